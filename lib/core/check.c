@@ -1,0 +1,231 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* The checks that all operations share. */
+#include "op.h"
+
+/* What a row costs to reach, however short it is. */
+#define ROW_WORK 16
+
+void tcv_get_limits(struct drm_tinycv_limits *limits)
+{
+	limits->size = TCV_MAX_SIZE;
+	limits->channels = TCV_MAX_CHANNELS;
+	limits->batch = TCV_MAX_BATCH;
+	limits->stride = TCV_MAX_STRIDE;
+	limits->window = TCV_MAX_WINDOW;
+	limits->ops = TCV_MAX_OPS;
+	limits->batch_stride = TCV_MAX_BATCH_STRIDE;
+	limits->scratch_bytes = TCV_MAX_SCRATCH;
+	limits->work = TCV_MAX_WORK;
+}
+
+size_t tcv_table_size(const struct drm_tinycv_op *op)
+{
+	if (op->kind != DRM_TINYCV_OP_LETTERBOX)
+		return 0;
+	return (size_t)tcv_type_size(op->dst.type) * 3 *
+	       DRM_TINYCV_TABLE_ENTRIES;
+}
+
+static int check_colour(const struct drm_tinycv_image *image,
+			struct drm_tinycv_refusal *why)
+{
+	if (!tcv_is_yuv(image))
+		return tcv_check_equal(why, "matrix", image->matrix, 0) ?:
+		       tcv_check_equal(why, "range", image->range, 0);
+
+	return tcv_check_supported(why, "type", image->type,
+				   BIT(DRM_TINYCV_TYPE_U8)) ?:
+	       tcv_check_enum(why, "matrix", image->matrix,
+			      DRM_TINYCV_MATRIX_BT709) ?:
+	       tcv_check_enum(why, "range", image->range,
+			      DRM_TINYCV_RANGE_FULL);
+}
+
+static int check_channels(const struct drm_tinycv_image *image,
+			  struct drm_tinycv_refusal *why)
+{
+	if (image->format == DRM_TINYCV_FORMAT_NONE)
+		return tcv_check_range(why, "channels", image->channels, 1,
+				       TCV_MAX_CHANNELS);
+	if (!image->channels)
+		return 0;
+	return tcv_check_equal(why, "channels", image->channels,
+			       tcv_channels(image));
+}
+
+static int check_shape(const struct drm_tinycv_image *image,
+		       struct drm_tinycv_refusal *why)
+{
+	return tcv_check_enum(why, "type", image->type, TCV_LAST_TYPE) ?:
+	       tcv_check_enum(why, "format", image->format, TCV_LAST_FORMAT) ?:
+	       tcv_check_range(why, "width", image->width, 1, TCV_MAX_SIZE) ?:
+	       tcv_check_range(why, "height", image->height, 1, TCV_MAX_SIZE) ?:
+	       check_channels(image, why) ?:
+	       check_colour(image, why) ?:
+	       tcv_check_range(why, "batch", image->batch, 1, TCV_MAX_BATCH) ?:
+	       tcv_check_range(why, "batch_stride", image->batch_stride, 0,
+			       TCV_MAX_BATCH_STRIDE) ?:
+	       tcv_check_zero(why, "pad", &image->pad, sizeof(image->pad));
+}
+
+static int check_plane(const struct drm_tinycv_image *image, u32 plane,
+		       const struct tcv_buffer *buffer, const char *name,
+		       struct drm_tinycv_refusal *why)
+{
+	struct tcv_region region;
+	u64 end;
+	int err;
+
+	if (plane >= tcv_planes(image))
+		return tcv_check_zero(why, name, &image->planes[plane],
+				      sizeof(image->planes[plane]));
+
+	region = tcv_region(image, plane);
+	err = tcv_check_range(why, "stride", region.stride, region.row_bytes,
+			      TCV_MAX_STRIDE);
+	if (err)
+		return tcv_refuse_within(why, name, err);
+
+	/* The limits keep the extent below 2^61; the offset can be anything. */
+	end = region.offset + tcv_region_extent(&region);
+	if (end < region.offset)
+		return tcv_refuse(why, DRM_TINYCV_REASON_OUT_OF_BOUNDS, name,
+				  U64_MAX, buffer->size);
+	if (end > buffer->size)
+		return tcv_refuse(why, DRM_TINYCV_REASON_OUT_OF_BOUNDS, name,
+				  end, buffer->size);
+	return 0;
+}
+
+static int check_image(const struct drm_tinycv_image *image,
+		       const struct tcv_buffer *buffers, bool dst,
+		       struct drm_tinycv_refusal *why)
+{
+	int err = check_shape(image, why);
+
+	if (err)
+		return tcv_refuse_within(why, dst ? "dst" : "src", err);
+
+	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES && !err; i++)
+		err = check_plane(image, i, &buffers[i], tcv_plane_name(dst, i),
+				  why);
+	return err;
+}
+
+static int check_images(const struct tcv_task *task,
+			struct drm_tinycv_refusal *why)
+{
+	const struct drm_tinycv_op *op = &task->op;
+
+	if (tcv_in_place(op))
+		return tcv_check_zero(why, "src", &op->src, sizeof(op->src)) ?:
+		       check_image(&op->dst, task->dst, true, why);
+
+	return check_image(&op->src, task->src, false, why) ?:
+	       check_image(&op->dst, task->dst, true, why) ?:
+	       tcv_check_equal(why, "dst.batch", op->dst.batch, op->src.batch);
+}
+
+/* Whether @region meets one of the first @planes planes of @image. */
+static bool meets(const struct tcv_region *region, const void *id,
+		  const struct drm_tinycv_image *image,
+		  const struct tcv_buffer *buffers, u32 planes)
+{
+	for (u32 i = 0; i < planes; i++) {
+		struct tcv_region other;
+
+		if (buffers[i].id != id)
+			continue;
+		other = tcv_region(image, i);
+		if (tcv_regions_may_overlap(region, &other))
+			return true;
+	}
+	return false;
+}
+
+static int check_overlap(const struct tcv_task *task, u32 plane,
+			 struct drm_tinycv_refusal *why)
+{
+	const struct drm_tinycv_op *op = &task->op;
+	struct tcv_region region = tcv_region(&op->dst, plane);
+	const void *id = task->dst[plane].id;
+
+	if (meets(&region, id, &op->src, task->src, tcv_src_planes(op)) ||
+	    meets(&region, id, &op->dst, task->dst, plane))
+		return tcv_refuse(why, DRM_TINYCV_REASON_OVERLAP,
+				  tcv_plane_name(true, plane), region.offset,
+				  0);
+	if (region.batch == 1)
+		return 0;
+
+	region.batch = 1;
+	return tcv_check_range(why, "dst.batch_stride", region.batch_stride,
+			       tcv_region_extent(&region), U64_MAX);
+}
+
+static int add_cost(struct tcv_cost *cost, const struct tcv_needs *needs,
+		    const struct drm_tinycv_image *dst,
+		    struct drm_tinycv_refusal *why)
+{
+	u64 scratch = tcv_scratch_size(needs->state);
+	u64 work = needs->work + (u64)dst->height * ROW_WORK;
+	int err;
+
+	/* A figure that is too large already might overflow the product. */
+	if (work <= TCV_MAX_WORK)
+		work = cost->work + work * dst->batch;
+
+	err = tcv_check_limit(why, "work", work, TCV_MAX_WORK) ?:
+	      tcv_check_limit(why, "scratch_bytes", scratch, TCV_MAX_SCRATCH);
+	if (err)
+		return err;
+
+	cost->work = work;
+	cost->scratch = max_t(size_t, cost->scratch, scratch);
+	return 0;
+}
+
+int tcv_check(const struct tcv_task *task, struct tcv_cost *cost,
+	      struct drm_tinycv_refusal *why)
+{
+	const struct drm_tinycv_op *op = &task->op;
+	const struct tcv_op *impl = tcv_find_op(op->kind);
+	struct tcv_needs needs = {};
+	int err;
+
+	if (!impl)
+		return tcv_refuse(why, DRM_TINYCV_REASON_UNKNOWN, "kind",
+				  op->kind, 0);
+
+	err = tcv_check_zero(why, "pad", &op->pad, sizeof(op->pad)) ?:
+	      tcv_check_zero(why, "params", op->params + impl->params_size,
+			     sizeof(op->params) - impl->params_size) ?:
+	      check_images(task, why) ?:
+	      impl->check(task, &needs, why);
+
+	for (u32 i = 0; !err && i < tcv_planes(&op->dst); i++)
+		err = check_overlap(task, i, why);
+
+	return err ?: add_cost(cost, &needs, &op->dst, why);
+}
+
+int tcv_check_same_pixels(const struct drm_tinycv_op *op,
+			  struct drm_tinycv_refusal *why)
+{
+	const struct drm_tinycv_image *src = &op->src, *dst = &op->dst;
+
+	return tcv_check_supported(why, "src.format", src->format,
+				   TCV_FORMATS_INTERLEAVED) ?:
+	       tcv_check_supported(why, "dst.format", dst->format,
+				   TCV_FORMATS_INTERLEAVED) ?:
+	       tcv_check_equal(why, "dst.type", dst->type, src->type) ?:
+	       tcv_check_equal(why, "dst.channels", tcv_channels(dst),
+			       tcv_channels(src));
+}
+
+int tcv_check_dst_size(const struct drm_tinycv_op *op, u64 width, u64 height,
+		       struct drm_tinycv_refusal *why)
+{
+	return tcv_check_equal(why, "dst.width", op->dst.width, width) ?:
+	       tcv_check_equal(why, "dst.height", op->dst.height, height);
+}

@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * The pixel engine, as the driver, the library and the device see it. It uses
+ * integers only and allocates nothing: check a task, plan it into scratch
+ * memory, and run it piece by piece.
+ */
+#ifndef TCV_CORE_H
+#define TCV_CORE_H
+
+#include "base.h"
+#include "image.h"
+#include "kernels.h"
+#include "refusal.h"
+
+#define TCV_MAX_SIZE 16384U
+#define TCV_MAX_CHANNELS 4096U
+#define TCV_MAX_BATCH (1U << 20)
+#define TCV_MAX_STRIDE (1U << 30)
+#define TCV_MAX_BATCH_STRIDE (1ULL << 40)
+#define TCV_MAX_WINDOW 16384U
+#define TCV_MAX_OPS 256U
+#define TCV_MAX_SCRATCH (64U << 20)
+#define TCV_MAX_WORK (1ULL << 36)
+
+/* The largest letterbox table: three channels of f32. */
+#define TCV_MAX_TABLE (3 * DRM_TINYCV_TABLE_ENTRIES * 4)
+
+/*
+ * A unit of work is about one element read or written, and costs no more than
+ * about a nanosecond. This budget keeps a piece under 100 us.
+ */
+#define TCV_PIECE 65536
+
+/**
+ * struct tcv_buffer - The memory that a plane lies in
+ * @address: Where it is mapped. Not needed for checking.
+ * @size: Its bytes.
+ * @id: Equal for buffers that are the same memory.
+ *
+ * For plain pointers, describe the whole address space (address 0, one id) and
+ * put the pointer in the plane's offset.
+ */
+struct tcv_buffer {
+	uintptr_t address;
+	u64 size;
+	const void *id;
+};
+
+/**
+ * struct tcv_task - One operation, bound to memory
+ * @op: What to do. Its handles and its table address are not looked at.
+ * @src: The buffer of each source plane.
+ * @dst: The buffer of each destination plane.
+ * @table: tcv_table_size() bytes, or NULL for none.
+ */
+struct tcv_task {
+	struct drm_tinycv_op op;
+	struct tcv_buffer src[DRM_TINYCV_MAX_PLANES];
+	struct tcv_buffer dst[DRM_TINYCV_MAX_PLANES];
+	const void *table;
+};
+
+/**
+ * struct tcv_cost - What the tasks of a job need
+ * @work: Their sum, in units of work.
+ * @scratch: Bytes of scratch memory that serve any one of them.
+ */
+struct tcv_cost {
+	u64 work;
+	size_t scratch;
+};
+
+struct tcv_plan;
+
+/* Bit n is set for each operation n that exists. */
+u64 tcv_ops_mask(void);
+
+/* Fills in the limits that hold on every engine, and leaves the others. */
+void tcv_get_limits(struct drm_tinycv_limits *limits);
+
+/* Bytes of the table that @op takes, or 0. Safe on an unchecked operation. */
+size_t tcv_table_size(const struct drm_tinycv_op *op);
+
+/*
+ * The only validator. Adds the task to @cost, which starts as zeros and which
+ * the tasks of one job share. On a refusal returns -errno and fills in @why,
+ * all but its index.
+ */
+int tcv_check(const struct tcv_task *task, struct tcv_cost *cost,
+	      struct drm_tinycv_refusal *why);
+
+/*
+ * Prepares a checked task in @scratch, which may have any alignment and
+ * contents. The task must stay in place until it has run. Runs no SIMD code.
+ */
+struct tcv_plan *tcv_plan(const struct tcv_task *task,
+			  const struct tcv_kernels *kernels, void *scratch);
+
+/*
+ * Narrows a fresh plan to one of @parts shares of the output. The shares may
+ * run at the same time, each from a plan of its own.
+ */
+void tcv_split(struct tcv_plan *plan, u32 part, u32 parts);
+
+/*
+ * Does about @budget units of work, and some whatever the budget. Returns true
+ * once the task is done. The caller makes SIMD usable round each call.
+ */
+bool tcv_run(struct tcv_plan *plan, s32 budget);
+
+#endif /* TCV_CORE_H */

@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "image.h"
+
+/* @elements in a plane stand for 1 << @x_shift by 1 << @y_shift pixels. */
+struct plane_layout {
+	u8 elements;
+	u8 x_shift;
+	u8 y_shift;
+};
+
+static const struct format_layout {
+	u8 channels;
+	u8 planes;
+	struct plane_layout first;
+	struct plane_layout others;
+} layouts[TCV_LAST_FORMAT + 1] = {
+	[DRM_TINYCV_FORMAT_NONE] = { 0, 1, { 0, 0, 0 }, { 0, 0, 0 } },
+	[DRM_TINYCV_FORMAT_GRAY] = { 1, 1, { 1, 0, 0 }, { 0, 0, 0 } },
+	[DRM_TINYCV_FORMAT_RGB] = { 3, 1, { 3, 0, 0 }, { 0, 0, 0 } },
+	[DRM_TINYCV_FORMAT_BGR] = { 3, 1, { 3, 0, 0 }, { 0, 0, 0 } },
+	[DRM_TINYCV_FORMAT_RGBA] = { 4, 1, { 4, 0, 0 }, { 0, 0, 0 } },
+	[DRM_TINYCV_FORMAT_BGRA] = { 4, 1, { 4, 0, 0 }, { 0, 0, 0 } },
+	[DRM_TINYCV_FORMAT_NV12] = { 3, 2, { 1, 0, 0 }, { 2, 1, 1 } },
+	[DRM_TINYCV_FORMAT_NV21] = { 3, 2, { 1, 0, 0 }, { 2, 1, 1 } },
+	[DRM_TINYCV_FORMAT_I420] = { 3, 3, { 1, 0, 0 }, { 1, 1, 1 } },
+	[DRM_TINYCV_FORMAT_YUYV] = { 3, 1, { 4, 1, 0 }, { 0, 0, 0 } },
+	[DRM_TINYCV_FORMAT_UYVY] = { 3, 1, { 4, 1, 0 }, { 0, 0, 0 } },
+	[DRM_TINYCV_FORMAT_RGB_PLANAR] = { 3, 3, { 1, 0, 0 }, { 1, 0, 0 } },
+	[DRM_TINYCV_FORMAT_BGR_PLANAR] = { 3, 3, { 1, 0, 0 }, { 1, 0, 0 } },
+};
+
+u32 tcv_type_size(u32 type)
+{
+	static const u8 sizes[TCV_LAST_TYPE + 1] = {
+		[DRM_TINYCV_TYPE_U8] = 1,  [DRM_TINYCV_TYPE_S8] = 1,
+		[DRM_TINYCV_TYPE_U16] = 2, [DRM_TINYCV_TYPE_S16] = 2,
+		[DRM_TINYCV_TYPE_U32] = 4, [DRM_TINYCV_TYPE_S32] = 4,
+		[DRM_TINYCV_TYPE_F16] = 2, [DRM_TINYCV_TYPE_F32] = 4,
+	};
+
+	return type <= TCV_LAST_TYPE ? sizes[type] : 0;
+}
+
+u32 tcv_planes(const struct drm_tinycv_image *image)
+{
+	if (image->format > TCV_LAST_FORMAT)
+		return 0;
+	return layouts[image->format].planes;
+}
+
+u32 tcv_channels(const struct drm_tinycv_image *image)
+{
+	return layouts[image->format].channels ?: image->channels;
+}
+
+struct tcv_region tcv_region(const struct drm_tinycv_image *image, u32 plane)
+{
+	const struct format_layout *format = &layouts[image->format];
+	struct plane_layout layout = plane ? format->others : format->first;
+	u32 groups = (image->width + layout.x_shift) >> layout.x_shift;
+	u32 elements = layout.elements ?: image->channels;
+
+	return (struct tcv_region){
+		.offset = image->planes[plane].offset,
+		.batch_stride = image->batch_stride,
+		.batch = image->batch,
+		.stride = image->planes[plane].stride,
+		.rows = (image->height + layout.y_shift) >> layout.y_shift,
+		.row_bytes = groups * elements * tcv_type_size(image->type),
+	};
+}
+
+static u64 image_extent(const struct tcv_region *region)
+{
+	return (u64)(region->rows - 1) * region->stride + region->row_bytes;
+}
+
+u64 tcv_region_extent(const struct tcv_region *region)
+{
+	return (region->batch - 1) * region->batch_stride +
+	       image_extent(region);
+}
+
+/* Whether two runs, @distance apart and repeating each @period, never meet. */
+static bool interleave(u64 distance, u64 first, u64 second, u64 period)
+{
+	u64 phase;
+
+	if (!period)
+		return false;
+	div64_u64_rem(distance, period, &phase);
+	return first <= phase && phase + second <= period;
+}
+
+static bool rows_in_step(const struct tcv_region *region, u32 stride)
+{
+	u32 phase = 0;
+
+	if (region->batch > 1)
+		div_u64_rem(region->batch_stride, stride, &phase);
+	return !phase && region->stride == stride;
+}
+
+bool tcv_regions_may_overlap(const struct tcv_region *a,
+			     const struct tcv_region *b)
+{
+	const struct tcv_region *low = a->offset <= b->offset ? a : b;
+	const struct tcv_region *high = low == a ? b : a;
+	u64 distance = high->offset - low->offset;
+
+	if (distance >= tcv_region_extent(low))
+		return false;
+	if (low->batch_stride == high->batch_stride &&
+	    interleave(distance, image_extent(low), image_extent(high),
+		       low->batch_stride))
+		return false;
+	return !(rows_in_step(low, low->stride) &&
+		 rows_in_step(high, low->stride) &&
+		 interleave(distance, low->row_bytes, high->row_bytes,
+			    low->stride));
+}
+
+int tcv_for_each_span(const struct tcv_region *region, tcv_span_fn fn,
+		      void *context)
+{
+	bool packed = region->stride == region->row_bytes;
+	u64 bytes = (u64)region->row_bytes * (packed ? region->rows : 1);
+	u32 spans = packed ? 1 : region->rows;
+	int ret = 0;
+
+	for (u32 image = 0; bytes && image < region->batch && !ret; image++) {
+		u64 offset = region->offset + image * region->batch_stride;
+
+		for (u32 i = 0; i < spans && !ret; i++)
+			ret = fn(context, offset + (u64)i * region->stride,
+				 bytes);
+	}
+	return ret;
+}
+
+static int for_each_span_of_rect(struct tcv_region region, u32 pixel,
+				 const struct drm_tinycv_rect *rect,
+				 tcv_span_fn fn, void *context)
+{
+	region.offset += (u64)rect->y * region.stride + (u64)rect->x * pixel;
+	region.rows = rect->height;
+	region.row_bytes = rect->width * pixel;
+	return tcv_for_each_span(&region, fn, context);
+}
+
+static int for_each_border_span(const struct drm_tinycv_op *op, tcv_span_fn fn,
+				void *context)
+{
+	const struct drm_tinycv_edges *size = &op->border.size;
+	u32 width = op->dst.width, height = op->dst.height;
+	u32 inner_rows = height - size->top - size->bottom;
+	const struct drm_tinycv_rect sides[] = {
+		{ 0, 0, width, size->top },
+		{ 0, size->top, size->left, inner_rows },
+		{ width - size->right, size->top, size->right, inner_rows },
+		{ 0, height - size->bottom, width, size->bottom },
+	};
+	int ret = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(sides) && !ret; i++)
+		ret = for_each_span_of_rect(tcv_region(&op->dst, 0),
+					    tcv_pixel_size(&op->dst), &sides[i],
+					    fn, context);
+	return ret;
+}
+
+int tcv_for_each_written_span(const struct drm_tinycv_op *op, u32 plane,
+			      tcv_span_fn fn, void *context)
+{
+	struct tcv_region region = tcv_region(&op->dst, plane);
+
+	if (tcv_in_place(op))
+		return for_each_border_span(op, fn, context);
+	return tcv_for_each_span(&region, fn, context);
+}

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "refusal.h"
+
+static int errno_of(enum drm_tinycv_reason reason)
+{
+	switch (reason) {
+	case DRM_TINYCV_REASON_UNSUPPORTED:
+		return -EOPNOTSUPP;
+	case DRM_TINYCV_REASON_OVER_LIMIT:
+		return -E2BIG;
+	case DRM_TINYCV_REASON_NOT_FOUND:
+		return -ENOENT;
+	case DRM_TINYCV_REASON_READ_ONLY:
+		return -EACCES;
+	case DRM_TINYCV_REASON_UNMAPPABLE:
+		return -ENXIO;
+	case DRM_TINYCV_REASON_QUARANTINED:
+		return -ENOTRECOVERABLE;
+	case DRM_TINYCV_REASON_NO_ENGINE:
+		return -ENODEV;
+	default:
+		return -EINVAL;
+	}
+}
+
+static size_t append(struct drm_tinycv_refusal *why, size_t at,
+		     const char *text)
+{
+	while (*text && at < sizeof(why->field) - 1)
+		why->field[at++] = *text++;
+	memset(why->field + at, 0, sizeof(why->field) - at);
+	return at;
+}
+
+int tcv_refuse(struct drm_tinycv_refusal *why, enum drm_tinycv_reason reason,
+	       const char *field, u64 value, u64 limit)
+{
+	why->reason = reason;
+	why->value = value;
+	why->limit = limit;
+	append(why, 0, field);
+	return errno_of(reason);
+}
+
+int tcv_refuse_within(struct drm_tinycv_refusal *why, const char *parent,
+		      int err)
+{
+	char child[sizeof(why->field)];
+
+	if (!err)
+		return 0;
+
+	memcpy(child, why->field, sizeof(child));
+	append(why, append(why, append(why, 0, parent), "."), child);
+	return err;
+}
+
+const char *tcv_plane_name(bool dst, u32 plane)
+{
+	static const char *const names[2][DRM_TINYCV_MAX_PLANES] = {
+		{ "src.planes[0]", "src.planes[1]", "src.planes[2]" },
+		{ "dst.planes[0]", "dst.planes[1]", "dst.planes[2]" },
+	};
+
+	return names[dst][plane];
+}
+
+int tcv_check_zero(struct drm_tinycv_refusal *why, const char *field,
+		   const void *bytes, size_t size)
+{
+	const u8 *byte = bytes;
+	u32 any = 0;
+	size_t at;
+
+	for (at = 0; at + sizeof(any) <= size; at += sizeof(any))
+		any |= tcv_load32(byte + at);
+	for (; at < size; at++)
+		any |= byte[at];
+
+	if (any)
+		return tcv_refuse(why, DRM_TINYCV_REASON_NOT_ZERO, field, any,
+				  0);
+	return 0;
+}

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * Saying which field is wrong. Each function returns 0, or fills in @why and
+ * returns the -errno that goes with the reason.
+ */
+#ifndef TCV_REFUSAL_H
+#define TCV_REFUSAL_H
+
+#include "base.h"
+
+/* Always refuses. */
+int tcv_refuse(struct drm_tinycv_refusal *why, enum drm_tinycv_reason reason,
+	       const char *field, u64 value, u64 limit);
+
+/* Puts "@parent." before the name of the field, and returns @err. */
+int tcv_refuse_within(struct drm_tinycv_refusal *why, const char *parent,
+		      int err);
+
+/* The name of a plane, such as "src.planes[1]". */
+const char *tcv_plane_name(bool dst, u32 plane);
+
+int tcv_check_zero(struct drm_tinycv_refusal *why, const char *field,
+		   const void *bytes, size_t size);
+
+static inline int tcv_check_range(struct drm_tinycv_refusal *why,
+				  const char *field, u64 value, u64 low,
+				  u64 high)
+{
+	if (value < low)
+		return tcv_refuse(why, DRM_TINYCV_REASON_TOO_SMALL, field,
+				  value, low);
+	if (value > high)
+		return tcv_refuse(why, DRM_TINYCV_REASON_TOO_LARGE, field,
+				  value, high);
+	return 0;
+}
+
+static inline int tcv_check_equal(struct drm_tinycv_refusal *why,
+				  const char *field, u64 value, u64 expected)
+{
+	if (value != expected)
+		return tcv_refuse(why, DRM_TINYCV_REASON_MISMATCH, field, value,
+				  expected);
+	return 0;
+}
+
+static inline int tcv_check_enum(struct drm_tinycv_refusal *why,
+				 const char *field, u32 value, u32 last)
+{
+	if (value > last)
+		return tcv_refuse(why, DRM_TINYCV_REASON_UNKNOWN, field, value,
+				  last);
+	return 0;
+}
+
+static inline int tcv_check_flags(struct drm_tinycv_refusal *why,
+				  const char *field, u32 value, u32 known)
+{
+	if (value & ~known)
+		return tcv_refuse(why, DRM_TINYCV_REASON_UNKNOWN, field, value,
+				  known);
+	return 0;
+}
+
+static inline int tcv_check_limit(struct drm_tinycv_refusal *why,
+				  const char *field, u64 value, u64 limit)
+{
+	if (value > limit)
+		return tcv_refuse(why, DRM_TINYCV_REASON_OVER_LIMIT, field,
+				  value, limit);
+	return 0;
+}
+
+/* Bit n of @taken is set if the known enumerator n is supported here. */
+static inline int tcv_check_supported(struct drm_tinycv_refusal *why,
+				      const char *field, u32 value, u64 taken)
+{
+	if (!(taken & BIT_ULL(value)))
+		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED, field,
+				  value, 0);
+	return 0;
+}
+
+#endif /* TCV_REFUSAL_H */
