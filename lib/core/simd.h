@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* The compiler's intrinsics, for the files in x86/ and arm/ alone. */
+#ifndef TCV_SIMD_H
+#define TCV_SIMD_H
+
+#include "base.h"
+
+#if defined(__x86_64__)
+
+#ifdef __KERNEL__
+/* Keeps out the one part of immintrin.h that needs the C library. */
+#define _MM_MALLOC_H_INCLUDED
+#define __MM_MALLOC_H
+#endif
+#include <immintrin.h>
+
+#elif defined(__KERNEL__) && defined(__aarch64__)
+
+#include <asm/neon-intrinsics.h>
+
+#else
+
+#include <arm_neon.h>
+
+#endif
+
+#endif /* TCV_SIMD_H */
