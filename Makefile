@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: MIT
+
+define HELP
+make             the library and the command, in $(O)
+make demo        process a photograph in a guest (IMAGE=FILE for your own)
+make test        run the tests (SUITES="NAME ..." for some; see make suites)
+make test-arm    run the tests of the 32-bit Arm guest
+make stress      load the driver with jobs, kills and faults
+make fuzz        run the fuzzers at length
+make bench       time the library beside its peers
+make lint        check style and types (FILES="PATH ..." for some)
+make docs        the manual, in $(O)/docs
+make module      the kernel module, against KDIR
+make install     install under PREFIX
+make setup       install Debian packages (FOR="PURPOSE ..." for some)
+make clean       remove what was built
+
+O=DIR chooses the output folder and V=1 shows commands. CC, CPPFLAGS, CFLAGS,
+LDFLAGS and CROSS_COMPILE work as usual; WERROR= lets warnings pass.
+GUEST=x86_64|arm64|arm builds for a guest, with Debian's libraries for it.
+endef
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+include tools/build/toolchain.mk
+include tools/build/rules.mk
+include tools/build/sources.mk
+include $(wildcard lib/*/build.mk tools/*/build.mk tools/testing/*/build.mk)
+include tools/build/product.mk
+include tools/build/tests.mk
+include tools/build/module.mk
+include tools/build/tasks.mk
+
+.PHONY: help
+help:
+	@: $(info $(HELP))

@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: MIT
+"""Run the project's Makefile from the tools."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from tools.build import cache
+from tools.build.host import (CPUS, ROOT, Arch, build_dir, clean_environment,
+                              output)
+
+COMPILER_SETTINGS = ("CC", "CPPFLAGS", "CFLAGS", "LDFLAGS")
+
+
+def products(arch: Arch) -> Path:
+    """The folder that make GUEST=arch fills."""
+    return build_dir() if arch.native else build_dir() / arch.name
+
+
+def make(arguments: Sequence[str], native: bool = True) -> str:
+    """The user's compiler settings apply only to the host's own programs."""
+    env = clean_environment()
+    if native:
+        env |= {k: v for k, v in os.environ.items() if k in COMPILER_SETTINGS}
+    # Spelt as a user would, so that both share their dependency files.
+    out = build_dir()
+    if out.is_relative_to(ROOT):
+        out = out.relative_to(ROOT)
+    with cache.locked(build_dir() / "vm/make"):
+        return output(["make", f"-j{CPUS}", f"O={out}", *arguments], ROOT, env,
+                      with_errors=True)
+
+
+def build(arch: Arch, targets: Sequence[str]) -> None:
+    make([f"GUEST={arch.name}", *targets], arch.native)
+
+
+def build_module(arch: Arch, kdir: Path, into: Path,
+                 settings: Sequence[str] = ()) -> str:
+    """Build into/tinycv.ko, and return Kbuild's output."""
+    return make(["module", f"KDIR={kdir}", f"MODULE_DIR={into}",
+                 f"ARCH={arch.name}", f"CROSS_COMPILE={arch.cross_compile}",
+                 # Type information would need pahole, and nothing reads it.
+                 "CONFIG_DEBUG_INFO_BTF_MODULES=", *settings], native=False)

@@ -1,0 +1,63 @@
+# SPDX-License-Identifier: MIT
+# How sources become objects and programs.
+#
+# A folder with special needs says so in its own build.mk:
+#   cflags-FOLDER, cflags-FILE.c   more compiler flags
+#   srcs-FILE.c, libs-FILE.c       more inputs for the test program FILE.c
+#   $(eval $(call program,...))    a program of its own
+
+ifeq ($(V),1)
+show = @:
+else
+Q := @
+show = @printf '  %-7s %s\n' $1 $(or $2,$@)
+endif
+
+# $(call objects,VARIANT,SOURCES)
+objects = $(patsubst %.c,$(O)/$1/%.o,$2)
+
+# $(call source_flags,FILE.c)
+source_flags = -std=gnu11 $(warnings) $(base_cppflags) $(CPPFLAGS) $(CFLAGS) \
+	$(cflags-$(patsubst %/,%,$(dir $1))) $(cflags-$1)
+
+# Objects depend on this file, which changes when the compiler or flags do.
+settings := $(O)/settings
+current_settings := $(strip $(CC) $(FUZZ_CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) \
+	$(SANITIZE) $(WERROR))
+ifneq ($(current_settings),$(file <$(settings)))
+$(settings): FORCE
+endif
+$(settings): | $(O)/
+	@: $(file >$@,$(current_settings))
+
+$(O)/:
+	@mkdir -p $@
+
+.PHONY: FORCE
+FORCE:
+
+define compile_rule
+$(O)/$1/%.o: %.c $(settings)
+	$$(call show,CC)
+	@mkdir -p $$(@D)
+	$(Q)$$(cc-$1) $$(call source_flags,$$<) -MMD -MP -c -o $$@ $$<
+endef
+$(foreach variant,$(variants),$(eval $(call compile_rule,$(variant))))
+
+# $(eval $(call program,OUTPUT,VARIANT,SOURCES,LIBRARIES))
+# Write $$(call pkg_libs,NAME) among the libraries, to put off the question.
+define program
+$1: $(call objects,$2,$3)
+	$$(call show,LD)
+	@mkdir -p $$(@D)
+	$(Q)$$(cc-$2) $$(CFLAGS) $$(LDFLAGS) -o $$@ $$(filter %.o,$$^) $4
+endef
+
+# The same, for a program one folder below $(O) that uses libtinycv.so.
+define client
+$(call program,$1,obj,$2,-L$(O)/lib -ltinycv $$(RPATH) $3)
+$1: $(O)/lib/libtinycv.so
+endef
+RPATH ?= -Wl,-rpath,'$$ORIGIN/../lib'
+
+include $(shell find $(addprefix $(O)/,$(variants)) -name '*.d' 2>/dev/null)

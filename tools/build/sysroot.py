@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: MIT
+"""Debian's libraries for a foreign architecture, to link with and to run."""
+
+import argparse
+import os
+import shutil
+from pathlib import Path
+
+from tools.build import cache, setup
+from tools.build.debian import Archive
+from tools.build.host import ARCHES, Arch, run_main
+
+
+def merge_usr(top: Path) -> None:
+    """Move /lib into /usr, as installing the packages would have."""
+    for name in ("lib", "lib64"):
+        if (top / name).is_dir():
+            shutil.copytree(top / name, top / "usr" / name, symlinks=True,
+                            dirs_exist_ok=True)
+            shutil.rmtree(top / name)
+            (top / name).symlink_to(f"usr/{name}")
+
+
+def confine_links(top: Path) -> None:
+    """An absolute link would lead out of the tree, to the host's files."""
+    for link in [path for path in top.glob("usr/**/*") if path.is_symlink()]:
+        target = link.readlink()
+        if target.is_absolute():
+            link.unlink()
+            link.symlink_to(os.path.relpath(top / target.relative_to("/"),
+                                            link.parent))
+
+
+def sysroot(arch: Arch, purpose: str = "sysroot") -> Path:
+    """The packages listed for a purpose, with all that they depend on."""
+    packages = setup.packages([purpose])
+
+    def fill(top: Path) -> None:
+        Archive(arch).unpack(packages, top, dependencies=True)
+        merge_usr(top)
+        confine_links(top)
+
+    return cache.entry(f"sysroot/{arch.name}-{cache.digest(*packages)}", fill)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description="Prepare to cross-compile, and print the sysroot's path.")
+    parser.add_argument("arch", choices=ARCHES)
+    parser.add_argument("purpose", nargs="?", default="sysroot")
+    args = parser.parse_args()
+    setup.require(["build", f"cross-{args.arch}"])
+    print(sysroot(ARCHES[args.arch], args.purpose))
+    return 0
+
+
+if __name__ == "__main__":
+    run_main("sysroot", main)

@@ -1,0 +1,129 @@
+# SPDX-License-Identifier: MIT
+"""Guest kernels: Debian's stock one, and debug kernels built from source."""
+
+import argparse
+import re
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from tools.build import cache
+from tools.build.debian import Archive
+from tools.build.host import (ARCHES, CPUS, Arch, Failure, clean_environment,
+                              host_arch, output, run_main, say)
+from tools.vm import source
+
+CONFIGS = Path(__file__).parent / "config"
+IMAGES = {
+    "x86_64": "arch/x86/boot/bzImage",
+    "arm64": "arch/arm64/boot/Image",
+    "arm": "arch/arm/boot/zImage",
+}
+PROGRESS_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """A bootable kernel, its modules, and a tree to build more against."""
+
+    name: str
+    image: Path
+    kdir: Path
+    modules: Path
+
+
+def requested_options(arch: Arch) -> list[str]:
+    return sorted(line for name in ("common", arch.name) for line in
+                  (CONFIGS / f"{name}.config").read_text().splitlines()
+                  if line.startswith("CONFIG_"))
+
+
+def check_options(options: list[str], config: Path) -> None:
+    """Kconfig silently drops an option whose dependencies are unmet."""
+    lost = sorted(set(options) - set(config.read_text().splitlines()))
+    if lost:
+        raise Failure(f"{config} lacks {' '.join(lost)}")
+
+
+def compile_with_progress(make: list[str], log: Path) -> None:
+    start = time.monotonic()
+    with open(log, "w") as out, subprocess.Popen(
+            make, stdin=subprocess.DEVNULL, stdout=out, stderr=out,
+            env=clean_environment()) as process:
+        while process.returncode is None:
+            try:
+                process.wait(PROGRESS_SECONDS)
+            except subprocess.TimeoutExpired:
+                say(f"  kernel: {log.read_text().count('  CC ')} files "
+                    f"compiled in {time.monotonic() - start:.0f} s")
+    if process.returncode:
+        tail = "\n".join(log.read_text().splitlines()[-30:])
+        raise Failure(f"the kernel did not build; {log} ends:\n{tail}")
+
+
+def build_debug(tree: Path, arch: Arch, options: list[str], out: Path) -> None:
+    say(f"Building the {arch.name} debug kernel, once (about 1500 files)")
+    make = ["make", "-C", str(tree), f"O={out}", f"ARCH={arch.name}",
+            f"CROSS_COMPILE={arch.cross_compile}"]
+    env = clean_environment()
+    wanted = out / "wanted.config"
+    wanted.write_text("\n".join(options) + "\n")
+    output([*make, f"KCONFIG_ALLCONFIG={wanted}", "allnoconfig"], env=env)
+    check_options(options, out / ".config")
+    compile_with_progress([*make, f"-j{CPUS}", Path(IMAGES[arch.name]).name,
+                           "modules"], out / "build.log")
+    output([*make, f"INSTALL_MOD_PATH={out / 'root'}", "modules_install"],
+           env=env)
+
+
+def debug(arch: Arch, linux: str = source.SERIES) -> Kernel:
+    tree = source.SOURCES[linux]()
+    options = requested_options(arch)
+    name = f"debug-{source.version(tree)}-{arch.name}-{cache.digest(*options)}"
+    out = cache.entry(f"kernel/{name}",
+                      lambda into: build_debug(tree, arch, options, into),
+                      resume=True)
+    return Kernel(name, out / IMAGES[arch.name], out,
+                  next(out.glob("root/lib/modules/*")))
+
+
+def unpack_stock(arch: Arch, into: Path) -> None:
+    archive = Archive(arch)
+    flavour = "armmp-lpae" if arch.name == "arm" else arch.debian
+    image = archive.field(f"linux-image-{source.SERIES}-{flavour}",
+                          "Depends").split()[0]
+    release = image.removeprefix("linux-image-")
+    abi = release.removesuffix(f"-{flavour}")
+    archive.unpack([image, f"linux-headers-{release}",
+                    f"linux-headers-{abi}-common"], into)
+    # Kbuild's own programs run on the host.
+    Archive(host_arch()).unpack([f"linux-kbuild-{abi}"], into)
+    makefile = into / f"usr/src/linux-headers-{release}/Makefile"
+    makefile.write_text(re.sub(r"(?<=\s)/usr/src/", lambda _:
+                               f"{into}/usr/src/", makefile.read_text()))
+    output(["/sbin/depmod", "--basedir", into, release])
+
+
+def stock(arch: Arch) -> Kernel:
+    top = cache.entry(f"kernel/stock-{source.SERIES}-{arch.name}",
+                      lambda into: unpack_stock(arch, into))
+    modules = next(top.glob("lib/modules/*"))
+    release = modules.name
+    return Kernel(f"stock-{release}", top / f"boot/vmlinuz-{release}",
+                  top / f"usr/src/linux-headers-{release}", modules)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description="Put a guest kernel in the cache and print its KDIR.")
+    parser.add_argument("kernel", choices=("stock", "debug"))
+    parser.add_argument("arch", choices=ARCHES, nargs="?",
+                        default=host_arch().name)
+    args = parser.parse_args()
+    print((stock if args.kernel == "stock" else debug)(ARCHES[args.arch]).kdir)
+    return 0
+
+
+if __name__ == "__main__":
+    run_main("kernel", main)
