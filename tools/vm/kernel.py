@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools.build import cache
+from tools.build import cache, setup
 from tools.build.debian import Archive
 from tools.build.host import (ARCHES, CPUS, Arch, Failure, clean_environment,
                               host_arch, output, run_main, say)
@@ -63,6 +63,7 @@ def compile_with_progress(make: list[str], log: Path) -> None:
 
 
 def build_debug(tree: Path, arch: Arch, options: list[str], out: Path) -> None:
+    setup.require(["kernel", f"cross-{arch.name}"])
     say(f"Building the {arch.name} debug kernel, once (about 1500 files)")
     make = ["make", "-C", str(tree), f"O={out}", f"ARCH={arch.name}",
             f"CROSS_COMPILE={arch.cross_compile}"]
@@ -114,6 +115,14 @@ def stock(arch: Arch) -> Kernel:
                   top / f"usr/src/linux-headers-{release}", modules)
 
 
+def get(kind: str, arch: Arch, linux: str = source.SERIES) -> Kernel:
+    if kind == "debug":
+        return debug(arch, linux)
+    if linux != source.SERIES:
+        raise Failure(f"Linux {linux} is available only as a debug kernel")
+    return stock(arch)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         description="Put a guest kernel in the cache and print its KDIR.")
@@ -121,7 +130,7 @@ def main() -> int:
     parser.add_argument("arch", choices=ARCHES, nargs="?",
                         default=host_arch().name)
     args = parser.parse_args()
-    print((stock if args.kernel == "stock" else debug)(ARCHES[args.arch]).kdir)
+    print(get(args.kernel, ARCHES[args.arch]).kdir)
     return 0
 
 

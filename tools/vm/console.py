@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: MIT
+"""Read a guest's kernel log, and judge it."""
+
+import re
+import socket
+import threading
+
+from tools.build.host import say
+
+REPORT = re.compile("|".join((
+    r"\bWARNING: ", r"\bBUG[: ]", r"\bOops\b", r"Kernel panic", r"UBSAN: ",
+    r"Internal error", r"Unable to handle kernel", r"general protection fault",
+    r"INFO: (task .* blocked|.*detected (expedited )?stall|trying to reg)",
+    r"DMA-API: (?!preallocated|debugging enabled|dma_debug_entry pool)",
+    r"kmemleak: \d+ new suspected", r"page allocation failure",
+)))
+# A machine check, a bad page, an oops, a warning or a soft lockup: these show
+# even if the command has silenced the console.
+BAD_TAINTS = 1 << 4 | 1 << 5 | 1 << 7 | 1 << 9 | 1 << 14
+LINES_BEFORE = 20
+LINES_SHOWN = 250
+
+
+class Console(threading.Thread):
+    """Collects lines until the guest's last one, or until QEMU is gone."""
+
+    def __init__(self, serial: socket.socket, marker: str, echo: bool) -> None:
+        super().__init__(daemon=True)
+        self.lines: list[str] = []
+        self.status: int | None = None
+        self._taint = 0
+        self._serial = serial
+        self._last = re.compile(rf"{marker} status=(\d+) taint=(\d+)")
+        self._echo = echo
+
+    def run(self) -> None:
+        try:
+            for raw in self._serial.makefile("rb"):
+                line = raw.decode(errors="replace").rstrip()
+                if last := self._last.search(line):
+                    self.status, self._taint = int(last[1]), int(last[2])
+                    return
+                self.lines.append(line)
+                if self._echo:
+                    say(line)
+        except ConnectionResetError:
+            pass
+
+    def _first_report(self) -> int | None:
+        return next((index for index, line in enumerate(self.lines)
+                     if REPORT.search(line)), None)
+
+    def problem(self) -> str | None:
+        index = self._first_report()
+        if index is not None:
+            return f"the kernel reported: {self.lines[index]}"
+        if self._taint & BAD_TAINTS:
+            return f"the kernel ended with taint {self._taint:#x}"
+        return None
+
+    def excerpt(self) -> list[str]:
+        """The first report and what follows it, or else the end."""
+        index = self._first_report()
+        if index is None:
+            return self.lines[-LINES_SHOWN:]
+        return self.lines[max(index - LINES_BEFORE, 0):][:LINES_SHOWN]
