@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Functions of the command return a negative number on failure, after they
+ * have recorded the cause here. Only main() prints it.
+ */
+#ifndef CLI_FAILURE_H
+#define CLI_FAILURE_H
+
+#include <errno.h>
+#include <string.h>
+
+#define CLI_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
+
+/* Negated, these are the exit statuses. */
+#define FAILED (-1)
+#define MISUSED (-2)
+
+CLI_PRINTF(1, 2) void failure_set(const char *format, ...);
+void failure_prefix(const char *subject);
+const char *failure_message(void);
+
+#define fail(...) (failure_set(__VA_ARGS__), FAILED)
+#define misuse(...) (failure_set(__VA_ARGS__), MISUSED)
+#define fail_errno() fail("%s", strerror(errno))
+
+/* Passes @err on. If it is a failure, its message now starts with @subject. */
+static inline int about(const char *subject, int err)
+{
+	if (err < 0)
+		failure_prefix(subject);
+	return err;
+}
+
+#endif /* CLI_FAILURE_H */

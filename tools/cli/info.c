@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: MIT
+/* tinycv info: one "name: value" to a line, for people and for scripts. */
+#include <inttypes.h>
+
+#include "job.h"
+
+#define SHOW(from, member) \
+	printf("  %s: %" PRIu64 "\n", #member, (uint64_t)(from)->member)
+
+static const char *const op_names[] = {
+	[TINYCV_OP_RESIZE] = "resize", [TINYCV_OP_POOL] = "pool",
+	[TINYCV_OP_BORDER] = "border", [TINYCV_OP_LETTERBOX] = "letterbox",
+	[TINYCV_OP_ORIENT] = "orient", [TINYCV_OP_ROTL] = "rotl",
+};
+
+static void show_ops(uint64_t ops)
+{
+	printf(", operations");
+	for (size_t i = 0; i < ARRAY_SIZE(op_names); i++)
+		if (ops >> i & 1)
+			printf(" %s", op_names[i]);
+	printf("\n");
+}
+
+static void show_accel(const struct tinycv_info *info)
+{
+	if (info->accel_state == TINYCV_ACCEL_ABSENT) {
+		printf("  accel: absent\n");
+		return;
+	}
+	printf("  accel: %s, hardware %u.%u",
+	       info->accel_state == TINYCV_ACCEL_UP ? "up" : "retired",
+	       info->accel_version >> 16, info->accel_version & UINT16_MAX);
+	show_ops(info->accel_ops);
+}
+
+static void show_processor(const char *name, const char *simd, uint64_t ops)
+{
+	if (!ops) {
+		printf("  %s: absent\n", name);
+		return;
+	}
+	printf("  %s: up, SIMD %s", name, simd);
+	show_ops(ops);
+}
+
+static void show_engines(const struct tinycv_info *info)
+{
+	printf("library: %s\n", tinycv_version());
+	printf("node: %s\n", info->node ?: "none");
+	if (info->node)
+		printf("driver: %u.%u\n", info->driver_major,
+		       info->driver_minor);
+	printf("engine: %s\n", tinycv_engine_name(info->engine));
+
+	printf("engines:\n");
+	show_accel(info);
+	show_processor("cpu", info->cpu_simd, info->cpu_ops);
+	show_processor("user", info->user_simd, info->user_ops);
+}
+
+static void show_limits(const struct tinycv_limits *limits, bool node)
+{
+	printf("limits:\n");
+	SHOW(limits, size);
+	SHOW(limits, channels);
+	SHOW(limits, batch);
+	SHOW(limits, stride);
+	SHOW(limits, batch_stride);
+	SHOW(limits, window);
+	SHOW(limits, ops);
+	SHOW(limits, fences);
+	SHOW(limits, threads);
+	SHOW(limits, buffer_bytes);
+	SHOW(limits, scratch_bytes);
+	SHOW(limits, work);
+	if (node) {
+		SHOW(limits, user_bytes);
+		SHOW(limits, user_jobs);
+	}
+}
+
+/* The context's own counters are left out: this one has run nothing. */
+static void show_counters(const struct tinycv_counters *counters)
+{
+	printf("counters:\n");
+	SHOW(counters, accel_jobs);
+	SHOW(counters, cpu_jobs);
+	SHOW(counters, simd_jobs);
+	SHOW(counters, failed_jobs);
+	SHOW(counters, fallbacks);
+	SHOW(counters, resets);
+	SHOW(counters, interrupts);
+	SHOW(counters, lost_interrupts);
+}
+
+int show_info(struct tinycv *ctx)
+{
+	struct tinycv_counters counters = { .sz = sizeof(counters) };
+	struct tinycv_limits limits = { .sz = sizeof(limits) };
+	struct tinycv_info info = { .sz = sizeof(info) };
+	int err;
+
+	err = library(tinycv_get_info(ctx, &info)	      ?:
+			      tinycv_get_limits(ctx, &limits) ?:
+			      tinycv_get_counters(ctx, &counters));
+	if (err)
+		return err;
+
+	show_engines(&info);
+	show_limits(&limits, info.node);
+	if (info.node)
+		show_counters(&counters);
+	return 0;
+}

@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: MIT */
+/* A request as buffers and a batch, which are made once and run for each frame. */
+#ifndef CLI_JOB_H
+#define CLI_JOB_H
+
+#include "failure.h"
+#include "request.h"
+#include "tensor.h"
+
+#define ENGINE_COUNT (TINYCV_ENGINE_USER + 1)
+
+/**
+ * struct job - Zeros, then job_create(); job_destroy() is safe at any point
+ * @batch: The operations.
+ * @in: What is read: a file's pixels or one raw frame.
+ * @rgb: A raw frame after conversion, if the operation cannot convert.
+ * @out: What is written, unless that happens in place.
+ * @result: The buffer that holds the result: one of the three.
+ * @in_shape: The input, with a raw frame counted as RGB.
+ * @out_shape: The result.
+ * @placement: What a letterbox applied.
+ * @runs: How often each engine ran the batch.
+ * @milliseconds: How long that took.
+ */
+struct job {
+	struct tinycv_batch *batch;
+	struct tinycv_buffer *in;
+	struct tinycv_buffer *rgb;
+	struct tinycv_buffer *out;
+	struct tinycv_buffer *result;
+	struct shape in_shape;
+	struct shape out_shape;
+	struct tinycv_placement placement;
+	uint64_t runs[ENGINE_COUNT];
+	double milliseconds[ENGINE_COUNT];
+};
+
+/**
+ * struct operation - A subcommand's part in a job
+ * @converts: It takes raw frames as they are.
+ * @reshape: Turns the input's shape into the output's. NULL if they are equal.
+ * @add: Adds it to the job's batch. Returns what the library does.
+ */
+struct operation {
+	bool converts;
+	int (*reshape)(const struct value *options, struct shape *shape);
+	int (*add)(struct job *job, const struct value *options,
+		   const struct tinycv_image *src,
+		   const struct tinycv_image *dst);
+};
+
+extern const struct operation operations[COMMAND_COUNT];
+
+/* Turns the result of a library call into the command's kind. */
+static inline int library(int err)
+{
+	return err ? fail("%s", tinycv_last_error()) : 0;
+}
+
+/* The description, with no memory yet, of the raw frames that @options name. */
+struct tinycv_image raw_image(const struct value *options);
+
+/* Fills in the two shapes. Allocates nothing. */
+int job_plan(struct job *job, const struct request *request,
+	     const struct shape *in, const struct tinycv_limits *limits);
+int job_create(struct job *job, struct tinycv *ctx,
+	       const struct request *request);
+int job_run(struct job *job);
+void job_report(const struct job *job, const struct request *request);
+void job_destroy(struct job *job);
+
+/* The subcommands. */
+int show_info(struct tinycv *ctx);
+int process(struct tinycv *ctx, const struct request *request);
+
+#endif /* CLI_JOB_H */

@@ -1,0 +1,288 @@
+// SPDX-License-Identifier: MIT
+/* JPEG, through libjpeg-turbo, whose errors leave by longjmp(). */
+#include <limits.h>
+#include <setjmp.h>
+#include <stdio.h>
+
+#include <jpeglib.h>
+#include <jerror.h>
+
+#include "failure.h"
+#include "format.h"
+
+#define QUALITY 95
+/* Each scan is a pass over the whole image. Encoders write about ten. */
+#define MAX_SCANS 100
+#define EXIF_MARKER (JPEG_APP0 + 1)
+#define EXIF_MAGIC "Exif\0"
+#define CMYK_CHANNELS 4
+
+struct trap {
+	struct jpeg_error_mgr manager;
+	jmp_buf exit;
+	FILE *file;
+};
+
+static void describe(j_common_ptr jpeg, FILE *file)
+{
+	char text[JMSG_LENGTH_MAX];
+
+	if (ferror(file)) {
+		failure_set("%s", strerror(errno));
+		return;
+	}
+
+	jpeg->err->format_message(jpeg, text);
+	switch (jpeg->err->msg_code) {
+	case JERR_INPUT_EMPTY:
+		failure_set("the file is empty");
+		break;
+	case JERR_NO_SOI:
+		failure_set("not in the JPEG format that its name implies");
+		break;
+	case JWRN_JPEG_EOF:
+	case JWRN_HIT_MARKER:
+		failure_set("truncated: %s", text);
+		break;
+	case JERR_IMAGE_TOO_BIG:
+		failure_set("too large: %s", text);
+		break;
+	default:
+		failure_set("bad JPEG: %s", text);
+	}
+}
+
+static void leave(j_common_ptr jpeg)
+{
+	struct trap *trap = jpeg->client_data;
+
+	longjmp(trap->exit, 1);
+}
+
+static void on_error(j_common_ptr jpeg)
+{
+	struct trap *trap = jpeg->client_data;
+
+	describe(jpeg, trap->file);
+	leave(jpeg);
+}
+
+/* Most warnings mean that libjpeg is about to make pixels up. */
+static void on_message(j_common_ptr jpeg, int level)
+{
+	if (level >= 0)
+		return;
+
+	switch (jpeg->err->msg_code) {
+	/* Cameras cause these, with every pixel intact. */
+	case JWRN_EXTRANEOUS_DATA:
+	case JWRN_JFIF_MAJOR:
+	case JWRN_NOT_SEQUENTIAL:
+		break;
+	default:
+		on_error(jpeg);
+	}
+}
+
+static void on_progress(j_common_ptr jpeg)
+{
+	if (((j_decompress_ptr)jpeg)->input_scan_number > MAX_SCANS) {
+		failure_set("unsupported: more than %u scans", MAX_SCANS);
+		leave(jpeg);
+	}
+}
+
+static struct jpeg_error_mgr *set_trap(struct trap *trap, FILE *file)
+{
+	jpeg_std_error(&trap->manager);
+	trap->manager.error_exit = on_error;
+	trap->manager.emit_message = on_message;
+	trap->file = file;
+	return &trap->manager;
+}
+
+/*
+ * For a progressive file libjpeg allocates every block at once. Huffman coding
+ * spends at least a bit on each, which exposes a header that lies.
+ */
+static int check_blocks(j_decompress_ptr jpeg, uint64_t file_bytes)
+{
+	uint64_t blocks = 0;
+
+	for (int i = 0; i < jpeg->num_components; i++)
+		blocks += (uint64_t)jpeg->comp_info[i].width_in_blocks *
+			  jpeg->comp_info[i].height_in_blocks;
+
+	if (!jpeg->arith_code && blocks / CHAR_BIT > file_bytes)
+		return fail("truncated: it is too short for %ux%u pixels",
+			    jpeg->image_width, jpeg->image_height);
+	return 0;
+}
+
+/* Inks as ideal filters, with no profile. Adobe stores them inverted. */
+static void cmyk_to_rgb(uint8_t *row, size_t width, bool inverted)
+{
+	uint8_t flip = inverted ? 0 : UINT8_MAX;
+
+	for (size_t x = 0; x < width; x++) {
+		const uint8_t *inks = row + x * CMYK_CHANNELS;
+		unsigned int light = inks[CMYK_CHANNELS - 1] ^ flip;
+
+		for (size_t c = 0; c < RGB_CHANNELS; c++)
+			row[x * RGB_CHANNELS + c] =
+				((inks[c] ^ flip) * light + UINT8_MAX / 2) /
+				UINT8_MAX;
+	}
+}
+
+static int read_rows(j_decompress_ptr jpeg, struct tensor *tensor)
+{
+	size_t width = tensor->shape.width;
+
+	for (size_t y = 0; y < tensor->shape.height; y++) {
+		size_t start = y * shape_row_bytes(&tensor->shape);
+		JSAMPROW row;
+		int err;
+
+		err = tensor_reserve(tensor,
+				     start + width * jpeg->output_components);
+		if (err)
+			return err;
+
+		row = tensor->data + start;
+		jpeg_read_scanlines(jpeg, &row, 1);
+		if (jpeg->out_color_space == JCS_CMYK)
+			cmyk_to_rgb(row, width, jpeg->saw_Adobe_marker);
+	}
+	return 0;
+}
+
+/* XMP uses the same marker. */
+static int turn_upright(j_decompress_ptr jpeg, struct tensor *tensor)
+{
+	for (jpeg_saved_marker_ptr at = jpeg->marker_list; at; at = at->next)
+		if (at->data_length >= sizeof(EXIF_MAGIC) &&
+		    !memcmp(at->data, EXIF_MAGIC, sizeof(EXIF_MAGIC)))
+			return exif_apply(at->data, at->data_length, tensor);
+	return 0;
+}
+
+static int decode(j_decompress_ptr jpeg, FILE *file,
+		  const struct tinycv_limits *limits, struct tensor *tensor)
+{
+	static struct jpeg_progress_mgr progress = {
+		.progress_monitor = on_progress,
+	};
+	uint64_t file_bytes = bytes_left(file);
+	int err;
+
+	jpeg_create_decompress(jpeg);
+	jpeg->progress = &progress;
+	jpeg_stdio_src(jpeg, file);
+	jpeg_save_markers(jpeg, EXIF_MARKER, UINT16_MAX);
+	jpeg_read_header(jpeg, TRUE);
+	if (jpeg->out_color_space == JCS_UNKNOWN)
+		return fail("unsupported: %d components", jpeg->num_components);
+
+	tensor->shape =
+		shape_of_image(jpeg->image_width, jpeg->image_height,
+			       jpeg->num_components == 1 ? 1 : RGB_CHANNELS,
+			       TINYCV_TYPE_U8);
+	err = shape_check(&tensor->shape, limits) ?:
+		      check_blocks(jpeg, file_bytes);
+	if (err)
+		return err;
+
+	jpeg_start_decompress(jpeg);
+	err = read_rows(jpeg, tensor) ?: turn_upright(jpeg, tensor);
+	if (!err)
+		jpeg_finish_decompress(jpeg);
+	return err;
+}
+
+static int try_decode(j_decompress_ptr jpeg, const struct tinycv_limits *limits,
+		      struct tensor *tensor)
+{
+	struct trap *trap = jpeg->client_data;
+
+	if (setjmp(trap->exit))
+		return FAILED;
+	return decode(jpeg, trap->file, limits, tensor);
+}
+
+static int read_jpeg(FILE *file, const struct tinycv_limits *limits,
+		     struct tensor *tensor)
+{
+	struct trap trap;
+	struct jpeg_decompress_struct jpeg = {
+		.err = set_trap(&trap, file),
+		.client_data = &trap,
+	};
+	int err = try_decode(&jpeg, limits, tensor);
+
+	jpeg_destroy_decompress(&jpeg);
+	return err;
+}
+
+static int holds_jpeg(const struct shape *shape)
+{
+	if (shape->type != TINYCV_TYPE_U8)
+		return fail("JPEG holds u8 elements, not %s: use .png or .npy",
+			    types[shape->type].name);
+	if (shape->channels != 1 && shape->channels != RGB_CHANNELS)
+		return fail(
+			"JPEG holds 1 or 3 channels and no alpha, not %u: use .png or .npy",
+			(unsigned int)shape->channels);
+	return holds_picture(shape, "JPEG");
+}
+
+static void encode(j_compress_ptr jpeg, FILE *file, const struct tensor *tensor)
+{
+	const struct shape *shape = &tensor->shape;
+
+	jpeg_create_compress(jpeg);
+	jpeg_stdio_dest(jpeg, file);
+	jpeg->image_width = shape->width;
+	jpeg->image_height = shape->height;
+	jpeg->input_components = (int)shape->channels;
+	jpeg->in_color_space = shape->channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
+	jpeg_set_defaults(jpeg);
+	jpeg_set_quality(jpeg, QUALITY, TRUE);
+
+	jpeg_start_compress(jpeg, TRUE);
+	for (size_t y = 0; y < shape->height; y++) {
+		JSAMPROW row = tensor->data + y * shape_row_bytes(shape);
+
+		jpeg_write_scanlines(jpeg, &row, 1);
+	}
+	jpeg_finish_compress(jpeg);
+}
+
+static int try_encode(j_compress_ptr jpeg, const struct tensor *tensor)
+{
+	struct trap *trap = jpeg->client_data;
+
+	if (setjmp(trap->exit))
+		return FAILED;
+	encode(jpeg, trap->file, tensor);
+	return 0;
+}
+
+static int write_jpeg(FILE *file, struct tensor *tensor)
+{
+	struct trap trap;
+	struct jpeg_compress_struct jpeg = {
+		.err = set_trap(&trap, file),
+		.client_data = &trap,
+	};
+	int err = try_encode(&jpeg, tensor);
+
+	jpeg_destroy_compress(&jpeg);
+	return err;
+}
+
+const struct format jpeg_format = {
+	.read = read_jpeg,
+	.holds = holds_jpeg,
+	.write = write_jpeg,
+};

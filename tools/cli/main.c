@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: MIT
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "job.h"
+
+/*
+ * Else a file or the node would take the number of a closed standard stream.
+ * The stand-ins are opened the wrong way round, so that using them still fails.
+ */
+static int hold_standard_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 &&
+		    open("/dev/null", fd ? O_RDONLY : O_WRONLY) < 0)
+			return about("/dev/null", fail_errno());
+	return 0;
+}
+
+static int run_command(const struct request *request)
+{
+	const struct value *options = request->options;
+	struct tinycv_open_opts opts = {
+		.sz = sizeof(opts),
+		.node = options[OPT_NODE].text,
+		.engine = options[OPT_ENGINE].number,
+		.threads = options[OPT_THREADS].number,
+	};
+	struct tinycv *ctx;
+	int err;
+
+	/* The library would let it win over --engine auto. */
+	if (options[OPT_ENGINE].given)
+		unsetenv("TINYCV_ENGINE");
+
+	err = library(tinycv_open(&ctx, &opts));
+	if (err)
+		return err;
+	err = request->command == COMMAND_INFO ? show_info(ctx) :
+						 process(ctx, request);
+	tinycv_close(ctx);
+	return err;
+}
+
+static int serve(const struct request *request)
+{
+	int err = 0;
+
+	if (request->options[OPT_HELP].given)
+		print_help(request->command);
+	else if (request->options[OPT_VERSION].given)
+		printf("tinycv %s\n", tinycv_version());
+	else
+		err = run_command(request);
+
+	if (!err && (fflush(stdout) || ferror(stdout)))
+		return about("standard output", fail_errno());
+	return err;
+}
+
+int main(int argc, char **argv)
+{
+	struct request request;
+	int err;
+
+	/* Writes then fail, with a message and no temporary file left. */
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+
+	err = parse_request(argc - 1, argv + 1, &request) ?:
+		      hold_standard_streams()		  ?:
+							    serve(&request);
+	if (err)
+		fprintf(stderr, "tinycv: %s\n", failure_message());
+
+	if (err == MISUSED && request.command == COMMAND_COUNT)
+		fprintf(stderr, "Try 'tinycv --help'.\n");
+	else if (err == MISUSED)
+		fprintf(stderr, "Try 'tinycv %s --help'.\n",
+			command_infos[request.command].name);
+	return -err;
+}
