@@ -7,6 +7,7 @@
 
 #include <linux/align.h>
 #include <linux/array_size.h>
+#include <linux/bitops.h>
 #include <linux/bits.h>
 #include <linux/errno.h>
 #include <linux/limits.h>
@@ -38,6 +39,8 @@ typedef __s64 s64;
 #define U32_MAX UINT32_MAX
 #define U64_MAX UINT64_MAX
 
+#define __aligned(n) __attribute__((__aligned__(n)))
+
 #define BIT(n) (1UL << (n))
 #define BIT_ULL(n) (1ULL << (n))
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
@@ -51,6 +54,11 @@ typedef __s64 s64;
 #define max_t(type, a, b) max((type)(a), (type)(b))
 #define clamp(n, low, high) min(max(n, low), high)
 #define clamp_t(type, n, low, high) clamp((type)(n), (type)(low), (type)(high))
+
+static inline int fls64(u64 value)
+{
+	return value ? 64 - __builtin_clzll(value) : 0;
+}
 
 static inline u64 div_u64(u64 dividend, u32 divisor)
 {

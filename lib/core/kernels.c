@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "kernels.h"
+#include "move.h"
+#include "pool_kernels.h"
 
 const struct tcv_kernels tcv_scalar_kernels = {
 	.name = "scalar",
+	.pool = &tcv_scalar_pool_kernels,
+	.move = &tcv_scalar_move_kernels,
 };

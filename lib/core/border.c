@@ -1,0 +1,296 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Fill border. Every pixel is taken from the inner image, never from another
+ * part of the border, so that rows can be made in any order.
+ */
+#include "move.h"
+
+#define VALUES ARRAY_SIZE(((struct drm_tinycv_border *)0)->value)
+
+/* Finding a column's source takes a division. */
+#define COLUMN_WORK 8
+
+struct border {
+	const struct tcv_move_kernels *kernels;
+	const struct tcv_band *band;
+	struct drm_tinycv_edges size;
+	u32 mode;
+	bool in_place;
+	u32 inner_width;
+	u32 inner_height;
+	u32 channels;
+	u32 pixel;
+	u32 step_pixels;
+	size_t src_stride;
+	size_t dst_stride;
+
+	/* The constant, of which a pixel holds @value_count copies. */
+	u8 value[VALUES * sizeof(u32)];
+	u32 value_size;
+	u32 value_count;
+
+	const u8 *inner;
+	u32 x;
+	u32 y;
+
+	/* Byte position in an inner row for each left, then right, column. */
+	u32 offsets[];
+};
+
+static u32 values_used(u32 mode, u32 channels)
+{
+	if (mode != DRM_TINYCV_BORDER_CONSTANT)
+		return 0;
+	return channels <= VALUES ? channels : 1;
+}
+
+static bool has_offsets(u32 mode)
+{
+	return mode != DRM_TINYCV_BORDER_CONSTANT &&
+	       mode != DRM_TINYCV_BORDER_REPLICATE;
+}
+
+static int check_values(const struct drm_tinycv_op *op,
+			struct drm_tinycv_refusal *why)
+{
+	static const char *const names[VALUES] = {
+		"border.value[0]",
+		"border.value[1]",
+		"border.value[2]",
+		"border.value[3]",
+	};
+	const u32 *value = op->border.value;
+	u32 used = values_used(op->border.mode, tcv_channels(&op->dst));
+	u64 largest = BIT_ULL(8 * tcv_type_size(op->dst.type)) - 1;
+	int err = 0;
+
+	for (u32 i = 0; i < used && !err; i++)
+		err = tcv_check_range(why, names[i], value[i], 0, largest);
+	for (u32 i = used; i < VALUES && !err; i++)
+		err = tcv_check_zero(why, names[i], &value[i], sizeof(*value));
+	return err;
+}
+
+/* At least one pixel has to be left inside. */
+static int check_fit(const struct drm_tinycv_op *op,
+		     struct drm_tinycv_refusal *why)
+{
+	const struct drm_tinycv_edges *size = &op->border.size;
+	u32 columns = op->dst.width - 1, rows = op->dst.height - 1;
+
+	return tcv_check_supported(why, "dst.format", op->dst.format, TCV_FORMATS_INTERLEAVED) ?:
+		       tcv_check_range(why, "border.size.top", size->top, 0, rows) ?:
+		       tcv_check_range(why, "border.size.bottom", size->bottom, 0, rows - size->top) ?:
+		       tcv_check_range(why, "border.size.left", size->left, 0, columns) ?:
+		       tcv_check_range(why, "border.size.right", size->right, 0,
+				       columns - size->left);
+}
+
+static int check_images(const struct drm_tinycv_op *op,
+			struct drm_tinycv_refusal *why)
+{
+	const struct drm_tinycv_edges *size = &op->border.size;
+	u64 width = (u64)op->src.width + size->left + size->right;
+	u64 height = (u64)op->src.height + size->top + size->bottom;
+
+	if (tcv_in_place(op))
+		return check_fit(op, why);
+	return tcv_check_same_pixels(op, why) ?:
+		       tcv_check_dst_size(op, width, height, why);
+}
+
+static int border_check(const struct tcv_task *task, struct tcv_needs *needs,
+			struct drm_tinycv_refusal *why)
+{
+	const struct drm_tinycv_op *op = &task->op;
+	const struct drm_tinycv_edges *size = &op->border.size;
+	u32 channels = tcv_channels(&op->dst), rows = op->dst.height;
+	u32 sides = size->left + size->right;
+	u32 offsets = has_offsets(op->border.mode) ? sides : 0;
+	u32 middle_rows = tcv_in_place(op) ? size->top + size->bottom : rows;
+	int err;
+
+	err = tcv_check_enum(why, "border.mode", op->border.mode, DRM_TINYCV_BORDER_WRAP) ?:
+		      tcv_check_flags(why, "border.flags", op->border.flags, DRM_TINYCV_BORDER_IN_PLACE) ?:
+		      check_images(op, why) ?:
+					      check_values(op, why);
+	if (err)
+		return err;
+
+	needs->state = sizeof(struct border) + offsets * sizeof(u32);
+	needs->work =
+		tcv_move_work(size->left, rows, channels) +
+		tcv_move_work(size->right, rows, channels) +
+		tcv_move_work(op->dst.width - sides, middle_rows, channels) +
+		(u64)offsets * COLUMN_WORK;
+	return 0;
+}
+
+static u32 modulo(s32 at, s32 period)
+{
+	s32 rest = at % period;
+
+	return rest < 0 ? rest + period : rest;
+}
+
+/* The inner row or column, of @length, that position @at repeats. */
+static u32 source_of(u32 mode, s32 at, u32 length)
+{
+	u32 phase;
+
+	if ((u32)at < length)
+		return at;
+	if (length == 1)
+		return 0;
+
+	switch (mode) {
+	case DRM_TINYCV_BORDER_REFLECT:
+		phase = modulo(at, 2 * length);
+		return min(phase, 2 * length - 1 - phase);
+	case DRM_TINYCV_BORDER_REFLECT101:
+		phase = modulo(at, 2 * length - 2);
+		return min(phase, 2 * length - 2 - phase);
+	case DRM_TINYCV_BORDER_WRAP:
+		return modulo(at, length);
+	default:
+		return at < 0 ? 0 : length - 1;
+	}
+}
+
+static void plan_offsets(struct border *b)
+{
+	for (u32 i = 0; i < b->size.left + b->size.right; i++) {
+		s32 x = i - b->size.left;
+
+		if (x >= 0)
+			x += b->inner_width;
+		b->offsets[i] =
+			source_of(b->mode, x, b->inner_width) * b->pixel;
+	}
+}
+
+static void plan_value(struct border *b, const struct drm_tinycv_op *op)
+{
+	u32 used = values_used(b->mode, b->channels);
+	size_t size = tcv_type_size(op->dst.type);
+
+	/* Each store leaves zeros after its element, which the next covers. */
+	for (u32 i = 0; i < used; i++)
+		tcv_store32(b->value + i * size, op->border.value[i]);
+	b->value_size = used * size;
+	b->value_count = b->channels / used;
+}
+
+static void border_plan(void *state, const struct tcv_task *task,
+			const struct tcv_kernels *kernels)
+{
+	const struct drm_tinycv_op *op = &task->op;
+	const struct drm_tinycv_edges *size = &op->border.size;
+	struct border *b = state;
+
+	b->kernels = kernels->move;
+	b->size = *size;
+	b->mode = op->border.mode;
+	b->in_place = tcv_in_place(op);
+	b->inner_width = op->dst.width - size->left - size->right;
+	b->inner_height = op->dst.height - size->top - size->bottom;
+	b->channels = tcv_channels(&op->dst);
+	b->pixel = tcv_pixel_size(&op->dst);
+	b->step_pixels = TCV_MOVE_STEP / b->channels;
+	b->dst_stride = op->dst.planes[0].stride;
+	b->src_stride = b->in_place ? b->dst_stride : op->src.planes[0].stride;
+
+	if (b->mode == DRM_TINYCV_BORDER_CONSTANT)
+		plan_value(b, op);
+	if (has_offsets(b->mode))
+		plan_offsets(b);
+}
+
+static void border_start(void *state, const struct tcv_band *band)
+{
+	struct border *b = state;
+
+	b->band = band;
+	b->inner = band->src[0];
+	if (b->in_place)
+		b->inner = band->dst[0] + b->size.top * b->dst_stride +
+			   (size_t)b->size.left * b->pixel;
+	b->x = 0;
+	b->y = band->first;
+}
+
+/* Makes @count pixels from b->x on, all left of, in or right of the inside. */
+static void fill(const struct border *b, u8 *dst, const u8 *src, u32 count,
+		 bool inner_row)
+{
+	u32 inner_x = b->x - b->size.left;
+	bool inner_column = inner_x < b->inner_width;
+	bool left = b->x < b->size.left;
+
+	if (b->mode == DRM_TINYCV_BORDER_CONSTANT &&
+	    !(inner_row && inner_column))
+		tcv_repeat_pixel(dst, b->value, count * b->value_count,
+				 b->value_size);
+	else if (inner_column)
+		b->kernels->copy(dst, src + (size_t)inner_x * b->pixel,
+				 count * b->pixel);
+	else if (has_offsets(b->mode))
+		tcv_pick_pixels(dst, src,
+				&b->offsets[left ? b->x :
+						   b->x - b->inner_width],
+				count, b->pixel);
+	else
+		tcv_repeat_pixel(dst,
+				 src + (left ? 0 :
+					       (size_t)(b->inner_width - 1) *
+							b->pixel),
+				 count, b->pixel);
+}
+
+static bool run_row(struct border *b, s32 *budget)
+{
+	u32 left = b->size.left, right = left + b->inner_width;
+	u32 width = right + b->size.right;
+	s32 y = b->y - b->size.top;
+	bool inner_row = (u32)y < b->inner_height;
+	u8 *dst = b->band->dst[0] + b->y * b->dst_stride;
+	const u8 *src = b->inner +
+			source_of(b->mode, y, b->inner_height) * b->src_stride;
+
+	while (b->x < width) {
+		u32 end = b->x < left ? left : b->x < right ? right : width;
+		u32 count = min(end - b->x, b->step_pixels);
+
+		if (*budget <= 0)
+			return false;
+		if (b->in_place && inner_row && b->x == left) {
+			b->x = right;
+			continue;
+		}
+		fill(b, dst + (size_t)b->x * b->pixel, src, count, inner_row);
+		b->x += count;
+		*budget -= count * b->channels * TCV_MOVE_WORK +
+			   TCV_MOVE_STEP_WORK;
+	}
+	return true;
+}
+
+static bool border_run(void *state, s32 *budget)
+{
+	struct border *b = state;
+
+	for (; b->y < b->band->end; b->y++, b->x = 0) {
+		if (!run_row(b, budget))
+			return false;
+		*budget -= TCV_MOVE_STEP_WORK;
+	}
+	return true;
+}
+
+const struct tcv_op tcv_border_op = {
+	.params_size = sizeof(struct drm_tinycv_border),
+	.check = border_check,
+	.plan = border_plan,
+	.start = border_start,
+	.run = border_run,
+};

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Moving pixels in plain C. */
+#include "move.h"
+
+#define WORD sizeof(u64)
+
+/* Two moves of @part bytes cover any size from @part to twice that. */
+static __always_inline void copy_ends(u8 *dst, const u8 *src, u32 size,
+				      u32 part)
+{
+	__builtin_memcpy(dst, src, part);
+	__builtin_memcpy(dst + size - part, src + size - part, part);
+}
+
+/*
+ * A library call would cost several times as much as a small pixel. It is
+ * memmove() because buffers can alias in ways that no check can see.
+ */
+static __always_inline void copy_pixel(u8 *dst, const u8 *src, u32 size)
+{
+	if (size < 2)
+		*dst = *src;
+	else if (size <= 4)
+		copy_ends(dst, src, size, 2);
+	else if (size <= 8)
+		copy_ends(dst, src, size, 4);
+	else if (size <= 16)
+		copy_ends(dst, src, size, 8);
+	else
+		memmove(dst, src, size);
+}
+
+/* Copies pixels that lie @step bytes apart. */
+static void collect(u8 *dst, const u8 *src, ptrdiff_t step, u32 count,
+		    u32 pixel)
+{
+	for (u32 i = 0; i < count; i++, dst += pixel)
+		copy_pixel(dst, src + (ptrdiff_t)i * step, pixel);
+}
+
+void tcv_pick_pixels(u8 *dst, const u8 *src, const u32 *offsets, u32 count,
+		     u32 pixel)
+{
+	for (u32 i = 0; i < count; i++, dst += pixel)
+		copy_pixel(dst, src + offsets[i], pixel);
+}
+
+/* Stores words that are full of the pixel, each on a pixel's boundary. */
+static __always_inline void repeat_small(u8 *dst, const u8 *src, u32 bytes,
+					 u32 pixel)
+{
+	u8 *last = dst + bytes - WORD;
+	u64 value = 0, word = 0;
+
+	__builtin_memcpy(&value, src, pixel);
+	for (u32 at = 0; at < WORD; at += pixel)
+		word |= value << (8 * at);
+	for (; dst < last; dst += WORD - WORD % pixel)
+		__builtin_memcpy(dst, &word, WORD);
+
+	/* The last word starts with the end of a pixel. */
+	word = word << (8 * (WORD % pixel)) |
+	       value >> (8 * (pixel - WORD % pixel));
+	__builtin_memcpy(last, &word, WORD);
+}
+
+void tcv_repeat_pixel(u8 *dst, const u8 *src, u32 count, u32 pixel)
+{
+	u32 bytes = count * pixel;
+
+	if (bytes < WORD || pixel > 4)
+		collect(dst, src, 0, count, pixel);
+	else if (pixel == 1)
+		repeat_small(dst, src, bytes, 1);
+	else if (pixel == 2)
+		repeat_small(dst, src, bytes, 2);
+	else if (pixel == 3)
+		repeat_small(dst, src, bytes, 3);
+	else
+		repeat_small(dst, src, bytes, 4);
+}
+
+static void copy(u8 *dst, const u8 *src, u32 bytes)
+{
+	memmove(dst, src, bytes);
+}
+
+static void reverse(u8 *dst, const u8 *src, u32 count, u32 pixel)
+{
+	collect(dst, src + (size_t)(count - 1) * pixel, -(ptrdiff_t)pixel,
+		count, pixel);
+}
+
+static void transpose(const struct tcv_tile *tile)
+{
+	for (u32 y = 0; y < tile->rows; y++)
+		collect(tile->dst + (ptrdiff_t)y * tile->dst_stride,
+			tile->src + (size_t)y * tile->pixel, tile->src_stride,
+			tile->columns, tile->pixel);
+}
+
+static __always_inline void rotl_sized(u8 *dst, const u8 *src, u32 count,
+				       u32 size, u32 bits)
+{
+	for (u32 i = 0; i < count; i++, dst += size, src += size) {
+		u32 value = 0;
+
+		__builtin_memcpy(&value, src, size);
+		value = value << bits | value >> (8 * size - bits);
+		__builtin_memcpy(dst, &value, size);
+	}
+}
+
+static void rotl(u8 *dst, const u8 *src, u32 count, u32 size, u32 bits)
+{
+	if (size == 1)
+		rotl_sized(dst, src, count, 1, bits);
+	else if (size == 2)
+		rotl_sized(dst, src, count, 2, bits);
+	else
+		rotl_sized(dst, src, count, 4, bits);
+}
+
+const struct tcv_move_kernels tcv_scalar_move_kernels = {
+	.copy = copy,
+	.reverse = reverse,
+	.transpose = transpose,
+	.rotl = rotl,
+};
