@@ -17,18 +17,22 @@ def products(arch: Arch) -> Path:
     return build_dir() if arch.native else build_dir() / arch.name
 
 
-def make(arguments: Sequence[str], native: bool = True) -> str:
+def environment(native: bool = True) -> dict[str, str]:
     """The user's compiler settings apply only to the host's own programs."""
     env = clean_environment()
     if native:
         env |= {k: v for k, v in os.environ.items() if k in COMPILER_SETTINGS}
+    return env
+
+
+def make(arguments: Sequence[str], native: bool = True) -> str:
     # Spelt as a user would, so that both share their dependency files.
     out = build_dir()
     if out.is_relative_to(ROOT):
         out = out.relative_to(ROOT)
     with cache.locked(build_dir() / "vm/make"):
-        return output(["make", f"-j{CPUS}", f"O={out}", *arguments], ROOT, env,
-                      with_errors=True)
+        return output(["make", f"-j{CPUS}", f"O={out}", *arguments], ROOT,
+                      environment(native), with_errors=True)
 
 
 def build(arch: Arch, targets: Sequence[str]) -> None:

@@ -8,7 +8,7 @@ demo: export TINYCV_DEMO_IMAGE := $(value IMAGE)
 python := $(filter /usr/bin/python3,$(PYTHON))
 tool = @O=$(O) $(PYTHON) -m tools.$1
 
-.PHONY: setup demo test test-arm suites lint docs clean
+.PHONY: setup demo test test-arm stress fuzz suites lint docs clean
 setup: $(python)
 	$(call tool,build.setup) $(FOR)
 
@@ -18,7 +18,7 @@ demo: $(python)
 test: $(python)
 	$(call tool,testing.runner) $(or $(SUITES),test)
 
-test-arm: $(python)
+test-arm stress fuzz: $(python)
 	$(call tool,testing.runner) $@
 
 suites: $(python)

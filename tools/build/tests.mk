@@ -22,7 +22,8 @@ $(call test_programs,$(fuzzers),fuzz,,-fsanitize=fuzzer)
 $(eval $(call program,$(O)/tests/tinycv,san,$(cli_srcs) $(lib_srcs),\
 	$$(cli_libs) $$(lib_libs)))
 
-.PHONY: host-tests guest-tests fuzzers
+.PHONY: sanitized-cli host-tests guest-tests fuzzers
+sanitized-cli: $(O)/tests/tinycv
 host-tests: $(call binaries,$(host_tests))
 guest-tests: $(call binaries,$(guest_tests))
 fuzzers: $(call binaries,$(fuzzers))

@@ -3,9 +3,9 @@
 
 import os
 import stat
-from pathlib import PurePosixPath
+from pathlib import PurePath
 
-Name = str | PurePosixPath
+Name = str | PurePath
 
 
 def padded(data: bytes) -> bytes:
@@ -16,10 +16,10 @@ class Archive:
     """Entries by absolute path. Parent directories are added as needed."""
 
     def __init__(self) -> None:
-        self._entries: dict[PurePosixPath, tuple[int, bytes]] = {}
+        self._entries: dict[PurePath, tuple[int, bytes]] = {}
 
     def _add(self, name: Name, mode: int, data: bytes = b"") -> None:
-        path = PurePosixPath(name)
+        path = PurePath(name)
         for parent in reversed(path.parents[:-1]):
             self._entries.setdefault(parent, (stat.S_IFDIR | 0o755, b""))
         self._entries[path] = (mode, data)
