@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: MIT
+"""Sphinx's settings. Use make docs, which provides Linux's kernel-doc."""
+
+import os
+import sys
+from pathlib import Path
+
+linux = Path(os.environ["TINYCV_LINUX"])
+sys.path.insert(0, str(linux / "Documentation/sphinx"))
+
+project = "tinycv"
+html_title = "tinycv"
+html_show_copyright = False
+html_theme_options = {"page_width": "1100px"}
+extensions = ["kerneldoc"]
+primary_domain = "c"
+highlight_language = "none"
+c_id_attributes = ["__iomem", "__user"]
+
+kerneldoc_bin = str(linux / "scripts/kernel-doc")
+kerneldoc_srctree = str(Path(__file__).resolve().parents[1])
