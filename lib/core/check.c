@@ -53,8 +53,8 @@ static int check_channels(const struct drm_tinycv_image *image,
 			       tcv_channels(image));
 }
 
-static int check_shape(const struct drm_tinycv_image *image,
-		       struct drm_tinycv_refusal *why)
+int tcv_check_shape(const struct drm_tinycv_image *image,
+		    struct drm_tinycv_refusal *why)
 {
 	return tcv_check_enum(why, "type", image->type, TCV_LAST_TYPE) ?:
 	       tcv_check_enum(why, "format", image->format, TCV_LAST_FORMAT) ?:
@@ -101,7 +101,7 @@ static int check_image(const struct drm_tinycv_image *image,
 		       const struct tcv_buffer *buffers, bool dst,
 		       struct drm_tinycv_refusal *why)
 {
-	int err = check_shape(image, why);
+	int err = tcv_check_shape(image, why);
 
 	if (err)
 		return tcv_refuse_within(why, dst ? "dst" : "src", err);

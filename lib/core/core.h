@@ -81,6 +81,10 @@ void tcv_get_limits(struct drm_tinycv_limits *limits);
 /* Bytes of the table that @op takes, or 0. Safe on an unchecked operation. */
 size_t tcv_table_size(const struct drm_tinycv_op *op);
 
+/* The part of tcv_check() that looks at all of an image but its planes. */
+int tcv_check_shape(const struct drm_tinycv_image *image,
+		    struct drm_tinycv_refusal *why);
+
 /*
  * The only validator. Adds the task to @cost, which starts as zeros and which
  * the tasks of one job share. On a refusal returns -errno and fills in @why,

@@ -115,7 +115,8 @@ int tinycv_set_engine(struct tinycv *ctx, enum tinycv_engine engine);
 /**
  * tinycv_last_engine() - Which engine took this thread's last job
  *
- * Return: The engine; TINYCV_ENGINE_AUTO if none did.
+ * Return: The engine; TINYCV_ENGINE_AUTO before the thread's first job. One that
+ * was refused does not count.
  */
 enum tinycv_engine tinycv_last_engine(void);
 
@@ -463,14 +464,20 @@ enum tinycv_format {
  * @TINYCV_MATRIX_BT601: ITU-R BT.601.
  * @TINYCV_MATRIX_BT709: ITU-R BT.709.
  */
-enum tinycv_matrix { TINYCV_MATRIX_BT601 = 0, TINYCV_MATRIX_BT709 = 1 };
+enum tinycv_matrix {
+	TINYCV_MATRIX_BT601 = 0,
+	TINYCV_MATRIX_BT709 = 1
+};
 
 /**
  * enum tinycv_range - The span of YUV values
  * @TINYCV_RANGE_LIMITED: Luma 16 to 235, chroma 16 to 240.
  * @TINYCV_RANGE_FULL: 0 to 255.
  */
-enum tinycv_range { TINYCV_RANGE_LIMITED = 0, TINYCV_RANGE_FULL = 1 };
+enum tinycv_range {
+	TINYCV_RANGE_LIMITED = 0,
+	TINYCV_RANGE_FULL = 1
+};
 
 #define TINYCV_MAX_PLANES 3
 

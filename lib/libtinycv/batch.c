@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: MIT
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "batch.h"
+#include "fence.h"
+
+#define FIRST_ROOM 4
+
+int tinycv_batch_create(struct tinycv *ctx, struct tinycv_batch **batch)
+{
+	struct tinycv_batch *made;
+	int err = tcvl_need(batch, "batch");
+
+	if (err)
+		return err;
+
+	*batch = NULL;
+	err = tcvl_need(ctx, "ctx");
+	if (err)
+		return err;
+
+	made = calloc(1, sizeof(*made));
+	if (!made)
+		return tcvl_no_memory();
+
+	made->job.ctx = tcvl_context_get(ctx);
+	made->job.fences = made->fences;
+	*batch = made;
+	return 0;
+}
+
+void tcvl_batch_rewind(struct tinycv_batch *batch, u32 count,
+		       struct tcv_cost cost)
+{
+	struct tcvl_job *job = &batch->job;
+
+	while (job->count > count) {
+		struct tcv_task *task = &job->tasks[--job->count];
+
+		if (!job->count || task[-1].table != task->table)
+			free((void *)task->table);
+		tcvl_task_release(task);
+	}
+	job->cost = cost;
+}
+
+static void forget_fences(struct tcvl_job *job)
+{
+	while (job->fence_count)
+		close(job->fences[--job->fence_count]);
+}
+
+void tinycv_batch_reset(struct tinycv_batch *batch)
+{
+	if (!batch)
+		return;
+	forget_fences(&batch->job);
+	tcvl_batch_rewind(batch, 0, (struct tcv_cost){});
+}
+
+void tinycv_batch_destroy(struct tinycv_batch *batch)
+{
+	if (!batch)
+		return;
+	tinycv_batch_reset(batch);
+	tinycv_close(batch->job.ctx);
+	free(batch->job.tasks);
+	free(batch);
+}
+
+static int make_room(struct tinycv_batch *batch)
+{
+	u32 room = batch->room ? 2 * batch->room : FIRST_ROOM;
+	struct tcv_task *tasks;
+
+	if (batch->job.count == TCV_MAX_OPS)
+		return tcvl_fail(-E2BIG, "a job holds at most %u operations",
+				 TCV_MAX_OPS);
+	if (batch->job.count < batch->room)
+		return 0;
+
+	tasks = reallocarray(batch->job.tasks, room, sizeof(*tasks));
+	if (!tasks)
+		return tcvl_no_memory();
+	batch->job.tasks = tasks;
+	batch->room = room;
+	return 0;
+}
+
+/* Points @task at the table of @before if that is equal, or else at a copy. */
+static int own_table(struct tcv_task *task, const struct tcv_task *before)
+{
+	size_t size = tcv_table_size(&task->op);
+
+	if (before && before->table && tcv_table_size(&before->op) == size &&
+	    !memcmp(before->table, task->table, size)) {
+		task->table = before->table;
+	} else {
+		void *copy = malloc(size);
+
+		if (!copy)
+			return tcvl_no_memory();
+		task->table = memcpy(copy, task->table, size);
+	}
+	task->op.letterbox.table = (uintptr_t)task->table;
+	return 0;
+}
+
+int tcvl_batch_push(struct tinycv_batch *batch, const struct tcv_task *task)
+{
+	struct tcvl_job *job = &batch->job;
+	struct tcv_cost cost = job->cost;
+	struct tcv_task *added;
+	int err = tcvl_task_check(task, &cost) ?: make_room(batch);
+
+	if (err)
+		return err;
+
+	added = &job->tasks[job->count];
+	*added = *task;
+	if (added->table)
+		err = own_table(added, job->count ? added - 1 : NULL);
+	if (err)
+		return err;
+
+	tcvl_task_hold(added);
+	job->count++;
+	job->cost = cost;
+	return 0;
+}
+
+int tcvl_batch_add(struct tinycv_batch *batch, struct tcv_task *task,
+		   const struct tinycv_image *src,
+		   const struct tinycv_image *dst)
+{
+	int err = tcvl_need(batch, "batch") ?:
+			  tcvl_task_bind(task, batch->job.ctx, src, dst);
+
+	if (err)
+		return err;
+
+	err = tcvl_batch_push(batch, task);
+	tcvl_task_release(task);
+	return err;
+}
+
+int tinycv_batch_after(struct tinycv_batch *batch, int fence)
+{
+	int copy;
+	int err = tcvl_need(batch, "batch") ?: tcvl_fence_copy(fence, &copy);
+
+	if (err || copy < 0)
+		return err;
+
+	if (batch->job.fence_count == TCVL_MAX_FENCES) {
+		close(copy);
+		return tcvl_fail(-E2BIG, "a job waits for at most %u fences",
+				 TCVL_MAX_FENCES);
+	}
+	batch->fences[batch->job.fence_count++] = copy;
+	return 0;
+}
+
+/* A job that was turned away keeps its fences, so that it can be tried again. */
+static int settle(struct tcvl_job *job, int err)
+{
+	if (!err || err == -ECANCELED || job->taken)
+		forget_fences(job);
+	job->taken = false;
+	return err;
+}
+
+int tinycv_batch_run(struct tinycv_batch *batch)
+{
+	struct tcvl_job *job;
+	int err = tcvl_need(batch, "batch");
+
+	if (err)
+		return err;
+
+	job = &batch->job;
+	return settle(job, job->count ? tcvl_job_run(job) :
+					tcvl_job_wait_fences(job));
+}
+
+int tinycv_batch_submit(struct tinycv_batch *batch, uint32_t flags, int *fence)
+{
+	struct drm_tinycv_refusal why;
+	int err = tcv_check_flags(&why, "flags", flags, TINYCV_SUBMIT_NONBLOCK);
+
+	if (fence)
+		*fence = -1;
+	err = tcvl_explain(err, &why) ?: tcvl_need(batch, "batch");
+	if (err)
+		return err;
+	if (!batch->job.count)
+		return tcvl_fail(-EINVAL, "the batch has no operation");
+
+	err = tcvl_job_submit(&batch->job, flags & TINYCV_SUBMIT_NONBLOCK,
+			      fence);
+	return settle(&batch->job, err);
+}

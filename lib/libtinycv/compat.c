@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: MIT
+/* The calls of tinycv_c.h. */
+#include <tinycv_c.h>
+
+#include "context.h"
+#include "detect.h"
+
+/**
+ * struct call - What every call starts from
+ * @src: The source.
+ * @dst: The destination.
+ * @errno_before: The caller's errno.
+ */
+struct call {
+	struct tinycv_image src;
+	struct tinycv_image dst;
+	int errno_before;
+};
+
+/* It is not opened, since nothing could be done if that failed. */
+static struct tinycv context = {
+	.node.fd = -1,
+	.threads = 1,
+	.engine = TINYCV_ENGINE_USER,
+	.refs = 1,
+	.lock = PTHREAD_MUTEX_INITIALIZER,
+};
+
+static void choose_kernels(void)
+{
+	context.kernels = tcv_best_kernels();
+}
+
+/* A size past 32 bits has to stay too large. */
+static u32 narrow(u64 size)
+{
+	return min_t(u64, size, U32_MAX);
+}
+
+static struct tinycv_image image_of(const TinyMat *mat, u32 type)
+{
+	return (struct tinycv_image){
+		.planes[0].data = mat->data,
+		.width = narrow(mat->cols),
+		.height = narrow(mat->rows),
+		.channels = narrow(mat->channels),
+		.type = type,
+	};
+}
+
+static int start(struct call *call, const TinyMat *src, const TinyMat *dst,
+		 u32 type)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	int err;
+
+	call->errno_before = errno;
+	err = tcvl_need(src, "src") ?: tcvl_need(dst, "dst");
+	if (err)
+		return err;
+
+	pthread_once(&once, choose_kernels);
+	call->src = image_of(src, type);
+	call->dst = image_of(dst, type);
+	return 0;
+}
+
+static void finish(const struct call *call, int err)
+{
+	errno = err ? -err : call->errno_before;
+}
+
+void tinycv_resize_linear_ui8(const TinyMat *src, const TinyMat *dst)
+{
+	struct call call;
+	int err = start(&call, src, dst, TINYCV_TYPE_U8) ?:
+			  tinycv_resize(&context, &call.src, &call.dst, NULL);
+
+	finish(&call, err);
+}
+
+static void orient(const TinyMat *src, const TinyMat *dst, u32 type, u32 turns,
+		   u32 flags)
+{
+	struct call call;
+	int err = start(&call, src, dst, type) ?:
+			  tinycv_orient(&context, &call.src, &call.dst, turns,
+					flags);
+
+	finish(&call, err);
+}
+
+void tinycv_transpose_ui8(const TinyMat *src, const TinyMat *dst)
+{
+	orient(src, dst, TINYCV_TYPE_U8, 0, TINYCV_ORIENT_TRANSPOSE);
+}
+
+void tinycv_flip_ui8(const TinyMat *src, const TinyMat *dst, bool vertical,
+		     bool horizontal)
+{
+	orient(src, dst, TINYCV_TYPE_U8, 0,
+	       (vertical ? TINYCV_ORIENT_FLIP_V : 0) |
+		       (horizontal ? TINYCV_ORIENT_FLIP_H : 0));
+}
+
+void tinycv_rotate_ui8(const TinyMat *src, const TinyMat *dst, bool clockwise)
+{
+	orient(src, dst, TINYCV_TYPE_U8, clockwise ? 1 : 3, 0);
+}
+
+void tinycv_rotate_f16(const TinyMat *src, const TinyMat *dst, bool clockwise)
+{
+	orient(src, dst, TINYCV_TYPE_F16, clockwise ? 1 : 3, 0);
+}
+
+static int check_span(struct drm_tinycv_refusal *why, const char *name,
+		      size_t from, size_t to, size_t length)
+{
+	return tcv_check_range(why, name, to, (u64)narrow(from) + 1, length);
+}
+
+/* Narrows the source to a rectangle, whose copy is then a turn by nothing. */
+static int select_roi(struct tinycv_image *image, size_t row_from,
+		      size_t row_to, size_t col_from, size_t col_to)
+{
+	u32 stride = narrow((u64)image->width * image->channels);
+	struct drm_tinycv_refusal why;
+	int err = check_span(&why, "row_to", row_from, row_to, image->height) ?:
+			  check_span(&why, "col_to", col_from, col_to,
+				     image->width);
+
+	if (err)
+		return tcvl_explain(err, &why);
+
+	image->planes[0].stride = stride;
+	image->planes[0].offset =
+		(u64)row_from * stride + (u64)col_from * image->channels;
+	image->width = col_to - col_from;
+	image->height = row_to - row_from;
+	return 0;
+}
+
+void tinycv_roi_copy_ui8(const TinyMat *src, const TinyMat *dst,
+			 size_t row_from, size_t row_to, size_t col_from,
+			 size_t col_to)
+{
+	struct call call;
+	int err =
+		start(&call, src, dst, TINYCV_TYPE_U8) ?:
+			select_roi(&call.src, row_from, row_to, col_from, col_to) ?:
+			tinycv_orient(&context, &call.src, &call.dst, 0, 0);
+
+	finish(&call, err);
+}
+
+/* A conversion is a resize to the same size, between two formats. */
+static int convert_same_size(struct call *call, u32 from, u32 to)
+{
+	static const struct tinycv_resize_opts nearest = {
+		.sz = sizeof(nearest),
+		.filter = TINYCV_FILTER_NEAREST,
+	};
+	struct drm_tinycv_refusal why;
+	int err =
+		tcv_check_equal(&why, "dst.cols", call->dst.width, call->src.width) ?:
+			tcv_check_equal(&why, "dst.rows", call->dst.height,
+					call->src.height);
+
+	call->src.format = from;
+	call->dst.format = to;
+	return tcvl_explain(err, &why) ?:
+		       tinycv_resize(&context, &call->src, &call->dst,
+				     &nearest);
+}
+
+static void convert(const TinyMat *src, const TinyMat *dst, u32 from, u32 to)
+{
+	struct call call;
+	int err = start(&call, src, dst, TINYCV_TYPE_U8) ?:
+			  convert_same_size(&call, from, to);
+
+	finish(&call, err);
+}
+
+void tinycv_cvt_rgb2bgr_ui8(const TinyMat *src, const TinyMat *dst)
+{
+	convert(src, dst, TINYCV_FORMAT_RGB, TINYCV_FORMAT_BGR);
+}
+
+void tinycv_cvt_gray2rgb_ui8(const TinyMat *src, const TinyMat *dst)
+{
+	convert(src, dst, TINYCV_FORMAT_GRAY, TINYCV_FORMAT_RGB);
+}

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: MIT
+/* The user engine: running tasks, in one thread or several. */
+#include <signal.h>
+#include <stdlib.h>
+
+#include "job.h"
+
+/* Less work than this is done sooner than a thread can start. */
+#define MIN_SHARE_WORK (1U << 21)
+
+/* A context keeps no more working memory than this between jobs. */
+#define MAX_KEPT_SCRATCH (8U << 20)
+
+/* Keeps the threads' working memory on different cache lines. */
+#define SHARE_ALIGN 128
+
+/**
+ * struct tcvl_scratch - Working memory
+ * @size: Its bytes.
+ * @bytes: The memory.
+ */
+struct tcvl_scratch {
+	size_t size;
+	u8 bytes[];
+};
+
+/**
+ * struct share - The part of a task that one thread does
+ * @task: The task.
+ * @kernels: The row kernels.
+ * @scratch: Working memory of its own.
+ * @part: Which part.
+ * @parts: Of how many.
+ * @thread: The thread, if it is not the caller.
+ */
+struct share {
+	const struct tcv_task *task;
+	const struct tcv_kernels *kernels;
+	u8 *scratch;
+	u32 part;
+	u32 parts;
+	pthread_t thread;
+};
+
+static struct tcvl_scratch *take_scratch(struct tinycv *ctx, u64 size)
+{
+	struct tcvl_scratch *scratch = atomic_exchange(&ctx->scratch, NULL);
+
+	if (scratch && scratch->size >= size)
+		return scratch;
+
+	free(scratch);
+	scratch = size < PTRDIFF_MAX ? malloc(sizeof(*scratch) + size) : NULL;
+	if (scratch)
+		scratch->size = size;
+	return scratch;
+}
+
+static void return_scratch(struct tinycv *ctx, struct tcvl_scratch *scratch)
+{
+	if (scratch->size <= MAX_KEPT_SCRATCH)
+		scratch = atomic_exchange(&ctx->scratch, scratch);
+	free(scratch);
+}
+
+static void *run_share(void *arg)
+{
+	const struct share *share = arg;
+	struct tcv_plan *plan =
+		tcv_plan(share->task, share->kernels, share->scratch);
+
+	if (share->parts > 1)
+		tcv_split(plan, share->part, share->parts);
+	while (!tcv_run(plan, INT32_MAX / 2))
+		;
+	return NULL;
+}
+
+/*
+ * Starts threads for the first of @count shares, and returns for how many. They
+ * block every signal, which is the program's own threads' to handle.
+ */
+static u32 start_threads(struct share *shares, u32 count)
+{
+	sigset_t all, before;
+	u32 started = 0;
+
+	sigfillset(&all);
+	sigdelset(&all, SIGSEGV);
+	sigdelset(&all, SIGBUS);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	while (started < count && !pthread_create(&shares[started].thread, NULL,
+						  run_share, &shares[started]))
+		started++;
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	return started;
+}
+
+static u32 count_shares(u64 work, u32 threads)
+{
+	return clamp_t(u64, work / MIN_SHARE_WORK, 1, threads);
+}
+
+/* Splits a task that is worth it into at most @most shares, @step bytes each. */
+static void run_split(const struct share *whole, u32 most, size_t step)
+{
+	const struct drm_tinycv_image *dst = &whole->task->op.dst;
+	struct share shares[TCVL_MAX_THREADS];
+	struct drm_tinycv_refusal why;
+	struct tcv_cost cost = {};
+	u32 parts, started;
+
+	tcv_check(whole->task, &cost, &why);
+	most = min_t(u64, most, (u64)dst->batch * dst->height);
+	parts = count_shares(cost.work, most);
+
+	for (u32 i = 0; i < parts; i++) {
+		shares[i] = *whole;
+		shares[i].scratch += i * step;
+		shares[i].part = i;
+		shares[i].parts = parts;
+	}
+
+	/* The caller does the last share, and any that found no thread. */
+	started = start_threads(shares, parts - 1);
+	for (u32 i = started; i < parts; i++)
+		run_share(&shares[i]);
+	for (u32 i = 0; i < started; i++)
+		pthread_join(shares[i].thread, NULL);
+}
+
+int tcvl_user_compute(const struct tcvl_job *job)
+{
+	struct tinycv *ctx = job->ctx;
+	u32 most = count_shares(job->cost.work, ctx->threads);
+	size_t step = ALIGN(job->cost.scratch, SHARE_ALIGN);
+	struct tcvl_scratch *scratch = take_scratch(ctx, (u64)most * step);
+
+	if (!scratch)
+		return tcvl_no_memory();
+
+	for (u32 i = 0; i < job->count; i++) {
+		struct share whole = {
+			.task = &job->tasks[i],
+			.kernels = ctx->kernels,
+			.scratch = scratch->bytes,
+			.parts = 1,
+		};
+
+		if (most > 1)
+			run_split(&whole, most, step);
+		else
+			run_share(&whole);
+	}
+
+	return_scratch(ctx, scratch);
+	return 0;
+}

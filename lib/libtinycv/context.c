@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: MIT
+/* Opening and closing contexts. */
+#include <stdlib.h>
+
+#include "context.h"
+#include "detect.h"
+
+static const char *const engine_names[] = {
+	[TINYCV_ENGINE_AUTO] = "auto",
+	[TINYCV_ENGINE_ACCEL] = "accel",
+	[TINYCV_ENGINE_CPU] = "cpu",
+	[TINYCV_ENGINE_USER] = "user",
+};
+
+const char *tinycv_engine_name(enum tinycv_engine engine)
+{
+	return (u32)engine < ARRAY_SIZE(engine_names) ? engine_names[engine] :
+							NULL;
+}
+
+static int read_engine_variable(u32 *engine)
+{
+	const char *value = getenv("TINYCV_ENGINE");
+
+	if (!value || !*value)
+		return 0;
+
+	for (*engine = 0; *engine < ARRAY_SIZE(engine_names); ++*engine)
+		if (!strcmp(value, engine_names[*engine]))
+			return 0;
+	return tcvl_fail(
+		-EINVAL,
+		"TINYCV_ENGINE is '%.40s'; use auto, accel, cpu or user",
+		value);
+}
+
+static int read_simd_variable(u32 *flags)
+{
+	const char *value = getenv("TINYCV_SIMD");
+
+	if (!value || !*value || !strcmp(value, "auto"))
+		return 0;
+	if (strcmp(value, "scalar"))
+		return tcvl_fail(-EINVAL,
+				 "TINYCV_SIMD is '%.40s'; use auto or scalar",
+				 value);
+	*flags |= TINYCV_OPEN_SCALAR;
+	return 0;
+}
+
+static int check_opts(const struct tinycv_open_opts *opts)
+{
+	struct drm_tinycv_refusal why;
+	int err = tcvl_check_opts(opts, opts->sz, sizeof(*opts));
+
+	if (err)
+		return err;
+
+	err = tcv_check_enum(&why, "opts.engine", opts->engine, TINYCV_ENGINE_USER) ?:
+		      tcv_check_flags(&why, "opts.flags", opts->flags, TINYCV_OPEN_SCALAR) ?:
+		      tcv_check_range(&why, "opts.threads", opts->threads, 0, TCVL_MAX_THREADS) ?:
+		      tcv_check_equal(&why, "opts.reserved", opts->reserved, 0);
+	return tcvl_explain(err, &why);
+}
+
+/* Joins the caller's options, which may be NULL, with the environment. */
+static int gather_opts(struct tinycv_open_opts *all,
+		       const struct tinycv_open_opts *opts)
+{
+	int err = opts ? check_opts(opts) : 0;
+
+	if (err)
+		return err;
+
+	*all = opts ? *opts : (struct tinycv_open_opts){};
+	if (all->engine == TINYCV_ENGINE_AUTO)
+		err = read_engine_variable(&all->engine);
+	return err ?: read_simd_variable(&all->flags);
+}
+
+static int open_node(struct tcvl_node *node,
+		     const struct tinycv_open_opts *opts)
+{
+	if (opts->node)
+		return tcvl_node_open(node, opts->node) ?:
+			       tcvl_node_check_engine(node, opts->engine);
+	if (opts->engine == TINYCV_ENGINE_USER)
+		return 0;
+	return tcvl_node_find(node, opts->engine);
+}
+
+int tinycv_open(struct tinycv **ctx, const struct tinycv_open_opts *opts)
+{
+	struct tinycv_open_opts all;
+	struct tinycv *made;
+	int err = tcvl_need(ctx, "ctx");
+
+	if (err)
+		return err;
+
+	*ctx = NULL;
+	err = gather_opts(&all, opts);
+	if (err)
+		return err;
+
+	made = malloc(sizeof(*made));
+	if (!made)
+		return tcvl_no_memory();
+
+	*made = (struct tinycv){
+		.node.fd = -1,
+		.kernels = all.flags & TINYCV_OPEN_SCALAR ?
+				   &tcv_scalar_kernels :
+				   tcv_best_kernels(),
+		.threads = all.threads ?: 1,
+		.engine = all.engine,
+		.refs = 1,
+		.lock = PTHREAD_MUTEX_INITIALIZER,
+	};
+	err = open_node(&made->node, &all);
+	if (err) {
+		tinycv_close(made);
+		return err;
+	}
+
+	*ctx = made;
+	return 0;
+}
+
+void tinycv_close(struct tinycv *ctx)
+{
+	if (!ctx || atomic_fetch_sub(&ctx->refs, 1) > 1)
+		return;
+
+	tcvl_node_close(&ctx->node);
+	pthread_mutex_destroy(&ctx->lock);
+	free(ctx->scratch);
+	free(ctx);
+}
+
+int tinycv_set_engine(struct tinycv *ctx, enum tinycv_engine engine)
+{
+	struct drm_tinycv_refusal why;
+	int err = tcv_check_enum(&why, "engine", engine, TINYCV_ENGINE_USER);
+
+	err = tcvl_explain(err, &why)	    ?:
+		      tcvl_need(ctx, "ctx") ?:
+		      tcvl_node_check_engine(&ctx->node, engine);
+	if (!err)
+		ctx->engine = engine;
+	return err;
+}

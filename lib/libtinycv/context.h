@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef TCVL_CONTEXT_H
+#define TCVL_CONTEXT_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/queue.h>
+
+#include "node.h"
+
+#define TCVL_MAX_THREADS 64U
+#define TCVL_MAX_FENCES 64U
+
+/* The limit of a buffer in process memory, where no driver sets one. */
+#define TCVL_MAX_BUFFER min_t(u64, 1ULL << 36, PTRDIFF_MAX)
+
+/**
+ * struct tinycv - A context
+ * @node: Its node, if any. Fixed for life.
+ * @kernels: The user engine's row kernels.
+ * @threads: How many threads the user engine may use.
+ * @engine: The &enum tinycv_engine that is asked for.
+ * @refs: The caller's, and one for each object and batch.
+ * @scratch: Working memory that no job is using, or NULL.
+ * @user_jobs: See &struct tinycv_counters.
+ * @redone_jobs: Likewise.
+ * @lock: Guards @shared, and what &struct tcvl_object says.
+ * @shared: The objects that have a dma-buf.
+ */
+struct tinycv {
+	struct tcvl_node node;
+	const struct tcv_kernels *kernels;
+	u32 threads;
+	atomic_uint engine;
+	atomic_uint refs;
+	struct tcvl_scratch *_Atomic scratch;
+	atomic_ulong user_jobs;
+	atomic_ulong redone_jobs;
+	pthread_mutex_t lock;
+
+	LIST_HEAD(, tcvl_object) shared;
+};
+
+/* Takes a reference, which tinycv_close() drops. */
+static inline struct tinycv *tcvl_context_get(struct tinycv *ctx)
+{
+	atomic_fetch_add(&ctx->refs, 1);
+	return ctx;
+}
+
+#endif /* TCVL_CONTEXT_H */

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: MIT
+/* Importing and exporting buffers. */
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+#include <xf86drm.h>
+
+#include "buffer.h"
+
+/**
+ * struct identity - What a descriptor tells of its dma-buf
+ * @inode: The same for every descriptor of it.
+ * @size: Its bytes.
+ * @access: TINYCV_ACCESS_READ or TINYCV_ACCESS_RW.
+ */
+struct identity {
+	ino_t inode;
+	u64 size;
+	u32 access;
+};
+
+static int identify(int fd, struct identity *identity)
+{
+	int flags = fcntl(fd, F_GETFL);
+	struct statfs fs;
+	struct stat file;
+
+	if (flags < 0 || fstatfs(fd, &fs) || fstat(fd, &file))
+		return tcvl_fail_errno("cannot look at the dma-buf");
+	if (fs.f_type != DMA_BUF_MAGIC)
+		return tcvl_fail(-EINVAL, "descriptor %d is not a dma-buf", fd);
+
+	identity->inode = file.st_ino;
+	identity->size = file.st_size;
+	identity->access = (flags & O_ACCMODE) == O_RDWR ? TINYCV_ACCESS_RW :
+							   TINYCV_ACCESS_READ;
+	return 0;
+}
+
+/* The next three need the context's lock. */
+
+static void remember(struct tcvl_object *object, ino_t inode)
+{
+	if (object->inode)
+		return;
+	object->inode = inode;
+	LIST_INSERT_HEAD(&object->ctx->shared, object, link);
+}
+
+static struct tcvl_object *recall(struct tinycv *ctx, ino_t inode)
+{
+	struct tcvl_object *object = LIST_FIRST(&ctx->shared);
+
+	while (object && object->inode != inode)
+		object = LIST_NEXT(object, link);
+	if (object)
+		object->refs++;
+	return object;
+}
+
+static int attach(struct tcvl_object *object, int fd, ino_t inode)
+{
+	int node = object->ctx->node.fd;
+
+	object->dmabuf = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+	if (object->dmabuf < 0)
+		return tcvl_fail_errno("cannot keep the dma-buf");
+
+	if (node >= 0 && drmPrimeFDToHandle(node, fd, &object->handle) &&
+	    errno != ENODEV)
+		return tcvl_fail_errno("the driver refused the dma-buf");
+
+	remember(object, inode);
+	return 0;
+}
+
+int tinycv_buffer_import(struct tinycv *ctx, int fd,
+			 struct tinycv_buffer **buffer)
+{
+	struct tcvl_object *object;
+	struct identity identity;
+	int err = tcvl_need(buffer, "buffer");
+
+	if (err)
+		return err;
+
+	*buffer = NULL;
+	err = tcvl_need(ctx, "ctx") ?: identify(fd, &identity);
+	if (err)
+		return err;
+
+	pthread_mutex_lock(&ctx->lock);
+	object = recall(ctx, identity.inode);
+	if (!object) {
+		object = tcvl_object_new(ctx, identity.size);
+		if (object)
+			err = attach(object, fd, identity.inode);
+	}
+	pthread_mutex_unlock(&ctx->lock);
+
+	if (!object)
+		return tcvl_no_memory();
+	if (err) {
+		tcvl_object_put(object);
+		return err;
+	}
+
+	*buffer = identity.access == TINYCV_ACCESS_RW ? &object->writable :
+							&object->read_only;
+	return 0;
+}
+
+/* Returns a new descriptor of the object's dma-buf, or -errno. */
+static int open_dmabuf(struct tcvl_object *object, u32 access)
+{
+	u32 flags = DRM_CLOEXEC | (access == TINYCV_ACCESS_RW ? DRM_RDWR : 0);
+	int fd = -1;
+
+	if (object->dmabuf >= 0)
+		fd = fcntl(object->dmabuf, F_DUPFD_CLOEXEC, 0);
+	else if (!object->handle)
+		return tcvl_fail(-ENODEV,
+				 "a buffer made with no driver has no dma-buf");
+	else if (drmPrimeHandleToFD(object->ctx->node.fd, object->handle, flags,
+				    &fd))
+		fd = -1;
+
+	return fd < 0 ? tcvl_fail_errno("cannot export the buffer") : fd;
+}
+
+/* DRM hands out an object's first dma-buf again, whatever is asked for. */
+static int export_locked(struct tcvl_object *object, u32 access, int *fd)
+{
+	int made = open_dmabuf(object, access);
+	struct identity identity;
+	int err;
+
+	if (made < 0)
+		return made;
+
+	err = identify(made, &identity);
+	if (err)
+		goto close_made;
+
+	remember(object, identity.inode);
+	if (identity.access != access) {
+		err = tcvl_fail(-EACCES, "the buffer's dma-buf is %s for life",
+				access == TINYCV_ACCESS_RW ? "read-only" :
+							     "writable");
+		goto close_made;
+	}
+
+	*fd = made;
+	return 0;
+
+close_made:
+	close(made);
+	return err;
+}
+
+int tinycv_buffer_export(struct tinycv_buffer *buffer, uint32_t access, int *fd)
+{
+	int err = tcvl_need(fd, "fd");
+
+	if (err)
+		return err;
+
+	*fd = -1;
+	err = tcvl_need(buffer, "buffer");
+	if (err)
+		return err;
+	if (access != TINYCV_ACCESS_READ && access != TINYCV_ACCESS_RW)
+		return tcvl_fail(-EINVAL,
+				 "access is %u; use TINYCV_ACCESS_READ or _RW",
+				 access);
+
+	pthread_mutex_lock(&buffer->object->ctx->lock);
+	err = export_locked(buffer->object, access, fd);
+	pthread_mutex_unlock(&buffer->object->ctx->lock);
+	return err;
+}

@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: MIT
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <linux/sync_file.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <sys/ioctl.h>
+#include <sys/vfs.h>
+#include <time.h>
+#include <xf86drm.h>
+
+#include "fence.h"
+
+#define NS_PER_MS 1000000LL
+#define NS_PER_S 1000000000LL
+
+/* What SYNC_IOC_FILE_INFO reports, besides an error. */
+enum {
+	STATUS_PENDING,
+	STATUS_SIGNALLED
+};
+
+static s64 now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return time.tv_sec * NS_PER_S + time.tv_nsec;
+}
+
+s64 tcvl_deadline(int timeout_ms)
+{
+	return timeout_ms < 0 ? TCVL_FOREVER : now() + timeout_ms * NS_PER_MS;
+}
+
+static int ms_until(s64 deadline)
+{
+	s64 left;
+
+	if (deadline == TCVL_FOREVER)
+		return -1;
+	left = deadline - now();
+	return left > 0 ? DIV_ROUND_UP(left, NS_PER_MS) : 0;
+}
+
+int tcvl_poll(int fd, short events, s64 deadline)
+{
+	struct pollfd poller = { .fd = fd, .events = events };
+	int ready;
+
+	/* Giving up on a shortage would leave a job running unwatched. */
+	do {
+		ready = poll(&poller, 1, ms_until(deadline));
+	} while (ready < 0 && (errno == EINTR || errno == ENOMEM));
+
+	if (ready < 0)
+		return -errno;
+	if (!ready)
+		return -ETIME;
+	return poller.revents & events ? 0 : -EBADF;
+}
+
+/* Whether @fd can be what tcvl_fence_signalled() makes with no node. */
+static bool is_stand_in(int fd)
+{
+	struct statfs fs;
+
+	return !fstatfs(fd, &fs) && fs.f_type == ANON_INODE_FS_MAGIC &&
+	       !tcvl_poll(fd, POLLIN, 0);
+}
+
+static int get_status(int fence, int *status)
+{
+	struct sync_file_info info = {};
+
+	if (!ioctl(fence, SYNC_IOC_FILE_INFO, &info)) {
+		*status = info.status;
+		return 0;
+	}
+	if (errno == EBADF)
+		return tcvl_fail(-EBADF, "descriptor %d is not open", fence);
+	if (!is_stand_in(fence))
+		return tcvl_fail(-EINVAL, "descriptor %d is not a fence",
+				 fence);
+
+	*status = STATUS_SIGNALLED;
+	return 0;
+}
+
+int tcvl_fence_result(int fence, int timeout_ms, int *result)
+{
+	s64 deadline = tcvl_deadline(timeout_ms);
+	int status, err;
+
+	for (;;) {
+		err = get_status(fence, &status);
+		if (err)
+			return err;
+		if (status != STATUS_PENDING)
+			break;
+
+		err = tcvl_poll(fence, POLLIN, deadline);
+		if (err == -ETIME)
+			return tcvl_fail(err, "the job has not ended yet");
+		if (err)
+			return tcvl_fail_with(err, "cannot wait for the fence");
+	}
+
+	*result = min(status, 0);
+	return 0;
+}
+
+int tcvl_fence_explain(int result)
+{
+	switch (result) {
+	case 0:
+		break;
+	case -ETIMEDOUT:
+		tcvl_say("the accelerator made no progress, and was stopped");
+		break;
+	case -EIO:
+		tcvl_say("the accelerator faulted, and was stopped");
+		break;
+	case -ENODEV:
+		tcvl_say("the engine is gone or retired");
+		break;
+	case -ECANCELED:
+		tcvl_say("the job did not run, because one before it failed");
+		break;
+	case -ENOTRECOVERABLE:
+		tcvl_say(
+			"the accelerator would not stop; the job's destinations are quarantined");
+		break;
+	default:
+		tcvl_say_errno(result, "the job failed");
+	}
+	return result;
+}
+
+int tinycv_fence_wait(int fence, int timeout_ms)
+{
+	int result;
+
+	return tcvl_fence_result(fence, timeout_ms, &result) ?:
+		       tcvl_fence_explain(result);
+}
+
+int tcvl_fence_copy(int fence, int *copy)
+{
+	int status;
+	int err = get_status(fence, &status);
+
+	*copy = -1;
+	if (err || status == STATUS_SIGNALLED)
+		return err;
+
+	*copy = fcntl(fence, F_DUPFD_CLOEXEC, 0);
+	return *copy < 0 ? tcvl_fail_errno("cannot keep the fence") : 0;
+}
+
+static int signalled_sync_file(int node)
+{
+	u32 syncobj;
+	int fence;
+
+	if (drmSyncobjCreate(node, DRM_SYNCOBJ_CREATE_SIGNALED, &syncobj))
+		return -errno;
+	if (drmSyncobjExportSyncFile(node, syncobj, &fence))
+		fence = -errno;
+	drmSyncobjDestroy(node, syncobj);
+	return fence;
+}
+
+int tcvl_fence_signalled(const struct tcvl_node *node)
+{
+	int fence = node->fd >= 0 ? signalled_sync_file(node->fd) : -ENODEV;
+
+	if (fence == -ENODEV) {
+		fence = eventfd(1, EFD_CLOEXEC | EFD_NONBLOCK);
+		if (fence < 0)
+			fence = -errno;
+	}
+	return fence < 0 ? tcvl_fail_with(fence, "cannot make a fence") : fence;
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+/* Waiting, and the descriptors that stand for a job's end. */
+#ifndef TCVL_FENCE_H
+#define TCVL_FENCE_H
+
+#include "node.h"
+
+#define TCVL_FOREVER INT64_MAX
+
+/* The CLOCK_MONOTONIC time @timeout_ms from now, or TCVL_FOREVER. */
+s64 tcvl_deadline(int timeout_ms);
+
+/* Carries on through signals. Returns 0, -ETIME or -errno, with no message. */
+int tcvl_poll(int fd, short events, s64 deadline);
+
+/*
+ * Waits for a fence, and stores its job's result. Fails only if that could not
+ * be found out.
+ */
+int tcvl_fence_result(int fence, int timeout_ms, int *result);
+
+/* Records what the result of a job means, and returns it. */
+int tcvl_fence_explain(int result);
+
+/* Stores a descriptor of its own in @copy, or -1 if there is no need to wait. */
+int tcvl_fence_copy(int fence, int *copy);
+
+/* Returns a fence whose job has succeeded, or -errno. */
+int tcvl_fence_signalled(const struct tcvl_node *node);
+
+#endif /* TCVL_FENCE_H */

@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The strides, offsets and counts that an image leaves at zero. The image is
+ * unchecked here: a shape that makes a sum wrap is refused afterwards.
+ */
+#include "task.h"
+
+#define SAME(name) ((int)TINYCV_##name == (int)DRM_TINYCV_##name)
+
+/* Public enumerators and flags go to the driver as they are. */
+_Static_assert(SAME(TYPE_F32) && SAME(FORMAT_BGR_PLANAR) && SAME(MAX_PLANES) &&
+		       SAME(MATRIX_BT709) && SAME(RANGE_FULL) &&
+		       SAME(OP_ROTL) && SAME(FILTER_ANTIALIAS) &&
+		       SAME(COORDS_ASYMMETRIC) && SAME(POOL_L2) &&
+		       SAME(POOL_CEIL) && SAME(POOL_COUNT_PAD) &&
+		       SAME(BORDER_WRAP) && SAME(ORIENT_TRANSPOSE) &&
+		       SAME(ACCESS_WRITE) && SAME(ENGINE_CPU) &&
+		       SAME(ACCEL_RETIRED),
+	       "tinycv.h and the ioctl ABI disagree");
+
+static u32 default_stride(const struct tinycv_image *from, u32 row_bytes)
+{
+	u32 first = from->planes[0].stride;
+
+	if (from->format == TINYCV_FORMAT_I420)
+		first -= first / 2;
+	return max(first, row_bytes);
+}
+
+static u64 saturated_sum(u64 a, u64 b)
+{
+	return a + b < a ? U64_MAX : a + b;
+}
+
+void tcvl_lay_out(struct drm_tinycv_image *image,
+		  const struct tinycv_image *from)
+{
+	u64 low = 0, high = 0, end = 0, span = 0;
+	u32 planes;
+
+	image->width = from->width;
+	image->height = from->height;
+	image->channels = from->channels;
+	image->type = from->type;
+	image->format = from->format;
+	image->matrix = from->matrix;
+	image->range = from->range;
+	image->batch = from->batch ?: 1;
+
+	planes = tcv_planes(image);
+	for (u32 i = 0; i < planes; i++) {
+		const struct tinycv_plane *given = &from->planes[i];
+		struct drm_tinycv_plane *plane = &image->planes[i];
+		struct tcv_region region = tcv_region(image, i);
+		bool shares = i && !tcvl_names_memory(given);
+
+		plane->stride = given->stride ?:
+					default_stride(from, region.row_bytes);
+		plane->offset = shares && !given->offset ? end : given->offset;
+		end = saturated_sum(plane->offset,
+				    (u64)plane->stride * region.rows);
+
+		/* One image, in the memory where it takes the most room. */
+		low = shares ? min(low, plane->offset) : plane->offset;
+		high = shares ? max(high, end) : end;
+		span = max(span, high - low);
+	}
+
+	image->batch_stride = from->batch_stride;
+	if (!image->batch_stride && image->batch > 1)
+		image->batch_stride = span;
+}
+
+int tinycv_image_size(const struct tinycv_image *image, uint64_t *size)
+{
+	struct drm_tinycv_image laid = {};
+	struct drm_tinycv_refusal why;
+	u64 last = 0;
+	int err = tcvl_need(image, "image") ?: tcvl_need(size, "size");
+
+	if (err)
+		return err;
+
+	tcvl_lay_out(&laid, image);
+	err = tcv_check_shape(&laid, &why);
+
+	for (u32 i = 0; !err && i < tcv_planes(&laid); i++) {
+		struct tcv_region region = tcv_region(&laid, i);
+
+		if (i && tcvl_names_memory(&image->planes[i]))
+			break;
+		err = tcv_check_range(&why, "stride", region.stride, region.row_bytes, TCV_MAX_STRIDE) ?:
+			      tcv_check_range(&why, "offset", region.offset, 0,
+					      INT64_MAX);
+		last = max(last,
+			   region.offset + (u64)region.stride * region.rows);
+	}
+	if (!err)
+		*size = last + (laid.batch - 1) * laid.batch_stride;
+	return tcvl_explain(err, &why);
+}

@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: MIT */
+/* Failing: each function records a message and returns a negative errno. */
+#ifndef TCVL_MESSAGE_H
+#define TCVL_MESSAGE_H
+
+#include <tinycv.h>
+
+#include "core.h"
+
+void tcvl_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#define tcvl_fail(err, ...) (tcvl_say(__VA_ARGS__), (err))
+
+/* The message is "@what: " and the text of @err. */
+void tcvl_say_errno(int err, const char *what);
+
+static inline int tcvl_fail_with(int err, const char *what)
+{
+	tcvl_say_errno(err, what);
+	return err;
+}
+
+/* The same after a system call that failed. */
+static inline int tcvl_fail_errno(const char *what)
+{
+	int err = -errno;
+
+	return tcvl_fail_with(err < 0 ? err : -EIO, what);
+}
+
+static inline int tcvl_no_memory(void)
+{
+	return tcvl_fail(-ENOMEM, "out of memory");
+}
+
+void tcvl_say_refusal(const struct drm_tinycv_refusal *why);
+
+/* Passes on the result of one of lib/core's checks, which may be 0. */
+static inline int tcvl_explain(int err, const struct drm_tinycv_refusal *why)
+{
+	if (err)
+		tcvl_say_refusal(why);
+	return err;
+}
+
+/* Puts "@noun @index: " before the message. */
+void tcvl_say_where(const char *noun, size_t index);
+
+static inline int tcvl_need(const void *pointer, const char *name)
+{
+	return pointer ? 0 : tcvl_fail(-EINVAL, "%s is NULL", name);
+}
+
+/*
+ * Checks the size that a structure starts with. None has grown yet; one that
+ * does has to accept its earlier sizes too.
+ */
+int tcvl_check_struct_size(const char *name, u64 size, size_t known);
+
+/* The same for options, whose members past @known bytes have to be zero. */
+int tcvl_check_tail(const void *opts, u64 size, size_t known);
+
+static inline int tcvl_check_opts(const void *opts, u64 size, size_t known)
+{
+	return size == known ? 0 : tcvl_check_tail(opts, size, known);
+}
+
+#endif /* TCVL_MESSAGE_H */

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: MIT */
+/* Finding a node of the driver, and asking it questions. */
+#ifndef TCVL_NODE_H
+#define TCVL_NODE_H
+
+#include "message.h"
+
+/**
+ * struct tcvl_node - An open node, or none
+ * @fd: Its descriptor, or -1.
+ * @path: Its path, or NULL.
+ */
+struct tcvl_node {
+	int fd;
+	char *path;
+};
+
+int tcvl_node_open(struct tcvl_node *node, const char *path);
+
+/* Opens the best node for @engine. Finding none is no failure on auto. */
+int tcvl_node_find(struct tcvl_node *node, enum tinycv_engine engine);
+
+void tcvl_node_close(struct tcvl_node *node);
+
+/*
+ * Returns 0 or -errno, and records no message. With no node, as with one that
+ * was unbound, that is -ENODEV. Unlike drmIoctl() it passes -EAGAIN on.
+ */
+int tcvl_node_ioctl(const struct tcvl_node *node, unsigned long request,
+		    void *arg);
+
+/* The same for a query. What the driver does not fill in is zero. */
+int tcvl_node_query(const struct tcvl_node *node,
+		    enum drm_tinycv_query_type type, void *answer, size_t size);
+
+/* Fails unless @engine needs no node, or is up on this one. */
+int tcvl_node_check_engine(const struct tcvl_node *node,
+			   enum tinycv_engine engine);
+
+#endif /* TCVL_NODE_H */

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: MIT
+/* Resize, border, orient and rotl. */
+#include "ops.h"
+#include "value.h"
+
+static int describe_resize(struct drm_tinycv_resize *resize,
+			   const struct tinycv_resize_opts *opts)
+{
+	int err;
+
+	if (!opts)
+		return 0;
+
+	err = tcvl_check_opts(opts, opts->sz, sizeof(*opts));
+	if (err)
+		return err;
+
+	resize->crop = tcvl_rect(opts->crop);
+	resize->filter = opts->filter;
+	resize->coords = opts->coords;
+	return 0;
+}
+
+int tinycv_resize(struct tinycv *ctx, const struct tinycv_image *src,
+		  const struct tinycv_image *dst,
+		  const struct tinycv_resize_opts *opts)
+{
+	struct tcv_task task = tcvl_new_task(DRM_TINYCV_OP_RESIZE);
+
+	return describe_resize(&task.op.resize, opts) ?:
+		       tcvl_run_task(ctx, &task, src, dst);
+}
+
+int tinycv_batch_resize(struct tinycv_batch *batch,
+			const struct tinycv_image *src,
+			const struct tinycv_image *dst,
+			const struct tinycv_resize_opts *opts)
+{
+	struct tcv_task task = tcvl_new_task(DRM_TINYCV_OP_RESIZE);
+
+	return describe_resize(&task.op.resize, opts) ?:
+		       tcvl_batch_add(batch, &task, src, dst);
+}
+
+/* A type or format that is unknown is left for the check to name. */
+static int convert_values(struct drm_tinycv_border *border,
+			  const struct tinycv_image *dst, const double *values)
+{
+	struct drm_tinycv_image shape = {
+		.format = dst->format,
+		.channels = dst->channels,
+	};
+	u32 count;
+
+	if (!tcv_planes(&shape) || !tcv_type_size(dst->type))
+		return 0;
+
+	count = tcv_channels(&shape);
+	if (count > ARRAY_SIZE(border->value))
+		count = 1;
+
+	for (u32 i = 0; i < count; i++)
+		if (!tcvl_element_bits(values[i], dst->type, &border->value[i]))
+			return tcvl_fail(
+				-EINVAL,
+				"opts.value[%u] is %.10g, which dst.type cannot hold",
+				i, values[i]);
+	return 0;
+}
+
+static int describe_border(struct drm_tinycv_border *border,
+			   const struct tinycv_image *src,
+			   const struct tinycv_image *dst,
+			   const struct tinycv_border_opts *opts)
+{
+	int err;
+
+	border->flags = src ? 0 : DRM_TINYCV_BORDER_IN_PLACE;
+	if (!opts)
+		return 0;
+
+	err = tcvl_need(dst, "dst") ?:
+		      tcvl_check_opts(opts, opts->sz, sizeof(*opts));
+	if (err)
+		return err;
+	if (opts->reserved)
+		return tcvl_fail(-EINVAL, "opts.reserved has to be zero");
+
+	border->mode = opts->mode;
+	border->size = tcvl_edges(opts->size);
+	if (opts->mode != TINYCV_BORDER_CONSTANT)
+		return 0;
+	return convert_values(border, dst, opts->value);
+}
+
+int tinycv_border(struct tinycv *ctx, const struct tinycv_image *src,
+		  const struct tinycv_image *dst,
+		  const struct tinycv_border_opts *opts)
+{
+	struct tcv_task task = tcvl_new_task(DRM_TINYCV_OP_BORDER);
+
+	return describe_border(&task.op.border, src, dst, opts) ?:
+		       tcvl_run_task(ctx, &task, src, dst);
+}
+
+int tinycv_batch_border(struct tinycv_batch *batch,
+			const struct tinycv_image *src,
+			const struct tinycv_image *dst,
+			const struct tinycv_border_opts *opts)
+{
+	struct tcv_task task = tcvl_new_task(DRM_TINYCV_OP_BORDER);
+
+	return describe_border(&task.op.border, src, dst, opts) ?:
+		       tcvl_batch_add(batch, &task, src, dst);
+}
+
+int tinycv_orient(struct tinycv *ctx, const struct tinycv_image *src,
+		  const struct tinycv_image *dst, uint32_t turns,
+		  uint32_t flags)
+{
+	struct tcv_task task = tcvl_new_task(DRM_TINYCV_OP_ORIENT);
+
+	task.op.orient = (struct drm_tinycv_orient){ turns, flags };
+	return tcvl_run_task(ctx, &task, src, dst);
+}
+
+int tinycv_batch_orient(struct tinycv_batch *batch,
+			const struct tinycv_image *src,
+			const struct tinycv_image *dst, uint32_t turns,
+			uint32_t flags)
+{
+	struct tcv_task task = tcvl_new_task(DRM_TINYCV_OP_ORIENT);
+
+	task.op.orient = (struct drm_tinycv_orient){ turns, flags };
+	return tcvl_batch_add(batch, &task, src, dst);
+}
+
+int tinycv_rotl(struct tinycv *ctx, const struct tinycv_image *src,
+		const struct tinycv_image *dst, uint32_t bits)
+{
+	struct tcv_task task = tcvl_new_task(DRM_TINYCV_OP_ROTL);
+
+	task.op.rotl.bits = bits;
+	return tcvl_run_task(ctx, &task, src, dst);
+}
+
+int tinycv_batch_rotl(struct tinycv_batch *batch,
+		      const struct tinycv_image *src,
+		      const struct tinycv_image *dst, uint32_t bits)
+{
+	struct tcv_task task = tcvl_new_task(DRM_TINYCV_OP_ROTL);
+
+	task.op.rotl.bits = bits;
+	return tcvl_batch_add(batch, &task, src, dst);
+}

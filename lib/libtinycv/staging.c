@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Plain pointers on a kernel engine. Their memory is copied to one buffer, in
+ * which planes that overlap keep their distances, so that an operation still
+ * sees what an earlier one wrote.
+ */
+#include <stdlib.h>
+
+#include "job.h"
+
+/* Planes that lie apart get cache lines of their own. */
+#define GAP_ALIGN 64
+
+/**
+ * struct staged - A plane behind a pointer
+ * @task: Its task in the caller's job.
+ * @plane: Its number in that task.
+ * @region: Its rows, at their addresses.
+ * @offset: Where its first row lies in the buffer.
+ * @copy: The same place, mapped.
+ */
+struct staged {
+	struct tcv_task *task;
+	u32 plane;
+	struct tcv_region region;
+	u64 offset;
+	u8 *copy;
+};
+
+/**
+ * struct stage - A job's copy of its pointers' memory
+ * @job: The caller's job.
+ * @tasks: Its tasks, with the buffer in place of each pointer.
+ * @planes: The planes behind pointers.
+ * @count: How many.
+ * @buffer: The copy.
+ */
+struct stage {
+	struct tcvl_job *job;
+	struct tcv_task *tasks;
+	struct staged *planes;
+	size_t count;
+	struct tinycv_buffer *buffer;
+};
+
+static struct drm_tinycv_image *image_of(struct tcv_task *task, u32 plane)
+{
+	return tcvl_is_dst(plane) ? &task->op.dst : &task->op.src;
+}
+
+static void collect(struct stage *stage, struct tcv_task *task)
+{
+	for (u32 i = 0; i < TCVL_TASK_PLANES; i++)
+		if (tcvl_is_pointer(tcvl_memory(task, i)))
+			stage->planes[stage->count++] = (struct staged){
+				.task = task,
+				.plane = i,
+				.region = tcv_region(image_of(task, i),
+						     i % DRM_TINYCV_MAX_PLANES),
+			};
+}
+
+static int by_address(const void *a, const void *b)
+{
+	u64 first = ((const struct staged *)a)->region.offset;
+	u64 second = ((const struct staged *)b)->region.offset;
+
+	return (first > second) - (first < second);
+}
+
+/* Gives each plane its offset, and returns the size of the buffer. */
+static u64 place(struct stage *stage)
+{
+	u64 size = 0, covered = 0, shift = 0;
+
+	qsort(stage->planes, stage->count, sizeof(*stage->planes), by_address);
+	for (size_t i = 0; i < stage->count; i++) {
+		struct staged *plane = &stage->planes[i];
+		u64 address = plane->region.offset;
+
+		if (address >= covered)
+			shift = address - ALIGN(size, GAP_ALIGN);
+		plane->offset = address - shift;
+		covered = max(covered,
+			      address + tcv_region_extent(&plane->region));
+		size = covered - shift;
+	}
+	return size;
+}
+
+static void redirect(struct stage *stage, struct staged *staged, u8 *data)
+{
+	struct tcv_task *task =
+		stage->tasks + (staged->task - stage->job->tasks);
+	struct drm_tinycv_plane *plane = image_of(task, staged->plane)->planes +
+					 staged->plane % DRM_TINYCV_MAX_PLANES;
+
+	plane->handle = stage->buffer->object->handle;
+	plane->offset = staged->offset;
+	staged->copy = data + staged->offset;
+}
+
+static int span_in(void *context, u64 address, u64 bytes)
+{
+	struct staged *plane = context;
+
+	memcpy(plane->copy + (address - plane->region.offset),
+	       (void *)(uintptr_t)address, bytes);
+	return 0;
+}
+
+static int span_out(void *context, u64 address, u64 bytes)
+{
+	struct staged *plane = context;
+
+	memcpy((void *)(uintptr_t)address,
+	       plane->copy + (address - plane->region.offset), bytes);
+	return 0;
+}
+
+static int copy_in(struct stage *stage)
+{
+	void *data;
+	int err = tinycv_buffer_map(stage->buffer, &data) ?:
+			  tinycv_buffer_begin(stage->buffer, TINYCV_ACCESS_RW);
+
+	if (err)
+		return err;
+
+	for (size_t i = 0; i < stage->count; i++) {
+		struct staged *plane = &stage->planes[i];
+
+		redirect(stage, plane, data);
+		if (!tcvl_is_dst(plane->plane) ||
+		    tcv_in_place(&plane->task->op))
+			tcv_for_each_span(&plane->region, span_in, plane);
+	}
+	return tinycv_buffer_end(stage->buffer, TINYCV_ACCESS_RW);
+}
+
+static int copy_out(struct stage *stage)
+{
+	int err = tinycv_buffer_begin(stage->buffer, TINYCV_ACCESS_READ);
+
+	if (err)
+		return err;
+
+	for (size_t i = 0; i < stage->count; i++) {
+		struct staged *plane = &stage->planes[i];
+		u32 index = plane->plane % DRM_TINYCV_MAX_PLANES;
+
+		if (tcvl_is_dst(plane->plane))
+			tcv_for_each_written_span(&plane->task->op, index,
+						  span_out, plane);
+	}
+	return tinycv_buffer_end(stage->buffer, TINYCV_ACCESS_READ);
+}
+
+static int run(struct stage *stage, enum tinycv_engine engine)
+{
+	struct tcvl_job *job = stage->job;
+	struct tcvl_job copy = {
+		.ctx = job->ctx,
+		.tasks = stage->tasks,
+		.count = job->count,
+	};
+	int err;
+
+	for (u32 i = 0; i < job->count; i++) {
+		stage->tasks[i] = job->tasks[i];
+		collect(stage, &job->tasks[i]);
+	}
+
+	/* What the fences stand for may still be writing behind a pointer. */
+	err = tcvl_job_wait_fences(job) ?:
+		      tinycv_buffer_create(job->ctx, place(stage), &stage->buffer) ?:
+		      copy_in(stage)		     ?:
+		      tcvl_driver_run(&copy, engine) ?:
+						       copy_out(stage);
+	job->taken = copy.taken;
+	tinycv_buffer_destroy(stage->buffer);
+	return err;
+}
+
+int tcvl_staged_run(struct tcvl_job *job, enum tinycv_engine engine)
+{
+	struct stage stage = {
+		.job = job,
+		.tasks = calloc(job->count, sizeof(*stage.tasks)),
+		.planes = calloc(job->count * TCVL_TASK_PLANES,
+				 sizeof(*stage.planes)),
+	};
+	int err = stage.tasks && stage.planes ? run(&stage, engine) :
+						tcvl_no_memory();
+
+	free(stage.planes);
+	free(stage.tasks);
+	return err;
+}

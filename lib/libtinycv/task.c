@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: MIT
+#include "task.h"
+
+/**
+ * struct binding - A plane on its way into a task
+ * @ctx: The context.
+ * @dst: Whether it is of the destination.
+ * @index: Which of its image's planes it is.
+ * @pointer: The address that it or the plane before it names, or 0.
+ */
+struct binding {
+	struct tinycv *ctx;
+	bool dst;
+	u32 index;
+	uintptr_t pointer;
+};
+
+static int refuse(const struct binding *at, int err, const char *complaint)
+{
+	return tcvl_fail(err, "%s %s", tcv_plane_name(at->dst, at->index),
+			 complaint);
+}
+
+static int check_plane(const struct binding *at,
+		       const struct tinycv_plane *plane)
+{
+	bool dmabuf = plane->flags & TINYCV_PLANE_DMABUF;
+	int names = !!plane->data + !!plane->buffer + dmabuf;
+
+	if (plane->flags & ~TINYCV_PLANE_DMABUF || plane->reserved)
+		return refuse(at, -EINVAL,
+			      "has unknown flags or reserved bits");
+	if (plane->fd > 0 && !dmabuf)
+		return refuse(at, -EINVAL,
+			      "has an fd but not TINYCV_PLANE_DMABUF");
+	if (names > 1 || (!names && !at->index))
+		return refuse(at, -EINVAL, "needs one of data, buffer and fd");
+	return 0;
+}
+
+static int bind_buffer(const struct binding *at, struct tcv_buffer *memory,
+		       const struct tinycv_buffer *buffer)
+{
+	struct tcvl_object *object = buffer->object;
+
+	if (object->ctx != at->ctx)
+		return refuse(at, -EINVAL, "is a buffer of another context");
+	if (at->dst && buffer->read_only)
+		return refuse(at, -EACCES, "is a read-only dma-buf");
+
+	tcvl_object_get(object);
+	*memory = (struct tcv_buffer){ .size = object->size, .id = object };
+	return 0;
+}
+
+static int bind_dmabuf(const struct binding *at, struct tcv_buffer *memory,
+		       int fd)
+{
+	struct tinycv_buffer *buffer;
+	int err = tinycv_buffer_import(at->ctx, fd, &buffer);
+
+	if (err) {
+		tcvl_say_where(at->dst ? "dst plane" : "src plane", at->index);
+		return err;
+	}
+
+	err = bind_buffer(at, memory, buffer);
+	tinycv_buffer_destroy(buffer);
+	return err;
+}
+
+static int bind_memory(struct binding *at, struct tcv_buffer *memory,
+		       const struct tinycv_plane *plane)
+{
+	if (!tcvl_names_memory(plane)) {
+		*memory = memory[-1];
+		if (memory->id)
+			tcvl_object_get(tcvl_object_of(memory));
+		return 0;
+	}
+
+	at->pointer = (uintptr_t)plane->data;
+	if (plane->buffer)
+		return bind_buffer(at, memory, plane->buffer);
+	if (!plane->data)
+		return bind_dmabuf(at, memory, plane->fd);
+	memory->size = UINTPTR_MAX;
+	return 0;
+}
+
+static bool is_unused(const struct tinycv_plane *plane)
+{
+	return !plane->data && !plane->buffer && plane->fd <= 0 &&
+	       !(plane->offset | plane->stride | plane->flags |
+		 plane->reserved);
+}
+
+static int bind_image(struct binding *at, struct drm_tinycv_image *image,
+		      struct tcv_buffer *memory,
+		      const struct tinycv_image *from)
+{
+	u32 planes;
+	int err;
+
+	if (from->reserved[0] | from->reserved[1] | from->reserved[2])
+		return tcvl_fail(-EINVAL, "%s.reserved has to be zero",
+				 at->dst ? "dst" : "src");
+
+	tcvl_lay_out(image, from);
+	planes = tcv_planes(image);
+
+	for (at->index = 0; at->index < planes; at->index++, memory++) {
+		const struct tinycv_plane *given = &from->planes[at->index];
+		struct drm_tinycv_plane *plane = &image->planes[at->index];
+
+		err = check_plane(at, given) ?: bind_memory(at, memory, given);
+		if (err)
+			return err;
+
+		if (memory->id)
+			plane->handle = tcvl_object_of(memory)->handle;
+		else if (__builtin_add_overflow(plane->offset, at->pointer,
+						&plane->offset))
+			return refuse(at, -EINVAL, "has too large an offset");
+	}
+
+	/* An unknown format has no planes, and is for the check to name. */
+	for (; planes && at->index < TINYCV_MAX_PLANES; at->index++)
+		if (!is_unused(&from->planes[at->index]))
+			return refuse(
+				at, -EINVAL,
+				"is not of this format, and has to be zero");
+	return 0;
+}
+
+int tcvl_task_bind(struct tcv_task *task, struct tinycv *ctx,
+		   const struct tinycv_image *src,
+		   const struct tinycv_image *dst)
+{
+	struct binding source = { .ctx = ctx };
+	struct binding destination = { .ctx = ctx, .dst = true };
+	int err = tcvl_need(ctx, "ctx") ?: tcvl_need(dst, "dst");
+
+	if (!err && !tcv_in_place(&task->op))
+		err = tcvl_need(src, "src") ?:
+			      bind_image(&source, &task->op.src, task->src,
+					 src);
+	if (!err)
+		err = bind_image(&destination, &task->op.dst, task->dst, dst);
+	if (err)
+		tcvl_task_release(task);
+	return err;
+}
+
+void tcvl_task_hold(struct tcv_task *task)
+{
+	for (u32 i = 0; i < TCVL_TASK_PLANES; i++)
+		if (tcvl_memory(task, i)->id)
+			tcvl_object_get(tcvl_object_of(tcvl_memory(task, i)));
+}
+
+void tcvl_task_release(struct tcv_task *task)
+{
+	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES; i++) {
+		if (task->src[i].id)
+			tcvl_object_put(tcvl_object_of(&task->src[i]));
+		if (task->dst[i].id)
+			tcvl_object_put(tcvl_object_of(&task->dst[i]));
+	}
+}
+
+int tcvl_task_check(const struct tcv_task *task, struct tcv_cost *cost)
+{
+	struct drm_tinycv_refusal why;
+
+	return tcvl_explain(tcv_check(task, cost, &why), &why);
+}

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: MIT
+/* The user engine: taking a job's buffers for the CPU, and giving them back. */
+#include <stdlib.h>
+
+#include "job.h"
+
+/**
+ * struct use - An object of a job
+ * @object: The object.
+ * @access: All that the job does to it.
+ */
+struct use {
+	struct tcvl_object *object;
+	u32 access;
+};
+
+/**
+ * struct uses - The objects of a job, each once
+ * @list: Room for one in every plane; NULL while there is none.
+ * @count: How many.
+ */
+struct uses {
+	struct use *list;
+	size_t count;
+};
+
+static int note_use(struct uses *uses, size_t room, struct tcv_buffer *memory,
+		    u32 access)
+{
+	struct tcvl_object *object = tcvl_object_of(memory);
+	size_t at = 0;
+	void *data;
+	int err = tcvl_object_map(object, &data);
+
+	if (err)
+		return err;
+	memory->address = (uintptr_t)data;
+
+	if (!uses->list)
+		uses->list = calloc(room, sizeof(*uses->list));
+	if (!uses->list)
+		return tcvl_no_memory();
+
+	while (at < uses->count && uses->list[at].object != object)
+		at++;
+	uses->list[at].object = object;
+	uses->list[at].access |= access;
+	uses->count = max(uses->count, at + 1);
+	return 0;
+}
+
+/* A destination is read too: the bytes between its rows have to be kept. */
+static int map_objects(struct tcvl_job *job, struct uses *uses)
+{
+	size_t room = job->count * TCVL_TASK_PLANES;
+	int err = 0;
+
+	for (u32 i = 0; i < job->count && !err; i++) {
+		struct tcv_task *task = &job->tasks[i];
+
+		for (u32 at = 0; at < DRM_TINYCV_MAX_PLANES && !err; at++) {
+			if (task->src[at].id)
+				err = note_use(uses, room, &task->src[at],
+					       TINYCV_ACCESS_READ);
+			if (task->dst[at].id && !err)
+				err = note_use(uses, room, &task->dst[at],
+					       TINYCV_ACCESS_RW);
+		}
+	}
+	return err;
+}
+
+static int compute_with_access(struct tcvl_job *job, const struct uses *uses)
+{
+	size_t begun;
+	int err = 0;
+
+	for (begun = 0; begun < uses->count; begun++) {
+		const struct use *use = &uses->list[begun];
+
+		err = tcvl_object_begin(use->object, use->access);
+		if (err)
+			goto end_access;
+	}
+
+	err = tcvl_user_compute(job);
+	if (!err)
+		tcvl_job_take(job, TINYCV_ENGINE_USER);
+
+end_access:
+	while (begun--) {
+		const struct use *use = &uses->list[begun];
+
+		err = tcvl_object_end(use->object, use->access) ?: err;
+	}
+	return err;
+}
+
+int tcvl_user_run(struct tcvl_job *job)
+{
+	struct uses uses = {};
+	int err = map_objects(job, &uses)	    ?:
+			  tcvl_job_wait_fences(job) ?:
+			  compute_with_access(job, &uses);
+
+	free(uses.list);
+	if (!err)
+		atomic_fetch_add_explicit(&job->ctx->user_jobs, 1,
+					  memory_order_relaxed);
+	return err;
+}
