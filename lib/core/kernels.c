@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "kernels.h"
+#include "filter.h"
 #include "move.h"
 #include "pool_kernels.h"
 
 const struct tcv_kernels tcv_scalar_kernels = {
 	.name = "scalar",
+	.filter = &tcv_scalar_filter_kernels,
 	.pool = &tcv_scalar_pool_kernels,
 	.move = &tcv_scalar_move_kernels,
 };

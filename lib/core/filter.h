@@ -1,0 +1,176 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * The row kernels of the area and antialias filters, in two precisions:
+ *
+ *            pixels       weights     line        sums
+ *   narrow   8 bits       15 of u16   15 of u16   u32
+ *   wide     8 or 16      u32         30 of u32   u64
+ *
+ * Signed pixels are made unsigned on the way in by flipping their top bit, and
+ * flipped back on the way out. Lines and sums lie in scratch memory with
+ * TCV_FILTER_SLACK elements to spare at each end, which a kernel may read. It
+ * may also spoil that many sums after the last that it was asked for.
+ */
+#ifndef TCV_FILTER_H
+#define TCV_FILTER_H
+
+#include "base.h"
+
+/* Source rows that are summed in one sweep. */
+#define TCV_FILTER_ROWS 16U
+
+/* Column weights come in blocks of this many pixels by this many taps. */
+#define TCV_FILTER_BLOCK 4U
+
+/* Narrow pixels with no more channels than this are summed block by block. */
+#define TCV_FILTER_SHALLOW 4U
+
+#define TCV_FILTER_SLACK 32U
+
+/**
+ * struct tcv_filter_rows - Rows to weigh and add, element by element
+ * @row: Their first elements.
+ * @weight: Their weights.
+ * @count: How many, at least 1.
+ * @type: Their &enum drm_tinycv_type.
+ * @drop: Low bits that the finished sums lose, rounding half up.
+ * @resume: Start from the carried sums, not from zero.
+ * @finish: The result goes to the line, not to the carried sums.
+ */
+struct tcv_filter_rows {
+	const u8 *row[TCV_FILTER_ROWS];
+	u32 weight[TCV_FILTER_ROWS];
+	u32 count;
+	u32 type;
+	u32 drop;
+	bool resume;
+	bool finish;
+};
+
+/**
+ * struct tcv_filter_columns - The weights of every output column
+ * @offset: For each, the element of the line at which its taps start.
+ * @weights: Laid out by tcv_filter_weight_index(). Zeros fill up the blocks,
+ *	whose taps may then lie up to three pixels past the end of the line.
+ * @blocks: Blocks that hold the taps of one pixel.
+ * @channels: Elements in a pixel.
+ */
+struct tcv_filter_columns {
+	const u32 *offset;
+	const void *weights;
+	u32 blocks;
+	u32 channels;
+};
+
+/**
+ * struct tcv_filter_span - A part of the work along a row
+ * @x: The first output column.
+ * @end: Just past the last.
+ * @tap: The first tap, which starts a block. Unless 0, the sums are added to.
+ * @tap_end: Just past the last tap.
+ *
+ * For shallow narrow pixels, @x starts a block and all taps are included.
+ */
+struct tcv_filter_span {
+	u32 x;
+	u32 end;
+	u32 tap;
+	u32 tap_end;
+};
+
+/**
+ * struct tcv_filter_blend - Two rows of sums to weigh and add
+ * @sums: Their first elements.
+ * @weight: Their weights.
+ * @drop: Low bits that the sums lose first, rounding half up.
+ */
+struct tcv_filter_blend {
+	const void *sums[2];
+	u32 weight[2];
+	u32 drop;
+};
+
+/**
+ * struct tcv_filter_output - How sums become pixels
+ * @divisor: What they are divided by, rounding half up.
+ * @shift: Its base 2 logarithm, rounded down.
+ * @inverse: 0 if it is a power of two, else 2^(31 + @shift) / @divisor rounded
+ *	up. Multiplying by that divides every narrow sum exactly.
+ * @type: The &enum drm_tinycv_type of the pixels.
+ */
+struct tcv_filter_output {
+	u64 divisor;
+	u32 shift;
+	u32 inverse;
+	u32 type;
+};
+
+/**
+ * struct tcv_filter_passes - The kernels of one precision
+ * @down: Sums @count elements of some rows. How it orders the sums that it
+ *	carries to the next rows is its own affair.
+ * @across: Sums along a line. Both pointers are to the start of the row.
+ * @blend: Makes @count sums from two rows of them.
+ * @store: Turns @count sums into elements of an image.
+ */
+struct tcv_filter_passes {
+	void (*down)(const struct tcv_filter_rows *rows, void *carry,
+		     void *line, u32 count);
+	void (*across)(const struct tcv_filter_columns *columns,
+		       const struct tcv_filter_span *span, const void *line,
+		       void *sums);
+	void (*blend)(const struct tcv_filter_blend *blend, void *sums,
+		      u32 count);
+	void (*store)(const struct tcv_filter_output *output, const void *sums,
+		      u8 *pixels, u32 count);
+};
+
+struct tcv_filter_kernels {
+	const struct tcv_filter_passes *narrow;
+	const struct tcv_filter_passes *wide;
+};
+
+extern const struct tcv_filter_kernels tcv_scalar_filter_kernels;
+extern const struct tcv_filter_kernels tcv_simd_filter_kernels;
+extern const struct tcv_filter_passes tcv_simd_filter_wide;
+
+/* The scalar kernels that the others use too, or fall back on for short rows. */
+void tcv_filter_narrow_down(const struct tcv_filter_rows *rows, void *carry,
+			    void *line, u32 count);
+void tcv_filter_narrow_store(const struct tcv_filter_output *output,
+			     const void *sums, u8 *pixels, u32 count);
+void tcv_filter_wide_down(const struct tcv_filter_rows *rows, void *carry,
+			  void *line, u32 count);
+void tcv_filter_wide_blend(const struct tcv_filter_blend *rows, void *sums,
+			   u32 count);
+void tcv_filter_wide_store(const struct tcv_filter_output *output,
+			   const void *sums, u8 *pixels, u32 count);
+
+static inline u32 tcv_filter_weight_index(u32 blocks, u32 x, u32 tap)
+{
+	const u32 side = TCV_FILTER_BLOCK;
+	u32 block = x / side * blocks + tap / side;
+
+	return (block * side + x % side) * side + tap % side;
+}
+
+static inline bool tcv_filter_is_16bit(u32 type)
+{
+	return type == DRM_TINYCV_TYPE_U16 || type == DRM_TINYCV_TYPE_S16;
+}
+
+/* The bit to flip in an element. */
+static inline u32 tcv_filter_sign(u32 type)
+{
+	if (type == DRM_TINYCV_TYPE_S8)
+		return BIT(7);
+	return type == DRM_TINYCV_TYPE_S16 ? BIT(15) : 0;
+}
+
+/* What to add so that a shift by @bits rounds half up. */
+static inline u32 tcv_filter_half(u32 bits)
+{
+	return BIT_ULL(bits) >> 1;
+}
+
+#endif /* TCV_FILTER_H */
