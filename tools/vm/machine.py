@@ -58,8 +58,6 @@ class Machine:
         """The machine, with no memory file, kernel or added device."""
         options = self.options
         board = "q35,sata=off,smbus=off" if self.x86 else "virt,gic-version=2"
-        if self.kvm and not self.x86:
-            board = "virt,gic-version=host"
         if options.arch.name == "arm":
             if self.ram_size > VIRT_32_BIT_MAX:
                 raise Failure("a 32-bit Arm guest takes at most 3G of memory")

@@ -51,9 +51,11 @@ def kvm_works(chosen: Options, linux: Kernel) -> bool:
 
 
 def use_kvm(chosen: Options, linux: Kernel) -> bool:
-    needs_emulation = (chosen.icount or chosen.cpu or chosen.compat or
-                       chosen.accel == "dt" or not chosen.arch.native)
-    return chosen.kvm and not needs_emulation and kvm_works(chosen, linux)
+    # Under Arm's KVM a guest's uncached view of the register page would not
+    # be coherent with the device's process.
+    possible = chosen.arch.native and chosen.arch.name == "x86_64"
+    wanted = chosen.kvm and not chosen.icount and not chosen.cpu
+    return possible and wanted and kvm_works(chosen, linux)
 
 
 def main() -> int:
