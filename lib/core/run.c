@@ -6,8 +6,10 @@
 #define START_WORK 64
 
 static const struct tcv_op *const ops[] = {
+	[DRM_TINYCV_OP_RESIZE] = &tcv_resize_op,
 	[DRM_TINYCV_OP_POOL] = &tcv_pool_op,
 	[DRM_TINYCV_OP_BORDER] = &tcv_border_op,
+	[DRM_TINYCV_OP_LETTERBOX] = &tcv_letterbox_op,
 	[DRM_TINYCV_OP_ORIENT] = &tcv_orient_op,
 	[DRM_TINYCV_OP_ROTL] = &tcv_rotl_op,
 };

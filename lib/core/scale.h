@@ -54,7 +54,7 @@ struct tcv_tensor;
  * struct tcv_sink - The rows of the result
  * @first: Where a sampler puts row 0: in the destination, or in a line buffer.
  * @stride: Bytes between rows, which is 0 for a line buffer.
- * @tensor: What takes the line buffer to the destination, or NULL.
+ * @tensor: What takes the line buffer to the destination.
  */
 struct tcv_sink {
 	u8 *first;
@@ -74,6 +74,8 @@ struct tcv_scale {
  * struct tcv_sampler - A filter
  * @types: Bit n is set if it takes &enum drm_tinycv_type n.
  * @coords: Bit n is set if it takes &enum drm_tinycv_coords n.
+ * @sparse: It chooses for itself the columns of a YUV source to convert, and
+ *	gives planes to the tensor, instead of using the functions below.
  * @needs: Adds its state and its work for one image, with the source's
  *	&tcv_shape.read_work and without the sink's.
  * @plan: Fills in the state, which is aligned to TCV_ALIGN, without SIMD.
@@ -84,6 +86,7 @@ struct tcv_scale {
 struct tcv_sampler {
 	u32 types;
 	u32 coords;
+	bool sparse;
 	void (*needs)(const struct tcv_shape *shape, struct tcv_needs *needs);
 	void (*plan)(void *state, const struct tcv_scale *scale);
 	void (*start)(void *state, u32 first, u32 end);
@@ -99,8 +102,28 @@ extern const struct tcv_sampler tcv_antialias_sampler;
 	(BIT(DRM_TINYCV_TYPE_U8) | BIT(DRM_TINYCV_TYPE_S8) | \
 	 BIT(DRM_TINYCV_TYPE_U16) | BIT(DRM_TINYCV_TYPE_S16))
 
+#define TCV_COORDS_ALL (BIT(DRM_TINYCV_COORDS_ASYMMETRIC + 1) - 1)
+
+/*
+ * Cuts @bytes off the memory at @arena, and keeps that aligned. A layout that
+ * starts from 0 measures itself.
+ */
+static inline void *tcv_carve(uintptr_t *arena, size_t bytes)
+{
+	uintptr_t start = *arena;
+
+	*arena += ALIGN(bytes, TCV_ALIGN);
+	return (void *)start;
+}
+
 void tcv_yuv_read(struct tcv_yuv *yuv, u32 y, u32 x, u32 count, u8 *rgb);
 s32 tcv_tensor_write(struct tcv_tensor *tensor, u32 y, u32 x, u32 count);
+
+/* Row @y of a source that is not YUV. */
+static inline const u8 *tcv_source_row(const struct tcv_source *source, u32 y)
+{
+	return source->first + y * source->stride;
+}
 
 /*
  * Returns @count pixels of row @y from column @x, and only they may be read. If
@@ -111,13 +134,13 @@ static inline const u8 *tcv_source_read(const struct tcv_source *source, u32 y,
 					u32 x, u32 count, u8 *buffer)
 {
 	if (!source->yuv)
-		return source->first + y * source->stride + x * source->pixel;
+		return tcv_source_row(source, y) + (size_t)x * source->pixel;
 
 	tcv_yuv_read(source->yuv, y, x, count, buffer);
 	return buffer;
 }
 
-/* Where column 0 of row @y goes. Nothing may be written past the last column. */
+/* Where column 0 of row @y goes. Nothing may be written past its end. */
 static inline u8 *tcv_sink_row(const struct tcv_sink *sink, u32 y)
 {
 	return sink->first + y * sink->stride;
@@ -131,7 +154,7 @@ static inline u8 *tcv_sink_row(const struct tcv_sink *sink, u32 y)
 static inline s32 tcv_sink_write(const struct tcv_sink *sink, u32 y, u32 x,
 				 u32 count)
 {
-	return sink->tensor ? tcv_tensor_write(sink->tensor, y, x, count) : 0;
+	return sink->stride ? 0 : tcv_tensor_write(sink->tensor, y, x, count);
 }
 
 #endif /* TCV_SCALE_H */

@@ -3,9 +3,11 @@
 #include "../filter.h"
 #include "../move.h"
 #include "../pool_kernels.h"
+#include "../resize_kernels.h"
 
 const struct tcv_kernels tcv_simd_kernels = {
 	.name = "avx2",
+	.resize = &tcv_scalar_resize_kernels,
 	.filter = &tcv_simd_filter_kernels,
 	.pool = &tcv_scalar_pool_kernels,
 	.move = &tcv_scalar_move_kernels,

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "axis.h"
+
+#define MANTISSA_BITS 52
+
+/* What a remainder below 2^53 can be shifted by. */
+#define DIVISION_BITS 11
+
+/* OpenCV's positions, and so its ties, have eight fractional bits. */
+#define TIE_BITS 8
+
+static s32 floor_log2(u32 value)
+{
+	return 31 - __builtin_clz(value);
+}
+
+/* 2^@shift * @dividend / @divisor, to nearest with ties to even. */
+static u64 divide_rounded(u64 dividend, u64 divisor, s32 shift)
+{
+	u64 rest, quotient = div64_u64_rem(dividend, divisor, &rest);
+
+	for (; shift > 0; shift -= DIVISION_BITS) {
+		s32 bits = min(shift, DIVISION_BITS);
+
+		quotient = (quotient << bits) +
+			   div64_u64_rem(rest << bits, divisor, &rest);
+	}
+	return quotient + (2 * rest + (quotient & 1) > divisor);
+}
+
+static s32 floor_log2_ratio(u32 a, u32 b)
+{
+	s32 log = floor_log2(a) - floor_log2(b);
+
+	return log - (a << __builtin_clz(a) < b << __builtin_clz(b));
+}
+
+/*
+ * OpenCV takes the ratio as 1 / (dst / src) in doubles, with two roundings.
+ * With m its 53-bit mantissa, the error kept here is m * dst less what that
+ * product should be; the high bits cancel.
+ */
+static void find_scale_error(struct tcv_axis *axis, u32 src, u32 dst)
+{
+	s32 inverse_shift = MANTISSA_BITS - floor_log2_ratio(dst, src);
+	u64 inverse = divide_rounded(dst, src, inverse_shift);
+	s32 log = floor_log2_ratio(src, dst);
+	s32 shift = MANTISSA_BITS - log;
+	u64 scale = divide_rounded(1, inverse, inverse_shift + shift);
+	u64 exact = shift < 64 ? (u64)src << shift : 0;
+
+	axis->scale_error = (s32)(scale * dst - exact);
+	axis->scale_log = log;
+}
+
+/*
+ * At a tie, (x + 0.5) * src / dst is a short binary fraction. OpenCV's product
+ * is rounded back to it, and the tie goes to even, unless the error of the
+ * ratio has grown to more than half a unit in the last place.
+ */
+u32 tcv_axis_break_tie(const struct tcv_axis *axis)
+{
+	u32 up = axis->whole, even = up & ~1U;
+	s32 error = axis->scale_error, log;
+	u64 drift, half_unit;
+
+	if (axis->ties == TCV_TIES_EVEN)
+		return even;
+
+	log = floor_log2(2 * up - 1) - (TIE_BITS + 1);
+	drift = (u64)(error < 0 ? -error : error) * (8 * axis->x + 4);
+	half_unit = (u64)axis->divisor << (log - axis->scale_log + 1);
+	if (drift <= half_unit)
+		return even;
+	return error < 0 ? up - 1 : up;
+}
+
+void tcv_axis_init(struct tcv_axis *axis, u32 src, u32 dst, u32 coords,
+		   u32 bits)
+{
+	bool corners = coords == DRM_TINYCV_COORDS_ALIGN_CORNERS;
+
+	axis->last = (src - 1) << bits;
+	axis->bias = 0;
+	axis->ties = bits ? TCV_TIES_EVEN : TCV_TIES_UP;
+	if (corners) {
+		src--;
+		dst = max(dst - 1, 1U);
+	}
+	axis->divisor = 2 * dst;
+	axis->pitch = (u64)src << (bits + 1);
+	axis->step = div_u64_rem(axis->pitch, axis->divisor, &axis->step_rest);
+
+	/* Half of the divisor rounds to nearest. */
+	axis->origin = bits || corners ? dst : 0;
+	if (coords != DRM_TINYCV_COORDS_HALF_PIXEL)
+		return;
+
+	axis->origin += axis->pitch / 2;
+	axis->bias = BIT(bits) / 2;
+	if (bits == TIE_BITS && (dst & -dst) == (src & -src) << TIE_BITS) {
+		axis->ties = TCV_TIES_DOUBLE;
+		find_scale_error(axis, src, dst);
+	}
+}
+
+void tcv_axis_seek(struct tcv_axis *axis, u32 x)
+{
+	axis->x = x;
+	axis->whole = div_u64_rem(axis->origin + x * axis->pitch, axis->divisor,
+				  &axis->rest);
+}
+
+bool tcv_axis_is_whole(u32 src, u32 dst, u32 coords)
+{
+	switch (coords) {
+	case DRM_TINYCV_COORDS_ALIGN_CORNERS:
+		return dst == 1 || (src - 1) % (dst - 1) == 0;
+	case DRM_TINYCV_COORDS_ASYMMETRIC:
+		return src == 1 || src % dst == 0;
+	default:
+		return src == 1 || src % (2 * dst) == dst;
+	}
+}
+
+void tcv_axis_list(struct tcv_axis *axis, u32 x, u32 count, u32 *positions)
+{
+	tcv_axis_seek(axis, x);
+	for (u32 i = 0; i < count; i++)
+		positions[i] = tcv_axis_next(axis);
+}

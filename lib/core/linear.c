@@ -1,0 +1,293 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The linear filter. A YUV source is converted in the columns that have weight,
+ * and in no others; its colours are then three gray images.
+ */
+#include "blocks.h"
+#include "strip.h"
+#include "tensor.h"
+#include "yuv.h"
+
+#define STRIP_ELEMENTS 4096
+#define YUV_STRIP_ELEMENTS 2048
+
+/* For each element of a strip: its tables, and making it in one row. */
+#define TABLE_WORK 8
+#define SAMPLE_WORK 5
+#define SHUFFLE_WORK 1
+
+#define NO_ROW U32_MAX
+
+/* A source row, kept for as long as output rows lie next to it. */
+struct kept_row {
+	u32 y;
+	u8 *pixels[TCV_COLOURS];
+	u8 *across[TCV_COLOURS];
+};
+
+/**
+ * struct linear - The state of the sampler
+ * @strips: Its progress.
+ * @scale: Its source and sink.
+ * @shuffle: The kernels that run @blocks, or NULL to go pixel by pixel.
+ * @by_pixel: The kernel for that.
+ * @columns: The columns of this strip, in one plane.
+ * @blocks: The same, as shuffles.
+ * @bits: Fractional bits of a position.
+ * @planes: 3 for a YUV source, else 1.
+ * @row_bytes: Bytes in a source row, of one plane.
+ * @copy_rows: Source rows are made in @kept, from YUV or to pad them.
+ * @keep_across: Source rows are scaled across once, into @kept.
+ * @kept: An even and an odd row.
+ */
+struct linear {
+	struct tcv_strips strips;
+	const struct tcv_scale *scale;
+	const struct tcv_shuffle_kernels *shuffle;
+	void (*by_pixel)(const struct tcv_columns *columns,
+			 const struct tcv_row_pair *rows, u8 *out);
+	struct tcv_columns columns;
+	struct tcv_block_row blocks;
+	u32 bits;
+	u32 planes;
+	u32 row_bytes;
+	bool copy_rows;
+	bool keep_across;
+	struct kept_row kept[2];
+};
+
+static u32 strip_width(const struct tcv_shape *shape)
+{
+	return tcv_strip_width(shape, shape->read_work ? YUV_STRIP_ELEMENTS :
+							 STRIP_ELEMENTS);
+}
+
+static bool suits_blocks(const struct tcv_shape *shape)
+{
+	return tcv_type_size(shape->type) == 1 &&
+	       shape->channels <= TCV_GROUP_PAIRS;
+}
+
+/* Whether rows serve often enough to pay for keeping them. */
+static bool reuses_rows(const struct tcv_shape *shape)
+{
+	return 3 * shape->height > 2 * shape->src_height;
+}
+
+static uintptr_t lay_out(struct linear *linear, const struct tcv_shape *shape,
+			 u32 most, uintptr_t arena)
+{
+	bool yuv = shape->read_work, blocks = suits_blocks(shape);
+	size_t pixels = (yuv ? 2 * most : 0) + TCV_MAX_WINDOW_BYTES;
+	size_t across = 0;
+
+	linear->planes = yuv ? TCV_COLOURS : 1;
+	linear->columns.channels = yuv ? 1 : shape->channels;
+	if (blocks && reuses_rows(shape))
+		across = most * linear->columns.channels + TCV_BLOCK_BYTES;
+
+	tcv_carve(&arena, sizeof(*linear));
+	linear->columns.positions = tcv_carve(&arena, most * sizeof(u32));
+	tcv_blocks_carve(&linear->blocks, blocks ? most : 0, &arena);
+	for (u32 i = 0; i < ARRAY_SIZE(linear->kept); i++) {
+		struct kept_row *row = &linear->kept[i];
+
+		for (u32 p = 0; p < linear->planes; p++) {
+			row->pixels[p] = tcv_carve(&arena, pixels);
+			row->across[p] = tcv_carve(&arena, across * sizeof(u16));
+		}
+	}
+	return arena;
+}
+
+static void linear_needs(const struct tcv_shape *shape, struct tcv_needs *needs)
+{
+	u32 most = strip_width(shape);
+	u32 strips = DIV_ROUND_UP(shape->width, most);
+	u32 columns = min(2 * shape->width, shape->src_width + 2 * strips);
+	u32 rows = min(2 * shape->height, shape->src_height);
+	struct linear sizes;
+
+	needs->state += lay_out(&sizes, shape, most, 0);
+	needs->work += (u64)columns * rows * shape->read_work +
+		       tcv_strips_work(shape, most, shape->channels * TABLE_WORK,
+				       shape->channels * SAMPLE_WORK);
+}
+
+static void linear_plan(void *state, const struct tcv_scale *scale)
+{
+	const struct tcv_resize_kernels *kernels = scale->kernels->resize;
+	const struct tcv_shape *shape = &scale->shape;
+	u32 size = tcv_type_size(shape->type), most = strip_width(shape);
+	bool is_signed = shape->type == DRM_TINYCV_TYPE_S8 ||
+			 shape->type == DRM_TINYCV_TYPE_S16;
+	struct linear *linear = state;
+
+	lay_out(linear, shape, most, (uintptr_t)state);
+	linear->scale = scale;
+	linear->bits = size * TCV_WEIGHT_BITS;
+	linear->columns.sign = is_signed ? BIT(linear->bits - 1) : 0;
+	linear->shuffle = suits_blocks(shape) ? kernels->shuffle : NULL;
+	linear->by_pixel = size == 1 ? kernels->linear8 : kernels->linear16;
+	linear->row_bytes = shape->src_width * shape->channels * size;
+	linear->copy_rows = scale->source.yuv ||
+			    (linear->shuffle &&
+			     linear->row_bytes < linear->shuffle->window);
+	tcv_strips_plan(&linear->strips, shape, most, linear->bits);
+}
+
+/*
+ * Lists the source columns that have weight, and makes the positions refer to
+ * that list. Returns its length.
+ */
+static u32 list_weighted(const struct tcv_columns *columns, u32 *list)
+{
+	u32 length = 0;
+
+	for (u32 i = 0; i < columns->count; i++) {
+		u32 column = columns->positions[i] >> TCV_WEIGHT_BITS;
+		u32 weight = columns->positions[i] % TCV_WEIGHT_ONE;
+		u32 index = length;
+
+		while (index && list[index - 1] >= column)
+			index--;
+		list[index] = column;
+		if (weight)
+			list[index + 1] = column + 1;
+		length = max(length, index + 1 + !!weight);
+		columns->positions[i] = index << TCV_WEIGHT_BITS | weight;
+	}
+	return length;
+}
+
+static s32 prepare(void *state)
+{
+	struct linear *linear = state;
+	const struct tcv_shape *shape = &linear->scale->shape;
+	struct tcv_yuv *yuv = linear->scale->source.yuv;
+	struct tcv_columns *columns = &linear->columns;
+	struct tcv_strips *strips = &linear->strips;
+
+	columns->count = strips->count;
+	tcv_axis_list(&strips->columns, strips->x, strips->count,
+		      columns->positions);
+	if (yuv) {
+		linear->row_bytes = list_weighted(columns, yuv->columns);
+		tcv_yuv_choose(yuv, linear->row_bytes);
+	}
+	if (linear->shuffle)
+		tcv_blocks_plan(&linear->blocks, linear->shuffle, columns,
+				max(linear->row_bytes, linear->shuffle->window));
+	linear->keep_across = linear->shuffle && reuses_rows(shape) &&
+			      columns->count * columns->channels >= TCV_LONG_RUN;
+	return (s32)(strips->count * shape->channels * TABLE_WORK);
+}
+
+static const u8 *pixels_of(const struct linear *linear, u32 y, u32 plane)
+{
+	if (linear->copy_rows)
+		return linear->kept[y % 2].pixels[plane];
+	return tcv_source_row(&linear->scale->source, y);
+}
+
+/* Returns the work that the source did. */
+static s32 keep_row(struct linear *linear, u32 y)
+{
+	const struct tcv_source *source = &linear->scale->source;
+	struct kept_row *row = &linear->kept[y % 2];
+
+	if (row->y == y)
+		return 0;
+	row->y = y;
+
+	if (source->yuv)
+		tcv_yuv_convert(source->yuv, y, 0, linear->row_bytes,
+				row->pixels);
+	else if (linear->copy_rows)
+		tcv_copy_short(row->pixels[0], tcv_source_row(source, y),
+			       linear->row_bytes);
+
+	for (u32 p = 0; linear->keep_across && p < linear->planes; p++)
+		linear->shuffle->across(&linear->blocks.all,
+					pixels_of(linear, y, p), row->across[p]);
+	return source->yuv ? (s32)linear->row_bytes * TCV_YUV_WORK : 0;
+}
+
+static __always_inline void blend(const struct linear *linear, u32 y,
+				  u32 weight, u32 plane, u8 *out)
+{
+	const struct tcv_columns *columns = &linear->columns;
+	struct tcv_row_pair rows = { .weight = weight };
+	u32 next = y + !!weight;
+
+	if (linear->keep_across) {
+		rows.top = linear->kept[y % 2].across[plane];
+		rows.bottom = linear->kept[next % 2].across[plane];
+		linear->shuffle->down(&rows, columns->sign, out,
+				      columns->count * columns->channels);
+		return;
+	}
+
+	rows.top = pixels_of(linear, y, plane);
+	rows.bottom = pixels_of(linear, next, plane);
+	if (linear->shuffle)
+		tcv_blocks_linear(&linear->blocks, linear->shuffle, &rows, out);
+	else
+		linear->by_pixel(columns, &rows, out);
+}
+
+static s32 blend_planes(const struct linear *linear, u32 y, u32 weight)
+{
+	const struct tcv_tensor *tensor = linear->scale->sink.tensor;
+	const struct tcv_strips *strips = &linear->strips;
+	u8 *planes[TCV_COLOURS];
+
+	tcv_tensor_planes(tensor, strips->y, strips->x, planes);
+	for (u32 p = 0; p < TCV_COLOURS; p++)
+		blend(linear, y, weight, p, planes[p]);
+	return tcv_tensor_write_planes(tensor, strips->y, strips->x,
+				       strips->count, planes);
+}
+
+static s32 make_row(void *state, u32 position)
+{
+	struct linear *linear = state;
+	const struct tcv_scale *scale = linear->scale;
+	const struct tcv_strips *strips = &linear->strips;
+	u32 y = position >> linear->bits;
+	u32 weight = position - (y << linear->bits);
+	s32 work = (s32)(strips->count * scale->shape.channels) *
+		   (linear->shuffle ? SHUFFLE_WORK : SAMPLE_WORK);
+
+	if (linear->copy_rows || linear->keep_across) {
+		if (strips->y == strips->first) {
+			linear->kept[0].y = NO_ROW;
+			linear->kept[1].y = NO_ROW;
+		}
+		work += keep_row(linear, y);
+		work += keep_row(linear, y + !!weight);
+	}
+	if (scale->source.yuv)
+		return work + blend_planes(linear, y, weight);
+
+	blend(linear, y, weight, 0,
+	      tcv_sink_row(&scale->sink, strips->y) +
+		      (size_t)strips->x * scale->source.pixel);
+	return work + tcv_sink_write(&scale->sink, strips->y, strips->x,
+				     strips->count);
+}
+
+static bool linear_run(void *state, s32 *budget)
+{
+	return tcv_strips_run(state, budget, prepare, make_row);
+}
+
+const struct tcv_sampler tcv_linear_sampler = {
+	.types = TCV_TYPES_SMALL_INT,
+	.coords = TCV_COORDS_ALL,
+	.sparse = true,
+	.needs = linear_needs,
+	.plan = linear_plan,
+	.start = tcv_strips_start,
+	.run = linear_run,
+};

@@ -1,0 +1,194 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* The row kernels of linear and nearest sampling, colour and tensor output. */
+#ifndef TCV_RESIZE_KERNELS_H
+#define TCV_RESIZE_KERNELS_H
+
+#include "base.h"
+#include "kernels.h"
+
+#define TCV_COLOURS 3
+
+/* The fewest pixels that SIMD kernels take where the contract says "long". */
+#define TCV_LONG_RUN 32U
+
+/* The widest window of any instruction set. */
+#define TCV_MAX_WINDOW_BYTES 32U
+
+/* A group is the outputs that one shuffle takes from one window of a row. */
+#define TCV_GROUP_BYTES 16U
+#define TCV_GROUP_PAIRS (TCV_GROUP_BYTES / 2)
+#define TCV_BLOCK_GROUPS 4U
+#define TCV_BLOCK_BYTES (TCV_BLOCK_GROUPS * TCV_GROUP_PAIRS)
+
+/* The sum of two 8-bit weights. */
+#define TCV_WEIGHT_BITS 8
+#define TCV_WEIGHT_ONE (1U << TCV_WEIGHT_BITS)
+
+/* A whole number of pixels of every tensor type, and of vectors. */
+#define TCV_FILL_PERIOD 96U
+#define TCV_FILL_BYTES (TCV_FILL_PERIOD + TCV_LONG_RUN)
+
+/* Colour coefficients have this many fractional bits. */
+#define TCV_MATRIX_BITS 20
+#define TCV_CHROMA_ZERO 128
+
+/**
+ * struct tcv_matrix - How YUV becomes RGB
+ * @black: The luma of black.
+ * @y: The weight of luma above @black in each colour.
+ * @rv: Of V in red.
+ * @gu: Of U in green.
+ * @gv: Of V in green.
+ * @bu: Of U in blue.
+ */
+struct tcv_matrix {
+	s32 black;
+	s32 y;
+	s32 rv;
+	s32 gu;
+	s32 gv;
+	s32 bu;
+};
+
+/**
+ * struct tcv_row_pair - The two rows that an output row lies between
+ * @top: The upper row.
+ * @bottom: The lower row; @top again if it has no weight.
+ * @weight: The weight of @bottom, below one.
+ */
+struct tcv_row_pair {
+	const u8 *top;
+	const u8 *bottom;
+	u32 weight;
+};
+
+/**
+ * struct tcv_columns - Where the pixels of an output row lie in the source
+ * @positions: For each, with as many fractional bits as an element has bits.
+ * @count: Pixels.
+ * @channels: Elements in a pixel.
+ * @sign: What makes an element unsigned by exclusive or: its top bit, or 0.
+ */
+struct tcv_columns {
+	u32 *positions;
+	u32 count;
+	u32 channels;
+	u32 sign;
+};
+
+/**
+ * struct tcv_block - Four groups of 8-bit linear outputs
+ * @taps: For each output, where its two source elements are in the window.
+ * @weights: Their weights. One element alone is taken twice, at half weight.
+ *
+ * That is the layout before &tcv_resize_kernels.arrange.
+ */
+struct tcv_block {
+	u8 taps[TCV_BLOCK_GROUPS][TCV_GROUP_BYTES];
+	u8 weights[TCV_BLOCK_GROUPS][TCV_GROUP_BYTES];
+};
+
+/**
+ * struct tcv_blocks - A run of blocks
+ * @block: The first, aligned to a cache line.
+ * @windows: Where in a row the window of each group begins.
+ * @count: Blocks, at least 1.
+ * @elements: Outputs of each group.
+ * @sign: As in &struct tcv_columns.
+ */
+struct tcv_blocks {
+	struct tcv_block *block;
+	u32 *windows;
+	u32 count;
+	u32 elements;
+	u32 sign;
+};
+
+/**
+ * struct tcv_groups - A run of groups that copy bytes
+ * @taps: For each output of each group, where it is in the window. Aligned.
+ * @windows: Where in a row the window of each group begins.
+ * @count: Groups, at least 1.
+ * @bytes: Outputs of each group.
+ */
+struct tcv_groups {
+	u8 *taps;
+	u32 *windows;
+	u32 count;
+	u32 bytes;
+};
+
+/**
+ * struct tcv_shuffle_kernels - Sampling of small pixels by byte shuffles
+ * @window: The bytes of a row that a shuffle can choose from.
+ * @pick: Copies the outputs of each group. It writes %TCV_GROUP_BYTES from the
+ *	start of each.
+ * @arrange: Puts blocks in the layout that @linear and @across want.
+ * @linear: Makes an output row. It writes up to %TCV_BLOCK_BYTES from the
+ *	start of each block.
+ * @across: The horizontal half of @linear, for a row that is used again. The
+ *	values have a form that only @down knows. It writes up to
+ *	%TCV_BLOCK_BYTES of them from the start of each block.
+ * @down: The vertical half, for a long run of elements from @across.
+ */
+struct tcv_shuffle_kernels {
+	u32 window;
+	void (*pick)(const struct tcv_groups *groups, const u8 *row, u8 *out);
+	void (*arrange)(const struct tcv_blocks *blocks);
+	void (*linear)(const struct tcv_blocks *blocks,
+		       const struct tcv_row_pair *rows, u8 *out);
+	void (*across)(const struct tcv_blocks *blocks, const u8 *row, u8 *out);
+	void (*down)(const struct tcv_row_pair *rows, u32 sign, u8 *out,
+		     u32 count);
+};
+
+/**
+ * struct tcv_resize_kernels - The kernels of resize and letterbox
+ * @shuffle: NULL in the scalar set, which so owes nothing to their tables.
+ * @linear8: Makes an output row of 8-bit elements, pixel by pixel. SIMD sets
+ *	take more than %TCV_GROUP_PAIRS channels only.
+ * @linear16: The same for 16-bit elements, and any number of channels.
+ * @yuv_to_rgb: Converts a long run of pixels, from planes to planes.
+ * @split: Copies the first three of 3 or 4 channels of a long run to planes.
+ * @merge: Interleaves a long run of three planes.
+ * @map8: Looks up a long run of bytes in a table of 256.
+ * @fill: Writes a long run of bytes, from a pattern of %TCV_FILL_BYTES that
+ *	repeats after %TCV_FILL_PERIOD.
+ *
+ * No output may overlap an input.
+ */
+struct tcv_resize_kernels {
+	const struct tcv_shuffle_kernels *shuffle;
+	void (*linear8)(const struct tcv_columns *columns,
+			const struct tcv_row_pair *rows, u8 *out);
+	void (*linear16)(const struct tcv_columns *columns,
+			 const struct tcv_row_pair *rows, u8 *out);
+	void (*yuv_to_rgb)(const struct tcv_matrix *matrix,
+			   const u8 *const *yuv, u8 *const *rgb, u32 count);
+	void (*split)(const u8 *in, u32 channels, u8 *const *planes, u32 count);
+	void (*merge)(u8 *const *planes, u8 *out, u32 count);
+	void (*map8)(const u8 *table, const u8 *in, u8 *out, u32 count);
+	void (*fill)(const u8 *pattern, u8 *out, u32 count);
+};
+
+extern const struct tcv_resize_kernels tcv_scalar_resize_kernels;
+extern const struct tcv_resize_kernels tcv_simd_resize_kernels;
+
+/* The set that takes a run of @count. */
+static inline const struct tcv_resize_kernels *
+tcv_for_run(const struct tcv_resize_kernels *kernels, u32 count)
+{
+	return count < TCV_LONG_RUN ? &tcv_scalar_resize_kernels : kernels;
+}
+
+/*
+ * Steps through a run in vectors of @step. The last vector is moved back to end
+ * with the run, and so repeats some of the one before.
+ */
+static inline size_t tcv_next_vector(size_t at, size_t step, size_t count)
+{
+	at += step;
+	return at + step <= count || at == count ? at : count - step;
+}
+
+#endif /* TCV_RESIZE_KERNELS_H */
