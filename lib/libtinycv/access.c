@@ -66,10 +66,8 @@ static int check_access(const struct tinycv_buffer *buffer, u32 access)
 	if (!buffer)
 		return tcvl_need(buffer, "buffer");
 	if (!access || access & ~TINYCV_ACCESS_RW)
-		return tcvl_fail(
-			-EINVAL,
-			"access is %u; use TINYCV_ACCESS_READ, _WRITE or _RW",
-			access);
+		return tcvl_fail(-EINVAL, "access is %u; use READ, WRITE or RW",
+				 access);
 	if (buffer->read_only && access & TINYCV_ACCESS_WRITE)
 		return tcvl_fail(-EACCES, "the buffer is a read-only dma-buf");
 	return 0;

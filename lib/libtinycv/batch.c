@@ -134,9 +134,10 @@ int tcvl_batch_add(struct tinycv_batch *batch, struct tcv_task *task,
 		   const struct tinycv_image *src,
 		   const struct tinycv_image *dst)
 {
-	int err = tcvl_need(batch, "batch") ?:
-			  tcvl_task_bind(task, batch->job.ctx, src, dst);
+	int err = tcvl_need(batch, "batch");
 
+	if (!err)
+		err = tcvl_task_bind(task, batch->job.ctx, src, dst);
 	if (err)
 		return err;
 
@@ -162,7 +163,7 @@ int tinycv_batch_after(struct tinycv_batch *batch, int fence)
 	return 0;
 }
 
-/* A job that was turned away keeps its fences, so that it can be tried again. */
+/* A job that was turned away keeps its fences, to be tried again. */
 static int settle(struct tcvl_job *job, int err)
 {
 	if (!err || err == -ECANCELED || job->taken)

@@ -59,8 +59,8 @@ void tcvl_object_put(struct tcvl_object *object)
 	tinycv_close(ctx);
 }
 
-static int map(struct tcvl_object *object, int prot, int flags, int fd,
-	       u64 offset)
+static int map_from(struct tcvl_object *object, int prot, int flags, int fd,
+		    u64 offset)
 {
 	void *data = mmap(NULL, object->size, prot, flags, fd, offset);
 
@@ -79,8 +79,9 @@ int tcvl_object_map(struct tcvl_object *object, void **data)
 	if (!object->data) {
 		int mode = fcntl(object->dmabuf, F_GETFL) & O_ACCMODE;
 
-		err = map(object, PROT_READ | (mode == O_RDWR ? PROT_WRITE : 0),
-			  MAP_SHARED, object->dmabuf, 0);
+		err = map_from(object,
+			       PROT_READ | (mode == O_RDWR ? PROT_WRITE : 0),
+			       MAP_SHARED, object->dmabuf, 0);
 	}
 	*data = object->data;
 	pthread_mutex_unlock(&object->ctx->lock);
@@ -99,8 +100,8 @@ static int map_handle(struct tcvl_object *object)
 
 	if (err)
 		return tcvl_fail_with(err, "cannot map the buffer");
-	return map(object, PROT_READ | PROT_WRITE, MAP_SHARED, node->fd,
-		   arg.offset);
+	return map_from(object, PROT_READ | PROT_WRITE, MAP_SHARED, node->fd,
+			arg.offset);
 }
 
 static int allocate(struct tcvl_object *object)
@@ -116,8 +117,10 @@ static int allocate(struct tcvl_object *object)
 			return err;
 	}
 	if (err == -ENODEV)
-		return map(object, PROT_READ | PROT_WRITE,
-			   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+		return map_from(object, PROT_READ | PROT_WRITE,
+				MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	if (err == -EDQUOT)
+		return tcvl_fail(err, "this user's buffers exceed max_user_mb");
 	return tcvl_fail_with(err, "cannot create a buffer");
 }
 
@@ -130,8 +133,9 @@ static int check_size(struct tinycv *ctx, u64 size)
 	if (err)
 		return err;
 
-	err = tcv_check_range(&why, "the buffer's size", size, 1, U64_MAX) ?:
-		      tcv_check_limit(&why, "the buffer's size", size,
+	err = tcv_check_range(&why, "the buffer's size", size, 1, U64_MAX);
+	if (!err)
+		err = tcv_check_limit(&why, "the buffer's size", size,
 				      limits.buffer_bytes);
 	return tcvl_explain(err, &why);
 }
@@ -155,10 +159,6 @@ int tinycv_buffer_create(struct tinycv *ctx, uint64_t size,
 		return tcvl_no_memory();
 
 	err = allocate(object);
-	if (err == -EDQUOT)
-		tcvl_say(
-			"a buffer of %llu bytes takes this user past the driver's max_user_mb",
-			(unsigned long long)size);
 	if (err) {
 		tcvl_object_put(object);
 		return err;
@@ -181,7 +181,7 @@ uint64_t tinycv_buffer_size(const struct tinycv_buffer *buffer)
 
 int tinycv_buffer_map(struct tinycv_buffer *buffer, void **data)
 {
-	return tcvl_need(buffer, "buffer")     ?:
-		       tcvl_need(data, "data") ?:
-		       tcvl_object_map(buffer->object, data);
+	int err = tcvl_need(buffer, "buffer") ?: tcvl_need(data, "data");
+
+	return err ?: tcvl_object_map(buffer->object, data);
 }

@@ -73,9 +73,10 @@ static void finish(const struct call *call, int err)
 void tinycv_resize_linear_ui8(const TinyMat *src, const TinyMat *dst)
 {
 	struct call call;
-	int err = start(&call, src, dst, TINYCV_TYPE_U8) ?:
-			  tinycv_resize(&context, &call.src, &call.dst, NULL);
+	int err = start(&call, src, dst, TINYCV_TYPE_U8);
 
+	if (!err)
+		err = tinycv_resize(&context, &call.src, &call.dst, NULL);
 	finish(&call, err);
 }
 
@@ -83,10 +84,11 @@ static void orient(const TinyMat *src, const TinyMat *dst, u32 type, u32 turns,
 		   u32 flags)
 {
 	struct call call;
-	int err = start(&call, src, dst, type) ?:
-			  tinycv_orient(&context, &call.src, &call.dst, turns,
-					flags);
+	int err = start(&call, src, dst, type);
 
+	if (!err)
+		err = tinycv_orient(&context, &call.src, &call.dst, turns,
+				    flags);
 	finish(&call, err);
 }
 
@@ -125,10 +127,11 @@ static int select_roi(struct tinycv_image *image, size_t row_from,
 {
 	u32 stride = narrow((u64)image->width * image->channels);
 	struct drm_tinycv_refusal why;
-	int err = check_span(&why, "row_to", row_from, row_to, image->height) ?:
-			  check_span(&why, "col_to", col_from, col_to,
-				     image->width);
+	int err = check_span(&why, "row_to", row_from, row_to, image->height);
 
+	if (!err)
+		err = check_span(&why, "col_to", col_from, col_to,
+				 image->width);
 	if (err)
 		return tcvl_explain(err, &why);
 
@@ -145,11 +148,12 @@ void tinycv_roi_copy_ui8(const TinyMat *src, const TinyMat *dst,
 			 size_t col_to)
 {
 	struct call call;
-	int err =
-		start(&call, src, dst, TINYCV_TYPE_U8) ?:
-			select_roi(&call.src, row_from, row_to, col_from, col_to) ?:
-			tinycv_orient(&context, &call.src, &call.dst, 0, 0);
+	int err = start(&call, src, dst, TINYCV_TYPE_U8);
 
+	if (!err)
+		err = select_roi(&call.src, row_from, row_to, col_from, col_to);
+	if (!err)
+		err = tinycv_orient(&context, &call.src, &call.dst, 0, 0);
 	finish(&call, err);
 }
 
@@ -161,11 +165,12 @@ static int convert_same_size(struct call *call, u32 from, u32 to)
 		.filter = TINYCV_FILTER_NEAREST,
 	};
 	struct drm_tinycv_refusal why;
-	int err =
-		tcv_check_equal(&why, "dst.cols", call->dst.width, call->src.width) ?:
-			tcv_check_equal(&why, "dst.rows", call->dst.height,
-					call->src.height);
+	int err = tcv_check_equal(&why, "dst.cols", call->dst.width,
+				  call->src.width);
 
+	if (!err)
+		err = tcv_check_equal(&why, "dst.rows", call->dst.height,
+				      call->src.height);
 	call->src.format = from;
 	call->dst.format = to;
 	return tcvl_explain(err, &why) ?:
@@ -176,9 +181,10 @@ static int convert_same_size(struct call *call, u32 from, u32 to)
 static void convert(const TinyMat *src, const TinyMat *dst, u32 from, u32 to)
 {
 	struct call call;
-	int err = start(&call, src, dst, TINYCV_TYPE_U8) ?:
-			  convert_same_size(&call, from, to);
+	int err = start(&call, src, dst, TINYCV_TYPE_U8);
 
+	if (!err)
+		err = convert_same_size(&call, from, to);
 	finish(&call, err);
 }
 

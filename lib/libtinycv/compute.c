@@ -101,7 +101,7 @@ static u32 count_shares(u64 work, u32 threads)
 	return clamp_t(u64, work / MIN_SHARE_WORK, 1, threads);
 }
 
-/* Splits a task that is worth it into at most @most shares, @step bytes each. */
+/* Splits a task into at most @most shares, with @step bytes for each. */
 static void run_split(const struct share *whole, u32 most, size_t step)
 {
 	const struct drm_tinycv_image *dst = &whole->task->op.dst;

@@ -28,10 +28,9 @@ static int read_engine_variable(u32 *engine)
 	for (*engine = 0; *engine < ARRAY_SIZE(engine_names); ++*engine)
 		if (!strcmp(value, engine_names[*engine]))
 			return 0;
-	return tcvl_fail(
-		-EINVAL,
-		"TINYCV_ENGINE is '%.40s'; use auto, accel, cpu or user",
-		value);
+	tcvl_say("TINYCV_ENGINE is '%.40s'; use auto, accel, cpu or user",
+		 value);
+	return -EINVAL;
 }
 
 static int read_simd_variable(u32 *flags)
@@ -56,10 +55,16 @@ static int check_opts(const struct tinycv_open_opts *opts)
 	if (err)
 		return err;
 
-	err = tcv_check_enum(&why, "opts.engine", opts->engine, TINYCV_ENGINE_USER) ?:
-		      tcv_check_flags(&why, "opts.flags", opts->flags, TINYCV_OPEN_SCALAR) ?:
-		      tcv_check_range(&why, "opts.threads", opts->threads, 0, TCVL_MAX_THREADS) ?:
-		      tcv_check_equal(&why, "opts.reserved", opts->reserved, 0);
+	err = tcv_check_enum(&why, "opts.engine", opts->engine,
+			     TINYCV_ENGINE_USER);
+	if (!err)
+		err = tcv_check_flags(&why, "opts.flags", opts->flags,
+				      TINYCV_OPEN_SCALAR);
+	if (!err)
+		err = tcv_check_range(&why, "opts.threads", opts->threads, 0,
+				      TCVL_MAX_THREADS);
+	if (!err)
+		err = tcv_check_equal(&why, "opts.reserved", opts->reserved, 0);
 	return tcvl_explain(err, &why);
 }
 
@@ -143,9 +148,11 @@ int tinycv_set_engine(struct tinycv *ctx, enum tinycv_engine engine)
 	struct drm_tinycv_refusal why;
 	int err = tcv_check_enum(&why, "engine", engine, TINYCV_ENGINE_USER);
 
-	err = tcvl_explain(err, &why)	    ?:
-		      tcvl_need(ctx, "ctx") ?:
-		      tcvl_node_check_engine(&ctx->node, engine);
+	err = tcvl_explain(err, &why);
+	if (!err)
+		err = tcvl_need(ctx, "ctx");
+	if (!err)
+		err = tcvl_node_check_engine(&ctx->node, engine);
 	if (!err)
 		ctx->engine = engine;
 	return err;

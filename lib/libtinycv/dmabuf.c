@@ -172,8 +172,7 @@ int tinycv_buffer_export(struct tinycv_buffer *buffer, uint32_t access, int *fd)
 	if (err)
 		return err;
 	if (access != TINYCV_ACCESS_READ && access != TINYCV_ACCESS_RW)
-		return tcvl_fail(-EINVAL,
-				 "access is %u; use TINYCV_ACCESS_READ or _RW",
+		return tcvl_fail(-EINVAL, "access is %u; use READ or RW",
 				 access);
 
 	pthread_mutex_lock(&buffer->object->ctx->lock);

@@ -18,9 +18,8 @@ static int explain(const struct tcvl_job *job,
 		return err;
 	}
 	if (err == -EWOULDBLOCK)
-		return tcvl_fail(
-			err,
-			"the job would wait for the queue, or run in the calling thread");
+		return tcvl_fail(err,
+				 "the job would wait or run in this thread");
 	return tcvl_fence_explain(err);
 }
 
@@ -64,6 +63,7 @@ static int submit_after_fences(struct tcvl_job *job,
 		submit->waits.count = job->fence_count;
 		submit->waits.stride = sizeof(*waits);
 		err = submit_ops(job, submit);
+		submit->waits.pointer = 0;
 	}
 
 	for (u32 i = 0; i < job->fence_count && waits[i].handle; i++)

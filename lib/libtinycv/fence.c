@@ -128,8 +128,7 @@ int tcvl_fence_explain(int result)
 		tcvl_say("the job did not run, because one before it failed");
 		break;
 	case -ENOTRECOVERABLE:
-		tcvl_say(
-			"the accelerator would not stop; the job's destinations are quarantined");
+		tcvl_say("the accelerator would not stop, and is retired");
 		break;
 	default:
 		tcvl_say_errno(result, "the job failed");

@@ -132,7 +132,7 @@ int tcvl_job_submit(struct tcvl_job *job, bool nonblock, int *fence)
 
 	if (nonblock)
 		return tcvl_fail(-EWOULDBLOCK,
-				 "the job would run in the calling thread");
+				 "the job would run in this thread");
 	return submit_indirect(job, engine, fence);
 }
 

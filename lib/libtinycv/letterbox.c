@@ -35,17 +35,15 @@ static int check_opts(const struct tinycv_letterbox_opts *opts)
 
 	if (err)
 		return err;
-	if (opts->flags & ~TINYCV_LETTERBOX_STRETCH || opts->reserved)
-		return tcvl_fail(-EINVAL,
-				 "opts has unknown flags or reserved bits");
+	if (opts->reserved)
+		return tcvl_fail(-EINVAL, "opts.reserved has to be zero");
+	if (opts->flags & ~TINYCV_LETTERBOX_STRETCH)
+		return tcvl_fail(-EINVAL, "opts has an unknown flag");
 	if (opts->flags && !tcvl_is_whole(opts->content))
-		return tcvl_fail(
-			-EINVAL,
-			"opts.content excludes TINYCV_LETTERBOX_STRETCH");
+		return tcvl_fail(-EINVAL, "opts.content excludes stretching");
 	if (opts->table && (opts->mean || opts->stddev))
-		return tcvl_fail(
-			-EINVAL,
-			"opts.table excludes opts.mean and opts.stddev");
+		return tcvl_fail(-EINVAL,
+				 "opts.table excludes mean and stddev");
 
 	for (int i = 0; i < CHANNELS; i++) {
 		if (opts->mean && !isfinite(opts->mean[i]))
@@ -65,16 +63,14 @@ static const void *choose_table(struct letterbox *box)
 {
 	const struct tinycv_letterbox_opts *opts = box->opts;
 	u32 type = box->dst->type;
+	const double *centre = type == TINYCV_TYPE_S8 ? halves : zeros;
 
 	if (opts->table)
 		return opts->table;
 	if (type == TINYCV_TYPE_U8 && !opts->mean && !opts->stddev)
 		return NULL;
 
-	tcvl_fill_table(box->table, type,
-			opts->mean		       ?:
-				type == TINYCV_TYPE_S8 ? halves :
-							 zeros,
+	tcvl_fill_table(box->table, type, opts->mean ?: centre,
 			opts->stddev ?: ones);
 	return box->table;
 }
@@ -98,9 +94,11 @@ static int describe(struct letterbox *box, const struct tinycv_image *src,
 	int err;
 
 	opts = opts ?: &defaults;
-	err = tcvl_need(src, "src")	    ?:
-		      tcvl_need(dst, "dst") ?:
-					      check_opts(opts);
+	err = tcvl_need(src, "src");
+	if (!err)
+		err = tcvl_need(dst, "dst");
+	if (!err)
+		err = check_opts(opts);
 	if (err)
 		return err;
 
@@ -123,9 +121,10 @@ int tinycv_letterbox(struct tinycv *ctx, const struct tinycv_image *src,
 		     struct tinycv_placement *placement)
 {
 	struct letterbox box;
-	int err = describe(&box, src, dst, opts) ?:
-			  tcvl_run_task(ctx, &box.task, src, dst);
+	int err = describe(&box, src, dst, opts);
 
+	if (!err)
+		err = tcvl_run_task(ctx, &box.task, src, dst);
 	if (!err && placement)
 		*placement = aim(&box, box.opts->crop);
 	return err;
@@ -138,9 +137,10 @@ int tinycv_batch_letterbox(struct tinycv_batch *batch,
 			   struct tinycv_placement *placement)
 {
 	struct letterbox box;
-	int err = describe(&box, src, dst, opts) ?:
-			  tcvl_batch_add(batch, &box.task, src, dst);
+	int err = describe(&box, src, dst, opts);
 
+	if (!err)
+		err = tcvl_batch_add(batch, &box.task, src, dst);
 	if (!err && placement)
 		*placement = aim(&box, box.opts->crop);
 	return err;
@@ -156,12 +156,13 @@ static int check_tensor(const struct letterbox *box, size_t count)
 	struct drm_tinycv_op *op = &task.op;
 	struct drm_tinycv_refusal why;
 	struct tcv_cost cost = {};
-	int err =
-		tcv_check_limit(&why, "count", count, TCV_MAX_OPS)	     ?:
-			tcv_check_equal(&why, "src.batch", op->src.batch, 1) ?:
-			tcv_check_range(&why, "dst.batch", op->dst.batch, count,
-					TCV_MAX_BATCH);
+	int err = tcv_check_limit(&why, "count", count, TCV_MAX_OPS);
 
+	if (!err)
+		err = tcv_check_equal(&why, "src.batch", op->src.batch, 1);
+	if (!err)
+		err = tcv_check_range(&why, "dst.batch", op->dst.batch, count,
+				      TCV_MAX_BATCH);
 	if (err)
 		return tcvl_explain(err, &why);
 	if (!tcvl_is_whole(box->opts->crop))
@@ -214,14 +215,17 @@ int tinycv_batch_letterbox_crops(struct tinycv_batch *batch,
 	if (err || !count)
 		return err;
 
-	err = tcvl_need(crops, "crops")		     ?:
-		      describe(&box, src, dst, opts) ?:
-		      tcvl_task_bind(&box.task, batch->job.ctx, src, dst);
+	err = tcvl_need(crops, "crops");
+	if (!err)
+		err = describe(&box, src, dst, opts);
+	if (!err)
+		err = tcvl_task_bind(&box.task, batch->job.ctx, src, dst);
 	if (err)
 		return err;
 
-	err = check_tensor(&box, count) ?:
-		      push_crops(batch, &box, crops, count, placements);
+	err = check_tensor(&box, count);
+	if (!err)
+		err = push_crops(batch, &box, crops, count, placements);
 	tcvl_task_release(&box.task);
 	return err;
 }
@@ -238,8 +242,10 @@ int tinycv_letterbox_crops(struct tinycv *ctx, const struct tinycv_image *src,
 	if (err)
 		return err;
 
-	err = tinycv_batch_letterbox_crops(batch, src, dst, opts, crops, count, placements) ?:
-		      tinycv_batch_run(batch);
+	err = tinycv_batch_letterbox_crops(batch, src, dst, opts, crops, count,
+					   placements);
+	if (!err)
+		err = tinycv_batch_run(batch);
 	tinycv_batch_destroy(batch);
 	return err;
 }

@@ -45,7 +45,7 @@ void tcvl_say_where(const char *noun, size_t index)
 	tcvl_say("%s %zu: %s", noun, index, cause);
 }
 
-/* What follows the name of the field. Each may take the value, then the limit. */
+/* What follows the name of the field. Each may take the value and limit. */
 static const char *const complaints[] = {
 	[DRM_TINYCV_REASON_TOO_SMALL] = "is %llu; the least is %llu",
 	[DRM_TINYCV_REASON_TOO_LARGE] = "is %llu; the most is %llu",

@@ -61,10 +61,9 @@ static int convert_values(struct drm_tinycv_border *border,
 
 	for (u32 i = 0; i < count; i++)
 		if (!tcvl_element_bits(values[i], dst->type, &border->value[i]))
-			return tcvl_fail(
-				-EINVAL,
-				"opts.value[%u] is %.10g, which dst.type cannot hold",
-				i, values[i]);
+			return tcvl_fail(-EINVAL,
+					 "opts.value[%u], %.10g, does not fit",
+					 i, values[i]);
 	return 0;
 }
 
@@ -79,8 +78,9 @@ static int describe_border(struct drm_tinycv_border *border,
 	if (!opts)
 		return 0;
 
-	err = tcvl_need(dst, "dst") ?:
-		      tcvl_check_opts(opts, opts->sz, sizeof(*opts));
+	err = tcvl_need(dst, "dst");
+	if (!err)
+		err = tcvl_check_opts(opts, opts->sz, sizeof(*opts));
 	if (err)
 		return err;
 	if (opts->reserved)

@@ -63,11 +63,11 @@ static float map_back(float position, u32 content_start, u32 content_length,
 int tinycv_boxes_to_source(const struct tinycv_placement *placement,
 			   struct tinycv_box *boxes, size_t count)
 {
-	int err = tcvl_need(placement, "placement") ?:
-			  count ? tcvl_need(boxes, "boxes") :
-				  0;
+	int err = tcvl_need(placement, "placement");
 	struct tinycv_rect from, to;
 
+	if (!err && count)
+		err = tcvl_need(boxes, "boxes");
 	if (err)
 		return err;
 

@@ -18,9 +18,12 @@ static int describe(struct drm_tinycv_pool *pool,
 		    const struct tinycv_image *src,
 		    const struct tinycv_pool_opts *opts)
 {
-	int err = tcvl_need(src, "src")		  ?:
-			  tcvl_need(opts, "opts") ?:
-			  tcvl_check_opts(opts, opts->sz, sizeof(*opts));
+	int err = tcvl_need(src, "src");
+
+	if (!err)
+		err = tcvl_need(opts, "opts");
+	if (!err)
+		err = tcvl_check_opts(opts, opts->sz, sizeof(*opts));
 	bool global;
 
 	if (err)
@@ -32,9 +35,8 @@ static int describe(struct drm_tinycv_pool *pool,
 				 "opts.flags is %u, which has no meaning",
 				 opts->flags);
 	if (global && has_windows(opts))
-		return tcvl_fail(
-			-EINVAL,
-			"a global pool takes no kernel, stride, dilation or padding");
+		return tcvl_fail(-EINVAL,
+				 "a global pool takes no window options");
 
 	pool->mode = opts->mode;
 	pool->flags = opts->flags & ~TINYCV_POOL_GLOBAL;
@@ -54,16 +56,21 @@ int tinycv_pool_size(const struct tinycv_image *src,
 {
 	struct drm_tinycv_refusal why;
 	struct drm_tinycv_pool pool;
-	int err = tcvl_need(width, "width")	      ?:
-			  tcvl_need(height, "height") ?:
-			  describe(&pool, src, opts);
+	int err = tcvl_need(width, "width");
 
+	if (!err)
+		err = tcvl_need(height, "height");
+	if (!err)
+		err = describe(&pool, src, opts);
 	if (err)
 		return err;
 
-	err = tcv_check_range(&why, "src.width", src->width, 1, TCV_MAX_SIZE) ?:
-		      tcv_check_range(&why, "src.height", src->height, 1, TCV_MAX_SIZE) ?:
-		      tcv_pool_size(&pool, src->width, src->height, width,
+	err = tcv_check_range(&why, "src.width", src->width, 1, TCV_MAX_SIZE);
+	if (!err)
+		err = tcv_check_range(&why, "src.height", src->height, 1,
+				      TCV_MAX_SIZE);
+	if (!err)
+		err = tcv_pool_size(&pool, src->width, src->height, width,
 				    height, &why);
 	return tcvl_explain(err, &why);
 }

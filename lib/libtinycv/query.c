@@ -42,11 +42,12 @@ int tinycv_get_info(struct tinycv *ctx, struct tinycv_info *info)
 {
 	size_t size = info ? info->sz : 0;
 	struct drm_tinycv_info node;
-	int err =
-		tcvl_need(info, "info")					     ?:
-			ask(ctx, DRM_TINYCV_QUERY_INFO, &node, sizeof(node)) ?:
-			clear("info", info, size, sizeof(*info));
+	int err = tcvl_need(info, "info");
 
+	if (!err)
+		err = ask(ctx, DRM_TINYCV_QUERY_INFO, &node, sizeof(node));
+	if (!err)
+		err = clear("info", info, size, sizeof(*info));
 	if (err)
 		return err;
 
@@ -80,11 +81,12 @@ int tinycv_get_limits(struct tinycv *ctx, struct tinycv_limits *limits)
 {
 	u64 size = limits ? limits->sz : 0;
 	struct drm_tinycv_limits own, node;
-	int err =
-		tcvl_need(limits, "limits") ?:
-			ask(ctx, DRM_TINYCV_QUERY_LIMITS, &node, sizeof(node)) ?:
-			clear("limits", limits, size, sizeof(*limits));
+	int err = tcvl_need(limits, "limits");
 
+	if (!err)
+		err = ask(ctx, DRM_TINYCV_QUERY_LIMITS, &node, sizeof(node));
+	if (!err)
+		err = clear("limits", limits, size, sizeof(*limits));
 	if (err)
 		return err;
 
@@ -113,11 +115,12 @@ int tinycv_get_counters(struct tinycv *ctx, struct tinycv_counters *counters)
 {
 	u64 size = counters ? counters->sz : 0;
 	struct drm_tinycv_counters node;
-	int err =
-		tcvl_need(counters, "counters") ?:
-			ask(ctx, DRM_TINYCV_QUERY_COUNTERS, &node, sizeof(node)) ?:
-			clear("counters", counters, size, sizeof(*counters));
+	int err = tcvl_need(counters, "counters");
 
+	if (!err)
+		err = ask(ctx, DRM_TINYCV_QUERY_COUNTERS, &node, sizeof(node));
+	if (!err)
+		err = clear("counters", counters, size, sizeof(*counters));
 	if (err)
 		return err;
 

@@ -121,9 +121,10 @@ static int span_out(void *context, u64 address, u64 bytes)
 static int copy_in(struct stage *stage)
 {
 	void *data;
-	int err = tinycv_buffer_map(stage->buffer, &data) ?:
-			  tinycv_buffer_begin(stage->buffer, TINYCV_ACCESS_RW);
+	int err = tinycv_buffer_map(stage->buffer, &data);
 
+	if (!err)
+		err = tinycv_buffer_begin(stage->buffer, TINYCV_ACCESS_RW);
 	if (err)
 		return err;
 
@@ -172,11 +173,16 @@ static int run(struct stage *stage, enum tinycv_engine engine)
 	}
 
 	/* What the fences stand for may still be writing behind a pointer. */
-	err = tcvl_job_wait_fences(job) ?:
-		      tinycv_buffer_create(job->ctx, place(stage), &stage->buffer) ?:
-		      copy_in(stage)		     ?:
-		      tcvl_driver_run(&copy, engine) ?:
-						       copy_out(stage);
+	err = tcvl_job_wait_fences(job);
+	if (!err)
+		err = tinycv_buffer_create(job->ctx, place(stage),
+					   &stage->buffer);
+	if (!err)
+		err = copy_in(stage);
+	if (!err)
+		err = tcvl_driver_run(&copy, engine);
+	if (!err)
+		err = copy_out(stage);
 	job->taken = copy.taken;
 	tinycv_buffer_destroy(stage->buffer);
 	return err;

@@ -127,9 +127,8 @@ static int bind_image(struct binding *at, struct drm_tinycv_image *image,
 	/* An unknown format has no planes, and is for the check to name. */
 	for (; planes && at->index < TINYCV_MAX_PLANES; at->index++)
 		if (!is_unused(&from->planes[at->index]))
-			return refuse(
-				at, -EINVAL,
-				"is not of this format, and has to be zero");
+			return refuse(at, -EINVAL,
+				      "is unused, so has to be zero");
 	return 0;
 }
 
@@ -142,9 +141,9 @@ int tcvl_task_bind(struct tcv_task *task, struct tinycv *ctx,
 	int err = tcvl_need(ctx, "ctx") ?: tcvl_need(dst, "dst");
 
 	if (!err && !tcv_in_place(&task->op))
-		err = tcvl_need(src, "src") ?:
-			      bind_image(&source, &task->op.src, task->src,
-					 src);
+		err = tcvl_need(src, "src");
+	if (!err)
+		err = bind_image(&source, &task->op.src, task->src, src);
 	if (!err)
 		err = bind_image(&destination, &task->op.dst, task->dst, dst);
 	if (err)

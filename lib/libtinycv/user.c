@@ -99,10 +99,12 @@ end_access:
 int tcvl_user_run(struct tcvl_job *job)
 {
 	struct uses uses = {};
-	int err = map_objects(job, &uses)	    ?:
-			  tcvl_job_wait_fences(job) ?:
-			  compute_with_access(job, &uses);
+	int err = map_objects(job, &uses);
 
+	if (!err)
+		err = tcvl_job_wait_fences(job);
+	if (!err)
+		err = compute_with_access(job, &uses);
 	free(uses.list);
 	if (!err)
 		atomic_fetch_add_explicit(&job->ctx->user_jobs, 1,
