@@ -8,7 +8,8 @@ simd-arm := arm
 core_srcs := $(wildcard lib/core/*.c $(simd-$(cpu):%=lib/core/%/*.c))
 lib_srcs := $(wildcard lib/libtinycv/*.c) $(core_srcs)
 cli_srcs := $(wildcard tools/cli/*.c)
-device_srcs := $(wildcard tools/device/*.c)
+firmware_srcs := $(wildcard tools/device/firmware/*.c)
+device_srcs := $(wildcard tools/device/*.c) $(firmware_srcs)
 common_srcs := $(wildcard tools/testing/common/*.c)
 
 lib_libs = $(call pkg_libs,libdrm) -lm
@@ -25,5 +26,6 @@ cflags-lib/core/arm := $(core_cflags) $(neon_flags-$(cpu))
 
 cflags-tools/cli = $(call pkg_cflags,$(cli_packages))
 cflags-tools/device := -Idrivers/accel/tinycv
+cflags-tools/device/firmware := -Idrivers/accel/tinycv -ffreestanding
 $(foreach folder,host guest fuzz stress,\
 	$(eval cflags-tools/testing/$(folder) := -Itools/testing/common))

@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: MIT
+/* The registers and the rings. */
+#include "command.h"
+#include "firmware.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+	       "registers and commands are used without swapping");
+
+void firmware_init(struct firmware *fw, const struct board *board)
+{
+	/* It runs nothing before its first reset. */
+	*fw = (struct firmware){ .board = board, .status = TINYCV_HW_BAD_RING };
+
+	firmware_write(fw, TINYCV_REG_VERSION,
+		       TINYCV_HW_VERSION_MAJOR << 16 | TINYCV_HW_VERSION_MINOR);
+	firmware_write(fw, TINYCV_REG_MAGIC, TINYCV_HW_MAGIC);
+}
+
+bool firmware_reset_wanted(const struct firmware *fw)
+{
+	return firmware_read(fw, TINYCV_REG_RESET) != fw->generation;
+}
+
+void firmware_reset(struct firmware *fw, u32 ops, u32 dma_bits)
+{
+	fw->generation = firmware_read(fw, TINYCV_REG_RESET);
+	fw->ops = ops & tcv_ops_mask();
+	fw->dma_bits = dma_bits;
+	fw->head = 0;
+	fw->status = TINYCV_HW_OK;
+
+	firmware_write(fw, TINYCV_REG_OPS, fw->ops);
+	firmware_write(fw, TINYCV_REG_DMA_BITS, fw->dma_bits);
+	firmware_write(fw, TINYCV_REG_HEAD, fw->head);
+	firmware_write(fw, TINYCV_REG_STATUS, fw->status);
+	firmware_write(fw, TINYCV_REG_RESET_ACK, fw->generation);
+}
+
+bool firmware_has_command(const struct firmware *fw)
+{
+	return fw->status == TINYCV_HW_OK && !firmware_reset_wanted(fw) &&
+	       firmware_read(fw, TINYCV_REG_ENABLE) == fw->generation &&
+	       firmware_read(fw, TINYCV_REG_TAIL) != fw->head;
+}
+
+void firmware_fault(struct firmware *fw, enum tinycv_hw_status status)
+{
+	fw->status = status;
+	firmware_write(fw, TINYCV_REG_STATUS, status);
+}
+
+bool firmware_advance(struct firmware *fw)
+{
+	firmware_write(fw, TINYCV_REG_PROGRESS, ++fw->progress);
+	return !firmware_reset_wanted(fw);
+}
+
+static bool reachable(const struct firmware *fw, u64 address, size_t bytes)
+{
+	u64 last = address + bytes - 1;
+
+	return last >= address &&
+	       (fw->dma_bits >= 64 || !(last >> fw->dma_bits));
+}
+
+bool firmware_dma_read(const struct firmware *fw, u64 address, void *to,
+		       size_t bytes)
+{
+	return reachable(fw, address, bytes) &&
+	       fw->board->read(fw->board->context, address, to, bytes);
+}
+
+bool firmware_dma_write(const struct firmware *fw, u64 address,
+			const void *from, size_t bytes)
+{
+	return reachable(fw, address, bytes) &&
+	       fw->board->write(fw->board->context, address, from, bytes);
+}
+
+static u64 read_address(const struct firmware *fw, u32 low, u32 high)
+{
+	return firmware_read(fw, low) | (u64)firmware_read(fw, high) << 32;
+}
+
+static enum tinycv_hw_status run_slot(struct firmware *fw, u64 slot)
+{
+	u64 commands = read_address(fw, TINYCV_REG_COMMANDS_LO,
+				    TINYCV_REG_COMMANDS_HI);
+	u64 completions = read_address(fw, TINYCV_REG_COMPLETIONS_LO,
+				       TINYCV_REG_COMPLETIONS_HI);
+	struct tinycv_hw_completion done;
+	struct tinycv_hw_command command;
+
+	if (!firmware_dma_read(fw, commands + slot * sizeof(command), &command,
+			       sizeof(command)))
+		return TINYCV_HW_BAD_RING;
+
+	done.cookie = command.cookie;
+	done.status = command_run(fw, &command);
+
+	if (!firmware_dma_write(fw, completions + slot * sizeof(done), &done,
+				sizeof(done)))
+		return TINYCV_HW_BAD_RING;
+
+	firmware_write(fw, TINYCV_REG_HEAD, ++fw->head);
+	return done.status;
+}
+
+void firmware_run_command(struct firmware *fw)
+{
+	u32 size = firmware_read(fw, TINYCV_REG_RING_SIZE);
+	u32 queued = firmware_read(fw, TINYCV_REG_TAIL) - fw->head;
+	enum tinycv_hw_status status = TINYCV_HW_BAD_RING;
+
+	if (size && !(size & (size - 1)) && queued <= size)
+		status = run_slot(fw, fw->head % size);
+	if (status != TINYCV_HW_OK)
+		firmware_fault(fw, status);
+}

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: MIT
+#include <poll.h>
+#include <stdlib.h>
+
+#include "control.h"
+#include "detect.h"
+#include "host.h"
+
+#define DMA_BITS 64
+#define SPIN_MS 1
+
+/* Further on than any ring is long. */
+#define GARBAGE_HEAD 0x40000000
+
+static bool host_read(void *context, u64 address, void *to, size_t bytes)
+{
+	const struct host *host = context;
+	const u8 *from = ram_find(&host->ram, address, bytes);
+
+	return from && memcpy(to, from, bytes);
+}
+
+static bool host_write(void *context, u64 address, const void *from,
+		       size_t bytes)
+{
+	const struct host *host = context;
+	u8 *to = ram_find(&host->ram, address, bytes);
+
+	return to && memcpy(to, from, bytes);
+}
+
+static void *host_alloc(void *context, size_t bytes)
+{
+	(void)context;
+	return malloc(bytes);
+}
+
+static void host_free(void *context, void *memory)
+{
+	(void)context;
+	free(memory);
+}
+
+static void host_pace(void *context)
+{
+	const struct host *host = context;
+
+	if (host->slow_ms)
+		poll(NULL, 0, (int)host->slow_ms);
+}
+
+static void host_reset(struct host *host)
+{
+	if (control_exists(host->control, "no-reset"))
+		return;
+
+	host->hung = false;
+	host->spinning = false;
+	firmware_reset(&host->fw, control_number(host->control, "ops", U32_MAX),
+		       control_number(host->control, "dma-bits", DMA_BITS));
+}
+
+/*
+ * Claims commands that it never ran: by turns the next one, whose completion is
+ * then stale, and far more than were sent.
+ */
+static void host_talk_nonsense(struct host *host)
+{
+	struct firmware *fw = &host->fw;
+
+	firmware_write(fw, TINYCV_REG_HEAD,
+		       fw->head + (fw->generation % 2 ? 1 : GARBAGE_HEAD));
+	host->hung = true;
+}
+
+/* Returns whether an interrupt is due for it. */
+static bool host_run_command(struct host *host)
+{
+	int control = host->control;
+
+	if (control_take(control, "die"))
+		exit(0);
+
+	host->spinning = control_take(control, "spin");
+	host->hung = host->spinning || control_take(control, "hang");
+	if (host->hung)
+		return false;
+
+	host->quiet |= control_take(control, "lose-irq");
+	host->slow_ms = control_number(control, "slow", 0);
+
+	if (control_take(control, "fault"))
+		firmware_fault(&host->fw, TINYCV_HW_INTERNAL);
+	else if (control_take(control, "garbage"))
+		host_talk_nonsense(host);
+	else
+		firmware_run_command(&host->fw);
+	return true;
+}
+
+static void host_doorbell(struct host *host)
+{
+	bool interrupt = false;
+
+	if (firmware_reset_wanted(&host->fw))
+		host_reset(host);
+	if (host->spinning)
+		firmware_advance(&host->fw);
+
+	while (!host->hung && firmware_has_command(&host->fw))
+		interrupt |= host_run_command(host);
+
+	if (interrupt && !host->quiet)
+		ivshmem_interrupt(&host->link);
+	host->quiet = false;
+}
+
+void host_serve(struct host *host)
+{
+	host->board = (struct board){
+		.context = host,
+		.read = host_read,
+		.write = host_write,
+		.alloc = host_alloc,
+		.free = host_free,
+		.pace = host_pace,
+		.regs = host->link.page,
+		.kernels = tcv_best_kernels(),
+	};
+	firmware_init(&host->fw, &host->board);
+
+	ivshmem_accept(&host->link);
+	while (ivshmem_wait(&host->link, host->spinning ? SPIN_MS : -1))
+		host_doorbell(host);
+}
