@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <drm/drm_drv.h>
+#include <drm/drm_file.h>
+#include <drm/drm_print.h>
+#include <linux/cred.h>
+#include <linux/slab.h>
+
+#include "tinycv_client.h"
+#include "tinycv_cpu.h"
+#include "tinycv_device.h"
+#include "tinycv_engine.h"
+#include "tinycv_user.h"
+
+int tinycv_client_open(struct drm_device *drm, struct drm_file *file)
+{
+	struct tinycv_device *tdev = to_tinycv_device(drm);
+	struct tinycv_client *client;
+	int err = -ENOMEM;
+
+	client = kzalloc(sizeof(*client), GFP_KERNEL_ACCOUNT);
+	if (!client)
+		return -ENOMEM;
+
+	client->user = tinycv_user_lookup(current_uid());
+	if (!client->user)
+		goto err_free;
+
+	if (tdev->engine) {
+		struct drm_gpu_scheduler *sched = &tdev->engine->sched;
+
+		err = drm_sched_entity_init(&client->entity,
+					    DRM_SCHED_PRIORITY_NORMAL, &sched,
+					    1, NULL);
+		if (err)
+			goto err_user;
+	}
+
+	kref_init(&client->ref);
+	drm_dev_get(drm);
+	client->tdev = tdev;
+	client->id = file->client_id;
+	client->context = dma_fence_context_alloc(1);
+	mutex_init(&client->submit_lock);
+	spin_lock_init(&client->queue_lock);
+	INIT_LIST_HEAD(&client->queue);
+	file->driver_priv = client;
+	return 0;
+
+err_user:
+	tinycv_user_put(client->user);
+err_free:
+	kfree(client);
+	return err;
+}
+
+static void tinycv_client_release(struct kref *ref)
+{
+	struct tinycv_client *client =
+		container_of(ref, struct tinycv_client, ref);
+
+	if (client->tdev->engine)
+		drm_sched_entity_fini(&client->entity);
+	mutex_destroy(&client->submit_lock);
+	tinycv_user_put(client->user);
+	drm_dev_put(&client->tdev->drm);
+	kfree(client);
+}
+
+struct tinycv_client *tinycv_client_get(struct tinycv_client *client)
+{
+	kref_get(&client->ref);
+	return client;
+}
+
+void tinycv_client_put(struct tinycv_client *client)
+{
+	kref_put(&client->ref, tinycv_client_release);
+}
+
+/* Never waits: queued jobs run on, for whoever holds their fences. */
+void tinycv_client_close(struct drm_device *drm, struct drm_file *file)
+{
+	struct tinycv_client *client = file->driver_priv;
+
+	if (current->flags & PF_SIGNALED)
+		WRITE_ONCE(client->killed, true);
+	tinycv_client_put(client);
+}
+
+void tinycv_client_show_fdinfo(struct drm_printer *p, struct drm_file *file)
+{
+	struct tinycv_client *client = file->driver_priv;
+
+	if (client->tdev->engine)
+		drm_printf(p, "drm-engine-accel:\t%lld ns\n",
+			   atomic64_read(&client->accel_ns));
+	if (TINYCV_HAS_CPU)
+		drm_printf(p, "drm-engine-cpu:\t%lld ns\n",
+			   atomic64_read(&client->cpu_ns));
+	drm_show_memory_stats(p, file);
+}

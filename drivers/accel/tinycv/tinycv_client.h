@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef TINYCV_CLIENT_H
+#define TINYCV_CLIENT_H
+
+#include <drm/gpu_scheduler.h>
+#include <linux/kref.h>
+#include <linux/mutex.h>
+#include <linux/spinlock.h>
+
+struct drm_device;
+struct drm_file;
+struct drm_printer;
+
+/**
+ * struct tinycv_client - An open file, and the jobs that outlive it
+ * @ref: Held by the file and by each job.
+ * @tdev: The node, with a reference.
+ * @user: Who opened it, with a reference.
+ * @id: The drm-client-id.
+ * @killed: Its process died of a signal, so its queued jobs are not wanted.
+ * @last_job: The id of its latest job.
+ * @accel_ns: Time that its jobs had the accelerator.
+ * @cpu_ns: Time that its jobs spent in the cpu engine.
+ * @entity: Holds one of its accel jobs at a time.
+ * @submit_lock: Keeps fences in the order of the queue. Protects @seqno.
+ * @context: The fence context of its accel jobs.
+ * @seqno: The latest fence in @context.
+ * @queue_lock: Protects @queue.
+ * @queue: Its unfinished accel jobs. The first is with the scheduler.
+ */
+struct tinycv_client {
+	struct kref ref;
+	struct tinycv_device *tdev;
+	struct tinycv_user *user;
+	u64 id;
+	bool killed;
+	atomic64_t last_job;
+	atomic64_t accel_ns;
+	atomic64_t cpu_ns;
+
+	struct drm_sched_entity entity;
+	struct mutex submit_lock;
+	u64 context;
+	u64 seqno;
+	spinlock_t queue_lock;
+	struct list_head queue;
+};
+
+int tinycv_client_open(struct drm_device *drm, struct drm_file *file);
+void tinycv_client_close(struct drm_device *drm, struct drm_file *file);
+void tinycv_client_show_fdinfo(struct drm_printer *p, struct drm_file *file);
+
+struct tinycv_client *tinycv_client_get(struct tinycv_client *client);
+/* May free the scheduler, so never call it from the engine's workqueue. */
+void tinycv_client_put(struct tinycv_client *client);
+
+#endif /* TINYCV_CLIENT_H */

@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/moduleparam.h>
+#include <linux/platform_device.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+
+#include "tinycv_client.h"
+#include "tinycv_cpu.h"
+#include "tinycv_device.h"
+#include "tinycv_fence.h"
+#include "tinycv_gem.h"
+#include "tinycv_job.h"
+#include "tinycv_prime.h"
+#include "tinycv_simd.h"
+#include "tinycv_sync.h"
+
+static bool simd = true;
+module_param(simd, bool, 0644);
+MODULE_PARM_DESC(simd, "Use AVX2 or NEON in the cpu engine (default on)");
+
+const struct tcv_kernels *tinycv_cpu_kernels(void)
+{
+	const struct tcv_kernels *kernels = tinycv_simd_kernels();
+
+	return kernels && READ_ONCE(simd) ? kernels : &tcv_scalar_kernels;
+}
+
+static void tinycv_cpu_bind(struct tcv_buffer *buffers, struct tinycv_bo **bos)
+{
+	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES && bos[i]; i++)
+		buffers[i].address = (uintptr_t)bos[i]->map.vaddr;
+}
+
+static int tinycv_cpu_map(struct tinycv_job *job,
+			  struct drm_tinycv_refusal *why)
+{
+	struct tinycv_use *use;
+
+	tinycv_for_each_use(use, job)
+	{
+		int err = PTR_ERR_OR_ZERO(tinycv_bo_vaddr(use->bo));
+
+		if (err == -ENXIO)
+			return tinycv_use_refuse(use,
+						 DRM_TINYCV_REASON_UNMAPPABLE,
+						 why);
+		if (err)
+			return err;
+	}
+
+	for (u32 i = 0; i < job->num_ops; i++) {
+		tinycv_cpu_bind(job->ops[i].task.src, job->ops[i].src);
+		tinycv_cpu_bind(job->ops[i].task.dst, job->ops[i].dst);
+	}
+	return 0;
+}
+
+static int tinycv_cpu_wait(struct tinycv_job *job,
+			   struct drm_tinycv_refusal *why)
+{
+	struct tinycv_use *use;
+	int err;
+
+	for (u32 i = 0; i < job->num_waits; i++) {
+		err = dma_fence_wait(job->waits[i].fence, true);
+		if (err)
+			return err;
+	}
+
+	tinycv_for_each_use(use, job)
+	{
+		err = tinycv_bo_wait(use->bo, use->write, MAX_SCHEDULE_TIMEOUT);
+		if (err == -ENOTRECOVERABLE)
+			return tinycv_use_refuse(use,
+						 DRM_TINYCV_REASON_QUARANTINED,
+						 why);
+		if (err)
+			return err;
+	}
+	return 0;
+}
+
+/* Only a fatal signal stops this, since half a job cannot be restarted. */
+static int tinycv_cpu_compute(struct tinycv_job *job, void *scratch)
+{
+	const struct tcv_kernels *kernels = tinycv_cpu_kernels();
+
+	for (u32 i = 0; i < job->num_ops; i++) {
+		struct tcv_plan *plan =
+			tcv_plan(&job->ops[i].task, kernels, scratch);
+
+		do {
+			cond_resched();
+			if (fatal_signal_pending(current))
+				return -EINTR;
+		} while (!tinycv_run_piece(plan, kernels));
+	}
+
+	if (kernels != &tcv_scalar_kernels)
+		atomic64_inc(&job->client->tdev->counters.simd_jobs);
+	return 0;
+}
+
+static int tinycv_cpu_run(struct tinycv_job *job)
+{
+	struct tinycv_use *use;
+	void *scratch;
+	int err = 0;
+
+	scratch =
+		kvmalloc(job->cost.scratch, GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
+	if (!scratch)
+		return -ENOMEM;
+
+	tinycv_for_each_use(use, job)
+	{
+		err = tinycv_prime_begin_cpu(use->bo, use->write);
+		if (err)
+			goto out_end;
+	}
+
+	tinycv_job_started(job);
+	err = tinycv_cpu_compute(job, scratch);
+
+out_end:
+	while (use-- > job->uses) {
+		/* Too late for an error that would have the call repeated. */
+		if (tinycv_prime_end_cpu(use->bo, use->write) && !err)
+			err = -EIO;
+	}
+	kvfree(scratch);
+	return err;
+}
+
+static int tinycv_cpu_add_fence(struct tinycv_job *job,
+				struct tinycv_outputs *out, bool file)
+{
+	if (!file && !out->num_signals)
+		return 0;
+
+	job->fence = tinycv_fence_create(dma_fence_context_alloc(1), 1);
+	if (!job->fence)
+		return -ENOMEM;
+	return file ? tinycv_outputs_add_file(out, job->fence) : 0;
+}
+
+int tinycv_cpu_submit(struct tinycv_job *job, struct tinycv_outputs *out,
+		      struct drm_tinycv_submit *args)
+{
+	u32 file_flags = DRM_TINYCV_SUBMIT_FENCE;
+	int status, err;
+
+	if (args->flags & DRM_TINYCV_SUBMIT_NONBLOCK)
+		return -EWOULDBLOCK;
+
+	err = tinycv_cpu_map(job, &args->refusal);
+	if (err)
+		return err;
+
+	tinycv_job_submitted(job, false);
+	err = tinycv_cpu_wait(job, &args->refusal);
+	if (err)
+		return err;
+
+	status = tinycv_sync_wait_status(job);
+	if (status)
+		file_flags |= DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED;
+	err = tinycv_cpu_add_fence(job, out, args->flags & file_flags);
+	if (!err && !status)
+		err = tinycv_cpu_run(job);
+
+	if (!err || job->started_ns)
+		tinycv_job_ended(job, err ?: status);
+	if (!err)
+		args->fence_fd = tinycv_outputs_publish(out, job->fence);
+	return err;
+}
+
+static int tinycv_cpu_probe(struct platform_device *pdev)
+{
+	struct tinycv_device *tdev = tinycv_device_create(&pdev->dev);
+
+	return IS_ERR(tdev) ? PTR_ERR(tdev) : tinycv_device_register(tdev);
+}
+
+static struct platform_driver tinycv_cpu_driver = {
+	.probe = tinycv_cpu_probe,
+	.driver.name = "tinycv-cpu",
+};
+
+static struct platform_device *tinycv_cpu_device;
+
+int tinycv_cpu_node_add(void)
+{
+	int err = platform_driver_register(&tinycv_cpu_driver);
+
+	if (err)
+		return err;
+
+	tinycv_cpu_device =
+		platform_device_register_simple(tinycv_cpu_driver.driver.name,
+						PLATFORM_DEVID_NONE, NULL, 0);
+	if (IS_ERR(tinycv_cpu_device))
+		platform_driver_unregister(&tinycv_cpu_driver);
+	return PTR_ERR_OR_ZERO(tinycv_cpu_device);
+}
+
+void tinycv_cpu_node_remove(void)
+{
+	platform_device_unregister(tinycv_cpu_device);
+	platform_driver_unregister(&tinycv_cpu_driver);
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The cpu engine, which runs a job in the submitting thread. */
+#ifndef TINYCV_CPU_H
+#define TINYCV_CPU_H
+
+#include <drm/tinycv_accel.h>
+#include <linux/kconfig.h>
+
+#define TINYCV_HAS_CPU IS_ENABLED(CONFIG_DRM_ACCEL_TINYCV_CPU)
+
+struct tinycv_job;
+struct tinycv_outputs;
+
+/* The row kernels that the next job will use. */
+const struct tcv_kernels *tinycv_cpu_kernels(void);
+
+/* Waits for earlier work, runs @job, and publishes its signalled fence. */
+int tinycv_cpu_submit(struct tinycv_job *job, struct tinycv_outputs *out,
+		      struct drm_tinycv_submit *args);
+
+/* The node that needs no accelerator. */
+int tinycv_cpu_node_add(void);
+void tinycv_cpu_node_remove(void);
+
+#endif /* TINYCV_CPU_H */

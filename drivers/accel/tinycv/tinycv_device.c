@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <drm/drm_accel.h>
+#include <drm/drm_drv.h>
+#include <drm/drm_gem.h>
+#include <drm/drm_ioctl.h>
+#include <drm/drm_managed.h>
+#include <drm/tinycv_accel.h>
+
+#include "tinycv_client.h"
+#include "tinycv_device.h"
+#include "tinycv_drv.h"
+#include "tinycv_gem.h"
+#include "tinycv_prime.h"
+
+static const struct drm_ioctl_desc tinycv_ioctls[] = {
+	DRM_IOCTL_DEF_DRV(TINYCV_QUERY, tinycv_ioctl_query, 0),
+	DRM_IOCTL_DEF_DRV(TINYCV_BO_CREATE, tinycv_ioctl_bo_create, 0),
+	DRM_IOCTL_DEF_DRV(TINYCV_BO_MMAP_OFFSET, tinycv_ioctl_bo_mmap_offset,
+			  0),
+	DRM_IOCTL_DEF_DRV(TINYCV_BO_ACCESS, tinycv_ioctl_bo_access, 0),
+	DRM_IOCTL_DEF_DRV(TINYCV_SUBMIT, tinycv_ioctl_submit, 0),
+};
+
+static const struct file_operations tinycv_fops = {
+	.owner = THIS_MODULE,
+	DRM_ACCEL_FOPS,
+	.show_fdinfo = drm_show_fdinfo,
+};
+
+static const struct drm_driver tinycv_drm_driver = {
+	.driver_features = DRIVER_COMPUTE_ACCEL | DRIVER_GEM | DRIVER_SYNCOBJ |
+			   DRIVER_SYNCOBJ_TIMELINE,
+	.open = tinycv_client_open,
+	.postclose = tinycv_client_close,
+	.show_fdinfo = tinycv_client_show_fdinfo,
+	.gem_create_object = tinycv_bo_alloc,
+	.gem_prime_import = tinycv_prime_import,
+	.ioctls = tinycv_ioctls,
+	.num_ioctls = ARRAY_SIZE(tinycv_ioctls),
+	.fops = &tinycv_fops,
+	.name = "tinycv",
+	.desc = "Image preprocessing for neural networks",
+	.major = TINYCV_VERSION_MAJOR,
+	.minor = TINYCV_VERSION_MINOR,
+};
+
+struct tinycv_device *tinycv_device_create(struct device *dev)
+{
+	struct tinycv_device *tdev;
+	int err;
+
+	tdev = devm_drm_dev_alloc(dev, &tinycv_drm_driver, struct tinycv_device,
+				  drm);
+	if (IS_ERR(tdev))
+		return tdev;
+
+	INIT_LIST_HEAD(&tdev->imports);
+	INIT_LIST_HEAD(&tdev->mapped);
+
+	err = drmm_mutex_init(&tdev->drm, &tdev->imports_lock);
+	if (err)
+		return ERR_PTR(err);
+	err = drmm_mutex_init(&tdev->drm, &tdev->dma_lock);
+	if (err)
+		return ERR_PTR(err);
+	return tdev;
+}
+
+static void tinycv_device_unplug(void *drm)
+{
+	drm_dev_unplug(drm);
+}
+
+int tinycv_device_register(struct tinycv_device *tdev)
+{
+	int err = drm_dev_register(&tdev->drm, 0);
+
+	if (err)
+		return err;
+	return devm_add_action_or_reset(tdev->drm.dev, tinycv_device_unplug,
+					&tdev->drm);
+}

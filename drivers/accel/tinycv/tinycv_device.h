@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef TINYCV_DEVICE_H
+#define TINYCV_DEVICE_H
+
+#include <drm/drm_device.h>
+#include <linux/atomic.h>
+#include <linux/mutex.h>
+
+struct tinycv_engine;
+
+/* As in &struct drm_tinycv_counters. */
+struct tinycv_counters {
+	atomic64_t accel_jobs;
+	atomic64_t cpu_jobs;
+	atomic64_t simd_jobs;
+	atomic64_t failed_jobs;
+	atomic64_t fallbacks;
+	atomic64_t resets;
+	atomic64_t interrupts;
+	atomic64_t lost_interrupts;
+};
+
+/**
+ * struct tinycv_device - A node in /dev/accel
+ * @drm: The DRM device. Files, exports and jobs keep it past unbind.
+ * @engine: The accelerator, or NULL on the CPU-only node.
+ * @counters: For the query ioctl.
+ * @imports_lock: Protects @imports.
+ * @imports: Imported buffers, so that a dma-buf is one object on this node.
+ * @dma_lock: Protects @mapped, @bounce_bytes and &tinycv_bo.dma.
+ * @mapped: Buffers that are mapped for the accelerator.
+ * @bounce_bytes: How much of them may be taking up bounce buffers.
+ */
+struct tinycv_device {
+	struct drm_device drm;
+	struct tinycv_engine *engine;
+	struct tinycv_counters counters;
+	struct mutex imports_lock;
+	struct list_head imports;
+	struct mutex dma_lock;
+	struct list_head mapped;
+	u64 bounce_bytes;
+};
+
+static inline struct tinycv_device *to_tinycv_device(struct drm_device *drm)
+{
+	return container_of(drm, struct tinycv_device, drm);
+}
+
+/* Both are managed: unbinding @dev unplugs the node. */
+struct tinycv_device *tinycv_device_create(struct device *dev);
+int tinycv_device_register(struct tinycv_device *tdev);
+
+#endif /* TINYCV_DEVICE_H */

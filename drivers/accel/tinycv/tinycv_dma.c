@@ -1,0 +1,340 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/bsearch.h>
+#include <linux/cleanup.h>
+#include <linux/dma-buf.h>
+#include <linux/dma-mapping.h>
+#include <linux/moduleparam.h>
+#include <linux/slab.h>
+
+#include "tinycv_device.h"
+#include "tinycv_dma.h"
+#include "tinycv_engine.h"
+#include "tinycv_gem.h"
+#include "tinycv_hw.h"
+
+/* A mapping lasts as long as its buffer, and other drivers need the pool. */
+static unsigned int max_bounce_mb = 32;
+module_param(max_bounce_mb, uint, 0644);
+MODULE_PARM_DESC(max_bounce_mb,
+		 "MiB of bounce buffers for each accelerator (default 32)");
+
+struct tinycv_segment {
+	dma_addr_t address;
+	u32 offset;
+	u32 bytes;
+};
+
+struct tinycv_block {
+	struct tinycv_hw_block *cpu;
+	dma_addr_t dma;
+};
+
+/**
+ * struct tinycv_dma - The accelerator's mapping of a buffer
+ * @node: In &tinycv_device.mapped.
+ * @bo: The buffer.
+ * @sgt: What the DMA API mapped.
+ * @bounce_bytes: Its share of &tinycv_device.bounce_bytes.
+ * @needs_sync: Some of it bounces, or is not coherent.
+ * @held: It has a reference to @bo, from tinycv_dma_hold().
+ * @num_segments: Entries in @segments.
+ * @segments: The scatter list, where the device cannot change it.
+ * @num_blocks: Entries in @blocks.
+ * @blocks: The scatter list, for the device.
+ */
+struct tinycv_dma {
+	struct list_head node;
+	struct tinycv_bo *bo;
+	struct sg_table *sgt;
+	size_t bounce_bytes;
+	bool needs_sync;
+	bool held;
+	u32 num_segments;
+	struct tinycv_segment *segments;
+	u32 num_blocks;
+	struct tinycv_block *blocks;
+};
+
+static struct tinycv_device *tinycv_bo_device(struct tinycv_bo *bo)
+{
+	return to_tinycv_device(tinycv_bo_gem(bo)->dev);
+}
+
+/* Jobs sync what they touch. A full copy could undo others' writes. */
+static struct sg_table *tinycv_dma_map_pages(struct device *dev,
+					     struct tinycv_bo *bo)
+{
+	struct sg_table *sgt;
+	int err;
+
+	if (tinycv_bo_import(bo))
+		return dma_buf_map_attachment_unlocked(tinycv_bo_import(bo),
+						       DMA_BIDIRECTIONAL);
+
+	sgt = drm_gem_shmem_get_sg_table(&bo->base);
+	if (IS_ERR(sgt))
+		return sgt;
+
+	err = dma_map_sgtable(dev, sgt, DMA_BIDIRECTIONAL,
+			      DMA_ATTR_SKIP_CPU_SYNC | DMA_ATTR_NO_WARN);
+	if (err) {
+		sg_free_table(sgt);
+		kfree(sgt);
+		return ERR_PTR(err);
+	}
+	return sgt;
+}
+
+static void tinycv_dma_unmap_pages(struct device *dev, struct tinycv_bo *bo,
+				   struct sg_table *sgt)
+{
+	if (tinycv_bo_import(bo)) {
+		dma_buf_unmap_attachment_unlocked(tinycv_bo_import(bo), sgt,
+						  DMA_BIDIRECTIONAL);
+		return;
+	}
+	dma_unmap_sgtable(dev, sgt, DMA_BIDIRECTIONAL, DMA_ATTR_SKIP_CPU_SYNC);
+	sg_free_table(sgt);
+	kfree(sgt);
+}
+
+static int tinycv_dma_list_segments(struct device *dev, struct tinycv_dma *dma)
+{
+	size_t offset = 0, size = dma->bo->bytes;
+	struct scatterlist *sg;
+	unsigned int i;
+
+	dma->segments = kvcalloc(dma->sgt->nents, sizeof(*dma->segments),
+				 GFP_KERNEL_ACCOUNT);
+	if (!dma->segments)
+		return -ENOMEM;
+
+	for_each_sgtable_dma_sg(dma->sgt, sg, i) {
+		u32 bytes = min_t(size_t, sg_dma_len(sg), size - offset);
+
+		if (!bytes)
+			continue;
+		dma->segments[dma->num_segments++] = (struct tinycv_segment){
+			.address = sg_dma_address(sg),
+			.offset = offset,
+			.bytes = bytes,
+		};
+		dma->needs_sync |= dma_need_sync(dev, sg_dma_address(sg));
+		offset += bytes;
+	}
+	return offset == size ? 0 : -ENXIO;
+}
+
+static int tinycv_dma_write_blocks(struct device *dev, struct tinycv_dma *dma)
+{
+	u32 count = DIV_ROUND_UP(dma->num_segments, TINYCV_HW_BLOCK_SEGMENTS);
+
+	dma->blocks = kvcalloc(count, sizeof(*dma->blocks), GFP_KERNEL_ACCOUNT);
+	if (!dma->blocks)
+		return -ENOMEM;
+
+	for (; dma->num_blocks < count; dma->num_blocks++) {
+		struct tinycv_block *block = &dma->blocks[dma->num_blocks];
+
+		block->cpu = dma_alloc_coherent(dev, sizeof(*block->cpu),
+						&block->dma,
+						GFP_KERNEL | __GFP_NOWARN);
+		if (!block->cpu)
+			return -ENOMEM;
+		if (dma->num_blocks)
+			block[-1].cpu->next = cpu_to_le64(block->dma);
+	}
+
+	for (u32 i = 0; i < dma->num_segments; i++) {
+		struct tinycv_hw_block *block =
+			dma->blocks[i / TINYCV_HW_BLOCK_SEGMENTS].cpu;
+		struct tinycv_hw_segment *to =
+			&block->segments[i % TINYCV_HW_BLOCK_SEGMENTS];
+
+		to->address = cpu_to_le64(dma->segments[i].address);
+		to->bytes = cpu_to_le32(dma->segments[i].bytes);
+	}
+	return 0;
+}
+
+static void tinycv_dma_free(struct device *dev, struct tinycv_dma *dma)
+{
+	for (u32 i = 0; i < dma->num_blocks; i++)
+		dma_free_coherent(dev, sizeof(struct tinycv_hw_block),
+				  dma->blocks[i].cpu, dma->blocks[i].dma);
+	kvfree(dma->blocks);
+	kvfree(dma->segments);
+	if (!IS_ERR(dma->sgt))
+		tinycv_dma_unmap_pages(dev, dma->bo, dma->sgt);
+	kfree(dma);
+}
+
+static struct tinycv_dma *tinycv_dma_create(struct device *dev,
+					    struct tinycv_bo *bo)
+{
+	struct tinycv_dma *dma = kzalloc(sizeof(*dma), GFP_KERNEL_ACCOUNT);
+
+	if (!dma)
+		return NULL;
+
+	dma->bo = bo;
+	dma->sgt = tinycv_dma_map_pages(dev, bo);
+	if (IS_ERR(dma->sgt) || tinycv_dma_list_segments(dev, dma) ||
+	    tinycv_dma_write_blocks(dev, dma)) {
+		tinycv_dma_free(dev, dma);
+		return NULL;
+	}
+	return dma;
+}
+
+int tinycv_dma_map(struct tinycv_bo *bo)
+{
+	struct tinycv_device *tdev = tinycv_bo_device(bo);
+	struct device *dev = tdev->drm.dev;
+	struct tinycv_dma *dma;
+	size_t bounce_bytes;
+
+	/* Pairs with the release below. */
+	if (smp_load_acquire(&bo->dma))
+		return 0;
+
+	guard(mutex)(&tdev->dma_lock);
+
+	if (bo->dma)
+		return 0;
+	if (!tinycv_engine_is_up(tdev->engine))
+		return -ENXIO;
+
+	/*
+	 * The size of a mapping is limited only where it may bounce. An
+	 * exporter copies a whole bounce buffer back whenever it likes, over
+	 * bytes that no job wrote, so imports cannot go that way.
+	 */
+	bounce_bytes = dma_max_mapping_size(dev) < SIZE_MAX ? bo->bytes : 0;
+	if (bounce_bytes &&
+	    (tinycv_bo_import(bo) ||
+	     tdev->bounce_bytes + bounce_bytes > (u64)max_bounce_mb * SZ_1M))
+		return -ENXIO;
+
+	dma = tinycv_dma_create(dev, bo);
+	if (!dma)
+		return -ENXIO;
+
+	dma->bounce_bytes = bounce_bytes;
+	tdev->bounce_bytes += bounce_bytes;
+	list_add(&dma->node, &tdev->mapped);
+	/* Publishes a finished mapping to the lockless test above. */
+	smp_store_release(&bo->dma, dma);
+	return 0;
+}
+
+static void tinycv_dma_remove(struct tinycv_device *tdev,
+			      struct tinycv_dma *dma)
+{
+	WRITE_ONCE(dma->bo->dma, NULL);
+	tdev->bounce_bytes -= dma->bounce_bytes;
+	list_del(&dma->node);
+	tinycv_dma_free(tdev->drm.dev, dma);
+}
+
+void tinycv_dma_unmap(struct tinycv_bo *bo)
+{
+	struct tinycv_device *tdev = tinycv_bo_device(bo);
+
+	guard(mutex)(&tdev->dma_lock);
+
+	if (bo->dma)
+		tinycv_dma_remove(tdev, bo->dma);
+}
+
+void tinycv_dma_unmap_all(struct tinycv_device *tdev, bool stopped)
+{
+	struct tinycv_dma *dma;
+
+	mutex_lock(&tdev->dma_lock);
+	while ((dma = list_first_entry_or_null(&tdev->mapped, struct tinycv_dma,
+					       node))) {
+		struct tinycv_bo *held = dma->held ? dma->bo : NULL;
+
+		if (held && !stopped) {
+			list_del_init(&dma->node);
+			continue;
+		}
+		tinycv_dma_remove(tdev, dma);
+		if (held) {
+			/* Freeing a buffer takes the lock. */
+			mutex_unlock(&tdev->dma_lock);
+			drm_gem_object_put(tinycv_bo_gem(held));
+			mutex_lock(&tdev->dma_lock);
+		}
+	}
+	mutex_unlock(&tdev->dma_lock);
+}
+
+void tinycv_dma_hold(struct tinycv_bo *bo)
+{
+	drm_gem_object_get(tinycv_bo_gem(bo));
+	bo->dma->held = true;
+}
+
+void tinycv_dma_describe(struct tinycv_bo *bo, struct tinycv_hw_buffer *to)
+{
+	*to = (struct tinycv_hw_buffer){
+		.first_block = cpu_to_le64(bo->dma->blocks[0].dma),
+		.segments = cpu_to_le32(bo->dma->num_segments),
+	};
+}
+
+bool tinycv_dma_needs_sync(struct tinycv_bo *bo)
+{
+	return bo->dma->needs_sync;
+}
+
+static int tinycv_segment_compare(const void *key, const void *element)
+{
+	const struct tinycv_segment *segment = element;
+	u64 offset = *(const u64 *)key;
+
+	if (offset < segment->offset)
+		return -1;
+	return offset - segment->offset >= segment->bytes;
+}
+
+/* Page by page, because behind an IOMMU a segment is not contiguous. */
+static void tinycv_dma_sync(struct tinycv_bo *bo, u64 offset, u64 bytes,
+			    bool for_cpu)
+{
+	struct device *dev = tinycv_bo_device(bo)->drm.dev;
+	const struct tinycv_segment *segment =
+		bsearch(&offset, bo->dma->segments, bo->dma->num_segments,
+			sizeof(*segment), tinycv_segment_compare);
+
+	while (bytes) {
+		u32 skip = offset - segment->offset;
+		dma_addr_t address = segment->address + skip;
+		u32 size = min3((u32)bytes, segment->bytes - skip,
+				(u32)(PAGE_SIZE - offset_in_page(address)));
+
+		if (for_cpu)
+			dma_sync_single_for_cpu(dev, address, size,
+						DMA_BIDIRECTIONAL);
+		else
+			dma_sync_single_for_device(dev, address, size,
+						   DMA_BIDIRECTIONAL);
+		offset += size;
+		bytes -= size;
+		if (skip + size == segment->bytes)
+			segment++;
+		cond_resched();
+	}
+}
+
+void tinycv_dma_sync_for_device(struct tinycv_bo *bo, u64 offset, u64 bytes)
+{
+	tinycv_dma_sync(bo, offset, bytes, false);
+}
+
+void tinycv_dma_sync_for_cpu(struct tinycv_bo *bo, u64 offset, u64 bytes)
+{
+	tinycv_dma_sync(bo, offset, bytes, true);
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Buffers as the accelerator sees them. */
+#ifndef TINYCV_DMA_H
+#define TINYCV_DMA_H
+
+#include <linux/types.h>
+
+struct tinycv_bo;
+struct tinycv_device;
+struct tinycv_hw_buffer;
+
+/* Maps @bo unless it is mapped already. -ENXIO if it cannot be. */
+int tinycv_dma_map(struct tinycv_bo *bo);
+void tinycv_dma_unmap(struct tinycv_bo *bo);
+
+/*
+ * For unbind, once the engine takes no more jobs. Unless the accelerator has
+ * @stopped, what tinycv_dma_hold() was called on stays for ever.
+ */
+void tinycv_dma_unmap_all(struct tinycv_device *tdev, bool stopped);
+
+/* The rest need a mapped buffer, and are safe on a fence-signalling path. */
+
+void tinycv_dma_describe(struct tinycv_bo *bo, struct tinycv_hw_buffer *to);
+
+/* False if the two syncs would do nothing. */
+bool tinycv_dma_needs_sync(struct tinycv_bo *bo);
+void tinycv_dma_sync_for_device(struct tinycv_bo *bo, u64 offset, u64 bytes);
+void tinycv_dma_sync_for_cpu(struct tinycv_bo *bo, u64 offset, u64 bytes);
+
+/* Keeps the pages and the mapping, for an accelerator that would not stop. */
+void tinycv_dma_hold(struct tinycv_bo *bo);
+
+#endif /* TINYCV_DMA_H */

@@ -1,0 +1,359 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <drm/drm_managed.h>
+#include <linux/dma-mapping.h>
+#include <linux/interrupt.h>
+#include <linux/moduleparam.h>
+
+#include "tinycv_device.h"
+#include "tinycv_dma.h"
+#include "tinycv_engine.h"
+#include "tinycv_gem.h"
+#include "tinycv_job.h"
+#include "tinycv_sched.h"
+
+/*
+ * The slowest that a device may be, in units of work and bytes of planes. Far
+ * below any real one, it only ends a job that reports progress for ever.
+ */
+#define MIN_UNITS_PER_MS 256
+
+#define MIN_DMA_BITS 32
+
+static unsigned int timeout_ms = 2000;
+module_param(timeout_ms, uint, 0644);
+MODULE_PARM_DESC(timeout_ms,
+		 "Milliseconds without progress before a reset (default 2000)");
+
+static_assert(TCV_MAX_TABLE <= sizeof_field(struct tinycv_hw_command, table));
+
+static unsigned int tinycv_timeout_ms(void)
+{
+	return max(READ_ONCE(timeout_ms), 1U);
+}
+
+static void tinycv_engine_write_command(struct tinycv_hw_command *command,
+					const struct tinycv_op *op)
+{
+	const struct tcv_task *task = &op->task;
+
+	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES; i++) {
+		if (op->src[i])
+			tinycv_dma_describe(op->src[i], &command->src[i]);
+		if (op->dst[i])
+			tinycv_dma_describe(op->dst[i], &command->dst[i]);
+	}
+	command->op = task->op;
+	command->flags = cpu_to_le32(task->table ? TINYCV_HW_COMMAND_TABLE : 0);
+	if (task->table)
+		memcpy(command->table, task->table, tcv_table_size(&task->op));
+}
+
+/* Puts as much more of the job into the ring as fits. */
+static void tinycv_engine_feed(struct tinycv_engine *engine)
+{
+	struct tinycv_job *job = engine->job;
+	struct tinycv_hw_command *command;
+	u32 before = engine->sent;
+
+	while (engine->sent < job->num_ops &&
+	       (command = tinycv_ring_claim(&engine->ring)))
+		tinycv_engine_write_command(command, &job->ops[engine->sent++]);
+
+	if (engine->sent != before)
+		tinycv_ring_kick(&engine->ring);
+}
+
+static void tinycv_engine_arm_watchdog(struct tinycv_engine *engine)
+{
+	mod_delayed_work(engine->wq, &engine->watchdog,
+			 msecs_to_jiffies(tinycv_timeout_ms()));
+}
+
+int tinycv_engine_run(struct tinycv_engine *engine, struct tinycv_job *job)
+{
+	u64 units = job->cost.work + job->extent;
+	struct tinycv_use *use;
+
+	if (!tinycv_engine_is_up(engine) || READ_ONCE(engine->asleep))
+		return -ENODEV;
+
+	tinycv_job_started(job);
+	tinycv_for_each_use(use, job)
+	{
+		if (tinycv_dma_needs_sync(use->bo))
+			tinycv_dma_sync_for_device(use->bo, use->start,
+						   use->end - use->start);
+	}
+
+	WRITE_ONCE(engine->job, job);
+	engine->sent = 0;
+	engine->done = 0;
+	engine->progress = tinycv_ring_progress(&engine->ring);
+	engine->deadline =
+		ktime_add_ms(ktime_get(), 2ULL * tinycv_timeout_ms() +
+						  units / MIN_UNITS_PER_MS);
+	tinycv_engine_arm_watchdog(engine);
+	tinycv_engine_feed(engine);
+	return 0;
+}
+
+static int tinycv_engine_sync_span(void *bo, u64 offset, u64 bytes)
+{
+	tinycv_dma_sync_for_cpu(bo, offset, bytes);
+	return 0;
+}
+
+/* Exactly the bytes written: round them, a bounce buffer may be stale. */
+static void tinycv_engine_sync_results(const struct tinycv_op *op)
+{
+	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES && op->dst[i]; i++) {
+		if (tinycv_dma_needs_sync(op->dst[i]))
+			tcv_for_each_written_span(&op->task.op, i,
+						  tinycv_engine_sync_span,
+						  op->dst[i]);
+	}
+}
+
+/*
+ * Even the sources stay: were their pages reused, the device could copy
+ * somebody's data into a destination.
+ */
+static void tinycv_engine_quarantine(struct tinycv_job *job)
+{
+	struct tinycv_use *use;
+
+	tinycv_for_each_use(use, job)
+	{
+		tinycv_dma_hold(use->bo);
+		if (use->write)
+			WRITE_ONCE(use->bo->quarantined, true);
+	}
+}
+
+static void tinycv_engine_finish(struct tinycv_engine *engine, int status)
+{
+	struct tinycv_job *job = engine->job;
+
+	if (status == -ENOTRECOVERABLE) {
+		tinycv_engine_quarantine(job);
+	} else {
+		for (u32 i = 0; i < engine->sent; i++)
+			tinycv_engine_sync_results(&job->ops[i]);
+	}
+
+	cancel_delayed_work(&engine->watchdog);
+	WRITE_ONCE(engine->job, NULL);
+	tinycv_sched_complete(job, status);
+	wake_up(&engine->idle);
+}
+
+/* Returns false, and retires the device, if it would not stop. */
+static bool tinycv_engine_stop(struct tinycv_engine *engine)
+{
+	if (!tinycv_ring_stop(&engine->ring, tinycv_timeout_ms()))
+		return true;
+
+	dev_err(engine->tdev->drm.dev, "retired: it does not reset\n");
+	WRITE_ONCE(engine->retired, true);
+	return false;
+}
+
+static void tinycv_engine_recover(struct tinycv_engine *engine, int status)
+{
+	dev_warn_ratelimited(engine->tdev->drm.dev, "resetting after %s\n",
+			     status == -ETIMEDOUT ? "a timeout" : "a fault");
+	atomic64_inc(&engine->tdev->counters.resets);
+
+	if (tinycv_engine_stop(engine))
+		tinycv_ring_start(&engine->ring);
+	else
+		status = -ENOTRECOVERABLE;
+	tinycv_engine_finish(engine, status);
+}
+
+static void tinycv_engine_poll(struct tinycv_engine *engine)
+{
+	int count = tinycv_ring_reap(&engine->ring);
+
+	if (count < 0) {
+		tinycv_engine_recover(engine, count);
+		return;
+	}
+
+	engine->done += count;
+	if (engine->done == engine->job->num_ops)
+		tinycv_engine_finish(engine, 0);
+	else
+		tinycv_engine_feed(engine);
+}
+
+static void tinycv_engine_irq_work(struct work_struct *work)
+{
+	struct tinycv_engine *engine =
+		container_of(work, struct tinycv_engine, irq_work);
+	bool cookie = dma_fence_begin_signalling();
+
+	if (engine->job)
+		tinycv_engine_poll(engine);
+	dma_fence_end_signalling(cookie);
+}
+
+static irqreturn_t tinycv_engine_irq(int irq, void *data)
+{
+	struct tinycv_engine *engine = data;
+
+	atomic64_inc(&engine->tdev->counters.interrupts);
+	queue_work(engine->wq, &engine->irq_work);
+	return IRQ_HANDLED;
+}
+
+static void tinycv_engine_check_progress(struct tinycv_engine *engine)
+{
+	u32 progress;
+
+	if (tinycv_ring_is_drained(&engine->ring) &&
+	    !work_pending(&engine->irq_work))
+		atomic64_inc(&engine->tdev->counters.lost_interrupts);
+
+	tinycv_engine_poll(engine);
+	if (!engine->job)
+		return;
+
+	progress = tinycv_ring_progress(&engine->ring) + engine->done;
+	if (progress == engine->progress ||
+	    ktime_after(ktime_get(), engine->deadline)) {
+		tinycv_engine_recover(engine, -ETIMEDOUT);
+		return;
+	}
+	engine->progress = progress;
+	tinycv_engine_arm_watchdog(engine);
+}
+
+static void tinycv_engine_watchdog(struct work_struct *work)
+{
+	struct tinycv_engine *engine =
+		container_of(work, struct tinycv_engine, watchdog.work);
+	bool cookie = dma_fence_begin_signalling();
+
+	if (engine->job)
+		tinycv_engine_check_progress(engine);
+	dma_fence_end_signalling(cookie);
+}
+
+void tinycv_engine_pause(struct tinycv_engine *engine)
+{
+	drm_sched_wqueue_stop(&engine->sched);
+	wait_event(engine->idle, !READ_ONCE(engine->job));
+}
+
+void tinycv_engine_unpause(struct tinycv_engine *engine)
+{
+	drm_sched_wqueue_start(&engine->sched);
+}
+
+void tinycv_engine_sleep(struct tinycv_engine *engine)
+{
+	WRITE_ONCE(engine->asleep, true);
+	if (tinycv_engine_is_up(engine))
+		tinycv_engine_stop(engine);
+}
+
+void tinycv_engine_wake(struct tinycv_engine *engine)
+{
+	if (tinycv_engine_is_up(engine) && tinycv_engine_stop(engine))
+		tinycv_ring_start(&engine->ring);
+	WRITE_ONCE(engine->asleep, false);
+}
+
+/* Leaves @asleep saying whether the device has stopped. */
+static void tinycv_engine_unbind_work(struct work_struct *work)
+{
+	struct tinycv_engine *engine =
+		container_of(work, struct tinycv_engine, unbind_work);
+	bool cookie = dma_fence_begin_signalling();
+	bool stopped = tinycv_engine_stop(engine);
+
+	WRITE_ONCE(engine->retired, true);
+	WRITE_ONCE(engine->asleep, stopped);
+	if (engine->job)
+		tinycv_engine_finish(engine,
+				     stopped ? -ENODEV : -ENOTRECOVERABLE);
+	dma_fence_end_signalling(cookie);
+}
+
+/* Queued jobs stay with the scheduler, and fail when their turn comes. */
+static void tinycv_engine_unbind(void *data)
+{
+	struct tinycv_engine *engine = data;
+
+	queue_work(engine->wq, &engine->unbind_work);
+	flush_work(&engine->unbind_work);
+	cancel_delayed_work_sync(&engine->watchdog);
+
+	/* What a running device can reach must never be reused. */
+	tinycv_dma_unmap_all(engine->tdev, engine->asleep);
+	if (engine->asleep)
+		tinycv_ring_free(&engine->ring, engine->tdev->drm.dev);
+}
+
+static int tinycv_engine_start(struct tinycv_engine *engine, int irq)
+{
+	struct device *dev = engine->tdev->drm.dev;
+	u32 bits;
+	int err;
+
+	err = tinycv_ring_stop(&engine->ring, tinycv_timeout_ms());
+	if (err)
+		return dev_err_probe(dev, err, "it does not reset\n");
+
+	engine->caps = tinycv_ring_caps(&engine->ring);
+	bits = engine->caps.dma_bits;
+	if (bits < MIN_DMA_BITS || bits > BITS_PER_TYPE(u64) ||
+	    dma_set_mask_and_coherent(dev, GENMASK_ULL(bits - 1, 0)))
+		return dev_err_probe(dev, -EIO, "cannot do %u-bit DMA\n", bits);
+	dma_set_max_seg_size(dev, UINT_MAX);
+
+	err = devm_request_irq(dev, irq, tinycv_engine_irq, 0, "tinycv",
+			       engine);
+	if (!err)
+		err = tinycv_ring_alloc(&engine->ring, dev);
+	if (err)
+		return err;
+
+	tinycv_ring_start(&engine->ring);
+	return devm_add_action_or_reset(dev, tinycv_engine_unbind, engine);
+}
+
+struct tinycv_engine *tinycv_engine_probe(struct device *dev,
+					  void __iomem *regs,
+					  void __iomem *doorbell, int irq)
+{
+	struct tinycv_engine *engine;
+	struct tinycv_device *tdev;
+	int err;
+
+	if (!tinycv_ring_identify(regs))
+		return ERR_PTR(-ENODEV);
+
+	tdev = tinycv_device_create(dev);
+	if (IS_ERR(tdev))
+		return ERR_CAST(tdev);
+
+	engine = drmm_kzalloc(&tdev->drm, sizeof(*engine), GFP_KERNEL);
+	if (!engine)
+		return ERR_PTR(-ENOMEM);
+
+	tdev->engine = engine;
+	engine->tdev = tdev;
+	engine->ring.regs = regs;
+	engine->ring.doorbell = doorbell;
+	INIT_WORK(&engine->irq_work, tinycv_engine_irq_work);
+	INIT_DELAYED_WORK(&engine->watchdog, tinycv_engine_watchdog);
+	INIT_WORK(&engine->unbind_work, tinycv_engine_unbind_work);
+	init_waitqueue_head(&engine->idle);
+
+	err = tinycv_sched_init(engine);
+	if (!err)
+		err = tinycv_engine_start(engine, irq);
+	return err ? ERR_PTR(err) : engine;
+}

@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The accelerator: running a job on it, and getting it back. */
+#ifndef TINYCV_ENGINE_H
+#define TINYCV_ENGINE_H
+
+#include <drm/gpu_scheduler.h>
+#include <linux/wait.h>
+#include <linux/workqueue.h>
+
+#include "tinycv_ring.h"
+
+/**
+ * struct tinycv_engine - An accelerator
+ * @tdev: Its node.
+ * @ring: Its registers and rings.
+ * @caps: What it offered at probe.
+ * @sched: Decides which job is next.
+ * @wq: Ordered. The scheduler and the three work items run here, which is all
+ *	the locking that @ring and the members below need. Power management
+ *	touches @ring only while there is no job.
+ * @irq_work: Reads completions.
+ * @watchdog: Looks for progress while there is a job.
+ * @unbind_work: Takes the device away.
+ * @retired: It takes no more jobs: it would not reset, or was unbound.
+ * @asleep: Power management has stopped it.
+ * @job: The job on the device, or NULL.
+ * @sent: How many of the job's operations have gone into the ring.
+ * @done: How many have completed.
+ * @progress: The PROGRESS register plus @done, when the watchdog last looked.
+ * @deadline: When the job fails, whatever progress the device reports.
+ * @idle: Woken when @job becomes NULL.
+ */
+struct tinycv_engine {
+	struct tinycv_device *tdev;
+	struct tinycv_ring ring;
+	struct tinycv_caps caps;
+	struct drm_gpu_scheduler sched;
+	struct workqueue_struct *wq;
+	struct work_struct irq_work;
+	struct delayed_work watchdog;
+	struct work_struct unbind_work;
+	bool retired;
+	bool asleep;
+	struct tinycv_job *job;
+	u32 sent;
+	u32 done;
+	u32 progress;
+	ktime_t deadline;
+	wait_queue_head_t idle;
+};
+
+static inline bool tinycv_engine_is_up(const struct tinycv_engine *engine)
+{
+	return !READ_ONCE(engine->retired);
+}
+
+/*
+ * For the bus glue. Takes over a powered device, and leaves it running until
+ * @dev is unbound; the glue then registers &tinycv_engine.tdev. The interrupt
+ * is an edge, and needs no acknowledgement.
+ */
+struct tinycv_engine *tinycv_engine_probe(struct device *dev,
+					  void __iomem *regs,
+					  void __iomem *doorbell, int irq);
+
+/* Starts a job whose buffers are mapped, unless it fails with -ENODEV. */
+int tinycv_engine_run(struct tinycv_engine *engine, struct tinycv_job *job);
+
+/* For system sleep: lets the current job end, and starts no other. */
+void tinycv_engine_pause(struct tinycv_engine *engine);
+void tinycv_engine_unpause(struct tinycv_engine *engine);
+
+/* Round a loss of power, with no job on the device. */
+void tinycv_engine_sleep(struct tinycv_engine *engine);
+void tinycv_engine_wake(struct tinycv_engine *engine);
+
+#endif /* TINYCV_ENGINE_H */

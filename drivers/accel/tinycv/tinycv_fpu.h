@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Borrowing the SIMD registers, on each architecture. */
+#ifndef TINYCV_FPU_H
+#define TINYCV_FPU_H
+
+#include <linux/types.h>
+
+#if defined(CONFIG_X86_64)
+
+#include <linux/cpufeature.h>
+#include <linux/fpu.h>
+
+#define TINYCV_HAS_SIMD 1
+
+static inline bool tinycv_fpu_available(void)
+{
+	return boot_cpu_has(X86_FEATURE_AVX2) &&
+	       cpu_has_xfeatures(XFEATURE_MASK_SSE | XFEATURE_MASK_YMM, NULL);
+}
+
+#define tinycv_fpu_begin kernel_fpu_begin
+#define tinycv_fpu_end kernel_fpu_end
+
+#elif defined(CONFIG_KERNEL_MODE_NEON)
+
+/* linux/fpu.h would do, but for 32-bit Arm. */
+#include <asm/fpu.h>
+
+#define TINYCV_HAS_SIMD 1
+
+#define tinycv_fpu_available kernel_fpu_available
+#define tinycv_fpu_begin kernel_fpu_begin
+#define tinycv_fpu_end kernel_fpu_end
+
+#else
+
+#define TINYCV_HAS_SIMD 0
+
+static inline bool tinycv_fpu_available(void)
+{
+	return false;
+}
+
+static inline void tinycv_fpu_begin(void)
+{
+}
+
+static inline void tinycv_fpu_end(void)
+{
+}
+
+#endif
+
+#endif /* TINYCV_FPU_H */

@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <drm/drm_file.h>
+#include <drm/drm_utils.h>
+#include <drm/tinycv_accel.h>
+#include <linux/cleanup.h>
+#include <linux/dma-resv.h>
+#include <linux/slab.h>
+
+#include "tinycv_client.h"
+#include "tinycv_compat.h"
+#include "tinycv_dma.h"
+#include "tinycv_drv.h"
+#include "tinycv_gem.h"
+#include "tinycv_prime.h"
+#include "tinycv_user.h"
+
+int tinycv_bo_charge(struct tinycv_bo *bo, struct tinycv_user *user)
+{
+	int err = tinycv_user_charge(user, tinycv_bo_gem(bo)->size);
+
+	if (!err)
+		bo->user = tinycv_user_get(user);
+	return err;
+}
+
+void tinycv_bo_fini(struct tinycv_bo *bo)
+{
+	tinycv_dma_unmap(bo);
+	if (iosys_map_is_set(&bo->map))
+		tinycv_gem_vunmap(tinycv_bo_gem(bo), &bo->map);
+	if (bo->user) {
+		tinycv_user_uncharge(bo->user, tinycv_bo_gem(bo)->size);
+		tinycv_user_put(bo->user);
+	}
+	mutex_destroy(&bo->map_lock);
+}
+
+static void tinycv_bo_free(struct drm_gem_object *obj)
+{
+	struct tinycv_bo *bo = to_tinycv_bo(obj);
+
+	tinycv_bo_fini(bo);
+	if (bo->base.pages)
+		drm_gem_shmem_unpin(&bo->base);
+	drm_gem_shmem_free(&bo->base);
+}
+
+enum drm_gem_object_status tinycv_bo_status(struct drm_gem_object *obj)
+{
+	return DRM_GEM_OBJECT_RESIDENT;
+}
+
+/*
+ * The shmem helper's handler takes the start of the VMA for the start of the
+ * buffer, which gives the wrong page after a partial munmap() or mprotect(),
+ * and in a dma-buf that is mapped at an offset.
+ */
+static vm_fault_t tinycv_bo_fault(struct vm_fault *vmf)
+{
+	struct drm_gem_object *obj = vmf->vma->vm_private_data;
+	pgoff_t index = vmf->pgoff - drm_vma_node_start(&obj->vma_node);
+	struct page **pages = to_tinycv_bo(obj)->base.pages;
+
+	if (index >= obj->size >> PAGE_SHIFT)
+		return VM_FAULT_SIGBUS;
+	return vmf_insert_pfn(vmf->vma, vmf->address,
+			      page_to_pfn(pages[index]));
+}
+
+static const struct vm_operations_struct tinycv_bo_vm_ops = {
+	.fault = tinycv_bo_fault,
+	.open = drm_gem_vm_open,
+	.close = drm_gem_vm_close,
+};
+
+static int tinycv_bo_mmap(struct drm_gem_object *obj,
+			  struct vm_area_struct *vma)
+{
+	if (is_cow_mapping(vma->vm_flags))
+		return -EINVAL;
+
+	vm_flags_set(vma, VM_PFNMAP | VM_DONTEXPAND | VM_DONTDUMP);
+	return 0;
+}
+
+static const struct drm_gem_object_funcs tinycv_bo_funcs = {
+	.free = tinycv_bo_free,
+	.print_info = drm_gem_shmem_object_print_info,
+	.export = tinycv_prime_export,
+	.get_sg_table = drm_gem_shmem_object_get_sg_table,
+	.vmap = drm_gem_shmem_object_vmap,
+	.vunmap = drm_gem_shmem_object_vunmap,
+	.mmap = tinycv_bo_mmap,
+	.status = tinycv_bo_status,
+	.vm_ops = &tinycv_bo_vm_ops,
+};
+
+struct drm_gem_object *tinycv_bo_alloc(struct drm_device *drm, size_t size)
+{
+	struct tinycv_bo *bo = kzalloc(sizeof(*bo), GFP_KERNEL_ACCOUNT);
+
+	if (!bo)
+		return ERR_PTR(-ENOMEM);
+
+	bo->bytes = size;
+	mutex_init(&bo->map_lock);
+	INIT_LIST_HEAD(&bo->import_node);
+	INIT_LIST_HEAD(&bo->importers);
+	tinycv_bo_gem(bo)->funcs = &tinycv_bo_funcs;
+	return tinycv_bo_gem(bo);
+}
+
+void *tinycv_bo_vaddr(struct tinycv_bo *bo)
+{
+	struct iosys_map map;
+	int err;
+
+	guard(mutex)(&bo->map_lock);
+
+	if (iosys_map_is_null(&bo->map)) {
+		err = tinycv_gem_vmap(tinycv_bo_gem(bo), &map);
+		if (err)
+			return ERR_PTR(err == -ENOMEM ? err : -ENXIO);
+		bo->map = map;
+	}
+	return bo->map.vaddr;
+}
+
+int tinycv_bo_wait(struct tinycv_bo *bo, bool write, long timeout)
+{
+	long left = dma_resv_wait_timeout(tinycv_bo_gem(bo)->resv,
+					  dma_resv_usage_rw(write), true,
+					  timeout);
+
+	if (left <= 0)
+		return left ?: -ETIME;
+	return READ_ONCE(bo->quarantined) ? -ENOTRECOVERABLE : 0;
+}
+
+int tinycv_ioctl_bo_create(struct drm_device *drm, void *data,
+			   struct drm_file *file)
+{
+	struct tinycv_client *client = file->driver_priv;
+	struct drm_tinycv_bo_create *args = data;
+	struct drm_gem_shmem_object *shmem;
+	int err;
+
+	if (args->flags || !args->size)
+		return -EINVAL;
+	if (args->size > TINYCV_MAX_BUFFER)
+		return -E2BIG;
+
+	shmem = drm_gem_shmem_create(drm, args->size);
+	if (IS_ERR(shmem))
+		return PTR_ERR(shmem);
+
+	err = tinycv_bo_charge(to_tinycv_bo(&shmem->base), client->user);
+	/* Getting the pages now charges them to the creator's cgroup. */
+	if (!err)
+		err = drm_gem_shmem_pin(shmem);
+	if (!err)
+		err = drm_gem_handle_create(file, &shmem->base, &args->handle);
+	if (!err)
+		args->size = shmem->base.size;
+
+	drm_gem_object_put(&shmem->base);
+	return err;
+}
+
+int tinycv_ioctl_bo_mmap_offset(struct drm_device *drm, void *data,
+				struct drm_file *file)
+{
+	struct drm_tinycv_bo_mmap_offset *args = data;
+
+	if (args->flags)
+		return -EINVAL;
+
+	/* This refuses imports, as the interface wants. */
+	return drm_gem_dumb_map_offset(file, drm, args->handle, &args->offset);
+}
+
+static int tinycv_bo_access(struct tinycv_bo *bo, u32 flags, s64 deadline_ns)
+{
+	bool write = flags & DRM_TINYCV_ACCESS_WRITE;
+	int err;
+
+	if (write && bo->read_only)
+		return -EACCES;
+	if (flags & DRM_TINYCV_ACCESS_END)
+		return tinycv_prime_end_cpu(bo, write);
+
+	err = tinycv_bo_wait(bo, write,
+			     drm_timeout_abs_to_jiffies(max(deadline_ns, 0)));
+	if (err || !(flags & DRM_TINYCV_ACCESS_BEGIN))
+		return err;
+	return tinycv_prime_begin_cpu(bo, write);
+}
+
+int tinycv_ioctl_bo_access(struct drm_device *drm, void *data,
+			   struct drm_file *file)
+{
+	const u32 modes = DRM_TINYCV_ACCESS_READ | DRM_TINYCV_ACCESS_WRITE;
+	const u32 phases = DRM_TINYCV_ACCESS_BEGIN | DRM_TINYCV_ACCESS_END;
+	struct drm_tinycv_bo_access *args = data;
+	struct drm_gem_object *obj;
+	int err;
+
+	if ((args->flags & ~(modes | phases)) || !(args->flags & modes) ||
+	    (args->flags & phases) == phases)
+		return -EINVAL;
+
+	obj = drm_gem_object_lookup(file, args->handle);
+	if (!obj)
+		return -ENOENT;
+
+	err = tinycv_bo_access(to_tinycv_bo(obj), args->flags,
+			       args->deadline_ns);
+	drm_gem_object_put(obj);
+	return err;
+}

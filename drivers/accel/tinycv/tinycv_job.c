@@ -1,0 +1,273 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <drm/drm_file.h>
+#include <linux/slab.h>
+#include <linux/timekeeping.h>
+#include <linux/uaccess.h>
+
+#include "tinycv_client.h"
+#include "tinycv_device.h"
+#include "tinycv_drv.h"
+#include "tinycv_fence.h"
+#include "tinycv_gem.h"
+#include "tinycv_job.h"
+#include "tinycv_trace.h"
+
+int tinycv_array_check(const struct drm_tinycv_array *array, const char *name,
+		       u32 max_count, size_t size,
+		       struct drm_tinycv_refusal *why)
+{
+	int err;
+
+	if (!array->count)
+		return 0;
+
+	why->index = 0;
+	err = tcv_check_limit(why, "count", array->count, max_count);
+	if (!err)
+		err = tcv_check_range(why, "stride", array->stride, size,
+				      TINYCV_MAX_ARRAY_STRIDE);
+	return tcv_refuse_within(why, name, err);
+}
+
+int tinycv_array_get(const struct drm_tinycv_array *array, u32 index, void *to,
+		     size_t size, struct drm_tinycv_refusal *why)
+{
+	u64 from = array->pointer + (u64)index * array->stride;
+	int err = copy_struct_from_user(to, size, u64_to_user_ptr(from),
+					array->stride);
+
+	why->index = index;
+	if (err == -E2BIG)
+		return tcv_refuse(why, DRM_TINYCV_REASON_OVER_LIMIT,
+				  "element size", array->stride, size);
+	return err;
+}
+
+int tinycv_use_refuse(const struct tinycv_use *use,
+		      enum drm_tinycv_reason reason,
+		      struct drm_tinycv_refusal *why)
+{
+	why->index = use->op;
+	return tcv_refuse_within(why, tcv_plane_name(use->in_dst, use->plane),
+				 tcv_refuse(why, reason, "handle", 0, 0));
+}
+
+static struct tinycv_use *tinycv_job_find_use(struct tinycv_job *job,
+					      struct tinycv_bo *bo)
+{
+	struct tinycv_use *use;
+
+	tinycv_for_each_use(use, job)
+	{
+		if (use->bo == bo)
+			return use;
+	}
+	return NULL;
+}
+
+/* Gives a plane its buffer. @here says which plane, and has no buffer yet. */
+static int tinycv_job_bind(struct tinycv_job *job, struct drm_file *file,
+			   struct tinycv_use here,
+			   struct drm_tinycv_refusal *why)
+{
+	struct tinycv_op *op = &job->ops[here.op];
+	struct tcv_task *task = &op->task;
+	struct drm_tinycv_image *image = here.in_dst ? &task->op.dst :
+						       &task->op.src;
+	struct drm_gem_object *obj;
+	struct tinycv_use *use;
+
+	obj = drm_gem_object_lookup(file, image->planes[here.plane].handle);
+	if (!obj)
+		return tinycv_use_refuse(&here, DRM_TINYCV_REASON_NOT_FOUND,
+					 why);
+
+	here.bo = to_tinycv_bo(obj);
+	use = tinycv_job_find_use(job, here.bo);
+	if (use) {
+		drm_gem_object_put(obj);
+	} else {
+		use = &job->uses[job->num_uses++];
+		*use = here;
+	}
+	use->write |= here.in_dst;
+
+	if (here.in_dst && here.bo->read_only)
+		return tinycv_use_refuse(&here, DRM_TINYCV_REASON_READ_ONLY,
+					 why);
+	if (READ_ONCE(here.bo->quarantined))
+		return tinycv_use_refuse(&here, DRM_TINYCV_REASON_QUARANTINED,
+					 why);
+
+	/* A read-only import of our own export shares its reservation. */
+	(here.in_dst ? task->dst : task->src)[here.plane] = (struct tcv_buffer){
+		.size = here.bo->bytes,
+		.id = obj->resv,
+	};
+	(here.in_dst ? op->dst : op->src)[here.plane] = here.bo;
+	image->planes[here.plane].handle = 0;
+	return 0;
+}
+
+static int tinycv_job_bind_image(struct tinycv_job *job, struct drm_file *file,
+				 u32 index, bool dst,
+				 struct drm_tinycv_refusal *why)
+{
+	const struct drm_tinycv_op *op = &job->ops[index].task.op;
+	u32 planes = dst ? tcv_planes(&op->dst) : tcv_src_planes(op);
+	struct tinycv_use here = { .in_dst = dst,
+				   .op = index,
+				   .start = U64_MAX };
+	int err = 0;
+
+	for (; here.plane < planes && !err; here.plane++)
+		err = tinycv_job_bind(job, file, here, why);
+	return err;
+}
+
+static int tinycv_job_copy_table(struct tcv_task *task)
+{
+	size_t size = tcv_table_size(&task->op);
+	void __user *from;
+	void *table;
+
+	if (!size || !task->op.letterbox.table)
+		return 0;
+
+	table = kmalloc(size, GFP_KERNEL_ACCOUNT);
+	if (!table)
+		return -ENOMEM;
+
+	task->table = table;
+	from = u64_to_user_ptr(task->op.letterbox.table);
+	task->op.letterbox.table = 0;
+	return copy_from_user(table, from, size) ? -EFAULT : 0;
+}
+
+static void tinycv_job_cover(struct tinycv_job *job,
+			     const struct drm_tinycv_image *image,
+			     struct tinycv_bo **bos)
+{
+	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES && bos[i]; i++) {
+		struct tinycv_use *use = tinycv_job_find_use(job, bos[i]);
+		struct tcv_region region = tcv_region(image, i);
+		u64 extent = tcv_region_extent(&region);
+
+		use->start = min(use->start, region.offset);
+		use->end = max(use->end, region.offset + extent);
+		job->extent += extent;
+	}
+}
+
+static int tinycv_job_add_op(struct tinycv_job *job, struct drm_file *file,
+			     const struct drm_tinycv_array *ops, u32 index,
+			     struct drm_tinycv_refusal *why)
+{
+	struct tinycv_op *op = &job->ops[index];
+	struct tcv_task *task = &op->task;
+	int err;
+
+	err = tinycv_array_get(ops, index, &task->op, sizeof(task->op), why);
+	if (!err)
+		err = tinycv_job_bind_image(job, file, index, false, why);
+	if (!err)
+		err = tinycv_job_bind_image(job, file, index, true, why);
+	if (!err)
+		err = tinycv_job_copy_table(task);
+	if (!err)
+		err = tcv_check(task, &job->cost, why);
+	if (err)
+		return err;
+
+	tinycv_job_cover(job, &task->op.src, op->src);
+	tinycv_job_cover(job, &task->op.dst, op->dst);
+	return 0;
+}
+
+struct tinycv_job *tinycv_job_create(struct drm_file *file,
+				     const struct drm_tinycv_array *ops,
+				     struct drm_tinycv_refusal *why)
+{
+	size_t max_uses = (size_t)ops->count * 2 * DRM_TINYCV_MAX_PLANES;
+	struct tinycv_job *job;
+	size_t size;
+	int err;
+
+	err = tcv_check_range(why, "submit.ops.count", ops->count, 1, U32_MAX);
+	if (!err)
+		err = tinycv_array_check(ops, "submit.ops", TCV_MAX_OPS,
+					 sizeof(struct drm_tinycv_op), why);
+	if (err)
+		return ERR_PTR(err);
+
+	size = struct_size(job, ops, ops->count);
+	job = kvzalloc(size + max_uses * sizeof(*job->uses),
+		       GFP_KERNEL_ACCOUNT);
+	if (!job)
+		return ERR_PTR(-ENOMEM);
+
+	job->client = tinycv_client_get(file->driver_priv);
+	job->num_ops = ops->count;
+	job->uses = (void *)job + size;
+
+	for (u32 i = 0; i < job->num_ops; i++) {
+		err = tinycv_job_add_op(job, file, ops, i, why);
+		if (err) {
+			tinycv_job_free(job);
+			return ERR_PTR(err);
+		}
+	}
+	return job;
+}
+
+void tinycv_job_free(struct tinycv_job *job)
+{
+	struct tinycv_use *use;
+
+	dma_fence_put(job->fence);
+	for (u32 i = 0; i < job->num_waits; i++)
+		dma_fence_put(job->waits[i].fence);
+	kfree(job->waits);
+	for (u32 i = 0; i < job->num_ops; i++)
+		kfree(job->ops[i].task.table);
+	tinycv_for_each_use(use, job)
+		drm_gem_object_put(tinycv_bo_gem(use->bo));
+	/* After the buffers, which need the device. */
+	tinycv_client_put(job->client);
+	kvfree(job);
+}
+
+void tinycv_job_submitted(struct tinycv_job *job, bool on_accel)
+{
+	job->id = atomic64_inc_return(&job->client->last_job);
+	job->on_accel = on_accel;
+	trace_tinycv_submit(job);
+}
+
+void tinycv_job_started(struct tinycv_job *job)
+{
+	job->started_ns = ktime_get_ns();
+	trace_tinycv_start(job);
+}
+
+void tinycv_job_ended(struct tinycv_job *job, int status)
+{
+	struct tinycv_client *client = job->client;
+	struct tinycv_counters *counters = &client->tdev->counters;
+
+	if (job->started_ns)
+		atomic64_add(ktime_get_ns() - job->started_ns,
+			     job->on_accel ? &client->accel_ns :
+					     &client->cpu_ns);
+	if (status)
+		atomic64_inc(&counters->failed_jobs);
+	else if (job->on_accel)
+		atomic64_inc(&counters->accel_jobs);
+	else
+		atomic64_inc(&counters->cpu_jobs);
+
+	job->status = status;
+	trace_tinycv_finish(job);
+	if (job->fence)
+		tinycv_fence_signal(job->fence, status);
+}

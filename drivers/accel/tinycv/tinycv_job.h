@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A submit, copied into the kernel and checked. */
+#ifndef TINYCV_JOB_H
+#define TINYCV_JOB_H
+
+#include <drm/gpu_scheduler.h>
+#include <linux/workqueue.h>
+
+#include "core.h"
+
+struct drm_file;
+
+/**
+ * struct tinycv_op - One operation of a job
+ * @task: For lib/core. The job owns its table.
+ * @src: The buffer of each source plane, or NULL.
+ * @dst: The buffer of each destination plane, or NULL.
+ */
+struct tinycv_op {
+	struct tcv_task task;
+	struct tinycv_bo *src[DRM_TINYCV_MAX_PLANES];
+	struct tinycv_bo *dst[DRM_TINYCV_MAX_PLANES];
+};
+
+/**
+ * struct tinycv_use - One of the distinct buffers of a job
+ * @bo: The buffer, with a reference.
+ * @write: Some operation writes it.
+ * @in_dst: Where it first appears, for refusals: in a destination or not,
+ * @plane: in which plane,
+ * @op: and of which operation.
+ * @start: The first byte of any of its planes.
+ * @end: Just past the last.
+ */
+struct tinycv_use {
+	struct tinycv_bo *bo;
+	bool write;
+	bool in_dst;
+	u8 plane;
+	u32 op;
+	u64 start;
+	u64 end;
+};
+
+/**
+ * struct tinycv_wait - An explicit dependency
+ * @fence: What to wait for, with a reference.
+ * @binary: It came from a binary syncobj, so its error counts.
+ */
+struct tinycv_wait {
+	struct dma_fence *fence;
+	bool binary;
+};
+
+/**
+ * struct tinycv_job - Operations that run in order, under one fence
+ * @client: Who submitted it, with a reference.
+ * @id: Its number within the client, for tracing.
+ * @cost: What lib/core says that it needs.
+ * @extent: Bytes from the start to the end of each plane, added up.
+ * @on_accel: Which engine took it.
+ * @status: Its result, once it has ended.
+ * @started_ns: When it began to run, or 0.
+ * @fence: Signals with @status. A cpu job has one only if somebody wants it.
+ * @num_waits: Entries in @waits.
+ * @waits: Its explicit dependencies.
+ * @num_uses: Entries in @uses.
+ * @uses: Its buffers.
+ * @base: For the scheduler.
+ * @queue_node: In &tinycv_client.queue.
+ * @cleanup: Frees an accel job.
+ * @num_ops: Entries in @ops.
+ * @ops: Its operations.
+ */
+struct tinycv_job {
+	struct tinycv_client *client;
+	u64 id;
+	struct tcv_cost cost;
+	u64 extent;
+	bool on_accel;
+	int status;
+	u64 started_ns;
+	struct dma_fence *fence;
+	u32 num_waits;
+	struct tinycv_wait *waits;
+	u32 num_uses;
+	struct tinycv_use *uses;
+
+	struct drm_sched_job base;
+	struct list_head queue_node;
+	struct work_struct cleanup;
+
+	u32 num_ops;
+	struct tinycv_op ops[] __counted_by(num_ops);
+};
+
+#define tinycv_for_each_use(use, job) \
+	for (use = (job)->uses; use < (job)->uses + (job)->num_uses; use++)
+
+/* Checks the count and the stride of an array of elements of @size bytes. */
+int tinycv_array_check(const struct drm_tinycv_array *array, const char *name,
+		       u32 max_count, size_t size,
+		       struct drm_tinycv_refusal *why);
+/* Copies one element, and makes it the one that a refusal is about. */
+int tinycv_array_get(const struct drm_tinycv_array *array, u32 index, void *to,
+		     size_t size, struct drm_tinycv_refusal *why);
+
+struct tinycv_job *tinycv_job_create(struct drm_file *file,
+				     const struct drm_tinycv_array *ops,
+				     struct drm_tinycv_refusal *why);
+void tinycv_job_free(struct tinycv_job *job);
+
+/* Refuses the plane in which a buffer first appears. */
+int tinycv_use_refuse(const struct tinycv_use *use,
+		      enum drm_tinycv_reason reason,
+		      struct drm_tinycv_refusal *why);
+
+/* The steps in a job's life, for tracing, fdinfo and the counters. */
+void tinycv_job_submitted(struct tinycv_job *job, bool on_accel);
+void tinycv_job_started(struct tinycv_job *job);
+/* Also signals the job's fence. */
+void tinycv_job_ended(struct tinycv_job *job, int status);
+
+#endif /* TINYCV_JOB_H */

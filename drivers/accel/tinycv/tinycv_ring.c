@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/dma-mapping.h>
+#include <linux/io.h>
+#include <linux/iopoll.h>
+
+#include "tinycv_ring.h"
+
+#define COMMANDS_BYTES (TINYCV_RING_SIZE * sizeof(struct tinycv_hw_command))
+#define RINGS_BYTES       \
+	(COMMANDS_BYTES + \
+	 TINYCV_RING_SIZE * sizeof(struct tinycv_hw_completion))
+
+#define RESET_POLL_US 200
+
+static_assert(sizeof(struct tinycv_hw_command) == TINYCV_HW_PAGE_SIZE);
+static_assert(sizeof(struct tinycv_hw_block) == TINYCV_HW_PAGE_SIZE);
+
+bool tinycv_ring_identify(const void __iomem *regs)
+{
+	return readl(regs + TINYCV_REG_MAGIC) == TINYCV_HW_MAGIC &&
+	       upper_16_bits(readl(regs + TINYCV_REG_VERSION)) ==
+		       TINYCV_HW_VERSION_MAJOR;
+}
+
+struct tinycv_caps tinycv_ring_caps(const struct tinycv_ring *ring)
+{
+	return (struct tinycv_caps){
+		.version = readl(ring->regs + TINYCV_REG_VERSION),
+		.ops = readl(ring->regs + TINYCV_REG_OPS),
+		.dma_bits = readl(ring->regs + TINYCV_REG_DMA_BITS),
+	};
+}
+
+int tinycv_ring_alloc(struct tinycv_ring *ring, struct device *dev)
+{
+	void *memory;
+
+	memory = dma_alloc_coherent(dev, RINGS_BYTES, &ring->dma, GFP_KERNEL);
+	if (!memory)
+		return -ENOMEM;
+
+	ring->commands = memory;
+	ring->completions = memory + COMMANDS_BYTES;
+	return 0;
+}
+
+void tinycv_ring_free(struct tinycv_ring *ring, struct device *dev)
+{
+	dma_free_coherent(dev, RINGS_BYTES, ring->commands, ring->dma);
+}
+
+int tinycv_ring_stop(struct tinycv_ring *ring, unsigned int timeout_ms)
+{
+	void __iomem *regs = ring->regs;
+	u32 ack = readl(regs + TINYCV_REG_RESET_ACK);
+
+	/* A value that looks neither acknowledged nor enabled already. */
+	do {
+		ring->generation++;
+	} while (ring->generation == ack);
+	writel(ring->generation, regs + TINYCV_REG_RESET);
+	writel(~ring->generation, regs + TINYCV_REG_ENABLE);
+	writel(TINYCV_HW_DOORBELL, ring->doorbell);
+
+	return readl_poll_timeout(regs + TINYCV_REG_RESET_ACK, ack,
+				  ack == ring->generation, RESET_POLL_US,
+				  (u64)timeout_ms * USEC_PER_MSEC);
+}
+
+void tinycv_ring_start(struct tinycv_ring *ring)
+{
+	dma_addr_t completions = ring->dma + COMMANDS_BYTES;
+	void __iomem *regs = ring->regs;
+
+	ring->cookie_base += ring->tail + 1;
+	ring->head = 0;
+	ring->tail = 0;
+
+	writel(TINYCV_RING_SIZE, regs + TINYCV_REG_RING_SIZE);
+	writel(0, regs + TINYCV_REG_TAIL);
+	writel(lower_32_bits(ring->dma), regs + TINYCV_REG_COMMANDS_LO);
+	writel(upper_32_bits(ring->dma), regs + TINYCV_REG_COMMANDS_HI);
+	writel(lower_32_bits(completions), regs + TINYCV_REG_COMPLETIONS_LO);
+	writel(upper_32_bits(completions), regs + TINYCV_REG_COMPLETIONS_HI);
+	writel(ring->generation, regs + TINYCV_REG_ENABLE);
+}
+
+struct tinycv_hw_command *tinycv_ring_claim(struct tinycv_ring *ring)
+{
+	struct tinycv_hw_command *command;
+
+	if (ring->tail - ring->head == TINYCV_RING_SIZE)
+		return NULL;
+
+	command = &ring->commands[ring->tail % TINYCV_RING_SIZE];
+	command->cookie = cpu_to_le32(ring->cookie_base + ring->tail);
+	ring->tail++;
+	return command;
+}
+
+void tinycv_ring_kick(struct tinycv_ring *ring)
+{
+	/* writel() orders the commands before the tail. */
+	writel(ring->tail, ring->regs + TINYCV_REG_TAIL);
+	writel(TINYCV_HW_DOORBELL, ring->doorbell);
+}
+
+int tinycv_ring_reap(struct tinycv_ring *ring)
+{
+	/* readl() orders the head before the completions and the pixels. */
+	u32 count = readl(ring->regs + TINYCV_REG_HEAD) - ring->head;
+
+	if (count > ring->tail - ring->head ||
+	    readl(ring->regs + TINYCV_REG_STATUS) != TINYCV_HW_OK)
+		return -EIO;
+
+	for (u32 i = 0; i < count; i++, ring->head++) {
+		const struct tinycv_hw_completion *done =
+			&ring->completions[ring->head % TINYCV_RING_SIZE];
+		u32 cookie = le32_to_cpu(READ_ONCE(done->cookie));
+		u32 status = le32_to_cpu(READ_ONCE(done->status));
+
+		if (cookie != ring->cookie_base + ring->head ||
+		    status != TINYCV_HW_OK)
+			return -EIO;
+	}
+	return count;
+}
+
+u32 tinycv_ring_progress(const struct tinycv_ring *ring)
+{
+	return readl(ring->regs + TINYCV_REG_PROGRESS);
+}
+
+bool tinycv_ring_is_drained(const struct tinycv_ring *ring)
+{
+	return readl(ring->regs + TINYCV_REG_HEAD) == ring->tail;
+}

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <linux/cleanup.h>
+#include <linux/kref.h>
+#include <linux/list.h>
+#include <linux/mm.h>
+#include <linux/moduleparam.h>
+#include <linux/mutex.h>
+#include <linux/sched/signal.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+#include <linux/uidgid.h>
+#include <linux/wait.h>
+
+#include "tinycv_user.h"
+
+static unsigned int max_user_mb;
+module_param(max_user_mb, uint, 0644);
+MODULE_PARM_DESC(max_user_mb,
+		 "MiB of buffers for each user (default 0: half of RAM)");
+
+static unsigned int max_user_jobs = 512;
+module_param(max_user_jobs, uint, 0644);
+MODULE_PARM_DESC(max_user_jobs,
+		 "Unfinished accel jobs for each user (default 512)");
+
+struct tinycv_user {
+	struct kref ref;
+	struct list_head node;
+	kuid_t uid;
+	atomic64_t bytes;
+	atomic_t jobs;
+	wait_queue_head_t job_ended;
+};
+
+static LIST_HEAD(users);
+static DEFINE_MUTEX(users_lock);
+
+struct tinycv_user *tinycv_user_lookup(kuid_t uid)
+{
+	struct tinycv_user *user;
+
+	guard(mutex)(&users_lock);
+
+	list_for_each_entry(user, &users, node) {
+		if (uid_eq(user->uid, uid))
+			return tinycv_user_get(user);
+	}
+
+	user = kzalloc(sizeof(*user), GFP_KERNEL);
+	if (!user)
+		return NULL;
+
+	kref_init(&user->ref);
+	user->uid = uid;
+	init_waitqueue_head(&user->job_ended);
+	list_add(&user->node, &users);
+	return user;
+}
+
+struct tinycv_user *tinycv_user_get(struct tinycv_user *user)
+{
+	kref_get(&user->ref);
+	return user;
+}
+
+static void tinycv_user_release(struct kref *ref)
+{
+	struct tinycv_user *user = container_of(ref, struct tinycv_user, ref);
+
+	list_del(&user->node);
+	mutex_unlock(&users_lock);
+	kfree(user);
+}
+
+void tinycv_user_put(struct tinycv_user *user)
+{
+	kref_put_mutex(&user->ref, tinycv_user_release, &users_lock);
+}
+
+u64 tinycv_user_max_bytes(void)
+{
+	u64 bytes = (u64)READ_ONCE(max_user_mb) * SZ_1M;
+
+	return bytes ?: (u64)totalram_pages() * (PAGE_SIZE / 2);
+}
+
+u32 tinycv_user_max_jobs(void)
+{
+	return clamp(READ_ONCE(max_user_jobs), 1U, (u32)INT_MAX);
+}
+
+int tinycv_user_charge(struct tinycv_user *user, u64 bytes)
+{
+	s64 held = atomic64_read(&user->bytes);
+
+	do {
+		if (held + bytes > tinycv_user_max_bytes())
+			return -EDQUOT;
+	} while (!atomic64_try_cmpxchg(&user->bytes, &held, held + bytes));
+	return 0;
+}
+
+void tinycv_user_uncharge(struct tinycv_user *user, u64 bytes)
+{
+	atomic64_sub(bytes, &user->bytes);
+}
+
+static bool tinycv_user_try_job(struct tinycv_user *user)
+{
+	int jobs = atomic_read(&user->jobs);
+
+	do {
+		if (jobs >= tinycv_user_max_jobs())
+			return false;
+	} while (!atomic_try_cmpxchg(&user->jobs, &jobs, jobs + 1));
+	return true;
+}
+
+int tinycv_user_begin_job(struct tinycv_user *user, bool nonblock)
+{
+	if (nonblock)
+		return tinycv_user_try_job(user) ? 0 : -EWOULDBLOCK;
+
+	/* Exclusive waiters are woken in turn, so none of them starves. */
+	return wait_event_interruptible_exclusive(user->job_ended,
+						  tinycv_user_try_job(user));
+}
+
+void tinycv_user_end_job(struct tinycv_user *user)
+{
+	atomic_dec(&user->jobs);
+	wake_up(&user->job_ended);
+}
