@@ -26,11 +26,9 @@ static void plan_group(const u32 *positions, u32 count, u32 channels,
 		u32 weight = positions[i] % TCV_WEIGHT_ONE;
 		u32 pair = PAIR(tap, tap + (weight ? channels : 0));
 
-		weight = weight ?: TCV_WEIGHT_ONE / 2;
-		weight = PAIR(TCV_WEIGHT_ONE - weight, weight);
 		for (u32 c = 0; c < channels; c++, taps += 2, weights += 2) {
 			tcv_store16(taps, pair + PAIR(c, c));
-			tcv_store16(weights, weight);
+			tcv_store16(weights, tcv_weight_pair(weight));
 		}
 	}
 }

@@ -26,7 +26,7 @@ static void linear8(const struct tcv_columns *columns,
 	}
 }
 
-static void linear16(const struct tcv_columns *columns,
+void tcv_scalar_linear16(const struct tcv_columns *columns,
 		     const struct tcv_row_pair *rows, u8 *out)
 {
 	const u32 one = BIT(16), b = rows->weight, sign = columns->sign;
@@ -100,7 +100,7 @@ static void fill(const u8 *pattern, u8 *out, u32 count)
 
 const struct tcv_resize_kernels tcv_scalar_resize_kernels = {
 	.linear8 = linear8,
-	.linear16 = linear16,
+	.linear16 = tcv_scalar_linear16,
 	.yuv_to_rgb = yuv_to_rgb,
 	.split = split,
 	.merge = merge,

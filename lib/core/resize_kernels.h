@@ -62,6 +62,21 @@ struct tcv_row_pair {
 	u32 weight;
 };
 
+/*
+ * SIMD kernels have no room for a weight of one. They take a tap that stands
+ * alone twice, and this is the weight of the second.
+ */
+static inline u32 tcv_second_weight(u32 weight)
+{
+	return weight ?: TCV_WEIGHT_ONE / 2;
+}
+
+/* Both weights as bytes, the first one low. */
+static inline u16 tcv_weight_pair(u32 weight)
+{
+	return TCV_WEIGHT_ONE + tcv_second_weight(weight) * (TCV_WEIGHT_ONE - 1);
+}
+
 /**
  * struct tcv_columns - Where the pixels of an output row lie in the source
  * @positions: For each, with as many fractional bits as an element has bits.
@@ -79,7 +94,7 @@ struct tcv_columns {
 /**
  * struct tcv_block - Four groups of 8-bit linear outputs
  * @taps: For each output, where its two source elements are in the window.
- * @weights: Their weights. One element alone is taken twice, at half weight.
+ * @weights: Their weights.
  *
  * That is the layout before &tcv_resize_kernels.arrange.
  */
@@ -155,7 +170,8 @@ struct tcv_shuffle_kernels {
  * @fill: Writes a long run of bytes, from a pattern of %TCV_FILL_BYTES that
  *	repeats after %TCV_FILL_PERIOD.
  *
- * No output may overlap an input.
+ * No output may overlap an input. So a kernel can end a run with a vector that
+ * repeats some of the one before.
  */
 struct tcv_resize_kernels {
 	const struct tcv_shuffle_kernels *shuffle;
@@ -174,21 +190,18 @@ struct tcv_resize_kernels {
 extern const struct tcv_resize_kernels tcv_scalar_resize_kernels;
 extern const struct tcv_resize_kernels tcv_simd_resize_kernels;
 
+/* Parts of the sets that are defined apart from them. */
+extern const struct tcv_shuffle_kernels tcv_simd_shuffle_kernels;
+void tcv_simd_linear8(const struct tcv_columns *columns,
+		      const struct tcv_row_pair *rows, u8 *out);
+void tcv_scalar_linear16(const struct tcv_columns *columns,
+			 const struct tcv_row_pair *rows, u8 *out);
+
 /* The set that takes a run of @count. */
 static inline const struct tcv_resize_kernels *
 tcv_for_run(const struct tcv_resize_kernels *kernels, u32 count)
 {
 	return count < TCV_LONG_RUN ? &tcv_scalar_resize_kernels : kernels;
-}
-
-/*
- * Steps through a run in vectors of @step. The last vector is moved back to end
- * with the run, and so repeats some of the one before.
- */
-static inline size_t tcv_next_vector(size_t at, size_t step, size_t count)
-{
-	at += step;
-	return at + step <= count || at == count ? at : count - step;
 }
 
 #endif /* TCV_RESIZE_KERNELS_H */

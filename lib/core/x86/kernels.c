@@ -7,7 +7,7 @@
 
 const struct tcv_kernels tcv_simd_kernels = {
 	.name = "avx2",
-	.resize = &tcv_scalar_resize_kernels,
+	.resize = &tcv_simd_resize_kernels,
 	.filter = &tcv_simd_filter_kernels,
 	.pool = &tcv_scalar_pool_kernels,
 	.move = &tcv_scalar_move_kernels,

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* Loads and stores with no alignment. */
+#ifndef TCV_X86_VECTOR_H
+#define TCV_X86_VECTOR_H
+
+#include "../simd.h"
+
+static __always_inline __m128i tcv_load128(const void *from)
+{
+	return _mm_loadu_si128(from);
+}
+
+static __always_inline __m256i tcv_load256(const void *from)
+{
+	return _mm256_loadu_si256(from);
+}
+
+/* The same 16 bytes in both halves. */
+static __always_inline __m256i tcv_load_twice(const void *from)
+{
+	return _mm256_broadcastsi128_si256(tcv_load128(from));
+}
+
+static __always_inline __m256i tcv_load_halves(const void *low,
+					       const void *high)
+{
+	return _mm256_inserti128_si256(_mm256_castsi128_si256(tcv_load128(low)),
+				       tcv_load128(high), 1);
+}
+
+static __always_inline void tcv_store128(void *to, __m128i value)
+{
+	_mm_storeu_si128(to, value);
+}
+
+static __always_inline void tcv_store256(void *to, __m256i value)
+{
+	_mm256_storeu_si256(to, value);
+}
+
+/* The high half is stored last. */
+static __always_inline void tcv_store_halves(void *low, void *high,
+					     __m256i value)
+{
+	tcv_store128(low, _mm256_castsi256_si128(value));
+	tcv_store128(high, _mm256_extracti128_si256(value, 1));
+}
+
+#endif /* TCV_X86_VECTOR_H */
