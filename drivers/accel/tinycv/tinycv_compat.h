@@ -3,9 +3,23 @@
 #ifndef TINYCV_COMPAT_H
 #define TINYCV_COMPAT_H
 
+#include <drm/drm_accel.h>
+#include <drm/drm_drv.h>
 #include <drm/drm_gem.h>
 #include <drm/gpu_scheduler.h>
 #include <linux/module.h>
+
+/*
+ * An external module cannot turn the accel subsystem on, and Debian's Arm
+ * kernels have it off. There, the same ioctls are on a render node.
+ */
+#if IS_ENABLED(CONFIG_DRM_ACCEL)
+#define TINYCV_NODE_FEATURE DRIVER_COMPUTE_ACCEL
+#define TINYCV_NODE_FOPS DRM_ACCEL_FOPS
+#else
+#define TINYCV_NODE_FEATURE DRIVER_RENDER
+#define TINYCV_NODE_FOPS DRM_GEM_FOPS
+#endif
 
 #ifdef TINYCV_HAVE_BARE_NAMESPACE
 #define TINYCV_IMPORT_DMA_BUF MODULE_IMPORT_NS(DMA_BUF)

@@ -36,8 +36,7 @@ static int tinycv_cpu_map(struct tinycv_job *job,
 {
 	struct tinycv_use *use;
 
-	tinycv_for_each_use(use, job)
-	{
+	tinycv_for_each_use(use, job) {
 		int err = PTR_ERR_OR_ZERO(tinycv_bo_vaddr(use->bo));
 
 		if (err == -ENXIO)
@@ -67,8 +66,7 @@ static int tinycv_cpu_wait(struct tinycv_job *job,
 			return err;
 	}
 
-	tinycv_for_each_use(use, job)
-	{
+	tinycv_for_each_use(use, job) {
 		err = tinycv_bo_wait(use->bo, use->write, MAX_SCHEDULE_TIMEOUT);
 		if (err == -ENOTRECOVERABLE)
 			return tinycv_use_refuse(use,
@@ -112,8 +110,7 @@ static int tinycv_cpu_run(struct tinycv_job *job)
 	if (!scratch)
 		return -ENOMEM;
 
-	tinycv_for_each_use(use, job)
-	{
+	tinycv_for_each_use(use, job) {
 		err = tinycv_prime_begin_cpu(use->bo, use->write);
 		if (err)
 			goto out_end;

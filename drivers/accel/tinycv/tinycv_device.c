@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <drm/drm_accel.h>
 #include <drm/drm_drv.h>
 #include <drm/drm_gem.h>
 #include <drm/drm_ioctl.h>
@@ -7,28 +6,31 @@
 #include <drm/tinycv_accel.h>
 
 #include "tinycv_client.h"
+#include "tinycv_compat.h"
 #include "tinycv_device.h"
 #include "tinycv_drv.h"
 #include "tinycv_gem.h"
 #include "tinycv_prime.h"
 
 static const struct drm_ioctl_desc tinycv_ioctls[] = {
-	DRM_IOCTL_DEF_DRV(TINYCV_QUERY, tinycv_ioctl_query, 0),
-	DRM_IOCTL_DEF_DRV(TINYCV_BO_CREATE, tinycv_ioctl_bo_create, 0),
+	DRM_IOCTL_DEF_DRV(TINYCV_QUERY, tinycv_ioctl_query, DRM_RENDER_ALLOW),
+	DRM_IOCTL_DEF_DRV(TINYCV_BO_CREATE, tinycv_ioctl_bo_create,
+			  DRM_RENDER_ALLOW),
 	DRM_IOCTL_DEF_DRV(TINYCV_BO_MMAP_OFFSET, tinycv_ioctl_bo_mmap_offset,
-			  0),
-	DRM_IOCTL_DEF_DRV(TINYCV_BO_ACCESS, tinycv_ioctl_bo_access, 0),
-	DRM_IOCTL_DEF_DRV(TINYCV_SUBMIT, tinycv_ioctl_submit, 0),
+			  DRM_RENDER_ALLOW),
+	DRM_IOCTL_DEF_DRV(TINYCV_BO_ACCESS, tinycv_ioctl_bo_access,
+			  DRM_RENDER_ALLOW),
+	DRM_IOCTL_DEF_DRV(TINYCV_SUBMIT, tinycv_ioctl_submit, DRM_RENDER_ALLOW),
 };
 
 static const struct file_operations tinycv_fops = {
 	.owner = THIS_MODULE,
-	DRM_ACCEL_FOPS,
+	TINYCV_NODE_FOPS,
 	.show_fdinfo = drm_show_fdinfo,
 };
 
 static const struct drm_driver tinycv_drm_driver = {
-	.driver_features = DRIVER_COMPUTE_ACCEL | DRIVER_GEM | DRIVER_SYNCOBJ |
+	.driver_features = TINYCV_NODE_FEATURE | DRIVER_GEM | DRIVER_SYNCOBJ |
 			   DRIVER_SYNCOBJ_TIMELINE,
 	.open = tinycv_client_open,
 	.postclose = tinycv_client_close,

@@ -78,8 +78,7 @@ int tinycv_engine_run(struct tinycv_engine *engine, struct tinycv_job *job)
 		return -ENODEV;
 
 	tinycv_job_started(job);
-	tinycv_for_each_use(use, job)
-	{
+	tinycv_for_each_use(use, job) {
 		if (tinycv_dma_needs_sync(use->bo))
 			tinycv_dma_sync_for_device(use->bo, use->start,
 						   use->end - use->start);
@@ -122,8 +121,7 @@ static void tinycv_engine_quarantine(struct tinycv_job *job)
 {
 	struct tinycv_use *use;
 
-	tinycv_for_each_use(use, job)
-	{
+	tinycv_for_each_use(use, job) {
 		tinycv_dma_hold(use->bo);
 		if (use->write)
 			WRITE_ONCE(use->bo->quarantined, true);

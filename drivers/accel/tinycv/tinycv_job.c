@@ -57,8 +57,7 @@ static struct tinycv_use *tinycv_job_find_use(struct tinycv_job *job,
 {
 	struct tinycv_use *use;
 
-	tinycv_for_each_use(use, job)
-	{
+	tinycv_for_each_use(use, job) {
 		if (use->bo == bo)
 			return use;
 	}

@@ -136,8 +136,7 @@ static bool tinycv_job_writes(struct tinycv_job *job, struct dma_resv *resv)
 {
 	struct tinycv_use *use;
 
-	tinycv_for_each_use(use, job)
-	{
+	tinycv_for_each_use(use, job) {
 		if (use->write && tinycv_bo_gem(use->bo)->resv == resv)
 			return true;
 	}
@@ -154,8 +153,7 @@ static int tinycv_resvs_lock(struct tinycv_resvs *resvs, struct tinycv_job *job)
 	if (!resvs->objs)
 		return -ENOMEM;
 
-	tinycv_for_each_use(use, job)
-	{
+	tinycv_for_each_use(use, job) {
 		struct drm_gem_object *obj = tinycv_bo_gem(use->bo);
 		u32 i = 0;
 

@@ -42,8 +42,7 @@ static int tinycv_try_accel(struct tinycv_engine *engine,
 			return err;
 	}
 
-	tinycv_for_each_use(use, job)
-	{
+	tinycv_for_each_use(use, job) {
 		if (!tinycv_dma_map(use->bo))
 			continue;
 		if (!tinycv_engine_is_up(engine))
