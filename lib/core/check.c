@@ -29,16 +29,20 @@ size_t tcv_table_size(const struct drm_tinycv_op *op)
 static int check_colour(const struct drm_tinycv_image *image,
 			struct drm_tinycv_refusal *why)
 {
-	if (!tcv_is_yuv(image))
-		return tcv_check_equal(why, "matrix", image->matrix, 0) ?:
-		       tcv_check_equal(why, "range", image->range, 0);
+	if (!tcv_is_yuv(image)) {
+		if (tcv_check_equal(why, "matrix", image->matrix, 0) ||
+		    tcv_check_equal(why, "range", image->range, 0))
+			return tcv_errno(why);
+		return 0;
+	}
 
-	return tcv_check_supported(why, "type", image->type,
-				   BIT(DRM_TINYCV_TYPE_U8)) ?:
-	       tcv_check_enum(why, "matrix", image->matrix,
-			      DRM_TINYCV_MATRIX_BT709) ?:
-	       tcv_check_enum(why, "range", image->range,
-			      DRM_TINYCV_RANGE_FULL);
+	if (tcv_check_supported(why, "type", image->type,
+				BIT(DRM_TINYCV_TYPE_U8)) ||
+	    tcv_check_enum(why, "matrix", image->matrix,
+			   DRM_TINYCV_MATRIX_BT709) ||
+	    tcv_check_enum(why, "range", image->range, DRM_TINYCV_RANGE_FULL))
+		return tcv_errno(why);
+	return 0;
 }
 
 static int check_channels(const struct drm_tinycv_image *image,
@@ -56,16 +60,17 @@ static int check_channels(const struct drm_tinycv_image *image,
 int tcv_check_shape(const struct drm_tinycv_image *image,
 		    struct drm_tinycv_refusal *why)
 {
-	return tcv_check_enum(why, "type", image->type, TCV_LAST_TYPE) ?:
-	       tcv_check_enum(why, "format", image->format, TCV_LAST_FORMAT) ?:
-	       tcv_check_range(why, "width", image->width, 1, TCV_MAX_SIZE) ?:
-	       tcv_check_range(why, "height", image->height, 1, TCV_MAX_SIZE) ?:
-	       check_channels(image, why) ?:
-	       check_colour(image, why) ?:
-	       tcv_check_range(why, "batch", image->batch, 1, TCV_MAX_BATCH) ?:
-	       tcv_check_range(why, "batch_stride", image->batch_stride, 0,
-			       TCV_MAX_BATCH_STRIDE) ?:
-	       tcv_check_zero(why, "pad", &image->pad, sizeof(image->pad));
+	if (tcv_check_enum(why, "type", image->type, TCV_LAST_TYPE) ||
+	    tcv_check_enum(why, "format", image->format, TCV_LAST_FORMAT) ||
+	    tcv_check_range(why, "width", image->width, 1, TCV_MAX_SIZE) ||
+	    tcv_check_range(why, "height", image->height, 1, TCV_MAX_SIZE) ||
+	    check_channels(image, why) || check_colour(image, why) ||
+	    tcv_check_range(why, "batch", image->batch, 1, TCV_MAX_BATCH) ||
+	    tcv_check_range(why, "batch_stride", image->batch_stride, 0,
+			    TCV_MAX_BATCH_STRIDE) ||
+	    tcv_check_zero(why, "pad", &image->pad, sizeof(image->pad)))
+		return tcv_errno(why);
+	return 0;
 }
 
 static int check_plane(const struct drm_tinycv_image *image, u32 plane,
@@ -117,13 +122,18 @@ static int check_images(const struct tcv_task *task,
 {
 	const struct drm_tinycv_op *op = &task->op;
 
-	if (tcv_in_place(op))
-		return tcv_check_zero(why, "src", &op->src, sizeof(op->src)) ?:
-		       check_image(&op->dst, task->dst, true, why);
+	if (tcv_in_place(op)) {
+		if (tcv_check_zero(why, "src", &op->src, sizeof(op->src)) ||
+		    check_image(&op->dst, task->dst, true, why))
+			return tcv_errno(why);
+		return 0;
+	}
 
-	return check_image(&op->src, task->src, false, why) ?:
-	       check_image(&op->dst, task->dst, true, why) ?:
-	       tcv_check_equal(why, "dst.batch", op->dst.batch, op->src.batch);
+	if (check_image(&op->src, task->src, false, why) ||
+	    check_image(&op->dst, task->dst, true, why) ||
+	    tcv_check_equal(why, "dst.batch", op->dst.batch, op->src.batch))
+		return tcv_errno(why);
+	return 0;
 }
 
 /* Whether @region meets one of the first @planes planes of @image. */
@@ -169,16 +179,14 @@ static int add_cost(struct tcv_cost *cost, const struct tcv_needs *needs,
 {
 	u64 scratch = tcv_scratch_size(needs->state);
 	u64 work = needs->work + (u64)dst->height * ROW_WORK;
-	int err;
 
 	/* A figure that is too large already might overflow the product. */
 	if (work <= TCV_MAX_WORK)
 		work = cost->work + work * dst->batch;
 
-	err = tcv_check_limit(why, "work", work, TCV_MAX_WORK) ?:
-	      tcv_check_limit(why, "scratch_bytes", scratch, TCV_MAX_SCRATCH);
-	if (err)
-		return err;
+	if (tcv_check_limit(why, "work", work, TCV_MAX_WORK) ||
+	    tcv_check_limit(why, "scratch_bytes", scratch, TCV_MAX_SCRATCH))
+		return tcv_errno(why);
 
 	cost->work = work;
 	cost->scratch = max_t(size_t, cost->scratch, scratch);
@@ -191,22 +199,22 @@ int tcv_check(const struct tcv_task *task, struct tcv_cost *cost,
 	const struct drm_tinycv_op *op = &task->op;
 	const struct tcv_op *impl = tcv_find_op(op->kind);
 	struct tcv_needs needs = {};
-	int err;
 
 	if (!impl)
 		return tcv_refuse(why, DRM_TINYCV_REASON_UNKNOWN, "kind",
 				  op->kind, 0);
 
-	err = tcv_check_zero(why, "pad", &op->pad, sizeof(op->pad)) ?:
-	      tcv_check_zero(why, "params", op->params + impl->params_size,
-			     sizeof(op->params) - impl->params_size) ?:
-	      check_images(task, why) ?:
-	      impl->check(task, &needs, why);
+	if (tcv_check_zero(why, "pad", &op->pad, sizeof(op->pad)) ||
+	    tcv_check_zero(why, "params", op->params + impl->params_size,
+			   sizeof(op->params) - impl->params_size) ||
+	    check_images(task, why) || impl->check(task, &needs, why))
+		return tcv_errno(why);
 
-	for (u32 i = 0; !err && i < tcv_planes(&op->dst); i++)
-		err = check_overlap(task, i, why);
-
-	return err ?: add_cost(cost, &needs, &op->dst, why);
+	for (u32 i = 0; i < tcv_planes(&op->dst); i++) {
+		if (check_overlap(task, i, why))
+			return tcv_errno(why);
+	}
+	return add_cost(cost, &needs, &op->dst, why);
 }
 
 int tcv_check_same_pixels(const struct drm_tinycv_op *op,
@@ -214,18 +222,22 @@ int tcv_check_same_pixels(const struct drm_tinycv_op *op,
 {
 	const struct drm_tinycv_image *src = &op->src, *dst = &op->dst;
 
-	return tcv_check_supported(why, "src.format", src->format,
-				   TCV_FORMATS_INTERLEAVED) ?:
-	       tcv_check_supported(why, "dst.format", dst->format,
-				   TCV_FORMATS_INTERLEAVED) ?:
-	       tcv_check_equal(why, "dst.type", dst->type, src->type) ?:
-	       tcv_check_equal(why, "dst.channels", tcv_channels(dst),
-			       tcv_channels(src));
+	if (tcv_check_supported(why, "src.format", src->format,
+				TCV_FORMATS_INTERLEAVED) ||
+	    tcv_check_supported(why, "dst.format", dst->format,
+				TCV_FORMATS_INTERLEAVED) ||
+	    tcv_check_equal(why, "dst.type", dst->type, src->type) ||
+	    tcv_check_equal(why, "dst.channels", tcv_channels(dst),
+			    tcv_channels(src)))
+		return tcv_errno(why);
+	return 0;
 }
 
 int tcv_check_dst_size(const struct drm_tinycv_op *op, u64 width, u64 height,
 		       struct drm_tinycv_refusal *why)
 {
-	return tcv_check_equal(why, "dst.width", op->dst.width, width) ?:
-	       tcv_check_equal(why, "dst.height", op->dst.height, height);
+	if (tcv_check_equal(why, "dst.width", op->dst.width, width) ||
+	    tcv_check_equal(why, "dst.height", op->dst.height, height))
+		return tcv_errno(why);
+	return 0;
 }

@@ -9,11 +9,11 @@
 #define TCV_LAST_FORMAT DRM_TINYCV_FORMAT_BGR_PLANAR
 
 /* Sets of formats, as bits for tcv_check_supported(). */
-#define TCV_FORMATS_INTERLEAVED                                     \
+#define TCV_FORMATS_INTERLEAVED                                      \
 	(BIT(DRM_TINYCV_FORMAT_NONE) | BIT(DRM_TINYCV_FORMAT_GRAY) | \
 	 BIT(DRM_TINYCV_FORMAT_RGB) | BIT(DRM_TINYCV_FORMAT_BGR) |   \
 	 BIT(DRM_TINYCV_FORMAT_RGBA) | BIT(DRM_TINYCV_FORMAT_BGRA))
-#define TCV_FORMATS_YUV                                             \
+#define TCV_FORMATS_YUV                                              \
 	(BIT(DRM_TINYCV_FORMAT_NV12) | BIT(DRM_TINYCV_FORMAT_NV21) | \
 	 BIT(DRM_TINYCV_FORMAT_I420) | BIT(DRM_TINYCV_FORMAT_YUYV) | \
 	 BIT(DRM_TINYCV_FORMAT_UYVY))

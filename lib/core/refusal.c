@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "refusal.h"
 
-static int errno_of(enum drm_tinycv_reason reason)
+int tcv_errno(const struct drm_tinycv_refusal *why)
 {
-	switch (reason) {
+	switch (why->reason) {
 	case DRM_TINYCV_REASON_UNSUPPORTED:
 		return -EOPNOTSUPP;
 	case DRM_TINYCV_REASON_OVER_LIMIT:
@@ -39,7 +39,7 @@ int tcv_refuse(struct drm_tinycv_refusal *why, enum drm_tinycv_reason reason,
 	why->value = value;
 	why->limit = limit;
 	append(why, 0, field);
-	return errno_of(reason);
+	return tcv_errno(why);
 }
 
 int tcv_refuse_within(struct drm_tinycv_refusal *why, const char *parent,

@@ -8,6 +8,9 @@
 
 #include "base.h"
 
+/* The -errno of a refusal, for the end of a chain of checks. */
+int tcv_errno(const struct drm_tinycv_refusal *why);
+
 /* Always refuses. */
 int tcv_refuse(struct drm_tinycv_refusal *why, enum drm_tinycv_reason reason,
 	       const char *field, u64 value, u64 limit);
