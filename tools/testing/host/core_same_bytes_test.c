@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: MIT
+/* However an operation is run, it gives the same bytes and writes no others. */
+#include "trial.h"
+
+static struct trial trial;
+
+/* Mostly small images, which have the most edges, and a few large ones. */
+static void begin(void **state, u32 seed)
+{
+	u32 elements = seed % 64 == 0 ? 200000 : seed % 4 == 0 ? 20000 : 1500;
+
+	trial_begin_random(&trial, (uintptr_t)*state, seed, elements);
+	reference_run(&trial.sample, trial.src, trial.want);
+}
+
+static const struct tcv_kernels *either_kernels(u32 seed)
+{
+	return seed % 3 ? tcv_best_kernels() : &tcv_scalar_kernels;
+}
+
+static void simd_equals_scalar(void **state)
+{
+	const struct tcv_kernels *simd = trial_simd_kernels();
+
+	for (u32 seed = 0; seed < trial_count(1500); seed++) {
+		begin(state, seed);
+		trial_run(&trial, simd, TCV_PIECE, 0, 1);
+		trial_compare(&trial);
+		trial_end(&trial);
+	}
+}
+
+static void any_budget_gives_the_same(void **state)
+{
+	static const s32 budgets[] = { INT32_MIN, 0, 1, 97, 1000, INT32_MAX };
+
+	for (u32 seed = 0; seed < trial_count(300); seed++) {
+		begin(state, ~seed);
+		trial_run(&trial, either_kernels(seed),
+			  tcv_random_of(&trial.random, budgets), 0, 1);
+		trial_compare(&trial);
+		trial_end(&trial);
+	}
+}
+
+/* Backwards, so that a share cannot lean on the one above it. */
+static void any_split_gives_the_same(void **state)
+{
+	for (u32 seed = 0; seed < trial_count(300); seed++) {
+		u32 parts;
+
+		begin(state, seed + BIT(30));
+		parts = tcv_random_in(&trial.random, 2, 7);
+		for (u32 part = parts; part--;)
+			trial_run(&trial, either_kernels(seed), TCV_PIECE, part,
+				  parts);
+		trial_compare(&trial);
+		trial_end(&trial);
+	}
+}
+
+/* Shares run at the same time, so none may touch the rows of another. */
+static void a_share_writes_its_own_rows(void **state)
+{
+	const struct drm_tinycv_image *dst = &trial.sample.op.dst;
+
+	for (u32 seed = 0; seed < trial_count(200); seed++) {
+		u32 rows;
+
+		begin(state, seed + BIT(29));
+		rows = dst->batch * dst->height;
+		for (u32 i = 0; i < rows * tcv_planes(dst); i++) {
+			struct tcv_region plane = tcv_region(dst, i / rows);
+			u32 row = i % rows;
+			size_t at = plane.offset +
+				    row / plane.rows * plane.batch_stride +
+				    (size_t)(row % plane.rows) * plane.stride;
+
+			if (row < rows / 3 || row >= 2 * rows / 3)
+				memcpy(trial.want + at, trial.before + at,
+				       plane.row_bytes);
+		}
+		trial_run(&trial, either_kernels(seed), TCV_PIECE, 1, 3);
+		trial_compare(&trial);
+		trial_end(&trial);
+	}
+}
+
+static int invert_dst(void *context, u64 offset, u64 bytes)
+{
+	for (; bytes; bytes--, offset++)
+		trial.dst[offset] = ~trial.want[offset];
+	return 0;
+}
+
+static int undo_want(void *context, u64 offset, u64 bytes)
+{
+	memcpy(trial.want + offset, trial.before + offset, bytes);
+	return 0;
+}
+
+static void for_each_written_span(tcv_span_fn fn)
+{
+	const struct drm_tinycv_op *op = &trial.sample.op;
+
+	for (u32 i = 0; i < tcv_planes(&op->dst); i++)
+		tcv_for_each_written_span(op, i, fn, NULL);
+}
+
+/* The driver copies just these spans back from a bounce buffer. */
+static void exactly_the_written_spans_are_written(void **state)
+{
+	for (u32 seed = 0; seed < trial_count(200); seed++) {
+		begin(state, seed + BIT(28));
+
+		for_each_written_span(invert_dst);
+		trial_run(&trial, either_kernels(seed), TCV_PIECE, 0, 1);
+		trial_compare(&trial);
+
+		for_each_written_span(undo_want);
+		trial_compare(&trial);
+		trial_end(&trial);
+	}
+}
+
+/* Another process can write the images, so their pixels steer nothing. */
+static void pixels_may_change_between_pieces(void **state)
+{
+	for (u32 seed = 0; seed < trial_count(200); seed++) {
+		struct tcv_plan *plan;
+
+		trial_begin_random(&trial, (uintptr_t)*state, seed, 600);
+		plan = trial_plan(&trial, either_kernels(seed));
+		while (!tcv_run(plan, 1))
+			tcv_sample_fill(&trial.sample, &trial.random,
+					trial.src);
+
+		memcpy(trial.want, trial.dst, trial.sample.dst_size);
+		for_each_written_span(undo_want);
+		assert_memory_equal(trial.want, trial.before,
+				    trial.sample.dst_size);
+		trial_end(&trial);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		TEST_EACH_KIND(simd_equals_scalar),
+		TEST_EACH_KIND(any_budget_gives_the_same),
+		TEST_EACH_KIND(any_split_gives_the_same),
+		TEST_EACH_KIND(a_share_writes_its_own_rows),
+		TEST_EACH_KIND(exactly_the_written_spans_are_written),
+		TEST_EACH_KIND(pixels_may_change_between_pieces),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
