@@ -1,0 +1,134 @@
+/* SPDX-License-Identifier: MIT */
+/* Jobs, and the contenders that do them. */
+#ifndef BENCH_H
+#define BENCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <tinycv.h>
+
+#include "util.h"
+
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
+
+/* The colour of a letterbox's bars, and what its f32 values are divided by. */
+#define BAR_VALUE 114
+#define F32_RANGE 255
+
+enum kind {
+	LINEAR,
+	NEAREST,
+	AREA,
+	ANTIALIAS,
+	MAX_POOL,
+	AVG_POOL,
+	BORDER,
+	BORDER_IN_PLACE,
+	LETTERBOX,
+	LETTERBOX_F32,
+};
+
+struct size {
+	uint32_t width;
+	uint32_t height;
+};
+
+/**
+ * struct bench_case - A job on packed u8 pixels
+ * @group: The set of cases that it is reported with.
+ * @kind: What to do. Borders replicate; letterboxes take NV12 to planar RGB.
+ * @channels: Of the source.
+ * @src: Its size.
+ * @dst: The size to scale to.
+ * @window: The side of a pooling window.
+ * @stride: The step between windows.
+ * @pad: Padding or border on every side.
+ * @pool_flags: As &tinycv_pool_opts.flags.
+ * @alone: Peers sit it out.
+ * @threads: Also time the library on two threads.
+ */
+struct bench_case {
+	const char *group;
+	enum kind kind;
+	uint32_t channels;
+	struct size src;
+	struct size dst;
+	uint32_t window;
+	uint32_t stride;
+	uint32_t pad;
+	uint32_t pool_flags;
+	bool alone;
+	bool threads;
+};
+
+extern const struct bench_case bench_cases[];
+extern const size_t bench_case_count;
+
+/**
+ * struct job - A case with its memory
+ * @what: The case.
+ * @name: Its description, which is unique in its group.
+ * @src: The source, as the library takes it.
+ * @dst: The destination.
+ * @in: The source's bytes.
+ * @out: The destination's bytes.
+ * @in_size: How many there are at @in.
+ * @out_size: How many there are at @out.
+ * @content: The part of a letterbox that is not bars.
+ */
+struct job {
+	const struct bench_case *what;
+	char name[80];
+	struct tinycv_image src;
+	struct tinycv_image dst;
+	uint8_t *in;
+	uint8_t *out;
+	size_t in_size;
+	size_t out_size;
+	struct tinycv_rect content;
+};
+
+/* Ends the program if a call of the library failed. */
+void must(int result);
+
+/* Fills in the name, the images and the sizes, and allocates nothing. */
+void job_describe(struct job *job, const struct bench_case *what);
+
+/* Draws the source at @job->in. */
+void job_draw(const struct job *job);
+
+/* One blocking call of the library. */
+void job_run(struct job *job, struct tinycv *ctx);
+
+/* A peer that does much the same job, but is no reference for this one. */
+#define ROUGHLY (-1)
+
+/**
+ * struct contender - Something that can do a job, one job at a time
+ * @name: Its column in the report.
+ * @prepare: Does what its user could do once for many frames, which is not
+ *	timed. Returns false if it has no such operation.
+ * @run: Fills @job->out.
+ * @release: Undoes @prepare. May be NULL.
+ * @tolerance: The most by which a byte may differ from the library's, or
+ *	ROUGHLY. NULL means ROUGHLY.
+ */
+struct contender {
+	const char *name;
+	bool (*prepare)(const struct job *job);
+	void (*run)(struct job *job);
+	void (*release)(void);
+	int (*tolerance)(const struct job *job);
+};
+
+extern const struct contender opencv_peer;
+extern const struct contender opencv_exact_peer;
+extern const struct contender libyuv_peer;
+extern const struct contender xnnpack_peer;
+
+/* Left out of a build for a guest, which has no Python. */
+extern const struct contender pillow_peer __attribute__((weak));
+
+#endif /* BENCH_H */

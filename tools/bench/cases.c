@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: MIT
+/* The jobs that are timed. report.py knows the groups by name. */
+#include "bench.h"
+
+#define SIZE(w, h)                          \
+	{                                   \
+		.width = (w), .height = (h) \
+	}
+
+#define SCALE(set, filter, c, sw, sh, dw, dh, ...)                    \
+	{                                                             \
+		.group = (set), .kind = (filter), .channels = (c),    \
+		.src = SIZE(sw, sh), .dst = SIZE(dw, dh), __VA_ARGS__ \
+	}
+
+#define POOL(set, mode, c, sw, sh, side, step, padding, ...)             \
+	{                                                                \
+		.group = (set), .kind = (mode), .channels = (c),         \
+		.src = SIZE(sw, sh), .window = (side), .stride = (step), \
+		.pad = (padding), __VA_ARGS__                            \
+	}
+
+#define FRAME(set, mode, sw, sh, ...)                          \
+	{                                                      \
+		.group = (set), .kind = (mode), .channels = 3, \
+		.src = SIZE(sw, sh), .pad = 16, __VA_ARGS__    \
+	}
+
+const struct bench_case bench_cases[] = {
+	SCALE("bilinear", LINEAR, 3, 1920, 1080, 416, 234),
+	SCALE("bilinear", LINEAR, 3, 1280, 720, 640, 360),
+	SCALE("bilinear", LINEAR, 3, 640, 480, 224, 224),
+	SCALE("bilinear", LINEAR, 3, 640, 480, 1024, 768),
+	SCALE("bilinear", LINEAR, 1, 1920, 1080, 1280, 720),
+	SCALE("bilinear", LINEAR, 4, 1920, 1080, 1280, 720),
+
+	SCALE("other sizes", LINEAR, 3, 500, 375, 341, 256),
+	SCALE("other sizes", LINEAR, 3, 1920, 1080, 1282, 722),
+	SCALE("other sizes", LINEAR, 3, 3840, 2160, 608, 342),
+	SCALE("other sizes", LINEAR, 3, 97, 131, 224, 224),
+	SCALE("other sizes", LINEAR, 1, 1280, 720, 300, 300),
+	SCALE("other sizes", LINEAR, 1, 640, 480, 1000, 750),
+	SCALE("other sizes", LINEAR, 4, 1280, 720, 513, 289),
+
+	SCALE("filters", NEAREST, 3, 1920, 1080, 416, 234),
+	SCALE("filters", AREA, 3, 1920, 1080, 224, 224),
+	SCALE("filters", AREA, 3, 1920, 1080, 640, 360),
+	SCALE("filters", ANTIALIAS, 3, 1920, 1080, 224, 224),
+	SCALE("filters", ANTIALIAS, 3, 500, 375, 341, 256),
+	SCALE("filters", ANTIALIAS, 1, 1920, 1080, 1280, 720),
+
+	POOL("pooling", MAX_POOL, 64, 112, 112, 3, 2, 1),
+	POOL("pooling", MAX_POOL, 3, 224, 224, 2, 2, 0),
+	POOL("pooling", AVG_POOL, 192, 35, 35, 3, 1, 1),
+	POOL("pooling", AVG_POOL, 1280, 7, 7, 0, 0, 0,
+	     .pool_flags = TINYCV_POOL_GLOBAL),
+
+	FRAME("border", BORDER, 1920, 1080),
+
+	SCALE("letterbox", LETTERBOX, 3, 1920, 1080, 640, 640),
+	SCALE("letterbox", LETTERBOX, 3, 1920, 1080, 416, 416),
+	SCALE("letterbox", LETTERBOX_F32, 3, 1920, 1080, 640, 640),
+
+	SCALE("threads", ANTIALIAS, 3, 3840, 2160, 1920, 1080, .alone = true,
+	      .threads = true),
+
+	/* In pairs, of which the second has ten times the pixels. */
+	SCALE("growth", LINEAR, 3, 640, 360, 400, 225, .alone = true),
+	SCALE("growth", LINEAR, 3, 2024, 1138, 1265, 711, .alone = true),
+	SCALE("growth", ANTIALIAS, 3, 640, 360, 400, 225, .alone = true),
+	SCALE("growth", ANTIALIAS, 3, 2024, 1138, 1265, 711, .alone = true),
+	SCALE("growth", LETTERBOX, 3, 640, 360, 400, 400, .alone = true),
+	SCALE("growth", LETTERBOX, 3, 2024, 1138, 1265, 1265, .alone = true),
+	POOL("growth", AVG_POOL, 16, 160, 160, 3, 1, 1, .alone = true),
+	POOL("growth", AVG_POOL, 16, 506, 506, 3, 1, 1, .alone = true),
+	FRAME("growth", BORDER_IN_PLACE, 640, 360, .alone = true),
+	FRAME("growth", BORDER_IN_PLACE, 2024, 1138, .alone = true),
+
+	/* In pairs, of which the second has a hundred times the window. */
+	POOL("windows", MAX_POOL, 4, 512, 512, 11, 1, 5, .alone = true),
+	POOL("windows", MAX_POOL, 4, 512, 512, 111, 1, 55, .alone = true),
+	POOL("windows", AVG_POOL, 4, 512, 512, 11, 1, 5, .alone = true),
+	POOL("windows", AVG_POOL, 4, 512, 512, 111, 1, 55, .alone = true),
+};
+
+const size_t bench_case_count = ARRAY_SIZE(bench_cases);

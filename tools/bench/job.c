@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: MIT
+/* A case as a call of the library. */
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench.h"
+
+static const char *const kind_names[] = {
+	[LINEAR] = "bilinear",	   [NEAREST] = "nearest",
+	[AREA] = "area",	   [ANTIALIAS] = "antialias",
+	[MAX_POOL] = "max pool",   [AVG_POOL] = "avg pool",
+	[BORDER] = "border",	   [BORDER_IN_PLACE] = "in-place border",
+	[LETTERBOX] = "letterbox", [LETTERBOX_F32] = "f32 letterbox",
+};
+
+static const uint32_t filters[] = {
+	[LINEAR] = TINYCV_FILTER_LINEAR,
+	[NEAREST] = TINYCV_FILTER_NEAREST,
+	[AREA] = TINYCV_FILTER_AREA,
+	[ANTIALIAS] = TINYCV_FILTER_ANTIALIAS,
+};
+
+void must(int result)
+{
+	if (result)
+		errx(EXIT_FAILURE, "%s", tinycv_last_error());
+}
+
+static struct tinycv_pool_opts pool_opts(const struct bench_case *what)
+{
+	return (struct tinycv_pool_opts){
+		.sz = sizeof(struct tinycv_pool_opts),
+		.mode = what->kind == MAX_POOL ? TINYCV_POOL_MAX :
+						 TINYCV_POOL_AVG,
+		.flags = what->pool_flags,
+		.kernel_x = what->window,
+		.kernel_y = what->window,
+		.stride_x = what->stride,
+		.stride_y = what->stride,
+		.padding = { what->pad, what->pad, what->pad, what->pad },
+	};
+}
+
+static void describe_pool(struct job *job, char *detail, size_t room)
+{
+	const struct bench_case *what = job->what;
+	struct tinycv_pool_opts opts = pool_opts(what);
+
+	must(tinycv_pool_size(&job->src, &opts, &job->dst.width,
+			      &job->dst.height));
+	if (what->window)
+		snprintf(detail, room, "x%u, %ux%u, stride %u, pad %u",
+			 what->channels, what->window, what->window,
+			 what->stride, what->pad);
+	else
+		snprintf(detail, room, "x%u, global", what->channels);
+}
+
+void job_describe(struct job *job, const struct bench_case *what)
+{
+	static const char *const colours[] = { "", " gray", "", " RGB",
+					       " RGBA" };
+	const char *pixels = "";
+	char detail[48];
+	uint64_t size;
+
+	*job = (struct job){ .what = what };
+	job->src.width = what->src.width;
+	job->src.height = what->src.height;
+	job->src.channels = what->channels;
+	job->dst.width = what->dst.width;
+	job->dst.height = what->dst.height;
+	job->dst.channels = what->channels;
+	snprintf(detail, sizeof(detail), " to %ux%u", what->dst.width,
+		 what->dst.height);
+
+	switch (what->kind) {
+	case MAX_POOL:
+	case AVG_POOL:
+		describe_pool(job, detail, sizeof(detail));
+		break;
+	case BORDER:
+	case BORDER_IN_PLACE:
+		pixels = colours[what->channels];
+		job->dst.width = what->src.width + 2 * what->pad;
+		job->dst.height = what->src.height + 2 * what->pad;
+		snprintf(detail, sizeof(detail), ", replicate %u", what->pad);
+		break;
+	case LETTERBOX:
+	case LETTERBOX_F32:
+		pixels = " NV12";
+		job->src.format = TINYCV_FORMAT_NV12;
+		job->dst.format = TINYCV_FORMAT_RGB_PLANAR;
+		if (what->kind == LETTERBOX_F32)
+			job->dst.type = TINYCV_TYPE_F32;
+		break;
+	default:
+		pixels = colours[what->channels];
+	}
+	snprintf(job->name, sizeof(job->name), "%s%s %ux%u%s",
+		 kind_names[what->kind], pixels, what->src.width,
+		 what->src.height, detail);
+
+	must(tinycv_image_size(&job->src, &size));
+	job->in_size = size;
+	must(tinycv_image_size(&job->dst, &size));
+	job->out_size = size;
+}
+
+/*
+ * Slopes with a little noise: rough enough to show a wrong rounding, and smooth
+ * enough that a peer's cruder filter gives nearly the same picture.
+ */
+void job_draw(const struct job *job)
+{
+	uint32_t channels = job->src.format ? 1 : job->src.channels;
+	size_t row = (size_t)job->src.width * channels;
+
+	srand48(1);
+	for (size_t i = 0; i < job->in_size; i++) {
+		size_t phase = i % row / channels + i / row + i % channels * 90;
+
+		job->in[i] =
+			20 + abs((int)(phase % 800) - 400) / 2 + lrand48() % 8;
+	}
+}
+
+static int run_border(const struct job *job, struct tinycv *ctx)
+{
+	uint32_t pad = job->what->pad;
+	TINYCV_OPTS(tinycv_border_opts, opts, .size = { pad, pad, pad, pad },
+		    .mode = TINYCV_BORDER_REPLICATE);
+
+	return tinycv_border(ctx, job->what->kind == BORDER ? &job->src : NULL,
+			     &job->dst, &opts);
+}
+
+static int run_letterbox(struct job *job, struct tinycv *ctx)
+{
+	static const double range[] = { F32_RANGE, F32_RANGE, F32_RANGE };
+	TINYCV_OPTS(tinycv_letterbox_opts, opts,
+		    .stddev = job->what->kind == LETTERBOX_F32 ? range : NULL);
+	struct tinycv_placement placement = {};
+	int result;
+
+	result = tinycv_letterbox(ctx, &job->src, &job->dst, &opts, &placement);
+	job->content = placement.content;
+	return result;
+}
+
+static int run_pool(const struct job *job, struct tinycv *ctx)
+{
+	struct tinycv_pool_opts opts = pool_opts(job->what);
+
+	return tinycv_pool(ctx, &job->src, &job->dst, &opts);
+}
+
+static int run_resize(const struct job *job, struct tinycv *ctx)
+{
+	TINYCV_OPTS(tinycv_resize_opts, opts,
+		    .filter = filters[job->what->kind]);
+
+	return tinycv_resize(ctx, &job->src, &job->dst, &opts);
+}
+
+void job_run(struct job *job, struct tinycv *ctx)
+{
+	switch (job->what->kind) {
+	case MAX_POOL:
+	case AVG_POOL:
+		must(run_pool(job, ctx));
+		break;
+	case BORDER:
+	case BORDER_IN_PLACE:
+		must(run_border(job, ctx));
+		break;
+	case LETTERBOX:
+	case LETTERBOX_F32:
+		must(run_letterbox(job, ctx));
+		break;
+	default:
+		must(run_resize(job, ctx));
+	}
+}

@@ -1,0 +1,146 @@
+# SPDX-License-Identifier: MIT
+"""Build and run the benchmarks, print their tables, and update the manual."""
+
+import argparse
+import os
+import re
+import subprocess
+
+from tools.bench.chart import chart
+from tools.bench.tables import Results, parse, raced, tables
+from tools.build import setup
+from tools.build.host import (ARCHES, CPUS, ROOT, Command, Failure, build_dir,
+                              clean_environment, host_arch, output, run_main,
+                              say)
+from tools.build.sysroot import sysroot
+
+PAGE = ROOT / "Documentation/performance.rst"
+CHART = PAGE.with_suffix(".svg")
+PEER_PACKAGES = ("libopencv-imgproc-dev", "libyuv-dev", "libxnnpack-dev",
+                 "python3-pil")
+
+# The groups whose instructions are counted, unless others are asked for.
+COUNTED = ["bilinear:", "other sizes:", "filters: nearest", "filters: area",
+           "pooling:", "letterbox:"]
+
+
+def make(*words: str) -> None:
+    output(["make", "-C", ROOT, f"-j{CPUS}", f"O={build_dir()}", *words],
+           env=clean_environment())
+
+
+def records(command: Command) -> Results:
+    """Run a benchmark, naming each row as it ends."""
+    lines: list[str] = []
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, text=True,
+                          stdout=subprocess.PIPE, cwd=ROOT) as child:
+        assert child.stdout
+        for line in child.stdout:
+            row = line.split("\t")[:2]
+            if not lines or row != lines[-1].split("\t")[:2]:
+                say("  " + ": ".join(row))
+            lines.append(line)
+    if child.returncode:
+        raise Failure(f"{command[0]} ended with status {child.returncode}")
+    return parse(lines)
+
+
+def in_guest(arch: str, program: str, options: list[str],
+             words: list[str]) -> Results:
+    folder = build_dir() / ("" if ARCHES[arch].native else arch)
+    return records([ROOT / "tools/vm/run", "--arch", arch, "--icount",
+                    "--timeout", "3600", *options, "--",
+                    folder / "bench" / program, *words])
+
+
+def machine() -> str:
+    cpu = dict(re.findall(r"^(.+?): +(.*)$",
+                          output(["env", "LC_ALL=C", "lscpu"]), re.MULTILINE))
+    facts = [f"{name} {cpu[name]}" for name in ("CPU family", "Model", "CPU(s)",
+                                                "Hypervisor vendor")
+             if name in cpu]
+    versions = output(["dpkg-query", "--show", "--showformat",
+                       "${Package} ${source:Upstream-Version}\n",
+                       *PEER_PACKAGES]).splitlines()
+    return (f":Processor: {cpu['Model name']} ({', '.join(facts)})\n"
+            f":Compiler: {output(['gcc', '--version']).splitlines()[0]}\n"
+            f":Peers: {', '.join(versions)}")
+
+
+def time_natively(cases: list[str], save: bool) -> dict[str, str]:
+    setup.require(["bench"])
+    make("bench-race", "bench-pieces")
+    programs = build_dir() / "bench"
+    results: Results = {}
+    if cases != ["pieces"]:
+        results |= records([programs / "bench-race", "--", *cases])
+    if not cases or "pieces" in cases:
+        results |= records([programs / "bench-pieces"])
+
+    made = tables(results, "us")
+    if save:
+        made["machine"] = machine()
+        CHART.write_text(chart(raced(results)))
+    return made
+
+
+def count_neon(cases: list[str]) -> str:
+    arch = ARCHES["arm64"]
+    if arch.native:
+        setup.require(["bench"])
+        make("bench-race")
+        options = []
+    else:
+        setup.require(["build", "cross-arm64", "bench-arm64"])
+        peers = sysroot(arch, "sysroot-bench")
+        make("GUEST=arm64", f"SYSROOT={peers}", "bench-race")
+        options = ["--share", str(peers)]
+    options += ["--accel", "none", "--no-driver", "--no-build"]
+    results = in_guest(arch.name, "bench-race", options,
+                       ["-t", "0", "--", *(cases or COUNTED)])
+    return "\n\n".join(tables(results, "1000 instructions").values())
+
+
+def count_instructions(cases: list[str]) -> dict[str, str]:
+    made = {}
+    if cases != ["driver"]:
+        made["neon"] = count_neon(cases)
+    if not cases or "driver" in cases:
+        made |= tables(in_guest(host_arch().name, "bench-driver",
+                                ["--make", "bench-driver"], []), "")
+    return made
+
+
+def update_page(made: dict[str, str]) -> None:
+    """Replace what lies between ".. measured NAME" and ".. end"."""
+    page = PAGE.read_text()
+    for name, text in made.items():
+        start = f".. measured {name}\n"
+        before, found, rest = page.partition(start)
+        if not found:
+            raise Failure(f"{PAGE} has no line '{start.strip()}'")
+        page = f"{before}{start}\n{text}\n\n{rest[rest.index('.. end'):]}"
+    PAGE.write_text(page)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("task", choices=("bench", "bench-icount"))
+    parser.add_argument("--save", action="store_true",
+                        help=f"put the results in {PAGE.name}")
+    args = parser.parse_args()
+    words = os.environ.get("TINYCV_BENCH_CASES", "").split(",")
+    cases = [word.strip() for word in words if word.strip()]
+    if args.save and cases:
+        raise Failure("SAVE needs every case: leave out CASES")
+
+    made = (time_natively(cases, args.save) if args.task == "bench" else
+            count_instructions(cases))
+    print("\n\n".join(made.values()))
+    if args.save:
+        update_page(made)
+    return 0
+
+
+if __name__ == "__main__":
+    run_main("bench", main)

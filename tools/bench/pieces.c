@@ -1,0 +1,272 @@
+// SPDX-License-Identifier: MIT
+/*
+ * bench-pieces [-v]
+ *
+ * Runs every operation over awkward shapes, with the driver's budget, and
+ * prints the nanoseconds of the longest call of tcv_run() for each: the time
+ * for which the driver may keep preemption off. -v prints every job.
+ */
+#include <err.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core.h"
+#include "detect.h"
+#include "util.h"
+
+/* Each piece counts at its best of these, which leaves out interrupts. */
+#define RUNS 3
+
+/* Larger jobs only repeat their pieces, so they are cut short here. */
+#define MAX_PIECES 400
+
+#define MAX_BYTES (80U << 20)
+
+/* Narrow rows are spread out, a page and a cache line apart. */
+#define MIN_STRIDE 4160U
+
+#define SIDE TCV_MAX_SIZE
+
+static const struct {
+	u32 width;
+	u32 height;
+} sizes[] = {
+	{ 1, 1 },     { 7, 5 },	    { SIDE, 1 },   { 1, SIDE },
+	{ SIDE, 40 }, { 40, SIDE }, { 1001, 701 },
+};
+
+static const struct drm_tinycv_image pixels[] = {
+	{ .type = DRM_TINYCV_TYPE_U8, .channels = 1 },
+	{ .type = DRM_TINYCV_TYPE_U8, .channels = 3 },
+	{ .type = DRM_TINYCV_TYPE_S8, .channels = TCV_MAX_CHANNELS },
+	{ .type = DRM_TINYCV_TYPE_S16, .channels = 5 },
+	{ .type = DRM_TINYCV_TYPE_F16, .channels = 3 },
+	{ .type = DRM_TINYCV_TYPE_F32, .channels = 1 },
+	{ .format = DRM_TINYCV_FORMAT_NV12, .channels = 3 },
+	{ .format = DRM_TINYCV_FORMAT_YUYV, .channels = 3 },
+};
+
+/**
+ * struct family - Jobs that are reported together
+ * @name: Their row.
+ * @kind: Their operation.
+ * @mode: Its filter or mode.
+ * @variants: How many jobs there are for each source.
+ * @vary: Gives one of them its parameters, and the size of its destination.
+ */
+struct family {
+	const char *name;
+	u32 kind;
+	u32 mode;
+	u32 variants;
+	void (*vary)(struct drm_tinycv_op *op, u32 mode, u32 variant);
+};
+
+static u8 *src_memory, *dst_memory, *scratch;
+static bool verbose;
+
+static void vary_resize(struct drm_tinycv_op *op, u32 filter, u32 variant)
+{
+	op->resize.filter = filter;
+	op->dst.format = DRM_TINYCV_FORMAT_NONE;
+	op->dst.width = sizes[variant].width;
+	op->dst.height = sizes[variant].height;
+}
+
+static void vary_letterbox(struct drm_tinycv_op *op, u32 filter, u32 variant)
+{
+	vary_resize(op, filter, variant / 2);
+	op->dst.channels = 3;
+	op->dst.type = DRM_TINYCV_TYPE_F32;
+	op->dst.format = DRM_TINYCV_FORMAT_RGB_PLANAR;
+	/* Every other one is nearly all bars. */
+	if (variant % 2)
+		op->letterbox.content = (struct drm_tinycv_rect){ 0, 0, 1, 1 };
+}
+
+/* Small, half and whole windows, each with a step of one and of its size. */
+static void vary_pool(struct drm_tinycv_op *op, u32 mode, u32 variant)
+{
+	struct drm_tinycv_pool *pool = &op->pool;
+	u32 width = op->src.width, height = op->src.height;
+	u32 share = variant / 2;
+
+	pool->mode = mode;
+	pool->kernel_x = share ? DIV_ROUND_UP(width, share) : min(width, 3U);
+	pool->kernel_y = share ? DIV_ROUND_UP(height, share) : min(height, 3U);
+	pool->stride_x = variant % 2 ? pool->kernel_x : 1;
+	pool->stride_y = variant % 2 ? pool->kernel_y : 1;
+	pool->dilation_x = 1;
+	pool->dilation_y = 1;
+	op->dst.width = (width - pool->kernel_x) / pool->stride_x + 1;
+	op->dst.height = (height - pool->kernel_y) / pool->stride_y + 1;
+}
+
+/* Each mode, with the border beside the image or above it. */
+static void vary_border(struct drm_tinycv_op *op, u32 flags, u32 variant)
+{
+	op->border.mode = variant / 2;
+	op->border.flags = flags;
+	if (variant % 2) {
+		op->border.size.left = SIDE - op->src.width;
+		op->dst.width = SIDE;
+	} else {
+		op->border.size.top = SIDE - op->src.height;
+		op->dst.height = SIDE;
+	}
+}
+
+static void vary_orient(struct drm_tinycv_op *op, u32 unused, u32 variant)
+{
+	op->orient.turns = variant;
+	if (variant % 2) {
+		op->dst.width = op->src.height;
+		op->dst.height = op->src.width;
+	}
+}
+
+static void vary_rotl(struct drm_tinycv_op *op, u32 unused, u32 variant)
+{
+	op->rotl.bits = 3;
+}
+
+#define RESIZE(name, filter)                                            \
+	{                                                               \
+		name, DRM_TINYCV_OP_RESIZE, DRM_TINYCV_FILTER_##filter, \
+			ARRAY_SIZE(sizes), vary_resize                  \
+	}
+#define POOL(name, mode)                                                       \
+	{                                                                      \
+		name, DRM_TINYCV_OP_POOL, DRM_TINYCV_POOL_##mode, 6, vary_pool \
+	}
+
+static const struct family families[] = {
+	RESIZE("bilinear", LINEAR),
+	RESIZE("nearest", NEAREST),
+	RESIZE("area", AREA),
+	RESIZE("antialias", ANTIALIAS),
+	{ "letterbox", DRM_TINYCV_OP_LETTERBOX, DRM_TINYCV_FILTER_LINEAR,
+	  2 * ARRAY_SIZE(sizes), vary_letterbox },
+	POOL("max pool", MAX),
+	POOL("avg pool", AVG),
+	POOL("l2 pool", L2),
+	{ "border", DRM_TINYCV_OP_BORDER, 0, 10, vary_border },
+	{ "in-place border", DRM_TINYCV_OP_BORDER, DRM_TINYCV_BORDER_IN_PLACE,
+	  10, vary_border },
+	{ "orient", DRM_TINYCV_OP_ORIENT, 0, 4, vary_orient },
+	{ "rotl", DRM_TINYCV_OP_ROTL, 0, 1, vary_rotl },
+};
+
+static void place(struct drm_tinycv_image *image, struct tcv_buffer *buffers,
+		  u8 *memory)
+{
+	u64 offset = 0;
+
+	image->batch = 1;
+	for (u32 i = 0; i < tcv_planes(image); i++) {
+		struct tcv_region region = tcv_region(image, i);
+
+		image->planes[i].offset = offset;
+		image->planes[i].stride = max(region.row_bytes, MIN_STRIDE);
+		offset += (u64)image->planes[i].stride * region.rows;
+		buffers[i] = (struct tcv_buffer){ (uintptr_t)memory, MAX_BYTES,
+						  memory };
+	}
+}
+
+/* False for a job that does not exist, or does not fit in the memory. */
+static bool make_task(struct tcv_task *task, const struct family *family,
+		      u32 index)
+{
+	u32 source = index / family->variants;
+	struct drm_tinycv_op *op = &task->op;
+	struct drm_tinycv_refusal why;
+	struct tcv_cost cost = {};
+
+	memset(task, 0, sizeof(*task));
+	op->kind = family->kind;
+	op->src = pixels[source % ARRAY_SIZE(pixels)];
+	op->src.width = sizes[source / ARRAY_SIZE(pixels)].width;
+	op->src.height = sizes[source / ARRAY_SIZE(pixels)].height;
+	op->dst = op->src;
+	family->vary(op, family->mode, index % family->variants);
+
+	place(&op->dst, task->dst, dst_memory);
+	if (tcv_in_place(op))
+		memset(&op->src, 0, sizeof(op->src));
+	else
+		place(&op->src, task->src, src_memory);
+	if (op->kind == DRM_TINYCV_OP_LETTERBOX)
+		task->table = src_memory;
+	return !tcv_check(task, &cost, &why);
+}
+
+static u64 longest_piece(const struct tcv_task *task)
+{
+	u64 best[MAX_PIECES], longest = 0;
+
+	for (u32 run = 0; run < RUNS; run++) {
+		struct tcv_plan *plan =
+			tcv_plan(task, tcv_best_kernels(), scratch);
+		bool done = false;
+
+		longest = 0;
+		for (u32 i = 0; i < MAX_PIECES && !done; i++) {
+			u64 start = now_ns(), took;
+
+			done = tcv_run(plan, TCV_PIECE);
+			took = now_ns() - start;
+			best[i] = run ? min(best[i], took) : took;
+			longest = max(longest, best[i]);
+		}
+	}
+	return longest;
+}
+
+static void survey(const struct family *family)
+{
+	u32 count = ARRAY_SIZE(sizes) * ARRAY_SIZE(pixels) * family->variants;
+	u64 longest = 0;
+	u32 jobs = 0;
+
+	for (u32 i = 0; i < count; i++) {
+		struct tcv_task task;
+		const struct drm_tinycv_op *op = &task.op;
+		u64 took;
+
+		if (!make_task(&task, family, i))
+			continue;
+		took = longest_piece(&task);
+		longest = max(longest, took);
+		jobs++;
+		if (verbose)
+			fprintf(stderr,
+				"%llu %s, variant %u: format %u, type %u, %ux%u to %ux%ux%u\n",
+				took, family->name, i % family->variants,
+				op->src.format, op->dst.type, op->src.width,
+				op->src.height, op->dst.width, op->dst.height,
+				op->dst.channels);
+	}
+	if (!jobs)
+		errx(EXIT_FAILURE, "%s: every job was refused", family->name);
+	record("pieces", family->name, "jobs", jobs);
+	record("pieces", family->name, "longest", longest);
+}
+
+int main(int argc, char **argv)
+{
+	verbose = argc == 2 && !strcmp(argv[1], "-v");
+	if (argc > 1 && !verbose)
+		errx(2, "usage: [-v]");
+
+	src_memory = allocate(MAX_BYTES);
+	dst_memory = allocate(MAX_BYTES);
+	scratch = allocate(TCV_MAX_SCRATCH);
+	/* With that bit clear, every float is finite. */
+	for (u32 i = 0; i < MAX_BYTES; i += sizeof(u32))
+		tcv_store32(src_memory + i, mrand48() & ~0x40004000);
+
+	for (u32 i = 0; i < ARRAY_SIZE(families); i++)
+		survey(&families[i]);
+	return EXIT_SUCCESS;
+}

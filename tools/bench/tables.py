@@ -1,0 +1,119 @@
+# SPDX-License-Identifier: MIT
+"""The benchmarks' records as reStructuredText tables."""
+
+from collections.abc import Iterable, Iterator
+from statistics import geometric_mean
+
+Row = dict[str, float]
+Group = dict[str, Row]
+Results = dict[str, Group]
+
+OURS = "tinycv"
+PEERS = ("OpenCV", "libyuv", "XNNPACK", "Pillow")
+
+# Groups whose cases are alike enough for a mean to say something.
+AVERAGED = ("bilinear", "other sizes", "pooling")
+
+
+def parse(lines: Iterable[str]) -> Results:
+    """Each line holds a group, a row, a column and a value, between tabs."""
+    results: Results = {}
+    for line in lines:
+        group, row, column, value = line.split("\t")
+        results.setdefault(group, {}).setdefault(row, {})[column] = int(value)
+    return results
+
+
+def table(rows: list[list[str]]) -> str:
+    """The first row is the heading; columns after the first are numbers."""
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    rule = "  ".join("=" * width for width in widths)
+    lines = ["  ".join([row[0].ljust(widths[0]),
+                        *map(str.rjust, row[1:], widths[1:])]).rstrip()
+             for row in rows]
+    return "\n".join([rule, lines[0], rule, *lines[1:], rule])
+
+
+def thousands(value: float | None) -> str:
+    """Nanoseconds as microseconds, or instructions in thousands."""
+    if value is None:
+        return ""
+    return f"{value / 1000:.{1 if value < 100_000 else 0}f}"
+
+
+def lead(row: Row) -> float:
+    """How many times as long the best peer takes."""
+    return min(row[peer] for peer in PEERS if peer in row) / row[OURS]
+
+
+def raced(results: Results) -> Results:
+    """The groups in which peers took part."""
+    return {name: group for name, group in results.items()
+            if all(row.keys() & PEERS for row in group.values())}
+
+
+def peer_rows(results: Results, unit: str) -> Iterator[list[str]]:
+    rows = [row for group in results.values() for row in group.values()]
+    columns = [column for column in (OURS, *PEERS, "memcpy")
+               if any(column in row for row in rows)]
+    yield [f"Job ({unit})", *columns, "Ratio"]
+    for title, group in results.items():
+        for name, row in group.items():
+            yield [name, *(thousands(row.get(column)) for column in columns),
+                   f"{lead(row):.2f}"]
+        if title in AVERAGED and len(group) > 1:
+            mean = geometric_mean(map(lead, group.values()))
+            yield [f"**{title}: geometric mean**", *[""] * len(columns),
+                   f"**{mean:.2f}**"]
+
+
+def pair_rows(group: Group, larger: str) -> Iterator[list[str]]:
+    yield ["Job", "us", larger]
+    before = 0.0
+    for index, (name, row) in enumerate(group.items()):
+        yield [name, thousands(row[OURS]),
+               f"{row[OURS] / before:.1f}" if index % 2 else ""]
+        before = row[OURS]
+
+
+def thread_rows(group: Group) -> Iterator[list[str]]:
+    yield ["Job (us)", "One thread", "Two threads", "Ratio"]
+    for name, row in group.items():
+        one, two = row[OURS], row["two threads"]
+        yield [name, thousands(one), thousands(two), f"{one / two:.2f}"]
+
+
+def piece_rows(group: Group) -> Iterator[list[str]]:
+    yield ["Operation", "Shapes tried", "Longest piece (us)"]
+    for name, row in group.items():
+        yield [name, f"{row['jobs']:.0f}", thousands(row["longest"])]
+
+
+def driver_rows(group: Group) -> Iterator[list[str]]:
+    yield ["Job: engine (1000 instructions)", "Cost", "Beside user", "p50",
+           "p99"]
+    jobs = list(dict.fromkeys(name.partition(": ")[0] for name in group))
+    for job in jobs:
+        for engine in ("user", "cpu", "accel"):
+            row = group[f"{job}: {engine}"]
+            share = row["cost"] / group[f"{job}: user"]["cost"]
+            yield [f"{job}: {engine}", thousands(row["cost"]), f"{share:.3f}",
+                   thousands(row["p50"]), thousands(row["p99"])]
+
+
+def tables(results: Results, unit: str) -> dict[str, str]:
+    """A table for the groups with peers, and one for each other group."""
+    rows = {
+        "threads": thread_rows,
+        "growth": lambda group: pair_rows(group, "With 10x the pixels"),
+        "windows": lambda group: pair_rows(group, "With 100x the window"),
+        "pieces": piece_rows,
+        "driver": driver_rows,
+    }
+    made = {}
+    if with_peers := raced(results):
+        made["peers"] = table(list(peer_rows(with_peers, unit)))
+    for name, group in results.items():
+        if name in rows:
+            made[name] = table(list(rows[name](group)))
+    return made
