@@ -20,7 +20,7 @@ static int explain(const struct tcvl_job *job,
 	if (err == -EWOULDBLOCK)
 		return tcvl_fail(err,
 				 "the job would wait or run in this thread");
-	return tcvl_fence_explain(err);
+	return tcvl_fail_with(err, "the driver did not run the job");
 }
 
 static int submit_ops(struct tcvl_job *job, struct drm_tinycv_submit *submit)

@@ -142,7 +142,7 @@ int tcvl_task_bind(struct tcv_task *task, struct tinycv *ctx,
 
 	if (!err && !tcv_in_place(&task->op))
 		err = tcvl_need(src, "src");
-	if (!err)
+	if (!err && src)
 		err = bind_image(&source, &task->op.src, task->src, src);
 	if (!err)
 		err = bind_image(&destination, &task->op.dst, task->dst, dst);

@@ -1071,7 +1071,8 @@ int tinycv_batch_run(struct tinycv_batch *batch);
  * readable at once. The fence is a sync_file if the context has a node, and
  * otherwise an eventfd that must not be read. A job that fails is not redone.
  *
- * Return: 0 or a negative errno.
+ * Return: 0 or a negative errno. A failure of the job itself, such as
+ * -ECANCELED, is either returned here or carried by the fence.
  */
 int tinycv_batch_submit(struct tinycv_batch *batch, uint32_t flags, int *fence);
 
