@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * bench-pieces [-v]
+ * bench-pieces [-v] [OPERATION]
  *
  * Runs every operation over awkward shapes, with the driver's budget, and
  * prints the nanoseconds of the longest call of tcv_run() for each: the time
@@ -255,9 +255,11 @@ static void survey(const struct family *family)
 
 int main(int argc, char **argv)
 {
-	verbose = argc == 2 && !strcmp(argv[1], "-v");
-	if (argc > 1 && !verbose)
-		errx(2, "usage: [-v]");
+	const char *wanted;
+	bool found = false;
+
+	verbose = argc > 1 && !strcmp(argv[1], "-v");
+	wanted = argv[1 + verbose];
 
 	src_memory = allocate(MAX_BYTES);
 	dst_memory = allocate(MAX_BYTES);
@@ -266,7 +268,13 @@ int main(int argc, char **argv)
 	for (u32 i = 0; i < MAX_BYTES; i += sizeof(u32))
 		tcv_store32(src_memory + i, mrand48() & ~0x40004000);
 
-	for (u32 i = 0; i < ARRAY_SIZE(families); i++)
-		survey(&families[i]);
+	for (u32 i = 0; i < ARRAY_SIZE(families); i++) {
+		if (!wanted || !strcmp(wanted, families[i].name)) {
+			survey(&families[i]);
+			found = true;
+		}
+	}
+	if (!found)
+		errx(2, "no operation is called '%s'", wanted);
 	return EXIT_SUCCESS;
 }

@@ -26,9 +26,6 @@
 /* A cruder filter's mean difference, in levels of 255. */
 #define ROUGH_LIMIT 6
 
-/* The largest block that glibc will keep on its heap. */
-#define HEAP_BLOCK (32 << 20)
-
 struct runner {
 	const struct contender *contender;
 	double best;
@@ -266,8 +263,8 @@ int main(int argc, char **argv)
 	bool found = false;
 
 	/* A peer that allocates in each call is spared the page faults. */
-	mallopt(M_MMAP_THRESHOLD, HEAP_BLOCK);
-	mallopt(M_TRIM_THRESHOLD, 4 * HEAP_BLOCK);
+	mallopt(M_MMAP_MAX, 0);
+	mallopt(M_TRIM_THRESHOLD, -1);
 
 	one_thread = open_context(1, 0);
 	two_threads = open_context(2, 0);
