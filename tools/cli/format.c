@@ -94,11 +94,9 @@ int read_elements(FILE *file, const struct tinycv_limits *limits,
 
 	for (size_t done = 0; done < size; done += step) {
 		step = MIN(size - done, READ_STEP);
-		err = tensor_reserve(tensor, done + step) ?:
-			      read_exactly(file, tensor->data + done, step,
-					   "its data");
-		if (err)
-			return err;
+		if (tensor_reserve(tensor, done + step) ||
+		    read_exactly(file, tensor->data + done, step, "its data"))
+			return FAILED;
 	}
 
 	if (getc(file) != EOF)

@@ -38,10 +38,9 @@ static int read_shape(FILE *file, struct shape *shape)
 	struct layout layout;
 	int type, err;
 
-	err = read_magic(file, magic, sizeof(magic), "IDX") ?:
-		      read_exactly(file, &layout, sizeof(layout), "its header");
-	if (err)
-		return err;
+	if (read_magic(file, magic, sizeof(magic), "IDX") ||
+	    read_exactly(file, &layout, sizeof(layout), "its header"))
+		return FAILED;
 
 	type = type_of(layout.code);
 	if (type < 0)
@@ -69,12 +68,11 @@ static int read_shape(FILE *file, struct shape *shape)
 static int idx_read(FILE *file, const struct tinycv_limits *limits,
 		    struct tensor *tensor)
 {
-	int err = read_shape(file, &tensor->shape) ?:
-			  read_elements(file, limits, tensor);
-
-	if (!err)
-		tensor_swap_bytes(tensor);
-	return err;
+	if (read_shape(file, &tensor->shape) ||
+	    read_elements(file, limits, tensor))
+		return FAILED;
+	tensor_swap_bytes(tensor);
+	return 0;
 }
 
 static int idx_holds(const struct shape *shape)
@@ -113,11 +111,12 @@ static int idx_write(FILE *file, struct tensor *tensor)
 		sizes[i] = htobe32(dims[i]);
 	tensor_swap_bytes(tensor);
 
-	return write_exactly(file, magic, sizeof(magic))	    ?:
-		       write_exactly(file, &layout, sizeof(layout)) ?:
-		       write_exactly(file, sizes, layout.rank * sizeof(*sizes)) ?:
-		       write_exactly(file, tensor->data,
-				     shape_bytes(&tensor->shape));
+	if (write_exactly(file, magic, sizeof(magic)) ||
+	    write_exactly(file, &layout, sizeof(layout)) ||
+	    write_exactly(file, sizes, layout.rank * sizeof(*sizes)) ||
+	    write_exactly(file, tensor->data, shape_bytes(&tensor->shape)))
+		return FAILED;
+	return 0;
 }
 
 const struct format idx_format = {

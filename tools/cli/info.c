@@ -99,13 +99,10 @@ int show_info(struct tinycv *ctx)
 	struct tinycv_counters counters = { .sz = sizeof(counters) };
 	struct tinycv_limits limits = { .sz = sizeof(limits) };
 	struct tinycv_info info = { .sz = sizeof(info) };
-	int err;
 
-	err = library(tinycv_get_info(ctx, &info)	      ?:
-			      tinycv_get_limits(ctx, &limits) ?:
-			      tinycv_get_counters(ctx, &counters));
-	if (err)
-		return err;
+	if (tinycv_get_info(ctx, &info) || tinycv_get_limits(ctx, &limits) ||
+	    tinycv_get_counters(ctx, &counters))
+		return fail_library();
 
 	show_engines(&info);
 	show_limits(&limits, info.node);

@@ -31,13 +31,13 @@ int job_plan(struct job *job, const struct request *request,
 	     const struct shape *in, const struct tinycv_limits *limits)
 {
 	const struct operation *operation = &operations[request->command];
+	int err = 0;
 
 	job->in_shape = *in;
 	job->out_shape = *in;
-	if (!operation->reshape)
-		return 0;
-	return operation->reshape(request->options, &job->out_shape) ?:
-		       about("output", shape_check(&job->out_shape, limits));
+	if (operation->reshape)
+		err = operation->reshape(request->options, &job->out_shape);
+	return err ?: about("output", shape_check(&job->out_shape, limits));
 }
 
 /* Gives @image a new buffer of its own. */
@@ -45,9 +45,10 @@ static int allocate(struct tinycv *ctx, struct tinycv_image *image,
 		    struct tinycv_buffer **buffer)
 {
 	uint64_t size;
-	int err = tinycv_image_size(image, &size) ?:
-			  tinycv_buffer_create(ctx, size, buffer);
+	int err = tinycv_image_size(image, &size);
 
+	if (!err)
+		err = tinycv_buffer_create(ctx, size, buffer);
 	image->planes[0].buffer = *buffer;
 	return err;
 }
@@ -62,8 +63,9 @@ static int add_conversion(struct job *job, struct tinycv *ctx,
 	if (src->format == TINYCV_FORMAT_RGB)
 		return 0;
 
-	err = allocate(ctx, &rgb, &job->rgb) ?:
-		      tinycv_batch_resize(job->batch, src, &rgb, NULL);
+	err = allocate(ctx, &rgb, &job->rgb);
+	if (!err)
+		err = tinycv_batch_resize(job->batch, src, &rgb, NULL);
 	*src = rgb;
 	return err;
 }
@@ -99,8 +101,10 @@ static int fill_batch(struct job *job, struct tinycv *ctx,
 int job_create(struct job *job, struct tinycv *ctx,
 	       const struct request *request)
 {
-	return library(tinycv_batch_create(ctx, &job->batch) ?:
-			       fill_batch(job, ctx, request));
+	if (tinycv_batch_create(ctx, &job->batch) ||
+	    fill_batch(job, ctx, request))
+		return fail_library();
+	return 0;
 }
 
 static double now_ms(void)

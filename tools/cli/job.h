@@ -51,10 +51,12 @@ struct operation {
 
 extern const struct operation operations[COMMAND_COUNT];
 
+#define fail_library() fail("%s", tinycv_last_error())
+
 /* Turns the result of a library call into the command's kind. */
 static inline int library(int err)
 {
-	return err ? fail("%s", tinycv_last_error()) : 0;
+	return err ? fail_library() : 0;
 }
 
 /* The description, with no memory yet, of the raw frames that @options name. */

@@ -188,10 +188,9 @@ static int decode(j_decompress_ptr jpeg, FILE *file,
 		shape_of_image(jpeg->image_width, jpeg->image_height,
 			       jpeg->num_components == 1 ? 1 : RGB_CHANNELS,
 			       TINYCV_TYPE_U8);
-	err = shape_check(&tensor->shape, limits) ?:
-		      check_blocks(jpeg, file_bytes);
-	if (err)
-		return err;
+	if (shape_check(&tensor->shape, limits) ||
+	    check_blocks(jpeg, file_bytes))
+		return FAILED;
 
 	jpeg_start_decompress(jpeg);
 	err = read_rows(jpeg, tensor) ?: turn_upright(jpeg, tensor);

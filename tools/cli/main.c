@@ -69,9 +69,9 @@ int main(int argc, char **argv)
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 
-	err = parse_request(argc - 1, argv + 1, &request) ?:
-		      hold_standard_streams()		  ?:
-							    serve(&request);
+	err = parse_request(argc - 1, argv + 1, &request);
+	if (!err)
+		err = hold_standard_streams() ?: serve(&request);
 	if (err)
 		fprintf(stderr, "tinycv: %s\n", failure_message());
 

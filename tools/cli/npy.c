@@ -146,8 +146,9 @@ static int parse_header(const char *text, struct header *header)
 	if (!skip(&text, "{"))
 		return malformed(text);
 	do {
-		more = parse_item(&text, header, seen) ?:
-							 more_items(&text, "}");
+		more = parse_item(&text, header, seen);
+		if (!more)
+			more = more_items(&text, "}");
 	} while (more > 0);
 
 	for (size_t i = 0; !more && i < ARRAY_SIZE(keys); i++)
@@ -163,11 +164,9 @@ static int read_header(FILE *file, struct header *header)
 	uint8_t version[2];
 	int err;
 
-	err = read_magic(file, MAGIC, MAGIC_SIZE, "NumPy") ?:
-		      read_exactly(file, version, sizeof(version),
-				   "its header");
-	if (err)
-		return err;
+	if (read_magic(file, MAGIC, MAGIC_SIZE, "NumPy") ||
+	    read_exactly(file, version, sizeof(version), "its header"))
+		return FAILED;
 	if (!version[0] || version[0] > LAST_VERSION || version[1])
 		return fail("unsupported .npy version %u.%u", version[0],
 			    version[1]);
@@ -183,8 +182,8 @@ static int read_header(FILE *file, struct header *header)
 			"too large: the header has %u bytes, and the limit is %u",
 			length, MAX_HEADER);
 
-	return read_exactly(file, text, length, "its header") ?:
-		       parse_header(text, header);
+	err = read_exactly(file, text, length, "its header");
+	return err ?: parse_header(text, header);
 }
 
 static int unsupported_type(const char *descr, char kind, unsigned long size)
@@ -277,12 +276,13 @@ static int npy_write(FILE *file, struct tensor *tensor)
 	text[sizeof(text) - 1] = '\n';
 	length = htole16(sizeof(text));
 
-	return write_exactly(file, MAGIC, MAGIC_SIZE)		     ?:
-		       write_exactly(file, version, sizeof(version)) ?:
-		       write_exactly(file, &length, sizeof(length))  ?:
-		       write_exactly(file, text, sizeof(text))	     ?:
-		       write_exactly(file, tensor->data,
-				     shape_bytes(&tensor->shape));
+	if (write_exactly(file, MAGIC, MAGIC_SIZE) ||
+	    write_exactly(file, version, sizeof(version)) ||
+	    write_exactly(file, &length, sizeof(length)) ||
+	    write_exactly(file, text, sizeof(text)) ||
+	    write_exactly(file, tensor->data, shape_bytes(&tensor->shape)))
+		return FAILED;
+	return 0;
 }
 
 const struct format npy_format = {

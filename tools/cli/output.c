@@ -125,9 +125,9 @@ static int open_temporary(struct output *output, const char *path,
 		return fail_errno();
 
 	memset(output->target, 0, sizeof(output->target));
-	fd = replace_name(output->target, path)	  ?:
-		     follow_links(output->target) ?:
-		     create_temporary(output->target);
+	if (replace_name(output->target, path) || follow_links(output->target))
+		return FAILED;
+	fd = create_temporary(output->target);
 	if (fd < 0)
 		return fd;
 

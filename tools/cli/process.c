@@ -78,14 +78,12 @@ static int inspect_raw(struct flow *flow)
 	struct tinycv_image frame = raw_image(flow->request->options);
 	uint64_t left = bytes_left(flow->in);
 	uint64_t size;
-	int err;
 
 	flow->source.shape = shape_of_image(frame.width, frame.height,
 					    RGB_CHANNELS, TINYCV_TYPE_U8);
-	err = shape_check(&flow->source.shape, &flow->limits) ?:
-		      library(tinycv_image_size(&frame, &size));
-	if (err)
-		return err;
+	if (shape_check(&flow->source.shape, &flow->limits) ||
+	    library(tinycv_image_size(&frame, &size)))
+		return FAILED;
 
 	if (flow->in != stdin && left != UINT64_MAX && (!left || left % size))
 		return partial_frame(left / size, left % size, size);
@@ -126,8 +124,9 @@ static int check_output(const struct flow *flow, const struct shape *shape)
 {
 	const struct format *format = flow->out_format;
 
-	return shape_check(shape, &flow->limits) ?:
-		       (format && format->holds ? format->holds(shape) : 0);
+	if (shape_check(shape, &flow->limits))
+		return FAILED;
+	return format && format->holds ? format->holds(shape) : 0;
 }
 
 /* These two fill the job's input. They return 1, or 0 if there is no more. */
@@ -155,8 +154,10 @@ static int read_frame(struct flow *flow, uint64_t done, void *to)
 static int begin_access(struct tinycv_buffer *buffer, uint32_t access,
 			void **data)
 {
-	return library(tinycv_buffer_map(buffer, data) ?:
-			       tinycv_buffer_begin(buffer, access));
+	if (tinycv_buffer_map(buffer, data) ||
+	    tinycv_buffer_begin(buffer, access))
+		return fail_library();
+	return 0;
 }
 
 /* Passes @result on, unless it is a success and this fails. */
@@ -185,23 +186,23 @@ static int write_frame(struct flow *flow, const void *from)
 {
 	FILE *file = flow->out.file;
 
-	return write_exactly(file, from, shape_bytes(&flow->job.out_shape)) ?:
-		       (fflush(file) ? fail_errno() : 0);
+	if (write_exactly(file, from, shape_bytes(&flow->job.out_shape)))
+		return FAILED;
+	return fflush(file) ? fail_errno() : 0;
 }
 
 static int collect(struct flow *flow, uint64_t done, const void *from)
 {
 	struct tensor *results = &flow->results;
 	size_t size = shape_bytes(&flow->job.out_shape);
-	int err;
 
 	results->shape = flow->job.out_shape;
 	results->shape.batch *= done + 1;
-	err = check_output(flow, &results->shape) ?:
-		      tensor_reserve(results, shape_bytes(&results->shape));
-	if (!err)
-		memcpy(results->data + done * size, from, size);
-	return err;
+	if (check_output(flow, &results->shape) ||
+	    tensor_reserve(results, shape_bytes(&results->shape)))
+		return FAILED;
+	memcpy(results->data + done * size, from, size);
+	return 0;
 }
 
 static int drain(struct flow *flow, uint64_t done)
@@ -256,13 +257,20 @@ static int prepare(struct flow *flow, struct tinycv *ctx)
 	const struct request *request = flow->request;
 	const char *name = command_infos[request->command].name;
 	struct job *job = &flow->job;
+	int err;
 
-	return choose_formats(flow)				      ?:
-		       library(tinycv_get_limits(ctx, &flow->limits)) ?:
-		       about(flow->in_name, open_input(flow))	      ?:
-		       about(name, job_plan(job, request, &flow->source.shape, &flow->limits)) ?:
-		       about(flow->out_name, check_output(flow, &job->out_shape)) ?:
-		       about(name, job_create(job, ctx, request));
+	err = choose_formats(flow);
+	if (err)
+		return err;
+	if (library(tinycv_get_limits(ctx, &flow->limits)) ||
+	    about(flow->in_name, open_input(flow)))
+		return FAILED;
+
+	err = job_plan(job, request, &flow->source.shape, &flow->limits);
+	if (err)
+		return about(name, err);
+	err = about(flow->out_name, check_output(flow, &job->out_shape));
+	return err ?: about(name, job_create(job, ctx, request));
 }
 
 int process(struct tinycv *ctx, const struct request *request)

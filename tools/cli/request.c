@@ -220,17 +220,18 @@ int parse_request(int count, char **words, struct request *request)
 	memset(request, 0, sizeof(*request));
 	request->command = COMMAND_COUNT;
 
-	if (count > 0 && words[0][0] != '-')
-		err = parse_command(words[0], request) ?:
-			      parse_words(count - 1, words + 1, request);
-	else
-		err = parse_words(count, words, request);
+	if (count > 0 && words[0][0] != '-') {
+		if (parse_command(*words++, request))
+			return MISUSED;
+		count--;
+	}
+	err = parse_words(count, words, request);
 	if (err || options[OPT_HELP].given || options[OPT_VERSION].given)
 		return err;
 
 	if (request->command == COMMAND_COUNT)
 		return misuse("a subcommand is missing");
-	return check_required(request)	    ?:
-		       check_pairs(options) ?:
-					      check_effects(options);
+	if (check_required(request) || check_pairs(options))
+		return MISUSED;
+	return check_effects(options);
 }

@@ -86,15 +86,13 @@ int shape_check(const struct shape *shape, const struct tinycv_limits *limits)
 {
 	uint64_t limit = MIN(limits->buffer_bytes, PTRDIFF_MAX);
 	uint64_t bytes;
-	int err;
 
-	err = check_length("width", shape->width, limits->size)		  ?:
-		      check_length("height", shape->height, limits->size) ?:
-		      check_length("number of channels", shape->channels, limits->channels) ?:
-		      check_length("number of images", shape->batch,
-				   limits->batch);
-	if (err)
-		return err;
+	if (check_length("width", shape->width, limits->size) ||
+	    check_length("height", shape->height, limits->size) ||
+	    check_length("number of channels", shape->channels,
+			 limits->channels) ||
+	    check_length("number of images", shape->batch, limits->batch))
+		return FAILED;
 
 	if (__builtin_mul_overflow(shape->width * shape->height,
 				   shape->channels * shape->batch, &bytes) ||

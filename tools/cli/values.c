@@ -64,17 +64,16 @@ int parse_count(const char *text, struct value *value)
 int parse_size(const char *text, struct value *value)
 {
 	uint32_t at[2] = {};
-	int err = scan(text, "x", at, "WxH, such as 3x2") ?: check_area(at);
+	int err = scan(text, "x", at, "WxH, such as 3x2");
 
 	value->size = (struct size){ .width = at[0], .height = at[1] };
-	return err;
+	return err ?: check_area(at);
 }
 
 int parse_rect(const char *text, struct value *value)
 {
 	uint32_t at[4] = {};
-	int err = scan(text, "x++", at, "WxH+X+Y, such as 64x48+10+0") ?:
-			  check_area(at);
+	int err = scan(text, "x++", at, "WxH+X+Y, such as 64x48+10+0");
 
 	value->rect = (struct tinycv_rect){
 		.width = at[0],
@@ -82,7 +81,7 @@ int parse_rect(const char *text, struct value *value)
 		.x = at[2],
 		.y = at[3],
 	};
-	return err;
+	return err ?: check_area(at);
 }
 
 int parse_edges(const char *text, struct value *value)
