@@ -1,0 +1,258 @@
+# SPDX-License-Identifier: MIT
+"""The command line, exit statuses, and the safety of the output file."""
+
+import ctypes
+import os
+import re
+import resource
+import signal
+import stat
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import arrays
+from arrays import assert_same
+from conftest import ROOT, TIMEOUT, snapshot
+
+SUBCOMMANDS = ["info", "resize", "pool", "border", "letterbox", "orient",
+               "rotl"]
+NOBODY = 65534
+PR_CAPBSET_DROP = 24
+CAP_DAC_OVERRIDE = 1
+FILES = "in.npy out.npy"
+RAW = "--in-format nv12 --in-size 2x2"
+
+WRONG_USAGE = [
+    ("", "subcommand is missing"),
+    ("shrink", "unknown subcommand 'shrink'"),
+    ("--engine user info", "subcommand comes before"),
+    ("info extra", "unexpected argument 'extra'"),
+    ("resize --size 2x2", "IN is missing"),
+    ("resize in.npy --size 2x2", "OUT is missing"),
+    (f"resize {FILES} more --size 2x2", "unexpected argument 'more'"),
+    (f"resize {FILES}", "--size WxH is required"),
+    (f"resize {FILES} --size", "--size needs a value"),
+    (f"resize {FILES} --siz 2x2", "unknown option '--siz'"),
+    (f"resize {FILES} -s 2x2", "unknown option '-s'"),
+    (f"resize {FILES} --size 2x2 --size 3x3", "given twice"),
+    (f"resize {FILES} --size 2x2 --bits 1", "resize takes no option --bits"),
+    (f"resize {FILES} --size 2", "--size '2': expected WxH"),
+    (f"resize {FILES} --size 2x2x2", "expected WxH"),
+    (f"resize {FILES} --size 2.5x2", "expected WxH"),
+    (f"resize {FILES} --size=", "expected WxH"),
+    (f"resize {FILES} --size 0x2", "at least 1"),
+    (f"resize {FILES} --size 2x-2", "negative"),
+    (f"resize {FILES} --size 4294967298x2", "4294967298 is too large"),
+    (f"resize {FILES} --size 2x2 --crop 0x0+0+0", "at least 1"),
+    (f"resize {FILES} --size 2x2 --crop 2x2", "WxH+X+Y"),
+    (f"resize {FILES} --size 2x2 --filter cubic", "linear|nearest|area"),
+    (f"resize {FILES} --size 2x2 --engine gpu", "auto|accel|cpu|user"),
+    (f"resize {FILES} --size 2x2 --threads 0", "at least 1"),
+    ("resize in.npy out.gif --size 2x2", "unsupported extension"),
+    ("resize - out.npy --size 2x2", "needs --in-format"),
+    (f"orient {FILES} --in-format nv12", "needs --in-size"),
+    (f"orient {FILES} --in-size 2x2", "needs --in-format"),
+    (f"orient {FILES} --matrix bt709", "needs --in-format"),
+    (f"orient {FILES} --in-format rgb --in-size 2x2 --range full", "YUV"),
+    (f"orient {FILES} --rotate 45", "90|180|270"),
+    (f"orient {FILES} --transpose=no", "takes no value"),
+    (f"pool {FILES} --kernel 2x2", "--op max|avg|l2 is required"),
+    (f"pool {FILES} --op max", "--kernel WxH or --global"),
+    (f"pool {FILES} --op max --global --kernel 2x2", "excludes"),
+    (f"pool {FILES} --op max --kernel 2x2 --stride 0x1", "at least 1"),
+    (f"border {FILES} --pad 1,1,1", "T,R,B,L"),
+    (f"border {FILES} --pad 1,1,1,1 --value 1,2", "2 numbers for 3 channels"),
+    (f"border {FILES} --pad 1,1,1,1 --value 1,", "expected numbers"),
+    (f"border {FILES} --pad 1,1,1,1 --value 1,2,3,4,5", "more than 4"),
+    (f"border {FILES} --pad 1,1,1,1 --value 1 --mode wrap", "constant only"),
+    (f"letterbox {FILES} --size 2x2 --fill 256", "0 to 255"),
+    (f"letterbox {FILES} --size 2x2 --mean 1,2", "one number or three"),
+    (f"letterbox {FILES} --size 2x2 --mean nan", "finite"),
+    (f"letterbox {FILES} --size 2x2 --std 1,0,1", "may not be 0"),
+    (f"rotl {FILES} --bits 1k", "a whole number"),
+]
+FAILURES = [
+    ("orient absent.png out.npy", "absent.png: No such file"),
+    ("orient folder.png out.npy", "folder.png: Is a directory"),
+    ("orient in.npy folder.png", "folder.png: Is a directory"),
+    ("orient in.npy absent/out.npy", "No such file"),
+    (f"orient {FILES} --node absent", "absent"),
+    (f"resize {FILES} --size 16385x2", "16384"),
+    (f"resize {FILES} --size 2x2 --crop 9x9+60+0", "crop"),
+    (f"resize {FILES} --size 2x2 --crop 9x9+4294967295+0", "crop"),
+    (f"resize {FILES} --size 2x2 --filter area --coords asymmetric", "coords"),
+    (f"pool {FILES} --op max --kernel 65x1", "kernel"),
+    (f"border {FILES} --pad 4294967295,0,1,0", "16384"),
+    (f"border {FILES} --pad 24,0,24,0 --in-place", "border: "),
+    (f"border {FILES} --pad 1,1,1,1 --value 256", "value"),
+    ("letterbox in.npy out.png --size 2x2 --planar", "planar"),
+    (f"orient {FILES} --in-format nv12 --in-size 16385x2", "16384"),
+]
+
+
+@pytest.fixture(autouse=True)
+def source(scratch_folder, rng):
+    pixels = arrays.noise(rng, (48, 64, 3))
+    np.save("in.npy", pixels)
+    Path("out.npy").write_bytes(b"an earlier result")
+    return pixels
+
+
+def flip(command, target, **how):
+    command.ok("orient", "in.npy", target, "--flip=v", **how)
+
+
+@pytest.mark.parametrize("line, cause", WRONG_USAGE)
+def test_wrong_usage_is_status_2(sanitized, line, cause):
+    result = sanitized.fails(2, cause, *line.split())
+    assert b"--help" in result.stderr and not result.stdout
+
+
+@pytest.mark.parametrize("line, cause", FAILURES)
+def test_refusals_are_status_1(sanitized, line, cause):
+    Path("folder.png").mkdir()
+    sanitized.fails(1, cause, *line.split())
+
+
+def test_options_anywhere_and_odd_file_names(tinycv, source):
+    name = "-é $(x) %s\n.npy"
+    tinycv.ok("orient", "--flip", "v", "in.npy", "--quiet", "--", name)
+    assert_same(np.load(name), source[::-1])
+
+
+def test_the_engine_and_the_time_are_reported(tinycv):
+    words = "resize", "in.npy", "out.npy", "--size=8X6", "--engine=user"
+    result = tinycv.ok(*words)
+    assert not result.stdout
+    assert re.fullmatch(
+        rb"resize: 64x48x3 u8 -> 8x6x3 u8, engine user, \d+\.\d+ ms\n",
+        result.stderr)
+    assert not tinycv.ok(*words, "--quiet").stderr
+
+
+def test_the_option_wins_over_the_environment(tinycv, monkeypatch):
+    monkeypatch.setenv("TINYCV_ENGINE", "user")
+    assert b"engine: user\n" in tinycv.ok("info").stdout
+    assert b"engine: auto\n" in tinycv.ok("info", "--engine=auto").stdout
+
+
+def test_info_and_version(tinycv):
+    version = re.fullmatch(r"tinycv (\d+\.\d+\.\d+)\n",
+                           tinycv.ok("--version").stdout.decode())[1]
+    info = tinycv.ok("info", "--engine=user").stdout.decode()
+    for line in [f"library: {version}", "node: none", "  accel: absent",
+                 "  size: 16384", "  channels: 4096", "  ops: 256"]:
+        assert line in info.splitlines()
+    assert re.search(r"user: up, SIMD (avx2|neon|scalar), operations "
+                     + " ".join(SUBCOMMANDS[1:]), info)
+
+
+def test_help_and_the_manual_list_the_same_options(tinycv):
+    helps = [tinycv.ok(name, "--help").stdout.decode() for name in SUBCOMMANDS]
+    overview = tinycv.ok("--help").stdout.decode()
+    assert all(f"\n  {name} " in overview for name in SUBCOMMANDS)
+
+    manual = (ROOT / "Documentation/command.rst").read_text()
+    option = r"(?<![\w-])--[a-z][a-z-]+"
+    assert (set(re.findall(option, manual)) ==
+            set(re.findall(option, overview + "".join(helps))))
+
+
+def test_the_man_page_is_up_to_date():
+    made = subprocess.check_output([sys.executable,
+                                    ROOT / "tools/cli/manpage.py"])
+    assert made == (ROOT / "tools/cli/tinycv.1").read_bytes()
+
+
+def test_out_may_be_in(tinycv, source):
+    flip(tinycv, "in.npy")
+    assert_same(np.load("in.npy"), source[::-1])
+
+
+@pytest.mark.parametrize("exists", [False, True])
+def test_a_symbolic_link_is_followed(tinycv, source, exists):
+    Path("a").mkdir()
+    Path("link.npy").symlink_to("a/second")
+    Path("a/second").symlink_to("target")
+    if exists:
+        Path("a/target").touch()
+    flip(tinycv, "link.npy")
+    assert Path("link.npy").is_symlink() and Path("a/second").is_symlink()
+    assert_same(np.load("a/target"), source[::-1])
+
+
+def test_permissions_are_kept_or_follow_the_umask(tinycv):
+    owner = (NOBODY, NOBODY) if os.geteuid() == 0 else (-1, -1)
+    os.chown("out.npy", *owner)
+    os.chmod("out.npy", 0o664)
+    before = os.stat("out.npy")
+    for target in ["out.npy", "new.npy"]:
+        flip(tinycv, target, umask=0o027)
+    after = os.stat("out.npy")
+    assert (after.st_mode, after.st_uid, after.st_gid) == (
+        before.st_mode, before.st_uid, before.st_gid)
+    assert stat.S_IMODE(os.stat("new.npy").st_mode) == 0o640
+
+
+def test_a_write_protected_file_stays(tinycv):
+    def as_any_user():
+        if os.geteuid() == 0:
+            assert not ctypes.CDLL(None).prctl(PR_CAPBSET_DROP,
+                                               CAP_DAC_OVERRIDE, 0, 0, 0)
+
+    os.chmod("out.npy", 0o444)
+    tinycv.fails(1, "out.npy: Permission denied", "orient", *FILES.split(),
+                 preexec_fn=as_any_user)
+
+
+def test_a_named_pipe_is_written_not_replaced(tinycv):
+    os.mkfifo("pipe.npy")
+    reader = os.open("pipe.npy", os.O_RDONLY | os.O_NONBLOCK)
+    flip(tinycv, "pipe.npy")
+    flip(tinycv, "out.npy")
+    with open(reader, "rb") as pipe:
+        assert pipe.read() == Path("out.npy").read_bytes()
+
+
+@pytest.mark.parametrize("room", [0, 1000])
+@pytest.mark.parametrize("target", ["out.npy", "a.png", "a.jpg", "a.idx"])
+def test_running_out_of_room_leaves_nothing(sanitized, target, room):
+    def small_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    sanitized.fails(1, f"{target}: File too large", "orient", "in.npy", target,
+                    preexec_fn=small_files)
+
+
+@pytest.mark.parametrize("line", ["orient in.npy -", "info", "--help"])
+def test_a_full_standard_output_is_an_error(tinycv, line):
+    with open("/dev/full", "wb") as full:
+        tinycv.fails(1, "No space left", *line.split(), stdout=full)
+
+
+@pytest.mark.parametrize("fd, line", [(0, f"orient - out.npy {RAW}"),
+                                      (1, "orient in.npy -")])
+def test_a_closed_stream_is_an_error(tinycv, fd, line):
+    tinycv.fails(1, "Bad file descriptor", *line.split(),
+                 preexec_fn=lambda: os.close(fd))
+
+
+@pytest.mark.parametrize("name", ["SIGHUP", "SIGINT", "SIGTERM"])
+def test_a_signal_leaves_nothing(tinycv, name):
+    number, before = signal.Signals[name], snapshot()
+    with subprocess.Popen(
+            [tinycv.program, "orient", "-", "out.npy", *RAW.split()],
+            preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+            stdin=subprocess.PIPE) as process:
+        deadline = time.monotonic() + TIMEOUT
+        while snapshot() == before:
+            assert process.poll() is None and time.monotonic() < deadline
+            time.sleep(0.005)
+        process.send_signal(number)
+        assert process.wait(TIMEOUT) == -number
+    assert snapshot() == before
