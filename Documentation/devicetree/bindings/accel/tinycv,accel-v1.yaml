@@ -1,0 +1,68 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+%YAML 1.2
+---
+$id: http://devicetree.org/schemas/accel/tinycv,accel-v1.yaml#
+$schema: http://devicetree.org/meta-schemas/core.yaml#
+
+title: tinycv image accelerator
+
+maintainers:
+  - The tinycv maintainers <maintainers@users.noreply.tinycv.example>
+
+description:
+  A bus master that resizes, pools, pads and letterboxes images. It takes
+  commands from a ring in memory, and offers version 1 of the tinycv hardware
+  interface.
+
+properties:
+  compatible:
+    const: tinycv,accel-v1
+
+  reg:
+    items:
+      - description: The register page, of at least 4096 bytes
+      - description: The 32-bit doorbell register
+
+  reg-names:
+    items:
+      - const: regs
+      - const: doorbell
+
+  interrupts:
+    description: An edge-triggered interrupt, which needs no acknowledgement
+    maxItems: 1
+
+  clocks:
+    maxItems: 1
+
+  resets:
+    maxItems: 1
+
+  power-domains:
+    maxItems: 1
+
+  iommus:
+    maxItems: 1
+
+  dma-coherent: true
+
+required:
+  - compatible
+  - reg
+  - reg-names
+  - interrupts
+
+additionalProperties: false
+
+examples:
+  - |
+    #include <dt-bindings/interrupt-controller/arm-gic.h>
+
+    accel@10002000 {
+        compatible = "tinycv,accel-v1";
+        reg = <0x10002000 0x1000>, <0x1000000c 0x4>;
+        reg-names = "regs", "doorbell";
+        interrupts = <GIC_SPI 48 IRQ_TYPE_EDGE_RISING>;
+        clocks = <&accel_clock>;
+        dma-coherent;
+    };
