@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: MIT
+#include <fcntl.h>
+#include <linux/dma-buf.h>
+#include <linux/dma-heap.h>
+#include <linux/udmabuf.h>
+#include <linux/videodev2.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "exporter.h"
+#include "machine.h"
+
+#define HEAP "/dev/dma_heap/system"
+#define SW_SYNC DEBUGFS "sync/sw_sync"
+
+/* sw_sync has no header: it is a debugging interface. */
+struct sw_sync_fence {
+	u32 value;
+	char name[32];
+	s32 fence;
+};
+
+#define SW_SYNC_CREATE_FENCE _IOWR('W', 0, struct sw_sync_fence)
+#define SW_SYNC_ADVANCE _IOW('W', 1, u32)
+
+#define CAMERA "/dev/video0"
+#define CAMERA_WIDTH 320
+#define CAMERA_HEIGHT 180
+
+int heap_dmabuf(size_t size, int mode)
+{
+	struct dma_heap_allocation_data args = {
+		.len = size,
+		.fd_flags = mode | O_CLOEXEC,
+	};
+	int heap;
+
+	skip_unless(file_exists(HEAP), "this kernel has no system heap");
+	heap = must(open(HEAP, O_RDONLY | O_CLOEXEC));
+	must(ioctl(heap, DMA_HEAP_IOCTL_ALLOC, &args));
+	close(heap);
+	return args.fd;
+}
+
+int udmabuf_dmabuf(size_t size, unsigned int flags)
+{
+	int device = must(open("/dev/udmabuf", O_RDWR | O_CLOEXEC));
+	struct udmabuf_create args = {
+		.memfd =
+			must(memfd_create("tinycv", MFD_ALLOW_SEALING | flags)),
+		.flags = UDMABUF_FLAGS_CLOEXEC,
+		.size = size,
+	};
+	int dmabuf;
+
+	must(ftruncate(args.memfd, size));
+	/* udmabuf cannot fault huge pages in for itself. */
+	must(fallocate(args.memfd, 0, 0, size));
+	must(fcntl(args.memfd, F_ADD_SEALS, F_SEAL_SHRINK));
+	dmabuf = must(ioctl(device, UDMABUF_CREATE, &args));
+	close(args.memfd);
+	close(device);
+	return dmabuf;
+}
+
+static void camera_set_format(int camera, struct drm_tinycv_image *image)
+{
+	struct v4l2_format format = {
+		.type = V4L2_BUF_TYPE_VIDEO_CAPTURE,
+		.fmt.pix = { CAMERA_WIDTH, CAMERA_HEIGHT, V4L2_PIX_FMT_YUYV },
+	};
+
+	must(ioctl(camera, VIDIOC_S_FMT, &format));
+	assert_int_equal(format.fmt.pix.pixelformat, V4L2_PIX_FMT_YUYV);
+	*image = (struct drm_tinycv_image){
+		.planes[0].stride = format.fmt.pix.bytesperline,
+		.batch = 1,
+		.width = format.fmt.pix.width,
+		.height = format.fmt.pix.height,
+		.format = DRM_TINYCV_FORMAT_YUYV,
+	};
+}
+
+static u32 camera_capture(int camera)
+{
+	struct v4l2_requestbuffers request = {
+		.count = 2,
+		.type = V4L2_BUF_TYPE_VIDEO_CAPTURE,
+		.memory = V4L2_MEMORY_MMAP,
+	};
+	struct v4l2_buffer buffer = {
+		.type = request.type,
+		.memory = request.memory,
+	};
+
+	must(ioctl(camera, VIDIOC_REQBUFS, &request));
+	for (buffer.index = 0; buffer.index < request.count; buffer.index++)
+		must(ioctl(camera, VIDIOC_QBUF, &buffer));
+	must(ioctl(camera, VIDIOC_STREAMON, &request.type));
+	must(ioctl(camera, VIDIOC_DQBUF, &buffer));
+	must(ioctl(camera, VIDIOC_STREAMOFF, &request.type));
+	return buffer.index;
+}
+
+int camera_dmabuf(struct drm_tinycv_image *image, int mode)
+{
+	struct v4l2_exportbuffer args = {
+		.type = V4L2_BUF_TYPE_VIDEO_CAPTURE,
+		.flags = mode | O_CLOEXEC,
+	};
+	int camera;
+
+	if (!file_exists(CAMERA))
+		assert_int_equal(spawn("modprobe", "vivid"), 0);
+	camera = must(open(CAMERA, O_RDWR | O_CLOEXEC));
+	camera_set_format(camera, image);
+	args.index = camera_capture(camera);
+	must(ioctl(camera, VIDIOC_EXPBUF, &args));
+	close(camera);
+	return args.fd;
+}
+
+static void dmabuf_sync(int dmabuf, u64 phase)
+{
+	struct dma_buf_sync args = { phase | DMA_BUF_SYNC_RW };
+
+	must(ioctl(dmabuf, DMA_BUF_IOCTL_SYNC, &args));
+}
+
+void dmabuf_begin(int dmabuf)
+{
+	dmabuf_sync(dmabuf, DMA_BUF_SYNC_START);
+}
+
+void dmabuf_end(int dmabuf)
+{
+	dmabuf_sync(dmabuf, DMA_BUF_SYNC_END);
+}
+
+int dmabuf_fence(int dmabuf, u32 access)
+{
+	struct dma_buf_export_sync_file args = { .flags = access };
+
+	must(ioctl(dmabuf, DMA_BUF_IOCTL_EXPORT_SYNC_FILE, &args));
+	return args.fd;
+}
+
+void dmabuf_add_fence(int dmabuf, u32 access, int fence)
+{
+	struct dma_buf_import_sync_file args = { access, fence };
+
+	must(ioctl(dmabuf, DMA_BUF_IOCTL_IMPORT_SYNC_FILE, &args));
+}
+
+struct gate gate_new(void)
+{
+	struct sw_sync_fence args = { .value = 1 };
+	int timeline;
+
+	skip_unless(file_exists(SW_SYNC), "this kernel has no sw_sync");
+	timeline = must(open(SW_SYNC, O_RDWR | O_CLOEXEC));
+	must(ioctl(timeline, SW_SYNC_CREATE_FENCE, &args));
+	return (struct gate){ timeline, args.fence };
+}
+
+void gate_open(const struct gate *gate)
+{
+	u32 steps = 1;
+
+	must(ioctl(gate->timeline, SW_SYNC_ADVANCE, &steps));
+}

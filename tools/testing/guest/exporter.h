@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+/* Buffers and fences from other drivers. Each comes as a file descriptor. */
+#ifndef EXPORTER_H
+#define EXPORTER_H
+
+#include "harness.h"
+
+#define HUGE_PAGE (2 * MIB)
+
+/* @mode is O_RDWR or O_RDONLY. Skips the test if there is no heap. */
+int heap_dmabuf(size_t size, int mode);
+
+/* @flags are for memfd_create(). The memfd is closed. */
+int udmabuf_dmabuf(size_t size, unsigned int flags);
+
+/* One YUYV frame that vivid has captured. Describes it in @image. */
+int camera_dmabuf(struct drm_tinycv_image *image, int mode);
+
+/* DMA_BUF_IOCTL_SYNC, for reading and writing. */
+void dmabuf_begin(int dmabuf);
+void dmabuf_end(int dmabuf);
+
+/* The fences that an access with DMA_BUF_SYNC_READ or _WRITE waits for. */
+int dmabuf_fence(int dmabuf, u32 access);
+void dmabuf_add_fence(int dmabuf, u32 access, int fence);
+
+/**
+ * struct gate - A fence that the test signals
+ * @timeline: Closing this too signals it, with an error.
+ * @fence: Its sync_file.
+ */
+struct gate {
+	int timeline;
+	int fence;
+};
+
+/* Skips the test on a kernel without sw_sync. */
+struct gate gate_new(void);
+void gate_open(const struct gate *gate);
+
+#endif /* EXPORTER_H */

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: MIT
+#include <fcntl.h>
+#include <glob.h>
+#include <unistd.h>
+
+#include "inject.h"
+#include "machine.h"
+
+#define SLAB DEBUGFS "failslab/"
+#define PAGES DEBUGFS "fail_page_alloc/"
+
+/*
+ * Not every cache: kmemleak and the DMA API's checks switch themselves off
+ * when they run out of memory.
+ */
+#define CACHES \
+	"/sys/kernel/slab/{kmalloc-[0-9c]*,drm_sched_fence,filp}/failslab"
+
+bool inject_prepare(void)
+{
+	glob_t caches;
+
+	if (!file_exists(SLAB))
+		return false;
+
+	assert_int_equal(glob(CACHES, GLOB_BRACE, NULL, &caches), 0);
+	for (size_t i = 0; i < caches.gl_pathc; i++)
+		file_write(caches.gl_pathv[i], "1");
+	globfree(&caches);
+
+	file_write(SLAB "cache-filter", "Y");
+	file_write(SLAB "ignore-gfp-wait", "N");
+	file_write(SLAB "verbose", "0");
+	file_write(PAGES "ignore-gfp-wait", "N");
+	file_write(PAGES "ignore-gfp-highmem", "N");
+	file_write(PAGES "verbose", "0");
+	file_write(DEBUGFS "fail_usercopy/verbose", "0");
+	inject_include_pages(false);
+	return true;
+}
+
+void inject_include_pages(bool include)
+{
+	file_write(PAGES "min-order", include ? "0" : "99");
+}
+
+int inject_open(void)
+{
+	return must(open("/proc/thread-self/fail-nth", O_RDWR | O_CLOEXEC));
+}
+
+void inject_arm(int injector, unsigned int chance)
+{
+	const char *text = text_of("%u", chance);
+
+	must(write(injector, text, strlen(text)));
+}
+
+bool inject_disarm(int injector)
+{
+	char left[16] = "";
+
+	/* Either call can use the fault up, and then leaves nothing to do. */
+	if (pread(injector, left, sizeof(left), 0) < 0 ||
+	    write(injector, "0", 1) < 0)
+		return false;
+	return left[0] == '0';
+}

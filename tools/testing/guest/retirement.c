@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: MIT
+#include "retirement.h"
+#include "rig.h"
+
+/* Two of these are the time to queue a second job behind the first. */
+#define TIMEOUT_MS 700
+
+static void assert_quarantined(const struct pair *pair)
+{
+	struct pair cpu = pair_new(node_open(CPU_DRIVER));
+	struct drm_tinycv_submit args = submit_of(&pair->op, 1, AUTO);
+	int dmabuf = buffer_export(pair->node, &pair->dst, DRM_RDWR);
+
+	assert_refused(pair->node, &args, -ENOTRECOVERABLE,
+		       DRM_TINYCV_REASON_QUARANTINED, "dst.planes[0].handle");
+	assert_int_equal(try_access(pair->node, pair->dst.handle,
+				    DRM_TINYCV_ACCESS_READ, 0),
+			 -ENOTRECOVERABLE);
+
+	/* Another node is no way round it. */
+	cpu.op.src.planes[0].handle = buffer_import(cpu.node, dmabuf).handle;
+	args = submit_of(&cpu.op, 1, AUTO);
+	assert_int_equal(try_submit(cpu.node, &args), -ENOTRECOVERABLE);
+}
+
+static void assert_only_the_cpu_is_left(const struct pair *pair)
+{
+	struct drm_tinycv_submit args = submit_of(&pair->op, 1, ACCEL);
+
+	assert_int_equal(node_info(pair->node).accel_state,
+			 DRM_TINYCV_ACCEL_RETIRED);
+	assert_refused(pair->node, &args, -ENODEV, DRM_TINYCV_REASON_NO_ENGINE,
+		       "submit.engine");
+	assert_pair_runs(pair, AUTO);
+}
+
+void assert_retired_by(const char *fault)
+{
+	struct pair next = pair_new(rig.node);
+	int first, second;
+
+	param_set("timeout_ms", TIMEOUT_MS);
+	control_set(fault, 1);
+	first = submit_op(rig.node, &rig.op, ACCEL);
+	second = submit_op(rig.node, &next.op, ACCEL);
+
+	assert_int_equal(fence_wait(first), -ENOTRECOVERABLE);
+	assert_int_equal(fence_wait(second), -ENODEV);
+	assert_blank(next.dst.map, PAGE);
+	assert_quarantined(&rig);
+	assert_only_the_cpu_is_left(&next);
+
+	/* The failed job's source was only read, and is still of use. */
+	next.op.src = rig.op.src;
+	next.src = rig.src;
+	assert_pair_runs(&next, AUTO);
+	param_set("timeout_ms", CALM_TIMEOUT_MS);
+}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef RETIREMENT_H
+#define RETIREMENT_H
+
+/*
+ * Lets the rig's job meet @fault, after which the device does not reset, and
+ * checks all that has to follow from that.
+ */
+void assert_retired_by(const char *fault);
+
+#endif /* RETIREMENT_H */
