@@ -286,17 +286,20 @@ static void filter_plan(struct filter *filter, const struct tcv_scale *scale,
 			bool triangle)
 {
 	struct tcv_filter_plan *plan = &filter->plan;
+	struct tcv_filter_rows *rows = &filter->rows;
 
 	tcv_filter_plan(plan, scale, triangle, (u8 *)filter + STATE_SIZE);
 
 	/* When the height grows, every sweep just widens one row. */
-	filter->rows = (struct tcv_filter_rows){
+	*rows = (struct tcv_filter_rows){
 		.weight = { 1 },
 		.count = 1,
 		.type = scale->shape.type,
 		.drop = plan->across_first ? 0 : plan->drop,
 		.finish = true,
 	};
+	rows->plain = rows->type == DRM_TINYCV_TYPE_U8 && !rows->drop &&
+		      plan->y.taps <= TCV_FILTER_ROWS;
 	filter->blend.drop = plan->drop;
 }
 

@@ -36,6 +36,8 @@
  * @drop: Low bits that the finished sums lose, rounding half up.
  * @resume: Start from the carried sums, not from zero.
  * @finish: The result goes to the line, not to the carried sums.
+ * @plain: These are all the rows, and they are u8 with weights of 1 and no
+ *	@drop. Only a hint, since the other members say the same.
  */
 struct tcv_filter_rows {
 	const u8 *row[TCV_FILTER_ROWS];
@@ -45,6 +47,7 @@ struct tcv_filter_rows {
 	u32 drop;
 	bool resume;
 	bool finish;
+	bool plain;
 };
 
 /**

@@ -21,9 +21,12 @@
 #include "scale.h"
 #include "taps.h"
 
-/* The work of finding an output row's taps, and of turning to a source row. */
-#define TCV_FILTER_ROW_WORK 96
-#define TCV_FILTER_TAP_WORK 16
+/*
+ * The work of starting an output row, and of turning to a source row. Each may
+ * be in a page of its own, and miss the caches and the TLB.
+ */
+#define TCV_FILTER_ROW_WORK 192
+#define TCV_FILTER_TAP_WORK 96
 
 /**
  * struct tcv_filter_plan - What stays the same while a filter runs

@@ -78,11 +78,39 @@ static __always_inline void sweep(const struct tcv_filter_rows *rows,
 	}
 }
 
+static void sweep_plain(const struct tcv_filter_rows *rows, u16 *line,
+			u32 count)
+{
+	u32 taps = rows->count;
+
+	for (u32 i = 0; i < count; i += SWEEP) {
+		size_t at = min(i, count - SWEEP);
+		uint16x8_t sum[SWEEP / TERMS] = {};
+		size_t tap = 0;
+
+		do {
+			uint8x16_t a = vld1q_u8(rows->row[tap] + at);
+			uint8x16_t b = vld1q_u8(rows->row[tap] + at + BYTES);
+
+			sum[0] = vaddw_u8(sum[0], vget_low_u8(a));
+			sum[1] = vaddw_u8(sum[1], vget_high_u8(a));
+			sum[2] = vaddw_u8(sum[2], vget_low_u8(b));
+			sum[3] = vaddw_u8(sum[3], vget_high_u8(b));
+		} while (++tap < taps);
+
+#pragma GCC unroll 4
+		for (size_t j = 0; j < ARRAY_SIZE(sum); j++)
+			vst1q_u16(line + at + j * TERMS, sum[j]);
+	}
+}
+
 static void narrow_down(const struct tcv_filter_rows *rows, void *carry,
 			void *line, u32 count)
 {
 	if (count < SWEEP)
 		tcv_filter_narrow_down(rows, carry, line, count);
+	else if (rows->plain)
+		sweep_plain(rows, line, count);
 	else if (tcv_filter_sign(rows->type))
 		sweep(rows, carry, line, count, true, true);
 	else if (rows->resume || !rows->finish)

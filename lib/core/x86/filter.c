@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * The narrow area and antialias kernels for AVX2. Every pass puts two taps side
- * by side in 16 bits each, and pmaddwd weighs and adds them.
+ * by side in 16 bits each, and pmaddwd weighs and adds them. Sums are kept as
+ * __v8su, because in an __m256i each costs GCC a register copy on every turn.
  */
 #include "../filter.h"
-#include "../simd.h"
+#include "vector.h"
 
 /* Bytes, 16-bit terms and sums in a vector. */
 #define BYTES 32U
@@ -14,39 +15,35 @@
 #define BLOCK TCV_FILTER_BLOCK
 #define BLOCK_WEIGHTS (BLOCK * BLOCK)
 
-static __always_inline __m256i load(const void *from)
-{
-	return _mm256_loadu_si256(from);
-}
-
-static __always_inline void store(void *to, __m256i value)
-{
-	_mm256_storeu_si256(to, value);
-}
-
 /* Four terms, in each quarter of the vector. */
 static __always_inline __m256i load_four(const u16 *from)
 {
 	return _mm256_broadcastq_epi64(_mm_loadl_epi64((const void *)from));
 }
 
-static __always_inline __m256i add_pairs(__m256i sum, __m256i terms,
-					 __m256i weights)
+static __always_inline __v8su add_pairs(__v8su sum, __m256i terms,
+					__m256i weights)
 {
-	return _mm256_add_epi32(sum, _mm256_madd_epi16(terms, weights));
+	return sum + (__v8su)_mm256_madd_epi16(terms, weights);
 }
 
-/* The low half of each 32 bits from @low, and the high half from @high. */
-static __always_inline __m256i join(__m256i low, __m256i high)
+/* Makes terms of two sets of sums, and puts them side by side. */
+static __always_inline __m256i join(__v8su low, __v8su high, __v8su drop)
 {
-	return _mm256_or_si256(low, _mm256_slli_epi32(high, 16));
+	return (__m256i)(low >> drop | high >> drop << 16);
+}
+
+static __always_inline __m128i add_lanes(__v8su sum)
+{
+	return _mm_add_epi32(_mm256_castsi256_si128((__m256i)sum),
+			     _mm256_extracti128_si256((__m256i)sum, 1));
 }
 
 /* Stores the first lanes of both vectors, and then their second lanes. */
-static __always_inline void store_lanes(__m256i *to, __m256i a, __m256i b)
+static __always_inline void store_lanes(void *to, __m256i a, __m256i b)
 {
-	store(to, _mm256_permute2x128_si256(a, b, 0x20));
-	store(to + 1, _mm256_permute2x128_si256(a, b, 0x31));
+	tcv_store256(to, _mm256_permute2x128_si256(a, b, 0x20));
+	tcv_store256((u8 *)to + BYTES, _mm256_permute2x128_si256(a, b, 0x31));
 }
 
 struct row_pair {
@@ -70,14 +67,14 @@ static u32 pair_rows(const struct tcv_filter_rows *rows, struct row_pair *pair)
 }
 
 /* The sums hold the even and the odd bytes of the low and the high words. */
-static __always_inline void
-add_rows(__m256i sum[4], const struct row_pair *pair, size_t at, bool flip)
+static __always_inline void add_rows(__v8su sum[4], const struct row_pair *pair,
+				     size_t at, bool flip)
 {
 	const __m256i sign = _mm256_set1_epi8(flip ? -128 : 0);
 	const __m256i even = _mm256_set1_epi16(0xff);
 	__m256i weights = _mm256_set1_epi32(pair->weights);
-	__m256i a = _mm256_xor_si256(load(pair->a + at), sign);
-	__m256i b = _mm256_xor_si256(load(pair->b + at), sign);
+	__m256i a = _mm256_xor_si256(tcv_load256(pair->a + at), sign);
+	__m256i b = _mm256_xor_si256(tcv_load256(pair->b + at), sign);
 	__m256i low = _mm256_unpacklo_epi16(a, b);
 	__m256i high = _mm256_unpackhi_epi16(a, b);
 
@@ -95,8 +92,9 @@ static __always_inline void sweep(const struct tcv_filter_rows *rows,
 				  __m256i *carry, u16 *line, u32 count,
 				  bool flip, bool carried)
 {
-	const __m256i half = _mm256_set1_epi32(tcv_filter_half(rows->drop));
-	const __m256i drop = _mm256_set1_epi32(rows->drop);
+	const __v8su half =
+		(__v8su)_mm256_set1_epi32(tcv_filter_half(rows->drop));
+	const __v8su drop = (__v8su)_mm256_set1_epi32(rows->drop);
 	struct row_pair pairs[TCV_FILTER_ROWS / 2];
 	const struct row_pair *end = pairs + pair_rows(rows, pairs);
 	bool resume = carried && rows->resume;
@@ -105,25 +103,47 @@ static __always_inline void sweep(const struct tcv_filter_rows *rows,
 	for (u32 i = 0; i < count; i += BYTES, carry += 4) {
 		size_t at = min(i, count - BYTES);
 		const struct row_pair *pair = pairs;
-		__m256i sum[4];
+		__v8su sum[4];
 
 #pragma GCC unroll 4
 		for (u32 j = 0; j < 4; j++)
-			sum[j] = resume ? load(carry + j) : half;
+			sum[j] = resume ? (__v8su)tcv_load256(carry + j) : half;
 		do
 			add_rows(sum, pair, at, flip);
 		while (++pair < end);
 
-#pragma GCC unroll 4
-		for (u32 j = 0; j < 4; j++) {
-			if (finish)
-				sum[j] = _mm256_srlv_epi32(sum[j], drop);
-			else
-				store(carry + j, sum[j]);
+		if (finish) {
+			store_lanes(line + at, join(sum[0], sum[1], drop),
+				    join(sum[2], sum[3], drop));
+			continue;
 		}
-		if (finish)
-			store_lanes((void *)(line + at), join(sum[0], sum[1]),
-				    join(sum[2], sum[3]));
+#pragma GCC unroll 4
+		for (u32 j = 0; j < 4; j++)
+			tcv_store256(carry + j, (__m256i)sum[j]);
+	}
+}
+
+static __always_inline __m256i widen(const u8 *from)
+{
+	return _mm256_cvtepu8_epi16(tcv_load128(from));
+}
+
+static void sweep_plain(const struct tcv_filter_rows *rows, u16 *line,
+			u32 count)
+{
+	const u8 *const *end = rows->row + rows->count;
+
+	for (u32 i = 0; i < count; i += BYTES) {
+		size_t at = min(i, count - BYTES);
+		const u8 *const *row = rows->row;
+		__m256i low = widen(*row + at), high = widen(*row + at + TERMS);
+
+		while (++row < end) {
+			low = _mm256_add_epi16(low, widen(*row + at));
+			high = _mm256_add_epi16(high, widen(*row + at + TERMS));
+		}
+		tcv_store256(line + at, low);
+		tcv_store256(line + at + TERMS, high);
 	}
 }
 
@@ -132,6 +152,8 @@ static void narrow_down(const struct tcv_filter_rows *rows, void *carry,
 {
 	if (count < BYTES)
 		tcv_filter_narrow_down(rows, carry, line, count);
+	else if (rows->plain)
+		sweep_plain(rows, line, count);
 	else if (tcv_filter_sign(rows->type))
 		sweep(rows, carry, line, count, true, true);
 	else if (rows->resume || !rows->finish)
@@ -146,7 +168,7 @@ static __always_inline void across_gray(const u32 *offset, const u16 *weights,
 {
 	const u16 *a = line + offset[0], *b = line + offset[1];
 	const u16 *c = line + offset[2], *d = line + offset[3];
-	__m256i sum = _mm256_setzero_si256();
+	__v8su sum = {};
 
 	for (size_t tap = 0; tap < blocks * BLOCK; tap += BLOCK) {
 		__m256i ab = _mm256_blend_epi32(load_four(a + tap),
@@ -155,17 +177,21 @@ static __always_inline void across_gray(const u32 *offset, const u16 *weights,
 						load_four(d + tap), 0xc0);
 
 		sum = add_pairs(sum, _mm256_blend_epi32(ab, cd, 0xf0),
-				load(weights + tap * BLOCK));
+				tcv_load256(weights + tap * BLOCK));
 	}
-	_mm_storeu_si128((void *)sums,
-			 _mm_hadd_epi32(_mm256_castsi256_si128(sum),
-					_mm256_extracti128_si256(sum, 1)));
+	tcv_store128(sums,
+		     _mm_hadd_epi32(_mm256_castsi256_si128((__m256i)sum),
+				    _mm256_extracti128_si256((__m256i)sum, 1)));
 }
 
-/* The shuffle that puts term @first of a lane beside term @first + @gap. */
-static __always_inline u32 term_pair(u32 first, u32 gap)
+/* The shuffle that makes four pairs of terms @gap apart, @step by step. */
+static __always_inline __m128i term_pairs(u32 first, u32 step, u32 gap)
 {
-	return 0x01000100 + 0x02020202 * first + 0x02020000 * gap;
+	const u32 next = 0x02020202;
+	u32 pair = 0x01000100 + next * first + 0x02020000 * gap;
+
+	return _mm_setr_epi32(pair, pair + step * next, pair + 2 * step * next,
+			      pair + 3 * step * next);
 }
 
 /*
@@ -178,26 +204,17 @@ static __always_inline void across_colour(const u32 *offset, const u16 *weights,
 {
 	const u32 lead = TERMS / 2 - 2 * channels;
 	const __m256i by_channel =
-		_mm256_add_epi8(_mm256_setr_epi32(term_pair(0, channels),
-						  term_pair(1, channels),
-						  term_pair(2, channels),
-						  term_pair(3, channels),
-						  term_pair(0, channels),
-						  term_pair(1, channels),
-						  term_pair(2, channels),
-						  term_pair(3, channels)),
-				_mm256_setr_m128i(_mm_set1_epi8(2 * lead),
-						  _mm_set1_epi8(0)));
+		_mm256_setr_m128i(term_pairs(lead, 1, channels),
+				  term_pairs(0, 1, channels));
 	const __m256i by_lane =
-		_mm256_setr_m128i(_mm_set1_epi32(term_pair(0, 1)),
-				  _mm_set1_epi32(term_pair(2, 1)));
-	__m256i sum[BLOCK] = {};
+		_mm256_setr_m128i(term_pairs(0, 0, 1), term_pairs(2, 0, 1));
+	__v8su sum[BLOCK] = {};
 
 	line -= lead;
 	do {
 #pragma GCC unroll 4
 		for (u32 i = 0; i < BLOCK; i++, weights += BLOCK) {
-			__m256i taps = load(line + offset[i]);
+			__m256i taps = tcv_load256(line + offset[i]);
 			__m256i weight = load_four(weights);
 
 			sum[i] =
@@ -210,10 +227,7 @@ static __always_inline void across_colour(const u32 *offset, const u16 *weights,
 
 #pragma GCC unroll 4
 	for (u32 i = 0; i < BLOCK; i++, sums += channels)
-		_mm_storeu_si128((void *)sums,
-				 _mm_add_epi32(_mm256_castsi256_si128(sum[i]),
-					       _mm256_extracti128_si256(sum[i],
-									1)));
+		tcv_store128(sums, add_lanes(sum[i]));
 }
 
 static __always_inline void
@@ -251,39 +265,37 @@ across_shallow(const struct tcv_filter_columns *columns,
 			      columns->blocks);
 }
 
-/* Many channels: a vector holds one tap of sixteen of them. */
+static __always_inline __v8su spread(const u16 *terms)
+{
+	return (__v8su)_mm256_cvtepu16_epi32(tcv_load128(terms));
+}
+
+/* Many channels: a vector holds two taps of eight of them. */
 static void across_deep(const struct tcv_filter_columns *columns,
 			const struct tcv_filter_span *span, u32 x,
 			const u16 *line, u32 *sums)
 {
 	const u16 *weights = columns->weights;
 	size_t channels = columns->channels;
+	const __v8su zero = {};
 
-	for (u32 c = 0; c < channels; c += TERMS, sums += TERMS) {
+	for (u32 c = 0; c < channels; c += SUMS, sums += SUMS) {
 		const u16 *from = line + span->tap * channels + c;
-		__m256i low = _mm256_setzero_si256(), high = low;
+		__v8su sum = span->tap ? (__v8su)tcv_load256(sums) : zero;
 
-		if (span->tap) {
-			low = _mm256_permute2x128_si256(load(sums),
-							load(sums + SUMS),
-							0x20);
-			high = _mm256_permute2x128_si256(load(sums),
-							 load(sums + SUMS),
-							 0x31);
-		}
 		for (u32 tap = span->tap; tap < span->tap_end; tap += 2) {
 			u32 at = tcv_filter_weight_index(columns->blocks, x,
 							 tap);
 			__m256i pair =
 				_mm256_set1_epi32(tcv_load32(weights + at));
-			__m256i a = load(from), b = load(from + channels);
 
-			low = add_pairs(low, _mm256_unpacklo_epi16(a, b), pair);
-			high = add_pairs(high, _mm256_unpackhi_epi16(a, b),
-					 pair);
+			sum = add_pairs(sum,
+					join(spread(from),
+					     spread(from + channels), zero),
+					pair);
 			from += 2 * channels;
 		}
-		store_lanes((void *)sums, low, high);
+		tcv_store256(sums, (__m256i)sum);
 	}
 }
 
@@ -315,19 +327,19 @@ static void narrow_across(const struct tcv_filter_columns *columns,
 static void narrow_blend(const struct tcv_filter_blend *rows, void *sums,
 			 u32 count)
 {
-	const __m256i half = _mm256_set1_epi32(tcv_filter_half(rows->drop));
-	const __m256i drop = _mm256_set1_epi32(rows->drop);
+	const __v8su drop = (__v8su)_mm256_set1_epi32(rows->drop);
 	const __m256i weights =
 		_mm256_set1_epi32(rows->weight[0] | rows->weight[1] << 16);
 	const u32 *above = rows->sums[0], *below = rows->sums[1];
+	u32 half = tcv_filter_half(rows->drop);
 
 	for (size_t i = 0; i < count; i += SUMS) {
-		__m256i a = _mm256_add_epi32(load(above + i), half);
-		__m256i b = _mm256_add_epi32(load(below + i), half);
-		__m256i terms = join(_mm256_srlv_epi32(a, drop),
-				     _mm256_srlv_epi32(b, drop));
+		__m256i terms = join((__v8su)tcv_load256(above + i) + half,
+				     (__v8su)tcv_load256(below + i) + half,
+				     drop);
 
-		store((u32 *)sums + i, _mm256_madd_epi16(terms, weights));
+		tcv_store256((u32 *)sums + i,
+			     _mm256_madd_epi16(terms, weights));
 	}
 }
 
@@ -357,7 +369,8 @@ static __always_inline void store_pixels(const struct tcv_filter_output *output,
 
 #pragma GCC unroll 4
 		for (size_t j = 0; j < 4; j++) {
-			part[j] = _mm256_add_epi32(load(sums + at + j * SUMS),
+			part[j] = _mm256_add_epi32(tcv_load256(sums + at +
+							       j * SUMS),
 						   half);
 			if (multiply)
 				part[j] = multiply_high(part[j], inverse);
@@ -368,7 +381,7 @@ static __always_inline void store_pixels(const struct tcv_filter_output *output,
 					    _mm256_packus_epi32(part[2],
 								part[3]));
 		bytes = _mm256_permutevar8x32_epi32(bytes, in_order);
-		store(pixels + at, _mm256_xor_si256(bytes, sign));
+		tcv_store256(pixels + at, _mm256_xor_si256(bytes, sign));
 	}
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The wide area and antialias kernels for AVX2. */
 #include "../filter.h"
-#include "../simd.h"
+#include "vector.h"
 
 /* Terms and sums in a vector. */
 #define TERMS 8U
@@ -16,7 +16,7 @@ static __always_inline __m256i load_pixels(const u8 *row, size_t at, bool pairs)
 {
 	const void *from = row + (pairs ? 2 * at : at);
 
-	return pairs ? _mm256_cvtepu16_epi32(_mm_loadu_si128(from)) :
+	return pairs ? _mm256_cvtepu16_epi32(tcv_load128(from)) :
 		       _mm256_cvtepu8_epi32(_mm_loadl_epi64(from));
 }
 
@@ -50,8 +50,7 @@ static __always_inline void sweep(const struct tcv_filter_rows *rows,
 		}
 		even = _mm256_srlv_epi64(even, drop);
 		odd = _mm256_slli_epi64(_mm256_srlv_epi64(odd, drop), 32);
-		_mm256_storeu_si256((void *)(line + at),
-				    _mm256_or_si256(even, odd));
+		tcv_store256(line + at, _mm256_or_si256(even, odd));
 	}
 }
 
@@ -68,7 +67,7 @@ static void wide_down(const struct tcv_filter_rows *rows, void *carry,
 
 static __always_inline __m256i load_four(const u32 *from)
 {
-	return _mm256_cvtepu32_epi64(_mm_loadu_si128((const void *)from));
+	return _mm256_cvtepu32_epi64(tcv_load128(from));
 }
 
 /* One channel: a vector holds four taps. */
