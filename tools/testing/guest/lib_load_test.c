@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: MIT
+/* The library over many rounds, and under many threads. */
+#include <malloc.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "guest_rig.h"
+
+#define DESCRIPTORS 64
+#define ROUNDS 5000
+/* Still more than there are descriptors. */
+#define DEBUG_ROUNDS 150
+#define WARM_UP_ROUNDS 20
+
+#define THREADS 8
+#define THREAD_JOBS 18
+#define ELEMENTS 500
+#define ROOM TCV_SAMPLE_BYTES(ELEMENTS)
+
+/* Opens, queues a job after @before, and closes without waiting. */
+static int queue_and_leave(int dmabuf, int before)
+{
+	struct tinycv_image from = gray_at(NULL, SIDE, SIDE), to = from;
+	struct tinycv_batch *own;
+	struct tinycv *opened;
+	int fence;
+
+	from.planes[0].flags = TINYCV_PLANE_DMABUF;
+	from.planes[0].fd = dmabuf;
+	assert_works(tinycv_open(&opened, NULL));
+	assert_works(tinycv_buffer_create(opened, PAGE, &to.planes[0].buffer));
+	assert_works(tinycv_batch_create(opened, &own));
+	assert_works(tinycv_batch_rotl(own, &from, &to, 1));
+	if (before >= 0)
+		assert_works(tinycv_batch_after(own, before));
+	assert_works(tinycv_batch_submit(own, 0, &fence));
+	assert_int_equal(tinycv_last_engine(), TINYCV_ENGINE_ACCEL);
+	tinycv_buffer_destroy(to.planes[0].buffer);
+	tinycv_batch_destroy(own);
+	tinycv_close(opened);
+	return fence;
+}
+
+static void run_rounds(int dmabuf, int rounds)
+{
+	int fence = queue_and_leave(dmabuf, -1);
+
+	while (--rounds) {
+		int before = fence;
+
+		fence = queue_and_leave(dmabuf, before);
+		close(before);
+	}
+	assert_int_equal(fence_finish(fence), 0);
+}
+
+static void rounds_leave_nothing_behind(void **state)
+{
+	const char *kernel = getenv("TINYCV_VM_KERNEL");
+	bool debug = kernel && !strcmp(kernel, "debug");
+	struct rlimit before, limit;
+	size_t heap, mapped;
+	int dmabuf, descriptors;
+
+	must(getrlimit(RLIMIT_NOFILE, &before));
+	limit = (struct rlimit){ DESCRIPTORS, before.rlim_max };
+	must(setrlimit(RLIMIT_NOFILE, &limit));
+	assert_works(tinycv_buffer_export(src.buffer, TINYCV_ACCESS_READ,
+					  &dmabuf));
+
+	run_rounds(dmabuf, WARM_UP_ROUNDS);
+	descriptors = count_descriptors();
+	mapped = file_number("/proc/self/status", "VmSize:");
+	heap = mallinfo2().uordblks;
+	run_rounds(dmabuf, debug ? DEBUG_ROUNDS : ROUNDS);
+
+	/* Freed blocks that malloc keeps at hand count as used. */
+	assert_in_range(mallinfo2().uordblks, 0, heap + PAGE / 2);
+	assert_in_range(file_number("/proc/self/status", "VmSize:"), 0, mapped);
+	assert_int_equal(count_descriptors(), descriptors);
+	must(setrlimit(RLIMIT_NOFILE, &before));
+}
+
+/**
+ * struct worker - A thread, which cannot use cmocka's checks
+ * @thread: The thread.
+ * @ctx: Its context.
+ * @choices: Its samples.
+ * @sample: The current one.
+ * @want: Its serial result.
+ * @right: How many came out so.
+ */
+struct worker {
+	pthread_t thread;
+	struct tinycv *ctx;
+	struct tcv_random choices;
+	struct tcv_sample sample;
+	u8 want[ROOM];
+	int right;
+};
+
+static struct worker workers[THREADS];
+
+/* Every thread imports this for every job, so its handle comes and goes. */
+static int shared_source;
+static u8 *shared_bytes;
+
+static bool run_sample(struct worker *worker, struct tinycv_buffer *buffer,
+		       u32 kind)
+{
+	struct call call = {
+		.ctx = worker->ctx,
+		.src = { .flags = TINYCV_PLANE_DMABUF, .fd = shared_source },
+		.dst = { .buffer = buffer },
+	};
+	struct tcv_sample *sample = &worker->sample;
+	void *out;
+
+	if (tinycv_buffer_map(buffer, &out))
+		return false;
+
+	call_sample_make(sample, &worker->choices, kind, ELEMENTS);
+	memcpy(worker->want, out, sample->dst_size);
+	reference_run(sample, shared_bytes, worker->want);
+	return !call_sample(&call, sample) && tinycv_last_engine() == engine &&
+	       !memcmp(out, worker->want, sample->dst_size);
+}
+
+static void *work(void *argument)
+{
+	struct worker *worker = argument;
+	struct tinycv_buffer *buffer;
+
+	if (tinycv_buffer_create(worker->ctx, ROOM, &buffer))
+		return NULL;
+	for (u32 i = 0; i < THREAD_JOBS; i++)
+		worker->right +=
+			run_sample(worker, buffer, i % TCV_SAMPLE_KINDS);
+	tinycv_buffer_destroy(buffer);
+	return NULL;
+}
+
+static void run_workers(bool own_contexts)
+{
+	TINYCV_OPTS(tinycv_open_opts, opts, .engine = engine);
+	struct buffer source = buffer_new(rig.node, ALIGN(ROOM, PAGE));
+
+	fill_noise(&source);
+	shared_bytes = source.map;
+	shared_source = buffer_export(rig.node, &source, 0);
+
+	for (int i = 0; i < THREADS; i++) {
+		workers[i] = (struct worker){ .ctx = ctx, .choices.seed = i };
+		if (own_contexts)
+			assert_works(tinycv_open(&workers[i].ctx, &opts));
+		assert_int_equal(pthread_create(&workers[i].thread, NULL, work,
+						&workers[i]),
+				 0);
+	}
+	for (int i = 0; i < THREADS; i++) {
+		pthread_join(workers[i].thread, NULL);
+		if (own_contexts)
+			tinycv_close(workers[i].ctx);
+	}
+	for (int i = 0; i < THREADS; i++)
+		assert_int_equal(workers[i].right, THREAD_JOBS);
+}
+
+static void threads_on_one_context(void **state)
+{
+	run_workers(false);
+}
+
+static void threads_on_their_own_contexts(void **state)
+{
+	run_workers(true);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		LIB_TEST(rounds_leave_nothing_behind),
+		LIB_TEST_ON_ALL(threads_on_one_context),
+		LIB_TEST_ON_ALL(threads_on_their_own_contexts),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+/* What the tests of the library's user engine start with. */
+#ifndef HOST_RIG_H
+#define HOST_RIG_H
+
+#include "calls.h"
+#include "trial.h"
+
+/* A context with no node, open while the tests of a program run. */
+extern struct tinycv *ctx;
+
+int library_setup(void **state);
+int library_teardown(void **state);
+
+#define run_library_tests(tests) \
+	cmocka_run_group_tests(tests, library_setup, library_teardown)
+
+/* The same noise for the same @seed. */
+void fill_with_noise(void *bytes, size_t size, u64 seed);
+
+#endif /* HOST_RIG_H */
