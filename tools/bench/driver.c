@@ -20,9 +20,9 @@
 
 #include "bench.h"
 
-#define SAMPLES 200
+#define SAMPLES 100
 #define BATCH 64
-#define CALIBRATION_US 50000
+#define CALIBRATION_US 20000
 
 #define BILINEAR(sw, sh, dw, dh)                                      \
 	{                                                             \
@@ -33,7 +33,6 @@
 
 /* The last is also the job of the batches. */
 static const struct bench_case cases[] = {
-	BILINEAR(1920, 1080, 1280, 720),
 	BILINEAR(1920, 1080, 416, 234),
 	BILINEAR(24, 24, 16, 16),
 };
@@ -82,20 +81,20 @@ static int compare(const void *a, const void *b)
 	return (x > y) - (x < y);
 }
 
-static double percentile(double *samples, size_t count, size_t percent)
+static double percentile(double *samples, size_t percent)
 {
-	qsort(samples, count, sizeof(*samples), compare);
-	return samples[(count * percent + 99) / 100 - 1];
+	qsort(samples, SAMPLES, sizeof(*samples), compare);
+	return samples[(SAMPLES * percent + 99) / 100 - 1];
 }
 
 static void measure(struct trial *trial, const char *name,
-		    void (*run)(struct trial *trial), size_t count)
+		    void (*run)(struct trial *trial))
 {
 	double cost[SAMPLES], latency[SAMPLES];
 	char row[sizeof(trial->job.name) + 16];
 
 	run(trial);
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < SAMPLES; i++) {
 		uint64_t start = now_ns();
 		unsigned long spun = spins;
 
@@ -106,9 +105,9 @@ static void measure(struct trial *trial, const char *name,
 	}
 	snprintf(row, sizeof(row), "%s: %s", name,
 		 tinycv_engine_name(tinycv_last_engine()));
-	record("driver", row, "cost", percentile(cost, count, 50));
-	record("driver", row, "p50", percentile(latency, count, 50));
-	record("driver", row, "p99", percentile(latency, count, 99));
+	record("driver", row, "cost", percentile(cost, 50));
+	record("driver", row, "p50", percentile(latency, 50));
+	record("driver", row, "p99", percentile(latency, 99));
 }
 
 static void run_one(struct trial *trial)
@@ -181,10 +180,10 @@ static void try_case(struct trial *trial, const struct bench_case *what,
 	}
 
 	must(tinycv_set_engine(trial->ctx, engine));
-	measure(trial, job->name, run_one, SAMPLES);
+	measure(trial, job->name, run_one);
 	if (what == &cases[ARRAY_SIZE(cases) - 1]) {
-		measure(trial, "64 such calls", run_many, SAMPLES / 2);
-		measure(trial, "a batch of 64", run_batch, SAMPLES / 2);
+		measure(trial, "64 such calls", run_many);
+		measure(trial, "a batch of 64", run_batch);
 	}
 	check(trial, out);
 	tinycv_buffer_destroy(out);

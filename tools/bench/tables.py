@@ -56,14 +56,16 @@ def peer_rows(results: Results, unit: str) -> Iterator[list[str]]:
     rows = [row for group in results.values() for row in group.values()]
     columns = [column for column in (OURS, *PEERS, "memcpy")
                if any(column in row for row in rows)]
-    yield [f"Job ({unit})", *columns, "Ratio"]
+    yield [f"Job ({unit})", *columns, "To OpenCV", "Ratio"]
     for title, group in results.items():
         for name, row in group.items():
             yield [name, *(thousands(row.get(column)) for column in columns),
+                   f"{row['OpenCV'] / row[OURS]:.1f}" if "OpenCV" in row
+                   else "",
                    f"{lead(row):.2f}"]
         if title in AVERAGED and len(group) > 1:
             mean = geometric_mean(map(lead, group.values()))
-            yield [f"**{title}: geometric mean**", *[""] * len(columns),
+            yield [f"**{title}: geometric mean**", *[""] * (len(columns) + 1),
                    f"**{mean:.2f}**"]
 
 
