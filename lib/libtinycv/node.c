@@ -5,13 +5,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
 #include "node.h"
 
-#define NODE_FOLDER "/dev/accel"
-#define NODE_PREFIX "accel"
 #define DRIVER_NAME "tinycv"
 #define INTERFACE_MAJOR 1
 
@@ -130,63 +130,120 @@ int tcvl_node_check_engine(const struct tcvl_node *node,
 	return 0;
 }
 
-/* Moves the node called @name to @best if it is the better one. */
-static int consider(struct tcvl_node *best, const char *name,
-		    enum tinycv_engine engine)
+/* Opening another driver's node would wake its GPU, so ask sysfs first. */
+static bool is_foreign(const char *path)
 {
-	char path[sizeof(NODE_FOLDER) + NAME_MAX + 1];
+	char link[64], target[PATH_MAX];
+	struct stat file;
+	ssize_t length;
+
+	if (stat(path, &file))
+		return false;
+
+	snprintf(link, sizeof(link), "/sys/dev/char/%u:%u/device/driver",
+		 major(file.st_rdev), minor(file.st_rdev));
+	length = readlink(link, target, sizeof(target) - 1);
+	if (length < 0)
+		return false;
+
+	target[length] = '\0';
+	return !strstr(target, "/drivers/" DRIVER_NAME);
+}
+
+/**
+ * struct search - Looking for a node
+ * @engine: What it has to offer.
+ * @best: The best so far.
+ * @rank: How good that is.
+ * @denied: One could not be opened for want of permission.
+ * @shortage: The -errno of running out of memory or descriptors, which must
+ *	not pass for a machine with no driver.
+ */
+struct search {
+	enum tinycv_engine engine;
+	struct tcvl_node best;
+	enum rank rank;
+	bool denied;
+	int shortage;
+};
+
+static bool is_over(const struct search *search)
+{
+	return search->rank == RANK_ACCEL || search->shortage;
+}
+
+static void note_failure(struct search *search, int err)
+{
+	if (err == -EACCES)
+		search->denied = true;
+	if (err == -ENOMEM || err == -EMFILE || err == -ENFILE)
+		search->shortage = err;
+}
+
+static void consider(struct search *search, const char *folder,
+		     const char *name)
+{
 	struct tcvl_node node;
+	char path[PATH_MAX];
+	enum rank rank;
 	int err;
 
-	snprintf(path, sizeof(path), NODE_FOLDER "/%s", name);
-	err = open_quietly(&node, path);
-	if (err)
-		return err;
-
-	if (rank_for(&node, engine) > rank_for(best, engine)) {
-		tcvl_node_close(best);
-		*best = node;
-	} else {
-		tcvl_node_close(&node);
+	snprintf(path, sizeof(path), "%s/%s", folder, name);
+	err = is_foreign(path) ? -ENODEV : open_quietly(&node, path);
+	if (err) {
+		note_failure(search, err);
+		return;
 	}
-	return 0;
+
+	rank = rank_for(&node, search->engine);
+	if (rank <= search->rank) {
+		tcvl_node_close(&node);
+		return;
+	}
+
+	tcvl_node_close(&search->best);
+	search->best = node;
+	search->rank = rank;
 }
 
-static int is_node(const struct dirent *entry)
+static void scan(struct search *search, const char *folder, const char *prefix)
 {
-	return !strncmp(entry->d_name, NODE_PREFIX, strlen(NODE_PREFIX));
-}
+	struct dirent **entries;
+	int count = scandir(folder, &entries, NULL, versionsort);
 
-/* Running short must not pass for a machine with no driver. */
-static bool is_shortage(int err)
-{
-	return err == -ENOMEM || err == -EMFILE || err == -ENFILE;
+	if (count < 0) {
+		note_failure(search, -errno);
+		return;
+	}
+
+	for (int i = 0; i < count; i++) {
+		const char *name = entries[i]->d_name;
+
+		if (!is_over(search) && !strncmp(name, prefix, strlen(prefix)))
+			consider(search, folder, name);
+		free(entries[i]);
+	}
+	free(entries);
 }
 
 int tcvl_node_find(struct tcvl_node *node, enum tinycv_engine engine)
 {
-	struct dirent **entries = NULL;
-	int count = scandir(NODE_FOLDER, &entries, is_node, versionsort);
-	int err = count < 0 ? -errno : 0;
-	bool denied = false;
+	struct search search = { .engine = engine, .best.fd = -1 };
 
-	*node = (struct tcvl_node){ .fd = -1 };
-	for (int i = 0; i < count; i++) {
-		if (!is_shortage(err) && rank_for(node, engine) != RANK_ACCEL)
-			err = consider(node, entries[i]->d_name, engine);
-		denied |= err == -EACCES;
-		free(entries[i]);
-	}
-	free(entries);
+	/* On a kernel without the accel subsystem they are render nodes. */
+	scan(&search, "/dev/accel", "accel");
+	if (!is_over(&search))
+		scan(&search, "/dev/dri", "renderD");
 
-	if (is_shortage(err)) {
+	*node = search.best;
+	if (search.shortage) {
 		tcvl_node_close(node);
-		return tcvl_fail_with(err, NODE_FOLDER);
+		return tcvl_fail_with(search.shortage, "cannot open a node");
 	}
 	if (node->path || engine == TINYCV_ENGINE_AUTO)
 		return 0;
-	return tcvl_fail(-ENODEV, "no %s engine: %s in " NODE_FOLDER,
+	return tcvl_fail(-ENODEV, "no %s engine: %s",
 			 tinycv_engine_name(engine),
-			 denied ? "no permission to open a node" :
-				  "no tinycv node offers it");
+			 search.denied ? "no permission to open the node" :
+					 "no node offers it");
 }
