@@ -39,10 +39,10 @@ struct tinycv_client {
 	atomic64_t cpu_ns;
 
 	struct drm_sched_entity entity;
-	struct mutex submit_lock;
+	struct mutex submit_lock; /* seqno, and the order of queue */
 	u64 context;
 	u64 seqno;
-	spinlock_t queue_lock;
+	spinlock_t queue_lock; /* queue */
 	struct list_head queue;
 };
 

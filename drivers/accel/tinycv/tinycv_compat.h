@@ -15,10 +15,10 @@
  */
 #if IS_ENABLED(CONFIG_DRM_ACCEL)
 #define TINYCV_NODE_FEATURE DRIVER_COMPUTE_ACCEL
-#define TINYCV_NODE_FOPS DRM_ACCEL_FOPS
+#define tinycv_node_open accel_open
 #else
 #define TINYCV_NODE_FEATURE DRIVER_RENDER
-#define TINYCV_NODE_FOPS DRM_GEM_FOPS
+#define tinycv_node_open drm_open
 #endif
 
 #ifdef TINYCV_HAVE_BARE_NAMESPACE

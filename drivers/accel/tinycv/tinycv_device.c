@@ -23,10 +23,41 @@ static const struct drm_ioctl_desc tinycv_ioctls[] = {
 	DRM_IOCTL_DEF_DRV(TINYCV_SUBMIT, tinycv_ioctl_submit, DRM_RENDER_ALLOW),
 };
 
+/*
+ * DRM lets an accel node call the ioctls of a primary node, and some of those,
+ * such as GET_MAGIC, follow a master pointer that an accel file does not have.
+ */
+static bool tinycv_ioctl_allowed(unsigned int cmd)
+{
+	unsigned int flags;
+
+	return !drm_ioctl_flags(DRM_IOCTL_NR(cmd), &flags) ||
+	       (flags & DRM_RENDER_ALLOW);
+}
+
+static long tinycv_ioctl(struct file *filp, unsigned int cmd, unsigned long arg)
+{
+	return tinycv_ioctl_allowed(cmd) ? drm_ioctl(filp, cmd, arg) : -EACCES;
+}
+
+static long tinycv_compat_ioctl(struct file *filp, unsigned int cmd,
+				unsigned long arg)
+{
+	/* Without CONFIG_COMPAT that name is NULL, and cannot be called. */
+	typeof(drm_ioctl) *ioctl = drm_compat_ioctl;
+
+	return tinycv_ioctl_allowed(cmd) ? ioctl(filp, cmd, arg) : -EACCES;
+}
+
 static const struct file_operations tinycv_fops = {
 	.owner = THIS_MODULE,
-	TINYCV_NODE_FOPS,
+	.open = tinycv_node_open,
+	.release = drm_release,
+	.unlocked_ioctl = tinycv_ioctl,
+	.compat_ioctl = PTR_IF(IS_ENABLED(CONFIG_COMPAT), tinycv_compat_ioctl),
+	.mmap = drm_gem_mmap,
 	.show_fdinfo = drm_show_fdinfo,
+	.fop_flags = FOP_UNSIGNED_OFFSET,
 };
 
 static const struct drm_driver tinycv_drm_driver = {

@@ -35,9 +35,9 @@ struct tinycv_device {
 	struct drm_device drm;
 	struct tinycv_engine *engine;
 	struct tinycv_counters counters;
-	struct mutex imports_lock;
+	struct mutex imports_lock; /* imports */
 	struct list_head imports;
-	struct mutex dma_lock;
+	struct mutex dma_lock; /* mapped, bounce_bytes */
 	struct list_head mapped;
 	u64 bounce_bytes;
 };

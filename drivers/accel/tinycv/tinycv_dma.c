@@ -136,9 +136,10 @@ static int tinycv_dma_write_blocks(struct device *dev, struct tinycv_dma *dma)
 	for (; dma->num_blocks < count; dma->num_blocks++) {
 		struct tinycv_block *block = &dma->blocks[dma->num_blocks];
 
-		block->cpu = dma_alloc_coherent(dev, sizeof(*block->cpu),
-						&block->dma,
-						GFP_KERNEL | __GFP_NOWARN);
+		block->cpu =
+			dma_alloc_coherent(dev, sizeof(*block->cpu),
+					   &block->dma,
+					   GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
 		if (!block->cpu)
 			return -ENOMEM;
 		if (dma->num_blocks)

@@ -18,13 +18,14 @@
 #define MIN_UNITS_PER_MS 256
 
 #define MIN_DMA_BITS 32
+#define MAX_DMA_BITS 64
 
 static unsigned int timeout_ms = 2000;
 module_param(timeout_ms, uint, 0644);
 MODULE_PARM_DESC(timeout_ms,
 		 "Milliseconds without progress before a reset (default 2000)");
 
-static_assert(TCV_MAX_TABLE <= sizeof_field(struct tinycv_hw_command, table));
+static_assert(sizeof_field(struct tinycv_hw_command, table) >= TCV_MAX_TABLE);
 
 static unsigned int tinycv_timeout_ms(void)
 {
@@ -306,7 +307,7 @@ static int tinycv_engine_start(struct tinycv_engine *engine, int irq)
 
 	engine->caps = tinycv_ring_caps(&engine->ring);
 	bits = engine->caps.dma_bits;
-	if (bits < MIN_DMA_BITS || bits > BITS_PER_TYPE(u64) ||
+	if (bits < MIN_DMA_BITS || bits > MAX_DMA_BITS ||
 	    dma_set_mask_and_coherent(dev, GENMASK_ULL(bits - 1, 0)))
 		return dev_err_probe(dev, -EIO, "cannot do %u-bit DMA\n", bits);
 	dma_set_max_seg_size(dev, UINT_MAX);

@@ -57,7 +57,7 @@ static inline bool tinycv_engine_is_up(const struct tinycv_engine *engine)
 /*
  * For the bus glue. Takes over a powered device, and leaves it running until
  * @dev is unbound; the glue then registers &tinycv_engine.tdev. The interrupt
- * is an edge, and needs no acknowledgement.
+ * is an edge, and needs no acknowledgment.
  */
 struct tinycv_engine *tinycv_engine_probe(struct device *dev,
 					  void __iomem *regs,

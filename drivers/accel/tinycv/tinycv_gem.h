@@ -24,7 +24,7 @@ struct tinycv_bo {
 	size_t bytes;
 	bool read_only;
 	bool quarantined;
-	struct mutex map_lock;
+	struct mutex map_lock; /* map */
 	struct iosys_map map;
 	struct tinycv_dma *dma;
 	struct list_head import_node;

@@ -47,7 +47,7 @@ enum tinycv_hw_status {
 	TINYCV_HW_INTERNAL = 4,
 };
 
-#define TINYCV_HW_MAX_BUFFER (1U << 30)
+#define TINYCV_HW_MAX_BUFFER 0x40000000
 #define TINYCV_HW_BLOCK_SEGMENTS 255
 
 /* A run of bytes of a buffer. */
@@ -72,7 +72,7 @@ struct tinycv_hw_buffer {
 };
 
 /* The command has a letterbox table. */
-#define TINYCV_HW_COMMAND_TABLE (1U << 0)
+#define TINYCV_HW_COMMAND_TABLE 0x1
 
 /*
  * One operation. In @op, the handles and the table's address are zero. Buffers

@@ -9,6 +9,7 @@
 #include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/uidgid.h>
+#include <linux/vmalloc.h>
 #include <linux/wait.h>
 
 #include "tinycv_user.h"
@@ -16,7 +17,7 @@
 static unsigned int max_user_mb;
 module_param(max_user_mb, uint, 0644);
 MODULE_PARM_DESC(max_user_mb,
-		 "MiB of buffers for each user (default 0: half of RAM)");
+		 "MiB of buffers for each user (default 0: RAM / 4)");
 
 static unsigned int max_user_jobs = 512;
 module_param(max_user_jobs, uint, 0644);
@@ -81,7 +82,17 @@ u64 tinycv_user_max_bytes(void)
 {
 	u64 bytes = (u64)READ_ONCE(max_user_mb) * SZ_1M;
 
-	return bytes ?: (u64)totalram_pages() * (PAGE_SIZE / 2);
+	if (bytes)
+		return bytes;
+
+	/*
+	 * A buffer of one page takes about as much again for its scatter list,
+	 * and for the guard page of its mapping.
+	 */
+	bytes = (u64)totalram_pages() * (PAGE_SIZE / 4);
+	if (IS_ENABLED(CONFIG_64BIT))
+		return bytes;
+	return min_t(u64, bytes, (VMALLOC_END - VMALLOC_START) / 3);
 }
 
 u32 tinycv_user_max_jobs(void)

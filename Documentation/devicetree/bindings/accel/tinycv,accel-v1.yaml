@@ -29,7 +29,7 @@ properties:
       - const: doorbell
 
   interrupts:
-    description: An edge-triggered interrupt, which needs no acknowledgement
+    description: An edge-triggered interrupt, which needs no acknowledgment
     maxItems: 1
 
   clocks:
