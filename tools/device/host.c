@@ -29,18 +29,6 @@ static bool host_write(void *context, u64 address, const void *from,
 	return to && memcpy(to, from, bytes);
 }
 
-static void *host_alloc(void *context, size_t bytes)
-{
-	(void)context;
-	return malloc(bytes);
-}
-
-static void host_free(void *context, void *memory)
-{
-	(void)context;
-	free(memory);
-}
-
 static void host_pace(void *context)
 {
 	const struct host *host = context;
@@ -121,8 +109,8 @@ void host_serve(struct host *host)
 		.context = host,
 		.read = host_read,
 		.write = host_write,
-		.alloc = host_alloc,
-		.free = host_free,
+		.alloc = malloc,
+		.free = free,
 		.pace = host_pace,
 		.regs = host->link.page,
 		.kernels = tcv_best_kernels(),

@@ -21,16 +21,6 @@ struct job {
 	void *scratch;
 };
 
-static void *local_alloc(struct firmware *fw, size_t bytes)
-{
-	return fw->board->alloc(fw->board->context, bytes);
-}
-
-static void local_free(struct firmware *fw, void *memory)
-{
-	fw->board->free(fw->board->context, memory);
-}
-
 static enum tinycv_hw_status load_lists(struct firmware *fw, u32 count,
 					const struct tinycv_hw_buffer *from,
 					struct plane *planes,
@@ -88,7 +78,7 @@ static enum tinycv_hw_status stage(struct plane *plane,
 	u64 extent = tcv_region_extent(&region);
 
 	plane->region = region;
-	plane->local = local_alloc(plane->fw, extent);
+	plane->local = plane->fw->board->alloc(extent);
 	if (!plane->local)
 		return TINYCV_HW_INTERNAL;
 
@@ -119,7 +109,7 @@ static enum tinycv_hw_status compute(struct job *job)
 	const struct board *board = job->fw->board;
 	struct tcv_plan *plan;
 
-	job->scratch = local_alloc(job->fw, job->cost.scratch);
+	job->scratch = board->alloc(job->cost.scratch);
 	if (!job->scratch)
 		return TINYCV_HW_INTERNAL;
 
@@ -155,7 +145,7 @@ static enum tinycv_hw_status store(struct job *job)
 static void release(struct firmware *fw, struct plane *planes)
 {
 	for (u32 i = 0; i < PLANES; i++) {
-		local_free(fw, planes[i].local);
+		fw->board->free(planes[i].local);
 		scatter_free(fw, &planes[i].list);
 	}
 }
@@ -173,7 +163,7 @@ enum tinycv_hw_status command_run(struct firmware *fw,
 	if (!status)
 		status = store(&job);
 
-	local_free(fw, job.scratch);
+	fw->board->free(job.scratch);
 	release(fw, job.src);
 	release(fw, job.dst);
 	return status;

@@ -8,7 +8,7 @@
 
 /**
  * struct board - What the firmware runs on
- * @context: Passed to the functions.
+ * @context: Passed to @read, @write and @pace.
  * @read: DMA from a bus address. False if any of the bytes is not memory.
  * @write: DMA to a bus address, likewise.
  * @alloc: Local memory with any contents, or NULL.
@@ -22,8 +22,8 @@ struct board {
 	bool (*read)(void *context, u64 address, void *to, size_t bytes);
 	bool (*write)(void *context, u64 address, const void *from,
 		      size_t bytes);
-	void *(*alloc)(void *context, size_t bytes);
-	void (*free)(void *context, void *memory);
+	void *(*alloc)(size_t bytes);
+	void (*free)(void *memory);
 	void (*pace)(void *context);
 	void *regs;
 	const struct tcv_kernels *kernels;

@@ -16,8 +16,7 @@ enum tinycv_hw_status scatter_load(struct firmware *fw, struct scatter *list,
 		return TINYCV_HW_BAD_COMMAND;
 
 	list->segments =
-		fw->board->alloc(fw->board->context,
-				 buffer->segments * sizeof(*list->segments));
+		fw->board->alloc(buffer->segments * sizeof(*list->segments));
 	if (!list->segments)
 		return TINYCV_HW_INTERNAL;
 
@@ -40,7 +39,7 @@ enum tinycv_hw_status scatter_load(struct firmware *fw, struct scatter *list,
 
 void scatter_free(struct firmware *fw, struct scatter *list)
 {
-	fw->board->free(fw->board->context, list->segments);
+	fw->board->free(list->segments);
 }
 
 static u32 find_segment(const struct scatter *list, u64 offset)
