@@ -21,7 +21,7 @@ cli_libs = $(call pkg_libs,$(cli_packages)) -lm
 core_cflags := $(if $(filter -O3,$(CFLAGS)),-O3,-O2) -fno-strict-aliasing
 neon_flags-arm := -march=armv7-a -mfpu=neon
 cflags-lib/core := $(core_cflags)
-cflags-lib/core/x86 := $(core_cflags) -mavx2
+cflags-lib/core/x86 := $(core_cflags) -mavx2 -fsigned-char
 cflags-lib/core/arm := $(core_cflags) $(neon_flags-$(cpu))
 
 cflags-tools/cli = $(call pkg_cflags,$(cli_packages))
