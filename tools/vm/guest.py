@@ -102,11 +102,11 @@ class Guest(ExitStack):
         dtb = self.work / "guest.dtb"
         config = devicetree.write_tree(self.machine, dtb)
         self._start_qemu([
-            *command, "-dtb", str(dtb), "-S", *self._channel("test"),
-            "-qtest", "chardev:test", "-qtest-log", "none",
+            *command, "-dtb", str(dtb), "-S", *self._channel("qtest"),
+            "-qtest", "chardev:qtest", "-qtest-log", "none",
             *self._channel("monitor"), "-mon", "chardev=monitor"])
         try:
-            devicetree.configure(self.channels["test"], config)
+            devicetree.configure(self.channels["qtest"], config)
         except (Failure, OSError) as error:
             raise Failure("\n".join([str(error), *self._messages()])) from error
         self.channels["monitor"].sendall(b"cont\n")
