@@ -45,43 +45,6 @@ void tcvl_say_where(const char *noun, size_t index)
 	tcvl_say("%s %zu: %s", noun, index, cause);
 }
 
-/* What follows the name of the field. Each may take the value and limit. */
-static const char *const complaints[] = {
-	[DRM_TINYCV_REASON_TOO_SMALL] = "is %llu; the least is %llu",
-	[DRM_TINYCV_REASON_TOO_LARGE] = "is %llu; the most is %llu",
-	[DRM_TINYCV_REASON_MISMATCH] = "is %llu; it has to be %llu",
-	[DRM_TINYCV_REASON_UNKNOWN] = "is %llu, which has no meaning",
-	[DRM_TINYCV_REASON_NOT_ZERO] = "is not used, and has to be zero",
-	[DRM_TINYCV_REASON_UNSUPPORTED] =
-		"is %llu, which this operation or engine does not support",
-	[DRM_TINYCV_REASON_OUT_OF_BOUNDS] =
-		"needs %llu bytes; its buffer has %llu",
-	[DRM_TINYCV_REASON_OVERLAP] = "overlaps another plane of the operation",
-	[DRM_TINYCV_REASON_EMPTY_WINDOW] =
-		"leaves window %llu with nothing but padding",
-	[DRM_TINYCV_REASON_OVER_LIMIT] = "is %llu; the limit is %llu",
-	[DRM_TINYCV_REASON_NOT_FOUND] = "names nothing that the driver knows",
-	[DRM_TINYCV_REASON_READ_ONLY] = "is a read-only dma-buf",
-	[DRM_TINYCV_REASON_UNMAPPABLE] = "is out of this engine's reach",
-	[DRM_TINYCV_REASON_QUARANTINED] =
-		"is quarantined: a retired accelerator might still write it",
-	[DRM_TINYCV_REASON_NO_ENGINE] =
-		"names an engine that is absent or retired",
-};
-
-void tcvl_say_refusal(const struct drm_tinycv_refusal *why)
-{
-	const char *format = "is %llu, which was refused";
-	char complaint[MESSAGE_SIZE];
-
-	if (why->reason < ARRAY_SIZE(complaints) && complaints[why->reason])
-		format = complaints[why->reason];
-	snprintf(complaint, sizeof(complaint), format,
-		 (unsigned long long)why->value,
-		 (unsigned long long)why->limit);
-	tcvl_say("%.*s %s", (int)sizeof(why->field), why->field, complaint);
-}
-
 int tcvl_check_struct_size(const char *name, u64 size, size_t known)
 {
 	if (size < known || size > MAX_STRUCT_SIZE)

@@ -141,7 +141,7 @@ static void senseless_values_are_refused(void **state)
 	assert_fails(map_ramp(out, TINYCV_TYPE_F32, nan, NULL), -EINVAL,
 		     "opts.mean[2]");
 	assert_fails(map_ramp(out, TINYCV_TYPE_U32, NULL, NULL), -EOPNOTSUPP,
-		     "dst.type");
+		     "dst.type is u32");
 }
 
 static void bars_are_grey_unless_told(void **state)

@@ -254,6 +254,7 @@ static void refusals_name_the_field(void **state)
 	REFUSED(height, 3, "dst.height is 3; it has to be 4");
 	REFUSED(format, 99, "dst.format is 99");
 	REFUSED(type, 99, "dst.type is 99");
+	REFUSED(type, TINYCV_TYPE_S8, "dst.type is s8; it has to be u8");
 	REFUSED(batch, 2, "dst.");
 	REFUSED(reserved[2], 1, "dst.reserved");
 	REFUSED(planes[0].stride, 3,
