@@ -18,7 +18,7 @@ static void print_overview(void)
 
 	printf("\n%s\nExamples:\n", files);
 	for (int i = COMMAND_RESIZE; i <= COMMAND_LETTERBOX; i++)
-		printf("  tinycv %s%s\n", command_infos[i].name,
+		printf("  tinycv %s %s\n", command_infos[i].name,
 		       command_infos[i].example);
 
 	printf("\nExit status: 0; 1 for a bad file or a refused or failed job; 2 for wrong usage.\n"
@@ -57,6 +57,6 @@ void print_help(enum command command)
 	}
 
 	if (command != COMMAND_INFO)
-		printf("\n%s\nExample:\n  tinycv %s%s\n", files, info->name,
+		printf("\n%s\nExample:\n  tinycv %s %s\n", files, info->name,
 		       info->example);
 }

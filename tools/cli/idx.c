@@ -46,9 +46,8 @@ static int read_shape(FILE *file, struct shape *shape)
 	if (type < 0)
 		return type;
 	if (!layout.rank || layout.rank > MAX_RANK)
-		return fail(
-			"unsupported: %u dimensions, where 1 to %u are read",
-			layout.rank, MAX_RANK);
+		return fail("unsupported: %u dimensions, not 1 to %u",
+			    layout.rank, MAX_RANK);
 
 	err = read_exactly(file, sizes, layout.rank * sizeof(*sizes),
 			   "its header");

@@ -4,14 +4,16 @@
 
 #include "job.h"
 
-#define SHOW(from, member) \
-	printf("  %s: %" PRIu64 "\n", #member, (uint64_t)(from)->member)
-
 static const char *const op_names[] = {
 	[TINYCV_OP_RESIZE] = "resize", [TINYCV_OP_POOL] = "pool",
 	[TINYCV_OP_BORDER] = "border", [TINYCV_OP_LETTERBOX] = "letterbox",
 	[TINYCV_OP_ORIENT] = "orient", [TINYCV_OP_ROTL] = "rotl",
 };
+
+static void show(const char *name, uint64_t number)
+{
+	printf("  %s: %" PRIu64 "\n", name, number);
+}
 
 static void show_ops(uint64_t ops)
 {
@@ -62,21 +64,21 @@ static void show_engines(const struct tinycv_info *info)
 static void show_limits(const struct tinycv_limits *limits, bool node)
 {
 	printf("limits:\n");
-	SHOW(limits, size);
-	SHOW(limits, channels);
-	SHOW(limits, batch);
-	SHOW(limits, stride);
-	SHOW(limits, batch_stride);
-	SHOW(limits, window);
-	SHOW(limits, ops);
-	SHOW(limits, fences);
-	SHOW(limits, threads);
-	SHOW(limits, buffer_bytes);
-	SHOW(limits, scratch_bytes);
-	SHOW(limits, work);
+	show("size", limits->size);
+	show("channels", limits->channels);
+	show("batch", limits->batch);
+	show("stride", limits->stride);
+	show("batch_stride", limits->batch_stride);
+	show("window", limits->window);
+	show("ops", limits->ops);
+	show("fences", limits->fences);
+	show("threads", limits->threads);
+	show("buffer_bytes", limits->buffer_bytes);
+	show("scratch_bytes", limits->scratch_bytes);
+	show("work", limits->work);
 	if (node) {
-		SHOW(limits, user_bytes);
-		SHOW(limits, user_jobs);
+		show("user_bytes", limits->user_bytes);
+		show("user_jobs", limits->user_jobs);
 	}
 }
 
@@ -84,14 +86,14 @@ static void show_limits(const struct tinycv_limits *limits, bool node)
 static void show_counters(const struct tinycv_counters *counters)
 {
 	printf("counters:\n");
-	SHOW(counters, accel_jobs);
-	SHOW(counters, cpu_jobs);
-	SHOW(counters, simd_jobs);
-	SHOW(counters, failed_jobs);
-	SHOW(counters, fallbacks);
-	SHOW(counters, resets);
-	SHOW(counters, interrupts);
-	SHOW(counters, lost_interrupts);
+	show("accel_jobs", counters->accel_jobs);
+	show("cpu_jobs", counters->cpu_jobs);
+	show("simd_jobs", counters->simd_jobs);
+	show("failed_jobs", counters->failed_jobs);
+	show("fallbacks", counters->fallbacks);
+	show("resets", counters->resets);
+	show("interrupts", counters->interrupts);
+	show("lost_interrupts", counters->lost_interrupts);
 }
 
 int show_info(struct tinycv *ctx)

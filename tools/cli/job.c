@@ -4,6 +4,25 @@
 
 #include "job.h"
 
+#define MAX_SHAPE_TEXT 96
+
+struct shape_text {
+	char text[MAX_SHAPE_TEXT];
+};
+
+static struct shape_text describe(const struct shape *shape)
+{
+	struct shape_text result;
+	int used = 0;
+
+	if (shape->batch > 1)
+		used = sprintf(result.text, "%" PRIu64 " of ", shape->batch);
+	sprintf(result.text + used, "%" PRIu64 "x%" PRIu64 "x%" PRIu64 " %s",
+		shape->width, shape->height, shape->channels,
+		types[shape->type].name);
+	return result;
+}
+
 struct tinycv_image raw_image(const struct value *options)
 {
 	return (struct tinycv_image){
@@ -103,7 +122,7 @@ int job_create(struct job *job, struct tinycv *ctx,
 {
 	if (tinycv_batch_create(ctx, &job->batch) ||
 	    fill_batch(job, ctx, request))
-		return fail_library();
+		return about(describe(&job->in_shape).text, fail_library());
 	return 0;
 }
 
@@ -128,14 +147,6 @@ int job_run(struct job *job)
 	return err;
 }
 
-static void report_shape(const struct shape *shape)
-{
-	if (shape->batch > 1)
-		fprintf(stderr, "%" PRIu64 " of ", shape->batch);
-	fprintf(stderr, "%" PRIu64 "x%" PRIu64 "x%" PRIu64 " %s", shape->width,
-		shape->height, shape->channels, types[shape->type].name);
-}
-
 void job_report(const struct job *job, const struct request *request)
 {
 	const char *name = command_infos[request->command].name;
@@ -145,10 +156,9 @@ void job_report(const struct job *job, const struct request *request)
 	for (int engine = 0; engine < ENGINE_COUNT; engine++) {
 		if (!job->runs[engine])
 			continue;
-		fprintf(stderr, "%s: ", name);
-		report_shape(&job->in_shape);
-		fprintf(stderr, " -> ");
-		report_shape(&job->out_shape);
+		fprintf(stderr, "%s: %s -> %s", name,
+			describe(&job->in_shape).text,
+			describe(&job->out_shape).text);
 		if (job->runs[engine] > 1)
 			fprintf(stderr, ", %" PRIu64 " frames",
 				job->runs[engine]);

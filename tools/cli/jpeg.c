@@ -229,9 +229,8 @@ static int holds_jpeg(const struct shape *shape)
 		return fail("JPEG holds u8 elements, not %s: use .png or .npy",
 			    types[shape->type].name);
 	if (shape->channels != 1 && shape->channels != RGB_CHANNELS)
-		return fail(
-			"JPEG holds 1 or 3 channels and no alpha, not %u: use .png or .npy",
-			(unsigned int)shape->channels);
+		return fail("JPEG holds no alpha: 1 or 3 channels, not %u",
+			    (unsigned int)shape->channels);
 	return holds_picture(shape, "JPEG");
 }
 

@@ -8,7 +8,7 @@ The result is kept in the tree, so that installing needs no docutils:
 
 from pathlib import Path
 
-from docutils.core import publish_parts
+from docutils.core import publish_parts  # type: ignore[import]
 
 SOURCE = Path(__file__).resolve().parents[2] / "Documentation/command.rst"
 NOTICE = r""".\" SPDX-License-Identifier: MIT

@@ -30,7 +30,7 @@ struct header {
 	unsigned int rank;
 };
 
-static int malformed(const char *text)
+static int bad_syntax(const char *text)
 {
 	if (!*text)
 		return fail("malformed header: it ends early");
@@ -48,7 +48,7 @@ static bool skip(const char **text, const char *token)
 
 static int expect(const char **text, const char *token)
 {
-	return skip(text, token) ? 0 : malformed(*text);
+	return skip(text, token) ? 0 : bad_syntax(*text);
 }
 
 /* After an item: 1 if another follows, 0 if @closer has ended the list. */
@@ -64,10 +64,10 @@ static int parse_string(const char **text, char word[MAX_WORD])
 	const char *end;
 
 	if (!skip(text, "'") && !skip(text, "\""))
-		return malformed(*text);
+		return bad_syntax(*text);
 	end = strchr(*text, (*text)[-1]);
 	if (!end || end - *text >= MAX_WORD)
-		return malformed(*text);
+		return bad_syntax(*text);
 
 	snprintf(word, MAX_WORD, "%.*s", (int)(end - *text), *text);
 	*text = end + 1;
@@ -92,14 +92,14 @@ static int parse_shape(const char **text, struct header *header)
 	int more;
 
 	if (!skip(text, "("))
-		return malformed(*text);
+		return bad_syntax(*text);
 
 	header->rank = 0;
 	for (more = !skip(text, ")"); more > 0; more = more_items(text, ")")) {
 		char *end;
 
 		if (!isdigit((unsigned char)**text))
-			return malformed(*text);
+			return bad_syntax(*text);
 		if (header->rank == MAX_RANK)
 			return fail("unsupported: more than %u dimensions",
 				    MAX_RANK);
@@ -144,7 +144,7 @@ static int parse_header(const char *text, struct header *header)
 	int more;
 
 	if (!skip(&text, "{"))
-		return malformed(text);
+		return bad_syntax(text);
 	do {
 		more = parse_item(&text, header, seen);
 		if (!more)
@@ -178,9 +178,8 @@ static int read_header(FILE *file, struct header *header)
 		return err;
 	length = le32toh(length);
 	if (length > MAX_HEADER)
-		return fail(
-			"too large: the header has %u bytes, and the limit is %u",
-			length, MAX_HEADER);
+		return fail("the header has %u bytes, and the limit is %u",
+			    length, MAX_HEADER);
 
 	err = read_exactly(file, text, length, "its header");
 	return err ?: parse_header(text, header);
@@ -201,10 +200,10 @@ static int unsupported_type(const char *descr, char kind, unsigned long size)
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		if (names[i].kind == kind)
-			return fail(
-				"unsupported element type %s%.0lu ('%s'): convert it with astype()",
-				names[i].name,
-				names[i].sized ? size * CHAR_BIT : 0, descr);
+			return fail("unsupported element type %s%.0lu ('%s')",
+				    names[i].name,
+				    names[i].sized ? size * CHAR_BIT : 0,
+				    descr);
 	return fail("unsupported element type '%s'", descr);
 }
 
@@ -215,7 +214,7 @@ static int type_of(const char *descr)
 	char *end;
 
 	if (!*kind)
-		return malformed(descr);
+		return bad_syntax(descr);
 	size = strtoul(kind + 1, &end, 10);
 	for (int type = 0; !*end && type < TYPE_COUNT; type++)
 		if (types[type].kind == *kind && types[type].size == size)

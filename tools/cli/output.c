@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
 #include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -13,13 +15,13 @@
 #define MAX_LINKS 40
 
 static char temporary[PATH_MAX];
-static volatile sig_atomic_t temporary_exists;
+static atomic_bool temporary_exists;
 
 static void remove_temporary(void)
 {
 	if (temporary_exists)
 		unlink(temporary);
-	temporary_exists = 0;
+	temporary_exists = false;
 }
 
 static void on_signal(int number)
@@ -112,7 +114,7 @@ static void set_permissions(int fd, const struct stat *old)
 		 !fchown(fd, -1, old->st_gid))
 		fchmod(fd, old->st_mode & ACCESSPERMS);
 	else
-		fchmod(fd, old->st_mode & (S_IRWXU | S_IRWXO));
+		fchmod(fd, old->st_mode & 0707);
 }
 
 static int open_temporary(struct output *output, const char *path,
@@ -173,6 +175,6 @@ int output_close(struct output *output, int err)
 
 	if (err)
 		remove_temporary();
-	temporary_exists = 0;
+	temporary_exists = false;
 	return err;
 }

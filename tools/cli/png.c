@@ -18,8 +18,7 @@ static const int colour_types[] = {
 static void on_error(png_structp png, png_const_charp message)
 {
 	if (strstr(message, "Not enough image data"))
-		failure_set(
-			"truncated: it has fewer pixels than its header says");
+		failure_set("truncated: fewer pixels than the header says");
 	else
 		failure_set("bad PNG: %s", message);
 	png_longjmp(png, 1);

@@ -156,15 +156,12 @@ int tensor_gather(struct tensor *tensor, ptrdiff_t first,
 		  const ptrdiff_t steps[MAX_RANK])
 {
 	const struct shape *shape = &tensor->shape;
-	struct tensor result = { .shape = *shape };
-	uint8_t *row;
-	int err;
+	uint8_t *data = malloc(shape_bytes(shape));
+	uint8_t *row = data;
 
-	err = tensor_reserve(&result, shape_bytes(shape));
-	if (err)
-		return err;
+	if (!data)
+		return fail("out of memory to rearrange the pixels");
 
-	row = result.data;
 	for (ptrdiff_t n = 0; n < (ptrdiff_t)shape->batch; n++) {
 		for (ptrdiff_t y = 0; y < (ptrdiff_t)shape->height; y++) {
 			gather_row(row, tensor,
@@ -173,8 +170,9 @@ int tensor_gather(struct tensor *tensor, ptrdiff_t first,
 		}
 	}
 
-	tensor_free(tensor);
-	*tensor = result;
+	free(tensor->data);
+	tensor->data = data;
+	tensor->room = shape_bytes(shape);
 	return 0;
 }
 

@@ -86,6 +86,7 @@ FAILURES = [
     (f"resize {FILES} --size 2x2 --crop 9x9+60+0", "crop"),
     (f"resize {FILES} --size 2x2 --crop 9x9+4294967295+0", "crop"),
     (f"resize {FILES} --size 2x2 --filter area --coords asymmetric", "coords"),
+    ("resize float.npy out.npy --size 2x2", "resize: 3x2x1 f32: "),
     (f"pool {FILES} --op max --kernel 65x1", "kernel"),
     (f"border {FILES} --pad 4294967295,0,1,0", "16384"),
     (f"border {FILES} --pad 24,0,24,0 --in-place", "border: "),
@@ -116,6 +117,7 @@ def test_wrong_usage_is_status_2(sanitized, line, cause):
 @pytest.mark.parametrize("line, cause", FAILURES)
 def test_refusals_are_status_1(sanitized, line, cause):
     Path("folder.png").mkdir()
+    np.save("float.npy", np.zeros((2, 3), "float32"))
     sanitized.fails(1, cause, *line.split())
 
 
