@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The tinycv command, end to end: each engine has to say that it ran and to
+ * write the user engine's bytes, which the host's tests tie to OpenCV's.
+ */
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "machine.h"
+
+#define MAX_WORDS 32
+#define FRAMES 3
+#define FRAME_BYTES (202 * 118 * 3 / 2)
+#define RAW " --in-format nv12 --in-size 202x118"
+
+static char *folder;
+
+/* Standard input is the file "clip"; the others become "stdout" and "stderr". */
+static int command(const char *line, const char *engine)
+{
+	char *copy = strdup(text_of("tinycv %s --engine %s", line, engine));
+	const int create = O_WRONLY | O_CREAT | O_TRUNC;
+	char *words[MAX_WORDS] = {}, *rest = copy;
+	posix_spawn_file_actions_t files;
+	int status;
+	pid_t child;
+
+	for (int i = 0; i < MAX_WORDS - 1; i++)
+		words[i] = strsep(&rest, " ");
+
+	posix_spawn_file_actions_init(&files);
+	posix_spawn_file_actions_addopen(&files, 0, "clip", O_RDONLY, 0);
+	posix_spawn_file_actions_addopen(&files, 1, "stdout", create, 0600);
+	posix_spawn_file_actions_addopen(&files, 2, "stderr", create, 0600);
+	status = posix_spawnp(&child, "tinycv", &files, NULL, words, environ);
+	posix_spawn_file_actions_destroy(&files);
+	free(copy);
+
+	assert_int_equal(status, 0);
+	must(waitpid(child, &status, 0));
+	assert_true(WIFEXITED(status));
+	return WEXITSTATUS(status);
+}
+
+static void runs_on(const char *line, const char *engine, const char *used)
+{
+	if (command(line, engine) ||
+	    !strstr(file_read("stderr"), text_of("engine %s,", used)))
+		fail_msg("%s on %s: %s", line, engine, file_read("stderr"));
+}
+
+static void assert_same_files(const char *first, const char *second)
+{
+	FILE *a = fopen(first, "r"), *b = fopen(second, "r");
+	size_t length = 0;
+	int byte;
+
+	assert_non_null(a);
+	assert_non_null(b);
+	for (; (byte = getc_unlocked(a)) != EOF; length++)
+		if (byte != getc_unlocked(b))
+			fail_msg("%s differs at byte %zu", second, length);
+	assert_int_equal(getc(b), EOF);
+	assert_true(length > 0);
+	fclose(a);
+	fclose(b);
+}
+
+static void agrees(const char *line, const char *out)
+{
+	u64 interrupts;
+
+	runs_on(line, "user", "user");
+	must(rename(out, "want"));
+
+	interrupts = device_interrupts();
+	runs_on(line, "accel", "accel");
+	assert_true(device_interrupts() > interrupts);
+	assert_same_files("want", out);
+	must(unlink(out));
+
+	runs_on(line, "cpu", "cpu");
+	assert_same_files("want", out);
+}
+
+static int make_inputs(void **state)
+{
+	unsigned int seed = 1;
+	FILE *clip;
+
+	machine_reset();
+	folder = mkdtemp(strdup("/tmp/tinycv-command-XXXXXX"));
+	assert_non_null(folder);
+	must(chdir(folder));
+
+	clip = fopen("clip", "w");
+	assert_non_null(clip);
+	for (int i = 0; i < FRAMES * FRAME_BYTES; i++)
+		putc_unlocked(rand_r(&seed) >> 8, clip);
+	must(fclose(clip));
+
+	runs_on("orient clip in.png --in-format nv12 --in-size 202x354", "user",
+		"user");
+	runs_on("letterbox clip in.npy --size 37x29 --type f16 --std 9" RAW,
+		"user", "user");
+	return 0;
+}
+
+static int remove_files(void **state)
+{
+	static const char *const names[] = {
+		"clip",	  "in.png", "in.npy", "out.npy",
+		"stdout", "stderr", "want",   "out.png",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		unlink(names[i]);
+	return rmdir(folder);
+}
+
+static void resize_agrees(void **state)
+{
+	agrees("resize in.png out.png --size 256x99", "out.png");
+	agrees("resize in.png out.npy --size 33x21 --filter antialias --crop 150x99+7+9",
+	       "out.npy");
+}
+
+static void pool_agrees(void **state)
+{
+	agrees("pool in.png out.npy --op max --kernel 3x3 --stride 2x2 --ceil",
+	       "out.npy");
+	agrees("pool in.npy out.npy --op l2 --kernel 3x2 --pad 1,1,0,1",
+	       "out.npy");
+}
+
+static void border_agrees(void **state)
+{
+	agrees("border in.npy out.npy --pad 1,2,3,4 --value 0.5,-1,7",
+	       "out.npy");
+	agrees("border in.png out.npy --pad 9,8,7,6 --mode reflect --in-place",
+	       "out.npy");
+}
+
+static void orient_and_rotl_agree(void **state)
+{
+	agrees("orient in.png out.npy --rotate 90 --flip h", "out.npy");
+	agrees("rotl in.npy out.npy --bits 5", "out.npy");
+}
+
+static void streams_agree(void **state)
+{
+	agrees("letterbox - - --size 96x96 --planar --type f32 --std 255" RAW,
+	       "stdout");
+	agrees("border - - --pad 1,2,3,4 --mode wrap --in-place" RAW, "stdout");
+}
+
+static void auto_takes_the_accelerator_and_survives_it(void **state)
+{
+	const char *line = "resize in.png out.npy --size 50x40";
+
+	runs_on(line, "auto", "accel");
+	must(rename("out.npy", "want"));
+
+	control_set("fault", 1);
+	runs_on(line, "auto", "cpu");
+	assert_same_files("want", "out.npy");
+
+	/* A named engine fails instead, and the earlier output stays. */
+	control_set("fault", 1);
+	assert_int_equal(command("orient in.png out.npy", "accel"), 1);
+	assert_same_files("want", "out.npy");
+}
+
+static void info_shows_the_node_and_its_counters(void **state)
+{
+	u64 jobs;
+
+	assert_int_equal(command("info", "auto"), 0);
+	assert_non_null(strstr(file_read("stdout"), "node: /dev/"));
+	assert_non_null(strstr(file_read("stdout"), "accel: up"));
+	assert_non_null(strstr(file_read("stdout"), "cpu: up"));
+	jobs = file_number("stdout", "accel_jobs:");
+
+	runs_on("orient - -" RAW, "accel", "accel");
+	assert_int_equal(command("info", "auto"), 0);
+	assert_int_equal(file_number("stdout", "accel_jobs:"), jobs + FRAMES);
+}
+
+int main(void)
+{
+	static const struct CMUnitTest tests[] = {
+		cmocka_unit_test(resize_agrees),
+		cmocka_unit_test(pool_agrees),
+		cmocka_unit_test(border_agrees),
+		cmocka_unit_test(orient_and_rotl_agree),
+		cmocka_unit_test(streams_agree),
+		cmocka_unit_test(auto_takes_the_accelerator_and_survives_it),
+		cmocka_unit_test(info_shows_the_node_and_its_counters),
+	};
+
+	return cmocka_run_group_tests(tests, make_inputs, remove_files);
+}
