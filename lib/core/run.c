@@ -27,7 +27,7 @@ struct tcv_plan {
 
 const struct tcv_op *tcv_find_op(u32 kind)
 {
-	return kind + 1 < ARRAY_SIZE(ops) + 1 ? ops[kind] : NULL;
+	return kind < ARRAY_SIZE(ops) ? ops[kind] : NULL;
 }
 
 u64 tcv_ops_mask(void)
