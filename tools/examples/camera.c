@@ -26,7 +26,7 @@ static void check(int result)
 		errx(1, "%s", tinycv_last_error());
 }
 
-static void v4l2(int camera, unsigned long request, const void *argument)
+static void v4l2(int camera, unsigned long request, void *argument)
 {
 	if (ioctl(camera, request, argument))
 		err(1, "V4L2 request %lu", _IOC_NR(request));
@@ -36,7 +36,9 @@ static struct tinycv_image set_format(int camera)
 {
 	struct v4l2_format format = {
 		.type = capture,
-		.fmt.pix = { 640, 360, V4L2_PIX_FMT_YUYV },
+		.fmt.pix = { .width = 640,
+			     .height = 360,
+			     .pixelformat = V4L2_PIX_FMT_YUYV },
 	};
 
 	v4l2(camera, VIDIOC_S_FMT, &format);
@@ -73,7 +75,7 @@ static void start(int camera, struct tinycv *ctx, struct tinycv_buffer **frames)
 		close(share.fd);
 		v4l2(camera, VIDIOC_QBUF, &buffer);
 	}
-	v4l2(camera, VIDIOC_STREAMON, &capture);
+	v4l2(camera, VIDIOC_STREAMON, &request.type);
 }
 
 /* In place of a network: prints RGB in quarters along the picture's last row. */
@@ -101,7 +103,8 @@ static void infer(struct tinycv_buffer *tensor, struct tinycv_rect content)
 int main(int argc, char **argv)
 {
 	static const double scale[] = { 255, 255, 255 };
-	TINYCV_OPTS(tinycv_letterbox_opts, opts, .stddev = scale);
+	struct tinycv_letterbox_opts opts = { .sz = sizeof(opts),
+					      .stddev = scale };
 	const char *path = argc > 1 ? argv[1] : "/dev/video0";
 	struct tinycv_buffer *frames[VIDEO_MAX_FRAME] = { 0 };
 	struct tinycv_image frame, tensor = {

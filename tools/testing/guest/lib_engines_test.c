@@ -163,7 +163,7 @@ static struct tinycv_info info_of(const struct tinycv_open_opts *opts)
 
 	assert_works(tinycv_open(&opened, opts));
 	assert_works(tinycv_get_info(opened, &info));
-	info.node = info.node ? text_of("%s", info.node) : NULL;
+	info.node = text_of("%s", info.node ?: "none");
 	tinycv_close(opened);
 	return info;
 }
@@ -177,7 +177,7 @@ static void the_best_node_is_opened(void **state)
 	assert_int_equal(info.accel_state, TINYCV_ACCEL_UP);
 	assert_int_equal(info.accel_ops, info.user_ops);
 	assert_int_equal(info.driver_major, 1);
-	assert_null(info_of(&opts).node);
+	assert_string_equal(info_of(&opts).node, "none");
 
 	device_unbind();
 	info = info_of(NULL);

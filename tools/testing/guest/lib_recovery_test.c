@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* What the library does when the accelerator fails. */
 #include <pthread.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "guest_rig.h"
 
 #define SHORT_TIMEOUT_MS 300
+#define HUGE_PAGES "/proc/sys/vm/nr_hugepages"
 
 static const struct {
 	const char *name;
@@ -44,7 +46,28 @@ static void auto_redoes_a_failed_job(void **state)
 	assert_rotates_on(TINYCV_ENGINE_ACCEL, 7);
 }
 
-static void a_named_engine_does_not(void **state)
+/* The cpu engine may be unable to map a udmabuf of huge pages. */
+static void a_redo_finds_an_engine_that_reaches_the_buffer(void **state)
+{
+	struct tinycv_image huge = gray_at(NULL, SIDE, SIDE);
+	struct tinycv_plane *plane = &huge.planes[0];
+	u8 *data;
+
+	skip_unless(file_exists(HUGE_PAGES), "this kernel has no huge pages");
+	file_write(HUGE_PAGES, "1");
+	plane->flags = TINYCV_PLANE_DMABUF;
+	plane->fd = udmabuf_dmabuf(HUGE_PAGE, MFD_HUGETLB);
+	plane->offset = 3 * PAGE;
+	file_write(HUGE_PAGES, "0");
+
+	arm("fault");
+	assert_works(tinycv_rotl(ctx, &src.image, &huge, 1));
+	assert_int_not_equal(tinycv_last_engine(), TINYCV_ENGINE_ACCEL);
+	data = map_shared(plane->fd, HUGE_PAGE, PROT_READ, 0);
+	assert_rotated(data + plane->offset, src.data, PAGE, 1);
+}
+
+static void a_named_engine_redoes_nothing(void **state)
 {
 	struct tinycv_image pointer = gray_at(dst.data, SIDE, SIDE);
 
@@ -178,7 +201,8 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		LIB_TEST(auto_redoes_a_failed_job),
-		LIB_TEST(a_named_engine_does_not),
+		LIB_TEST(a_redo_finds_an_engine_that_reaches_the_buffer),
+		LIB_TEST(a_named_engine_redoes_nothing),
 		LIB_TEST(only_a_batch_that_keeps_its_input_is_redone),
 		LIB_TEST(a_failure_cancels_what_waits_for_it),
 		LIB_TEST_ON_ALL(a_failure_cancels_what_waits_for_it),

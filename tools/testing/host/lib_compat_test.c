@@ -4,7 +4,7 @@
 
 #include "host_rig.h"
 
-static char in[] = "abcdef", out[32];
+static char in[8] = "abcdef", out[32];
 static const TinyMat wide = { 2, 3, 1, in };
 static const TinyMat wide_out = { 2, 3, 1, out }, tall_out = { 3, 2, 1, out };
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* What the library adds to a letterbox: geometry, tables, crops and boxes. */
+#include <float.h>
 #include <math.h>
 
 #include "host_rig.h"
@@ -112,7 +113,8 @@ static void floats_are_the_nearest(void **state)
 
 static void integers_are_rounded_and_saturated(void **state)
 {
-	const double mean[] = { 0, 100, 0 }, stddev[] = { 2, 0.5, 1e-320 };
+	const double mean[] = { 0, 100, 0 },
+		     stddev[] = { 2, 0.5, DBL_TRUE_MIN };
 	s8 out[3][VALUES];
 
 	assert_works(map_ramp(out, TINYCV_TYPE_S8, NULL, NULL));

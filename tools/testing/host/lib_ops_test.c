@@ -48,15 +48,15 @@ static double seconds(clockid_t clock)
 	struct timespec time;
 
 	clock_gettime(clock, &time);
-	return time.tv_sec + time.tv_nsec * 1e-9;
+	return time.tv_sec + time.tv_nsec / 1e9;
 }
 
 static void threads_share_a_large_job(void **state)
 {
 	TINYCV_OPTS(tinycv_open_opts, opts, .engine = TINYCV_ENGINE_USER,
 		    .threads = 3);
-	const u32 width = 2501, height = 2203, size = width * height;
 	TINYCV_OPTS(tinycv_resize_opts, how, .filter = TINYCV_FILTER_ANTIALIAS);
+	const u32 width = 2501, height = 2203, size = width * height;
 	u8 *in = malloc(size), *one = calloc(size, 1), *three = calloc(size, 1);
 	struct tinycv_image src = gray_at(in, width, height);
 	struct tinycv_image dst = gray_at(one, 1000, 701);
@@ -209,7 +209,7 @@ static void border_values_have_to_fit(void **state)
 		{ TINYCV_TYPE_F16, 65519.9, 0x7bff },
 		{ TINYCV_TYPE_F16, 65520, -1 },
 		{ TINYCV_TYPE_F16, 1e300, -1 },
-		{ TINYCV_TYPE_F16, -1e-300, 0x8000 },
+		{ TINYCV_TYPE_F16, -1 / 1e300, 0x8000 },
 		{ TINYCV_TYPE_F16, -INFINITY, 0xfc00 },
 		{ TINYCV_TYPE_F16, NAN, 0x7e00 },
 		{ TINYCV_TYPE_F32, 0.1, 0x3dcccccd },

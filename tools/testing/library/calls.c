@@ -90,9 +90,10 @@ static struct tinycv_edges edges_of(struct drm_tinycv_edges size)
 				      size.left };
 }
 
-#define CALL(to, name, ...)                                            \
-	((to)->batch ? tinycv_batch_##name((to)->batch, __VA_ARGS__) : \
-		       tinycv_##name((to)->ctx, __VA_ARGS__))
+/* Calls an operation on the context of "call", or adds it to the batch. */
+#define CALL(name, ...)                                                \
+	(call->batch ? tinycv_batch_##name(call->batch, __VA_ARGS__) : \
+		       tinycv_##name(call->ctx, __VA_ARGS__))
 
 static int call_resize(const struct call *call, const struct tinycv_image *src,
 		       const struct tinycv_image *dst,
@@ -101,7 +102,7 @@ static int call_resize(const struct call *call, const struct tinycv_image *src,
 	TINYCV_OPTS(tinycv_resize_opts, opts, .crop = rect_of(resize->crop),
 		    .filter = resize->filter, .coords = resize->coords);
 
-	return CALL(call, resize, src, dst, &opts);
+	return CALL(resize, src, dst, &opts);
 }
 
 static int call_pool(const struct call *call, const struct tinycv_image *src,
@@ -115,7 +116,7 @@ static int call_pool(const struct call *call, const struct tinycv_image *src,
 		    .dilation_y = pool->dilation_y,
 		    .padding = edges_of(pool->padding));
 
-	return CALL(call, pool, src, dst, &opts);
+	return CALL(pool, src, dst, &opts);
 }
 
 static int call_border(const struct call *call, const struct tinycv_image *src,
@@ -127,7 +128,7 @@ static int call_border(const struct call *call, const struct tinycv_image *src,
 
 	for (size_t i = 0; i < ARRAY_SIZE(opts.value); i++)
 		opts.value[i] = value_of(border->value[i], dst->type);
-	return CALL(call, border, border->flags ? NULL : src, dst, &opts);
+	return CALL(border, border->flags ? NULL : src, dst, &opts);
 }
 
 static int call_letterbox(const struct call *call,
@@ -136,16 +137,20 @@ static int call_letterbox(const struct call *call,
 			  const struct tcv_sample *sample)
 {
 	const struct drm_tinycv_letterbox *box = &sample->op.letterbox;
-	TINYCV_OPTS(tinycv_letterbox_opts, opts, .fill = box->fill,
-		    .filter = box->resize.filter, .coords = box->resize.coords,
-		    .crop = rect_of(box->resize.crop),
-		    .content = rect_of(box->content));
+	struct tinycv_letterbox_opts opts = {
+		.sz = sizeof(opts),
+		.fill = box->fill,
+		.filter = box->resize.filter,
+		.coords = box->resize.coords,
+		.crop = rect_of(box->resize.crop),
+		.content = rect_of(box->content),
+	};
 
 	if (sample->table_size)
 		opts.table = sample->table;
 	if (!box->content.width)
 		opts.flags = TINYCV_LETTERBOX_STRETCH;
-	return CALL(call, letterbox, src, dst, &opts, NULL);
+	return CALL(letterbox, src, dst, &opts, NULL);
 }
 
 int call_sample(const struct call *call, const struct tcv_sample *sample)
@@ -164,9 +169,9 @@ int call_sample(const struct call *call, const struct tcv_sample *sample)
 	case DRM_TINYCV_OP_LETTERBOX:
 		return call_letterbox(call, &src, &dst, sample);
 	case DRM_TINYCV_OP_ORIENT:
-		return CALL(call, orient, &src, &dst, op->orient.turns,
+		return CALL(orient, &src, &dst, op->orient.turns,
 			    op->orient.flags);
 	default:
-		return CALL(call, rotl, &src, &dst, op->rotl.bits);
+		return CALL(rotl, &src, &dst, op->rotl.bits);
 	}
 }
