@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Colour conversion and tensor output for NEON. */
+#include "../resize_kernels.h"
+#include "shuffle.h"
+
+#define VECTOR 16U
+
+/* The fractional bits that are left in the top half of a sum. */
+#define TOP_BITS (TCV_MATRIX_BITS - 16)
+
+static __always_inline int16x8_t tops(int32x4_t low, int32x4_t high)
+{
+	return vreinterpretq_s16_u16(tcv_tops(vreinterpretq_u32_s32(low),
+					      vreinterpretq_u32_s32(high)));
+}
+
+/* Green is reached by way of blue, which saves copying the luma term. */
+static __always_inline uint8x8x3_t convert8(const struct tcv_matrix *m,
+					    uint8x8_t luma, uint8x8_t cb,
+					    uint8x8_t cr)
+{
+	const uint8x8_t grey = vdup_n_u8(TCV_CHROMA_ZERO);
+	int16x8_t y = vreinterpretq_s16_u16(vmovl_u8(luma));
+	int16x8_t u = vreinterpretq_s16_u16(vsubl_u8(cb, grey));
+	int16x8_t v = vreinterpretq_s16_u16(vsubl_u8(cr, grey));
+	int32x4_t u0 = vmovl_s16(vget_low_s16(u)), u1 = vmovl_s16(vget_high_s16(u));
+	int32x4_t v0 = vmovl_s16(vget_low_s16(v)), v1 = vmovl_s16(vget_high_s16(v));
+	int32x4_t low = vmulq_n_s32(vmovl_s16(vget_low_s16(y)), m->y);
+	int32x4_t high = vmulq_n_s32(vmovl_s16(vget_high_s16(y)), m->y);
+	int16x8_t r, g, b;
+
+	r = vcombine_s16(vaddhn_s32(low, vmulq_n_s32(v0, m->rv)),
+			 vaddhn_s32(high, vmulq_n_s32(v1, m->rv)));
+	low = vmlaq_n_s32(low, u0, m->bu);
+	high = vmlaq_n_s32(high, u1, m->bu);
+	b = tops(low, high);
+	low = vmlaq_n_s32(vmlaq_n_s32(low, u0, m->gu - m->bu), v0, m->gv);
+	high = vmlaq_n_s32(vmlaq_n_s32(high, u1, m->gu - m->bu), v1, m->gv);
+	g = tops(low, high);
+
+	return (uint8x8x3_t){ { vqrshrun_n_s16(r, TOP_BITS),
+				vqrshrun_n_s16(g, TOP_BITS),
+				vqrshrun_n_s16(b, TOP_BITS) } };
+}
+
+static __always_inline void convert16(const struct tcv_matrix *m,
+				      const u8 *const *yuv, u8 *const *rgb,
+				      size_t at)
+{
+	uint8x16_t y = vqsubq_u8(vld1q_u8(yuv[0] + at), vdupq_n_u8(m->black));
+	uint8x16_t u = vld1q_u8(yuv[1] + at), v = vld1q_u8(yuv[2] + at);
+	uint8x8x3_t low = convert8(m, vget_low_u8(y), vget_low_u8(u), vget_low_u8(v));
+	uint8x8x3_t high = convert8(m, vget_high_u8(y), vget_high_u8(u), vget_high_u8(v));
+
+#pragma GCC unroll 3
+	for (u32 c = 0; c < TCV_COLOURS; c++)
+		vst1q_u8(rgb[c] + at, vcombine_u8(low.val[c], high.val[c]));
+}
+
+static void yuv_to_rgb(const struct tcv_matrix *matrix, const u8 *const *yuv,
+		       u8 *const *rgb, u32 count)
+{
+	const u8 *const in[] = { yuv[0], yuv[1], yuv[2] };
+	u8 *const out[] = { rgb[0], rgb[1], rgb[2] };
+	const struct tcv_matrix m = *matrix;
+
+	for (size_t at = 0; at < count - VECTOR; at += VECTOR)
+		convert16(&m, in, out, at);
+	convert16(&m, in, out, count - VECTOR);
+}
+
+static __always_inline void store_planes(u8 *const *planes, size_t at,
+					 const uint8x16_t *colours)
+{
+	vst1q_u8(planes[0] + at, colours[0]);
+	vst1q_u8(planes[1] + at, colours[1]);
+	vst1q_u8(planes[2] + at, colours[2]);
+}
+
+static void split(const u8 *in, u32 channels, u8 *const *planes, u32 count)
+{
+	u8 *const out[] = { planes[0], planes[1], planes[2] };
+
+	for (size_t next = 0; next < count; next += VECTOR) {
+		size_t at = min_t(size_t, next, count - VECTOR);
+
+		if (channels == TCV_COLOURS) {
+			uint8x16x3_t pixels = vld3q_u8(in + at * TCV_COLOURS);
+
+			store_planes(out, at, pixels.val);
+		} else {
+			uint8x16x4_t pixels = vld4q_u8(in + at * 4);
+
+			store_planes(out, at, pixels.val);
+		}
+	}
+}
+
+static void merge(u8 *const *planes, u8 *out, u32 count)
+{
+	const u8 *r = planes[0], *g = planes[1], *b = planes[2];
+
+	for (size_t next = 0; next < count; next += VECTOR) {
+		size_t at = min_t(size_t, next, count - VECTOR);
+		uint8x16x3_t pixels = { { vld1q_u8(r + at), vld1q_u8(g + at),
+					  vld1q_u8(b + at) } };
+
+		vst3q_u8(out + at * TCV_COLOURS, pixels);
+	}
+}
+
+static void map8(const u8 *restrict table, const u8 *in, u8 *restrict out,
+		 u32 count)
+{
+	for (size_t next = 0; next < count; next += VECTOR) {
+		size_t at = min_t(size_t, next, count - VECTOR);
+
+		vst1q_u8(out + at, tcv_look_up(table, vld1q_u8(in + at)));
+	}
+}
+
+/* Half of a period is a whole number of pixels too. */
+static void fill(const u8 *pattern, u8 *out, u32 count)
+{
+	const uint8x16_t period[] = { vld1q_u8(pattern), vld1q_u8(pattern + 16),
+				      vld1q_u8(pattern + 32) };
+	size_t at = 0, last = count - VECTOR;
+
+	for (; at + TCV_FILL_PERIOD <= count; at += TCV_FILL_PERIOD) {
+#pragma GCC unroll 6
+		for (size_t i = 0; i < TCV_FILL_PERIOD / VECTOR; i++)
+			vst1q_u8(out + at + i * VECTOR,
+				 period[i % ARRAY_SIZE(period)]);
+	}
+	for (size_t i = 0; at + i < last; i += VECTOR)
+		vst1q_u8(out + at + i, vld1q_u8(pattern + i));
+	vst1q_u8(out + last, vld1q_u8(pattern + last % TCV_FILL_PERIOD));
+}
+
+const struct tcv_resize_kernels tcv_simd_resize_kernels = {
+	.shuffle = &tcv_simd_shuffle_kernels,
+	.linear8 = tcv_simd_linear8,
+	.linear16 = tcv_scalar_linear16,
+	.yuv_to_rgb = yuv_to_rgb,
+	.split = split,
+	.merge = merge,
+	.map8 = map8,
+	.fill = fill,
+};

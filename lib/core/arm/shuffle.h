@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* The byte shuffles of arm64, and what stands in for them on ARMv7. */
+#ifndef TCV_ARM_SHUFFLE_H
+#define TCV_ARM_SHUFFLE_H
+
+#include "../simd.h"
+
+#define TCV_NEON_WINDOW 32
+
+#ifdef __aarch64__
+
+/* Chooses among the 32 bytes at @window. */
+static __always_inline uint8x16_t tcv_choose(const u8 *window, uint8x16_t taps)
+{
+	return vqtbl2q_u8(vld1q_u8_x2(window), taps);
+}
+
+/* Chooses among the 256 bytes at @table. */
+static __always_inline uint8x16_t tcv_look_up(const u8 *table, uint8x16_t index)
+{
+	uint8x16_t found = vqtbl4q_u8(vld1q_u8_x4(table), index);
+
+#pragma GCC unroll 3
+	for (u32 i = 64; i < 256; i += 64)
+		found = vqtbx4q_u8(found, vld1q_u8_x4(table + i),
+				   vsubq_u8(index, vdupq_n_u8(i)));
+	return found;
+}
+
+/* The top 16 bits of each element of @low, and then of @high. */
+static __always_inline uint16x8_t tcv_tops(uint32x4_t low, uint32x4_t high)
+{
+	return vuzp2q_u16(vreinterpretq_u16_u32(low),
+			  vreinterpretq_u16_u32(high));
+}
+
+#else
+
+static __always_inline uint8x8x4_t tcv_load_window(const u8 *window)
+{
+	union {
+		uint8x16x2_t whole;
+		uint8x8x4_t parts;
+	} bytes = { { { vld1q_u8(window), vld1q_u8(window + 16) } } };
+
+	return bytes.parts;
+}
+
+static __always_inline uint8x16_t tcv_choose(const u8 *window, uint8x16_t taps)
+{
+	uint8x8x4_t bytes = tcv_load_window(window);
+
+	return vcombine_u8(vtbl4_u8(bytes, vget_low_u8(taps)),
+			   vtbl4_u8(bytes, vget_high_u8(taps)));
+}
+
+static __always_inline uint8x16_t tcv_look_up(const u8 *table, uint8x16_t index)
+{
+	uint8x16_t found = tcv_choose(table, index);
+
+	for (u32 i = TCV_NEON_WINDOW; i < 256; i += TCV_NEON_WINDOW) {
+		index = vsubq_u8(index, vdupq_n_u8(TCV_NEON_WINDOW));
+		found = vorrq_u8(found, tcv_choose(table + i, index));
+	}
+	return found;
+}
+
+static __always_inline uint16x8_t tcv_tops(uint32x4_t low, uint32x4_t high)
+{
+	return vcombine_u16(vshrn_n_u32(low, 16), vshrn_n_u32(high, 16));
+}
+
+#endif /* __aarch64__ */
+
+#endif /* TCV_ARM_SHUFFLE_H */
