@@ -78,12 +78,16 @@ static int check_fit(const struct drm_tinycv_op *op,
 	const struct drm_tinycv_edges *size = &op->border.size;
 	u32 columns = op->dst.width - 1, rows = op->dst.height - 1;
 
-	return tcv_check_supported(why, "dst.format", op->dst.format, TCV_FORMATS_INTERLEAVED) ?:
-		       tcv_check_range(why, "border.size.top", size->top, 0, rows) ?:
-		       tcv_check_range(why, "border.size.bottom", size->bottom, 0, rows - size->top) ?:
-		       tcv_check_range(why, "border.size.left", size->left, 0, columns) ?:
-		       tcv_check_range(why, "border.size.right", size->right, 0,
-				       columns - size->left);
+	if (tcv_check_supported(why, "dst.format", op->dst.format,
+				TCV_FORMATS_INTERLEAVED) ||
+	    tcv_check_range(why, "border.size.top", size->top, 0, rows) ||
+	    tcv_check_range(why, "border.size.bottom", size->bottom, 0,
+			    rows - size->top) ||
+	    tcv_check_range(why, "border.size.left", size->left, 0, columns) ||
+	    tcv_check_range(why, "border.size.right", size->right, 0,
+			    columns - size->left))
+		return tcv_errno(why);
+	return 0;
 }
 
 static int check_images(const struct drm_tinycv_op *op,
@@ -95,8 +99,10 @@ static int check_images(const struct drm_tinycv_op *op,
 
 	if (tcv_in_place(op))
 		return check_fit(op, why);
-	return tcv_check_same_pixels(op, why) ?:
-		       tcv_check_dst_size(op, width, height, why);
+	if (tcv_check_same_pixels(op, why) ||
+	    tcv_check_dst_size(op, width, height, why))
+		return tcv_errno(why);
+	return 0;
 }
 
 static int border_check(const struct tcv_task *task, struct tcv_needs *needs,
@@ -108,21 +114,20 @@ static int border_check(const struct tcv_task *task, struct tcv_needs *needs,
 	u32 sides = size->left + size->right;
 	u32 offsets = has_offsets(op->border.mode) ? sides : 0;
 	u32 middle_rows = tcv_in_place(op) ? size->top + size->bottom : rows;
-	int err;
 
-	err = tcv_check_enum(why, "border.mode", op->border.mode, DRM_TINYCV_BORDER_WRAP) ?:
-		      tcv_check_flags(why, "border.flags", op->border.flags, DRM_TINYCV_BORDER_IN_PLACE) ?:
-		      check_images(op, why) ?:
-					      check_values(op, why);
-	if (err)
-		return err;
+	if (tcv_check_enum(why, "border.mode", op->border.mode,
+			   DRM_TINYCV_BORDER_WRAP) ||
+	    tcv_check_flags(why, "border.flags", op->border.flags,
+			    DRM_TINYCV_BORDER_IN_PLACE) ||
+	    check_images(op, why) || check_values(op, why))
+		return tcv_errno(why);
 
 	needs->state = sizeof(struct border) + offsets * sizeof(u32);
 	needs->work =
 		tcv_move_work(size->left, rows, channels) +
 		tcv_move_work(size->right, rows, channels) +
 		tcv_move_work(op->dst.width - sides, middle_rows, channels) +
-		(u64)offsets * COLUMN_WORK;
+		(u64)rows * 2 * TCV_MOVE_ROW_WORK + (u64)offsets * COLUMN_WORK;
 	return 0;
 }
 
@@ -219,60 +224,78 @@ static void border_start(void *state, const struct tcv_band *band)
 	b->y = band->first;
 }
 
-/* Makes @count pixels from b->x on, all left of, in or right of the inside. */
-static void fill(const struct border *b, u8 *dst, const u8 *src, u32 count,
-		 bool inner_row)
+enum part {
+	LEFT,
+	MIDDLE,
+	RIGHT
+};
+
+/* One destination row, and the inner row that it repeats. */
+struct row {
+	u8 *dst;
+	const u8 *src;
+	bool inner;
+};
+
+/* Makes @count pixels from column @x on, all within one part of the row. */
+static __always_inline void fill(const struct border *b, struct row row,
+				 enum part part, size_t x, u32 count)
 {
-	u32 inner_x = b->x - b->size.left;
-	bool inner_column = inner_x < b->inner_width;
-	bool left = b->x < b->size.left;
+	size_t last = b->inner_width - 1;
+	u8 *dst = row.dst + x * b->pixel;
 
 	if (b->mode == DRM_TINYCV_BORDER_CONSTANT &&
-	    !(inner_row && inner_column))
+	    !(row.inner && part == MIDDLE))
 		tcv_repeat_pixel(dst, b->value, count * b->value_count,
 				 b->value_size);
-	else if (inner_column)
-		b->kernels->copy(dst, src + (size_t)inner_x * b->pixel,
+	else if (part == MIDDLE)
+		b->kernels->copy(dst, row.src + (x - b->size.left) * b->pixel,
 				 count * b->pixel);
 	else if (has_offsets(b->mode))
-		tcv_pick_pixels(dst, src,
-				&b->offsets[left ? b->x :
-						   b->x - b->inner_width],
+		tcv_pick_pixels(dst, row.src,
+				&b->offsets[part == LEFT ? x :
+							   x - b->inner_width],
 				count, b->pixel);
 	else
 		tcv_repeat_pixel(dst,
-				 src + (left ? 0 :
-					       (size_t)(b->inner_width - 1) *
-							b->pixel),
+				 row.src + (part == LEFT ? 0 : last * b->pixel),
 				 count, b->pixel);
 }
 
-static bool run_row(struct border *b, s32 *budget)
+/* Goes on up to column @end, and returns false if the budget runs out first. */
+static __always_inline bool run_part(struct border *b, struct row row,
+				     enum part part, u32 end, s32 *budget)
 {
-	u32 left = b->size.left, right = left + b->inner_width;
-	u32 width = right + b->size.right;
-	s32 y = b->y - b->size.top;
-	bool inner_row = (u32)y < b->inner_height;
-	u8 *dst = b->band->dst[0] + b->y * b->dst_stride;
-	const u8 *src = b->inner +
-			source_of(b->mode, y, b->inner_height) * b->src_stride;
-
-	while (b->x < width) {
-		u32 end = b->x < left ? left : b->x < right ? right : width;
+	while (b->x < end) {
 		u32 count = min(end - b->x, b->step_pixels);
 
 		if (*budget <= 0)
 			return false;
-		if (b->in_place && inner_row && b->x == left) {
-			b->x = right;
-			continue;
-		}
-		fill(b, dst + (size_t)b->x * b->pixel, src, count, inner_row);
+		fill(b, row, part, b->x, count);
 		b->x += count;
 		*budget -= count * b->channels * TCV_MOVE_WORK +
 			   TCV_MOVE_STEP_WORK;
 	}
 	return true;
+}
+
+static bool run_row(struct border *b, s32 *budget)
+{
+	u32 right = b->size.left + b->inner_width;
+	s32 y = b->y - b->size.top;
+	size_t from = source_of(b->mode, y, b->inner_height);
+	struct row row = {
+		.dst = b->band->dst[0] + b->y * b->dst_stride,
+		.src = b->inner + from * b->src_stride,
+		.inner = (u32)y < b->inner_height,
+	};
+
+	if (*budget <= 0 || !run_part(b, row, LEFT, b->size.left, budget))
+		return false;
+	if (b->in_place && row.inner)
+		b->x = max(b->x, right);
+	return run_part(b, row, MIDDLE, right, budget) &&
+	       run_part(b, row, RIGHT, right + b->size.right, budget);
 }
 
 static bool border_run(void *state, s32 *budget)
@@ -282,7 +305,7 @@ static bool border_run(void *state, s32 *budget)
 	for (; b->y < b->band->end; b->y++, b->x = 0) {
 		if (!run_row(b, budget))
 			return false;
-		*budget -= TCV_MOVE_STEP_WORK;
+		*budget -= 2 * TCV_MOVE_ROW_WORK;
 	}
 	return true;
 }

@@ -38,23 +38,44 @@ static void collect(u8 *dst, const u8 *src, ptrdiff_t step, u32 count,
 		copy_pixel(dst, src + (ptrdiff_t)i * step, pixel);
 }
 
-void tcv_pick_pixels(u8 *dst, const u8 *src, const u32 *offsets, u32 count,
-		     u32 pixel)
+static __always_inline void pick_sized(u8 *dst, const u8 *src,
+				       const u32 *offsets, u32 count, u32 pixel)
 {
 	for (u32 i = 0; i < count; i++, dst += pixel)
 		copy_pixel(dst, src + offsets[i], pixel);
+}
+
+void tcv_pick_pixels(u8 *dst, const u8 *src, const u32 *offsets, u32 count,
+		     u32 pixel)
+{
+	if (pixel == 1)
+		pick_sized(dst, src, offsets, count, 1);
+	else if (pixel == 3)
+		pick_sized(dst, src, offsets, count, 3);
+	else
+		pick_sized(dst, src, offsets, count, pixel);
 }
 
 /* Stores words that are full of the pixel, each on a pixel's boundary. */
 static __always_inline void repeat_small(u8 *dst, const u8 *src, u32 bytes,
 					 u32 pixel)
 {
+	static const u64 ones[] = {
+		[1] = 0x0101010101010101,
+		[2] = 0x0001000100010001,
+		[3] = 0x0001000001000001,
+		[4] = 0x0000000100000001,
+	};
 	u8 *last = dst + bytes - WORD;
-	u64 value = 0, word = 0;
+	u64 value = pixel == 1 ? *src :
+		    pixel == 4 ? tcv_load32(src) :
+				 tcv_load16(src);
+	u64 word;
 
-	__builtin_memcpy(&value, src, pixel);
-	for (u32 at = 0; at < WORD; at += pixel)
-		word |= value << (8 * at);
+	if (pixel == 3)
+		value |= src[2] << 16;
+	word = value * ones[pixel];
+
 	for (; dst < last; dst += WORD - WORD % pixel)
 		__builtin_memcpy(dst, &word, WORD);
 

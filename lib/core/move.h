@@ -14,6 +14,9 @@
 /* What a step costs, however little it moves. */
 #define TCV_MOVE_STEP_WORK 16
 
+/* Turning to a row on either side, which may miss the cache and the TLB. */
+#define TCV_MOVE_ROW_WORK 64
+
 /**
  * struct tcv_tile - Pixels to transpose
  * @dst: Receives @rows rows of @columns pixels.

@@ -9,9 +9,6 @@
 /* A transposed tile reads and writes whole cache lines where it can. */
 #define TILE_SIDE 64U
 
-/* Each row of a tile, on either side, may miss the cache and the TLB. */
-#define TILE_ROW_WORK 16
-
 /* Any orientation is: mirror the source, then perhaps transpose it. */
 struct mapping {
 	bool mirror_x;
@@ -63,7 +60,7 @@ static u64 transpose_work(u32 width, u32 height, u32 channels)
 			(u64)DIV_ROUND_UP(height, side) * width;
 
 	return (u64)width * height * channels * TCV_MOVE_WORK +
-	       tile_rows * TILE_ROW_WORK;
+	       tile_rows * TCV_MOVE_ROW_WORK;
 }
 
 static int orient_check(const struct tcv_task *task, struct tcv_needs *needs,
@@ -78,11 +75,15 @@ static int orient_check(const struct tcv_task *task, struct tcv_needs *needs,
 	needs->state = sizeof(struct orient);
 	needs->work = transpose ? transpose_work(width, height, channels) :
 				  tcv_move_work(width, height, channels);
+	needs->work += (u64)height * 2 * TCV_MOVE_ROW_WORK;
 
-	return tcv_check_range(why, "orient.turns", op->orient.turns, 0, 3) ?:
-		       tcv_check_flags(why, "orient.flags", op->orient.flags, ORIENT_FLAGS) ?:
-		       tcv_check_same_pixels(op, why) ?:
-		       tcv_check_dst_size(op, width, height, why);
+	if (tcv_check_range(why, "orient.turns", op->orient.turns, 0, 3) ||
+	    tcv_check_flags(why, "orient.flags", op->orient.flags,
+			    ORIENT_FLAGS) ||
+	    tcv_check_same_pixels(op, why) ||
+	    tcv_check_dst_size(op, width, height, why))
+		return tcv_errno(why);
+	return 0;
 }
 
 static void orient_plan(void *state, const struct tcv_task *task,
@@ -152,7 +153,7 @@ static u32 move_tile(const struct orient *o, u32 columns, u32 rows)
 	};
 
 	o->kernels->transpose(&tile);
-	return (columns + rows) * TILE_ROW_WORK;
+	return (columns + rows) * TCV_MOVE_ROW_WORK;
 }
 
 static bool orient_run(void *state, s32 *budget)
@@ -171,6 +172,7 @@ static bool orient_run(void *state, s32 *budget)
 		if (o->x == width) {
 			o->x = 0;
 			o->y += rows;
+			*budget -= rows * 2 * TCV_MOVE_ROW_WORK;
 		}
 	}
 	return o->y == o->band->end;

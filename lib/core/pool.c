@@ -56,14 +56,13 @@ static int pool_check(const struct tcv_task *task, struct tcv_needs *needs,
 	const struct drm_tinycv_op *op = &task->op;
 	struct tcv_pool pool;
 	u32 width, height;
-	int err;
 
-	err = tcv_check_supported(why, "src.type", op->src.type, POOL_TYPES) ?:
-		      tcv_check_same_pixels(op, why)			     ?:
-		      tcv_pool_size(&op->pool, op->src.width, op->src.height, &width, &height, why) ?:
-		      tcv_check_dst_size(op, width, height, why);
-	if (err)
-		return err;
+	if (tcv_check_supported(why, "src.type", op->src.type, POOL_TYPES) ||
+	    tcv_check_same_pixels(op, why) ||
+	    tcv_pool_size(&op->pool, op->src.width, op->src.height, &width,
+			  &height, why) ||
+	    tcv_check_dst_size(op, width, height, why))
+		return tcv_errno(why);
 
 	describe(&pool, op);
 	pool.method->needs(&pool, needs);

@@ -17,8 +17,8 @@
 #define MEAN_WORK 12
 #define ROOT_WORK 48
 
-/* Each tap of a block may miss the cache, however few lanes it has. */
-#define MISS_WORK 8
+/* A unit of work for each so many bytes between taps, up to that of a miss. */
+#define NEAR_BYTES 64
 
 struct floats {
 	struct tcv_pool pool;
@@ -31,8 +31,8 @@ struct floats {
 	u32 length;
 
 	/* Their taps, and how far the reading has come. */
-	struct tcv_taps rows;
-	struct tcv_taps columns;
+	struct tcv_range rows;
+	struct tcv_range columns;
 	u32 row;
 	u32 column;
 	enum {
@@ -60,19 +60,32 @@ static u32 result_work(const struct tcv_pool *pool)
 							     ROOT_WORK;
 }
 
+/* Reaching a row of taps: its start, and each one that is not close by. */
+static u32 miss_work(const struct tcv_pool *pool, u32 taps)
+{
+	size_t step = pool->columns.dilation * pool->pixel;
+
+	return TCV_POOL_MISS_WORK + (taps - 1) * min_t(size_t,
+						       step / NEAR_BYTES,
+						       TCV_POOL_MISS_WORK);
+}
+
 static void floats_needs(const struct tcv_pool *pool, struct tcv_needs *needs)
 {
-	const struct tcv_axis *x = &pool->columns;
+	const struct tcv_windows *x = &pool->columns;
 	u32 together = pixels_together(pool);
-	u64 taps = (u64)tcv_most_taps(x) * tcv_most_taps(&pool->rows);
+	u64 rows = tcv_most_taps(&pool->rows);
 	u64 results = (u64)x->windows * pool->channels;
 	u64 lanes = results * (together > 1 ? x->stride : 1);
-	u64 fills = min(x->windows / together + tcv_window_runs(x), x->windows);
+	u32 inner = tcv_inner_windows(x).count;
+	u64 fills = DIV_ROUND_UP(inner, together) + x->windows - inner;
 
 	fills *= DIV_ROUND_UP(pool->channels, TCV_FLOAT_LANES);
 
 	/* Below 2^59 for a row, and the limit on work is far lower. */
-	needs->work = 2 * taps * (lanes * TAP_WORK + fills * MISS_WORK) +
+	needs->work = 2 * rows *
+			      (tcv_most_taps(x) * lanes * TAP_WORK +
+			       fills * miss_work(pool, tcv_most_taps(x))) +
 		      results * result_work(pool) +
 		      fills * 3 * TCV_POOL_CALL_WORK;
 	if (needs->work <= TCV_MAX_WORK)
@@ -88,7 +101,7 @@ static void floats_plan(void *state)
 	f->column = 0;
 }
 
-static struct tcv_taps taps_of(const struct tcv_axis *axis, u32 window)
+static struct tcv_range taps_of(const struct tcv_windows *axis, u32 window)
 {
 	return tcv_clip_taps(axis, tcv_window_start(axis, window),
 			     axis->kernel);
@@ -172,8 +185,8 @@ static u32 read_taps(struct floats *f, tcv_float_fn kernel)
 		f->row = 0;
 		f->stage++;
 	}
-	return block.rows * block.columns *
-		       (block.lanes * TAP_WORK + MISS_WORK) +
+	return block.rows * (block.columns * block.lanes * TAP_WORK +
+			     miss_work(&f->pool, block.columns)) +
 	       TCV_POOL_CALL_WORK;
 }
 
@@ -189,8 +202,9 @@ static void drop_gaps(struct floats *f)
 		for (u32 end = from + f->length; from < end; from++, to++) {
 			lanes->positive[to] = lanes->positive[from];
 			lanes->any[to] = lanes->any[from];
-			lanes->high[to] = lanes->high[from];
-			lanes->low[to] = lanes->low[from];
+			lanes->sum[0][to] = lanes->sum[0][from];
+			lanes->sum[1][to] = lanes->sum[1][from];
+			lanes->sum[2][to] = lanes->sum[2][from];
 		}
 	}
 }

@@ -16,6 +16,12 @@ static u32 peak_of(const struct tcv_reduction *r,
 	return max(lanes->positive[lane], lanes->any[lane] & ~r->sign);
 }
 
+/* A lane's sum without its low word. */
+static s64 high_of(const struct tcv_float_lanes *lanes, u32 lane)
+{
+	return (u64)lanes->sum[2][lane] << 32 | lanes->sum[1][lane];
+}
+
 static bool is_exact(const struct tcv_reduction *r)
 {
 	return r->mode == DRM_TINYCV_POOL_AVG && r->size == 2;
@@ -84,8 +90,8 @@ void tcv_float_add(const struct tcv_reduction *r, struct tcv_float_lanes *lanes,
 {
 	for (u32 i = 0; i < block->lanes; i++) {
 		u32 peak_scale = scale_of(r, peak_of(r, lanes, i));
-		s64 high = block->fresh ? 0 : lanes->high[i];
-		u64 low = block->fresh ? 0 : lanes->low[i];
+		s64 high = block->fresh ? 0 : high_of(lanes, i);
+		u64 low = block->fresh ? 0 : lanes->sum[0][i];
 		u64 sum = 0;
 
 		for (u32 y = 0; y < block->rows; y++)
@@ -93,11 +99,13 @@ void tcv_float_add(const struct tcv_reduction *r, struct tcv_float_lanes *lanes,
 				sum += term(r, load_tap(r, block, i, y, x),
 					    peak_scale);
 
-		if (r->mode == DRM_TINYCV_POOL_L2)
-			lanes->high[i] = high + (sum >> 32);
-		else
-			lanes->high[i] = high + ((s64)sum >> 32);
-		lanes->low[i] = low + (u32)sum;
+		low += (u32)sum;
+		high += r->mode == DRM_TINYCV_POOL_L2 ? (s64)(sum >> 32) :
+							(s64)sum >> 32;
+		high += low >> 32;
+		lanes->sum[0][i] = low;
+		lanes->sum[1][i] = high;
+		lanes->sum[2][i] = high >> 32;
 	}
 }
 
@@ -110,7 +118,8 @@ static u32 round_to_float(const struct tcv_reduction *r, u64 value, s32 scale)
 	s32 kept = r->fraction_bits + 1;
 	s32 lost = max(fls64(value) - kept, -scale);
 
-	if (lost >= 64)
+	/* Pixels that changed under the job can leave no bits to lose. */
+	if (lost < 1 || lost >= 64)
 		return 0;
 	value += BIT_ULL(lost - 1) - 1 + (value >> lost & 1);
 	return ((u32)(scale + lost) << r->fraction_bits) + (value >> lost);
@@ -164,8 +173,8 @@ static u32 result(const struct tcv_reduction *r,
 {
 	u32 peak = peak_of(r, lanes, lane);
 	s32 scale = is_exact(r) ? 0 : scale_of(r, peak) - guard_bits(r);
-	s64 high = lanes->high[lane] + (lanes->low[lane] >> 32);
-	u32 low = lanes->low[lane];
+	s64 high = high_of(lanes, lane);
+	u32 low = lanes->sum[0][lane];
 	s64 negative = high >> 63;
 
 	if (peak >= tcv_infinity(r))

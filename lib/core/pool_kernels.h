@@ -49,6 +49,7 @@ static inline u32 tcv_nan(const struct tcv_reduction *r)
  * @dst: The first run to write.
  * @src: The first tap of the first run.
  * @base: Accumulators to start from instead of zeros, or NULL.
+ * @factors: For each run, a further factor of @divisor; or NULL.
  * @dst_pitch: Bytes between runs of @dst.
  * @src_pitch: Bytes between runs of @src.
  * @step: Bytes between taps.
@@ -61,6 +62,7 @@ struct tcv_pass {
 	u8 *dst;
 	const u8 *src;
 	const u8 *base;
+	const u16 *factors;
 	size_t dst_pitch;
 	size_t src_pitch;
 	size_t step;
@@ -69,6 +71,11 @@ struct tcv_pass {
 	u32 taps;
 	u32 divisor;
 };
+
+static inline u32 tcv_run_divisor(const struct tcv_pass *pass, size_t run)
+{
+	return pass->divisor * (pass->factors ? pass->factors[run] : 1);
+}
 
 typedef void (*tcv_pass_fn)(const struct tcv_reduction *r,
 			    const struct tcv_pass *pass);
@@ -89,14 +96,12 @@ typedef void (*tcv_pass_fn)(const struct tcv_reduction *r,
  * struct tcv_float_lanes - Float windows in progress, one to a lane
  * @positive: The largest bit pattern with no sign, or 0.
  * @any: The largest bit pattern, which is a negative one if there is any.
- * @high: The sum so far is @high * 2^32 + @low.
- * @low: See @high.
+ * @sum: The sum so far, in two's complement, the low word first.
  */
 struct tcv_float_lanes {
 	u32 positive[TCV_FLOAT_LANES];
 	u32 any[TCV_FLOAT_LANES];
-	s64 high[TCV_FLOAT_LANES];
-	u64 low[TCV_FLOAT_LANES];
+	u32 sum[3][TCV_FLOAT_LANES];
 };
 
 /**

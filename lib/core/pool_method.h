@@ -13,6 +13,9 @@
 /* What a call to a kernel costs, with its setting up. */
 #define TCV_POOL_CALL_WORK 48
 
+/* Turning to another place in an image, which may miss the cache and the TLB. */
+#define TCV_POOL_MISS_WORK 64
+
 /**
  * struct tcv_pool - A checked pooling; the start of each method's state
  * @method: The way to do it.
@@ -31,8 +34,8 @@ struct tcv_pool {
 	const struct tcv_pool_kernels *kernels;
 	const struct tcv_band *band;
 	struct tcv_reduction reduction;
-	struct tcv_axis columns;
-	struct tcv_axis rows;
+	struct tcv_windows columns;
+	struct tcv_windows rows;
 	u32 channels;
 	size_t pixel;
 	size_t src_stride;

@@ -177,12 +177,13 @@ static void finish(const struct tcv_reduction *reduction,
 	for (size_t run = 0; run < p.runs; run++) {
 		const u8 *src = p.src + run * p.src_pitch;
 		u8 *dst = p.dst + run * p.dst_pitch;
+		u32 divisor = tcv_run_divisor(&p, run);
 
 		for (size_t i = 0; i < p.length; i++) {
 			u64 total = tcv_load_sized(src + i * r.width, r.width);
 
 			tcv_store_sized(dst + i * r.size,
-					result(&r, total, p.divisor), r.size);
+					result(&r, total, divisor), r.size);
 		}
 	}
 }

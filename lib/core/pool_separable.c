@@ -13,7 +13,7 @@
  */
 #include "pool_sweep.h"
 
-#define LINE_BYTES (256U << 10)
+#define LINE_BYTES (1U << 20)
 #define BLOCK_WINDOWS 16U
 
 /**
@@ -26,7 +26,8 @@
  * @shift: Taps by which those windows differ.
  * @block: Windows in a block.
  * @doublings: Passes that build a window across; 0 to take its taps at once.
- * @line_bytes: Size of a line.
+ * @lines: Number of lines.
+ * @line_bytes: Size of one.
  */
 struct layout {
 	u32 group;
@@ -37,6 +38,7 @@ struct layout {
 	u32 shift;
 	u32 block;
 	u32 doublings;
+	u32 lines;
 	size_t line_bytes;
 };
 
@@ -61,6 +63,7 @@ enum line {
 struct separable {
 	struct tcv_pool pool;
 	struct layout layout;
+	struct tcv_range inside; /* The output columns of one divisor. */
 	struct tcv_sweep sweep;
 	enum stage stage;
 
@@ -72,6 +75,7 @@ struct separable {
 	u32 doubled; /* Passes across so far. */
 	u32 x; /* The next output column to finish. */
 
+	/* Each column's factor of the divisor follows the lines. */
 	u8 lines[] __aligned(TCV_ALIGN);
 };
 
@@ -86,7 +90,7 @@ static u32 common_factor(u32 a, u32 b)
 	return b ?: a;
 }
 
-static void lay_out_rows(struct layout *l, const struct tcv_axis *rows)
+static void lay_out_rows(struct layout *l, const struct tcv_windows *rows)
 {
 	u32 factor = common_factor(rows->stride, rows->dilation);
 	u32 taps = tcv_most_taps(rows);
@@ -103,11 +107,22 @@ static void lay_out_rows(struct layout *l, const struct tcv_axis *rows)
 	}
 }
 
+static u32 doublings_for(const struct layout *l, const struct tcv_windows *x)
+{
+	u32 doublings = fls64(x->kernel) - 1;
+
+	/* A step could not take a whole vector through so many taps. */
+	if (x->kernel >= TCV_POOL_STEP / TCV_POOL_SLACK &&
+	    l->pitch > TCV_POOL_SLACK)
+		return doublings;
+	return x->windows * x->kernel > 4 * doublings * l->padded ? doublings :
+								    0;
+}
+
 static void lay_out(struct layout *l, const struct tcv_pool *pool)
 {
-	const struct tcv_axis *x = &pool->columns;
+	const struct tcv_windows *x = &pool->columns;
 	u32 width = pool->reduction.width;
-	u32 doublings = fls64(x->kernel) - 1;
 
 	l->padded = (x->windows - 1) * x->stride + tcv_window_extent(x);
 	l->columns = min(x->size, l->padded - x->before);
@@ -121,54 +136,63 @@ static void lay_out(struct layout *l, const struct tcv_pool *pool)
 	l->pitch = (size_t)l->group * width;
 	l->line_bytes = ALIGN(l->padded * l->pitch + TCV_POOL_SLACK, TCV_ALIGN);
 
-	l->doublings = x->windows * x->kernel > 4 * doublings * l->padded ?
-			       doublings :
-			       0;
+	l->doublings = doublings_for(l, x);
 	lay_out_rows(l, &pool->rows);
+	l->lines = l->block > 1 ? TAILS + l->block :
+		   l->doublings ? TAILS :
+				  EVEN;
+}
+
+/* A pass between the line and an image is one run, if it has every channel. */
+static u64 pass_work(const struct tcv_pool *pool, const struct layout *l,
+		     enum tcv_sweep_kind kind, u64 pixels, u32 taps)
+{
+	if (kind == TCV_SWEEP_ACROSS || l->group == pool->channels)
+		return tcv_sweep_work(&pool->reduction, kind, 1,
+				      pixels * l->group, taps);
+	return tcv_sweep_work(&pool->reduction, kind, pixels, l->group, taps);
 }
 
 static u64 down_work(const struct tcv_pool *pool, const struct layout *l)
 {
-	const struct tcv_reduction *r = &pool->reduction;
 	u32 rows = pool->rows.windows;
-	u64 values = (u64)l->columns * l->group;
 	u32 blocks = l->period * DIV_ROUND_UP(rows, l->period * l->block);
-	u64 first = tcv_sweep_work(r, TCV_SWEEP_DOWN, values,
-				   tcv_most_taps(&pool->rows));
-	u64 other = 2 * tcv_sweep_work(r, TCV_SWEEP_DOWN, values, l->shift) +
-		    tcv_sweep_work(r, TCV_SWEEP_ACROSS, values, 1);
+	u64 work = blocks * pass_work(pool, l, TCV_SWEEP_DOWN, l->columns,
+				      tcv_most_taps(&pool->rows));
 
-	return blocks * first + (rows - min(blocks, rows)) * other;
+	if (blocks >= rows)
+		return work;
+	return work + (rows - blocks) * (2 * pass_work(pool, l, TCV_SWEEP_DOWN,
+						       l->columns, l->shift) +
+					 pass_work(pool, l, TCV_SWEEP_ACROSS,
+						   l->columns, 1));
 }
 
 static u64 row_work(const struct tcv_pool *pool, const struct layout *l)
 {
-	const struct tcv_reduction *r = &pool->reduction;
-	u64 results = (u64)pool->columns.windows * l->group;
-	u64 work = tcv_sweep_work(r, TCV_SWEEP_FINISH, results, 1) +
-		   tcv_sweep_work(r, TCV_SWEEP_ACROSS, results,
-				  l->doublings ? 2 : pool->columns.kernel);
+	const struct tcv_windows *x = &pool->columns;
+	u64 work = pass_work(pool, l, TCV_SWEEP_FINISH, x->windows, 1);
 
-	if (l->doublings)
-		work += (l->doublings - 1) *
-			tcv_sweep_work(r, TCV_SWEEP_ACROSS,
-				       (u64)l->padded * l->group, 2);
-	if (r->mode != DRM_TINYCV_POOL_MAX)
-		work += (u64)(tcv_window_runs(&pool->columns) - 1) *
-			TCV_POOL_CALL_WORK;
-	return work;
+	if (pool->reduction.mode != DRM_TINYCV_POOL_MAX)
+		work += (u64)(x->windows - tcv_inner_windows(x).count) *
+			TCV_POOL_MISS_WORK;
+	if (!l->doublings)
+		return work + pass_work(pool, l, TCV_SWEEP_ACROSS, x->windows,
+					x->kernel);
+	return work + pass_work(pool, l, TCV_SWEEP_ACROSS, x->windows, 2) +
+	       (l->doublings - 1) *
+		       pass_work(pool, l, TCV_SWEEP_ACROSS, l->padded, 2);
 }
 
 static void separable_needs(const struct tcv_pool *pool,
 			    struct tcv_needs *needs)
 {
 	struct layout l;
-	u32 lines;
 
 	lay_out(&l, pool);
-	lines = l.block > 1 ? TAILS + l.block : l.doublings ? TAILS : EVEN;
 
-	needs->state = sizeof(struct separable) + (u64)lines * l.line_bytes;
+	needs->state = sizeof(struct separable) + (u64)l.lines * l.line_bytes +
+		       pool->columns.windows * sizeof(u16);
 	needs->work = (down_work(pool, &l) +
 		       row_work(pool, &l) * pool->rows.windows) *
 			      DIV_ROUND_UP(pool->channels, l.group) +
@@ -186,6 +210,20 @@ static u8 *column(struct separable *s, u32 x)
 	return line(s, PADDED) + (s->pool.columns.before + x) * s->layout.pitch;
 }
 
+static u16 *factors(struct separable *s)
+{
+	return (u16 *)line(s, s->layout.lines);
+}
+
+static void plan_factors(struct separable *s)
+{
+	const struct tcv_windows *x = &s->pool.columns;
+
+	s->inside = tcv_inner_windows(x);
+	for (u32 i = 0; i < x->windows; i += tcv_windows_alike(x, i))
+		factors(s)[i] = tcv_window_divisor(x, i);
+}
+
 static void separable_plan(void *state)
 {
 	struct separable *s = state;
@@ -195,6 +233,8 @@ static void separable_plan(void *state)
 	after = column(s, s->layout.columns);
 	memset(s->lines, 0, column(s, 0) - s->lines);
 	memset(after, 0, line(s, PADDED + 1) - after);
+	if (s->pool.reduction.mode != DRM_TINYCV_POOL_MAX)
+		plan_factors(s);
 }
 
 static void start_block(struct separable *s, u32 row)
@@ -254,9 +294,9 @@ static void pass_down(struct separable *s, u8 *dst, const u8 *base, u32 first,
 		      u32 count)
 {
 	const struct tcv_pool *pool = &s->pool;
-	const struct tcv_axis *y = &pool->rows;
+	const struct tcv_windows *y = &pool->rows;
 	s32 start = tcv_window_start(y, s->block_row) + first * y->dilation;
-	struct tcv_taps taps = tcv_clip_taps(y, start, count);
+	struct tcv_range taps = tcv_clip_taps(y, start, count);
 	size_t row = taps.count ? taps.first : 0;
 
 	s->sweep.pass = (struct tcv_pass){
@@ -328,7 +368,7 @@ static u8 *line_after(struct separable *s, u32 passes)
 static void double_windows(struct separable *s, struct tcv_pass *pass)
 {
 	const struct layout *l = &s->layout;
-	const struct tcv_axis *x = &s->pool.columns;
+	const struct tcv_windows *x = &s->pool.columns;
 	u32 to_come = l->doublings - s->doubled - 1;
 	u32 taps = x->kernel >> to_come;
 
@@ -345,7 +385,7 @@ static void double_windows(struct separable *s, struct tcv_pass *pass)
 static void pass_across(struct separable *s)
 {
 	const struct layout *l = &s->layout;
-	const struct tcv_axis *x = &s->pool.columns;
+	const struct tcv_windows *x = &s->pool.columns;
 
 	/* Joining may have spoilt the padding that follows the columns. */
 	if (s->window && !s->doubled)
@@ -370,7 +410,20 @@ static void pass_across(struct separable *s)
 		s->stage = FINISH;
 }
 
-/* Finishes the next columns that have one divisor. */
+static void set_divisors(struct separable *s, struct tcv_pass *pass, u32 rows)
+{
+	if (s->x == s->inside.first && s->inside.count) {
+		pass->runs = s->inside.count;
+		pass->divisor = rows * factors(s)[s->x];
+		return;
+	}
+	if (s->x < s->inside.first)
+		pass->runs = s->inside.first;
+	pass->factors = factors(s) + s->x;
+	pass->divisor = rows;
+}
+
+/* Finishes the columns of the left edge, the inside or the right edge. */
 static void pass_finish(struct separable *s)
 {
 	const struct tcv_pool *pool = &s->pool;
@@ -384,14 +437,11 @@ static void pass_finish(struct separable *s)
 		.src = line_after(s, s->doubled) + s->x * s->layout.pitch,
 		.dst_pitch = pool->pixel,
 		.src_pitch = s->layout.pitch,
-		.runs = pool->columns.windows,
+		.runs = pool->columns.windows - s->x,
 		.length = s->layout.group,
 	};
-	if (pool->reduction.mode != DRM_TINYCV_POOL_MAX) {
-		pass->runs = tcv_windows_alike(&pool->columns, s->x);
-		pass->divisor = tcv_window_divisor(&pool->columns, s->x) *
-				tcv_window_divisor(&pool->rows, row);
-	}
+	if (pool->reduction.mode != DRM_TINYCV_POOL_MAX)
+		set_divisors(s, pass, tcv_window_divisor(&pool->rows, row));
 	s->x += pass->runs;
 	tcv_sweep_start(&s->sweep, &pool->reduction, TCV_SWEEP_FINISH);
 

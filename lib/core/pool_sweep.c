@@ -29,12 +29,21 @@ static u32 value_work(const struct tcv_reduction *r, enum tcv_sweep_kind kind,
 	return r->mode == DRM_TINYCV_POOL_AVG ? MEAN_WORK : ROOT_WORK;
 }
 
-u64 tcv_sweep_work(const struct tcv_reduction *r, enum tcv_sweep_kind kind,
-		   u64 values, u32 taps)
+/* What a run costs, however short it is. */
+static u32 run_work(enum tcv_sweep_kind kind, u32 taps)
 {
-	u32 more = kind == TCV_SWEEP_DOWN ? taps / DOWN_TAPS : 0;
+	if (kind == TCV_SWEEP_ACROSS)
+		return 1;
+	return (kind == TCV_SWEEP_DOWN ? taps : 1) * TCV_POOL_MISS_WORK;
+}
 
-	return values * (value_work(r, kind, taps) + more) +
+u64 tcv_sweep_work(const struct tcv_reduction *r, enum tcv_sweep_kind kind,
+		   u64 runs, u64 length, u32 taps)
+{
+	u32 more = kind == TCV_SWEEP_DOWN && taps ? (taps - 1) / DOWN_TAPS : 0;
+
+	return runs * (length * (value_work(r, kind, taps) + more) +
+		       run_work(kind, taps)) +
 	       (u64)(more + 1) * TCV_POOL_CALL_WORK;
 }
 
@@ -45,7 +54,7 @@ void tcv_sweep_start(struct tcv_sweep *sweep, const struct tcv_reduction *r,
 	size_t length = pass->length;
 
 	/* Runs with no gaps between them are one run. */
-	if (pass->dst_pitch == length * dst_size(r, kind) &&
+	if (!pass->factors && pass->dst_pitch == length * dst_size(r, kind) &&
 	    pass->src_pitch == length * src_size(r, kind)) {
 		pass->length *= pass->runs;
 		pass->runs = 1;
@@ -65,23 +74,24 @@ static tcv_pass_fn kernel_of(const struct tcv_pool_kernels *kernels,
 }
 
 /* Sizes the next step: some whole runs, or a part of one. */
-static void cut(const struct tcv_sweep *sweep, struct tcv_pass *step, u32 work)
+static void cut(const struct tcv_sweep *sweep, const struct tcv_reduction *r,
+		struct tcv_pass *step)
 {
+	u32 work = value_work(r, sweep->kind, step->taps);
+	u64 whole_run =
+		(u64)step->length * work + run_work(sweep->kind, step->taps);
 	u32 values;
 
 	step->runs -= sweep->run;
 	step->length -= sweep->value;
-	if (!sweep->value &&
-	    (u64)step->runs * step->length * work <= TCV_POOL_STEP)
-		return;
-
-	values = max(TCV_POOL_STEP / work, 1U);
-	if (!sweep->value && values >= step->length) {
-		step->runs = min(step->runs, values / step->length);
+	if (whole_run <= TCV_POOL_STEP) {
+		if (step->runs * whole_run > TCV_POOL_STEP)
+			step->runs = TCV_POOL_STEP / (u32)whole_run;
 		return;
 	}
 
 	/* Whole vectors, if there is room for them. */
+	values = max(TCV_POOL_STEP / work, 1U);
 	if (values > TCV_POOL_SLACK)
 		values -= values % TCV_POOL_SLACK;
 	step->runs = 1;
@@ -113,11 +123,13 @@ u32 tcv_sweep_step(struct tcv_sweep *sweep, const struct tcv_pool *pool)
 	/* Every slice of taps has to get the same values. */
 	if (kind == TCV_SWEEP_DOWN)
 		step.taps = min(step.taps, DOWN_TAPS);
-	cut(sweep, &step, value_work(r, kind, step.taps));
+	cut(sweep, r, &step);
 	step.taps = min(step.taps, sweep->pass.taps - sweep->tap);
 
 	step.dst += dst_at;
 	step.src += src_at + sweep->tap * step.step;
+	if (step.factors)
+		step.factors += run;
 	if (sweep->tap)
 		step.base = step.dst;
 	else if (step.base)
@@ -125,6 +137,5 @@ u32 tcv_sweep_step(struct tcv_sweep *sweep, const struct tcv_pool *pool)
 
 	kernel_of(pool->kernels, kind)(r, &step);
 	advance(sweep, &step);
-	return step.runs * step.length * value_work(r, kind, step.taps) +
-	       TCV_POOL_CALL_WORK;
+	return tcv_sweep_work(r, kind, step.runs, step.length, step.taps);
 }

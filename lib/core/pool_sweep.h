@@ -42,6 +42,6 @@ u32 tcv_sweep_step(struct tcv_sweep *sweep, const struct tcv_pool *pool);
 
 /* The work of a whole pass. */
 u64 tcv_sweep_work(const struct tcv_reduction *r, enum tcv_sweep_kind kind,
-		   u64 values, u32 taps);
+		   u64 runs, u64 length, u32 taps);
 
 #endif /* TCV_POOL_SWEEP_H */

@@ -29,10 +29,10 @@ static const struct axis_names row_names = {
 	.windows = "dst.height",
 };
 
-static struct tcv_axis columns_of(const struct drm_tinycv_pool *pool, u32 size,
-				  u32 windows)
+static struct tcv_windows columns_of(const struct drm_tinycv_pool *pool,
+				     u32 size, u32 windows)
 {
-	return (struct tcv_axis){
+	return (struct tcv_windows){
 		.size = size,
 		.before = pool->padding.left,
 		.after = pool->padding.right,
@@ -44,10 +44,10 @@ static struct tcv_axis columns_of(const struct drm_tinycv_pool *pool, u32 size,
 	};
 }
 
-static struct tcv_axis rows_of(const struct drm_tinycv_pool *pool, u32 size,
-			       u32 windows)
+static struct tcv_windows rows_of(const struct drm_tinycv_pool *pool, u32 size,
+				  u32 windows)
 {
-	return (struct tcv_axis){
+	return (struct tcv_windows){
 		.size = size,
 		.before = pool->padding.top,
 		.after = pool->padding.bottom,
@@ -59,18 +59,18 @@ static struct tcv_axis rows_of(const struct drm_tinycv_pool *pool, u32 size,
 	};
 }
 
-struct tcv_axis tcv_pool_columns(const struct drm_tinycv_op *op)
+struct tcv_windows tcv_pool_columns(const struct drm_tinycv_op *op)
 {
 	return columns_of(&op->pool, op->src.width, op->dst.width);
 }
 
-struct tcv_axis tcv_pool_rows(const struct drm_tinycv_op *op)
+struct tcv_windows tcv_pool_rows(const struct drm_tinycv_op *op)
 {
 	return rows_of(&op->pool, op->src.height, op->dst.height);
 }
 
 /* How many taps a length holds. Most windows need no division. */
-static u32 taps_in(const struct tcv_axis *axis, s32 length)
+static u32 taps_in(const struct tcv_windows *axis, s32 length)
 {
 	if (length <= 0)
 		return 0;
@@ -79,23 +79,24 @@ static u32 taps_in(const struct tcv_axis *axis, s32 length)
 	return DIV_ROUND_UP((u32)length, axis->dilation);
 }
 
-struct tcv_taps tcv_clip_taps(const struct tcv_axis *axis, s32 start, u32 count)
+struct tcv_range tcv_clip_taps(const struct tcv_windows *axis, s32 start,
+			       u32 count)
 {
 	u32 skipped = min(taps_in(axis, -start), count);
 	u32 reached = min(taps_in(axis, axis->size - start), count);
 
-	return (struct tcv_taps){
+	return (struct tcv_range){
 		.first = start + skipped * axis->dilation,
 		.count = reached - skipped,
 	};
 }
 
-u32 tcv_most_taps(const struct tcv_axis *axis)
+u32 tcv_most_taps(const struct tcv_windows *axis)
 {
 	return min(taps_in(axis, axis->size), axis->kernel);
 }
 
-u32 tcv_window_divisor(const struct tcv_axis *axis, u32 window)
+u32 tcv_window_divisor(const struct tcv_windows *axis, u32 window)
 {
 	s32 start = tcv_window_start(axis, window);
 
@@ -105,25 +106,30 @@ u32 tcv_window_divisor(const struct tcv_axis *axis, u32 window)
 		   axis->kernel);
 }
 
-u32 tcv_windows_alike(const struct tcv_axis *axis, u32 window)
+/* Windows from this one on that lie wholly on the source. */
+static u32 windows_inside(const struct tcv_windows *axis, u32 window)
 {
 	s32 start = tcv_window_start(axis, window);
 	s32 room = axis->size - start - tcv_window_extent(axis);
 
-	if (start < 0 || room <= 0)
-		return 1;
-	return room / axis->stride + 1;
+	return start < 0 || room < 0 ? 0 : room / axis->stride + 1;
 }
 
-u32 tcv_window_runs(const struct tcv_axis *axis)
+u32 tcv_windows_alike(const struct tcv_windows *axis, u32 window)
 {
-	u32 first_inside = DIV_ROUND_UP(axis->before, axis->stride);
+	return windows_inside(axis, window) ?: 1;
+}
 
-	return axis->windows + 1 - tcv_windows_alike(axis, first_inside);
+struct tcv_range tcv_inner_windows(const struct tcv_windows *axis)
+{
+	u32 first = DIV_ROUND_UP(axis->before, axis->stride);
+	u32 count = windows_inside(axis, first);
+
+	return (struct tcv_range){ count ? first : 0, count };
 }
 
 /* The first window with no tap on the source, or one past the last window. */
-static u32 first_empty_window(const struct tcv_axis *axis)
+static u32 first_empty_window(const struct tcv_windows *axis)
 {
 	u32 past = DIV_ROUND_UP(axis->before + axis->size, axis->stride);
 	u32 advance, phase;
@@ -146,7 +152,7 @@ static u32 first_empty_window(const struct tcv_axis *axis)
 	return past;
 }
 
-static int count_windows(struct tcv_axis *axis, bool ceil,
+static int count_windows(struct tcv_windows *axis, bool ceil,
 			 const struct axis_names *names,
 			 struct drm_tinycv_refusal *why)
 {
@@ -177,36 +183,36 @@ static int count_windows(struct tcv_axis *axis, bool ceil,
 			       TCV_MAX_SIZE);
 }
 
-static int check_axis(struct tcv_axis *axis, bool ceil,
+static int check_axis(struct tcv_windows *axis, bool ceil,
 		      const struct axis_names *names,
 		      struct drm_tinycv_refusal *why)
 {
 	const u32 most = TCV_MAX_WINDOW;
 
-	return tcv_check_range(why, names->size, axis->size, 1, TCV_MAX_SIZE) ?:
-		       tcv_check_range(why, names->kernel, axis->kernel, 1, most) ?:
-		       tcv_check_range(why, names->stride, axis->stride, 1, most) ?:
-		       tcv_check_range(why, names->dilation, axis->dilation, 1, most) ?:
-		       tcv_check_range(why, names->before, axis->before, 0, most) ?:
-		       tcv_check_range(why, names->after, axis->after, 0, most) ?:
-		       count_windows(axis, ceil, names, why);
+	if (tcv_check_range(why, names->size, axis->size, 1, TCV_MAX_SIZE) ||
+	    tcv_check_range(why, names->kernel, axis->kernel, 1, most) ||
+	    tcv_check_range(why, names->stride, axis->stride, 1, most) ||
+	    tcv_check_range(why, names->dilation, axis->dilation, 1, most) ||
+	    tcv_check_range(why, names->before, axis->before, 0, most) ||
+	    tcv_check_range(why, names->after, axis->after, 0, most) ||
+	    count_windows(axis, ceil, names, why))
+		return tcv_errno(why);
+	return 0;
 }
 
 int tcv_pool_size(const struct drm_tinycv_pool *pool, u32 width, u32 height,
 		  u32 *out_width, u32 *out_height,
 		  struct drm_tinycv_refusal *why)
 {
-	struct tcv_axis columns = columns_of(pool, width, 0);
-	struct tcv_axis rows = rows_of(pool, height, 0);
+	struct tcv_windows columns = columns_of(pool, width, 0);
+	struct tcv_windows rows = rows_of(pool, height, 0);
 	bool ceil = pool->flags & DRM_TINYCV_POOL_CEIL;
-	int err;
 
-	err = tcv_check_enum(why, "pool.mode", pool->mode, DRM_TINYCV_POOL_L2) ?:
-		      tcv_check_flags(why, "pool.flags", pool->flags, POOL_FLAGS) ?:
-		      check_axis(&columns, ceil, &column_names, why) ?:
-		      check_axis(&rows, ceil, &row_names, why);
-	if (err)
-		return err;
+	if (tcv_check_enum(why, "pool.mode", pool->mode, DRM_TINYCV_POOL_L2) ||
+	    tcv_check_flags(why, "pool.flags", pool->flags, POOL_FLAGS) ||
+	    check_axis(&columns, ceil, &column_names, why) ||
+	    check_axis(&rows, ceil, &row_names, why))
+		return tcv_errno(why);
 
 	*out_width = columns.windows;
 	*out_height = rows.windows;

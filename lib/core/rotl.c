@@ -21,10 +21,13 @@ static int rotl_check(const struct tcv_task *task, struct tcv_needs *needs,
 
 	needs->state = sizeof(struct rotl);
 	needs->work =
-		tcv_move_work(src->width * tcv_channels(src), src->height, 1);
+		tcv_move_work(src->width * tcv_channels(src), src->height, 1) +
+		(u64)src->height * 2 * TCV_MOVE_ROW_WORK;
 
-	return tcv_check_same_pixels(op, why) ?:
-		       tcv_check_dst_size(op, src->width, src->height, why);
+	if (tcv_check_same_pixels(op, why) ||
+	    tcv_check_dst_size(op, src->width, src->height, why))
+		return tcv_errno(why);
+	return 0;
 }
 
 static void rotl_plan(void *state, const struct tcv_task *task,
@@ -74,6 +77,7 @@ static bool rotl_run(void *state, s32 *budget)
 		if (r->element == r->row_elements) {
 			r->element = 0;
 			r->y++;
+			*budget -= 2 * TCV_MOVE_ROW_WORK;
 		}
 	}
 	return r->y == r->band->end;

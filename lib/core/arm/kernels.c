@@ -7,8 +7,8 @@
 
 const struct tcv_kernels tcv_simd_kernels = {
 	.name = "neon",
-	.resize = &tcv_scalar_resize_kernels,
+	.resize = &tcv_simd_resize_kernels,
 	.filter = &tcv_simd_filter_kernels,
-	.pool = &tcv_scalar_pool_kernels,
-	.move = &tcv_scalar_move_kernels,
+	.pool = &tcv_simd_pool_kernels,
+	.move = &tcv_simd_move_kernels,
 };

@@ -156,9 +156,9 @@ static void make_letterbox(struct drm_tinycv_op *op, struct tcv_random *r,
 	tcv_random_bytes(r, op->letterbox.fill, sizeof(op->letterbox.fill));
 }
 
-static struct tcv_axis random_windows(struct tcv_random *r, u32 size)
+static struct tcv_windows random_windows(struct tcv_random *r, u32 size)
 {
-	struct tcv_axis axis = { .stride = 1, .dilation = 1 };
+	struct tcv_windows axis = { .stride = 1, .dilation = 1 };
 	u32 most = min(size + 2, TCV_MAX_WINDOW);
 
 	axis.kernel = tcv_random_chance(r, 8) ? size : random_length(r, most);
@@ -181,8 +181,8 @@ static struct tcv_axis random_windows(struct tcv_random *r, u32 size)
 static bool try_windows(struct drm_tinycv_op *op, struct tcv_random *r,
 			u32 elements)
 {
-	struct tcv_axis x = random_windows(r, op->src.width);
-	struct tcv_axis y = random_windows(r, op->src.height);
+	struct tcv_windows x = random_windows(r, op->src.width);
+	struct tcv_windows y = random_windows(r, op->src.height);
 	struct drm_tinycv_pool *pool = &op->pool;
 	struct drm_tinycv_refusal why;
 	u64 results, taps = 1;

@@ -9,6 +9,6 @@ const struct tcv_kernels tcv_simd_kernels = {
 	.name = "avx2",
 	.resize = &tcv_simd_resize_kernels,
 	.filter = &tcv_simd_filter_kernels,
-	.pool = &tcv_scalar_pool_kernels,
-	.move = &tcv_scalar_move_kernels,
+	.pool = &tcv_simd_pool_kernels,
+	.move = &tcv_simd_move_kernels,
 };
