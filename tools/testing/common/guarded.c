@@ -15,7 +15,7 @@ struct guarded guarded_map(size_t size)
 	all = mmap(NULL, size + 2 * page, PROT_NONE,
 		   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 	if (all == MAP_FAILED ||
-	    mprotect(all + page, size, PROT_READ | PROT_WRITE))
+	    (size && mprotect(all + page, size, PROT_READ | PROT_WRITE)))
 		err(EXIT_FAILURE, "cannot map %zu guarded bytes", size);
 	return (struct guarded){ all + page, size };
 }

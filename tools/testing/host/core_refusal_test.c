@@ -1,0 +1,325 @@
+// SPDX-License-Identifier: MIT
+/* One wrong field in a sound task is refused, by its name and with its limit. */
+#include "trial.h"
+
+static struct tcv_sample sample;
+static struct tcv_task task;
+
+/* Sound tasks to start from. The first six are the kinds of operation. */
+enum {
+	RESIZE,
+	POOL,
+	BORDER,
+	LETTERBOX,
+	ORIENT,
+	ROTL,
+	IN_PLACE,
+	BATCH
+};
+
+/* A source of 8x6x3 u8, or NV12 for a letterbox. */
+static void start_from(u32 base)
+{
+	struct drm_tinycv_op *op = &sample.op;
+
+	*op = (struct drm_tinycv_op){
+		.kind = base == IN_PLACE ? BORDER :
+			base == BATCH	 ? ROTL :
+					   base,
+		.src = { .width = 8,
+			 .height = 6,
+			 .channels = 3,
+			 .batch = base == BATCH ? 2 : 1 },
+	};
+	op->dst = op->src;
+
+	if (base == POOL) {
+		op->pool = (struct drm_tinycv_pool){ 0, 0, 3,
+						     3, 1, 1,
+						     1, 1, { 1, 1, 1, 1 } };
+	} else if (base == LETTERBOX) {
+		op->src.format = DRM_TINYCV_FORMAT_NV12;
+		op->dst.format = DRM_TINYCV_FORMAT_RGB_PLANAR;
+		op->letterbox.content = (struct drm_tinycv_rect){ 1, 1, 4, 4 };
+	} else if (base == RESIZE) {
+		op->resize.crop = (struct drm_tinycv_rect){ 1, 1, 4, 4 };
+		op->resize.filter = DRM_TINYCV_FILTER_AREA;
+	} else if (base == IN_PLACE) {
+		memset(&op->src, 0, sizeof(op->src));
+		op->border.flags = DRM_TINYCV_BORDER_IN_PLACE;
+		op->border.size = (struct drm_tinycv_edges){ 1, 1, 1, 1 };
+	}
+	tcv_sample_pack(&sample);
+	tcv_sample_bind(&sample, NULL, NULL, &task);
+}
+
+static int errno_for(u32 reason)
+{
+	if (reason == DRM_TINYCV_REASON_UNSUPPORTED)
+		return -EOPNOTSUPP;
+	return reason == DRM_TINYCV_REASON_OVER_LIMIT ? -E2BIG : -EINVAL;
+}
+
+static struct drm_tinycv_refusal refused(u32 reason, const char *field,
+					 u64 limit)
+{
+	struct drm_tinycv_refusal why = { .field = "accepted" };
+	struct tcv_cost cost = { 1, 2 };
+	int err = tcv_check(&task, &cost, &why);
+
+	assert_string_equal(why.field, field);
+	if (why.reason != reason || why.limit != limit)
+		fail_msg("%s: reason %u, limit %llu", field, why.reason,
+			 why.limit);
+	assert_int_equal(err, errno_for(reason));
+	assert_true(cost.work == 1 && cost.scratch == 2);
+	return why;
+}
+
+static void accepted(void)
+{
+	struct drm_tinycv_refusal why;
+	struct tcv_cost cost = {};
+
+	if (tcv_check(&task, &cost, &why))
+		fail_msg("%s: reason %u", why.field, why.reason);
+}
+
+struct mistake {
+	u32 base;
+	size_t offset;
+	size_t size;
+	u64 value;
+	u32 reason;
+	u64 limit;
+	const char *field;
+};
+
+/* Setting @member to @value is refused as a fault of @field. */
+#define BLAMES(base, member, value, reason, limit, field)        \
+	{                                                        \
+		base, offsetof(struct drm_tinycv_op, member),    \
+			sizeof(sample.op.member), value,         \
+			DRM_TINYCV_REASON_##reason, limit, field \
+	}
+#define WRONG(base, member, value, reason, limit) \
+	BLAMES(base, member, value, reason, limit, #member)
+
+static const struct mistake mistakes[] = {
+	WRONG(ROTL, kind, 6, UNKNOWN, 0),
+	WRONG(ROTL, kind, U32_MAX, UNKNOWN, 0),
+	WRONG(ROTL, pad, 1, NOT_ZERO, 0),
+	BLAMES(ROTL, params[4], 1, NOT_ZERO, 0, "params"),
+	BLAMES(POOL, params[63], 1, NOT_ZERO, 0, "params"),
+
+	WRONG(ROTL, src.type, 8, UNKNOWN, 7),
+	WRONG(ROTL, dst.format, 13, UNKNOWN, 12),
+	WRONG(ROTL, src.width, 0, TOO_SMALL, 1),
+	WRONG(ROTL, src.width, 16385, TOO_LARGE, 16384),
+	WRONG(ROTL, dst.height, 0, TOO_SMALL, 1),
+	WRONG(ROTL, dst.height, 16385, TOO_LARGE, 16384),
+	WRONG(ROTL, src.channels, 0, TOO_SMALL, 1),
+	WRONG(ROTL, src.channels, 4097, TOO_LARGE, 4096),
+	WRONG(ROTL, src.matrix, 1, MISMATCH, 0),
+	WRONG(ROTL, dst.range, 1, MISMATCH, 0),
+	WRONG(ROTL, src.batch, 0, TOO_SMALL, 1),
+	WRONG(ROTL, src.batch, BIT(20) + 1, TOO_LARGE, BIT(20)),
+	WRONG(ROTL, src.batch_stride, BIT_ULL(40) + 1, TOO_LARGE, BIT_ULL(40)),
+	WRONG(ROTL, dst.pad, BIT_ULL(63), NOT_ZERO, 0),
+	WRONG(LETTERBOX, src.channels, 1, MISMATCH, 3),
+	WRONG(LETTERBOX, src.type, DRM_TINYCV_TYPE_S8, UNSUPPORTED, 0),
+	WRONG(LETTERBOX, src.matrix, 2, UNKNOWN, 1),
+	WRONG(LETTERBOX, src.range, 2, UNKNOWN, 1),
+
+	WRONG(ROTL, src.planes[0].stride, 23, TOO_SMALL, 24),
+	WRONG(ROTL, dst.planes[0].stride, BIT(30) + 1, TOO_LARGE, BIT(30)),
+	WRONG(LETTERBOX, src.planes[1].stride, 7, TOO_SMALL, 8),
+	BLAMES(ROTL, src.planes[1].handle, 1, NOT_ZERO, 0, "src.planes[1]"),
+	BLAMES(ROTL, dst.planes[2].offset, 1, NOT_ZERO, 0, "dst.planes[2]"),
+	BLAMES(ROTL, src.planes[0].offset, 1, OUT_OF_BOUNDS, 144,
+	       "src.planes[0]"),
+	BLAMES(ROTL, dst.planes[0].offset, U64_MAX, OUT_OF_BOUNDS, 144,
+	       "dst.planes[0]"),
+	BLAMES(ROTL, dst.planes[0].offset, BIT_ULL(32), OUT_OF_BOUNDS, 144,
+	       "dst.planes[0]"),
+	BLAMES(ROTL, dst.planes[0].stride, 858993460, OUT_OF_BOUNDS, 144,
+	       "dst.planes[0]"),
+	BLAMES(LETTERBOX, src.planes[1].offset, 49, OUT_OF_BOUNDS, 72,
+	       "src.planes[1]"),
+	BLAMES(LETTERBOX, dst.planes[2].offset, 95, OVERLAP, 0,
+	       "dst.planes[2]"),
+	BLAMES(BATCH, src.batch, 3, OUT_OF_BOUNDS, 288, "src.planes[0]"),
+	WRONG(BATCH, dst.batch, 1, MISMATCH, 2),
+	WRONG(BATCH, dst.batch_stride, 143, TOO_SMALL, 144),
+
+	WRONG(ROTL, dst.type, DRM_TINYCV_TYPE_S8, MISMATCH, 0),
+	WRONG(ROTL, dst.channels, 2, MISMATCH, 3),
+	WRONG(ROTL, dst.width, 7, MISMATCH, 8),
+	WRONG(ROTL, dst.height, 5, MISMATCH, 6),
+	WRONG(ROTL, src.format, DRM_TINYCV_FORMAT_YUYV, UNSUPPORTED, 0),
+	WRONG(ROTL, dst.format, DRM_TINYCV_FORMAT_UYVY, UNSUPPORTED, 0),
+
+	WRONG(RESIZE, resize.crop.x, 8, TOO_LARGE, 7),
+	WRONG(RESIZE, resize.crop.y, U32_MAX, TOO_LARGE, 5),
+	WRONG(RESIZE, resize.crop.width, 0, TOO_SMALL, 1),
+	WRONG(RESIZE, resize.crop.height, 6, TOO_LARGE, 5),
+	WRONG(RESIZE, resize.filter, 4, UNKNOWN, 3),
+	WRONG(RESIZE, resize.coords, 3, UNKNOWN, 2),
+	WRONG(RESIZE, resize.coords, 1, UNSUPPORTED, 0),
+	WRONG(LETTERBOX, letterbox.resize.filter, 4, UNKNOWN, 3),
+	WRONG(LETTERBOX, letterbox.content.width, 8, TOO_LARGE, 7),
+	BLAMES(LETTERBOX, letterbox.pad[4], 1, NOT_ZERO, 0, "letterbox.pad"),
+	BLAMES(LETTERBOX, dst.type, DRM_TINYCV_TYPE_S8, TOO_SMALL, 1,
+	       "letterbox.table"),
+
+	WRONG(POOL, pool.mode, 3, UNKNOWN, 2),
+	WRONG(POOL, pool.flags, 4, UNKNOWN, 3),
+	WRONG(POOL, pool.kernel_x, 0, TOO_SMALL, 1),
+	WRONG(POOL, pool.kernel_x, 11, TOO_LARGE, 10),
+	WRONG(POOL, pool.kernel_y, 9, TOO_LARGE, 8),
+	WRONG(POOL, pool.kernel_y, 16385, TOO_LARGE, 16384),
+	WRONG(POOL, pool.stride_x, 0, TOO_SMALL, 1),
+	WRONG(POOL, pool.stride_y, 16385, TOO_LARGE, 16384),
+	WRONG(POOL, pool.dilation_x, U32_MAX, TOO_LARGE, 16384),
+	WRONG(POOL, pool.dilation_y, 0, TOO_SMALL, 1),
+	BLAMES(POOL, pool.dilation_x, 5, TOO_LARGE, 2, "pool.kernel_x"),
+	WRONG(POOL, pool.padding.top, 16385, TOO_LARGE, 16384),
+	WRONG(POOL, pool.padding.right, U32_MAX, TOO_LARGE, 16384),
+	WRONG(POOL, pool.padding.left, 3, EMPTY_WINDOW, 0),
+	WRONG(POOL, pool.padding.bottom, 3, EMPTY_WINDOW, 0),
+	BLAMES(POOL, pool.stride_x, 2, MISMATCH, 4, "dst.width"),
+	BLAMES(POOL, pool.stride_y, 2, MISMATCH, 3, "dst.height"),
+	WRONG(POOL, dst.channels, 1, MISMATCH, 3),
+
+	WRONG(BORDER, border.mode, 5, UNKNOWN, 4),
+	WRONG(BORDER, border.flags, 2, UNKNOWN, 1),
+	WRONG(BORDER, border.value[2], 256, TOO_LARGE, 255),
+	WRONG(BORDER, border.value[3], 1, NOT_ZERO, 0),
+	WRONG(BORDER, dst.channels, 1, MISMATCH, 3),
+	BLAMES(BORDER, border.size.left, U32_MAX, MISMATCH, 8ULL + U32_MAX,
+	       "dst.width"),
+	BLAMES(BORDER, border.size.bottom, 1, MISMATCH, 7, "dst.height"),
+	BLAMES(IN_PLACE, src.width, 6, NOT_ZERO, 0, "src"),
+	WRONG(IN_PLACE, dst.format, DRM_TINYCV_FORMAT_YUYV, UNSUPPORTED, 0),
+	WRONG(IN_PLACE, border.size.top, 6, TOO_LARGE, 5),
+	WRONG(IN_PLACE, border.size.bottom, 5, TOO_LARGE, 4),
+	WRONG(IN_PLACE, border.size.left, U32_MAX, TOO_LARGE, 7),
+	WRONG(IN_PLACE, border.size.right, 7, TOO_LARGE, 6),
+
+	WRONG(ORIENT, orient.turns, 4, TOO_LARGE, 3),
+	WRONG(ORIENT, orient.flags, 8, UNKNOWN, 7),
+	WRONG(ORIENT, dst.channels, 1, MISMATCH, 3),
+	BLAMES(ORIENT, orient.turns, 1, MISMATCH, 6, "dst.width"),
+};
+
+static void each_mistake_is_named(void **state)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(mistakes); i++) {
+		const struct mistake *m = &mistakes[i];
+
+		start_from(m->base);
+		accepted();
+		memcpy((u8 *)&task.op + m->offset, &m->value, m->size);
+		refused(m->reason, m->field, m->limit);
+	}
+}
+
+static void bind_packed(void)
+{
+	tcv_sample_pack(&sample);
+	tcv_sample_bind(&sample, NULL, NULL, &task);
+}
+
+static void set_type(u32 type)
+{
+	sample.op.src.type = type;
+	sample.op.dst.type = type;
+	bind_packed();
+}
+
+static void types_that_an_operation_lacks_are_refused(void **state)
+{
+	start_from(POOL);
+	set_type(DRM_TINYCV_TYPE_U32);
+	refused(DRM_TINYCV_REASON_UNSUPPORTED, "src.type", 0);
+	set_type(DRM_TINYCV_TYPE_S32);
+	refused(DRM_TINYCV_REASON_UNSUPPORTED, "src.type", 0);
+
+	start_from(RESIZE);
+	set_type(DRM_TINYCV_TYPE_F16);
+	refused(DRM_TINYCV_REASON_UNSUPPORTED, "src.type", 0);
+}
+
+static void only_a_constant_border_takes_a_value(void **state)
+{
+	start_from(BORDER);
+	task.op.border.value[0] = 255;
+	accepted();
+	task.op.border.mode = DRM_TINYCV_BORDER_WRAP;
+	refused(DRM_TINYCV_REASON_NOT_ZERO, "border.value[0]", 0);
+}
+
+static void a_plane_one_byte_short_is_named(void **state)
+{
+	start_from(LETTERBOX);
+	task.src[1].size--;
+	assert_int_equal(refused(DRM_TINYCV_REASON_OUT_OF_BOUNDS,
+				 "src.planes[1]", 71)
+				 .value,
+			 72);
+}
+
+static void images_may_share_a_buffer_but_no_byte(void **state)
+{
+	start_from(ROTL);
+	task.src[0].size *= 2;
+	task.dst[0] = task.src[0];
+	task.op.dst.planes[0].offset = sample.src_size;
+	accepted();
+	task.op.dst.planes[0].offset--;
+	refused(DRM_TINYCV_REASON_OVERLAP, "dst.planes[0]", 0);
+}
+
+static void too_much_work_is_refused(void **state)
+{
+	struct tcv_cost cost = { .work = TCV_MAX_WORK - 1 };
+	struct drm_tinycv_refusal why;
+
+	/* By the tasks that came before. */
+	start_from(ROTL);
+	assert_int_equal(tcv_check(&task, &cost, &why), -E2BIG);
+	assert_string_equal(why.field, "work");
+
+	/* By the largest pooling there is, whose work has some 70 bits. */
+	start_from(POOL);
+	task.op.pool = (struct drm_tinycv_pool){
+		DRM_TINYCV_POOL_L2,	   0, 16383, 16383, 1, 1, 1, 1,
+		{ 8191, 8191, 8191, 8191 }
+	};
+	task.op.src = (struct drm_tinycv_image){
+		.planes[0].stride = TCV_MAX_STRIDE,
+		.batch = 1,
+		.width = TCV_MAX_SIZE,
+		.height = TCV_MAX_SIZE,
+		.channels = TCV_MAX_CHANNELS,
+		.type = DRM_TINYCV_TYPE_F32,
+	};
+	task.op.dst = task.op.src;
+	task.src[0].size = U64_MAX;
+	task.dst[0].size = U64_MAX;
+	refused(DRM_TINYCV_REASON_OVER_LIMIT, "work", TCV_MAX_WORK);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(each_mistake_is_named),
+		cmocka_unit_test(types_that_an_operation_lacks_are_refused),
+		cmocka_unit_test(only_a_constant_border_takes_a_value),
+		cmocka_unit_test(a_plane_one_byte_short_is_named),
+		cmocka_unit_test(images_may_share_a_buffer_but_no_byte),
+		cmocka_unit_test(too_much_work_is_refused),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: MIT
+/* Pieces are short for any shape, and costs say what a task takes. */
+#include <time.h>
+
+#include "pool.h"
+#include "trial.h"
+
+/* How far a piece may outlast a piece of plain work, on a busy machine. */
+#define SLOWEST_PIECE 30
+
+/* Pieces that are timed for each shape, which may have very many. */
+#define TIMED_PIECES 100
+
+/* How far the work that is charged may be from the work that was foretold. */
+#define WORK_FACTOR 3
+
+static struct trial trial;
+static struct drm_tinycv_op *const op = &trial.sample.op;
+
+static void set_images(u32 kind, u32 width, u32 height, u32 channels, u32 type)
+{
+	*op = (struct drm_tinycv_op){
+		.kind = kind,
+		.src = { .width = width,
+			 .height = height,
+			 .channels = channels,
+			 .type = type },
+	};
+	op->dst = op->src;
+}
+
+static void set_windows(u32 mode, u32 across, u32 down, bool padded)
+{
+	u32 x = padded ? across / 2 : 0, y = padded ? down / 2 : 0;
+	struct drm_tinycv_refusal why;
+
+	op->pool = (struct drm_tinycv_pool){ mode, 0, across, down,	     1,
+					     1,	   1, 1,      { y, x, y, x } };
+	assert_int_equal(tcv_pool_size(&op->pool, op->src.width, op->src.height,
+				       &op->dst.width, &op->dst.height, &why),
+			 0);
+}
+
+static struct tcv_cost cost(void)
+{
+	struct drm_tinycv_refusal why;
+	struct tcv_cost total = {};
+
+	trial.sample.table_size = 0;
+	tcv_sample_pack(&trial.sample);
+	tcv_sample_bind(&trial.sample, NULL, NULL, &trial.task);
+	if (tcv_check(&trial.task, &total, &why))
+		fail_msg("%s refused: " TCV_OP_FORMAT, why.field,
+			 TCV_OP_ARGS(op));
+	return total;
+}
+
+static u64 cpu_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	return now.tv_sec * 1000000000ULL + now.tv_nsec;
+}
+
+/*
+ * The longest of the first pieces. Each counts at its best of three runs, which
+ * leaves out page faults and interrupts. The images stay all zeros.
+ */
+static u64 longest_piece(void)
+{
+	struct guarded scratch = guarded_map(cost().scratch);
+	struct guarded src = guarded_map(trial.sample.src_size);
+	struct guarded dst = guarded_map(trial.sample.dst_size);
+	u64 best[TIMED_PIECES] = {}, longest = 0;
+
+	tcv_sample_bind(&trial.sample, src.start, dst.start, &trial.task);
+	for (u32 run = 0; run < 3; run++) {
+		struct tcv_plan *plan = tcv_plan(&trial.task,
+						 &tcv_scalar_kernels,
+						 scratch.start);
+		bool done = false;
+
+		for (u32 i = 0; i < TIMED_PIECES && !done; i++) {
+			u64 start = cpu_ns(), spent;
+
+			done = tcv_run(plan, TCV_PIECE);
+			spent = cpu_ns() - start;
+			best[i] = run ? min(best[i], spent) : spent;
+		}
+	}
+	for (u32 i = 0; i < TIMED_PIECES; i++)
+		longest = max(longest, best[i]);
+
+	guarded_unmap(&scratch);
+	guarded_unmap(&src);
+	guarded_unmap(&dst);
+	return longest;
+}
+
+/* The machine and the sanitizers set the pace, so times are relative. */
+static int time_plain_piece(void **state)
+{
+	static u64 plain;
+
+	set_images(DRM_TINYCV_OP_ROTL, 1024, 1024, 1, DRM_TINYCV_TYPE_U8);
+	op->rotl.bits = 1;
+	plain = longest_piece();
+	*state = &plain;
+	return 0;
+}
+
+static void pieces_are_short(void **state)
+{
+	u64 times = longest_piece() / *(u64 *)*state;
+
+	if (times > SLOWEST_PIECE)
+		fail_msg("a piece took %llu times too long: " TCV_OP_FORMAT,
+			 times, TCV_OP_ARGS(op));
+}
+
+static const u32 extremes[][3] = {
+	{ 16384, 1, 4096 },
+	{ 1, 16384, 4096 },
+	{ 16384, 2048, 1 },
+	{ 1, 16384, 1 },
+};
+
+static void pooling_comes_in_short_pieces(void **state)
+{
+	static const u32 types[] = { DRM_TINYCV_TYPE_U8, DRM_TINYCV_TYPE_S16,
+				     DRM_TINYCV_TYPE_F32 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(extremes); i++) {
+		const u32 *n = extremes[i];
+
+		for (u32 mode = 0; mode <= DRM_TINYCV_POOL_L2; mode++) {
+			set_images(DRM_TINYCV_OP_POOL, n[0], n[1], n[2],
+				   types[(i + mode) % 3]);
+			set_windows(mode, n[0], n[1], false);
+			pieces_are_short(state);
+			set_windows(mode, 1, 1, false);
+			pieces_are_short(state);
+		}
+		set_images(DRM_TINYCV_OP_POOL, n[0], n[1], n[2],
+			   DRM_TINYCV_TYPE_U8);
+		set_windows(DRM_TINYCV_POOL_AVG, min(n[0], 1001),
+			    min(n[1], 1001), true);
+		pieces_are_short(state);
+	}
+}
+
+static void moves_come_in_short_pieces(void **state)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(extremes); i++) {
+		const u32 *n = extremes[i];
+
+		set_images(DRM_TINYCV_OP_ROTL, n[0], n[1], n[2],
+			   DRM_TINYCV_TYPE_U32);
+		op->rotl.bits = 3;
+		pieces_are_short(state);
+
+		op->kind = DRM_TINYCV_OP_ORIENT;
+		op->dst.width = n[1];
+		op->dst.height = n[0];
+		pieces_are_short(state);
+
+		for (u32 mode = 0; mode <= DRM_TINYCV_BORDER_WRAP; mode++) {
+			set_images(DRM_TINYCV_OP_BORDER, n[0], n[1], n[2],
+				   DRM_TINYCV_TYPE_U32);
+			op->src.width = 1;
+			op->src.height = 1;
+			op->border.mode = mode;
+			op->border.size.left = n[0] - 1;
+			op->border.size.bottom = n[1] - 1;
+			pieces_are_short(state);
+		}
+	}
+}
+
+static void resizes_come_in_short_pieces(void **state)
+{
+	static const u32 shapes[][5] = {
+		{ 16384, 2048, 1, 1, 1 },  { 1, 1, 16384, 2048, 4 },
+		{ 16384, 2, 1, 1, 512 },   { 2, 2, 16384, 1, 512 },
+		{ 1, 16384, 16384, 1, 3 },
+	};
+
+	for (u32 filter = 0; filter <= DRM_TINYCV_FILTER_ANTIALIAS; filter++) {
+		for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {
+			const u32 *n = shapes[i];
+
+			set_images(DRM_TINYCV_OP_RESIZE, n[0], n[1], n[4],
+				   DRM_TINYCV_TYPE_U8);
+			op->dst.width = n[2];
+			op->dst.height = n[3];
+			op->resize.filter = filter;
+			pieces_are_short(state);
+		}
+	}
+}
+
+/* Counts the pieces, which are small enough here to measure the work by. */
+static void the_work_is_as_foretold(void **state)
+{
+	const s32 budget = TCV_PIECE / 2;
+
+	for (u32 seed = 0; seed < trial_count(60); seed++) {
+		struct tcv_plan *plan;
+		u64 pieces = 1;
+
+		trial_begin_random(&trial, (uintptr_t)*state, seed, 500000);
+		plan = trial_plan(&trial, tcv_best_kernels());
+		while (!tcv_run(plan, budget))
+			pieces++;
+
+		if ((pieces - 1) * budget > WORK_FACTOR * trial.cost.work ||
+		    trial.cost.work > WORK_FACTOR * (pieces + 1) * TCV_PIECE)
+			fail_msg("%llu pieces for %llu units: " TCV_OP_FORMAT,
+				 pieces, trial.cost.work, TCV_OP_ARGS(op));
+		trial_end(&trial);
+	}
+}
+
+static void large_windows_do_not_cost_their_area(void **state)
+{
+	for (u32 mode = 0; mode <= DRM_TINYCV_POOL_L2; mode++) {
+		u64 small;
+
+		set_images(DRM_TINYCV_OP_POOL, 2000, 2000, 1,
+			   DRM_TINYCV_TYPE_U8);
+		set_windows(mode, 11, 11, true);
+		small = cost().work;
+		set_windows(mode, 201, 201, true);
+		assert_true(cost().work < 3 * small);
+	}
+}
+
+static void a_border_in_place_costs_the_border_alone(void **state)
+{
+	const u64 side = 4000, border = 4 * side * 8;
+
+	set_images(DRM_TINYCV_OP_BORDER, side, side, 1, DRM_TINYCV_TYPE_U8);
+	memset(&op->src, 0, sizeof(op->src));
+	op->border.flags = DRM_TINYCV_BORDER_IN_PLACE;
+	op->border.size = (struct drm_tinycv_edges){ 8, 8, 8, 8 };
+	assert_true(cost().work < 10 * border);
+}
+
+static void scratch_does_not_grow_with_the_height(void **state)
+{
+	for (u32 mode = 0; mode <= DRM_TINYCV_POOL_L2; mode++) {
+		size_t low;
+
+		set_images(DRM_TINYCV_OP_POOL, 1000, 100, 3,
+			   DRM_TINYCV_TYPE_U16);
+		set_windows(mode, 51, 51, true);
+		low = cost().scratch;
+		op->src.height = TCV_MAX_SIZE;
+		set_windows(mode, 51, 51, true);
+		assert_int_equal(cost().scratch, low);
+	}
+}
+
+#define TIMED_TEST(function) cmocka_unit_test_setup(function, time_plain_piece)
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		TIMED_TEST(pooling_comes_in_short_pieces),
+		TIMED_TEST(moves_come_in_short_pieces),
+		TIMED_TEST(resizes_come_in_short_pieces),
+		TEST_EACH_KIND(the_work_is_as_foretold),
+		cmocka_unit_test(large_windows_do_not_cost_their_area),
+		cmocka_unit_test(a_border_in_place_costs_the_border_alone),
+		cmocka_unit_test(scratch_does_not_grow_with_the_height),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
