@@ -23,7 +23,7 @@ def root() -> Path:
 
 def digest(*parts: str) -> str:
     """A short name for everything that an entry's contents depend on."""
-    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:12]
+    return hashlib.sha256(os.fsencode("\0".join(parts))).hexdigest()[:12]
 
 
 @contextmanager

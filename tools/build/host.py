@@ -6,7 +6,10 @@ import platform
 import shlex
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
@@ -14,6 +17,7 @@ from typing import NoReturn
 ROOT = Path(__file__).resolve().parents[2]
 CPUS = len(os.sched_getaffinity(0))
 INTERRUPTED = 130
+PROGRESS_SECONDS = 30
 
 Command = Sequence[str | Path]
 
@@ -62,6 +66,22 @@ def build_dir() -> Path:
 def say(message: str) -> None:
     """Report progress, keeping standard output for results."""
     print(message, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress(describe: Callable[[], str]) -> Iterator[None]:
+    """Show now and then that a long, quiet step is still going."""
+    start, over = time.monotonic(), threading.Event()
+
+    def tick() -> None:
+        while not over.wait(PROGRESS_SECONDS):
+            say(f"  {describe()} ({time.monotonic() - start:.0f} s)")
+
+    threading.Thread(target=tick, daemon=True).start()
+    try:
+        yield
+    finally:
+        over.set()
 
 
 def clean_environment() -> dict[str, str]:

@@ -5,6 +5,7 @@ import argparse
 import os
 import re
 import shlex
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -13,8 +14,8 @@ from pathlib import Path
 
 from tools.build import docs, setup
 from tools.build.host import (ARCHES, CPUS, ROOT, Command, Failure, build_dir,
-                              host_arch, output, run_main, say)
-from tools.build.make import build_module, make
+                              host_arch, output, progress, run_main, say)
+from tools.build.make import build_module, kbuild_dir, make
 from tools.vm import kernel
 from tools.vm.source import stable_source
 
@@ -27,6 +28,9 @@ KERNEL_ONLY = (
     "PREFER_DEFINED_ATTRIBUTE_MACRO", "PREFER_FALLTHROUGH",
     "PREFER_KERNEL_TYPES", "SSCANF_TO_KSTRTO", "STRCPY", "STRNCPY",
 )
+# Iterator macros cannot avoid naming an argument twice.
+IGNORED = ("MACRO_ARG_REUSE",)
+BINDINGS = Path("Documentation/devicetree/bindings")
 SIMD_FOLDERS = {"lib/core/x86": "x86_64", "lib/core/arm": "arm64"}
 UNTAGGED = ("LICENSE*", "LICENSES/*", "*.md", "*.png", "*.svg", "*.abi",
             "*.json", "changelog", "copyright", "control", "format")
@@ -67,8 +71,11 @@ def style_checks(files: list[Path]) -> Iterator[Check]:
                   ["clang-format", "--dry-run", "--Werror", *sources])
     for path in sources:
         if path.suffix != ".cpp":
-            ignored = () if path.parts[0] == "drivers" else KERNEL_ONLY
+            in_kernel = path.parts[0] == "drivers"
+            ignored = IGNORED + (() if in_kernel else KERNEL_ONLY)
+            # If it saw the repository it would leave a cache file there.
             yield run(f"checkpatch {path}", [
+                "env", "GIT_DIR=/nonexistent",
                 stable_source() / "scripts/checkpatch.pl", "--no-tree",
                 "--strict", "--terse", "--show-types", "--no-summary",
                 *(f"--ignore={name}" for name in ignored), "--file", path])
@@ -104,10 +111,12 @@ def script_checks(files: list[Path]) -> Iterator[Check]:
 def check_module() -> None:
     """sparse and W=1, on Debian's headers, which need no kernel build."""
     arch = host_arch()
-    said = build_module(arch, kernel.stock(arch).kdir,
-                        build_dir() / "lint/module", ["W=1", "C=2"])
-    ours = re.compile(r"(?i)(lint/module/|^warning).*(warning|error|\.ko)")
-    if complaints := list(filter(ours.search, said.splitlines())):
+    folder = kbuild_dir("lint")
+    # The compiler would not repeat its warnings about an unchanged file.
+    shutil.rmtree(folder, ignore_errors=True)
+    said = build_module(arch, kernel.stock(arch).kdir, folder, ["W=1", "C=2"])
+    if complaints := [line for line in said.splitlines() if str(folder) in line
+                      and re.search("(?i)(warning|error):", line)]:
         raise Failure("\n".join(complaints))
 
 
@@ -117,7 +126,7 @@ def check_binding(path: Path) -> None:
     work.mkdir(parents=True, exist_ok=True)
     dts, dtb = work / f"{path.stem}.dts", work / f"{path.stem}.dtb"
     quiet = partial(output, with_errors=True)
-    said = quiet(["dt-doc-validate", path])
+    said = quiet(["dt-doc-validate", "--url-path", BINDINGS, path])
     example = work / f"{path.stem}.example"
     example.write_text(output(["dt-extract-example", path]))
     output(["cpp", "-nostdinc", "-undef", "-P", "-x", "assembler-with-cpp",
@@ -137,7 +146,7 @@ def checks(files: list[Path], everything: bool) -> Iterator[Check]:
     if any(path.suffix == ".rst" for path in files):
         yield "Sphinx", partial(docs.build, build_dir() / "lint/docs")
     for path in files:
-        if "devicetree" in path.parts and path.suffix == ".yaml":
+        if path.is_relative_to(BINDINGS) and path.suffix == ".yaml":
             yield f"dt-schema {path}", partial(check_binding, path)
     yield from script_checks(files)
     yield from style_checks(files)
@@ -171,8 +180,11 @@ def main() -> int:
         files = sorted({file for group in inside for file in group})
     planned = list(checks(files, everything=not paths))
     say(f"Running {len(planned)} checks on {len(files)} files")
-    with ThreadPoolExecutor(CPUS) as pool:
-        failed = list(pool.map(passes, planned)).count(False)
+    results: list[bool] = []
+    with ThreadPoolExecutor(CPUS) as pool, \
+            progress(lambda: f"{len(results)} checks done"):
+        results += pool.map(passes, planned)
+    failed = results.count(False)
     print(f"lint: {len(planned) - failed} checks passed, {failed} failed")
     return 1 if failed else 0
 

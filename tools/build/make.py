@@ -2,12 +2,13 @@
 """Run the project's Makefile from the tools."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from tools.build import cache
 from tools.build.host import (CPUS, ROOT, Arch, build_dir, clean_environment,
-                              output)
+                              output, progress)
 
 COMPILER_SETTINGS = ("CC", "CPPFLAGS", "CFLAGS", "LDFLAGS")
 
@@ -15,6 +16,13 @@ COMPILER_SETTINGS = ("CC", "CPPFLAGS", "CFLAGS", "LDFLAGS")
 def products(arch: Arch) -> Path:
     """The folder that make GUEST=arch fills."""
     return build_dir() if arch.native else build_dir() / arch.name
+
+
+def kbuild_dir(name: str) -> Path:
+    """A folder for a module. Kbuild cannot quote, so odd paths are avoided."""
+    if re.fullmatch(r"[\w./+-]+", str(build_dir())):
+        return build_dir() / "vm" / name
+    return cache.root() / "module" / cache.digest(str(build_dir())) / name
 
 
 def environment(native: bool = True) -> dict[str, str]:
@@ -30,7 +38,7 @@ def make(arguments: Sequence[str], native: bool = True) -> str:
     out = build_dir()
     if out.is_relative_to(ROOT):
         out = out.relative_to(ROOT)
-    with cache.locked(build_dir() / "vm/make"):
+    with cache.locked(build_dir() / "vm/make"), progress(lambda: "building"):
         return output(["make", f"-j{CPUS}", f"O={out}", *arguments], ROOT,
                       environment(native), with_errors=True)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tools.build import cache
 from tools.build.debian import RELEASE
-from tools.build.host import Failure, host_arch, output, run_main, say
+from tools.build.host import Failure, host_arch, output, progress, run_main, say
 
 LIST = Path(__file__).with_name("packages.txt")
 
@@ -55,7 +55,8 @@ def install(names: list[str]) -> None:
     except Failure as error:
         # One broken third-party source need not stop the installation.
         say(str(error))
-    output([*apt, "install", "--no-install-recommends", *names])
+    with progress(lambda: "installing"):
+        output([*apt, "install", "--no-install-recommends", *names])
 
 
 def require(purposes: Iterable[str]) -> None:

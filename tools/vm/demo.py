@@ -2,6 +2,7 @@
 """make demo: one photograph through every engine, with the bytes compared."""
 
 import hashlib
+import math
 import os
 import re
 import shlex
@@ -67,7 +68,7 @@ def nv12(rows: list[bytes]) -> bytes:
 def jobs(photo: str, width: int, height: int,
          engine: str) -> dict[str, list[str]]:
     """The command's arguments for each operation."""
-    size = "x".join(str(max(side * RESIZED_SIDE // FRAME_SIDE, 2))
+    size = "x".join(str(math.ceil(side * RESIZED_SIDE / FRAME_SIDE))
                     for side in (width, height))
     resized = f"resize-{engine}.png"
     table = {
@@ -83,6 +84,7 @@ def jobs(photo: str, width: int, height: int,
 
 def run_in_guest(commands: list[list[str]], folder: Path) -> None:
     script = ["set -e", 'echo "Linux $(uname -r)"',
+              "tinycv info | sed '/^limits/,$d'",
               *(shlex.join(["tinycv", *command]) for command in commands),
               "echo 'Interrupts from the accelerator:'",
               "grep tinycv /proc/interrupts"]
@@ -131,9 +133,9 @@ def main() -> int:
         tinycv(arguments, folder)
     say("Booting Debian's kernel with the accelerator. Times in an emulated "
         "guest say nothing about hardware.")
-    run_in_guest([["info"], *(
+    run_in_guest([
         [*arguments, "--engine", engine] for engine in KERNEL_ENGINES
-        for arguments in jobs(photo, *size, engine).values())], folder)
+        for arguments in jobs(photo, *size, engine).values()], folder)
 
     print("\nSHA-256 of each result (user ran on the host, with no driver):")
     if not all([agree(name, folder) for name in on_host]):

@@ -4,14 +4,13 @@
 import argparse
 import re
 import subprocess
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 from tools.build import cache, setup
 from tools.build.debian import Archive
 from tools.build.host import (ARCHES, CPUS, Arch, Failure, clean_environment,
-                              host_arch, output, run_main, say)
+                              host_arch, output, progress, run_main, say)
 from tools.vm import source
 
 CONFIGS = Path(__file__).parent / "config"
@@ -20,7 +19,6 @@ IMAGES = {
     "arm64": "arch/arm64/boot/Image",
     "arm": "arch/arm/boot/zImage",
 }
-PROGRESS_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -33,10 +31,15 @@ class Kernel:
     modules: Path
 
 
-def requested_options(arch: Arch) -> list[str]:
-    return sorted(line for name in ("common", arch.name) for line in
-                  (CONFIGS / f"{name}.config").read_text().splitlines()
-                  if line.startswith("CONFIG_"))
+def requested_options(arch: Arch, linux: str) -> list[str]:
+    names = ["common", arch.name]
+    if linux != source.SERIES:
+        names.append(f"linux-{linux}")
+    lines = [line for name in names for line in
+             (CONFIGS / f"{name}.config").read_text().splitlines()
+             if line.startswith("CONFIG_")]
+    dropped = tuple(line[:-2] for line in lines if line.endswith("=n"))
+    return sorted(line for line in lines if not line.startswith(dropped))
 
 
 def check_options(options: list[str], config: Path) -> None:
@@ -47,24 +50,20 @@ def check_options(options: list[str], config: Path) -> None:
 
 
 def compile_with_progress(make: list[str], log: Path) -> None:
-    start = time.monotonic()
-    with open(log, "w") as out, subprocess.Popen(
-            make, stdin=subprocess.DEVNULL, stdout=out, stderr=out,
-            env=clean_environment()) as process:
-        while process.returncode is None:
-            try:
-                process.wait(PROGRESS_SECONDS)
-            except subprocess.TimeoutExpired:
-                say(f"  kernel: {log.read_text().count('  CC ')} files "
-                    f"compiled in {time.monotonic() - start:.0f} s")
-    if process.returncode:
+    def describe() -> str:
+        return f"{log.read_text().count('  CC ')} kernel files compiled"
+
+    with open(log, "w") as out, progress(describe):
+        done = subprocess.run(make, stdin=subprocess.DEVNULL, stdout=out,
+                              stderr=out, env=clean_environment())
+    if done.returncode:
         tail = "\n".join(log.read_text().splitlines()[-30:])
         raise Failure(f"the kernel did not build; {log} ends:\n{tail}")
 
 
 def build_debug(tree: Path, arch: Arch, options: list[str], out: Path) -> None:
     setup.require(["kernel", f"cross-{arch.name}"])
-    say(f"Building the {arch.name} debug kernel, once (about 1500 files)")
+    say(f"Building the {arch.name} debug kernel, once (about 1100 files)")
     make = ["make", "-C", str(tree), f"O={out}", f"ARCH={arch.name}",
             f"CROSS_COMPILE={arch.cross_compile}"]
     env = clean_environment()
@@ -80,7 +79,7 @@ def build_debug(tree: Path, arch: Arch, options: list[str], out: Path) -> None:
 
 def debug(arch: Arch, linux: str = source.SERIES) -> Kernel:
     tree = source.SOURCES[linux]()
-    options = requested_options(arch)
+    options = requested_options(arch, linux)
     name = f"debug-{source.version(tree)}-{arch.name}-{cache.digest(*options)}"
     out = cache.entry(f"kernel/{name}",
                       lambda into: build_debug(tree, arch, options, into),

@@ -7,8 +7,8 @@ import re
 from pathlib import Path, PurePosixPath
 
 from tools.build import cache
-from tools.build.host import ROOT, build_dir, say
-from tools.build.make import build_module
+from tools.build.host import ROOT, say
+from tools.build.make import build_module, kbuild_dir
 from tools.vm.cpio import Archive
 from tools.vm.kernel import Kernel
 from tools.vm.options import Options
@@ -30,7 +30,7 @@ def driver(options: Options, kernel: Kernel) -> bytes:
     """tinycv.ko for that kernel, built if need be."""
     if options.module:
         return options.module.read_bytes()
-    folder = build_dir() / "vm" / kernel.name
+    folder = kbuild_dir(kernel.name)
     settings = []
     if options.kernel == "debug":
         # Calling out for each access is very slow when emulated.
