@@ -157,6 +157,51 @@ static inline u32 tcv_filter_weight_index(u32 blocks, u32 x, u32 tap)
 	return (block * side + x % side) * side + tap % side;
 }
 
+/**
+ * struct tcv_filter_pixel - The part of a span that is one wide output pixel
+ * @weights: Its first block of weights.
+ * @line: Its first tap.
+ * @sums: Its first sum.
+ * @taps: How many taps there are.
+ * @channels: Elements in a pixel.
+ * @resume: The sums are added to.
+ */
+struct tcv_filter_pixel {
+	const u32 *weights;
+	const u32 *line;
+	u64 *sums;
+	u32 taps;
+	u32 channels;
+	bool resume;
+};
+
+/* Calls @sum, which is meant to be inlined, for each pixel of a wide span. */
+static __always_inline void
+tcv_filter_each_pixel(const struct tcv_filter_columns *columns,
+		      const struct tcv_filter_span *span, const u32 *line,
+		      u64 *sums,
+		      void (*sum)(const struct tcv_filter_pixel *pixel))
+{
+	const struct tcv_filter_columns table = *columns;
+	const u32 *weights = table.weights;
+	struct tcv_filter_pixel pixel = {
+		.sums = sums + span->x * table.channels,
+		.taps = span->tap_end - span->tap,
+		.channels = table.channels,
+		.resume = span->tap,
+	};
+
+	weights += span->tap * TCV_FILTER_BLOCK;
+	line += span->tap * table.channels;
+	for (u32 x = span->x, end = span->end; x < end; x++) {
+		pixel.weights =
+			weights + tcv_filter_weight_index(table.blocks, x, 0);
+		pixel.line = line + table.offset[x];
+		sum(&pixel);
+		pixel.sums += table.channels;
+	}
+}
+
 static inline bool tcv_filter_is_16bit(u32 type)
 {
 	return type == DRM_TINYCV_TYPE_U16 || type == DRM_TINYCV_TYPE_S16;

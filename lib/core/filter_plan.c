@@ -78,8 +78,8 @@ static void plan_output(struct tcv_filter_plan *plan, u32 type)
 	output->divisor = (u64)plan->x.unit * plan->y.unit >> plan->drop;
 	output->shift = 63 - __builtin_clzll(output->divisor);
 	if (output->divisor != BIT_ULL(output->shift))
-		output->inverse = 1 + div_u64(BIT_ULL(31 + output->shift),
-					      output->divisor);
+		output->inverse = 1 + div64_u64(BIT_ULL(31 + output->shift),
+						output->divisor);
 }
 
 static u32 padded_width(const struct tcv_filter_plan *plan)

@@ -26,7 +26,7 @@
  * be in a page of its own, and miss the caches and the TLB.
  */
 #define TCV_FILTER_ROW_WORK 192
-#define TCV_FILTER_TAP_WORK 96
+#define TCV_FILTER_TAP_WORK 128
 
 /**
  * struct tcv_filter_plan - What stays the same while a filter runs

@@ -104,21 +104,6 @@ static void sweep_plain(const struct tcv_filter_rows *rows, u16 *line,
 	}
 }
 
-static void narrow_down(const struct tcv_filter_rows *rows, void *carry,
-			void *line, u32 count)
-{
-	if (count < SWEEP)
-		tcv_filter_narrow_down(rows, carry, line, count);
-	else if (rows->plain)
-		sweep_plain(rows, line, count);
-	else if (tcv_filter_sign(rows->type))
-		sweep(rows, carry, line, count, true, true);
-	else if (rows->resume || !rows->finish)
-		sweep(rows, carry, line, count, false, true);
-	else
-		sweep(rows, carry, line, count, false, false);
-}
-
 /* The sums of neighbours: those of @a, then those of @b. */
 static __always_inline uint32x4_t add_pairs(uint32x4_t a, uint32x4_t b)
 {
@@ -288,25 +273,4 @@ static __always_inline void store_pixels(const struct tcv_filter_output *output,
 	}
 }
 
-static void narrow_store(const struct tcv_filter_output *output,
-			 const void *sums, u8 *pixels, u32 count)
-{
-	if (count < BYTES)
-		tcv_filter_narrow_store(output, sums, pixels, count);
-	else if (output->inverse)
-		store_pixels(output, sums, pixels, count, true);
-	else
-		store_pixels(output, sums, pixels, count, false);
-}
-
-static const struct tcv_filter_passes narrow_passes = {
-	.down = narrow_down,
-	.across = narrow_across,
-	.blend = narrow_blend,
-	.store = narrow_store,
-};
-
-const struct tcv_filter_kernels tcv_simd_filter_kernels = {
-	.narrow = &narrow_passes,
-	.wide = &tcv_simd_filter_wide,
-};
+#include "../vector/filter.h"

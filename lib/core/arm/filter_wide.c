@@ -10,6 +10,8 @@
 /* Elements that a sweep takes at a time. */
 #define SWEEP 8U
 
+#define BLOCK TCV_FILTER_BLOCK
+
 /* The kernel's u64 is not the type that the intrinsics point to. */
 static __always_inline uint64x2_t load_sums(const u64 *from)
 {
@@ -71,82 +73,67 @@ static __always_inline void sweep(const struct tcv_filter_rows *rows,
 	}
 }
 
-static void wide_down(const struct tcv_filter_rows *rows, void *carry,
-		      void *line, u32 count)
-{
-	if (count < SWEEP)
-		tcv_filter_wide_down(rows, carry, line, count);
-	else if (tcv_filter_is_16bit(rows->type))
-		sweep(rows, carry, line, count, true);
-	else
-		sweep(rows, carry, line, count, false);
-}
-
 /* One channel, four taps at a time. */
-static __always_inline u64 across_gray(const u32 *weights, u32 taps,
-				       const u32 *line)
+static __always_inline void sum_gray(const struct tcv_filter_pixel *pixel)
 {
 	uint64x2_t sum[2] = {};
 
-	for (size_t tap = 0; tap < taps; tap += TCV_FILTER_BLOCK)
-		add_terms(sum, vld1q_u32(line + tap),
-			  vld1q_u32(weights + tap * TCV_FILTER_BLOCK));
+	for (size_t tap = 0; tap < pixel->taps; tap += BLOCK)
+		add_terms(sum, vld1q_u32(pixel->line + tap),
+			  vld1q_u32(pixel->weights + tap * BLOCK));
 	sum[0] = vaddq_u64(sum[0], sum[1]);
-	return vgetq_lane_u64(sum[0], 0) + vgetq_lane_u64(sum[0], 1);
+	*pixel->sums = vgetq_lane_u64(sum[0], 0) + vgetq_lane_u64(sum[0], 1) +
+		       (pixel->resume ? *pixel->sums : 0);
 }
 
-/* Four channels of a pixel, of which some may not be its own. */
-static __always_inline void across_colour(const u32 *weights, u32 taps,
-					  const u32 *line, u32 channels,
-					  u64 *sums, bool resume)
+/* More channels, four at a time. */
+static __always_inline void sum_colour(const struct tcv_filter_pixel *pixel)
 {
-	uint64x2_t sum[2] = {};
+	for (u32 c = 0; c < pixel->channels; c += TERMS) {
+		const u32 *from = pixel->line + c;
+		u64 *to = pixel->sums + c;
+		uint64x2_t sum[2] = {};
 
-	if (resume) {
-		sum[0] = load_sums(sums);
-		sum[1] = load_sums(sums + SUMS);
-	}
-	for (size_t tap = 0; tap < taps; tap += TCV_FILTER_BLOCK) {
-		const u32 *block = weights + tap * TCV_FILTER_BLOCK;
+		if (pixel->resume) {
+			sum[0] = load_sums(to);
+			sum[1] = load_sums(to + SUMS);
+		}
+		for (size_t tap = 0; tap < pixel->taps; tap += BLOCK) {
+			const u32 *block = pixel->weights + tap * BLOCK;
 
 #pragma GCC unroll 4
-		for (u32 i = 0; i < TCV_FILTER_BLOCK; i++, line += channels)
-			add_terms(sum, vld1q_u32(line), vdupq_n_u32(block[i]));
-	}
-	store_sums(sums, sum[0]);
-	store_sums(sums + SUMS, sum[1]);
-}
-
-static void wide_across(const struct tcv_filter_columns *columns,
-			const struct tcv_filter_span *span, const void *line,
-			void *sums)
-{
-	const struct tcv_filter_span part = *span;
-	u32 taps = part.tap_end - part.tap;
-	u32 channels = columns->channels;
-
-	for (u32 x = part.x; x < part.end; x++) {
-		const u32 *weights = columns->weights;
-		const u32 *from = line;
-		u64 *to = (u64 *)sums + x * channels;
-
-		weights +=
-			tcv_filter_weight_index(columns->blocks, x, part.tap);
-		from += columns->offset[x] + part.tap * channels;
-		if (channels == 1) {
-			*to = across_gray(weights, taps, from) +
-			      (part.tap ? *to : 0);
-			continue;
+			for (u32 i = 0; i < BLOCK; i++, from += pixel->channels)
+				add_terms(sum, vld1q_u32(from),
+					  vdupq_n_u32(block[i]));
 		}
-		for (u32 c = 0; c < channels; c += TERMS)
-			across_colour(weights, taps, from + c, channels, to + c,
-				      part.tap);
+		store_sums(to, sum[0]);
+		store_sums(to + SUMS, sum[1]);
 	}
 }
 
-const struct tcv_filter_passes tcv_simd_filter_wide = {
-	.down = wide_down,
-	.across = wide_across,
-	.blend = tcv_filter_wide_blend,
-	.store = tcv_filter_wide_store,
-};
+static __always_inline uint16x4_t shift_four(const u64 *sums, int64x2_t shift)
+{
+	uint32x2_t low = vmovn_u64(vrshlq_u64(load_sums(sums), shift));
+	uint32x2_t high = vmovn_u64(vrshlq_u64(load_sums(sums + SUMS), shift));
+
+	return vmovn_u32(vcombine_u32(low, high));
+}
+
+static void shift_pixels(const struct tcv_filter_output *output,
+			 const void *sums, u8 *pixels, u32 count)
+{
+	const int64x2_t shift = vdupq_n_s64(-(s32)output->shift);
+	const uint16x8_t sign = vdupq_n_u16(tcv_filter_sign(output->type));
+
+	for (u32 i = 0; i < count; i += SWEEP) {
+		size_t at = min(i, count - SWEEP);
+		const u64 *from = (const u64 *)sums + at;
+		uint16x8_t words =
+			vcombine_u16(shift_four(from, shift),
+				     shift_four(from + TERMS, shift));
+
+		vst1q_u8(pixels + 2 * at, vreinterpretq_u8_u16(words ^ sign));
+	}
+}
+
+#include "../vector/filter_wide.h"

@@ -12,6 +12,9 @@
 #define TERMS 16U
 #define SUMS 8U
 
+/* Elements that a sweep takes at a time. */
+#define SWEEP BYTES
+
 #define BLOCK TCV_FILTER_BLOCK
 #define BLOCK_WEIGHTS (BLOCK * BLOCK)
 
@@ -145,21 +148,6 @@ static void sweep_plain(const struct tcv_filter_rows *rows, u16 *line,
 		tcv_store256(line + at, low);
 		tcv_store256(line + at + TERMS, high);
 	}
-}
-
-static void narrow_down(const struct tcv_filter_rows *rows, void *carry,
-			void *line, u32 count)
-{
-	if (count < BYTES)
-		tcv_filter_narrow_down(rows, carry, line, count);
-	else if (rows->plain)
-		sweep_plain(rows, line, count);
-	else if (tcv_filter_sign(rows->type))
-		sweep(rows, carry, line, count, true, true);
-	else if (rows->resume || !rows->finish)
-		sweep(rows, carry, line, count, false, true);
-	else
-		sweep(rows, carry, line, count, false, false);
 }
 
 /* One channel: a vector holds four taps of each of four pixels. */
@@ -385,25 +373,4 @@ static __always_inline void store_pixels(const struct tcv_filter_output *output,
 	}
 }
 
-static void narrow_store(const struct tcv_filter_output *output,
-			 const void *sums, u8 *pixels, u32 count)
-{
-	if (count < BYTES)
-		tcv_filter_narrow_store(output, sums, pixels, count);
-	else if (output->inverse)
-		store_pixels(output, sums, pixels, count, true);
-	else
-		store_pixels(output, sums, pixels, count, false);
-}
-
-static const struct tcv_filter_passes narrow_passes = {
-	.down = narrow_down,
-	.across = narrow_across,
-	.blend = narrow_blend,
-	.store = narrow_store,
-};
-
-const struct tcv_filter_kernels tcv_simd_filter_kernels = {
-	.narrow = &narrow_passes,
-	.wide = &tcv_simd_filter_wide,
-};
+#include "../vector/filter.h"

@@ -7,6 +7,11 @@
 #define TERMS 8U
 #define SUMS 4U
 
+/* Elements that a sweep takes at a time. */
+#define SWEEP TERMS
+
+#define BLOCK TCV_FILTER_BLOCK
+
 static __always_inline __m256i add_products(__m256i sum, __m256i a, __m256i b)
 {
 	return _mm256_add_epi64(sum, _mm256_mul_epu32(a, b));
@@ -54,87 +59,74 @@ static __always_inline void sweep(const struct tcv_filter_rows *rows,
 	}
 }
 
-static void wide_down(const struct tcv_filter_rows *rows, void *carry,
-		      void *line, u32 count)
-{
-	if (count < TERMS)
-		tcv_filter_wide_down(rows, carry, line, count);
-	else if (tcv_filter_is_16bit(rows->type))
-		sweep(rows, carry, line, count, true);
-	else
-		sweep(rows, carry, line, count, false);
-}
-
 static __always_inline __m256i load_four(const u32 *from)
 {
 	return _mm256_cvtepu32_epi64(tcv_load128(from));
 }
 
 /* One channel: a vector holds four taps. */
-static __always_inline u64 across_gray(const u32 *weights, u32 taps,
-				       const u32 *line)
+static __always_inline void sum_gray(const struct tcv_filter_pixel *pixel)
 {
 	__m256i sum = _mm256_setzero_si256();
 	__m128i halves;
+	size_t tap = 0;
 
-	for (size_t tap = 0; tap < taps; tap += TCV_FILTER_BLOCK)
-		sum = add_products(sum, load_four(line + tap),
-				   load_four(weights + tap * TCV_FILTER_BLOCK));
+	do {
+		sum = add_products(sum, load_four(pixel->line + tap),
+				   load_four(pixel->weights + tap * BLOCK));
+		tap += BLOCK;
+	} while (tap < pixel->taps);
+
 	halves = _mm_add_epi64(_mm256_castsi256_si128(sum),
 			       _mm256_extracti128_si256(sum, 1));
-	return _mm_cvtsi128_si64(halves) + (u64)_mm_extract_epi64(halves, 1);
+	halves = _mm_add_epi64(halves, _mm_unpackhi_epi64(halves, halves));
+	*pixel->sums =
+		_mm_cvtsi128_si64(halves) + (pixel->resume ? *pixel->sums : 0);
 }
 
 /* More channels: a vector holds one tap of four of them. */
-static __always_inline __m256i across_colour(const u32 *weights, u32 taps,
-					     const u32 *line, u32 channels,
-					     __m256i sum)
+static __always_inline void sum_colour(const struct tcv_filter_pixel *pixel)
 {
-	for (size_t tap = 0; tap < taps; tap += TCV_FILTER_BLOCK) {
-		const u32 *block = weights + tap * TCV_FILTER_BLOCK;
+	for (u32 c = 0; c < pixel->channels; c += SUMS) {
+		const u32 *from = pixel->line + c;
+		__m256i sum = pixel->resume ? tcv_load256(pixel->sums + c) :
+					      _mm256_setzero_si256();
+
+		for (size_t tap = 0; tap < pixel->taps; tap += BLOCK) {
+			const u32 *block = pixel->weights + tap * BLOCK;
 
 #pragma GCC unroll 4
-		for (u32 i = 0; i < TCV_FILTER_BLOCK; i++, line += channels)
-			sum = add_products(sum, load_four(line),
-					   _mm256_set1_epi32(block[i]));
+			for (u32 i = 0; i < BLOCK; i++, from += pixel->channels)
+				sum = add_products(sum, load_four(from),
+						   _mm256_set1_epi32(block[i]));
+		}
+		tcv_store256(pixel->sums + c, sum);
 	}
-	return sum;
 }
 
-static void wide_across(const struct tcv_filter_columns *columns,
-			const struct tcv_filter_span *span, const void *line,
-			void *sums)
+static void shift_pixels(const struct tcv_filter_output *output,
+			 const void *sums, u8 *pixels, u32 count)
 {
-	const struct tcv_filter_span part = *span;
-	const __m256i zero = _mm256_setzero_si256();
-	u32 taps = part.tap_end - part.tap;
-	u32 channels = columns->channels;
+	const __m256i half = _mm256_set1_epi64x(output->divisor / 2);
+	const __m256i shift = _mm256_set1_epi64x(output->shift);
+	const __m128i sign = _mm_set1_epi16(tcv_filter_sign(output->type));
 
-	for (u32 x = part.x; x < part.end; x++) {
-		const u32 *weights = columns->weights;
-		const u32 *from = line;
-		u64 *to = (u64 *)sums + x * channels;
+	for (u32 i = 0; i < count; i += TERMS) {
+		size_t at = min(i, count - TERMS);
+		const u64 *from = (const u64 *)sums + at;
+		__m256i low = _mm256_add_epi64(tcv_load256(from), half);
+		__m256i high = _mm256_add_epi64(tcv_load256(from + SUMS), half);
+		__m256i terms =
+			_mm256_packus_epi32(_mm256_srlv_epi64(low, shift),
+					    _mm256_srlv_epi64(high, shift));
 
-		weights +=
-			tcv_filter_weight_index(columns->blocks, x, part.tap);
-		from += columns->offset[x] + part.tap * channels;
-		if (channels == 1) {
-			*to = across_gray(weights, taps, from) +
-			      (part.tap ? *to : 0);
-			continue;
-		}
-		for (u32 c = 0; c < channels; c += SUMS) {
-			__m256i_u *sum = (void *)(to + c);
-
-			*sum = across_colour(weights, taps, from + c, channels,
-					     part.tap ? *sum : zero);
-		}
+		terms = _mm256_permute4x64_epi64(terms, 0xd8);
+		tcv_store128(pixels + 2 * at,
+			     _mm_packus_epi32(_mm256_castsi256_si128(terms),
+					      _mm256_extracti128_si256(terms,
+								       1)) ^
+				     sign);
 	}
 }
 
-const struct tcv_filter_passes tcv_simd_filter_wide = {
-	.down = wide_down,
-	.across = wide_across,
-	.blend = tcv_filter_wide_blend,
-	.store = tcv_filter_wide_store,
-};
+#include "../vector/filter_wide.h"

@@ -8,6 +8,7 @@
 #include <cmocka.h>
 
 #include "core.h"
+#include "detect.h"
 #include "taps.h"
 
 #define AREA DRM_TINYCV_FILTER_AREA
@@ -38,13 +39,16 @@ static void describe(struct drm_tinycv_image *image, const struct job *job,
 
 static size_t image_bytes(const struct job *job, u32 width, u32 height)
 {
-	return (size_t)width * height * job->channels *
-	       tcv_type_size(job->type);
+	struct drm_tinycv_image image;
+	struct tcv_region region;
+
+	describe(&image, job, width, height, NULL);
+	region = tcv_region(&image, 0);
+	return tcv_region_extent(&region);
 }
 
-/* Returns the pieces that it took. Scratch memory starts as nonsense. */
-static u32 run(const struct job *job, const void *src, void *dst,
-	       const struct tcv_kernels *kernels, s32 budget)
+static struct tcv_task make_task(const struct job *job, const void *src,
+				 void *dst)
 {
 	struct tcv_task task = {
 		.op.kind = DRM_TINYCV_OP_RESIZE,
@@ -52,14 +56,22 @@ static u32 run(const struct job *job, const void *src, void *dst,
 		.src[0].size = UINTPTR_MAX,
 		.dst[0].size = UINTPTR_MAX,
 	};
+
+	describe(&task.op.src, job, job->src_width, job->src_height, src);
+	describe(&task.op.dst, job, job->width, job->height, dst);
+	return task;
+}
+
+/* Returns the pieces that it took. Scratch memory starts as nonsense. */
+static u32 run(struct tcv_task task, const struct tcv_kernels *kernels,
+	       s32 budget)
+{
 	struct drm_tinycv_refusal why;
 	struct tcv_cost cost = {};
 	struct tcv_plan *plan;
 	u32 pieces = 1;
 	void *scratch;
 
-	describe(&task.op.src, job, job->src_width, job->src_height, src);
-	describe(&task.op.dst, job, job->width, job->height, dst);
 	assert_int_equal(tcv_check(&task, &cost, &why), 0);
 	scratch = malloc(cost.scratch);
 	assert_non_null(scratch);
@@ -83,8 +95,8 @@ static u8 *scale(const struct job *job, const void *src)
 	size_t bytes = image_bytes(job, job->width, job->height);
 	u8 *scalar = malloc(bytes), *best = malloc(bytes);
 
-	run(job, src, scalar, &tcv_scalar_kernels, TCV_PIECE);
-	run(job, src, best, &tcv_simd_kernels, 1);
+	run(make_task(job, src, scalar), &tcv_scalar_kernels, TCV_PIECE);
+	run(make_task(job, src, best), tcv_best_kernels(), 1);
 	assert_memory_equal(scalar, best, bytes);
 	free(best);
 	return scalar;
@@ -179,11 +191,10 @@ static void check_pixels(const struct job *job, const u8 *src)
 					    i / row, i % job->channels);
 
 		if (got <= real - slack || got > real + slack)
-			fail_msg(
-				"filter %u, type %u, %ux%ux%u to %ux%u: element %u is %g, not %g",
-				job->filter, job->type, job->src_width,
-				job->src_height, job->channels, job->width,
-				job->height, i, got, real);
+			fail_msg("%ux%ux%u to %ux%u, %u/%u: [%u] = %g, not %g",
+				 job->src_width, job->src_height, job->channels,
+				 job->width, job->height, job->filter,
+				 job->type, i, got, real);
 	}
 	free(dst);
 }
@@ -192,6 +203,7 @@ static void check_pixels(const struct job *job, const u8 *src)
 static void check_job(const struct job *job)
 {
 	size_t bytes = image_bytes(job, job->src_width, job->src_height);
+	u8 top = job->type == S8 || job->type == S16 ? 0x7f : 0xff;
 	u8 *src = malloc(bytes);
 	u8 *dst;
 
@@ -200,10 +212,11 @@ static void check_job(const struct job *job)
 		src[i] = lrand48();
 	check_pixels(job, src);
 
-	memset(src, job->type == S8 || job->type == S16 ? 0x7f : 0xff, bytes);
+	memset(src, top, bytes);
 	dst = scale(job, src);
-	for (size_t i = 0; i < image_bytes(job, job->width, job->height); i++)
-		assert_int_equal(dst[i], src[0]);
+	bytes = image_bytes(job, job->width, job->height);
+	for (size_t i = 0; i < bytes; i++)
+		assert_int_equal(dst[i], top);
 	free(dst);
 	free(src);
 }
@@ -298,8 +311,8 @@ static void check_weights(const struct tcv_axis *axis, u32 x)
 			raw_weight(filter, axis->src, axis->dst, x, taps.next);
 		tcv_taps_take(&taps, axis, &weight, 1);
 		edge += weight;
-		assert_int_equal(edge, (2 * passed * axis->unit + total) /
-					       (2 * total));
+		assert_in_range(2 * passed * axis->unit + total,
+				2 * total * edge, 2 * total * (edge + 1) - 1);
 	}
 	assert_int_equal(edge, axis->unit);
 }
@@ -327,6 +340,7 @@ static void rows_may_end_anywhere_in_a_vector(void **state)
 	for (u32 width = 1; width <= 37; width++) {
 		check_shape(width + 3, 3, width, 2, 1);
 		check_shape(width, 2, width + 1, 3, 1 + width % 4);
+		check_shape(2 * width, 6, width, 2, 1 + width % 3);
 	}
 }
 
@@ -372,9 +386,46 @@ static void work_follows_the_images_not_their_ratio(void **state)
 	};
 
 	for (u32 i = 0; i < ARRAY_SIZE(jobs); i++)
-		assert_in_range(run(&jobs[i], src, dst, &tcv_scalar_kernels,
-				    TCV_PIECE),
+		assert_in_range(run(make_task(&jobs[i], src, dst),
+				    &tcv_scalar_kernels, TCV_PIECE),
 				2, 64);
+}
+
+static void run_from_yuyv(const struct job *job, const u8 *yuyv, u8 *dst)
+{
+	struct tcv_task task = make_task(job, yuyv, dst);
+
+	task.op.src.format = DRM_TINYCV_FORMAT_YUYV;
+	run(task, tcv_best_kernels(), 1);
+}
+
+/* Rows of several steps, more of them than are kept, and a growing height. */
+static void yuv_is_filtered_as_its_rgb(void **state)
+{
+	enum {
+		WIDTH = 1400,
+		HEIGHT = 40,
+		SMALL = 101,
+		TALL = 47
+	};
+	static u8 yuyv[WIDTH * HEIGHT * 3], rgb[WIDTH * HEIGHT * 3];
+	static u8 scaled[SMALL * TALL * 3];
+	static const u32 heights[] = { 2, 3, 13, HEIGHT, TALL };
+
+	srand48(1);
+	for (size_t i = 0; i < sizeof(yuyv); i++)
+		yuyv[i] = lrand48();
+	run_from_yuyv(&(struct job){ WIDTH, HEIGHT, WIDTH, HEIGHT, 3, U8,
+				     DRM_TINYCV_FILTER_NEAREST },
+		      yuyv, rgb);
+
+	for (u32 i = 0; i < 2 * ARRAY_SIZE(heights); i++) {
+		struct job job = { WIDTH, HEIGHT, SMALL,       heights[i / 2],
+				   3,	  U8,	  AREA + i % 2 };
+
+		run_from_yuyv(&job, yuyv, scaled);
+		expect(&job, rgb, scaled);
+	}
 }
 
 int main(void)
@@ -390,6 +441,7 @@ int main(void)
 		cmocka_unit_test(any_channel_count_is_taken),
 		cmocka_unit_test(tap_counts_cross_their_thresholds),
 		cmocka_unit_test(ratios_reach_the_size_limit),
+		cmocka_unit_test(yuv_is_filtered_as_its_rgb),
 		cmocka_unit_test(work_follows_the_images_not_their_ratio),
 	};
 
