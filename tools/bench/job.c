@@ -27,6 +27,11 @@ void must(int result)
 		errx(EXIT_FAILURE, "%s", tinycv_last_error());
 }
 
+static struct tinycv_edges edges(uint32_t size)
+{
+	return (struct tinycv_edges){ size, size, size, size };
+}
+
 static struct tinycv_pool_opts pool_opts(const struct bench_case *what)
 {
 	return (struct tinycv_pool_opts){
@@ -38,7 +43,7 @@ static struct tinycv_pool_opts pool_opts(const struct bench_case *what)
 		.kernel_y = what->window,
 		.stride_x = what->stride,
 		.stride_y = what->stride,
-		.padding = { what->pad, what->pad, what->pad, what->pad },
+		.padding = edges(what->pad),
 	};
 }
 
@@ -128,8 +133,7 @@ void job_draw(const struct job *job)
 
 static int run_border(const struct job *job, struct tinycv *ctx)
 {
-	uint32_t pad = job->what->pad;
-	TINYCV_OPTS(tinycv_border_opts, opts, .size = { pad, pad, pad, pad },
+	TINYCV_OPTS(tinycv_border_opts, opts, .size = edges(job->what->pad),
 		    .mode = TINYCV_BORDER_REPLICATE);
 
 	return tinycv_border(ctx, job->what->kind == BORDER ? &job->src : NULL,
@@ -139,8 +143,10 @@ static int run_border(const struct job *job, struct tinycv *ctx)
 static int run_letterbox(struct job *job, struct tinycv *ctx)
 {
 	static const double range[] = { F32_RANGE, F32_RANGE, F32_RANGE };
-	TINYCV_OPTS(tinycv_letterbox_opts, opts,
-		    .stddev = job->what->kind == LETTERBOX_F32 ? range : NULL);
+	struct tinycv_letterbox_opts opts = {
+		.sz = sizeof(opts),
+		.stddev = job->what->kind == LETTERBOX_F32 ? range : NULL,
+	};
 	struct tinycv_placement placement = {};
 	int result;
 

@@ -203,7 +203,7 @@ static bool make_task(struct tcv_task *task, const struct family *family,
 
 static u64 longest_piece(const struct tcv_task *task)
 {
-	u64 best[MAX_PIECES], longest = 0;
+	u64 best[MAX_PIECES] = {}, longest = 0;
 
 	for (u32 run = 0; run < RUNS; run++) {
 		struct tcv_plan *plan =
@@ -212,10 +212,10 @@ static u64 longest_piece(const struct tcv_task *task)
 
 		longest = 0;
 		for (u32 i = 0; i < MAX_PIECES && !done; i++) {
-			u64 start = now_ns(), took;
+			u64 start = clock_ns(CLOCK_THREAD_CPUTIME_ID), took;
 
 			done = tcv_run(plan, TCV_PIECE);
-			took = now_ns() - start;
+			took = clock_ns(CLOCK_THREAD_CPUTIME_ID) - start;
 			best[i] = run ? min(best[i], took) : took;
 			longest = max(longest, best[i]);
 		}

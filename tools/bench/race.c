@@ -91,11 +91,9 @@ static const struct contender library[] = {
 static const struct contender copy = { "memcpy", prepare_copy, run_copy,
 				       release_copy, NULL };
 
+/* The first null ends the list, so the peer that may be absent comes last. */
 static const struct contender *const peers[] = {
-	&opencv_peer,
-	&libyuv_peer,
-	&xnnpack_peer,
-	&pillow_peer,
+	&opencv_peer, &libyuv_peer, &xnnpack_peer, &pillow_peer, NULL,
 };
 
 /* Element @i of a destination, in levels of 255. */
@@ -158,8 +156,8 @@ static size_t qualify(struct job *job, struct runner *runners)
 	for (size_t i = 0; i < ARRAY_SIZE(library); i++)
 		if (library[i].prepare(job))
 			runners[count++].contender = &library[i];
-	for (size_t i = 0; i < ARRAY_SIZE(peers) && !job->what->alone; i++)
-		if (peers[i] && peers[i]->prepare(job))
+	for (size_t i = 0; peers[i] && !job->what->alone; i++)
+		if (peers[i]->prepare(job))
 			runners[count++].contender = peers[i];
 	for (size_t i = 0; i < count; i++)
 		check(job, runners[i].contender, expected);
@@ -170,14 +168,20 @@ static size_t qualify(struct job *job, struct runner *runners)
 	return count;
 }
 
+/*
+ * Other processes would hold up the slowest contender most, so a job on one
+ * thread is timed by that thread's own clock.
+ */
 static double time_calls(struct job *job, const struct contender *contender,
 			 uint64_t calls)
 {
-	uint64_t start = now_ns();
+	clockid_t clock = job->what->threads ? CLOCK_MONOTONIC :
+					       CLOCK_THREAD_CPUTIME_ID;
+	uint64_t start = clock_ns(clock);
 
 	for (uint64_t i = 0; i < calls; i++)
 		contender->run(job);
-	return (double)(now_ns() - start) / calls;
+	return (double)(clock_ns(clock) - start) / calls;
 }
 
 /* The first call takes back the caches from the last runner. */
