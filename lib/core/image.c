@@ -29,18 +29,6 @@ static const struct format_layout {
 	[DRM_TINYCV_FORMAT_BGR_PLANAR] = { 3, 3, { 1, 0, 0 }, { 1, 0, 0 } },
 };
 
-u32 tcv_type_size(u32 type)
-{
-	static const u8 sizes[TCV_LAST_TYPE + 1] = {
-		[DRM_TINYCV_TYPE_U8] = 1,  [DRM_TINYCV_TYPE_S8] = 1,
-		[DRM_TINYCV_TYPE_U16] = 2, [DRM_TINYCV_TYPE_S16] = 2,
-		[DRM_TINYCV_TYPE_U32] = 4, [DRM_TINYCV_TYPE_S32] = 4,
-		[DRM_TINYCV_TYPE_F16] = 2, [DRM_TINYCV_TYPE_F32] = 4,
-	};
-
-	return type <= TCV_LAST_TYPE ? sizes[type] : 0;
-}
-
 u32 tcv_planes(const struct drm_tinycv_image *image)
 {
 	if (image->format > TCV_LAST_FORMAT)

@@ -39,8 +39,19 @@ struct tcv_region {
 /* Returns 0 to go on; anything else ends the walk and is its result. */
 typedef int (*tcv_span_fn)(void *context, u64 offset, u64 bytes);
 
-/* These two are safe on unchecked input, and give 0 for an unknown value. */
-u32 tcv_type_size(u32 type);
+/* Safe on unchecked input, as are the next three. 0 for an unknown value. */
+static inline u32 tcv_type_size(u32 type)
+{
+	static const u8 sizes[TCV_LAST_TYPE + 1] = {
+		[DRM_TINYCV_TYPE_U8] = 1,  [DRM_TINYCV_TYPE_S8] = 1,
+		[DRM_TINYCV_TYPE_U16] = 2, [DRM_TINYCV_TYPE_S16] = 2,
+		[DRM_TINYCV_TYPE_U32] = 4, [DRM_TINYCV_TYPE_S32] = 4,
+		[DRM_TINYCV_TYPE_F16] = 2, [DRM_TINYCV_TYPE_F32] = 4,
+	};
+
+	return type <= TCV_LAST_TYPE ? sizes[type] : 0;
+}
+
 u32 tcv_planes(const struct drm_tinycv_image *image);
 
 static inline bool tcv_in_place(const struct drm_tinycv_op *op)

@@ -54,31 +54,3 @@ int tcv_refuse_within(struct drm_tinycv_refusal *why, const char *parent,
 	append(why, append(why, append(why, 0, parent), "."), child);
 	return err;
 }
-
-const char *tcv_plane_name(bool dst, u32 plane)
-{
-	static const char *const names[2][DRM_TINYCV_MAX_PLANES] = {
-		{ "src.planes[0]", "src.planes[1]", "src.planes[2]" },
-		{ "dst.planes[0]", "dst.planes[1]", "dst.planes[2]" },
-	};
-
-	return names[dst][plane];
-}
-
-int tcv_check_zero(struct drm_tinycv_refusal *why, const char *field,
-		   const void *bytes, size_t size)
-{
-	const u8 *byte = bytes;
-	u32 any = 0;
-	size_t at;
-
-	for (at = 0; at + sizeof(any) <= size; at += sizeof(any))
-		any |= tcv_load32(byte + at);
-	for (; at < size; at++)
-		any |= byte[at];
-
-	if (any)
-		return tcv_refuse(why, DRM_TINYCV_REASON_NOT_ZERO, field, any,
-				  0);
-	return 0;
-}
