@@ -10,6 +10,9 @@
 /* About the most work in one step. */
 #define STEP_WORK 16384U
 
+/* The most that a sink charges for a pixel. */
+#define SINK_WORK 16U
+
 #define NO_ROW U32_MAX
 
 enum stage {
@@ -219,7 +222,8 @@ static s32 step_store(struct filter *filter)
 	const struct tcv_scale *scale = plan->scale;
 	u32 channels = scale->shape.channels;
 	u32 pixel_work = tcv_filter_store_work(plan) * channels;
-	u32 count = step_pixels(plan->x.dst - filter->x, pixel_work);
+	u32 count =
+		step_pixels(plan->x.dst - filter->x, pixel_work + SINK_WORK);
 	size_t first = (size_t)filter->x * channels;
 	size_t at = first * 2 * plan->term_size;
 	s32 work = count * pixel_work;

@@ -147,6 +147,8 @@ static const struct family families[] = {
 	RESIZE("antialias", ANTIALIAS),
 	{ "letterbox", DRM_TINYCV_OP_LETTERBOX, DRM_TINYCV_FILTER_LINEAR,
 	  2 * ARRAY_SIZE(sizes), vary_letterbox },
+	{ "antialias letterbox", DRM_TINYCV_OP_LETTERBOX,
+	  DRM_TINYCV_FILTER_ANTIALIAS, 2 * ARRAY_SIZE(sizes), vary_letterbox },
 	POOL("max pool", MAX),
 	POOL("avg pool", AVG),
 	POOL("l2 pool", L2),

@@ -11,6 +11,7 @@
 #include "detect.h"
 #include "taps.h"
 
+#define NEAREST DRM_TINYCV_FILTER_NEAREST
 #define AREA DRM_TINYCV_FILTER_AREA
 #define ANTIALIAS DRM_TINYCV_FILTER_ANTIALIAS
 #define U8 DRM_TINYCV_TYPE_U8
@@ -274,7 +275,7 @@ static void whole_area_divides_exactly(void **state)
 	for (u32 i = 0; i < ARRAY_SIZE(boxes); i++) {
 		u32 across = boxes[i][0], down = boxes[i][1];
 		struct job job = {
-			WIDTH * across, down, WIDTH, 1, 1, U8, AREA
+			boxes[i][0] * WIDTH, down, WIDTH, 1, 1, U8, AREA
 		};
 		u8 *src = malloc(image_bytes(&job, job.src_width, down));
 		u8 wanted[WIDTH];
@@ -391,7 +392,7 @@ static void work_follows_the_images_not_their_ratio(void **state)
 				2, 64);
 }
 
-static void run_from_yuyv(const struct job *job, const u8 *yuyv, u8 *dst)
+static void run_from_yuyv(const struct job *job, const void *yuyv, void *dst)
 {
 	struct tcv_task task = make_task(job, yuyv, dst);
 
@@ -408,16 +409,15 @@ static void yuv_is_filtered_as_its_rgb(void **state)
 		SMALL = 101,
 		TALL = 47
 	};
-	static u8 yuyv[WIDTH * HEIGHT * 3], rgb[WIDTH * HEIGHT * 3];
-	static u8 scaled[SMALL * TALL * 3];
+	static u8 yuyv[HEIGHT][WIDTH][3], rgb[HEIGHT][WIDTH][3];
+	static u8 scaled[TALL][SMALL][3];
 	static const u32 heights[] = { 2, 3, 13, HEIGHT, TALL };
+	struct job copy = { WIDTH, HEIGHT, WIDTH, HEIGHT, 3, U8, NEAREST };
 
 	srand48(1);
 	for (size_t i = 0; i < sizeof(yuyv); i++)
-		yuyv[i] = lrand48();
-	run_from_yuyv(&(struct job){ WIDTH, HEIGHT, WIDTH, HEIGHT, 3, U8,
-				     DRM_TINYCV_FILTER_NEAREST },
-		      yuyv, rgb);
+		((u8 *)yuyv)[i] = lrand48();
+	run_from_yuyv(&copy, yuyv, rgb);
 
 	for (u32 i = 0; i < 2 * ARRAY_SIZE(heights); i++) {
 		struct job job = { WIDTH, HEIGHT, SMALL,       heights[i / 2],
