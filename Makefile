@@ -5,13 +5,17 @@ make             the library and the command, in $(O)
 make demo        process a photograph in a guest (IMAGE=FILE for your own)
 make test        run the tests (SUITES="NAME ..." for some; see make suites)
 make test-arm    run the tests of the 32-bit Arm guest
+make test-next   run KUnit and the guest tests on Linux 7
 make stress      load the driver with jobs, kills and faults
 make fuzz        run the fuzzers at length
 make bench       time the library beside its peers
 make lint        check style and types (FILES="PATH ..." for some)
 make docs        the manual, in $(O)/docs
 make module      the kernel module, against KDIR
-make install     install under PREFIX
+make install     install under PREFIX (and install-module, install-dkms)
+make dist        a source tarball, in $(O)/dist
+make deb         Debian packages, in $(O)/dist
+make abi         record the interfaces that must stay compatible
 make setup       install Debian packages (FOR="PURPOSE ..." for some)
 make clean       remove what was built
 
@@ -32,6 +36,7 @@ include $(wildcard lib/*/build.mk tools/*/build.mk tools/testing/*/build.mk)
 include tools/build/product.mk
 include tools/build/tests.mk
 include tools/build/module.mk
+include tools/build/install.mk
 include tools/build/tasks.mk
 
 .PHONY: help

@@ -8,7 +8,7 @@ demo: export TINYCV_DEMO_IMAGE := $(value IMAGE)
 python := $(filter /usr/bin/python3,$(PYTHON))
 tool = @O=$(O) $(PYTHON) -m tools.$1
 
-.PHONY: setup demo test test-arm stress fuzz suites lint docs clean
+.PHONY: setup demo test test-arm test-next stress fuzz suites lint docs abi clean
 setup: $(python)
 	$(call tool,build.setup) $(FOR)
 
@@ -18,7 +18,7 @@ demo: $(python)
 test: $(python)
 	$(call tool,testing.runner) $(or $(SUITES),test)
 
-test-arm stress fuzz: $(python)
+test-arm test-next stress fuzz: $(python)
 	$(call tool,testing.runner) $@
 
 suites: $(python)
@@ -35,6 +35,9 @@ source-flags:
 docs: $(python)
 	$(call tool,build.docs)
 
+abi: lib $(python)
+	$(call tool,testing.abi.record)
+
 # The set-up step is written in Python, which a minimal Debian lacks.
 /usr/bin/python3:
 	@echo "Installing Debian packages: python3"
@@ -46,4 +49,4 @@ docs: $(python)
 clean:
 	$(Q)rm -rf $(addprefix $(O)/,$(variants) settings bin/tinycv \
 		bin/tinycv-device lib/libtinycv.* examples tests module vm demo \
-		docs lint logs x86_64 arm64 arm)
+		dist docs lint logs x86_64 arm64 arm)
