@@ -8,9 +8,11 @@ from pathlib import Path
 
 from tools.build import cache
 from tools.build.debian import Archive
-from tools.build.host import host_arch, output, run_main
+from tools.build.host import Failure, host_arch, output, run_main
 
 SERIES = "6.12"
+NEXT_SERIES = "7"
+BACKPORTS = "trixie-backports"
 
 # A third of the tree, and no configuration here builds it.
 UNUSED = ("*/drivers/gpu/drm/amd/include/asic_reg", "*/tools/perf",
@@ -35,8 +37,25 @@ def stable_source() -> Path:
         Archive(host_arch()), package, into))
 
 
+def next_source() -> Path:
+    """The newest Linux 7 in Debian's backports, as of the first use."""
+    def fill(into: Path) -> None:
+        archive = Archive(host_arch(), (BACKPORTS,))
+        stem = f"linux-source-{NEXT_SERIES}."
+        minors = re.findall(rf"^{re.escape(stem)}(\d+)$", archive.query(
+            "pkgnames", stem, fresh=True), re.MULTILINE)
+        if not minors:
+            raise Failure(f"{BACKPORTS} has no Linux {NEXT_SERIES} source")
+        unpack_source(archive, stem + max(minors, key=int), into)
+
+    return cache.entry(f"source/linux-source-{NEXT_SERIES}", fill)
+
+
 # The trees that debug kernels can be built from, by their --linux names.
-SOURCES: dict[str, Callable[[], Path]] = {SERIES: stable_source}
+SOURCES: dict[str, Callable[[], Path]] = {
+    SERIES: stable_source,
+    NEXT_SERIES: next_source,
+}
 
 
 def version(tree: Path) -> str:

@@ -7,7 +7,18 @@
 #include <drm/drm_drv.h>
 #include <drm/drm_gem.h>
 #include <drm/gpu_scheduler.h>
+#include <linux/mm.h>
 #include <linux/module.h>
+
+#ifdef TINYCV_HAVE_DRM_TIMEOUT_H
+#include <drm/drm_timeout.h>
+#else
+#include <drm/drm_utils.h>
+#endif
+
+#if !IS_ENABLED(CONFIG_DRM_SCHED) || !IS_ENABLED(CONFIG_DRM_GEM_SHMEM_HELPER)
+#error "tinycv needs a kernel with DRM_SCHED and DRM_GEM_SHMEM_HELPER"
+#endif
 
 /*
  * An external module cannot turn the accel subsystem on, and Debian's Arm
@@ -33,6 +44,13 @@
 #else
 #define tinycv_gem_vmap drm_gem_vmap
 #define tinycv_gem_vunmap drm_gem_vunmap
+#endif
+
+#ifndef TINYCV_HAVE_VMA_IS_COW
+static inline bool vma_is_cow_mapping(const struct vm_area_struct *vma)
+{
+	return is_cow_mapping(vma->vm_flags);
+}
 #endif
 
 /* A scheduler that runs one job at a time and never times out. */

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <drm/drm_file.h>
-#include <drm/drm_utils.h>
 #include <drm/tinycv_accel.h>
 #include <linux/cleanup.h>
 #include <linux/dma-resv.h>
@@ -76,7 +75,7 @@ static const struct vm_operations_struct tinycv_bo_vm_ops = {
 static int tinycv_bo_mmap(struct drm_gem_object *obj,
 			  struct vm_area_struct *vma)
 {
-	if (is_cow_mapping(vma->vm_flags))
+	if (vma_is_cow_mapping(vma))
 		return -EINVAL;
 
 	vm_flags_set(vma, VM_PFNMAP | VM_DONTEXPAND | VM_DONTDUMP);
