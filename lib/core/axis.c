@@ -123,7 +123,8 @@ bool tcv_axis_is_whole(u32 src, u32 dst, u32 coords)
 	}
 }
 
-void tcv_axis_list(struct tcv_axis *axis, u32 x, u32 count, u32 *positions)
+void tcv_axis_list(struct tcv_axis *restrict axis, u32 x, u32 count,
+		   u32 *restrict positions)
 {
 	tcv_axis_seek(axis, x);
 	for (u32 i = 0; i < count; i++)

@@ -32,7 +32,11 @@ struct tcv_axis {
 	u32 x;
 	u32 whole;
 	u32 rest;
-	enum { TCV_TIES_UP, TCV_TIES_EVEN, TCV_TIES_DOUBLE } ties;
+	enum {
+		TCV_TIES_UP,
+		TCV_TIES_EVEN,
+		TCV_TIES_DOUBLE
+	} ties;
 	s32 scale_error;
 	s32 scale_log;
 };
@@ -68,7 +72,16 @@ static inline u32 tcv_axis_next(struct tcv_axis *axis)
 	return min(whole, axis->last);
 }
 
+/* About where the next output lies, and never past the source. */
+static inline u32 tcv_axis_peek(const struct tcv_axis *axis)
+{
+	u32 whole = max(axis->whole, axis->bias) - axis->bias;
+
+	return min(whole, axis->last);
+}
+
 /* The positions of @count outputs from @x. */
-void tcv_axis_list(struct tcv_axis *axis, u32 x, u32 count, u32 *positions);
+void tcv_axis_list(struct tcv_axis *restrict axis, u32 x, u32 count,
+		   u32 *restrict positions);
 
 #endif /* TCV_AXIS_H */

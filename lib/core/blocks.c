@@ -3,7 +3,7 @@
 #include "scale.h"
 
 /* The two bytes of a pair, as one little-endian value. */
-#define PAIR(first, second) ((first) | (second) << 8)
+#define PAIR(first, second) ((first) + ((second) << 8))
 
 void tcv_blocks_carve(struct tcv_block_row *row, u32 count, uintptr_t *arena)
 {
@@ -14,43 +14,76 @@ void tcv_blocks_carve(struct tcv_block_row *row, u32 count, uintptr_t *arena)
 		tcv_carve(arena, blocks * TCV_BLOCK_GROUPS * sizeof(u32));
 }
 
-/* Pairs that are left over reach the output for a moment, so they are set. */
-static void plan_group(const u32 *positions, u32 count, u32 channels,
-		       u32 window, u8 *taps, u8 *weights)
+/* The pixel that holds the first element, @skip of whose elements are done. */
+struct place {
+	const u32 *position;
+	u32 skip;
+};
+
+/* Where the first tap of a pixel is. */
+static u32 offset_of(u32 position, u32 channels)
 {
+	return (position >> TCV_WEIGHT_BITS) * channels;
+}
+
+/*
+ * Fills in a group of @count outputs, and moves past them. Returns its highest
+ * tap. Pairs that are left over reach the output for a moment, so they are set.
+ */
+static u32 plan_group(struct place *at, u32 count, u32 channels, u32 window,
+		      u8 *taps, u8 *weights)
+{
+	u32 highest = 0;
+
 	__builtin_memset(taps, 0, TCV_GROUP_BYTES);
 	__builtin_memset(weights, 0, TCV_GROUP_BYTES);
 
-	for (u32 i = 0; i < count; i++) {
-		u32 tap = (positions[i] >> TCV_WEIGHT_BITS) * channels - window;
-		u32 weight = positions[i] % TCV_WEIGHT_ONE;
-		u32 pair = PAIR(tap, tap + (weight ? channels : 0));
+	for (size_t i = 0; i < count;) {
+		u32 tap =
+			offset_of(*at->position, channels) + at->skip - window;
+		u32 weight = *at->position % TCV_WEIGHT_ONE;
+		u32 next = tap + (weight ? channels : 0),
+		    pair = PAIR(tap, next);
+		u32 run = min_t(u32, channels - at->skip, count - i);
 
-		for (u32 c = 0; c < channels; c++, taps += 2, weights += 2) {
-			tcv_store16(taps, pair + PAIR(c, c));
-			tcv_store16(weights, tcv_weight_pair(weight));
+		highest = max(highest, next + run - 1);
+		for (size_t end = i + run; i < end; i++, pair += PAIR(1, 1)) {
+			tcv_store16(taps + 2 * i, pair);
+			tcv_store16(weights + 2 * i, tcv_weight_pair(weight));
 		}
+		at->skip += run;
+		if (at->skip == channels)
+			*at = (struct place){ at->position + 1, 0 };
 	}
+	return highest;
 }
 
-static void plan_groups(const struct tcv_blocks *blocks,
-			const struct tcv_columns *columns, u32 pixels,
-			u32 last_window)
+/* Returns false if a group of @elements does not fit a window. */
+static bool plan_groups(struct tcv_blocks *blocks,
+			const struct tcv_columns *columns, u32 elements,
+			u32 window_bytes, u32 readable)
 {
-	const u32 channels = columns->channels, count = columns->count;
+	const u32 channels = columns->channels;
+	struct place at = { columns->positions, 0 };
+	u32 left = columns->count * channels, window = 0;
+
+	blocks->elements = elements;
+	blocks->count = DIV_ROUND_UP(left, elements * TCV_BLOCK_GROUPS);
 
 	for (u32 n = 0; n < blocks->count * TCV_BLOCK_GROUPS; n++) {
 		struct tcv_block *block = &blocks->block[n / TCV_BLOCK_GROUPS];
-		u32 first = min(n * pixels, count - 1);
-		const u32 *positions = columns->positions + first;
-		u32 window = (*positions >> TCV_WEIGHT_BITS) * channels;
+		u32 count = min(elements, left), group = n % TCV_BLOCK_GROUPS;
 
-		window = min(window, last_window);
+		if (count)
+			window = offset_of(*at.position, channels);
+		window = min(window, readable - window_bytes);
 		blocks->windows[n] = window;
-		plan_group(positions, min(pixels, count - first), channels,
-			   window, block->taps[n % TCV_BLOCK_GROUPS],
-			   block->weights[n % TCV_BLOCK_GROUPS]);
+		if (plan_group(&at, count, channels, window, block->taps[group],
+			       block->weights[group]) >= window_bytes)
+			return false;
+		left -= count;
 	}
+	return true;
 }
 
 static void split_tail(struct tcv_block_row *row, u32 bytes)
@@ -58,7 +91,8 @@ static void split_tail(struct tcv_block_row *row, u32 bytes)
 	u32 each = row->all.elements * TCV_BLOCK_GROUPS;
 	size_t direct = 0;
 
-	if (bytes >= TCV_BLOCK_BYTES)
+	if (bytes > TCV_SHORT_ROW ||
+	    (each == TCV_BLOCK_BYTES && bytes % each == 0))
 		direct = (bytes - TCV_BLOCK_BYTES) / each + 1;
 
 	row->direct = row->all;
@@ -66,6 +100,7 @@ static void split_tail(struct tcv_block_row *row, u32 bytes)
 	row->direct_bytes = direct * each;
 
 	row->tail = row->all;
+	row->tail.first = direct;
 	row->tail.block += direct;
 	row->tail.windows += direct * TCV_BLOCK_GROUPS;
 	row->tail.count -= direct;
@@ -76,16 +111,15 @@ void tcv_blocks_plan(struct tcv_block_row *row,
 		     const struct tcv_shuffle_kernels *shuffle,
 		     const struct tcv_columns *columns, u32 readable)
 {
-	u32 channels = columns->channels;
-	u32 pixels = tcv_group_pixels(columns->positions, columns->count,
-				      TCV_WEIGHT_BITS,
-				      TCV_GROUP_PAIRS / channels,
-				      shuffle->window / channels - 2);
+	u32 channels = columns->channels, elements = TCV_GROUP_PAIRS;
 
-	row->all.count = DIV_ROUND_UP(columns->count, pixels * TCV_BLOCK_GROUPS);
-	row->all.elements = pixels * channels;
+	/* Full groups, or else as many whole pixels as fit. One always does. */
+	while (!plan_groups(&row->all, columns, elements, shuffle->window,
+			    readable))
+		elements = (elements - 1) / channels * channels;
+
+	row->all.first = 0;
 	row->all.sign = columns->sign;
-	plan_groups(&row->all, columns, pixels, readable - shuffle->window);
 	shuffle->arrange(&row->all);
 	split_tail(row, columns->count * channels);
 }

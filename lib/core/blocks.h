@@ -5,6 +5,9 @@
 
 #include "pick.h"
 
+/* A row of up to this many bytes is quicker copied whole than made in two. */
+#define TCV_SHORT_ROW 96U
+
 /**
  * struct tcv_block_row - The blocks that make a row
  * @all: Every one.
@@ -32,17 +35,17 @@ void tcv_blocks_plan(struct tcv_block_row *row,
 		     const struct tcv_shuffle_kernels *shuffle,
 		     const struct tcv_columns *columns, u32 readable);
 
-/* Makes an output row, and writes nothing after it. */
-static inline void tcv_blocks_linear(const struct tcv_block_row *row,
-				     const struct tcv_shuffle_kernels *shuffle,
-				     const struct tcv_row_pair *rows, u8 *out)
+/* Makes an output row with @kernel, and writes nothing after it. */
+static inline void tcv_blocks_run(const struct tcv_block_row *row,
+				  tcv_blocks_fn kernel,
+				  const struct tcv_row_pair *rows, u8 *out)
 {
-	u8 spill[2 * TCV_BLOCK_BYTES];
+	u8 spill[TCV_SHORT_ROW + TCV_BLOCK_BYTES];
 
 	if (row->direct.count)
-		shuffle->linear(&row->direct, rows, out);
+		kernel(&row->direct, rows, out);
 	if (row->tail.count) {
-		shuffle->linear(&row->tail, rows, spill);
+		kernel(&row->tail, rows, spill);
 		tcv_copy_short(out + row->direct_bytes, spill, row->tail_bytes);
 	}
 }

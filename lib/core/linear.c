@@ -8,15 +8,25 @@
 #include "tensor.h"
 #include "yuv.h"
 
-#define STRIP_ELEMENTS 4096
+#define STRIP_ELEMENTS 8192
 #define YUV_STRIP_ELEMENTS 2048
 
 /* For each element of a strip: its tables, and making it in one row. */
-#define TABLE_WORK 8
+#define TABLE_WORK 4
 #define SAMPLE_WORK 5
 #define SHUFFLE_WORK 1
 
 #define NO_ROW U32_MAX
+
+enum method {
+	/* Pixel by pixel, which suits any pixels and any kernels. */
+	BY_PIXEL,
+	/* By shuffles, of both source rows for each output row. */
+	BY_BLOCKS,
+	/* By shuffles, once for each source row. */
+	BY_KEPT_ROWS,
+	BY_HALVING,
+};
 
 /* A source row, kept for as long as output rows lie next to it. */
 struct kept_row {
@@ -29,20 +39,22 @@ struct kept_row {
  * struct linear - The state of the sampler
  * @strips: Its progress.
  * @scale: Its source and sink.
- * @shuffle: The kernels that run @blocks, or NULL to go pixel by pixel.
- * @by_pixel: The kernel for that.
+ * @method: How rows are made.
+ * @shuffle: The kernels for small pixels, or NULL.
+ * @by_pixel: The kernel for others.
  * @columns: The columns of this strip, in one plane.
  * @blocks: The same, as shuffles.
  * @bits: Fractional bits of a position.
  * @planes: 3 for a YUV source, else 1.
  * @row_bytes: Bytes in a source row, of one plane.
+ * @row_work: The work of sampling a row of this strip.
  * @copy_rows: Source rows are made in @kept, from YUV or to pad them.
- * @keep_across: Source rows are scaled across once, into @kept.
  * @kept: An even and an odd row.
  */
 struct linear {
 	struct tcv_strips strips;
 	const struct tcv_scale *scale;
+	enum method method;
 	const struct tcv_shuffle_kernels *shuffle;
 	void (*by_pixel)(const struct tcv_columns *columns,
 			 const struct tcv_row_pair *rows, u8 *out);
@@ -51,8 +63,8 @@ struct linear {
 	u32 bits;
 	u32 planes;
 	u32 row_bytes;
+	s32 row_work;
 	bool copy_rows;
-	bool keep_across;
 	struct kept_row kept[2];
 };
 
@@ -60,6 +72,11 @@ static u32 strip_width(const struct tcv_shape *shape)
 {
 	return tcv_strip_width(shape, shape->read_work ? YUV_STRIP_ELEMENTS :
 							 STRIP_ELEMENTS);
+}
+
+static u32 plane_channels(const struct tcv_shape *shape)
+{
+	return shape->read_work ? 1 : shape->channels;
 }
 
 static bool suits_blocks(const struct tcv_shape *shape)
@@ -71,7 +88,8 @@ static bool suits_blocks(const struct tcv_shape *shape)
 /* Whether rows serve often enough to pay for keeping them. */
 static bool reuses_rows(const struct tcv_shape *shape)
 {
-	return 3 * shape->height > 2 * shape->src_height;
+	return shape->width * shape->channels > TCV_SHORT_ROW &&
+	       3 * shape->height > 2 * shape->src_height;
 }
 
 static uintptr_t lay_out(struct linear *linear, const struct tcv_shape *shape,
@@ -82,9 +100,10 @@ static uintptr_t lay_out(struct linear *linear, const struct tcv_shape *shape,
 	size_t across = 0;
 
 	linear->planes = yuv ? TCV_COLOURS : 1;
-	linear->columns.channels = yuv ? 1 : shape->channels;
+	linear->columns.channels = plane_channels(shape);
 	if (blocks && reuses_rows(shape))
-		across = most * linear->columns.channels + TCV_BLOCK_BYTES;
+		across = DIV_ROUND_UP(most, TCV_BLOCK_GROUPS) *
+			 TCV_BLOCK_SUMS_BYTES;
 
 	tcv_carve(&arena, sizeof(*linear));
 	linear->columns.positions = tcv_carve(&arena, most * sizeof(u32));
@@ -94,7 +113,7 @@ static uintptr_t lay_out(struct linear *linear, const struct tcv_shape *shape,
 
 		for (u32 p = 0; p < linear->planes; p++) {
 			row->pixels[p] = tcv_carve(&arena, pixels);
-			row->across[p] = tcv_carve(&arena, across * sizeof(u16));
+			row->across[p] = tcv_carve(&arena, across);
 		}
 	}
 	return arena;
@@ -110,8 +129,23 @@ static void linear_needs(const struct tcv_shape *shape, struct tcv_needs *needs)
 
 	needs->state += lay_out(&sizes, shape, most, 0);
 	needs->work += (u64)columns * rows * shape->read_work +
-		       tcv_strips_work(shape, most, shape->channels * TABLE_WORK,
+		       tcv_strips_work(shape, most,
+				       shape->channels * TABLE_WORK,
 				       shape->channels * SAMPLE_WORK);
+}
+
+static enum method choose_method(const struct tcv_shape *shape, u32 most)
+{
+	u32 last_strip = (shape->width - 1) % most + 1;
+
+	if (shape->src_width == 2 * shape->width &&
+	    shape->src_height == 2 * shape->height &&
+	    shape->coords == DRM_TINYCV_COORDS_HALF_PIXEL &&
+	    shape->type == DRM_TINYCV_TYPE_U8 &&
+	    shape->channels <= TCV_HALVE_CHANNELS &&
+	    last_strip * plane_channels(shape) >= TCV_LONG_RUN)
+		return BY_HALVING;
+	return reuses_rows(shape) ? BY_KEPT_ROWS : BY_BLOCKS;
 }
 
 static void linear_plan(void *state, const struct tcv_scale *scale)
@@ -128,6 +162,8 @@ static void linear_plan(void *state, const struct tcv_scale *scale)
 	linear->bits = size * TCV_WEIGHT_BITS;
 	linear->columns.sign = is_signed ? BIT(linear->bits - 1) : 0;
 	linear->shuffle = suits_blocks(shape) ? kernels->shuffle : NULL;
+	linear->method = linear->shuffle ? choose_method(shape, most) :
+					   BY_PIXEL;
 	linear->by_pixel = size == 1 ? kernels->linear8 : kernels->linear16;
 	linear->row_bytes = shape->src_width * shape->channels * size;
 	linear->copy_rows = scale->source.yuv ||
@@ -169,17 +205,19 @@ static s32 prepare(void *state)
 	struct tcv_strips *strips = &linear->strips;
 
 	columns->count = strips->count;
-	tcv_axis_list(&strips->columns, strips->x, strips->count,
+	linear->row_work = (s32)(strips->count * shape->channels) *
+			   (linear->shuffle ? SHUFFLE_WORK : SAMPLE_WORK);
+	tcv_axis_list(&strips->columns, strips->x,
+		      linear->method == BY_HALVING && !yuv ? 1 : strips->count,
 		      columns->positions);
 	if (yuv) {
 		linear->row_bytes = list_weighted(columns, yuv->columns);
 		tcv_yuv_choose(yuv, linear->row_bytes);
 	}
-	if (linear->shuffle)
+	if (linear->method == BY_BLOCKS || linear->method == BY_KEPT_ROWS)
 		tcv_blocks_plan(&linear->blocks, linear->shuffle, columns,
-				max(linear->row_bytes, linear->shuffle->window));
-	linear->keep_across = linear->shuffle && reuses_rows(shape) &&
-			      columns->count * columns->channels >= TCV_LONG_RUN;
+				max(linear->row_bytes,
+				    linear->shuffle->window));
 	return (s32)(strips->count * shape->channels * TABLE_WORK);
 }
 
@@ -196,10 +234,7 @@ static s32 keep_row(struct linear *linear, u32 y)
 	const struct tcv_source *source = &linear->scale->source;
 	struct kept_row *row = &linear->kept[y % 2];
 
-	if (row->y == y)
-		return 0;
 	row->y = y;
-
 	if (source->yuv)
 		tcv_yuv_convert(source->yuv, y, 0, linear->row_bytes,
 				row->pixels);
@@ -207,33 +242,50 @@ static s32 keep_row(struct linear *linear, u32 y)
 		tcv_copy_short(row->pixels[0], tcv_source_row(source, y),
 			       linear->row_bytes);
 
-	for (u32 p = 0; linear->keep_across && p < linear->planes; p++)
+	for (u32 p = 0; linear->method == BY_KEPT_ROWS && p < linear->planes;
+	     p++)
 		linear->shuffle->across(&linear->blocks.all,
-					pixels_of(linear, y, p), row->across[p]);
+					pixels_of(linear, y, p),
+					row->across[p]);
 	return source->yuv ? (s32)linear->row_bytes * TCV_YUV_WORK : 0;
 }
 
-static __always_inline void blend(const struct linear *linear, u32 y,
-				  u32 weight, u32 plane, u8 *out)
+static __always_inline void blend(const struct linear *linear,
+				  struct tcv_row_pair *rows, u8 *out)
 {
 	const struct tcv_columns *columns = &linear->columns;
-	struct tcv_row_pair rows = { .weight = weight };
-	u32 next = y + !!weight;
 
-	if (linear->keep_across) {
-		rows.top = linear->kept[y % 2].across[plane];
-		rows.bottom = linear->kept[next % 2].across[plane];
-		linear->shuffle->down(&rows, columns->sign, out,
-				      columns->count * columns->channels);
-		return;
+	if (linear->method == BY_BLOCKS) {
+		tcv_blocks_run(&linear->blocks, linear->shuffle->linear, rows,
+			       out);
+	} else if (linear->method == BY_HALVING) {
+		size_t skip = columns->positions[0] >> TCV_WEIGHT_BITS;
+
+		rows->top += skip * columns->channels;
+		rows->bottom += skip * columns->channels;
+		linear->shuffle->halve(rows, columns->channels, out,
+				       columns->count * columns->channels);
+	} else {
+		linear->by_pixel(columns, rows, out);
 	}
+}
 
-	rows.top = pixels_of(linear, y, plane);
-	rows.bottom = pixels_of(linear, next, plane);
-	if (linear->shuffle)
-		tcv_blocks_linear(&linear->blocks, linear->shuffle, &rows, out);
-	else
-		linear->by_pixel(columns, &rows, out);
+static void blend_kept(const struct linear *linear, u32 y, u32 weight,
+		       u32 plane, u8 *out)
+{
+	const struct kept_row *top = &linear->kept[y % 2];
+	const struct kept_row *bottom = &linear->kept[(y + !!weight) % 2];
+	struct tcv_row_pair rows = { top->pixels[plane], bottom->pixels[plane],
+				     weight, 0 };
+
+	if (linear->method == BY_KEPT_ROWS) {
+		rows.top = top->across[plane];
+		rows.bottom = bottom->across[plane];
+		tcv_blocks_run(&linear->blocks, linear->shuffle->down, &rows,
+			       out);
+	} else {
+		blend(linear, &rows, out);
+	}
 }
 
 static s32 blend_planes(const struct linear *linear, u32 y, u32 weight)
@@ -244,42 +296,69 @@ static s32 blend_planes(const struct linear *linear, u32 y, u32 weight)
 
 	tcv_tensor_planes(tensor, strips->y, strips->x, planes);
 	for (u32 p = 0; p < TCV_COLOURS; p++)
-		blend(linear, y, weight, p, planes[p]);
+		blend_kept(linear, y, weight, p, planes[p]);
 	return tcv_tensor_write_planes(tensor, strips->y, strips->x,
 				       strips->count, planes);
 }
 
-static s32 make_row(void *state, u32 position)
+static u8 *sink_at(const struct linear *linear)
+{
+	return tcv_sink_row(&linear->scale->sink, linear->strips.y) +
+	       (size_t)linear->strips.x * linear->scale->source.pixel;
+}
+
+static s32 sink_write(const struct linear *linear)
+{
+	const struct tcv_strips *strips = &linear->strips;
+
+	return tcv_sink_write(&linear->scale->sink, strips->y, strips->x,
+			      strips->count);
+}
+
+static s32 row_from_kept(void *state, u32 position)
 {
 	struct linear *linear = state;
-	const struct tcv_scale *scale = linear->scale;
-	const struct tcv_strips *strips = &linear->strips;
-	u32 y = position >> linear->bits;
-	u32 weight = position - (y << linear->bits);
-	s32 work = (s32)(strips->count * scale->shape.channels) *
-		   (linear->shuffle ? SHUFFLE_WORK : SAMPLE_WORK);
+	u32 y = position / TCV_WEIGHT_ONE, weight = position % TCV_WEIGHT_ONE;
+	s32 work = linear->row_work;
 
-	if (linear->copy_rows || linear->keep_across) {
-		if (strips->y == strips->first) {
-			linear->kept[0].y = NO_ROW;
-			linear->kept[1].y = NO_ROW;
-		}
-		work += keep_row(linear, y);
-		work += keep_row(linear, y + !!weight);
+	if (linear->strips.y == linear->strips.first) {
+		linear->kept[0].y = NO_ROW;
+		linear->kept[1].y = NO_ROW;
 	}
-	if (scale->source.yuv)
-		return work + blend_planes(linear, y, weight);
+	for (u32 row = y; row <= y + !!weight; row++)
+		if (linear->kept[row % 2].y != row)
+			work += keep_row(linear, row);
 
-	blend(linear, y, weight, 0,
-	      tcv_sink_row(&scale->sink, strips->y) +
-		      (size_t)strips->x * scale->source.pixel);
-	return work + tcv_sink_write(&scale->sink, strips->y, strips->x,
-				     strips->count);
+	if (linear->scale->source.yuv)
+		return work + blend_planes(linear, y, weight);
+	blend_kept(linear, y, weight, 0, sink_at(linear));
+	return work + sink_write(linear);
+}
+
+static s32 row_from_source(void *state, u32 position)
+{
+	const struct linear *linear = state;
+	const struct tcv_source *source = &linear->scale->source;
+	u32 y = position >> linear->bits;
+	u32 next = tcv_axis_peek(&linear->strips.rows) >> linear->bits;
+	struct tcv_row_pair rows = {
+		.top = tcv_source_row(source, y),
+		.weight = position - (y << linear->bits),
+		.ahead = (max(next, y) - y) * source->stride,
+	};
+
+	rows.bottom = rows.top + (rows.weight ? source->stride : 0);
+	blend(linear, &rows, sink_at(linear));
+	return linear->row_work + sink_write(linear);
 }
 
 static bool linear_run(void *state, s32 *budget)
 {
-	return tcv_strips_run(state, budget, prepare, make_row);
+	const struct linear *linear = state;
+
+	if (linear->copy_rows || linear->method == BY_KEPT_ROWS)
+		return tcv_strips_run(state, budget, prepare, row_from_kept);
+	return tcv_strips_run(state, budget, prepare, row_from_source);
 }
 
 const struct tcv_sampler tcv_linear_sampler = {

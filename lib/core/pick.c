@@ -3,26 +3,7 @@
 #include "scale.h"
 
 /* Pixels up to this size are copied without a call. */
-#define SHORT_PIXEL 32
-
-u32 tcv_group_pixels(const u32 *columns, u32 count, u32 shift, u32 most,
-		     u32 reach)
-{
-	u32 pixels = most, first = 0;
-
-	while (first < count) {
-		u32 last = min(first + pixels, count) - 1;
-
-		if ((columns[last] >> shift) - (columns[first] >> shift) <=
-		    reach) {
-			first += pixels;
-		} else {
-			pixels--;
-			first = 0;
-		}
-	}
-	return pixels;
-}
+#define SHORT_PIXEL 64
 
 void tcv_pick_carve(struct tcv_pick *pick, u32 count, u32 size,
 		    uintptr_t *arena)
@@ -62,13 +43,31 @@ static void plan_group(const struct tcv_pick *pick, u32 first, u32 end,
 	}
 }
 
+static bool groups_suit(const struct tcv_pick *pick, u32 pixels)
+{
+	u32 bytes = pixels * pick->size;
+
+	if (bytes > TCV_GROUP_BYTES / 2 && bytes % pick->shuffle->granule)
+		return false;
+
+	for (u32 i = 0; i < pick->count; i += pixels) {
+		u32 last = min(i + pixels, pick->count) - 1;
+
+		if (offset_of(pick, last) + pick->size - offset_of(pick, i) >
+		    pick->shuffle->window)
+			return false;
+	}
+	return true;
+}
+
 static void plan_groups(const struct tcv_pick *pick, u32 last_window,
 			struct tcv_groups *groups)
 {
-	u32 reach = (pick->shuffle->window - pick->size) / pick->pitch;
-	u32 pixels = tcv_group_pixels(pick->columns, pick->count, pick->shift,
-				      TCV_GROUP_BYTES / pick->size, reach);
+	u32 pixels = TCV_GROUP_BYTES / pick->size;
 	size_t n = 0;
+
+	while (pixels > 1 && !groups_suit(pick, pixels))
+		pixels--;
 
 	for (u32 i = 0; i < pick->count; i += pixels, n++) {
 		u32 window = offset_of(pick, i);

@@ -46,18 +46,12 @@ void tcv_pick_copy(const struct tcv_pick *pick, const u8 *row, u8 *out);
 const u8 *tcv_pick_read(const struct tcv_pick *pick, const u8 *row, u32 first,
 			u32 count, u8 *buffer);
 
-/*
- * The most pixels, up to @most, that every group can hold when the first and
- * the last of one may lie @reach pixels apart in the source.
- */
-u32 tcv_group_pixels(const u32 *columns, u32 count, u32 shift, u32 most,
-		     u32 reach);
-
-/* Copies up to 32 bytes, for which a call of memcpy() would be slow. */
+/* Copies a few bytes, for which a call of memcpy() would be slow. */
 static inline void tcv_copy_short(u8 *to, const u8 *from, size_t bytes)
 {
 	if (bytes >= 16) {
-		__builtin_memcpy(to, from, 16);
+		for (size_t at = 0; at < bytes - 16; at += 16)
+			__builtin_memcpy(to + at, from + at, 16);
 		__builtin_memcpy(to + bytes - 16, from + bytes - 16, 16);
 	} else if (bytes >= 8) {
 		__builtin_memcpy(to, from, 8);

@@ -139,34 +139,32 @@ static int check_rect(const struct drm_tinycv_rect *rect, const char *name,
 		      const struct drm_tinycv_image *image,
 		      struct drm_tinycv_refusal *why)
 {
-	int err;
-
 	if (means_all(rect))
 		return 0;
 
-	err = tcv_check_range(why, "x", rect->x, 0, image->width - 1) ?:
-	      tcv_check_range(why, "y", rect->y, 0, image->height - 1) ?:
-	      tcv_check_range(why, "width", rect->width, 1,
-			      image->width - rect->x) ?:
-	      tcv_check_range(why, "height", rect->height, 1,
-			      image->height - rect->y);
-	return err ? tcv_refuse_within(why, name, err) : 0;
+	if (tcv_check_range(why, "x", rect->x, 0, image->width - 1) ||
+	    tcv_check_range(why, "y", rect->y, 0, image->height - 1) ||
+	    tcv_check_range(why, "width", rect->width, 1,
+			    image->width - rect->x) ||
+	    tcv_check_range(why, "height", rect->height, 1,
+			    image->height - rect->y))
+		return tcv_refuse_within(why, name, tcv_errno(why));
+	return 0;
 }
 
 static int check_sampling(const struct drm_tinycv_resize *params,
 			  const char *name, const struct drm_tinycv_image *src,
 			  struct drm_tinycv_refusal *why)
 {
-	int err = check_rect(&params->crop, "crop", src, why) ?:
-		  tcv_check_enum(why, "filter", params->filter,
-				 ARRAY_SIZE(samplers) - 1) ?:
-		  tcv_check_enum(why, "coords", params->coords,
-				 DRM_TINYCV_COORDS_ASYMMETRIC) ?:
-		  tcv_check_supported(why, "coords", params->coords,
-				      samplers[params->filter]->coords);
+	if (check_rect(&params->crop, "crop", src, why) ||
+	    tcv_check_enum(why, "filter", params->filter,
+			   ARRAY_SIZE(samplers) - 1) ||
+	    tcv_check_enum(why, "coords", params->coords,
+			   DRM_TINYCV_COORDS_ASYMMETRIC) ||
+	    tcv_check_supported(why, "coords", params->coords,
+				samplers[params->filter]->coords))
+		return tcv_refuse_within(why, name, tcv_errno(why));
 
-	if (err)
-		return tcv_refuse_within(why, name, err);
 	return tcv_check_supported(why, "src.type", src->type,
 				   samplers[params->filter]->types);
 }
@@ -175,40 +173,44 @@ static int check_colours(const struct drm_tinycv_op *op, u64 dst_formats,
 			 u64 dst_types, struct drm_tinycv_refusal *why)
 {
 	u32 channels = tcv_channels(&op->src);
-	int err = tcv_check_supported(why, "src.format", op->src.format,
-				      TCV_FORMATS_INTERLEAVED |
-					      TCV_FORMATS_YUV) ?:
-		  tcv_check_supported(why, "dst.format", op->dst.format,
-				      dst_formats) ?:
-		  tcv_check_supported(why, "src.type", op->src.type,
-				      BIT(DRM_TINYCV_TYPE_U8)) ?:
-		  tcv_check_supported(why, "dst.type", op->dst.type,
-				      dst_types) ?:
-		  tcv_check_equal(why, "dst.channels", tcv_channels(&op->dst),
-				  TCV_COLOURS);
 
-	if (!err && (channels == 2 || channels > 4))
+	if (tcv_check_supported(why, "src.format", op->src.format,
+				TCV_FORMATS_INTERLEAVED | TCV_FORMATS_YUV) ||
+	    tcv_check_supported(why, "dst.format", op->dst.format,
+				dst_formats) ||
+	    tcv_check_supported(why, "src.type", op->src.type,
+				BIT(DRM_TINYCV_TYPE_U8)) ||
+	    tcv_check_supported(why, "dst.type", op->dst.type, dst_types) ||
+	    tcv_check_equal(why, "dst.channels", tcv_channels(&op->dst),
+			    TCV_COLOURS))
+		return tcv_errno(why);
+
+	if (channels == 2 || channels > 4)
 		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED,
 				  "src.channels", channels, 0);
-	return err;
+	return 0;
+}
+
+static int check_pixels(const struct drm_tinycv_op *op,
+			struct drm_tinycv_refusal *why)
+{
+	if (!makes_tensor(op))
+		return tcv_check_same_pixels(op, why);
+	return check_colours(op, FORMATS_PACKED_COLOUR, BIT(DRM_TINYCV_TYPE_U8),
+			     why);
 }
 
 static int resize_check(const struct tcv_task *task, struct tcv_needs *needs,
 			struct drm_tinycv_refusal *why)
 {
 	const struct drm_tinycv_op *op = &task->op;
-	int err;
 
-	if (makes_tensor(op))
-		err = check_colours(op, FORMATS_PACKED_COLOUR,
-				    BIT(DRM_TINYCV_TYPE_U8), why);
-	else
-		err = tcv_check_same_pixels(op, why);
+	if (check_pixels(op, why) ||
+	    check_sampling(&op->resize, "resize", &op->src, why))
+		return tcv_errno(why);
 
-	err = err ?: check_sampling(&op->resize, "resize", &op->src, why);
-	if (!err)
-		add_needs(op, needs);
-	return err;
+	add_needs(op, needs);
+	return 0;
 }
 
 static int letterbox_check(const struct tcv_task *task, struct tcv_needs *needs,
@@ -216,20 +218,19 @@ static int letterbox_check(const struct tcv_task *task, struct tcv_needs *needs,
 {
 	const struct drm_tinycv_op *op = &task->op;
 	const struct drm_tinycv_letterbox *params = &op->letterbox;
-	int err = check_colours(op, FORMATS_PACKED_COLOUR | FORMATS_PLANAR,
-				TYPES_TENSOR, why) ?:
-		  check_sampling(&params->resize, "letterbox.resize", &op->src,
-				 why) ?:
-		  check_rect(&params->content, "letterbox.content", &op->dst,
-			     why) ?:
-		  tcv_check_zero(why, "letterbox.pad", params->pad,
-				 sizeof(params->pad));
 
-	if (err)
-		return err;
+	if (check_colours(op, FORMATS_PACKED_COLOUR | FORMATS_PLANAR,
+			  TYPES_TENSOR, why) ||
+	    check_sampling(&params->resize, "letterbox.resize", &op->src,
+			   why) ||
+	    check_rect(&params->content, "letterbox.content", &op->dst, why) ||
+	    tcv_check_zero(why, "letterbox.pad", params->pad,
+			   sizeof(params->pad)))
+		return tcv_errno(why);
 	if (!task->table && op->dst.type != DRM_TINYCV_TYPE_U8)
 		return tcv_refuse(why, DRM_TINYCV_REASON_TOO_SMALL,
 				  "letterbox.table", 0, 1);
+
 	add_needs(op, needs);
 	return 0;
 }

@@ -27,7 +27,7 @@ static void linear8(const struct tcv_columns *columns,
 }
 
 void tcv_scalar_linear16(const struct tcv_columns *columns,
-		     const struct tcv_row_pair *rows, u8 *out)
+			 const struct tcv_row_pair *rows, u8 *out)
 {
 	const u32 one = BIT(16), b = rows->weight, sign = columns->sign;
 	const size_t pixel = columns->channels * sizeof(u16);

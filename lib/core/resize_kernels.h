@@ -8,7 +8,7 @@
 
 #define TCV_COLOURS 3
 
-/* The fewest pixels that SIMD kernels take where the contract says "long". */
+/* The shortest run that a kernel takes whose contract says "long". */
 #define TCV_LONG_RUN 32U
 
 /* The widest window of any instruction set. */
@@ -19,6 +19,10 @@
 #define TCV_GROUP_PAIRS (TCV_GROUP_BYTES / 2)
 #define TCV_BLOCK_GROUPS 4U
 #define TCV_BLOCK_BYTES (TCV_BLOCK_GROUPS * TCV_GROUP_PAIRS)
+#define TCV_BLOCK_SUMS_BYTES (TCV_BLOCK_BYTES * sizeof(u16))
+
+/* The most channels that &tcv_shuffle_kernels.halve takes. */
+#define TCV_HALVE_CHANNELS 4
 
 /* The sum of two 8-bit weights. */
 #define TCV_WEIGHT_BITS 8
@@ -55,12 +59,21 @@ struct tcv_matrix {
  * @top: The upper row.
  * @bottom: The lower row; @top again if it has no weight.
  * @weight: The weight of @bottom, below one.
+ * @ahead: Bytes from these rows to those of the next output row, as a hint.
  */
 struct tcv_row_pair {
 	const u8 *top;
 	const u8 *bottom;
 	u32 weight;
+	size_t ahead;
 };
+
+/* Hardware prefetchers do not foresee a jump over rows, or to a new page. */
+static inline void tcv_fetch_ahead(const struct tcv_row_pair *rows, size_t at)
+{
+	__builtin_prefetch(rows->top + rows->ahead + at);
+	__builtin_prefetch(rows->bottom + rows->ahead + at);
+}
 
 /*
  * SIMD kernels have no room for a weight of one. They take a tap that stands
@@ -74,7 +87,8 @@ static inline u32 tcv_second_weight(u32 weight)
 /* Both weights as bytes, the first one low. */
 static inline u16 tcv_weight_pair(u32 weight)
 {
-	return TCV_WEIGHT_ONE + tcv_second_weight(weight) * (TCV_WEIGHT_ONE - 1);
+	return TCV_WEIGHT_ONE +
+	       tcv_second_weight(weight) * (TCV_WEIGHT_ONE - 1);
 }
 
 /**
@@ -107,6 +121,7 @@ struct tcv_block {
  * struct tcv_blocks - A run of blocks
  * @block: The first, aligned to a cache line.
  * @windows: Where in a row the window of each group begins.
+ * @first: The number of the first block in its row.
  * @count: Blocks, at least 1.
  * @elements: Outputs of each group.
  * @sign: As in &struct tcv_columns.
@@ -114,10 +129,15 @@ struct tcv_block {
 struct tcv_blocks {
 	struct tcv_block *block;
 	u32 *windows;
+	u32 first;
 	u32 count;
 	u32 elements;
 	u32 sign;
 };
+
+/* Writes up to %TCV_BLOCK_BYTES from the start of the outputs of each block. */
+typedef void (*tcv_blocks_fn)(const struct tcv_blocks *blocks,
+			      const struct tcv_row_pair *rows, u8 *out);
 
 /**
  * struct tcv_groups - A run of groups that copy bytes
@@ -136,25 +156,28 @@ struct tcv_groups {
 /**
  * struct tcv_shuffle_kernels - Sampling of small pixels by byte shuffles
  * @window: The bytes of a row that a shuffle can choose from.
- * @pick: Copies the outputs of each group. It writes %TCV_GROUP_BYTES from the
- *	start of each.
- * @arrange: Puts blocks in the layout that @linear and @across want.
- * @linear: Makes an output row. It writes up to %TCV_BLOCK_BYTES from the
- *	start of each block.
- * @across: The horizontal half of @linear, for a row that is used again. The
- *	values have a form that only @down knows. It writes up to
- *	%TCV_BLOCK_BYTES of them from the start of each block.
- * @down: The vertical half, for a long run of elements from @across.
+ * @granule: Stores of more than half a group are slow unless they are a
+ *	multiple of this apart.
+ * @pick: Copies the outputs of each group. It writes up to %TCV_GROUP_BYTES
+ *	from the start of each.
+ * @arrange: Puts blocks in the layout that the next three want.
+ * @linear: Makes outputs from two source rows.
+ * @across: The horizontal half of @linear, for a row that is used again. It
+ *	writes %TCV_BLOCK_SUMS_BYTES for each block, for @down alone to read.
+ * @down: The vertical half, from two whole rows of @across.
+ * @halve: Makes a long run of u8 elements as means of two by two pixels, which
+ *	is linear sampling at half the size. It needs no tables.
  */
 struct tcv_shuffle_kernels {
 	u32 window;
+	u32 granule;
 	void (*pick)(const struct tcv_groups *groups, const u8 *row, u8 *out);
 	void (*arrange)(const struct tcv_blocks *blocks);
-	void (*linear)(const struct tcv_blocks *blocks,
-		       const struct tcv_row_pair *rows, u8 *out);
+	tcv_blocks_fn linear;
 	void (*across)(const struct tcv_blocks *blocks, const u8 *row, u8 *out);
-	void (*down)(const struct tcv_row_pair *rows, u32 sign, u8 *out,
-		     u32 count);
+	tcv_blocks_fn down;
+	void (*halve)(const struct tcv_row_pair *rows, u32 channels, u8 *out,
+		      u32 count);
 };
 
 /**
@@ -194,6 +217,8 @@ extern const struct tcv_resize_kernels tcv_simd_resize_kernels;
 extern const struct tcv_shuffle_kernels tcv_simd_shuffle_kernels;
 void tcv_simd_linear8(const struct tcv_columns *columns,
 		      const struct tcv_row_pair *rows, u8 *out);
+void tcv_simd_halve(const struct tcv_row_pair *rows, u32 channels, u8 *out,
+		    u32 count);
 void tcv_scalar_linear16(const struct tcv_columns *columns,
 			 const struct tcv_row_pair *rows, u8 *out);
 

@@ -6,6 +6,8 @@
 #define MAP_WORK 8
 #define BAR_WORK 3
 
+#define LOOK_UPS 8
+
 /* Columns of a row that one step puts bars in, and what a step costs. */
 #define BAR_STEP 2048U
 #define BAR_STEP_WORK 16
@@ -140,7 +142,7 @@ bool tcv_tensor_bars(struct tcv_tensor *tensor, s32 *budget)
 	const struct drm_tinycv_rect *content = &tensor->content;
 	u32 width = tensor->image->width, right = content->x + content->width;
 
-	while (tensor->bar_y < tensor->bar_end && *budget > 0) {
+	while (tensor->bar_y<tensor->bar_end && * budget> 0) {
 		u32 x = tensor->bar_x, end = min(x + BAR_STEP, width);
 
 		if (tensor->bar_y - content->y >= content->height)
@@ -156,12 +158,40 @@ bool tcv_tensor_bars(struct tcv_tensor *tensor, s32 *budget)
 	return tensor->bar_y == tensor->bar_end;
 }
 
+static __always_inline u32 load_entry(const u8 *table, size_t index,
+				      size_t size)
+{
+	return size == sizeof(u16) ? tcv_load16(table + index * size) :
+				     tcv_load32(table + index * size);
+}
+
+static __always_inline void store_entry(u8 *out, u32 value, size_t size)
+{
+	if (size == sizeof(u16))
+		tcv_store16(out, value);
+	else
+		tcv_store32(out, value);
+}
+
 static __always_inline void look_up(const u8 *table, const u8 *in, u8 *out,
 				    size_t count, size_t size, size_t pitch)
 {
+	size_t i = 0;
+
+	/* With the loads first, neighbouring stores can be made as one. */
+	for (; i + LOOK_UPS <= count; i += LOOK_UPS) {
+		u32 values[LOOK_UPS];
+
 #pragma GCC unroll 8
-	for (size_t i = 0; i < count; i++)
-		__builtin_memcpy(out + i * pitch, table + in[i] * size, size);
+		for (size_t k = 0; k < LOOK_UPS; k++)
+			values[k] = load_entry(table, in[i + k], size);
+#pragma GCC unroll 8
+		for (size_t k = 0; k < LOOK_UPS; k++)
+			store_entry(out + (i + k) * pitch, values[k], size);
+	}
+	for (; i < count; i++)
+		store_entry(out + i * pitch, load_entry(table, in[i], size),
+			    size);
 }
 
 /* Vector gathers are no faster than this, and slower on many CPUs. */

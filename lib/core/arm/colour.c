@@ -4,43 +4,52 @@
 #include "shuffle.h"
 
 #define VECTOR 16U
+#define HALF 8U
 
 /* The fractional bits that are left in the top half of a sum. */
 #define TOP_BITS (TCV_MATRIX_BITS - 16)
 
-static __always_inline int16x8_t tops(int32x4_t low, int32x4_t high)
+/* Eight samples, or their terms in a colour. */
+struct wide {
+	int32x4_t low;
+	int32x4_t high;
+};
+
+static __always_inline struct wide widen(uint16x8_t samples)
 {
-	return vreinterpretq_s16_u16(tcv_tops(vreinterpretq_u32_s32(low),
-					      vreinterpretq_u32_s32(high)));
+	int16x8_t values = vreinterpretq_s16_u16(samples);
+
+	return (struct wide){ vmovl_s16(vget_low_s16(values)),
+			      vmovl_s16(vget_high_s16(values)) };
 }
 
-/* Green is reached by way of blue, which saves copying the luma term. */
+static __always_inline struct wide times(struct wide samples, s32 weight)
+{
+	return (struct wide){ vmulq_n_s32(samples.low, weight),
+			      vmulq_n_s32(samples.high, weight) };
+}
+
+static __always_inline uint8x8_t colour(struct wide luma, struct wide chroma)
+{
+	return vqrshrun_n_s16(vcombine_s16(vaddhn_s32(luma.low, chroma.low),
+					   vaddhn_s32(luma.high, chroma.high)),
+			      TOP_BITS);
+}
+
 static __always_inline uint8x8x3_t convert8(const struct tcv_matrix *m,
-					    uint8x8_t luma, uint8x8_t cb,
-					    uint8x8_t cr)
+					    uint8x8_t luma, const u8 *cb,
+					    const u8 *cr)
 {
 	const uint8x8_t grey = vdup_n_u8(TCV_CHROMA_ZERO);
-	int16x8_t y = vreinterpretq_s16_u16(vmovl_u8(luma));
-	int16x8_t u = vreinterpretq_s16_u16(vsubl_u8(cb, grey));
-	int16x8_t v = vreinterpretq_s16_u16(vsubl_u8(cr, grey));
-	int32x4_t u0 = vmovl_s16(vget_low_s16(u)), u1 = vmovl_s16(vget_high_s16(u));
-	int32x4_t v0 = vmovl_s16(vget_low_s16(v)), v1 = vmovl_s16(vget_high_s16(v));
-	int32x4_t low = vmulq_n_s32(vmovl_s16(vget_low_s16(y)), m->y);
-	int32x4_t high = vmulq_n_s32(vmovl_s16(vget_high_s16(y)), m->y);
-	int16x8_t r, g, b;
+	struct wide y = times(widen(vmovl_u8(luma)), m->y);
+	struct wide u = widen(vsubl_u8(vld1_u8(cb), grey));
+	struct wide v = widen(vsubl_u8(vld1_u8(cr), grey));
+	struct wide green = times(u, m->gu);
 
-	r = vcombine_s16(vaddhn_s32(low, vmulq_n_s32(v0, m->rv)),
-			 vaddhn_s32(high, vmulq_n_s32(v1, m->rv)));
-	low = vmlaq_n_s32(low, u0, m->bu);
-	high = vmlaq_n_s32(high, u1, m->bu);
-	b = tops(low, high);
-	low = vmlaq_n_s32(vmlaq_n_s32(low, u0, m->gu - m->bu), v0, m->gv);
-	high = vmlaq_n_s32(vmlaq_n_s32(high, u1, m->gu - m->bu), v1, m->gv);
-	g = tops(low, high);
-
-	return (uint8x8x3_t){ { vqrshrun_n_s16(r, TOP_BITS),
-				vqrshrun_n_s16(g, TOP_BITS),
-				vqrshrun_n_s16(b, TOP_BITS) } };
+	green.low = vmlaq_n_s32(green.low, v.low, m->gv);
+	green.high = vmlaq_n_s32(green.high, v.high, m->gv);
+	return (uint8x8x3_t){ { colour(y, times(v, m->rv)), colour(y, green),
+				colour(y, times(u, m->bu)) } };
 }
 
 static __always_inline void convert16(const struct tcv_matrix *m,
@@ -48,9 +57,9 @@ static __always_inline void convert16(const struct tcv_matrix *m,
 				      size_t at)
 {
 	uint8x16_t y = vqsubq_u8(vld1q_u8(yuv[0] + at), vdupq_n_u8(m->black));
-	uint8x16_t u = vld1q_u8(yuv[1] + at), v = vld1q_u8(yuv[2] + at);
-	uint8x8x3_t low = convert8(m, vget_low_u8(y), vget_low_u8(u), vget_low_u8(v));
-	uint8x8x3_t high = convert8(m, vget_high_u8(y), vget_high_u8(u), vget_high_u8(v));
+	const u8 *u = yuv[1] + at, *v = yuv[2] + at;
+	uint8x8x3_t low = convert8(m, vget_low_u8(y), u, v);
+	uint8x8x3_t high = convert8(m, vget_high_u8(y), u + HALF, v + HALF);
 
 #pragma GCC unroll 3
 	for (u32 c = 0; c < TCV_COLOURS; c++)
@@ -124,17 +133,17 @@ static void fill(const u8 *pattern, u8 *out, u32 count)
 {
 	const uint8x16_t period[] = { vld1q_u8(pattern), vld1q_u8(pattern + 16),
 				      vld1q_u8(pattern + 32) };
-	size_t at = 0, last = count - VECTOR;
+	u8 *last = out + count - VECTOR;
 
-	for (; at + TCV_FILL_PERIOD <= count; at += TCV_FILL_PERIOD) {
+	for (u32 n = count / TCV_FILL_PERIOD; n; n--, out += TCV_FILL_PERIOD) {
 #pragma GCC unroll 6
 		for (size_t i = 0; i < TCV_FILL_PERIOD / VECTOR; i++)
-			vst1q_u8(out + at + i * VECTOR,
+			vst1q_u8(out + i * VECTOR,
 				 period[i % ARRAY_SIZE(period)]);
 	}
-	for (size_t i = 0; at + i < last; i += VECTOR)
-		vst1q_u8(out + at + i, vld1q_u8(pattern + i));
-	vst1q_u8(out + last, vld1q_u8(pattern + last % TCV_FILL_PERIOD));
+	for (size_t i = 0; out + i < last; i += VECTOR)
+		vst1q_u8(out + i, vld1q_u8(pattern + i));
+	vst1q_u8(last, vld1q_u8(pattern + (count - VECTOR) % TCV_FILL_PERIOD));
 }
 
 const struct tcv_resize_kernels tcv_simd_resize_kernels = {

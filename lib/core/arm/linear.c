@@ -5,11 +5,12 @@
 
 #define VECTOR 16U
 #define HALF 8U
+#define PICKS 4UL
 
 /* What stays the same along an output row. */
 struct blender {
-	uint16x8_t top;
-	uint16x8_t bottom;
+	u16 top;
+	u16 bottom;
 	uint8x16_t sign;
 };
 
@@ -19,32 +20,21 @@ static __always_inline struct blender blender_of(u32 weight, u32 sign)
 	u32 second = tcv_second_weight(weight), first = TCV_WEIGHT_ONE - second;
 
 	return (struct blender){
-		.top = vdupq_n_u16(first << TCV_WEIGHT_BITS),
-		.bottom = vdupq_n_u16(second << TCV_WEIGHT_BITS),
+		.top = first << TCV_WEIGHT_BITS,
+		.bottom = second << TCV_WEIGHT_BITS,
 		.sign = vdupq_n_u8(sign),
 	};
-}
-
-/* Both have eight first taps, and then eight second ones. */
-static __always_inline uint16x8_t weigh(uint8x16_t pairs, uint8x16_t weights)
-{
-	return vmlal_u8(vmull_u8(vget_low_u8(pairs), vget_low_u8(weights)),
-			vget_high_u8(pairs), vget_high_u8(weights));
 }
 
 /* The results are still unsigned. */
 static __always_inline uint8x8_t blend(uint16x8_t top, uint16x8_t bottom,
 				       const struct blender *by)
 {
-	uint32x4_t low = vmull_u16(vget_low_u16(top), vget_low_u16(by->top));
-	uint32x4_t high = vmull_u16(vget_high_u16(top), vget_high_u16(by->top));
-
-	low = vmlal_u16(low, vget_low_u16(bottom), vget_low_u16(by->bottom));
-	high = vmlal_u16(high, vget_high_u16(bottom),
-			 vget_high_u16(by->bottom));
-	return vrshrn_n_u16(tcv_tops(low, high), TCV_WEIGHT_BITS);
+	return vrshrn_n_u16(tcv_weigh_wide(top, by->top, bottom, by->bottom),
+			    TCV_WEIGHT_BITS);
 }
 
+/* A group is to have its eight first taps, and then the second ones. */
 static void unzip_group(u8 *group)
 {
 	uint8x8x2_t pairs = vld2_u8(group);
@@ -62,6 +52,15 @@ static void arrange(const struct tcv_blocks *blocks)
 			unzip_group(block->weights[i]);
 		}
 	}
+}
+
+static __always_inline void store_block(u8 *out, size_t elements,
+					const uint8x8_t *groups,
+					const struct blender *by)
+{
+#pragma GCC unroll 4
+	for (u32 i = 0; i < TCV_BLOCK_GROUPS; i++)
+		vst1_u8(out + i * elements, groups[i] ^ vget_low_u8(by->sign));
 }
 
 static __always_inline void linear_with(const struct tcv_blocks *blocks,
@@ -85,13 +84,10 @@ static __always_inline void linear_with(const struct tcv_blocks *blocks,
 			uint8x16_t a = tcv_choose(top + windows[i], taps);
 			uint8x16_t b = tcv_choose(bottom + windows[i], taps);
 
-			done[i] = blend(weigh(a ^ by.sign, weights),
-					weigh(b ^ by.sign, weights), &by);
+			done[i] = blend(tcv_weigh(a ^ by.sign, weights),
+					tcv_weigh(b ^ by.sign, weights), &by);
 		}
-#pragma GCC unroll 4
-		for (u32 i = 0; i < TCV_BLOCK_GROUPS; i++)
-			vst1_u8(out + i * elements,
-				done[i] ^ vget_low_u8(by.sign));
+		store_block(out, elements, done, &by);
 		out += TCV_BLOCK_GROUPS * elements;
 		windows += TCV_BLOCK_GROUPS;
 	} while (++block < end);
@@ -110,7 +106,6 @@ static void across(const struct tcv_blocks *blocks, const u8 *row, u8 *out)
 {
 	const struct tcv_block *block = blocks->block;
 	const struct tcv_block *end = block + blocks->count;
-	const size_t group = blocks->elements * sizeof(u16);
 	const uint8x16_t sign = vdupq_n_u8(blocks->sign);
 	const u32 *windows = blocks->windows;
 
@@ -122,62 +117,90 @@ static void across(const struct tcv_blocks *blocks, const u8 *row, u8 *out)
 			uint8x16_t pairs = tcv_choose(row + windows[i],
 						      vld1q_u8(block->taps[i]));
 
-			done[i] = weigh(pairs ^ sign,
-					vld1q_u8(block->weights[i]));
+			done[i] = tcv_weigh(pairs ^ sign,
+					    vld1q_u8(block->weights[i]));
 		}
 #pragma GCC unroll 4
 		for (u32 i = 0; i < TCV_BLOCK_GROUPS; i++)
-			vst1q_u8(out + i * group, vreinterpretq_u8_u16(done[i]));
-		out += TCV_BLOCK_GROUPS * group;
+			vst1q_u8(out + i * VECTOR,
+				 vreinterpretq_u8_u16(done[i]));
+		out += TCV_BLOCK_SUMS_BYTES;
 		windows += TCV_BLOCK_GROUPS;
 	} while (++block < end);
 }
 
-static __always_inline uint16x8_t load_sums(const u8 *row, size_t at)
+static __always_inline uint16x8_t load_sums(const u8 *block, size_t group)
 {
-	return vreinterpretq_u16_u8(vld1q_u8(row + at * sizeof(u16)));
+	return vreinterpretq_u16_u8(vld1q_u8(block + group * VECTOR));
 }
 
-static __always_inline void down_vector(const u8 *top, const u8 *bottom,
-					const struct blender *by, u8 *out,
-					size_t at)
-{
-	uint8x8_t low = blend(load_sums(top, at), load_sums(bottom, at), by);
-	uint8x8_t high = blend(load_sums(top, at + HALF),
-			       load_sums(bottom, at + HALF), by);
-
-	vst1q_u8(out + at, vcombine_u8(low, high) ^ by->sign);
-}
-
-static void down(const struct tcv_row_pair *rows, u32 sign, u8 *out, u32 count)
+static __always_inline void down_with(const struct tcv_blocks *blocks,
+				      const struct tcv_row_pair *rows, u8 *out,
+				      u32 sign)
 {
 	const struct blender by = blender_of(rows->weight, sign);
-	const u8 *top = rows->top, *bottom = rows->bottom;
+	const size_t skip = blocks->first * TCV_BLOCK_SUMS_BYTES;
+	const u8 *top = rows->top + skip, *bottom = rows->bottom + skip;
+	const u8 *end = top + blocks->count * TCV_BLOCK_SUMS_BYTES;
+	const size_t elements = blocks->elements;
 
-	for (size_t at = 0; at < count - VECTOR; at += VECTOR)
-		down_vector(top, bottom, &by, out, at);
-	down_vector(top, bottom, &by, out, count - VECTOR);
-}
-
-static void pick(const struct tcv_groups *groups, const u8 *row, u8 *out)
-{
-	const size_t count = groups->count, bytes = groups->bytes;
-	const u32 *windows = groups->windows;
-	const u8 *taps = groups->taps;
+	do {
+		uint8x8_t done[TCV_BLOCK_GROUPS];
 
 #pragma GCC unroll 4
-	for (size_t n = 0; n < count; n++, out += bytes)
-		vst1q_u8(out, tcv_choose(row + windows[n],
-					 vld1q_u8(taps + n * VECTOR)));
+		for (u32 i = 0; i < TCV_BLOCK_GROUPS; i++)
+			done[i] = blend(load_sums(top, i), load_sums(bottom, i),
+					&by);
+		store_block(out, elements, done, &by);
+		out += TCV_BLOCK_GROUPS * elements;
+		top += TCV_BLOCK_SUMS_BYTES;
+		bottom += TCV_BLOCK_SUMS_BYTES;
+	} while (top < end);
+}
+
+static void down(const struct tcv_blocks *blocks,
+		 const struct tcv_row_pair *rows, u8 *out)
+{
+	if (blocks->sign)
+		down_with(blocks, rows, out, blocks->sign);
+	else
+		down_with(blocks, rows, out, 0);
+}
+
+/* With the loads of several groups first, neighbouring ones are made as one. */
+static void pick(const struct tcv_groups *groups, const u8 *row, u8 *out)
+{
+	const u32 *windows = groups->windows, *end = windows + groups->count;
+	const size_t bytes = groups->bytes;
+	const u8 *taps = groups->taps;
+
+	for (u32 n = groups->count / PICKS; n; n--) {
+		uint8x16_t chosen[PICKS];
+
+#pragma GCC unroll 4
+		for (size_t i = 0; i < PICKS; i++)
+			chosen[i] = tcv_choose(row + windows[i],
+					       vld1q_u8(taps + i * VECTOR));
+#pragma GCC unroll 4
+		for (size_t i = 0; i < PICKS; i++)
+			vst1q_u8(out + i * bytes, chosen[i]);
+		windows += PICKS;
+		taps += PICKS * VECTOR;
+		out += PICKS * bytes;
+	}
+	for (; windows < end; windows++, taps += VECTOR, out += bytes)
+		vst1q_u8(out, tcv_choose(row + *windows, vld1q_u8(taps)));
 }
 
 const struct tcv_shuffle_kernels tcv_simd_shuffle_kernels = {
 	.window = TCV_NEON_WINDOW,
+	.granule = 1,
 	.pick = pick,
 	.arrange = arrange,
 	.linear = linear,
 	.across = across,
 	.down = down,
+	.halve = tcv_simd_halve,
 };
 
 static __always_inline uint8x16_t load_pairs(const u8 *from, size_t next)
@@ -192,9 +215,11 @@ void tcv_simd_linear8(const struct tcv_columns *columns,
 	const size_t channels = columns->channels;
 
 	for (u32 x = 0; x < columns->count; x++, out += channels) {
-		size_t offset = columns->positions[x] / TCV_WEIGHT_ONE * channels;
+		size_t offset =
+			columns->positions[x] / TCV_WEIGHT_ONE * channels;
 		u32 weight = columns->positions[x] % TCV_WEIGHT_ONE;
-		const u8 *top = rows->top + offset, *bottom = rows->bottom + offset;
+		const u8 *top = rows->top + offset,
+			 *bottom = rows->bottom + offset;
 		u16 pair = tcv_weight_pair(weight);
 		uint8x16_t weights =
 			vcombine_u8(vdup_n_u8(pair), vdup_n_u8(pair >> 8));
@@ -205,9 +230,9 @@ void tcv_simd_linear8(const struct tcv_columns *columns,
 			uint8x16_t a = load_pairs(top + at, next) ^ by.sign;
 			uint8x16_t b = load_pairs(bottom + at, next) ^ by.sign;
 
-			vst1_u8(out + at,
-				blend(weigh(a, weights), weigh(b, weights), &by) ^
-					vget_low_u8(by.sign));
+			vst1_u8(out + at, blend(tcv_weigh(a, weights),
+						tcv_weigh(b, weights), &by) ^
+						  vget_low_u8(by.sign));
 		}
 	}
 }

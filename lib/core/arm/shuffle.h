@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* The byte shuffles of arm64, and what stands in for them on ARMv7. */
+/* What arm64 and ARMv7 do with different instructions. */
 #ifndef TCV_ARM_SHUFFLE_H
 #define TCV_ARM_SHUFFLE_H
 
@@ -27,9 +27,23 @@ static __always_inline uint8x16_t tcv_look_up(const u8 *table, uint8x16_t index)
 	return found;
 }
 
-/* The top 16 bits of each element of @low, and then of @high. */
-static __always_inline uint16x8_t tcv_tops(uint32x4_t low, uint32x4_t high)
+/* The sums of the products of the low halves and of the high halves. */
+static __always_inline uint16x8_t tcv_weigh(uint8x16_t pairs,
+					    uint8x16_t weights)
 {
+	return vmlal_high_u8(vmull_u8(vget_low_u8(pairs), vget_low_u8(weights)),
+			     pairs, weights);
+}
+
+/* The top 16 bits of @a * @a_weight + @b * @b_weight. */
+static __always_inline uint16x8_t tcv_weigh_wide(uint16x8_t a, u16 a_weight,
+						 uint16x8_t b, u16 b_weight)
+{
+	uint32x4_t low = vmull_n_u16(vget_low_u16(a), a_weight);
+	uint32x4_t high = vmull_high_n_u16(a, a_weight);
+
+	low = vmlal_n_u16(low, vget_low_u16(b), b_weight);
+	high = vmlal_high_n_u16(high, b, b_weight);
 	return vuzp2q_u16(vreinterpretq_u16_u32(low),
 			  vreinterpretq_u16_u32(high));
 }
@@ -65,8 +79,21 @@ static __always_inline uint8x16_t tcv_look_up(const u8 *table, uint8x16_t index)
 	return found;
 }
 
-static __always_inline uint16x8_t tcv_tops(uint32x4_t low, uint32x4_t high)
+static __always_inline uint16x8_t tcv_weigh(uint8x16_t pairs,
+					    uint8x16_t weights)
 {
+	return vmlal_u8(vmull_u8(vget_low_u8(pairs), vget_low_u8(weights)),
+			vget_high_u8(pairs), vget_high_u8(weights));
+}
+
+static __always_inline uint16x8_t tcv_weigh_wide(uint16x8_t a, u16 a_weight,
+						 uint16x8_t b, u16 b_weight)
+{
+	uint32x4_t low = vmull_n_u16(vget_low_u16(a), a_weight);
+	uint32x4_t high = vmull_n_u16(vget_high_u16(a), a_weight);
+
+	low = vmlal_n_u16(low, vget_low_u16(b), b_weight);
+	high = vmlal_n_u16(high, vget_high_u16(b), b_weight);
 	return vcombine_u16(vshrn_n_u32(low, 16), vshrn_n_u32(high, 16));
 }
 

@@ -55,10 +55,12 @@ static __always_inline struct colours convert8(const struct converter *by,
 /* Rounds to whole numbers, and interleaves. */
 static __always_inline __m256i join(__m256i low, __m256i high)
 {
-	__m256i tops = _mm256_blend_epi16(_mm256_srli_epi32(low, 16), high, 0xaa);
+	__m256i tops =
+		_mm256_blend_epi16(_mm256_srli_epi32(low, 16), high, 0xaa);
 
 	return _mm256_mulhrs_epi16(tops,
-				   _mm256_set1_epi16(BIT(31 - TCV_MATRIX_BITS)));
+				   _mm256_set1_epi16(BIT(31 -
+							 TCV_MATRIX_BITS)));
 }
 
 /* In each half, gives pixels 0, 4, 1, 5, 2, 6, 3 and 7. */
@@ -224,10 +226,12 @@ static __always_inline __m256i look_up32(const u8 *table, __m256i index)
 {
 	__m256i low = _mm256_and_si256(index, _mm256_set1_epi8(HALF - 1));
 
-	return _mm256_blendv_epi8(
-		_mm256_shuffle_epi8(tcv_load_twice(table), low),
-		_mm256_shuffle_epi8(tcv_load_twice(table + HALF), low),
-		_mm256_slli_epi16(index, 3));
+	return _mm256_blendv_epi8(_mm256_shuffle_epi8(tcv_load_twice(table),
+						      low),
+				  _mm256_shuffle_epi8(tcv_load_twice(table +
+								     HALF),
+						      low),
+				  _mm256_slli_epi16(index, 3));
 }
 
 static __always_inline __m256i look_up64(const u8 *table, __m256i index)

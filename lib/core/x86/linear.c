@@ -16,10 +16,10 @@
 
 /* For each number of outputs in a group, packs what blend() gives. */
 static const u8 packings[TCV_GROUP_PAIRS + 1][HALF] = {
-	[1] = { 0, 8 },
-	[2] = { 0, 2, 8, 10 },
-	[3] = { 0, 2, 4, 8, 10, 12 },
-	[4] = { 0, 2, 4, 6, 8, 10, 12, 14 },
+	[1] = { 0, 1 },
+	[2] = { 0, 2, 1, 3 },
+	[3] = { 0, 2, 4, 1, 3, 5 },
+	[4] = { 0, 2, 4, 6, 1, 3, 5, 7 },
 	[5] = { 0, 2, 4, 6, 1, 8, 10, 12, 14, 9 },
 	[6] = { 0, 2, 4, 6, 1, 3, 8, 10, 12, 14, 9, 11 },
 	[7] = { 0, 2, 4, 6, 1, 3, 5, 8, 10, 12, 14, 9, 11, 13 },
@@ -45,7 +45,8 @@ static __always_inline struct blender blender_of(u32 weight, u32 sign,
 	u32 second = tcv_second_weight(weight), first = TCV_WEIGHT_ONE - second;
 
 	return (struct blender){
-		.weights = _mm256_set1_epi32((first | second << 16) * DOWN_SCALE),
+		.weights =
+			_mm256_set1_epi32((first | second << 16) * DOWN_SCALE),
 		.flip = flip_of(sign),
 		.packing = tcv_load_twice(packings[elements]),
 	};
@@ -74,132 +75,226 @@ static __always_inline __m256i blend(__m256i top, __m256i bottom,
 static __always_inline __m256i pack(__m256i a, __m256i b,
 				    const struct blender *blender)
 {
-	__m256i bytes = _mm256_xor_si256(_mm256_packs_epi16(a, b), blender->flip);
+	__m256i bytes =
+		_mm256_xor_si256(_mm256_packs_epi16(a, b), blender->flip);
 
 	return _mm256_shuffle_epi8(bytes, blender->packing);
 }
 
-static void swap_groups(u8 *a, u8 *b)
+/* Groups of up to four outputs go two to a half vector. */
+static bool is_narrow(const struct tcv_blocks *blocks)
 {
-	__m128i kept = tcv_load128(a);
-
-	tcv_store128(a, tcv_load128(b));
-	tcv_store128(b, kept);
+	return blocks->elements <= TCV_GROUP_PAIRS / 2;
 }
 
-/* One vector is to hold groups 0 and 2, and the other 1 and 3, for pack(). */
+static void arrange_groups(u8 (*groups)[TCV_GROUP_BYTES], bool narrow)
+{
+	__m256i even = tcv_load_halves(groups[0], groups[2]);
+	__m256i odd = tcv_load_halves(groups[1], groups[3]);
+
+	tcv_store256(groups[0],
+		     narrow ? _mm256_unpacklo_epi64(even, odd) : even);
+	tcv_store256(groups[2], odd);
+}
+
+/* Groups 0 and 1 go to the low halves of vectors, and 2 and 3 to the high. */
 static void arrange(const struct tcv_blocks *blocks)
 {
-	struct tcv_block *block = blocks->block;
-
-	for (u32 n = blocks->count; n; n--, block++) {
-		swap_groups(block->taps[1], block->taps[2]);
-		swap_groups(block->weights[1], block->weights[2]);
+	for (u32 n = 0; n < blocks->count; n++) {
+		arrange_groups(blocks->block[n].taps, is_narrow(blocks));
+		arrange_groups(blocks->block[n].weights, is_narrow(blocks));
 	}
 }
 
-/* Groups @n and @n + 2 of a block, across one row. */
-static __always_inline __m256i sample(const struct tcv_block *block,
-				      const u32 *windows, size_t n,
-				      const u8 *row, __m256i flip)
-{
-	__m256i bytes = tcv_load_halves(row + windows[n], row + windows[n + 2]);
+/* A block, as its two vectors of 16-bit values; a narrow one has the first. */
+struct vectors {
+	__m256i even;
+	__m256i odd;
+};
 
-	bytes = _mm256_shuffle_epi8(bytes, tcv_load256(block->taps[2 * n]));
-	return weigh(bytes, tcv_load256(block->weights[2 * n]), flip);
+/* A plain load would be folded into each use, and so be made twice. */
+static __always_inline struct vectors load_once(const void *from)
+{
+	const __m256i *vectors = from;
+
+	return (struct vectors){ _mm256_lddqu_si256(vectors),
+				 _mm256_lddqu_si256(vectors + 1) };
+}
+
+static __always_inline struct vectors sample(const u8 *row, const u32 *windows,
+					     struct vectors taps,
+					     struct vectors weights,
+					     __m256i flip, bool narrow)
+{
+	__m256i even = tcv_load_halves(row + windows[0], row + windows[2]);
+	__m256i odd = tcv_load_halves(row + windows[1], row + windows[3]);
+
+	even = _mm256_shuffle_epi8(even, taps.even);
+	odd = _mm256_shuffle_epi8(odd, narrow ? taps.even : taps.odd);
+	if (narrow)
+		even = _mm256_blend_epi32(even, odd, 0xcc);
+	return (struct vectors){ weigh(even, weights.even, flip),
+				 weigh(odd, weights.odd, flip) };
+}
+
+static __always_inline void
+store_block(u8 *out, size_t elements, struct vectors top, struct vectors bottom,
+	    const struct blender *blender, bool narrow)
+{
+	__m256i even = blend(top.even, bottom.even, blender);
+	__m256i odd = narrow ? even : blend(top.odd, bottom.odd, blender);
+	__m256i bytes = pack(even, odd, blender);
+
+	if (narrow) {
+		tcv_store64(out, _mm256_castsi256_si128(bytes));
+		tcv_store64(out + 2 * elements,
+			    _mm256_extracti128_si256(bytes, 1));
+	} else if (elements == TCV_GROUP_PAIRS) {
+		tcv_store256(out, bytes);
+	} else {
+		tcv_store_halves(out, out + 2 * elements, bytes);
+	}
+}
+
+static __always_inline void sample_rows(const struct tcv_block *block,
+					const u32 *windows,
+					const struct tcv_row_pair *rows,
+					__m256i flip, bool narrow,
+					struct vectors *sums)
+{
+	struct vectors taps = load_once(block->taps);
+	struct vectors weights = load_once(block->weights);
+
+	tcv_fetch_ahead(rows, windows[0]);
+	sums[0] = sample(rows->top, windows, taps, weights, flip, narrow);
+	sums[1] = sample(rows->bottom, windows, taps, weights, flip, narrow);
+}
+
+/*
+ * A block is blended one turn after it was sampled. In one turn, its chain of
+ * instructions is too long for the CPU to overlap with the next.
+ */
+static __always_inline void linear_with(const struct tcv_blocks *blocks,
+					struct tcv_row_pair rows, u8 *out,
+					size_t elements, bool narrow)
+{
+	const struct blender blender =
+		blender_of(rows.weight, blocks->sign, elements);
+	const struct tcv_block *block = blocks->block;
+	const struct tcv_block *end = block + blocks->count;
+	const u32 *windows = blocks->windows;
+	struct vectors sums[2];
+
+	sample_rows(block, windows, &rows, blender.flip, narrow, sums);
+	while (++block < end) {
+		struct vectors top = sums[0], bottom = sums[1];
+
+		windows += TCV_BLOCK_GROUPS;
+		sample_rows(block, windows, &rows, blender.flip, narrow, sums);
+		store_block(out, elements, top, bottom, &blender, narrow);
+		out += TCV_BLOCK_GROUPS * elements;
+	}
+	store_block(out, elements, sums[0], sums[1], &blender, narrow);
 }
 
 static void linear(const struct tcv_blocks *blocks,
 		   const struct tcv_row_pair *rows, u8 *out)
 {
-	const struct blender blender =
-		blender_of(rows->weight, blocks->sign, blocks->elements);
-	const struct tcv_block *block = blocks->block;
-	const struct tcv_block *end = block + blocks->count;
-	const u8 *top = rows->top, *bottom = rows->bottom;
-	const size_t half = 2 * (size_t)blocks->elements;
-	const u32 *windows = blocks->windows;
-	const __m256i flip = blender.flip;
-
-	do {
-		__m256i even = blend(sample(block, windows, 0, top, flip),
-				     sample(block, windows, 0, bottom, flip),
-				     &blender);
-		__m256i odd = blend(sample(block, windows, 1, top, flip),
-				    sample(block, windows, 1, bottom, flip),
-				    &blender);
-
-		tcv_store_halves(out, out + half, pack(even, odd, &blender));
-		out += 2 * half;
-		windows += TCV_BLOCK_GROUPS;
-	} while (++block < end);
+	if (blocks->elements == TCV_GROUP_PAIRS)
+		linear_with(blocks, *rows, out, TCV_GROUP_PAIRS, false);
+	else if (is_narrow(blocks))
+		linear_with(blocks, *rows, out, blocks->elements, true);
+	else
+		linear_with(blocks, *rows, out, blocks->elements, false);
 }
 
 static void across(const struct tcv_blocks *blocks, const u8 *row, u8 *out)
 {
 	const struct tcv_block *block = blocks->block;
 	const struct tcv_block *end = block + blocks->count;
-	const size_t group = blocks->elements * sizeof(u16);
 	const __m256i flip = flip_of(blocks->sign);
 	const u32 *windows = blocks->windows;
+	const bool narrow = is_narrow(blocks);
 
 	do {
-		__m256i even = sample(block, windows, 0, row, flip);
-		__m256i odd = sample(block, windows, 1, row, flip);
+		struct vectors sums =
+			sample(row, windows, load_once(block->taps),
+			       load_once(block->weights), flip, narrow);
 
-		tcv_store128(out, _mm256_castsi256_si128(even));
-		tcv_store128(out + group, _mm256_castsi256_si128(odd));
-		out += 2 * group;
-		tcv_store128(out, _mm256_extracti128_si256(even, 1));
-		tcv_store128(out + group, _mm256_extracti128_si256(odd, 1));
-		out += 2 * group;
+		tcv_store256(out, sums.even);
+		tcv_store256(out + VECTOR, sums.odd);
+		out += TCV_BLOCK_SUMS_BYTES;
 		windows += TCV_BLOCK_GROUPS;
 	} while (++block < end);
 }
 
-static __always_inline void down_vector(const u8 *top, const u8 *bottom,
-					const struct blender *blender, u8 *out,
-					size_t at)
-{
-	size_t i = at * sizeof(u16), j = i + VECTOR;
-	__m256i a = blend(tcv_load256(top + i), tcv_load256(bottom + i), blender);
-	__m256i b = blend(tcv_load256(top + j), tcv_load256(bottom + j), blender);
-
-	tcv_store256(out + at,
-		     _mm256_permute4x64_epi64(pack(a, b, blender),
-					      _MM_SHUFFLE(3, 1, 2, 0)));
-}
-
-static void down(const struct tcv_row_pair *rows, u32 sign, u8 *out, u32 count)
+static __always_inline void down_with(const struct tcv_blocks *blocks,
+				      struct tcv_row_pair rows, u8 *out,
+				      size_t elements, bool narrow)
 {
 	const struct blender blender =
-		blender_of(rows->weight, sign, TCV_GROUP_PAIRS);
-	const u8 *top = rows->top, *bottom = rows->bottom;
+		blender_of(rows.weight, blocks->sign, elements);
+	size_t at = blocks->first * TCV_BLOCK_SUMS_BYTES;
+	const size_t end = at + blocks->count * TCV_BLOCK_SUMS_BYTES;
 
-	for (size_t at = 0; at < count - VECTOR; at += VECTOR)
-		down_vector(top, bottom, &blender, out, at);
-	down_vector(top, bottom, &blender, out, count - VECTOR);
+	for (; at < end; at += TCV_BLOCK_SUMS_BYTES) {
+		store_block(out, elements, load_once(rows.top + at),
+			    load_once(rows.bottom + at), &blender, narrow);
+		out += TCV_BLOCK_GROUPS * elements;
+	}
 }
 
-static void pick(const struct tcv_groups *groups, const u8 *row, u8 *out)
+static void down(const struct tcv_blocks *blocks,
+		 const struct tcv_row_pair *rows, u8 *out)
+{
+	if (blocks->elements == TCV_GROUP_PAIRS)
+		down_with(blocks, *rows, out, TCV_GROUP_PAIRS, false);
+	else
+		down_with(blocks, *rows, out, blocks->elements,
+			  is_narrow(blocks));
+}
+
+static __always_inline void pick_with(const struct tcv_groups *groups,
+				      const u8 *row, u8 *out, size_t store)
 {
 	const size_t count = groups->count, bytes = groups->bytes;
 	const u32 *windows = groups->windows;
 	const u8 *taps = groups->taps;
 
 #pragma GCC unroll 4
-	for (size_t n = 0; n < count; n++, out += bytes)
-		tcv_store128(out, _mm_shuffle_epi8(tcv_load128(row + windows[n]),
-						   tcv_load128(taps + n * HALF)));
+	for (size_t n = 0; n < count; n++, out += bytes, taps += HALF) {
+		__m128i chosen = _mm_shuffle_epi8(tcv_load128(row + windows[n]),
+						  tcv_load128(taps));
+
+		if (store == HALF)
+			tcv_store128(out, chosen);
+		else if (store == QUARTER)
+			tcv_store64(out, chosen);
+		else
+			tcv_store32(out, _mm_cvtsi128_si32(chosen));
+	}
+}
+
+/* A store that straddles 32 bytes can take five times as long. */
+static void pick(const struct tcv_groups *groups, const u8 *row, u8 *out)
+{
+	if (groups->bytes > QUARTER)
+		pick_with(groups, row, out, HALF);
+	else if (groups->bytes > sizeof(u32))
+		pick_with(groups, row, out, QUARTER);
+	else
+		pick_with(groups, row, out, sizeof(u32));
 }
 
 const struct tcv_shuffle_kernels tcv_simd_shuffle_kernels = {
 	.window = HALF,
+	.granule = sizeof(u32),
 	.pick = pick,
 	.arrange = arrange,
 	.linear = linear,
 	.across = across,
 	.down = down,
+	.halve = tcv_simd_halve,
 };
 
 /* One output pixel of many channels. */
@@ -237,8 +332,8 @@ static __always_inline void blend_channels(const struct wide_pixel *pixel,
 	if (bytes == VECTOR)
 		tcv_store256(out + at, pack(low, high, blender));
 	else
-		_mm_storel_epi64((void *)(out + at),
-				 _mm256_castsi256_si128(pack(low, low, blender)));
+		tcv_store64(out + at,
+			    _mm256_castsi256_si128(pack(low, low, blender)));
 }
 
 static __always_inline void blend_pixels(const struct tcv_columns *columns,
@@ -250,13 +345,15 @@ static __always_inline void blend_pixels(const struct tcv_columns *columns,
 	const size_t channels = columns->channels;
 
 	for (u32 x = 0; x < columns->count; x++, out += channels) {
-		size_t offset = columns->positions[x] / TCV_WEIGHT_ONE * channels;
+		size_t offset =
+			columns->positions[x] / TCV_WEIGHT_ONE * channels;
 		u32 weight = columns->positions[x] % TCV_WEIGHT_ONE;
 		const struct wide_pixel pixel = {
 			.top = rows->top + offset,
 			.bottom = rows->bottom + offset,
 			.next = weight ? channels : 0,
-			.weights = _mm256_set1_epi16((s16)tcv_weight_pair(weight)),
+			.weights =
+				_mm256_set1_epi16((s16)tcv_weight_pair(weight)),
 		};
 
 		for (size_t at = 0; at < channels - bytes; at += bytes)

@@ -28,6 +28,11 @@ static __always_inline __m256i tcv_load_halves(const void *low,
 				       tcv_load128(high), 1);
 }
 
+static __always_inline void tcv_store64(void *to, __m128i value)
+{
+	_mm_storel_epi64(to, value);
+}
+
 static __always_inline void tcv_store128(void *to, __m128i value)
 {
 	_mm_storeu_si128(to, value);
@@ -44,6 +49,13 @@ static __always_inline void tcv_store_halves(void *low, void *high,
 {
 	tcv_store128(low, _mm256_castsi256_si128(value));
 	tcv_store128(high, _mm256_extracti128_si256(value, 1));
+}
+
+/* For what a pack of two vectors gave: its middle quarters change places. */
+static __always_inline void tcv_store_packed(void *to, __m256i value)
+{
+	tcv_store256(to,
+		     _mm256_permute4x64_epi64(value, _MM_SHUFFLE(3, 1, 2, 0)));
 }
 
 #endif /* TCV_X86_VECTOR_H */
