@@ -103,7 +103,7 @@ static void execute(void *argument)
 
 int spawn(const char *program, const char *argument)
 {
-	const char *words[] = { program, argument, NULL };
+	char *words[] = { (char *)program, (char *)argument, NULL };
 	int status = child_status(child_start(execute, words));
 
 	assert_true(WIFEXITED(status));

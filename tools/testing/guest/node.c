@@ -170,7 +170,7 @@ int submit(int node, struct drm_tinycv_submit *args)
 	int err = try_submit(node, args);
 
 	if (err)
-		fail_msg("submit: %s (reason %u, field '%s')", strerror(-err),
+		fail_msg("refused: %s (reason %u, field '%s')", strerror(-err),
 			 args->refusal.reason, args->refusal.field);
 	if (args->engine != DRM_TINYCV_ENGINE_AUTO)
 		assert_int_equal(args->engine_used, args->engine);

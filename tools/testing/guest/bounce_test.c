@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: MIT
+/*
+ * DMA through bounce buffers: with swiotlb=force, or with a 32-bit device and
+ * memory above 4 GiB. In any other guest the same has to hold without them.
+ */
+
+#include "exporter.h"
+#include "rig.h"
+
+#define BOUNCE_SLOTS DEBUGFS "swiotlb/io_tlb_used"
+#define ROW (SIDE / 2)
+#define STEP_MS 100
+
+static bool may_bounce(void)
+{
+	return bounce_is_forced() || control_pending("dma-bits");
+}
+
+static u64 slots_in_use(void)
+{
+	return may_bounce() ? file_number(BOUNCE_SLOTS, "") : 0;
+}
+
+/* The kernel hands out high pages first, so these lie above 4 GiB. */
+static void a_large_job_gives_the_right_bytes(void **state)
+{
+	struct pair pair = { .node = rig.node };
+	u64 slots = slots_in_use();
+
+	pair.src = buffer_new(rig.node, MIB + PAGE);
+	pair.dst = buffer_new(rig.node, MIB + PAGE);
+	pair.op = rotation(pair.src.handle, pair.dst.handle, MIB + PAGE);
+	assert_pair_runs(&pair, ACCEL);
+	assert_pair_runs(&pair, CPU);
+	assert_pair_runs(&pair, ACCEL);
+	/* Or else this guest is not what it claims to be. A slot is 2 KiB. */
+	if (may_bounce())
+		assert_true(slots_in_use() - slots > MIB / (2 * KIB));
+}
+
+/* The CPU keeps changing every byte that @written leaves out. */
+static void assert_spares_the_rest(const struct drm_tinycv_op *op,
+				   bool (*written)(size_t at))
+{
+	int fence, status;
+	u8 value = 0;
+
+	control_set("slow", STEP_MS);
+	fence = submit_op(rig.node, op, ACCEL);
+	do {
+		status = fence_status(fence);
+		for (size_t at = 0; at < PAGE; at++) {
+			if (written(at))
+				continue;
+			assert_int_equal(rig.dst.map[at], BLANK ^ value);
+			rig.dst.map[at] = BLANK ^ (value % 255 + 1);
+		}
+		value = value % 255 + 1;
+		sleep_ms(1);
+	} while (status == FENCE_PENDING);
+	assert_int_equal(status, 0);
+
+	/* Nor may the unmapping copy anything back. */
+	device_rebind();
+	for (size_t at = 0; at < PAGE; at++) {
+		if (!written(at))
+			assert_int_equal(rig.dst.map[at], BLANK ^ value);
+	}
+}
+
+static bool in_window(size_t at)
+{
+	return at % SIDE - 3 < ROW && at / SIDE - 1 < ROW;
+}
+
+static void bytes_between_rows_are_never_overwritten(void **state)
+{
+	struct drm_tinycv_op op = rig.op;
+
+	op.src.width = ROW;
+	op.src.height = ROW;
+	op.dst.width = ROW;
+	op.dst.height = ROW;
+	op.dst.planes[0].offset = SIDE + 3;
+	assert_spares_the_rest(&op, in_window);
+	assert_rotated(rig.dst.map + SIDE + 3, rig.src.map, ROW, 1);
+}
+
+static bool in_border(size_t at)
+{
+	return at % SIDE - 1 >= SIDE - 2 || at / SIDE - 1 >= SIDE - 2;
+}
+
+static void a_border_in_place_never_overwrites_the_inside(void **state)
+{
+	struct drm_tinycv_op op = {
+		.kind = DRM_TINYCV_OP_BORDER,
+		.dst = rig.op.dst,
+		.border = { .flags = DRM_TINYCV_BORDER_IN_PLACE,
+			    .size = { 1, 1, 1, 1 },
+			    .value = { 7 } },
+	};
+
+	assert_spares_the_rest(&op, in_border);
+	for (size_t at = 0; at < PAGE; at++)
+		assert_true(!in_border(at) || rig.dst.map[at] == 7);
+}
+
+/* Where DMA may bounce, the accelerator refuses it and auto takes the CPU. */
+static void assert_runs_unless_bounced(const struct pair *pair,
+				       const char *field)
+{
+	struct drm_tinycv_submit args = submit_of(&pair->op, 1, ACCEL);
+
+	if (may_bounce())
+		assert_refused(pair->node, &args, -ENXIO,
+			       DRM_TINYCV_REASON_UNMAPPABLE, field);
+	fill_noise(&pair->src);
+	args.engine = AUTO;
+	assert_int_equal(fence_wait(submit(pair->node, &args)), 0);
+	assert_int_equal(args.engine_used, may_bounce() ? CPU : ACCEL);
+	assert_pair_done(pair);
+}
+
+static void an_import_is_never_bounced(void **state)
+{
+	rig.dst = buffer_import(rig.node, heap_dmabuf(2 * MIB, O_RDWR));
+	rig.op.dst.planes[0].handle = rig.dst.handle;
+	assert_runs_unless_bounced(&rig, "dst.planes[0].handle");
+}
+
+static void the_bounce_pool_is_not_used_up(void **state)
+{
+	int log = log_open();
+
+	param_set("max_bounce_mb", 1);
+	rig.dst = buffer_new(rig.node, MIB);
+	rig.op.dst.planes[0].handle = rig.dst.handle;
+	assert_runs_unless_bounced(&rig, "dst.planes[0].handle");
+	assert_log_is_quiet(log);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		RIG_TEST(a_large_job_gives_the_right_bytes),
+		RIG_TEST(bytes_between_rows_are_never_overwritten),
+		RIG_TEST(a_border_in_place_never_overwrites_the_inside),
+		RIG_TEST(an_import_is_never_bounced),
+		RIG_TEST(the_bounce_pool_is_not_used_up),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

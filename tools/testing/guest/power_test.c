@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: MIT
+/* Runtime power management of the platform device. */
+#include "rig.h"
+
+#define CLOCK_USERS DEBUGFS "clk/clock-accel/clk_enable_count"
+/* Well over the driver's delay. */
+#define AUTOSUSPEND_MS 500
+
+static bool is_suspended(void)
+{
+	return !strcmp(file_read(device_file("power/runtime_status")),
+		       "suspended\n");
+}
+
+static void needs_runtime_pm(void)
+{
+	skip_unless(!device_is_pci(), "runtime PM needs the platform device");
+}
+
+static void an_idle_device_sleeps_and_a_job_wakes_it(void **state)
+{
+	needs_runtime_pm();
+	for (u32 round = 0; round < 2; round++) {
+		wait_until(is_suspended());
+		assert_int_equal(file_number(CLOCK_USERS, ""), 0);
+
+		assert_pair_runs(&rig, CPU);
+		assert_true(is_suspended());
+		assert_pair_runs(&rig, ACCEL);
+	}
+}
+
+static void a_busy_device_stays_awake(void **state)
+{
+	int fence;
+
+	needs_runtime_pm();
+	fence = hold_device(rig.node);
+	sleep_ms(AUTOSUSPEND_MS);
+	assert_false(is_suspended());
+	assert_int_equal(file_number(CLOCK_USERS, ""), 1);
+
+	hold_release();
+	assert_int_equal(fence_wait(fence), 0);
+	wait_until(is_suspended());
+}
+
+static void failed_jobs_and_unbind_leave_it_able_to_sleep(void **state)
+{
+	needs_runtime_pm();
+	control_set("fault", 1);
+	assert_int_equal(run_op(rig.node, &rig.op, ACCEL), -EIO);
+	wait_until(is_suspended());
+
+	hold_device(rig.node);
+	submit_op(rig.node, &rig.op, ACCEL);
+	device_unbind();
+	assert_int_equal(file_number(CLOCK_USERS, ""), 0);
+
+	hold_release();
+	device_rebind();
+	wait_until(is_suspended());
+	rig = pair_new(node_open(ACCEL_DRIVER));
+	assert_pair_runs(&rig, ACCEL);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		RIG_TEST(an_idle_device_sleeps_and_a_job_wakes_it),
+		RIG_TEST(a_busy_device_stays_awake),
+		RIG_TEST(failed_jobs_and_unbind_leave_it_able_to_sleep),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
