@@ -8,7 +8,7 @@ make test-arm    run the tests of the 32-bit Arm guest
 make test-next   run KUnit and the guest tests on Linux 7
 make stress      load the driver with jobs, kills and faults
 make fuzz        run the fuzzers at length
-make bench       time the library beside its peers
+make bench       time the library beside its peers (bench-icount: in guests)
 make lint        check style and types (FILES="PATH ..." for some)
 make docs        the manual, in $(O)/docs
 make module      the kernel module, against KDIR

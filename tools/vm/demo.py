@@ -131,8 +131,8 @@ def main() -> int:
     on_host = jobs(photo, *size, "user")
     for arguments in on_host.values():
         tinycv(arguments, folder)
-    say("Booting Debian's kernel with the accelerator. Times in an emulated "
-        "guest say nothing about hardware.")
+    say("Preparing a guest with Debian's kernel and the accelerator.\n"
+        "Times in an emulated guest say nothing about hardware.")
     run_in_guest([
         [*arguments, "--engine", engine] for engine in KERNEL_ENGINES
         for arguments in jobs(photo, *size, engine).values()], folder)

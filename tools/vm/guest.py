@@ -66,7 +66,7 @@ class Guest(ExitStack):
             process = self.enter_context(subprocess.Popen(
                 ["setpriv", "--pdeathsig", "KILL", *command], cwd=self.work,
                 stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
-                stderr=messages, start_new_session=True,
+                stderr=messages, process_group=0,
                 pass_fds=[self.ram, *(e.fileno() for e in self.qemu_ends)]))
         self.callback(process.kill)
         return process
