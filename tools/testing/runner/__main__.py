@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from tools.build import setup
-from tools.build.host import (CPUS, ROOT, Failure, build_dir,
+from tools.build.host import (CPUS, PROGRESS_SECONDS, ROOT, Failure, build_dir,
                               host_arch, run_main)
 from tools.build.make import environment, make
 from tools.testing.runner import suites
@@ -18,7 +18,6 @@ from tools.testing.runner.suites import Suite
 
 MAX_JOBS = 4
 POLL_SECONDS = 0.2
-PROGRESS_SECONDS = 30
 FAILURE_LINES = 80
 
 
