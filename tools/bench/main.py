@@ -104,7 +104,7 @@ def count_neon(cases: list[str]) -> str:
 def count_instructions(cases: list[str]) -> dict[str, str]:
     made = {}
     if cases != ["driver"]:
-        made["neon"] = count_neon(cases)
+        made["neon"] = count_neon([] if cases == ["neon"] else cases)
     if not cases or "driver" in cases:
         made |= tables(in_guest(host_arch().name, "bench-driver",
                                 ["--make", "bench-driver"], []), "")
@@ -131,8 +131,9 @@ def main() -> int:
     args = parser.parse_args()
     words = os.environ.get("TINYCV_BENCH_CASES", "").split(",")
     cases = [word.strip() for word in words if word.strip()]
-    if args.save and cases:
-        raise Failure("SAVE needs every case: leave out CASES")
+    whole = args.task == "bench-icount" and cases in (["neon"], ["driver"])
+    if args.save and cases and not whole:
+        raise Failure("SAVE needs whole tables: leave out CASES")
 
     made = (time_natively(cases, args.save) if args.task == "bench" else
             count_instructions(cases))
