@@ -28,8 +28,15 @@ KERNEL_ONLY = (
     "PREFER_DEFINED_ATTRIBUTE_MACRO", "PREFER_FALLTHROUGH",
     "PREFER_KERNEL_TYPES", "SSCANF_TO_KSTRTO", "STRCPY", "STRNCPY",
 )
-# Iterator macros cannot avoid naming an argument twice.
-IGNORED = ("MACRO_ARG_REUSE",)
+IGNORED: dict[str, tuple[str, ...]] = {
+    # Iterator macros cannot avoid naming an argument twice.
+    ".": ("MACRO_ARG_REUSE",),
+    "lib": KERNEL_ONLY,
+    "tools": KERNEL_ONLY,
+    "uapi": KERNEL_ONLY,
+    # Some macros stand for several rows of a table of tests.
+    "tools/testing": ("COMPLEX_MACRO",),
+}
 BINDINGS = Path("Documentation/devicetree/bindings")
 SIMD_FOLDERS = {"lib/core/x86": "x86_64", "lib/core/arm": "arm64"}
 UNTAGGED = ("LICENSE*", "LICENSES/*", "*.md", "*.png", "*.svg", "*.abi",
@@ -71,8 +78,8 @@ def style_checks(files: list[Path]) -> Iterator[Check]:
                   ["clang-format", "--dry-run", "--Werror", *sources])
     for path in sources:
         if path.suffix != ".cpp":
-            in_kernel = path.parts[0] == "drivers"
-            ignored = IGNORED + (() if in_kernel else KERNEL_ONLY)
+            ignored = [name for folder, names in IGNORED.items()
+                       if path.is_relative_to(folder) for name in names]
             # If it saw the repository it would leave a cache file there.
             yield run(f"checkpatch {path}", [
                 "env", "GIT_DIR=/nonexistent",
