@@ -72,14 +72,6 @@ static inline u32 tcv_axis_next(struct tcv_axis *axis)
 	return min(whole, axis->last);
 }
 
-/* About where the next output lies, and never past the source. */
-static inline u32 tcv_axis_peek(const struct tcv_axis *axis)
-{
-	u32 whole = max(axis->whole, axis->bias) - axis->bias;
-
-	return min(whole, axis->last);
-}
-
 /* The positions of @count outputs from @x. */
 void tcv_axis_list(struct tcv_axis *restrict axis, u32 x, u32 count,
 		   u32 *restrict positions);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* Linear sampling of a row of small 8-bit pixels, by byte shuffles. */
+/* Linear sampling of a row of small pixels, by byte shuffles. */
 #ifndef TCV_BLOCKS_H
 #define TCV_BLOCKS_H
 
@@ -15,6 +15,7 @@
  * @tail: The others.
  * @direct_bytes: Outputs of @direct.
  * @tail_bytes: Outputs of @tail that belong to the row.
+ * @spill: Where @tail writes first.
  */
 struct tcv_block_row {
 	struct tcv_blocks all;
@@ -22,13 +23,14 @@ struct tcv_block_row {
 	struct tcv_blocks tail;
 	u32 direct_bytes;
 	u32 tail_bytes;
+	u8 *spill;
 };
 
 /* Makes room for rows of up to @count pixels. */
 void tcv_blocks_carve(struct tcv_block_row *row, u32 count, uintptr_t *arena);
 
 /*
- * Takes at most %TCV_GROUP_PAIRS channels. Source rows have @readable bytes, at
+ * Takes pixels of up to %TCV_GROUP_PAIRS bytes. Source rows have @readable bytes, at
  * least a window. Runs SIMD code.
  */
 void tcv_blocks_plan(struct tcv_block_row *row,
@@ -40,13 +42,12 @@ static inline void tcv_blocks_run(const struct tcv_block_row *row,
 				  tcv_blocks_fn kernel,
 				  const struct tcv_row_pair *rows, u8 *out)
 {
-	u8 spill[TCV_SHORT_ROW + TCV_BLOCK_BYTES];
-
 	if (row->direct.count)
 		kernel(&row->direct, rows, out);
 	if (row->tail.count) {
-		kernel(&row->tail, rows, spill);
-		tcv_copy_short(out + row->direct_bytes, spill, row->tail_bytes);
+		kernel(&row->tail, rows, row->spill);
+		tcv_copy_short(out + row->direct_bytes, row->spill,
+			       row->tail_bytes);
 	}
 }
 

@@ -42,6 +42,7 @@ struct kept_row {
  * @method: How rows are made.
  * @shuffle: The kernels for small pixels, or NULL.
  * @by_pixel: The kernel for others.
+ * @by_blocks: The one of @shuffle that takes two source rows.
  * @columns: The columns of this strip, in one plane.
  * @blocks: The same, as shuffles.
  * @bits: Fractional bits of a position.
@@ -58,6 +59,7 @@ struct linear {
 	const struct tcv_shuffle_kernels *shuffle;
 	void (*by_pixel)(const struct tcv_columns *columns,
 			 const struct tcv_row_pair *rows, u8 *out);
+	tcv_blocks_fn by_blocks;
 	struct tcv_columns columns;
 	struct tcv_block_row blocks;
 	u32 bits;
@@ -81,14 +83,14 @@ static u32 plane_channels(const struct tcv_shape *shape)
 
 static bool suits_blocks(const struct tcv_shape *shape)
 {
-	return tcv_type_size(shape->type) == 1 &&
-	       shape->channels <= TCV_GROUP_PAIRS;
+	return tcv_type_size(shape->type) * shape->channels <= TCV_GROUP_PAIRS;
 }
 
 /* Whether rows serve often enough to pay for keeping them. */
 static bool reuses_rows(const struct tcv_shape *shape)
 {
-	return shape->width * shape->channels > TCV_SHORT_ROW &&
+	return tcv_type_size(shape->type) == 1 &&
+	       shape->width * shape->channels > TCV_SHORT_ROW &&
 	       3 * shape->height > 2 * shape->src_height;
 }
 
@@ -160,11 +162,15 @@ static void linear_plan(void *state, const struct tcv_scale *scale)
 	lay_out(linear, shape, most, (uintptr_t)state);
 	linear->scale = scale;
 	linear->bits = size * TCV_WEIGHT_BITS;
+	linear->columns.size = size;
 	linear->columns.sign = is_signed ? BIT(linear->bits - 1) : 0;
 	linear->shuffle = suits_blocks(shape) ? kernels->shuffle : NULL;
 	linear->method = linear->shuffle ? choose_method(shape, most) :
 					   BY_PIXEL;
 	linear->by_pixel = size == 1 ? kernels->linear8 : kernels->linear16;
+	if (linear->shuffle)
+		linear->by_blocks = size == 1 ? linear->shuffle->linear :
+						linear->shuffle->linear16;
 	linear->row_bytes = shape->src_width * shape->channels * size;
 	linear->copy_rows = scale->source.yuv ||
 			    (linear->shuffle &&
@@ -205,8 +211,9 @@ static s32 prepare(void *state)
 	struct tcv_strips *strips = &linear->strips;
 
 	columns->count = strips->count;
-	linear->row_work = (s32)(strips->count * shape->channels) *
-			   (linear->shuffle ? SHUFFLE_WORK : SAMPLE_WORK);
+	linear->row_work =
+		(s32)(strips->count * shape->channels) *
+		(linear->shuffle ? SHUFFLE_WORK * columns->size : SAMPLE_WORK);
 	tcv_axis_list(&strips->columns, strips->x,
 		      linear->method == BY_HALVING && !yuv ? 1 : strips->count,
 		      columns->positions);
@@ -221,6 +228,12 @@ static s32 prepare(void *state)
 	return (s32)(strips->count * shape->channels * TABLE_WORK);
 }
 
+/* From source row @y, about how far down the next output row lies. */
+static u32 rows_ahead(const struct linear *linear, u32 y)
+{
+	return tcv_strips_ahead(&linear->strips, linear->bits, y);
+}
+
 static const u8 *pixels_of(const struct linear *linear, u32 y, u32 plane)
 {
 	if (linear->copy_rows)
@@ -229,14 +242,14 @@ static const u8 *pixels_of(const struct linear *linear, u32 y, u32 plane)
 }
 
 /* Returns the work that the source did. */
-static s32 keep_row(struct linear *linear, u32 y)
+static s32 keep_row(struct linear *linear, u32 y, u32 ahead)
 {
 	const struct tcv_source *source = &linear->scale->source;
 	struct kept_row *row = &linear->kept[y % 2];
 
 	row->y = y;
 	if (source->yuv)
-		tcv_yuv_convert(source->yuv, y, 0, linear->row_bytes,
+		tcv_yuv_convert(source->yuv, y, ahead, linear->row_bytes,
 				row->pixels);
 	else if (linear->copy_rows)
 		tcv_copy_short(row->pixels[0], tcv_source_row(source, y),
@@ -256,8 +269,7 @@ static __always_inline void blend(const struct linear *linear,
 	const struct tcv_columns *columns = &linear->columns;
 
 	if (linear->method == BY_BLOCKS) {
-		tcv_blocks_run(&linear->blocks, linear->shuffle->linear, rows,
-			       out);
+		tcv_blocks_run(&linear->blocks, linear->by_blocks, rows, out);
 	} else if (linear->method == BY_HALVING) {
 		size_t skip = columns->positions[0] >> TCV_WEIGHT_BITS;
 
@@ -318,7 +330,8 @@ static s32 sink_write(const struct linear *linear)
 static s32 row_from_kept(void *state, u32 position)
 {
 	struct linear *linear = state;
-	u32 y = position / TCV_WEIGHT_ONE, weight = position % TCV_WEIGHT_ONE;
+	u32 y = position >> linear->bits,
+	    weight = position - (y << linear->bits);
 	s32 work = linear->row_work;
 
 	if (linear->strips.y == linear->strips.first) {
@@ -327,7 +340,7 @@ static s32 row_from_kept(void *state, u32 position)
 	}
 	for (u32 row = y; row <= y + !!weight; row++)
 		if (linear->kept[row % 2].y != row)
-			work += keep_row(linear, row);
+			work += keep_row(linear, row, rows_ahead(linear, y));
 
 	if (linear->scale->source.yuv)
 		return work + blend_planes(linear, y, weight);
@@ -340,11 +353,10 @@ static s32 row_from_source(void *state, u32 position)
 	const struct linear *linear = state;
 	const struct tcv_source *source = &linear->scale->source;
 	u32 y = position >> linear->bits;
-	u32 next = tcv_axis_peek(&linear->strips.rows) >> linear->bits;
 	struct tcv_row_pair rows = {
 		.top = tcv_source_row(source, y),
 		.weight = position - (y << linear->bits),
-		.ahead = (max(next, y) - y) * source->stride,
+		.ahead = rows_ahead(linear, y) * source->stride,
 	};
 
 	rows.bottom = rows.top + (rows.weight ? source->stride : 0);

@@ -4,10 +4,10 @@
 #include "tensor.h"
 #include "yuv.h"
 
-#define STRIP_ELEMENTS 3072
+#define STRIP_ELEMENTS 6144
 
 /* For each element of a strip: choosing it, and copying it in one row. */
-#define CHOOSE_WORK 8
+#define CHOOSE_WORK 4
 #define COPY_WORK 2
 
 struct nearest {
@@ -92,17 +92,20 @@ static s32 convert_row(const struct nearest *nearest, u32 row)
 	u8 *planes[TCV_COLOURS];
 
 	tcv_tensor_planes(tensor, strips->y, strips->x, planes);
-	tcv_yuv_convert(nearest->scale->source.yuv, row, 0, strips->count,
+	tcv_yuv_convert(nearest->scale->source.yuv, row,
+			tcv_strips_ahead(strips, 0, row), strips->count,
 			planes);
 	return tcv_tensor_write_planes(tensor, strips->y, strips->x,
 				       strips->count, planes);
 }
 
-static s32 copy_row(const struct nearest *nearest, u32 row)
+static s32 copy_row(struct nearest *nearest, u32 row)
 {
 	const struct tcv_strips *strips = &nearest->strips;
 	const struct tcv_scale *scale = nearest->scale;
 
+	nearest->pick.ahead =
+		tcv_strips_ahead(strips, 0, row) * scale->source.stride;
 	tcv_pick_copy(&nearest->pick, tcv_source_row(&scale->source, row),
 		      tcv_sink_row(&scale->sink, strips->y) +
 			      (size_t)strips->x * nearest->pick.size);
@@ -112,7 +115,7 @@ static s32 copy_row(const struct nearest *nearest, u32 row)
 
 static s32 make_row(void *state, u32 row)
 {
-	const struct nearest *nearest = state;
+	struct nearest *nearest = state;
 	const struct tcv_scale *scale = nearest->scale;
 	s32 work = (s32)(nearest->strips.count * row_work(&scale->shape));
 

@@ -122,6 +122,7 @@ static void run_groups(const struct tcv_pick *pick, const u8 *row, size_t first,
 		.windows = pick->groups.windows + first,
 		.count = end - first,
 		.bytes = pick->groups.bytes,
+		.ahead = pick->ahead,
 	};
 
 	if (groups.count)

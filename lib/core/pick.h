@@ -15,12 +15,13 @@
  * @pitch: Bytes from one pixel of a row to the next.
  * @shift: Pixel i is number @columns[i] >> @shift of the row.
  * @width: Pixels in a row.
+ * @ahead: Bytes from a row to the one that is read next, as a hint.
  * @columns: The choice, which never falls. It belongs to the caller.
  * @count: Pixels chosen.
  * @adjacent: They are one run of bytes.
  * @groups: The shuffles; none if they cannot be used.
  *
- * The caller sets the members up to @width.
+ * The caller sets the members up to @ahead.
  */
 struct tcv_pick {
 	const struct tcv_shuffle_kernels *shuffle;
@@ -28,6 +29,7 @@ struct tcv_pick {
 	u32 pitch;
 	u32 shift;
 	u32 width;
+	size_t ahead;
 	const u32 *columns;
 	u32 count;
 	bool adjacent;

@@ -91,24 +91,33 @@ static inline u16 tcv_weight_pair(u32 weight)
 	       tcv_second_weight(weight) * (TCV_WEIGHT_ONE - 1);
 }
 
+/* Likewise for 16-bit elements. */
+static inline u32 tcv_weight_pair16(u32 weight)
+{
+	weight = weight ?: BIT(15);
+	return (BIT(16) - weight) | weight << 16;
+}
+
 /**
  * struct tcv_columns - Where the pixels of an output row lie in the source
  * @positions: For each, with as many fractional bits as an element has bits.
  * @count: Pixels.
  * @channels: Elements in a pixel.
+ * @size: Bytes in an element: 1 or 2.
  * @sign: What makes an element unsigned by exclusive or: its top bit, or 0.
  */
 struct tcv_columns {
 	u32 *positions;
 	u32 count;
 	u32 channels;
+	u32 size;
 	u32 sign;
 };
 
 /**
- * struct tcv_block - Four groups of 8-bit linear outputs
- * @taps: For each output, where its two source elements are in the window.
- * @weights: Their weights.
+ * struct tcv_block - Four groups of linear outputs
+ * @taps: For each output, where the bytes of its two sources are in the window.
+ * @weights: Their weights, each as wide as an element.
  *
  * That is the layout before &tcv_resize_kernels.arrange.
  */
@@ -123,7 +132,8 @@ struct tcv_block {
  * @windows: Where in a row the window of each group begins.
  * @first: The number of the first block in its row.
  * @count: Blocks, at least 1.
- * @elements: Outputs of each group.
+ * @bytes: Output bytes of each group.
+ * @size: As in &struct tcv_columns.
  * @sign: As in &struct tcv_columns.
  */
 struct tcv_blocks {
@@ -131,7 +141,8 @@ struct tcv_blocks {
 	u32 *windows;
 	u32 first;
 	u32 count;
-	u32 elements;
+	u32 bytes;
+	u32 size;
 	u32 sign;
 };
 
@@ -141,16 +152,18 @@ typedef void (*tcv_blocks_fn)(const struct tcv_blocks *blocks,
 
 /**
  * struct tcv_groups - A run of groups that copy bytes
- * @taps: For each output of each group, where it is in the window. Aligned.
+ * @taps: For each output of each group, where it is in the window.
  * @windows: Where in a row the window of each group begins.
  * @count: Groups, at least 1.
  * @bytes: Outputs of each group.
+ * @ahead: Bytes from this row to the one that is read next, as a hint.
  */
 struct tcv_groups {
 	u8 *taps;
 	u32 *windows;
 	u32 count;
 	u32 bytes;
+	size_t ahead;
 };
 
 /**
@@ -160,8 +173,9 @@ struct tcv_groups {
  *	multiple of this apart.
  * @pick: Copies the outputs of each group. It writes up to %TCV_GROUP_BYTES
  *	from the start of each.
- * @arrange: Puts blocks in the layout that the next three want.
- * @linear: Makes outputs from two source rows.
+ * @arrange: Puts blocks in the layout that the next four want.
+ * @linear: Makes 8-bit outputs from two source rows.
+ * @linear16: Likewise 16-bit ones.
  * @across: The horizontal half of @linear, for a row that is used again. It
  *	writes %TCV_BLOCK_SUMS_BYTES for each block, for @down alone to read.
  * @down: The vertical half, from two whole rows of @across.
@@ -174,6 +188,7 @@ struct tcv_shuffle_kernels {
 	void (*pick)(const struct tcv_groups *groups, const u8 *row, u8 *out);
 	void (*arrange)(const struct tcv_blocks *blocks);
 	tcv_blocks_fn linear;
+	tcv_blocks_fn linear16;
 	void (*across)(const struct tcv_blocks *blocks, const u8 *row, u8 *out);
 	tcv_blocks_fn down;
 	void (*halve)(const struct tcv_row_pair *rows, u32 channels, u8 *out,
@@ -217,6 +232,9 @@ extern const struct tcv_resize_kernels tcv_simd_resize_kernels;
 extern const struct tcv_shuffle_kernels tcv_simd_shuffle_kernels;
 void tcv_simd_linear8(const struct tcv_columns *columns,
 		      const struct tcv_row_pair *rows, u8 *out);
+void tcv_simd_linear16(const struct tcv_blocks *blocks,
+		       const struct tcv_row_pair *rows, u8 *out);
+void tcv_simd_pick(const struct tcv_groups *groups, const u8 *row, u8 *out);
 void tcv_simd_halve(const struct tcv_row_pair *rows, u32 channels, u8 *out,
 		    u32 count);
 void tcv_scalar_linear16(const struct tcv_columns *columns,

@@ -93,6 +93,15 @@ static inline void tcv_strips_start(void *state, u32 first, u32 end)
 	tcv_strips_enter(strips, 0);
 }
 
+/* While a row is made from source row @y: about how far down the next lies. */
+static inline u32 tcv_strips_ahead(const struct tcv_strips *strips, u32 bits,
+				   u32 y)
+{
+	u32 next = strips->rows.whole - strips->rows.bias;
+
+	return next <= strips->rows.last ? (next >> bits) - y : 0;
+}
+
 /* Inlined so that the callbacks are direct calls. */
 static __always_inline bool tcv_strips_run(struct tcv_strips *strips,
 					   s32 *budget, tcv_prepare_fn prepare,

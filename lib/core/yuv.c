@@ -72,10 +72,12 @@ void tcv_yuv_plan(struct tcv_yuv *yuv, const struct drm_tinycv_image *src,
 	yuv->luma.pitch = layout[0].pitch;
 	yuv->luma.shift = 0;
 	yuv->luma.width = src->width;
+	yuv->luma.ahead = 0;
 
 	yuv->chroma.shuffle = kernels->shuffle;
 	yuv->chroma.pitch = layout[1].pitch;
 	yuv->chroma.shift = 1;
+	yuv->chroma.ahead = 0;
 	yuv->chroma.width = DIV_ROUND_UP(src->width, 2);
 }
 
@@ -84,6 +86,7 @@ void tcv_yuv_start(struct tcv_yuv *yuv, const struct tcv_band *band)
 	const struct drm_tinycv_image *src = yuv->image;
 	const struct component *layout = components[src->format];
 
+	yuv->held = (struct tcv_yuv_span){};
 	for (u32 c = 0; c < TCV_COLOURS; c++) {
 		yuv->first[c] = band->src[layout[c].plane] + layout[c].offset;
 		yuv->stride[c] = src->planes[layout[c].plane].stride;
@@ -94,6 +97,7 @@ void tcv_yuv_choose(struct tcv_yuv *yuv, u32 count)
 {
 	for (u32 i = 0; yuv->crop.x && i < count; i++)
 		yuv->columns[i] += yuv->crop.x;
+	yuv->held = (struct tcv_yuv_span){};
 	tcv_pick_choose(&yuv->luma, yuv->columns, count);
 	tcv_pick_choose(&yuv->chroma, yuv->columns, count);
 }
@@ -105,26 +109,50 @@ void tcv_yuv_choose_all(struct tcv_yuv *yuv)
 	tcv_yuv_choose(yuv, yuv->crop.width);
 }
 
-void tcv_yuv_convert(struct tcv_yuv *yuv, u32 y, u32 first, u32 count,
-		     u8 *const *planes)
+static void read_samples(struct tcv_yuv *yuv, u32 component,
+			 const struct tcv_yuv_span *span)
+{
+	yuv->samples[component] =
+		tcv_pick_read(component ? &yuv->chroma : &yuv->luma,
+			      yuv->first[component] +
+				      span->row * yuv->stride[component],
+			      span->first, span->count, yuv->lines[component]);
+}
+
+static void convert(struct tcv_yuv *yuv, u32 y, u32 first, u32 count,
+		    u8 *const *planes)
 {
 	u8 *const rgb[] = { planes[yuv->bgr ? 2 : 0], planes[1],
 			    planes[yuv->bgr ? 0 : 2] };
-	const u8 *samples[TCV_COLOURS];
+	struct tcv_yuv_span span = { yuv->crop.y + y, first, count };
 
-	for (u32 c = 0; c < TCV_COLOURS; c++) {
-		u32 row = (yuv->crop.y + y) >> (c ? yuv->y_shift : 0);
+	read_samples(yuv, 0, &span);
 
-		samples[c] = tcv_pick_read(c ? &yuv->chroma : &yuv->luma,
-					   yuv->first[c] + row * yuv->stride[c],
-					   first, count, yuv->lines[c]);
+	/* Two rows may share their chroma. */
+	span.row >>= yuv->y_shift;
+	if (span.row != yuv->held.row || first != yuv->held.first ||
+	    count != yuv->held.count) {
+		read_samples(yuv, 1, &span);
+		read_samples(yuv, 2, &span);
+		yuv->held = span;
 	}
 	tcv_for_run(yuv->kernels, count)
-		->yuv_to_rgb(yuv->matrix, samples, rgb, count);
+		->yuv_to_rgb(yuv->matrix, yuv->samples, rgb, count);
+}
+
+void tcv_yuv_convert(struct tcv_yuv *yuv, u32 y, u32 ahead, u32 count,
+		     u8 *const *planes)
+{
+	u32 row = yuv->crop.y + y, shift = yuv->y_shift;
+
+	yuv->luma.ahead = ahead * yuv->stride[0];
+	yuv->chroma.ahead =
+		(((row + ahead) >> shift) - (row >> shift)) * yuv->stride[1];
+	convert(yuv, y, 0, count, planes);
 }
 
 void tcv_yuv_read(struct tcv_yuv *yuv, u32 y, u32 x, u32 count, u8 *rgb)
 {
-	tcv_yuv_convert(yuv, y, x, count, yuv->planes);
+	convert(yuv, y, x, count, yuv->planes);
 	tcv_for_run(yuv->kernels, count)->merge(yuv->planes, rgb, count);
 }

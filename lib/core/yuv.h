@@ -9,6 +9,13 @@
 /* The work of converting a pixel, and of choosing a column. */
 #define TCV_YUV_WORK 8
 
+/* Some of the chosen pixels of a row. */
+struct tcv_yuv_span {
+	u32 row;
+	u32 first;
+	u32 count;
+};
+
 /**
  * struct tcv_yuv - A YUV source
  * @kernels: The row kernels.
@@ -23,6 +30,8 @@
  * @chroma: The choice of U, and of V.
  * @columns: Room for the choice.
  * @lines: Room for the chosen Y, U and V of a row.
+ * @samples: The Y, U and V that were read last, here or in the image.
+ * @held: What those U and V are; no pixels if they are stale.
  * @planes: Room for its colours, for tcv_yuv_read() only.
  */
 struct tcv_yuv {
@@ -38,6 +47,8 @@ struct tcv_yuv {
 	struct tcv_pick chroma;
 	u32 *columns;
 	u8 *lines[TCV_COLOURS];
+	const u8 *samples[TCV_COLOURS];
+	struct tcv_yuv_span held;
 	u8 *planes[TCV_COLOURS];
 };
 
@@ -56,8 +67,11 @@ void tcv_yuv_choose(struct tcv_yuv *yuv, u32 count);
 /* Chooses every column, as tcv_yuv_read() needs. */
 void tcv_yuv_choose_all(struct tcv_yuv *yuv);
 
-/* Writes @count of the chosen pixels of row @y, from @first, as planes. */
-void tcv_yuv_convert(struct tcv_yuv *yuv, u32 y, u32 first, u32 count,
+/*
+ * Writes the @count chosen pixels of row @y as planes. As a hint, the next row
+ * lies @ahead rows down.
+ */
+void tcv_yuv_convert(struct tcv_yuv *yuv, u32 y, u32 ahead, u32 count,
 		     u8 *const *planes);
 
 #endif /* TCV_YUV_H */

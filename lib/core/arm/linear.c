@@ -5,7 +5,6 @@
 
 #define VECTOR 16U
 #define HALF 8U
-#define PICKS 4UL
 
 /* What stays the same along an output row. */
 struct blender {
@@ -34,22 +33,27 @@ static __always_inline uint8x8_t blend(uint16x8_t top, uint16x8_t bottom,
 			    TCV_WEIGHT_BITS);
 }
 
-/* A group is to have its eight first taps, and then the second ones. */
-static void unzip_group(u8 *group)
+/* A group is to have its first taps, and then the second ones. */
+static void unzip_group(u8 *group, u32 size)
 {
-	uint8x8x2_t pairs = vld2_u8(group);
+	static const u8 orders[][VECTOR] = {
+		{ 0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15 },
+		{ 0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15 },
+	};
 
-	vst1q_u8(group, vcombine_u8(pairs.val[0], pairs.val[1]));
+	vst1q_u8(group,
+		 tcv_shuffle(vld1q_u8(group), vld1q_u8(orders[size - 1])));
 }
 
 static void arrange(const struct tcv_blocks *blocks)
 {
 	struct tcv_block *block = blocks->block;
+	const u32 size = blocks->size;
 
 	for (u32 n = blocks->count; n; n--, block++) {
 		for (u32 i = 0; i < TCV_BLOCK_GROUPS; i++) {
-			unzip_group(block->taps[i]);
-			unzip_group(block->weights[i]);
+			unzip_group(block->taps[i], size);
+			unzip_group(block->weights[i], size);
 		}
 	}
 }
@@ -71,7 +75,7 @@ static __always_inline void linear_with(const struct tcv_blocks *blocks,
 	const struct tcv_block *block = blocks->block;
 	const struct tcv_block *end = block + blocks->count;
 	const u8 *top = rows->top, *bottom = rows->bottom;
-	const size_t elements = blocks->elements;
+	const size_t elements = blocks->bytes;
 	const u32 *windows = blocks->windows;
 
 	do {
@@ -142,7 +146,7 @@ static __always_inline void down_with(const struct tcv_blocks *blocks,
 	const size_t skip = blocks->first * TCV_BLOCK_SUMS_BYTES;
 	const u8 *top = rows->top + skip, *bottom = rows->bottom + skip;
 	const u8 *end = top + blocks->count * TCV_BLOCK_SUMS_BYTES;
-	const size_t elements = blocks->elements;
+	const size_t elements = blocks->bytes;
 
 	do {
 		uint8x8_t done[TCV_BLOCK_GROUPS];
@@ -167,37 +171,13 @@ static void down(const struct tcv_blocks *blocks,
 		down_with(blocks, rows, out, 0);
 }
 
-/* With the loads of several groups first, neighbouring ones are made as one. */
-static void pick(const struct tcv_groups *groups, const u8 *row, u8 *out)
-{
-	const u32 *windows = groups->windows, *end = windows + groups->count;
-	const size_t bytes = groups->bytes;
-	const u8 *taps = groups->taps;
-
-	for (u32 n = groups->count / PICKS; n; n--) {
-		uint8x16_t chosen[PICKS];
-
-#pragma GCC unroll 4
-		for (size_t i = 0; i < PICKS; i++)
-			chosen[i] = tcv_choose(row + windows[i],
-					       vld1q_u8(taps + i * VECTOR));
-#pragma GCC unroll 4
-		for (size_t i = 0; i < PICKS; i++)
-			vst1q_u8(out + i * bytes, chosen[i]);
-		windows += PICKS;
-		taps += PICKS * VECTOR;
-		out += PICKS * bytes;
-	}
-	for (; windows < end; windows++, taps += VECTOR, out += bytes)
-		vst1q_u8(out, tcv_choose(row + *windows, vld1q_u8(taps)));
-}
-
 const struct tcv_shuffle_kernels tcv_simd_shuffle_kernels = {
 	.window = TCV_NEON_WINDOW,
 	.granule = 1,
-	.pick = pick,
+	.pick = tcv_simd_pick,
 	.arrange = arrange,
 	.linear = linear,
+	.linear16 = tcv_simd_linear16,
 	.across = across,
 	.down = down,
 	.halve = tcv_simd_halve,

@@ -9,6 +9,12 @@
 
 #ifdef __aarch64__
 
+static __always_inline uint8x16_t tcv_shuffle(uint8x16_t bytes,
+					      uint8x16_t order)
+{
+	return vqtbl1q_u8(bytes, order);
+}
+
 /* Chooses among the 32 bytes at @window. */
 static __always_inline uint8x16_t tcv_choose(const u8 *window, uint8x16_t taps)
 {
@@ -49,6 +55,15 @@ static __always_inline uint16x8_t tcv_weigh_wide(uint16x8_t a, u16 a_weight,
 }
 
 #else
+
+static __always_inline uint8x16_t tcv_shuffle(uint8x16_t bytes,
+					      uint8x16_t order)
+{
+	uint8x8x2_t halves = { { vget_low_u8(bytes), vget_high_u8(bytes) } };
+
+	return vcombine_u8(vtbl2_u8(halves, vget_low_u8(order)),
+			   vtbl2_u8(halves, vget_high_u8(order)));
+}
 
 static __always_inline uint8x8x4_t tcv_load_window(const u8 *window)
 {

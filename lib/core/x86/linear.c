@@ -1,90 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/*
- * 8-bit linear sampling for AVX2. Across, pmaddubsw weighs pairs of elements
- * that were made signed, and cannot saturate as the weights sum to 256. Down,
- * pmaddwd weighs pairs of those sums.
- */
-#include "../resize_kernels.h"
-#include "vector.h"
-
-#define VECTOR 32U
-#define HALF 16U
-#define QUARTER 8U
-
-/* With weights scaled by this much, the top half of a sum keeps 7 fractions. */
-#define DOWN_SCALE 128
-
-/* For each number of outputs in a group, packs what blend() gives. */
-static const u8 packings[TCV_GROUP_PAIRS + 1][HALF] = {
-	[1] = { 0, 1 },
-	[2] = { 0, 2, 1, 3 },
-	[3] = { 0, 2, 4, 1, 3, 5 },
-	[4] = { 0, 2, 4, 6, 1, 3, 5, 7 },
-	[5] = { 0, 2, 4, 6, 1, 8, 10, 12, 14, 9 },
-	[6] = { 0, 2, 4, 6, 1, 3, 8, 10, 12, 14, 9, 11 },
-	[7] = { 0, 2, 4, 6, 1, 3, 5, 8, 10, 12, 14, 9, 11, 13 },
-	[8] = { 0, 2, 4, 6, 1, 3, 5, 7, 8, 10, 12, 14, 9, 11, 13, 15 },
-};
-
-/* What stays the same along an output row. */
-struct blender {
-	__m256i weights;
-	__m256i flip;
-	__m256i packing;
-};
-
-/* What makes elements signed, and turns the results back. */
-static __always_inline __m256i flip_of(u32 sign)
-{
-	return _mm256_set1_epi8((char)(sign ^ 0x80));
-}
-
-static __always_inline struct blender blender_of(u32 weight, u32 sign,
-						 u32 elements)
-{
-	u32 second = tcv_second_weight(weight), first = TCV_WEIGHT_ONE - second;
-
-	return (struct blender){
-		.weights =
-			_mm256_set1_epi32((first | second << 16) * DOWN_SCALE),
-		.flip = flip_of(sign),
-		.packing = tcv_load_twice(packings[elements]),
-	};
-}
-
-static __always_inline __m256i weigh(__m256i pairs, __m256i weights,
-				     __m256i flip)
-{
-	return _mm256_maddubs_epi16(weights, _mm256_xor_si256(pairs, flip));
-}
-
-/* In each half, gives outputs 0, 4, 1, 5, 2, 6, 3 and 7. */
-static __always_inline __m256i blend(__m256i top, __m256i bottom,
-				     const struct blender *blender)
-{
-	__m256i low = _mm256_unpacklo_epi16(top, bottom);
-	__m256i high = _mm256_unpackhi_epi16(top, bottom);
-
-	low = _mm256_srli_epi32(_mm256_madd_epi16(low, blender->weights), 16);
-	high = _mm256_madd_epi16(high, blender->weights);
-	return _mm256_mulhrs_epi16(_mm256_blend_epi16(low, high, 0xaa),
-				   _mm256_set1_epi16(BIT(15) / DOWN_SCALE));
-}
-
-/* In each half, the bytes of that half of @a and then of @b. */
-static __always_inline __m256i pack(__m256i a, __m256i b,
-				    const struct blender *blender)
-{
-	__m256i bytes =
-		_mm256_xor_si256(_mm256_packs_epi16(a, b), blender->flip);
-
-	return _mm256_shuffle_epi8(bytes, blender->packing);
-}
+/* Linear sampling of small 8-bit pixels for AVX2. */
+#include "blend.h"
 
 /* Groups of up to four outputs go two to a half vector. */
 static bool is_narrow(const struct tcv_blocks *blocks)
 {
-	return blocks->elements <= TCV_GROUP_PAIRS / 2;
+	return blocks->size == 1 && blocks->bytes <= TCV_GROUP_PAIRS / 2;
 }
 
 static void arrange_groups(u8 (*groups)[TCV_GROUP_BYTES], bool narrow)
@@ -200,12 +121,12 @@ static __always_inline void linear_with(const struct tcv_blocks *blocks,
 static void linear(const struct tcv_blocks *blocks,
 		   const struct tcv_row_pair *rows, u8 *out)
 {
-	if (blocks->elements == TCV_GROUP_PAIRS)
+	if (blocks->bytes == TCV_GROUP_PAIRS)
 		linear_with(blocks, *rows, out, TCV_GROUP_PAIRS, false);
 	else if (is_narrow(blocks))
-		linear_with(blocks, *rows, out, blocks->elements, true);
+		linear_with(blocks, *rows, out, blocks->bytes, true);
 	else
-		linear_with(blocks, *rows, out, blocks->elements, false);
+		linear_with(blocks, *rows, out, blocks->bytes, false);
 }
 
 static void across(const struct tcv_blocks *blocks, const u8 *row, u8 *out)
@@ -247,126 +168,20 @@ static __always_inline void down_with(const struct tcv_blocks *blocks,
 static void down(const struct tcv_blocks *blocks,
 		 const struct tcv_row_pair *rows, u8 *out)
 {
-	if (blocks->elements == TCV_GROUP_PAIRS)
+	if (blocks->bytes == TCV_GROUP_PAIRS)
 		down_with(blocks, *rows, out, TCV_GROUP_PAIRS, false);
 	else
-		down_with(blocks, *rows, out, blocks->elements,
-			  is_narrow(blocks));
-}
-
-static __always_inline void pick_with(const struct tcv_groups *groups,
-				      const u8 *row, u8 *out, size_t store)
-{
-	const size_t count = groups->count, bytes = groups->bytes;
-	const u32 *windows = groups->windows;
-	const u8 *taps = groups->taps;
-
-#pragma GCC unroll 4
-	for (size_t n = 0; n < count; n++, out += bytes, taps += HALF) {
-		__m128i chosen = _mm_shuffle_epi8(tcv_load128(row + windows[n]),
-						  tcv_load128(taps));
-
-		if (store == HALF)
-			tcv_store128(out, chosen);
-		else if (store == QUARTER)
-			tcv_store64(out, chosen);
-		else
-			tcv_store32(out, _mm_cvtsi128_si32(chosen));
-	}
-}
-
-/* A store that straddles 32 bytes can take five times as long. */
-static void pick(const struct tcv_groups *groups, const u8 *row, u8 *out)
-{
-	if (groups->bytes > QUARTER)
-		pick_with(groups, row, out, HALF);
-	else if (groups->bytes > sizeof(u32))
-		pick_with(groups, row, out, QUARTER);
-	else
-		pick_with(groups, row, out, sizeof(u32));
+		down_with(blocks, *rows, out, blocks->bytes, is_narrow(blocks));
 }
 
 const struct tcv_shuffle_kernels tcv_simd_shuffle_kernels = {
 	.window = HALF,
 	.granule = sizeof(u32),
-	.pick = pick,
+	.pick = tcv_simd_pick,
 	.arrange = arrange,
 	.linear = linear,
+	.linear16 = tcv_simd_linear16,
 	.across = across,
 	.down = down,
 	.halve = tcv_simd_halve,
 };
-
-/* One output pixel of many channels. */
-struct wide_pixel {
-	const u8 *top;
-	const u8 *bottom;
-	size_t next;
-	__m256i weights;
-};
-
-static __always_inline __m256i load_some(const u8 *from, size_t bytes)
-{
-	if (bytes == VECTOR)
-		return tcv_load256(from);
-	return _mm256_zextsi128_si256(_mm_loadl_epi64((const void *)from));
-}
-
-/* Makes %VECTOR or %QUARTER of the channels, from @at. */
-static __always_inline void blend_channels(const struct wide_pixel *pixel,
-					   const struct blender *blender,
-					   u8 *out, size_t at, size_t bytes)
-{
-	__m256i weights = pixel->weights, flip = blender->flip;
-	__m256i t0 = load_some(pixel->top + at, bytes);
-	__m256i t1 = load_some(pixel->top + at + pixel->next, bytes);
-	__m256i b0 = load_some(pixel->bottom + at, bytes);
-	__m256i b1 = load_some(pixel->bottom + at + pixel->next, bytes);
-	__m256i low = blend(weigh(_mm256_unpacklo_epi8(t0, t1), weights, flip),
-			    weigh(_mm256_unpacklo_epi8(b0, b1), weights, flip),
-			    blender);
-	__m256i high = blend(weigh(_mm256_unpackhi_epi8(t0, t1), weights, flip),
-			     weigh(_mm256_unpackhi_epi8(b0, b1), weights, flip),
-			     blender);
-
-	if (bytes == VECTOR)
-		tcv_store256(out + at, pack(low, high, blender));
-	else
-		tcv_store64(out + at,
-			    _mm256_castsi256_si128(pack(low, low, blender)));
-}
-
-static __always_inline void blend_pixels(const struct tcv_columns *columns,
-					 const struct tcv_row_pair *rows,
-					 u8 *out, size_t bytes)
-{
-	const struct blender blender =
-		blender_of(rows->weight, columns->sign, TCV_GROUP_PAIRS);
-	const size_t channels = columns->channels;
-
-	for (u32 x = 0; x < columns->count; x++, out += channels) {
-		size_t offset =
-			columns->positions[x] / TCV_WEIGHT_ONE * channels;
-		u32 weight = columns->positions[x] % TCV_WEIGHT_ONE;
-		const struct wide_pixel pixel = {
-			.top = rows->top + offset,
-			.bottom = rows->bottom + offset,
-			.next = weight ? channels : 0,
-			.weights =
-				_mm256_set1_epi16((s16)tcv_weight_pair(weight)),
-		};
-
-		for (size_t at = 0; at < channels - bytes; at += bytes)
-			blend_channels(&pixel, &blender, out, at, bytes);
-		blend_channels(&pixel, &blender, out, channels - bytes, bytes);
-	}
-}
-
-void tcv_simd_linear8(const struct tcv_columns *columns,
-		      const struct tcv_row_pair *rows, u8 *out)
-{
-	if (columns->channels >= VECTOR)
-		blend_pixels(columns, rows, out, VECTOR);
-	else
-		blend_pixels(columns, rows, out, QUARTER);
-}
