@@ -111,6 +111,15 @@ static __always_inline bool plan_groups(struct tcv_blocks blocks,
 	return true;
 }
 
+static bool try_groups(const struct tcv_blocks *blocks,
+		       const struct tcv_columns *columns, u32 window_bytes,
+		       u32 readable)
+{
+	if (columns->size == 1)
+		return plan_groups(*blocks, columns, window_bytes, readable, 1);
+	return plan_groups(*blocks, columns, window_bytes, readable, 2);
+}
+
 static void split_tail(struct tcv_block_row *row, u32 bytes)
 {
 	u32 each = row->all.bytes * TCV_BLOCK_GROUPS;
@@ -136,7 +145,7 @@ void tcv_blocks_plan(struct tcv_block_row *row,
 		     const struct tcv_shuffle_kernels *shuffle,
 		     const struct tcv_columns *columns, u32 readable)
 {
-	u32 pixel = columns->channels * columns->size, window = shuffle->window;
+	u32 pixel = columns->channels * columns->size;
 	u32 bytes = columns->count * pixel;
 	struct tcv_blocks *all = &row->all;
 
@@ -145,14 +154,13 @@ void tcv_blocks_plan(struct tcv_block_row *row,
 	all->sign = columns->sign;
 
 	/* Full groups, or else as many whole pixels as fit. One always does. */
-	for (u32 group = TCV_GROUP_PAIRS;;
-	     group = (group - 1) / pixel * pixel) {
-		all->bytes = group;
-		all->count = DIV_ROUND_UP(bytes, group * TCV_BLOCK_GROUPS);
-		if (all->size == 1 ?
-			    plan_groups(*all, columns, window, readable, 1) :
-			    plan_groups(*all, columns, window, readable, 2))
+	all->bytes = TCV_GROUP_PAIRS;
+	for (u32 pixels = (TCV_GROUP_PAIRS - 1) / pixel;; pixels--) {
+		all->count = DIV_ROUND_UP(bytes, all->bytes * TCV_BLOCK_GROUPS);
+		if (try_groups(all, columns, shuffle->window, readable) ||
+		    !pixels)
 			break;
+		all->bytes = pixels * pixel;
 	}
 	shuffle->arrange(all);
 	split_tail(row, bytes);

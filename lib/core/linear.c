@@ -11,8 +11,7 @@
 #define STRIP_ELEMENTS 8192
 #define YUV_STRIP_ELEMENTS 2048
 
-/* For each element of a strip: its tables, and making it in one row. */
-#define TABLE_WORK 4
+/* The work of an element when it is made by pixel, and of a byte by others. */
 #define SAMPLE_WORK 5
 #define SHUFFLE_WORK 1
 
@@ -48,7 +47,6 @@ struct kept_row {
  * @bits: Fractional bits of a position.
  * @planes: 3 for a YUV source, else 1.
  * @row_bytes: Bytes in a source row, of one plane.
- * @row_work: The work of sampling a row of this strip.
  * @copy_rows: Source rows are made in @kept, from YUV or to pad them.
  * @kept: An even and an odd row.
  */
@@ -65,7 +63,6 @@ struct linear {
 	u32 bits;
 	u32 planes;
 	u32 row_bytes;
-	s32 row_work;
 	bool copy_rows;
 	struct kept_row kept[2];
 };
@@ -130,10 +127,9 @@ static void linear_needs(const struct tcv_shape *shape, struct tcv_needs *needs)
 	struct linear sizes;
 
 	needs->state += lay_out(&sizes, shape, most, 0);
-	needs->work += (u64)columns * rows * shape->read_work +
-		       tcv_strips_work(shape, most,
-				       shape->channels * TABLE_WORK,
-				       shape->channels * SAMPLE_WORK);
+	tcv_strips_measure(&sizes.strips, shape, most, SAMPLE_WORK);
+	needs->work += tcv_strips_work(&sizes.strips, shape->height) +
+		       (u64)columns * rows * shape->read_work;
 }
 
 static enum method choose_method(const struct tcv_shape *shape, u32 most)
@@ -175,7 +171,9 @@ static void linear_plan(void *state, const struct tcv_scale *scale)
 	linear->copy_rows = scale->source.yuv ||
 			    (linear->shuffle &&
 			     linear->row_bytes < linear->shuffle->window);
-	tcv_strips_plan(&linear->strips, shape, most, linear->bits);
+	tcv_strips_measure(&linear->strips, shape, most,
+			   linear->shuffle ? size * SHUFFLE_WORK : SAMPLE_WORK);
+	tcv_strips_plan(&linear->strips, shape, linear->bits);
 }
 
 /*
@@ -202,18 +200,14 @@ static u32 list_weighted(const struct tcv_columns *columns, u32 *list)
 	return length;
 }
 
-static s32 prepare(void *state)
+static void prepare(void *state)
 {
 	struct linear *linear = state;
-	const struct tcv_shape *shape = &linear->scale->shape;
 	struct tcv_yuv *yuv = linear->scale->source.yuv;
 	struct tcv_columns *columns = &linear->columns;
 	struct tcv_strips *strips = &linear->strips;
 
 	columns->count = strips->count;
-	linear->row_work =
-		(s32)(strips->count * shape->channels) *
-		(linear->shuffle ? SHUFFLE_WORK * columns->size : SAMPLE_WORK);
 	tcv_axis_list(&strips->columns, strips->x,
 		      linear->method == BY_HALVING && !yuv ? 1 : strips->count,
 		      columns->positions);
@@ -225,7 +219,6 @@ static s32 prepare(void *state)
 		tcv_blocks_plan(&linear->blocks, linear->shuffle, columns,
 				max(linear->row_bytes,
 				    linear->shuffle->window));
-	return (s32)(strips->count * shape->channels * TABLE_WORK);
 }
 
 /* From source row @y, about how far down the next output row lies. */
@@ -332,7 +325,7 @@ static s32 row_from_kept(void *state, u32 position)
 	struct linear *linear = state;
 	u32 y = position >> linear->bits,
 	    weight = position - (y << linear->bits);
-	s32 work = linear->row_work;
+	s32 work = 0;
 
 	if (linear->strips.y == linear->strips.first) {
 		linear->kept[0].y = NO_ROW;
@@ -361,7 +354,7 @@ static s32 row_from_source(void *state, u32 position)
 
 	rows.bottom = rows.top + (rows.weight ? source->stride : 0);
 	blend(linear, &rows, sink_at(linear));
-	return linear->row_work + sink_write(linear);
+	return sink_write(linear);
 }
 
 static bool linear_run(void *state, s32 *budget)

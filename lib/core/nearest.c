@@ -6,9 +6,7 @@
 
 #define STRIP_ELEMENTS 6144
 
-/* For each element of a strip: choosing it, and copying it in one row. */
-#define CHOOSE_WORK 4
-#define COPY_WORK 2
+#define ELEMENT_WORK 2
 
 struct nearest {
 	struct tcv_strips strips;
@@ -22,19 +20,13 @@ static u32 pixel_size(const struct tcv_shape *shape)
 	return shape->channels * tcv_type_size(shape->type);
 }
 
-static u32 choose_work(const struct tcv_shape *shape)
-{
-	return shape->channels * CHOOSE_WORK;
-}
-
-static u32 row_work(const struct tcv_shape *shape)
-{
-	return shape->read_work ?: shape->channels * COPY_WORK;
-}
-
 static uintptr_t lay_out(struct nearest *nearest, const struct tcv_shape *shape,
-			 u32 most, uintptr_t arena)
+			 uintptr_t arena)
 {
+	u32 most = tcv_strip_width(shape, STRIP_ELEMENTS);
+
+	tcv_strips_measure(&nearest->strips, shape, most,
+			   shape->read_work ? 0 : ELEMENT_WORK);
 	tcv_carve(&arena, sizeof(*nearest));
 	if (!shape->read_work) {
 		nearest->columns = tcv_carve(&arena, most * sizeof(u32));
@@ -46,22 +38,20 @@ static uintptr_t lay_out(struct nearest *nearest, const struct tcv_shape *shape,
 static void nearest_needs(const struct tcv_shape *shape,
 			  struct tcv_needs *needs)
 {
-	u32 most = tcv_strip_width(shape, STRIP_ELEMENTS);
 	struct nearest sizes;
 
-	needs->state += lay_out(&sizes, shape, most, 0);
-	needs->work += tcv_strips_work(shape, most, choose_work(shape),
-				       row_work(shape));
+	needs->state += lay_out(&sizes, shape, 0);
+	needs->work += tcv_strips_work(&sizes.strips, shape->height) +
+		       (u64)shape->width * shape->height * shape->read_work;
 }
 
 static void nearest_plan(void *state, const struct tcv_scale *scale)
 {
 	const struct tcv_shape *shape = &scale->shape;
-	u32 most = tcv_strip_width(shape, STRIP_ELEMENTS);
 	struct nearest *nearest = state;
 
-	lay_out(nearest, shape, most, (uintptr_t)state);
-	tcv_strips_plan(&nearest->strips, shape, most, 0);
+	lay_out(nearest, shape, (uintptr_t)state);
+	tcv_strips_plan(&nearest->strips, shape, 0);
 	nearest->scale = scale;
 	nearest->pick.shuffle = scale->kernels->resize->shuffle;
 	nearest->pick.pitch = pixel_size(shape);
@@ -69,7 +59,7 @@ static void nearest_plan(void *state, const struct tcv_scale *scale)
 	nearest->pick.width = shape->src_width;
 }
 
-static s32 prepare(void *state)
+static void prepare(void *state)
 {
 	struct nearest *nearest = state;
 	struct tcv_strips *strips = &nearest->strips;
@@ -82,7 +72,6 @@ static s32 prepare(void *state)
 	else
 		tcv_pick_choose(&nearest->pick, nearest->columns,
 				strips->count);
-	return (s32)(strips->count * choose_work(&nearest->scale->shape));
 }
 
 static s32 convert_row(const struct nearest *nearest, u32 row)
@@ -95,7 +84,8 @@ static s32 convert_row(const struct nearest *nearest, u32 row)
 	tcv_yuv_convert(nearest->scale->source.yuv, row,
 			tcv_strips_ahead(strips, 0, row), strips->count,
 			planes);
-	return tcv_tensor_write_planes(tensor, strips->y, strips->x,
+	return (s32)strips->count * TCV_YUV_WORK +
+	       tcv_tensor_write_planes(tensor, strips->y, strips->x,
 				       strips->count, planes);
 }
 
@@ -116,12 +106,10 @@ static s32 copy_row(struct nearest *nearest, u32 row)
 static s32 make_row(void *state, u32 row)
 {
 	struct nearest *nearest = state;
-	const struct tcv_scale *scale = nearest->scale;
-	s32 work = (s32)(nearest->strips.count * row_work(&scale->shape));
 
-	if (scale->source.yuv)
-		return work + convert_row(nearest, row);
-	return work + copy_row(nearest, row);
+	if (nearest->scale->source.yuv)
+		return convert_row(nearest, row);
+	return copy_row(nearest, row);
 }
 
 static bool nearest_run(void *state, s32 *budget)

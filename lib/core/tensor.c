@@ -10,7 +10,7 @@
 
 /* Columns of a row that one step puts bars in, and what a step costs. */
 #define BAR_STEP 2048U
-#define BAR_STEP_WORK 16
+#define BAR_STEP_WORK 64
 
 static void lay_out(struct tcv_tensor *tensor, const struct tcv_shape *shape,
 		    uintptr_t *arena)
@@ -142,7 +142,7 @@ bool tcv_tensor_bars(struct tcv_tensor *tensor, s32 *budget)
 	const struct drm_tinycv_rect *content = &tensor->content;
 	u32 width = tensor->image->width, right = content->x + content->width;
 
-	while (tensor->bar_y<tensor->bar_end && * budget> 0) {
+	while (*budget > 0 && tensor->bar_y < tensor->bar_end) {
 		u32 x = tensor->bar_x, end = min(x + BAR_STEP, width);
 
 		if (tensor->bar_y - content->y >= content->height)

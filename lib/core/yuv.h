@@ -6,7 +6,7 @@
 #include "pick.h"
 #include "scale.h"
 
-/* The work of converting a pixel, and of choosing a column. */
+/* The work of converting a pixel. */
 #define TCV_YUV_WORK 8
 
 /* Some of the chosen pixels of a row. */

@@ -286,15 +286,20 @@ static void refused(const char *field, u32 reason)
 	assert_int_equal(why.reason, reason);
 }
 
-/* The operation is valid, and is refused once @member is @value. */
-#define REFUSED_WITH(member, value, reason)                   \
-	do {                                                  \
-		const struct drm_tinycv_op valid = *op;       \
-                                                              \
-		op->member = (value);                         \
-		refused(#member, DRM_TINYCV_REASON_##reason); \
-		*op = valid;                                  \
-	} while (0)
+/* The operation is valid, and is refused once the field at @offset is set. */
+static void refused_with(size_t offset, u32 value, const char *field,
+			 u32 reason)
+{
+	const struct drm_tinycv_op valid = *op;
+
+	tcv_store32((u8 *)op + offset, value);
+	refused(field, reason);
+	*op = valid;
+}
+
+#define REFUSED_WITH(member, value, reason)                                  \
+	refused_with(offsetof(struct drm_tinycv_op, member), value, #member, \
+		     DRM_TINYCV_REASON_##reason)
 
 static void resize_names_what_it_refuses(void **state)
 {
@@ -367,9 +372,8 @@ static void scratch_follows_the_row(void **state)
 	assert_in_range(scratch_needed(), 1, 2 << 20);
 }
 
-#define TEST_EACH_FILTER(function)                       \
-	TEST_OF(#function ": linear", function, LINEAR), \
-		TEST_OF(#function ": nearest", function, NEAREST)
+#define TEST_WITH(function, filter) \
+	TEST_OF(#function ": " #filter, function, filter)
 
 int main(void)
 {
@@ -380,9 +384,12 @@ int main(void)
 		cmocka_unit_test(an_odd_crop_keeps_its_chroma),
 		cmocka_unit_test(bars_are_ordered_and_mapped),
 		cmocka_unit_test(ties_fall_as_in_doubles),
-		TEST_EACH_FILTER(every_length_of_a_row_is_exact),
-		TEST_EACH_FILTER(every_format_is_exact_round_a_vector),
-		TEST_EACH_FILTER(wide_images_are_exact_across_strips),
+		TEST_WITH(every_length_of_a_row_is_exact, LINEAR),
+		TEST_WITH(every_length_of_a_row_is_exact, NEAREST),
+		TEST_WITH(every_format_is_exact_round_a_vector, LINEAR),
+		TEST_WITH(every_format_is_exact_round_a_vector, NEAREST),
+		TEST_WITH(wide_images_are_exact_across_strips, LINEAR),
+		TEST_WITH(wide_images_are_exact_across_strips, NEAREST),
 		cmocka_unit_test(resize_names_what_it_refuses),
 		cmocka_unit_test(letterbox_names_what_it_refuses),
 		cmocka_unit_test(scratch_follows_the_row),
