@@ -1,0 +1,119 @@
+# SPDX-License-Identifier: MIT
+"""make install, from the source tarball, gives what a program needs."""
+
+import os
+import re
+import shlex
+
+import pytest
+from PIL import Image
+
+from tools.build.host import CPUS, ROOT, build_dir, clean_environment, output
+from tools.build.make import make
+
+PREFIX = "/opt/tiny cv"
+EXAMPLE_SAYS = "0 50 150 200 on user\n"
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    make(["dist"])
+    newest = max((build_dir() / "dist").glob("*.tar.gz"), key=os.path.getmtime)
+    into = tmp_path_factory.mktemp("source")
+    output(["tar", "--extract", "--file", newest], cwd=into)
+    return next(into.iterdir())
+
+
+@pytest.fixture(scope="module")
+def stage(source, tmp_path_factory):
+    into = tmp_path_factory.mktemp("stage") / "it's here"
+    output(["sh", "-c", 'umask 077; exec "$@"', "sh", "make", f"-j{CPUS}",
+            "install", "install-dkms", f"DESTDIR={into}", f"PREFIX={PREFIX}",
+            "LIBDIR=lib64", "CFLAGS=-O1", "LDFLAGS=-Wl,-z,now",
+            "PYTHON=false"], cwd=source, env=clean_environment())
+    return into
+
+
+@pytest.fixture(scope="module")
+def prefix(stage):
+    return stage / PREFIX.lstrip("/")
+
+
+@pytest.fixture(scope="module")
+def version(source):
+    return source.name.removeprefix("tinycv-")
+
+
+def run(prefix, *command, **more):
+    return output(command, **more, env=dict(
+        os.environ, PKG_CONFIG_PATH=f"{prefix}/lib64/pkgconfig",
+        LD_LIBRARY_PATH=f"{prefix}/lib64", TINYCV_ENGINE="user"))
+
+
+def flags(prefix, *options):
+    """pkg-config's answer, with the prefix moved to where it was staged."""
+    words = shlex.split(run(prefix, "pkg-config", *options, "tinycv"))
+    return [word.replace(PREFIX, str(prefix)) for word in words]
+
+
+def test_files(prefix, version):
+    found = {str(path.relative_to(prefix)): path.stat().st_mode & 0o777
+             for path in prefix.rglob("*") if path.is_file()}
+    assert found == {
+        "bin/tinycv": 0o755,
+        "include/drm/tinycv_accel.h": 0o644,
+        "include/tinycv.h": 0o644,
+        "include/tinycv_c.h": 0o644,
+        "lib/udev/rules.d/70-tinycv.rules": 0o644,
+        "lib64/libtinycv.a": 0o644,
+        "lib64/libtinycv.so": 0o755,
+        "lib64/libtinycv.so.1": 0o755,
+        f"lib64/libtinycv.so.{version}": 0o755,
+        "lib64/pkgconfig/tinycv.pc": 0o644,
+        "share/man/man1/tinycv.1": 0o644,
+    }
+
+
+def test_one_version(stage, prefix, version):
+    assert flags(prefix, "--modversion") == [version]
+    assert f"library: {version}\n" in run(prefix, prefix / "bin/tinycv", "info")
+    dkms = stage / f"usr/src/tinycv-{version}"
+    assert f'PACKAGE_VERSION="{version}"' in (dkms / "dkms.conf").read_text()
+    assert (dkms / "core/core.h").exists()
+    assert not any(path.is_symlink() for path in dkms.rglob("*"))
+
+
+def test_command(prefix, tmp_path):
+    dynamic = output(["readelf", "--dynamic", prefix / "bin/tinycv"])
+    assert "libtinycv.so.1" in dynamic and "BIND_NOW" in dynamic
+    assert not re.search("RPATH|RUNPATH", dynamic)
+    Image.new("RGB", (64, 48), (9, 99, 199)).save(tmp_path / "in.png")
+    run(prefix, prefix / "bin/tinycv", "resize", "in.png", "out.png",
+        "--size", "5x3", cwd=tmp_path)
+    assert Image.open(tmp_path / "out.png").getcolors() == [(15, (9, 99, 199))]
+
+
+@pytest.mark.parametrize("static", [False, True], ids=["shared", "static"])
+def test_readme_example(prefix, tmp_path, static):
+    code = re.search("```c\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
+    (tmp_path / "resize.c").write_text(code[1])
+    libs = flags(prefix, "--cflags", "--libs", *["--static"] * static)
+    output(["cc", "-Wall", "-Werror", *["-static"] * static, "resize.c", *libs],
+           cwd=tmp_path)
+    assert run(prefix, tmp_path / "a.out") == EXAMPLE_SAYS
+
+
+@pytest.mark.parametrize("compiler",
+                         ["cc -xc -std=c99", "c++ -xc++ -std=c++11"])
+@pytest.mark.parametrize("header, value", [
+    ("tinycv.h", "!tinycv_version()"),
+    ("tinycv_c.h", "(tinycv_transpose_ui8(0, 0), 0)"),
+    ("drm/tinycv_accel.h", "!DRM_IOCTL_TINYCV_SUBMIT"),
+], ids=["tinycv.h", "tinycv_c.h", "tinycv_accel.h"])
+def test_header_alone_compiles_and_links(prefix, tmp_path, compiler, header,
+                                         value):
+    (tmp_path / "main").write_text(
+        f"#include <{header}>\nint main(void) {{ return {value}; }}\n")
+    output([*compiler.split(), "-Wall", "-Wextra", "-Werror", "main",
+            *flags(prefix, "--cflags", "--libs")], cwd=tmp_path)
+    assert (tmp_path / "a.out").exists()

@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: MIT
+
+SUMMARY = "Command that resizes, pools, pads and letterboxes image files"
+SECTION = "graphics"
+LICENSE = "MIT"
+LIC_FILES_CHKSUM = "${TINYCV_MIT}"
+
+require tinycv.inc
+
+TINYCV_FILES += "tools/cli"
+SRC_URI += "file://run-ptest"
+DEPENDS = "jpeg libdrm libexif libpng libtinycv"
+
+inherit pkgconfig ptest
+
+EXTRA_OEMAKE += "SYSTEM_LIB=1"
+
+do_compile() {
+	oe_runmake installable-cli
+}
+
+do_install() {
+	oe_runmake DESTDIR=${D} install-cli
+}
+
+# The tests need the driver, but a kernel may have it built in.
+RRECOMMENDS:${PN}-ptest += "kernel-module-tinycv"
