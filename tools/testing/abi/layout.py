@@ -1,0 +1,154 @@
+# SPDX-License-Identifier: MIT
+"""The numbers that a header fixes: offsets, sizes, enumerators and macros.
+
+clang reads the header and works each number out for a target, so nothing has
+to run there, and the result is the same on every host.
+"""
+
+import json
+import re
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from tools.build.host import ROOT, host_arch, output
+
+Facts = dict[str, int]
+
+RECORDS = Path(__file__).parent
+BITS_64 = ("x86_64-linux-gnu", "aarch64-linux-gnu")
+# i386 aligns a 64-bit member to 4 bytes, so it shows any implicit padding.
+BITS_32 = ("arm-linux-gnueabihf", "i386-linux-gnu")
+# Unused space may be given a name later. Versions move with each release.
+SPARE = re.compile(r"pad\d*|reserved\d*")
+MOVING = re.compile(r"TINYCV_VERSION_\w+|TINYCV_HW_VERSION_MINOR")
+# An ioctl's number holds its structure's size, which the kernel lets grow.
+IOCTL_SIZE_BITS = 0x3fff0000
+
+
+@dataclass(frozen=True)
+class Interface:
+    """Headers, and the names in them that are promised to stay."""
+
+    name: str
+    headers: tuple[Path, ...]
+    names: str
+    targets: tuple[str, ...]
+    # The structures that may gain members at their end.
+    growing: str
+
+    @property
+    def record(self) -> Path:
+        return RECORDS / f"{self.name}.abi"
+
+
+INTERFACES = (
+    Interface("ioctls", (ROOT / "uapi/drm/tinycv_accel.h",),
+              r"(?i)drm_(ioctl_)?tinycv_\w+", BITS_64 + BITS_32,
+              r"drm_tinycv_(op|sync|submit|query|bo_\w+|info|limits|counters"
+              r"|letterbox|pool|border|orient|rotl)"),
+    Interface("hardware", (ROOT / "drivers/accel/tinycv/tinycv_hw.h",),
+              r"(?i)tinycv_(hw|reg)_\w+", BITS_64 + BITS_32, ""),
+    Interface("library",
+              tuple(sorted(ROOT.glob("lib/libtinycv/include/*.h"))),
+              r"(?i)tinycv_\w+|TinyMat", BITS_64,
+              r"tinycv_(\w+_opts|info|limits|counters)"),
+)
+
+
+def clang(interface: Interface, target: str, text: str, *flags: str) -> str:
+    # Linux's types and ioctl macros are the same on all of the targets.
+    includes = [f"-idirafter/usr/include/{folder}"
+                for folder in (host_arch().triplet, "libdrm", "")]
+    with tempfile.NamedTemporaryFile("w", suffix=".c") as source:
+        source.write(text)
+        source.flush()
+        return output([
+            "clang", f"--target={target}", "-ffreestanding", "-nostdlibinc",
+            f"-I{ROOT}/uapi", *includes,
+            *(f"-include{header}" for header in interface.headers),
+            *flags, "-o-", source.name])
+
+
+def members(record: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """Names and types, with those of anonymous unions and structures."""
+    for node in record.get("inner", []):
+        if node["kind"] == "RecordDecl" and "name" not in node:
+            yield from members(node)
+        elif node["kind"] == "FieldDecl" and "name" in node:
+            yield node["name"], node["type"]["qualType"]
+
+
+def structure(name: str, node: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    kind = f"struct {name}" if "name" in node else name
+    yield f"{name} size", f"sizeof({kind})"
+    for member, spelt in members(node):
+        if not SPARE.fullmatch(member):
+            yield (f"{name}.{member} offset",
+                   f"__builtin_offsetof({kind}, {member})")
+            # A member that is a structure has facts of its own.
+            if not re.fullmatch(r"struct \w+", spelt):
+                yield (f"{name}.{member} size",
+                       f"sizeof((({kind} *)0)->{member})")
+
+
+def declarations(interface: Interface) -> Iterator[tuple[str, str]]:
+    nodes = json.loads(clang(interface, BITS_64[0], "", "-fsyntax-only",
+                             "-Xclang", "-ast-dump=json"))["inner"]
+    for node, following in zip(nodes, [*nodes[1:], {}]):
+        # An anonymous structure goes by the typedef that follows it.
+        name = node.get("name") or following.get("name", "")
+        if not re.fullmatch(interface.names, name):
+            continue
+        if node["kind"] == "RecordDecl" and node.get("completeDefinition"):
+            yield from structure(name, node)
+        elif node["kind"] == "EnumDecl":
+            yield from ((item["name"], item["name"]) for item in node["inner"]
+                        if item["kind"] == "EnumConstantDecl")
+
+
+def macros(interface: Interface) -> Iterator[tuple[str, str]]:
+    defined = clang(interface, BITS_64[0], "", "-E", "-dM")
+    for name in re.findall(r"^#define (\w+) \S", defined, re.MULTILINE):
+        if re.fullmatch(interface.names, name) and not MOVING.fullmatch(name):
+            mask = IOCTL_SIZE_BITS if name.startswith("DRM_IOCTL_") else 0
+            yield name, f"({name}) & ~{mask}"
+
+
+def measure(interface: Interface) -> dict[str, Facts]:
+    """The facts on each of the interface's targets."""
+    questions = dict([*declarations(interface), *macros(interface)])
+    text = "".join(f"const long long fact{index} = {expression};\n"
+                   for index, expression in enumerate(questions.values()))
+
+    def answers(target: str) -> Facts:
+        values = re.findall(r"^@fact\d+ = .*constant i64 (-?\d+)", clang(
+            interface, target, text, "-S", "-emit-llvm"), re.MULTILINE)
+        return dict(zip(questions, map(int, values), strict=True))
+
+    return {target: answers(target) for target in interface.targets}
+
+
+def save(interface: Interface) -> None:
+    facts = measure(interface)[BITS_64[0]]
+    interface.record.write_text("".join(
+        f"{name} = {value}\n" for name, value in facts.items()))
+
+
+def breaks(interface: Interface) -> list[str]:
+    """How the headers differ from the record, or between targets."""
+    measured = measure(interface)
+    now = measured[BITS_64[0]]
+    found = [f"{name} is {value} on {target}, {now[name]} on {BITS_64[0]}"
+             for target, facts in measured.items()
+             for name, value in facts.items() if value != now[name]]
+    for line in interface.record.read_text().splitlines():
+        name, was = line.split(" = ")
+        may_grow = re.fullmatch(f"({interface.growing}) size", name)
+        if name not in now:
+            found.append(f"{name} is gone")
+        elif now[name] < int(was) or (now[name] > int(was) and not may_grow):
+            found.append(f"{name} was {was}, is {now[name]}")
+    return found
