@@ -64,7 +64,8 @@ def machine() -> str:
                        *PEER_PACKAGES]).splitlines()
     return (f":Processor: {cpu['Model name']} ({', '.join(facts)})\n"
             f":Compiler: {output(['gcc', '--version']).splitlines()[0]}\n"
-            f":Peers: {', '.join(versions)}")
+            f":Peers: {', '.join(versions)}\n"
+            f":Load average: {os.getloadavg()[0]:.0f}, the benchmark included")
 
 
 def time_natively(cases: list[str], save: bool) -> dict[str, str]:
