@@ -99,19 +99,27 @@ void tcv_pick_choose(struct tcv_pick *pick, const u32 *columns, u32 count)
 	plan_groups(&copy, row_bytes - pick->shuffle->window, &pick->groups);
 }
 
-static void copy_pixels(const struct tcv_pick *pick, const u8 *row, u32 first,
-			u32 count, u8 *out)
+static __always_inline void copy_sized(const struct tcv_pick *pick,
+				       const u8 *row, u32 first, u32 count,
+				       u8 *restrict out, size_t size)
 {
-	const size_t size = pick->size;
-
 	for (u32 i = first; i < first + count; i++, out += size) {
-		if (size == 1)
-			*out = row[offset_of(pick, i)];
-		else if (size <= SHORT_PIXEL)
+		if (size <= SHORT_PIXEL)
 			tcv_copy_short(out, row + offset_of(pick, i), size);
 		else
 			memcpy(out, row + offset_of(pick, i), size);
 	}
+}
+
+static void copy_pixels(const struct tcv_pick *pick, const u8 *row, u32 first,
+			u32 count, u8 *restrict out)
+{
+	if (pick->size == 1)
+		copy_sized(pick, row, first, count, out, 1);
+	else if (pick->size == sizeof(u32))
+		copy_sized(pick, row, first, count, out, sizeof(u32));
+	else
+		copy_sized(pick, row, first, count, out, pick->size);
 }
 
 static void run_groups(const struct tcv_pick *pick, const u8 *row, size_t first,

@@ -18,9 +18,9 @@
 #define TCV_COLUMN_WORK 12
 #define TCV_COLUMN_ELEMENT_WORK 2
 
-/* What a row of a strip costs, however short it is, and more from YUV. */
-#define TCV_STRIP_ROW_WORK 96
-#define TCV_YUV_ROW_WORK 192
+/* However short, a row can miss the TLB and the cache; YUV has more planes. */
+#define TCV_STRIP_ROW_WORK 256
+#define TCV_YUV_ROW_WORK 256
 
 /* Source bytes that are passed over cost a unit in eight, up to this many. */
 #define TCV_MAX_SKIP 256U
