@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "board.h"
+#include "fuzzer.h"
 
 #define ELEMENTS 32
 #define MAX_PIECES 2
@@ -39,8 +40,6 @@ static void apply(struct test_board *b, const struct damage *damage)
 	start[tcv_load16(damage->offset) % targets[target].size] =
 		damage->value;
 }
-
-int LLVMFuzzerTestOneInput(const u8 *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
