@@ -231,14 +231,14 @@ enum part {
 };
 
 /* One destination row, and the inner row that it repeats. */
-struct row {
+struct row_pair {
 	u8 *dst;
 	const u8 *src;
 	bool inner;
 };
 
 /* Makes @count pixels from column @x on, all within one part of the row. */
-static __always_inline void fill(const struct border *b, struct row row,
+static __always_inline void fill(const struct border *b, struct row_pair row,
 				 enum part part, size_t x, u32 count)
 {
 	size_t last = b->inner_width - 1;
@@ -263,7 +263,7 @@ static __always_inline void fill(const struct border *b, struct row row,
 }
 
 /* Goes on up to column @end, and returns false if the budget runs out first. */
-static __always_inline bool run_part(struct border *b, struct row row,
+static __always_inline bool run_part(struct border *b, struct row_pair row,
 				     enum part part, u32 end, s32 *budget)
 {
 	while (b->x < end) {
@@ -284,7 +284,7 @@ static bool run_row(struct border *b, s32 *budget)
 	u32 right = b->size.left + b->inner_width;
 	s32 y = b->y - b->size.top;
 	size_t from = source_of(b->mode, y, b->inner_height);
-	struct row row = {
+	struct row_pair row = {
 		.dst = b->band->dst[0] + b->y * b->dst_stride,
 		.src = b->inner + from * b->src_stride,
 		.inner = (u32)y < b->inner_height,

@@ -161,7 +161,7 @@ static bool orient_run(void *state, s32 *budget)
 	struct orient *o = state;
 	u32 width = o->op->dst.width;
 
-	while (o->y<o->band->end && * budget> 0) {
+	while (*budget > 0 && o->y < o->band->end) {
 		u32 columns = min(width - o->x, o->step_columns);
 		u32 rows = min(o->band->end - o->y, o->step_rows);
 

@@ -13,7 +13,7 @@
 #define SHORT_STRIDE 4
 
 /* A tap in each of the two readings, and a result, in plain C. */
-#define TAP_WORK 2
+#define TAP_WORK 5
 #define MEAN_WORK 12
 #define ROOT_WORK 48
 
@@ -232,7 +232,7 @@ static bool floats_run(void *state, s32 *budget)
 	struct floats *f = state;
 	const struct tcv_pool_kernels *kernels = f->pool.kernels;
 
-	while (f->y<f->pool.band->end && * budget> 0) {
+	while (*budget > 0 && f->y < f->pool.band->end) {
 		if (f->stage == PEAK)
 			*budget -= read_taps(f, kernels->float_peak);
 		else if (f->stage == ADD)

@@ -13,7 +13,7 @@
  */
 #include "pool_sweep.h"
 
-#define LINE_BYTES (1U << 20)
+#define LINE_BYTES (1024U * 1024)
 #define BLOCK_WINDOWS 16U
 
 /**

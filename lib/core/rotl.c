@@ -68,7 +68,7 @@ static bool rotl_run(void *state, s32 *budget)
 {
 	struct rotl *r = state;
 
-	while (r->y<r->band->end && * budget> 0) {
+	while (*budget > 0 && r->y < r->band->end) {
 		u32 count = min(r->row_elements - r->element, TCV_MOVE_STEP);
 
 		rotate_span(r, count);

@@ -21,9 +21,11 @@ static void copy(u8 *dst, const u8 *src, u32 bytes)
 	for (; at + 4 * VEC_BYTES <= bytes; at += 4 * VEC_BYTES) {
 		vec four[4];
 
-		for_unrolled(i, 4)
+#pragma GCC unroll 16
+		for (size_t i = 0; i < 4; i++)
 			four[i] = vec_load(src + at + i * VEC_BYTES);
-		for_unrolled(i, 4)
+#pragma GCC unroll 16
+		for (size_t i = 0; i < 4; i++)
 			vec_store(dst + at + i * VEC_BYTES, four[i]);
 	}
 	for (; at + VEC_BYTES < bytes; at += VEC_BYTES)
@@ -88,16 +90,21 @@ static __always_inline void transpose_square(u8 *dst, ptrdiff_t dst_stride,
 	const int side = QUAD_BYTES / width;
 	quad rows[QUAD_BYTES], zipped[QUAD_BYTES];
 
-	for_unrolled(i, side)
+#pragma GCC unroll 16
+	for (int i = 0; i < side; i++)
 		rows[i] = load_pixels(src + i * src_stride, pixel);
-	for_unrolled(round, __builtin_ctz(side)) {
-		for_unrolled(i, side / 2)
+#pragma GCC unroll 16
+	for (int round = 0; round < __builtin_ctz(side); round++) {
+#pragma GCC unroll 16
+		for (int i = 0; i < side / 2; i++)
 			quad_zip(&zipped[2 * i], rows[i], rows[i + side / 2],
 				 width);
-		for_unrolled(i, side)
+#pragma GCC unroll 16
+		for (int i = 0; i < side; i++)
 			rows[i] = zipped[i];
 	}
-	for_unrolled(i, side)
+#pragma GCC unroll 16
+	for (int i = 0; i < side; i++)
 		store_pixels(dst + i * dst_stride, rows[i], pixel);
 }
 

@@ -174,8 +174,9 @@ static __always_inline struct sum next_sum(const struct tcv_float_lanes *lanes,
 	if (b->fresh)
 		return sum;
 
-	/* A carry is all ones, and so is subtracted. */
-	for_unrolled(i, ARRAY_SIZE(sum.word)) {
+		/* A carry is all ones, and so is subtracted. */
+#pragma GCC unroll 16
+	for (size_t i = 0; i < ARRAY_SIZE(sum.word); i++) {
 		vec both = sum.word[i] + vec_load(&lanes->sum[i][lane]);
 		vec out = vec_above(sum.word[i], both, 4);
 
@@ -188,7 +189,8 @@ static __always_inline struct sum next_sum(const struct tcv_float_lanes *lanes,
 static __always_inline void store_sum(struct tcv_float_lanes *lanes,
 				      size_t lane, struct sum sum)
 {
-	for_unrolled(i, ARRAY_SIZE(sum.word))
+#pragma GCC unroll 16
+	for (size_t i = 0; i < ARRAY_SIZE(sum.word); i++)
 		vec_store(&lanes->sum[i][lane], sum.word[i]);
 }
 

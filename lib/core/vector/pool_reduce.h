@@ -72,11 +72,13 @@ static __always_inline void reduce(vec *totals, u32 count, const u8 *src,
 				   const u8 *base, u32 taps, size_t step,
 				   struct form f, struct constants c)
 {
-	for_unrolled(i, count)
+#pragma GCC unroll 16
+	for (size_t i = 0; i < count; i++)
 		totals[i] = base ? vec_load(base + i * VEC_BYTES) : (vec){};
 
 	if (__builtin_constant_p(taps)) {
-		for_unrolled(tap, taps)
+#pragma GCC unroll 16
+		for (size_t tap = 0; tap < taps; tap++)
 			take(totals, count, src + tap * step, f, c);
 		return;
 	}
@@ -98,7 +100,8 @@ static __always_inline void reduce_run(u8 *dst, const u8 *src, const u8 *base,
 	for (; at + GROUP * lanes <= length; at += GROUP * lanes) {
 		reduce(totals, GROUP, src + at * f.size,
 		       base ? base + at * f.width : NULL, taps, step, f, c);
-		for_unrolled(i, GROUP)
+#pragma GCC unroll 16
+		for (size_t i = 0; i < GROUP; i++)
 			vec_store(dst + at * f.width + i * VEC_BYTES,
 				  totals[i]);
 	}

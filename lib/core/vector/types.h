@@ -6,6 +6,7 @@
  *
  * A "width" is the bytes in a lane and a "size" those of an element in memory.
  * Both are always constants, so that the choices on them compile to nothing.
+ * Short loops are unrolled by pragma, which keeps their arrays in registers.
  */
 #ifndef TCV_VECTOR_TYPES_H
 #define TCV_VECTOR_TYPES_H
@@ -25,18 +26,15 @@ typedef s64 vec_s64 __attribute__((vector_size(VEC_BYTES)));
 
 typedef u32 quad __attribute__((vector_size(QUAD_BYTES)));
 
-/* Keeps a short array of vectors in registers, which -O2 alone would not. */
-#define for_unrolled(i, count)                                                 \
-	_Pragma("GCC unroll 16") for (ptrdiff_t i = 0; i < (ptrdiff_t)(count); \
-				      i++)
-
 static __always_inline vec vec_splat(u64 value, u32 width)
 {
+	const vec zero = {};
+
 	if (width == 8)
-		return (vec)((vec_u64){} + value);
+		return (vec)((vec_u64)zero + value);
 	if (width == 4)
-		return (vec){} + (u32)value;
-	return (vec)((vec_u16){} + (u16)(width == 2 ? value : value * 0x101));
+		return zero + (u32)value;
+	return (vec)((vec_u16)zero + (u16)(width == 2 ? value : value * 0x101));
 }
 
 /* The rest take lanes of two bytes or more. */

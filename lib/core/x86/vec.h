@@ -75,9 +75,10 @@ static __always_inline vec vec_load_wide(const void *from, u32 size, u32 width)
 
 	if (width == size)
 		return vec_load(from);
-	if (width == 8 * size)
-		return (vec)_mm256_cvtepu8_epi64(
-			_mm_cvtsi32_si128(tcv_load32(from)));
+	if (width == 8 * size) {
+		in = _mm_cvtsi32_si128(tcv_load32(from));
+		return (vec)_mm256_cvtepu8_epi64(in);
+	}
 	if (width == 4 * size) {
 		in = _mm_loadl_epi64(from);
 		return (vec)(size == 1 ? _mm256_cvtepu8_epi32(in) :

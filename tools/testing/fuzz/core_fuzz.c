@@ -17,7 +17,7 @@
 
 /* Larger tasks are only checked. */
 #define MOST_WORK 400000
-#define MOST_SCRATCH (1 << 20)
+#define MOST_SCRATCH 1000000
 
 static struct tcv_sample sample;
 
@@ -70,15 +70,15 @@ static bool check(const struct tcv_task *task, struct tcv_cost *cost)
 {
 	struct drm_tinycv_refusal why = {};
 	int err = tcv_check(task, cost, &why);
+	bool named = *why.field && memchr(why.field, 0, sizeof(why.field));
 
-	if (err)
-		require(err == tcv_errno(&why) && why.reason && *why.field &&
-				memchr(why.field, 0, sizeof(why.field)),
-			"a refusal names no field");
-	else
-		require(cost->work && cost->work <= TCV_MAX_WORK &&
-				cost->scratch <= TCV_MAX_SCRATCH,
-			"a cost is out of range");
+	if (err) {
+		require(why.reason && err == tcv_errno(&why), "wrong errno");
+		require(named, "a refusal names no field");
+	} else {
+		require(cost->work && cost->work <= TCV_MAX_WORK, "wrong work");
+		require(cost->scratch <= TCV_MAX_SCRATCH, "too much scratch");
+	}
 	return !err;
 }
 

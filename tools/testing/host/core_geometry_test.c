@@ -70,7 +70,7 @@ static struct tcv_region tile_of(const struct drm_tinycv_rect *rect, u32 stride)
 				    rect->width };
 }
 
-static void rectangles_of_one_image_overlap_only_if_they_do(void **state)
+static void overlap_of_rectangles_is_exact(void **state)
 {
 	struct tcv_random random = { .seed = 2 };
 	const u32 side = 12;
@@ -155,8 +155,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(no_overlap_goes_unnoticed),
-		cmocka_unit_test(
-			rectangles_of_one_image_overlap_only_if_they_do),
+		cmocka_unit_test(overlap_of_rectangles_is_exact),
 		cmocka_unit_test(pool_sizes_and_empty_windows_are_exact),
 	};
 

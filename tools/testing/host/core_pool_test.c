@@ -70,7 +70,7 @@ static u32 encode(const struct number_format *f, double value)
 	return bits | (signbit(value) ? sign : 0);
 }
 
-#define MOST_TAPS (1 << 20)
+#define MOST_TAPS 1000000
 
 struct window {
 	double values[MOST_TAPS];
@@ -109,8 +109,8 @@ static void cut_to_peak(const struct number_format *f, struct window *w,
 static double reduce(const struct number_format *f,
 		     const struct drm_tinycv_pool *pool, struct window *w)
 {
-	bool l2 = pool->mode == DRM_TINYCV_POOL_L2;
 	long double sum = 0;
+	bool l2 = pool->mode == DRM_TINYCV_POOL_L2;
 
 	if (pool->mode == DRM_TINYCV_POOL_MAX)
 		return largest(w);
@@ -221,8 +221,9 @@ static void begin_shape(const struct shape *shape, u32 type, u32 mode)
 	trial_begin(&trial);
 }
 
-static void for_each_type_and_mode(const struct shape *shape,
-				   void (*check)(const struct number_format *f))
+static void
+with_each_type_and_mode(const struct shape *shape,
+			void (*check)(const struct number_format *f))
 {
 	for (u32 type = 0; type < ARRAY_SIZE(formats); type++) {
 		for (u32 mode = 0;
@@ -254,7 +255,7 @@ static void long_rows_follow_the_definition(void **state)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(shapes); i++)
-		for_each_type_and_mode(&shapes[i], check_as_filled);
+		with_each_type_and_mode(&shapes[i], check_as_filled);
 }
 
 /* The element of the greatest finite magnitude, in every tap. */
@@ -288,7 +289,7 @@ static void full_windows_do_not_overflow(void **state)
 			n[0], n[1], n[2], { 0, 0, n[0], n[1], 1, 1, 1, 1, {} }
 		};
 
-		for_each_type_and_mode(&shape, check_at_full_scale);
+		with_each_type_and_mode(&shape, check_at_full_scale);
 	}
 }
 

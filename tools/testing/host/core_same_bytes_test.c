@@ -99,7 +99,7 @@ static int undo_want(void *context, u64 offset, u64 bytes)
 	return 0;
 }
 
-static void for_each_written_span(tcv_span_fn fn)
+static void on_written_spans(tcv_span_fn fn)
 {
 	const struct drm_tinycv_op *op = &trial.sample.op;
 
@@ -113,11 +113,11 @@ static void exactly_the_written_spans_are_written(void **state)
 	for (u32 seed = 0; seed < trial_count(200); seed++) {
 		begin(state, seed + BIT(28));
 
-		for_each_written_span(invert_dst);
+		on_written_spans(invert_dst);
 		trial_run(&trial, either_kernels(seed), TCV_PIECE, 0, 1);
 		trial_compare(&trial);
 
-		for_each_written_span(undo_want);
+		on_written_spans(undo_want);
 		trial_compare(&trial);
 		trial_end(&trial);
 	}
@@ -136,7 +136,7 @@ static void pixels_may_change_between_pieces(void **state)
 					trial.src);
 
 		memcpy(trial.want, trial.dst, trial.sample.dst_size);
-		for_each_written_span(undo_want);
+		on_written_spans(undo_want);
 		assert_memory_equal(trial.want, trial.before,
 				    trial.sample.dst_size);
 		trial_end(&trial);
