@@ -30,8 +30,8 @@ struct tcv_block_row {
 void tcv_blocks_carve(struct tcv_block_row *row, u32 count, uintptr_t *arena);
 
 /*
- * Takes pixels of up to %TCV_GROUP_PAIRS bytes. Source rows have @readable bytes, at
- * least a window. Runs SIMD code.
+ * Takes pixels of up to %TCV_GROUP_PAIRS bytes. Source rows have @readable
+ * bytes, at least a window. Runs SIMD code.
  */
 void tcv_blocks_plan(struct tcv_block_row *row,
 		     const struct tcv_shuffle_kernels *shuffle,

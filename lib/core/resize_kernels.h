@@ -232,7 +232,7 @@ extern const struct tcv_resize_kernels tcv_simd_resize_kernels;
 extern const struct tcv_shuffle_kernels tcv_simd_shuffle_kernels;
 void tcv_simd_linear8(const struct tcv_columns *columns,
 		      const struct tcv_row_pair *rows, u8 *out);
-void tcv_simd_linear16(const struct tcv_blocks *blocks,
+void tcv_simd_blocks16(const struct tcv_blocks *blocks,
 		       const struct tcv_row_pair *rows, u8 *out);
 void tcv_simd_pick(const struct tcv_groups *groups, const u8 *row, u8 *out);
 void tcv_simd_halve(const struct tcv_row_pair *rows, u32 channels, u8 *out,

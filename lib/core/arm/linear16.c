@@ -22,31 +22,35 @@ static __always_inline uint32x2_t down(uint32x2_t top, uint32x2_t bottom,
 	return vrshrn_n_u64(vmlal_n_u32(sum, bottom, weight), 32);
 }
 
-void tcv_simd_linear16(const struct tcv_blocks *blocks,
+static __always_inline uint16x4_t blend(const struct tcv_row_pair *rows,
+					u32 window, uint8x16_t taps,
+					uint8x16_t weights, uint16x8_t sign)
+{
+	uint16x8_t wide = vreinterpretq_u16_u8(weights);
+	uint32x4_t a = across(rows->top + window, taps, wide, sign);
+	uint32x4_t b = across(rows->bottom + window, taps, wide, sign);
+	uint32x2_t low = down(vget_low_u32(a), vget_low_u32(b), rows->weight);
+	uint32x2_t high =
+		down(vget_high_u32(a), vget_high_u32(b), rows->weight);
+
+	return vmovn_u32(vcombine_u32(low, high)) ^ vget_low_u16(sign);
+}
+
+void tcv_simd_blocks16(const struct tcv_blocks *blocks,
 		       const struct tcv_row_pair *rows, u8 *out)
 {
-	const struct tcv_blocks run = *blocks;
+	struct tcv_blocks run = *blocks;
 	const struct tcv_row_pair pair = *rows;
 	const uint16x8_t sign = vdupq_n_u16(run.sign);
 
-	for (u32 n = 0; n < run.count * TCV_BLOCK_GROUPS; n++) {
-		const struct tcv_block *block =
-			&run.block[n / TCV_BLOCK_GROUPS];
-		uint8x16_t taps = vld1q_u8(block->taps[n % TCV_BLOCK_GROUPS]);
-		uint16x8_t weights = vreinterpretq_u16_u8(
-			vld1q_u8(block->weights[n % TCV_BLOCK_GROUPS]));
-		uint32x4_t a =
-			across(pair.top + run.windows[n], taps, weights, sign);
-		uint32x4_t b = across(pair.bottom + run.windows[n], taps,
-				      weights, sign);
-		uint32x4_t done =
-			vcombine_u32(down(vget_low_u32(a), vget_low_u32(b),
-					  pair.weight),
-				     down(vget_high_u32(a), vget_high_u32(b),
-					  pair.weight));
+	for (; run.count; run.count--, run.block++) {
+		for (u32 i = 0; i < TCV_BLOCK_GROUPS; i++, out += run.bytes) {
+			uint16x4_t done = blend(&pair, *run.windows++,
+						vld1q_u8(run.block->taps[i]),
+						vld1q_u8(run.block->weights[i]),
+						sign);
 
-		vst1_u8(out, vreinterpret_u8_u16(vmovn_u32(done) ^
-						 vget_low_u16(sign)));
-		out += run.bytes;
+			vst1_u8(out, vreinterpret_u8_u16(done));
+		}
 	}
 }

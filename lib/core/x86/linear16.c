@@ -24,10 +24,9 @@ static __always_inline __m256i across(const u8 *row, const u32 *windows,
 	__m256i bytes = tcv_load_halves(row + windows[0], row + windows[2]);
 	__m256i pairs =
 		_mm256_xor_si256(_mm256_shuffle_epi8(bytes, taps), flip);
+	__m256i lost = _mm256_madd_epi16(pairs, _mm256_set1_epi16(-HALF_RANGE));
 
-	return _mm256_sub_epi32(
-		_mm256_madd_epi16(pairs, weights),
-		_mm256_madd_epi16(pairs, _mm256_set1_epi16(-HALF_RANGE)));
+	return _mm256_sub_epi32(_mm256_madd_epi16(pairs, weights), lost);
 }
 
 /* Of the even 32-bit sums. The results are in the odd places. */
@@ -73,7 +72,7 @@ static __m256i packing_of(u32 bytes)
 	return _mm256_add_epi8(order, _mm256_and_si256(second, gap));
 }
 
-void tcv_simd_linear16(const struct tcv_blocks *blocks,
+void tcv_simd_blocks16(const struct tcv_blocks *blocks,
 		       const struct tcv_row_pair *rows, u8 *out)
 {
 	const struct blender by = {
