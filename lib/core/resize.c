@@ -158,7 +158,7 @@ static int check_sampling(const struct drm_tinycv_resize *params,
 {
 	if (check_rect(&params->crop, "crop", src, why) ||
 	    tcv_check_enum(why, "filter", params->filter,
-			   ARRAY_SIZE(samplers) - 1) ||
+			   DRM_TINYCV_FILTER_ANTIALIAS) ||
 	    tcv_check_enum(why, "coords", params->coords,
 			   DRM_TINYCV_COORDS_ASYMMETRIC) ||
 	    tcv_check_supported(why, "coords", params->coords,
