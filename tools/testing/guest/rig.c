@@ -17,11 +17,14 @@ struct pair rig;
 u32 rig_engine;
 
 static struct tcv_random noise;
+static bool machine_is_reset;
 
 int rig_setup(void **state)
 {
 	noise.seed = 1;
-	machine_reset();
+	if (!machine_is_reset)
+		machine_reset();
+	machine_is_reset = false;
 	rig = pair_new(node_open(ACCEL_DRIVER));
 	rig_engine = ACCEL;
 	return 0;
@@ -45,6 +48,7 @@ int rig_teardown(void **state)
 	interrupt_calls(false);
 	rig_close();
 	machine_reset();
+	machine_is_reset = true;
 	assert_driver_is_empty();
 	return 0;
 }
