@@ -34,7 +34,8 @@ IGNORED: dict[str, tuple[str, ...]] = {
     "lib": KERNEL_ONLY,
     "tools": KERNEL_ONLY,
     "uapi": KERNEL_ONLY,
-    # Some macros stand for several rows of a table of tests.
+    # Some macros stand for several arguments, or rows of a table of tests.
+    "lib/core/tests": ("COMPLEX_MACRO",),
     "tools/testing": ("COMPLEX_MACRO",),
 }
 BINDINGS = Path("Documentation/devicetree/bindings")
@@ -106,7 +107,8 @@ def script_checks(files: list[Path]) -> Iterator[Check]:
     if shell := scripts(files, ".sh", "(ba)?sh"):
         yield run("shellcheck", ["shellcheck", *shell])
     if python := scripts(files, ".py", "python3"):
-        yield run("flake8", [sys.executable, "-m", "flake8", *python])
+        yield run("flake8", [sys.executable, "-m", "flake8", "--jobs=1",
+                             *python])
     if typed := [path for path in python if not path.match("test_*.py")
                  and path.name != "conftest.py"
                  and not path.is_relative_to("tools/testing/reference")]:
