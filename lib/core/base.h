@@ -46,7 +46,7 @@ typedef __s64 s64;
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
 
 /* Unlike the kernel's, these may evaluate an argument twice. */
-#define DIV_ROUND_UP(n, d) (((n) + (d) - 1) / (d))
+#define DIV_ROUND_UP(n, d) ((((n) + (d)) - 1) / (d))
 #define ALIGN(n, to) (DIV_ROUND_UP(n, to) * (to))
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
