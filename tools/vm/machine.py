@@ -63,8 +63,11 @@ class Machine:
                 raise Failure("a 32-bit Arm guest takes at most 3G of memory")
             board += ",highmem=off"
         cpu = "host" if self.kvm else EMULATED_CPUS[options.arch.name]
+        # With a thread for each processor, QEMU 7.2 now and then runs a stale
+        # int3 while an x86 kernel patches its own code, and the guest oopses.
+        tcg = "tcg,thread=single" if self.x86 else "tcg"
         return [f"qemu-system-{options.arch.qemu}", "-machine", board,
-                "-accel", "kvm" if self.kvm else "tcg",
+                "-accel", "kvm" if self.kvm else tcg,
                 "-cpu", options.cpu or cpu, "-smp", str(options.cpus),
                 "-m", f"{options.memory}M", "-nodefaults", "-no-user-config",
                 "-display", "none", "-no-reboot",
