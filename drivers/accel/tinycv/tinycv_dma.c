@@ -33,6 +33,7 @@ struct tinycv_block {
  * struct tinycv_dma - The accelerator's mapping of a buffer
  * @node: In &tinycv_device.mapped.
  * @bo: The buffer.
+ * @attach: What an import is mapped through; else NULL.
  * @sgt: What the DMA API mapped.
  * @bounce_bytes: Its share of &tinycv_device.bounce_bytes.
  * @needs_sync: Some of it bounces, or is not coherent.
@@ -45,6 +46,7 @@ struct tinycv_block {
 struct tinycv_dma {
 	struct list_head node;
 	struct tinycv_bo *bo;
+	struct dma_buf_attachment *attach;
 	struct sg_table *sgt;
 	size_t bounce_bytes;
 	bool needs_sync;
@@ -60,42 +62,60 @@ static struct tinycv_device *tinycv_bo_device(struct tinycv_bo *bo)
 	return to_tinycv_device(tinycv_bo_gem(bo)->dev);
 }
 
-/* Jobs sync what they touch. A full copy could undo others' writes. */
-static struct sg_table *tinycv_dma_map_pages(struct device *dev,
-					     struct tinycv_bo *bo)
+/*
+ * An exporter may keep a mapping until its attachment goes, and at unbind the
+ * mapping has to go while the import stays. So it has an attachment of its own.
+ */
+static int tinycv_dma_map_import(struct device *dev, struct tinycv_dma *dma)
 {
-	struct sg_table *sgt;
-	int err;
+	struct dma_buf *dmabuf = tinycv_bo_import(dma->bo)->dmabuf;
+	struct dma_buf_attachment *attach = dma_buf_attach(dmabuf, dev);
 
-	if (tinycv_bo_import(bo))
-		return dma_buf_map_attachment_unlocked(tinycv_bo_import(bo),
-						       DMA_BIDIRECTIONAL);
+	if (IS_ERR(attach))
+		return PTR_ERR(attach);
 
-	sgt = drm_gem_shmem_get_sg_table(&bo->base);
-	if (IS_ERR(sgt))
-		return sgt;
-
-	err = dma_map_sgtable(dev, sgt, DMA_BIDIRECTIONAL,
-			      DMA_ATTR_SKIP_CPU_SYNC | DMA_ATTR_NO_WARN);
-	if (err) {
-		sg_free_table(sgt);
-		kfree(sgt);
-		return ERR_PTR(err);
+	dma->sgt = dma_buf_map_attachment_unlocked(attach, DMA_BIDIRECTIONAL);
+	if (IS_ERR(dma->sgt)) {
+		dma_buf_detach(dmabuf, attach);
+		return PTR_ERR(dma->sgt);
 	}
-	return sgt;
+	dma->attach = attach;
+	return 0;
 }
 
-static void tinycv_dma_unmap_pages(struct device *dev, struct tinycv_bo *bo,
-				   struct sg_table *sgt)
+/* Jobs sync what they touch. A full copy could undo others' writes. */
+static int tinycv_dma_map_pages(struct device *dev, struct tinycv_dma *dma)
 {
-	if (tinycv_bo_import(bo)) {
-		dma_buf_unmap_attachment_unlocked(tinycv_bo_import(bo), sgt,
+	int err;
+
+	if (tinycv_bo_import(dma->bo))
+		return tinycv_dma_map_import(dev, dma);
+
+	dma->sgt = drm_gem_shmem_get_sg_table(&dma->bo->base);
+	if (IS_ERR(dma->sgt))
+		return PTR_ERR(dma->sgt);
+
+	err = dma_map_sgtable(dev, dma->sgt, DMA_BIDIRECTIONAL,
+			      DMA_ATTR_SKIP_CPU_SYNC | DMA_ATTR_NO_WARN);
+	if (err) {
+		sg_free_table(dma->sgt);
+		kfree(dma->sgt);
+	}
+	return err;
+}
+
+static void tinycv_dma_unmap_pages(struct device *dev, struct tinycv_dma *dma)
+{
+	if (dma->attach) {
+		dma_buf_unmap_attachment_unlocked(dma->attach, dma->sgt,
 						  DMA_BIDIRECTIONAL);
+		dma_buf_detach(dma->attach->dmabuf, dma->attach);
 		return;
 	}
-	dma_unmap_sgtable(dev, sgt, DMA_BIDIRECTIONAL, DMA_ATTR_SKIP_CPU_SYNC);
-	sg_free_table(sgt);
-	kfree(sgt);
+	dma_unmap_sgtable(dev, dma->sgt, DMA_BIDIRECTIONAL,
+			  DMA_ATTR_SKIP_CPU_SYNC);
+	sg_free_table(dma->sgt);
+	kfree(dma->sgt);
 }
 
 static int tinycv_dma_list_segments(struct device *dev, struct tinycv_dma *dma)
@@ -165,8 +185,7 @@ static void tinycv_dma_free(struct device *dev, struct tinycv_dma *dma)
 				  dma->blocks[i].cpu, dma->blocks[i].dma);
 	kvfree(dma->blocks);
 	kvfree(dma->segments);
-	if (!IS_ERR(dma->sgt))
-		tinycv_dma_unmap_pages(dev, dma->bo, dma->sgt);
+	tinycv_dma_unmap_pages(dev, dma);
 	kfree(dma);
 }
 
@@ -179,8 +198,11 @@ static struct tinycv_dma *tinycv_dma_create(struct device *dev,
 		return NULL;
 
 	dma->bo = bo;
-	dma->sgt = tinycv_dma_map_pages(dev, bo);
-	if (IS_ERR(dma->sgt) || tinycv_dma_list_segments(dev, dma) ||
+	if (tinycv_dma_map_pages(dev, dma)) {
+		kfree(dma);
+		return NULL;
+	}
+	if (tinycv_dma_list_segments(dev, dma) ||
 	    tinycv_dma_write_blocks(dev, dma)) {
 		tinycv_dma_free(dev, dma);
 		return NULL;
