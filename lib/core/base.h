@@ -43,7 +43,7 @@ typedef __s64 s64;
 
 #define BIT(n) (1UL << (n))
 #define BIT_ULL(n) (1ULL << (n))
-#define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Unlike the kernel's, these may evaluate an argument twice. */
 #define DIV_ROUND_UP(n, d) ((((n) + (d)) - 1) / (d))

@@ -29,6 +29,18 @@ static const struct format_layout {
 	[DRM_TINYCV_FORMAT_BGR_PLANAR] = { 3, 3, { 1, 0, 0 }, { 1, 0, 0 } },
 };
 
+u32 tcv_type_size(u32 type)
+{
+	static const u8 sizes[TCV_LAST_TYPE + 1] = {
+		[DRM_TINYCV_TYPE_U8] = 1,  [DRM_TINYCV_TYPE_S8] = 1,
+		[DRM_TINYCV_TYPE_U16] = 2, [DRM_TINYCV_TYPE_S16] = 2,
+		[DRM_TINYCV_TYPE_U32] = 4, [DRM_TINYCV_TYPE_S32] = 4,
+		[DRM_TINYCV_TYPE_F16] = 2, [DRM_TINYCV_TYPE_F32] = 4,
+	};
+
+	return type <= TCV_LAST_TYPE ? sizes[type] : 0;
+}
+
 u32 tcv_planes(const struct drm_tinycv_image *image)
 {
 	if (image->format > TCV_LAST_FORMAT)
@@ -108,8 +120,8 @@ bool tcv_regions_may_overlap(const struct tcv_region *a,
 			    low->stride));
 }
 
-int tcv_for_each_span(const struct tcv_region *region, tcv_span_fn fn,
-		      void *context)
+int tcv_walk_spans(const struct tcv_region *region, tcv_span_fn fn,
+		   void *context)
 {
 	bool packed = region->stride == region->row_bytes;
 	u64 bytes = (u64)region->row_bytes * (packed ? region->rows : 1);
@@ -126,18 +138,18 @@ int tcv_for_each_span(const struct tcv_region *region, tcv_span_fn fn,
 	return ret;
 }
 
-static int for_each_span_of_rect(struct tcv_region region, u32 pixel,
-				 const struct drm_tinycv_rect *rect,
-				 tcv_span_fn fn, void *context)
+static int walk_rect(struct tcv_region region, u32 pixel,
+		     const struct drm_tinycv_rect *rect, tcv_span_fn fn,
+		     void *context)
 {
 	region.offset += (u64)rect->y * region.stride + (u64)rect->x * pixel;
 	region.rows = rect->height;
 	region.row_bytes = rect->width * pixel;
-	return tcv_for_each_span(&region, fn, context);
+	return tcv_walk_spans(&region, fn, context);
 }
 
-static int for_each_border_span(const struct drm_tinycv_op *op, tcv_span_fn fn,
-				void *context)
+static int walk_border(const struct drm_tinycv_op *op, tcv_span_fn fn,
+		       void *context)
 {
 	const struct drm_tinycv_edges *size = &op->border.size;
 	u32 width = op->dst.width, height = op->dst.height;
@@ -151,18 +163,18 @@ static int for_each_border_span(const struct drm_tinycv_op *op, tcv_span_fn fn,
 	int ret = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(sides) && !ret; i++)
-		ret = for_each_span_of_rect(tcv_region(&op->dst, 0),
-					    tcv_pixel_size(&op->dst), &sides[i],
-					    fn, context);
+		ret = walk_rect(tcv_region(&op->dst, 0),
+				tcv_pixel_size(&op->dst), &sides[i], fn,
+				context);
 	return ret;
 }
 
-int tcv_for_each_written_span(const struct drm_tinycv_op *op, u32 plane,
-			      tcv_span_fn fn, void *context)
+int tcv_walk_written_spans(const struct drm_tinycv_op *op, u32 plane,
+			   tcv_span_fn fn, void *context)
 {
 	struct tcv_region region = tcv_region(&op->dst, plane);
 
 	if (tcv_in_place(op))
-		return for_each_border_span(op, fn, context);
-	return tcv_for_each_span(&region, fn, context);
+		return walk_border(op, fn, context);
+	return tcv_walk_spans(&region, fn, context);
 }

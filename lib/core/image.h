@@ -40,18 +40,7 @@ struct tcv_region {
 typedef int (*tcv_span_fn)(void *context, u64 offset, u64 bytes);
 
 /* Safe on unchecked input, as are the next three. 0 for an unknown value. */
-static inline u32 tcv_type_size(u32 type)
-{
-	static const u8 sizes[TCV_LAST_TYPE + 1] = {
-		[DRM_TINYCV_TYPE_U8] = 1,  [DRM_TINYCV_TYPE_S8] = 1,
-		[DRM_TINYCV_TYPE_U16] = 2, [DRM_TINYCV_TYPE_S16] = 2,
-		[DRM_TINYCV_TYPE_U32] = 4, [DRM_TINYCV_TYPE_S32] = 4,
-		[DRM_TINYCV_TYPE_F16] = 2, [DRM_TINYCV_TYPE_F32] = 4,
-	};
-
-	return type <= TCV_LAST_TYPE ? sizes[type] : 0;
-}
-
+u32 tcv_type_size(u32 type);
 u32 tcv_planes(const struct drm_tinycv_image *image);
 
 static inline bool tcv_in_place(const struct drm_tinycv_op *op)
@@ -94,11 +83,11 @@ bool tcv_regions_may_overlap(const struct tcv_region *a,
 			     const struct tcv_region *b);
 
 /* Calls @fn for each run of bytes in a region. */
-int tcv_for_each_span(const struct tcv_region *region, tcv_span_fn fn,
-		      void *context);
+int tcv_walk_spans(const struct tcv_region *region, tcv_span_fn fn,
+		   void *context);
 
 /* The same for exactly the bytes that @op writes in a destination plane. */
-int tcv_for_each_written_span(const struct drm_tinycv_op *op, u32 plane,
-			      tcv_span_fn fn, void *context);
+int tcv_walk_written_spans(const struct drm_tinycv_op *op, u32 plane,
+			   tcv_span_fn fn, void *context);
 
 #endif /* TCV_IMAGE_H */

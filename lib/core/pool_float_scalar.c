@@ -186,7 +186,7 @@ static u32 result(const struct tcv_reduction *r,
 		return root_mean(r, high, low, scale, divisor);
 
 	/* The sign is too random for a branch. */
-	high = (high ^ negative) + (negative & !low);
+	high = (high ^ negative) + (negative & (low == 0));
 	low = (low ^ negative) - negative;
 	return mean(r, high, low, scale, divisor) | (r->sign & negative);
 }

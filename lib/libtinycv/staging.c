@@ -134,7 +134,7 @@ static int copy_in(struct stage *stage)
 		redirect(stage, plane, data);
 		if (!tcvl_is_dst(plane->plane) ||
 		    tcv_in_place(&plane->task->op))
-			tcv_for_each_span(&plane->region, span_in, plane);
+			tcv_walk_spans(&plane->region, span_in, plane);
 	}
 	return tinycv_buffer_end(stage->buffer, TINYCV_ACCESS_RW);
 }
@@ -151,8 +151,8 @@ static int copy_out(struct stage *stage)
 		u32 index = plane->plane % DRM_TINYCV_MAX_PLANES;
 
 		if (tcvl_is_dst(plane->plane))
-			tcv_for_each_written_span(&plane->task->op, index,
-						  span_out, plane);
+			tcv_walk_written_spans(&plane->task->op, index,
+					       span_out, plane);
 	}
 	return tinycv_buffer_end(stage->buffer, TINYCV_ACCESS_READ);
 }

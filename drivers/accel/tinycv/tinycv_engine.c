@@ -108,9 +108,9 @@ static void tinycv_engine_sync_results(const struct tinycv_op *op)
 {
 	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES && op->dst[i]; i++) {
 		if (tinycv_dma_needs_sync(op->dst[i]))
-			tcv_for_each_written_span(&op->task.op, i,
-						  tinycv_engine_sync_span,
-						  op->dst[i]);
+			tcv_walk_written_spans(&op->task.op, i,
+					       tinycv_engine_sync_span,
+					       op->dst[i]);
 	}
 }
 

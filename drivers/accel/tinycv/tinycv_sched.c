@@ -48,24 +48,24 @@ static void tinycv_sched_enqueue(struct tinycv_job *job)
 {
 	struct tinycv_client *client = job->client;
 
-	guard(spinlock)(&client->queue_lock);
-
+	spin_lock(&client->queue_lock);
 	list_add_tail(&job->queue_node, &client->queue);
 	if (list_is_singular(&client->queue))
 		tinycv_sched_push(job);
+	spin_unlock(&client->queue_lock);
 }
 
 static void tinycv_sched_dequeue(struct tinycv_job *job)
 {
 	struct tinycv_client *client = job->client;
 
-	guard(spinlock)(&client->queue_lock);
-
+	spin_lock(&client->queue_lock);
 	list_del(&job->queue_node);
 	if (!list_empty(&client->queue))
 		tinycv_sched_push(list_first_entry(&client->queue,
 						   struct tinycv_job,
 						   queue_node));
+	spin_unlock(&client->queue_lock);
 }
 
 /* An accel job keeps a place in its user's queue, and the device awake. */
@@ -192,9 +192,10 @@ static int tinycv_sched_add_dependencies(struct tinycv_job *job,
 		bool write = tinycv_job_writes(job, obj->resv);
 
 		err = dma_resv_reserve_fences(obj->resv, 1);
-		if (!err)
-			err = drm_sched_job_add_implicit_dependencies(
-				&job->base, obj, write);
+		if (err)
+			break;
+		err = drm_sched_job_add_implicit_dependencies(&job->base, obj,
+							      write);
 	}
 	return err;
 }

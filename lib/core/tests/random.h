@@ -50,7 +50,7 @@ static inline bool tcv_random_chance(struct tcv_random *random, u32 n)
 /* From 1 to @high, with each power of two about as likely as the next. */
 static inline u32 tcv_random_size(struct tcv_random *random, u32 high)
 {
-	u64 bound = BIT_ULL(tcv_random_in(random, 1, fls64(high)));
+	u64 bound = BIT_ULL(tcv_random_in(random, 1, fls64(high)) % 64);
 
 	return tcv_random_in(random, 1, min_t(u64, bound, high));
 }

@@ -66,7 +66,7 @@ static void set_size(struct drm_tinycv_image *image, struct tcv_random *r,
 	u32 side = tcv_random_size(r, 2U << fls64(pixels) / 2);
 	u32 other;
 
-	side = min(side, min(pixels, TCV_MAX_SIZE));
+	side = max(min(side, min(pixels, TCV_MAX_SIZE)), 1U);
 	other = random_length(r, pixels / side);
 	image->width = tcv_random_chance(r, 4) ? side : other;
 	image->height = side + other - image->width;

@@ -74,7 +74,7 @@ struct painter {
 /* Where sums overflow, and where signs and classes of floats change. */
 static u32 extreme(const struct painter *p, u32 choice)
 {
-	u32 sign = 1U << (8 * p->size - 1);
+	u32 sign = (u32)(BIT_ULL(8 * p->size) / 2);
 	u32 infinity = sign - (1U << p->fraction_bits);
 	const u32 magnitudes[] = {
 		0,	  sign - 1,	infinity - 1, 1,
@@ -88,7 +88,7 @@ static u32 extreme(const struct painter *p, u32 choice)
 /* Floats of either sign, a few powers of two apart, so that all bits count. */
 static u32 close_to_typical(const struct painter *p, u32 noise)
 {
-	u32 sign = 1U << (8 * p->size - 1);
+	u32 sign = (u32)(BIT_ULL(8 * p->size) / 2);
 	u32 spread = (8U << p->fraction_bits) - 1;
 
 	return p->typical ^ (noise & (spread | sign));
@@ -144,7 +144,7 @@ void tcv_sample_fill(const struct tcv_sample *sample, struct tcv_random *random,
 	for (u32 i = 0; i < tcv_src_planes(&sample->op); i++) {
 		struct tcv_region region = tcv_region(image, i);
 
-		tcv_for_each_span(&region, paint, &p);
+		tcv_walk_spans(&region, paint, &p);
 	}
 }
 

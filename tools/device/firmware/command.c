@@ -33,7 +33,6 @@ static enum tinycv_hw_status load_lists(struct firmware *fw, u32 count,
 		if (status)
 			return status;
 		/* Each plane gets local memory of its own, so none overlap. */
-		planes[i].fw = fw;
 		buffers[i].id = &planes[i];
 		buffers[i].size = planes[i].list.size;
 	}
@@ -71,14 +70,15 @@ static enum tinycv_hw_status parse(struct job *job,
 	return TINYCV_HW_OK;
 }
 
-static enum tinycv_hw_status stage(struct plane *plane,
+static enum tinycv_hw_status stage(struct firmware *fw, struct plane *plane,
 				   struct tcv_buffer *buffer,
 				   struct tcv_region region, bool fetch)
 {
 	u64 extent = tcv_region_extent(&region);
 
+	plane->fw = fw;
 	plane->region = region;
-	plane->local = plane->fw->board->alloc(extent);
+	plane->local = fw->board->alloc(extent);
 	if (!plane->local)
 		return TINYCV_HW_INTERNAL;
 
@@ -96,10 +96,10 @@ static enum tinycv_hw_status fetch(struct job *job)
 	enum tinycv_hw_status status = TINYCV_HW_OK;
 
 	for (u32 i = 0; i < tcv_src_planes(op) && !status; i++)
-		status = stage(&job->src[i], &task->src[i],
+		status = stage(job->fw, &job->src[i], &task->src[i],
 			       tcv_region(&op->src, i), true);
 	for (u32 i = 0; i < tcv_planes(&op->dst) && !status; i++)
-		status = stage(&job->dst[i], &task->dst[i],
+		status = stage(job->fw, &job->dst[i], &task->dst[i],
 			       tcv_region(&op->dst, i), tcv_in_place(op));
 	return status;
 }
@@ -137,8 +137,8 @@ static enum tinycv_hw_status store(struct job *job)
 	enum tinycv_hw_status status = TINYCV_HW_OK;
 
 	for (u32 i = 0; i < tcv_planes(&op->dst) && !status; i++)
-		status = tcv_for_each_written_span(op, i, store_span,
-						   &job->dst[i]);
+		status =
+			tcv_walk_written_spans(op, i, store_span, &job->dst[i]);
 	return status;
 }
 

@@ -68,7 +68,9 @@ static void camera_set_format(int camera, struct drm_tinycv_image *image)
 {
 	struct v4l2_format format = {
 		.type = V4L2_BUF_TYPE_VIDEO_CAPTURE,
-		.fmt.pix = { CAMERA_WIDTH, CAMERA_HEIGHT, V4L2_PIX_FMT_YUYV },
+		.fmt.pix = { .width = CAMERA_WIDTH,
+			     .height = CAMERA_HEIGHT,
+			     .pixelformat = V4L2_PIX_FMT_YUYV },
 	};
 
 	must(ioctl(camera, VIDIOC_S_FMT, &format));

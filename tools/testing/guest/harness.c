@@ -103,7 +103,7 @@ static void execute(void *argument)
 
 int spawn(const char *program, const char *argument)
 {
-	char *words[] = { (char *)program, (char *)argument, NULL };
+	const char *words[3] = { program, argument, NULL };
 	int status = child_status(child_start(execute, words));
 
 	assert_true(WIFEXITED(status));

@@ -67,8 +67,8 @@ static void flat_images_stay_flat(void **state)
 			tcv_sample_lay_out(&trial.sample, &trial.random);
 			trial_begin(&trial);
 			memset(trial.src, cases[i].in, trial.sample.src_size);
-			tcv_for_each_written_span(&trial.sample.op, 0,
-						  paint_want, &out);
+			tcv_walk_written_spans(&trial.sample.op, 0, paint_want,
+					       &out);
 			both_kernels_give_what_is_wanted();
 		}
 	}

@@ -104,7 +104,7 @@ static void on_written_spans(tcv_span_fn fn)
 	const struct drm_tinycv_op *op = &trial.sample.op;
 
 	for (u32 i = 0; i < tcv_planes(&op->dst); i++)
-		tcv_for_each_written_span(op, i, fn, NULL);
+		tcv_walk_written_spans(op, i, fn, NULL);
 }
 
 /* The driver copies just these spans back from a bounce buffer. */

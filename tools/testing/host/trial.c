@@ -95,7 +95,7 @@ static void poison_gaps(const struct guarded *memory, u8 *buffer,
 	for (u32 i = 0; i < planes; i++) {
 		struct tcv_region region = tcv_region(image, i);
 
-		tcv_for_each_span(&region, unpoison_span, buffer);
+		tcv_walk_spans(&region, unpoison_span, buffer);
 	}
 }
 
