@@ -20,6 +20,11 @@
 
 #else
 
+#ifdef __KERNEL__
+/* It brings in stdint.h, which has to agree with the kernel's intptr_t. */
+#undef __INTPTR_TYPE__
+#define __INTPTR_TYPE__ long
+#endif
 #include <arm_neon.h>
 
 #endif
