@@ -64,18 +64,31 @@ static void tinycv_export_unmap(struct dma_buf_attachment *attach,
 	drm_gem_unmap_dma_buf(attach, sgt, dir);
 }
 
+/* By bus address: CONFIG_DMABUF_DEBUG scrambles the pages of a table on loan. */
+static void tinycv_importer_sync(struct tinycv_importer *it, bool for_cpu)
+{
+	struct sg_dma_page_iter iter;
+
+	for_each_sgtable_dma_page(it->sgt, &iter, 0) {
+		dma_addr_t address = sg_page_iter_dma_address(&iter);
+
+		if (for_cpu)
+			dma_sync_single_for_cpu(it->dev, address, PAGE_SIZE,
+						it->dir);
+		else
+			dma_sync_single_for_device(it->dev, address, PAGE_SIZE,
+						   it->dir);
+	}
+}
+
 static void tinycv_export_sync(struct tinycv_bo *bo, bool for_cpu)
 {
 	struct dma_resv *resv = tinycv_bo_gem(bo)->resv;
 	struct tinycv_importer *it;
 
 	dma_resv_lock(resv, NULL);
-	list_for_each_entry(it, &bo->importers, node) {
-		if (for_cpu)
-			dma_sync_sgtable_for_cpu(it->dev, it->sgt, it->dir);
-		else
-			dma_sync_sgtable_for_device(it->dev, it->sgt, it->dir);
-	}
+	list_for_each_entry(it, &bo->importers, node)
+		tinycv_importer_sync(it, for_cpu);
 	dma_resv_unlock(resv);
 }
 
