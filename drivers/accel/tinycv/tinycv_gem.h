@@ -11,6 +11,8 @@
  * @user: Whose allowance it takes up, once it does.
  * @bytes: Its size. That of an import need not be whole pages.
  * @read_only: It is a dma-buf that was not opened for writing.
+ * @original: For a read-only import of this node's own export, the buffer that
+ *	jobs use in its place, so that no memory is mapped twice. Else NULL.
  * @quarantined: A retired accelerator might still write it.
  * @map_lock: Serialises the making of @map.
  * @map: The kernel's mapping, kept from its first cpu job on.
@@ -22,6 +24,7 @@ struct tinycv_bo {
 	struct drm_gem_shmem_object base;
 	struct tinycv_user *user;
 	size_t bytes;
+	struct tinycv_bo *original;
 	bool read_only;
 	bool quarantined;
 	struct mutex map_lock; /* map */

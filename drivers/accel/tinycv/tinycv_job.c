@@ -75,33 +75,34 @@ static int tinycv_job_bind(struct tinycv_job *job, struct drm_file *file,
 						       &task->op.src;
 	struct drm_gem_object *obj;
 	struct tinycv_use *use;
+	bool read_only;
 
 	obj = drm_gem_object_lookup(file, image->planes[here.plane].handle);
 	if (!obj)
 		return tinycv_use_refuse(&here, DRM_TINYCV_REASON_NOT_FOUND,
 					 why);
 
-	here.bo = to_tinycv_bo(obj);
+	read_only = to_tinycv_bo(obj)->read_only;
+	here.bo = to_tinycv_bo(obj)->original ?: to_tinycv_bo(obj);
 	use = tinycv_job_find_use(job, here.bo);
-	if (use) {
-		drm_gem_object_put(obj);
-	} else {
+	if (!use) {
 		use = &job->uses[job->num_uses++];
 		*use = here;
+		drm_gem_object_get(tinycv_bo_gem(here.bo));
 	}
 	use->write |= here.in_dst;
+	drm_gem_object_put(obj);
 
-	if (here.in_dst && here.bo->read_only)
+	if (here.in_dst && read_only)
 		return tinycv_use_refuse(&here, DRM_TINYCV_REASON_READ_ONLY,
 					 why);
 	if (READ_ONCE(here.bo->quarantined))
 		return tinycv_use_refuse(&here, DRM_TINYCV_REASON_QUARANTINED,
 					 why);
 
-	/* A read-only import of our own export shares its reservation. */
 	(here.in_dst ? task->dst : task->src)[here.plane] = (struct tcv_buffer){
 		.size = here.bo->bytes,
-		.id = obj->resv,
+		.id = here.bo,
 	};
 	(here.in_dst ? op->dst : op->src)[here.plane] = here.bo;
 	image->planes[here.plane].handle = 0;

@@ -246,10 +246,11 @@ struct drm_gem_object *tinycv_prime_import(struct drm_device *drm,
 	bool writable = dmabuf->file->f_mode & FMODE_WRITE;
 	struct tinycv_device *tdev = to_tinycv_device(drm);
 	struct drm_gem_object *obj = dmabuf->priv;
+	bool ours = dmabuf->ops == &tinycv_export_ops && obj->dev == drm;
 	int err;
 
 	/* A read-only export must not give back the writable original. */
-	if (writable && dmabuf->ops == &tinycv_export_ops && obj->dev == drm) {
+	if (ours && writable) {
 		drm_gem_object_get(obj);
 		return obj;
 	}
@@ -265,6 +266,7 @@ struct drm_gem_object *tinycv_prime_import(struct drm_device *drm,
 		return obj;
 	obj->funcs = &tinycv_import_funcs;
 	to_tinycv_bo(obj)->read_only = !writable;
+	to_tinycv_bo(obj)->original = ours ? to_tinycv_bo(dmabuf->priv) : NULL;
 	drm_gem_private_object_init(drm, obj, PAGE_ALIGN(dmabuf->size));
 
 	err = tinycv_import_attach(to_tinycv_bo(obj), dmabuf);

@@ -26,7 +26,7 @@
 #include "tinycv_sync.h"
 #include "tinycv_user.h"
 
-/* The reservations of a job. Two of its buffers can share one. */
+/* The reservations of a job. Two dma-bufs can share one. */
 struct tinycv_resvs {
 	struct ww_acquire_ctx ticket;
 	u32 count;
