@@ -14,9 +14,10 @@ REPORT = re.compile("|".join((
     r"DMA-API: (?!preallocated|debugging enabled|dma_debug_entry pool)",
     r"kmemleak: \d+ new suspected", r"page allocation failure",
 )))
-# A machine check, a bad page, an oops, a warning or a soft lockup: these show
-# even if the command has silenced the console.
-BAD_TAINTS = 1 << 4 | 1 << 5 | 1 << 7 | 1 << 9 | 1 << 14
+# A machine check, a bad page, an oops or a warning: these show even if the
+# command has silenced the console. A soft lockup has to be read from the log,
+# because Linux 7 also sets its bit for any use of sw_sync.
+BAD_TAINTS = 1 << 4 | 1 << 5 | 1 << 7 | 1 << 9
 LINES_BEFORE = 20
 LINES_SHOWN = 250
 

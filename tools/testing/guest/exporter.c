@@ -61,6 +61,13 @@ int udmabuf_dmabuf(size_t size, unsigned int flags)
 	dmabuf = must(ioctl(device, UDMABUF_CREATE, &args));
 	close(args.memfd);
 	close(device);
+
+	/*
+	 * udmabuf maps itself in the direction of its first access, and DMA
+	 * debugging objects to any other later on. So make that one both ways.
+	 */
+	dmabuf_begin(dmabuf);
+	dmabuf_end(dmabuf);
 	return dmabuf;
 }
 

@@ -223,7 +223,9 @@ s64 fence_time_ns(int fence)
 	};
 
 	must(ioctl(fence, SYNC_IOC_FILE_INFO, &info));
-	assert_string_equal(part.driver_name, "tinycv");
+	/* Newer kernels do not ask a signalled fence for its names. */
+	if (strcmp(part.driver_name, "detached-driver") != 0)
+		assert_string_equal(part.driver_name, "tinycv");
 	return part.timestamp_ns;
 }
 
