@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
 #include <glob.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "inject.h"
@@ -8,6 +9,8 @@
 
 #define SLAB DEBUGFS "failslab/"
 #define PAGES DEBUGFS "fail_page_alloc/"
+/* A line of /proc/kallsyms that is not a module's. */
+#define SYMBOL "%31s %*c %511s"
 
 /*
  * Not every cache: kmemleak and the DMA API's checks switch themselves off
@@ -42,6 +45,26 @@ bool inject_prepare(void)
 void inject_include_pages(bool include)
 {
 	file_write(PAGES "min-order", include ? "0" : "99");
+}
+
+/* The symbols are in order, so a function ends where the next one starts. */
+bool inject_spare(const char *function)
+{
+	char address[32], name[512] = "";
+	FILE *symbols;
+
+	if (!file_exists(SLAB "reject-start"))
+		return false;
+
+	symbols = fopen("/proc/kallsyms", "re");
+	assert_non_null(symbols);
+	while (strcmp(name, function))
+		assert_int_equal(fscanf(symbols, SYMBOL, address, name), 2);
+	file_write(SLAB "reject-start", text_of("0x%s", address));
+	assert_int_equal(fscanf(symbols, SYMBOL, address, name), 2);
+	file_write(SLAB "reject-end", text_of("0x%s", address));
+	fclose(symbols);
+	return true;
 }
 
 int inject_open(void)

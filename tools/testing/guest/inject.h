@@ -11,6 +11,12 @@ bool inject_prepare(void);
 /* Whether whole pages count too. They do not after inject_prepare(). */
 void inject_include_pages(bool include);
 
+/*
+ * No allocation fails below this function of the kernel. False if the kernel
+ * cannot tell where it is called from.
+ */
+bool inject_spare(const char *function);
+
 /* Returns the file that the next two take. */
 int inject_open(void);
 /* The first chance is 1. */

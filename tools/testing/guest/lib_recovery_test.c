@@ -6,7 +6,7 @@
 
 #include "guest_rig.h"
 
-#define SHORT_TIMEOUT_MS 300
+#define SHORT_TIMEOUT_MS 500
 #define HUGE_PAGES "/proc/sys/vm/nr_hugepages"
 
 static const struct {
@@ -16,14 +16,15 @@ static const struct {
 	{ "fault", -EIO },
 	{ "garbage", -EIO },
 	{ "hang", -ETIMEDOUT },
+	{ "spin", -ETIMEDOUT },
 };
 
-/* Only a hang lowers the timeout, which a busy host could otherwise meet. */
+/* Only the watchdog's cases lower the timeout, which a busy host could meet. */
 static void arm(const char *fault)
 {
-	bool hangs = !strcmp(fault, "hang");
+	bool reported = !strcmp(fault, "fault") || !strcmp(fault, "garbage");
 
-	param_set("timeout_ms", hangs ? SHORT_TIMEOUT_MS : CALM_TIMEOUT_MS);
+	param_set("timeout_ms", reported ? CALM_TIMEOUT_MS : SHORT_TIMEOUT_MS);
 	control_set(fault, 1);
 }
 
@@ -44,6 +45,13 @@ static void auto_redoes_a_failed_job(void **state)
 
 	param_set("timeout_ms", CALM_TIMEOUT_MS);
 	assert_rotates_on(TINYCV_ENGINE_ACCEL, 7);
+}
+
+static void a_lost_interrupt_needs_no_redo(void **state)
+{
+	arm("lose-irq");
+	assert_rotates_on(TINYCV_ENGINE_ACCEL, 1);
+	assert_int_equal(counters().redone_jobs, 0);
 }
 
 /* The cpu engine may be unable to map a udmabuf of huge pages. */
@@ -141,7 +149,7 @@ static void a_failure_cancels_what_waits_for_it(void **state)
 
 static void a_device_that_will_not_stop_is_not_raced(void **state)
 {
-	control_set("no-reset", 1);
+	device_refuse_resets();
 	arm("hang");
 	assert_fails(tinycv_rotl(ctx, &src.image, &dst.image, 1),
 		     -ENOTRECOVERABLE, "would not stop");
@@ -201,6 +209,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		LIB_TEST(auto_redoes_a_failed_job),
+		LIB_TEST(a_lost_interrupt_needs_no_redo),
 		LIB_TEST(a_redo_finds_an_engine_that_reaches_the_buffer),
 		LIB_TEST(a_named_engine_redoes_nothing),
 		LIB_TEST(only_a_batch_that_keeps_its_input_is_redone),

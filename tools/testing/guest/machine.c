@@ -166,6 +166,12 @@ void device_rebind(void)
 	assert_int_equal(try_bind(), 0);
 }
 
+void device_refuse_resets(void)
+{
+	file_write(device_file("power/control"), "on");
+	control_set("no-reset", 1);
+}
+
 u64 device_interrupts(void)
 {
 	const char *table = file_read("/proc/interrupts");
@@ -274,7 +280,8 @@ void machine_reset(void)
 	param_set("max_bounce_mb", DEFAULT_BOUNCE_MB);
 	param_set("simd", true);
 
-	device_folder();
+	file_write(device_file("power/control"),
+		   device_is_pci() ? "on" : "auto");
 	if (needs_probe || !device_is_up())
 		device_rebind();
 }

@@ -40,6 +40,8 @@ bool device_is_up(void);
 void device_unbind(void);
 int try_bind(void);
 void device_rebind(void);
+/* Wakes it first, as a sleeping device would be retired on waking. */
+void device_refuse_resets(void);
 u64 device_interrupts(void);
 
 /* Whether the kernel was told to bounce all DMA. */

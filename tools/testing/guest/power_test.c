@@ -64,12 +64,28 @@ static void failed_jobs_and_unbind_leave_it_able_to_sleep(void **state)
 	assert_pair_runs(&rig, ACCEL);
 }
 
+/* It never got the job, so it has nothing to write. */
+static void a_device_that_does_not_wake_is_retired(void **state)
+{
+	needs_runtime_pm();
+	wait_until(is_suspended());
+	param_set("timeout_ms", 1);
+	control_set("no-reset", 1);
+
+	assert_int_equal(run_op(rig.node, &rig.op, ACCEL), -ENODEV);
+	assert_blank(rig.dst.map, PAGE);
+	assert_false(device_is_up());
+	assert_pair_runs(&rig, AUTO);
+	wait_until(is_suspended());
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		RIG_TEST(an_idle_device_sleeps_and_a_job_wakes_it),
 		RIG_TEST(a_busy_device_stays_awake),
 		RIG_TEST(failed_jobs_and_unbind_leave_it_able_to_sleep),
+		RIG_TEST(a_device_that_does_not_wake_is_retired),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -124,7 +124,7 @@ static void auto_falls_back_for_a_missing_operation(void **state)
 
 static void a_device_that_will_not_reset_is_retired(void **state)
 {
-	control_set("no-reset", 1);
+	device_refuse_resets();
 	assert_retired_by("hang");
 
 	control_clear("no-reset");
@@ -140,7 +140,7 @@ static void quarantined_buffers_are_not_freed(void **state)
 	int node;
 
 	param_set("timeout_ms", TIMEOUT_MS);
-	control_set("no-reset", 1);
+	device_refuse_resets();
 	control_set("fault", 1);
 	assert_int_equal(run_op(rig.node, &rig.op, ACCEL), -ENOTRECOVERABLE);
 	rig_close();

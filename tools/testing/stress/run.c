@@ -32,7 +32,8 @@ static int prepare(void **state)
 {
 	if (file_exists(KMEMLEAK) && try_write(KMEMLEAK, "scan=off"))
 		errx(EXIT_FAILURE, "boot this kernel with kmemleak=on");
-	run_injects = inject_prepare();
+	/* The dma-buf core warns if an exporter's vmap fails. */
+	run_injects = inject_prepare() && inject_spare("dma_buf_vmap");
 	if (!run_injects)
 		print_message("# this kernel cannot make allocations fail\n");
 	machine_reset();

@@ -46,7 +46,7 @@ static void rebind(const char *unused)
 
 static void retire(const char *fault)
 {
-	control_set("no-reset", 1);
+	device_refuse_resets();
 	control_set(fault, 1);
 	wait_until(!device_is_up());
 	control_clear("no-reset");

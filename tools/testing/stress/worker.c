@@ -97,23 +97,6 @@ static int choose_exporter(void)
 	}
 }
 
-/*
- * The dma-buf core warns if an exporter's vmap fails, so an import gets its
- * mapping from a job that writes nothing, while no allocation is set to fail.
- */
-static void map_for_the_cpu(u32 handle)
-{
-	struct drm_tinycv_op op = {
-		.kind = DRM_TINYCV_OP_BORDER,
-		.dst = rotation(handle, handle, PAGE).dst,
-		.border.flags = DRM_TINYCV_BORDER_IN_PLACE,
-	};
-	struct drm_tinycv_submit args = submit_of(&op, 1, CPU);
-
-	args.flags = 0;
-	judge(try_submit(node, &args), false);
-}
-
 static void buffer_open(struct buffer *buffer)
 {
 	int dmabuf = choose_exporter(), err;
@@ -128,8 +111,6 @@ static void buffer_open(struct buffer *buffer)
 
 	if (!err && dmabuf < 0)
 		judge(try_mmap_offset(node, buffer->handle, &offset), false);
-	else if (!err)
-		map_for_the_cpu(buffer->handle);
 	if (start_over)
 		return;
 
