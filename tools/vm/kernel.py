@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: MIT
 """Guest kernels: Debian's stock one, and debug kernels built from source."""
 
-import argparse
 import re
 import subprocess
 from dataclasses import dataclass
@@ -9,8 +8,8 @@ from pathlib import Path
 
 from tools.build import cache, setup
 from tools.build.debian import Archive
-from tools.build.host import (ARCHES, CPUS, Arch, Failure, clean_environment,
-                              host_arch, output, progress, run_main, say)
+from tools.build.host import (CPUS, Arch, Failure, clean_environment,
+                              host_arch, output, progress, say)
 from tools.vm import source
 
 CONFIGS = Path(__file__).parent / "config"
@@ -120,18 +119,3 @@ def get(kind: str, arch: Arch, linux: str = source.SERIES) -> Kernel:
     if linux != source.SERIES:
         raise Failure(f"Linux {linux} is available only as a debug kernel")
     return stock(arch)
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(
-        description="Put a guest kernel in the cache and print its KDIR.")
-    parser.add_argument("kernel", choices=("stock", "debug"))
-    parser.add_argument("arch", choices=ARCHES, nargs="?",
-                        default=host_arch().name)
-    args = parser.parse_args()
-    print(get(args.kernel, ARCHES[args.arch]).kdir)
-    return 0
-
-
-if __name__ == "__main__":
-    run_main("kernel", main)

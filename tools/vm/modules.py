@@ -15,7 +15,7 @@ from tools.vm.options import Options
 
 # Those that are not built into the kernel at hand, with their dependencies.
 BOOT = ("virtio_pci", "virtio_mmio", "virtio_console", "9pnet_virtio", "9p")
-ON_REQUEST = ("drm", "gpu_sched", "drm_shmem_helper", "drm_exec", "vivid")
+ON_REQUEST = ("drm", "gpu_sched", "drm_shmem_helper", "vivid")
 
 
 def source_state() -> str:
@@ -33,7 +33,7 @@ def driver(options: Options, kernel: Kernel) -> bytes:
     folder = kbuild_dir(kernel.name)
     settings = []
     if options.kernel == "debug":
-        # Calling out for each access is very slow when emulated.
+        # Whatever the kernel does: a call for each access is slow to emulate.
         settings.append("CONFIG_KASAN_INLINE=y")
     if options.kunit:
         settings.append("CONFIG_DRM_ACCEL_TINYCV_KUNIT_TEST=y")

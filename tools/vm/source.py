@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tools.build import cache
 from tools.build.debian import Archive
-from tools.build.host import Failure, host_arch, output, run_main
+from tools.build.host import Failure, host_arch, output
 
 SERIES = "6.12"
 NEXT_SERIES = "7"
@@ -62,12 +62,3 @@ def version(tree: Path) -> str:
     numbers = re.findall(r"^(?:VERSION|PATCHLEVEL|SUBLEVEL) = (\d+)$",
                          (tree / "Makefile").read_text(), re.MULTILINE)
     return ".".join(numbers)
-
-
-def main() -> int:
-    print(stable_source())
-    return 0
-
-
-if __name__ == "__main__":
-    run_main("source", main)

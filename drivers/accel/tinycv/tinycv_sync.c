@@ -83,8 +83,7 @@ int tinycv_sync_wait_status(const struct tinycv_job *job)
 		if (!job->waits[i].binary)
 			continue;
 		/* A merged fence can lose the errors of its parts. */
-		dma_fence_array_for_each(part, index, whole)
-		{
+		dma_fence_array_for_each(part, index, whole) {
 			if (dma_fence_get_status(part) < 0)
 				return -ECANCELED;
 		}

@@ -72,7 +72,6 @@ READERS: dict[str, Callable[[str], Tally]] = {
     "tap": read_tap,
     "pytest": read_pytest,
     "libfuzzer": read_libfuzzer,
-    "status": lambda text: Tally(1 if f"{EXIT} 0" in text else 0),
 }
 
 

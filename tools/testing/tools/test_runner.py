@@ -51,8 +51,7 @@ CASES = {
     "pytest is empty": ("pytest", "echo no tests ran", 0, 1),
     "fuzzer": ("libfuzzer", "echo Done 10 runs in 0 seconds", 1, 0),
     "fuzzer is idle": ("libfuzzer", "echo Done 0 runs in 0 seconds", 0, 1),
-    "status 0": ("status", "true", 1, 0),
-    "first line fails": ("status", "false\ntrue", 0, 1),
+    "first line fails": ("tap", "false\necho ok 1", 0, 1),
 }
 
 
