@@ -7,6 +7,29 @@
 #include "fence.h"
 #include "job.h"
 
+/* Public flags and enumerations cross the ioctls as they are. */
+#define SAME(name) \
+	_Static_assert((int)TINYCV_##name == (int)DRM_TINYCV_##name, #name)
+
+SAME(ACCESS_READ);
+SAME(ACCESS_WRITE);
+SAME(POOL_CEIL);
+SAME(POOL_COUNT_PAD);
+SAME(ORIENT_FLIP_H);
+SAME(ORIENT_FLIP_V);
+SAME(ORIENT_TRANSPOSE);
+SAME(TYPE_F32);
+SAME(FORMAT_BGR_PLANAR);
+SAME(MATRIX_BT709);
+SAME(RANGE_FULL);
+SAME(OP_ROTL);
+SAME(FILTER_ANTIALIAS);
+SAME(COORDS_ASYMMETRIC);
+SAME(POOL_L2);
+SAME(BORDER_WRAP);
+SAME(ENGINE_CPU);
+SAME(ACCEL_RETIRED);
+
 static int explain(const struct tcvl_job *job,
 		   const struct drm_tinycv_submit *submit, int err)
 {

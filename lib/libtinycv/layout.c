@@ -5,22 +5,6 @@
  */
 #include "task.h"
 
-/* Public enumerators go to the driver as they are. */
-#define SAME(name) \
-	_Static_assert((int)TINYCV_##name == (int)DRM_TINYCV_##name, #name)
-
-SAME(TYPE_F32);
-SAME(FORMAT_BGR_PLANAR);
-SAME(MATRIX_BT709);
-SAME(RANGE_FULL);
-SAME(OP_ROTL);
-SAME(FILTER_ANTIALIAS);
-SAME(COORDS_ASYMMETRIC);
-SAME(POOL_L2);
-SAME(BORDER_WRAP);
-SAME(ENGINE_CPU);
-SAME(ACCEL_RETIRED);
-
 static u32 default_stride(const struct tinycv_image *from, u32 row_bytes)
 {
 	u32 first = from->planes[0].stride;
