@@ -328,7 +328,7 @@ const struct option_info option_infos[OPT_COUNT] = {
 	},
 	[OPT_NODE] = {
 		.name = "node",
-		.help = "Use this node of /dev/accel, not the best one.",
+		.help = "Use this device node, not the best one.",
 		.commands = JOBS | INFO,
 		.form = "PATH",
 		.parse = parse_text,

@@ -644,7 +644,7 @@ enum drm_tinycv_accel_state {
  * @accel_version: Of the hardware interface: major << 16 | minor, or 0.
  * @accel_ops: Bit n is set if the accel engine runs operation n.
  * @cpu_ops: Likewise for the cpu engine; 0 if it was configured out.
- * @cpu_simd: The cpu engine's row kernels: "scalar", "avx2" or "neon".
+ * @cpu_simd: The cpu engine's row kernels: "scalar", "avx2", "neon", or "".
  */
 struct drm_tinycv_info {
 	__u32 version_major;

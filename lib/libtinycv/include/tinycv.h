@@ -124,8 +124,8 @@ enum tinycv_engine tinycv_last_engine(void);
  * tinycv_last_error() - Why this thread's last failed call failed
  *
  * Return: One line with no newline, such as "dst.width is 20000; the most is
- * 16384", valid until this thread fails again or ends. It is for people, and
- * its wording may change.
+ * 16384". Read it at once: as with errno, this thread's next call may replace
+ * it, even one that succeeds. It is for people, and its wording may change.
  */
 const char *tinycv_last_error(void);
 
@@ -221,8 +221,8 @@ struct tinycv_info {
  * @buffer_bytes: Size of one buffer.
  * @scratch_bytes: Working memory of one operation.
  * @work: Cost of a job. A unit is about one element read or written.
- * @user_bytes: Size of all of one user's driver buffers; 0 with no node.
- * @user_jobs: One user's unfinished accel jobs; 0 with no node.
+ * @user_bytes: Size of all of one user ID's driver buffers; 0 with no node.
+ * @user_jobs: One user ID's unfinished accel jobs; 0 with no node.
  */
 struct tinycv_limits {
 	uint64_t sz;
@@ -546,7 +546,7 @@ struct tinycv_image {
  * @size: Receives the bytes from the start of the first plane's memory to the
  *	end of the last row in it, that row's stride included.
  *
- * Return: 0, or -EINVAL for a shape that no job would take.
+ * Return: 0; -EINVAL or -EOPNOTSUPP for a shape that no job would take.
  */
 int tinycv_image_size(const struct tinycv_image *image, uint64_t *size);
 
