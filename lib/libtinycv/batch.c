@@ -187,12 +187,12 @@ int tinycv_batch_run(struct tinycv_batch *batch)
 
 int tinycv_batch_submit(struct tinycv_batch *batch, uint32_t flags, int *fence)
 {
-	struct drm_tinycv_refusal why;
-	int err = tcv_check_flags(&why, "flags", flags, TINYCV_SUBMIT_NONBLOCK);
+	int err = tcvl_check_flags("flags", flags, TINYCV_SUBMIT_NONBLOCK);
 
 	if (fence)
 		*fence = -1;
-	err = tcvl_explain(err, &why) ?: tcvl_need(batch, "batch");
+	if (!err)
+		err = tcvl_need(batch, "batch");
 	if (err)
 		return err;
 	if (!batch->job.count)

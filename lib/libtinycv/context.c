@@ -52,19 +52,19 @@ static int check_opts(const struct tinycv_open_opts *opts)
 	struct drm_tinycv_refusal why;
 	int err = tcvl_check_opts(opts, opts->sz, sizeof(*opts));
 
+	if (!err)
+		err = tcvl_check_reserved("opts", opts->reserved);
+	if (!err)
+		err = tcvl_check_flags("opts.flags", opts->flags,
+				       TINYCV_OPEN_SCALAR);
 	if (err)
 		return err;
 
 	err = tcv_check_enum(&why, "opts.engine", opts->engine,
 			     TINYCV_ENGINE_USER);
 	if (!err)
-		err = tcv_check_flags(&why, "opts.flags", opts->flags,
-				      TINYCV_OPEN_SCALAR);
-	if (!err)
 		err = tcv_check_range(&why, "opts.threads", opts->threads, 0,
 				      TCVL_MAX_THREADS);
-	if (!err)
-		err = tcv_check_equal(&why, "opts.reserved", opts->reserved, 0);
 	return tcvl_explain(err, &why);
 }
 

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <sys/queue.h>
 
+#include "argument.h"
 #include "node.h"
 
 #define TCVL_MAX_THREADS 64U

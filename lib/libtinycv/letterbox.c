@@ -33,12 +33,13 @@ static int check_opts(const struct tinycv_letterbox_opts *opts)
 {
 	int err = tcvl_check_opts(opts, opts->sz, sizeof(*opts));
 
+	if (!err)
+		err = tcvl_check_reserved("opts", opts->reserved);
+	if (!err)
+		err = tcvl_check_flags("opts.flags", opts->flags,
+				       TINYCV_LETTERBOX_STRETCH);
 	if (err)
 		return err;
-	if (opts->reserved)
-		return tcvl_fail(-EINVAL, "opts.reserved has to be zero");
-	if (opts->flags & ~TINYCV_LETTERBOX_STRETCH)
-		return tcvl_fail(-EINVAL, "opts has an unknown flag");
 	if (opts->flags && !tcvl_is_whole(opts->content))
 		return tcvl_fail(-EINVAL, "opts.content excludes stretching");
 	if (opts->table && (opts->mean || opts->stddev))

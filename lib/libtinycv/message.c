@@ -7,9 +7,6 @@
 
 #define MESSAGE_SIZE 256
 
-/* Far above any structure's future, and below most uninitialised numbers. */
-#define MAX_STRUCT_SIZE 4096
-
 static _Thread_local char message[MESSAGE_SIZE];
 
 const char *tinycv_last_error(void)
@@ -43,24 +40,4 @@ void tcvl_say_where(const char *noun, size_t index)
 
 	memcpy(cause, message, sizeof(cause));
 	tcvl_say("%s %zu: %s", noun, index, cause);
-}
-
-int tcvl_check_struct_size(const char *name, u64 size, size_t known)
-{
-	if (size < known || size > MAX_STRUCT_SIZE)
-		return tcvl_fail(-EINVAL,
-				 "%s.sz is %llu; set it to the sizeof, %zu",
-				 name, (unsigned long long)size, known);
-	return 0;
-}
-
-int tcvl_check_tail(const void *opts, u64 size, size_t known)
-{
-	int err = tcvl_check_struct_size("opts", size, known);
-	const u8 *bytes = opts;
-
-	for (size_t at = known; !err && at < size; at++)
-		if (bytes[at])
-			err = tcvl_fail(-E2BIG, "opts needs a newer libtinycv");
-	return err;
 }

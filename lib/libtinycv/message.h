@@ -46,23 +46,4 @@ static inline int tcvl_explain(int err, const struct drm_tinycv_refusal *why)
 /* Puts "@noun @index: " before the message. */
 void tcvl_say_where(const char *noun, size_t index);
 
-static inline int tcvl_need(const void *pointer, const char *name)
-{
-	return pointer ? 0 : tcvl_fail(-EINVAL, "%s is NULL", name);
-}
-
-/*
- * Checks the size that a structure starts with. None has grown yet; one that
- * does has to accept its earlier sizes too.
- */
-int tcvl_check_struct_size(const char *name, u64 size, size_t known);
-
-/* The same for options, whose members past @known bytes have to be zero. */
-int tcvl_check_tail(const void *opts, u64 size, size_t known);
-
-static inline int tcvl_check_opts(const void *opts, u64 size, size_t known)
-{
-	return size == known ? 0 : tcvl_check_tail(opts, size, known);
-}
-
 #endif /* TCVL_MESSAGE_H */

@@ -81,10 +81,10 @@ static int describe_border(struct drm_tinycv_border *border,
 	err = tcvl_need(dst, "dst");
 	if (!err)
 		err = tcvl_check_opts(opts, opts->sz, sizeof(*opts));
+	if (!err)
+		err = tcvl_check_reserved("opts", opts->reserved);
 	if (err)
 		return err;
-	if (opts->reserved)
-		return tcvl_fail(-EINVAL, "opts.reserved has to be zero");
 
 	border->mode = opts->mode;
 	border->size = tcvl_edges(opts->size);

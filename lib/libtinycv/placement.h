@@ -3,7 +3,8 @@
 #ifndef TCVL_PLACEMENT_H
 #define TCVL_PLACEMENT_H
 
-#include "message.h"
+#include <stdbool.h>
+#include <tinycv.h>
 
 /* Takes unchecked input, and leaves whatever is wrong for the check to find. */
 struct tinycv_placement tcvl_place(const struct tinycv_image *src,

@@ -19,21 +19,18 @@ static int describe(struct drm_tinycv_pool *pool,
 		    const struct tinycv_pool_opts *opts)
 {
 	int err = tcvl_need(src, "src");
+	bool global;
 
 	if (!err)
 		err = tcvl_need(opts, "opts");
 	if (!err)
 		err = tcvl_check_opts(opts, opts->sz, sizeof(*opts));
-	bool global;
-
+	if (!err)
+		err = tcvl_check_flags("opts.flags", opts->flags, POOL_FLAGS);
 	if (err)
 		return err;
 
 	global = opts->flags & TINYCV_POOL_GLOBAL;
-	if (opts->flags & ~POOL_FLAGS)
-		return tcvl_fail(-EINVAL,
-				 "opts.flags is %u, which has no meaning",
-				 opts->flags);
 	if (global && has_windows(opts))
 		return tcvl_fail(-EINVAL,
 				 "a global pool takes no window options");

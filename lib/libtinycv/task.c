@@ -99,12 +99,12 @@ static int bind_image(struct binding *at, struct drm_tinycv_image *image,
 		      struct tcv_buffer *memory,
 		      const struct tinycv_image *from)
 {
+	u64 spare = from->reserved[0] | from->reserved[1] | from->reserved[2];
+	int err = tcvl_check_reserved(at->dst ? "dst" : "src", spare);
 	u32 planes;
-	int err;
 
-	if (from->reserved[0] | from->reserved[1] | from->reserved[2])
-		return tcvl_fail(-EINVAL, "%s.reserved has to be zero",
-				 at->dst ? "dst" : "src");
+	if (err)
+		return err;
 
 	tcvl_lay_out(image, from);
 	planes = tcv_planes(image);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <math.h>
+#include <tinycv.h>
 
 #include "value.h"
 

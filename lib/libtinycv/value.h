@@ -3,7 +3,7 @@
 #ifndef TCVL_VALUE_H
 #define TCVL_VALUE_H
 
-#include "message.h"
+#include "core.h"
 
 /* The bits of @number in a known @type. False if the type cannot hold it. */
 bool tcvl_element_bits(double number, u32 type, u32 *bits);

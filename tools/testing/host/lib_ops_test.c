@@ -272,6 +272,31 @@ static void refusals_name_the_field(void **state)
 	assert_int_equal(out[0], 0);
 }
 
+static void spare_bits_of_options_are_refused(void **state)
+{
+	TINYCV_OPTS(tinycv_open_opts, open, .flags = 8);
+	TINYCV_OPTS(tinycv_pool_opts, pool, .flags = 8);
+	TINYCV_OPTS(tinycv_letterbox_opts, box, .flags = 8);
+	TINYCV_OPTS(tinycv_border_opts, border, .reserved = 1);
+	const char *flags = "flags is 8", *reserved = "opts.reserved";
+	const struct tinycv_image any = {};
+	struct tinycv *opened;
+
+	assert_fails(tinycv_open(&opened, &open), -EINVAL, flags);
+	assert_fails(tinycv_pool(ctx, &any, &any, &pool), -EINVAL, flags);
+	assert_fails(tinycv_letterbox(ctx, &any, &any, &box, NULL), -EINVAL,
+		     flags);
+	assert_fails(tinycv_batch_submit(NULL, 8, NULL), -EINVAL, flags);
+
+	open.reserved = 1;
+	box.reserved = 1;
+	assert_fails(tinycv_open(&opened, &open), -EINVAL, reserved);
+	assert_fails(tinycv_border(ctx, &any, &any, &border), -EINVAL,
+		     reserved);
+	assert_fails(tinycv_letterbox(ctx, &any, &any, &box, NULL), -EINVAL,
+		     reserved);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -283,6 +308,7 @@ int main(void)
 		cmocka_unit_test(border_values_have_to_fit),
 		cmocka_unit_test(every_f16_is_rounded_once),
 		cmocka_unit_test(refusals_name_the_field),
+		cmocka_unit_test(spare_bits_of_options_are_refused),
 	};
 
 	return run_library_tests(tests);
