@@ -9,20 +9,28 @@
 #include <errno.h>
 #include <string.h>
 
-#define CLI_PRINTF(text, first) __attribute__((format(printf, text, first)))
+#include <tinycv.h>
+
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
 
 /* Negated, these are the exit statuses. */
 #define FAILED (-1)
 #define MISUSED (-2)
 
-CLI_PRINTF(1, 2) void failure_set(const char *format, ...);
+void failure_set(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void failure_prefix(const char *subject);
 const char *failure_message(void);
 
 #define fail(...) (failure_set(__VA_ARGS__), FAILED)
 #define misuse(...) (failure_set(__VA_ARGS__), MISUSED)
 #define fail_errno() fail("%s", strerror(errno))
+#define fail_library() fail("%s", tinycv_last_error())
+
+/* Turns the result of a library call into the command's kind. */
+static inline int library(int err)
+{
+	return err ? fail_library() : 0;
+}
 
 /* Passes @err on. If it is a failure, its message now starts with @subject. */
 static inline int about(const char *subject, int err)

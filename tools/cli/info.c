@@ -2,7 +2,8 @@
 /* tinycv info: one "name: value" to a line, for people and for scripts. */
 #include <inttypes.h>
 
-#include "job.h"
+#include "failure.h"
+#include "request.h"
 
 static const char *const op_names[] = {
 	[TINYCV_OP_RESIZE] = "resize", [TINYCV_OP_POOL] = "pool",

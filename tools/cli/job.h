@@ -51,14 +51,6 @@ struct operation {
 
 extern const struct operation operations[COMMAND_COUNT];
 
-#define fail_library() fail("%s", tinycv_last_error())
-
-/* Turns the result of a library call into the command's kind. */
-static inline int library(int err)
-{
-	return err ? fail_library() : 0;
-}
-
 /* The description, with no memory yet, of the raw frames that @options name. */
 struct tinycv_image raw_image(const struct value *options);
 
@@ -70,9 +62,5 @@ int job_create(struct job *job, struct tinycv *ctx,
 int job_run(struct job *job);
 void job_report(const struct job *job, const struct request *request);
 void job_destroy(struct job *job);
-
-/* The subcommands. */
-int show_info(struct tinycv *ctx);
-int process(struct tinycv *ctx, const struct request *request);
 
 #endif /* CLI_JOB_H */

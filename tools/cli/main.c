@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "job.h"
+#include "failure.h"
+#include "request.h"
 
 /*
  * Else a file or the node would take the number of a closed standard stream.

@@ -133,7 +133,10 @@ int parse_request(int count, char **words, struct request *request);
 /* What @option's argument looks like, or "". Lasts until the next call. */
 const char *option_form(const struct option_info *option);
 
+/* The three ways in which a request is served. */
 void print_help(enum command command);
+int show_info(struct tinycv *ctx);
+int process(struct tinycv *ctx, const struct request *request);
 
 int parse_text(const char *text, struct value *value);
 int parse_number(const char *text, struct value *value);

@@ -110,14 +110,9 @@ size_t shape_row_bytes(const struct shape *shape)
 	return shape->width * shape->channels * types[shape->type].size;
 }
 
-size_t shape_image_bytes(const struct shape *shape)
-{
-	return shape_row_bytes(shape) * shape->height;
-}
-
 size_t shape_bytes(const struct shape *shape)
 {
-	return shape_image_bytes(shape) * shape->batch;
+	return shape_row_bytes(shape) * shape->height * shape->batch;
 }
 
 int tensor_reserve(struct tensor *tensor, size_t bytes)

@@ -61,9 +61,8 @@ unsigned int shape_dims(const struct shape *shape, uint64_t dims[MAX_RANK]);
 
 int shape_check(const struct shape *shape, const struct tinycv_limits *limits);
 
-/* These three need a shape that has passed shape_check(). */
+/* These two need a shape that has passed shape_check(). */
 size_t shape_row_bytes(const struct shape *shape);
-size_t shape_image_bytes(const struct shape *shape);
 size_t shape_bytes(const struct shape *shape);
 
 /*

@@ -6,8 +6,7 @@
 
 #include "failure.h"
 #include "request.h"
-
-#define COLOUR_CHANNELS 3
+#include "tensor.h"
 
 /* Reads whole numbers, one more than @separators has characters. */
 static int scan(const char *text, const char *separators, uint32_t *numbers,
@@ -130,7 +129,7 @@ int parse_means(const char *text, struct value *value)
 
 	if (err)
 		return err;
-	if (numbers->count != 1 && numbers->count != COLOUR_CHANNELS)
+	if (numbers->count != 1 && numbers->count != RGB_CHANNELS)
 		return misuse("expected one number or three");
 	for (unsigned int i = 0; i < numbers->count; i++)
 		if (!isfinite(numbers->at[i]))
