@@ -190,8 +190,8 @@ static void crops_equal_single_letterboxes(void **state)
 	const struct tinycv_rect crops[CROPS] = { { 1, 3, 20, 7 },
 						  {},
 						  { 39, 0, 1, 40 } };
-	u16 got[CROPS + 1][3 * SIDE * SIDE] = {}, want[ARRAY_SIZE(got)]
-						      [ARRAY_SIZE(*got)] = {};
+	u16 got[CROPS + 1][3 * SIDE * SIDE] = {};
+	u16 want[CROPS + 1][3 * SIDE * SIDE] = {};
 	struct tinycv_placement placements[CROPS], placement;
 	struct tinycv_image dst = tensor_at(got, CROPS + 1);
 	struct tinycv_counters before = { .sz = sizeof(before) },

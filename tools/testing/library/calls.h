@@ -27,7 +27,6 @@ struct call {
 
 int call_sample(const struct call *call, const struct tcv_sample *sample);
 
-/* The value of an f16 that is not a NaN. */
 double f16_value(u16 bits);
 
 /* A packed image of one u8 channel. */
