@@ -14,18 +14,42 @@ enum {
 	ORIENT,
 	ROTL,
 	IN_PLACE,
-	BATCH
+	BATCH,
+	FROM_YUV,
+	FROM_PLAIN
 };
 
-/* A source of 8x6x3 u8, or NV12 for a letterbox. */
+static u32 kind_of(u32 base)
+{
+	switch (base) {
+	case IN_PLACE:
+		return BORDER;
+	case BATCH:
+		return ROTL;
+	case FROM_YUV:
+		return RESIZE;
+	case FROM_PLAIN:
+		return LETTERBOX;
+	default:
+		return base;
+	}
+}
+
+static void bind_packed(void)
+{
+	memset(sample.op.src.planes, 0, sizeof(sample.op.src.planes));
+	memset(sample.op.dst.planes, 0, sizeof(sample.op.dst.planes));
+	tcv_sample_pack(&sample);
+	tcv_sample_bind(&sample, NULL, NULL, &task);
+}
+
+/* A source of 8x6x3 u8, which is NV12 for LETTERBOX and FROM_YUV. */
 static void start_from(u32 base)
 {
 	struct drm_tinycv_op *op = &sample.op;
 
 	*op = (struct drm_tinycv_op){
-		.kind = base == IN_PLACE ? BORDER :
-			base == BATCH	 ? ROTL :
-					   base,
+		.kind = kind_of(base),
 		.src = { .width = 8,
 			 .height = 6,
 			 .channels = 3,
@@ -48,9 +72,13 @@ static void start_from(u32 base)
 		memset(&op->src, 0, sizeof(op->src));
 		op->border.flags = DRM_TINYCV_BORDER_IN_PLACE;
 		op->border.size = (struct drm_tinycv_edges){ 1, 1, 1, 1 };
+	} else if (base == FROM_YUV) {
+		op->src.format = DRM_TINYCV_FORMAT_NV12;
+	} else if (base == FROM_PLAIN) {
+		op->dst.format = DRM_TINYCV_FORMAT_RGB;
+		op->dst.channels = 0;
 	}
-	tcv_sample_pack(&sample);
-	tcv_sample_bind(&sample, NULL, NULL, &task);
+	bind_packed();
 }
 
 static int errno_for(u32 reason)
@@ -160,14 +188,20 @@ static const struct mistake mistakes[] = {
 	WRONG(ROTL, dst.format, DRM_TINYCV_FORMAT_UYVY, UNSUPPORTED, 0),
 
 	WRONG(RESIZE, resize.crop.x, 8, TOO_LARGE, 7),
+	WRONG(RESIZE, resize.crop.x, U32_MAX, TOO_LARGE, 7),
 	WRONG(RESIZE, resize.crop.y, U32_MAX, TOO_LARGE, 5),
 	WRONG(RESIZE, resize.crop.width, 0, TOO_SMALL, 1),
+	WRONG(RESIZE, resize.crop.width, 8, TOO_LARGE, 7),
+	WRONG(RESIZE, resize.crop.height, 0, TOO_SMALL, 1),
 	WRONG(RESIZE, resize.crop.height, 6, TOO_LARGE, 5),
 	WRONG(RESIZE, resize.filter, 4, UNKNOWN, 3),
 	WRONG(RESIZE, resize.coords, 3, UNKNOWN, 2),
 	WRONG(RESIZE, resize.coords, 1, UNSUPPORTED, 0),
+	WRONG(RESIZE, dst.type, DRM_TINYCV_TYPE_S8, MISMATCH, 0),
 	WRONG(LETTERBOX, letterbox.resize.filter, 4, UNKNOWN, 3),
 	WRONG(LETTERBOX, letterbox.content.width, 8, TOO_LARGE, 7),
+	WRONG(LETTERBOX, letterbox.content.width, 0, TOO_SMALL, 1),
+	WRONG(LETTERBOX, letterbox.content.height, 6, TOO_LARGE, 5),
 	BLAMES(LETTERBOX, letterbox.pad[4], 1, NOT_ZERO, 0, "letterbox.pad"),
 	BLAMES(LETTERBOX, dst.type, DRM_TINYCV_TYPE_S8, TOO_SMALL, 1,
 	       "letterbox.table"),
@@ -224,10 +258,34 @@ static void each_mistake_is_named(void **state)
 	}
 }
 
-static void bind_packed(void)
+/* These change the size of a pixel, so the images are laid out afterwards. */
+static const struct mistake wrong_pixels[] = {
+	WRONG(RESIZE, dst.channels, 4, MISMATCH, 3),
+	WRONG(RESIZE, dst.format, DRM_TINYCV_FORMAT_NV12, UNSUPPORTED, 0),
+	WRONG(FROM_YUV, dst.channels, 1, MISMATCH, 3),
+	WRONG(FROM_YUV, dst.type, DRM_TINYCV_TYPE_F32, UNSUPPORTED, 0),
+	WRONG(FROM_YUV, dst.format, DRM_TINYCV_FORMAT_RGB_PLANAR, UNSUPPORTED,
+	      0),
+	WRONG(FROM_PLAIN, src.channels, 2, UNSUPPORTED, 0),
+	WRONG(FROM_PLAIN, src.channels, 5, UNSUPPORTED, 0),
+	WRONG(FROM_PLAIN, src.type, DRM_TINYCV_TYPE_U16, UNSUPPORTED, 0),
+	WRONG(FROM_PLAIN, src.format, DRM_TINYCV_FORMAT_RGB_PLANAR, UNSUPPORTED,
+	      0),
+	WRONG(FROM_PLAIN, dst.type, DRM_TINYCV_TYPE_U16, UNSUPPORTED, 0),
+	WRONG(FROM_PLAIN, dst.format, DRM_TINYCV_FORMAT_RGBA, UNSUPPORTED, 0),
+};
+
+static void pixels_that_cannot_be_converted_are_named(void **state)
 {
-	tcv_sample_pack(&sample);
-	tcv_sample_bind(&sample, NULL, NULL, &task);
+	for (size_t i = 0; i < ARRAY_SIZE(wrong_pixels); i++) {
+		const struct mistake *m = &wrong_pixels[i];
+
+		start_from(m->base);
+		accepted();
+		memcpy((u8 *)&sample.op + m->offset, &m->value, m->size);
+		bind_packed();
+		refused(m->reason, m->field, m->limit);
+	}
 }
 
 static void set_type(u32 type)
@@ -247,6 +305,9 @@ static void types_that_an_operation_lacks_are_refused(void **state)
 
 	start_from(RESIZE);
 	set_type(DRM_TINYCV_TYPE_F16);
+	refused(DRM_TINYCV_REASON_UNSUPPORTED, "src.type", 0);
+	sample.op.resize.filter = DRM_TINYCV_FILTER_LINEAR;
+	set_type(DRM_TINYCV_TYPE_F32);
 	refused(DRM_TINYCV_REASON_UNSUPPORTED, "src.type", 0);
 }
 
@@ -314,6 +375,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(each_mistake_is_named),
+		cmocka_unit_test(pixels_that_cannot_be_converted_are_named),
 		cmocka_unit_test(types_that_an_operation_lacks_are_refused),
 		cmocka_unit_test(only_a_constant_border_takes_a_value),
 		cmocka_unit_test(a_plane_one_byte_short_is_named),

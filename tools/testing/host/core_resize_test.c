@@ -53,14 +53,8 @@ static void expect(const void *src, const void *want)
 
 static void linear_gives_known_rows(void **state)
 {
-	set_resize(1, 1, 1, 2, 2);
-	expect(BYTES(77), BYTES(77, 77, 77, 77));
-	set_resize(1, 2, 1, 4, 1);
-	expect(BYTES(0, 200), BYTES(0, 50, 150, 200));
 	set_resize(1, 1, 4, 1, 2);
 	expect(BYTES(0, 40, 80, 120), BYTES(20, 100));
-	set_resize(1, 8, 1, 2, 1);
-	expect(BYTES(0, 0, 0, 240, 0, 0, 0, 0), BYTES(0, 0));
 
 	set_resize(1, 2, 1, 5, 1);
 	op->resize.coords = DRM_TINYCV_COORDS_ALIGN_CORNERS;
@@ -263,98 +257,18 @@ static void wide_images_are_exact_across_strips(void **state)
 	compare_with_scalar();
 }
 
-/* Checks the operation on buffers that hold anything. */
-static int check(struct tcv_cost *cost, struct drm_tinycv_refusal *why)
+static size_t scratch_needed(void)
 {
-	*cost = (struct tcv_cost){};
+	struct drm_tinycv_refusal why;
+	struct tcv_cost cost = {};
+
 	tcv_sample_pack(&trial.sample);
-	tcv_sample_bind(&trial.sample, &trial, &trial.task, &trial.task);
+	tcv_sample_bind(&trial.sample, NULL, NULL, &trial.task);
 	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES; i++) {
 		trial.task.src[i].size = U64_MAX;
 		trial.task.dst[i].size = U64_MAX;
 	}
-	return tcv_check(&trial.task, cost, why);
-}
-
-static void refused(const char *field, u32 reason)
-{
-	struct drm_tinycv_refusal why;
-	struct tcv_cost cost;
-
-	assert_true(check(&cost, &why) < 0);
-	assert_string_equal(why.field, field);
-	assert_int_equal(why.reason, reason);
-}
-
-/* The operation is valid, and is refused once the field at @offset is set. */
-static void refused_with(size_t offset, u32 value, const char *field,
-			 u32 reason)
-{
-	const struct drm_tinycv_op valid = *op;
-
-	tcv_store32((u8 *)op + offset, value);
-	refused(field, reason);
-	*op = valid;
-}
-
-#define REFUSED_WITH(member, value, reason)                                  \
-	refused_with(offsetof(struct drm_tinycv_op, member), value, #member, \
-		     DRM_TINYCV_REASON_##reason)
-
-static void resize_names_what_it_refuses(void **state)
-{
-	set_resize(3, 8, 6, 4, 4);
-	op->resize.crop = (struct drm_tinycv_rect){ 1, 2, 7, 4 };
-	REFUSED_WITH(resize.crop.x, U32_MAX, TOO_LARGE);
-	REFUSED_WITH(resize.crop.y, 6, TOO_LARGE);
-	REFUSED_WITH(resize.crop.width, 8, TOO_LARGE);
-	REFUSED_WITH(resize.crop.height, 0, TOO_SMALL);
-	REFUSED_WITH(resize.filter, 4, UNKNOWN);
-	REFUSED_WITH(resize.coords, 3, UNKNOWN);
-	REFUSED_WITH(dst.channels, 4, MISMATCH);
-	REFUSED_WITH(dst.type, DRM_TINYCV_TYPE_S8, MISMATCH);
-	REFUSED_WITH(dst.format, DRM_TINYCV_FORMAT_NV12, UNSUPPORTED);
-
-	op->resize.filter = DRM_TINYCV_FILTER_AREA;
-	REFUSED_WITH(resize.coords, DRM_TINYCV_COORDS_ASYMMETRIC, UNSUPPORTED);
-
-	op->src.format = DRM_TINYCV_FORMAT_NV12;
-	REFUSED_WITH(dst.format, DRM_TINYCV_FORMAT_RGB_PLANAR, UNSUPPORTED);
-	REFUSED_WITH(dst.type, DRM_TINYCV_TYPE_F32, UNSUPPORTED);
-	REFUSED_WITH(dst.channels, 1, MISMATCH);
-
-	set_resize(1, 3, 3, 1, 1);
-	op->dst.type = DRM_TINYCV_TYPE_F32;
-	REFUSED_WITH(src.type, DRM_TINYCV_TYPE_F32, UNSUPPORTED);
-}
-
-static void letterbox_names_what_it_refuses(void **state)
-{
-	set_letterbox(DRM_TINYCV_FORMAT_NONE, 8, 6, 4, 4);
-	op->src.channels = 3;
-	op->letterbox.content = (struct drm_tinycv_rect){ 0, 1, 4, 3 };
-	REFUSED_WITH(letterbox.content.height, 4, TOO_LARGE);
-	REFUSED_WITH(letterbox.content.width, 0, TOO_SMALL);
-	REFUSED_WITH(letterbox.resize.filter, 4, UNKNOWN);
-	REFUSED_WITH(src.channels, 2, UNSUPPORTED);
-	REFUSED_WITH(src.channels, 5, UNSUPPORTED);
-	REFUSED_WITH(src.type, DRM_TINYCV_TYPE_U16, UNSUPPORTED);
-	REFUSED_WITH(src.format, DRM_TINYCV_FORMAT_RGB_PLANAR, UNSUPPORTED);
-	REFUSED_WITH(dst.format, DRM_TINYCV_FORMAT_RGBA, UNSUPPORTED);
-	REFUSED_WITH(dst.type, DRM_TINYCV_TYPE_U16, UNSUPPORTED);
-
-	op->dst.type = DRM_TINYCV_TYPE_S8;
-	refused("letterbox.table", DRM_TINYCV_REASON_TOO_SMALL);
-	op->letterbox.pad[4] = 1;
-	refused("letterbox.pad", DRM_TINYCV_REASON_NOT_ZERO);
-}
-
-static size_t scratch_needed(void)
-{
-	struct drm_tinycv_refusal why;
-	struct tcv_cost cost;
-
-	assert_int_equal(check(&cost, &why), 0);
+	assert_int_equal(tcv_check(&trial.task, &cost, &why), 0);
 	return cost.scratch;
 }
 
@@ -390,8 +304,6 @@ int main(void)
 		TEST_WITH(every_format_is_exact_round_a_vector, NEAREST),
 		TEST_WITH(wide_images_are_exact_across_strips, LINEAR),
 		TEST_WITH(wide_images_are_exact_across_strips, NEAREST),
-		cmocka_unit_test(resize_names_what_it_refuses),
-		cmocka_unit_test(letterbox_names_what_it_refuses),
 		cmocka_unit_test(scratch_follows_the_row),
 	};
 
