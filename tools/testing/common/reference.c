@@ -4,31 +4,25 @@
 
 #include "reference.h"
 
-void reference_run_task(const struct tcv_task *task)
+void reference_run(const struct tcv_sample *sample, const void *src, void *dst)
 {
 	struct drm_tinycv_refusal why;
 	struct tcv_cost cost = {};
 	struct tcv_plan *plan;
+	struct tcv_task task;
 	void *scratch;
 
-	if (tcv_check(task, &cost, &why))
+	tcv_sample_bind(sample, src, dst, &task);
+	if (tcv_check(&task, &cost, &why))
 		errx(EXIT_FAILURE, "%s refused for reason %u: " TCV_OP_FORMAT,
-		     why.field, why.reason, TCV_OP_ARGS(&task->op));
+		     why.field, why.reason, TCV_OP_ARGS(&task.op));
 
 	scratch = malloc(cost.scratch);
 	if (!scratch)
 		err(EXIT_FAILURE, "no scratch memory");
 
-	plan = tcv_plan(task, &tcv_scalar_kernels, scratch);
+	plan = tcv_plan(&task, &tcv_scalar_kernels, scratch);
 	while (!tcv_run(plan, TCV_PIECE))
 		;
 	free(scratch);
-}
-
-void reference_run(const struct tcv_sample *sample, const void *src, void *dst)
-{
-	struct tcv_task task;
-
-	tcv_sample_bind(sample, src, dst, &task);
-	reference_run_task(&task);
 }

@@ -12,7 +12,4 @@
  */
 void reference_run(const struct tcv_sample *sample, const void *src, void *dst);
 
-/* The same for a task that is bound already. */
-void reference_run_task(const struct tcv_task *task);
-
 #endif /* REFERENCE_H */

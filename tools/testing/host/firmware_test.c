@@ -35,7 +35,6 @@ static void start_with_a_resize(u32 ops, u32 dma_bits)
 
 static int set_up(void **state)
 {
-	(void)state;
 	start_with_a_resize(U32_MAX, 64);
 	return 0;
 }
@@ -52,7 +51,6 @@ static void scattered_buffers_give_the_reference_bytes(void **state)
 {
 	struct tcv_random random = { .seed = 1 };
 
-	(void)state;
 	board_start(&board, U32_MAX, 64);
 	for (u32 i = 1; i <= ROUNDS; i++) {
 		queue_sample(&random, i % TCV_SAMPLE_KINDS);
@@ -65,7 +63,6 @@ static void scattered_buffers_give_the_reference_bytes(void **state)
 
 static void a_source_outside_memory_is_a_fault(void **state)
 {
-	(void)state;
 	for (u32 i = 0; i < TINYCV_HW_BLOCK_SEGMENTS; i++)
 		board.ram.src.blocks[0].segments[i].address = U64_MAX - 1;
 	expect(TINYCV_HW_BAD_ADDRESS);
@@ -74,56 +71,48 @@ static void a_source_outside_memory_is_a_fault(void **state)
 
 static void a_list_outside_memory_is_a_fault(void **state)
 {
-	(void)state;
 	board.ram.command.dst[0].first_block = 0;
 	expect(TINYCV_HW_BAD_ADDRESS);
 }
 
 static void a_buffer_one_segment_short_is_refused(void **state)
 {
-	(void)state;
 	board.ram.command.dst[0].segments--;
 	expect(TINYCV_HW_BAD_COMMAND);
 }
 
 static void an_unknown_parameter_is_refused(void **state)
 {
-	(void)state;
 	board.ram.command.op_space[sizeof(sample.op)] = 1;
 	expect(TINYCV_HW_BAD_COMMAND);
 }
 
 static void an_operation_not_offered_is_refused(void **state)
 {
-	(void)state;
 	start_with_a_resize(BIT(DRM_TINYCV_OP_POOL), 64);
 	expect(TINYCV_HW_BAD_COMMAND);
 }
 
 static void addresses_past_its_width_are_not_used(void **state)
 {
-	(void)state;
 	start_with_a_resize(U32_MAX, 32);
 	expect(TINYCV_HW_BAD_RING);
 }
 
 static void a_tail_past_the_ring_is_a_fault(void **state)
 {
-	(void)state;
 	firmware_write(&board.fw, TINYCV_REG_TAIL, 2);
 	expect(TINYCV_HW_BAD_RING);
 }
 
 static void nothing_runs_until_it_is_enabled(void **state)
 {
-	(void)state;
 	firmware_write(&board.fw, TINYCV_REG_ENABLE, 0);
 	expect(TINYCV_HW_OK);
 }
 
 static void a_reset_ends_a_command_and_clears_the_fault(void **state)
 {
-	(void)state;
 	board.pieces = 0;
 	expect(TINYCV_HW_INTERNAL);
 
