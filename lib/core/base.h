@@ -86,6 +86,17 @@ static inline u64 div64_u64_rem(u64 dividend, u64 divisor, u64 *remainder)
 
 #include <drm/tinycv_accel.h>
 
+static inline u32 tcv_gcd(u32 a, u32 b)
+{
+	while (b) {
+		u32 rest = a % b;
+
+		a = b;
+		b = rest;
+	}
+	return a;
+}
+
 /* Images have no alignment, so wider elements go through these. */
 
 static inline u16 tcv_load16(const void *from)
@@ -112,6 +123,30 @@ static inline void tcv_store16(void *to, u16 value)
 static inline void tcv_store32(void *to, u32 value)
 {
 	__builtin_memcpy(to, &value, sizeof(value));
+}
+
+static __always_inline u64 tcv_load_sized(const u8 *from, u32 size)
+{
+	u64 value;
+
+	if (size < 4)
+		return size == 1 ? *from : tcv_load16(from);
+	if (size == 4)
+		return tcv_load32(from);
+	__builtin_memcpy(&value, from, sizeof(value));
+	return value;
+}
+
+static __always_inline void tcv_store_sized(u8 *to, u64 value, u32 size)
+{
+	if (size == 1)
+		*to = value;
+	else if (size == 2)
+		tcv_store16(to, value);
+	else if (size == 4)
+		tcv_store32(to, value);
+	else
+		__builtin_memcpy(to, &value, sizeof(value));
 }
 
 #endif /* TCV_BASE_H */

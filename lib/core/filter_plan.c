@@ -24,7 +24,7 @@ struct layout {
 	u64 size;
 };
 
-static bool is_whole(const struct tcv_axis *axis)
+static bool is_whole(const struct tcv_filter_axis *axis)
 {
 	return !axis->triangle &&
 	       (axis->src % axis->dst == 0 || axis->dst % axis->src == 0);
@@ -35,7 +35,7 @@ static bool is_wide(const struct tcv_filter_plan *plan)
 	return plan->term_size == sizeof(u32);
 }
 
-static u32 unit_bits(const struct tcv_axis *axis, bool wide)
+static u32 unit_bits(const struct tcv_filter_axis *axis, bool wide)
 {
 	if (wide)
 		return WIDE_UNIT_BITS;
@@ -45,12 +45,13 @@ static u32 unit_bits(const struct tcv_axis *axis, bool wide)
 static void choose_arithmetic(struct tcv_filter_plan *plan,
 			      const struct tcv_shape *shape, bool triangle)
 {
-	struct tcv_axis *x = &plan->x, *y = &plan->y;
+	struct tcv_filter_axis *x = &plan->x, *y = &plan->y;
 	bool wide;
 
 	*plan = (struct tcv_filter_plan){
-		.x = tcv_axis(shape->src_width, shape->width, triangle),
-		.y = tcv_axis(shape->src_height, shape->height, triangle),
+		.x = tcv_filter_axis(shape->src_width, shape->width, triangle),
+		.y = tcv_filter_axis(shape->src_height, shape->height,
+				     triangle),
 		.across_first = shape->height > shape->src_height,
 	};
 	wide = tcv_filter_is_16bit(shape->type) ||

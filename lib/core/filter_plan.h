@@ -11,8 +11,8 @@
  *   any other                          2^31                     14   0.5
  *
  * A ratio is whole if S divides D or D divides S, and "taps" is the bound in
- * &struct tcv_axis. The error is that before the last rounding: n weights move
- * a sum by no more than (n - 1) / 2 / unit of the type's range.
+ * &struct tcv_filter_axis. The error is that before the last rounding: n
+ * weights move a sum by no more than (n - 1) / 2 / unit of the type's range.
  */
 #ifndef TCV_FILTER_PLAN_H
 #define TCV_FILTER_PLAN_H
@@ -48,8 +48,8 @@
 struct tcv_filter_plan {
 	const struct tcv_scale *scale;
 	const struct tcv_filter_passes *passes;
-	struct tcv_axis x;
-	struct tcv_axis y;
+	struct tcv_filter_axis x;
+	struct tcv_filter_axis y;
 	bool across_first;
 	u32 drop;
 	u32 term_size;

@@ -167,28 +167,4 @@ void tcv_float_finish(const struct tcv_reduction *r, u8 *dst,
 /* The square root, rounded down, of a value below 2^62. */
 u32 tcv_sqrt(u64 value);
 
-static __always_inline u64 tcv_load_sized(const u8 *from, u32 size)
-{
-	u64 value;
-
-	if (size < 4)
-		return size == 1 ? *from : tcv_load16(from);
-	if (size == 4)
-		return tcv_load32(from);
-	__builtin_memcpy(&value, from, sizeof(value));
-	return value;
-}
-
-static __always_inline void tcv_store_sized(u8 *to, u64 value, u32 size)
-{
-	if (size == 1)
-		*to = value;
-	else if (size == 2)
-		tcv_store16(to, value);
-	else if (size == 4)
-		tcv_store32(to, value);
-	else
-		__builtin_memcpy(to, &value, sizeof(value));
-}
-
 #endif /* TCV_POOL_KERNELS_H */

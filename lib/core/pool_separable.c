@@ -79,20 +79,9 @@ struct separable {
 	u8 lines[] __aligned(TCV_ALIGN);
 };
 
-static u32 common_factor(u32 a, u32 b)
-{
-	while (b > 1) {
-		u32 rest = a % b;
-
-		a = b;
-		b = rest;
-	}
-	return b ?: a;
-}
-
 static void lay_out_rows(struct layout *l, const struct tcv_windows *rows)
 {
-	u32 factor = common_factor(rows->stride, rows->dilation);
+	u32 factor = tcv_gcd(rows->stride, rows->dilation);
 	u32 taps = tcv_most_taps(rows);
 
 	l->period = rows->dilation / factor;

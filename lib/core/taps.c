@@ -3,24 +3,13 @@
 
 #define SCALE_BITS 32
 
-static u32 common_divisor(u32 a, u32 b)
-{
-	while (b) {
-		u32 rest = a % b;
-
-		a = b;
-		b = rest;
-	}
-	return a;
-}
-
-struct tcv_axis tcv_axis(u32 src, u32 dst, bool triangle)
+struct tcv_filter_axis tcv_filter_axis(u32 src, u32 dst, bool triangle)
 {
 	u32 reach = triangle ? 2 * max(src, dst) :
-			       src + dst - common_divisor(src, dst);
+			       src + dst - tcv_gcd(src, dst);
 	u32 taps = DIV_ROUND_UP(reach, dst);
 
-	return (struct tcv_axis){
+	return (struct tcv_filter_axis){
 		.src = src,
 		.dst = dst,
 		.taps = min(taps, src),
@@ -28,7 +17,8 @@ struct tcv_axis tcv_axis(u32 src, u32 dst, bool triangle)
 	};
 }
 
-static void start_box(struct tcv_taps *taps, const struct tcv_axis *axis, u32 x)
+static void start_box(struct tcv_taps *taps, const struct tcv_filter_axis *axis,
+		      u32 x)
 {
 	taps->origin = x * axis->src;
 	taps->next = taps->origin / axis->dst;
@@ -42,8 +32,8 @@ static u32 sum_offsets(u32 first, u32 end, u32 dst, u32 origin)
 	return (end - first) * ((end + first) * dst - origin);
 }
 
-static void start_triangle(struct tcv_taps *taps, const struct tcv_axis *axis,
-			   u32 x)
+static void start_triangle(struct tcv_taps *taps,
+			   const struct tcv_filter_axis *axis, u32 x)
 {
 	u32 dst = axis->dst;
 	u32 radius = 2 * max(axis->src, dst);
@@ -61,7 +51,8 @@ static void start_triangle(struct tcv_taps *taps, const struct tcv_axis *axis,
 		      sum_offsets(peak, end, dst, origin);
 }
 
-void tcv_taps_start(struct tcv_taps *taps, const struct tcv_axis *axis, u32 x)
+void tcv_taps_start(struct tcv_taps *taps, const struct tcv_filter_axis *axis,
+		    u32 x)
 {
 	if (axis->triangle)
 		start_triangle(taps, axis, x);
@@ -72,7 +63,8 @@ void tcv_taps_start(struct tcv_taps *taps, const struct tcv_axis *axis, u32 x)
 	taps->scale = div_u64((u64)axis->unit << SCALE_BITS, taps->total);
 }
 
-static u32 raw_weight(const struct tcv_taps *taps, const struct tcv_axis *axis)
+static u32 raw_weight(const struct tcv_taps *taps,
+		      const struct tcv_filter_axis *axis)
 {
 	u32 left = taps->next * axis->dst;
 	u32 centre = 2 * left + axis->dst;
@@ -95,11 +87,11 @@ static u32 next_edge(const struct tcv_taps *taps, u32 unit)
 	return edge + (dividend - (u64)edge * taps->total >= taps->total);
 }
 
-u32 tcv_taps_take(struct tcv_taps *taps, const struct tcv_axis *axis,
+u32 tcv_taps_take(struct tcv_taps *taps, const struct tcv_filter_axis *axis,
 		  u32 *weights, u32 room)
 {
 	/* Copies, which the compiler knows that the stores leave alone. */
-	const struct tcv_axis line = *axis;
+	const struct tcv_filter_axis line = *axis;
 	struct tcv_taps walk = *taps;
 	u32 count = min(room, walk.end - walk.next);
 

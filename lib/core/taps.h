@@ -17,14 +17,14 @@
 #include "base.h"
 
 /**
- * struct tcv_axis - One direction of a filter
+ * struct tcv_filter_axis - One direction of a filter
  * @src: S.
  * @dst: D.
  * @taps: No output has more source pixels than this.
  * @unit: What the weights of an output add up to, at most 2^31.
  * @triangle: Antialias, not area.
  */
-struct tcv_axis {
+struct tcv_filter_axis {
 	u32 src;
 	u32 dst;
 	u32 taps;
@@ -53,12 +53,13 @@ struct tcv_taps {
 };
 
 /* Leaves the unit for the caller to choose. */
-struct tcv_axis tcv_axis(u32 src, u32 dst, bool triangle);
+struct tcv_filter_axis tcv_filter_axis(u32 src, u32 dst, bool triangle);
 
-void tcv_taps_start(struct tcv_taps *taps, const struct tcv_axis *axis, u32 x);
+void tcv_taps_start(struct tcv_taps *taps, const struct tcv_filter_axis *axis,
+		    u32 x);
 
 /* Gives the next weights, at most @room of them, and returns their number. */
-u32 tcv_taps_take(struct tcv_taps *taps, const struct tcv_axis *axis,
+u32 tcv_taps_take(struct tcv_taps *taps, const struct tcv_filter_axis *axis,
 		  u32 *weights, u32 room);
 
 #endif /* TCV_TAPS_H */

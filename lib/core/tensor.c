@@ -158,21 +158,6 @@ bool tcv_tensor_bars(struct tcv_tensor *tensor, s32 *budget)
 	return tensor->bar_y == tensor->bar_end;
 }
 
-static __always_inline u32 load_entry(const u8 *table, size_t index,
-				      size_t size)
-{
-	return size == sizeof(u16) ? tcv_load16(table + index * size) :
-				     tcv_load32(table + index * size);
-}
-
-static __always_inline void store_entry(u8 *out, u32 value, size_t size)
-{
-	if (size == sizeof(u16))
-		tcv_store16(out, value);
-	else
-		tcv_store32(out, value);
-}
-
 static __always_inline void look_up(const u8 *table, const u8 *in, u8 *out,
 				    size_t count, size_t size, size_t pitch)
 {
@@ -184,14 +169,16 @@ static __always_inline void look_up(const u8 *table, const u8 *in, u8 *out,
 
 #pragma GCC unroll 8
 		for (size_t k = 0; k < LOOK_UPS; k++)
-			values[k] = load_entry(table, in[i + k], size);
+			values[k] =
+				tcv_load_sized(table + in[i + k] * size, size);
 #pragma GCC unroll 8
 		for (size_t k = 0; k < LOOK_UPS; k++)
-			store_entry(out + (i + k) * pitch, values[k], size);
+			tcv_store_sized(out + (i + k) * pitch, values[k], size);
 	}
 	for (; i < count; i++)
-		store_entry(out + i * pitch, load_entry(table, in[i], size),
-			    size);
+		tcv_store_sized(out + i * pitch,
+				tcv_load_sized(table + in[i] * size, size),
+				size);
 }
 
 /* Vector gathers are no faster than this, and slower on many CPUs. */

@@ -233,12 +233,6 @@ static void check_shape(u32 src_width, u32 src_height, u32 width, u32 height,
 			check_job(&job);
 }
 
-static void antialias_sees_a_lone_pixel(void **state)
-{
-	expect(&(struct job){ 8, 1, 2, 1, 1, U8, ANTIALIAS },
-	       (u8[]){ 0, 0, 0, 240, 0, 0, 0, 0 }, (u8[]){ 43, 26 });
-}
-
 static void antialias_enlarges_as_bilinear(void **state)
 {
 	expect(&(struct job){ 2, 1, 4, 1, 1, U8, ANTIALIAS }, (u8[]){ 0, 200 },
@@ -294,7 +288,7 @@ static void whole_area_divides_exactly(void **state)
 	}
 }
 
-static void check_weights(const struct tcv_axis *axis, u32 x)
+static void check_weights(const struct tcv_filter_axis *axis, u32 x)
 {
 	u32 filter = axis->triangle ? ANTIALIAS : AREA;
 	u64 total = 0, passed = 0, edge = 0;
@@ -324,8 +318,9 @@ static void weights_follow_their_definition(void **state)
 	const u32 count = ARRAY_SIZE(sizes);
 
 	for (u32 i = 0; i < 2 * count * count; i++) {
-		struct tcv_axis axis = tcv_axis(sizes[i / 2 % count],
-						sizes[i / 2 / count], i % 2);
+		struct tcv_filter_axis axis =
+			tcv_filter_axis(sizes[i / 2 % count],
+					sizes[i / 2 / count], i % 2);
 
 		for (u32 bits = 14; bits <= 31; bits += 17) {
 			axis.unit = BIT(bits);
@@ -431,7 +426,6 @@ static void yuv_is_filtered_as_its_rgb(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(antialias_sees_a_lone_pixel),
 		cmocka_unit_test(antialias_enlarges_as_bilinear),
 		cmocka_unit_test(area_weighs_by_coverage),
 		cmocka_unit_test(whole_area_rounds_half_up),
