@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "blocks.h"
-#include "scale.h"
+#include "op.h"
 
 void tcv_blocks_carve(struct tcv_block_row *row, u32 count, uintptr_t *arena)
 {

@@ -14,7 +14,7 @@
 #ifndef TCV_FILTER_H
 #define TCV_FILTER_H
 
-#include "base.h"
+#include "image.h"
 
 /* Source rows that are summed in one sweep. */
 #define TCV_FILTER_ROWS 16U
@@ -205,14 +205,6 @@ tcv_filter_each_pixel(const struct tcv_filter_columns *columns,
 static inline bool tcv_filter_is_16bit(u32 type)
 {
 	return type == DRM_TINYCV_TYPE_U16 || type == DRM_TINYCV_TYPE_S16;
-}
-
-/* The bit to flip in an element. */
-static inline u32 tcv_filter_sign(u32 type)
-{
-	if (type == DRM_TINYCV_TYPE_S8)
-		return BIT(7);
-	return type == DRM_TINYCV_TYPE_S16 ? BIT(15) : 0;
 }
 
 /* What to add so that a shift by @bits rounds half up. */

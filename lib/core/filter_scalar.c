@@ -41,7 +41,7 @@ static __always_inline void down(const struct tcv_filter_rows *rows,
 				 void *carry, void *line, u32 count, bool wide)
 {
 	bool pairs = wide && tcv_filter_is_16bit(rows->type);
-	u32 sign = tcv_filter_sign(rows->type);
+	u32 sign = tcv_small_int_sign(rows->type);
 
 	for (size_t i = 0; i < count; i++) {
 		u64 sum = rows->resume ? get_sum(carry, i, wide) : 0;
@@ -117,7 +117,7 @@ static __always_inline void store(const struct tcv_filter_output *output,
 {
 	const struct tcv_filter_output how = *output;
 	bool pairs = wide && tcv_filter_is_16bit(how.type);
-	u32 sign = tcv_filter_sign(how.type);
+	u32 sign = tcv_small_int_sign(how.type);
 
 	for (size_t i = 0; i < count; i++) {
 		u64 sum = get_sum(sums, i, wide) + how.divisor / 2;

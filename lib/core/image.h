@@ -39,7 +39,7 @@ struct tcv_region {
 /* Returns 0 to go on; anything else ends the walk and is its result. */
 typedef int (*tcv_span_fn)(void *context, u64 offset, u64 bytes);
 
-/* Safe on unchecked input, as are the next three. 0 for an unknown value. */
+/* Safe on unchecked input, as are the next four. 0 for an unknown value. */
 u32 tcv_type_size(u32 type);
 u32 tcv_planes(const struct drm_tinycv_image *image);
 
@@ -52,6 +52,14 @@ static inline bool tcv_in_place(const struct drm_tinycv_op *op)
 static inline u32 tcv_src_planes(const struct drm_tinycv_op *op)
 {
 	return tcv_in_place(op) ? 0 : tcv_planes(&op->src);
+}
+
+/* The bit whose flip makes an element unsigned: that of s8 or s16, else 0. */
+static inline u32 tcv_small_int_sign(u32 type)
+{
+	if (type == DRM_TINYCV_TYPE_S8)
+		return BIT(7);
+	return type == DRM_TINYCV_TYPE_S16 ? BIT(15) : 0;
 }
 
 /* The rest take an image whose type, format and sizes are in range. */

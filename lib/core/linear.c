@@ -151,15 +151,13 @@ static void linear_plan(void *state, const struct tcv_scale *scale)
 	const struct tcv_resize_kernels *kernels = scale->kernels->resize;
 	const struct tcv_shape *shape = &scale->shape;
 	u32 size = tcv_type_size(shape->type), most = strip_width(shape);
-	bool is_signed = shape->type == DRM_TINYCV_TYPE_S8 ||
-			 shape->type == DRM_TINYCV_TYPE_S16;
 	struct linear *linear = state;
 
 	lay_out(linear, shape, most, (uintptr_t)state);
 	linear->scale = scale;
 	linear->bits = size * TCV_WEIGHT_BITS;
 	linear->columns.size = size;
-	linear->columns.sign = is_signed ? BIT(linear->bits - 1) : 0;
+	linear->columns.sign = tcv_small_int_sign(shape->type);
 	linear->shuffle = suits_blocks(shape) ? kernels->shuffle : NULL;
 	linear->method = linear->shuffle ? choose_method(shape, most) :
 					   BY_PIXEL;

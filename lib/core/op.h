@@ -61,6 +61,18 @@ extern const struct tcv_op tcv_letterbox_op;
 extern const struct tcv_op tcv_orient_op;
 extern const struct tcv_op tcv_rotl_op;
 
+/*
+ * Cuts @bytes off the memory at @arena, and keeps that aligned. A layout that
+ * starts from 0 measures itself.
+ */
+static inline void *tcv_carve(uintptr_t *arena, size_t bytes)
+{
+	uintptr_t start = *arena;
+
+	*arena += ALIGN(bytes, TCV_ALIGN);
+	return (void *)start;
+}
+
 /* NULL if there is no such operation. */
 const struct tcv_op *tcv_find_op(u32 kind);
 

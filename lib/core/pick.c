@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "op.h"
 #include "pick.h"
-#include "scale.h"
 
 /* Pixels up to this size are copied without a call. */
 #define SHORT_PIXEL 64

@@ -4,7 +4,6 @@
 #define TCV_RESIZE_KERNELS_H
 
 #include "base.h"
-#include "kernels.h"
 
 #define TCV_COLOURS 3
 
@@ -119,7 +118,7 @@ struct tcv_columns {
  * @taps: For each output, where the bytes of its two sources are in the window.
  * @weights: Their weights, each as wide as an element.
  *
- * That is the layout before &tcv_resize_kernels.arrange.
+ * That is the layout before &tcv_shuffle_kernels.arrange.
  */
 struct tcv_block {
 	u8 taps[TCV_BLOCK_GROUPS][TCV_GROUP_BYTES];

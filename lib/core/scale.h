@@ -104,18 +104,7 @@ extern const struct tcv_sampler tcv_antialias_sampler;
 
 #define TCV_COORDS_ALL (BIT(DRM_TINYCV_COORDS_ASYMMETRIC + 1) - 1)
 
-/*
- * Cuts @bytes off the memory at @arena, and keeps that aligned. A layout that
- * starts from 0 measures itself.
- */
-static inline void *tcv_carve(uintptr_t *arena, size_t bytes)
-{
-	uintptr_t start = *arena;
-
-	*arena += ALIGN(bytes, TCV_ALIGN);
-	return (void *)start;
-}
-
+/* Samplers reach these through tcv_source_read() and tcv_sink_write(). */
 void tcv_yuv_read(struct tcv_yuv *yuv, u32 y, u32 x, u32 count, u8 *rgb);
 s32 tcv_tensor_write(struct tcv_tensor *tensor, u32 y, u32 x, u32 count);
 

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Colour conversion and tensor output for NEON. */
 #include "../resize_kernels.h"
-#include "shuffle.h"
-
-#define VECTOR 16U
-#define HALF 8U
+#include "neon.h"
 
 /* The fractional bits that are left in the top half of a sum. */
 #define TOP_BITS (TCV_MATRIX_BITS - 16)

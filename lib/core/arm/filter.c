@@ -257,7 +257,7 @@ static __always_inline void store_pixels(const struct tcv_filter_output *output,
 					 bool multiply)
 {
 	const struct tcv_filter_output how = *output;
-	const uint8x16_t sign = vdupq_n_u8(tcv_filter_sign(how.type));
+	const uint8x16_t sign = vdupq_n_u8(tcv_small_int_sign(how.type));
 
 	for (u32 i = 0; i < count; i += BYTES) {
 		size_t at = min(i, count - BYTES);

@@ -43,7 +43,7 @@ static __always_inline void sweep(const struct tcv_filter_rows *rows,
 				  u64 *carry, u32 *line, u32 count, bool pairs)
 {
 	const int64x2_t shift = vdupq_n_s64(-(s32)rows->drop);
-	const uint16x8_t sign = vdupq_n_u16(tcv_filter_sign(rows->type));
+	const uint16x8_t sign = vdupq_n_u16(tcv_small_int_sign(rows->type));
 
 	for (u32 i = 0; i < count; i += SWEEP, carry += SWEEP) {
 		size_t at = min(i, count - SWEEP);
@@ -123,7 +123,7 @@ static void shift_pixels(const struct tcv_filter_output *output,
 			 const void *sums, u8 *pixels, u32 count)
 {
 	const int64x2_t shift = vdupq_n_s64(-(s32)output->shift);
-	const uint16x8_t sign = vdupq_n_u16(tcv_filter_sign(output->type));
+	const uint16x8_t sign = vdupq_n_u16(tcv_small_int_sign(output->type));
 
 	for (u32 i = 0; i < count; i += SWEEP) {
 		size_t at = min(i, count - SWEEP);

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* 8-bit linear sampling for NEON, by widening multiplies of unsigned values. */
 #include "../resize_kernels.h"
-#include "shuffle.h"
-
-#define VECTOR 16U
-#define HALF 8U
+#include "neon.h"
 
 /* What stays the same along an output row. */
 struct blender {

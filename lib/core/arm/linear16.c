@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* 16-bit linear sampling for NEON. */
 #include "../resize_kernels.h"
-#include "shuffle.h"
+#include "neon.h"
 
 /* A group has four first taps, and then the second ones. */
 static __always_inline uint32x4_t across(const u8 *window, uint8x16_t taps,

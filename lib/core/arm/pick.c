@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Copies of chosen bytes for NEON. */
 #include "../resize_kernels.h"
-#include "shuffle.h"
+#include "neon.h"
 
 #define PICKS 4UL
 

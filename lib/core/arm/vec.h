@@ -6,7 +6,9 @@
 #ifndef TCV_ARM_VEC_H
 #define TCV_ARM_VEC_H
 
-#define VEC_BYTES 16U
+#include "neon.h"
+
+#define VEC_BYTES VECTOR
 
 #include "../vector/types.h"
 
@@ -42,15 +44,7 @@ static __always_inline void quad_store12(u8 *to, quad value)
 
 static __always_inline quad quad_shuffle(quad value, quad order)
 {
-	uint8x16_t bytes = (uint8x16_t)value, index = (uint8x16_t)order;
-#ifdef __aarch64__
-	return (quad)vqtbl1q_u8(bytes, index);
-#else
-	uint8x8x2_t table = { { vget_low_u8(bytes), vget_high_u8(bytes) } };
-
-	return (quad)vcombine_u8(vtbl2_u8(table, vget_low_u8(index)),
-				 vtbl2_u8(table, vget_high_u8(index)));
-#endif
+	return (quad)tcv_shuffle((uint8x16_t)value, (uint8x16_t)order);
 }
 
 static __always_inline void quad_zip(quad out[2], quad a, quad b, u32 width)

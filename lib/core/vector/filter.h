@@ -14,7 +14,7 @@ static void narrow_down(const struct tcv_filter_rows *rows, void *carry,
 		tcv_filter_narrow_down(rows, carry, line, count);
 	else if (rows->plain)
 		sweep_plain(rows, line, count);
-	else if (tcv_filter_sign(rows->type))
+	else if (tcv_small_int_sign(rows->type))
 		sweep(rows, carry, line, count, true, true);
 	else if (rows->resume || !rows->finish)
 		sweep(rows, carry, line, count, false, true);

@@ -8,11 +8,7 @@
 #define TCV_X86_BLEND_H
 
 #include "../resize_kernels.h"
-#include "vector.h"
-
-#define VECTOR 32U
-#define HALF 16U
-#define QUARTER 8U
+#include "avx2.h"
 
 /* With weights scaled by this much, the top half of a sum keeps 7 fractions. */
 #define DOWN_SCALE 128

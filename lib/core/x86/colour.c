@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Colour conversion and tensor output for AVX2. */
 #include "../resize_kernels.h"
-#include "vector.h"
-
-#define VECTOR 32U
-#define HALF 16U
+#include "avx2.h"
 
 /* A shuffle index that gives zero. */
 #define X 0x80

@@ -5,7 +5,7 @@
  * __v8su, because in an __m256i each costs GCC a register copy on every turn.
  */
 #include "../filter.h"
-#include "vector.h"
+#include "avx2.h"
 
 /* Bytes, 16-bit terms and sums in a vector. */
 #define BYTES 32U
@@ -348,7 +348,7 @@ static __always_inline void store_pixels(const struct tcv_filter_output *output,
 	const __m256i half = _mm256_set1_epi32(output->divisor / 2);
 	const __m256i inverse = _mm256_set1_epi32(output->inverse);
 	const __m256i shift = _mm256_set1_epi32(output->shift);
-	const __m256i sign = _mm256_set1_epi8(tcv_filter_sign(output->type));
+	const __m256i sign = _mm256_set1_epi8(tcv_small_int_sign(output->type));
 	const __m256i in_order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
 
 	for (u32 i = 0; i < count; i += BYTES) {

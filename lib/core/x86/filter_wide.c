@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The wide area and antialias kernels for AVX2. */
 #include "../filter.h"
-#include "vector.h"
+#include "avx2.h"
 
 /* Terms and sums in a vector. */
 #define TERMS 8U
@@ -32,7 +32,7 @@ static __always_inline void sweep(const struct tcv_filter_rows *rows,
 {
 	const __m256i half = _mm256_set1_epi64x(tcv_filter_half(rows->drop));
 	const __m256i drop = _mm256_set1_epi64x(rows->drop);
-	const __m256i sign = _mm256_set1_epi32(tcv_filter_sign(rows->type));
+	const __m256i sign = _mm256_set1_epi32(tcv_small_int_sign(rows->type));
 
 	for (u32 i = 0; i < count; i += TERMS, carry += 2) {
 		size_t at = min(i, count - TERMS);
@@ -109,7 +109,7 @@ static void shift_pixels(const struct tcv_filter_output *output,
 {
 	const __m256i half = _mm256_set1_epi64x(output->divisor / 2);
 	const __m256i shift = _mm256_set1_epi64x(output->shift);
-	const __m128i sign = _mm_set1_epi16(tcv_filter_sign(output->type));
+	const __m128i sign = _mm_set1_epi16(tcv_small_int_sign(output->type));
 
 	for (u32 i = 0; i < count; i += TERMS) {
 		size_t at = min(i, count - TERMS);

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Means of two by two pixels for AVX2. */
 #include "../resize_kernels.h"
-#include "vector.h"
-
-#define VECTOR 32U
-#define HALF 16U
+#include "avx2.h"
 
 /* Eight outputs of three channels, from four times 12 bytes of each row. */
 #define RGB_STEP 24U

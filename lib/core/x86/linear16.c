@@ -4,7 +4,7 @@
  * are both moved down by half of their range.
  */
 #include "../resize_kernels.h"
-#include "vector.h"
+#include "avx2.h"
 
 #define HALF_RANGE 0x8000
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Copies of chosen bytes for AVX2. */
 #include "../resize_kernels.h"
-#include "vector.h"
+#include "avx2.h"
 
 /* The windows of this many groups begin within a cache line or so. */
 #define PICKS 4U

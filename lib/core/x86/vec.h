@@ -3,18 +3,20 @@
 #ifndef TCV_X86_VEC_H
 #define TCV_X86_VEC_H
 
-#define VEC_BYTES 32U
+#include "avx2.h"
+
+#define VEC_BYTES VECTOR
 
 #include "../vector/types.h"
 
 static __always_inline quad quad_load(const void *from)
 {
-	return (quad)_mm_loadu_si128(from);
+	return (quad)tcv_load128(from);
 }
 
 static __always_inline void quad_store(void *to, quad value)
 {
-	_mm_storeu_si128(to, (__m128i)value);
+	tcv_store128(to, (__m128i)value);
 }
 
 /* The first twelve bytes alone. */
@@ -26,7 +28,7 @@ static __always_inline quad quad_load12(const u8 *from)
 
 static __always_inline void quad_store12(u8 *to, quad value)
 {
-	_mm_storel_epi64((void *)to, (__m128i)value);
+	tcv_store64(to, (__m128i)value);
 	tcv_store32(to + 8, value[2]);
 }
 
@@ -60,12 +62,12 @@ static __always_inline quad vec_first_quad(vec value)
 
 static __always_inline vec vec_load(const void *from)
 {
-	return (vec)_mm256_loadu_si256(from);
+	return (vec)tcv_load256(from);
 }
 
 static __always_inline void vec_store(void *to, vec value)
 {
-	_mm256_storeu_si256(to, (__m256i)value);
+	tcv_store256(to, (__m256i)value);
 }
 
 /* Reads just the elements that fill the lanes, and extends them with zeros. */
@@ -84,7 +86,7 @@ static __always_inline vec vec_load_wide(const void *from, u32 size, u32 width)
 		return (vec)(size == 1 ? _mm256_cvtepu8_epi32(in) :
 					 _mm256_cvtepu16_epi64(in));
 	}
-	in = _mm_loadu_si128(from);
+	in = tcv_load128(from);
 	return (vec)(size == 1 ? _mm256_cvtepu8_epi16(in) :
 				 _mm256_cvtepu16_epi32(in));
 }
@@ -110,7 +112,7 @@ static __always_inline void vec_store_narrow(void *to, vec value, u32 size,
 		quad_store(to, vec_first_quad((vec)narrow(out, width)));
 	} else {
 		out = narrow(narrow(out, 4), 2 * size);
-		_mm_storel_epi64(to, _mm256_castsi256_si128(out));
+		tcv_store64(to, _mm256_castsi256_si128(out));
 	}
 }
 

@@ -3,7 +3,7 @@
 #include "blend.h"
 
 /* One output pixel of many channels. */
-struct wide_pixel {
+struct deep_pixel {
 	const u8 *top;
 	const u8 *bottom;
 	size_t next;
@@ -18,7 +18,7 @@ static __always_inline __m256i load_some(const u8 *from, size_t bytes)
 }
 
 /* Makes %VECTOR or %QUARTER of the channels, from @at. */
-static __always_inline void blend_channels(const struct wide_pixel *pixel,
+static __always_inline void blend_channels(const struct deep_pixel *pixel,
 					   const struct blender *blender,
 					   u8 *out, size_t at, size_t bytes)
 {
@@ -53,7 +53,7 @@ static __always_inline void blend_pixels(const struct tcv_columns *columns,
 		size_t offset =
 			columns->positions[x] / TCV_WEIGHT_ONE * channels;
 		u32 weight = columns->positions[x] % TCV_WEIGHT_ONE;
-		const struct wide_pixel pixel = {
+		const struct deep_pixel pixel = {
 			.top = rows->top + offset,
 			.bottom = rows->bottom + offset,
 			.next = weight ? channels : 0,

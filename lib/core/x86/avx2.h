@@ -1,9 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* Loads and stores with no alignment. */
-#ifndef TCV_X86_VECTOR_H
-#define TCV_X86_VECTOR_H
+/* What all AVX2 kernels share: loads and stores that need no alignment. */
+#ifndef TCV_X86_AVX2_H
+#define TCV_X86_AVX2_H
 
 #include "../simd.h"
+
+/* Bytes in a vector, and in its parts. */
+#define VECTOR 32U
+#define HALF 16U
+#define QUARTER 8U
 
 static __always_inline __m128i tcv_load128(const void *from)
 {
@@ -58,4 +63,4 @@ static __always_inline void tcv_store_packed(void *to, __m256i value)
 		     _mm256_permute4x64_epi64(value, _MM_SHUFFLE(3, 1, 2, 0)));
 }
 
-#endif /* TCV_X86_VECTOR_H */
+#endif /* TCV_X86_AVX2_H */

@@ -1,9 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* What arm64 and ARMv7 do with different instructions. */
-#ifndef TCV_ARM_SHUFFLE_H
-#define TCV_ARM_SHUFFLE_H
+/* What NEON kernels share: sizes, and what arm64 and ARMv7 do differently. */
+#ifndef TCV_ARM_NEON_H
+#define TCV_ARM_NEON_H
 
 #include "../simd.h"
+
+/* Bytes in a vector, and in half of one. */
+#define VECTOR 16U
+#define HALF 8U
 
 #define TCV_NEON_WINDOW 32
 
@@ -114,4 +118,4 @@ static __always_inline uint16x8_t tcv_weigh_wide(uint16x8_t a, u16 a_weight,
 
 #endif /* __aarch64__ */
 
-#endif /* TCV_ARM_SHUFFLE_H */
+#endif /* TCV_ARM_NEON_H */
