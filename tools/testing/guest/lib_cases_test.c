@@ -3,15 +3,11 @@
  * Single jobs of the kinds that scalers and runtimes get wrong, through the
  * public library, on every engine. Each image ends where its memory does.
  */
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-#include <tinycv.h>
-
-#include "harness.h"
+#include "calls.h"
 #include "guarded.h"
+#include "harness.h"
 
 #define MAX_BLOCKS 8
 #define PREFILL 0xa5
@@ -34,15 +30,9 @@ static struct tinycv *ctx;
 static struct block blocks[MAX_BLOCKS];
 static unsigned int block_count;
 
-#define assert_ok(call)                                      \
-	do {                                                 \
-		if (call)                                    \
-			fail_msg("%s", tinycv_last_error()); \
-	} while (0)
-
 static int open_engine(void **state)
 {
-	assert_ok(tinycv_open(&ctx, &open_opts));
+	assert_works(tinycv_open(&ctx, &open_opts));
 	return 0;
 }
 
@@ -66,12 +56,12 @@ static void each_buffer(int (*call)(struct tinycv_buffer *, uint32_t))
 {
 	for (unsigned int i = 0; i < block_count; i++)
 		if (blocks[i].buffer)
-			assert_ok(call(blocks[i].buffer, TINYCV_ACCESS_RW));
+			assert_works(call(blocks[i].buffer, TINYCV_ACCESS_RW));
 }
 
 static void after_job(int err)
 {
-	assert_ok(err);
+	assert_works(err);
 	assert_int_equal(tinycv_last_engine(), open_opts.engine);
 	each_buffer(tinycv_buffer_begin);
 }
@@ -90,10 +80,11 @@ static struct picture place(struct tinycv_image image, size_t size)
 		start = block->guarded.start;
 		image.planes[0].data = start;
 	} else {
-		assert_ok(tinycv_buffer_create(ctx, spare + size,
-					       &block->buffer));
-		assert_ok(tinycv_buffer_map(block->buffer, &start));
-		assert_ok(tinycv_buffer_begin(block->buffer, TINYCV_ACCESS_RW));
+		assert_works(tinycv_buffer_create(ctx, spare + size,
+						  &block->buffer));
+		assert_works(tinycv_buffer_map(block->buffer, &start));
+		assert_works(tinycv_buffer_begin(block->buffer,
+						 TINYCV_ACCESS_RW));
 		image.planes[0].buffer = block->buffer;
 	}
 
@@ -106,7 +97,7 @@ static struct picture packed(struct tinycv_image image)
 {
 	uint64_t size;
 
-	assert_ok(tinycv_image_size(&image, &size));
+	assert_works(tinycv_image_size(&image, &size));
 	return place(image, size);
 }
 
@@ -130,12 +121,9 @@ static struct picture rgb(uint32_t width, uint32_t height)
 
 static struct picture noisy(struct picture frame)
 {
-	uint32_t state = 1;
+	struct tcv_random random = { .seed = 1 };
 
-	for (size_t i = 0; i < frame.size; i++) {
-		state = state * 1664525 + 1013904223;
-		frame.data[i] = state >> 24;
-	}
+	tcv_random_bytes(&random, frame.data, frame.size);
 	return frame;
 }
 
@@ -285,12 +273,12 @@ static void nv12_as_a_decoder_lays_it_out(void **state)
 	assert_same(resize(src, dst), resize(tight, rgb(641, 361)));
 
 	/* Only a buffer has a size, so the user engine gets one here too. */
-	assert_ok(tinycv_buffer_create(ctx, src.size - 1,
-				       &image.planes[0].buffer));
+	assert_works(tinycv_buffer_create(ctx, src.size - 1,
+					  &image.planes[0].buffer));
 	blocks[block_count++].buffer = image.planes[0].buffer;
 	image.planes[1].offset = chroma * stride;
-	assert_int_equal(tinycv_resize(ctx, &image, &dst.image, NULL), -EINVAL);
-	assert_non_null(strstr(tinycv_last_error(), "src.planes[1]"));
+	assert_fails(tinycv_resize(ctx, &image, &dst.image, NULL), -EINVAL,
+		     "src.planes[1]");
 }
 
 static void nv12_of_odd_size(void **state)
@@ -342,8 +330,8 @@ static struct picture pool_3x3(struct picture src,
 	struct tinycv_image image = { .channels = 1, .type = src.image.type };
 	struct picture dst;
 
-	assert_ok(tinycv_pool_size(&src.image, opts, &image.width,
-				   &image.height));
+	assert_works(tinycv_pool_size(&src.image, opts, &image.width,
+				      &image.height));
 	assert_int_equal(image.width, 3);
 	assert_int_equal(image.height, 3);
 	dst = packed(image);
