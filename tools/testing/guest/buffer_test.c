@@ -2,7 +2,6 @@
 /* The ioctls other than submit, and mappings. */
 #include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <unistd.h>
 #include <xf86drm.h>
 
 #include "rig.h"
@@ -11,7 +10,6 @@
 #define WRITE DRM_TINYCV_ACCESS_WRITE
 #define BEGIN DRM_TINYCV_ACCESS_BEGIN
 #define END DRM_TINYCV_ACCESS_END
-#define NO_HANDLE 0x7fffffff
 
 static int try_query(u32 type, u32 size, void *to, u32 *full_size)
 {

@@ -12,6 +12,7 @@
 #include "machine.h"
 
 #define HEAP "/dev/dma_heap/system"
+#define HUGE_PAGES "/proc/sys/vm/nr_hugepages"
 #define SW_SYNC DEBUGFS "sync/sw_sync"
 
 /* sw_sync has no header: it is a debugging interface. */
@@ -68,6 +69,18 @@ int udmabuf_dmabuf(size_t size, unsigned int flags)
 	 */
 	dmabuf_begin(dmabuf);
 	dmabuf_end(dmabuf);
+	return dmabuf;
+}
+
+int huge_dmabuf(void)
+{
+	int dmabuf;
+
+	skip_unless(file_exists(HUGE_PAGES), "this kernel has no huge pages");
+	file_write(HUGE_PAGES, "1");
+	dmabuf = udmabuf_dmabuf(HUGE_PAGE, MFD_HUGETLB);
+	/* The page stays for as long as it is in use. */
+	file_write(HUGE_PAGES, "0");
 	return dmabuf;
 }
 

@@ -13,6 +13,9 @@ int heap_dmabuf(size_t size, int mode);
 /* @flags are for memfd_create(). The memfd is closed. */
 int udmabuf_dmabuf(size_t size, unsigned int flags);
 
+/* A udmabuf of one huge page. Skips the test on a kernel without them. */
+int huge_dmabuf(void);
+
 /* One YUYV frame that vivid has captured. Describes it in @image. */
 int camera_dmabuf(struct drm_tinycv_image *image, int mode);
 

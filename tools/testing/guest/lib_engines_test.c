@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* The library gives the same bytes on every engine, from every kind of memory. */
-#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 

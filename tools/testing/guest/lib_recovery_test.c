@@ -2,12 +2,8 @@
 /* What the library does when the accelerator fails. */
 #include <pthread.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "guest_rig.h"
-
-#define SHORT_TIMEOUT_MS 500
-#define HUGE_PAGES "/proc/sys/vm/nr_hugepages"
 
 static const struct {
 	const char *name;
@@ -61,12 +57,9 @@ static void a_redo_finds_an_engine_that_reaches_the_buffer(void **state)
 	struct tinycv_plane *plane = &huge.planes[0];
 	u8 *data;
 
-	skip_unless(file_exists(HUGE_PAGES), "this kernel has no huge pages");
-	file_write(HUGE_PAGES, "1");
 	plane->flags = TINYCV_PLANE_DMABUF;
-	plane->fd = udmabuf_dmabuf(HUGE_PAGE, MFD_HUGETLB);
+	plane->fd = huge_dmabuf();
 	plane->offset = 3 * PAGE;
-	file_write(HUGE_PAGES, "0");
 
 	arm("fault");
 	assert_works(tinycv_rotl(ctx, &src.image, &huge, 1));

@@ -13,6 +13,9 @@
 #define TEXTS 8
 #define LONGEST_FILE (64 * KIB)
 
+#define DEFAULT_USER_JOBS 512
+#define DEFAULT_BOUNCE_MB 32
+
 const char *text_of(const char *format, ...)
 {
 	static char texts[TEXTS][PATH_MAX];

@@ -9,8 +9,8 @@
 
 /* So long that only a test which lowers it ever meets the watchdog. */
 #define CALM_TIMEOUT_MS 30000
-#define DEFAULT_USER_JOBS 512
-#define DEFAULT_BOUNCE_MB 32
+/* Still long enough, on a busy host, for a reset or to queue a few jobs. */
+#define SHORT_TIMEOUT_MS 700
 
 /* printf() into one of a few buffers, which later calls reuse. */
 const char *text_of(const char *format, ...)

@@ -16,6 +16,8 @@
 
 #define ACCESS_BOTH (DRM_TINYCV_ACCESS_READ | DRM_TINYCV_ACCESS_WRITE)
 
+#define NO_HANDLE 0x7fffffff
+
 /* What fence_status() gives for a fence that has not signalled. */
 #define FENCE_PENDING 1
 

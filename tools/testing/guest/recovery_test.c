@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* A device that misbehaves, or lacks something. */
-
 #include "retirement.h"
 #include "rig.h"
 
-/* Also how long a reset may take, on a host that may be busy. */
-#define TIMEOUT_MS 700
+#define LONG_JOB_MS (3 * SHORT_TIMEOUT_MS)
+#define STEP_MS 10
 
 /* The fault ends one job with @status. Those behind it, in any file, run. */
 static void assert_recovers_from(const char *fault, int status)
@@ -46,13 +45,13 @@ static void a_nonsense_completion_fails_one_job(void **state)
 
 static void a_hang_fails_one_job(void **state)
 {
-	param_set("timeout_ms", TIMEOUT_MS);
+	param_set("timeout_ms", SHORT_TIMEOUT_MS);
 	assert_recovers_from("hang", -ETIMEDOUT);
 }
 
 static void progress_without_end_fails_one_job(void **state)
 {
-	param_set("timeout_ms", TIMEOUT_MS);
+	param_set("timeout_ms", SHORT_TIMEOUT_MS);
 	assert_recovers_from("spin", -ETIMEDOUT);
 }
 
@@ -60,7 +59,7 @@ static void a_lost_interrupt_costs_only_time(void **state)
 {
 	struct drm_tinycv_counters before = node_counters(rig.node), after;
 
-	param_set("timeout_ms", TIMEOUT_MS);
+	param_set("timeout_ms", SHORT_TIMEOUT_MS);
 	control_set("lose-irq", 1);
 	assert_pair_runs(&rig, ACCEL);
 
@@ -71,24 +70,23 @@ static void a_lost_interrupt_costs_only_time(void **state)
 
 static void a_long_job_is_not_a_hang(void **state)
 {
-	const unsigned int step_ms = 10;
 	struct buffer src = buffer_new(rig.node, 16 * PAGE);
 	struct buffer dst = buffer_new(rig.node, 16 * PAGE);
-	static struct drm_tinycv_op ops[3 * TIMEOUT_MS / 10];
+	static struct drm_tinycv_op ops[LONG_JOB_MS / STEP_MS];
 	struct drm_tinycv_submit args = submit_of(ops, ARRAY_SIZE(ops), ACCEL);
 	s64 start = now_ns();
 	int fence;
 
 	for (size_t i = 0; i < ARRAY_SIZE(ops); i++)
 		ops[i] = rotation(src.handle, dst.handle, src.size);
-	param_set("timeout_ms", TIMEOUT_MS);
-	control_set("slow", step_ms);
+	param_set("timeout_ms", SHORT_TIMEOUT_MS);
+	control_set("slow", STEP_MS);
 	fence = submit(rig.node, &args);
-	sleep_ms(3 * TIMEOUT_MS);
+	sleep_ms(LONG_JOB_MS);
 	hold_release();
 
 	assert_int_equal(fence_wait(fence), 0);
-	assert_true(fence_time_ns(fence) - start > 3 * TIMEOUT_MS * NS_PER_MS);
+	assert_true(fence_time_ns(fence) - start > LONG_JOB_MS * NS_PER_MS);
 }
 
 static void auto_falls_back_for_a_missing_operation(void **state)
@@ -139,7 +137,7 @@ static void quarantined_buffers_are_not_freed(void **state)
 	u32 handle;
 	int node;
 
-	param_set("timeout_ms", TIMEOUT_MS);
+	param_set("timeout_ms", SHORT_TIMEOUT_MS);
 	device_refuse_resets();
 	control_set("fault", 1);
 	assert_int_equal(run_op(rig.node, &rig.op, ACCEL), -ENOTRECOVERABLE);
@@ -148,7 +146,7 @@ static void quarantined_buffers_are_not_freed(void **state)
 	node = node_open(CPU_DRIVER);
 	param_set("max_user_mb", 1);
 	wait_until(!try_create(node, MIB - 2 * PAGE, &handle));
-	sleep_ms(TIMEOUT_MS);
+	sleep_ms(SHORT_TIMEOUT_MS);
 	assert_int_equal(try_create(node, PAGE, &handle), -EDQUOT);
 }
 

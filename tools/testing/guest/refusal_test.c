@@ -4,12 +4,10 @@
  * in the second of two operations, so the first must not have run either.
  */
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include "guarded.h"
 #include "rig.h"
 
-#define NO_HANDLE 0x7fffffff
 #define TOO_MANY 100000
 
 struct request {

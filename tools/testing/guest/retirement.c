@@ -1,25 +1,33 @@
 // SPDX-License-Identifier: MIT
+#include <linux/dma-buf.h>
+
 #include "retirement.h"
 #include "rig.h"
 
-/* Two of these are the time to queue a second job behind the first. */
-#define TIMEOUT_MS 700
+static void assert_job_quarantined(const struct pair *pair, u32 engine)
+{
+	struct drm_tinycv_submit args = submit_of(&pair->op, 1, engine);
+
+	assert_refused(pair->node, &args, -ENOTRECOVERABLE,
+		       DRM_TINYCV_REASON_QUARANTINED, "dst.planes[0].handle");
+}
 
 static void assert_quarantined(const struct pair *pair)
 {
 	struct pair cpu = pair_new(node_open(CPU_DRIVER));
-	struct drm_tinycv_submit args = submit_of(&pair->op, 1, AUTO);
+	struct drm_tinycv_submit args = submit_of(&cpu.op, 1, AUTO);
+	struct dma_buf_sync begin = { DMA_BUF_SYNC_START | DMA_BUF_SYNC_READ };
 	int dmabuf = buffer_export(pair->node, &pair->dst, DRM_RDWR);
 
-	assert_refused(pair->node, &args, -ENOTRECOVERABLE,
-		       DRM_TINYCV_REASON_QUARANTINED, "dst.planes[0].handle");
+	assert_job_quarantined(pair, AUTO);
 	assert_int_equal(try_access(pair->node, pair->dst.handle,
 				    DRM_TINYCV_ACCESS_READ, 0),
+			 -ENOTRECOVERABLE);
+	assert_int_equal(try_ioctl(dmabuf, DMA_BUF_IOCTL_SYNC, &begin),
 			 -ENOTRECOVERABLE);
 
 	/* Another node is no way round it. */
 	cpu.op.src.planes[0].handle = buffer_import(cpu.node, dmabuf).handle;
-	args = submit_of(&cpu.op, 1, AUTO);
 	assert_int_equal(try_submit(cpu.node, &args), -ENOTRECOVERABLE);
 }
 
@@ -39,10 +47,12 @@ void assert_retired_by(const char *fault)
 	struct pair next = pair_new(rig.node);
 	int first, second;
 
-	param_set("timeout_ms", TIMEOUT_MS);
+	param_set("timeout_ms", SHORT_TIMEOUT_MS);
 	control_set(fault, 1);
 	first = submit_op(rig.node, &rig.op, ACCEL);
 	second = submit_op(rig.node, &next.op, ACCEL);
+	/* This one is already waiting for its buffer when the device retires. */
+	assert_job_quarantined(&rig, CPU);
 
 	assert_int_equal(fence_wait(first), -ENOTRECOVERABLE);
 	assert_int_equal(fence_wait(second), -ENODEV);

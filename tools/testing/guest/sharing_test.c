@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Buffers from and for other drivers, and those that may only be read. */
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "exporter.h"
 #include "rig.h"
-
-#define HUGE_PAGES "/proc/sys/vm/nr_hugepages"
 
 /* Noise goes from one dma-buf to the other, through their own mappings. */
 static void rotate_between(int node, int from, int to, u32 engine)
@@ -50,9 +47,7 @@ static void huge_pages_give_the_right_bytes_or_a_refusal(void **state)
 	struct drm_tinycv_op op;
 	struct buffer huge;
 
-	skip_unless(file_exists(HUGE_PAGES), "this kernel has no huge pages");
-	file_write(HUGE_PAGES, "1");
-	huge = buffer_import(rig.node, udmabuf_dmabuf(HUGE_PAGE, MFD_HUGETLB));
+	huge = buffer_import(rig.node, huge_dmabuf());
 	memset(huge.map, BLANK, huge.size);
 
 	op = rotation(rig.src.handle, huge.handle, PAGE);
@@ -67,7 +62,6 @@ static void huge_pages_give_the_right_bytes_or_a_refusal(void **state)
 		assert_rotated(huge.map + 3 * PAGE, rig.src.map, PAGE, 1);
 	}
 	assert_blank(huge.map, 3 * PAGE);
-	file_write(HUGE_PAGES, "0");
 }
 
 static void a_camera_frame_becomes_a_tensor(void **state)
