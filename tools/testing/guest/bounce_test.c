@@ -3,7 +3,6 @@
  * DMA through bounce buffers: with swiotlb=force, or with a 32-bit device and
  * memory above 4 GiB. In any other guest the same has to hold without them.
  */
-
 #include "exporter.h"
 #include "rig.h"
 
@@ -35,7 +34,7 @@ static void a_large_job_gives_the_right_bytes(void **state)
 	assert_pair_runs(&pair, ACCEL);
 	/* Or else this guest is not what it claims to be. A slot is 2 KiB. */
 	if (may_bounce())
-		assert_true(slots_in_use() - slots > MIB / (2 * KIB));
+		assert_true(slots_in_use() > slots + MIB / (2 * KIB));
 }
 
 /* The CPU keeps changing every byte that @written leaves out. */
