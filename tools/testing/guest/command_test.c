@@ -178,17 +178,23 @@ static void auto_takes_the_accelerator_and_survives_it(void **state)
 
 static void info_shows_the_node_and_its_counters(void **state)
 {
-	u64 jobs;
+	u64 jobs, resets, fallbacks;
 
 	assert_int_equal(command("info", "auto"), 0);
 	assert_non_null(strstr(file_read("stdout"), "node: /dev/"));
 	assert_non_null(strstr(file_read("stdout"), "accel: up"));
 	assert_non_null(strstr(file_read("stdout"), "cpu: up"));
 	jobs = file_number("stdout", "accel_jobs:");
+	resets = file_number("stdout", "resets:");
+	fallbacks = file_number("stdout", "fallbacks:");
 
+	control_set("fault", 1);
+	assert_int_equal(command("orient - -" RAW, "accel"), 1);
 	runs_on("orient - -" RAW, "accel", "accel");
 	assert_int_equal(command("info", "auto"), 0);
 	assert_int_equal(file_number("stdout", "accel_jobs:"), jobs + FRAMES);
+	assert_int_equal(file_number("stdout", "resets:"), resets + 1);
+	assert_int_equal(file_number("stdout", "fallbacks:"), fallbacks);
 }
 
 int main(void)

@@ -22,6 +22,7 @@
 /* Opens, queues a job after @before, and closes without waiting. */
 static int queue_and_leave(int dmabuf, int before)
 {
+	TINYCV_OPTS(tinycv_open_opts, opts, .engine = engine);
 	struct tinycv_image from = gray_at(NULL, SIDE, SIDE), to = from;
 	struct tinycv_batch *own;
 	struct tinycv *opened;
@@ -29,14 +30,14 @@ static int queue_and_leave(int dmabuf, int before)
 
 	from.planes[0].flags = TINYCV_PLANE_DMABUF;
 	from.planes[0].fd = dmabuf;
-	assert_works(tinycv_open(&opened, NULL));
+	assert_works(tinycv_open(&opened, &opts));
 	assert_works(tinycv_buffer_create(opened, PAGE, &to.planes[0].buffer));
 	assert_works(tinycv_batch_create(opened, &own));
 	assert_works(tinycv_batch_rotl(own, &from, &to, 1));
 	if (before >= 0)
 		assert_works(tinycv_batch_after(own, before));
 	assert_works(tinycv_batch_submit(own, 0, &fence));
-	assert_int_equal(tinycv_last_engine(), TINYCV_ENGINE_ACCEL);
+	assert_int_equal(tinycv_last_engine(), engine);
 	tinycv_buffer_destroy(to.planes[0].buffer);
 	tinycv_batch_destroy(own);
 	tinycv_close(opened);
@@ -53,7 +54,8 @@ static void run_rounds(int dmabuf, int rounds)
 		fence = queue_and_leave(dmabuf, before);
 		close(before);
 	}
-	assert_int_equal(fence_finish(fence), 0);
+	assert_works(tinycv_fence_wait(fence, PATIENCE_MS));
+	close(fence);
 }
 
 static void rounds_leave_nothing_behind(void **state)
@@ -181,7 +183,7 @@ static void threads_on_their_own_contexts(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		LIB_TEST(rounds_leave_nothing_behind),
+		LIB_TEST_ON_ALL(rounds_leave_nothing_behind),
 		LIB_TEST_ON_ALL(threads_on_one_context),
 		LIB_TEST_ON_ALL(threads_on_their_own_contexts),
 	};

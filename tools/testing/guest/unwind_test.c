@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* Each allocation and each user copy of a call fails in its turn. */
-#include <unistd.h>
 #include <xf86drm.h>
 
 #include "inject.h"
@@ -129,6 +128,43 @@ static void submitting_unwinds(void **state)
 	assert_int_equal(fence_finish(submit(rig.node, &args)), 0);
 }
 
+static struct drm_tinycv_op letterbox_with_table(void)
+{
+	static const u8 table[TCV_MAX_TABLE];
+	struct drm_tinycv_op op = rig.op;
+
+	op.kind = DRM_TINYCV_OP_LETTERBOX;
+	op.letterbox =
+		(struct drm_tinycv_letterbox){ .table = (uintptr_t)table };
+	op.dst.channels = 3;
+	op.dst.width = SIDE / 4;
+	return op;
+}
+
+static bool attempt_table(int injector, unsigned int chance)
+{
+	struct drm_tinycv_op op = letterbox_with_table();
+	struct drm_tinycv_submit args = submit_of(&op, 1, CPU);
+	bool injected;
+	int err;
+
+	args.flags = 0;
+	inject_arm(injector, chance);
+	err = try_submit(rig.node, &args);
+	injected = inject_disarm(injector);
+	assert_out_of_memory(err);
+	return injected;
+}
+
+static void copying_a_table_unwinds(void **state)
+{
+	struct drm_tinycv_op op = letterbox_with_table();
+
+	/* This maps the buffers, which leaves the sweep fewer chances. */
+	assert_int_equal(run_op(rig.node, &op, CPU), 0);
+	sweep(attempt_table);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -136,6 +172,7 @@ int main(void)
 		RIG_TEST(creating_unwinds),
 		RIG_TEST(exporting_and_importing_unwind),
 		RIG_TEST_ON_BOTH(submitting_unwinds),
+		RIG_TEST(copying_a_table_unwinds),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
