@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The jobs that are timed. report.py knows the groups by name. */
+/* The jobs that are timed. tables.py knows the groups by name. */
 #include "bench.h"
 
 #define SIZE(w, h)                          \
