@@ -11,7 +11,8 @@ REPORT = re.compile("|".join((
     r"\bWARNING: ", r"\bBUG[: ]", r"\bOops\b", r"Kernel panic", r"UBSAN: ",
     r"Internal error", r"Unable to handle kernel", r"general protection fault",
     r"INFO: (task .* blocked|.*detected (expedited )?stall|trying to reg)",
-    r"DMA-API: (?!preallocated|debugging enabled|dma_debug_entry pool)",
+    r"DMA-API: (?!preallocated|debugging enabled|dma_debug_entry pool"
+    r"|enable driver filter)",
     r"kmemleak: \d+ new suspected", r"page allocation failure",
 )))
 # A machine check, a bad page, an oops or a warning: these show even if the

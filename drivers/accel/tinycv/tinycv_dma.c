@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <drm/drm_drv.h>
 #include <linux/bsearch.h>
 #include <linux/cleanup.h>
 #include <linux/dma-buf.h>
@@ -280,6 +281,8 @@ void tinycv_dma_unmap_all(struct tinycv_device *tdev, bool stopped)
 		struct tinycv_bo *held = dma->held ? dma->bo : NULL;
 
 		if (held && !stopped) {
+			/* A buffer must not outlive its DRM device. */
+			drm_dev_get(&tdev->drm);
 			list_del_init(&dma->node);
 			continue;
 		}

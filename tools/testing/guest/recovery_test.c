@@ -134,20 +134,11 @@ static void a_device_that_will_not_reset_is_retired(void **state)
 /* Were the pages reused, the device might write somebody else's data. */
 static void quarantined_buffers_are_not_freed(void **state)
 {
-	u32 handle;
-	int node;
-
 	param_set("timeout_ms", SHORT_TIMEOUT_MS);
 	device_refuse_resets();
 	control_set("fault", 1);
 	assert_int_equal(run_op(rig.node, &rig.op, ACCEL), -ENOTRECOVERABLE);
-	rig_close();
-
-	node = node_open(CPU_DRIVER);
-	param_set("max_user_mb", 1);
-	wait_until(!try_create(node, MIB - 2 * PAGE, &handle));
-	sleep_ms(SHORT_TIMEOUT_MS);
-	assert_int_equal(try_create(node, PAGE, &handle), -EDQUOT);
+	assert_rig_is_never_freed();
 }
 
 static void a_device_that_does_not_reset_is_not_bound(void **state)

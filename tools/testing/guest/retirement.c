@@ -66,3 +66,17 @@ void assert_retired_by(const char *fault)
 	assert_pair_runs(&next, AUTO);
 	param_set("timeout_ms", CALM_TIMEOUT_MS);
 }
+
+void assert_rig_is_never_freed(void)
+{
+	u32 handle;
+	int node;
+
+	rig_close();
+
+	node = node_open(CPU_DRIVER);
+	param_set("max_user_mb", 1);
+	wait_until(!try_create(node, MIB - 2 * PAGE, &handle));
+	sleep_ms(SHORT_TIMEOUT_MS);
+	assert_int_equal(try_create(node, PAGE, &handle), -EDQUOT);
+}

@@ -8,4 +8,7 @@
  */
 void assert_retired_by(const char *fault);
 
+/* Closes everything. The two pages of the rig's job have to stay allocated. */
+void assert_rig_is_never_freed(void);
+
 #endif /* RETIREMENT_H */
