@@ -34,12 +34,18 @@ EDGE_RISING = 1
 CLOCK_PHANDLE = 0x7c00
 CLOCK_HZ = 200_000_000
 
+# QEMU has no reset controller. A register of its GPIO block, which nothing else
+# needs, stands in for one: it holds the line's level, but resets nothing.
+GPIO_NODES = ("/gpio-keys", "/pl061@9030000")
+RESET_REGISTER = 0x09030400
+RESET_PHANDLE = 0x7c01
+
 
 def write_tree(machine: Machine, dtb: Path) -> int:
     """Write the guest's tree. Return where the function's registers are."""
     output([*machine.board(), "-machine", f"dumpdtb={escaped(dtb)}"])
     high, low, *_ = output(["fdtget", "-t", "u", dtb, PCI_NODE, "reg"]).split()
-    output(["fdtput", "--remove", dtb, PCI_NODE])
+    output(["fdtput", "--remove", dtb, PCI_NODE, *GPIO_NODES])
 
     def put(node: str, name: str, *values: str | int) -> None:
         kind = "s" if values and isinstance(values[0], str) else "u"
@@ -51,11 +57,17 @@ def write_tree(machine: Machine, dtb: Path) -> int:
     put(clock, "#clock-cells", 0)
     put(clock, "clock-frequency", CLOCK_HZ)
     put(clock, "phandle", CLOCK_PHANDLE)
+    reset = f"/reset@{RESET_REGISTER:x}"
+    put(reset, "compatible", "snps,dw-high-reset")
+    put(reset, "reg", 0, RESET_REGISTER, 0, 4)
+    put(reset, "#reset-cells", 1)
+    put(reset, "phandle", RESET_PHANDLE)
     put(node, "compatible", "tinycv,accel-v1")
     put(node, "reg", 0, PAGE, 0, 0x1000, 0, DOORBELL, 0, 4)
     put(node, "reg-names", "regs", "doorbell")
     put(node, "interrupts", 0, SPI, EDGE_RISING)
     put(node, "clocks", CLOCK_PHANDLE)
+    put(node, "resets", RESET_PHANDLE, 0)
     put(node, "dma-coherent")
     return (int(high) << 32 | int(low)) + (SLOT << 15)
 

@@ -60,8 +60,6 @@ static void run_rounds(int dmabuf, int rounds)
 
 static void rounds_leave_nothing_behind(void **state)
 {
-	const char *kernel = getenv("TINYCV_VM_KERNEL");
-	bool debug = kernel && !strcmp(kernel, "debug");
 	struct rlimit before, limit;
 	size_t heap, mapped;
 	int dmabuf, descriptors;
@@ -76,7 +74,7 @@ static void rounds_leave_nothing_behind(void **state)
 	descriptors = count_descriptors();
 	mapped = file_number("/proc/self/status", "VmSize:");
 	heap = mallinfo2().uordblks;
-	run_rounds(dmabuf, debug ? DEBUG_ROUNDS : ROUNDS);
+	run_rounds(dmabuf, kernel_is_debug() ? DEBUG_ROUNDS : ROUNDS);
 
 	/* Freed blocks that malloc keeps at hand count as used. */
 	assert_in_range(mallinfo2().uordblks, 0, heap + PAGE / 2);

@@ -189,6 +189,13 @@ u64 device_interrupts(void)
 	return sum;
 }
 
+bool kernel_is_debug(void)
+{
+	const char *kernel = getenv("TINYCV_VM_KERNEL");
+
+	return kernel && !strcmp(kernel, "debug");
+}
+
 bool bounce_is_forced(void)
 {
 	const char *option = strstr(file_read("/proc/cmdline"), "swiotlb=");

@@ -44,6 +44,7 @@ void device_rebind(void);
 void device_refuse_resets(void);
 u64 device_interrupts(void);
 
+bool kernel_is_debug(void);
 /* Whether the kernel was told to bounce all DMA. */
 bool bounce_is_forced(void);
 u64 module_references(void);

@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* Runtime power management of the platform device. */
+#include <sys/mman.h>
+
 #include "rig.h"
 
 #define CLOCK_USERS DEBUGFS "clk/clock-accel/clk_enable_count"
+/* As tools/vm/devicetree.py has it. */
+#define RESET_PAGE 0x09030000
+#define RESET_OFFSET 0x400
 /* Well over the driver's delay. */
 #define AUTOSUSPEND_MS 500
 
@@ -45,6 +50,28 @@ static void a_busy_device_stays_awake(void **state)
 	wait_until(is_suspended());
 }
 
+static void the_reset_line_is_held_unless_the_device_is_awake(void **state)
+{
+	const u32 *line;
+	int fence;
+
+	needs_runtime_pm();
+	skip_unless(kernel_is_debug(),
+		    "this kernel hides a driver's registers");
+	line = map_shared(must(open("/dev/mem", O_RDONLY | O_SYNC)), PAGE,
+			  PROT_READ, RESET_PAGE) +
+	       RESET_OFFSET;
+
+	wait_until(is_suspended());
+	assert_int_equal(*line, 1);
+	fence = hold_device(rig.node);
+	assert_int_equal(*line, 0);
+
+	device_unbind();
+	assert_int_equal(*line, 1);
+	assert_int_equal(fence_wait(fence), -ENODEV);
+}
+
 static void failed_jobs_and_unbind_leave_it_able_to_sleep(void **state)
 {
 	needs_runtime_pm();
@@ -84,6 +111,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		RIG_TEST(an_idle_device_sleeps_and_a_job_wakes_it),
 		RIG_TEST(a_busy_device_stays_awake),
+		RIG_TEST(the_reset_line_is_held_unless_the_device_is_awake),
 		RIG_TEST(failed_jobs_and_unbind_leave_it_able_to_sleep),
 		RIG_TEST(a_device_that_does_not_wake_is_retired),
 	};
