@@ -2,6 +2,7 @@
 /* Each allocation and each user copy of a call fails in its turn. */
 #include <xf86drm.h>
 
+#include "exporter.h"
 #include "inject.h"
 #include "rig.h"
 
@@ -165,6 +166,31 @@ static void copying_a_table_unwinds(void **state)
 	sweep(attempt_table);
 }
 
+static bool attempt_import_job(int injector, unsigned int chance)
+{
+	struct drm_tinycv_submit args = submit_of(&rig.op, 1, ACCEL);
+	bool injected;
+	int err;
+
+	rig.dst = buffer_import(rig.node, heap_dmabuf(PAGE, O_RDWR));
+	rig.op.dst.planes[0].handle = rig.dst.handle;
+	inject_arm(injector, chance);
+	err = try_submit(rig.node, &args);
+	injected = inject_disarm(injector);
+
+	assert_out_of_memory(err == -ENXIO ? -ENOMEM : err);
+	if (!err) {
+		assert_int_equal(fence_finish(args.fence_fd), 0);
+		assert_pair_done(&rig);
+	}
+	return injected;
+}
+
+static void mapping_an_import_unwinds(void **state)
+{
+	sweep(attempt_import_job);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -173,6 +199,7 @@ int main(void)
 		RIG_TEST(exporting_and_importing_unwind),
 		RIG_TEST_ON_BOTH(submitting_unwinds),
 		RIG_TEST(copying_a_table_unwinds),
+		RIG_TEST(mapping_an_import_unwinds),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
