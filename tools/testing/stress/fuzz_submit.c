@@ -111,7 +111,8 @@ void fuzz_submit(struct fuzz_file *file)
 	fuzz_spoil(&args.refusal, sizeof(args.refusal), 8);
 
 	err = fuzz_ioctl(file->node, DRM_IOCTL_TINYCV_SUBMIT, &args);
-	if (err == -EFAULT)
+	/* DRM itself can fail first, and then leaves fence_fd as it was. */
+	if (err == -EFAULT || (err == -ENOMEM && !args.fence_fd))
 		return;
 	check_answer(&args, err);
 	if (args.fence_fd < 0)
