@@ -35,6 +35,11 @@ def driver(options: Options, kernel: Kernel) -> bytes:
     if options.kernel == "debug":
         # Whatever the kernel does: a call for each access is slow to emulate.
         settings.append("CONFIG_KASAN_INLINE=y")
+    elif options.arch.name == "arm":
+        # Debian's 64-bit modpost misreads a 32-bit device-tree table. Guests
+        # load the module by name, so the table is hidden from it.
+        settings.append("CFLAGS_tinycv_platform.o=-D__mod_of__"
+                        "tinycv_platform_ids_device_table=tinycv_of_table")
     if options.kunit:
         settings.append("CONFIG_DRM_ACCEL_TINYCV_KUNIT_TEST=y")
         folder = folder.with_name(f"{kernel.name}-kunit")

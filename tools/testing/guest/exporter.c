@@ -13,6 +13,7 @@
 
 #define HEAP "/dev/dma_heap/system"
 #define HUGE_PAGES "/proc/sys/vm/nr_hugepages"
+#define UDMABUF "/dev/udmabuf"
 #define SW_SYNC DEBUGFS "sync/sw_sync"
 
 /* sw_sync has no header: it is a debugging interface. */
@@ -46,15 +47,16 @@ int heap_dmabuf(size_t size, int mode)
 
 int udmabuf_dmabuf(size_t size, unsigned int flags)
 {
-	int device = must(open("/dev/udmabuf", O_RDWR | O_CLOEXEC));
 	struct udmabuf_create args = {
 		.memfd =
 			must(memfd_create("tinycv", MFD_ALLOW_SEALING | flags)),
 		.flags = UDMABUF_FLAGS_CLOEXEC,
 		.size = size,
 	};
-	int dmabuf;
+	int device, dmabuf;
 
+	skip_unless(file_exists(UDMABUF), "this kernel has no udmabuf");
+	device = must(open(UDMABUF, O_RDWR | O_CLOEXEC));
 	must(ftruncate(args.memfd, size));
 	/* udmabuf cannot fault huge pages in for itself. */
 	must(fallocate(args.memfd, 0, 0, size));

@@ -10,7 +10,7 @@
 /* @mode is O_RDWR or O_RDONLY. Skips the test if there is no heap. */
 int heap_dmabuf(size_t size, int mode);
 
-/* @flags are for memfd_create(). The memfd is closed. */
+/* @flags are for memfd_create(). Skips the test if there is no udmabuf. */
 int udmabuf_dmabuf(size_t size, unsigned int flags);
 
 /* A udmabuf of one huge page. Skips the test on a kernel without them. */
