@@ -520,6 +520,12 @@ struct drm_tinycv_sync {
 #define DRM_TINYCV_SUBMIT_FENCE (1U << 1)
 /* The same, unless the job has already succeeded when submit returns. */
 #define DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED (1U << 2)
+/*
+ * Since version 1.1, and with none of the flags above: return when the job has
+ * ended, with its status as the call's result. It needs no descriptor. If the
+ * call fails and engine_used is set, an engine took the job and it failed there.
+ */
+#define DRM_TINYCV_SUBMIT_WAIT (1U << 3)
 
 /**
  * struct drm_tinycv_submit - Argument of DRM_IOCTL_TINYCV_SUBMIT
