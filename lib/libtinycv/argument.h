@@ -3,7 +3,7 @@
 #ifndef TCVL_ARGUMENT_H
 #define TCVL_ARGUMENT_H
 
-#include "message.h"
+#include "errors.h"
 
 static inline int tcvl_need(const void *pointer, const char *name)
 {

@@ -5,19 +5,6 @@
 #include "context.h"
 #include "detect.h"
 
-static const char *const engine_names[] = {
-	[TINYCV_ENGINE_AUTO] = "auto",
-	[TINYCV_ENGINE_ACCEL] = "accel",
-	[TINYCV_ENGINE_CPU] = "cpu",
-	[TINYCV_ENGINE_USER] = "user",
-};
-
-const char *tinycv_engine_name(enum tinycv_engine engine)
-{
-	return (u32)engine < ARRAY_SIZE(engine_names) ? engine_names[engine] :
-							NULL;
-}
-
 static int read_engine_variable(u32 *engine)
 {
 	const char *value = getenv("TINYCV_ENGINE");
@@ -25,8 +12,8 @@ static int read_engine_variable(u32 *engine)
 	if (!value || !*value)
 		return 0;
 
-	for (*engine = 0; *engine < ARRAY_SIZE(engine_names); ++*engine)
-		if (!strcmp(value, engine_names[*engine]))
+	for (*engine = 0; tinycv_engine_name(*engine); ++*engine)
+		if (!strcmp(value, tinycv_engine_name(*engine)))
 			return 0;
 	tcvl_say("TINYCV_ENGINE is '%.40s'; use auto, accel, cpu or user",
 		 value);

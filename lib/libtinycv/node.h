@@ -3,7 +3,7 @@
 #ifndef TCVL_NODE_H
 #define TCVL_NODE_H
 
-#include "message.h"
+#include "errors.h"
 
 /**
  * struct tcvl_node - An open node, or none

@@ -4,15 +4,6 @@
 
 #include "context.h"
 
-#define TEXT(number) #number
-#define VERSION(major, minor, patch) TEXT(major) "." TEXT(minor) "." TEXT(patch)
-
-const char *tinycv_version(void)
-{
-	return VERSION(TINYCV_VERSION_MAJOR, TINYCV_VERSION_MINOR,
-		       TINYCV_VERSION_PATCH);
-}
-
 /* With no node, the answer is all zero. */
 static int ask(struct tinycv *ctx, enum drm_tinycv_query_type type,
 	       void *answer, size_t size)

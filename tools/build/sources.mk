@@ -6,7 +6,7 @@ simd-aarch64 := arm
 simd-arm := arm
 
 core_srcs := $(wildcard lib/core/*.c $(simd-$(cpu):%=lib/core/%/*.c))
-lib_srcs := $(wildcard lib/libtinycv/*.c) $(core_srcs)
+lib_srcs := $(wildcard lib/libtinycv/*.c lib/libtinycv/*/*.c) $(core_srcs)
 cli_srcs := $(wildcard tools/cli/*.c)
 firmware_srcs := $(wildcard tools/device/firmware/*.c)
 device_srcs := $(wildcard tools/device/*.c) $(firmware_srcs)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <math.h>
 
-#include "ops.h"
+#include "describe.h"
 #include "placement.h"
 #include "value.h"
 

@@ -6,7 +6,8 @@
  */
 #include <stdlib.h>
 
-#include "job.h"
+#include "driver.h"
+#include "staging.h"
 
 /* Planes that lie apart get cache lines of their own. */
 #define GAP_ALIGN 64

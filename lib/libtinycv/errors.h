@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Failing: each function records a message and returns a negative errno. */
-#ifndef TCVL_MESSAGE_H
-#define TCVL_MESSAGE_H
+#ifndef TCVL_ERRORS_H
+#define TCVL_ERRORS_H
 
 #include <tinycv.h>
 
@@ -46,4 +46,4 @@ static inline int tcvl_explain(int err, const struct drm_tinycv_refusal *why)
 /* Puts "@noun @index: " before the message. */
 void tcvl_say_where(const char *noun, size_t index);
 
-#endif /* TCVL_MESSAGE_H */
+#endif /* TCVL_ERRORS_H */

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* The user engine: running tasks, in one thread or several. */
 #include <signal.h>
 #include <stdlib.h>
 
-#include "job.h"
+#include "compute.h"
 
 /* Less work than this is done sooner than a thread can start. */
 #define MIN_SHARE_WORK (1U << 21)

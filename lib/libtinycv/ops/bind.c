@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "task.h"
+#include "bind.h"
+#include "layout.h"
 
 /**
  * struct binding - A plane on its way into a task

@@ -3,7 +3,8 @@
  * The strides, offsets and counts that an image leaves at zero. The image is
  * unchecked here: a shape that makes a sum wrap is refused afterwards.
  */
-#include "task.h"
+#include "../argument.h"
+#include "layout.h"
 
 static u32 default_stride(const struct tinycv_image *from, u32 row_bytes)
 {

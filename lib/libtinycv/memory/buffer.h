@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "context.h"
+#include "../context.h"
 
 /**
  * struct tinycv_buffer - What the caller holds of an object
@@ -53,9 +53,5 @@ struct tcvl_object *tcvl_object_new(struct tinycv *ctx, u64 size);
 void tcvl_object_get(struct tcvl_object *object);
 void tcvl_object_put(struct tcvl_object *object);
 int tcvl_object_map(struct tcvl_object *object, void **data);
-
-/* @access is of TINYCV_ACCESS_READ and TINYCV_ACCESS_WRITE. */
-int tcvl_object_begin(struct tcvl_object *object, u32 access);
-int tcvl_object_end(struct tcvl_object *object, u32 access);
 
 #endif /* TCVL_BUFFER_H */

@@ -2,8 +2,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "../engines/dispatch.h"
+#include "../engines/fence.h"
 #include "batch.h"
-#include "fence.h"
 
 #define FIRST_ROOM 4
 
@@ -142,6 +143,21 @@ int tcvl_batch_add(struct tinycv_batch *batch, struct tcv_task *task,
 		return err;
 
 	err = tcvl_batch_push(batch, task);
+	tcvl_task_release(task);
+	return err;
+}
+
+int tcvl_run_task(struct tinycv *ctx, struct tcv_task *task,
+		  const struct tinycv_image *src,
+		  const struct tinycv_image *dst)
+{
+	struct tcvl_job job = { .ctx = ctx, .tasks = task, .count = 1 };
+	int err = tcvl_task_bind(task, ctx, src, dst);
+
+	if (err)
+		return err;
+
+	err = tcvl_task_check(task, &job.cost) ?: tcvl_job_run(&job);
 	tcvl_task_release(task);
 	return err;
 }

@@ -2,7 +2,7 @@
 #ifndef TCVL_BATCH_H
 #define TCVL_BATCH_H
 
-#include "job.h"
+#include "bind.h"
 
 /**
  * struct tinycv_batch - A job that owns its tasks, their tables and its fences
@@ -23,6 +23,11 @@ int tcvl_batch_push(struct tinycv_batch *batch, const struct tcv_task *task);
 int tcvl_batch_add(struct tinycv_batch *batch, struct tcv_task *task,
 		   const struct tinycv_image *src,
 		   const struct tinycv_image *dst);
+
+/* Binds, checks and runs one task, as a batch of one that is never stored. */
+int tcvl_run_task(struct tinycv *ctx, struct tcv_task *task,
+		  const struct tinycv_image *src,
+		  const struct tinycv_image *dst);
 
 /* Takes a batch back to when it had @count tasks that needed @cost. */
 void tcvl_batch_rewind(struct tinycv_batch *batch, u32 count,

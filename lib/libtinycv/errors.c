@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "message.h"
+#include "errors.h"
 
 #define MESSAGE_SIZE 256
 

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: MIT
-/* The accel and cpu engines: handing a job to the driver. */
 #include <stdlib.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
-#include "fence.h"
-#include "job.h"
+#include "driver.h"
 
 /* Public flags and enumerations cross the ioctls as they are. */
 #define SAME(name) \

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "ops.h"
+#include "describe.h"
 #include "pool.h"
 
 #define POOL_FLAGS \

@@ -1,31 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* Choosing the engine of a job, and another one if that fails. */
 #include <unistd.h>
 
+#include "dispatch.h"
+#include "driver.h"
 #include "fence.h"
-#include "job.h"
-
-static _Thread_local enum tinycv_engine last_engine;
-
-enum tinycv_engine tinycv_last_engine(void)
-{
-	return last_engine;
-}
-
-void tcvl_job_take(struct tcvl_job *job, enum tinycv_engine engine)
-{
-	job->taken = true;
-	last_engine = engine;
-}
-
-int tcvl_job_wait_fences(const struct tcvl_job *job)
-{
-	int err = 0, result = 0;
-
-	for (u32 i = 0; i < job->fence_count && !err && !result; i++)
-		err = tcvl_fence_result(job->fences[i], -1, &result);
-	return result ? tcvl_fence_explain(-ECANCELED) : err;
-}
+#include "redo.h"
+#include "staging.h"
+#include "user.h"
 
 static bool has_pointers(const struct tcvl_job *job)
 {
@@ -134,19 +115,4 @@ int tcvl_job_submit(struct tcvl_job *job, bool nonblock, int *fence)
 		return tcvl_fail(-EWOULDBLOCK,
 				 "the job would run in this thread");
 	return submit_indirect(job, engine, fence);
-}
-
-int tcvl_run_task(struct tinycv *ctx, struct tcv_task *task,
-		  const struct tinycv_image *src,
-		  const struct tinycv_image *dst)
-{
-	struct tcvl_job job = { .ctx = ctx, .tasks = task, .count = 1 };
-	int err = tcvl_task_bind(task, ctx, src, dst);
-
-	if (err)
-		return err;
-
-	err = tcvl_task_check(task, &job.cost) ?: tcvl_job_run(&job);
-	tcvl_task_release(task);
-	return err;
 }

@@ -3,8 +3,8 @@
  * Each operation has a function that describes it in a task, and two calls
  * that pass the task on: to tcvl_run_task(), and to tcvl_batch_add().
  */
-#ifndef TCVL_OPS_H
-#define TCVL_OPS_H
+#ifndef TCVL_DESCRIBE_H
+#define TCVL_DESCRIBE_H
 
 #include "batch.h"
 
@@ -26,4 +26,4 @@ static inline struct drm_tinycv_edges tcvl_edges(struct tinycv_edges edges)
 					  edges.left };
 }
 
-#endif /* TCVL_OPS_H */
+#endif /* TCVL_DESCRIBE_H */

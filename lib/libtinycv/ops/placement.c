@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <math.h>
 
-#include "argument.h"
+#include "../argument.h"
 #include "placement.h"
 
 static struct tinycv_rect whole(const struct tinycv_image *image)

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT
-/* The user engine: taking a job's buffers for the CPU, and giving them back. */
 #include <stdlib.h>
 
-#include "job.h"
+#include "../memory/access.h"
+#include "compute.h"
+#include "user.h"
 
 /**
  * struct use - An object of a job

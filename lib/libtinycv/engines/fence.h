@@ -1,17 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* Waiting, and the descriptors that stand for a job's end. */
+/* Fences: the descriptors that stand for the end of a job. */
 #ifndef TCVL_FENCE_H
 #define TCVL_FENCE_H
 
-#include "node.h"
-
-#define TCVL_FOREVER INT64_MAX
-
-/* The CLOCK_MONOTONIC time @timeout_ms from now, or TCVL_FOREVER. */
-s64 tcvl_deadline(int timeout_ms);
-
-/* Carries on through signals. Returns 0, -ETIME or -errno, with no message. */
-int tcvl_poll(int fd, short events, s64 deadline);
+#include "../node.h"
 
 /*
  * Waits for a fence, and stores its job's result. Fails only if that could not

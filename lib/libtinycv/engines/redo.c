@@ -3,7 +3,7 @@
  * A job that failed may have stopped anywhere. Running it again is right only
  * if it has not changed what it started from.
  */
-#include "job.h"
+#include "redo.h"
 
 /**
  * struct input - A plane that a task reads

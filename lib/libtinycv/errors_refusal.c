@@ -2,7 +2,7 @@
 /* A refusal of lib/core or of the driver, in words. */
 #include <stdio.h>
 
-#include "message.h"
+#include "errors.h"
 
 #define WORD_SIZE 24
 #define COMPLAINT_SIZE 128

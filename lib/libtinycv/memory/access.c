@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* Taking turns on a buffer with jobs and devices. */
 #include <linux/dma-buf.h>
 #include <poll.h>
 #include <xf86drm.h>
 
-#include "buffer.h"
-#include "fence.h"
+#include "../wait.h"
+#include "access.h"
 
 /* Does what DRM_IOCTL_TINYCV_BO_ACCESS does, with no driver. */
 static int access_dmabuf(int fd, u32 flags, s64 deadline)

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+/* The user engine: running tasks, in one thread or several. */
+#ifndef TCVL_COMPUTE_H
+#define TCVL_COMPUTE_H
+
+#include "job.h"
+
+/* Runs the tasks of a job whose memory is mapped, and is the CPU's to use. */
+int tcvl_user_compute(const struct tcvl_job *job);
+
+#endif /* TCVL_COMPUTE_H */

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+/* The accel and cpu engines: handing a job to the driver. */
+#ifndef TCVL_DRIVER_H
+#define TCVL_DRIVER_H
+
+#include "job.h"
+
+/* Neither takes a job with pointers. @flags is of DRM_TINYCV_SUBMIT_*. */
+int tcvl_driver_submit(struct tcvl_job *job, enum tinycv_engine engine,
+		       u32 flags, int *fence);
+int tcvl_driver_run(struct tcvl_job *job, enum tinycv_engine engine);
+
+#endif /* TCVL_DRIVER_H */

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: MIT */
+/* A job, as every engine sees it. */
+#ifndef TCVL_JOB_H
+#define TCVL_JOB_H
+
+#include "../memory/buffer.h"
+
+/* Planes are numbered through a task: the source's, then the destination's. */
+#define TCVL_TASK_PLANES (2 * DRM_TINYCV_MAX_PLANES)
+
+static inline bool tcvl_is_dst(u32 plane)
+{
+	return plane >= DRM_TINYCV_MAX_PLANES;
+}
+
+static inline struct tcv_buffer *tcvl_memory(struct tcv_task *task, u32 plane)
+{
+	return (tcvl_is_dst(plane) ? task->dst : task->src) +
+	       plane % DRM_TINYCV_MAX_PLANES;
+}
+
+/* The object that a plane lies in; NULL for a pointer, or for no plane. */
+static inline struct tcvl_object *
+tcvl_object_of(const struct tcv_buffer *memory)
+{
+	return (struct tcvl_object *)memory->id;
+}
+
+static inline bool tcvl_is_pointer(const struct tcv_buffer *memory)
+{
+	return memory->size && !memory->id;
+}
+
+/**
+ * struct tcvl_job - Checked tasks that run in order on one engine
+ * @ctx: Their context.
+ * @tasks: The tasks.
+ * @count: How many.
+ * @cost: What they need.
+ * @fences: Sync files to wait for.
+ * @fence_count: How many.
+ * @taken: Set once an engine has taken the job.
+ */
+struct tcvl_job {
+	struct tinycv *ctx;
+	struct tcv_task *tasks;
+	u32 count;
+	struct tcv_cost cost;
+	int *fences;
+	u32 fence_count;
+	bool taken;
+};
+
+/* Gives -ECANCELED if a fence carries an error. */
+int tcvl_job_wait_fences(const struct tcvl_job *job);
+
+/* Notes that @engine has the job, for tinycv_last_engine() among others. */
+void tcvl_job_take(struct tcvl_job *job, enum tinycv_engine engine);
+
+#endif /* TCVL_JOB_H */

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/* From the caller's images to a task of lib/core. */
+#ifndef TCVL_BIND_H
+#define TCVL_BIND_H
+
+#include "../engines/job.h"
+
+/*
+ * Fills in the images and the memory of a task that is zero but for its kind,
+ * parameters and table. On success the task holds its objects. It still has to
+ * be checked.
+ */
+int tcvl_task_bind(struct tcv_task *task, struct tinycv *ctx,
+		   const struct tinycv_image *src,
+		   const struct tinycv_image *dst);
+
+/* Makes a copy of a bound task hold its objects too. */
+void tcvl_task_hold(struct tcv_task *task);
+
+void tcvl_task_release(struct tcv_task *task);
+
+/* As tcv_check(), with a message. */
+int tcvl_task_check(const struct tcv_task *task, struct tcv_cost *cost);
+
+#endif /* TCVL_BIND_H */

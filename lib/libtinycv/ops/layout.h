@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+/* Where the rows of an image lie. */
+#ifndef TCVL_LAYOUT_H
+#define TCVL_LAYOUT_H
+
+#include "../errors.h"
+
+/* Fills in all of @image but its handles, putting in the defaults. */
+void tcvl_lay_out(struct drm_tinycv_image *image,
+		  const struct tinycv_image *from);
+
+static inline bool tcvl_names_memory(const struct tinycv_plane *plane)
+{
+	return plane->data || plane->buffer ||
+	       plane->flags & TINYCV_PLANE_DMABUF;
+}
+
+#endif /* TCVL_LAYOUT_H */
