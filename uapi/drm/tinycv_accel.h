@@ -457,6 +457,9 @@ struct drm_tinycv_op {
  * @DRM_TINYCV_REASON_READ_ONLY: The destination is a read-only dma-buf.
  *	-EACCES.
  * @DRM_TINYCV_REASON_UNMAPPABLE: The engine cannot reach the buffer. -ENXIO.
+ *	Since version 1.1 the value is the cause, as a positive errno: ENOSPC if
+ *	bounce buffers have run out, EOPNOTSUPP for an import that might bounce,
+ *	or what the exporter said. Lack of memory is no refusal, but -ENOMEM.
  * @DRM_TINYCV_REASON_QUARANTINED: A retired accelerator might still write the
  *	buffer. -ENOTRECOVERABLE.
  * @DRM_TINYCV_REASON_NO_ENGINE: The engine is absent or retired. -ENODEV.

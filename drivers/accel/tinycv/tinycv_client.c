@@ -3,36 +3,26 @@
 #include <drm/drm_file.h>
 #include <drm/drm_print.h>
 #include <linux/cred.h>
+#include <linux/dma-fence.h>
 #include <linux/slab.h>
 
 #include "tinycv_client.h"
-#include "tinycv_cpu.h"
 #include "tinycv_device.h"
-#include "tinycv_engine.h"
 #include "tinycv_user.h"
 
 int tinycv_client_open(struct drm_device *drm, struct drm_file *file)
 {
 	struct tinycv_device *tdev = to_tinycv_device(drm);
 	struct tinycv_client *client;
-	int err = -ENOMEM;
 
 	client = kzalloc(sizeof(*client), GFP_KERNEL_ACCOUNT);
 	if (!client)
 		return -ENOMEM;
 
 	client->user = tinycv_user_lookup(current_uid());
-	if (!client->user)
-		goto err_free;
-
-	if (tdev->engine) {
-		struct drm_gpu_scheduler *sched = &tdev->engine->sched;
-
-		err = drm_sched_entity_init(&client->entity,
-					    DRM_SCHED_PRIORITY_NORMAL, &sched,
-					    1, NULL);
-		if (err)
-			goto err_user;
+	if (!client->user) {
+		kfree(client);
+		return -ENOMEM;
 	}
 
 	kref_init(&client->ref);
@@ -45,12 +35,6 @@ int tinycv_client_open(struct drm_device *drm, struct drm_file *file)
 	INIT_LIST_HEAD(&client->queue);
 	file->driver_priv = client;
 	return 0;
-
-err_user:
-	tinycv_user_put(client->user);
-err_free:
-	kfree(client);
-	return err;
 }
 
 static void tinycv_client_release(struct kref *ref)
@@ -58,8 +42,6 @@ static void tinycv_client_release(struct kref *ref)
 	struct tinycv_client *client =
 		container_of(ref, struct tinycv_client, ref);
 
-	if (client->tdev->engine)
-		drm_sched_entity_fini(&client->entity);
 	mutex_destroy(&client->submit_lock);
 	tinycv_user_put(client->user);
 	drm_dev_put(&client->tdev->drm);
@@ -78,10 +60,8 @@ void tinycv_client_put(struct tinycv_client *client)
 }
 
 /* Never waits: queued jobs run on, for whoever holds their fences. */
-void tinycv_client_close(struct drm_device *drm, struct drm_file *file)
+void tinycv_client_close(struct tinycv_client *client)
 {
-	struct tinycv_client *client = file->driver_priv;
-
 	if (current->flags & PF_SIGNALED)
 		WRITE_ONCE(client->killed, true);
 	tinycv_client_put(client);

@@ -2,7 +2,6 @@
 #ifndef TINYCV_CLIENT_H
 #define TINYCV_CLIENT_H
 
-#include <drm/gpu_scheduler.h>
 #include <linux/kref.h>
 #include <linux/mutex.h>
 #include <linux/spinlock.h>
@@ -21,12 +20,11 @@ struct drm_printer;
  * @last_job: The id of its latest job.
  * @accel_ns: Time that its jobs had the accelerator.
  * @cpu_ns: Time that its jobs spent in the cpu engine.
- * @entity: Holds one of its accel jobs at a time.
  * @submit_lock: Keeps fences in the order of the queue. Protects @seqno.
  * @context: The fence context of its accel jobs.
  * @seqno: The latest fence in @context.
  * @queue_lock: Protects @queue.
- * @queue: Its unfinished accel jobs. The first is with the scheduler.
+ * @queue: Its unfinished accel jobs. Only the first can run.
  */
 struct tinycv_client {
 	struct kref ref;
@@ -38,7 +36,6 @@ struct tinycv_client {
 	atomic64_t accel_ns;
 	atomic64_t cpu_ns;
 
-	struct drm_sched_entity entity;
 	struct mutex submit_lock; /* seqno, and the order of queue */
 	u64 context;
 	u64 seqno;
@@ -47,11 +44,11 @@ struct tinycv_client {
 };
 
 int tinycv_client_open(struct drm_device *drm, struct drm_file *file);
-void tinycv_client_close(struct drm_device *drm, struct drm_file *file);
+void tinycv_client_close(struct tinycv_client *client);
 void tinycv_client_show_fdinfo(struct drm_printer *p, struct drm_file *file);
 
 struct tinycv_client *tinycv_client_get(struct tinycv_client *client);
-/* May free the scheduler, so never call it from the engine's workqueue. */
+/* May destroy the engine's workqueue, so never call it from there. */
 void tinycv_client_put(struct tinycv_client *client);
 
 #endif /* TINYCV_CLIENT_H */

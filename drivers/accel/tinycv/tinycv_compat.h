@@ -6,7 +6,6 @@
 #include <drm/drm_accel.h>
 #include <drm/drm_drv.h>
 #include <drm/drm_gem.h>
-#include <drm/gpu_scheduler.h>
 #include <linux/mm.h>
 #include <linux/module.h>
 
@@ -16,8 +15,8 @@
 #include <drm/drm_utils.h>
 #endif
 
-#if !IS_ENABLED(CONFIG_DRM_SCHED) || !IS_ENABLED(CONFIG_DRM_GEM_SHMEM_HELPER)
-#error "tinycv needs a kernel with DRM_SCHED and DRM_GEM_SHMEM_HELPER"
+#if !IS_ENABLED(CONFIG_DRM_GEM_SHMEM_HELPER)
+#error "tinycv needs a kernel with DRM_GEM_SHMEM_HELPER"
 #endif
 
 /*
@@ -52,40 +51,5 @@ static inline bool vma_is_cow_mapping(const struct vm_area_struct *vma)
 	return is_cow_mapping(vma->vm_flags);
 }
 #endif
-
-/* A scheduler that runs one job at a time and never times out. */
-static inline int tinycv_drm_sched_init(struct drm_gpu_scheduler *sched,
-					const struct drm_sched_backend_ops *ops,
-					struct workqueue_struct *wq,
-					struct device *dev)
-{
-#ifdef TINYCV_HAVE_SCHED_INIT_ARGS
-	const struct drm_sched_init_args args = {
-		.ops = ops,
-		.submit_wq = wq,
-		.num_rqs = DRM_SCHED_PRIORITY_COUNT,
-		.credit_limit = 1,
-		.timeout = MAX_SCHEDULE_TIMEOUT,
-		.name = "tinycv",
-		.dev = dev,
-	};
-
-	return drm_sched_init(sched, &args);
-#else
-	return drm_sched_init(sched, ops, wq, DRM_SCHED_PRIORITY_COUNT, 1, 0,
-			      MAX_SCHEDULE_TIMEOUT, NULL, NULL, "tinycv", dev);
-#endif
-}
-
-static inline int tinycv_drm_sched_job_init(struct drm_sched_job *job,
-					    struct drm_sched_entity *entity,
-					    u64 client_id)
-{
-#ifdef TINYCV_HAVE_SCHED_CLIENT_ID
-	return drm_sched_job_init(job, entity, 1, NULL, client_id);
-#else
-	return drm_sched_job_init(job, entity, 1, NULL);
-#endif
-}
 
 #endif /* TINYCV_COMPAT_H */

@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/moduleparam.h>
-#include <linux/platform_device.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
+#include "tinycv_bo.h"
 #include "tinycv_client.h"
 #include "tinycv_cpu.h"
 #include "tinycv_device.h"
 #include "tinycv_fence.h"
-#include "tinycv_gem.h"
 #include "tinycv_job.h"
 #include "tinycv_prime.h"
 #include "tinycv_simd.h"
@@ -39,12 +38,8 @@ static int tinycv_cpu_map(struct tinycv_job *job,
 	tinycv_for_each_use(use, job) {
 		int err = PTR_ERR_OR_ZERO(tinycv_bo_vaddr(use->bo));
 
-		if (err == -ENXIO)
-			return tinycv_use_refuse(use,
-						 DRM_TINYCV_REASON_UNMAPPABLE,
-						 why);
 		if (err)
-			return err;
+			return tinycv_use_unmappable(use, err, why);
 	}
 
 	for (u32 i = 0; i < job->num_ops; i++) {
@@ -171,39 +166,4 @@ int tinycv_cpu_submit(struct tinycv_job *job, struct tinycv_outputs *out,
 	if (!err)
 		args->fence_fd = tinycv_outputs_publish(out, job->fence);
 	return err;
-}
-
-static int tinycv_cpu_probe(struct platform_device *pdev)
-{
-	struct tinycv_device *tdev = tinycv_device_create(&pdev->dev);
-
-	return IS_ERR(tdev) ? PTR_ERR(tdev) : tinycv_device_register(tdev);
-}
-
-static struct platform_driver tinycv_cpu_driver = {
-	.probe = tinycv_cpu_probe,
-	.driver.name = "tinycv-cpu",
-};
-
-static struct platform_device *tinycv_cpu_device;
-
-int tinycv_cpu_node_add(void)
-{
-	int err = platform_driver_register(&tinycv_cpu_driver);
-
-	if (err)
-		return err;
-
-	tinycv_cpu_device =
-		platform_device_register_simple(tinycv_cpu_driver.driver.name,
-						PLATFORM_DEVID_NONE, NULL, 0);
-	if (IS_ERR(tinycv_cpu_device))
-		platform_driver_unregister(&tinycv_cpu_driver);
-	return PTR_ERR_OR_ZERO(tinycv_cpu_device);
-}
-
-void tinycv_cpu_node_remove(void)
-{
-	platform_device_unregister(tinycv_cpu_device);
-	platform_driver_unregister(&tinycv_cpu_driver);
 }

@@ -4,9 +4,6 @@
 #define TINYCV_CPU_H
 
 #include <drm/tinycv_accel.h>
-#include <linux/kconfig.h>
-
-#define TINYCV_HAS_CPU IS_ENABLED(CONFIG_DRM_ACCEL_TINYCV_CPU)
 
 struct tinycv_job;
 struct tinycv_outputs;
@@ -17,9 +14,5 @@ const struct tcv_kernels *tinycv_cpu_kernels(void);
 /* Waits for earlier work, runs @job, and publishes its signalled fence. */
 int tinycv_cpu_submit(struct tinycv_job *job, struct tinycv_outputs *out,
 		      struct drm_tinycv_submit *args);
-
-/* The node that needs no accelerator. */
-int tinycv_cpu_node_add(void);
-void tinycv_cpu_node_remove(void);
 
 #endif /* TINYCV_CPU_H */

@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* The state of one node, which every other part shares. */
 #ifndef TINYCV_DEVICE_H
 #define TINYCV_DEVICE_H
 
 #include <drm/drm_device.h>
 #include <linux/atomic.h>
 #include <linux/mutex.h>
+
+#define TINYCV_HAS_CPU IS_ENABLED(CONFIG_DRM_ACCEL_TINYCV_CPU)
 
 struct tinycv_engine;
 
@@ -27,8 +30,11 @@ struct tinycv_counters {
  * @counters: For the query ioctl.
  * @imports_lock: Protects @imports.
  * @imports: Imported buffers, so that a dma-buf is one object on this node.
- * @dma_lock: Protects @mapped, @bounce_bytes and &tinycv_bo.dma.
- * @mapped: Buffers that are mapped for the accelerator.
+ * @may_bounce: The accelerator's DMA may go through bounce buffers.
+ * @dma_lock: Protects the members below, and &tinycv_bo.dma.
+ * @dma_closed: The accelerator is unbound, so nothing can be mapped for it.
+ * @mapped: Buffers that are mapped for the accelerator. With @may_bounce, the
+ *	one that was used longest ago is first.
  * @bounce_bytes: How much of them may be taking up bounce buffers.
  */
 struct tinycv_device {
@@ -37,7 +43,9 @@ struct tinycv_device {
 	struct tinycv_counters counters;
 	struct mutex imports_lock; /* imports */
 	struct list_head imports;
-	struct mutex dma_lock; /* mapped, bounce_bytes */
+	bool may_bounce;
+	struct mutex dma_lock; /* the members below */
+	bool dma_closed;
 	struct list_head mapped;
 	u64 bounce_bytes;
 };
@@ -46,9 +54,5 @@ static inline struct tinycv_device *to_tinycv_device(struct drm_device *drm)
 {
 	return container_of(drm, struct tinycv_device, drm);
 }
-
-/* Both are managed: unbinding @dev unplugs the node. */
-struct tinycv_device *tinycv_device_create(struct device *dev);
-int tinycv_device_register(struct tinycv_device *tdev);
 
 #endif /* TINYCV_DEVICE_H */

@@ -7,13 +7,12 @@
 #include <linux/moduleparam.h>
 #include <linux/slab.h>
 
+#include "tinycv_bo.h"
 #include "tinycv_device.h"
 #include "tinycv_dma.h"
-#include "tinycv_engine.h"
-#include "tinycv_gem.h"
 #include "tinycv_hw.h"
 
-/* A mapping lasts as long as its buffer, and other drivers need the pool. */
+/* Mappings outlast their jobs, and other drivers need the pool too. */
 static unsigned int max_bounce_mb = 32;
 module_param(max_bounce_mb, uint, 0644);
 MODULE_PARM_DESC(max_bounce_mb,
@@ -36,7 +35,6 @@ struct tinycv_block {
  * @bo: The buffer.
  * @attach: What an import is mapped through; else NULL.
  * @sgt: What the DMA API mapped.
- * @bounce_bytes: Its share of &tinycv_device.bounce_bytes.
  * @needs_sync: Some of it bounces, or is not coherent.
  * @held: It has a reference to @bo, from tinycv_dma_hold().
  * @num_segments: Entries in @segments.
@@ -49,7 +47,6 @@ struct tinycv_dma {
 	struct tinycv_bo *bo;
 	struct dma_buf_attachment *attach;
 	struct sg_table *sgt;
-	size_t bounce_bytes;
 	bool needs_sync;
 	bool held;
 	u32 num_segments;
@@ -190,64 +187,34 @@ static void tinycv_dma_free(struct device *dev, struct tinycv_dma *dma)
 	kfree(dma);
 }
 
-static struct tinycv_dma *tinycv_dma_create(struct device *dev,
-					    struct tinycv_bo *bo)
+static int tinycv_dma_add(struct tinycv_device *tdev, struct tinycv_bo *bo)
 {
 	struct tinycv_dma *dma = kzalloc(sizeof(*dma), GFP_KERNEL_ACCOUNT);
+	struct device *dev = tdev->drm.dev;
+	int err;
 
 	if (!dma)
-		return NULL;
+		return -ENOMEM;
 
 	dma->bo = bo;
-	if (tinycv_dma_map_pages(dev, dma)) {
+	err = tinycv_dma_map_pages(dev, dma);
+	if (err) {
 		kfree(dma);
-		return NULL;
+		return err;
 	}
-	if (tinycv_dma_list_segments(dev, dma) ||
-	    tinycv_dma_write_blocks(dev, dma)) {
+
+	err = tinycv_dma_list_segments(dev, dma);
+	if (!err)
+		err = tinycv_dma_write_blocks(dev, dma);
+	if (err) {
 		tinycv_dma_free(dev, dma);
-		return NULL;
+		return err;
 	}
-	return dma;
-}
 
-int tinycv_dma_map(struct tinycv_bo *bo)
-{
-	struct tinycv_device *tdev = tinycv_bo_device(bo);
-	struct device *dev = tdev->drm.dev;
-	struct tinycv_dma *dma;
-	size_t bounce_bytes;
-
-	/* Pairs with the release below. */
-	if (smp_load_acquire(&bo->dma))
-		return 0;
-
-	guard(mutex)(&tdev->dma_lock);
-
-	if (bo->dma)
-		return 0;
-	if (!tinycv_engine_is_up(tdev->engine))
-		return -ENXIO;
-
-	/*
-	 * The size of a mapping is limited only where it may bounce. An
-	 * exporter copies a whole bounce buffer back whenever it likes, over
-	 * bytes that no job wrote, so imports cannot go that way.
-	 */
-	bounce_bytes = dma_max_mapping_size(dev) < SIZE_MAX ? bo->bytes : 0;
-	if (bounce_bytes &&
-	    (tinycv_bo_import(bo) ||
-	     tdev->bounce_bytes + bounce_bytes > (u64)max_bounce_mb * SZ_1M))
-		return -ENXIO;
-
-	dma = tinycv_dma_create(dev, bo);
-	if (!dma)
-		return -ENXIO;
-
-	dma->bounce_bytes = bounce_bytes;
-	tdev->bounce_bytes += bounce_bytes;
-	list_add(&dma->node, &tdev->mapped);
-	/* Publishes a finished mapping to the lockless test above. */
+	if (tdev->may_bounce)
+		tdev->bounce_bytes += bo->bytes;
+	list_add_tail(&dma->node, &tdev->mapped);
+	/* Publishes a finished mapping to tinycv_dma_pin(). */
 	smp_store_release(&bo->dma, dma);
 	return 0;
 }
@@ -256,9 +223,86 @@ static void tinycv_dma_remove(struct tinycv_device *tdev,
 			      struct tinycv_dma *dma)
 {
 	WRITE_ONCE(dma->bo->dma, NULL);
-	tdev->bounce_bytes -= dma->bounce_bytes;
+	if (tdev->may_bounce)
+		tdev->bounce_bytes -= dma->bo->bytes;
 	list_del(&dma->node);
 	tinycv_dma_free(tdev->drm.dev, dma);
+}
+
+/* Unmaps idle buffers, oldest first, until at most @keep bytes are mapped. */
+static void tinycv_dma_evict(struct tinycv_device *tdev, u64 keep)
+{
+	struct tinycv_dma *dma, *next;
+
+	list_for_each_entry_safe(dma, next, &tdev->mapped, node) {
+		if (tdev->bounce_bytes <= keep)
+			break;
+		/* Pairs with the barrier in tinycv_dma_unpin(). */
+		if (!atomic_read_acquire(&dma->bo->dma_pins) && !dma->held)
+			tinycv_dma_remove(tdev, dma);
+	}
+}
+
+static int tinycv_dma_add_bounced(struct tinycv_device *tdev,
+				  struct tinycv_bo *bo)
+{
+	u64 limit = (u64)READ_ONCE(max_bounce_mb) * SZ_1M;
+	int err;
+
+	/*
+	 * An exporter copies a whole bounce buffer back whenever it likes, over
+	 * bytes that no job wrote.
+	 */
+	if (tinycv_bo_import(bo))
+		return -EOPNOTSUPP;
+	if (bo->bytes > limit)
+		return -ENOSPC;
+
+	tinycv_dma_evict(tdev, limit - bo->bytes);
+	if (tdev->bounce_bytes > limit - bo->bytes)
+		return -ENOSPC;
+
+	/* The kernel's pool can fill up before the limit is reached: -EIO. */
+	err = tinycv_dma_add(tdev, bo);
+	if (err == -EIO) {
+		tinycv_dma_evict(tdev, 0);
+		err = tinycv_dma_add(tdev, bo);
+	}
+	return err == -EIO ? -ENOSPC : err;
+}
+
+int tinycv_dma_pin(struct tinycv_bo *bo)
+{
+	struct tinycv_device *tdev = tinycv_bo_device(bo);
+	int err = 0;
+
+	/* Only bounced mappings are evicted. Pairs with tinycv_dma_add(). */
+	if (!tdev->may_bounce && smp_load_acquire(&bo->dma)) {
+		atomic_inc(&bo->dma_pins);
+		return 0;
+	}
+
+	guard(mutex)(&tdev->dma_lock);
+
+	if (tdev->dma_closed)
+		err = -ENODEV;
+	else if (bo->dma)
+		list_move_tail(&bo->dma->node, &tdev->mapped);
+	else if (tdev->may_bounce)
+		err = tinycv_dma_add_bounced(tdev, bo);
+	else
+		err = tinycv_dma_add(tdev, bo);
+
+	if (!err)
+		atomic_inc(&bo->dma_pins);
+	return err;
+}
+
+void tinycv_dma_unpin(struct tinycv_bo *bo)
+{
+	/* The job's last use of the mapping comes before any eviction. */
+	smp_mb__before_atomic();
+	atomic_dec(&bo->dma_pins);
 }
 
 void tinycv_dma_unmap(struct tinycv_bo *bo)
@@ -276,6 +320,7 @@ void tinycv_dma_unmap_all(struct tinycv_device *tdev, bool stopped)
 	struct tinycv_dma *dma;
 
 	mutex_lock(&tdev->dma_lock);
+	tdev->dma_closed = true;
 	while ((dma = list_first_entry_or_null(&tdev->mapped, struct tinycv_dma,
 					       node))) {
 		struct tinycv_bo *held = dma->held ? dma->bo : NULL;

@@ -9,8 +9,16 @@ struct tinycv_bo;
 struct tinycv_device;
 struct tinycv_hw_buffer;
 
-/* Maps @bo unless it is mapped already. -ENXIO if it cannot be. */
-int tinycv_dma_map(struct tinycv_bo *bo);
+/*
+ * Maps @bo unless it is mapped already, and keeps it so until it is unpinned or
+ * the accelerator is unbound. Fails with -ENOSPC when bounce buffers run out,
+ * with -EOPNOTSUPP for an import that might bounce, or with the error of
+ * whatever else went wrong.
+ */
+int tinycv_dma_pin(struct tinycv_bo *bo);
+/* Safe on a fence-signalling path. The mapping stays, for the next job. */
+void tinycv_dma_unpin(struct tinycv_bo *bo);
+/* For a buffer that is being freed. */
 void tinycv_dma_unmap(struct tinycv_bo *bo);
 
 /*

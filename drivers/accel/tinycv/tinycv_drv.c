@@ -2,11 +2,13 @@
 #include <linux/module.h>
 #include <linux/pci.h>
 #include <linux/platform_device.h>
-#include <linux/workqueue.h>
 
 #include "tinycv_compat.h"
-#include "tinycv_cpu.h"
-#include "tinycv_drv.h"
+#include "tinycv_cpu_node.h"
+#include "tinycv_device.h"
+#include "tinycv_pci.h"
+#include "tinycv_platform.h"
+#include "tinycv_sched.h"
 
 #define CREATE_TRACE_POINTS
 #include "tinycv_trace.h"
@@ -14,19 +16,17 @@
 #define HAS_PCI IS_ENABLED(CONFIG_DRM_ACCEL_TINYCV_PCI)
 #define HAS_PLATFORM IS_ENABLED(CONFIG_DRM_ACCEL_TINYCV_PLATFORM)
 
-struct workqueue_struct *tinycv_cleanup_wq;
-
 static int __init tinycv_init(void)
 {
 	int err;
 
-	tinycv_cleanup_wq = alloc_workqueue("tinycv-cleanup", WQ_UNBOUND, 0);
-	if (!tinycv_cleanup_wq)
-		return -ENOMEM;
+	err = tinycv_sched_module_init();
+	if (err)
+		return err;
 
 	err = HAS_PCI ? pci_register_driver(&tinycv_pci_driver) : 0;
 	if (err)
-		goto err_wq;
+		goto err_sched;
 
 	err = HAS_PLATFORM ? platform_driver_register(&tinycv_platform_driver) :
 			     0;
@@ -45,8 +45,8 @@ err_platform:
 err_pci:
 	if (HAS_PCI)
 		pci_unregister_driver(&tinycv_pci_driver);
-err_wq:
-	destroy_workqueue(tinycv_cleanup_wq);
+err_sched:
+	tinycv_sched_module_exit();
 	return err;
 }
 module_init(tinycv_init);
@@ -59,7 +59,7 @@ static void __exit tinycv_exit(void)
 		platform_driver_unregister(&tinycv_platform_driver);
 	if (HAS_PCI)
 		pci_unregister_driver(&tinycv_pci_driver);
-	destroy_workqueue(tinycv_cleanup_wq);
+	tinycv_sched_module_exit();
 }
 module_exit(tinycv_exit);
 

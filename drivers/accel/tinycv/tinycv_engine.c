@@ -4,16 +4,15 @@
 #include <linux/interrupt.h>
 #include <linux/moduleparam.h>
 
+#include "tinycv_bo.h"
 #include "tinycv_device.h"
 #include "tinycv_dma.h"
 #include "tinycv_engine.h"
-#include "tinycv_gem.h"
 #include "tinycv_job.h"
-#include "tinycv_sched.h"
 
 /*
- * The slowest that a device may be, in units of work and bytes of planes. Far
- * below any real one, it only ends a job that reports progress for ever.
+ * The slowest that a device may be, in units of work and bytes of planes. Real
+ * ones are far faster, so this only ends a job that reports progress for ever.
  */
 #define MIN_UNITS_PER_MS 256
 
@@ -66,11 +65,12 @@ static void tinycv_engine_feed(struct tinycv_engine *engine)
 
 static void tinycv_engine_arm_watchdog(struct tinycv_engine *engine)
 {
-	mod_delayed_work(engine->wq, &engine->watchdog,
+	mod_delayed_work(engine->sched.wq, &engine->watchdog,
 			 msecs_to_jiffies(tinycv_timeout_ms()));
 }
 
-int tinycv_engine_run(struct tinycv_engine *engine, struct tinycv_job *job)
+static int tinycv_engine_run(struct tinycv_engine *engine,
+			     struct tinycv_job *job)
 {
 	u64 units = job->cost.work + job->extent;
 	struct tinycv_use *use;
@@ -97,13 +97,30 @@ int tinycv_engine_run(struct tinycv_engine *engine, struct tinycv_job *job)
 	return 0;
 }
 
+static void tinycv_engine_run_work(struct work_struct *work)
+{
+	struct tinycv_engine *engine =
+		container_of(work, struct tinycv_engine, sched.run);
+	bool cookie = dma_fence_begin_signalling();
+	struct tinycv_job *job = NULL;
+	int err;
+
+	if (!engine->job && !READ_ONCE(engine->paused))
+		job = tinycv_sched_next(&engine->sched);
+
+	err = job ? tinycv_engine_run(engine, job) : 0;
+	if (err)
+		tinycv_sched_complete(job, err);
+	dma_fence_end_signalling(cookie);
+}
+
 static int tinycv_engine_sync_span(void *bo, u64 offset, u64 bytes)
 {
 	tinycv_dma_sync_for_cpu(bo, offset, bytes);
 	return 0;
 }
 
-/* Exactly the bytes written: round them, a bounce buffer may be stale. */
+/* Only the bytes written, since a bounce buffer may be stale around them. */
 static void tinycv_engine_sync_results(const struct tinycv_op *op)
 {
 	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES && op->dst[i]; i++) {
@@ -125,7 +142,7 @@ static void tinycv_engine_quarantine(struct tinycv_job *job)
 	tinycv_for_each_use(use, job) {
 		tinycv_dma_hold(use->bo);
 		if (use->write)
-			WRITE_ONCE(use->bo->quarantined, true);
+			tinycv_bo_quarantine(use->bo);
 	}
 }
 
@@ -202,7 +219,7 @@ static irqreturn_t tinycv_engine_irq(int irq, void *data)
 	struct tinycv_engine *engine = data;
 
 	atomic64_inc(&engine->tdev->counters.interrupts);
-	queue_work(engine->wq, &engine->irq_work);
+	queue_work(engine->sched.wq, &engine->irq_work);
 	return IRQ_HANDLED;
 }
 
@@ -241,13 +258,15 @@ static void tinycv_engine_watchdog(struct work_struct *work)
 
 void tinycv_engine_pause(struct tinycv_engine *engine)
 {
-	drm_sched_wqueue_stop(&engine->sched);
+	WRITE_ONCE(engine->paused, true);
+	flush_work(&engine->sched.run);
 	wait_event(engine->idle, !READ_ONCE(engine->job));
 }
 
 void tinycv_engine_unpause(struct tinycv_engine *engine)
 {
-	drm_sched_wqueue_start(&engine->sched);
+	WRITE_ONCE(engine->paused, false);
+	tinycv_sched_kick(&engine->sched);
 }
 
 void tinycv_engine_sleep(struct tinycv_engine *engine)
@@ -280,12 +299,12 @@ static void tinycv_engine_unbind_work(struct work_struct *work)
 	dma_fence_end_signalling(cookie);
 }
 
-/* Queued jobs stay with the scheduler, and fail when their turn comes. */
+/* Queued jobs stay queued, and fail when their turn comes. */
 static void tinycv_engine_unbind(void *data)
 {
 	struct tinycv_engine *engine = data;
 
-	queue_work(engine->wq, &engine->unbind_work);
+	queue_work(engine->sched.wq, &engine->unbind_work);
 	flush_work(&engine->unbind_work);
 	cancel_delayed_work_sync(&engine->watchdog);
 
@@ -311,6 +330,8 @@ static int tinycv_engine_start(struct tinycv_engine *engine, int irq)
 	    dma_set_mask_and_coherent(dev, GENMASK_ULL(bits - 1, 0)))
 		return dev_err_probe(dev, -EIO, "cannot do %u-bit DMA\n", bits);
 	dma_set_max_seg_size(dev, UINT_MAX);
+	/* The size of a mapping is limited only where it may bounce. */
+	engine->tdev->may_bounce = dma_max_mapping_size(dev) < SIZE_MAX;
 
 	err = devm_request_irq(dev, irq, tinycv_engine_irq, 0, "tinycv",
 			       engine);
@@ -323,20 +344,15 @@ static int tinycv_engine_start(struct tinycv_engine *engine, int irq)
 	return devm_add_action_or_reset(dev, tinycv_engine_unbind, engine);
 }
 
-struct tinycv_engine *tinycv_engine_probe(struct device *dev,
+struct tinycv_engine *tinycv_engine_probe(struct tinycv_device *tdev,
 					  void __iomem *regs,
 					  void __iomem *doorbell, int irq)
 {
 	struct tinycv_engine *engine;
-	struct tinycv_device *tdev;
 	int err;
 
 	if (!tinycv_ring_identify(regs))
 		return ERR_PTR(-ENODEV);
-
-	tdev = tinycv_device_create(dev);
-	if (IS_ERR(tdev))
-		return ERR_CAST(tdev);
 
 	engine = drmm_kzalloc(&tdev->drm, sizeof(*engine), GFP_KERNEL);
 	if (!engine)
@@ -351,7 +367,8 @@ struct tinycv_engine *tinycv_engine_probe(struct device *dev,
 	INIT_WORK(&engine->unbind_work, tinycv_engine_unbind_work);
 	init_waitqueue_head(&engine->idle);
 
-	err = tinycv_sched_init(engine);
+	err = tinycv_sched_init(&engine->sched, &tdev->drm,
+				tinycv_engine_run_work);
 	if (!err)
 		err = tinycv_engine_start(engine, irq);
 	return err ? ERR_PTR(err) : engine;

@@ -3,25 +3,25 @@
 #ifndef TINYCV_ENGINE_H
 #define TINYCV_ENGINE_H
 
-#include <drm/gpu_scheduler.h>
 #include <linux/wait.h>
 #include <linux/workqueue.h>
 
 #include "tinycv_ring.h"
+#include "tinycv_sched.h"
 
 /**
  * struct tinycv_engine - An accelerator
  * @tdev: Its node.
  * @ring: Its registers and rings.
  * @caps: What it offered at probe.
- * @sched: Decides which job is next.
- * @wq: Ordered. The scheduler and the three work items run here, which is all
- *	the locking that @ring and the members below need. Power management
- *	touches @ring only while there is no job.
+ * @sched: Decides which job is next. The three work items below run on its
+ *	ordered workqueue too, which is all the locking that @ring and the job
+ *	need. Power management touches @ring only while there is no job.
  * @irq_work: Reads completions.
  * @watchdog: Looks for progress while there is a job.
  * @unbind_work: Takes the device away.
  * @retired: It takes no more jobs: it would not reset, or was unbound.
+ * @paused: No job may start, for the time of a system sleep.
  * @asleep: Power management has stopped it.
  * @job: The job on the device, or NULL.
  * @sent: How many of the job's operations have gone into the ring.
@@ -34,12 +34,12 @@ struct tinycv_engine {
 	struct tinycv_device *tdev;
 	struct tinycv_ring ring;
 	struct tinycv_caps caps;
-	struct drm_gpu_scheduler sched;
-	struct workqueue_struct *wq;
+	struct tinycv_sched sched;
 	struct work_struct irq_work;
 	struct delayed_work watchdog;
 	struct work_struct unbind_work;
 	bool retired;
+	bool paused;
 	bool asleep;
 	struct tinycv_job *job;
 	u32 sent;
@@ -56,21 +56,18 @@ static inline bool tinycv_engine_is_up(const struct tinycv_engine *engine)
 
 /*
  * For the bus glue. Takes over a powered device, and leaves it running until
- * @dev is unbound; the glue then registers &tinycv_engine.tdev. The interrupt
- * is an edge, and needs no acknowledgment.
+ * it is unbound. The glue creates @tdev before, and registers it after. The
+ * interrupt is an edge, and needs no acknowledgment.
  */
-struct tinycv_engine *tinycv_engine_probe(struct device *dev,
+struct tinycv_engine *tinycv_engine_probe(struct tinycv_device *tdev,
 					  void __iomem *regs,
 					  void __iomem *doorbell, int irq);
-
-/* Starts a job whose buffers are mapped, unless it fails with -ENODEV. */
-int tinycv_engine_run(struct tinycv_engine *engine, struct tinycv_job *job);
 
 /* For system sleep: lets the current job end, and starts no other. */
 void tinycv_engine_pause(struct tinycv_engine *engine);
 void tinycv_engine_unpause(struct tinycv_engine *engine);
 
-/* Round a loss of power, with no job on the device. */
+/* Before and after a loss of power, with no job on the device. */
 void tinycv_engine_sleep(struct tinycv_engine *engine);
 void tinycv_engine_wake(struct tinycv_engine *engine);
 

@@ -5,9 +5,9 @@
 #include <linux/dma-fence.h>
 
 /*
- * The only kind of fence that leaves the driver. It refers to no device, file
- * or scheduler, so it can outlive them all, and it keeps the module loaded.
- * Returns NULL without memory.
+ * The only kind of fence that leaves the driver. It refers to no device or
+ * file, so it can outlive both, and it keeps the module loaded. Returns NULL
+ * without memory.
  */
 struct dma_fence *tinycv_fence_create(u64 context, u64 seqno);
 

@@ -1,52 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <drm/drm_file.h>
 #include <drm/tinycv_accel.h>
-#include <linux/cleanup.h>
-#include <linux/dma-resv.h>
-#include <linux/slab.h>
 
+#include "tinycv_bo.h"
 #include "tinycv_client.h"
 #include "tinycv_compat.h"
 #include "tinycv_dma.h"
-#include "tinycv_drv.h"
 #include "tinycv_gem.h"
+#include "tinycv_limits.h"
 #include "tinycv_prime.h"
-#include "tinycv_user.h"
-
-int tinycv_bo_charge(struct tinycv_bo *bo, struct tinycv_user *user)
-{
-	int err = tinycv_user_charge(user, tinycv_bo_gem(bo)->size);
-
-	if (!err)
-		bo->user = tinycv_user_get(user);
-	return err;
-}
-
-void tinycv_bo_fini(struct tinycv_bo *bo)
-{
-	tinycv_dma_unmap(bo);
-	if (iosys_map_is_set(&bo->map))
-		tinycv_gem_vunmap(tinycv_bo_gem(bo), &bo->map);
-	if (bo->user) {
-		tinycv_user_uncharge(bo->user, tinycv_bo_gem(bo)->size);
-		tinycv_user_put(bo->user);
-	}
-	mutex_destroy(&bo->map_lock);
-}
 
 static void tinycv_bo_free(struct drm_gem_object *obj)
 {
 	struct tinycv_bo *bo = to_tinycv_bo(obj);
 
+	tinycv_dma_unmap(bo);
 	tinycv_bo_fini(bo);
 	if (bo->base.pages)
 		drm_gem_shmem_unpin(&bo->base);
 	drm_gem_shmem_free(&bo->base);
-}
-
-enum drm_gem_object_status tinycv_bo_status(struct drm_gem_object *obj)
-{
-	return DRM_GEM_OBJECT_RESIDENT;
 }
 
 /*
@@ -94,46 +66,10 @@ static const struct drm_gem_object_funcs tinycv_bo_funcs = {
 	.vm_ops = &tinycv_bo_vm_ops,
 };
 
-struct drm_gem_object *tinycv_bo_alloc(struct drm_device *drm, size_t size)
+struct drm_gem_object *tinycv_gem_create_object(struct drm_device *drm,
+						size_t size)
 {
-	struct tinycv_bo *bo = kzalloc(sizeof(*bo), GFP_KERNEL_ACCOUNT);
-
-	if (!bo)
-		return ERR_PTR(-ENOMEM);
-
-	bo->bytes = size;
-	mutex_init(&bo->map_lock);
-	INIT_LIST_HEAD(&bo->import_node);
-	INIT_LIST_HEAD(&bo->importers);
-	tinycv_bo_gem(bo)->funcs = &tinycv_bo_funcs;
-	return tinycv_bo_gem(bo);
-}
-
-void *tinycv_bo_vaddr(struct tinycv_bo *bo)
-{
-	struct iosys_map map;
-	int err;
-
-	guard(mutex)(&bo->map_lock);
-
-	if (iosys_map_is_null(&bo->map)) {
-		err = tinycv_gem_vmap(tinycv_bo_gem(bo), &map);
-		if (err)
-			return ERR_PTR(err == -ENOMEM ? err : -ENXIO);
-		bo->map = map;
-	}
-	return bo->map.vaddr;
-}
-
-int tinycv_bo_wait(struct tinycv_bo *bo, bool write, long timeout)
-{
-	long left = dma_resv_wait_timeout(tinycv_bo_gem(bo)->resv,
-					  dma_resv_usage_rw(write), true,
-					  timeout);
-
-	if (left <= 0)
-		return left ?: -ETIME;
-	return READ_ONCE(bo->quarantined) ? -ENOTRECOVERABLE : 0;
+	return tinycv_bo_alloc(size, &tinycv_bo_funcs);
 }
 
 int tinycv_ioctl_bo_create(struct drm_device *drm, void *data,

@@ -1,66 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* Buffers that the driver creates, and the ioctls on buffers. */
 #ifndef TINYCV_GEM_H
 #define TINYCV_GEM_H
 
-#include <drm/drm_gem_shmem_helper.h>
-#include <linux/iosys-map.h>
+#include <linux/types.h>
 
-/**
- * struct tinycv_bo - A buffer, pinned for as long as it exists
- * @base: For an import, only the GEM object within is used.
- * @user: Whose allowance it takes up, once it does.
- * @bytes: Its size. That of an import need not be whole pages.
- * @read_only: It is a dma-buf that was not opened for writing.
- * @original: For a read-only import of this node's own export, the buffer that
- *	jobs use in its place, so that no memory is mapped twice. Else NULL.
- * @quarantined: A retired accelerator might still write it.
- * @map_lock: Serialises the making of @map.
- * @map: The kernel's mapping, kept from its first cpu job on.
- * @dma: The accelerator's mapping, kept from its first accel job on.
- * @import_node: In &tinycv_device.imports.
- * @importers: Other devices' mappings of an export, under the reservation.
- */
-struct tinycv_bo {
-	struct drm_gem_shmem_object base;
-	struct tinycv_user *user;
-	size_t bytes;
-	struct tinycv_bo *original;
-	bool read_only;
-	bool quarantined;
-	struct mutex map_lock; /* map */
-	struct iosys_map map;
-	struct tinycv_dma *dma;
-	struct list_head import_node;
-	struct list_head importers;
-};
+struct drm_device;
+struct drm_file;
 
-static inline struct tinycv_bo *to_tinycv_bo(struct drm_gem_object *obj)
-{
-	return container_of(obj, struct tinycv_bo, base.base);
-}
-
-static inline struct drm_gem_object *tinycv_bo_gem(struct tinycv_bo *bo)
-{
-	return &bo->base.base;
-}
-
-/* The dma-buf that @bo was imported from, or NULL. */
-static inline struct dma_buf_attachment *tinycv_bo_import(struct tinycv_bo *bo)
-{
-	return tinycv_bo_gem(bo)->import_attach;
-}
-
-/* What created and imported buffers have in common. */
-struct drm_gem_object *tinycv_bo_alloc(struct drm_device *drm, size_t size);
-int tinycv_bo_charge(struct tinycv_bo *bo, struct tinycv_user *user);
-void tinycv_bo_fini(struct tinycv_bo *bo);
-enum drm_gem_object_status tinycv_bo_status(struct drm_gem_object *obj);
-
-/* The kernel's mapping, or ERR_PTR(-ENXIO) if there can be none. */
-void *tinycv_bo_vaddr(struct tinycv_bo *bo);
-
-/* Waits interruptibly for the jobs that an access has to follow. */
-int tinycv_bo_wait(struct tinycv_bo *bo, bool write, long timeout);
+struct drm_gem_object *tinycv_gem_create_object(struct drm_device *drm,
+						size_t size);
 
 int tinycv_ioctl_bo_create(struct drm_device *drm, void *data,
 			   struct drm_file *file);

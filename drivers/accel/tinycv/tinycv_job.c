@@ -4,52 +4,52 @@
 #include <linux/timekeeping.h>
 #include <linux/uaccess.h>
 
+#include "tinycv_array.h"
+#include "tinycv_bo.h"
 #include "tinycv_client.h"
 #include "tinycv_device.h"
-#include "tinycv_drv.h"
 #include "tinycv_fence.h"
-#include "tinycv_gem.h"
 #include "tinycv_job.h"
 #include "tinycv_trace.h"
 
-int tinycv_array_check(const struct drm_tinycv_array *array, const char *name,
-		       u32 max_count, size_t size,
-		       struct drm_tinycv_refusal *why)
+#define tinycv_job_trace(event, job)                                         \
+	trace_tinycv_##event((job)->client->id, (job)->id, (job)->cost.work, \
+			     (job)->num_ops, (job)->status, (job)->on_accel)
+
+static int tinycv_use_refuse_value(const struct tinycv_use *use,
+				   enum drm_tinycv_reason reason, u64 value,
+				   struct drm_tinycv_refusal *why)
 {
-	int err;
-
-	if (!array->count)
-		return 0;
-
-	why->index = 0;
-	err = tcv_check_limit(why, "count", array->count, max_count);
-	if (!err)
-		err = tcv_check_range(why, "stride", array->stride, size,
-				      TINYCV_MAX_ARRAY_STRIDE);
-	return tcv_refuse_within(why, name, err);
-}
-
-int tinycv_array_get(const struct drm_tinycv_array *array, u32 index, void *to,
-		     size_t size, struct drm_tinycv_refusal *why)
-{
-	u64 from = array->pointer + (u64)index * array->stride;
-	int err = copy_struct_from_user(to, size, u64_to_user_ptr(from),
-					array->stride);
-
-	why->index = index;
-	if (err == -E2BIG)
-		return tcv_refuse(why, DRM_TINYCV_REASON_OVER_LIMIT,
-				  "element size", array->stride, size);
-	return err;
+	why->index = use->op;
+	return tcv_refuse_within(why, tcv_plane_name(use->in_dst, use->plane),
+				 tcv_refuse(why, reason, "handle", value, 0));
 }
 
 int tinycv_use_refuse(const struct tinycv_use *use,
 		      enum drm_tinycv_reason reason,
 		      struct drm_tinycv_refusal *why)
 {
-	why->index = use->op;
-	return tcv_refuse_within(why, tcv_plane_name(use->in_dst, use->plane),
-				 tcv_refuse(why, reason, "handle", 0, 0));
+	return tinycv_use_refuse_value(use, reason, 0, why);
+}
+
+int tinycv_use_unmappable(const struct tinycv_use *use, int err,
+			  struct drm_tinycv_refusal *why)
+{
+	/* These say nothing about the buffer, and another try may work. */
+	if (err == -ENOMEM || err == -EINTR || err == -ERESTARTSYS)
+		return err;
+	return tinycv_use_refuse_value(use, DRM_TINYCV_REASON_UNMAPPABLE, -err,
+				       why);
+}
+
+/* A read-only import of the node's own export must not be mapped again. */
+static struct tinycv_bo *tinycv_job_resolve(struct drm_gem_object *obj)
+{
+	struct tinycv_bo *bo = to_tinycv_bo(obj);
+
+	if (bo->owner && tinycv_bo_gem(bo->owner)->dev == obj->dev)
+		return bo->owner;
+	return bo;
 }
 
 static struct tinycv_use *tinycv_job_find_use(struct tinycv_job *job,
@@ -83,7 +83,7 @@ static int tinycv_job_bind(struct tinycv_job *job, struct drm_file *file,
 					 why);
 
 	read_only = to_tinycv_bo(obj)->read_only;
-	here.bo = to_tinycv_bo(obj)->original ?: to_tinycv_bo(obj);
+	here.bo = tinycv_job_resolve(obj);
 	use = tinycv_job_find_use(job, here.bo);
 	if (!use) {
 		use = &job->uses[job->num_uses++];
@@ -96,7 +96,7 @@ static int tinycv_job_bind(struct tinycv_job *job, struct drm_file *file,
 	if (here.in_dst && read_only)
 		return tinycv_use_refuse(&here, DRM_TINYCV_REASON_READ_ONLY,
 					 why);
-	if (READ_ONCE(here.bo->quarantined))
+	if (tinycv_bo_is_quarantined(here.bo))
 		return tinycv_use_refuse(&here, DRM_TINYCV_REASON_QUARANTINED,
 					 why);
 
@@ -184,13 +184,18 @@ static int tinycv_job_add_op(struct tinycv_job *job, struct drm_file *file,
 	return 0;
 }
 
+/* One allocation holds a job, its operations, and a use for every plane. */
+static size_t tinycv_job_size(u32 num_ops)
+{
+	return struct_size_t(struct tinycv_job, ops, num_ops) +
+	       num_ops * sizeof(struct tinycv_use[2 * DRM_TINYCV_MAX_PLANES]);
+}
+
 struct tinycv_job *tinycv_job_create(struct drm_file *file,
 				     const struct drm_tinycv_array *ops,
 				     struct drm_tinycv_refusal *why)
 {
-	size_t max_uses = (size_t)ops->count * 2 * DRM_TINYCV_MAX_PLANES;
 	struct tinycv_job *job;
-	size_t size;
 	int err;
 
 	err = tcv_check_range(why, "submit.ops.count", ops->count, 1, U32_MAX);
@@ -200,15 +205,13 @@ struct tinycv_job *tinycv_job_create(struct drm_file *file,
 	if (err)
 		return ERR_PTR(err);
 
-	size = struct_size(job, ops, ops->count);
-	job = kvzalloc(size + max_uses * sizeof(*job->uses),
-		       GFP_KERNEL_ACCOUNT);
+	job = kvzalloc(tinycv_job_size(ops->count), GFP_KERNEL_ACCOUNT);
 	if (!job)
 		return ERR_PTR(-ENOMEM);
 
 	job->client = tinycv_client_get(file->driver_priv);
 	job->num_ops = ops->count;
-	job->uses = (void *)job + size;
+	job->uses = (void *)job + struct_size(job, ops, ops->count);
 
 	for (u32 i = 0; i < job->num_ops; i++) {
 		err = tinycv_job_add_op(job, file, ops, i, why);
@@ -228,6 +231,9 @@ void tinycv_job_free(struct tinycv_job *job)
 	for (u32 i = 0; i < job->num_waits; i++)
 		dma_fence_put(job->waits[i].fence);
 	kfree(job->waits);
+	for (u32 i = 0; i < job->accel.num_deps; i++)
+		dma_fence_put(job->accel.deps[i]);
+	kfree(job->accel.deps);
 	for (u32 i = 0; i < job->num_ops; i++)
 		kfree(job->ops[i].task.table);
 	tinycv_for_each_use(use, job)
@@ -241,24 +247,31 @@ void tinycv_job_submitted(struct tinycv_job *job, bool on_accel)
 {
 	job->id = atomic64_inc_return(&job->client->last_job);
 	job->on_accel = on_accel;
-	trace_tinycv_submit(job);
+	tinycv_job_trace(submit, job);
 }
 
 void tinycv_job_started(struct tinycv_job *job)
 {
 	job->started_ns = ktime_get_ns();
-	trace_tinycv_start(job);
+	tinycv_job_trace(start, job);
 }
 
-void tinycv_job_ended(struct tinycv_job *job, int status)
+void tinycv_job_paused(struct tinycv_job *job)
 {
 	struct tinycv_client *client = job->client;
-	struct tinycv_counters *counters = &client->tdev->counters;
 
 	if (job->started_ns)
 		atomic64_add(ktime_get_ns() - job->started_ns,
 			     job->on_accel ? &client->accel_ns :
 					     &client->cpu_ns);
+	job->started_ns = 0;
+}
+
+void tinycv_job_ended(struct tinycv_job *job, int status)
+{
+	struct tinycv_counters *counters = &job->client->tdev->counters;
+
+	tinycv_job_paused(job);
 	if (status)
 		atomic64_inc(&counters->failed_jobs);
 	else if (job->on_accel)
@@ -267,7 +280,7 @@ void tinycv_job_ended(struct tinycv_job *job, int status)
 		atomic64_inc(&counters->cpu_jobs);
 
 	job->status = status;
-	trace_tinycv_finish(job);
+	tinycv_job_trace(finish, job);
 	if (job->fence)
 		tinycv_fence_signal(job->fence, status);
 }

@@ -3,7 +3,7 @@
 #ifndef TINYCV_JOB_H
 #define TINYCV_JOB_H
 
-#include <drm/gpu_scheduler.h>
+#include <linux/dma-fence.h>
 #include <linux/workqueue.h>
 
 #include "core.h"
@@ -53,6 +53,28 @@ struct tinycv_wait {
 };
 
 /**
+ * struct tinycv_accel_state - A job's way through the accel engine's queue
+ * @sched: The queue.
+ * @client_node: In &tinycv_client.queue.
+ * @ready_node: In &tinycv_sched.ready, once it waits only for its turn.
+ * @num_deps: Entries in @deps.
+ * @deps: Fences that it has yet to see signalled, each with a reference.
+ * @callback: On the last of @deps.
+ * @advance: Looks at @deps again.
+ * @cleanup: Frees the job.
+ */
+struct tinycv_accel_state {
+	struct tinycv_sched *sched;
+	struct list_head client_node;
+	struct list_head ready_node;
+	u32 num_deps;
+	struct dma_fence **deps;
+	struct dma_fence_cb callback;
+	struct work_struct advance;
+	struct work_struct cleanup;
+};
+
+/**
  * struct tinycv_job - Operations that run in order, under one fence
  * @client: Who submitted it, with a reference.
  * @id: Its number within the client, for tracing.
@@ -60,15 +82,13 @@ struct tinycv_wait {
  * @extent: Bytes from the start to the end of each plane, added up.
  * @on_accel: Which engine took it.
  * @status: Its result, once it has ended.
- * @started_ns: When it began to run, or 0.
+ * @started_ns: When it began or went on to run; 0 while it does not run.
  * @fence: Signals with @status. A cpu job has one only if somebody wants it.
  * @num_waits: Entries in @waits.
  * @waits: Its explicit dependencies.
  * @num_uses: Entries in @uses.
  * @uses: Its buffers.
- * @base: For the scheduler.
- * @queue_node: In &tinycv_client.queue.
- * @cleanup: Frees an accel job.
+ * @accel: For the accel engine.
  * @num_ops: Entries in @ops.
  * @ops: Its operations.
  */
@@ -86,9 +106,7 @@ struct tinycv_job {
 	u32 num_uses;
 	struct tinycv_use *uses;
 
-	struct drm_sched_job base;
-	struct list_head queue_node;
-	struct work_struct cleanup;
+	struct tinycv_accel_state accel;
 
 	u32 num_ops;
 	struct tinycv_op ops[] __counted_by(num_ops);
@@ -96,14 +114,6 @@ struct tinycv_job {
 
 #define tinycv_for_each_use(use, job) \
 	for (use = (job)->uses; use < (job)->uses + (job)->num_uses; use++)
-
-/* Checks the count and the stride of an array of elements of @size bytes. */
-int tinycv_array_check(const struct drm_tinycv_array *array, const char *name,
-		       u32 max_count, size_t size,
-		       struct drm_tinycv_refusal *why);
-/* Copies one element, and makes it the one that a refusal is about. */
-int tinycv_array_get(const struct drm_tinycv_array *array, u32 index, void *to,
-		     size_t size, struct drm_tinycv_refusal *why);
 
 struct tinycv_job *tinycv_job_create(struct drm_file *file,
 				     const struct drm_tinycv_array *ops,
@@ -114,10 +124,14 @@ void tinycv_job_free(struct tinycv_job *job);
 int tinycv_use_refuse(const struct tinycv_use *use,
 		      enum drm_tinycv_reason reason,
 		      struct drm_tinycv_refusal *why);
+/* What a submit fails with when mapping a buffer gave @err. */
+int tinycv_use_unmappable(const struct tinycv_use *use, int err,
+			  struct drm_tinycv_refusal *why);
 
 /* The steps in a job's life, for tracing, fdinfo and the counters. */
 void tinycv_job_submitted(struct tinycv_job *job, bool on_accel);
 void tinycv_job_started(struct tinycv_job *job);
+void tinycv_job_paused(struct tinycv_job *job);
 /* Also signals the job's fence. */
 void tinycv_job_ended(struct tinycv_job *job, int status);
 

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The accelerator behind QEMU's ivshmem-doorbell device. */
 #include <linux/module.h>
 #include <linux/pci.h>
 #include <linux/pm.h>
 
-#include "tinycv_device.h"
-#include "tinycv_drv.h"
 #include "tinycv_engine.h"
+#include "tinycv_node.h"
+#include "tinycv_pci.h"
 
 #define IVSHMEM_DEVICE_ID 0x1110
 #define IVSHMEM_CONTROL_BAR 0
@@ -17,6 +16,7 @@ static int tinycv_pci_probe(struct pci_dev *pdev,
 			    const struct pci_device_id *id)
 {
 	struct tinycv_engine *engine;
+	struct tinycv_device *tdev;
 	void __iomem *regs, *control;
 	int err;
 
@@ -46,14 +46,17 @@ static int tinycv_pci_probe(struct pci_dev *pdev,
 	if (err < 0)
 		return dev_err_probe(&pdev->dev, err, "no MSI-X vector\n");
 
-	engine = tinycv_engine_probe(&pdev->dev, regs,
-				     control + IVSHMEM_DOORBELL,
+	tdev = tinycv_node_create(&pdev->dev);
+	if (IS_ERR(tdev))
+		return PTR_ERR(tdev);
+
+	engine = tinycv_engine_probe(tdev, regs, control + IVSHMEM_DOORBELL,
 				     pci_irq_vector(pdev, 0));
 	if (IS_ERR(engine))
 		return PTR_ERR(engine);
 
 	pci_set_drvdata(pdev, engine);
-	return tinycv_device_register(engine->tdev);
+	return tinycv_node_register(tdev);
 }
 
 static int tinycv_pci_suspend(struct device *dev)

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* An accelerator that the device tree describes. */
 #include <linux/clk.h>
 #include <linux/mod_devicetable.h>
 #include <linux/module.h>
@@ -7,9 +6,9 @@
 #include <linux/pm_runtime.h>
 #include <linux/reset.h>
 
-#include "tinycv_device.h"
-#include "tinycv_drv.h"
 #include "tinycv_engine.h"
+#include "tinycv_node.h"
+#include "tinycv_platform.h"
 
 /* Longer than a frame at video rates, so that a stream keeps the power on. */
 #define AUTOSUSPEND_MS 200
@@ -69,6 +68,7 @@ static struct tinycv_engine *
 tinycv_platform_engine(struct platform_device *pdev)
 {
 	void __iomem *regs, *doorbell;
+	struct tinycv_device *tdev;
 	struct resource *page;
 	int irq;
 
@@ -86,7 +86,11 @@ tinycv_platform_engine(struct platform_device *pdev)
 	if (irq < 0)
 		return ERR_PTR(irq);
 
-	return tinycv_engine_probe(&pdev->dev, regs, doorbell, irq);
+	tdev = tinycv_node_create(&pdev->dev);
+	if (IS_ERR(tdev))
+		return ERR_CAST(tdev);
+
+	return tinycv_engine_probe(tdev, regs, doorbell, irq);
 }
 
 static int tinycv_platform_probe(struct platform_device *pdev)
@@ -109,7 +113,7 @@ static int tinycv_platform_probe(struct platform_device *pdev)
 		return dev_err_probe(dev, PTR_ERR(plat->engine),
 				     "no working accelerator\n");
 
-	err = tinycv_device_register(plat->engine->tdev);
+	err = tinycv_node_register(plat->engine->tdev);
 	if (err)
 		return err;
 

@@ -7,9 +7,10 @@
 #include <linux/highmem.h>
 #include <linux/slab.h>
 
+#include "tinycv_bo.h"
 #include "tinycv_device.h"
-#include "tinycv_drv.h"
-#include "tinycv_gem.h"
+#include "tinycv_dma.h"
+#include "tinycv_limits.h"
 #include "tinycv_prime.h"
 #include "tinycv_user.h"
 
@@ -64,7 +65,7 @@ static void tinycv_export_unmap(struct dma_buf_attachment *attach,
 	drm_gem_unmap_dma_buf(attach, sgt, dir);
 }
 
-/* By bus address: CONFIG_DMABUF_DEBUG scrambles the pages of a table on loan. */
+/* By bus address, as CONFIG_DMABUF_DEBUG scrambles an importer's page links. */
 static void tinycv_importer_sync(struct tinycv_importer *it, bool for_cpu)
 {
 	struct sg_dma_page_iter iter;
@@ -185,6 +186,7 @@ static void tinycv_import_free(struct drm_gem_object *obj)
 	scoped_guard(mutex, &tdev->imports_lock)
 		list_del(&bo->import_node);
 
+	tinycv_dma_unmap(bo);
 	tinycv_bo_fini(bo);
 	if (obj->import_attach)
 		drm_prime_gem_destroy(obj, NULL);
@@ -246,11 +248,11 @@ struct drm_gem_object *tinycv_prime_import(struct drm_device *drm,
 	bool writable = dmabuf->file->f_mode & FMODE_WRITE;
 	struct tinycv_device *tdev = to_tinycv_device(drm);
 	struct drm_gem_object *obj = dmabuf->priv;
-	bool ours = dmabuf->ops == &tinycv_export_ops && obj->dev == drm;
+	bool ours = dmabuf->ops == &tinycv_export_ops;
 	int err;
 
 	/* A read-only export must not give back the writable original. */
-	if (ours && writable) {
+	if (ours && obj->dev == drm && writable) {
 		drm_gem_object_get(obj);
 		return obj;
 	}
@@ -261,12 +263,11 @@ struct drm_gem_object *tinycv_prime_import(struct drm_device *drm,
 	if (dmabuf->size > TINYCV_MAX_BUFFER)
 		return ERR_PTR(-E2BIG);
 
-	obj = tinycv_bo_alloc(drm, dmabuf->size);
+	obj = tinycv_bo_alloc(dmabuf->size, &tinycv_import_funcs);
 	if (IS_ERR(obj))
 		return obj;
-	obj->funcs = &tinycv_import_funcs;
 	to_tinycv_bo(obj)->read_only = !writable;
-	to_tinycv_bo(obj)->original = ours ? to_tinycv_bo(dmabuf->priv) : NULL;
+	to_tinycv_bo(obj)->owner = ours ? to_tinycv_bo(dmabuf->priv) : NULL;
 	drm_gem_private_object_init(drm, obj, PAGE_ALIGN(dmabuf->size));
 
 	err = tinycv_import_attach(to_tinycv_bo(obj), dmabuf);

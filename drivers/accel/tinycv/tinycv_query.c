@@ -5,8 +5,9 @@
 #include "core.h"
 #include "tinycv_cpu.h"
 #include "tinycv_device.h"
-#include "tinycv_drv.h"
 #include "tinycv_engine.h"
+#include "tinycv_limits.h"
+#include "tinycv_query.h"
 #include "tinycv_user.h"
 
 static void tinycv_query_info(struct tinycv_device *tdev,

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A client gives the scheduler one job at a time, and the next when that one
- * has ended. The scheduler picks the job that has been with it longest, so
- * clients take turns however many jobs they have queued.
- *
- * The scheduler's own fences never leave the driver. They would tie it to every
- * sync_file, and it takes a dependency on one as met before its job has ended.
+ * A job waits first for the earlier jobs of its file, then for its fences, and
+ * last in the ready list for its turn. That list holds at most one job of each
+ * file, and a job joins it at the back, so files take turns. When a job ends,
+ * all the ready jobs of its user go to the back, so users take turns first.
  */
 #include <drm/drm_gem.h>
 #include <drm/drm_managed.h>
@@ -14,13 +12,11 @@
 #include <linux/pm_runtime.h>
 #include <linux/slab.h>
 
+#include "tinycv_bo.h"
 #include "tinycv_client.h"
-#include "tinycv_compat.h"
 #include "tinycv_device.h"
-#include "tinycv_drv.h"
-#include "tinycv_engine.h"
+#include "tinycv_dma.h"
 #include "tinycv_fence.h"
-#include "tinycv_gem.h"
 #include "tinycv_job.h"
 #include "tinycv_sched.h"
 #include "tinycv_sync.h"
@@ -33,39 +29,109 @@ struct tinycv_resvs {
 	struct drm_gem_object **objs;
 };
 
-static struct tinycv_job *to_tinycv_job(struct drm_sched_job *base)
+/* Frees finished jobs, which takes locks that fences must not wait for. */
+static struct workqueue_struct *cleanup_wq;
+
+static void tinycv_sched_dep_signalled(struct dma_fence *fence,
+				       struct dma_fence_cb *callback)
 {
-	return container_of(base, struct tinycv_job, base);
+	struct tinycv_accel_state *state =
+		container_of(callback, struct tinycv_accel_state, callback);
+
+	queue_work(state->sched->wq, &state->advance);
 }
 
-static void tinycv_sched_push(struct tinycv_job *job)
+/* Takes the first job of a file to its next fence, or into the ready list. */
+static void tinycv_sched_advance(struct tinycv_accel_state *state)
 {
-	drm_sched_job_arm(&job->base);
-	drm_sched_entity_push_job(&job->base);
+	while (state->num_deps) {
+		struct dma_fence *dep = state->deps[state->num_deps - 1];
+
+		if (!dma_fence_add_callback(dep, &state->callback,
+					    tinycv_sched_dep_signalled))
+			return;
+		dma_fence_put(dep);
+		state->num_deps--;
+	}
+
+	list_add_tail(&state->ready_node, &state->sched->ready);
+	tinycv_sched_kick(state->sched);
+}
+
+static void tinycv_sched_advance_work(struct work_struct *work)
+{
+	bool cookie = dma_fence_begin_signalling();
+
+	tinycv_sched_advance(container_of(work, struct tinycv_accel_state,
+					  advance));
+	dma_fence_end_signalling(cookie);
+}
+
+static void tinycv_sched_cleanup(struct work_struct *work)
+{
+	tinycv_job_free(container_of(work, struct tinycv_job, accel.cleanup));
 }
 
 static void tinycv_sched_enqueue(struct tinycv_job *job)
 {
+	struct tinycv_accel_state *state = &job->accel;
 	struct tinycv_client *client = job->client;
 
-	spin_lock(&client->queue_lock);
-	list_add_tail(&job->queue_node, &client->queue);
+	INIT_WORK(&state->advance, tinycv_sched_advance_work);
+	INIT_WORK(&state->cleanup, tinycv_sched_cleanup);
+
+	guard(spinlock)(&client->queue_lock);
+
+	list_add_tail(&state->client_node, &client->queue);
 	if (list_is_singular(&client->queue))
-		tinycv_sched_push(job);
-	spin_unlock(&client->queue_lock);
+		queue_work(state->sched->wq, &state->advance);
 }
 
-static void tinycv_sched_dequeue(struct tinycv_job *job)
+/* Returns the next job of the same file, or NULL. */
+static struct tinycv_job *tinycv_sched_dequeue(struct tinycv_job *job)
 {
 	struct tinycv_client *client = job->client;
 
-	spin_lock(&client->queue_lock);
-	list_del(&job->queue_node);
-	if (!list_empty(&client->queue))
-		tinycv_sched_push(list_first_entry(&client->queue,
-						   struct tinycv_job,
-						   queue_node));
-	spin_unlock(&client->queue_lock);
+	guard(spinlock)(&client->queue_lock);
+
+	list_del(&job->accel.client_node);
+	return list_first_entry_or_null(&client->queue, struct tinycv_job,
+					accel.client_node);
+}
+
+static void tinycv_sched_end_turn(struct tinycv_sched *sched,
+				  const struct tinycv_user *user)
+{
+	struct tinycv_job *job, *next;
+	LIST_HEAD(own);
+
+	list_for_each_entry_safe(job, next, &sched->ready, accel.ready_node) {
+		if (job->client->user == user)
+			list_move_tail(&job->accel.ready_node, &own);
+	}
+	list_splice_tail(&own, &sched->ready);
+}
+
+/* Unpins the buffers of @job that come before @use. */
+static void tinycv_sched_unpin(struct tinycv_job *job, struct tinycv_use *use)
+{
+	while (use-- > job->uses)
+		tinycv_dma_unpin(use->bo);
+}
+
+int tinycv_sched_pin(struct tinycv_job *job, struct drm_tinycv_refusal *why)
+{
+	struct tinycv_use *use;
+
+	tinycv_for_each_use(use, job) {
+		int err = tinycv_dma_pin(use->bo);
+
+		if (err) {
+			tinycv_sched_unpin(job, use);
+			return tinycv_use_unmappable(use, err, why);
+		}
+	}
+	return 0;
 }
 
 /* An accel job keeps a place in its user's queue, and the device awake. */
@@ -90,47 +156,41 @@ static void tinycv_sched_unreserve(struct tinycv_client *client)
 
 void tinycv_sched_complete(struct tinycv_job *job, int status)
 {
+	struct tinycv_sched *sched = job->accel.sched;
+	struct tinycv_job *next;
+
+	/* Whoever sees the fence signalled must find all of this free. */
+	tinycv_sched_unpin(job, job->uses + job->num_uses);
 	tinycv_sched_unreserve(job->client);
-	tinycv_sched_dequeue(job);
 	tinycv_job_ended(job, status);
+
+	tinycv_sched_end_turn(sched, job->client->user);
+	next = tinycv_sched_dequeue(job);
+	if (next)
+		tinycv_sched_advance(&next->accel);
+	if (!list_empty(&sched->ready))
+		tinycv_sched_kick(sched);
+	queue_work(cleanup_wq, &job->accel.cleanup);
 }
 
-static struct dma_fence *tinycv_sched_run_job(struct drm_sched_job *base)
+struct tinycv_job *tinycv_sched_next(struct tinycv_sched *sched)
 {
-	struct tinycv_job *job = to_tinycv_job(base);
-	bool cookie = dma_fence_begin_signalling();
-	int err = tinycv_sync_wait_status(job);
+	struct tinycv_job *job;
+	int err;
 
-	if (READ_ONCE(job->client->killed))
-		err = -ECANCELED;
+	job = list_first_entry_or_null(&sched->ready, struct tinycv_job,
+				       accel.ready_node);
+	if (!job)
+		return NULL;
+	list_del(&job->accel.ready_node);
+
+	err = READ_ONCE(job->client->killed) ? -ECANCELED :
+					       tinycv_sync_wait_status(job);
 	if (!err)
-		err = tinycv_engine_run(job->client->tdev->engine, job);
-	if (err)
-		tinycv_sched_complete(job, err);
-
-	dma_fence_end_signalling(cookie);
-	return dma_fence_get(job->fence);
+		return job;
+	tinycv_sched_complete(job, err);
+	return NULL;
 }
-
-static void tinycv_sched_cleanup(struct work_struct *work)
-{
-	tinycv_job_free(container_of(work, struct tinycv_job, cleanup));
-}
-
-static void tinycv_sched_free_job(struct drm_sched_job *base)
-{
-	struct tinycv_job *job = to_tinycv_job(base);
-
-	drm_sched_job_cleanup(base);
-	INIT_WORK(&job->cleanup, tinycv_sched_cleanup);
-	queue_work(tinycv_cleanup_wq, &job->cleanup);
-}
-
-/* There is no timedout_job(): the engine has a watchdog for progress. */
-static const struct drm_sched_backend_ops tinycv_sched_ops = {
-	.run_job = tinycv_sched_run_job,
-	.free_job = tinycv_sched_free_job,
-};
 
 static bool tinycv_job_writes(struct tinycv_job *job, struct dma_resv *resv)
 {
@@ -176,27 +236,61 @@ static void tinycv_resvs_unlock(struct tinycv_resvs *resvs)
 	kvfree(resvs->objs);
 }
 
+/* Keeps only the latest fence of each context. */
+static int tinycv_sched_add_dep(struct tinycv_job *job, struct dma_fence *fence)
+{
+	struct tinycv_accel_state *state = &job->accel;
+	struct dma_fence **deps = state->deps;
+
+	/* The jobs of one file run in order anyway. */
+	if (fence->context == job->client->context ||
+	    dma_fence_is_signaled(fence))
+		return 0;
+
+	for (u32 i = 0; i < state->num_deps; i++) {
+		if (deps[i]->context != fence->context)
+			continue;
+		if (dma_fence_is_later(fence, deps[i])) {
+			dma_fence_put(deps[i]);
+			deps[i] = dma_fence_get(fence);
+		}
+		return 0;
+	}
+
+	deps = krealloc_array(deps, state->num_deps + 1, sizeof(*deps),
+			      GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
+	if (!deps)
+		return -ENOMEM;
+	deps[state->num_deps++] = dma_fence_get(fence);
+	state->deps = deps;
+	return 0;
+}
+
+static int tinycv_sched_add_resv(struct tinycv_job *job, struct dma_resv *resv)
+{
+	bool write = tinycv_job_writes(job, resv);
+	struct dma_resv_iter cursor;
+	struct dma_fence *fence;
+
+	dma_resv_for_each_fence(&cursor, resv, dma_resv_usage_rw(write),
+				fence) {
+		int err = tinycv_sched_add_dep(job, fence);
+
+		if (err)
+			return err;
+	}
+	return dma_resv_reserve_fences(resv, 1);
+}
+
 static int tinycv_sched_add_dependencies(struct tinycv_job *job,
 					 struct tinycv_resvs *resvs)
 {
 	int err = 0;
 
-	for (u32 i = 0; i < job->num_waits && !err; i++) {
-		struct dma_fence *fence = dma_fence_get(job->waits[i].fence);
-
-		err = drm_sched_job_add_dependency(&job->base, fence);
-	}
-
-	for (u32 i = 0; i < resvs->count && !err; i++) {
-		struct drm_gem_object *obj = resvs->objs[i];
-		bool write = tinycv_job_writes(job, obj->resv);
-
-		err = dma_resv_reserve_fences(obj->resv, 1);
-		if (err)
-			break;
-		err = drm_sched_job_add_implicit_dependencies(&job->base, obj,
-							      write);
-	}
+	for (u32 i = 0; i < job->num_waits && !err; i++)
+		err = tinycv_sched_add_dep(job, job->waits[i].fence);
+	for (u32 i = 0; i < resvs->count && !err; i++)
+		err = tinycv_sched_add_resv(job, resvs->objs[i]->resv);
 	return err;
 }
 
@@ -257,7 +351,8 @@ static int tinycv_sched_queue(struct tinycv_job *job,
 	return 0;
 }
 
-int tinycv_sched_submit(struct tinycv_job *job, struct tinycv_outputs *out,
+int tinycv_sched_submit(struct tinycv_sched *sched, struct tinycv_job *job,
+			struct tinycv_outputs *out,
 			struct drm_tinycv_submit *args)
 {
 	struct tinycv_client *client = job->client;
@@ -266,48 +361,46 @@ int tinycv_sched_submit(struct tinycv_job *job, struct tinycv_outputs *out,
 	err = tinycv_sched_reserve(client,
 				   args->flags & DRM_TINYCV_SUBMIT_NONBLOCK);
 	if (err)
-		return err;
+		goto err_unpin;
 
-	err = tinycv_drm_sched_job_init(&job->base, &client->entity,
-					client->id);
-	if (err)
-		goto err_unreserve;
-
+	job->accel.sched = sched;
 	err = tinycv_sched_queue(job, out, args);
 	if (err)
-		goto err_cleanup;
+		goto err_unreserve;
 	return 0;
 
-err_cleanup:
-	drm_sched_job_cleanup(&job->base);
 err_unreserve:
 	tinycv_sched_unreserve(client);
+err_unpin:
+	tinycv_sched_unpin(job, job->uses + job->num_uses);
 	return err;
 }
 
 /* Every job keeps the DRM device alive, so there is none left by now. */
-static void tinycv_sched_fini(struct drm_device *drm, void *data)
+static void tinycv_sched_fini(struct drm_device *drm, void *wq)
 {
-	struct tinycv_engine *engine = data;
-
-	drm_sched_fini(&engine->sched);
-	destroy_workqueue(engine->wq);
+	destroy_workqueue(wq);
 }
 
-int tinycv_sched_init(struct tinycv_engine *engine)
+int tinycv_sched_init(struct tinycv_sched *sched, struct drm_device *drm,
+		      work_func_t run)
 {
-	struct drm_device *drm = &engine->tdev->drm;
-	int err;
-
-	engine->wq = alloc_ordered_workqueue("tinycv", WQ_MEM_RECLAIM);
-	if (!engine->wq)
+	sched->wq = alloc_ordered_workqueue("tinycv", WQ_MEM_RECLAIM);
+	if (!sched->wq)
 		return -ENOMEM;
 
-	err = tinycv_drm_sched_init(&engine->sched, &tinycv_sched_ops,
-				    engine->wq, drm->dev);
-	if (err) {
-		destroy_workqueue(engine->wq);
-		return err;
-	}
-	return drmm_add_action_or_reset(drm, tinycv_sched_fini, engine);
+	INIT_WORK(&sched->run, run);
+	INIT_LIST_HEAD(&sched->ready);
+	return drmm_add_action_or_reset(drm, tinycv_sched_fini, sched->wq);
+}
+
+int tinycv_sched_module_init(void)
+{
+	cleanup_wq = alloc_workqueue("tinycv-cleanup", WQ_UNBOUND, 0);
+	return cleanup_wq ? 0 : -ENOMEM;
+}
+
+void tinycv_sched_module_exit(void)
+{
+	destroy_workqueue(cleanup_wq);
 }

@@ -4,11 +4,10 @@
 
 #include "tinycv_cpu.h"
 #include "tinycv_device.h"
-#include "tinycv_dma.h"
-#include "tinycv_drv.h"
 #include "tinycv_engine.h"
 #include "tinycv_job.h"
 #include "tinycv_sched.h"
+#include "tinycv_submit.h"
 #include "tinycv_sync.h"
 
 #define SUBMIT_FLAGS                                            \
@@ -28,29 +27,24 @@ static int tinycv_try_accel(struct tinycv_engine *engine,
 			    struct drm_tinycv_submit *args)
 {
 	struct drm_tinycv_refusal *why = &args->refusal;
-	struct tinycv_use *use;
+	int err;
 
 	if (!engine || !tinycv_engine_is_up(engine))
 		return tinycv_refuse_engine(args);
 
 	for (why->index = 0; why->index < job->num_ops; why->index++) {
-		int err = tcv_check_supported(why, "kind",
-					      job->ops[why->index].task.op.kind,
-					      engine->caps.ops);
+		err = tcv_check_supported(why, "kind",
+					  job->ops[why->index].task.op.kind,
+					  engine->caps.ops);
 
 		if (err)
 			return err;
 	}
 
-	tinycv_for_each_use(use, job) {
-		if (!tinycv_dma_map(use->bo))
-			continue;
-		if (!tinycv_engine_is_up(engine))
-			return tinycv_refuse_engine(args);
-		return tinycv_use_refuse(use, DRM_TINYCV_REASON_UNMAPPABLE,
-					 why);
-	}
-	return 0;
+	err = tinycv_sched_pin(job, why);
+	if (err && !tinycv_engine_is_up(engine))
+		return tinycv_refuse_engine(args);
+	return err;
 }
 
 /* Returns the engine for @job, or a refusal. */
@@ -88,7 +82,7 @@ static int tinycv_dispatch(struct tinycv_device *tdev, struct drm_file *file,
 	engine = err ?: tinycv_choose_engine(tdev, job, args);
 
 	if (engine == DRM_TINYCV_ENGINE_ACCEL)
-		err = tinycv_sched_submit(job, out, args);
+		err = tinycv_sched_submit(&tdev->engine->sched, job, out, args);
 	else if (engine == DRM_TINYCV_ENGINE_CPU && TINYCV_HAS_CPU)
 		err = tinycv_cpu_submit(job, out, args);
 	else

@@ -7,8 +7,9 @@
 #include <linux/slab.h>
 #include <linux/sync_file.h>
 
-#include "tinycv_drv.h"
+#include "tinycv_array.h"
 #include "tinycv_job.h"
+#include "tinycv_limits.h"
 #include "tinycv_sync.h"
 
 static int tinycv_sync_copy(const struct drm_tinycv_array *array, u32 index,
@@ -171,12 +172,18 @@ int tinycv_outputs_publish(struct tinycv_outputs *out, struct dma_fence *fence)
 	return out->fd;
 }
 
+void tinycv_outputs_drop_file(struct tinycv_outputs *out)
+{
+	if (!out->sync_file)
+		return;
+	fput(out->sync_file->file);
+	put_unused_fd(out->fd);
+	out->sync_file = NULL;
+}
+
 void tinycv_outputs_fini(struct tinycv_outputs *out)
 {
-	if (out->sync_file) {
-		fput(out->sync_file->file);
-		put_unused_fd(out->fd);
-	}
+	tinycv_outputs_drop_file(out);
 	for (u32 i = 0; i < out->num_signals; i++) {
 		dma_fence_chain_free(out->signals[i].chain);
 		drm_syncobj_put(out->signals[i].syncobj);

@@ -51,6 +51,8 @@ int tinycv_outputs_init(struct tinycv_outputs *out, struct drm_file *file,
 			struct drm_tinycv_refusal *why);
 int tinycv_outputs_add_file(struct tinycv_outputs *out,
 			    struct dma_fence *fence);
+/* A reserved descriptor must not outlast the system call that reserved it. */
+void tinycv_outputs_drop_file(struct tinycv_outputs *out);
 /* Returns the descriptor of the sync_file, or -1. */
 int tinycv_outputs_publish(struct tinycv_outputs *out, struct dma_fence *fence);
 void tinycv_outputs_fini(struct tinycv_outputs *out);

@@ -16,8 +16,7 @@
  * Not every cache: kmemleak and the DMA API's checks switch themselves off
  * when they run out of memory.
  */
-#define CACHES \
-	"/sys/kernel/slab/{kmalloc-[0-9c]*,drm_sched_fence,filp}/failslab"
+#define CACHES "/sys/kernel/slab/{kmalloc-[0-9c]*,filp}/failslab"
 
 bool inject_prepare(void)
 {

@@ -104,7 +104,7 @@ def test_ptest_passes_with_the_driver_and_fails_without(image):
     assert "FAIL: cpu: known result" in missing
 
 
-def test_fragment_turns_on_the_hidden_helpers():
+def test_fragment_turns_on_the_hidden_helper():
     out = WORK / "config"
     out.mkdir(parents=True, exist_ok=True)
     fragment = next(LAYER.rglob("tinycv.cfg")).read_text()
@@ -113,5 +113,5 @@ def test_fragment_turns_on_the_hidden_helpers():
             f"ARCH={ARCH.name}", f"CROSS_COMPILE={ARCH.cross_compile}",
             f"KCONFIG_ALLCONFIG={out}/wanted", "allnoconfig"],
            env=clean_environment())
-    kernel.check_options(["CONFIG_DRM_ACCEL=y", "CONFIG_DRM_SCHED=m",
+    kernel.check_options(["CONFIG_DRM_ACCEL=y",
                           "CONFIG_DRM_GEM_SHMEM_HELPER=m"], out / ".config")

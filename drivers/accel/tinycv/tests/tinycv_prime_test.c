@@ -7,13 +7,15 @@
 #include <linux/fcntl.h>
 #include <linux/mm.h>
 
+#include "tinycv_bo.h"
 #include "tinycv_client.h"
 #include "tinycv_cpu.h"
 #include "tinycv_device.h"
-#include "tinycv_drv.h"
-#include "tinycv_gem.h"
 #include "tinycv_job.h"
+#include "tinycv_limits.h"
+#include "tinycv_node.h"
 #include "tinycv_prime.h"
+#include "tinycv_sched.h"
 #include "tinycv_sync.h"
 
 static const struct exporter {
@@ -106,7 +108,7 @@ static int node_init(struct kunit *test)
 	struct device *dev = kunit_device_register(test, "tinycv-prime");
 
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, dev);
-	test->priv = tinycv_device_create(dev);
+	test->priv = tinycv_node_create(dev);
 	return PTR_ERR_OR_ZERO(test->priv);
 }
 

@@ -8,9 +8,11 @@
 #include "tinycv_client.h"
 #include "tinycv_compat.h"
 #include "tinycv_device.h"
-#include "tinycv_drv.h"
 #include "tinycv_gem.h"
+#include "tinycv_node.h"
 #include "tinycv_prime.h"
+#include "tinycv_query.h"
+#include "tinycv_submit.h"
 
 static const struct drm_ioctl_desc tinycv_ioctls[] = {
 	DRM_IOCTL_DEF_DRV(TINYCV_QUERY, tinycv_ioctl_query, DRM_RENDER_ALLOW),
@@ -49,6 +51,11 @@ static long tinycv_compat_ioctl(struct file *filp, unsigned int cmd,
 	return tinycv_ioctl_allowed(cmd) ? ioctl(filp, cmd, arg) : -EACCES;
 }
 
+static void tinycv_node_close(struct drm_device *drm, struct drm_file *file)
+{
+	tinycv_client_close(file->driver_priv);
+}
+
 static const struct file_operations tinycv_fops = {
 	.owner = THIS_MODULE,
 	.open = tinycv_node_open,
@@ -64,9 +71,9 @@ static const struct drm_driver tinycv_drm_driver = {
 	.driver_features = TINYCV_NODE_FEATURE | DRIVER_GEM | DRIVER_SYNCOBJ |
 			   DRIVER_SYNCOBJ_TIMELINE,
 	.open = tinycv_client_open,
-	.postclose = tinycv_client_close,
+	.postclose = tinycv_node_close,
 	.show_fdinfo = tinycv_client_show_fdinfo,
-	.gem_create_object = tinycv_bo_alloc,
+	.gem_create_object = tinycv_gem_create_object,
 	.gem_prime_import = tinycv_prime_import,
 	.ioctls = tinycv_ioctls,
 	.num_ioctls = ARRAY_SIZE(tinycv_ioctls),
@@ -77,7 +84,7 @@ static const struct drm_driver tinycv_drm_driver = {
 	.minor = TINYCV_VERSION_MINOR,
 };
 
-struct tinycv_device *tinycv_device_create(struct device *dev)
+struct tinycv_device *tinycv_node_create(struct device *dev)
 {
 	struct tinycv_device *tdev;
 	int err;
@@ -99,17 +106,17 @@ struct tinycv_device *tinycv_device_create(struct device *dev)
 	return tdev;
 }
 
-static void tinycv_device_unplug(void *drm)
+static void tinycv_node_unplug(void *drm)
 {
 	drm_dev_unplug(drm);
 }
 
-int tinycv_device_register(struct tinycv_device *tdev)
+int tinycv_node_register(struct tinycv_device *tdev)
 {
 	int err = drm_dev_register(&tdev->drm, 0);
 
 	if (err)
 		return err;
-	return devm_add_action_or_reset(tdev->drm.dev, tinycv_device_unplug,
+	return devm_add_action_or_reset(tdev->drm.dev, tinycv_node_unplug,
 					&tdev->drm);
 }

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A node as programs see it: its file operations and its ioctls. */
+#ifndef TINYCV_NODE_H
+#define TINYCV_NODE_H
+
+struct device;
+struct tinycv_device;
+
+/* Both are managed: unbinding @dev unplugs the node. */
+struct tinycv_device *tinycv_node_create(struct device *dev);
+int tinycv_node_register(struct tinycv_device *tdev);
+
+#endif /* TINYCV_NODE_H */
