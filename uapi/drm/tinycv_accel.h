@@ -17,9 +17,12 @@ extern "C" {
  *   zero, so that a later version can give them a meaning.
  * - Structures grow at the end only, and zero in a new member means the old
  *   behaviour. An ioctl's own structure grows together with a flag.
- * - Arrays carry their element size (&struct drm_tinycv_array). The driver
- *   extends short elements with zeros, and refuses a longer one with -E2BIG
- *   unless the part that it does not know is zero.
+ * - Arrays carry their element size (&struct drm_tinycv_array). It is at least
+ *   the size that the element first had, DRM_TINYCV_OP_MIN_STRIDE or
+ *   DRM_TINYCV_SYNC_MIN_STRIDE, which never change; less gives -EINVAL. The
+ *   driver extends an element that is shorter than its own with zeros, and
+ *   refuses a longer one with -E2BIG unless the part that it does not know is
+ *   zero.
  * - Members marked "out" are ignored on input, so a call that was interrupted
  *   can be repeated with the same structure.
  * - Enumerators and flags are never renumbered. Limits may rise: query them.
@@ -265,7 +268,7 @@ struct drm_tinycv_resize {
  * @table: Address of 3 x 256 elements of the destination's type: for each
  *	output channel in turn, what the values 0 to 255 become. 0 leaves the
  *	values as they are, for a u8 destination only.
- * @fill: R, G and B of the bars round @content, before @table.
+ * @fill: R, G and B of the bars around @content, before @table.
  * @pad: Zero.
  *
  * The source is u8; with no format, 1, 3 or 4 channels stand for gray, RGB or
@@ -307,7 +310,7 @@ enum drm_tinycv_pool_mode {
  * @stride_y: Rows between windows, at least 1.
  * @dilation_x: Columns between taps, at least 1.
  * @dilation_y: Rows between taps, at least 1.
- * @padding: Room round the source that windows may cover.
+ * @padding: Room around the source that windows may cover.
  *
  * The destination has exactly one pixel for each window. Every type but u32
  * and s32 is taken.
@@ -433,6 +436,9 @@ struct drm_tinycv_op {
 	};
 };
 
+/* The size of &struct drm_tinycv_op in version 1.0. */
+#define DRM_TINYCV_OP_MIN_STRIDE 264
+
 /**
  * enum drm_tinycv_reason - What was wrong with a field
  * @DRM_TINYCV_REASON_NONE: Nothing was refused.
@@ -516,6 +522,9 @@ struct drm_tinycv_sync {
 	__u32 flags;
 	__u64 point;
 };
+
+/* The size of &struct drm_tinycv_sync in version 1.0. */
+#define DRM_TINYCV_SYNC_MIN_STRIDE 16
 
 /* Return -EWOULDBLOCK rather than wait for room in the queue, or compute. */
 #define DRM_TINYCV_SUBMIT_NONBLOCK (1U << 0)

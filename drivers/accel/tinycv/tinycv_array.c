@@ -5,6 +5,9 @@
 #include "tinycv_array.h"
 #include "tinycv_limits.h"
 
+static_assert(sizeof(struct drm_tinycv_op) >= DRM_TINYCV_OP_MIN_STRIDE);
+static_assert(sizeof(struct drm_tinycv_sync) >= DRM_TINYCV_SYNC_MIN_STRIDE);
+
 int tinycv_array_check(const struct drm_tinycv_array *array, const char *name,
 		       u32 max_count, u32 min_stride,
 		       struct drm_tinycv_refusal *why)

@@ -201,7 +201,7 @@ struct tinycv_job *tinycv_job_create(struct drm_file *file,
 	err = tcv_check_range(why, "submit.ops.count", ops->count, 1, U32_MAX);
 	if (!err)
 		err = tinycv_array_check(ops, "submit.ops", TCV_MAX_OPS,
-					 sizeof(struct drm_tinycv_op), why);
+					 DRM_TINYCV_OP_MIN_STRIDE, why);
 	if (err)
 		return ERR_PTR(err);
 

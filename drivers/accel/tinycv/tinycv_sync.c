@@ -60,7 +60,7 @@ int tinycv_sync_get_waits(struct tinycv_job *job, struct drm_file *file,
 			  struct drm_tinycv_refusal *why)
 {
 	int err = tinycv_array_check(waits, "submit.waits", TINYCV_MAX_SYNCS,
-				     sizeof(struct drm_tinycv_sync), why);
+				     DRM_TINYCV_SYNC_MIN_STRIDE, why);
 
 	if (err || !waits->count)
 		return err;
@@ -123,7 +123,7 @@ int tinycv_outputs_init(struct tinycv_outputs *out, struct drm_file *file,
 {
 	int err = tinycv_array_check(signals, "submit.signals",
 				     TINYCV_MAX_SYNCS,
-				     sizeof(struct drm_tinycv_sync), why);
+				     DRM_TINYCV_SYNC_MIN_STRIDE, why);
 
 	if (err || !signals->count)
 		return err;
