@@ -688,7 +688,8 @@ struct drm_tinycv_info {
  * @buffer_bytes: Size of one buffer.
  * @scratch_bytes: Working memory of one operation.
  * @work: Cost of a submit. A unit is about one element read or written.
- * @user_bytes: Size of all of one user's buffers, on all nodes.
+ * @user_bytes: Size of all of one user's buffers, on all nodes. With many
+ *	buffers, the kernel's own memory for each counts too.
  * @user_jobs: One user's unfinished accel jobs. Past it, submit waits.
  */
 struct drm_tinycv_limits {

@@ -8,11 +8,20 @@
 #include <linux/sched/signal.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
+#include <linux/spinlock.h>
 #include <linux/uidgid.h>
 #include <linux/vmalloc.h>
 #include <linux/wait.h>
 
 #include "tinycv_user.h"
+
+/*
+ * What the kernel spends on a buffer of any size: a page for the device's
+ * scatter list, and the structures of its file, its mappings and its export.
+ */
+#define BUFFER_OVERHEAD (PAGE_SIZE + 6 * SZ_1K)
+/* So that a few large buffers can add up to exactly the limit. */
+#define BUFFERS_WITHOUT_OVERHEAD 16
 
 static unsigned int max_user_mb;
 module_param(max_user_mb, uint, 0644);
@@ -28,7 +37,9 @@ struct tinycv_user {
 	struct kref ref;
 	struct list_head node;
 	kuid_t uid;
-	atomic64_t bytes;
+	spinlock_t lock; /* bytes, buffers */
+	u64 bytes;
+	u32 buffers;
 	atomic_t jobs;
 	wait_queue_head_t job_ended;
 };
@@ -53,6 +64,7 @@ struct tinycv_user *tinycv_user_lookup(kuid_t uid)
 
 	kref_init(&user->ref);
 	user->uid = uid;
+	spin_lock_init(&user->lock);
 	init_waitqueue_head(&user->job_ended);
 	list_add(&user->node, &users);
 	return user;
@@ -85,13 +97,11 @@ u64 tinycv_user_max_bytes(void)
 	if (bytes)
 		return bytes;
 
-	/*
-	 * A buffer of one page takes about as much again for its scatter list,
-	 * and for the guard page of its mapping.
-	 */
 	bytes = (u64)totalram_pages() * (PAGE_SIZE / 4);
 	if (IS_ENABLED(CONFIG_64BIT))
 		return bytes;
+
+	/* Mappings for the cpu engine must leave the kernel room. */
 	return min_t(u64, bytes, (VMALLOC_END - VMALLOC_START) / 3);
 }
 
@@ -100,20 +110,31 @@ u32 tinycv_user_max_jobs(void)
 	return clamp(READ_ONCE(max_user_jobs), 1U, (u32)INT_MAX);
 }
 
+static bool tinycv_user_fits(u64 bytes, u32 buffers)
+{
+	if (buffers > BUFFERS_WITHOUT_OVERHEAD)
+		bytes += (u64)(buffers - BUFFERS_WITHOUT_OVERHEAD) *
+			 BUFFER_OVERHEAD;
+	return bytes <= tinycv_user_max_bytes();
+}
+
 int tinycv_user_charge(struct tinycv_user *user, u64 bytes)
 {
-	s64 held = atomic64_read(&user->bytes);
+	guard(spinlock)(&user->lock);
 
-	do {
-		if (held + bytes > tinycv_user_max_bytes())
-			return -EDQUOT;
-	} while (!atomic64_try_cmpxchg(&user->bytes, &held, held + bytes));
+	if (!tinycv_user_fits(user->bytes + bytes, user->buffers + 1))
+		return -EDQUOT;
+	user->bytes += bytes;
+	user->buffers++;
 	return 0;
 }
 
 void tinycv_user_uncharge(struct tinycv_user *user, u64 bytes)
 {
-	atomic64_sub(bytes, &user->bytes);
+	guard(spinlock)(&user->lock);
+
+	user->bytes -= bytes;
+	user->buffers--;
 }
 
 static bool tinycv_user_try_job(struct tinycv_user *user)

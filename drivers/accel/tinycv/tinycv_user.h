@@ -16,7 +16,7 @@ void tinycv_user_put(struct tinycv_user *user);
 u64 tinycv_user_max_bytes(void);
 u32 tinycv_user_max_jobs(void);
 
-/* Fails with -EDQUOT past the limit. */
+/* For one buffer of @bytes, and its overhead. -EDQUOT past the limit. */
 int tinycv_user_charge(struct tinycv_user *user, u64 bytes);
 void tinycv_user_uncharge(struct tinycv_user *user, u64 bytes);
 
