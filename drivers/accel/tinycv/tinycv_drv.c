@@ -6,6 +6,7 @@
 #include "tinycv_compat.h"
 #include "tinycv_cpu_node.h"
 #include "tinycv_device.h"
+#include "tinycv_fence.h"
 #include "tinycv_pci.h"
 #include "tinycv_platform.h"
 #include "tinycv_sched.h"
@@ -37,6 +38,8 @@ static int __init tinycv_init(void)
 	err = TINYCV_HAS_CPU ? tinycv_cpu_node_add() : 0;
 	if (err)
 		goto err_platform;
+
+	tinycv_fence_module_init();
 	return 0;
 
 err_platform:
@@ -60,6 +63,7 @@ static void __exit tinycv_exit(void)
 	if (HAS_PCI)
 		pci_unregister_driver(&tinycv_pci_driver);
 	tinycv_sched_module_exit();
+	tinycv_fence_module_exit();
 }
 module_exit(tinycv_exit);
 

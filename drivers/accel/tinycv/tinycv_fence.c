@@ -1,8 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/module.h>
+#include <linux/rcupdate.h>
 #include <linux/slab.h>
 
 #include "tinycv_fence.h"
+
+/*
+ * A fence has no owner field, so its release has to drop the reference to the
+ * module itself, and is still in the module's code for a moment afterwards.
+ * Unloading therefore waits until no task can be there. On a kernel that
+ * preempts, only Tasks RCU can tell; without it the module is never unloaded.
+ */
+#define CAN_UNLOAD \
+	(!IS_ENABLED(CONFIG_PREEMPTION) || IS_ENABLED(CONFIG_TASKS_RCU))
 
 struct tinycv_fence {
 	/* First, for dma_fence_free(). */
@@ -48,4 +58,15 @@ void tinycv_fence_signal(struct dma_fence *fence, int status)
 	if (status)
 		dma_fence_set_error(fence, status);
 	dma_fence_signal(fence);
+}
+
+void tinycv_fence_module_init(void)
+{
+	if (!CAN_UNLOAD)
+		__module_get(THIS_MODULE);
+}
+
+void tinycv_fence_module_exit(void)
+{
+	synchronize_rcu_tasks();
 }

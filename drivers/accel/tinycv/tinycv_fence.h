@@ -14,4 +14,8 @@ struct dma_fence *tinycv_fence_create(u64 context, u64 seqno);
 /* Signals @fence with @status, which is 0 or -errno. */
 void tinycv_fence_signal(struct dma_fence *fence, int status);
 
+/* Between them, these keep the module's code until no fence can run it. */
+void tinycv_fence_module_init(void);
+void tinycv_fence_module_exit(void);
+
 #endif /* TINYCV_FENCE_H */
