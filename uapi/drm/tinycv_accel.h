@@ -24,7 +24,8 @@ extern "C" {
  *   refuses a longer one with -E2BIG unless the part that it does not know is
  *   zero.
  * - Members marked "out" are ignored on input, so a call that was interrupted
- *   can be repeated with the same structure.
+ *   can be repeated with the same structure. &struct drm_tinycv_submit has one
+ *   exception, for a signal handler that does not return.
  * - Enumerators and flags are never renumbered. Limits may rise: query them.
  */
 
@@ -546,7 +547,7 @@ struct drm_tinycv_sync {
  * @waits: &struct drm_tinycv_sync to wait for.
  * @signals: &struct drm_tinycv_sync that receive the job's fence.
  * @flags: DRM_TINYCV_SUBMIT_NONBLOCK, DRM_TINYCV_SUBMIT_FENCE,
- *	DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED.
+ *	DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED; or DRM_TINYCV_SUBMIT_WAIT.
  * @engine: One of &enum drm_tinycv_engine. A named engine never falls back.
  * @engine_used: Out: the engine that took the job.
  * @fence_fd: Out: a close-on-exec sync_file, or -1.
@@ -561,6 +562,12 @@ struct drm_tinycv_sync {
  * them any more. -ECANCELED means that the job did not run, because a
  * dependency failed or its process was killed. -ENOTRECOVERABLE means that
  * the accelerator would not stop, and the destinations are quarantined.
+ *
+ * -EINTR means that no engine has taken the job. Once one has, a signal's
+ * handler runs and the call then goes on, with or without SA_RESTART. For that
+ * time the driver keeps a mark in @refusal. A handler that does not return
+ * abandons the call: clear @refusal before the structure is used again. A call
+ * that cannot go on, as in a child that the handler forked, gives -ESTALE.
  *
  * drmIoctl() repeats a call on -EWOULDBLOCK, so use ioctl() with NONBLOCK.
  */

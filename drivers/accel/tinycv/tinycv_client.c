@@ -33,6 +33,8 @@ int tinycv_client_open(struct drm_device *drm, struct drm_file *file)
 	mutex_init(&client->submit_lock);
 	spin_lock_init(&client->queue_lock);
 	INIT_LIST_HEAD(&client->queue);
+	spin_lock_init(&client->park_lock);
+	INIT_LIST_HEAD(&client->parked);
 	file->driver_priv = client;
 	return 0;
 }

@@ -25,6 +25,8 @@ struct drm_printer;
  * @seqno: The latest fence in @context.
  * @queue_lock: Protects @queue.
  * @queue: Its unfinished accel jobs. Only the first can run.
+ * @park_lock: Protects @parked.
+ * @parked: Its submits that a signal has interrupted, the latest first.
  */
 struct tinycv_client {
 	struct kref ref;
@@ -41,6 +43,9 @@ struct tinycv_client {
 	u64 seqno;
 	spinlock_t queue_lock; /* queue */
 	struct list_head queue;
+
+	spinlock_t park_lock; /* parked */
+	struct list_head parked;
 };
 
 int tinycv_client_open(struct drm_device *drm, struct drm_file *file);

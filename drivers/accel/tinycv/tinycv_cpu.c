@@ -2,6 +2,7 @@
 #include <linux/moduleparam.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
+#include <linux/timekeeping.h>
 
 #include "tinycv_bo.h"
 #include "tinycv_client.h"
@@ -12,6 +13,12 @@
 #include "tinycv_prime.h"
 #include "tinycv_simd.h"
 #include "tinycv_sync.h"
+
+/*
+ * A job runs for this long before it gives way to a signal that is not fatal.
+ * So a fast timer cannot starve it, and most jobs are never interrupted.
+ */
+#define SLICE_NS (20 * NSEC_PER_MSEC)
 
 static bool simd = true;
 module_param(simd, bool, 0644);
@@ -73,54 +80,89 @@ static int tinycv_cpu_wait(struct tinycv_job *job,
 	return 0;
 }
 
-/* Only a fatal signal stops this, since half a job cannot be restarted. */
-static int tinycv_cpu_compute(struct tinycv_job *job, void *scratch)
+static int tinycv_cpu_compute(struct tinycv_job *job)
 {
-	const struct tcv_kernels *kernels = tinycv_cpu_kernels();
+	struct tinycv_cpu_state *cpu = &job->cpu;
 
-	for (u32 i = 0; i < job->num_ops; i++) {
-		struct tcv_plan *plan =
-			tcv_plan(&job->ops[i].task, kernels, scratch);
+	while (cpu->op < job->num_ops) {
+		cond_resched();
+		if (fatal_signal_pending(current))
+			return -EINTR;
+		if (signal_pending(current) &&
+		    ktime_get_ns() - job->started_ns > SLICE_NS)
+			return -ERESTARTNOINTR;
 
-		do {
-			cond_resched();
-			if (fatal_signal_pending(current))
-				return -EINTR;
-		} while (!tinycv_run_piece(plan, kernels));
+		if (!cpu->plan)
+			cpu->plan = tcv_plan(&job->ops[cpu->op].task,
+					     cpu->kernels, cpu->scratch);
+		if (tinycv_run_piece(cpu->plan, cpu->kernels)) {
+			cpu->plan = NULL;
+			cpu->op++;
+		}
 	}
 
-	if (kernels != &tcv_scalar_kernels)
+	if (cpu->kernels != &tcv_scalar_kernels)
 		atomic64_inc(&job->client->tdev->counters.simd_jobs);
 	return 0;
 }
 
-static int tinycv_cpu_run(struct tinycv_job *job)
+/* Undoes tinycv_cpu_acquire(), which got as far as the buffer before @use. */
+static int tinycv_cpu_release(struct tinycv_job *job, struct tinycv_use *use)
 {
-	struct tinycv_use *use;
-	void *scratch;
 	int err = 0;
 
-	scratch =
+	while (use-- > job->uses) {
+		/* Too late for an error that would have the call repeated. */
+		if (tinycv_prime_end_cpu(use->bo, use->write))
+			err = -EIO;
+	}
+	kvfree(job->cpu.scratch);
+	job->cpu.scratch = NULL;
+	return err;
+}
+
+static int tinycv_cpu_acquire(struct tinycv_job *job)
+{
+	struct tinycv_use *use;
+
+	job->cpu.kernels = tinycv_cpu_kernels();
+	job->cpu.scratch =
 		kvmalloc(job->cost.scratch, GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
-	if (!scratch)
+	if (!job->cpu.scratch)
 		return -ENOMEM;
 
 	tinycv_for_each_use(use, job) {
-		err = tinycv_prime_begin_cpu(use->bo, use->write);
-		if (err)
-			goto out_end;
+		int err = tinycv_prime_begin_cpu(use->bo, use->write);
+
+		if (err) {
+			tinycv_cpu_release(job, use);
+			return err;
+		}
+	}
+	return 0;
+}
+
+static int tinycv_cpu_end(struct tinycv_job *job, int status)
+{
+	int err = tinycv_cpu_release(job, job->uses + job->num_uses);
+
+	tinycv_job_ended(job, status ?: err);
+	return job->status;
+}
+
+static int tinycv_cpu_run(struct tinycv_job *job, struct tinycv_outputs *out,
+			  struct drm_tinycv_submit *args)
+{
+	int err = tinycv_cpu_compute(job);
+
+	if (err == -ERESTARTNOINTR) {
+		tinycv_job_paused(job);
+		return err;
 	}
 
-	tinycv_job_started(job);
-	err = tinycv_cpu_compute(job, scratch);
-
-out_end:
-	while (use-- > job->uses) {
-		/* Too late for an error that would have the call repeated. */
-		if (tinycv_prime_end_cpu(use->bo, use->write) && !err)
-			err = -EIO;
-	}
-	kvfree(scratch);
+	err = tinycv_cpu_end(job, err);
+	if (!err)
+		args->fence_fd = tinycv_outputs_publish(out, job->fence);
 	return err;
 }
 
@@ -158,12 +200,39 @@ int tinycv_cpu_submit(struct tinycv_job *job, struct tinycv_outputs *out,
 	if (status)
 		file_flags |= DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED;
 	err = tinycv_cpu_add_fence(job, out, args->flags & file_flags);
-	if (!err && !status)
-		err = tinycv_cpu_run(job);
+	if (err)
+		return err;
 
-	if (!err || job->started_ns)
-		tinycv_job_ended(job, err ?: status);
-	if (!err)
+	if (status) {
+		tinycv_job_ended(job, status);
 		args->fence_fd = tinycv_outputs_publish(out, job->fence);
-	return err;
+		return 0;
+	}
+
+	err = tinycv_cpu_acquire(job);
+	if (err)
+		return err;
+
+	tinycv_job_started(job);
+	return tinycv_cpu_run(job, out, args);
+}
+
+int tinycv_cpu_resume(struct tinycv_job *job, struct tinycv_outputs *out,
+		      struct drm_tinycv_submit *args)
+{
+	if ((args->flags & DRM_TINYCV_SUBMIT_FENCE) && !out->sync_file) {
+		int err = tinycv_outputs_add_file(out, job->fence);
+
+		if (err)
+			return tinycv_cpu_end(job, err);
+	}
+
+	tinycv_job_resumed(job);
+	return tinycv_cpu_run(job, out, args);
+}
+
+void tinycv_cpu_abandon(struct tinycv_job *job)
+{
+	if (job->cpu.scratch)
+		tinycv_cpu_end(job, -EINTR);
 }

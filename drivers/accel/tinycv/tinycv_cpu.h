@@ -11,8 +11,16 @@ struct tinycv_outputs;
 /* The row kernels that the next job will use. */
 const struct tcv_kernels *tinycv_cpu_kernels(void);
 
-/* Waits for earlier work, runs @job, and publishes its signalled fence. */
+/*
+ * Waits for earlier work, runs @job, and publishes its signalled fence.
+ * -ERESTARTNOINTR means that a signal is pending and the job is half done.
+ * It then has to be resumed, which can give the same again, or abandoned.
+ */
 int tinycv_cpu_submit(struct tinycv_job *job, struct tinycv_outputs *out,
 		      struct drm_tinycv_submit *args);
+int tinycv_cpu_resume(struct tinycv_job *job, struct tinycv_outputs *out,
+		      struct drm_tinycv_submit *args);
+/* Ends a half-done job as failed, and does nothing to any other. */
+void tinycv_cpu_abandon(struct tinycv_job *job);
 
 #endif /* TINYCV_CPU_H */

@@ -243,6 +243,16 @@ void tinycv_job_free(struct tinycv_job *job)
 	kvfree(job);
 }
 
+size_t tinycv_job_bytes(const struct tinycv_job *job)
+{
+	size_t bytes = tinycv_job_size(job->num_ops) + job->cost.scratch +
+		       job->num_waits * sizeof(*job->waits);
+
+	for (u32 i = 0; i < job->num_ops; i++)
+		bytes += tcv_table_size(&job->ops[i].task.op);
+	return bytes;
+}
+
 void tinycv_job_submitted(struct tinycv_job *job, bool on_accel)
 {
 	job->id = atomic64_inc_return(&job->client->last_job);
@@ -265,6 +275,11 @@ void tinycv_job_paused(struct tinycv_job *job)
 			     job->on_accel ? &client->accel_ns :
 					     &client->cpu_ns);
 	job->started_ns = 0;
+}
+
+void tinycv_job_resumed(struct tinycv_job *job)
+{
+	job->started_ns = ktime_get_ns();
 }
 
 void tinycv_job_ended(struct tinycv_job *job, int status)

@@ -75,6 +75,20 @@ struct tinycv_accel_state {
 };
 
 /**
+ * struct tinycv_cpu_state - How far the cpu engine has come with a job
+ * @kernels: The row kernels that it began with.
+ * @scratch: Its scratch memory, from its start to its end. Else NULL.
+ * @op: The operation that it is at.
+ * @plan: The plan of that operation, or NULL if it has yet to be made.
+ */
+struct tinycv_cpu_state {
+	const struct tcv_kernels *kernels;
+	void *scratch;
+	u32 op;
+	struct tcv_plan *plan;
+};
+
+/**
  * struct tinycv_job - Operations that run in order, under one fence
  * @client: Who submitted it, with a reference.
  * @id: Its number within the client, for tracing.
@@ -89,6 +103,7 @@ struct tinycv_accel_state {
  * @num_uses: Entries in @uses.
  * @uses: Its buffers.
  * @accel: For the accel engine.
+ * @cpu: For the cpu engine.
  * @num_ops: Entries in @ops.
  * @ops: Its operations.
  */
@@ -107,6 +122,7 @@ struct tinycv_job {
 	struct tinycv_use *uses;
 
 	struct tinycv_accel_state accel;
+	struct tinycv_cpu_state cpu;
 
 	u32 num_ops;
 	struct tinycv_op ops[] __counted_by(num_ops);
@@ -119,6 +135,8 @@ struct tinycv_job *tinycv_job_create(struct drm_file *file,
 				     const struct drm_tinycv_array *ops,
 				     struct drm_tinycv_refusal *why);
 void tinycv_job_free(struct tinycv_job *job);
+/* The memory that a job holds on the cpu engine, apart from its buffers. */
+size_t tinycv_job_bytes(const struct tinycv_job *job);
 
 /* Refuses the plane in which a buffer first appears. */
 int tinycv_use_refuse(const struct tinycv_use *use,
@@ -132,6 +150,7 @@ int tinycv_use_unmappable(const struct tinycv_use *use, int err,
 void tinycv_job_submitted(struct tinycv_job *job, bool on_accel);
 void tinycv_job_started(struct tinycv_job *job);
 void tinycv_job_paused(struct tinycv_job *job);
+void tinycv_job_resumed(struct tinycv_job *job);
 /* Also signals the job's fence. */
 void tinycv_job_ended(struct tinycv_job *job, int status);
 

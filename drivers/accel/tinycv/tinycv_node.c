@@ -10,6 +10,7 @@
 #include "tinycv_device.h"
 #include "tinycv_gem.h"
 #include "tinycv_node.h"
+#include "tinycv_park.h"
 #include "tinycv_prime.h"
 #include "tinycv_query.h"
 #include "tinycv_submit.h"
@@ -22,7 +23,6 @@ static const struct drm_ioctl_desc tinycv_ioctls[] = {
 			  DRM_RENDER_ALLOW),
 	DRM_IOCTL_DEF_DRV(TINYCV_BO_ACCESS, tinycv_ioctl_bo_access,
 			  DRM_RENDER_ALLOW),
-	DRM_IOCTL_DEF_DRV(TINYCV_SUBMIT, tinycv_ioctl_submit, DRM_RENDER_ALLOW),
 };
 
 /*
@@ -37,22 +37,30 @@ static bool tinycv_ioctl_allowed(unsigned int cmd)
 	       (flags & DRM_RENDER_ALLOW);
 }
 
+static long tinycv_route_ioctl(struct file *filp, unsigned int cmd,
+			       unsigned long arg, typeof(drm_ioctl) *drm)
+{
+	if (DRM_IOCTL_TYPE(cmd) == DRM_IOCTL_BASE &&
+	    DRM_IOCTL_NR(cmd) == DRM_COMMAND_BASE + DRM_TINYCV_SUBMIT)
+		return tinycv_ioctl_submit(filp->private_data, cmd,
+					   (void __user *)arg);
+	return tinycv_ioctl_allowed(cmd) ? drm(filp, cmd, arg) : -EACCES;
+}
+
 static long tinycv_ioctl(struct file *filp, unsigned int cmd, unsigned long arg)
 {
-	return tinycv_ioctl_allowed(cmd) ? drm_ioctl(filp, cmd, arg) : -EACCES;
+	return tinycv_route_ioctl(filp, cmd, arg, drm_ioctl);
 }
 
 static long tinycv_compat_ioctl(struct file *filp, unsigned int cmd,
 				unsigned long arg)
 {
-	/* Without CONFIG_COMPAT that name is NULL, and cannot be called. */
-	typeof(drm_ioctl) *ioctl = drm_compat_ioctl;
-
-	return tinycv_ioctl_allowed(cmd) ? ioctl(filp, cmd, arg) : -EACCES;
+	return tinycv_route_ioctl(filp, cmd, arg, drm_compat_ioctl);
 }
 
 static void tinycv_node_close(struct drm_device *drm, struct drm_file *file)
 {
+	tinycv_park_drop_all(file->driver_priv);
 	tinycv_client_close(file->driver_priv);
 }
 

@@ -318,7 +318,8 @@ static void tinycv_sched_commit(struct tinycv_job *job,
 
 static int tinycv_sched_queue(struct tinycv_job *job,
 			      struct tinycv_outputs *out,
-			      struct drm_tinycv_submit *args)
+			      struct drm_tinycv_submit *args,
+			      struct dma_fence **fence)
 {
 	struct tinycv_client *client = job->client;
 	struct tinycv_resvs resvs;
@@ -347,13 +348,15 @@ static int tinycv_sched_queue(struct tinycv_job *job,
 		return err;
 	}
 
+	*fence = dma_fence_get(job->fence);
 	tinycv_sched_commit(job, &resvs, out, args);
 	return 0;
 }
 
 int tinycv_sched_submit(struct tinycv_sched *sched, struct tinycv_job *job,
 			struct tinycv_outputs *out,
-			struct drm_tinycv_submit *args)
+			struct drm_tinycv_submit *args,
+			struct dma_fence **fence)
 {
 	struct tinycv_client *client = job->client;
 	int err;
@@ -364,7 +367,7 @@ int tinycv_sched_submit(struct tinycv_sched *sched, struct tinycv_job *job,
 		goto err_unpin;
 
 	job->accel.sched = sched;
-	err = tinycv_sched_queue(job, out, args);
+	err = tinycv_sched_queue(job, out, args, fence);
 	if (err)
 		goto err_unreserve;
 	return 0;

@@ -39,11 +39,13 @@ static inline void tinycv_sched_kick(struct tinycv_sched *sched)
 int tinycv_sched_pin(struct tinycv_job *job, struct drm_tinycv_refusal *why);
 
 /*
- * Queues @job and publishes its fence. On success the queue owns the job.
+ * Queues @job and publishes its fence. On success the queue owns the job, and
+ * the caller a reference in @fence.
  */
 int tinycv_sched_submit(struct tinycv_sched *sched, struct tinycv_job *job,
 			struct tinycv_outputs *out,
-			struct drm_tinycv_submit *args);
+			struct drm_tinycv_submit *args,
+			struct dma_fence **fence);
 
 /* The rest are for work on &tinycv_sched.wq. */
 

@@ -3,10 +3,16 @@
 #ifndef TINYCV_SUBMIT_H
 #define TINYCV_SUBMIT_H
 
-struct drm_device;
+#include <linux/types.h>
+
 struct drm_file;
 
-int tinycv_ioctl_submit(struct drm_device *drm, void *data,
-			struct drm_file *file);
+/*
+ * This does not go through drm_ioctl(), which fails every call once the device
+ * is unbound. A call that is restarted after a signal has to get through, or it
+ * would return while its job is half done or the device still writes.
+ */
+int tinycv_ioctl_submit(struct drm_file *file, unsigned int cmd,
+			void __user *address);
 
 #endif /* TINYCV_SUBMIT_H */

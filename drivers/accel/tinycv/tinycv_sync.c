@@ -172,6 +172,12 @@ int tinycv_outputs_publish(struct tinycv_outputs *out, struct dma_fence *fence)
 	return out->fd;
 }
 
+size_t tinycv_outputs_bytes(const struct tinycv_outputs *out)
+{
+	return out->num_signals *
+	       (sizeof(*out->signals) + sizeof(*out->signals->chain));
+}
+
 void tinycv_outputs_drop_file(struct tinycv_outputs *out)
 {
 	if (!out->sync_file)

@@ -55,6 +55,8 @@ int tinycv_outputs_add_file(struct tinycv_outputs *out,
 void tinycv_outputs_drop_file(struct tinycv_outputs *out);
 /* Returns the descriptor of the sync_file, or -1. */
 int tinycv_outputs_publish(struct tinycv_outputs *out, struct dma_fence *fence);
+/* The most memory that its syncobjs make @out hold. */
+size_t tinycv_outputs_bytes(const struct tinycv_outputs *out);
 void tinycv_outputs_fini(struct tinycv_outputs *out);
 
 #endif /* TINYCV_SYNC_H */

@@ -37,9 +37,10 @@ struct tinycv_user {
 	struct kref ref;
 	struct list_head node;
 	kuid_t uid;
-	spinlock_t lock; /* bytes, buffers */
+	spinlock_t lock; /* bytes, buffers, parked */
 	u64 bytes;
 	u32 buffers;
+	u32 parked;
 	atomic_t jobs;
 	wait_queue_head_t job_ended;
 };
@@ -135,6 +136,26 @@ void tinycv_user_uncharge(struct tinycv_user *user, u64 bytes)
 
 	user->bytes -= bytes;
 	user->buffers--;
+}
+
+int tinycv_user_charge_parked(struct tinycv_user *user, u64 bytes)
+{
+	guard(spinlock)(&user->lock);
+
+	if (user->parked &&
+	    !tinycv_user_fits(user->bytes + bytes, user->buffers))
+		return -EDQUOT;
+	user->bytes += bytes;
+	user->parked++;
+	return 0;
+}
+
+void tinycv_user_uncharge_parked(struct tinycv_user *user, u64 bytes)
+{
+	guard(spinlock)(&user->lock);
+
+	user->bytes -= bytes;
+	user->parked--;
 }
 
 static bool tinycv_user_try_job(struct tinycv_user *user)

@@ -20,6 +20,13 @@ u32 tinycv_user_max_jobs(void);
 int tinycv_user_charge(struct tinycv_user *user, u64 bytes);
 void tinycv_user_uncharge(struct tinycv_user *user, u64 bytes);
 
+/*
+ * The same for what a parked call holds. A user's first is never refused, so
+ * that a program whose buffers fill its allowance can still be stopped.
+ */
+int tinycv_user_charge_parked(struct tinycv_user *user, u64 bytes);
+void tinycv_user_uncharge_parked(struct tinycv_user *user, u64 bytes);
+
 /* At the limit, waits interruptibly or fails with -EWOULDBLOCK. */
 int tinycv_user_begin_job(struct tinycv_user *user, bool nonblock);
 /* Safe on a fence-signalling path. */
