@@ -41,7 +41,8 @@ IGNORED: dict[str, tuple[str, ...]] = {
 BINDINGS = Path("Documentation/devicetree/bindings")
 SIMD_FOLDERS = {"lib/core/x86": "x86_64", "lib/core/arm": "arm64"}
 UNTAGGED = ("LICENSE*", "LICENSES/*", "*.md", "*.png", "*.svg", "*.abi",
-            "*.json", "changelog", "copyright", "control", "format")
+            "*.digest", "*.json", "changelog", "copyright", "control",
+            "format")
 
 
 def project_files() -> list[Path]:

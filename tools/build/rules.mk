@@ -3,6 +3,7 @@
 #
 # A folder with special needs says so in its own build.mk:
 #   cflags-FOLDER, cflags-FILE.c   more compiler flags
+#   includes-FOLDER                -I flags in place of the project's
 #   srcs-FILE.c, libs-FILE.c       more inputs for the test program FILE.c
 #   $(eval $(call program,...))    a program of its own
 
@@ -17,8 +18,10 @@ endif
 objects = $(patsubst %.c,$(O)/$1/%.o,$2)
 
 # $(call source_flags,FILE.c)
-source_flags = -std=gnu11 $(warnings) $(base_cppflags) $(CPPFLAGS) $(CFLAGS) \
-	$(cflags-$(patsubst %/,%,$(dir $1))) $(cflags-$1)
+source_flags = -std=gnu11 $(warnings) $(base_cppflags) \
+	$(or $(call of_folder,includes,$1),$(base_includes)) \
+	$(CPPFLAGS) $(CFLAGS) $(call of_folder,cflags,$1) $(cflags-$1)
+of_folder = $($1-$(patsubst %/,%,$(dir $2)))
 
 # Objects depend on this file, which changes when the compiler or flags do.
 settings := $(O)/settings

@@ -43,6 +43,11 @@ def sysroot(arch: Arch, purpose: str = "sysroot") -> Path:
     return cache.entry(f"sysroot/{arch.name}-{cache.digest(*packages)}", fill)
 
 
+def emulator(arch: Arch) -> str:
+    """The words that run a program of that architecture on the host."""
+    return "" if arch.native else f"qemu-{arch.qemu} -L {sysroot(arch)}"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         description="Prepare to cross-compile, and print the sysroot's path.")

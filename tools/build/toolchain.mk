@@ -60,8 +60,8 @@ drm_cflags = $(eval drm_cflags := $(call pkg_cflags,libdrm))$(drm_cflags)
 
 warnings := -Wall -Wextra -Wno-unused-parameter -Wmissing-prototypes \
 	-Wstrict-prototypes -Wformat=2 -Wno-format-nonliteral -Wvla $(WERROR)
-base_cppflags = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iuapi -Ilib/core \
-	-Ilib/libtinycv/include $(drm_cflags)
+base_cppflags = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(drm_cflags)
+base_includes := -Iuapi -Ilib/core -Ilib/libtinycv/include
 
 # A source file is compiled in up to three variants, each in its own folder.
 variants := obj san fuzz

@@ -9,9 +9,10 @@ import time
 from pathlib import Path
 
 from tools.build import setup
-from tools.build.host import (CPUS, PROGRESS_SECONDS, ROOT, Failure, build_dir,
-                              host_arch, run_main)
-from tools.build.make import environment, make
+from tools.build.host import (ARCHES, CPUS, PROGRESS_SECONDS, ROOT, Failure,
+                              build_dir, host_arch, run_main)
+from tools.build.make import build, environment, products
+from tools.build.sysroot import emulator
 from tools.testing.runner import suites
 from tools.testing.runner.results import Tally, read_suite
 from tools.testing.runner.suites import Suite
@@ -33,11 +34,12 @@ class Run:
         self.log = build_dir() / "logs" / f"{suite.name}.log"
         self.log.parent.mkdir(parents=True, exist_ok=True)
         self.start = time.monotonic()
+        arch = ARCHES[suite.arch]
         if suite.vm is None and suite.make:
-            make(suite.make)
+            build(arch, suite.make)
         env = environment() | {
-            "O": str(build_dir()), "TINYCV_BUILD": str(build_dir()),
-            "PYTHON": sys.executable,
+            "O": str(build_dir()), "TINYCV_BUILD": str(products(arch)),
+            "PYTHON": sys.executable, "EMULATOR": emulator(arch),
             "PATH": f"{build_dir()}/bin:{os.environ['PATH']}",
         }
         with open(self.log, "w") as out:

@@ -6,7 +6,7 @@ import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tools.build.host import ROOT, Failure
+from tools.build.host import ARCHES, ROOT, Failure, host_arch
 from tools.testing.runner.results import EXIT, READERS, START
 
 TABLE = ROOT / "tools/testing/suites.toml"
@@ -25,6 +25,7 @@ class Suite:
     make: list[str] = field(default_factory=list)
     setup: list[str] = field(default_factory=list)
     vm: str | None = None
+    arch: str = host_arch().name
     timeout: int = 900
 
     def programs(self) -> list[str]:
@@ -63,6 +64,8 @@ def load(table: Path) -> list[Suite]:
     for suite in suites:
         if suite.format not in READERS:
             raise Failure(f"{table}: unknown format '{suite.format}'")
+        if suite.arch not in ARCHES:
+            raise Failure(f"{table}: unknown arch '{suite.arch}'")
     return suites
 
 

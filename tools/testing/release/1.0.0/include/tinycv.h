@@ -1,0 +1,1092 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef TINYCV_H
+#define TINYCV_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/**
+ * DOC: Conventions
+ *
+ * - A function that returns int gives 0, or a negative errno with a message in
+ *   tinycv_last_error(). A refused job has written nothing.
+ * - Zero is the default of every member, and NULL that of every ``opts``.
+ * - A structure that starts with ``sz`` may grow. Set ``sz`` to its sizeof, as
+ *   TINYCV_OPTS() does. A library that is older than the program refuses
+ *   members that it does not know, unless they are zero.
+ * - No descriptor or option is looked at after the call that took it returns.
+ * - Threads may share contexts and buffers. A batch is for one at a time.
+ * - File descriptors that are passed in stay the caller's. Those that are
+ *   returned are close-on-exec, may be 0, and are the caller's to close.
+ */
+
+#define TINYCV_VERSION_MAJOR 1
+#define TINYCV_VERSION_MINOR 0
+#define TINYCV_VERSION_PATCH 0
+
+/**
+ * TINYCV_OPTS() - Declare a structure that starts with its size
+ * @type: Its tag, such as tinycv_resize_opts.
+ * @name: The variable.
+ * @...: Designated initializers of the other members.
+ */
+#define TINYCV_OPTS(type, name, ...) \
+	struct type name = { .sz = sizeof(struct type), __VA_ARGS__ }
+
+struct tinycv;
+struct tinycv_batch;
+struct tinycv_buffer;
+
+/**
+ * enum tinycv_engine - Where a job runs; the bytes are the same on all
+ * @TINYCV_ENGINE_AUTO: The user engine for a job with a plain pointer, or with
+ *	no driver; else the accelerator if it can; else the CPU.
+ * @TINYCV_ENGINE_ACCEL: The accelerator.
+ * @TINYCV_ENGINE_CPU: The driver, in the calling thread.
+ * @TINYCV_ENGINE_USER: The library, in the calling process.
+ *
+ * A named engine never falls back: the job fails.
+ */
+enum tinycv_engine {
+	TINYCV_ENGINE_AUTO = 0,
+	TINYCV_ENGINE_ACCEL = 1,
+	TINYCV_ENGINE_CPU = 2,
+	TINYCV_ENGINE_USER = 3
+};
+
+/* The user engine runs its plain C kernels. */
+#define TINYCV_OPEN_SCALAR (1U << 0)
+
+/**
+ * struct tinycv_open_opts - Options of tinycv_open()
+ * @sz: Size of this structure.
+ * @node: Path of the node to use, in place of the best one.
+ * @engine: One of &enum tinycv_engine. Auto gives way to the environment
+ *	variable ``TINYCV_ENGINE``. With the user engine, no node but @node is
+ *	opened.
+ * @flags: TINYCV_OPEN_SCALAR, which ``TINYCV_SIMD=scalar`` also sets.
+ * @threads: The user engine splits a large operation over up to this many
+ *	threads, the caller's included; at most 64. 0 means 1.
+ * @reserved: Zero.
+ */
+struct tinycv_open_opts {
+	size_t sz;
+	const char *node;
+	uint32_t engine;
+	uint32_t flags;
+	uint32_t threads;
+	uint32_t reserved;
+};
+
+/**
+ * tinycv_open() - Make a context
+ * @ctx: Receives it, or NULL on failure.
+ * @opts: Options, or NULL.
+ *
+ * Takes a node whose accelerator is up, else one with the cpu engine, else no
+ * node.
+ *
+ * Return: 0; -ENODEV if a named engine is not there; -EINVAL for a bad option
+ * or environment variable.
+ */
+int tinycv_open(struct tinycv **ctx, const struct tinycv_open_opts *opts);
+
+/**
+ * tinycv_close() - Give up a context
+ * @ctx: The context, or NULL.
+ *
+ * It lasts until its buffers and batches have been destroyed too.
+ */
+void tinycv_close(struct tinycv *ctx);
+
+/**
+ * tinycv_set_engine() - Choose the engine for later jobs
+ * @ctx: The context. It keeps its node, or its lack of one.
+ * @engine: The engine.
+ *
+ * Return: 0, or -ENODEV if that engine is not there.
+ */
+int tinycv_set_engine(struct tinycv *ctx, enum tinycv_engine engine);
+
+/**
+ * tinycv_last_engine() - Which engine took this thread's last job
+ *
+ * Return: The engine; TINYCV_ENGINE_AUTO before the thread's first job. One that
+ * was refused does not count.
+ */
+enum tinycv_engine tinycv_last_engine(void);
+
+/**
+ * tinycv_last_error() - Why this thread's last failed call failed
+ *
+ * Return: One line with no newline, such as "dst.width is 20000; the most is
+ * 16384". Read it at once: as with errno, this thread's next call may replace
+ * it, even one that succeeds. It is for people, and its wording may change.
+ */
+const char *tinycv_last_error(void);
+
+/**
+ * tinycv_engine_name() - Name an engine
+ * @engine: The engine.
+ *
+ * Return: "auto", "accel", "cpu" or "user"; NULL for any other number.
+ */
+const char *tinycv_engine_name(enum tinycv_engine engine);
+
+/**
+ * tinycv_version() - The version of the library that is running
+ *
+ * Return: Major, minor and patch number, such as "1.0.0".
+ */
+const char *tinycv_version(void);
+
+/**
+ * enum tinycv_op - Operations, as bit numbers in &struct tinycv_info
+ * @TINYCV_OP_RESIZE: tinycv_resize().
+ * @TINYCV_OP_POOL: tinycv_pool().
+ * @TINYCV_OP_BORDER: tinycv_border().
+ * @TINYCV_OP_LETTERBOX: tinycv_letterbox().
+ * @TINYCV_OP_ORIENT: tinycv_orient().
+ * @TINYCV_OP_ROTL: tinycv_rotl().
+ */
+enum tinycv_op {
+	TINYCV_OP_RESIZE = 0,
+	TINYCV_OP_POOL = 1,
+	TINYCV_OP_BORDER = 2,
+	TINYCV_OP_LETTERBOX = 3,
+	TINYCV_OP_ORIENT = 4,
+	TINYCV_OP_ROTL = 5
+};
+
+/**
+ * enum tinycv_accel_state - The accelerator behind a context
+ * @TINYCV_ACCEL_ABSENT: There is none.
+ * @TINYCV_ACCEL_UP: It takes jobs.
+ * @TINYCV_ACCEL_RETIRED: It would not reset, and takes no more.
+ */
+enum tinycv_accel_state {
+	TINYCV_ACCEL_ABSENT = 0,
+	TINYCV_ACCEL_UP = 1,
+	TINYCV_ACCEL_RETIRED = 2
+};
+
+/**
+ * struct tinycv_info - What a context offers
+ * @sz: Size of this structure.
+ * @node: Path of its node, or NULL. It lasts as long as the context.
+ * @accel_ops: Bit n is set if the accel engine runs &enum tinycv_op n.
+ * @cpu_ops: Likewise for the cpu engine.
+ * @user_ops: Likewise for the user engine.
+ * @engine: The &enum tinycv_engine that is asked for.
+ * @threads: How many the user engine may use.
+ * @driver_major: Version of the driver's interface; 0 with no node.
+ * @driver_minor: Its minor number.
+ * @accel_state: One of &enum tinycv_accel_state.
+ * @accel_version: Of the hardware interface: major << 16 | minor, or 0.
+ * @cpu_simd: The cpu engine's kernels: "scalar", "avx2", "neon", or "".
+ * @user_simd: The user engine's.
+ */
+struct tinycv_info {
+	size_t sz;
+	const char *node;
+	uint64_t accel_ops;
+	uint64_t cpu_ops;
+	uint64_t user_ops;
+	uint32_t engine;
+	uint32_t threads;
+	uint32_t driver_major;
+	uint32_t driver_minor;
+	uint32_t accel_state;
+	uint32_t accel_version;
+	char cpu_simd[16];
+	char user_simd[16];
+};
+
+/**
+ * struct tinycv_limits - The largest values that are accepted
+ * @sz: Size of this structure.
+ * @size: Width and height.
+ * @channels: Channels.
+ * @batch: Images in one &struct tinycv_image.
+ * @stride: Bytes between rows.
+ * @window: Pooling's kernel, stride, dilation and padding.
+ * @ops: Operations in a batch, or crops in a call.
+ * @fences: Fences that a batch waits for.
+ * @threads: Threads of the user engine.
+ * @batch_stride: Bytes between images.
+ * @buffer_bytes: Size of one buffer.
+ * @scratch_bytes: Working memory of one operation.
+ * @work: Cost of a job. A unit is about one element read or written.
+ * @user_bytes: Size of all of one user ID's driver buffers; 0 with no node.
+ * @user_jobs: One user ID's unfinished accel jobs; 0 with no node.
+ */
+struct tinycv_limits {
+	uint64_t sz;
+	uint32_t size;
+	uint32_t channels;
+	uint32_t batch;
+	uint32_t stride;
+	uint32_t window;
+	uint32_t ops;
+	uint32_t fences;
+	uint32_t threads;
+	uint64_t batch_stride;
+	uint64_t buffer_bytes;
+	uint64_t scratch_bytes;
+	uint64_t work;
+	uint64_t user_bytes;
+	uint64_t user_jobs;
+};
+
+/**
+ * struct tinycv_counters - Events so far
+ * @sz: Size of this structure.
+ * @user_jobs: This context's jobs that the user engine finished.
+ * @redone_jobs: This context's jobs that failed and were redone on the CPU.
+ * @accel_jobs: Jobs that the accelerator finished. This and the rest count
+ *	all users of the node, and are 0 with none.
+ * @cpu_jobs: Jobs that the cpu engine finished.
+ * @simd_jobs: Those of @cpu_jobs that ran with SIMD kernels.
+ * @failed_jobs: Jobs that ended with an error.
+ * @fallbacks: Jobs on auto that took the CPU on a node with an accelerator.
+ * @resets: Resets after a timeout or a fault.
+ * @interrupts: Interrupts from the accelerator.
+ * @lost_interrupts: Completions that only the watchdog found.
+ */
+struct tinycv_counters {
+	uint64_t sz;
+	uint64_t user_jobs;
+	uint64_t redone_jobs;
+	uint64_t accel_jobs;
+	uint64_t cpu_jobs;
+	uint64_t simd_jobs;
+	uint64_t failed_jobs;
+	uint64_t fallbacks;
+	uint64_t resets;
+	uint64_t interrupts;
+	uint64_t lost_interrupts;
+};
+
+/**
+ * tinycv_get_info() - Ask what a context offers
+ * @ctx: The context.
+ * @info: Receives the answer. Set its size first.
+ *
+ * A node that has been unbound counts as none, here and in the next two.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_get_info(struct tinycv *ctx, struct tinycv_info *info);
+
+/**
+ * tinycv_get_limits() - Ask for the limits
+ * @ctx: The context.
+ * @limits: Receives them. Set its size first.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_get_limits(struct tinycv *ctx, struct tinycv_limits *limits);
+
+/**
+ * tinycv_get_counters() - Ask for the counters
+ * @ctx: The context.
+ * @counters: Receives them. Set its size first.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_get_counters(struct tinycv *ctx, struct tinycv_counters *counters);
+
+#define TINYCV_ACCESS_READ (1U << 0)
+#define TINYCV_ACCESS_WRITE (1U << 1)
+#define TINYCV_ACCESS_RW (TINYCV_ACCESS_READ | TINYCV_ACCESS_WRITE)
+
+/**
+ * tinycv_buffer_create() - Make a buffer that every engine uses with no copy
+ * @ctx: The context in whose jobs it may appear.
+ * @size: Its bytes, which start as zeros.
+ * @buffer: Receives it, or NULL on failure.
+ *
+ * With no node, it is memory of the process.
+ *
+ * Return: 0; -E2BIG or -EDQUOT past a limit; -ENOMEM.
+ */
+int tinycv_buffer_create(struct tinycv *ctx, uint64_t size,
+			 struct tinycv_buffer **buffer);
+
+/**
+ * tinycv_buffer_import() - Make a buffer of a dma-buf
+ * @ctx: The context in whose jobs it may appear.
+ * @fd: The dma-buf. If it is read-only, so is the buffer.
+ * @buffer: Receives it, or NULL on failure.
+ *
+ * Needs no driver. A dma-buf may be imported any number of times, and each
+ * buffer is destroyed by itself.
+ *
+ * Return: 0; -EBADF or -EINVAL if @fd is not a dma-buf.
+ */
+int tinycv_buffer_import(struct tinycv *ctx, int fd,
+			 struct tinycv_buffer **buffer);
+
+/**
+ * tinycv_buffer_export() - Share a buffer as a dma-buf
+ * @buffer: The buffer.
+ * @access: TINYCV_ACCESS_READ or TINYCV_ACCESS_RW.
+ * @fd: Receives the dma-buf, or -1 on failure.
+ *
+ * A buffer has one dma-buf for life, so its first export, or its import, fixes
+ * the access of all later ones.
+ *
+ * Return: 0; -EACCES if the dma-buf's access is not @access; -ENODEV for a
+ * buffer that was created with no node.
+ */
+int tinycv_buffer_export(struct tinycv_buffer *buffer, uint32_t access,
+			 int *fd);
+
+/**
+ * tinycv_buffer_destroy() - Give up a buffer, and its mapping
+ * @buffer: The buffer, or NULL. Batches and queued jobs keep what they need.
+ */
+void tinycv_buffer_destroy(struct tinycv_buffer *buffer);
+
+/**
+ * tinycv_buffer_size() - The size of a buffer
+ * @buffer: The buffer.
+ *
+ * Return: The bytes that were asked for, or the size of the dma-buf.
+ */
+uint64_t tinycv_buffer_size(const struct tinycv_buffer *buffer);
+
+/**
+ * tinycv_buffer_map() - Find a buffer in the address space
+ * @buffer: The buffer.
+ * @data: Receives its address, the same each time.
+ *
+ * Touch it only between tinycv_buffer_begin() and tinycv_buffer_end().
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_buffer_map(struct tinycv_buffer *buffer, void **data);
+
+/**
+ * tinycv_buffer_wait() - Wait for the jobs that stand in the way of an access
+ * @buffer: The buffer.
+ * @access: TINYCV_ACCESS_READ waits for writers, and TINYCV_ACCESS_WRITE or
+ *	TINYCV_ACCESS_RW for readers too.
+ * @timeout_ms: How long at most; negative for no limit.
+ *
+ * Return: 0; -ETIME when the time is up; -EACCES for a write to a read-only
+ * buffer; -ENOTRECOVERABLE for a quarantined one.
+ */
+int tinycv_buffer_wait(struct tinycv_buffer *buffer, uint32_t access,
+		       int timeout_ms);
+
+/**
+ * tinycv_buffer_begin() - Wait, and then make the CPU's view current
+ * @buffer: The buffer.
+ * @access: What the CPU is going to do.
+ *
+ * Return: As tinycv_buffer_wait() with no time limit.
+ */
+int tinycv_buffer_begin(struct tinycv_buffer *buffer, uint32_t access);
+
+/**
+ * tinycv_buffer_end() - Hand a buffer back to jobs and devices
+ * @buffer: The buffer.
+ * @access: What tinycv_buffer_begin() was given.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_buffer_end(struct tinycv_buffer *buffer, uint32_t access);
+
+/**
+ * enum tinycv_type - Element types, all little-endian
+ * @TINYCV_TYPE_U8: Unsigned 8 bits.
+ * @TINYCV_TYPE_S8: Signed 8 bits, Q7 included.
+ * @TINYCV_TYPE_U16: Unsigned 16 bits.
+ * @TINYCV_TYPE_S16: Signed 16 bits, Q15 included.
+ * @TINYCV_TYPE_U32: Unsigned 32 bits.
+ * @TINYCV_TYPE_S32: Signed 32 bits.
+ * @TINYCV_TYPE_F16: IEEE 754 binary16.
+ * @TINYCV_TYPE_F32: IEEE 754 binary32.
+ */
+enum tinycv_type {
+	TINYCV_TYPE_U8 = 0,
+	TINYCV_TYPE_S8 = 1,
+	TINYCV_TYPE_U16 = 2,
+	TINYCV_TYPE_S16 = 3,
+	TINYCV_TYPE_U32 = 4,
+	TINYCV_TYPE_S32 = 5,
+	TINYCV_TYPE_F16 = 6,
+	TINYCV_TYPE_F32 = 7
+};
+
+/**
+ * enum tinycv_format - Pixel formats, named in memory order
+ * @TINYCV_FORMAT_NONE: Interleaved channels with no colour meaning.
+ * @TINYCV_FORMAT_GRAY: One channel.
+ * @TINYCV_FORMAT_RGB: Three interleaved channels.
+ * @TINYCV_FORMAT_BGR: Three interleaved channels.
+ * @TINYCV_FORMAT_RGBA: Four interleaved channels.
+ * @TINYCV_FORMAT_BGRA: Four interleaved channels.
+ * @TINYCV_FORMAT_NV12: A Y plane, and one of U, V pairs at half the size.
+ * @TINYCV_FORMAT_NV21: As NV12, with V, U pairs.
+ * @TINYCV_FORMAT_I420: A Y plane, then U and V planes at half the size.
+ * @TINYCV_FORMAT_YUYV: Y0, U, Y1, V for each two pixels.
+ * @TINYCV_FORMAT_UYVY: U, Y0, V, Y1 for each two pixels.
+ * @TINYCV_FORMAT_RGB_PLANAR: R, G and B planes.
+ * @TINYCV_FORMAT_BGR_PLANAR: B, G and R planes.
+ *
+ * Halved sizes round up. YUV is u8, and a source of resize and letterbox only.
+ * Planar RGB is a destination of letterbox only.
+ */
+enum tinycv_format {
+	TINYCV_FORMAT_NONE = 0,
+	TINYCV_FORMAT_GRAY = 1,
+	TINYCV_FORMAT_RGB = 2,
+	TINYCV_FORMAT_BGR = 3,
+	TINYCV_FORMAT_RGBA = 4,
+	TINYCV_FORMAT_BGRA = 5,
+	TINYCV_FORMAT_NV12 = 6,
+	TINYCV_FORMAT_NV21 = 7,
+	TINYCV_FORMAT_I420 = 8,
+	TINYCV_FORMAT_YUYV = 9,
+	TINYCV_FORMAT_UYVY = 10,
+	TINYCV_FORMAT_RGB_PLANAR = 11,
+	TINYCV_FORMAT_BGR_PLANAR = 12
+};
+
+/**
+ * enum tinycv_matrix - How YUV becomes RGB
+ * @TINYCV_MATRIX_BT601: ITU-R BT.601.
+ * @TINYCV_MATRIX_BT709: ITU-R BT.709.
+ */
+enum tinycv_matrix {
+	TINYCV_MATRIX_BT601 = 0,
+	TINYCV_MATRIX_BT709 = 1
+};
+
+/**
+ * enum tinycv_range - The span of YUV values
+ * @TINYCV_RANGE_LIMITED: Luma 16 to 235, chroma 16 to 240.
+ * @TINYCV_RANGE_FULL: 0 to 255.
+ */
+enum tinycv_range {
+	TINYCV_RANGE_LIMITED = 0,
+	TINYCV_RANGE_FULL = 1
+};
+
+#define TINYCV_MAX_PLANES 3
+
+/* The plane lies in the dma-buf that its fd names. */
+#define TINYCV_PLANE_DMABUF (1U << 0)
+
+/**
+ * struct tinycv_plane - Where the rows of an image lie
+ * @data: Memory of the process.
+ * @buffer: A buffer.
+ * @offset: Bytes from the start of the memory to the first row.
+ * @stride: Bytes from one row to the next. 0 packs the rows; but in a later
+ *	plane it follows a stride that the first plane gives (halved for I420).
+ * @flags: TINYCV_PLANE_DMABUF.
+ * @fd: With that flag, a dma-buf. It is imported for each job, so one that is
+ *	used again is faster through tinycv_buffer_import().
+ * @reserved: Zero.
+ *
+ * The first plane names one of @data, @buffer and @fd. A later plane that
+ * names none shares the memory of the plane before it, and if its @offset is 0
+ * comes right after that plane. Nothing has to be aligned, and the bytes
+ * between rows are neither read nor written.
+ */
+struct tinycv_plane {
+	void *data;
+	struct tinycv_buffer *buffer;
+	uint64_t offset;
+	uint32_t stride;
+	uint32_t flags;
+	int32_t fd;
+	uint32_t reserved;
+};
+
+/**
+ * struct tinycv_image - An image, or several of one shape
+ * @planes: As many as @format has. The rest are zero.
+ * @width: Pixels in a row.
+ * @height: Rows.
+ * @channels: Elements in a pixel. With a @format it may be 0.
+ * @type: One of &enum tinycv_type.
+ * @format: One of &enum tinycv_format.
+ * @matrix: For YUV, one of &enum tinycv_matrix.
+ * @range: For YUV, one of &enum tinycv_range.
+ * @batch: Number of images, equal in source and destination. 0 means 1.
+ * @batch_stride: Bytes from one image to the next, in every plane. With 0,
+ *	each image comes right after the one before.
+ * @reserved: Zero.
+ */
+struct tinycv_image {
+	struct tinycv_plane planes[TINYCV_MAX_PLANES];
+	uint32_t width;
+	uint32_t height;
+	uint32_t channels;
+	uint32_t type;
+	uint32_t format;
+	uint32_t matrix;
+	uint32_t range;
+	uint32_t batch;
+	uint64_t batch_stride;
+	uint64_t reserved[3];
+};
+
+/**
+ * tinycv_image_size() - How much memory an image needs
+ * @image: The image. It does not have to name any memory yet.
+ * @size: Receives the bytes from the start of the first plane's memory to the
+ *	end of the last row in it, that row's stride included.
+ *
+ * Return: 0; -EINVAL or -EOPNOTSUPP for a shape that no job would take.
+ */
+int tinycv_image_size(const struct tinycv_image *image, uint64_t *size);
+
+/**
+ * struct tinycv_rect - A rectangle in an image; all zero means all of it
+ * @x: Left column.
+ * @y: Top row.
+ * @width: Columns.
+ * @height: Rows.
+ */
+struct tinycv_rect {
+	uint32_t x;
+	uint32_t y;
+	uint32_t width;
+	uint32_t height;
+};
+
+/**
+ * struct tinycv_edges - A size in pixels for each side of an image
+ * @top: Rows above.
+ * @right: Columns after.
+ * @bottom: Rows below.
+ * @left: Columns before.
+ */
+struct tinycv_edges {
+	uint32_t top;
+	uint32_t right;
+	uint32_t bottom;
+	uint32_t left;
+};
+
+/**
+ * enum tinycv_filter - Resize filters
+ * @TINYCV_FILTER_LINEAR: Bilinear; 8-bit and 16-bit integers.
+ * @TINYCV_FILTER_NEAREST: Nearest pixel; every type.
+ * @TINYCV_FILTER_AREA: Mean weighted by coverage; 8-bit and 16-bit integers,
+ *	half-pixel coordinates.
+ * @TINYCV_FILTER_ANTIALIAS: A triangle as wide as the reduction; 8-bit and
+ *	16-bit integers, half-pixel coordinates.
+ */
+enum tinycv_filter {
+	TINYCV_FILTER_LINEAR = 0,
+	TINYCV_FILTER_NEAREST = 1,
+	TINYCV_FILTER_AREA = 2,
+	TINYCV_FILTER_ANTIALIAS = 3
+};
+
+/**
+ * enum tinycv_coords - Where output x of D lies among S source pixels
+ * @TINYCV_COORDS_HALF_PIXEL: At (x + 0.5) S / D - 0.5.
+ * @TINYCV_COORDS_ALIGN_CORNERS: At x (S - 1) / (D - 1).
+ * @TINYCV_COORDS_ASYMMETRIC: At x S / D.
+ */
+enum tinycv_coords {
+	TINYCV_COORDS_HALF_PIXEL = 0,
+	TINYCV_COORDS_ALIGN_CORNERS = 1,
+	TINYCV_COORDS_ASYMMETRIC = 2
+};
+
+/**
+ * struct tinycv_resize_opts - Options of tinycv_resize()
+ * @sz: Size of this structure.
+ * @crop: The part of the source to take. Sampling clamps to its edges.
+ * @filter: One of &enum tinycv_filter.
+ * @coords: One of &enum tinycv_coords.
+ */
+struct tinycv_resize_opts {
+	size_t sz;
+	struct tinycv_rect crop;
+	uint32_t filter;
+	uint32_t coords;
+};
+
+/**
+ * tinycv_resize() - Scale an image
+ * @ctx: The context.
+ * @src: What is read.
+ * @dst: What is written. It does not overlap @src.
+ * @opts: Options, or NULL.
+ *
+ * Colours are converted if @src is YUV, or if the two have different formats;
+ * @dst is then u8 RGB or BGR. Otherwise type and channels are equal.
+ *
+ * Like every operation, it returns when the job has ended.
+ *
+ * Return: 0; -EINVAL, -EOPNOTSUPP, -E2BIG or -EACCES for a refusal; else as
+ * tinycv_batch_run().
+ */
+int tinycv_resize(struct tinycv *ctx, const struct tinycv_image *src,
+		  const struct tinycv_image *dst,
+		  const struct tinycv_resize_opts *opts);
+
+/**
+ * enum tinycv_pool_mode - What a pooling window yields
+ * @TINYCV_POOL_MAX: Its largest element.
+ * @TINYCV_POOL_AVG: Its mean.
+ * @TINYCV_POOL_L2: The root of its mean square.
+ */
+enum tinycv_pool_mode {
+	TINYCV_POOL_MAX = 0,
+	TINYCV_POOL_AVG = 1,
+	TINYCV_POOL_L2 = 2
+};
+
+/* Round the output size up. */
+#define TINYCV_POOL_CEIL (1U << 0)
+/* Padding counts towards the divisor of avg and l2. */
+#define TINYCV_POOL_COUNT_PAD (1U << 1)
+/* The window is the whole image. Kernel, stride, dilation and padding are 0. */
+#define TINYCV_POOL_GLOBAL (1U << 2)
+
+/**
+ * struct tinycv_pool_opts - Options of tinycv_pool()
+ * @sz: Size of this structure.
+ * @mode: One of &enum tinycv_pool_mode.
+ * @flags: TINYCV_POOL_CEIL, TINYCV_POOL_COUNT_PAD, TINYCV_POOL_GLOBAL.
+ * @kernel_x: Taps across.
+ * @kernel_y: Taps down.
+ * @stride_x: Columns between windows. 0 means @kernel_x.
+ * @stride_y: Rows between windows. 0 means @kernel_y.
+ * @dilation_x: Columns between taps. 0 means 1.
+ * @dilation_y: Rows between taps. 0 means 1.
+ * @padding: Room round the source that windows may cover.
+ */
+struct tinycv_pool_opts {
+	size_t sz;
+	uint32_t mode;
+	uint32_t flags;
+	uint32_t kernel_x;
+	uint32_t kernel_y;
+	uint32_t stride_x;
+	uint32_t stride_y;
+	uint32_t dilation_x;
+	uint32_t dilation_y;
+	struct tinycv_edges padding;
+};
+
+/**
+ * tinycv_pool_size() - The size of a pooling's output
+ * @src: The source. Only its width and height are looked at.
+ * @opts: The windows.
+ * @width: Receives the columns.
+ * @height: Receives the rows.
+ *
+ * Return: 0, or -EINVAL if an option is out of range or no window fits.
+ */
+int tinycv_pool_size(const struct tinycv_image *src,
+		     const struct tinycv_pool_opts *opts, uint32_t *width,
+		     uint32_t *height);
+
+/**
+ * tinycv_pool() - Reduce windows of each channel
+ * @ctx: The context.
+ * @src: What is read; any type but u32 and s32.
+ * @dst: What is written, of the size that tinycv_pool_size() gives.
+ * @opts: The windows.
+ *
+ * Return: As tinycv_resize().
+ */
+int tinycv_pool(struct tinycv *ctx, const struct tinycv_image *src,
+		const struct tinycv_image *dst,
+		const struct tinycv_pool_opts *opts);
+
+/**
+ * enum tinycv_border_mode - What surrounds the pixels abcd
+ * @TINYCV_BORDER_CONSTANT: vv abcd vv
+ * @TINYCV_BORDER_REPLICATE: aa abcd dd
+ * @TINYCV_BORDER_REFLECT: ba abcd dc
+ * @TINYCV_BORDER_REFLECT101: cb abcd cb
+ * @TINYCV_BORDER_WRAP: cd abcd ab
+ */
+enum tinycv_border_mode {
+	TINYCV_BORDER_CONSTANT = 0,
+	TINYCV_BORDER_REPLICATE = 1,
+	TINYCV_BORDER_REFLECT = 2,
+	TINYCV_BORDER_REFLECT101 = 3,
+	TINYCV_BORDER_WRAP = 4
+};
+
+/**
+ * struct tinycv_border_opts - Options of tinycv_border()
+ * @sz: Size of this structure.
+ * @size: The border.
+ * @mode: One of &enum tinycv_border_mode.
+ * @reserved: Zero.
+ * @value: For the constant mode, a number for each channel; with more than
+ *	four channels, the first for all. Entries that are not needed are
+ *	ignored. Floats are rounded to nearest. A number that an integer type
+ *	does not hold, or that overflows a float, is refused.
+ */
+struct tinycv_border_opts {
+	uint64_t sz;
+	struct tinycv_edges size;
+	uint32_t mode;
+	uint32_t reserved;
+	double value[4];
+};
+
+/**
+ * tinycv_border() - Surround an image
+ * @ctx: The context.
+ * @src: What is copied to the middle, or NULL if it is in @dst already.
+ * @dst: What is written. Its size includes the border.
+ * @opts: The border.
+ *
+ * Return: As tinycv_resize().
+ */
+int tinycv_border(struct tinycv *ctx, const struct tinycv_image *src,
+		  const struct tinycv_image *dst,
+		  const struct tinycv_border_opts *opts);
+
+/* Fill the whole destination, whatever that does to the aspect ratio. */
+#define TINYCV_LETTERBOX_STRETCH (1U << 0)
+
+/**
+ * struct tinycv_letterbox_opts - Options of tinycv_letterbox()
+ * @sz: Size of this structure.
+ * @fill: R, G and B of the bars, before values are mapped. NULL means 114.
+ * @mean: Three numbers, in 0..255 units and output order. NULL means 0, or 128
+ *	for an s8 destination.
+ * @stddev: Likewise; NULL means 1. A value v becomes (v - mean) / stddev,
+ *	computed in doubles, rounded to nearest with ties to even, and for u8
+ *	and s8 saturated.
+ * @table: In place of @mean and @stddev, 3 x 256 elements of the destination's
+ *	type: for each output channel in turn, what 0 to 255 become.
+ * @crop: The part of the source to take.
+ * @content: The part of the destination that receives it. All zero means the
+ *	largest that keeps the aspect ratio, centred.
+ * @filter: One of &enum tinycv_filter.
+ * @coords: One of &enum tinycv_coords.
+ * @flags: TINYCV_LETTERBOX_STRETCH, which excludes @content.
+ * @reserved: Zero.
+ */
+struct tinycv_letterbox_opts {
+	size_t sz;
+	const uint8_t *fill;
+	const double *mean;
+	const double *stddev;
+	const void *table;
+	uint32_t filter;
+	uint32_t coords;
+	struct tinycv_rect crop;
+	struct tinycv_rect content;
+	uint32_t flags;
+	uint32_t reserved;
+};
+
+/**
+ * struct tinycv_placement - Where a letterbox put what
+ * @crop: The part of the source that it took.
+ * @content: The part of the destination that holds it.
+ */
+struct tinycv_placement {
+	struct tinycv_rect crop;
+	struct tinycv_rect content;
+};
+
+/**
+ * tinycv_letterbox() - Turn a frame into a tensor in one pass
+ * @ctx: The context.
+ * @src: A u8 frame. With no format, 1, 3 or 4 channels are gray, RGB or RGBA.
+ * @dst: u8, s8, f16 or f32; RGB or BGR; packed or planar.
+ * @opts: Options, or NULL.
+ * @placement: Receives the rectangles that were applied, or NULL.
+ *
+ * Return: As tinycv_resize().
+ */
+int tinycv_letterbox(struct tinycv *ctx, const struct tinycv_image *src,
+		     const struct tinycv_image *dst,
+		     const struct tinycv_letterbox_opts *opts,
+		     struct tinycv_placement *placement);
+
+/**
+ * tinycv_letterbox_crops() - Cut many crops of a frame into a tensor, as one job
+ * @ctx: The context.
+ * @src: One frame.
+ * @dst: At least @count images. Image n receives crop n; the rest are left.
+ * @opts: Options, whose own crop is zero, or NULL.
+ * @crops: The parts of @src.
+ * @count: How many. Each is one operation. With 0, nothing is done.
+ * @placements: Receives @count pairs of rectangles, or NULL.
+ *
+ * Return: As tinycv_resize().
+ */
+int tinycv_letterbox_crops(struct tinycv *ctx, const struct tinycv_image *src,
+			   const struct tinycv_image *dst,
+			   const struct tinycv_letterbox_opts *opts,
+			   const struct tinycv_rect *crops, size_t count,
+			   struct tinycv_placement *placements);
+
+/**
+ * struct tinycv_box - Corners in pixels, where (0, 0) is an image's own corner
+ * @x0: Left edge.
+ * @y0: Top edge.
+ * @x1: Right edge.
+ * @y1: Bottom edge.
+ */
+struct tinycv_box {
+	float x0;
+	float y0;
+	float x1;
+	float y1;
+};
+
+/**
+ * tinycv_boxes_to_source() - Map boxes from a tensor back to its frame
+ * @placement: What the letterbox returned.
+ * @boxes: Changed in place. What lies in the bars is clipped away.
+ * @count: How many.
+ *
+ * Return: 0, or -EINVAL if @placement is empty.
+ */
+int tinycv_boxes_to_source(const struct tinycv_placement *placement,
+			   struct tinycv_box *boxes, size_t count);
+
+/* Mirror left and right. */
+#define TINYCV_ORIENT_FLIP_H (1U << 0)
+/* Mirror top and bottom. */
+#define TINYCV_ORIENT_FLIP_V (1U << 1)
+/* Swap rows and columns. */
+#define TINYCV_ORIENT_TRANSPOSE (1U << 2)
+
+/**
+ * tinycv_orient() - Rotate, then flip, then transpose
+ * @ctx: The context.
+ * @src: What is read.
+ * @dst: What is written.
+ * @turns: Clockwise quarter turns, 0 to 3.
+ * @flags: TINYCV_ORIENT_FLIP_H, TINYCV_ORIENT_FLIP_V, TINYCV_ORIENT_TRANSPOSE.
+ *
+ * Return: As tinycv_resize().
+ */
+int tinycv_orient(struct tinycv *ctx, const struct tinycv_image *src,
+		  const struct tinycv_image *dst, uint32_t turns,
+		  uint32_t flags);
+
+/**
+ * tinycv_rotl() - Rotate the bits of each element to the left
+ * @ctx: The context.
+ * @src: What is read.
+ * @dst: What is written.
+ * @bits: By how many, modulo the element's width.
+ *
+ * Return: As tinycv_resize().
+ */
+int tinycv_rotl(struct tinycv *ctx, const struct tinycv_image *src,
+		const struct tinycv_image *dst, uint32_t bits);
+
+/**
+ * tinycv_batch_create() - Make an empty list of operations
+ * @ctx: The context that is to run it.
+ * @batch: Receives it, or NULL on failure.
+ *
+ * A batch is one job: its operations run in order, on one engine, and each
+ * sees the results of those before. It may be run any number of times. It
+ * keeps its buffers and dma-bufs alive, but not the memory behind a pointer.
+ *
+ * Return: 0 or -ENOMEM.
+ */
+int tinycv_batch_create(struct tinycv *ctx, struct tinycv_batch **batch);
+
+/**
+ * tinycv_batch_reset() - Empty a batch of its operations and fences
+ * @batch: The batch. Jobs that were submitted from it carry on.
+ */
+void tinycv_batch_reset(struct tinycv_batch *batch);
+
+/**
+ * tinycv_batch_destroy() - Give up a batch
+ * @batch: The batch, or NULL. Jobs that were submitted from it carry on.
+ */
+void tinycv_batch_destroy(struct tinycv_batch *batch);
+
+/**
+ * tinycv_batch_resize() - Add a tinycv_resize() to a batch
+ * @batch: The batch.
+ * @src: What is read.
+ * @dst: What is written.
+ * @opts: Options, or NULL.
+ *
+ * Every operation is checked as it is added. A refusal leaves the batch as it
+ * was.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_batch_resize(struct tinycv_batch *batch,
+			const struct tinycv_image *src,
+			const struct tinycv_image *dst,
+			const struct tinycv_resize_opts *opts);
+
+/**
+ * tinycv_batch_pool() - Add a tinycv_pool() to a batch
+ * @batch: The batch.
+ * @src: What is read.
+ * @dst: What is written.
+ * @opts: The windows.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_batch_pool(struct tinycv_batch *batch,
+		      const struct tinycv_image *src,
+		      const struct tinycv_image *dst,
+		      const struct tinycv_pool_opts *opts);
+
+/**
+ * tinycv_batch_border() - Add a tinycv_border() to a batch
+ * @batch: The batch.
+ * @src: What is read, or NULL.
+ * @dst: What is written.
+ * @opts: The border.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_batch_border(struct tinycv_batch *batch,
+			const struct tinycv_image *src,
+			const struct tinycv_image *dst,
+			const struct tinycv_border_opts *opts);
+
+/**
+ * tinycv_batch_letterbox() - Add a tinycv_letterbox() to a batch
+ * @batch: The batch.
+ * @src: What is read.
+ * @dst: What is written.
+ * @opts: Options, or NULL.
+ * @placement: Receives the rectangles at once, or NULL.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_batch_letterbox(struct tinycv_batch *batch,
+			   const struct tinycv_image *src,
+			   const struct tinycv_image *dst,
+			   const struct tinycv_letterbox_opts *opts,
+			   struct tinycv_placement *placement);
+
+/**
+ * tinycv_batch_letterbox_crops() - Add a tinycv_letterbox_crops() to a batch
+ * @batch: The batch.
+ * @src: One frame.
+ * @dst: At least @count images.
+ * @opts: Options, or NULL.
+ * @crops: The parts of @src.
+ * @count: How many.
+ * @placements: Receives @count pairs of rectangles at once, or NULL.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_batch_letterbox_crops(struct tinycv_batch *batch,
+				 const struct tinycv_image *src,
+				 const struct tinycv_image *dst,
+				 const struct tinycv_letterbox_opts *opts,
+				 const struct tinycv_rect *crops, size_t count,
+				 struct tinycv_placement *placements);
+
+/**
+ * tinycv_batch_orient() - Add a tinycv_orient() to a batch
+ * @batch: The batch.
+ * @src: What is read.
+ * @dst: What is written.
+ * @turns: Clockwise quarter turns.
+ * @flags: Mirrors and transposition.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_batch_orient(struct tinycv_batch *batch,
+			const struct tinycv_image *src,
+			const struct tinycv_image *dst, uint32_t turns,
+			uint32_t flags);
+
+/**
+ * tinycv_batch_rotl() - Add a tinycv_rotl() to a batch
+ * @batch: The batch.
+ * @src: What is read.
+ * @dst: What is written.
+ * @bits: By how many.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_batch_rotl(struct tinycv_batch *batch,
+		      const struct tinycv_image *src,
+		      const struct tinycv_image *dst, uint32_t bits);
+
+/**
+ * tinycv_batch_after() - Make a batch's next job wait for a fence
+ * @batch: The batch.
+ * @fence: A sync_file, or any fence from tinycv_batch_submit().
+ *
+ * If the fence carries an error, the job does not run and ends with
+ * -ECANCELED. The batch forgets its fences once an engine has taken the job or
+ * it has been cancelled.
+ *
+ * Return: 0; -EBADF or -EINVAL if @fence is not one; -E2BIG past the limit.
+ */
+int tinycv_batch_after(struct tinycv_batch *batch, int fence);
+
+/**
+ * tinycv_batch_run() - Run a batch and wait for it
+ * @batch: The batch. An empty one just waits for its fences.
+ *
+ * On auto, a job that the accelerator fails is redone on the CPU, provided
+ * that the device has stopped and that the job does not overwrite its own
+ * input. Signals do not interrupt the wait.
+ *
+ * Return: 0; -ETIMEDOUT or -EIO if the accelerator hung or faulted, which
+ * leaves the destinations partly written; -ENODEV if the engine is gone;
+ * -ECANCELED if a fence carried an error; -ENOTRECOVERABLE if the accelerator
+ * would not stop, after which the destination buffers can only be destroyed.
+ */
+int tinycv_batch_run(struct tinycv_batch *batch);
+
+/* Return -EWOULDBLOCK rather than wait or compute in this thread. */
+#define TINYCV_SUBMIT_NONBLOCK (1U << 0)
+
+/**
+ * tinycv_batch_submit() - Start a batch
+ * @batch: The batch, with at least one operation.
+ * @flags: TINYCV_SUBMIT_NONBLOCK.
+ * @fence: Receives a descriptor that poll() finds readable once the job has
+ *	ended, or -1 on failure. May be NULL.
+ *
+ * Only the accelerator works in the background, and only on buffers and
+ * dma-bufs. Any other job has ended when this returns, and its fence is
+ * readable at once. The fence is a sync_file if the context has a node, and
+ * otherwise an eventfd that must not be read. A job that fails is not redone.
+ *
+ * Return: 0 or a negative errno. A failure of the job itself, such as
+ * -ECANCELED, is either returned here or carried by the fence.
+ */
+int tinycv_batch_submit(struct tinycv_batch *batch, uint32_t flags, int *fence);
+
+/**
+ * tinycv_fence_wait() - Wait for a fence and get its job's result
+ * @fence: The fence. It stays open.
+ * @timeout_ms: How long at most; 0 to look; negative for no limit.
+ *
+ * Return: -ETIME if the job has not ended yet; else as tinycv_batch_run().
+ */
+int tinycv_fence_wait(int fence, int timeout_ms);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* TINYCV_H */

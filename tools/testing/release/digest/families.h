@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The families of jobs. Each function chooses a valid job, lays it out and runs
+ * it, or adds it to the job's batch. It returns 0 or a negative errno.
+ */
+#ifndef FAMILIES_H
+#define FAMILIES_H
+
+#include "job.h"
+
+/* Calls tinycv_@op(), or tinycv_batch_@op() if the job has a batch. */
+#define CALL(job, op, ...)                                             \
+	((job)->batch ? tinycv_batch_##op((job)->batch, __VA_ARGS__) : \
+			tinycv_##op((job)->ctx, __VA_ARGS__))
+
+/* scale.c */
+int linear_job(struct job *job);
+int nearest_job(struct job *job);
+int area_job(struct job *job);
+int antialias_job(struct job *job);
+int reduction_job(struct job *job);
+int convert_job(struct job *job);
+int letterbox_job(struct job *job);
+int crops_job(struct job *job);
+int frame_job(struct job *job);
+
+/* pool.c */
+int integer_pool_job(struct job *job);
+int float_pool_job(struct job *job);
+int large_pool_job(struct job *job);
+
+/* move.c */
+int border_job(struct job *job);
+int orient_job(struct job *job);
+int rotl_job(struct job *job);
+
+/* megcc.c: these need memory on the heap, and no batch. */
+int megcc_job(struct job *job);
+
+#endif /* FAMILIES_H */

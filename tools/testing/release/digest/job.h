@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: MIT */
+/* One seeded job: its images, their memory, and the digest of what it wrote. */
+#ifndef JOB_H
+#define JOB_H
+
+#include <stdio.h>
+#include <tinycv.h>
+
+#include "dice.h"
+
+/**
+ * struct picture - An image and the memory that it lies in
+ * @image: The image.
+ * @buffer: The buffer that holds @bytes, or NULL if they are on the heap.
+ * @bytes: The memory, which ends with the last row.
+ * @size: Its size.
+ */
+struct picture {
+	struct tinycv_image image;
+	struct tinycv_buffer *buffer;
+	uint8_t *bytes;
+	size_t size;
+};
+
+/**
+ * struct job - A job
+ * @dice: The source of all its choices.
+ * @ctx: The context.
+ * @batch: An empty batch to run it through, or NULL for the blocking call.
+ * @in_buffers: Whether the pictures are to lie in buffers.
+ * @src: What it reads.
+ * @dst: What it writes.
+ * @digest: Of its results so far.
+ * @options: Its options in words, for the report of a failure.
+ *
+ * Neither @batch nor @in_buffers may change the digest.
+ */
+struct job {
+	struct dice dice;
+	struct tinycv *ctx;
+	struct tinycv_batch *batch;
+	bool in_buffers;
+	struct picture src;
+	struct picture dst;
+	uint64_t digest;
+	char options[256];
+};
+
+uint32_t element_size(uint32_t type);
+
+/*
+ * Chooses strides and offsets for each picture that has a width, and fills its
+ * memory. With @packed there are no gaps. Returns 0 or a negative errno.
+ */
+int job_lay_out(struct job *job, bool packed);
+
+/* Adds the destination's memory to the digest, with the gaps between rows. */
+int job_digest_output(struct job *job);
+void job_digest(struct job *job, const void *data, size_t size);
+
+void job_note(struct job *job, const char *format, ...)
+	__attribute__((format(printf, 2, 3)));
+void job_describe(const struct job *job, FILE *out);
+void job_release(struct job *job);
+
+#endif /* JOB_H */

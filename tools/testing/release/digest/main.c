@@ -1,0 +1,243 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Runs seeded jobs, and compares what they write with the record of a release.
+ *
+ * A line of the record covers a group of jobs: the family, the first job's
+ * number, a digest of the group, and one byte of each job's own digest. The
+ * first finds any change, and the bytes tell which jobs it is in.
+ */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "families.h"
+
+#define GROUP 32
+#define LINE_BYTES 128
+#define MAX_REPORTS 8
+
+static const char usage[] =
+	"usage: digest RECORD WAY...   compare with RECORD, and print TAP\n"
+	"       digest --print         print the record of this library\n"
+	"A WAY is scalar, user, threads, cpu or accel.\n";
+
+/* A family's jobs depend on its place here, so new ones go at the end. */
+static const struct family {
+	const char *name;
+	int (*run)(struct job *job);
+	uint32_t groups;
+	bool no_context;
+} families[] = {
+	{ "linear", linear_job, 16, false },
+	{ "nearest", nearest_job, 8, false },
+	{ "area", area_job, 12, false },
+	{ "antialias", antialias_job, 10, false },
+	{ "reduction", reduction_job, 2, false },
+	{ "convert", convert_job, 14, false },
+	{ "letterbox", letterbox_job, 20, false },
+	{ "crops", crops_job, 2, false },
+	{ "frame", frame_job, 1, false },
+	{ "integer-pool", integer_pool_job, 20, false },
+	{ "float-pool", float_pool_job, 12, false },
+	{ "large-pool", large_pool_job, 1, false },
+	{ "border", border_job, 8, false },
+	{ "orient", orient_job, 6, false },
+	{ "rotl", rotl_job, 2, false },
+	{ "megcc", megcc_job, 2, true },
+};
+
+/* The first makes the record: the scalar kernels define the right bytes. */
+static const struct way {
+	const char *name;
+	struct tinycv_open_opts opts;
+} ways[] = {
+	{ "scalar",
+	  { .engine = TINYCV_ENGINE_USER, .flags = TINYCV_OPEN_SCALAR } },
+	{ "user", { .engine = TINYCV_ENGINE_USER } },
+	{ "threads", { .engine = TINYCV_ENGINE_USER, .threads = 3 } },
+	{ "cpu", { .engine = TINYCV_ENGINE_CPU } },
+	{ "accel", { .engine = TINYCV_ENGINE_ACCEL } },
+};
+
+/**
+ * struct run - All the families, run in one way
+ * @ctx: The context.
+ * @batch: For the jobs that go through one.
+ * @engine: The engine that has to take them.
+ * @record: What to compare with, or NULL to print.
+ * @faults: How many the current family has shown.
+ */
+struct run {
+	struct tinycv *ctx;
+	struct tinycv_batch *batch;
+	enum tinycv_engine engine;
+	FILE *record;
+	uint32_t faults;
+};
+
+static void report(struct run *run, const struct family *family,
+		   uint32_t number, const struct job *job, const char *what)
+{
+	if (run->faults++ >= MAX_REPORTS)
+		return;
+	printf("# %s %u: %s: ", family->name, number, what);
+	job_describe(job, stdout);
+	putchar('\n');
+}
+
+static void run_job(struct run *run, const struct family *family,
+		    uint32_t number, struct job *job)
+{
+	int err;
+
+	*job = (struct job){
+		.dice = { scramble((uint64_t)(family - families) << 32 |
+				   number) },
+		.ctx = run->ctx,
+	};
+	if (!family->no_context) {
+		/* Mostly the memory that the engine needs no copy of. */
+		job->in_buffers = (run->engine == TINYCV_ENGINE_USER) ==
+				  (number % 8 == 7);
+		job->batch = number % 3 ? NULL : run->batch;
+	}
+
+	err = family->run(job);
+	if (!err && job->batch)
+		err = tinycv_batch_run(job->batch);
+	if (!err)
+		err = job_digest_output(job);
+
+	if (err)
+		report(run, family, number, job, tinycv_last_error());
+	else if (!family->no_context && tinycv_last_engine() != run->engine)
+		report(run, family, number, job, "another engine ran it");
+	tinycv_batch_reset(run->batch);
+	job_release(job);
+}
+
+static void compare(struct run *run, const struct family *family,
+		    uint32_t first, const struct job *jobs, const char *line)
+{
+	size_t at = strlen(line) - 2 * GROUP - 1;
+	char recorded[LINE_BYTES] = "";
+	uint32_t before = run->faults;
+
+	if (fgets(recorded, sizeof(recorded), run->record) &&
+	    !strcmp(line, recorded))
+		return;
+
+	for (uint32_t i = 0; i < GROUP; i++, at += 2) {
+		if (memcmp(line + at, recorded + at, 2))
+			report(run, family, first + i, &jobs[i], "changed");
+	}
+	if (run->faults == before && run->faults++ < MAX_REPORTS)
+		printf("# %s: one of jobs %u to %u changed\n", family->name,
+		       first, first + GROUP - 1);
+}
+
+static void run_group(struct run *run, const struct family *family,
+		      uint32_t first)
+{
+	char line[LINE_BYTES], bytes[2 * GROUP + 1];
+	struct job jobs[GROUP];
+	uint64_t digest = 0;
+
+	for (uint32_t i = 0; i < GROUP; i++) {
+		run_job(run, family, first + i, &jobs[i]);
+		digest = scramble(digest ^ jobs[i].digest);
+		sprintf(bytes + 2 * i, "%02x", (uint8_t)jobs[i].digest);
+	}
+	snprintf(line, sizeof(line), "%s %u %016" PRIx64 " %s\n", family->name,
+		 first, digest, bytes);
+	if (run->record)
+		compare(run, family, first, jobs, line);
+	else
+		fputs(line, stdout);
+}
+
+static bool run_families(struct run *run, const char *way)
+{
+	static unsigned int tests;
+	bool good = true;
+
+	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
+		const struct family *family = &families[i];
+
+		run->faults = 0;
+		for (uint32_t group = 0; group < family->groups; group++)
+			run_group(run, family, group * GROUP);
+		if (run->faults)
+			printf("# %u faults in %u jobs\n", run->faults,
+			       family->groups * GROUP);
+		if (run->record)
+			printf("%sok %u - %s: %s\n", run->faults ? "not " : "",
+			       ++tests, way, family->name);
+		fflush(stdout);
+		good &= !run->faults;
+	}
+	return good;
+}
+
+static bool run_way(const struct way *way, FILE *record)
+{
+	struct run run = { .engine = way->opts.engine, .record = record };
+	struct tinycv_open_opts opts = way->opts;
+	bool good = false;
+
+	opts.sz = sizeof(opts);
+	if (tinycv_open(&run.ctx, &opts) ||
+	    tinycv_batch_create(run.ctx, &run.batch))
+		fprintf(stderr, "digest: %s: %s\n", way->name,
+			tinycv_last_error());
+	else
+		good = run_families(&run, way->name);
+	tinycv_batch_destroy(run.batch);
+	tinycv_close(run.ctx);
+	return good;
+}
+
+static bool check(const char *path, const char *name)
+{
+	const struct way *way = ways;
+	FILE *record;
+	bool good;
+
+	while (strcmp(way->name, name)) {
+		if (++way == ways + ARRAY_SIZE(ways)) {
+			fprintf(stderr, "digest: no way '%s'\n%s", name, usage);
+			return false;
+		}
+	}
+
+	record = fopen(path, "re");
+	if (!record) {
+		fprintf(stderr, "digest: %s: %s\n", path, strerror(errno));
+		return false;
+	}
+	good = run_way(way, record);
+	if (good && fgetc(record) != EOF) {
+		fprintf(stderr, "digest: %s has jobs that did not run\n", path);
+		good = false;
+	}
+	fclose(record);
+	return good;
+}
+
+int main(int argc, char **argv)
+{
+	bool good = true;
+
+	if (argc == 2 && !strcmp(argv[1], "--print"))
+		return !run_way(&ways[0], NULL);
+	if (argc < 3) {
+		fputs(usage, stderr);
+		return 2;
+	}
+
+	printf("1..%zu\n", (argc - 2) * ARRAY_SIZE(families));
+	for (int i = 2; i < argc; i++)
+		good &= check(argv[1], argv[i]);
+	return !good;
+}
