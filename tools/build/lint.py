@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from tools.build import docs, setup
+from tools.build import docs, includes, setup
 from tools.build.host import (ARCHES, CPUS, ROOT, Command, Failure, build_dir,
                               host_arch, output, progress, run_main, say)
 from tools.build.make import build_module, kbuild_dir, make
@@ -158,6 +158,9 @@ def checks(files: list[Path], everything: bool) -> Iterator[Check]:
     for path in files:
         if path.is_relative_to(BINDINGS) and path.suffix == ".yaml":
             yield f"dt-schema {path}", partial(check_binding, path)
+    yield "include cycles", partial(includes.check, ROOT, [
+        path for path in files
+        if path.parts[0] in ("lib", "drivers") and path.suffix in (".c", ".h")])
     yield from script_checks(files)
     yield from style_checks(files)
     yield from tidy_checks(files)
