@@ -7,7 +7,7 @@ from pathlib import Path
 from tools.build.host import ROOT, Failure, output
 from tools.testing.abi.layout import RECORDS
 
-RECORD = RECORDS / "exports.abi"
+RECORD = "exports.abi"
 
 
 def describe(library: Path) -> str:
@@ -23,15 +23,15 @@ def describe(library: Path) -> str:
     return text
 
 
-def breaks(description: str, record: Path = RECORD) -> str:
+def breaks(description: str, records: Path = RECORDS) -> str:
     """abidiff's report of what has changed or gone, if anything has."""
     with tempfile.NamedTemporaryFile("w") as now:
         now.write(description)
         now.flush()
         try:
             output(["abidiff", "--no-added-syms", "--no-default-suppression",
-                    "--suppressions", RECORDS / "growth.suppr", record,
-                    now.name])
+                    "--suppressions", RECORDS / "growth.suppr",
+                    records / RECORD, now.name])
         except Failure as report:
             return str(report)
     return ""

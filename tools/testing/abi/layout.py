@@ -17,7 +17,9 @@ from tools.build.host import ROOT, host_arch, output
 
 Facts = dict[str, int]
 
+# make abi writes today's records. Those of a release never change.
 RECORDS = Path(__file__).parent
+RELEASES = sorted(ROOT.glob("tools/testing/release/[0-9]*"))
 BITS_64 = ("x86_64-linux-gnu", "aarch64-linux-gnu")
 # i386 aligns a 64-bit member to 4 bytes, so it shows any implicit padding.
 BITS_32 = ("arm-linux-gnueabihf", "i386-linux-gnu")
@@ -40,8 +42,8 @@ class Interface:
     growing: str
 
     @property
-    def record(self) -> Path:
-        return RECORDS / f"{self.name}.abi"
+    def record(self) -> str:
+        return f"{self.name}.abi"
 
 
 INTERFACES = (
@@ -131,20 +133,20 @@ def measure(interface: Interface) -> dict[str, Facts]:
     return {target: answers(target) for target in interface.targets}
 
 
-def save(interface: Interface) -> None:
+def save(interface: Interface, records: Path) -> None:
     facts = measure(interface)[BITS_64[0]]
-    interface.record.write_text("".join(
+    (records / interface.record).write_text("".join(
         f"{name} = {value}\n" for name, value in facts.items()))
 
 
-def breaks(interface: Interface) -> list[str]:
+def breaks(interface: Interface, records: Path = RECORDS) -> list[str]:
     """How the headers differ from the record, or between targets."""
     measured = measure(interface)
     now = measured[BITS_64[0]]
     found = [f"{name} is {value} on {target}, {now[name]} on {BITS_64[0]}"
              for target, facts in measured.items()
              for name, value in facts.items() if value != now[name]]
-    for line in interface.record.read_text().splitlines():
+    for line in (records / interface.record).read_text().splitlines():
         name, was = line.split(" = ")
         may_grow = re.fullmatch(f"({interface.growing}) size", name)
         if name not in now:

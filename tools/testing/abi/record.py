@@ -1,17 +1,33 @@
 # SPDX-License-Identifier: MIT
-"""make abi: record the interfaces as they are now."""
+"""make abi: record the interfaces as they are now, if no release is broken."""
+
+from collections.abc import Sequence
+from pathlib import Path
 
 from tools.build import setup
-from tools.build.host import build_dir, run_main
+from tools.build.host import Failure, build_dir, run_main
 from tools.testing.abi import exports, layout
+from tools.testing.abi.layout import RECORDS, RELEASES, Interface
+
+
+def record(interfaces: Sequence[Interface], library: Path, into: Path) -> None:
+    description = exports.describe(library)
+    for release in RELEASES:
+        found = [line for interface in interfaces
+                 for line in layout.breaks(interface, release)]
+        found += exports.breaks(description, release).splitlines()
+        if found:
+            raise Failure("\n  ".join([
+                f"this breaks release {release.name}, so nothing is recorded:",
+                *found]))
+    for interface in interfaces:
+        layout.save(interface, into)
+    (into / exports.RECORD).write_text(description)
 
 
 def main() -> int:
     setup.require(["abi"])
-    for interface in layout.INTERFACES:
-        layout.save(interface)
-    exports.RECORD.write_text(
-        exports.describe(build_dir() / "lib/libtinycv.so"))
+    record(layout.INTERFACES, build_dir() / "lib/libtinycv.so", RECORDS)
     return 0
 
 

@@ -5,21 +5,36 @@ from dataclasses import replace
 
 import pytest
 
-from tools.build.host import build_dir, output
+from tools.build.host import Failure, build_dir, output
 from tools.testing.abi import exports, layout
+from tools.testing.abi.record import record
 
 BY_NAME = {interface.name: interface for interface in layout.INTERFACES}
+LIBRARY = build_dir() / "lib/libtinycv.so"
 SUBMIT_END = "struct drm_tinycv_refusal refusal;"
 
 
+@pytest.fixture(params=[*layout.RELEASES, layout.RECORDS],
+                ids=lambda folder: folder.name)
+def records(request):
+    return request.param
+
+
 @pytest.mark.parametrize("name", BY_NAME)
-def test_layout_is_as_recorded(name):
-    assert layout.breaks(BY_NAME[name]) == []
+def test_layout_is_as_recorded(name, records):
+    assert layout.breaks(BY_NAME[name], records) == []
 
 
-def test_exports_are_as_recorded():
-    now = exports.describe(build_dir() / "lib/libtinycv.so")
-    assert exports.breaks(now) == ""
+def test_exports_are_as_recorded(records):
+    assert exports.breaks(exports.describe(LIBRARY), records) == ""
+
+
+def edit(folder, name, old, new):
+    first, *others = BY_NAME[name].headers
+    assert old in first.read_text()
+    edited = folder / first.name
+    edited.write_text(first.read_text().replace(old, new))
+    return replace(BY_NAME[name], headers=(edited, *others))
 
 
 @pytest.mark.parametrize("name, old, new, complaint", [
@@ -36,11 +51,7 @@ def test_exports_are_as_recorded():
     ("library", "POOL_CEIL (1U << 0)", "POOL_CEIL (1U << 9)", "is 512"),
 ])
 def test_layout_guard(tmp_path, name, old, new, complaint):
-    first, *others = BY_NAME[name].headers
-    assert old in first.read_text()
-    edited = tmp_path / first.name
-    edited.write_text(first.read_text().replace(old, new))
-    found = layout.breaks(replace(BY_NAME[name], headers=(edited, *others)))
+    found = layout.breaks(edit(tmp_path, name, old, new))
     if complaint:
         assert complaint in "\n".join(found)
     else:
@@ -67,7 +78,31 @@ int g(void) { return 0; }
     ("int g(", "static int g(", False),
 ])
 def test_exports_guard(tmp_path, old, new, passes):
-    record = tmp_path / "record"
-    record.write_text(small_library(tmp_path, SMALL))
+    (tmp_path / exports.RECORD).write_text(small_library(tmp_path, SMALL))
     now = small_library(tmp_path, SMALL.replace(old, new))
-    assert (exports.breaks(now, record) == "") == passes
+    assert (exports.breaks(now, tmp_path) == "") == passes
+
+
+def test_an_addition_is_recorded(tmp_path):
+    grown = edit(tmp_path, "ioctls", SUBMIT_END, f"{SUBMIT_END} __u64 more;")
+    record([grown], LIBRARY, tmp_path)
+    assert "submit.more offset" in (tmp_path / "ioctls.abi").read_text()
+    assert "tinycv_resize" in (tmp_path / exports.RECORD).read_text()
+
+
+@pytest.mark.parametrize("name, old, new, complaint", [
+    ("ioctls", "OP_ROTL = 5", "OP_ROTL = 9", "ROTL was 5, is 9"),
+    ("hardware", "REG_HEAD 0x18", "REG_HEAD 0x40", "REG_HEAD was 24, is 64"),
+    ("library", "POOL_CEIL (1U << 0)", "POOL_CEIL (1U << 9)", "is 512"),
+])
+def test_a_broken_layout_is_not_recorded(tmp_path, name, old, new, complaint):
+    with pytest.raises(Failure, match=f"(?s)release 1.0.0.*{complaint}"):
+        record([edit(tmp_path, name, old, new)], LIBRARY, tmp_path)
+    assert not list(tmp_path.glob("*.abi"))
+
+
+def test_a_lost_function_is_not_recorded(tmp_path):
+    small_library(tmp_path, SMALL)
+    with pytest.raises(Failure, match="(?s)release 1.0.0.*tinycv_resize"):
+        record([BY_NAME["library"]], tmp_path / "a.so", tmp_path)
+    assert not list(tmp_path.glob("*.abi"))
