@@ -158,20 +158,21 @@ static void paint(struct dice *dice, struct picture *picture)
 	}
 }
 
-static int allocate(struct job *job, struct picture *picture)
+static int allocate(struct picture *picture)
 {
 	struct tinycv_plane *first = &picture->image.planes[0];
 	void *bytes = NULL;
 	int err;
 
-	if (!job->in_buffers) {
+	if (!picture->buffer) {
 		picture->bytes = malloc(picture->size);
 		first->data = picture->bytes;
 		return picture->bytes ? 0 : -ENOMEM;
 	}
 
-	err = tinycv_buffer_create(job->ctx, picture->size, &picture->buffer) ?:
-		      tinycv_buffer_map(picture->buffer, &bytes)	      ?:
+	if (picture->size > tinycv_buffer_size(picture->buffer))
+		return -ENOSPC;
+	err = tinycv_buffer_map(picture->buffer, &bytes) ?:
 		      tinycv_buffer_begin(picture->buffer, TINYCV_ACCESS_WRITE);
 	picture->bytes = bytes;
 	first->buffer = picture->buffer;
@@ -187,7 +188,7 @@ static int lay_out(struct job *job, struct picture *picture, bool packed)
 	if (!picture->size)
 		return 0;
 
-	err = allocate(job, picture);
+	err = allocate(picture);
 	if (err)
 		return err;
 
@@ -269,16 +270,8 @@ void job_describe(const struct job *job, FILE *out)
 	fputs(job->options, out);
 }
 
-static void release(struct picture *picture)
-{
-	if (picture->buffer)
-		tinycv_buffer_destroy(picture->buffer);
-	else
-		free(picture->bytes);
-}
-
 void job_release(struct job *job)
 {
-	release(&job->src);
-	release(&job->dst);
+	free(job->src.image.planes[0].data);
+	free(job->dst.image.planes[0].data);
 }

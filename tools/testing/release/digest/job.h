@@ -11,9 +11,9 @@
 /**
  * struct picture - An image and the memory that it lies in
  * @image: The image.
- * @buffer: The buffer that holds @bytes, or NULL if they are on the heap.
- * @bytes: The memory, which ends with the last row.
- * @size: Its size.
+ * @buffer: A buffer that is lent to hold it, or NULL for the heap.
+ * @bytes: The memory.
+ * @size: Its size, up to the end of the last row.
  */
 struct picture {
 	struct tinycv_image image;
@@ -27,19 +27,17 @@ struct picture {
  * @dice: The source of all its choices.
  * @ctx: The context.
  * @batch: An empty batch to run it through, or NULL for the blocking call.
- * @in_buffers: Whether the pictures are to lie in buffers.
  * @src: What it reads.
  * @dst: What it writes.
  * @digest: Of its results so far.
  * @options: Its options in words, for the report of a failure.
  *
- * Neither @batch nor @in_buffers may change the digest.
+ * Neither @batch nor the kind of memory may change the digest.
  */
 struct job {
 	struct dice dice;
 	struct tinycv *ctx;
 	struct tinycv_batch *batch;
-	bool in_buffers;
 	struct picture src;
 	struct picture dst;
 	uint64_t digest;

@@ -13,6 +13,7 @@
 
 #include "families.h"
 
+#define BUFFER_BYTES (9 << 20)
 #define GROUP 32
 #define LINE_BYTES 128
 #define MAX_REPORTS 8
@@ -64,6 +65,8 @@ static const struct way {
  * struct run - All the families, run in one way
  * @ctx: The context.
  * @batch: For the jobs that go through one.
+ * @src: For the jobs that lie in buffers. New ones would be slow in a guest.
+ * @dst: Likewise.
  * @engine: The engine that has to take them.
  * @record: What to compare with, or NULL to print.
  * @faults: How many the current family has shown.
@@ -71,6 +74,8 @@ static const struct way {
 struct run {
 	struct tinycv *ctx;
 	struct tinycv_batch *batch;
+	struct tinycv_buffer *src;
+	struct tinycv_buffer *dst;
 	enum tinycv_engine engine;
 	FILE *record;
 	uint32_t faults;
@@ -89,6 +94,9 @@ static void report(struct run *run, const struct family *family,
 static void run_job(struct run *run, const struct family *family,
 		    uint32_t number, struct job *job)
 {
+	/* Mostly the memory that the engine needs no copy of. */
+	bool in_buffers = (run->engine == TINYCV_ENGINE_USER) ==
+			  (number % 16 == 7);
 	int err;
 
 	*job = (struct job){
@@ -96,11 +104,11 @@ static void run_job(struct run *run, const struct family *family,
 				   number) },
 		.ctx = run->ctx,
 	};
-	if (!family->no_context) {
-		/* Mostly the memory that the engine needs no copy of. */
-		job->in_buffers = (run->engine == TINYCV_ENGINE_USER) ==
-				  (number % 8 == 7);
-		job->batch = number % 3 ? NULL : run->batch;
+	if (!family->no_context && number % 3 == 0)
+		job->batch = run->batch;
+	if (!family->no_context && in_buffers) {
+		job->src.buffer = run->src;
+		job->dst.buffer = run->dst;
 	}
 
 	err = family->run(job);
@@ -188,11 +196,15 @@ static bool run_way(const struct way *way, FILE *record)
 
 	opts.sz = sizeof(opts);
 	if (tinycv_open(&run.ctx, &opts) ||
-	    tinycv_batch_create(run.ctx, &run.batch))
+	    tinycv_batch_create(run.ctx, &run.batch) ||
+	    tinycv_buffer_create(run.ctx, BUFFER_BYTES, &run.src) ||
+	    tinycv_buffer_create(run.ctx, BUFFER_BYTES, &run.dst))
 		fprintf(stderr, "digest: %s: %s\n", way->name,
 			tinycv_last_error());
 	else
 		good = run_families(&run, way->name);
+	tinycv_buffer_destroy(run.dst);
+	tinycv_buffer_destroy(run.src);
 	tinycv_batch_destroy(run.batch);
 	tinycv_close(run.ctx);
 	return good;
