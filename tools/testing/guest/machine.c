@@ -196,6 +196,11 @@ bool kernel_is_debug(void)
 	return kernel && !strcmp(kernel, "debug");
 }
 
+bool clock_counts_instructions(void)
+{
+	return getenv("TINYCV_TEST_ICOUNT");
+}
+
 bool bounce_is_forced(void)
 {
 	const char *option = strstr(file_read("/proc/cmdline"), "swiotlb=");

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* The guest round the driver: sysfs, the device's faults, the kernel's log. */
+/* The guest around the driver: sysfs, the device's faults, the kernel's log. */
 #ifndef MACHINE_H
 #define MACHINE_H
 
 #include "harness.h"
 
 #define DEBUGFS "/sys/kernel/debug/"
+#define TRACING "/sys/kernel/tracing/"
 
 /* So long that only a test which lowers it ever meets the watchdog. */
 #define CALM_TIMEOUT_MS 30000
@@ -45,6 +46,8 @@ void device_refuse_resets(void);
 u64 device_interrupts(void);
 
 bool kernel_is_debug(void);
+/* If so, times do not depend on the host's load. */
+bool clock_counts_instructions(void);
 /* Whether the kernel was told to bounce all DMA. */
 bool bounce_is_forced(void);
 u64 module_references(void);

@@ -2,7 +2,6 @@
 /* Tracepoints, fdinfo and the counters. */
 #include "rig.h"
 
-#define TRACING "/sys/kernel/tracing/"
 #define HOLD_MS 100
 
 static const char *engine_name(u32 engine)
