@@ -32,7 +32,7 @@ struct board_ram {
 };
 
 /**
- * struct test_board - The firmware and all that is round it
+ * struct test_board - The firmware and all that is around it
  * @board: What the firmware sees.
  * @fw: The firmware.
  * @pieces: Pieces of work until the host asks for a reset.

@@ -7,6 +7,8 @@
 #include "rig.h"
 
 #define BOUNCE_SLOTS DEBUGFS "swiotlb/io_tlb_used"
+#define BOUNCE_POOL DEBUGFS "swiotlb/io_tlb_nslabs"
+#define SLOT (2 * KIB)
 #define ROW (SIDE / 2)
 #define STEP_MS 100
 
@@ -20,21 +22,28 @@ static u64 slots_in_use(void)
 	return may_bounce() ? file_number(BOUNCE_SLOTS, "") : 0;
 }
 
+static struct pair large_pair(int node, size_t size)
+{
+	struct pair pair = { .node = node };
+
+	pair.src = buffer_new(node, size);
+	pair.dst = buffer_new(node, size);
+	pair.op = rotation(pair.src.handle, pair.dst.handle, size);
+	return pair;
+}
+
 /* The kernel hands out high pages first, so these lie above 4 GiB. */
 static void a_large_job_gives_the_right_bytes(void **state)
 {
-	struct pair pair = { .node = rig.node };
+	struct pair pair = large_pair(rig.node, MIB + PAGE);
 	u64 slots = slots_in_use();
 
-	pair.src = buffer_new(rig.node, MIB + PAGE);
-	pair.dst = buffer_new(rig.node, MIB + PAGE);
-	pair.op = rotation(pair.src.handle, pair.dst.handle, MIB + PAGE);
 	assert_pair_runs(&pair, ACCEL);
 	assert_pair_runs(&pair, CPU);
 	assert_pair_runs(&pair, ACCEL);
-	/* Or else this guest is not what it claims to be. A slot is 2 KiB. */
+	/* Or else this guest is not what it claims to be. */
 	if (may_bounce())
-		assert_true(slots_in_use() > slots + MIB / (2 * KIB));
+		assert_true(slots_in_use() > slots + MIB / SLOT);
 }
 
 /* The CPU keeps changing every byte that @written leaves out. */
@@ -107,13 +116,15 @@ static void a_border_in_place_never_overwrites_the_inside(void **state)
 
 /* Where DMA may bounce, the accelerator refuses it and auto takes the CPU. */
 static void assert_runs_unless_bounced(const struct pair *pair,
-				       const char *field)
+				       const char *field, int cause)
 {
 	struct drm_tinycv_submit args = submit_of(&pair->op, 1, ACCEL);
 
-	if (may_bounce())
+	if (may_bounce()) {
 		assert_refused(pair->node, &args, -ENXIO,
 			       DRM_TINYCV_REASON_UNMAPPABLE, field);
+		assert_int_equal(args.refusal.value, cause);
+	}
 	fill_noise(&pair->src);
 	args.engine = AUTO;
 	assert_int_equal(fence_wait(submit(pair->node, &args)), 0);
@@ -125,7 +136,7 @@ static void an_import_is_never_bounced(void **state)
 {
 	rig.dst = buffer_import(rig.node, heap_dmabuf(2 * MIB, O_RDWR));
 	rig.op.dst.planes[0].handle = rig.dst.handle;
-	assert_runs_unless_bounced(&rig, "dst.planes[0].handle");
+	assert_runs_unless_bounced(&rig, "dst.planes[0].handle", EOPNOTSUPP);
 }
 
 static void the_bounce_pool_is_not_used_up(void **state)
@@ -135,8 +146,61 @@ static void the_bounce_pool_is_not_used_up(void **state)
 	param_set("max_bounce_mb", 1);
 	rig.dst = buffer_new(rig.node, MIB);
 	rig.op.dst.planes[0].handle = rig.dst.handle;
-	assert_runs_unless_bounced(&rig, "dst.planes[0].handle");
+	assert_runs_unless_bounced(&rig, "dst.planes[0].handle", ENOSPC);
 	assert_log_is_quiet(log);
+}
+
+/* Another user's job, whose buffers are all that may be mapped. */
+static struct pair greedy_pair(void)
+{
+	param_set("max_bounce_mb", 1);
+	return large_pair(node_open_as(ACCEL_DRIVER, NOBODY), MIB / 2);
+}
+
+static void idle_mappings_give_way(void **state)
+{
+	struct pair greedy = greedy_pair();
+
+	for (u32 i = 0; i < 2; i++) {
+		assert_pair_runs(&greedy, ACCEL);
+		assert_pair_runs(&rig, ACCEL);
+		assert_pair_done(&greedy);
+	}
+}
+
+static void the_mappings_of_a_queued_job_stay(void **state)
+{
+	struct pair greedy = greedy_pair();
+	struct drm_tinycv_submit args = submit_of(&greedy.op, 1, ACCEL);
+	struct gate gate = gate_new();
+	struct drm_tinycv_sync wait = {
+		.handle = syncobj_new(greedy.node, gate.fence),
+	};
+
+	fill_noise(&greedy.src);
+	args.waits = array_of(&wait);
+	submit(greedy.node, &args);
+	assert_runs_unless_bounced(&rig, "src.planes[0].handle", ENOSPC);
+
+	gate_open(&gate);
+	assert_int_equal(fence_wait(args.fence_fd), 0);
+	assert_pair_done(&greedy);
+	assert_pair_runs(&rig, ACCEL);
+}
+
+static void idle_mappings_give_way_when_the_kernels_pool_is_full(void **state)
+{
+	size_t pool;
+
+	skip_unless(bounce_is_forced(), "not all DMA bounces in this guest");
+	pool = file_number(BOUNCE_POOL, "") * SLOT;
+	param_set("max_bounce_mb", 2 * pool / MIB);
+	for (u32 i = 0; i < 5; i++) {
+		u32 *handle = &rig.op.dst.planes[0].handle;
+
+		assert_int_equal(try_create(rig.node, pool / 4, handle), 0);
+		assert_int_equal(run_op(rig.node, &rig.op, ACCEL), 0);
+	}
 }
 
 int main(void)
@@ -147,6 +211,9 @@ int main(void)
 		RIG_TEST(a_border_in_place_never_overwrites_the_inside),
 		RIG_TEST(an_import_is_never_bounced),
 		RIG_TEST(the_bounce_pool_is_not_used_up),
+		RIG_TEST(idle_mappings_give_way),
+		RIG_TEST(the_mappings_of_a_queued_job_stay),
+		RIG_TEST(idle_mappings_give_way_when_the_kernels_pool_is_full),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

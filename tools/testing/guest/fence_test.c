@@ -14,6 +14,8 @@
 #define CHAIN 12
 /* Time for several signals of interrupt_calls(). */
 #define SIGNALS_MS 200
+#define USERS 3
+#define TURNS 32
 
 /* Returns the fence of the rig's job, run after @wait. */
 static int submit_after(const struct drm_tinycv_sync *wait, u32 flags)
@@ -344,6 +346,41 @@ static void a_busy_client_does_not_starve_another(void **state)
 	assert_true(fence_time_ns(late) <= fence_time_ns(fences[1]));
 }
 
+/* Queues TURNS jobs for @uid, spread evenly over @files files. */
+static void queue_for_user(uid_t uid, u32 files, int fences[TURNS])
+{
+	for (u32 file = 0; file < files; file++) {
+		struct pair pair = pair_new(node_open_as(ACCEL_DRIVER, uid));
+
+		for (u32 turn = file; turn < TURNS; turn += files)
+			fences[turn] = submit_op(pair.node, &pair.op, ACCEL);
+	}
+}
+
+static void users_take_turns_and_then_their_files(void **state)
+{
+	static const u32 files[USERS] = { TURNS / 2, 4, 1 };
+	int fences[USERS][TURNS];
+	s64 latest = 0;
+
+	hold_device(rig.node);
+	for (u32 user = 0; user < USERS; user++)
+		queue_for_user(NOBODY - user, files[user], fences[user]);
+	hold_release();
+
+	for (u32 turn = 0; turn < TURNS; turn++) {
+		for (u32 user = 0; user < USERS; user++) {
+			int fence = fences[user][turn];
+
+			assert_int_equal(fence_wait(fence), 0);
+			if (fence_time_ns(fence) < latest)
+				fail_msg("job %u of user %u ran out of turn",
+					 turn, user);
+			latest = fence_time_ns(fence);
+		}
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -364,6 +401,7 @@ int main(void)
 		RIG_TEST(an_interrupted_cpu_job_can_be_repeated),
 		RIG_TEST(a_signal_does_not_stop_a_cpu_job_that_has_begun),
 		RIG_TEST(a_busy_client_does_not_starve_another),
+		RIG_TEST(users_take_turns_and_then_their_files),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -230,6 +230,34 @@ static void the_module_unloads_and_reloads(void **state)
 	assert_pair_runs(&rig, CPU);
 }
 
+static void unload_at_first_chance(void *argument)
+{
+	volatile bool *trying = argument;
+
+	closefrom(STDERR_FILENO + 1);
+	while (try_unload())
+		*trying = true;
+}
+
+/* The guest's kernel reports it if the fence's code runs after it has gone. */
+static void the_module_can_go_as_its_last_fence_does(void **state)
+{
+	int fence = submit_op(rig.node, &rig.op, CPU);
+	bool *trying;
+	pid_t child;
+
+	unmap_all();
+	close(rig.node);
+	trying = map_shared(-1, PAGE, PROT_READ | PROT_WRITE, 0);
+	child = child_start(unload_at_first_chance, trying);
+	wait_until(*trying);
+	assert_int_equal(module_references(), 1);
+
+	close(fence);
+	child_succeeds(child);
+	assert_false(file_exists("/sys/module/tinycv"));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -243,6 +271,7 @@ int main(void)
 		RIG_TEST_ON_BOTH(a_fence_outlives_everything_but_the_module),
 		RIG_TEST(an_export_keeps_the_module),
 		RIG_TEST(the_module_unloads_and_reloads),
+		RIG_TEST(the_module_can_go_as_its_last_fence_does),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

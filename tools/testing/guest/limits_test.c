@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: MIT
 /* What one user can take: memory, places in the queue, and the CPU. */
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "exporter.h"
 #include "rig.h"
 
-#define NOBODY 65534
 #define GROUP "/sys/fs/cgroup/tinycv"
+
+#define ALLOWANCE_MB 32
 
 #define KILL_BYTES MIB
 #define KILL_PAGES (KILL_BYTES / PAGE)
@@ -48,14 +48,54 @@ static void mappings_and_exports_count_after_close(void **state)
 	wait_until(try_create(node, MIB, &handle) == 0);
 }
 
+static s64 free_bytes(void)
+{
+	file_write("/proc/sys/vm/stat_refresh", "1");
+	return file_number("/proc/meminfo", "MemFree:") * KIB;
+}
+
+/* Returns how many it could create. Both engines map them, at a cost. */
+static u32 use_new_pages(void)
+{
+	static struct drm_tinycv_op ops[TCV_MAX_OPS];
+	u32 count = 0, handle;
+
+	while (count < TCV_MAX_OPS && !try_create(rig.node, PAGE, &handle))
+		ops[count++] = rotation(rig.src.handle, handle, SIDE);
+
+	for (u32 engine = ACCEL; count && engine <= CPU; engine++) {
+		struct drm_tinycv_submit args = submit_of(ops, count, engine);
+
+		assert_int_equal(fence_finish(submit(rig.node, &args)), 0);
+	}
+	return count;
+}
+
+static void small_buffers_take_no_more_than_the_allowance(void **state)
+{
+	u32 pages = 0, more, handle;
+	s64 before, taken;
+
+	skip_unless(!kernel_is_debug(), "this kernel pads every allocation");
+	param_set("max_user_mb", ALLOWANCE_MB);
+	before = free_bytes();
+	while ((more = use_new_pages()))
+		pages += more;
+	taken = before - free_bytes();
+	print_message("# %u buffers took %lld KiB\n", pages, taken / 1024);
+
+	assert_int_equal(try_create(rig.node, PAGE, &handle), -EDQUOT);
+	assert_true(taken <= (s64)(ALLOWANCE_MB * MIB));
+	/* Nor is the charge far above the cost. */
+	assert_true(pages * PAGE > ALLOWANCE_MB * MIB / 4);
+}
+
 static void work_as_another_user(void *unused)
 {
 	struct drm_tinycv_submit args;
 	struct pair pair;
 
-	/* Only the real user changes, so that the node can still be opened. */
-	must(setresuid(NOBODY, -1, -1));
-	pair = pair_new(node_open(ACCEL_DRIVER));
+	pair = pair_new(node_open_as(ACCEL_DRIVER, NOBODY));
 	must(setuid(NOBODY));
 
 	args = submit_of(&pair.op, 1, ACCEL);
@@ -183,7 +223,7 @@ static void sigkill_stops_a_cpu_job_within_a_piece(void **state)
 
 static void sigkill_stops_a_cpu_job_within_50_ms(void **state)
 {
-	skip_unless(getenv("TINYCV_TEST_ICOUNT"),
+	skip_unless(clock_counts_instructions(),
 		    "this guest's clock depends on the host's load");
 	assert_in_range(kill_long_job(), 0, 50 * NS_PER_MS);
 }
@@ -193,6 +233,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		RIG_TEST(memory_is_limited_across_files_and_nodes),
 		RIG_TEST(mappings_and_exports_count_after_close),
+		RIG_TEST(small_buffers_take_no_more_than_the_allowance),
 		RIG_TEST(one_user_does_not_use_up_anothers_share),
 		RIG_TEST(queued_jobs_are_limited_across_files),
 		RIG_TEST(buffers_are_charged_to_the_creators_cgroup),

@@ -47,6 +47,19 @@ int node_open(const char *driver)
 	return node;
 }
 
+/* Only the real user changes, so that the node can still be opened. */
+int node_open_as(const char *driver, uid_t uid)
+{
+	uid_t own = getuid();
+	int node;
+
+	must(setresuid(uid, -1, -1));
+	node = try_open(driver);
+	must(setresuid(own, -1, -1));
+	assert_true(node >= 0);
+	return node;
+}
+
 static void query(int node, u32 type, void *answer, u32 size)
 {
 	struct drm_tinycv_query args = { type, size, (uintptr_t)answer };

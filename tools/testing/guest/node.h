@@ -16,6 +16,8 @@
 
 #define ACCESS_BOTH (DRM_TINYCV_ACCESS_READ | DRM_TINYCV_ACCESS_WRITE)
 
+#define NOBODY 65534
+
 #define NO_HANDLE 0x7fffffff
 
 /* What fence_status() gives for a fence that has not signalled. */
@@ -32,6 +34,8 @@ int try_ioctl(int fd, unsigned long request, void *argument);
 
 int try_open(const char *driver);
 int node_open(const char *driver);
+/* The file counts as that of the user @uid, and so do its buffers and jobs. */
+int node_open_as(const char *driver, uid_t uid);
 
 struct drm_tinycv_info node_info(int node);
 struct drm_tinycv_limits node_limits(int node);

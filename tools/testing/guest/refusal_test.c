@@ -38,7 +38,7 @@ static const struct fault faults[] = {
 	FAULT(submit.ops.count, 257, E2BIG, OVER_LIMIT, "submit.ops.count"),
 	FAULT(submit.ops.count, U32_MAX, E2BIG, OVER_LIMIT, "submit.ops.count"),
 	FAULT(submit.ops.stride, 0, EINVAL, TOO_SMALL, "submit.ops.stride"),
-	FAULT(submit.ops.stride, sizeof(struct drm_tinycv_op) - 1, EINVAL,
+	FAULT(submit.ops.stride, DRM_TINYCV_OP_MIN_STRIDE - 1, EINVAL,
 	      TOO_SMALL, "submit.ops.stride"),
 	FAULT(submit.ops.stride, TOO_MANY, EINVAL, TOO_LARGE,
 	      "submit.ops.stride"),
@@ -46,7 +46,8 @@ static const struct fault faults[] = {
 	FAULT(submit.ops.pointer, U64_MAX, EFAULT, NONE, ""),
 	FAULT(submit.waits.count, TOO_MANY, E2BIG, OVER_LIMIT,
 	      "submit.waits.count"),
-	FAULT(submit.waits.stride, 8, EINVAL, TOO_SMALL, "submit.waits.stride"),
+	FAULT(submit.waits.stride, DRM_TINYCV_SYNC_MIN_STRIDE - 1, EINVAL,
+	      TOO_SMALL, "submit.waits.stride"),
 	FAULT(submit.waits.pointer, 0, EFAULT, NONE, ""),
 	FAULT(submit.signals.count, TOO_MANY, E2BIG, OVER_LIMIT,
 	      "submit.signals.count"),
@@ -289,6 +290,20 @@ static void array_elements_can_grow(void **state)
 	assert_rotated(rig.dst.map, rig.src.map, PAGE, 3);
 }
 
+/* The numbers are those of version 1.0, whatever the structures are by now. */
+static void the_first_sizes_of_elements_still_work(void **state)
+{
+	request_init();
+	request.submit.ops.stride = 264;
+	request.submit.waits.stride = 16;
+	request.submit.signals.stride = 16;
+	assert_int_equal(request.submit.ops.stride, DRM_TINYCV_OP_MIN_STRIDE);
+	assert_int_equal(request.submit.waits.stride,
+			 DRM_TINYCV_SYNC_MIN_STRIDE);
+	assert_int_equal(fence_finish(submit(rig.node, &request.submit)), 0);
+	assert_pair_done(&rig);
+}
+
 static void submit_with_no_descriptor_left(void *unused)
 {
 	const struct rlimit none = {};
@@ -315,6 +330,7 @@ int main(void)
 		RIG_TEST(too_much_work_is_refused),
 		RIG_TEST(a_table_that_runs_off_its_page_is_a_fault),
 		RIG_TEST_ON_BOTH(array_elements_can_grow),
+		RIG_TEST_ON_BOTH(the_first_sizes_of_elements_still_work),
 		RIG_TEST_ON_BOTH(no_job_runs_if_its_fence_gets_no_descriptor),
 	};
 

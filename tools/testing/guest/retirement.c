@@ -26,7 +26,7 @@ static void assert_quarantined(const struct pair *pair)
 	assert_int_equal(try_ioctl(dmabuf, DMA_BUF_IOCTL_SYNC, &begin),
 			 -ENOTRECOVERABLE);
 
-	/* Another node is no way round it. */
+	/* Another node is no way around it. */
 	cpu.op.src.planes[0].handle = buffer_import(cpu.node, dmabuf).handle;
 	assert_int_equal(try_submit(cpu.node, &args), -ENOTRECOVERABLE);
 }

@@ -107,7 +107,7 @@ static bool attempt_submit(int injector, unsigned int chance)
 	assert_int_equal(try_access(rig.node, pair.dst.handle, ACCESS_BOTH,
 				    now_ns() + PATIENCE_MS * NS_PER_MS),
 			 0);
-	assert_out_of_memory(err == -ENXIO ? -ENOMEM : err);
+	assert_out_of_memory(err);
 	/* The last fault is in the copy back, after the job was taken. */
 	if (!err || (err == -EFAULT && pair.dst.map[0] != BLANK)) {
 		assert_pair_done(&pair);
@@ -178,7 +178,7 @@ static bool attempt_import_job(int injector, unsigned int chance)
 	err = try_submit(rig.node, &args);
 	injected = inject_disarm(injector);
 
-	assert_out_of_memory(err == -ENXIO ? -ENOMEM : err);
+	assert_out_of_memory(err);
 	if (!err) {
 		assert_int_equal(fence_finish(args.fence_fd), 0);
 		assert_pair_done(&rig);

@@ -20,6 +20,7 @@
 
 static const struct exporter {
 	const char *name;
+	int map_err;
 	int begin_err;
 	int end_err;
 	bool iomem;
@@ -36,7 +37,9 @@ KUNIT_ARRAY_PARAM_DESC(exporter, exporters, name);
 static struct sg_table *fake_map(struct dma_buf_attachment *attach,
 				 enum dma_data_direction dir)
 {
-	return ERR_PTR(-ENOMEM);
+	const struct exporter *exporter = attach->dmabuf->priv;
+
+	return ERR_PTR(exporter->map_err);
 }
 
 static void fake_unmap(struct dma_buf_attachment *attach, struct sg_table *sgt,
@@ -120,37 +123,66 @@ static void an_import_past_the_size_limit_is_refused(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, PTR_ERR_OR_ZERO(obj), -E2BIG);
 }
 
+static void put_buffer(void *obj)
+{
+	drm_gem_object_put(obj);
+}
+
 /* The job has no operations, so all that it does is to reach its buffer. */
+static struct tinycv_job *job_on(struct kunit *test,
+				 const struct exporter *exporter)
+{
+	struct tinycv_job *job = kunit_kzalloc(test, sizeof(*job), GFP_KERNEL);
+	struct drm_gem_object *obj = import(test, exporter, PAGE_SIZE);
+
+	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, obj);
+	KUNIT_ASSERT_EQ(test, kunit_add_action_or_reset(test, put_buffer, obj),
+			0);
+	KUNIT_ASSERT_NOT_NULL(test, job);
+	job->client = kunit_kzalloc(test, sizeof(*job->client), GFP_KERNEL);
+	job->uses = kunit_kzalloc(test, sizeof(*job->uses), GFP_KERNEL);
+	KUNIT_ASSERT_TRUE(test, job->client && job->uses);
+
+	job->client->tdev = test->priv;
+	job->uses->bo = to_tinycv_bo(obj);
+	job->uses->write = true;
+	job->num_uses = 1;
+	return job;
+}
+
 static void a_cpu_job_reports_its_exporter(struct kunit *test)
 {
 	const struct exporter *exporter = test->param_value;
-	struct tinycv_job *job = kunit_kzalloc(test, sizeof(*job), GFP_KERNEL);
+	struct tinycv_job *job = job_on(test, exporter);
 	struct drm_tinycv_submit args = {};
-	struct tinycv_use use = { .write = true };
 	struct tinycv_outputs out = {};
-	struct drm_gem_object *obj;
-
-	KUNIT_ASSERT_NOT_NULL(test, job);
-	job->client = kunit_kzalloc(test, sizeof(*job->client), GFP_KERNEL);
-	KUNIT_ASSERT_NOT_NULL(test, job->client);
-	job->client->tdev = test->priv;
-
-	obj = import(test, exporter, PAGE_SIZE);
-	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, obj);
-	use.bo = to_tinycv_bo(obj);
-	job->uses = &use;
-	job->num_uses = 1;
 
 	KUNIT_EXPECT_EQ(test, tinycv_cpu_submit(job, &out, &args),
 			exporter->submit_err);
 	KUNIT_EXPECT_EQ(test, args.refusal.reason,
 			exporter->iomem ? DRM_TINYCV_REASON_UNMAPPABLE : 0);
-	drm_gem_object_put(obj);
+}
+
+static void a_failed_mapping_gives_its_cause(struct kunit *test)
+{
+	static const struct exporter no_memory = { .map_err = -ENOMEM };
+	static const struct exporter busy = { .map_err = -EBUSY };
+	struct drm_tinycv_refusal why = {};
+
+	KUNIT_EXPECT_EQ(test, tinycv_sched_pin(job_on(test, &no_memory), &why),
+			-ENOMEM);
+	KUNIT_EXPECT_EQ(test, why.reason, DRM_TINYCV_REASON_NONE);
+
+	KUNIT_EXPECT_EQ(test, tinycv_sched_pin(job_on(test, &busy), &why),
+			-ENXIO);
+	KUNIT_EXPECT_EQ(test, why.reason, DRM_TINYCV_REASON_UNMAPPABLE);
+	KUNIT_EXPECT_EQ(test, why.value, EBUSY);
 }
 
 static struct kunit_case tinycv_prime_cases[] = {
 	KUNIT_CASE(an_import_past_the_size_limit_is_refused),
 	KUNIT_CASE_PARAM(a_cpu_job_reports_its_exporter, exporter_gen_params),
+	KUNIT_CASE(a_failed_mapping_gives_its_cause),
 	{}
 };
 

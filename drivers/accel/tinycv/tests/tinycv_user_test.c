@@ -32,8 +32,38 @@ static void memory_is_limited_by_user(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, tinycv_user_charge(again, 1), -EDQUOT);
 	KUNIT_EXPECT_EQ(test, tinycv_user_charge(other, limit), 0);
 
-	tinycv_user_uncharge(first, 1);
+	tinycv_user_uncharge(first, limit);
 	KUNIT_EXPECT_EQ(test, tinycv_user_charge(again, 1), 0);
+}
+
+static void many_buffers_cost_more_than_their_bytes(struct kunit *test)
+{
+	struct tinycv_user *user = open_as(test, SOMEBODY);
+	u64 limit = tinycv_user_max_bytes(), count = 0;
+
+	while (!tinycv_user_charge(user, PAGE_SIZE))
+		count++;
+	KUNIT_EXPECT_LT(test, count * PAGE_SIZE, limit / 2);
+	KUNIT_EXPECT_GT(test, count * PAGE_SIZE, limit / 4);
+
+	while (count--)
+		tinycv_user_uncharge(user, PAGE_SIZE);
+	KUNIT_EXPECT_EQ(test, tinycv_user_charge(user, limit), 0);
+}
+
+static void only_the_first_parked_call_may_pass_the_limit(struct kunit *test)
+{
+	struct tinycv_user *user = open_as(test, SOMEBODY);
+	u64 limit = tinycv_user_max_bytes();
+
+	KUNIT_EXPECT_EQ(test, tinycv_user_charge(user, limit), 0);
+	KUNIT_EXPECT_EQ(test, tinycv_user_charge_parked(user, 1), 0);
+	KUNIT_EXPECT_EQ(test, tinycv_user_charge_parked(user, 1), -EDQUOT);
+
+	tinycv_user_uncharge(user, limit);
+	KUNIT_EXPECT_EQ(test, tinycv_user_charge(user, limit), -EDQUOT);
+	tinycv_user_uncharge_parked(user, 1);
+	KUNIT_EXPECT_EQ(test, tinycv_user_charge(user, limit), 0);
 }
 
 static void jobs_are_limited_by_user(struct kunit *test)
@@ -53,6 +83,8 @@ static void jobs_are_limited_by_user(struct kunit *test)
 
 static struct kunit_case tinycv_user_cases[] = {
 	KUNIT_CASE(memory_is_limited_by_user),
+	KUNIT_CASE(many_buffers_cost_more_than_their_bytes),
+	KUNIT_CASE(only_the_first_parked_call_may_pass_the_limit),
 	KUNIT_CASE(jobs_are_limited_by_user),
 	{}
 };
