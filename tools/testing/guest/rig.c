@@ -12,6 +12,7 @@
 #define HOLD_STEP_MS 100
 #define SOON_MS 200
 #define INTERRUPT_MS 50
+#define OFTEN_MS 2
 
 struct pair rig;
 u32 rig_engine;
@@ -213,4 +214,9 @@ static void ignore(int number)
 void interrupt_calls(bool on)
 {
 	set_alarm(ignore, 0, on ? INTERRUPT_MS : 0, on ? INTERRUPT_MS : 0);
+}
+
+void interrupt_calls_often(void)
+{
+	set_alarm(ignore, 0, OFTEN_MS, OFTEN_MS);
 }

@@ -87,5 +87,7 @@ void hold_release_soon(void);
 
 /* Interrupts system calls with a signal again and again, or stops that. */
 void interrupt_calls(bool on);
+/* Starts the same, fast enough to catch short jobs. */
+void interrupt_calls_often(void);
 
 #endif /* RIG_H */

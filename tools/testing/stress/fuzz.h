@@ -38,7 +38,10 @@ void fuzz_spoil(void *fields, size_t size, u32 n);
  */
 u64 fuzz_address(const void *data, size_t size);
 
-/* Makes and counts the call, seldom with a wrong size or a failing kernel. */
+/*
+ * Makes and counts the call: at times among signals, and seldom with a wrong
+ * size or a failing kernel.
+ */
 int fuzz_ioctl(int fd, unsigned long request, void *argument);
 
 /* Dma-bufs, sync_files and syncobj files, mixed up on purpose. */

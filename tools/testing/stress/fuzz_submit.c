@@ -71,6 +71,13 @@ static struct drm_tinycv_array make_syncs(const struct fuzz_file *file)
 	return make_array(syncs, count, sizeof(*syncs));
 }
 
+static u32 make_flags(void)
+{
+	if (fuzz_chance(4))
+		return DRM_TINYCV_SUBMIT_WAIT;
+	return fuzz_chance(3) ? fuzz_in(0, DRM_TINYCV_SUBMIT_WAIT + 1) : 0;
+}
+
 static void check_answer(const struct drm_tinycv_submit *args, int err)
 {
 	const struct drm_tinycv_refusal *why = &args->refusal;
@@ -81,13 +88,16 @@ static void check_answer(const struct drm_tinycv_submit *args, int err)
 
 	if (why->reason)
 		assert_int_equal(-err, errno_of_reason[why->reason] ?: EINVAL);
-	else if (err && err != -ENOMEM && err != -EWOULDBLOCK)
+	else if (err && err != -ENOMEM && err != -EWOULDBLOCK && err != -EINTR)
 		fail_msg("a submit failed without a reason: %d", err);
 
+	/* Nothing makes a job fail here, so one that was taken succeeds. */
 	if (err)
-		assert_int_equal(args->fence_fd, -1);
+		assert_int_equal(args->engine_used, 0);
 	else
 		assert_in_range(args->engine_used, ACCEL, CPU);
+	if (err || (args->flags & DRM_TINYCV_SUBMIT_WAIT))
+		assert_int_equal(args->fence_fd, -1);
 	if (why->reason || !err)
 		fuzz_reasons[why->reason]++;
 }
@@ -97,7 +107,7 @@ void fuzz_submit(struct fuzz_file *file)
 	u32 count = fuzz_chance(8) ? fuzz_in(2, MOST_ELEMENTS) : 1;
 	struct drm_tinycv_op ops[MOST_ELEMENTS];
 	struct drm_tinycv_submit args = {
-		.flags = fuzz_chance(3) ? fuzz_in(0, 7) : 0,
+		.flags = make_flags(),
 		.engine = fuzz_in(AUTO, CPU),
 	};
 	int err;
@@ -111,8 +121,7 @@ void fuzz_submit(struct fuzz_file *file)
 	fuzz_spoil(&args.refusal, sizeof(args.refusal), 8);
 
 	err = fuzz_ioctl(file->node, DRM_IOCTL_TINYCV_SUBMIT, &args);
-	/* DRM itself can fail first, and then leaves fence_fd as it was. */
-	if (err == -EFAULT || (err == -ENOMEM && !args.fence_fd))
+	if (err == -EFAULT)
 		return;
 	check_answer(&args, err);
 	if (args.fence_fd < 0)

@@ -85,6 +85,9 @@ int fuzz_ioctl(int fd, unsigned long request, void *argument)
 	size_t size = _IOC_SIZE(request);
 	u8 bytes[LONGEST_ARGUMENT] = {};
 	bool armed = run_injects && fuzz_chance(64);
+	/* Never both: a signal whose frame cannot be written is fatal. */
+	bool signalled = !armed && request == DRM_IOCTL_TINYCV_SUBMIT &&
+			 fuzz_chance(4);
 	int err;
 
 	memcpy(bytes, argument, size);
@@ -94,7 +97,11 @@ int fuzz_ioctl(int fd, unsigned long request, void *argument)
 
 	if (armed)
 		inject_arm(injector, tcv_random_size(&dice, MOST_CHANCES));
+	if (signalled)
+		interrupt_calls_often();
 	err = try_ioctl(fd, request, bytes);
+	if (signalled)
+		interrupt_calls(false);
 	if (armed)
 		inject_disarm(injector);
 

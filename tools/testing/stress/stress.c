@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Workers run jobs and check them, while this process makes trouble. */
+#include <signal.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -19,7 +20,7 @@
 static struct tcv_random dice;
 static struct tally *tally;
 static pid_t workers[WORKERS];
-static unsigned int kills, faults, unbinds, retirements;
+static unsigned int kills, stops, faults, unbinds, retirements;
 
 static void kill_worker(const char *unused)
 {
@@ -28,6 +29,22 @@ static void kill_worker(const char *unused)
 	child_kill(*worker);
 	*worker = worker_start(tally, tcv_random_bits(&dice));
 	kills++;
+}
+
+static void signal_workers(int number)
+{
+	for (u32 i = 0; i < WORKERS; i++)
+		must(kill(workers[i], number));
+}
+
+/* Some are stopped within a submit, and stay there while @trouble happens. */
+static void while_stopped(void (*trouble)(const char *unused))
+{
+	signal_workers(SIGSTOP);
+	sleep_ms(PAUSE_MS);
+	trouble(NULL);
+	signal_workers(SIGCONT);
+	stops++;
 }
 
 static void inject_fault(const char *name)
@@ -42,6 +59,16 @@ static void rebind(const char *unused)
 	device_rebind();
 	param_set("timeout_ms", TIMEOUT_MS);
 	unbinds++;
+}
+
+static void stop_and_kill(const char *unused)
+{
+	while_stopped(kill_worker);
+}
+
+static void stop_and_rebind(const char *unused)
+{
+	while_stopped(rebind);
 }
 
 static void retire(const char *fault)
@@ -59,13 +86,14 @@ static const struct {
 	void (*cause)(const char *fault);
 	const char *fault;
 } troubles[] = {
-	{ kill_worker, NULL }, { inject_fault, "fault" },
-	{ kill_worker, NULL }, { inject_fault, "garbage" },
-	{ rebind, NULL },      { inject_fault, "hang" },
-	{ kill_worker, NULL }, { inject_fault, "lose-irq" },
-	{ kill_worker, NULL }, { inject_fault, "fault" },
-	{ kill_worker, NULL }, { inject_fault, "spin" },
-	{ kill_worker, NULL }, { retire, "fault" },
+	{ kill_worker, NULL },	   { inject_fault, "fault" },
+	{ kill_worker, NULL },	   { inject_fault, "garbage" },
+	{ rebind, NULL },	   { inject_fault, "hang" },
+	{ kill_worker, NULL },	   { inject_fault, "lose-irq" },
+	{ kill_worker, NULL },	   { inject_fault, "fault" },
+	{ stop_and_kill, NULL },   { inject_fault, "spin" },
+	{ stop_and_rebind, NULL }, { kill_worker, NULL },
+	{ retire, "fault" },
 };
 
 static bool has_reached(u64 jobs)
@@ -108,8 +136,9 @@ static void every_good_job_has_the_right_bytes(void **state)
 		      tally->failed);
 	print_message("# %lu failed allocations or copies, %lu refusals\n",
 		      tally->injected, tally->refused);
-	print_message("# %u kills, %u faults, %u retirements, %u unbinds\n",
-		      kills, faults, retirements, unbinds);
+	print_message("# %u kills, %u stops, %u faults\n", kills, stops,
+		      faults);
+	print_message("# %u retirements, %u unbinds\n", retirements, unbinds);
 
 	assert_true(tally->good[ACCEL] > tally->jobs / 16);
 	assert_true(tally->good[CPU] > tally->jobs / 16);

@@ -25,9 +25,11 @@ enum link {
 	LINKS
 };
 
+/* One that has no fence has ended already, with @status. */
 struct job {
 	bool queued;
 	int fence;
+	int status;
 	u32 engine;
 };
 
@@ -164,17 +166,36 @@ static void slot_prepare(struct slot *slot)
 
 static int job_submit(struct job *job, struct drm_tinycv_submit *args)
 {
-	bool armed;
-	int err;
+	static const u32 flags[] = {
+		DRM_TINYCV_SUBMIT_FENCE,
+		DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED,
+		DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED,
+		DRM_TINYCV_SUBMIT_WAIT,
+	};
+	bool armed, signalled;
+	int err, status = 0;
 
 	args->engine = tcv_random_in(&dice, AUTO, CPU);
-	if (!tcv_random_chance(&dice, 4))
-		args->flags = DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED;
+	args->flags = tcv_random_of(&dice, flags);
 
+	/* Never both: a signal whose frame cannot be written is fatal. */
 	maybe_arm(&armed);
-	err = judge(try_submit(node, args), armed);
+	signalled = !armed && tcv_random_chance(&dice, 4);
+	if (signalled)
+		interrupt_calls_often();
+	do {
+		err = try_submit(node, args);
+	} while (err == -EINTR);
+	if (signalled)
+		interrupt_calls(false);
+
+	if (args->engine_used && err != -EFAULT) {
+		status = err;
+		err = 0;
+	}
+	err = judge(err, armed);
 	tally->refused += !!err;
-	*job = (struct job){ !err, args->fence_fd, args->engine_used };
+	*job = (struct job){ !err, args->fence_fd, status, args->engine_used };
 	return err;
 }
 
@@ -214,7 +235,7 @@ static bool job_collect(struct job *job)
 	if (!job->queued)
 		return false;
 	job->queued = false;
-	status = job->fence < 0 ? 0 : fence_finish(job->fence);
+	status = job->fence < 0 ? job->status : fence_finish(job->fence);
 
 	tally->jobs++;
 	if (!status) {
