@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "argument.h"
 
-/* Far above any structure's future, and below most uninitialised numbers. */
+/* More than any structure will need, and less than most uninitialised values. */
 #define MAX_STRUCT_SIZE 4096
 
 int tcvl_check_struct_size(const char *name, u64 size, size_t known)

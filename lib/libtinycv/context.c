@@ -4,6 +4,7 @@
 
 #include "context.h"
 #include "detect.h"
+#include "watch.h"
 
 static int read_engine_variable(u32 *engine)
 {
@@ -81,6 +82,14 @@ static int open_node(struct tcvl_node *node,
 	return tcvl_node_find(node, opts->engine);
 }
 
+static void free_context(struct tinycv *ctx)
+{
+	tcvl_node_close(&ctx->node);
+	pthread_mutex_destroy(&ctx->lock);
+	free(ctx->scratch);
+	free(ctx);
+}
+
 int tinycv_open(struct tinycv **ctx, const struct tinycv_open_opts *opts)
 {
 	struct tinycv_open_opts all;
@@ -110,8 +119,11 @@ int tinycv_open(struct tinycv **ctx, const struct tinycv_open_opts *opts)
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 	};
 	err = open_node(&made->node, &all);
+	if (!err)
+		err = tcvl_fork_guard_add(&made->fork_guard, &made->lock,
+					  &made->node);
 	if (err) {
-		tinycv_close(made);
+		free_context(made);
 		return err;
 	}
 
@@ -124,10 +136,9 @@ void tinycv_close(struct tinycv *ctx)
 	if (!ctx || atomic_fetch_sub(&ctx->refs, 1) > 1)
 		return;
 
-	tcvl_node_close(&ctx->node);
-	pthread_mutex_destroy(&ctx->lock);
-	free(ctx->scratch);
-	free(ctx);
+	tcvl_watch_forget(ctx);
+	tcvl_fork_guard_remove(&ctx->fork_guard);
+	free_context(ctx);
 }
 
 int tinycv_set_engine(struct tinycv *ctx, enum tinycv_engine engine)

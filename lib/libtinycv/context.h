@@ -7,6 +7,7 @@
 #include <sys/queue.h>
 
 #include "argument.h"
+#include "fork.h"
 #include "node.h"
 
 #define TCVL_MAX_THREADS 64U
@@ -17,7 +18,7 @@
 
 /**
  * struct tinycv - A context
- * @node: Its node, if any. Fixed for life.
+ * @node: Its node, if any. Only fork() changes it, in the child.
  * @kernels: The user engine's row kernels.
  * @threads: How many threads the user engine may use.
  * @engine: The &enum tinycv_engine that is asked for.
@@ -26,6 +27,7 @@
  * @user_jobs: See &struct tinycv_counters.
  * @redone_jobs: Likewise.
  * @lock: Guards @shared, and what &struct tcvl_object says.
+ * @fork_guard: Makes it safe across fork().
  * @shared: The objects that have a dma-buf.
  */
 struct tinycv {
@@ -38,6 +40,7 @@ struct tinycv {
 	atomic_ulong user_jobs;
 	atomic_ulong redone_jobs;
 	pthread_mutex_t lock;
+	struct tcvl_fork_guard fork_guard;
 
 	LIST_HEAD(, tcvl_object) shared;
 };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Failing: each function records a message and returns a negative errno. */
+/* A function that fails records a message and returns a negative errno. */
 #ifndef TCVL_ERRORS_H
 #define TCVL_ERRORS_H
 

@@ -121,7 +121,7 @@ static int check_span(struct drm_tinycv_refusal *why, const char *name,
 	return tcv_check_range(why, name, to, (u64)narrow(from) + 1, length);
 }
 
-/* Narrows the source to a rectangle, whose copy is then a turn by nothing. */
+/* Narrows the source to a rectangle. A rotation by zero turns then copies it. */
 static int select_roi(struct tinycv_image *image, size_t row_from,
 		      size_t row_to, size_t col_from, size_t col_to)
 {

@@ -61,20 +61,25 @@ static bool is_ours(const struct tcvl_node *node)
 	bool ours = version && !strcmp(version->name, DRIVER_NAME);
 
 	drmFreeVersion(version);
-	return ours && node_info(node).version_major == INTERFACE_MAJOR;
+	return ours;
 }
 
 /* Records no message: a search passes over nodes without failing. */
 static int open_quietly(struct tcvl_node *node, const char *path)
 {
+	struct drm_tinycv_info info = {};
 	int err = -ENODEV;
 
-	node->path = NULL;
-	node->fd = open(path, O_RDWR | O_CLOEXEC | O_NOCTTY);
+	*node = (struct tcvl_node){
+		.fd = open(path, O_RDWR | O_CLOEXEC | O_NOCTTY),
+	};
 	if (node->fd < 0)
 		return -errno;
 
-	if (is_ours(node)) {
+	if (is_ours(node))
+		info = node_info(node);
+	if (info.version_major == INTERFACE_MAJOR) {
+		node->minor = info.version_minor;
 		node->path = strdup(path);
 		err = node->path ? 0 : -ENOMEM;
 	}
@@ -100,6 +105,15 @@ void tcvl_node_close(struct tcvl_node *node)
 	*node = (struct tcvl_node){ .fd = -1 };
 }
 
+void tcvl_node_leave_to_parent(struct tcvl_node *node)
+{
+	if (node->fd < 0)
+		return;
+	close(node->fd);
+	node->fd = -1;
+	node->inherited = true;
+}
+
 static enum rank rank_for(const struct tcvl_node *node,
 			  enum tinycv_engine engine)
 {
@@ -121,6 +135,10 @@ int tcvl_node_check_engine(const struct tcvl_node *node,
 
 	if (engine == TINYCV_ENGINE_AUTO || engine == TINYCV_ENGINE_USER)
 		return 0;
+	if (node->inherited)
+		return tcvl_fail(
+			-ENODEV,
+			"no %s engine: open a new context after fork()", name);
 	if (!node->path)
 		return tcvl_fail(-ENODEV, "no %s engine: no node is open",
 				 name);

@@ -9,18 +9,25 @@
  * struct tcvl_node - An open node, or none
  * @fd: Its descriptor, or -1.
  * @path: Its path, or NULL.
+ * @minor: The minor version of its interface.
+ * @inherited: It was open in the process that forked this one. @fd is -1.
  */
 struct tcvl_node {
 	int fd;
 	char *path;
+	u32 minor;
+	bool inherited;
 };
 
 int tcvl_node_open(struct tcvl_node *node, const char *path);
 
-/* Opens the best node for @engine. Finding none is no failure on auto. */
+/* Opens the best node for @engine. On auto, finding none is a success. */
 int tcvl_node_find(struct tcvl_node *node, enum tinycv_engine engine);
 
 void tcvl_node_close(struct tcvl_node *node);
+
+/* For the child of a fork(), which shares the open file and all its handles. */
+void tcvl_node_leave_to_parent(struct tcvl_node *node);
 
 /*
  * Returns 0 or -errno, and records no message. With no node, as with one that

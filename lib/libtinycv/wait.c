@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
+#include <linux/sync_file.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <time.h>
 
 #include "wait.h"
@@ -30,12 +32,17 @@ static int ms_until(s64 deadline)
 	return left > 0 ? DIV_ROUND_UP(left, NS_PER_MS) : 0;
 }
 
+bool tcvl_has_passed(s64 deadline)
+{
+	return !ms_until(deadline);
+}
+
 int tcvl_poll(int fd, short events, s64 deadline)
 {
 	struct pollfd poller = { .fd = fd, .events = events };
 	int ready;
 
-	/* Giving up on a shortage would leave a job running unwatched. */
+	/* Retry if memory is short: the job still runs and must be waited for. */
 	do {
 		ready = poll(&poller, 1, ms_until(deadline));
 	} while (ready < 0 && (errno == EINTR || errno == ENOMEM));
@@ -45,4 +52,14 @@ int tcvl_poll(int fd, short events, s64 deadline)
 	if (!ready)
 		return -ETIME;
 	return poller.revents & events ? 0 : -EBADF;
+}
+
+int tcvl_sync_file_status(int fence, int *status)
+{
+	struct sync_file_info info = {};
+
+	if (ioctl(fence, SYNC_IOC_FILE_INFO, &info))
+		return -errno;
+	*status = info.status;
+	return 0;
 }

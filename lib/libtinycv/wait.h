@@ -10,7 +10,21 @@
 /* The CLOCK_MONOTONIC time @timeout_ms from now, or TCVL_FOREVER. */
 s64 tcvl_deadline(int timeout_ms);
 
-/* Carries on through signals. Returns 0, -ETIME or -errno, with no message. */
+bool tcvl_has_passed(s64 deadline);
+
+/* Retries after a signal. Returns 0, -ETIME or -errno, with no message. */
 int tcvl_poll(int fd, short events, s64 deadline);
+
+/* The status of a sync_file whose job has not failed. */
+enum {
+	TCVL_PENDING,
+	TCVL_SIGNALLED
+};
+
+/*
+ * Stores one of the above in @status, or the job's error. Returns 0, or -errno
+ * with no message.
+ */
+int tcvl_sync_file_status(int fence, int *status);
 
 #endif /* TCVL_WAIT_H */

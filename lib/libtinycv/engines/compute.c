@@ -77,7 +77,7 @@ static void *run_share(void *arg)
 
 /*
  * Starts threads for the first of @count shares, and returns for how many. They
- * block every signal, which is the program's own threads' to handle.
+ * block signals, so that the program's own threads handle them.
  */
 static u32 start_threads(struct share *shares, u32 count)
 {

@@ -5,7 +5,7 @@
 
 #include "job.h"
 
-/* Runs the tasks of a job whose memory is mapped, and is the CPU's to use. */
+/* Runs the tasks of a job whose memory is mapped and ready for CPU access. */
 int tcvl_user_compute(const struct tcvl_job *job);
 
 #endif /* TCVL_COMPUTE_H */

@@ -28,6 +28,8 @@ static int run_indirect(struct tcvl_job *job, enum tinycv_engine engine)
 {
 	if (engine == TINYCV_ENGINE_AUTO || engine == TINYCV_ENGINE_USER)
 		return tcvl_user_run(job);
+	if (job->ctx->node.fd < 0)
+		return tcvl_node_check_engine(&job->ctx->node, engine);
 	return tcvl_staged_run(job, engine);
 }
 
@@ -45,14 +47,27 @@ static bool has_stopped(const struct tcvl_job *job, int err)
 	       (err == -ETIMEDOUT || err == -EIO || err == -ENODEV);
 }
 
+/* On version 1.0 of the driver, a job may need a descriptor for its fence. */
+static bool lacks_descriptor(const struct tcvl_job *job, int err)
+{
+	return !job->taken && err == -EMFILE;
+}
+
+static int run_without_accel(struct tcvl_job *job)
+{
+	int err = tcvl_driver_run(job, TINYCV_ENGINE_CPU);
+
+	if (is_declined(job, err) || lacks_descriptor(job, err))
+		return tcvl_user_run(job);
+	return err;
+}
+
 static int redo(struct tcvl_job *job)
 {
 	int err;
 
 	job->taken = false;
-	err = tcvl_driver_run(job, TINYCV_ENGINE_CPU);
-	if (is_declined(job, err))
-		err = tcvl_user_run(job);
+	err = run_without_accel(job);
 	if (!err)
 		job->ctx->redone_jobs++;
 	job->taken = true;
@@ -72,6 +87,8 @@ int tcvl_job_run(struct tcvl_job *job)
 		return err;
 	if (is_declined(job, err))
 		return tcvl_user_run(job);
+	if (lacks_descriptor(job, err))
+		return run_without_accel(job);
 	if (has_stopped(job, err) && tcvl_job_can_redo(job))
 		return redo(job);
 	return err;
@@ -101,12 +118,10 @@ static int submit_indirect(struct tcvl_job *job, enum tinycv_engine engine,
 int tcvl_job_submit(struct tcvl_job *job, bool nonblock, int *fence)
 {
 	enum tinycv_engine engine = job->ctx->engine;
-	u32 flags = (nonblock ? DRM_TINYCV_SUBMIT_NONBLOCK : 0) |
-		    (fence ? DRM_TINYCV_SUBMIT_FENCE : 0);
 	int err;
 
 	if (is_direct(job, engine)) {
-		err = tcvl_driver_submit(job, engine, flags, fence);
+		err = tcvl_driver_submit(job, engine, nonblock, fence);
 		if (engine != TINYCV_ENGINE_AUTO || !is_declined(job, err))
 			return err;
 	}

@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: MIT
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
+#include "../watch.h"
 #include "driver.h"
+#include "fence.h"
+
+/* The version of the interface that has DRM_TINYCV_SUBMIT_WAIT. */
+#define MINOR_WITH_WAIT 1
 
 /* Public flags and enumerations cross the ioctls as they are. */
 #define SAME(name) \
@@ -38,6 +44,8 @@ static int explain(const struct tcvl_job *job,
 			tcvl_say_where("operation", submit->refusal.index);
 		return err;
 	}
+	if (submit->engine_used)
+		return tcvl_fence_explain(err);
 	if (err == -EWOULDBLOCK)
 		return tcvl_fail(err,
 				 "the job would wait or run in this thread");
@@ -92,32 +100,140 @@ static int submit_after_fences(struct tcvl_job *job,
 	return err;
 }
 
-int tcvl_driver_submit(struct tcvl_job *job, enum tinycv_engine engine,
-		       u32 flags, int *fence)
+/* With DRM_TINYCV_SUBMIT_WAIT, a call that fails may still have run the job. */
+static int submit_job(struct tcvl_job *job, struct drm_tinycv_submit *submit)
 {
-	struct drm_tinycv_submit submit = { .flags = flags, .engine = engine };
-	int err = job->fence_count ? submit_after_fences(job, &submit) :
-				     submit_ops(job, &submit);
+	int err = job->fence_count ? submit_after_fences(job, submit) :
+				     submit_ops(job, submit);
 
-	if (err)
+	if (submit->engine_used)
+		tcvl_job_take(job, submit->engine_used);
+	return err;
+}
+
+static void add_planes(struct tcvl_watch *watch,
+		       const struct tcv_buffer *planes, bool writes)
+{
+	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES && planes[i].id; i++)
+		tcvl_watch_add(watch, tcvl_object_of(&planes[i])->key, writes);
+}
+
+static struct tcvl_watch *start_watch(const struct tcvl_job *job)
+{
+	struct tcvl_watch *watch =
+		tcvl_watch_new(job->ctx, job->count * TCVL_TASK_PLANES);
+
+	if (!watch)
+		return NULL;
+
+	for (u32 i = 0; i < job->count; i++) {
+		add_planes(watch, job->tasks[i].src, false);
+		add_planes(watch, job->tasks[i].dst, true);
+	}
+	tcvl_watch_tidy();
+	tcvl_watch_start(watch);
+	return watch;
+}
+
+/* If the node goes before the driver reports them idle, they are quarantined. */
+static void note_unwatched(const struct tcvl_job *job)
+{
+	for (u32 i = 0; i < job->count; i++) {
+		const struct tcv_buffer *dst = job->tasks[i].dst;
+
+		for (u32 at = 0; at < DRM_TINYCV_MAX_PLANES && dst[at].id; at++)
+			tcvl_object_of(&dst[at])->unwatched_writes++;
+	}
+}
+
+/*
+ * Submits, and stores a fence for the job's watch in @own if one can be had.
+ * The job does not fail for lack of that one.
+ */
+static int submit_for_watch(struct tcvl_job *job,
+			    struct drm_tinycv_submit *submit, int *own)
+{
+	int err;
+
+	if (!tcvl_watch_has_room())
+		return submit_job(job, submit);
+
+	if (submit->flags & DRM_TINYCV_SUBMIT_FENCE) {
+		err = submit_job(job, submit);
+		if (!err && submit->engine_used == TINYCV_ENGINE_ACCEL)
+			*own = fcntl(submit->fence_fd, F_DUPFD_CLOEXEC, 0);
+		return err;
+	}
+
+	submit->flags |= DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED;
+	err = submit_job(job, submit);
+	if (!err)
+		*own = submit->fence_fd;
+	submit->flags &= ~DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED;
+	return err == -EMFILE ? submit_job(job, submit) : err;
+}
+
+int tcvl_driver_submit(struct tcvl_job *job, enum tinycv_engine engine,
+		       bool nonblock, int *fence)
+{
+	struct drm_tinycv_submit submit = {
+		.flags = (nonblock ? DRM_TINYCV_SUBMIT_NONBLOCK : 0) |
+			 (fence ? DRM_TINYCV_SUBMIT_FENCE : 0),
+		.engine = engine,
+	};
+	struct tcvl_watch *watch = start_watch(job);
+	int own = -1;
+	int err;
+
+	if (!watch)
+		return tcvl_no_memory();
+
+	err = submit_for_watch(job, &submit, &own);
+	if (own >= 0) {
+		tcvl_watch_follow(watch, own);
+	} else {
+		if (!err && submit.engine_used == TINYCV_ENGINE_ACCEL)
+			note_unwatched(job);
+		tcvl_watch_end(watch, 0);
+	}
+
+	if (!err && fence)
+		*fence = submit.fence_fd;
+	return err;
+}
+
+/* Version 1.0 of the driver reports the end of a queued job only by a fence. */
+static int submit_and_wait(struct tcvl_job *job, enum tinycv_engine engine)
+{
+	bool waits = job->ctx->node.minor >= MINOR_WITH_WAIT;
+	struct drm_tinycv_submit submit = {
+		.flags = waits ? DRM_TINYCV_SUBMIT_WAIT :
+				 DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED,
+		.engine = engine,
+	};
+	int err = submit_job(job, &submit);
+
+	if (err || waits || submit.fence_fd < 0)
 		return err;
 
-	tcvl_job_take(job, submit.engine_used);
-	if (fence)
-		*fence = submit.fence_fd;
-	return 0;
+	err = tinycv_fence_wait(submit.fence_fd, -1);
+	close(submit.fence_fd);
+	return err;
 }
 
 int tcvl_driver_run(struct tcvl_job *job, enum tinycv_engine engine)
 {
-	int fence;
-	int err = tcvl_driver_submit(job, engine,
-				     DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED, &fence);
+	struct tcvl_watch *watch;
+	int err;
 
-	if (err || fence < 0)
-		return err;
+	if (engine == TINYCV_ENGINE_CPU)
+		return submit_and_wait(job, engine);
 
-	err = tinycv_fence_wait(fence, -1);
-	close(fence);
+	watch = start_watch(job);
+	if (!watch)
+		return tcvl_no_memory();
+
+	err = submit_and_wait(job, engine);
+	tcvl_watch_end(watch, job->taken ? err : 0);
 	return err;
 }

@@ -5,9 +5,9 @@
 
 #include "job.h"
 
-/* Neither takes a job with pointers. @flags is of DRM_TINYCV_SUBMIT_*. */
+/* Neither takes a job with pointers. @fence may be NULL. */
 int tcvl_driver_submit(struct tcvl_job *job, enum tinycv_engine engine,
-		       u32 flags, int *fence);
+		       bool nonblock, int *fence);
 int tcvl_driver_run(struct tcvl_job *job, enum tinycv_engine engine);
 
 #endif /* TCVL_DRIVER_H */

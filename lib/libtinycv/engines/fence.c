@@ -1,46 +1,60 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
 #include <linux/magic.h>
-#include <linux/sync_file.h>
 #include <poll.h>
+#include <signal.h>
 #include <sys/eventfd.h>
-#include <sys/ioctl.h>
 #include <sys/vfs.h>
+#include <unistd.h>
 #include <xf86drm.h>
 
 #include "../wait.h"
+#include "../watch.h"
 #include "fence.h"
 
-/* What SYNC_IOC_FILE_INFO reports, besides an error. */
-enum {
-	STATUS_PENDING,
-	STATUS_SIGNALLED
-};
+/*
+ * With no node there are no sync_files, and a readable eventfd stands in for a
+ * fence. Its F_SETSIG signal tells it from any other eventfd: an eventfd never
+ * sends that signal, and the setting survives dup(), fork() and a socket.
+ */
+#define STAND_IN_MARK SIGWINCH
 
-/* Whether @fd can be what tcvl_fence_signalled() makes with no node. */
+static int make_stand_in(void)
+{
+	int fd = eventfd(1, EFD_CLOEXEC | EFD_NONBLOCK);
+	int err;
+
+	if (fd < 0)
+		return -errno;
+	if (!fcntl(fd, F_SETSIG, STAND_IN_MARK))
+		return fd;
+
+	err = -errno;
+	close(fd);
+	return err;
+}
+
 static bool is_stand_in(int fd)
 {
 	struct statfs fs;
 
-	return !fstatfs(fd, &fs) && fs.f_type == ANON_INODE_FS_MAGIC &&
-	       !tcvl_poll(fd, POLLIN, 0);
+	return fcntl(fd, F_GETSIG) == STAND_IN_MARK && !fstatfs(fd, &fs) &&
+	       fs.f_type == ANON_INODE_FS_MAGIC && !tcvl_poll(fd, POLLIN, 0);
 }
 
 static int get_status(int fence, int *status)
 {
-	struct sync_file_info info = {};
+	int err = tcvl_sync_file_status(fence, status);
 
-	if (!ioctl(fence, SYNC_IOC_FILE_INFO, &info)) {
-		*status = info.status;
+	if (!err)
 		return 0;
-	}
-	if (errno == EBADF)
-		return tcvl_fail(-EBADF, "descriptor %d is not open", fence);
+	if (err == -EBADF)
+		return tcvl_fail(err, "descriptor %d is not open", fence);
 	if (!is_stand_in(fence))
 		return tcvl_fail(-EINVAL, "descriptor %d is not a fence",
 				 fence);
 
-	*status = STATUS_SIGNALLED;
+	*status = TCVL_SIGNALLED;
 	return 0;
 }
 
@@ -53,7 +67,7 @@ int tcvl_fence_result(int fence, int timeout_ms, int *result)
 		err = get_status(fence, &status);
 		if (err)
 			return err;
-		if (status != STATUS_PENDING)
+		if (status != TCVL_PENDING)
 			break;
 
 		err = tcvl_poll(fence, POLLIN, deadline);
@@ -96,9 +110,13 @@ int tcvl_fence_explain(int result)
 int tinycv_fence_wait(int fence, int timeout_ms)
 {
 	int result;
+	int err = tcvl_fence_result(fence, timeout_ms, &result);
 
-	return tcvl_fence_result(fence, timeout_ms, &result) ?:
-		       tcvl_fence_explain(result);
+	if (err)
+		return err;
+
+	tcvl_watch_tidy();
+	return tcvl_fence_explain(result);
 }
 
 int tcvl_fence_copy(int fence, int *copy)
@@ -107,7 +125,7 @@ int tcvl_fence_copy(int fence, int *copy)
 	int err = get_status(fence, &status);
 
 	*copy = -1;
-	if (err || status == STATUS_SIGNALLED)
+	if (err || status == TCVL_SIGNALLED)
 		return err;
 
 	*copy = fcntl(fence, F_DUPFD_CLOEXEC, 0);
@@ -131,10 +149,7 @@ int tcvl_fence_signalled(const struct tcvl_node *node)
 {
 	int fence = node->fd >= 0 ? signalled_sync_file(node->fd) : -ENODEV;
 
-	if (fence == -ENODEV) {
-		fence = eventfd(1, EFD_CLOEXEC | EFD_NONBLOCK);
-		if (fence < 0)
-			fence = -errno;
-	}
+	if (fence == -ENODEV)
+		fence = make_stand_in();
 	return fence < 0 ? tcvl_fail_with(fence, "cannot make a fence") : fence;
 }

@@ -39,6 +39,7 @@ static inline bool tcvl_is_pointer(const struct tcv_buffer *memory)
  * @cost: What they need.
  * @fences: Sync files to wait for.
  * @fence_count: How many.
+ * @one_call: It exists only during one call of the public interface.
  * @taken: Set once an engine has taken the job.
  */
 struct tcvl_job {
@@ -48,6 +49,7 @@ struct tcvl_job {
 	struct tcv_cost cost;
 	int *fences;
 	u32 fence_count;
+	bool one_call;
 	bool taken;
 };
 

@@ -96,6 +96,7 @@ static void redirect(struct stage *stage, struct staged *staged, u8 *data)
 	struct drm_tinycv_plane *plane = image_of(task, staged->plane)->planes +
 					 staged->plane % DRM_TINYCV_MAX_PLANES;
 
+	tcvl_memory(task, staged->plane)->id = stage->buffer->object;
 	plane->handle = stage->buffer->object->handle;
 	plane->offset = staged->offset;
 	staged->copy = data + staged->offset;

@@ -18,8 +18,11 @@ extern "C" {
  * - A structure that starts with ``sz`` may grow. Set ``sz`` to its sizeof, as
  *   TINYCV_OPTS() does. A library that is older than the program refuses
  *   members that it does not know, unless they are zero.
- * - No descriptor or option is looked at after the call that took it returns.
- * - Threads may share contexts and buffers. A batch is for one at a time.
+ * - Image descriptions and options are read only during the call.
+ * - Threads may share contexts and buffers. A batch is for one thread at a time.
+ * - After fork(), the node and the buffers that the driver made stay with the
+ *   parent. The child may destroy them, and gets -ESTALE if it uses such a
+ *   buffer. It opens its own context to use the driver.
  * - File descriptors that are passed in stay the caller's. Those that are
  *   returned are close-on-exec, may be 0, and are the caller's to close.
  */
@@ -65,9 +68,9 @@ enum tinycv_engine {
  * struct tinycv_open_opts - Options of tinycv_open()
  * @sz: Size of this structure.
  * @node: Path of the node to use, in place of the best one.
- * @engine: One of &enum tinycv_engine. Auto gives way to the environment
- *	variable ``TINYCV_ENGINE``. With the user engine, no node but @node is
- *	opened.
+ * @engine: One of &enum tinycv_engine. With auto, the environment variable
+ *	``TINYCV_ENGINE`` decides if it is set. With the user engine, a node is
+ *	opened only if @node names one.
  * @flags: TINYCV_OPEN_SCALAR, which ``TINYCV_SIMD=scalar`` also sets.
  * @threads: The user engine splits a large operation over up to this many
  *	threads, the caller's included; at most 64. 0 means 1.
@@ -96,7 +99,7 @@ struct tinycv_open_opts {
 int tinycv_open(struct tinycv **ctx, const struct tinycv_open_opts *opts);
 
 /**
- * tinycv_close() - Give up a context
+ * tinycv_close() - Release a context
  * @ctx: The context, or NULL.
  *
  * It lasts until its buffers and batches have been destroyed too.
@@ -105,7 +108,7 @@ void tinycv_close(struct tinycv *ctx);
 
 /**
  * tinycv_set_engine() - Choose the engine for later jobs
- * @ctx: The context. It keeps its node, or its lack of one.
+ * @ctx: The context. This call neither opens nor closes a node.
  * @engine: The engine.
  *
  * Return: 0, or -ENODEV if that engine is not there.
@@ -276,7 +279,8 @@ struct tinycv_counters {
  * @ctx: The context.
  * @info: Receives the answer. Set its size first.
  *
- * A node that has been unbound counts as none, here and in the next two.
+ * A node that has been unbound counts as none, here and in
+ * tinycv_get_limits() and tinycv_get_counters().
  *
  * Return: 0 or a negative errno.
  */
@@ -318,13 +322,13 @@ int tinycv_buffer_create(struct tinycv *ctx, uint64_t size,
 			 struct tinycv_buffer **buffer);
 
 /**
- * tinycv_buffer_import() - Make a buffer of a dma-buf
+ * tinycv_buffer_import() - Make a buffer from a dma-buf
  * @ctx: The context in whose jobs it may appear.
  * @fd: The dma-buf. If it is read-only, so is the buffer.
  * @buffer: Receives it, or NULL on failure.
  *
  * Needs no driver. A dma-buf may be imported any number of times, and each
- * buffer is destroyed by itself.
+ * buffer is destroyed separately.
  *
  * Return: 0; -EBADF or -EINVAL if @fd is not a dma-buf.
  */
@@ -347,7 +351,7 @@ int tinycv_buffer_export(struct tinycv_buffer *buffer, uint32_t access,
 			 int *fd);
 
 /**
- * tinycv_buffer_destroy() - Give up a buffer, and its mapping
+ * tinycv_buffer_destroy() - Release a buffer and its mapping
  * @buffer: The buffer, or NULL. Batches and queued jobs keep what they need.
  */
 void tinycv_buffer_destroy(struct tinycv_buffer *buffer);
@@ -361,7 +365,7 @@ void tinycv_buffer_destroy(struct tinycv_buffer *buffer);
 uint64_t tinycv_buffer_size(const struct tinycv_buffer *buffer);
 
 /**
- * tinycv_buffer_map() - Find a buffer in the address space
+ * tinycv_buffer_map() - Get the address of a buffer
  * @buffer: The buffer.
  * @data: Receives its address, the same each time.
  *
@@ -372,14 +376,17 @@ uint64_t tinycv_buffer_size(const struct tinycv_buffer *buffer);
 int tinycv_buffer_map(struct tinycv_buffer *buffer, void **data);
 
 /**
- * tinycv_buffer_wait() - Wait for the jobs that stand in the way of an access
+ * tinycv_buffer_wait() - Wait until no job conflicts with an access
  * @buffer: The buffer.
  * @access: TINYCV_ACCESS_READ waits for writers, and TINYCV_ACCESS_WRITE or
  *	TINYCV_ACCESS_RW for readers too.
  * @timeout_ms: How long at most; negative for no limit.
  *
+ * This also holds while the node is being unbound, and afterwards.
+ *
  * Return: 0; -ETIME when the time is up; -EACCES for a write to a read-only
- * buffer; -ENOTRECOVERABLE for a quarantined one.
+ * buffer; -ENOTRECOVERABLE for a quarantined one, which an accelerator that
+ * would not stop might still write; -ESTALE for one of the parent process.
  */
 int tinycv_buffer_wait(struct tinycv_buffer *buffer, uint32_t access,
 		       int timeout_ms);
@@ -489,11 +496,11 @@ enum tinycv_range {
  * @data: Memory of the process.
  * @buffer: A buffer.
  * @offset: Bytes from the start of the memory to the first row.
- * @stride: Bytes from one row to the next. 0 packs the rows; but in a later
- *	plane it follows a stride that the first plane gives (halved for I420).
+ * @stride: Bytes from one row to the next. 0 means packed rows, or in a later
+ *	plane the first plane's stride if that is set (halved for I420).
  * @flags: TINYCV_PLANE_DMABUF.
- * @fd: With that flag, a dma-buf. It is imported for each job, so one that is
- *	used again is faster through tinycv_buffer_import().
+ * @fd: With that flag, a dma-buf. It is imported for each job, so
+ *	tinycv_buffer_import() is faster for one that many jobs use.
  * @reserved: Zero.
  *
  * The first plane names one of @data, @buffer and @fd. A later plane that
@@ -669,7 +676,7 @@ enum tinycv_pool_mode {
  * @stride_y: Rows between windows. 0 means @kernel_y.
  * @dilation_x: Columns between taps. 0 means 1.
  * @dilation_y: Rows between taps. 0 means 1.
- * @padding: Room round the source that windows may cover.
+ * @padding: Room around the source that windows may cover.
  */
 struct tinycv_pool_opts {
 	size_t sz;
@@ -823,7 +830,8 @@ int tinycv_letterbox(struct tinycv *ctx, const struct tinycv_image *src,
  * tinycv_letterbox_crops() - Cut many crops of a frame into a tensor, as one job
  * @ctx: The context.
  * @src: One frame.
- * @dst: At least @count images. Image n receives crop n; the rest are left.
+ * @dst: At least @count images. Image n receives crop n; the rest are
+ *	not written.
  * @opts: Options, whose own crop is zero, or NULL.
  * @crops: The parts of @src.
  * @count: How many. Each is one operation. With 0, nothing is done.
@@ -915,7 +923,7 @@ int tinycv_batch_create(struct tinycv *ctx, struct tinycv_batch **batch);
 void tinycv_batch_reset(struct tinycv_batch *batch);
 
 /**
- * tinycv_batch_destroy() - Give up a batch
+ * tinycv_batch_destroy() - Release a batch
  * @batch: The batch, or NULL. Jobs that were submitted from it carry on.
  */
 void tinycv_batch_destroy(struct tinycv_batch *batch);
@@ -1047,7 +1055,7 @@ int tinycv_batch_after(struct tinycv_batch *batch, int fence);
  *
  * On auto, a job that the accelerator fails is redone on the CPU, provided
  * that the device has stopped and that the job does not overwrite its own
- * input. Signals do not interrupt the wait.
+ * input. Signal handlers run, but do not make the call fail.
  *
  * Return: 0; -ETIMEDOUT or -EIO if the accelerator hung or faulted, which
  * leaves the destinations partly written; -ENODEV if the engine is gone;
@@ -1078,10 +1086,11 @@ int tinycv_batch_submit(struct tinycv_batch *batch, uint32_t flags, int *fence);
 
 /**
  * tinycv_fence_wait() - Wait for a fence and get its job's result
- * @fence: The fence. It stays open.
- * @timeout_ms: How long at most; 0 to look; negative for no limit.
+ * @fence: A sync_file, or any fence from tinycv_batch_submit(). It stays open.
+ * @timeout_ms: How long at most; 0 only checks; negative for no limit.
  *
- * Return: -ETIME if the job has not ended yet; else as tinycv_batch_run().
+ * Return: -ETIME if the job has not ended yet; -EBADF or -EINVAL if @fence is
+ * not a fence; else as tinycv_batch_run().
  */
 int tinycv_fence_wait(int fence, int timeout_ms);
 

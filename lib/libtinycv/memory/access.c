@@ -4,42 +4,113 @@
 #include <xf86drm.h>
 
 #include "../wait.h"
+#include "../watch.h"
 #include "access.h"
+#include "dmabuf.h"
 
-/* Does what DRM_IOCTL_TINYCV_BO_ACCESS does, with no driver. */
-static int access_dmabuf(int fd, u32 flags, s64 deadline)
+#define BEGIN_OR_END (DRM_TINYCV_ACCESS_BEGIN | DRM_TINYCV_ACCESS_END)
+
+/* All @flags in this file are those of DRM_IOCTL_TINYCV_BO_ACCESS. */
+static int sync_dmabuf(int fd, u32 flags)
 {
-	bool writes = flags & DRM_TINYCV_ACCESS_WRITE;
 	struct dma_buf_sync sync = {};
-
-	if (!(flags & (DRM_TINYCV_ACCESS_BEGIN | DRM_TINYCV_ACCESS_END)))
-		return tcvl_poll(fd, writes ? POLLOUT : POLLIN, deadline);
 
 	if (flags & DRM_TINYCV_ACCESS_READ)
 		sync.flags |= DMA_BUF_SYNC_READ;
-	if (writes)
+	if (flags & DRM_TINYCV_ACCESS_WRITE)
 		sync.flags |= DMA_BUF_SYNC_WRITE;
 	if (flags & DRM_TINYCV_ACCESS_END)
 		sync.flags |= DMA_BUF_SYNC_END;
 	return drmIoctl(fd, DMA_BUF_IOCTL_SYNC, &sync) ? -errno : 0;
 }
 
-static int access_object(struct tcvl_object *object, u32 flags, s64 deadline)
+/* A dma-buf that is idle shows its quarantine only when an access begins. */
+static int check_export(struct tcvl_object *object)
+{
+	u32 flags = DRM_TINYCV_ACCESS_READ;
+
+	if (!tcvl_dmabuf_may_be_tinycvs(object))
+		return 0;
+	return sync_dmabuf(object->dmabuf, flags) ?:
+						    sync_dmabuf(object->dmabuf,
+								flags | DRM_TINYCV_ACCESS_END);
+}
+
+static int ask_driver(struct tcvl_object *object, u32 flags, s64 deadline)
 {
 	struct drm_tinycv_bo_access arg = {
 		.handle = object->handle,
 		.flags = flags,
 		.deadline_ns = deadline,
 	};
-	int err = -ENODEV;
+	u32 unwatched = object->unwatched_writes;
+	int err;
 
-	if (object->handle)
-		err = tcvl_node_ioctl(&object->ctx->node,
-				      DRM_IOCTL_TINYCV_BO_ACCESS, &arg);
-	if (err == -ENODEV && object->dmabuf < 0)
+	if (!object->handle)
+		return -ENODEV;
+
+	err = tcvl_node_ioctl(&object->ctx->node, DRM_IOCTL_TINYCV_BO_ACCESS,
+			      &arg);
+	if (err || flags & DRM_TINYCV_ACCESS_END)
+		return err;
+
+	/* Unless another thread has queued one more in the meantime. */
+	if (unwatched)
+		atomic_compare_exchange_strong(&object->unwatched_writes,
+					       &unwatched, 0);
+	tcvl_watch_tidy();
+
+	/* The import may be another node's buffer. */
+	if (object->imported && !(flags & DRM_TINYCV_ACCESS_BEGIN))
+		return check_export(object);
+	return 0;
+}
+
+/* A node that is gone does not mean that its device has stopped. */
+static int wait_for_own_jobs(struct tcvl_object *object, bool writes,
+			     s64 deadline)
+{
+	const struct tcvl_node *node = &object->ctx->node;
+	int err;
+
+	if (!node->path)
 		return 0;
+
+	err = tcvl_watch_wait(object->key, writes, deadline);
+	if (!err && object->unwatched_writes && !node->inherited)
+		return -ENOTRECOVERABLE;
+	return err;
+}
+
+/* The watches know this process's jobs, and the dma-buf everybody else's. */
+static int do_without_driver(struct tcvl_object *object, u32 flags,
+			     s64 deadline)
+{
+	bool writes = flags & DRM_TINYCV_ACCESS_WRITE;
+	int dmabuf = object->dmabuf;
+	int err = 0;
+
+	if (!(flags & DRM_TINYCV_ACCESS_END))
+		err = wait_for_own_jobs(object, writes, deadline);
+	if (err || dmabuf < 0)
+		return err;
+
+	if (flags & BEGIN_OR_END)
+		return sync_dmabuf(dmabuf, flags);
+	return tcvl_poll(dmabuf, writes ? POLLOUT : POLLIN, deadline) ?:
+		       check_export(object);
+}
+
+static int access_object(struct tcvl_object *object, u32 flags, s64 deadline)
+{
+	int err = tcvl_object_check_owner(object);
+
+	if (err)
+		return err;
+
+	err = ask_driver(object, flags, deadline);
 	if (err == -ENODEV)
-		err = access_dmabuf(object->dmabuf, flags, deadline);
+		err = do_without_driver(object, flags, deadline);
 
 	if (err == -ETIME)
 		return tcvl_fail(err, "the buffer is still in use");

@@ -10,7 +10,15 @@
 
 _Static_assert(sizeof(off_t) == sizeof(u64), "mmap offsets need 64 bits");
 
-struct tcvl_object *tcvl_object_new(struct tinycv *ctx, u64 size)
+/* Odd for a dma-buf and even otherwise, so that the two never meet. */
+static u64 make_key(ino_t inode)
+{
+	static atomic_ulong created;
+
+	return inode ? 2 * (u64)inode + 1 : 2 * (u64)created++;
+}
+
+struct tcvl_object *tcvl_object_new(struct tinycv *ctx, u64 size, ino_t inode)
 {
 	struct tcvl_object *object = malloc(sizeof(*object));
 
@@ -20,6 +28,8 @@ struct tcvl_object *tcvl_object_new(struct tinycv *ctx, u64 size)
 	*object = (struct tcvl_object){
 		.ctx = tcvl_context_get(ctx),
 		.size = size,
+		.key = make_key(inode),
+		.imported = inode,
 		.dmabuf = -1,
 		.writable = { object, false },
 		.read_only = { object, true },
@@ -45,7 +55,7 @@ void tcvl_object_put(struct tcvl_object *object)
 	last = !--object->refs;
 	if (last && object->inode)
 		LIST_REMOVE(object, link);
-	if (last && object->handle)
+	if (last && object->handle && ctx->node.fd >= 0)
 		drmCloseBufferHandle(ctx->node.fd, object->handle);
 	pthread_mutex_unlock(&ctx->lock);
 	if (!last)
@@ -53,7 +63,7 @@ void tcvl_object_put(struct tcvl_object *object)
 
 	if (object->data)
 		munmap(object->data, object->size);
-	if (object->dmabuf >= 0)
+	if (object->dmabuf >= 0 && !object->borrowed)
 		close(object->dmabuf);
 	free(object);
 	tinycv_close(ctx);
@@ -70,10 +80,13 @@ static int map_from(struct tcvl_object *object, int prot, int flags, int fd,
 	return 0;
 }
 
-/* Only an imported object is not mapped from the start. */
+/* Maps an imported object on first use. The others are mapped from the start. */
 int tcvl_object_map(struct tcvl_object *object, void **data)
 {
-	int err = 0;
+	int err = tcvl_object_check_owner(object);
+
+	if (err)
+		return err;
 
 	pthread_mutex_lock(&object->ctx->lock);
 	if (!object->data) {
@@ -154,7 +167,7 @@ int tinycv_buffer_create(struct tinycv *ctx, uint64_t size,
 	if (err)
 		return err;
 
-	object = tcvl_object_new(ctx, size);
+	object = tcvl_object_new(ctx, size, 0);
 	if (!object)
 		return tcvl_no_memory();
 

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: MIT
-/* Importing and exporting buffers. */
 #include <fcntl.h>
 #include <linux/magic.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
-#include "buffer.h"
+#include "dmabuf.h"
 
 /**
  * struct identity - What a descriptor tells of its dma-buf
@@ -39,7 +39,36 @@ static int identify(int fd, struct identity *identity)
 	return 0;
 }
 
-/* The next three need the context's lock. */
+/* Only /proc names the exporter, and it may not be there. */
+static enum tcvl_exporter find_exporter(int fd)
+{
+	char text[512] = {};
+	ssize_t length;
+	int info;
+
+	snprintf(text, sizeof(text), "/proc/self/fdinfo/%d", fd);
+	info = open(text, O_RDONLY | O_CLOEXEC);
+	if (info < 0)
+		return TCVL_EXPORTER_UNKNOWN;
+
+	length = read(info, text, sizeof(text) - 1);
+	close(info);
+	if (length <= 0)
+		return TCVL_EXPORTER_UNKNOWN;
+	return strstr(text, "\nexp_name:\ttinycv\n") ? TCVL_EXPORTER_TINYCV :
+						       TCVL_EXPORTER_OTHER;
+}
+
+bool tcvl_dmabuf_may_be_tinycvs(struct tcvl_object *object)
+{
+	if (object->dmabuf < 0)
+		return false;
+	if (object->exporter == TCVL_EXPORTER_UNKNOWN)
+		object->exporter = find_exporter(object->dmabuf);
+	return object->exporter != TCVL_EXPORTER_OTHER;
+}
+
+/* The next four need the context's lock. */
 
 static void remember(struct tcvl_object *object, ino_t inode)
 {
@@ -53,20 +82,41 @@ static struct tcvl_object *recall(struct tinycv *ctx, ino_t inode)
 {
 	struct tcvl_object *object = LIST_FIRST(&ctx->shared);
 
-	while (object && object->inode != inode)
+	while (object &&
+	       (object->inode != inode || tcvl_object_is_parents(object)))
 		object = LIST_NEXT(object, link);
 	if (object)
 		object->refs++;
 	return object;
 }
 
+/* Gives the object a descriptor that lasts for as long as it is needed. */
+static int keep_descriptor(struct tcvl_object *object, int fd, bool may_borrow)
+{
+	int copy;
+
+	if (object->dmabuf >= 0 && !object->borrowed)
+		return 0;
+
+	copy = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+	if (copy >= 0) {
+		object->dmabuf = copy;
+		object->borrowed = false;
+		return 0;
+	}
+
+	/* Another call's descriptor may be closed as soon as that call ends. */
+	if (!may_borrow || (object->borrowed && object->dmabuf != fd))
+		return tcvl_fail_errno("cannot keep the dma-buf");
+
+	object->dmabuf = fd;
+	object->borrowed = true;
+	return 0;
+}
+
 static int attach(struct tcvl_object *object, int fd, ino_t inode)
 {
 	int node = object->ctx->node.fd;
-
-	object->dmabuf = fcntl(fd, F_DUPFD_CLOEXEC, 0);
-	if (object->dmabuf < 0)
-		return tcvl_fail_errno("cannot keep the dma-buf");
 
 	if (node >= 0 && drmPrimeFDToHandle(node, fd, &object->handle) &&
 	    errno != ENODEV)
@@ -76,28 +126,23 @@ static int attach(struct tcvl_object *object, int fd, ino_t inode)
 	return 0;
 }
 
-int tinycv_buffer_import(struct tinycv *ctx, int fd,
-			 struct tinycv_buffer **buffer)
+int tcvl_dmabuf_import(struct tinycv *ctx, int fd, bool may_borrow,
+		       struct tinycv_buffer **buffer)
 {
 	struct tcvl_object *object;
 	struct identity identity;
-	int err = tcvl_need(buffer, "buffer");
+	int err = identify(fd, &identity);
 
-	if (err)
-		return err;
-
-	*buffer = NULL;
-	err = tcvl_need(ctx, "ctx") ?: identify(fd, &identity);
 	if (err)
 		return err;
 
 	pthread_mutex_lock(&ctx->lock);
-	object = recall(ctx, identity.inode);
-	if (!object) {
-		object = tcvl_object_new(ctx, identity.size);
-		if (object)
-			err = attach(object, fd, identity.inode);
-	}
+	object = recall(ctx, identity.inode) ?:
+			 tcvl_object_new(ctx, identity.size, identity.inode);
+	if (object)
+		err = keep_descriptor(object, fd, may_borrow);
+	if (object && !err && !object->inode)
+		err = attach(object, fd, identity.inode);
 	pthread_mutex_unlock(&ctx->lock);
 
 	if (!object)
@@ -110,6 +155,19 @@ int tinycv_buffer_import(struct tinycv *ctx, int fd,
 	*buffer = identity.access == TINYCV_ACCESS_RW ? &object->writable :
 							&object->read_only;
 	return 0;
+}
+
+int tinycv_buffer_import(struct tinycv *ctx, int fd,
+			 struct tinycv_buffer **buffer)
+{
+	int err = tcvl_need(buffer, "buffer");
+
+	if (err)
+		return err;
+
+	*buffer = NULL;
+	return tcvl_need(ctx, "ctx") ?:
+				       tcvl_dmabuf_import(ctx, fd, false, buffer);
 }
 
 /* Returns a new descriptor of the object's dma-buf, or -errno. */
@@ -144,6 +202,10 @@ static int export_locked(struct tcvl_object *object, u32 access, int *fd)
 	if (err)
 		goto close_made;
 
+	err = keep_descriptor(object, made, false);
+	if (err)
+		goto close_made;
+
 	remember(object, identity.inode);
 	if (identity.access != access) {
 		err = tcvl_fail(-EACCES, "the buffer's dma-buf is %s for life",
@@ -168,7 +230,8 @@ int tinycv_buffer_export(struct tinycv_buffer *buffer, uint32_t access, int *fd)
 		return err;
 
 	*fd = -1;
-	err = tcvl_need(buffer, "buffer");
+	err = tcvl_need(buffer, "buffer") ?:
+		      tcvl_object_check_owner(buffer->object);
 	if (err)
 		return err;
 	if (access != TINYCV_ACCESS_READ && access != TINYCV_ACCESS_RW)

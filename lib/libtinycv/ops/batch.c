@@ -138,7 +138,7 @@ int tcvl_batch_add(struct tinycv_batch *batch, struct tcv_task *task,
 	int err = tcvl_need(batch, "batch");
 
 	if (!err)
-		err = tcvl_task_bind(task, batch->job.ctx, src, dst);
+		err = tcvl_task_bind(task, &batch->job, src, dst);
 	if (err)
 		return err;
 
@@ -151,8 +151,13 @@ int tcvl_run_task(struct tinycv *ctx, struct tcv_task *task,
 		  const struct tinycv_image *src,
 		  const struct tinycv_image *dst)
 {
-	struct tcvl_job job = { .ctx = ctx, .tasks = task, .count = 1 };
-	int err = tcvl_task_bind(task, ctx, src, dst);
+	struct tcvl_job job = {
+		.ctx = ctx,
+		.tasks = task,
+		.count = 1,
+		.one_call = true,
+	};
+	int err = tcvl_task_bind(task, &job, src, dst);
 
 	if (err)
 		return err;

@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: MIT
+#include "../memory/dmabuf.h"
 #include "bind.h"
 #include "layout.h"
 
 /**
  * struct binding - A plane on its way into a task
- * @ctx: The context.
+ * @job: The job that the task is for.
  * @dst: Whether it is of the destination.
  * @index: Which of its image's planes it is.
  * @pointer: The address that it or the plane before it names, or 0.
  */
 struct binding {
-	struct tinycv *ctx;
+	const struct tcvl_job *job;
 	bool dst;
 	u32 index;
 	uintptr_t pointer;
@@ -44,7 +45,7 @@ static int bind_buffer(const struct binding *at, struct tcv_buffer *memory,
 {
 	struct tcvl_object *object = buffer->object;
 
-	if (object->ctx != at->ctx)
+	if (object->ctx != at->job->ctx)
 		return refuse(at, -EINVAL, "is a buffer of another context");
 	if (at->dst && buffer->read_only)
 		return refuse(at, -EACCES, "is a read-only dma-buf");
@@ -58,7 +59,8 @@ static int bind_dmabuf(const struct binding *at, struct tcv_buffer *memory,
 		       int fd)
 {
 	struct tinycv_buffer *buffer;
-	int err = tinycv_buffer_import(at->ctx, fd, &buffer);
+	const struct tcvl_job *job = at->job;
+	int err = tcvl_dmabuf_import(job->ctx, fd, job->one_call, &buffer);
 
 	if (err) {
 		tcvl_say_where(at->dst ? "dst plane" : "src plane", at->index);
@@ -133,13 +135,13 @@ static int bind_image(struct binding *at, struct drm_tinycv_image *image,
 	return 0;
 }
 
-int tcvl_task_bind(struct tcv_task *task, struct tinycv *ctx,
+int tcvl_task_bind(struct tcv_task *task, const struct tcvl_job *job,
 		   const struct tinycv_image *src,
 		   const struct tinycv_image *dst)
 {
-	struct binding source = { .ctx = ctx };
-	struct binding destination = { .ctx = ctx, .dst = true };
-	int err = tcvl_need(ctx, "ctx") ?: tcvl_need(dst, "dst");
+	struct binding source = { .job = job };
+	struct binding destination = { .job = job, .dst = true };
+	int err = tcvl_need(job->ctx, "ctx") ?: tcvl_need(dst, "dst");
 
 	if (!err && !tcv_in_place(&task->op))
 		err = tcvl_need(src, "src");

@@ -6,11 +6,11 @@
 #include "../engines/job.h"
 
 /*
- * Fills in the images and the memory of a task that is zero but for its kind,
- * parameters and table. On success the task holds its objects. It still has to
- * be checked.
+ * Fills in the images and the memory of a task in which only the kind, the
+ * parameters and the table are set. On success the task holds a reference to
+ * each of its objects. It still has to be checked.
  */
-int tcvl_task_bind(struct tcv_task *task, struct tinycv *ctx,
+int tcvl_task_bind(struct tcv_task *task, const struct tcvl_job *job,
 		   const struct tinycv_image *src,
 		   const struct tinycv_image *dst);
 

@@ -5,7 +5,7 @@
 
 #include "../errors.h"
 
-/* Fills in all of @image but its handles, putting in the defaults. */
+/* Fills in @image, defaults included, except for its handles. */
 void tcvl_lay_out(struct drm_tinycv_image *image,
 		  const struct tinycv_image *from);
 

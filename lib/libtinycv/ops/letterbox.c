@@ -220,7 +220,7 @@ int tinycv_batch_letterbox_crops(struct tinycv_batch *batch,
 	if (!err)
 		err = describe(&box, src, dst, opts);
 	if (!err)
-		err = tcvl_task_bind(&box.task, batch->job.ctx, src, dst);
+		err = tcvl_task_bind(&box.task, &batch->job, src, dst);
 	if (err)
 		return err;
 
@@ -243,6 +243,7 @@ int tinycv_letterbox_crops(struct tinycv *ctx, const struct tinycv_image *src,
 	if (err)
 		return err;
 
+	batch->job.one_call = true;
 	err = tinycv_batch_letterbox_crops(batch, src, dst, opts, crops, count,
 					   placements);
 	if (!err)

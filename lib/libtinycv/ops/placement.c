@@ -21,7 +21,7 @@ static u32 scaled(u32 length, double ratio, u32 room)
 	return clamp(rounded, 1, room);
 }
 
-/* The same steps in doubles as YOLO's pipelines, so that ties fall alike. */
+/* The same steps in doubles as YOLO's pipelines, so that ties round alike. */
 static struct tinycv_rect fit(struct tinycv_rect crop, struct tinycv_rect room)
 {
 	double ratio = fmin((double)room.width / crop.width,

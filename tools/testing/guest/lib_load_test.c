@@ -3,7 +3,6 @@
 #include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "guest_rig.h"
@@ -23,13 +22,12 @@
 static int queue_and_leave(int dmabuf, int before)
 {
 	TINYCV_OPTS(tinycv_open_opts, opts, .engine = engine);
-	struct tinycv_image from = gray_at(NULL, SIDE, SIDE), to = from;
+	struct tinycv_image from = page_in_dmabuf(dmabuf);
+	struct tinycv_image to = gray_at(NULL, SIDE, SIDE);
 	struct tinycv_batch *own;
 	struct tinycv *opened;
 	int fence;
 
-	from.planes[0].flags = TINYCV_PLANE_DMABUF;
-	from.planes[0].fd = dmabuf;
 	assert_works(tinycv_open(&opened, &opts));
 	assert_works(tinycv_buffer_create(opened, PAGE, &to.planes[0].buffer));
 	assert_works(tinycv_batch_create(opened, &own));
@@ -60,13 +58,10 @@ static void run_rounds(int dmabuf, int rounds)
 
 static void rounds_leave_nothing_behind(void **state)
 {
-	struct rlimit before, limit;
 	size_t heap, mapped;
 	int dmabuf, descriptors;
 
-	must(getrlimit(RLIMIT_NOFILE, &before));
-	limit = (struct rlimit){ DESCRIPTORS, before.rlim_max };
-	must(setrlimit(RLIMIT_NOFILE, &limit));
+	limit_descriptors(DESCRIPTORS);
 	assert_works(tinycv_buffer_export(src.buffer, TINYCV_ACCESS_READ,
 					  &dmabuf));
 
@@ -80,7 +75,6 @@ static void rounds_leave_nothing_behind(void **state)
 	assert_in_range(mallinfo2().uordblks, 0, heap + PAGE / 2);
 	assert_in_range(file_number("/proc/self/status", "VmSize:"), 0, mapped);
 	assert_int_equal(count_descriptors(), descriptors);
-	must(setrlimit(RLIMIT_NOFILE, &before));
 }
 
 /**

@@ -7,19 +7,10 @@
 
 #include "guest_rig.h"
 
-static struct tinycv_image image_of(int dmabuf)
-{
-	struct tinycv_image image = gray_at(NULL, SIDE, SIDE);
-
-	image.planes[0].flags = TINYCV_PLANE_DMABUF;
-	image.planes[0].fd = dmabuf;
-	return image;
-}
-
 static void imports_are_counted(void **state)
 {
 	int dmabuf = heap_dmabuf(PAGE, O_RDWR);
-	struct tinycv_image by_fd = image_of(dmabuf), image;
+	struct tinycv_image by_fd = page_in_dmabuf(dmabuf), image;
 	int descriptors = count_descriptors();
 	struct tinycv_buffer *first, *second;
 	void *data;
@@ -43,7 +34,7 @@ static void imports_are_counted(void **state)
 
 static void assert_only_read(int dmabuf)
 {
-	struct tinycv_image image = image_of(dmabuf);
+	struct tinycv_image image = page_in_dmabuf(dmabuf);
 	struct tinycv_buffer *buffer;
 	int fd;
 
@@ -169,7 +160,7 @@ static void a_dmabuf_is_waited_for_with_no_node(void **state)
 	tinycv_buffer_destroy(buffer);
 
 	hold_release_soon();
-	from = image_of(dmabuf);
+	from = page_in_dmabuf(dmabuf);
 	assert_works(tinycv_rotl(plain, &from, &to, 1));
 	assert_rotated(out, src.data, PAGE, 2);
 	tinycv_close(plain);
@@ -216,7 +207,7 @@ static void descriptor_zero_is_valid(void **state)
 	assert_works(tinycv_buffer_export(dst.buffer, TINYCV_ACCESS_RW,
 					  &dmabuf));
 	assert_int_equal(dmabuf, 0);
-	image = image_of(dmabuf);
+	image = page_in_dmabuf(dmabuf);
 	assert_works(tinycv_batch_rotl(batch, &src.image, &image, 1));
 	close(dmabuf);
 

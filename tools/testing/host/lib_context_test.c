@@ -5,6 +5,8 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
+#include <sys/timerfd.h>
 #include <unistd.h>
 
 #include "host_rig.h"
@@ -185,7 +187,7 @@ static void a_submit_ends_at_once_with_a_fence(void **state)
 	u8 in = 1, out = 0;
 	struct tinycv_image src = gray_at(&in, 1, 1), dst = gray_at(&out, 1, 1);
 	struct pollfd fence = { .events = POLLIN };
-	int other = open("/dev/null", O_RDONLY);
+	int other = open("/dev/null", O_RDONLY), copy;
 	struct tinycv_batch *batch;
 
 	assert_works(tinycv_batch_create(ctx, &batch));
@@ -201,13 +203,40 @@ static void a_submit_ends_at_once_with_a_fence(void **state)
 	assert_int_equal(poll(&fence, 1, 0), 1);
 	assert_int_equal(fcntl(fence.fd, F_GETFD), FD_CLOEXEC);
 	assert_works(tinycv_fence_wait(fence.fd, 0));
-	assert_works(tinycv_batch_after(batch, fence.fd));
+	copy = dup(fence.fd);
+	assert_works(tinycv_batch_after(batch, copy));
+	close(copy);
 	close(fence.fd);
 	assert_works(tinycv_batch_run(batch));
 
 	assert_fails(tinycv_batch_after(batch, other), -EINVAL, "not a fence");
 	assert_fails(tinycv_fence_wait(-1, -1), -EBADF, "not open");
 	close(other);
+	tinycv_batch_destroy(batch);
+}
+
+static void a_readable_descriptor_is_not_a_fence(void **state)
+{
+	const struct itimerspec past = { .it_value.tv_nsec = 1 };
+	int timer = timerfd_create(CLOCK_MONOTONIC, 0);
+	const int others[] = {
+		eventfd(1, 0),
+		eventfd(1, EFD_CLOEXEC | EFD_NONBLOCK),
+		eventfd(0, 0),
+		timer,
+	};
+	struct tinycv_batch *batch;
+
+	assert_int_equal(timerfd_settime(timer, TFD_TIMER_ABSTIME, &past, NULL),
+			 0);
+	assert_works(tinycv_batch_create(ctx, &batch));
+	for (size_t i = 0; i < ARRAY_SIZE(others); i++) {
+		assert_fails(tinycv_fence_wait(others[i], -1), -EINVAL,
+			     "not a fence");
+		assert_fails(tinycv_batch_after(batch, others[i]), -EINVAL,
+			     "not a fence");
+		close(others[i]);
+	}
 	tinycv_batch_destroy(batch);
 }
 
@@ -256,6 +285,7 @@ int main(void)
 		cmocka_unit_test(handles_are_given_up_in_any_order),
 		cmocka_unit_test(a_batch_runs_in_order_up_to_its_limit),
 		cmocka_unit_test(a_submit_ends_at_once_with_a_fence),
+		cmocka_unit_test(a_readable_descriptor_is_not_a_fence),
 		cmocka_unit_test(each_thread_has_its_own_message),
 	};
 

@@ -9,3 +9,10 @@ $(foreach kind,host guest,\
 	$(eval cflags-$(test) := -I$(library_tests) -Itools/testing/$(kind))\
 	$(eval srcs-$(test) := $(addprefix $(library_tests)/,\
 		calls.c $(kind)_rig.c))))
+
+# It ruins its guest, so it is not among the programs that share a boot.
+quarantine_test := tools/testing/guest/fatal/lib_quarantine_test.c
+cflags-$(quarantine_test) := -I$(library_tests)
+$(call guest_program,guest/lib_quarantine_test,$(quarantine_test) \
+	$(addprefix $(library_tests)/,calls.c guest_rig.c))
+guest-tests: $(O)/tests/guest/lib_quarantine_test

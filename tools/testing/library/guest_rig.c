@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #include "guest_rig.h"
 
@@ -14,6 +15,7 @@ struct page src, dst;
 
 static struct tinycv_buffer *kept[MAX_KEPT];
 static size_t kept_count;
+static struct rlimit usual_limit;
 
 struct tinycv_buffer *keep_buffer(size_t size, u8 **data)
 {
@@ -36,8 +38,34 @@ struct page page_new(void)
 	return page;
 }
 
+struct tinycv_image page_in_dmabuf(int dmabuf)
+{
+	struct tinycv_image image = gray_at(NULL, SIDE, SIDE);
+
+	image.planes[0].flags = TINYCV_PLANE_DMABUF;
+	image.planes[0].fd = dmabuf;
+	return image;
+}
+
+void queue_rotation(const struct tinycv_image *from,
+		    const struct tinycv_image *to)
+{
+	assert_works(tinycv_batch_rotl(batch, from, to, 1));
+	assert_works(tinycv_batch_submit(batch, 0, NULL));
+	assert_int_equal(tinycv_last_engine(), TINYCV_ENGINE_ACCEL);
+	tinycv_batch_reset(batch);
+}
+
+void limit_descriptors(unsigned int limit)
+{
+	struct rlimit lower = { limit, usual_limit.rlim_max };
+
+	must(setrlimit(RLIMIT_NOFILE, &lower));
+}
+
 int library_setup(void **state)
 {
+	must(getrlimit(RLIMIT_NOFILE, &usual_limit));
 	unsetenv("TINYCV_ENGINE");
 	rig_setup(state);
 	engine = (uintptr_t)*state;
@@ -52,6 +80,7 @@ int library_setup(void **state)
 
 int library_teardown(void **state)
 {
+	must(setrlimit(RLIMIT_NOFILE, &usual_limit));
 	tinycv_batch_destroy(batch);
 	while (kept_count)
 		tinycv_buffer_destroy(kept[--kept_count]);

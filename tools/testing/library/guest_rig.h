@@ -45,9 +45,19 @@ int library_teardown(void **state);
 struct tinycv_buffer *keep_buffer(size_t size, u8 **data);
 struct page page_new(void);
 
+/* The image of a page that is named by its descriptor. */
+struct tinycv_image page_in_dmabuf(int dmabuf);
+
+/* Queues a rotation by one bit, asks for no fence, and empties the batch. */
+void queue_rotation(const struct tinycv_image *from,
+		    const struct tinycv_image *to);
+
 struct tinycv_counters counters(void);
 
 /* How many descriptors are open. */
 int count_descriptors(void);
+
+/* Sets the soft limit on descriptors until the test ends. */
+void limit_descriptors(unsigned int limit);
 
 #endif /* GUEST_RIG_H */

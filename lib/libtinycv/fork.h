@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What fork() does to a context. It waits for the context's lock, so that the
+ * child never finds it held by a thread that does not exist there. And the child
+ * loses the node, whose handles belong to the parent.
+ */
+#ifndef TCVL_FORK_H
+#define TCVL_FORK_H
+
+#include <pthread.h>
+#include <sys/queue.h>
+
+#include "node.h"
+
+/**
+ * struct tcvl_fork_guard - The parts of a context that fork() looks after
+ * @lock: Its lock.
+ * @node: Its node.
+ * @link: In the list of all guards.
+ */
+struct tcvl_fork_guard {
+	pthread_mutex_t *lock;
+	struct tcvl_node *node;
+
+	LIST_ENTRY(tcvl_fork_guard) link;
+};
+
+int tcvl_fork_guard_add(struct tcvl_fork_guard *guard, pthread_mutex_t *lock,
+			struct tcvl_node *node);
+void tcvl_fork_guard_remove(struct tcvl_fork_guard *guard);
+
+#endif /* TCVL_FORK_H */
