@@ -46,45 +46,70 @@ static struct tinycv_image image_of(const struct shape *shape, uint32_t format)
 	};
 }
 
+int job_get_limits(struct job *job, struct tinycv *ctx,
+		   struct tinycv_limits *limits)
+{
+	TINYCV_OPTS(tinycv_open_opts, no_node, .engine = TINYCV_ENGINE_USER);
+	struct tinycv_info info = { .sz = sizeof(info) };
+	struct tinycv *plain = NULL;
+	int err = tinycv_get_info(ctx, &info);
+
+	job->heap_allowed = info.engine == TINYCV_ENGINE_AUTO ||
+			    info.engine == TINYCV_ENGINE_USER;
+	if (!err && job->heap_allowed)
+		err = tinycv_open(&plain, &no_node);
+	if (!err)
+		err = tinycv_get_limits(plain ?: ctx, limits);
+	tinycv_close(plain);
+	return library(err);
+}
+
 int job_plan(struct job *job, const struct request *request,
-	     const struct shape *in, const struct tinycv_limits *limits)
+	     const struct tinycv_limits *limits)
 {
 	const struct operation *operation = &operations[request->command];
 	int err = 0;
 
-	job->in_shape = *in;
-	job->out_shape = *in;
+	job->out.shape = job->in.shape;
 	if (operation->reshape)
-		err = operation->reshape(request->options, &job->out_shape);
-	return err ?: about("output", shape_check(&job->out_shape, limits));
+		err = operation->reshape(request->options, &job->out.shape);
+	return err ?: about("output", shape_check(&job->out.shape, limits));
 }
 
-/* Gives @image a new buffer of its own. */
-static int allocate(struct tinycv *ctx, struct tinycv_image *image,
-		    struct tinycv_buffer **buffer)
+/* Gives @tensor all the memory that @image needs, and points @image at it. */
+static int allocate(struct job *job, struct tinycv *ctx,
+		    struct tinycv_image *image, struct tensor *tensor)
 {
 	uint64_t size;
-	int err = tinycv_image_size(image, &size);
 
-	if (!err)
-		err = tinycv_buffer_create(ctx, size, buffer);
-	image->planes[0].buffer = *buffer;
-	return err;
+	if (tinycv_image_size(image, &size))
+		return fail_library();
+
+	if (!tensor_move_to_buffer(tensor, ctx, size)) {
+		image->planes[0].buffer = tensor->buffer;
+		return 0;
+	}
+	if (!job->heap_allowed)
+		return fail_library();
+	if (tensor_reserve(tensor, size))
+		return FAILED;
+	image->planes[0].data = tensor->data;
+	return 0;
 }
 
 /* Replaces @src with its RGB form: a resize at equal sizes only converts. */
 static int add_conversion(struct job *job, struct tinycv *ctx,
 			  struct tinycv_image *src)
 {
-	struct tinycv_image rgb = image_of(&job->in_shape, TINYCV_FORMAT_RGB);
+	struct tinycv_image rgb = image_of(&job->in.shape, TINYCV_FORMAT_RGB);
 	int err;
 
 	if (src->format == TINYCV_FORMAT_RGB)
 		return 0;
 
-	err = allocate(ctx, &rgb, &job->rgb);
+	err = allocate(job, ctx, &rgb, &job->rgb);
 	if (!err)
-		err = tinycv_batch_resize(job->batch, src, &rgb, NULL);
+		err = library(tinycv_batch_resize(job->batch, src, &rgb, NULL));
 	*src = rgb;
 	return err;
 }
@@ -96,34 +121,35 @@ static int fill_batch(struct job *job, struct tinycv *ctx,
 	const struct value *options = request->options;
 	bool raw = options[OPT_IN_FORMAT].given;
 	uint32_t format = raw ? TINYCV_FORMAT_RGB : TINYCV_FORMAT_NONE;
-	struct tinycv_image dst = image_of(&job->out_shape, format);
+	struct tinycv_image dst = image_of(&job->out.shape, format);
 	struct tinycv_image src = raw ? raw_image(options) :
-					image_of(&job->in_shape, format);
+					image_of(&job->in.shape, format);
 	int err;
 
-	err = allocate(ctx, &src, &job->in);
+	err = allocate(job, ctx, &src, &job->in);
 	if (!err && raw && !operation->converts)
 		err = add_conversion(job, ctx, &src);
 	if (err)
 		return err;
 
 	if (options[OPT_IN_PLACE].given) {
-		job->result = src.planes[0].buffer;
-		return operation->add(job, options, NULL, &src);
+		job->result = job->rgb.data ? &job->rgb : &job->in;
+		return library(operation->add(job, options, NULL, &src));
 	}
 
-	err = allocate(ctx, &dst, &job->out);
-	job->result = job->out;
-	return err ?: operation->add(job, options, &src, &dst);
+	err = allocate(job, ctx, &dst, &job->out);
+	job->result = &job->out;
+	return err ?: library(operation->add(job, options, &src, &dst));
 }
 
 int job_create(struct job *job, struct tinycv *ctx,
 	       const struct request *request)
 {
-	if (tinycv_batch_create(ctx, &job->batch) ||
-	    fill_batch(job, ctx, request))
-		return about(describe(&job->in_shape).text, fail_library());
-	return 0;
+	int err = library(tinycv_batch_create(ctx, &job->batch));
+
+	if (!err)
+		err = fill_batch(job, ctx, request);
+	return about(describe(&job->in.shape).text, err);
 }
 
 static double now_ms(void)
@@ -134,7 +160,7 @@ static double now_ms(void)
 	return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
-int job_run(struct job *job)
+static int run_batch(struct job *job)
 {
 	double start = now_ms();
 	int err = library(tinycv_batch_run(job->batch));
@@ -147,6 +173,17 @@ int job_run(struct job *job)
 	return err;
 }
 
+int job_run(struct job *job)
+{
+	if (tensor_release(&job->in) || tensor_release(&job->rgb) ||
+	    tensor_release(&job->out) || run_batch(job))
+		return FAILED;
+	if (tensor_acquire(&job->in) || tensor_acquire(&job->rgb) ||
+	    tensor_acquire(&job->out))
+		return FAILED;
+	return 0;
+}
+
 void job_report(const struct job *job, const struct request *request)
 {
 	const char *name = command_infos[request->command].name;
@@ -157,8 +194,8 @@ void job_report(const struct job *job, const struct request *request)
 		if (!job->runs[engine])
 			continue;
 		fprintf(stderr, "%s: %s -> %s", name,
-			describe(&job->in_shape).text,
-			describe(&job->out_shape).text);
+			describe(&job->in.shape).text,
+			describe(&job->out.shape).text);
 		if (job->runs[engine] > 1)
 			fprintf(stderr, ", %" PRIu64 " frames",
 				job->runs[engine]);
@@ -175,7 +212,7 @@ void job_report(const struct job *job, const struct request *request)
 void job_destroy(struct job *job)
 {
 	tinycv_batch_destroy(job->batch);
-	tinycv_buffer_destroy(job->out);
-	tinycv_buffer_destroy(job->rgb);
-	tinycv_buffer_destroy(job->in);
+	tensor_free(&job->out);
+	tensor_free(&job->rgb);
+	tensor_free(&job->in);
 }

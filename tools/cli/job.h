@@ -12,24 +12,24 @@
 /**
  * struct job - Zeros, then job_create(); job_destroy() is safe at any point
  * @batch: The operations.
- * @in: What is read: a file's pixels or one raw frame.
+ * @heap_allowed: The engine is auto or user, so a tensor that gets no buffer
+ *	may stay on the heap, where the user engine reaches it.
+ * @in: What is read: a file's pixels, or one raw frame. The shape of a raw frame
+ *	is that of its RGB form.
  * @rgb: A raw frame after conversion, if the operation cannot convert.
- * @out: What is written, unless that happens in place.
- * @result: The buffer that holds the result: one of the three.
- * @in_shape: The input, with a raw frame counted as RGB.
- * @out_shape: The result.
+ * @out: What is written. If that happens in place, it has only a shape.
+ * @result: Which of the three holds the result.
  * @placement: What a letterbox applied.
  * @runs: How often each engine ran the batch.
  * @milliseconds: How long that took.
  */
 struct job {
 	struct tinycv_batch *batch;
-	struct tinycv_buffer *in;
-	struct tinycv_buffer *rgb;
-	struct tinycv_buffer *out;
-	struct tinycv_buffer *result;
-	struct shape in_shape;
-	struct shape out_shape;
+	bool heap_allowed;
+	struct tensor in;
+	struct tensor rgb;
+	struct tensor out;
+	struct tensor *result;
 	struct tinycv_placement placement;
 	uint64_t runs[ENGINE_COUNT];
 	double milliseconds[ENGINE_COUNT];
@@ -54,9 +54,13 @@ extern const struct operation operations[COMMAND_COUNT];
 /* The description, with no memory yet, of the raw frames that @options name. */
 struct tinycv_image raw_image(const struct value *options);
 
-/* Fills in the two shapes. Allocates nothing. */
+/* Gets the limits of the most capable engine that the job may use. */
+int job_get_limits(struct job *job, struct tinycv *ctx,
+		   struct tinycv_limits *limits);
+
+/* Works out the output's shape from the input's. Allocates nothing. */
 int job_plan(struct job *job, const struct request *request,
-	     const struct shape *in, const struct tinycv_limits *limits);
+	     const struct tinycv_limits *limits);
 int job_create(struct job *job, struct tinycv *ctx,
 	       const struct request *request);
 int job_run(struct job *job);

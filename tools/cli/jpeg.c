@@ -120,16 +120,17 @@ static int check_blocks(j_decompress_ptr jpeg, uint64_t file_bytes)
 }
 
 /* Inks as ideal filters, with no profile. Adobe stores them inverted. */
-static void cmyk_to_rgb(uint8_t *row, size_t width, bool inverted)
+static void cmyk_to_rgb(uint8_t *rgb, const uint8_t *cmyk, size_t width,
+			bool inverted)
 {
 	uint8_t flip = inverted ? 0 : UINT8_MAX;
 
 	for (size_t x = 0; x < width; x++) {
-		const uint8_t *inks = row + x * CMYK_CHANNELS;
+		const uint8_t *inks = cmyk + x * CMYK_CHANNELS;
 		unsigned int light = inks[CMYK_CHANNELS - 1] ^ flip;
 
 		for (size_t c = 0; c < RGB_CHANNELS; c++)
-			row[x * RGB_CHANNELS + c] =
+			rgb[x * RGB_CHANNELS + c] =
 				((inks[c] ^ flip) * light + UINT8_MAX / 2) /
 				UINT8_MAX;
 	}
@@ -137,22 +138,26 @@ static void cmyk_to_rgb(uint8_t *row, size_t width, bool inverted)
 
 static int read_rows(j_decompress_ptr jpeg, struct tensor *tensor)
 {
+	size_t row_bytes = shape_row_bytes(&tensor->shape);
 	size_t width = tensor->shape.width;
+	JSAMPARRAY cmyk = NULL;
+
+	/* libjpeg frees it, even after an error. */
+	if (jpeg->out_color_space == JCS_CMYK)
+		cmyk = jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE,
+					       width * CMYK_CHANNELS, 1);
 
 	for (size_t y = 0; y < tensor->shape.height; y++) {
-		size_t start = y * shape_row_bytes(&tensor->shape);
 		JSAMPROW row;
-		int err;
+		int err = tensor_reserve(tensor, (y + 1) * row_bytes);
 
-		err = tensor_reserve(tensor,
-				     start + width * jpeg->output_components);
 		if (err)
 			return err;
 
-		row = tensor->data + start;
-		jpeg_read_scanlines(jpeg, &row, 1);
-		if (jpeg->out_color_space == JCS_CMYK)
-			cmyk_to_rgb(row, width, jpeg->saw_Adobe_marker);
+		row = tensor->data + y * row_bytes;
+		jpeg_read_scanlines(jpeg, cmyk ?: &row, 1);
+		if (cmyk)
+			cmyk_to_rgb(row, *cmyk, width, jpeg->saw_Adobe_marker);
 	}
 	return 0;
 }

@@ -8,8 +8,8 @@
 #include "request.h"
 
 /*
- * Else a file or the node would take the number of a closed standard stream.
- * The stand-ins are opened the wrong way round, so that using them still fails.
+ * Keeps a file or the node from taking the number of a closed standard stream.
+ * Each stand-in is opened in the other direction, so that using it still fails.
  */
 static int hold_standard_streams(void)
 {

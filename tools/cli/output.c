@@ -122,7 +122,7 @@ static int open_temporary(struct output *output, const char *path,
 {
 	int fd, err;
 
-	/* A rename would get round a file's own write protection. */
+	/* A rename would bypass a file's own write protection. */
 	if (old && access(path, W_OK))
 		return fail_errno();
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The way of the pixels: from IN, through a job, to OUT. */
+/* Reads IN, runs the job on each frame, and writes OUT. */
 #include <inttypes.h>
 
 #include "format.h"
@@ -18,8 +18,10 @@
  * @out_format: NULL for raw frames, which are written as they come.
  * @in: IN, once it is open.
  * @out: OUT, once it is open.
- * @source: The pixels of a file; only the shape of a raw frame.
- * @results: What a file will hold, since its header comes first.
+ * @frame_bytes: The size of a raw frame.
+ * @frames: How many of them IN holds, or 0 if that is not known.
+ * @results: The results of several frames, if they go to a file. They are
+ *	collected because its header comes first.
  * @job: The work.
  */
 struct flow {
@@ -31,7 +33,8 @@ struct flow {
 	const struct format *out_format;
 	FILE *in;
 	struct output out;
-	struct tensor source;
+	uint64_t frame_bytes;
+	uint64_t frames;
 	struct tensor results;
 	struct job job;
 };
@@ -76,17 +79,22 @@ static int partial_frame(uint64_t frames, uint64_t bytes, uint64_t frame_bytes)
 static int inspect_raw(struct flow *flow)
 {
 	struct tinycv_image frame = raw_image(flow->request->options);
+	struct shape *shape = &flow->job.in.shape;
 	uint64_t left = bytes_left(flow->in);
 	uint64_t size;
 
-	flow->source.shape = shape_of_image(frame.width, frame.height,
-					    RGB_CHANNELS, TINYCV_TYPE_U8);
-	if (shape_check(&flow->source.shape, &flow->limits) ||
+	*shape = shape_of_image(frame.width, frame.height, RGB_CHANNELS,
+				TINYCV_TYPE_U8);
+	if (shape_check(shape, &flow->limits) ||
 	    library(tinycv_image_size(&frame, &size)))
 		return FAILED;
 
-	if (flow->in != stdin && left != UINT64_MAX && (!left || left % size))
+	flow->frame_bytes = size;
+	if (left == UINT64_MAX)
+		return 0;
+	if (flow->in != stdin && (!left || left % size))
 		return partial_frame(left / size, left % size, size);
+	flow->frames = left / size;
 	return 0;
 }
 
@@ -102,9 +110,10 @@ static int drop_gray_alpha(struct tensor *tensor)
 	return tensor_gather(tensor, 0, steps);
 }
 
-static int open_input(struct flow *flow)
+static int open_input(struct flow *flow, struct tinycv *ctx)
 {
 	const struct request *request = flow->request;
+	struct tensor *pixels = &flow->job.in;
 	int err;
 
 	flow->in = is_stream(request->in) ? stdin : fopen(request->in, "rbe");
@@ -113,10 +122,11 @@ static int open_input(struct flow *flow)
 	if (!flow->in_format)
 		return inspect_raw(flow);
 
-	err = flow->in_format->read(flow->in, &flow->limits, &flow->source);
+	pixels->ctx = ctx;
+	err = flow->in_format->read(flow->in, &flow->limits, pixels);
 	if (!err && flow->in_format == &png_format &&
 	    request->command == COMMAND_LETTERBOX)
-		err = drop_gray_alpha(&flow->source);
+		err = drop_gray_alpha(pixels);
 	return err;
 }
 
@@ -129,94 +139,70 @@ static int check_output(const struct flow *flow, const struct shape *shape)
 	return format && format->holds ? format->holds(shape) : 0;
 }
 
-/* These two fill the job's input. They return 1, or 0 if there is no more. */
-static int take_source(struct flow *flow, uint64_t done, void *to)
+static int reserve_results(struct flow *flow, uint64_t frames)
 {
-	if (done)
-		return 0;
-	memcpy(to, flow->source.data, shape_bytes(&flow->source.shape));
-	tensor_free(&flow->source);
-	return 1;
+	struct tensor *results = &flow->results;
+
+	results->shape = flow->job.out.shape;
+	results->shape.batch *= frames;
+	return check_output(flow, &results->shape) ?:
+		       tensor_reserve(results, shape_bytes(&results->shape));
 }
 
-static int read_frame(struct flow *flow, uint64_t done, void *to)
+/* Fills the job's input. Returns 1, or 0 if there are no more frames. */
+static int feed(struct flow *flow, uint64_t done)
 {
-	size_t size = tinycv_buffer_size(flow->job.in);
-	size_t got = fread(to, 1, size, flow->in);
+	size_t got;
 
-	if (got == size)
+	if (flow->in_format)
+		return !done;
+
+	got = fread(flow->job.in.data, 1, flow->frame_bytes, flow->in);
+	if (got == flow->frame_bytes)
 		return 1;
 	if (ferror(flow->in))
 		return fail_errno();
-	return done && !got ? 0 : partial_frame(done, got, size);
+	return done && !got ? 0 : partial_frame(done, got, flow->frame_bytes);
 }
 
-static int begin_access(struct tinycv_buffer *buffer, uint32_t access,
-			void **data)
+static int write_frame(struct flow *flow)
 {
-	if (tinycv_buffer_map(buffer, data) ||
-	    tinycv_buffer_begin(buffer, access))
-		return fail_library();
-	return 0;
-}
-
-/* Passes @result on, unless it is a success and this fails. */
-static int end_access(struct tinycv_buffer *buffer, uint32_t access, int result)
-{
-	int err = tinycv_buffer_end(buffer, access);
-
-	return err && result >= 0 ? library(err) : result;
-}
-
-static int feed(struct flow *flow, uint64_t done)
-{
-	void *data;
-	int got;
-
-	got = begin_access(flow->job.in, TINYCV_ACCESS_WRITE, &data);
-	if (got)
-		return got;
-	got = flow->in_format ? take_source(flow, done, data) :
-				read_frame(flow, done, data);
-	return end_access(flow->job.in, TINYCV_ACCESS_WRITE,
-			  about(flow->in_name, got));
-}
-
-static int write_frame(struct flow *flow, const void *from)
-{
+	const struct job *job = &flow->job;
 	FILE *file = flow->out.file;
 
-	if (write_exactly(file, from, shape_bytes(&flow->job.out_shape)))
+	if (write_exactly(file, job->result->data,
+			  shape_bytes(&job->out.shape)))
 		return FAILED;
 	return fflush(file) ? fail_errno() : 0;
 }
 
-static int collect(struct flow *flow, uint64_t done, const void *from)
+static bool input_has_ended(struct flow *flow)
 {
-	struct tensor *results = &flow->results;
-	size_t size = shape_bytes(&flow->job.out_shape);
+	if (flow->in_format)
+		return true;
 
-	results->shape = flow->job.out_shape;
-	results->shape.batch *= done + 1;
-	if (check_output(flow, &results->shape) ||
-	    tensor_reserve(results, shape_bytes(&results->shape)))
+	ungetc(getc(flow->in), flow->in);
+	return feof(flow->in);
+}
+
+static int collect(struct flow *flow, uint64_t done)
+{
+	size_t size = shape_bytes(&flow->job.out.shape);
+
+	if (reserve_results(flow, done + 1))
 		return FAILED;
-	memcpy(results->data + done * size, from, size);
+	memcpy(flow->results.data + done * size, flow->job.result->data, size);
 	return 0;
 }
 
+/* A single result for a file stays where it is, for write_file(). */
 static int drain(struct flow *flow, uint64_t done)
 {
-	void *data;
-	int err;
-
-	err = begin_access(flow->job.result, TINYCV_ACCESS_READ, &data);
-	if (err)
-		return err;
-	err = flow->out_format ? collect(flow, done, data) :
-				 write_frame(flow, data);
-	return end_access(flow->job.result, TINYCV_ACCESS_READ,
-			  about(flow->out_name, err));
+	if (!flow->out_format)
+		return write_frame(flow);
+	if (!flow->results.data && input_has_ended(flow))
+		return 0;
+	return collect(flow, done);
 }
 
 static int pump(struct flow *flow)
@@ -224,14 +210,27 @@ static int pump(struct flow *flow)
 	const char *name = command_infos[flow->request->command].name;
 
 	for (uint64_t done = 0;; done++) {
-		int err = feed(flow, done);
+		int err = about(flow->in_name, feed(flow, done));
 
 		if (err <= 0)
 			return err;
-		err = about(name, job_run(&flow->job)) ?: drain(flow, done);
+		err = about(name, job_run(&flow->job));
+		if (!err)
+			err = about(flow->out_name, drain(flow, done));
 		if (err)
 			return err;
 	}
+}
+
+static int write_file(struct flow *flow)
+{
+	struct tensor single = {
+		.shape = flow->job.out.shape,
+		.data = flow->job.result->data,
+	};
+	struct tensor *all = flow->results.data ? &flow->results : &single;
+
+	return flow->out_format->write(flow->out.file, all);
 }
 
 static int produce(struct flow *flow)
@@ -248,8 +247,16 @@ static int produce(struct flow *flow)
 		return output_close(&flow->out, err);
 
 	if (flow->out_format)
-		err = flow->out_format->write(flow->out.file, &flow->results);
+		err = write_file(flow);
 	return about(flow->out_name, output_close(&flow->out, err));
+}
+
+/* Whatever is known to be too large is refused before any work is done. */
+static int prepare_output(struct flow *flow)
+{
+	if (flow->out_format && flow->frames > 1)
+		return reserve_results(flow, flow->frames);
+	return check_output(flow, &flow->job.out.shape);
 }
 
 static int prepare(struct flow *flow, struct tinycv *ctx)
@@ -262,14 +269,14 @@ static int prepare(struct flow *flow, struct tinycv *ctx)
 	err = choose_formats(flow);
 	if (err)
 		return err;
-	if (library(tinycv_get_limits(ctx, &flow->limits)) ||
-	    about(flow->in_name, open_input(flow)))
+	if (job_get_limits(job, ctx, &flow->limits) ||
+	    about(flow->in_name, open_input(flow, ctx)))
 		return FAILED;
 
-	err = job_plan(job, request, &flow->source.shape, &flow->limits);
+	err = job_plan(job, request, &flow->limits);
 	if (err)
 		return about(name, err);
-	err = about(flow->out_name, check_output(flow, &job->out_shape));
+	err = about(flow->out_name, prepare_output(flow));
 	return err ?: about(name, job_create(job, ctx, request));
 }
 
@@ -290,7 +297,6 @@ int process(struct tinycv *ctx, const struct request *request)
 
 	job_destroy(&flow.job);
 	tensor_free(&flow.results);
-	tensor_free(&flow.source);
 	if (flow.in && flow.in != stdin)
 		fclose(flow.in);
 	return err;

@@ -66,7 +66,7 @@ struct size {
 	uint32_t height;
 };
 
-/* A single number stands in all entries. */
+/* A single number is repeated in all entries. */
 struct numbers {
 	double at[MAX_NUMBERS];
 	unsigned int count;

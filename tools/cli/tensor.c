@@ -6,6 +6,12 @@
 #include "failure.h"
 #include "tensor.h"
 
+/*
+ * A reader's pixels move to a buffer when one part in this many has arrived. By
+ * then the header is credible, and the copy is still small.
+ */
+#define CREDIBLE_PARTS 64
+
 const struct type_info types[TYPE_COUNT] = {
 	[TINYCV_TYPE_U8] = { "u8", 1, 'u' },
 	[TINYCV_TYPE_S8] = { "s8", 1, 'i' },
@@ -115,20 +121,85 @@ size_t shape_bytes(const struct shape *shape)
 	return shape_row_bytes(shape) * shape->height * shape->batch;
 }
 
-int tensor_reserve(struct tensor *tensor, size_t bytes)
+static void free_data(struct tensor *tensor)
 {
-	size_t room = MAX(bytes, tensor->room + tensor->room / 2);
-	uint8_t *data;
+	if (tensor->buffer)
+		tinycv_buffer_destroy(tensor->buffer);
+	else
+		free(tensor->data);
+	tensor->buffer = NULL;
+}
 
-	if (bytes <= tensor->room)
+int tensor_move_to_buffer(struct tensor *tensor, struct tinycv *ctx,
+			  size_t bytes)
+{
+	struct tinycv_buffer *buffer;
+	void *data;
+	int err;
+
+	if (tensor->buffer)
 		return 0;
 
-	data = realloc(tensor->data, room);
+	err = tinycv_buffer_create(ctx, bytes, &buffer);
+	if (!err)
+		err = tinycv_buffer_map(buffer, &data);
+	if (!err)
+		err = tinycv_buffer_begin(buffer, TINYCV_ACCESS_RW);
+	if (err) {
+		tinycv_buffer_destroy(buffer);
+		return err;
+	}
+
+	if (tensor->data)
+		memcpy(data, tensor->data, MIN(tensor->room, bytes));
+	free_data(tensor);
+	tensor->buffer = buffer;
+	tensor->data = data;
+	tensor->room = bytes;
+	return 0;
+}
+
+int tensor_release(struct tensor *tensor)
+{
+	if (!tensor->buffer)
+		return 0;
+	return library(tinycv_buffer_end(tensor->buffer, TINYCV_ACCESS_RW));
+}
+
+int tensor_acquire(struct tensor *tensor)
+{
+	if (!tensor->buffer)
+		return 0;
+	return library(tinycv_buffer_begin(tensor->buffer, TINYCV_ACCESS_RW));
+}
+
+static int grow_on_heap(struct tensor *tensor, size_t bytes)
+{
+	size_t room = MAX(bytes, tensor->room + tensor->room / 2);
+	uint8_t *data = realloc(tensor->data, room);
+
 	if (!data)
 		return fail("out of memory for %zu bytes of pixels", bytes);
 	tensor->data = data;
 	tensor->room = room;
 	return 0;
+}
+
+int tensor_reserve(struct tensor *tensor, size_t bytes)
+{
+	size_t whole = shape_bytes(&tensor->shape);
+	struct tinycv *ctx = tensor->ctx;
+
+	if (bytes <= tensor->room)
+		return 0;
+
+	/* If there is no buffer to be had, the job decides what that means. */
+	if (ctx && bytes >= whole / CREDIBLE_PARTS) {
+		tensor->ctx = NULL;
+		if (!tensor_move_to_buffer(tensor, ctx, whole))
+			return 0;
+	}
+	return grow_on_heap(tensor, bytes);
 }
 
 static void gather_row(uint8_t *to, const struct tensor *from, ptrdiff_t first,
@@ -165,7 +236,7 @@ int tensor_gather(struct tensor *tensor, ptrdiff_t first,
 		}
 	}
 
-	free(tensor->data);
+	free_data(tensor);
 	tensor->data = data;
 	tensor->room = shape_bytes(shape);
 	return 0;
@@ -188,6 +259,6 @@ void tensor_swap_bytes(struct tensor *tensor)
 
 void tensor_free(struct tensor *tensor)
 {
-	free(tensor->data);
+	free_data(tensor);
 	*tensor = (struct tensor){};
 }

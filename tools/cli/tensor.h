@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Pixels in the command's own memory, on their way from or to a file. */
+/* Pixels on their way from a file, through a job, to a file. */
 #ifndef CLI_TENSOR_H
 #define CLI_TENSOR_H
 
@@ -31,11 +31,21 @@ struct shape {
 	bool planar;
 };
 
-/* Packed, little-endian elements. Zeros are an empty tensor. */
+/**
+ * struct tensor - Packed, little-endian elements; all zero is an empty tensor
+ * @shape: Their shape.
+ * @data: The elements, on the heap or in @buffer.
+ * @room: The bytes at @data.
+ * @buffer: The buffer that holds them, or NULL. The CPU may read and write it,
+ *	except between tensor_release() and tensor_acquire().
+ * @ctx: If set, tensor_reserve() tries once to move to a buffer of this context.
+ */
 struct tensor {
 	struct shape shape;
 	uint8_t *data;
 	size_t room;
+	struct tinycv_buffer *buffer;
+	struct tinycv *ctx;
 };
 
 struct type_info {
@@ -67,13 +77,27 @@ size_t shape_bytes(const struct shape *shape);
 
 /*
  * Makes room for @bytes and keeps the contents. Readers call this as data
- * arrives, so that a header's claim alone allocates nothing.
+ * arrives, so that a header's claim alone allocates nothing. With a context, the
+ * shape has to be final and @bytes within it.
  */
 int tensor_reserve(struct tensor *tensor, size_t bytes);
 
 /*
- * Rearranges the elements. @tensor has its new shape already; the element at
- * (n, y, x, c) is taken from index @first + n * @steps[0] + y * @steps[1]...
+ * Moves the contents to a buffer of @bytes, which every engine can use, unless
+ * they are in one already. Returns what the library does, and on failure leaves
+ * the tensor as it was.
+ */
+int tensor_move_to_buffer(struct tensor *tensor, struct tinycv *ctx,
+			  size_t bytes);
+
+/* Call these before and after a job that uses the tensor. */
+int tensor_release(struct tensor *tensor);
+int tensor_acquire(struct tensor *tensor);
+
+/*
+ * Rearranges the elements, through a second copy. @tensor has its new shape
+ * already; the element at (n, y, x, c) is taken from index
+ * @first + n * @steps[0] + y * @steps[1] + x * @steps[2] + c * @steps[3].
  */
 int tensor_gather(struct tensor *tensor, ptrdiff_t first,
 		  const ptrdiff_t steps[MAX_RANK]);

@@ -4,6 +4,8 @@
  * write the user engine's bytes, which the host's tests tie to OpenCV's.
  */
 #include <fcntl.h>
+#include <glob.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,11 +19,17 @@
 #define FRAMES 3
 #define FRAME_BYTES (202 * 118 * 3 / 2)
 #define RAW " --in-format nv12 --in-size 202x118"
+#define LONG_JOB \
+	"pool big.npy out.npy --op l2 --kernel 60x60 --stride 1x1 --dilation 2x2"
+
+/* Fields of /proc/PID/stat. */
+#define STAT_NAME 2
+#define STAT_KERNEL_TICKS 15
 
 static char *folder;
 
 /* Standard input is the file "clip"; the others become "stdout" and "stderr". */
-static int command(const char *line, const char *engine)
+static pid_t start(const char *line, const char *engine)
 {
 	char *copy = strdup(text_of("tinycv %s --engine %s", line, engine));
 	const int create = O_WRONLY | O_CREAT | O_TRUNC;
@@ -42,7 +50,14 @@ static int command(const char *line, const char *engine)
 	free(copy);
 
 	assert_int_equal(status, 0);
-	must(waitpid(child, &status, 0));
+	return child;
+}
+
+static int command(const char *line, const char *engine)
+{
+	int status;
+
+	must(waitpid(start(line, engine), &status, 0));
 	assert_true(WIFEXITED(status));
 	return WEXITSTATUS(status);
 }
@@ -114,8 +129,8 @@ static int make_inputs(void **state)
 static int remove_files(void **state)
 {
 	static const char *const names[] = {
-		"clip",	  "in.png", "in.npy", "out.npy",
-		"stdout", "stderr", "want",   "out.png",
+		"clip",	  "in.png", "in.npy",  "out.npy", "stdout",
+		"stderr", "want",   "out.png", "big.npy",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
@@ -176,6 +191,87 @@ static void auto_takes_the_accelerator_and_survives_it(void **state)
 	assert_same_files("want", "out.npy");
 }
 
+static void auto_does_without_buffers_past_the_allowance(void **state)
+{
+	/* The first output is too large, and then the second input. */
+	static const char *const lines[] = {
+		"resize in.png big.npy --size 1000x1000",
+		"resize big.npy out.npy --size 50x40",
+	};
+	static const char *const outputs[] = { "big.npy", "out.npy" };
+
+	param_set("max_user_mb", 2);
+	for (size_t i = 0; i < ARRAY_SIZE(lines); i++) {
+		runs_on(lines[i], "user", "user");
+		must(rename(outputs[i], "want"));
+		runs_on(lines[i], "auto", "user");
+		assert_same_files("want", outputs[i]);
+
+		assert_int_equal(command(lines[i], "cpu"), 1);
+		assert_non_null(strstr(file_read("stderr"), "max_user_mb"));
+	}
+}
+
+static bool temporary_file_exists(void)
+{
+	glob_t found;
+	bool exists = !glob(".tinycv-*", 0, NULL, &found);
+
+	globfree(&found);
+	return exists;
+}
+
+static u64 kernel_ticks(pid_t child)
+{
+	const char *at =
+		strrchr(file_read(text_of("/proc/%d/stat", child)), ')');
+
+	for (int field = STAT_NAME; field < STAT_KERNEL_TICKS; field++)
+		at = strchr(at, ' ') + 1;
+	return strtoull(at, NULL, 10);
+}
+
+/* The job takes minutes, and the limit is on processor time, not on the clock. */
+static void a_signal_ends_a_long_cpu_job_and_leaves_no_file(void **state)
+{
+	static const int numbers[] = { SIGTERM, SIGINT };
+	u64 second = sysconf(_SC_CLK_TCK);
+
+	param_set("simd", false);
+	runs_on("letterbox in.png big.npy --size 600x600 --type f32", "user",
+		"user");
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++) {
+		siginfo_t end = {};
+		pid_t child;
+		u64 ticks;
+
+		signal(numbers[i], SIG_DFL);
+		child = start(LONG_JOB, "cpu");
+		wait_until(temporary_file_exists());
+		ticks = kernel_ticks(child);
+		wait_until(kernel_ticks(child) > ticks + second / 4);
+
+		must(kill(child, numbers[i]));
+		ticks = kernel_ticks(child);
+		wait_until(!waitid(P_PID, child, &end,
+				   WEXITED | WNOHANG | WNOWAIT) &&
+			   (end.si_pid ||
+			    kernel_ticks(child) > ticks + second));
+		if (!end.si_pid)
+			must(kill(child, SIGKILL));
+		must(waitpid(child, NULL, 0));
+
+		assert_int_equal(end.si_status, numbers[i]);
+		assert_false(temporary_file_exists());
+	}
+}
+
+static int reset_machine(void **state)
+{
+	machine_reset();
+	return 0;
+}
+
 static void info_shows_the_node_and_its_counters(void **state)
 {
 	u64 jobs, resets, fallbacks;
@@ -207,6 +303,12 @@ int main(void)
 		cmocka_unit_test(streams_agree),
 		cmocka_unit_test(auto_takes_the_accelerator_and_survives_it),
 		cmocka_unit_test(info_shows_the_node_and_its_counters),
+		cmocka_unit_test_teardown(
+			auto_does_without_buffers_past_the_allowance,
+			reset_machine),
+		cmocka_unit_test_teardown(
+			a_signal_ends_a_long_cpu_job_and_leaves_no_file,
+			reset_machine),
 	};
 
 	return cmocka_run_group_tests(tests, make_inputs, remove_files);
