@@ -2,9 +2,6 @@
 /* The checks that all operations share. */
 #include "op.h"
 
-/* What a row costs to reach, however short it is. */
-#define ROW_WORK 16
-
 void tcv_get_limits(struct drm_tinycv_limits *limits)
 {
 	limits->size = TCV_MAX_SIZE;
@@ -16,14 +13,6 @@ void tcv_get_limits(struct drm_tinycv_limits *limits)
 	limits->batch_stride = TCV_MAX_BATCH_STRIDE;
 	limits->scratch_bytes = TCV_MAX_SCRATCH;
 	limits->work = TCV_MAX_WORK;
-}
-
-size_t tcv_table_size(const struct drm_tinycv_op *op)
-{
-	if (op->kind != DRM_TINYCV_OP_LETTERBOX)
-		return 0;
-	return (size_t)tcv_type_size(op->dst.type) * 3 *
-	       DRM_TINYCV_TABLE_ENTRIES;
 }
 
 static int check_colour(const struct drm_tinycv_image *image,
@@ -174,15 +163,14 @@ static int check_overlap(const struct tcv_task *task, u32 plane,
 }
 
 static int add_cost(struct tcv_cost *cost, const struct tcv_needs *needs,
-		    const struct drm_tinycv_image *dst,
-		    struct drm_tinycv_refusal *why)
+		    u32 batch, struct drm_tinycv_refusal *why)
 {
-	u64 scratch = tcv_scratch_size(needs->state);
-	u64 work = needs->work + (u64)dst->height * ROW_WORK;
+	u64 scratch = needs->plan + needs->cursor;
+	u64 work = needs->work;
 
 	/* A figure that is too large already might overflow the product. */
 	if (work <= TCV_MAX_WORK)
-		work = cost->work + work * dst->batch;
+		work = cost->work + work * batch;
 
 	if (tcv_check_limit(why, "work", work, TCV_MAX_WORK) ||
 	    tcv_check_limit(why, "scratch_bytes", scratch, TCV_MAX_SCRATCH))
@@ -190,6 +178,7 @@ static int add_cost(struct tcv_cost *cost, const struct tcv_needs *needs,
 
 	cost->work = work;
 	cost->scratch = max_t(size_t, cost->scratch, scratch);
+	cost->cursor = max_t(size_t, cost->cursor, needs->cursor);
 	return 0;
 }
 
@@ -214,7 +203,8 @@ int tcv_check(const struct tcv_task *task, struct tcv_cost *cost,
 		if (check_overlap(task, i, why))
 			return tcv_errno(why);
 	}
-	return add_cost(cost, &needs, &op->dst, why);
+	tcv_add_own_needs(&needs);
+	return add_cost(cost, &needs, op->dst.batch, why);
 }
 
 int tcv_check_same_pixels(const struct drm_tinycv_op *op,

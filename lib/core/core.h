@@ -2,15 +2,16 @@
 /*
  * The pixel engine, as the driver, the library and the device see it. It uses
  * integers only and allocates nothing: check a task, plan it into scratch
- * memory, and run it piece by piece.
+ * memory, open a cursor on the plan, and run that piece by piece.
  */
 #ifndef TCV_CORE_H
 #define TCV_CORE_H
 
 #include "base.h"
 #include "image.h"
-#include "kernels.h"
+#include "kernels/kernels.h"
 #include "refusal.h"
+#include "work.h"
 
 #define TCV_MAX_SIZE 16384U
 #define TCV_MAX_CHANNELS 4096U
@@ -19,17 +20,11 @@
 #define TCV_MAX_BATCH_STRIDE (1ULL << 40)
 #define TCV_MAX_WINDOW 16384U
 #define TCV_MAX_OPS 256U
-#define TCV_MAX_SCRATCH (64U << 20)
-#define TCV_MAX_WORK (1ULL << 36)
+#define TCV_MAX_SCRATCH (65U << 20)
+#define TCV_MAX_WORK (1ULL << 37)
 
 /* The largest letterbox table: three channels of f32. */
 #define TCV_MAX_TABLE (3 * DRM_TINYCV_TABLE_ENTRIES * 4)
-
-/*
- * A unit of work is about one element read or written, and costs no more than
- * about a nanosecond. This budget keeps a piece under 100 us.
- */
-#define TCV_PIECE 65536
 
 /**
  * struct tcv_buffer - The memory that a plane lies in
@@ -63,13 +58,16 @@ struct tcv_task {
 /**
  * struct tcv_cost - What the tasks of a job need
  * @work: Their sum, in units of work.
- * @scratch: Bytes of scratch memory that serve any one of them.
+ * @scratch: Bytes that hold the plan and one cursor of any one of them.
+ * @cursor: Bytes that hold a cursor alone.
  */
 struct tcv_cost {
 	u64 work;
 	size_t scratch;
+	size_t cursor;
 };
 
+struct tcv_cursor;
 struct tcv_plan;
 
 /* Bit n is set for each operation n that exists. */
@@ -80,6 +78,13 @@ void tcv_get_limits(struct drm_tinycv_limits *limits);
 
 /* Bytes of the table that @op takes, or 0. Safe on an unchecked operation. */
 size_t tcv_table_size(const struct drm_tinycv_op *op);
+
+/* The member with the address of that table, if its size is not 0. */
+u64 *tcv_table_address(struct drm_tinycv_op *op);
+
+/* Calls @fn for exactly the bytes that a checked @op writes in a plane. */
+int tcv_walk_written_spans(const struct drm_tinycv_op *op, u32 plane,
+			   tcv_span_fn fn, void *context);
 
 /* The part of tcv_check() that looks at all of an image but its planes. */
 int tcv_check_shape(const struct drm_tinycv_image *image,
@@ -94,22 +99,34 @@ int tcv_check(const struct tcv_task *task, struct tcv_cost *cost,
 	      struct drm_tinycv_refusal *why);
 
 /*
- * Prepares a checked task in @scratch, which may have any alignment and
- * contents. The task must stay in place until it has run. Runs no SIMD code.
+ * Plans a checked task in @scratch, which may have any alignment and contents.
+ * Nothing writes to a plan afterwards, so threads can share it, and it can be
+ * kept for as long as the task's table stays in place.
  */
-struct tcv_plan *tcv_plan(const struct tcv_task *task,
-			  const struct tcv_kernels *kernels, void *scratch);
+const struct tcv_plan *tcv_plan(const struct tcv_task *task,
+				const struct tcv_kernels *kernels,
+				void *scratch);
 
 /*
- * Narrows a fresh plan to one of @parts shares of the output. The shares may
- * run at the same time, each from a plan of its own.
+ * Makes a cursor in @memory, of &tcv_cost.cursor bytes, for one of @parts
+ * shares of the output. The shares may run at the same time.
+ *
+ * @task is checked, and stays in place until the cursor is done. It may differ
+ * from the task that was planned in its buffers, offsets and batch.
  */
-void tcv_split(struct tcv_plan *plan, u32 part, u32 parts);
+struct tcv_cursor *tcv_open(const struct tcv_plan *plan,
+			    const struct tcv_task *task, u32 part, u32 parts,
+			    void *memory);
+
+/* Both of those, for the whole output, in &tcv_cost.scratch bytes. */
+struct tcv_cursor *tcv_begin(const struct tcv_task *task,
+			     const struct tcv_kernels *kernels, void *scratch);
 
 /*
  * Does about @budget units of work, and some whatever the budget. Returns true
- * once the task is done. The caller makes SIMD usable round each call.
+ * once the cursor is done. No other call runs SIMD code, and the caller makes
+ * SIMD usable around this one.
  */
-bool tcv_run(struct tcv_plan *plan, s32 budget);
+bool tcv_run(struct tcv_cursor *cursor, s32 budget);
 
 #endif /* TCV_CORE_H */

@@ -17,6 +17,9 @@
 	(BIT(DRM_TINYCV_FORMAT_NV12) | BIT(DRM_TINYCV_FORMAT_NV21) | \
 	 BIT(DRM_TINYCV_FORMAT_I420) | BIT(DRM_TINYCV_FORMAT_YUYV) | \
 	 BIT(DRM_TINYCV_FORMAT_UYVY))
+#define TCV_FORMATS_BLUE_FIRST                                      \
+	(BIT(DRM_TINYCV_FORMAT_BGR) | BIT(DRM_TINYCV_FORMAT_BGRA) | \
+	 BIT(DRM_TINYCV_FORMAT_BGR_PLANAR))
 
 /**
  * struct tcv_region - The rows of one plane, over a whole batch
@@ -69,6 +72,11 @@ static inline bool tcv_is_yuv(const struct drm_tinycv_image *image)
 	return BIT(image->format) & TCV_FORMATS_YUV;
 }
 
+static inline bool tcv_is_blue_first(const struct drm_tinycv_image *image)
+{
+	return BIT(image->format) & TCV_FORMATS_BLUE_FIRST;
+}
+
 /* What the format implies (3 for YUV), or without one what the image says. */
 u32 tcv_channels(const struct drm_tinycv_image *image);
 
@@ -93,9 +101,5 @@ bool tcv_regions_may_overlap(const struct tcv_region *a,
 /* Calls @fn for each run of bytes in a region. */
 int tcv_walk_spans(const struct tcv_region *region, tcv_span_fn fn,
 		   void *context);
-
-/* The same for exactly the bytes that @op writes in a destination plane. */
-int tcv_walk_written_spans(const struct drm_tinycv_op *op, u32 plane,
-			   tcv_span_fn fn, void *context);
 
 #endif /* TCV_IMAGE_H */

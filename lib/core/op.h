@@ -5,17 +5,19 @@
 
 #include "core.h"
 
-/* The alignment of an operation's state: a cache line. */
+/* The alignment of a plan, a cursor and their tables: a cache line. */
 #define TCV_ALIGN 64
 
 /**
- * struct tcv_needs - What an operation needs for one image of the batch
- * @work: Units of work.
- * @state: Bytes of state, whichever row kernels run.
+ * struct tcv_needs - What an operation needs, whichever row kernels run
+ * @work: Units of work for one image of the batch.
+ * @plan: Bytes of its plan.
+ * @cursor: Bytes of each of its cursors.
  */
 struct tcv_needs {
 	u64 work;
-	u64 state;
+	u64 plan;
+	u64 cursor;
 };
 
 /**
@@ -35,23 +37,35 @@ struct tcv_band {
 /**
  * struct tcv_op - An operation
  * @params_size: Size of its member of the parameter union.
+ * @table_at: Where in &struct drm_tinycv_op the address of its table is.
+ * @table_size: Gives the bytes of that table, for an unchecked operation. NULL
+ *	if it takes none.
+ * @walk_written: As tcv_walk_written_spans(). NULL if it writes every row whole.
  * @check: Checks the parameters, and that the images suit them and each other.
  *	Each image is sound in itself by then, and the batches are equal.
- * @plan: Fills in the state, without SIMD.
- * @start: Points the state at a band, without SIMD. Bands do not depend on one
- *	another, and the structure stays valid until the band is done.
+ * @plan: Carves the plan from the arena, and fills it in. The plan keeps no
+ *	pointer to the task.
+ * @open: Ties a cursor to the plan, and to the band that @start will find.
+ * @start: Goes to the first row of the band. Bands do not depend on one another.
  * @run: Goes on with the band, taking the work done from the budget, until the
- *	budget is no longer positive. A step is small beside TCV_PIECE, whatever
- *	the shape of the images. Returns true once the band is done.
+ *	budget is no longer positive. Returns true once the band is done.
+ *
+ * Only @run may use row kernels.
  */
 struct tcv_op {
 	size_t params_size;
+	size_t table_at;
+	size_t (*table_size)(const struct drm_tinycv_op *op);
+	int (*walk_written)(const struct drm_tinycv_op *op, u32 plane,
+			    tcv_span_fn fn, void *context);
 	int (*check)(const struct tcv_task *task, struct tcv_needs *needs,
 		     struct drm_tinycv_refusal *why);
-	void (*plan)(void *state, const struct tcv_task *task,
-		     const struct tcv_kernels *kernels);
-	void (*start)(void *state, const struct tcv_band *band);
-	bool (*run)(void *state, s32 *budget);
+	void (*plan)(const struct tcv_task *task,
+		     const struct tcv_kernels *kernels, u64 *arena);
+	void (*open)(void *cursor, const void *plan,
+		     const struct tcv_band *band);
+	void (*start)(void *cursor);
+	bool (*run)(void *cursor, s32 *budget);
 };
 
 extern const struct tcv_op tcv_resize_op;
@@ -62,22 +76,22 @@ extern const struct tcv_op tcv_orient_op;
 extern const struct tcv_op tcv_rotl_op;
 
 /*
- * Cuts @bytes off the memory at @arena, and keeps that aligned. A layout that
- * starts from 0 measures itself.
+ * Cuts @bytes off the memory at the address @arena, and keeps that aligned. A
+ * layout that is carved from a &struct tcv_needs member measures itself.
  */
-static inline void *tcv_carve(uintptr_t *arena, size_t bytes)
+static inline void *tcv_carve(u64 *arena, u64 bytes)
 {
 	uintptr_t start = *arena;
 
-	*arena += ALIGN(bytes, TCV_ALIGN);
+	*arena += (bytes + TCV_ALIGN - 1) & -(u64)TCV_ALIGN;
 	return (void *)start;
 }
 
 /* NULL if there is no such operation. */
 const struct tcv_op *tcv_find_op(u32 kind);
 
-/* Scratch memory for a plan whose operation has @state bytes of its own. */
-u64 tcv_scratch_size(u64 state);
+/* Adds what tcv_plan() and tcv_open() need for themselves. */
+void tcv_add_own_needs(struct tcv_needs *needs);
 
 /* Checks that both images are interleaved, with one type and channel count. */
 int tcv_check_same_pixels(const struct drm_tinycv_op *op,

@@ -1,67 +1,71 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Takes an operation through the images of a batch. */
+/* Plans an operation, and takes it through the images of a batch. */
 #include "op.h"
 
-/* What turning to the next image costs, however small it is. */
-#define START_WORK 64
-
-static const struct tcv_op *const ops[] = {
-	[DRM_TINYCV_OP_RESIZE] = &tcv_resize_op,
-	[DRM_TINYCV_OP_POOL] = &tcv_pool_op,
-	[DRM_TINYCV_OP_BORDER] = &tcv_border_op,
-	[DRM_TINYCV_OP_LETTERBOX] = &tcv_letterbox_op,
-	[DRM_TINYCV_OP_ORIENT] = &tcv_orient_op,
-	[DRM_TINYCV_OP_ROTL] = &tcv_rotl_op,
+/* The operation's own plan follows, and ends at @end. */
+struct tcv_plan {
+	const struct tcv_op *op;
+	void *end;
+	u8 own[] __aligned(TCV_ALIGN);
 };
 
 /* Rows are counted through the whole batch. */
-struct tcv_plan {
-	const struct tcv_task *task;
+struct tcv_cursor {
 	const struct tcv_op *op;
-	void *state;
+	const struct tcv_task *task;
 	u64 next_row;
 	u64 end_row;
 	struct tcv_band band;
 	bool in_band;
+	u8 own[] __aligned(TCV_ALIGN);
 };
 
-const struct tcv_op *tcv_find_op(u32 kind)
+static void *align(void *memory)
 {
-	return kind < ARRAY_SIZE(ops) ? ops[kind] : NULL;
+	return (u8 *)memory + (-(uintptr_t)memory & (TCV_ALIGN - 1));
 }
 
-u64 tcv_ops_mask(void)
+void tcv_add_own_needs(struct tcv_needs *needs)
 {
-	return BIT_ULL(ARRAY_SIZE(ops)) - 1;
+	needs->plan += sizeof(struct tcv_plan);
+	needs->cursor += TCV_ALIGN + sizeof(struct tcv_cursor);
 }
 
-u64 tcv_scratch_size(u64 state)
+const struct tcv_plan *tcv_plan(const struct tcv_task *task,
+				const struct tcv_kernels *kernels,
+				void *scratch)
 {
-	return TCV_ALIGN + ALIGN(sizeof(struct tcv_plan), TCV_ALIGN) + state;
-}
+	struct tcv_plan *plan = align(scratch);
+	u64 arena = (uintptr_t)plan->own;
 
-struct tcv_plan *tcv_plan(const struct tcv_task *task,
-			  const struct tcv_kernels *kernels, void *scratch)
-{
-	void *start = (u8 *)scratch + (-(uintptr_t)scratch & (TCV_ALIGN - 1));
-	struct tcv_plan *plan = start;
-
-	*plan = (struct tcv_plan){
-		.task = task,
-		.op = tcv_find_op(task->op.kind),
-		.state = (u8 *)start + ALIGN(sizeof(*plan), TCV_ALIGN),
-		.end_row = (u64)task->op.dst.batch * task->op.dst.height,
-	};
-	plan->op->plan(plan->state, task, kernels);
+	plan->op = tcv_find_op(task->op.kind);
+	plan->op->plan(task, kernels, &arena);
+	plan->end = tcv_carve(&arena, 0);
 	return plan;
 }
 
-void tcv_split(struct tcv_plan *plan, u32 part, u32 parts)
+struct tcv_cursor *tcv_open(const struct tcv_plan *plan,
+			    const struct tcv_task *task, u32 part, u32 parts,
+			    void *memory)
 {
-	u64 rows = plan->end_row;
+	u64 rows = (u64)task->op.dst.batch * task->op.dst.height;
+	struct tcv_cursor *cursor = align(memory);
 
-	plan->next_row = div_u64(rows * part, parts);
-	plan->end_row = div_u64(rows * (part + 1), parts);
+	cursor->op = plan->op;
+	cursor->task = task;
+	cursor->next_row = div_u64(rows * part, parts);
+	cursor->end_row = div_u64(rows * (part + 1), parts);
+	cursor->in_band = false;
+	plan->op->open(cursor->own, plan->own, &cursor->band);
+	return cursor;
+}
+
+struct tcv_cursor *tcv_begin(const struct tcv_task *task,
+			     const struct tcv_kernels *kernels, void *scratch)
+{
+	const struct tcv_plan *plan = tcv_plan(task, kernels, scratch);
+
+	return tcv_open(plan, task, 0, 1, plan->end);
 }
 
 static u8 *first_row(const struct tcv_buffer *buffers,
@@ -72,35 +76,35 @@ static u8 *first_row(const struct tcv_buffer *buffers,
 	return (u8 *)(buffers[plane].address + (uintptr_t)offset);
 }
 
-static void start_band(struct tcv_plan *plan)
+static void start_band(struct tcv_cursor *cursor)
 {
-	const struct tcv_task *task = plan->task;
+	const struct tcv_task *task = cursor->task;
 	const struct drm_tinycv_op *op = &task->op;
-	struct tcv_band *band = &plan->band;
-	u64 index = div_u64_rem(plan->next_row, op->dst.height, &band->first);
+	struct tcv_band *band = &cursor->band;
+	u64 index = div_u64_rem(cursor->next_row, op->dst.height, &band->first);
 	u32 rows = min_t(u64, op->dst.height - band->first,
-			 plan->end_row - plan->next_row);
+			 cursor->end_row - cursor->next_row);
 
 	for (u32 i = 0; i < tcv_src_planes(op); i++)
 		band->src[i] = first_row(task->src, &op->src, i, index);
 	for (u32 i = 0; i < tcv_planes(&op->dst); i++)
 		band->dst[i] = first_row(task->dst, &op->dst, i, index);
 	band->end = band->first + rows;
-	plan->next_row += rows;
-	plan->op->start(plan->state, band);
+	cursor->next_row += rows;
+	cursor->op->start(cursor->own);
 }
 
-bool tcv_run(struct tcv_plan *plan, s32 budget)
+bool tcv_run(struct tcv_cursor *cursor, s32 budget)
 {
 	budget = max(budget, 1);
 
-	while (plan->in_band || plan->next_row < plan->end_row) {
+	while (cursor->in_band || cursor->next_row < cursor->end_row) {
 		if (budget <= 0)
 			return false;
-		if (!plan->in_band)
-			start_band(plan);
-		plan->in_band = !plan->op->run(plan->state, &budget);
-		budget -= START_WORK;
+		if (!cursor->in_band)
+			start_band(cursor);
+		cursor->in_band = !cursor->op->run(cursor->own, &budget);
+		budget -= TCV_JUMP;
 	}
 	return true;
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "context.h"
-#include "detect.h"
+#include "kernels/detect.h"
 #include "watch.h"
 
 static int read_engine_variable(u32 *engine)

@@ -3,7 +3,7 @@
 #include <tinycv_c.h>
 
 #include "context.h"
-#include "detect.h"
+#include "kernels/detect.h"
 
 /**
  * struct call - What every call starts from

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 #include "core.h"
-#include "detect.h"
+#include "kernels/detect.h"
 #include "util.h"
 
 /* Each piece counts at its best of these, which leaves out interrupts. */
@@ -208,15 +208,15 @@ static u64 longest_piece(const struct tcv_task *task)
 	u64 best[MAX_PIECES] = {}, longest = 0;
 
 	for (u32 run = 0; run < RUNS; run++) {
-		struct tcv_plan *plan =
-			tcv_plan(task, tcv_best_kernels(), scratch);
+		struct tcv_cursor *cursor =
+			tcv_begin(task, tcv_best_kernels(), scratch);
 		bool done = false;
 
 		longest = 0;
 		for (u32 i = 0; i < MAX_PIECES && !done; i++) {
 			u64 start = clock_ns(CLOCK_THREAD_CPUTIME_ID), took;
 
-			done = tcv_run(plan, TCV_PIECE);
+			done = tcv_run(cursor, TCV_PIECE);
 			took = clock_ns(CLOCK_THREAD_CPUTIME_ID) - start;
 			best[i] = run ? min(best[i], took) : took;
 			longest = max(longest, best[i]);

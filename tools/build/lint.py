@@ -39,7 +39,8 @@ IGNORED: dict[str, tuple[str, ...]] = {
     "tools/testing": ("COMPLEX_MACRO",),
 }
 BINDINGS = Path("Documentation/devicetree/bindings")
-SIMD_FOLDERS = {"lib/core/x86": "x86_64", "lib/core/arm": "arm64"}
+SIMD_FOLDERS = {"lib/core/kernels/avx2": "x86_64",
+                "lib/core/kernels/neon": "arm64"}
 UNTAGGED = ("LICENSE*", "LICENSES/*", "*.md", "*.png", "*.svg", "*.abi",
             "*.digest", "*.json", "changelog", "copyright", "control",
             "format")

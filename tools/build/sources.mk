@@ -1,11 +1,14 @@
 # SPDX-License-Identifier: MIT
 # The sources of each component, and the flags that their folders need.
 
-simd-x86_64 := x86
-simd-aarch64 := arm
-simd-arm := arm
+simd-x86_64 := avx2
+simd-aarch64 := neon
+simd-arm := neon
 
-core_srcs := $(wildcard lib/core/*.c $(simd-$(cpu):%=lib/core/%/*.c))
+core_folders := lib/core \
+	$(addprefix lib/core/,scale pool move kernels kernels/scalar)
+core_srcs := $(wildcard $(core_folders:=/*.c) \
+	$(simd-$(cpu):%=lib/core/kernels/%/*.c))
 lib_srcs := $(wildcard lib/libtinycv/*.c lib/libtinycv/*/*.c) $(core_srcs)
 cli_srcs := $(wildcard tools/cli/*.c)
 firmware_srcs := $(wildcard tools/device/firmware/*.c)
@@ -20,9 +23,9 @@ cli_libs = $(call pkg_libs,$(cli_packages)) -lm
 # aliasing rules because it is also built there.
 core_cflags := $(if $(filter -O3,$(CFLAGS)),-O3,-O2) -fno-strict-aliasing
 neon_flags-arm := -march=armv7-a -mfpu=neon
-cflags-lib/core := $(core_cflags)
-cflags-lib/core/x86 := $(core_cflags) -mavx2 -fsigned-char
-cflags-lib/core/arm := $(core_cflags) $(neon_flags-$(cpu))
+$(foreach folder,$(core_folders),$(eval cflags-$(folder) := $$(core_cflags)))
+cflags-lib/core/kernels/avx2 := $(core_cflags) -mavx2 -fsigned-char
+cflags-lib/core/kernels/neon := $(core_cflags) $(neon_flags-$(cpu))
 
 cflags-tools/cli = $(call pkg_cflags,$(cli_packages))
 cflags-tools/device := -Idrivers/accel/tinycv

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "control.h"
-#include "detect.h"
+#include "kernels/detect.h"
 #include "host.h"
 
 #define DMA_BITS 64

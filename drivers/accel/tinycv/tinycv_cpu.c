@@ -92,11 +92,11 @@ static int tinycv_cpu_compute(struct tinycv_job *job)
 		    ktime_get_ns() - job->started_ns > SLICE_NS)
 			return -ERESTARTNOINTR;
 
-		if (!cpu->plan)
-			cpu->plan = tcv_plan(&job->ops[cpu->op].task,
-					     cpu->kernels, cpu->scratch);
-		if (tinycv_run_piece(cpu->plan, cpu->kernels)) {
-			cpu->plan = NULL;
+		if (!cpu->cursor)
+			cpu->cursor = tcv_begin(&job->ops[cpu->op].task,
+						cpu->kernels, cpu->scratch);
+		if (tinycv_run_piece(cpu->cursor, cpu->kernels)) {
+			cpu->cursor = NULL;
 			cpu->op++;
 		}
 	}

@@ -10,6 +10,7 @@
 #include "tinycv_pci.h"
 #include "tinycv_platform.h"
 #include "tinycv_sched.h"
+#include "tinycv_simd.h"
 
 #define CREATE_TRACE_POINTS
 #include "tinycv_trace.h"
@@ -20,6 +21,9 @@
 static int __init tinycv_init(void)
 {
 	int err;
+
+	if (TINYCV_HAS_CPU)
+		tinycv_simd_module_init();
 
 	err = tinycv_sched_module_init();
 	if (err)

@@ -3,14 +3,14 @@
 #ifndef TINYCV_FPU_H
 #define TINYCV_FPU_H
 
-#include <linux/types.h>
+#include "kernels/kernels.h"
 
 #if defined(CONFIG_X86_64)
 
 #include <linux/cpufeature.h>
 #include <linux/fpu.h>
 
-#define TINYCV_HAS_SIMD 1
+#define TINYCV_SIMD_KERNELS (&tcv_avx2_kernels)
 
 static inline bool tinycv_fpu_available(void)
 {
@@ -26,7 +26,7 @@ static inline bool tinycv_fpu_available(void)
 /* linux/fpu.h would do, but for 32-bit Arm. */
 #include <asm/fpu.h>
 
-#define TINYCV_HAS_SIMD 1
+#define TINYCV_SIMD_KERNELS (&tcv_neon_kernels)
 
 #define tinycv_fpu_available kernel_fpu_available
 #define tinycv_fpu_begin kernel_fpu_begin
@@ -34,7 +34,7 @@ static inline bool tinycv_fpu_available(void)
 
 #else
 
-#define TINYCV_HAS_SIMD 0
+#define TINYCV_SIMD_KERNELS NULL
 
 static inline bool tinycv_fpu_available(void)
 {

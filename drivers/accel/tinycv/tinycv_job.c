@@ -131,7 +131,7 @@ static int tinycv_job_copy_table(struct tcv_task *task)
 	void __user *from;
 	void *table;
 
-	if (!size || !task->op.letterbox.table)
+	if (!size || !*tcv_table_address(&task->op))
 		return 0;
 
 	table = kmalloc(size, GFP_KERNEL_ACCOUNT);
@@ -139,8 +139,8 @@ static int tinycv_job_copy_table(struct tcv_task *task)
 		return -ENOMEM;
 
 	task->table = table;
-	from = u64_to_user_ptr(task->op.letterbox.table);
-	task->op.letterbox.table = 0;
+	from = u64_to_user_ptr(*tcv_table_address(&task->op));
+	*tcv_table_address(&task->op) = 0;
 	return copy_from_user(table, from, size) ? -EFAULT : 0;
 }
 

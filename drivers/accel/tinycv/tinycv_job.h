@@ -79,13 +79,13 @@ struct tinycv_accel_state {
  * @kernels: The row kernels that it began with.
  * @scratch: Its scratch memory, from its start to its end. Else NULL.
  * @op: The operation that it is at.
- * @plan: The plan of that operation, or NULL if it has yet to be made.
+ * @cursor: Its cursor, or NULL if it has yet to be planned.
  */
 struct tinycv_cpu_state {
 	const struct tcv_kernels *kernels;
 	void *scratch;
 	u32 op;
-	struct tcv_plan *plan;
+	struct tcv_cursor *cursor;
 };
 
 /**

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The shapes and parameters of random operations. */
-#include "../pool.h"
+#include "../pool/window.h"
 #include "sample.h"
 
 #define MOST_IMAGES 4

@@ -25,17 +25,17 @@ struct tcvl_scratch {
 
 /**
  * struct share - The part of a task that one thread does
+ * @plan: The plan, which all shares have in common.
  * @task: The task.
- * @kernels: The row kernels.
- * @scratch: Working memory of its own.
+ * @memory: Room for its cursor.
  * @part: Which part.
  * @parts: Of how many.
  * @thread: The thread, if it is not the caller.
  */
 struct share {
+	const struct tcv_plan *plan;
 	const struct tcv_task *task;
-	const struct tcv_kernels *kernels;
-	u8 *scratch;
+	u8 *memory;
 	u32 part;
 	u32 parts;
 	pthread_t thread;
@@ -62,16 +62,18 @@ static void return_scratch(struct tinycv *ctx, struct tcvl_scratch *scratch)
 	free(scratch);
 }
 
+static void run_to_end(struct tcv_cursor *cursor)
+{
+	while (!tcv_run(cursor, INT32_MAX / 2))
+		;
+}
+
 static void *run_share(void *arg)
 {
 	const struct share *share = arg;
-	struct tcv_plan *plan =
-		tcv_plan(share->task, share->kernels, share->scratch);
 
-	if (share->parts > 1)
-		tcv_split(plan, share->part, share->parts);
-	while (!tcv_run(plan, INT32_MAX / 2))
-		;
+	run_to_end(tcv_open(share->plan, share->task, share->part, share->parts,
+			    share->memory));
 	return NULL;
 }
 
@@ -115,7 +117,7 @@ static void run_split(const struct share *whole, u32 most, size_t step)
 
 	for (u32 i = 0; i < parts; i++) {
 		shares[i] = *whole;
-		shares[i].scratch += i * step;
+		shares[i].memory += i * step;
 		shares[i].part = i;
 		shares[i].parts = parts;
 	}
@@ -132,8 +134,9 @@ int tcvl_user_compute(const struct tcvl_job *job)
 {
 	struct tinycv *ctx = job->ctx;
 	u32 most = count_shares(job->cost.work, ctx->threads);
-	size_t step = ALIGN(job->cost.scratch, SHARE_ALIGN);
-	struct tcvl_scratch *scratch = take_scratch(ctx, (u64)most * step);
+	size_t step = ALIGN(job->cost.cursor, SHARE_ALIGN);
+	u64 size = job->cost.scratch + (most > 1 ? (u64)most * step : 0);
+	struct tcvl_scratch *scratch = take_scratch(ctx, size);
 
 	if (!scratch)
 		return tcvl_no_memory();
@@ -141,15 +144,16 @@ int tcvl_user_compute(const struct tcvl_job *job)
 	for (u32 i = 0; i < job->count; i++) {
 		struct share whole = {
 			.task = &job->tasks[i],
-			.kernels = ctx->kernels,
-			.scratch = scratch->bytes,
-			.parts = 1,
+			.memory = scratch->bytes + job->cost.scratch,
 		};
 
-		if (most > 1)
-			run_split(&whole, most, step);
-		else
-			run_share(&whole);
+		if (most == 1) {
+			run_to_end(tcv_begin(whole.task, ctx->kernels,
+					     scratch->bytes));
+			continue;
+		}
+		whole.plan = tcv_plan(whole.task, ctx->kernels, scratch->bytes);
+		run_split(&whole, most, step);
 	}
 
 	return_scratch(ctx, scratch);

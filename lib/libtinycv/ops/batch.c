@@ -104,7 +104,7 @@ static int own_table(struct tcv_task *task, const struct tcv_task *before)
 			return tcvl_no_memory();
 		task->table = memcpy(copy, task->table, size);
 	}
-	task->op.letterbox.table = (uintptr_t)task->table;
+	*tcv_table_address(&task->op) = (uintptr_t)task->table;
 	return 0;
 }
 

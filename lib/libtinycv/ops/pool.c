@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "describe.h"
-#include "pool.h"
+#include "pool/window.h"
 
 #define POOL_FLAGS \
 	(TINYCV_POOL_CEIL | TINYCV_POOL_COUNT_PAD | TINYCV_POOL_GLOBAL)

@@ -107,18 +107,18 @@ static enum tinycv_hw_status fetch(struct job *job)
 static enum tinycv_hw_status compute(struct job *job)
 {
 	const struct board *board = job->fw->board;
-	struct tcv_plan *plan;
+	struct tcv_cursor *cursor;
 
 	job->scratch = board->alloc(job->cost.scratch);
 	if (!job->scratch)
 		return TINYCV_HW_INTERNAL;
 
-	plan = tcv_plan(&job->task, board->kernels, job->scratch);
+	cursor = tcv_begin(&job->task, board->kernels, job->scratch);
 	do {
 		board->pace(board->context);
 		if (!firmware_advance(job->fw))
 			return TINYCV_HW_INTERNAL;
-	} while (!tcv_run(plan, TCV_PIECE));
+	} while (!tcv_run(cursor, TCV_PIECE));
 	return TINYCV_HW_OK;
 }
 

@@ -8,7 +8,7 @@ void reference_run(const struct tcv_sample *sample, const void *src, void *dst)
 {
 	struct drm_tinycv_refusal why;
 	struct tcv_cost cost = {};
-	struct tcv_plan *plan;
+	struct tcv_cursor *cursor;
 	struct tcv_task task;
 	void *scratch;
 
@@ -21,8 +21,8 @@ void reference_run(const struct tcv_sample *sample, const void *src, void *dst)
 	if (!scratch)
 		err(EXIT_FAILURE, "no scratch memory");
 
-	plan = tcv_plan(&task, &tcv_scalar_kernels, scratch);
-	while (!tcv_run(plan, TCV_PIECE))
+	cursor = tcv_begin(&task, &tcv_scalar_kernels, scratch);
+	while (!tcv_run(cursor, TCV_PIECE))
 		;
 	free(scratch);
 }

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "detect.h"
+#include "kernels/detect.h"
 #include "fuzzer.h"
 #include "tests/sample.h"
 
@@ -95,23 +95,26 @@ static void check_unbounded(struct tcv_task task)
 }
 
 static void run(const struct tcv_task *task, const struct tcv_kernels *kernels,
-		size_t scratch_size, s32 budget, u32 parts)
+		const struct tcv_cost *cost, s32 budget, u32 parts)
 {
-	u8 *scratch = allocate(scratch_size);
+	u8 *scratch = allocate(cost->scratch), *memory = allocate(cost->cursor);
+	const struct tcv_plan *plan;
 
+	memset(scratch, budget, cost->scratch);
+	plan = tcv_plan(task, kernels, scratch);
 	for (u32 part = 0; part < parts; part++) {
-		struct tcv_plan *plan;
+		struct tcv_cursor *cursor;
 
-		memset(scratch, budget + part, scratch_size);
-		plan = tcv_plan(task, kernels, scratch);
-		tcv_split(plan, part, parts);
-		while (!tcv_run(plan, budget))
+		memset(memory, budget + part, cost->cursor);
+		cursor = tcv_open(plan, task, part, parts, memory);
+		while (!tcv_run(cursor, budget))
 			;
 	}
+	free(memory);
 	free(scratch);
 }
 
-static void compare(struct tcv_random *random, size_t scratch)
+static void compare(struct tcv_random *random, const struct tcv_cost *cost)
 {
 	u8 *src = allocate(sample.src_size);
 	u8 *dst = allocate(sample.dst_size), *want = allocate(sample.dst_size);
@@ -123,9 +126,9 @@ static void compare(struct tcv_random *random, size_t scratch)
 	memcpy(want, dst, sample.dst_size);
 
 	tcv_sample_bind(&sample, src, want, &task);
-	run(&task, &tcv_scalar_kernels, scratch, TCV_PIECE, 1);
+	run(&task, &tcv_scalar_kernels, cost, TCV_PIECE, 1);
 	tcv_sample_bind(&sample, src, dst, &task);
-	run(&task, tcv_best_kernels(), scratch, budget,
+	run(&task, tcv_best_kernels(), cost, budget,
 	    tcv_random_in(random, 1, 3));
 	require(!memcmp(dst, want, sample.dst_size), "the kernels disagree");
 
@@ -155,7 +158,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		require(count, "a valid operation is refused");
 		check_unbounded(task);
 	} else if (cost.work <= MOST_WORK && cost.scratch <= MOST_SCRATCH) {
-		compare(&random, cost.scratch);
+		compare(&random, &cost);
 	}
 	return 0;
 }

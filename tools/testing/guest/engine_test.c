@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Both engines give the scalar reference's bytes, and each does its own work. */
-#include "detect.h"
+#include "kernels/detect.h"
 #include "rig.h"
 
 #define SAMPLES_OF_A_KIND 24

@@ -8,8 +8,8 @@
 #include <cmocka.h>
 
 #include "core.h"
-#include "detect.h"
-#include "taps.h"
+#include "kernels/detect.h"
+#include "scale/weights.h"
 
 #define NEAREST DRM_TINYCV_FILTER_NEAREST
 #define AREA DRM_TINYCV_FILTER_AREA
@@ -69,7 +69,7 @@ static u32 run(struct tcv_task task, const struct tcv_kernels *kernels,
 {
 	struct drm_tinycv_refusal why;
 	struct tcv_cost cost = {};
-	struct tcv_plan *plan;
+	struct tcv_cursor *cursor;
 	u32 pieces = 1;
 	void *scratch;
 
@@ -78,8 +78,8 @@ static u32 run(struct tcv_task task, const struct tcv_kernels *kernels,
 	assert_non_null(scratch);
 	memset(scratch, 0xa5, cost.scratch);
 
-	plan = tcv_plan(&task, kernels, scratch);
-	while (!tcv_run(plan, budget))
+	cursor = tcv_begin(&task, kernels, scratch);
+	while (!tcv_run(cursor, budget))
 		pieces++;
 	free(scratch);
 
@@ -288,23 +288,23 @@ static void whole_area_divides_exactly(void **state)
 	}
 }
 
-static void check_weights(const struct tcv_filter_axis *axis, u32 x)
+static void check_weights(const struct tcv_weight_axis *axis, u32 x)
 {
 	u32 filter = axis->triangle ? ANTIALIAS : AREA;
 	u64 total = 0, passed = 0, edge = 0;
-	struct tcv_taps taps;
+	struct tcv_weights taps;
 
 	for (u32 i = 0; i < axis->src; i++)
 		total += raw_weight(filter, axis->src, axis->dst, x, i);
 
-	tcv_taps_start(&taps, axis, x);
+	tcv_weights_start(&taps, axis, x);
 	assert_in_range(taps.end - taps.next, 1, axis->taps);
 	while (taps.next < taps.end) {
 		u32 weight;
 
 		passed +=
 			raw_weight(filter, axis->src, axis->dst, x, taps.next);
-		tcv_taps_take(&taps, axis, &weight, 1);
+		tcv_weights_take(&taps, axis, &weight, 1);
 		edge += weight;
 		assert_in_range(2 * passed * axis->unit + total,
 				2 * total * edge, 2 * total * (edge + 1) - 1);
@@ -318,8 +318,8 @@ static void weights_follow_their_definition(void **state)
 	const u32 count = ARRAY_SIZE(sizes);
 
 	for (u32 i = 0; i < 2 * count * count; i++) {
-		struct tcv_filter_axis axis =
-			tcv_filter_axis(sizes[i / 2 % count],
+		struct tcv_weight_axis axis =
+			tcv_weight_axis(sizes[i / 2 % count],
 					sizes[i / 2 / count], i % 2);
 
 		for (u32 bits = 14; bits <= 31; bits += 17) {

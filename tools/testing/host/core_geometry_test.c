@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The checks that work by formula, against brute force. */
-#include "pool.h"
+#include "pool/window.h"
 #include "trial.h"
 
 #define ARENA 1024

@@ -2,7 +2,7 @@
 /* Pooling against its definition, followed tap by tap in doubles. */
 #include <math.h>
 
-#include "pool.h"
+#include "pool/window.h"
 #include "trial.h"
 
 static struct trial trial;

@@ -2,7 +2,7 @@
 /* Resize and letterbox: known results, and the edges of each fast path. */
 #include <math.h>
 
-#include "axis.h"
+#include "scale/axis.h"
 #include "trial.h"
 
 #define LINEAR DRM_TINYCV_FILTER_LINEAR
@@ -257,7 +257,7 @@ static void wide_images_are_exact_across_strips(void **state)
 	compare_with_scalar();
 }
 
-static size_t scratch_needed(void)
+static void assert_scratch(size_t plan, size_t cursor)
 {
 	struct drm_tinycv_refusal why;
 	struct tcv_cost cost = {};
@@ -269,21 +269,22 @@ static size_t scratch_needed(void)
 		trial.task.dst[i].size = U64_MAX;
 	}
 	assert_int_equal(tcv_check(&trial.task, &cost, &why), 0);
-	return cost.scratch;
+	assert_in_range(cost.scratch - cost.cursor, 1, plan);
+	assert_in_range(cost.cursor, 1, cursor);
 }
 
 static void scratch_follows_the_row(void **state)
 {
-	const u32 most = TCV_MAX_SIZE;
+	const size_t most = TCV_MAX_SIZE;
 
 	set_resize(3, 16, 16, 15, 15);
-	assert_in_range(scratch_needed(), 1, 4096);
+	assert_scratch(2048, 2048);
 	set_resize(4, most, most, most - 1, most - 1);
-	assert_in_range(scratch_needed(), 1, 256 << 10);
+	assert_scratch(most * 48, 256 << 10);
 	set_resize(TCV_MAX_CHANNELS, most, 2, most - 1, 3);
-	assert_in_range(scratch_needed(), 1, 4096);
+	assert_scratch(most * 256, 4096);
 	set_letterbox(DRM_TINYCV_FORMAT_NV12, most, most, most - 1, most - 1);
-	assert_in_range(scratch_needed(), 1, 2 << 20);
+	assert_scratch(most * 160, 512 << 10);
 }
 
 #define TEST_WITH(function, filter) \

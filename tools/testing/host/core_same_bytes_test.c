@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* However an operation is run, it gives the same bytes and writes no others. */
+#include <stdlib.h>
+
 #include "trial.h"
 
 static struct trial trial;
@@ -54,6 +56,39 @@ static void any_split_gives_the_same(void **state)
 		for (u32 part = parts; part--;)
 			trial_run(&trial, either_kernels(seed), TCV_PIECE, part,
 				  parts);
+		trial_compare(&trial);
+		trial_end(&trial);
+	}
+}
+
+/* The plan is made for other buffers and one image, and its task is gone. */
+static void cursors_share_a_kept_plan(void **state)
+{
+	for (u32 seed = 0; seed < trial_count(200); seed++) {
+		struct tcv_cursor *cursors[2];
+		const struct tcv_plan *plan;
+		struct tcv_task task;
+		bool done = false;
+		u8 *memory;
+
+		begin(state, seed + BIT(28));
+		task = trial.task;
+		tcv_sample_bind(&trial.sample, NULL, NULL, &trial.task);
+		trial.task.op.src.batch = 1;
+		trial.task.op.dst.batch = 1;
+		plan = trial_plan(&trial, either_kernels(seed));
+		memset(&trial.task, 0xff, sizeof(trial.task));
+
+		memory = malloc(2 * trial.cost.cursor);
+		assert_non_null(memory);
+		for (u32 i = 0; i < 2; i++)
+			cursors[i] = tcv_open(plan, &task, i, 2,
+					      memory + i * trial.cost.cursor);
+		while (!done) {
+			done = tcv_run(cursors[0], 1);
+			done = tcv_run(cursors[1], 1) && done;
+		}
+		free(memory);
 		trial_compare(&trial);
 		trial_end(&trial);
 	}
@@ -127,11 +162,11 @@ static void exactly_the_written_spans_are_written(void **state)
 static void pixels_may_change_between_pieces(void **state)
 {
 	for (u32 seed = 0; seed < trial_count(200); seed++) {
-		struct tcv_plan *plan;
+		struct tcv_cursor *cursor;
 
 		trial_begin_random(&trial, (uintptr_t)*state, seed, 600);
-		plan = trial_plan(&trial, either_kernels(seed));
-		while (!tcv_run(plan, 1))
+		cursor = trial_open(&trial, either_kernels(seed), 0, 1);
+		while (!tcv_run(cursor, 1))
 			tcv_sample_fill(&trial.sample, &trial.random,
 					trial.src);
 
@@ -149,6 +184,7 @@ int main(void)
 		TEST_EACH_KIND(simd_equals_scalar),
 		TEST_EACH_KIND(any_budget_gives_the_same),
 		TEST_EACH_KIND(any_split_gives_the_same),
+		TEST_EACH_KIND(cursors_share_a_kept_plan),
 		TEST_EACH_KIND(a_share_writes_its_own_rows),
 		TEST_EACH_KIND(exactly_the_written_spans_are_written),
 		TEST_EACH_KIND(pixels_may_change_between_pieces),

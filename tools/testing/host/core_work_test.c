@@ -2,7 +2,7 @@
 /* Pieces are short for any shape, and costs say what a task takes. */
 #include <time.h>
 
-#include "pool.h"
+#include "pool/window.h"
 #include "trial.h"
 
 /* How far a piece may outlast a piece of plain work, on a busy machine. */
@@ -76,15 +76,15 @@ static u64 longest_piece(void)
 
 	tcv_sample_bind(&trial.sample, src.start, dst.start, &trial.task);
 	for (u32 run = 0; run < 3; run++) {
-		struct tcv_plan *plan = tcv_plan(&trial.task,
-						 &tcv_scalar_kernels,
-						 scratch.start);
+		struct tcv_cursor *cursor = tcv_begin(&trial.task,
+						      &tcv_scalar_kernels,
+						      scratch.start);
 		bool done = false;
 
 		for (u32 i = 0; i < TIMED_PIECES && !done; i++) {
 			u64 start = cpu_ns(), spent;
 
-			done = tcv_run(plan, TCV_PIECE);
+			done = tcv_run(cursor, TCV_PIECE);
 			spent = cpu_ns() - start;
 			best[i] = run ? min(best[i], spent) : spent;
 		}
@@ -206,12 +206,12 @@ static void the_work_is_as_foretold(void **state)
 	const s32 budget = TCV_PIECE / 2;
 
 	for (u32 seed = 0; seed < trial_count(60); seed++) {
-		struct tcv_plan *plan;
+		struct tcv_cursor *cursor;
 		u64 pieces = 1;
 
 		trial_begin_random(&trial, (uintptr_t)*state, seed, 500000);
-		plan = trial_plan(&trial, tcv_best_kernels());
-		while (!tcv_run(plan, budget))
+		cursor = trial_open(&trial, tcv_best_kernels(), 0, 1);
+		while (!tcv_run(cursor, budget))
 			pieces++;
 
 		if ((pieces - 1) * budget > WORK_FACTOR * trial.cost.work ||

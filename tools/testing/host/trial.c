@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <sanitizer/asan_interface.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "op.h"
 #include "trial.h"
@@ -8,7 +9,8 @@
 enum {
 	SRC,
 	DST,
-	SCRATCH
+	PLAN,
+	CURSOR
 };
 
 static u8 *place(struct trial *trial, u32 which, size_t size)
@@ -16,6 +18,12 @@ static u8 *place(struct trial *trial, u32 which, size_t size)
 	trial->memory[which] = guarded_map(size);
 	return guarded_place(&trial->memory[which], size,
 			     !tcv_random_chance(&trial->random, 3));
+}
+
+/* The room to align scratch memory is counted with the cursor. */
+static size_t plan_size(const struct trial *trial)
+{
+	return trial->cost.scratch - trial->cost.cursor + TCV_ALIGN;
 }
 
 void trial_begin(struct trial *trial)
@@ -39,7 +47,8 @@ void trial_begin(struct trial *trial)
 	if (tcv_check(&trial->task, &trial->cost, &why))
 		fail_msg("%s refused for reason %u: " TCV_OP_FORMAT, why.field,
 			 why.reason, TCV_OP_ARGS(&sample->op));
-	trial->memory[SCRATCH] = guarded_map(trial->cost.scratch + TCV_ALIGN);
+	trial->memory[PLAN] = guarded_map(plan_size(trial) + TCV_ALIGN);
+	trial->memory[CURSOR] = guarded_map(trial->cost.cursor + TCV_ALIGN);
 }
 
 void trial_begin_random(struct trial *trial, u32 kind, u32 seed, u32 elements)
@@ -65,21 +74,47 @@ void trial_end(struct trial *trial)
 	}
 }
 
-struct tcv_plan *trial_plan(struct trial *trial,
-			    const struct tcv_kernels *kernels)
+static u8 *dirty_memory(struct trial *trial, u32 which, size_t size)
 {
-	const struct guarded *memory = &trial->memory[SCRATCH];
-	size_t size = trial->cost.scratch;
-	u8 *scratch = guarded_place(memory, size, true) -
-		      tcv_random_in(&trial->random, 0, TCV_ALIGN - 1);
+	const struct guarded *memory = &trial->memory[which];
+	u8 *bytes = guarded_place(memory, size, true) -
+		    tcv_random_in(&trial->random, 0, TCV_ALIGN - 1);
 
 	ASAN_POISON_MEMORY_REGION(memory->start, memory->size);
-	ASAN_UNPOISON_MEMORY_REGION(scratch, size);
+	ASAN_UNPOISON_MEMORY_REGION(bytes, size);
 	if (tcv_random_chance(&trial->random, 4))
-		memset(scratch, 0xff, size);
+		memset(bytes, 0xff, size);
 	else
-		tcv_random_bytes(&trial->random, scratch, size);
-	return tcv_plan(&trial->task, kernels, scratch);
+		tcv_random_bytes(&trial->random, bytes, size);
+	return bytes;
+}
+
+static void protect(const struct guarded *memory, int access)
+{
+	assert_return_code(mprotect(memory->start, memory->size, access),
+			   errno);
+}
+
+const struct tcv_plan *trial_plan(struct trial *trial,
+				  const struct tcv_kernels *kernels)
+{
+	const struct tcv_plan *plan;
+
+	protect(&trial->memory[PLAN], PROT_READ | PROT_WRITE);
+	plan = tcv_plan(&trial->task, kernels,
+			dirty_memory(trial, PLAN, plan_size(trial)));
+	protect(&trial->memory[PLAN], PROT_READ);
+	return plan;
+}
+
+struct tcv_cursor *trial_open(struct trial *trial,
+			      const struct tcv_kernels *kernels, u32 part,
+			      u32 parts)
+{
+	const struct tcv_plan *plan = trial_plan(trial, kernels);
+
+	return tcv_open(plan, &trial->task, part, parts,
+			dirty_memory(trial, CURSOR, trial->cost.cursor));
 }
 
 static int unpoison_span(void *buffer, u64 offset, u64 bytes)
@@ -103,15 +138,14 @@ void trial_run(struct trial *trial, const struct tcv_kernels *kernels,
 	       s32 budget, u32 part, u32 parts)
 {
 	const struct drm_tinycv_op *op = &trial->sample.op;
-	struct tcv_plan *plan = trial_plan(trial, kernels);
+	struct tcv_cursor *cursor = trial_open(trial, kernels, part, parts);
 
 	poison_gaps(&trial->memory[SRC], trial->src, &op->src,
 		    tcv_src_planes(op));
 	poison_gaps(&trial->memory[DST], trial->dst, &op->dst,
 		    tcv_planes(&op->dst));
 
-	tcv_split(plan, part, parts);
-	while (!tcv_run(plan, budget))
+	while (!tcv_run(cursor, budget))
 		;
 
 	unpoison(&trial->memory[SRC]);

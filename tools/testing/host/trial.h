@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-#include "detect.h"
+#include "kernels/detect.h"
 #include "guarded.h"
 #include "reference.h"
 
@@ -24,7 +24,7 @@
  * @dst: Its destination, filled with noise.
  * @want: A copy of that noise, for the caller to make into the right result.
  * @before: Another copy, which stays as it is.
- * @memory: Holds @src, @dst and the scratch memory.
+ * @memory: Holds @src, @dst, the plan and a cursor.
  */
 struct trial {
 	struct tcv_sample sample;
@@ -35,7 +35,7 @@ struct trial {
 	u8 *dst;
 	u8 *want;
 	u8 *before;
-	struct guarded memory[3];
+	struct guarded memory[4];
 };
 
 /* Gives the sample its memory. Fails the test if it is refused. */
@@ -46,9 +46,17 @@ void trial_begin_random(struct trial *trial, u32 kind, u32 seed, u32 elements);
 
 void trial_end(struct trial *trial);
 
-/* Plans into dirty scratch memory of just the size that the check gave. */
-struct tcv_plan *trial_plan(struct trial *trial,
-			    const struct tcv_kernels *kernels);
+/*
+ * Plans into dirty memory of just the size that the check gave, which is then
+ * made read-only.
+ */
+const struct tcv_plan *trial_plan(struct trial *trial,
+				  const struct tcv_kernels *kernels);
+
+/* Plans, and opens one of @parts shares in memory that is likewise dirty. */
+struct tcv_cursor *trial_open(struct trial *trial,
+			      const struct tcv_kernels *kernels, u32 part,
+			      u32 parts);
 
 /*
  * Runs one of @parts shares. Under ASan, it is an error to touch the bytes

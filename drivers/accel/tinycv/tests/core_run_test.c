@@ -73,6 +73,7 @@ static void run(struct kunit *test, u8 *area, const struct tcv_kernels *kernels,
 	struct fixture *f = test->priv;
 	struct drm_tinycv_refusal why = {};
 	struct tcv_cost cost = {};
+	const struct tcv_plan *plan;
 	u8 *scratch;
 	int err;
 
@@ -81,15 +82,18 @@ static void run(struct kunit *test, u8 *area, const struct tcv_kernels *kernels,
 	err = tcv_check(&f->task, &cost, &why);
 	KUNIT_ASSERT_EQ_MSG(test, err, 0, "%s is refused", why.field);
 
-	scratch = kvmalloc(cost.scratch, GFP_KERNEL);
+	scratch = kvmalloc(cost.scratch + cost.cursor, GFP_KERNEL);
 	KUNIT_ASSERT_NOT_NULL(test, scratch);
-	memset(scratch, tcv_random_bits(&f->random), cost.scratch);
+	memset(scratch, tcv_random_bits(&f->random),
+	       cost.scratch + cost.cursor);
 
+	plan = tcv_plan(&f->task, kernels, scratch);
 	for (u32 part = 0; part < parts; part++) {
-		struct tcv_plan *plan = tcv_plan(&f->task, kernels, scratch);
+		struct tcv_cursor *cursor = tcv_open(plan, &f->task, part,
+						     parts,
+						     scratch + cost.scratch);
 
-		tcv_split(plan, part, parts);
-		while (!tinycv_run_piece(plan, kernels))
+		while (!tinycv_run_piece(cursor, kernels))
 			cond_resched();
 	}
 	kvfree(scratch);

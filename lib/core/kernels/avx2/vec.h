@@ -1,0 +1,185 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* What the kernels in generic/ need from AVX2. neon/vec.h is its peer. */
+#ifndef TCV_AVX2_VEC_H
+#define TCV_AVX2_VEC_H
+
+#include "avx2.h"
+
+#define VEC_BYTES VECTOR
+
+#include "kernels/generic/types.h"
+
+static __always_inline quad quad_load(const void *from)
+{
+	return (quad)tcv_load128(from);
+}
+
+static __always_inline void quad_store(void *to, quad value)
+{
+	tcv_store128(to, (__m128i)value);
+}
+
+/* The first twelve bytes alone. */
+static __always_inline quad quad_load12(const u8 *from)
+{
+	return (quad)_mm_insert_epi32(_mm_loadl_epi64((const void *)from),
+				      tcv_load32(from + 8), 2);
+}
+
+static __always_inline void quad_store12(u8 *to, quad value)
+{
+	tcv_store64(to, (__m128i)value);
+	tcv_store32(to + 8, value[2]);
+}
+
+/* Byte n of the result is byte @order[n] of @value. */
+static __always_inline quad quad_shuffle(quad value, quad order)
+{
+	return (quad)_mm_shuffle_epi8((__m128i)value, (__m128i)order);
+}
+
+/* Takes lanes from @a and @b in turn. */
+static __always_inline void quad_zip(quad out[2], quad a, quad b, u32 width)
+{
+	__m128i x = (__m128i)a, y = (__m128i)b;
+
+	if (width == 1) {
+		out[0] = (quad)_mm_unpacklo_epi8(x, y);
+		out[1] = (quad)_mm_unpackhi_epi8(x, y);
+	} else if (width == 2) {
+		out[0] = (quad)_mm_unpacklo_epi16(x, y);
+		out[1] = (quad)_mm_unpackhi_epi16(x, y);
+	} else {
+		out[0] = (quad)_mm_unpacklo_epi32(x, y);
+		out[1] = (quad)_mm_unpackhi_epi32(x, y);
+	}
+}
+
+static __always_inline quad vec_first_quad(vec value)
+{
+	return (quad)_mm256_castsi256_si128((__m256i)value);
+}
+
+static __always_inline vec vec_load(const void *from)
+{
+	return (vec)tcv_load256(from);
+}
+
+static __always_inline void vec_store(void *to, vec value)
+{
+	tcv_store256(to, (__m256i)value);
+}
+
+/* Reads just the elements that fill the lanes, and extends them with zeros. */
+static __always_inline vec vec_load_wide(const void *from, u32 size, u32 width)
+{
+	__m128i in;
+
+	if (width == size)
+		return vec_load(from);
+	if (width == 8 * size) {
+		in = _mm_cvtsi32_si128(tcv_load32(from));
+		return (vec)_mm256_cvtepu8_epi64(in);
+	}
+	if (width == 4 * size) {
+		in = _mm_loadl_epi64(from);
+		return (vec)(size == 1 ? _mm256_cvtepu8_epi32(in) :
+					 _mm256_cvtepu16_epi64(in));
+	}
+	in = tcv_load128(from);
+	return (vec)(size == 1 ? _mm256_cvtepu8_epi16(in) :
+				 _mm256_cvtepu16_epi32(in));
+}
+
+/* Halves the lanes, whose values fit. The first half of the result counts. */
+static __always_inline __m256i narrow(__m256i value, u32 width)
+{
+	value = width == 2 ? _mm256_packus_epi16(value, value) :
+			     _mm256_packus_epi32(value, value);
+	return _mm256_permute4x64_epi64(value, _MM_SHUFFLE(3, 1, 2, 0));
+}
+
+/* Writes the low @size bytes of each lane, which is at most four times that. */
+static __always_inline void vec_store_narrow(void *to, vec value, u32 size,
+					     u32 width)
+{
+	__m256i out =
+		(__m256i)(value & vec_splat(BIT_ULL(8 * size) - 1, width));
+
+	if (width == size) {
+		vec_store(to, value);
+	} else if (width == 2 * size) {
+		quad_store(to, vec_first_quad((vec)narrow(out, width)));
+	} else {
+		out = narrow(narrow(out, 4), 2 * size);
+		tcv_store64(to, _mm256_castsi256_si128(out));
+	}
+}
+
+/* Unsigned, up to four bytes wide. */
+static __always_inline vec vec_max(vec a, vec b, u32 width)
+{
+	if (width == 1)
+		return (vec)_mm256_max_epu8((__m256i)a, (__m256i)b);
+	if (width == 2)
+		return (vec)_mm256_max_epu16((__m256i)a, (__m256i)b);
+	return (vec)_mm256_max_epu32((__m256i)a, (__m256i)b);
+}
+
+/* The low bits of the product. Lanes of eight bytes hold 32-bit factors. */
+static __always_inline vec vec_mul(vec a, vec b, u32 width)
+{
+	if (width == 8)
+		return (vec)_mm256_mul_epu32((__m256i)a, (__m256i)b);
+	return width == 4 ? a * b : (vec)((vec_u16)a * (vec_u16)b);
+}
+
+/* The high half of the unsigned product; two or four bytes wide. */
+static __always_inline vec vec_mul_high(vec a, vec b, u32 width)
+{
+	vec_u64 even, odd;
+
+	if (width == 2)
+		return (vec)_mm256_mulhi_epu16((__m256i)a, (__m256i)b);
+	even = (vec_u64)vec_mul(a, b, 8);
+	odd = (vec_u64)vec_mul((vec)((vec_u64)a >> 32), (vec)((vec_u64)b >> 32),
+			       8);
+	return (vec)_mm256_blend_epi32((__m256i)(even >> 32), (__m256i)odd,
+				       0xaa);
+}
+
+/* Each 32-bit lane by its own count. Counts of 32 to 255 give 0. */
+static __always_inline vec vec_shift_left(vec value, vec count)
+{
+	return (vec)_mm256_sllv_epi32((__m256i)value, (__m256i)count);
+}
+
+static __always_inline vec vec_shift_right(vec value, vec count)
+{
+	return (vec)_mm256_srlv_epi32((__m256i)value, (__m256i)count);
+}
+
+/* Leading zeros of 32-bit lanes: the fewest that any nibble allows. */
+static __always_inline vec vec_leading_zeros(vec value)
+{
+	const __m256i table =
+		_mm256_broadcastsi128_si256(_mm_setr_epi8(32, 3, 2, 2, 1, 1, 1,
+							  1, 0, 0, 0, 0, 0, 0,
+							  0, 0));
+	vec high = (vec)_mm256_shuffle_epi8(table,
+					    (__m256i)(value >> 4 & 0x0f0f0f0f));
+	vec low =
+		(vec)_mm256_shuffle_epi8(table, (__m256i)(value & 0x0f0f0f0f));
+	vec zeros = (vec)_mm256_min_epu8((__m256i)(high + 0x00081018),
+					 (__m256i)(low + 0x040c141c));
+
+	zeros = (vec)_mm256_min_epu8((__m256i)zeros, (__m256i)(zeros >> 16));
+	return (vec)_mm256_min_epu8((__m256i)zeros, (__m256i)(zeros >> 8));
+}
+
+static __always_inline bool vec_any(vec value)
+{
+	return !_mm256_testz_si256((__m256i)value, (__m256i)value);
+}
+
+#endif /* TCV_AVX2_VEC_H */

@@ -1,0 +1,275 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* The passes down and across; scalar/pool.c explains the arithmetic. */
+#include "kernels/kernels.h"
+
+/* Vectors that go through the taps together. */
+#define GROUP 4U
+
+/* What a tap adds to an accumulator. The plain forms spare u8 its sign. */
+enum term {
+	PLAIN_KEY,
+	KEY,
+	FLOAT_KEY,
+	PLAIN_VALUE,
+	VALUE,
+	SQUARE
+};
+
+/* All of it is constant, and selects one compiled loop. */
+struct form {
+	enum term term;
+	u32 size;
+	u32 width;
+};
+
+struct constants {
+	vec sign;
+	vec fraction_mask;
+};
+
+static __always_inline vec term_at(const u8 *from, struct form f,
+				   struct constants c)
+{
+	vec bits = vec_load_wide(from, f.size, f.width);
+
+	if (f.term == PLAIN_KEY || f.term == PLAIN_VALUE)
+		return bits;
+	if (f.term == KEY)
+		return bits ^ c.sign;
+	if (f.term == FLOAT_KEY)
+		return vec_sub(bits ^ (vec_negative(bits, f.width) | c.sign),
+			       c.fraction_mask, f.width);
+	if (f.term == VALUE)
+		return vec_sub(bits ^ c.sign, c.sign, f.width);
+
+	/* Every square fits 32 bits, and the top half of a wider lane stays 0. */
+	bits = (bits ^ c.sign) - c.sign;
+	return bits * bits;
+}
+
+static __always_inline vec combine(vec a, vec b, struct form f)
+{
+	return f.term <= FLOAT_KEY ? vec_max(a, b, f.width) :
+				     vec_add(a, b, f.width);
+}
+
+/* Takes one tap into one vector of totals, or a whole group. */
+static __always_inline void take(vec *totals, u32 count, const u8 *src,
+				 struct form f, struct constants c)
+{
+	const size_t bytes = (size_t)VEC_BYTES / f.width * f.size;
+
+	totals[0] = combine(totals[0], term_at(src, f, c), f);
+	if (count == 1)
+		return;
+	totals[1] = combine(totals[1], term_at(src + bytes, f, c), f);
+	totals[2] = combine(totals[2], term_at(src + 2 * bytes, f, c), f);
+	totals[3] = combine(totals[3], term_at(src + 3 * bytes, f, c), f);
+}
+
+/* Makes @count vectors of accumulators. There is at least one tap. */
+static __always_inline void reduce(vec *totals, u32 count, const u8 *src,
+				   const u8 *base, u32 taps, size_t step,
+				   struct form f, struct constants c)
+{
+#pragma GCC unroll 16
+	for (size_t i = 0; i < count; i++)
+		totals[i] = base ? vec_load(base + i * VEC_BYTES) : (vec){};
+
+	if (__builtin_constant_p(taps)) {
+#pragma GCC unroll 16
+		for (size_t tap = 0; tap < taps; tap++)
+			take(totals, count, src + tap * step, f, c);
+		return;
+	}
+	do {
+		take(totals, count, src, f, c);
+		src += step;
+	} while (--taps);
+}
+
+/* Writes whole vectors until @length values are covered. */
+static __always_inline void reduce_run(u8 *dst, const u8 *src, const u8 *base,
+				       size_t length, u32 taps, size_t step,
+				       struct form f, struct constants c)
+{
+	const size_t lanes = VEC_BYTES / f.width;
+	vec totals[GROUP];
+	size_t at = 0;
+
+	for (; at + GROUP * lanes <= length; at += GROUP * lanes) {
+		reduce(totals, GROUP, src + at * f.size,
+		       base ? base + at * f.width : NULL, taps, step, f, c);
+#pragma GCC unroll 16
+		for (size_t i = 0; i < GROUP; i++)
+			vec_store(dst + at * f.width + i * VEC_BYTES,
+				  totals[i]);
+	}
+	for (; at < length; at += lanes) {
+		reduce(totals, 1, src + at * f.size,
+		       base ? base + at * f.width : NULL, taps, step, f, c);
+		vec_store(dst + at * f.width, totals[0]);
+	}
+}
+
+static __always_inline void down_as(const struct tcv_reduction *r,
+				    const struct tcv_pass *pass, enum term term,
+				    u32 size, u32 width)
+{
+	const struct tcv_pass p = *pass;
+	const struct form f = { term, size, width };
+	const struct constants c = { vec_splat(r->sign, width),
+				     vec_splat(tcv_fraction_mask(r), width) };
+	const size_t lanes = VEC_BYTES / width, last = p.length - lanes;
+
+	for (size_t run = 0; run < p.runs; run++) {
+		const u8 *base = p.base ? p.base + run * p.dst_pitch : NULL;
+		const u8 *src = p.src + run * p.src_pitch;
+		u8 *dst = p.dst + run * p.dst_pitch;
+		vec end;
+
+		/* The last vector overlaps others, which may replace its base. */
+		reduce(&end, 1, src + last * size,
+		       base ? base + last * width : NULL, p.taps, p.step, f, c);
+		reduce_run(dst, src, base, ALIGN(last, lanes), p.taps, p.step,
+			   f, c);
+		vec_store(dst + last * width, end);
+	}
+}
+
+static void down_max(const struct tcv_reduction *r, const struct tcv_pass *p)
+{
+	if (r->size == 4)
+		down_as(r, p, FLOAT_KEY, 4, 4);
+	else if (r->fraction_bits)
+		down_as(r, p, FLOAT_KEY, 2, 2);
+	else if (r->size == 2)
+		down_as(r, p, KEY, 2, 2);
+	else if (r->sign)
+		down_as(r, p, KEY, 1, 1);
+	else
+		down_as(r, p, PLAIN_KEY, 1, 1);
+}
+
+static void down_avg(const struct tcv_reduction *r, const struct tcv_pass *p)
+{
+	if (r->width == 2 && !r->sign)
+		down_as(r, p, PLAIN_VALUE, 1, 2);
+	else if (r->width == 2)
+		down_as(r, p, VALUE, 1, 2);
+	else if (r->width == 4 && r->size == 1)
+		down_as(r, p, VALUE, 1, 4);
+	else if (r->width == 4)
+		down_as(r, p, VALUE, 2, 4);
+	else if (r->size == 1)
+		down_as(r, p, VALUE, 1, 8);
+	else
+		down_as(r, p, VALUE, 2, 8);
+}
+
+static void down_l2(const struct tcv_reduction *r, const struct tcv_pass *p)
+{
+	if (r->width == 4)
+		down_as(r, p, SQUARE, 1, 4);
+	else if (r->size == 1)
+		down_as(r, p, SQUARE, 1, 8);
+	else
+		down_as(r, p, SQUARE, 2, 8);
+}
+
+void TCV_KERNEL(pool_down)(const struct tcv_reduction *r,
+			   const struct tcv_pass *p)
+{
+	if (!p->taps || p->length * r->width < VEC_BYTES)
+		tcv_scalar_pool_down(r, p);
+	else if (r->mode == DRM_TINYCV_POOL_MAX)
+		down_max(r, p);
+	else if (r->mode == DRM_TINYCV_POOL_AVG)
+		down_avg(r, p);
+	else
+		down_l2(r, p);
+}
+
+/* Picks the runs that start in a quad, and says how many lie wholly in it. */
+static u32 order_of_runs(u8 order[QUAD_BYTES], const struct tcv_pass *p)
+{
+	u32 runs = 0;
+
+	memset(order, 0, QUAD_BYTES);
+	for (u32 at = 0; at + p->dst_pitch <= QUAD_BYTES; at += p->src_pitch) {
+		for (u32 i = 0; i < p->dst_pitch; i++)
+			*order++ = at + i;
+		runs++;
+	}
+	return runs;
+}
+
+/* Short runs that lie close: reduces at every position, and keeps theirs. */
+static __always_inline void across_close(const struct tcv_pass *pass,
+					 struct form f)
+{
+	const struct tcv_pass p = *pass;
+	u8 bytes[QUAD_BYTES];
+	u32 together = order_of_runs(bytes, pass);
+	quad order = quad_load(bytes);
+
+	for (size_t run = 0; run < p.runs; run += together) {
+		size_t at = run * p.src_pitch;
+		vec total;
+
+		reduce(&total, 1, p.src + at, p.base ? p.base + at : NULL,
+		       p.taps, p.step, f, (struct constants){});
+		quad_store(p.dst + run * p.dst_pitch,
+			   quad_shuffle(vec_first_quad(total), order));
+	}
+}
+
+static __always_inline void across_runs(const struct tcv_pass p, u32 taps,
+					bool based, struct form f)
+{
+	for (size_t run = 0; run < p.runs; run++) {
+		size_t at = run * p.src_pitch;
+
+		reduce_run(p.dst + run * p.dst_pitch, p.src + at,
+			   based && p.base ? p.base + at : NULL, p.length, taps,
+			   p.step, f, (struct constants){});
+	}
+}
+
+static __always_inline void across_as(const struct tcv_pass *p, enum term term,
+				      u32 width)
+{
+	const struct form f = { term, width, width };
+
+	if (p->runs > 1 && p->src_pitch + p->dst_pitch <= QUAD_BYTES)
+		across_close(p, f);
+	else if (p->taps == 2 && !p->base)
+		across_runs(*p, 2, false, f);
+	else if (p->taps == 3 && !p->base)
+		across_runs(*p, 3, false, f);
+	else
+		across_runs(*p, p->taps, true, f);
+}
+
+static void across_max(const struct tcv_pass *p, u32 width)
+{
+	if (width == 1)
+		across_as(p, PLAIN_KEY, 1);
+	else if (width == 2)
+		across_as(p, PLAIN_KEY, 2);
+	else
+		across_as(p, PLAIN_KEY, 4);
+}
+
+void TCV_KERNEL(pool_across)(const struct tcv_reduction *r,
+			     const struct tcv_pass *p)
+{
+	if (r->mode == DRM_TINYCV_POOL_MAX)
+		across_max(p, r->width);
+	else if (r->width == 2)
+		across_as(p, PLAIN_VALUE, 2);
+	else if (r->width == 4)
+		across_as(p, PLAIN_VALUE, 4);
+	else
+		across_as(p, PLAIN_VALUE, 8);
+}

@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "kernels.h"
+
+#define OVERRIDE(entry, type) table->entry = back_end->entry ?: table->entry;
+
+void tcv_kernels_override(struct tcv_kernels *table,
+			  const struct tcv_kernels *back_end)
+{
+	table->name = back_end->name;
+	if (back_end->window) {
+		table->window = back_end->window;
+		table->granule = back_end->granule;
+		table->block_order = back_end->block_order;
+	}
+	TCV_EACH_KERNEL(OVERRIDE)
+}

@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * The table of row kernels. The scalar back end has every entry and is the
+ * reference. Another may lack any; those that it has give the same bytes, and
+ * touch nothing outside the rows of an image.
+ *
+ * Unless its contract says otherwise, a kernel takes any count from 1 and any
+ * alignment of an image, and its output overlaps none of its inputs. So it can
+ * end a row with a vector that repeats part of the one before.
+ */
+#ifndef TCV_KERNELS_H
+#define TCV_KERNELS_H
+
+#include "bilinear.h"
+#include "convolve.h"
+#include "gather.h"
+#include "move.h"
+#include "pool.h"
+#include "sink.h"
+#include "yuv.h"
+
+/* Each entry's name, and its type, where the contract is. */
+/* clang-format off */
+#define TCV_EACH_KERNEL(X) \
+	X(gather, tcv_gather_fn) \
+	X(yuv_to_rgb, tcv_yuv_to_rgb_fn) \
+	X(bilinear8, tcv_bilinear_fn) \
+	X(bilinear16, tcv_bilinear_fn) \
+	X(halve, tcv_halve_fn) \
+	X(shuffle8, tcv_blocks_fn) \
+	X(shuffle16, tcv_blocks_fn) \
+	X(shuffle_across, tcv_blocks_across_fn) \
+	X(shuffle_down, tcv_blocks_fn) \
+	X(convolve_down, tcv_convolve_down_fn) \
+	X(convolve_across, tcv_convolve_across_fn) \
+	X(convolve_blend, tcv_convolve_blend_fn) \
+	X(convolve_store, tcv_convolve_store_fn) \
+	X(convolve_wide_down, tcv_convolve_down_fn) \
+	X(convolve_wide_across, tcv_convolve_across_fn) \
+	X(convolve_wide_blend, tcv_convolve_blend_fn) \
+	X(convolve_wide_store, tcv_convolve_store_fn) \
+	X(split, tcv_split_fn) \
+	X(merge, tcv_merge_fn) \
+	X(map8, tcv_map8_fn) \
+	X(map_wide, tcv_map_wide_fn) \
+	X(fill, tcv_fill_fn) \
+	X(pool_down, tcv_pass_fn) \
+	X(pool_across, tcv_pass_fn) \
+	X(pool_finish, tcv_pass_fn) \
+	X(pool_float_peak, tcv_float_fn) \
+	X(pool_float_add, tcv_float_fn) \
+	X(pool_float_finish, tcv_float_finish_fn) \
+	X(copy, tcv_copy_fn) \
+	X(reverse, tcv_reverse_fn) \
+	X(transpose, tcv_transpose_fn) \
+	X(rotl, tcv_rotl_fn)
+/* clang-format on */
+
+#define TCV_KERNEL_MEMBER(entry, type) typeof(type) *entry;
+
+/**
+ * struct tcv_kernels - Row kernels, with a member for each of TCV_EACH_KERNEL()
+ * @name: The last back end that was put in: "scalar", "avx2" or "neon".
+ * @window: The bytes of a row that a shuffle can choose from. With 0, as in the
+ *	scalar table, plans use neither gather nor the shuffle kernels. That
+ *	keeps the reference independent of their tables.
+ * @granule: A gather's stores of more than half a group are slow unless they
+ *	are a multiple of this apart.
+ * @block_order: How the shuffle kernels want their tables.
+ */
+struct tcv_kernels {
+	const char *name;
+	u32 window;
+	u32 granule;
+	enum tcv_block_order block_order;
+
+	TCV_EACH_KERNEL(TCV_KERNEL_MEMBER)
+};
+
+/* A back end's function for an entry is tcv_BACKEND_ENTRY(). */
+#define TCV_SCALAR_PROTOTYPE(entry, type) type tcv_scalar_##entry;
+TCV_EACH_KERNEL(TCV_SCALAR_PROTOTYPE)
+
+extern const struct tcv_kernels tcv_scalar_kernels;
+
+/* Only for tcv_kernels_override(), and only on their own architectures. */
+extern const struct tcv_kernels tcv_avx2_kernels;
+extern const struct tcv_kernels tcv_neon_kernels;
+
+/*
+ * Puts the entries that @back_end has into @table, which starts as a copy of
+ * the scalar one. The caller finds out whether the CPU can run them. A back end
+ * has both of shuffle_across and shuffle_down, or neither.
+ */
+void tcv_kernels_override(struct tcv_kernels *table,
+			  const struct tcv_kernels *back_end);
+
+#endif /* TCV_KERNELS_H */

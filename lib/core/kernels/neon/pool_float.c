@@ -1,0 +1,5 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "vec.h"
+
+#include "kernels/generic/pool_float.h"
+#include "kernels/generic/pool_float_finish.h"

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Laying out results for NEON. */
+#include "neon.h"
+
+#define RGB 3
+
+static __always_inline void store_planes(u8 *const *planes, size_t at,
+					 const uint8x16_t *colours)
+{
+	vst1q_u8(planes[0] + at, colours[0]);
+	vst1q_u8(planes[1] + at, colours[1]);
+	vst1q_u8(planes[2] + at, colours[2]);
+}
+
+void tcv_neon_split(const u8 *in, u32 channels, u8 *const *planes, u32 kept,
+		    u32 count)
+{
+	u8 *out[RGB];
+
+	if (kept != RGB || count < VECTOR) {
+		tcv_scalar_split(in, channels, planes, kept, count);
+		return;
+	}
+
+	__builtin_memcpy(out, planes, sizeof(out));
+	for (size_t next = 0; next < count; next += VECTOR) {
+		size_t at = min_t(size_t, next, count - VECTOR);
+
+		if (channels == RGB) {
+			uint8x16x3_t pixels = vld3q_u8(in + at * RGB);
+
+			store_planes(out, at, pixels.val);
+		} else {
+			uint8x16x4_t pixels = vld4q_u8(in + at * 4);
+
+			store_planes(out, at, pixels.val);
+		}
+	}
+}
+
+static void merge3(u8 *const *planes, u8 *out, u32 count)
+{
+	const u8 *r = planes[0], *g = planes[1], *b = planes[2];
+
+	for (size_t next = 0; next < count; next += VECTOR) {
+		size_t at = min_t(size_t, next, count - VECTOR);
+		uint8x16x3_t pixels = { { vld1q_u8(r + at), vld1q_u8(g + at),
+					  vld1q_u8(b + at) } };
+
+		vst3q_u8(out + at * RGB, pixels);
+	}
+}
+
+void tcv_neon_merge(u8 *const *planes, u32 channels, u8 *out, u32 count)
+{
+	if (channels == RGB && count >= VECTOR)
+		merge3(planes, out, count);
+	else
+		tcv_scalar_merge(planes, channels, out, count);
+}
+
+void tcv_neon_map8(const u8 *restrict table, const u8 *in, u8 *restrict out,
+		   u32 count)
+{
+	if (count < VECTOR) {
+		tcv_scalar_map8(table, in, out, count);
+		return;
+	}
+	for (size_t next = 0; next < count; next += VECTOR) {
+		size_t at = min_t(size_t, next, count - VECTOR);
+
+		vst1q_u8(out + at, tcv_look_up(table, vld1q_u8(in + at)));
+	}
+}
+
+void tcv_neon_fill(const u8 *pattern, u8 *out, u32 count)
+{
+	const uint8x16_t period[] = { vld1q_u8(pattern), vld1q_u8(pattern + 16),
+				      vld1q_u8(pattern + 32) };
+	u8 *last = out + count - VECTOR;
+
+	if (count < VECTOR) {
+		tcv_scalar_fill(pattern, out, count);
+		return;
+	}
+	for (u32 n = count / TCV_FILL_PERIOD; n; n--, out += TCV_FILL_PERIOD) {
+#pragma GCC unroll 6
+		for (size_t i = 0; i < TCV_FILL_PERIOD / VECTOR; i++)
+			vst1q_u8(out + i * VECTOR,
+				 period[i % ARRAY_SIZE(period)]);
+	}
+	for (size_t i = 0; out + i < last; i += VECTOR)
+		vst1q_u8(out + i, vld1q_u8(pattern + i));
+	vst1q_u8(last, vld1q_u8(pattern + (count - VECTOR) % TCV_FILL_PERIOD));
+}

@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * What the kernels in generic/ need from NEON, on arm64 and ARMv7. The contracts
+ * are in avx2/vec.h. Memory is reached as bytes, which need no alignment.
+ */
+#ifndef TCV_NEON_VEC_H
+#define TCV_NEON_VEC_H
+
+#include "neon.h"
+
+#define VEC_BYTES VECTOR
+
+#include "kernels/generic/types.h"
+
+#define vec_load quad_load
+#define vec_store quad_store
+#define vec_first_quad(value) (value)
+
+static __always_inline quad quad_load(const void *from)
+{
+	return (quad)vld1q_u8(from);
+}
+
+static __always_inline void quad_store(void *to, quad value)
+{
+	vst1q_u8(to, (uint8x16_t)value);
+}
+
+static __always_inline uint8x8_t load4(const void *from)
+{
+	return (uint8x8_t)vdup_n_u32(tcv_load32(from));
+}
+
+static __always_inline quad quad_load12(const u8 *from)
+{
+	return (quad)vcombine_u8(vld1_u8(from), load4(from + 8));
+}
+
+static __always_inline void quad_store12(u8 *to, quad value)
+{
+	vst1_u8(to, vget_low_u8((uint8x16_t)value));
+	tcv_store32(to + 8, value[2]);
+}
+
+static __always_inline quad quad_shuffle(quad value, quad order)
+{
+	return (quad)tcv_shuffle((uint8x16_t)value, (uint8x16_t)order);
+}
+
+static __always_inline void quad_zip(quad out[2], quad a, quad b, u32 width)
+{
+	uint8x16x2_t bytes = vzipq_u8((uint8x16_t)a, (uint8x16_t)b);
+	uint16x8x2_t halves = vzipq_u16((uint16x8_t)a, (uint16x8_t)b);
+	uint32x4x2_t words = vzipq_u32((uint32x4_t)a, (uint32x4_t)b);
+
+	out[0] = width == 1 ? (quad)bytes.val[0] :
+		 width == 2 ? (quad)halves.val[0] :
+			      (quad)words.val[0];
+	out[1] = width == 1 ? (quad)bytes.val[1] :
+		 width == 2 ? (quad)halves.val[1] :
+			      (quad)words.val[1];
+}
+
+static __always_inline vec vec_load_wide(const void *from, u32 size, u32 width)
+{
+	uint8x8_t in;
+	vec out;
+
+	if (width == size)
+		return vec_load(from);
+
+	in = width == 2 * size ? vld1_u8(from) :
+	     width == 4 * size ? load4(from) :
+				 (uint8x8_t)vdup_n_u16(tcv_load16(from));
+	out = size == 1 ? (vec)vmovl_u8(in) : (vec)vmovl_u16((uint16x4_t)in);
+	if (size == 1 && width > 2)
+		out = (vec)vmovl_u16(vget_low_u16((uint16x8_t)out));
+	if (width == 8)
+		out = (vec)vmovl_u32(vget_low_u32((uint32x4_t)out));
+	return out;
+}
+
+static __always_inline uint8x8_t narrow(vec value, u32 width)
+{
+	if (width == 2)
+		return vmovn_u16((uint16x8_t)value);
+	return width == 4 ? (uint8x8_t)vmovn_u32((uint32x4_t)value) :
+			    (uint8x8_t)vmovn_u64((uint64x2_t)value);
+}
+
+static __always_inline void vec_store_narrow(void *to, vec value, u32 size,
+					     u32 width)
+{
+	uint8x8_t half = narrow(value, width);
+
+	if (width == size) {
+		vec_store(to, value);
+	} else if (width == 2 * size) {
+		vst1_u8(to, half);
+	} else {
+		half = narrow((vec)vcombine_u8(half, half), width / 2);
+		tcv_store32(to, vget_lane_u32((uint32x2_t)half, 0));
+	}
+}
+
+static __always_inline vec vec_max(vec a, vec b, u32 width)
+{
+	if (width == 1)
+		return (vec)vmaxq_u8((uint8x16_t)a, (uint8x16_t)b);
+	if (width == 2)
+		return (vec)vmaxq_u16((uint16x8_t)a, (uint16x8_t)b);
+	return (vec)vmaxq_u32((uint32x4_t)a, (uint32x4_t)b);
+}
+
+static __always_inline vec vec_mul(vec a, vec b, u32 width)
+{
+	if (width == 8)
+		return (vec)vmull_u32(vmovn_u64((uint64x2_t)a),
+				      vmovn_u64((uint64x2_t)b));
+	return width == 2 ? (vec)vmulq_u16((uint16x8_t)a, (uint16x8_t)b) :
+			    a * b;
+}
+
+static __always_inline vec mul_high16(uint16x8_t a, uint16x8_t b)
+{
+	uint32x4_t low = vmull_u16(vget_low_u16(a), vget_low_u16(b));
+	uint32x4_t high = vmull_u16(vget_high_u16(a), vget_high_u16(b));
+
+	return (vec)vuzpq_u16((uint16x8_t)low, (uint16x8_t)high).val[1];
+}
+
+static __always_inline vec mul_high32(uint32x4_t a, uint32x4_t b)
+{
+	uint64x2_t low = vmull_u32(vget_low_u32(a), vget_low_u32(b));
+	uint64x2_t high = vmull_u32(vget_high_u32(a), vget_high_u32(b));
+
+	return (vec)vuzpq_u32((uint32x4_t)low, (uint32x4_t)high).val[1];
+}
+
+static __always_inline vec vec_mul_high(vec a, vec b, u32 width)
+{
+	return width == 2 ? mul_high16((uint16x8_t)a, (uint16x8_t)b) :
+			    mul_high32((uint32x4_t)a, (uint32x4_t)b);
+}
+
+/* NEON takes a signed byte as the count, so large ones have to be capped. */
+static __always_inline int32x4_t capped(vec count)
+{
+	return (int32x4_t)vminq_u32((uint32x4_t)count, vdupq_n_u32(32));
+}
+
+static __always_inline vec vec_shift_left(vec value, vec count)
+{
+	return (vec)vshlq_u32((uint32x4_t)value, capped(count));
+}
+
+static __always_inline vec vec_shift_right(vec value, vec count)
+{
+	return (vec)vshlq_u32((uint32x4_t)value, vnegq_s32(capped(count)));
+}
+
+static __always_inline vec vec_leading_zeros(vec value)
+{
+	return (vec)vclzq_u32((uint32x4_t)value);
+}
+
+static __always_inline bool vec_any(vec value)
+{
+	return value[0] | value[1] | value[2] | value[3];
+}
+
+#endif /* TCV_NEON_VEC_H */

@@ -1,0 +1,7 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "kernels/kernels.h"
+
+#define ENTRY(entry, type) .entry = tcv_scalar_##entry,
+
+const struct tcv_kernels tcv_scalar_kernels = { .name = "scalar",
+						TCV_EACH_KERNEL(ENTRY) };

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* The row kernels that lay out 8-bit results in a destination. */
+#ifndef TCV_KERNELS_SINK_H
+#define TCV_KERNELS_SINK_H
+
+#include "base.h"
+
+/* The most channels that are taken apart, each into a plane of its own. */
+#define TCV_MAX_APART 4
+
+/* A whole number of pixels of up to that many channels, and of vectors. */
+#define TCV_FILL_PERIOD 96U
+#define TCV_FILL_BYTES (TCV_FILL_PERIOD + 32)
+
+/* Copies the first @kept of up to %TCV_MAX_APART @channels to planes. */
+typedef void tcv_split_fn(const u8 *in, u32 channels, u8 *const *planes,
+			  u32 kept, u32 count);
+
+/* Interleaves @count pixels from @channels planes. */
+typedef void tcv_merge_fn(u8 *const *planes, u32 channels, u8 *out, u32 count);
+
+/* Looks up @count bytes in a table of 256 bytes. */
+typedef void tcv_map8_fn(const u8 *table, const u8 *in, u8 *out, u32 count);
+
+/* The same for entries of @size 2 or 4, which it puts @pitch bytes apart. */
+typedef void tcv_map_wide_fn(const u8 *table, const u8 *in, u8 *out, u32 count,
+			     u32 size, u32 pitch);
+
+/*
+ * Writes @count bytes from a pattern of %TCV_FILL_BYTES, which repeats after
+ * half of %TCV_FILL_PERIOD.
+ */
+typedef void tcv_fill_fn(const u8 *pattern, u8 *out, u32 count);
+
+#endif /* TCV_KERNELS_SINK_H */

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* The row kernels that convert colours. */
+#ifndef TCV_KERNELS_YUV_H
+#define TCV_KERNELS_YUV_H
+
+#include "base.h"
+
+/* Y, U and V; or R, G and B. */
+#define TCV_YUV_COMPONENTS 3
+
+/* Colour coefficients have this many fractional bits. */
+#define TCV_MATRIX_BITS 20
+#define TCV_CHROMA_ZERO 128
+
+/**
+ * struct tcv_matrix - How YUV becomes RGB
+ * @black: The luma of black.
+ * @y: The weight of luma above @black in each colour.
+ * @rv: Of V in red.
+ * @gu: Of U in green.
+ * @gv: Of V in green.
+ * @bu: Of U in blue.
+ */
+struct tcv_matrix {
+	s32 black;
+	s32 y;
+	s32 rv;
+	s32 gu;
+	s32 gv;
+	s32 bu;
+};
+
+/* Converts @count pixels from three planes of one size to three others. */
+typedef void tcv_yuv_to_rgb_fn(const struct tcv_matrix *matrix,
+			       const u8 *const *yuv, u8 *const *rgb, u32 count);
+
+#endif /* TCV_KERNELS_YUV_H */

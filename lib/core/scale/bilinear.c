@@ -1,0 +1,420 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The bilinear sampler. It reads a direct source where it lies. From any other
+ * it selects the columns that have weight, and scales each plane of those as an
+ * image of its own.
+ */
+#include "bilinear_shuffle.h"
+#include "strip.h"
+
+/* Strips are narrower if the source has to convert their pixels as well. */
+#define STRIP_ELEMENTS 8192
+#define SELECTED_STRIP_ELEMENTS 2048
+
+/* An element is made from four. A shuffle takes them all in one load. */
+#define TAPS 4
+
+#define NO_ROW U32_MAX
+
+enum method {
+	/* Pixel by pixel, which suits any pixels and any kernels. */
+	BY_PIXEL,
+	/* By shuffles, of both source rows for each output row. */
+	BY_BLOCKS,
+	/* By shuffles, once for each source row. */
+	BY_KEPT_ROWS,
+	BY_HALVING,
+};
+
+/**
+ * struct strip - The tables of a strip
+ * @columns: Where its pixels lie in a plane of the source, or of @selection.
+ * @blocks: The same, as shuffles.
+ * @selection: The columns that have weight, if the plan selects.
+ */
+struct strip {
+	struct tcv_columns columns;
+	struct tcv_block_row blocks;
+	struct tcv_selection selection;
+};
+
+/**
+ * struct bilinear - The plan
+ * @strips: Its strips.
+ * @method: How rows are made.
+ * @by_pixel: The kernel of %BY_PIXEL.
+ * @by_blocks: The kernel of %BY_BLOCKS.
+ * @bits: Fractional bits of a position.
+ * @selects: Source rows are read into the cursor, to convert or to pad them.
+ * @strip: The tables of each strip.
+ */
+struct bilinear {
+	struct tcv_strips strips;
+	enum method method;
+	tcv_bilinear_fn *by_pixel;
+	tcv_blocks_fn *by_blocks;
+	u32 bits;
+	bool selects;
+	struct strip strip[];
+};
+
+/* A source row, kept for as long as output rows lie next to it. */
+struct kept_row {
+	u32 y;
+	u8 *pixels[TCV_MAX_APART];
+	u8 *across[TCV_MAX_APART];
+};
+
+struct cursor {
+	struct tcv_strip_cursor at;
+	struct kept_row kept[2]; /* An even and an odd row. */
+	u8 spill[TCV_SPILL_BYTES];
+};
+
+static bool suits_blocks(const struct tcv_scale *scale)
+{
+	return scale->source.pixel <= TCV_GROUP_PAIRS;
+}
+
+/* Whether rows serve often enough to pay for keeping them. */
+static bool reuses_rows(const struct tcv_shape *shape)
+{
+	return tcv_type_size(shape->type) == 1 &&
+	       shape->width * shape->channels > TCV_SHORT_ROW &&
+	       3 * shape->height > 2 * shape->src_height;
+}
+
+/* Whether rows have to be read first, for kernels that load @window bytes. */
+static bool selects(const struct tcv_scale *scale, u32 window)
+{
+	return !scale->source.direct ||
+	       (suits_blocks(scale) &&
+		scale->shape.src_width * scale->source.pixel < window);
+}
+
+/* The most columns that a strip may select, whichever kernels run. */
+static u32 most_selected(const struct tcv_strips *strips)
+{
+	const struct tcv_scale *scale = strips->scale;
+
+	if (!selects(scale, TCV_MAX_WINDOW_BYTES))
+		return 0;
+	return min(2 * strips->most, scale->shape.src_width);
+}
+
+static void measure(struct tcv_strips *strips, const struct tcv_scale *scale,
+		    bool shuffles)
+{
+	tcv_strips_measure(strips, scale,
+			   scale->source.direct ? STRIP_ELEMENTS :
+						  SELECTED_STRIP_ELEMENTS,
+			   shuffles ? tcv_type_size(scale->shape.type) :
+				      TAPS + 1,
+			   2);
+}
+
+static struct bilinear *carve_plan(const struct tcv_strips *strips, u64 *arena)
+{
+	return tcv_carve(arena, sizeof(struct bilinear) +
+					strips->count * sizeof(struct strip));
+}
+
+static void carve_strip(struct strip *strip, const struct tcv_strips *strips,
+			u64 *arena)
+{
+	const struct tcv_scale *scale = strips->scale;
+
+	strip->columns.positions = tcv_carve(arena, strips->most * sizeof(u32));
+	tcv_blocks_carve(&strip->blocks, suits_blocks(scale) ? strips->most : 0,
+			 arena);
+	tcv_selection_carve(&strip->selection, &scale->source,
+			    most_selected(strips), arena);
+}
+
+static void carve_cursor(struct cursor *cursor, const struct tcv_strips *strips,
+			 u64 *arena)
+{
+	const struct tcv_scale *scale = strips->scale;
+	u32 pixels = most_selected(strips) * scale->source.pixel +
+		     TCV_MAX_WINDOW_BYTES;
+	size_t across = 0;
+
+	if (suits_blocks(scale) && reuses_rows(&scale->shape))
+		across = DIV_ROUND_UP(strips->most, TCV_BLOCK_GROUPS) *
+			 TCV_BLOCK_SUMS_BYTES;
+
+	tcv_carve(arena, sizeof(*cursor));
+	for (u32 i = 0; i < ARRAY_SIZE(cursor->kept); i++) {
+		for (u32 p = 0; p < scale->source.planes; p++) {
+			cursor->kept[i].pixels[p] = tcv_carve(arena, pixels);
+			cursor->kept[i].across[p] = tcv_carve(arena, across);
+		}
+	}
+}
+
+static u64 source_work(const struct tcv_strips *strips)
+{
+	const struct tcv_source *source = &strips->scale->source;
+	const struct tcv_shape *shape = &strips->scale->shape;
+	u32 columns =
+		min(2 * strips->most, shape->src_width / strips->count + 2);
+	u64 rows = min(2 * shape->height, shape->src_height);
+
+	if (source->direct)
+		return tcv_work(2ULL * shape->height * strips->count, 0);
+	return rows * strips->count * tcv_source_work(source, columns);
+}
+
+static void bilinear_needs(const struct tcv_scale *scale,
+			   struct tcv_needs *needs)
+{
+	struct tcv_strips strips;
+	struct cursor cursor;
+	struct strip strip;
+	u64 tables = 0;
+
+	measure(&strips, scale, false);
+	carve_plan(&strips, &needs->plan);
+	carve_strip(&strip, &strips, &tables);
+	needs->plan += strips.count * tables;
+	carve_cursor(&cursor, &strips, &needs->cursor);
+	needs->work += tcv_strips_work(&strips) + source_work(&strips);
+}
+
+/*
+ * Lists the source columns that have weight, and makes the positions refer to
+ * that list. Returns its length.
+ */
+static u32 list_weighted(const struct tcv_columns *columns, u32 bits, u32 *list)
+{
+	u32 length = 0;
+
+	for (u32 i = 0; i < columns->count; i++) {
+		u32 column = columns->positions[i] >> bits;
+		u32 weight = columns->positions[i] - (column << bits);
+		u32 index = length;
+
+		while (index && list[index - 1] >= column)
+			index--;
+		list[index] = column;
+		if (weight)
+			list[index + 1] = column + 1;
+		length = max(length, index + 1 + !!weight);
+		columns->positions[i] = index << bits | weight;
+	}
+	return length;
+}
+
+static void plan_strip(struct bilinear *plan, u32 index, struct tcv_axis *axis)
+{
+	const struct tcv_scale *scale = plan->strips.scale;
+	struct strip *strip = &plan->strip[index];
+	struct tcv_columns *columns = &strip->columns;
+	u32 width = scale->shape.src_width;
+	bool first_only = plan->method == BY_HALVING && !plan->selects;
+
+	columns->count = tcv_strip_width(&plan->strips, index);
+	columns->channels = scale->shape.channels / scale->source.planes;
+	columns->size = tcv_type_size(scale->shape.type);
+	columns->sign = tcv_small_int_sign(scale->shape.type);
+	tcv_axis_list(axis, index * plan->strips.most,
+		      first_only ? 1 : columns->count, columns->positions);
+
+	if (plan->selects) {
+		width = list_weighted(columns, plan->bits,
+				      strip->selection.columns);
+		tcv_source_select(&scale->source, &strip->selection, width);
+	}
+	if (plan->method == BY_BLOCKS || plan->method == BY_KEPT_ROWS)
+		tcv_blocks_plan(&strip->blocks, scale->kernels, columns,
+				max(width * scale->source.pixel,
+				    scale->kernels->window));
+}
+
+static void plan_with(const struct tcv_scale *scale, enum method method,
+		      u64 *arena)
+{
+	const struct tcv_kernels *kernels = scale->kernels;
+	u32 size = tcv_type_size(scale->shape.type);
+	struct tcv_strips strips;
+	struct tcv_axis columns;
+	struct bilinear *plan;
+
+	measure(&strips, scale, method != BY_PIXEL && kernels->window);
+	plan = carve_plan(&strips, arena);
+	plan->strips = strips;
+	plan->method = method;
+	plan->by_pixel = size == 1 ? kernels->bilinear8 : kernels->bilinear16;
+	plan->by_blocks = size == 1 ? kernels->shuffle8 : kernels->shuffle16;
+	plan->bits = size * TCV_WEIGHT_BITS;
+	plan->selects =
+		selects(scale, method == BY_HALVING ? 0 : kernels->window);
+
+	tcv_strips_plan(&plan->strips, plan->bits, &columns);
+	for (u32 i = 0; i < strips.count; i++) {
+		carve_strip(&plan->strip[i], &strips, arena);
+		plan_strip(plan, i, &columns);
+	}
+}
+
+static void bilinear_plan(const struct tcv_scale *scale, u64 *arena)
+{
+	enum method method = BY_PIXEL;
+
+	if (scale->kernels->window && suits_blocks(scale))
+		method = reuses_rows(&scale->shape) ? BY_KEPT_ROWS : BY_BLOCKS;
+	plan_with(scale, method, arena);
+}
+
+static void halving_plan(const struct tcv_scale *scale, u64 *arena)
+{
+	plan_with(scale, BY_HALVING, arena);
+}
+
+static void bilinear_open(void *cursor, const void *plan, struct tcv_io *io)
+{
+	u64 arena = (uintptr_t)cursor;
+
+	tcv_strips_open(cursor, plan, io);
+	carve_cursor(cursor, plan, &arena);
+}
+
+static const struct bilinear *plan_of(const struct cursor *cursor)
+{
+	return (const void *)cursor->at.strips;
+}
+
+static const struct strip *strip_of(const struct cursor *cursor)
+{
+	return &plan_of(cursor)->strip[cursor->at.strip];
+}
+
+/* The row that is read next lies @ahead rows down. Returns the source's work. */
+static u32 keep_row(struct cursor *cursor, u32 y, u32 ahead)
+{
+	const struct bilinear *plan = plan_of(cursor);
+	const struct strip *strip = strip_of(cursor);
+	const struct tcv_scale *scale = plan->strips.scale;
+	struct tcv_reader *reader = &cursor->at.io->reader;
+	struct kept_row *row = &cursor->kept[y % 2];
+	struct tcv_span span = { &strip->selection, 0, 0, y, ahead };
+
+	row->y = y;
+	if (plan->selects) {
+		span.count = strip->selection.count;
+		tcv_source_read(reader, &span, row->pixels);
+	}
+	for (u32 p = 0;
+	     plan->method == BY_KEPT_ROWS && p < scale->source.planes; p++)
+		scale->kernels->shuffle_across(&strip->blocks.all,
+					       plan->selects ?
+						       row->pixels[p] :
+						       tcv_source_row(reader,
+								      y),
+					       row->across[p]);
+	return tcv_source_work(&scale->source, span.count);
+}
+
+static __always_inline void blend(struct cursor *cursor,
+				  struct tcv_row_pair *rows, u8 *out)
+{
+	const struct bilinear *plan = plan_of(cursor);
+	const struct strip *strip = strip_of(cursor);
+	const struct tcv_columns *columns = &strip->columns;
+
+	if (plan->method == BY_BLOCKS) {
+		tcv_blocks_run(&strip->blocks, plan->by_blocks, rows,
+			       cursor->spill, out);
+	} else if (plan->method == BY_KEPT_ROWS) {
+		tcv_blocks_run(&strip->blocks,
+			       plan->strips.scale->kernels->shuffle_down, rows,
+			       cursor->spill, out);
+	} else if (plan->method == BY_HALVING) {
+		size_t skip = columns->positions[0] >> TCV_WEIGHT_BITS;
+
+		rows->top += skip * columns->channels;
+		rows->bottom += skip * columns->channels;
+		plan->strips.scale->kernels->halve(rows, columns->channels, out,
+						   columns->count *
+							   columns->channels);
+	} else {
+		plan->by_pixel(columns, rows, out);
+	}
+}
+
+static u32 row_from_kept(void *state, u32 position, u8 *const *out)
+{
+	struct cursor *cursor = state;
+	const struct bilinear *plan = plan_of(cursor);
+	u32 y = position >> plan->bits, weight = position - (y << plan->bits);
+	const struct kept_row *top = &cursor->kept[y % 2];
+	const struct kept_row *bottom = &cursor->kept[(y + !!weight) % 2];
+	bool summed = plan->method == BY_KEPT_ROWS;
+	u32 work = 0;
+
+	if (cursor->at.y == cursor->at.first) {
+		cursor->kept[0].y = NO_ROW;
+		cursor->kept[1].y = NO_ROW;
+	}
+	for (u32 row = y; row <= y + !!weight; row++)
+		if (cursor->kept[row % 2].y != row)
+			work += keep_row(cursor, row,
+					 tcv_strips_ahead(&cursor->at,
+							  plan->bits, y));
+
+	for (u32 p = 0; p < plan->strips.scale->source.planes; p++) {
+		struct tcv_row_pair rows = {
+			.top = summed ? top->across[p] : top->pixels[p],
+			.bottom = summed ? bottom->across[p] :
+					   bottom->pixels[p],
+			.weight = weight,
+		};
+
+		blend(cursor, &rows, out[p]);
+	}
+	return work;
+}
+
+static u32 row_from_source(void *state, u32 position, u8 *const *out)
+{
+	struct cursor *cursor = state;
+	const struct tcv_reader *reader = &cursor->at.io->reader;
+	size_t stride = reader->source->components[0].stride;
+	u32 bits = plan_of(cursor)->bits, y = position >> bits;
+	struct tcv_row_pair rows = {
+		.top = tcv_source_row(reader, y),
+		.weight = position - (y << bits),
+		.ahead = tcv_strips_ahead(&cursor->at, bits, y) * stride,
+	};
+
+	rows.bottom = rows.top + (rows.weight ? stride : 0);
+	blend(cursor, &rows, out[0]);
+	return 2 * TCV_JUMP;
+}
+
+static bool bilinear_run(void *cursor, s32 *budget)
+{
+	const struct bilinear *plan = plan_of(cursor);
+
+	if (plan->selects || plan->method == BY_KEPT_ROWS)
+		return tcv_strips_run(cursor, budget, row_from_kept);
+	return tcv_strips_run(cursor, budget, row_from_source);
+}
+
+const struct tcv_sampler tcv_bilinear_sampler = {
+	.types = TCV_TYPES_SMALL_INT,
+	.coords = TCV_COORDS_ALL,
+	.needs = bilinear_needs,
+	.plan = bilinear_plan,
+	.open = bilinear_open,
+	.start = tcv_strips_start,
+	.run = bilinear_run,
+};
+
+const struct tcv_sampler tcv_halving_sampler = {
+	.needs = bilinear_needs,
+	.plan = halving_plan,
+	.open = bilinear_open,
+	.start = tcv_strips_start,
+	.run = bilinear_run,
+};

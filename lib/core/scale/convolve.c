@@ -1,0 +1,357 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The area and antialias samplers. An output row goes through three stages,
+ * each in steps of bounded work: source rows are summed down into a line, the
+ * line is summed across, and the sums are stored. When the height grows, the
+ * first two stages take one source row at a time, and the third blends two.
+ */
+#include "convolve_plan.h"
+
+#define NO_ROW U32_MAX
+
+enum stage {
+	STAGE_BEGIN,
+	STAGE_DOWN,
+	STAGE_ACROSS,
+	STAGE_STORE,
+};
+
+/**
+ * struct cursor - The cursor of both samplers
+ * @plan: The plan.
+ * @io: The source and the sink.
+ * @lines: Its rows of sums.
+ * @stage: What the next step does.
+ * @y: The output row being made.
+ * @end: Just past the last of the band.
+ * @x: The pixel at which the stage goes on.
+ * @tap: The tap at which STAGE_ACROSS goes on.
+ * @taps: The source rows of @y that are still to be summed.
+ * @top: The source row of the first of @rows.
+ * @rows: The sweep that STAGE_DOWN is making.
+ * @blend: When the height grows, the source rows of @y once they are scaled.
+ * @blend_rows: Which rows those are.
+ * @scaled_rows: The source row in each of @lines.scaled.
+ * @read_rows: The source row in each row of @lines.read.
+ */
+struct cursor {
+	const struct tcv_convolve_plan *plan;
+	struct tcv_io *io;
+	struct tcv_convolve_lines lines;
+	enum stage stage;
+	u32 y;
+	u32 end;
+	u32 x;
+	u32 tap;
+	struct tcv_weights taps;
+	u32 top;
+	struct tcv_convolve_rows rows;
+	struct tcv_convolve_blend blend;
+	u32 blend_rows[2];
+	u32 scaled_rows[2];
+	u32 read_rows[TCV_CONVOLVE_ROWS];
+};
+
+static void enter(struct cursor *cursor, enum stage stage)
+{
+	cursor->stage = stage;
+	cursor->x = 0;
+}
+
+/*
+ * Pixels for a step, of @left that each cost @work: whole vectors of them, if
+ * that is not too many.
+ */
+static u32 step_pixels(u32 left, u32 work)
+{
+	u32 pixels = max(TCV_STEP / work, 1U);
+
+	if (pixels > TCV_CONVOLVE_SLACK)
+		pixels -= pixels % TCV_CONVOLVE_SLACK;
+	else if (pixels > TCV_CONVOLVE_BLOCK)
+		pixels -= pixels % TCV_CONVOLVE_BLOCK;
+	return min(pixels, left);
+}
+
+static void begin_sweep(struct cursor *cursor, bool resume)
+{
+	struct tcv_convolve_rows *rows = &cursor->rows;
+
+	cursor->top = cursor->taps.next;
+	rows->count = tcv_weights_take(&cursor->taps, &cursor->plan->y,
+				       rows->weight, TCV_CONVOLVE_ROWS);
+	rows->resume = resume;
+	rows->finish = cursor->taps.next == cursor->taps.end;
+	enter(cursor, STAGE_DOWN);
+}
+
+/* Turns to a source row that the blend lacks, or else to the blend. */
+static void begin_scaling(struct cursor *cursor)
+{
+	for (u32 i = 0; i < ARRAY_SIZE(cursor->blend_rows); i++) {
+		u32 row = cursor->blend_rows[i];
+
+		if (cursor->scaled_rows[row % 2] != row) {
+			cursor->scaled_rows[row % 2] = row;
+			cursor->top = row;
+			enter(cursor, STAGE_DOWN);
+			return;
+		}
+	}
+	enter(cursor, STAGE_STORE);
+}
+
+static s32 step_begin(struct cursor *cursor)
+{
+	const struct tcv_convolve_plan *plan = cursor->plan;
+	struct tcv_weights *taps = &cursor->taps;
+
+	tcv_weights_start(taps, &plan->y, cursor->y);
+	if (!plan->across_first) {
+		begin_sweep(cursor, false);
+		return TCV_JUMP;
+	}
+
+	cursor->blend_rows[0] = taps->next;
+	cursor->blend_rows[1] = taps->end - 1;
+	cursor->blend.weight[1] = 0;
+	tcv_weights_take(taps, &plan->y, cursor->blend.weight, 2);
+	begin_scaling(cursor);
+	return TCV_JUMP;
+}
+
+/*
+ * Points the sweep at its next @count pixels, and returns the work. Rows that
+ * have to be read are kept, since the next output row shares some of them.
+ */
+static s32 fetch_rows(struct cursor *cursor, u32 count)
+{
+	const struct tcv_convolve_plan *plan = cursor->plan;
+	const struct tcv_source *source = &plan->scale->source;
+	struct tcv_reader *reader = &cursor->io->reader;
+	struct tcv_span span = { &plan->selection, cursor->x, count,
+				 cursor->top, 0 };
+	size_t x = cursor->x;
+	s32 work = 0;
+
+	if (source->direct) {
+		for (u32 i = 0; i < cursor->rows.count; i++)
+			cursor->rows.row[i] =
+				tcv_source_row(reader, span.y + i) +
+				x * source->pixel;
+		return cursor->rows.count * TCV_JUMP;
+	}
+
+	for (u32 i = 0; i < cursor->rows.count; i++, span.y++) {
+		size_t slot = span.y % tcv_convolve_read_rows(plan);
+		u8 *row = cursor->lines.read +
+			  (slot * plan->x.src + x) * plan->columns.channels;
+
+		cursor->rows.row[i] = row;
+		if (cursor->read_rows[slot] == span.y)
+			continue;
+
+		tcv_source_read_packed(reader, &span, row);
+		work += tcv_source_work(source, count);
+		if (x + count == plan->x.src)
+			cursor->read_rows[slot] = span.y;
+	}
+	return work;
+}
+
+static s32 step_down(struct cursor *cursor)
+{
+	const struct tcv_convolve_plan *plan = cursor->plan;
+	const struct tcv_shape *shape = &plan->scale->shape;
+	const struct tcv_source *source = &plan->scale->source;
+	const struct tcv_convolve_rows *rows = &cursor->rows;
+	u32 pixel_work = (rows->count + 1) * shape->channels;
+	u32 read_work = source->direct ? 0 : rows->count * source->pixel_work;
+	u32 count =
+		step_pixels(plan->x.src - cursor->x, pixel_work + read_work);
+	size_t at = (size_t)cursor->x * shape->channels * plan->term_size;
+	s32 work = fetch_rows(cursor, count) + TCV_JUMP + count * pixel_work;
+
+	plan->down(rows, cursor->lines.carry + 2 * at, cursor->lines.line + at,
+		   count * shape->channels);
+
+	cursor->x += count;
+	if (cursor->x < plan->x.src)
+		return work;
+	if (rows->finish)
+		enter(cursor, STAGE_ACROSS);
+	else
+		begin_sweep(cursor, true);
+	return work;
+}
+
+/* Whole pixels if a step allows, and otherwise some of the taps of one. */
+static s32 step_across(struct cursor *cursor)
+{
+	const struct tcv_convolve_plan *plan = cursor->plan;
+	u32 channels = plan->columns.channels;
+	u32 pixel_work = tcv_convolve_across_work(plan->x.taps) * channels;
+	u32 count = step_pixels(plan->x.dst - cursor->x, pixel_work);
+	u32 taps = ALIGN(TCV_STEP / channels, TCV_CONVOLVE_BLOCK);
+	struct tcv_convolve_span span = {
+		.x = cursor->x,
+		.end = cursor->x + count,
+		.tap = cursor->tap,
+		.tap_end = min(cursor->tap + taps, plan->x.taps),
+	};
+
+	plan->across(&plan->columns, &span, cursor->lines.line,
+		     plan->across_first ?
+			     cursor->lines.scaled[cursor->top % 2] :
+			     cursor->lines.sums);
+
+	cursor->tap = span.tap_end < plan->x.taps ? span.tap_end : 0;
+	if (!cursor->tap)
+		cursor->x = span.end;
+	if (cursor->x == plan->x.dst && plan->across_first)
+		begin_scaling(cursor);
+	else if (cursor->x == plan->x.dst)
+		enter(cursor, STAGE_STORE);
+	return TCV_JUMP +
+	       count * channels *
+		       tcv_convolve_across_work(span.tap_end - span.tap);
+}
+
+static s32 step_store(struct cursor *cursor)
+{
+	const struct tcv_convolve_plan *plan = cursor->plan;
+	const struct tcv_scale *scale = plan->scale;
+	const struct tcv_writer *writer = &cursor->io->writer;
+	u32 channels = scale->shape.channels;
+	u32 pixel_work = tcv_convolve_store_work(plan) * channels;
+	u32 count = step_pixels(plan->x.dst - cursor->x,
+				pixel_work + scale->sink.pixel_work);
+	size_t at = (size_t)cursor->x * channels * 2 * plan->term_size;
+
+	if (plan->across_first) {
+		for (u32 i = 0; i < ARRAY_SIZE(cursor->blend_rows); i++)
+			cursor->blend.sums[i] =
+				cursor->lines
+					.scaled[cursor->blend_rows[i] % 2] +
+				at;
+		plan->blend(&cursor->blend, cursor->lines.sums + at,
+			    count * channels);
+	}
+	plan->store(&plan->output, cursor->lines.sums + at,
+		    tcv_sink_place(writer, cursor->y, cursor->x),
+		    count * channels);
+	tcv_sink_write(writer, cursor->y, cursor->x, count);
+
+	cursor->x += count;
+	if (cursor->x == plan->x.dst) {
+		cursor->y++;
+		enter(cursor, STAGE_BEGIN);
+	}
+	return count * pixel_work + tcv_sink_work(&scale->sink, count);
+}
+
+static bool convolve_run(void *state, s32 *budget)
+{
+	struct cursor *cursor = state;
+
+	while (*budget > 0 && cursor->y < cursor->end) {
+		switch (cursor->stage) {
+		case STAGE_BEGIN:
+			*budget -= step_begin(cursor);
+			break;
+		case STAGE_DOWN:
+			*budget -= step_down(cursor);
+			break;
+		case STAGE_ACROSS:
+			*budget -= step_across(cursor);
+			break;
+		case STAGE_STORE:
+			*budget -= step_store(cursor);
+			break;
+		}
+	}
+	return cursor->y == cursor->end;
+}
+
+static void convolve_start(void *state, u32 first, u32 end)
+{
+	struct cursor *cursor = state;
+
+	cursor->y = first;
+	cursor->end = end;
+	cursor->tap = 0;
+	for (u32 i = 0; i < ARRAY_SIZE(cursor->scaled_rows); i++)
+		cursor->scaled_rows[i] = NO_ROW;
+	for (u32 i = 0; i < ARRAY_SIZE(cursor->read_rows); i++)
+		cursor->read_rows[i] = NO_ROW;
+	enter(cursor, STAGE_BEGIN);
+}
+
+static void convolve_open(void *state, const void *own_plan, struct tcv_io *io)
+{
+	const struct tcv_convolve_plan *plan = own_plan;
+	u64 arena = (uintptr_t)state;
+	struct cursor *cursor = tcv_carve(&arena, sizeof(*cursor));
+	struct tcv_convolve_rows *rows = &cursor->rows;
+
+	cursor->plan = plan;
+	cursor->io = io;
+	tcv_convolve_carve_lines(&cursor->lines, plan, &arena);
+
+	/* When the height grows, every sweep just widens one row. */
+	*rows = (struct tcv_convolve_rows){
+		.weight = { 1 },
+		.count = 1,
+		.type = plan->scale->shape.type,
+		.drop = plan->across_first ? 0 : plan->drop,
+		.finish = true,
+	};
+	rows->plain = rows->type == DRM_TINYCV_TYPE_U8 && !rows->drop &&
+		      plan->y.taps <= TCV_CONVOLVE_ROWS;
+	cursor->blend.drop = plan->drop;
+}
+
+static void area_needs(const struct tcv_scale *scale, struct tcv_needs *needs)
+{
+	tcv_carve(&needs->cursor, sizeof(struct cursor));
+	tcv_convolve_needs(scale, false, needs);
+}
+
+static void area_plan(const struct tcv_scale *scale, u64 *arena)
+{
+	tcv_convolve_plan(scale, false, arena);
+}
+
+static void antialias_needs(const struct tcv_scale *scale,
+			    struct tcv_needs *needs)
+{
+	tcv_carve(&needs->cursor, sizeof(struct cursor));
+	tcv_convolve_needs(scale, true, needs);
+}
+
+static void antialias_plan(const struct tcv_scale *scale, u64 *arena)
+{
+	tcv_convolve_plan(scale, true, arena);
+}
+
+const struct tcv_sampler tcv_area_sampler = {
+	.types = TCV_TYPES_SMALL_INT,
+	.coords = BIT(DRM_TINYCV_COORDS_HALF_PIXEL),
+	.packs = true,
+	.needs = area_needs,
+	.plan = area_plan,
+	.open = convolve_open,
+	.start = convolve_start,
+	.run = convolve_run,
+};
+
+const struct tcv_sampler tcv_antialias_sampler = {
+	.types = TCV_TYPES_SMALL_INT,
+	.coords = BIT(DRM_TINYCV_COORDS_HALF_PIXEL),
+	.packs = true,
+	.needs = antialias_needs,
+	.plan = antialias_plan,
+	.open = convolve_open,
+	.start = convolve_start,
+	.run = convolve_run,
+};

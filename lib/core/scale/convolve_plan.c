@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Chooses the arithmetic of a filter, and lays out its memory. */
+#include "convolve_plan.h"
+
+#define NARROW_MAX_TAPS 128
+#define NARROW_FRACTION 7
+#define WIDE_FRACTION 14
+#define WIDE_UNIT_BITS 31
+
+/* Past this many taps, a weight of the finer unit still fits in 15 bits. */
+#define COARSE_MAX_TAPS 16
+#define COARSE_UNIT_BITS 14
+#define FINE_UNIT_BITS 17
+
+static bool is_whole(const struct tcv_weight_axis *axis)
+{
+	return !axis->triangle &&
+	       (axis->src % axis->dst == 0 || axis->dst % axis->src == 0);
+}
+
+static bool is_wide(const struct tcv_convolve_plan *plan)
+{
+	return plan->term_size == sizeof(u32);
+}
+
+static u32 unit_bits(const struct tcv_weight_axis *axis, bool wide)
+{
+	if (wide)
+		return WIDE_UNIT_BITS;
+	return axis->taps > COARSE_MAX_TAPS ? FINE_UNIT_BITS : COARSE_UNIT_BITS;
+}
+
+static void choose_arithmetic(struct tcv_convolve_plan *plan,
+			      const struct tcv_scale *scale, bool triangle)
+{
+	const struct tcv_shape *shape = &scale->shape;
+	struct tcv_weight_axis *x = &plan->x, *y = &plan->y;
+	bool wide;
+
+	*plan = (struct tcv_convolve_plan){
+		.scale = scale,
+		.x = tcv_weight_axis(shape->src_width, shape->width, triangle),
+		.y = tcv_weight_axis(shape->src_height, shape->height,
+				     triangle),
+		.across_first = shape->height > shape->src_height,
+	};
+	wide = tcv_convolve_is_16bit(shape->type) ||
+	       max(x->taps, y->taps) > NARROW_MAX_TAPS;
+	plan->term_size = wide ? sizeof(u32) : sizeof(u16);
+	plan->columns.blocks = DIV_ROUND_UP(x->taps, TCV_CONVOLVE_BLOCK);
+	plan->columns.channels = shape->channels;
+
+	if (is_whole(x) && is_whole(y)) {
+		x->unit = x->taps;
+		y->unit = y->taps;
+		return;
+	}
+	x->unit = BIT(unit_bits(x, wide));
+	y->unit = BIT(unit_bits(y, wide));
+	plan->drop = unit_bits(plan->across_first ? x : y, wide) -
+		     (wide ? WIDE_FRACTION : NARROW_FRACTION);
+}
+
+static void plan_output(struct tcv_convolve_plan *plan, u32 type)
+{
+	struct tcv_convolve_output *output = &plan->output;
+
+	output->type = type;
+	output->divisor = (u64)plan->x.unit * plan->y.unit >> plan->drop;
+	output->shift = 63 - __builtin_clzll(output->divisor);
+	if (output->divisor != BIT_ULL(output->shift))
+		output->inverse = 1 + div64_u64(BIT_ULL(31 + output->shift),
+						output->divisor);
+}
+
+static u32 padded_width(const struct tcv_convolve_plan *plan)
+{
+	return ALIGN(plan->x.dst, TCV_CONVOLVE_BLOCK);
+}
+
+static u32 weights_size(const struct tcv_convolve_plan *plan)
+{
+	return padded_width(plan) * plan->columns.blocks * TCV_CONVOLVE_BLOCK *
+	       plan->term_size;
+}
+
+/* The tables that follow a plan, for plan_columns() to fill. */
+struct tables {
+	u32 *offsets;
+	void *weights;
+};
+
+/* Carves @count elements of @size bytes, with slack at each end. */
+static void *carve_with_slack(u64 *arena, u32 count, u32 size)
+{
+	u32 slack = TCV_CONVOLVE_SLACK * size;
+
+	tcv_carve(arena, slack);
+	return tcv_carve(arena, (u64)count * size + slack);
+}
+
+static struct tables carve_tables(struct tcv_convolve_plan *plan, u64 *arena)
+{
+	const struct tcv_source *source = &plan->scale->source;
+	struct tables tables;
+
+	tcv_carve(arena, sizeof(*plan));
+	tables.offsets =
+		carve_with_slack(arena, padded_width(plan), sizeof(u32));
+	tables.weights = carve_with_slack(arena, weights_size(plan), 1);
+	if (!source->direct)
+		tcv_selection_carve(&plan->selection, source, plan->x.src,
+				    arena);
+	return tables;
+}
+
+void tcv_convolve_carve_lines(struct tcv_convolve_lines *lines,
+			      const struct tcv_convolve_plan *plan, u64 *arena)
+{
+	u32 channels = plan->columns.channels;
+	u32 src_row = plan->x.src * channels;
+	u32 row = padded_width(plan) * channels;
+	u32 sum_size = 2 * plan->term_size;
+
+	lines->line =
+		carve_with_slack(arena,
+				 src_row + (TCV_CONVOLVE_BLOCK - 1) * channels,
+				 plan->term_size);
+	lines->sums = carve_with_slack(arena, row, sum_size);
+
+	/* A kernel is given this even if it carries nothing. */
+	lines->carry = lines->sums;
+	if (plan->y.taps > TCV_CONVOLVE_ROWS)
+		lines->carry = carve_with_slack(arena, src_row, sum_size);
+	for (u32 i = 0; plan->across_first && i < ARRAY_SIZE(lines->scaled);
+	     i++)
+		lines->scaled[i] = carve_with_slack(arena, row, sum_size);
+	if (!plan->scale->source.direct)
+		lines->read =
+			carve_with_slack(arena,
+					 tcv_convolve_read_rows(plan) * src_row,
+					 1);
+}
+
+static u64 count_work(const struct tcv_convolve_plan *plan)
+{
+	const struct tcv_scale *scale = plan->scale;
+	const struct tcv_shape *shape = &scale->shape;
+	u64 src_row = (u64)shape->src_width * shape->channels;
+	u64 row = (u64)shape->width * shape->channels;
+	u64 lines = min(shape->src_height, shape->height);
+	u64 reads = plan->across_first ? lines : lines * plan->y.taps;
+	u64 read = src_row +
+		   tcv_source_work(&scale->source,
+				   scale->source.direct ? 0 : shape->src_width);
+
+	return reads * read +
+	       lines * tcv_work(2, src_row + row * tcv_convolve_across_work(
+							   plan->x.taps)) +
+	       shape->height *
+		       (tcv_work(1, row * tcv_convolve_store_work(plan)) +
+			tcv_sink_work(&scale->sink, shape->width));
+}
+
+void tcv_convolve_needs(const struct tcv_scale *scale, bool triangle,
+			struct tcv_needs *needs)
+{
+	struct tcv_convolve_lines lines;
+	struct tcv_convolve_plan plan;
+
+	choose_arithmetic(&plan, scale, triangle);
+	carve_tables(&plan, &needs->plan);
+	tcv_convolve_carve_lines(&lines, &plan, &needs->cursor);
+	needs->work += count_work(&plan);
+}
+
+/* Returns the source column of tap 0, which leaves room for all taps. */
+static u32 plan_column(const struct tcv_convolve_plan *plan, u32 x, void *table)
+{
+	u32 weights[TCV_CONVOLVE_ROWS];
+	struct tcv_weights taps;
+	u32 first;
+
+	tcv_weights_start(&taps, &plan->x, x);
+	first = min(taps.next, plan->x.src - plan->x.taps);
+
+	while (taps.next < taps.end) {
+		u32 tap = taps.next - first;
+		u32 count = tcv_weights_take(&taps, &plan->x, weights,
+					     ARRAY_SIZE(weights));
+
+		for (u32 i = 0; i < count; i++) {
+			u32 at = tcv_convolve_weight_index(plan->columns.blocks,
+							   x, tap + i);
+
+			if (is_wide(plan))
+				((u32 *)table)[at] = weights[i];
+			else
+				((u16 *)table)[at] = weights[i];
+		}
+	}
+	return first;
+}
+
+static void plan_columns(struct tcv_convolve_plan *plan, u32 *offset,
+			 void *table)
+{
+	memset(offset, 0, padded_width(plan) * sizeof(*offset));
+	memset(table, 0, weights_size(plan));
+	for (u32 x = 0; x < plan->x.dst; x++)
+		offset[x] =
+			plan_column(plan, x, table) * plan->columns.channels;
+	plan->columns.offset = offset;
+	plan->columns.weights = table;
+}
+
+static void choose_kernels(struct tcv_convolve_plan *plan)
+{
+	const struct tcv_kernels *k = plan->scale->kernels;
+	bool wide = is_wide(plan);
+
+	plan->down = wide ? k->convolve_wide_down : k->convolve_down;
+	plan->across = wide ? k->convolve_wide_across : k->convolve_across;
+	plan->blend = wide ? k->convolve_wide_blend : k->convolve_blend;
+	plan->store = wide ? k->convolve_wide_store : k->convolve_store;
+}
+
+void tcv_convolve_plan(const struct tcv_scale *scale, bool triangle, u64 *arena)
+{
+	struct tcv_convolve_plan *plan = tcv_carve(arena, 0);
+	struct tables tables;
+
+	choose_arithmetic(plan, scale, triangle);
+	tables = carve_tables(plan, arena);
+	choose_kernels(plan);
+	plan_output(plan, scale->shape.type);
+	plan_columns(plan, tables.offsets, tables.weights);
+
+	if (scale->source.direct)
+		return;
+	for (u32 x = 0; x < plan->x.src; x++)
+		plan->selection.columns[x] = x;
+	tcv_source_select(&scale->source, &plan->selection, plan->x.src);
+}

@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "gather.h"
+
+/* Pixels up to this size are copied without a call. */
+#define SHORT_PIXEL 64
+
+void tcv_gather_carve(struct tcv_gather *gather, const struct tcv_grid *grid,
+		      u32 count, u64 *arena)
+{
+	u64 groups = grid->size <= TCV_GROUP_BYTES ? count : 0;
+
+	gather->grid = *grid;
+	gather->taps = tcv_carve(arena, groups * TCV_GROUP_BYTES);
+	gather->windows = tcv_carve(arena, groups * sizeof(u32));
+}
+
+static u32 offset_of(const struct tcv_gather *gather, u32 i)
+{
+	return (gather->columns[i] >> gather->grid.shift) * gather->grid.pitch;
+}
+
+static bool is_adjacent(const struct tcv_gather *gather)
+{
+	u32 start = offset_of(gather, 0);
+
+	for (u32 i = 1; i < gather->count; i++)
+		if (offset_of(gather, i) != start + i * gather->grid.size)
+			return false;
+	return true;
+}
+
+/* Taps that are left over reach the output for a moment, so they are set. */
+static void plan_group(const struct tcv_gather *gather, u32 first, u32 end,
+		       u32 window, u8 *taps)
+{
+	__builtin_memset(taps, 0, TCV_GROUP_BYTES);
+	for (u32 i = first; i < end; i++) {
+		u32 tap = offset_of(gather, i) - window;
+
+		for (u32 byte = 0; byte < gather->grid.size; byte++)
+			*taps++ = tap + byte;
+	}
+}
+
+static bool groups_suit(const struct tcv_gather *gather,
+			const struct tcv_kernels *kernels, u32 pixels)
+{
+	u32 bytes = pixels * gather->grid.size;
+
+	if (bytes > TCV_GROUP_BYTES / 2 && bytes % kernels->granule)
+		return false;
+
+	for (u32 i = 0; i < gather->count; i += pixels) {
+		u32 last = min(i + pixels, gather->count) - 1;
+
+		if (offset_of(gather, last) + gather->grid.size -
+			    offset_of(gather, i) >
+		    kernels->window)
+			return false;
+	}
+	return true;
+}
+
+/* Takes a copy, which the compiler knows that stores to the taps leave alone. */
+static u32 plan_groups(struct tcv_gather gather, u32 pixels, u32 last_window)
+{
+	size_t n = 0;
+
+	for (u32 i = 0; i < gather.count; i += pixels, n++) {
+		u32 window = offset_of(&gather, i);
+
+		gather.windows[n] = min(window, last_window);
+		plan_group(&gather, i, min(i + pixels, gather.count),
+			   gather.windows[n],
+			   gather.taps + n * TCV_GROUP_BYTES);
+	}
+	return n;
+}
+
+void tcv_gather_plan(struct tcv_gather *gather,
+		     const struct tcv_kernels *kernels, const u32 *columns,
+		     u32 count)
+{
+	const struct tcv_grid *grid = &gather->grid;
+	u32 row_bytes = (grid->width - 1) * grid->pitch + grid->size;
+	u32 pixels = TCV_GROUP_BYTES / grid->size;
+
+	gather->kernel = kernels->gather;
+	gather->columns = columns;
+	gather->count = count;
+	gather->adjacent = is_adjacent(gather);
+	gather->groups = 0;
+	if (gather->adjacent || !kernels->window || !pixels ||
+	    row_bytes < kernels->window)
+		return;
+
+	while (pixels > 1 && !groups_suit(gather, kernels, pixels))
+		pixels--;
+	gather->groups =
+		plan_groups(*gather, pixels, row_bytes - kernels->window);
+	gather->group_bytes = pixels * grid->size;
+}
+
+static __always_inline void copy_sized(const struct tcv_gather *gather,
+				       const u8 *row, u32 first, u32 count,
+				       u8 *restrict out, size_t size)
+{
+	for (u32 i = first; i < first + count; i++, out += size) {
+		if (size <= SHORT_PIXEL)
+			tcv_copy_short(out, row + offset_of(gather, i), size);
+		else
+			memcpy(out, row + offset_of(gather, i), size);
+	}
+}
+
+static void copy_pixels(const struct tcv_gather *gather, const u8 *row,
+			u32 first, u32 count, u8 *restrict out)
+{
+	if (gather->grid.size == 1)
+		copy_sized(gather, row, first, count, out, 1);
+	else if (gather->grid.size == sizeof(u32))
+		copy_sized(gather, row, first, count, out, sizeof(u32));
+	else
+		copy_sized(gather, row, first, count, out, gather->grid.size);
+}
+
+static void run_groups(const struct tcv_gather *gather, const u8 *row,
+		       size_t ahead, size_t first, u32 end, u8 *out)
+{
+	struct tcv_groups groups = {
+		.taps = gather->taps + first * TCV_GROUP_BYTES,
+		.windows = gather->windows + first,
+		.count = end - first,
+		.bytes = gather->group_bytes,
+		.ahead = ahead,
+	};
+
+	if (groups.count)
+		gather->kernel(&groups, row, out);
+}
+
+/* The groups that would write past the end go by way of a buffer. */
+static void copy_groups(const struct tcv_gather *gather, const u8 *row,
+			size_t ahead, u8 *out)
+{
+	u32 bytes = gather->count * gather->grid.size,
+	    each = gather->group_bytes;
+	u8 spill[2 * TCV_GROUP_BYTES];
+	u32 direct = 0, done;
+
+	if (bytes >= TCV_GROUP_BYTES)
+		direct = (bytes - TCV_GROUP_BYTES) / each + 1;
+	done = direct * each;
+
+	run_groups(gather, row, ahead, 0, direct, out);
+	run_groups(gather, row, ahead, direct, gather->groups, spill);
+	tcv_copy_short(out + done, spill, bytes - done);
+}
+
+void tcv_gather_copy(const struct tcv_gather *gather, const u8 *row,
+		     size_t ahead, u8 *out)
+{
+	if (gather->adjacent)
+		memcpy(out, row + offset_of(gather, 0),
+		       (size_t)gather->count * gather->grid.size);
+	else if (gather->groups)
+		copy_groups(gather, row, ahead, out);
+	else
+		copy_pixels(gather, row, 0, gather->count, out);
+}
+
+const u8 *tcv_gather_read(const struct tcv_gather *gather, const u8 *row,
+			  size_t ahead, u32 first, u32 count, u8 *buffer)
+{
+	u32 each;
+
+	if (gather->adjacent)
+		return row + offset_of(gather, first);
+	if (!gather->groups) {
+		copy_pixels(gather, row, first, count, buffer);
+		return buffer;
+	}
+
+	each = gather->group_bytes;
+	run_groups(gather, row, ahead, first / each,
+		   DIV_ROUND_UP(first + count, each), buffer);
+	return buffer + first % each;
+}

@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* Copies chosen pixels of a row, side by side. */
+#ifndef TCV_SCALE_GATHER_H
+#define TCV_SCALE_GATHER_H
+
+#include "op.h"
+
+/* The room that tcv_gather_read() needs beyond the pixels asked for. */
+#define TCV_GATHER_SLACK (2 * TCV_GROUP_BYTES)
+
+/**
+ * struct tcv_grid - Where the pixels of a row lie
+ * @size: Bytes in a pixel.
+ * @pitch: Bytes from one pixel to the next.
+ * @shift: Column x has pixel number x >> @shift.
+ * @width: Pixels in a row.
+ */
+struct tcv_grid {
+	u32 size;
+	u32 pitch;
+	u32 shift;
+	u32 width;
+};
+
+/**
+ * struct tcv_gather - How to copy chosen columns
+ * @kernel: The row kernel.
+ * @grid: The rows that they are taken from.
+ * @columns: The choice, in rising order, with repeats.
+ * @count: Columns chosen.
+ * @adjacent: Their pixels are one run of bytes.
+ * @groups: Number of shuffles; 0 if they cannot be used.
+ * @group_bytes: Outputs of each.
+ * @taps: As in &struct tcv_groups.
+ * @windows: As in &struct tcv_groups.
+ */
+struct tcv_gather {
+	tcv_gather_fn *kernel;
+	struct tcv_grid grid;
+	const u32 *columns;
+	u32 count;
+	bool adjacent;
+	u32 groups;
+	u32 group_bytes;
+	u8 *taps;
+	u32 *windows;
+};
+
+/* Makes room for a choice of up to @count columns. */
+void tcv_gather_carve(struct tcv_gather *gather, const struct tcv_grid *grid,
+		      u32 count, u64 *arena);
+
+/* The @columns have to stay in place. */
+void tcv_gather_plan(struct tcv_gather *gather,
+		     const struct tcv_kernels *kernels, const u32 *columns,
+		     u32 count);
+
+/*
+ * Writes the chosen pixels of @row, and nothing after them. As a hint, the row
+ * that is read next lies @ahead bytes on.
+ */
+void tcv_gather_copy(const struct tcv_gather *gather, const u8 *row,
+		     size_t ahead, u8 *out);
+
+/* Returns @count one-byte pixels from @first, in @row or in @buffer. */
+const u8 *tcv_gather_read(const struct tcv_gather *gather, const u8 *row,
+			  size_t ahead, u32 first, u32 count, u8 *buffer);
+
+/* Copies a few bytes, for which a call of memcpy() would be slow. */
+static inline void tcv_copy_short(u8 *to, const u8 *from, size_t bytes)
+{
+	if (bytes >= 16) {
+		for (size_t at = 0; at < bytes - 16; at += 16)
+			__builtin_memcpy(to + at, from + at, 16);
+		__builtin_memcpy(to + bytes - 16, from + bytes - 16, 16);
+	} else if (bytes >= 8) {
+		__builtin_memcpy(to, from, 8);
+		__builtin_memcpy(to + bytes - 8, from + bytes - 8, 8);
+	} else if (bytes >= 4) {
+		__builtin_memcpy(to, from, 4);
+		__builtin_memcpy(to + bytes - 4, from + bytes - 4, 4);
+	} else if (bytes) {
+		to[0] = from[0];
+		to[bytes / 2] = from[bytes / 2];
+		to[bytes - 1] = from[bytes - 1];
+	}
+}
+
+#endif /* TCV_SCALE_GATHER_H */

@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "strip.h"
+
+/* The widest strip, whose tables still fit in the first cache. */
+#define STRIP_PIXELS 2048U
+
+void tcv_strips_measure(struct tcv_strips *strips,
+			const struct tcv_scale *scale, u32 elements,
+			u32 element_work, u32 rows)
+{
+	const struct tcv_shape *shape = &scale->shape;
+	u32 limit = clamp(elements / shape->channels, 1U, STRIP_PIXELS);
+	size_t gap =
+		(size_t)(shape->src_width / shape->width) * scale->source.pixel;
+
+	strips->scale = scale;
+	strips->count = DIV_ROUND_UP(shape->width, limit);
+	strips->most = DIV_ROUND_UP(shape->width, strips->count);
+	strips->pixel_work =
+		shape->channels * element_work + tcv_gap_work(rows * gap);
+}
+
+static u32 row_work(const struct tcv_strips *strips, u32 count)
+{
+	return TCV_JUMP + count * strips->pixel_work +
+	       tcv_sink_work(&strips->scale->sink, count);
+}
+
+u64 tcv_strips_work(const struct tcv_strips *strips)
+{
+	u32 last = strips->count - 1;
+	u64 row = (u64)last * row_work(strips, strips->most) +
+		  row_work(strips, tcv_strip_width(strips, last));
+
+	return row * strips->scale->shape.height;
+}
+
+void tcv_strips_plan(struct tcv_strips *strips, u32 bits,
+		     struct tcv_axis *columns)
+{
+	const struct tcv_shape *shape = &strips->scale->shape;
+
+	tcv_axis_init(columns, shape->src_width, shape->width, shape->coords,
+		      bits);
+	tcv_axis_init(&strips->rows, shape->src_height, shape->height,
+		      shape->coords, bits);
+}
+
+void tcv_strips_open(void *cursor, const void *plan, struct tcv_io *io)
+{
+	struct tcv_strip_cursor *at = cursor;
+
+	at->strips = plan;
+	at->io = io;
+	at->rows = at->strips->rows;
+}
+
+void tcv_strips_enter(struct tcv_strip_cursor *at, u32 strip)
+{
+	at->strip = strip;
+	at->x = strip * at->strips->most;
+	at->count = tcv_strip_width(at->strips, strip);
+	at->row_work = row_work(at->strips, at->count);
+	at->y = at->first;
+	tcv_axis_seek(&at->rows, at->first);
+}
+
+void tcv_strips_start(void *cursor, u32 first, u32 end)
+{
+	struct tcv_strip_cursor *at = cursor;
+
+	at->first = first;
+	at->end = end;
+	tcv_strips_enter(at, 0);
+}

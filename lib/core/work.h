@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * The rule by which every operation counts its work. A unit costs no more than
+ * about a nanosecond, and is charged for:
+ *
+ * - each element that is read or written, in an image or in scratch memory;
+ * - each 32 bytes that are passed over between two elements, up to a KiB;
+ * - each byte of a sum that is divided, and each bit of a square root.
+ *
+ * Turning to another row, or calling a kernel for it, is a jump. It may miss
+ * the caches and the TLB, so it has a price however short the row is.
+ */
+#ifndef TCV_WORK_H
+#define TCV_WORK_H
+
+#include "base.h"
+
+/* The budget that keeps a piece under 100 us. */
+#define TCV_PIECE 65536
+
+/* An operation looks at its budget after about this much work. */
+#define TCV_STEP (TCV_PIECE / 4U)
+
+#define TCV_JUMP 96U
+
+static inline u64 tcv_work(u64 jumps, u64 elements)
+{
+	return jumps * TCV_JUMP + elements;
+}
+
+/* Passing over @bytes in a row, where misses overlap one another. */
+static inline u32 tcv_gap_work(size_t bytes)
+{
+	return min_t(size_t, bytes, 1024) / 32;
+}
+
+/* Dividing a sum of @bytes, and perhaps taking the root of that. */
+static inline u32 tcv_division_work(u32 bytes, bool root)
+{
+	return bytes + (root ? 4 * bytes : 0);
+}
+
+#endif /* TCV_WORK_H */
