@@ -110,7 +110,8 @@ struct tcv_convolve_output {
 
 /*
  * Sums @count elements of some rows. The order of the sums that it carries to
- * the next rows is known only to itself, and may depend on @count.
+ * the next rows is known only to itself, and may depend on @count. It may use
+ * them up to the next multiple of %TCV_CONVOLVE_SLACK.
  */
 typedef void tcv_convolve_down_fn(const struct tcv_convolve_rows *rows,
 				  void *carry, void *line, u32 count);

@@ -24,7 +24,7 @@ enum stage {
  * @stage: What the next step does.
  * @y: The output row being made.
  * @end: Just past the last of the band.
- * @x: The pixel at which the stage goes on.
+ * @x: The pixel at which the stage goes on; for STAGE_DOWN, the element.
  * @tap: The tap at which STAGE_ACROSS goes on.
  * @taps: The source rows of @y that are still to be summed.
  * @top: The source row of the first of @rows.
@@ -121,7 +121,7 @@ static s32 step_begin(struct cursor *cursor)
 }
 
 /*
- * Points the sweep at its next @count pixels, and returns the work. Rows that
+ * Points the sweep at its next @count elements, and returns the work. Rows that
  * have to be read are kept, since the next output row shares some of them.
  */
 static s32 fetch_rows(struct cursor *cursor, u32 count)
@@ -129,31 +129,33 @@ static s32 fetch_rows(struct cursor *cursor, u32 count)
 	const struct tcv_convolve_plan *plan = cursor->plan;
 	const struct tcv_source *source = &plan->scale->source;
 	struct tcv_reader *reader = &cursor->io->reader;
-	struct tcv_span span = { &plan->selection, cursor->x, count,
-				 cursor->top, 0 };
-	size_t x = cursor->x;
+	u32 channels = plan->columns.channels;
+	size_t skip = (size_t)cursor->x * plan->element_size;
+	struct tcv_span span = { .selection = &plan->selection,
+				 .y = cursor->top };
 	s32 work = 0;
 
 	if (source->direct) {
 		for (u32 i = 0; i < cursor->rows.count; i++)
 			cursor->rows.row[i] =
-				tcv_source_row(reader, span.y + i) +
-				x * source->pixel;
+				tcv_source_row(reader, span.y + i) + skip;
 		return cursor->rows.count * TCV_JUMP;
 	}
 
+	span.first = cursor->x / channels;
+	span.count = count / channels;
 	for (u32 i = 0; i < cursor->rows.count; i++, span.y++) {
-		size_t slot = span.y % tcv_convolve_read_rows(plan);
-		u8 *row = cursor->lines.read +
-			  (slot * plan->x.src + x) * plan->columns.channels;
+		size_t slot = span.y % tcv_convolve_sweep_rows(plan);
+		u8 *row = cursor->lines.read + slot * plan->x.src * channels +
+			  skip;
 
 		cursor->rows.row[i] = row;
 		if (cursor->read_rows[slot] == span.y)
 			continue;
 
 		tcv_source_read_packed(reader, &span, row);
-		work += tcv_source_work(source, count);
-		if (x + count == plan->x.src)
+		work += tcv_source_work(source, span.count);
+		if (span.first + span.count == plan->x.src)
 			cursor->read_rows[slot] = span.y;
 	}
 	return work;
@@ -162,21 +164,18 @@ static s32 fetch_rows(struct cursor *cursor, u32 count)
 static s32 step_down(struct cursor *cursor)
 {
 	const struct tcv_convolve_plan *plan = cursor->plan;
-	const struct tcv_shape *shape = &plan->scale->shape;
-	const struct tcv_source *source = &plan->scale->source;
 	const struct tcv_convolve_rows *rows = &cursor->rows;
-	u32 pixel_work = (rows->count + 1) * shape->channels;
-	u32 read_work = source->direct ? 0 : rows->count * source->pixel_work;
-	u32 count =
-		step_pixels(plan->x.src - cursor->x, pixel_work + read_work);
-	size_t at = (size_t)cursor->x * shape->channels * plan->term_size;
-	s32 work = fetch_rows(cursor, count) + TCV_JUMP + count * pixel_work;
+	u32 end = plan->x.src * plan->columns.channels;
+	u32 count = min(end - cursor->x, plan->sweep_step);
+	size_t at = (size_t)cursor->x * plan->term_size;
+	s32 work = fetch_rows(cursor, count) + TCV_JUMP +
+		   count * (rows->count + 1);
 
 	plan->down(rows, cursor->lines.carry + 2 * at, cursor->lines.line + at,
-		   count * shape->channels);
+		   count);
 
 	cursor->x += count;
-	if (cursor->x < plan->x.src)
+	if (cursor->x < end)
 		return work;
 	if (rows->finish)
 		enter(cursor, STAGE_ACROSS);

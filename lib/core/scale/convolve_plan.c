@@ -136,10 +136,10 @@ void tcv_convolve_carve_lines(struct tcv_convolve_lines *lines,
 	     i++)
 		lines->scaled[i] = carve_with_slack(arena, row, sum_size);
 	if (!plan->scale->source.direct)
-		lines->read =
-			carve_with_slack(arena,
-					 tcv_convolve_read_rows(plan) * src_row,
-					 1);
+		lines->read = carve_with_slack(arena,
+					       tcv_convolve_sweep_rows(plan) *
+						       src_row,
+					       1);
 }
 
 static u64 count_work(const struct tcv_convolve_plan *plan)
@@ -214,6 +214,23 @@ static void plan_columns(struct tcv_convolve_plan *plan, u32 *offset,
 	plan->columns.weights = table;
 }
 
+/*
+ * Every sweep cuts a row at the same places, and between whole vectors, so that
+ * it finds the sums that the one before carried where it left them.
+ */
+static void plan_sweeps(struct tcv_convolve_plan *plan)
+{
+	const struct tcv_source *source = &plan->scale->source;
+	u32 rows = plan->across_first ? 1 : tcv_convolve_sweep_rows(plan);
+	u32 unit = source->direct ? 1 : plan->columns.channels;
+	u32 work = unit * (rows + 1) +
+		   (source->direct ? 0 : rows * source->pixel_work);
+
+	plan->element_size = tcv_type_size(plan->scale->shape.type);
+	plan->sweep_step = max(TCV_STEP / work / TCV_CONVOLVE_SLACK, 1U) *
+			   TCV_CONVOLVE_SLACK * unit;
+}
+
 static void choose_kernels(struct tcv_convolve_plan *plan)
 {
 	const struct tcv_kernels *k = plan->scale->kernels;
@@ -233,6 +250,7 @@ void tcv_convolve_plan(const struct tcv_scale *scale, bool triangle, u64 *arena)
 	choose_arithmetic(plan, scale, triangle);
 	tables = carve_tables(plan, arena);
 	choose_kernels(plan);
+	plan_sweeps(plan);
 	plan_output(plan, scale->shape.type);
 	plan_columns(plan, tables.offsets, tables.weights);
 

@@ -31,6 +31,8 @@
  * @y: The vertical axis.
  * @across_first: The height grows, so the horizontal pass comes first.
  * @drop: Bits that the sums of the first pass lose.
+ * @element_size: Bytes in an element of the source.
+ * @sweep_step: Elements of a source row that one step of a sweep takes.
  * @term_size: Bytes in a weight or an element of a line. A sum has twice that.
  * @columns: The horizontal weights.
  * @output: The last step.
@@ -46,6 +48,8 @@ struct tcv_convolve_plan {
 	struct tcv_weight_axis y;
 	bool across_first;
 	u32 drop;
+	u32 element_size;
+	u32 sweep_step;
 	u32 term_size;
 	struct tcv_convolve_columns columns;
 	struct tcv_convolve_output output;
@@ -76,8 +80,8 @@ void tcv_convolve_plan(const struct tcv_scale *scale, bool triangle,
 void tcv_convolve_carve_lines(struct tcv_convolve_lines *lines,
 			      const struct tcv_convolve_plan *plan, u64 *arena);
 
-/* Rows that fit in &tcv_convolve_lines.read. */
-static inline u32 tcv_convolve_read_rows(const struct tcv_convolve_plan *plan)
+/* The most source rows in a sweep. */
+static inline u32 tcv_convolve_sweep_rows(const struct tcv_convolve_plan *plan)
 {
 	return min(plan->y.taps, TCV_CONVOLVE_ROWS);
 }

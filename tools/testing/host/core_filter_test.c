@@ -365,6 +365,14 @@ static void tap_counts_cross_their_thresholds(void **state)
 	}
 }
 
+/* A row of several steps, whose last sweep has fewer rows than the others. */
+static void sums_are_carried_along_wide_rows(void **state)
+{
+	check_shape(1001, 19, 3, 1, 1);
+	check_shape(333, 21, 5, 1, 3);
+	check_shape(35, 19, 2, 1, 33);
+}
+
 static void ratios_reach_the_size_limit(void **state)
 {
 	check_shape(TCV_MAX_SIZE, 1, 1, 1, 1);
@@ -434,6 +442,7 @@ int main(void)
 		cmocka_unit_test(rows_may_end_anywhere_in_a_vector),
 		cmocka_unit_test(any_channel_count_is_taken),
 		cmocka_unit_test(tap_counts_cross_their_thresholds),
+		cmocka_unit_test(sums_are_carried_along_wide_rows),
 		cmocka_unit_test(ratios_reach_the_size_limit),
 		cmocka_unit_test(yuv_is_filtered_as_its_rgb),
 		cmocka_unit_test(work_follows_the_images_not_their_ratio),
