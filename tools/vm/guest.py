@@ -80,7 +80,8 @@ class Guest(ExitStack):
         return self.messages.read_text(errors="replace").splitlines()
 
     def _start_device(self) -> list[str]:
-        command = [str(build_dir() / "bin/tinycv-device"), "--socket", "socket",
+        path = self.options.device_program or build_dir() / "bin/tinycv-device"
+        command = [str(path.resolve()), "--socket", "socket",
                    "--ram", self.ram_path, "--control", "control"]
         for region in self.machine.regions():
             command += ["--region", ":".join(map(hex, region))]

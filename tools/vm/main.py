@@ -27,7 +27,7 @@ def build_programs(chosen: Options) -> None:
         say(f"Building the library and the command for {arch.name}")
     if targets := [*(["all"] if chosen.build else []), *chosen.make]:
         build(arch, targets)
-    if chosen.accel != "none":
+    if chosen.accel != "none" and not chosen.device_program:
         build(host_arch(), ["device"])
 
 

@@ -48,6 +48,7 @@ class Options:
     compat: bool
     driver: bool
     module: Path | None
+    device_program: Path | None
     kunit: bool
     timeout: float
     log: Path | None
@@ -112,6 +113,8 @@ def parser() -> argparse.ArgumentParser:
         help="neither build nor load the module")
     add("--module", type=Path, metavar="FILE",
         help="load this tinycv.ko instead of building one")
+    add("--device-program", type=Path, metavar="FILE",
+        help="run this tinycv-device instead of building one")
     add("--kunit", action="store_true",
         help="run the module's KUnit suites as it loads")
     add("--timeout", type=float, default=600, metavar="SECONDS",

@@ -2,10 +2,18 @@
 # Programs that see the headers of release 1.0.0 and none of today's.
 
 release := tools/testing/release
-includes-$(release)/digest := -I$(release)/1.0.0/include
+includes-$(release) := -I$(release)/1.0.0/include
+includes-$(release)/digest := $(includes-$(release))
 
-digest_srcs := $(wildcard $(release)/digest/*.c)
-$(eval $(call client,$(O)/tests/digest,$(digest_srcs)))
+# The tests leave most members of a structure to be zero.
+cflags-$(release) := -Wno-missing-field-initializers
 
-.PHONY: digest
+$(eval $(call client,$(O)/tests/digest,$(wildcard $(release)/digest/*.c)))
+$(eval $(call client,$(O)/tests/release_library,$(release)/library_test.c,\
+	-lcmocka))
+$(eval $(call program,$(O)/tests/release_ioctl,obj,$(release)/ioctl_test.c,\
+	-lcmocka))
+
+.PHONY: digest release-tests
 digest: $(O)/tests/digest
+release-tests: digest $(O)/tests/release_library $(O)/tests/release_ioctl
