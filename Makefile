@@ -3,9 +3,11 @@
 define HELP
 make             the library and the command, in $(O)
 make demo        process a photograph in a guest (IMAGE=FILE for your own)
-make test        run the tests (SUITES="NAME ..." for some; see make suites)
+make test        run the quick tests (SUITES="NAME ..." for any; see make suites)
+make test-debug  run the slow ones, most of them on a kernel with KASAN
 make test-arm    run the tests of the 32-bit Arm guest
 make test-next   run KUnit and the guest tests on Linux 7
+make test-all    run all four of these
 make stress      load the driver with jobs, kills and faults
 make fuzz        run the fuzzers at length
 make bench       time the library beside its peers (bench-icount: in guests)
@@ -15,7 +17,7 @@ make module      the kernel module, against KDIR
 make install     install under PREFIX (and install-module, install-dkms)
 make dist        a source tarball, in $(O)/dist
 make deb         Debian packages, in $(O)/dist
-make abi         record the interfaces that must stay compatible
+make abi         record the interfaces as they are, unless that breaks a release
 make setup       install Debian packages (FOR="PURPOSE ..." for some)
 make clean       remove what was built
 

@@ -77,7 +77,7 @@ def require(purposes: Iterable[str]) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("purposes", nargs="*", default=[
-        "demo", "test", "lint", f"vm-{host_arch().name}"])
+        "demo", "test", "test-debug", "lint", f"vm-{host_arch().name}"])
     require(parser.parse_args().purposes)
     return 0
 

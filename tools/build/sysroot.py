@@ -43,6 +43,10 @@ def sysroot(arch: Arch, purpose: str = "sysroot") -> Path:
     return cache.entry(f"sysroot/{arch.name}-{cache.digest(*packages)}", fill)
 
 
+def busybox(arch: Arch) -> bytes:
+    return (sysroot(arch, "busybox") / "bin/busybox").read_bytes()
+
+
 def emulator(arch: Arch) -> str:
     """The words that run a program of that architecture on the host."""
     return "" if arch.native else f"qemu-{arch.qemu} -L {sysroot(arch)}"

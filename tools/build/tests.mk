@@ -22,9 +22,10 @@ $(call test_programs,$(fuzzers),fuzz,,-fsanitize=fuzzer)
 $(eval $(call program,$(O)/tests/tinycv,san,$(cli_srcs) $(lib_srcs),\
 	$$(cli_libs) $$(lib_libs)))
 
-.PHONY: sanitized-cli host-tests guest-tests fuzzers
+.PHONY: sanitized-cli host-tests core-tests guest-tests fuzzers
 sanitized-cli: $(O)/tests/tinycv
 host-tests: $(call binaries,$(host_tests))
+core-tests: $(call binaries,$(wildcard tools/testing/host/core_*_test.c))
 guest-tests: $(call binaries,$(guest_tests))
 fuzzers: $(call binaries,$(fuzzers))
 

@@ -32,7 +32,7 @@ class Console(threading.Thread):
         self.status: int | None = None
         self._taint = 0
         self._serial = serial
-        self._last = re.compile(rf"{marker} status=(\d+) taint=(\d+)")
+        self._last = re.compile(rf"{marker} status=(\d+)(?: taint=(\d+))?")
         self._echo = echo
 
     def run(self) -> None:
@@ -40,7 +40,7 @@ class Console(threading.Thread):
             for raw in self._serial.makefile("rb"):
                 line = raw.decode(errors="replace").rstrip()
                 if last := self._last.search(line):
-                    self.status, self._taint = int(last[1]), int(last[2])
+                    self.status, self._taint = int(last[1]), int(last[2] or 0)
                     return
                 self.lines.append(line)
                 if self._echo:

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Guest kernels: Debian's stock one, and debug kernels built from source."""
+"""Guest kernels: Debian's stock one, and those built from its source."""
 
 import re
 import subprocess
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tools.build import cache, setup
 from tools.build.debian import Archive
-from tools.build.host import (CPUS, Arch, Failure, clean_environment,
+from tools.build.host import (ARCHES, CPUS, Arch, Failure, clean_environment,
                               host_arch, output, progress, say)
 from tools.vm import source
 
@@ -30,10 +30,7 @@ class Kernel:
     modules: Path
 
 
-def requested_options(arch: Arch, linux: str) -> list[str]:
-    names = ["common", arch.name]
-    if linux != source.SERIES:
-        names.append(f"linux-{linux}")
+def requested_options(names: list[str]) -> list[str]:
     lines = [line for name in names for line in
              (CONFIGS / f"{name}.config").read_text().splitlines()
              if line.startswith("CONFIG_")]
@@ -60,9 +57,9 @@ def compile_with_progress(make: list[str], log: Path) -> None:
         raise Failure(f"the kernel did not build; {log} ends:\n{tail}")
 
 
-def build_debug(tree: Path, arch: Arch, options: list[str], out: Path) -> None:
+def build(tree: Path, arch: Arch, options: list[str], out: Path) -> None:
     setup.require(["kernel", f"cross-{arch.name}"])
-    say(f"Building the {arch.name} debug kernel, once (about 1100 files)")
+    say(f"Building the kernel {out.name}, once")
     make = ["make", "-C", str(tree), f"O={out}", f"ARCH={arch.name}",
             f"CROSS_COMPILE={arch.cross_compile}"]
     env = clean_environment()
@@ -76,15 +73,26 @@ def build_debug(tree: Path, arch: Arch, options: list[str], out: Path) -> None:
            env=env)
 
 
-def debug(arch: Arch, linux: str = source.SERIES) -> Kernel:
-    tree = source.SOURCES[linux]()
-    options = requested_options(arch, linux)
-    name = f"debug-{source.version(tree)}-{arch.name}-{cache.digest(*options)}"
+def from_source(kind: str, tree: Path, arch: Arch,
+                configs: list[str]) -> Kernel:
+    options = requested_options(configs)
+    name = f"{kind}-{source.version(tree)}-{arch.name}-{cache.digest(*options)}"
     out = cache.entry(f"kernel/{name}",
-                      lambda into: build_debug(tree, arch, options, into),
+                      lambda into: build(tree, arch, options, into),
                       resume=True)
     return Kernel(name, out / IMAGES[arch.name], out,
                   next(out.glob("root/lib/modules/*")))
+
+
+def debug(arch: Arch, linux: str = source.SERIES) -> Kernel:
+    newer = [] if linux == source.SERIES else [f"linux-{linux}"]
+    return from_source("debug", source.SOURCES[linux](), arch,
+                       ["common", arch.name, *newer])
+
+
+def tiny() -> Kernel:
+    """For KUnit alone: it cannot see the host's files, or an accelerator."""
+    return from_source("tiny", source.stable_source(), ARCHES["arm"], ["tiny"])
 
 
 def unpack_stock(arch: Arch, into: Path) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tools.build.host import ARCHES, ROOT, Arch, Failure, build_dir
 from tools.build.make import products
-from tools.build.sysroot import sysroot
+from tools.build.sysroot import busybox, sysroot
 from tools.vm import modules
 from tools.vm.cpio import Archive
 from tools.vm.kernel import Kernel
@@ -98,8 +98,7 @@ class Root:
             self.archive.link("/lib64", f"{seen}/lib64")
 
     def add_busybox(self, arch: Arch) -> None:
-        program = sysroot(arch, "busybox") / "bin/busybox"
-        self.archive.file("/.vm/busybox", program.read_bytes(), 0o755)
+        self.archive.file("/.vm/busybox", busybox(arch), 0o755)
         # The host's versions of these would look for indexes that we lack.
         for name in ("modprobe", "insmod", "rmmod", "lsmod"):
             self.archive.link(f"/.vm/sbin/{name}", "/.vm/busybox")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tools.build import setup
 from tools.build.host import (ARCHES, CPUS, PROGRESS_SECONDS, ROOT, Failure,
-                              build_dir, host_arch, run_main)
+                              build_dir, run_main)
 from tools.build.make import build, environment, products
 from tools.build.sysroot import emulator
 from tools.testing.runner import suites
@@ -73,6 +73,10 @@ class Run:
         return tally
 
 
+def install(wanted: list[Suite]) -> None:
+    setup.require(purpose for suite in wanted for purpose in suite.purposes())
+
+
 def run_all(waiting: list[Suite], jobs: int) -> Tally:
     total = Tally()
     running: list[Run] = []
@@ -80,6 +84,8 @@ def run_all(waiting: list[Suite], jobs: int) -> Tally:
     try:
         while waiting or running:
             if waiting and len(running) < jobs:
+                # The first suite gets to work while the others' packages come.
+                install(waiting if running else waiting[:1])
                 suite = waiting.pop(0)
                 tell(f"start {suite.name}: {suite.about}")
                 try:
@@ -118,8 +124,6 @@ def main() -> int:
             tell(f"{suite.name:18} {','.join(suite.groups):10} {suite.about}")
         return 0
     chosen = suites.select(table, args.names)
-    setup.require(["test", f"vm-{host_arch().name}",
-                   *(purpose for suite in chosen for purpose in suite.setup)])
     total = run_all(chosen, args.jobs)
     for name in total.failed:
         tell(f"FAILED {name}")

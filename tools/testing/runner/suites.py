@@ -28,6 +28,17 @@ class Suite:
     arch: str = host_arch().name
     timeout: int = 900
 
+    def purposes(self) -> list[str]:
+        """What packages.txt has to provide."""
+        found = ["suite", *self.setup]
+        if self.vm is not None:
+            found.append(f"vm-{host_arch().name}")
+        if self.format != "tap":
+            found.append(self.format)
+        if not ARCHES[self.arch].native:
+            found += ["emulator", f"cross-{self.arch}"]
+        return found
+
     def programs(self) -> list[str]:
         names: list[str] = []
         for pattern in self.each:
