@@ -56,6 +56,9 @@ struct tcv_pool_method {
 	bool (*run)(void *cursor, s32 *budget);
 };
 
+/* The arithmetic for windows of up to @taps elements. */
+struct tcv_reduction tcv_pool_reduction(u32 type, u32 mode, u64 taps);
+
 /* The work of making a result from an accumulator of @bytes. */
 static inline u32 tcv_result_work(const struct tcv_reduction *r, u32 bytes)
 {

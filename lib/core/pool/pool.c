@@ -30,15 +30,21 @@ static u32 accumulator_width(const struct tcv_reduction *r, u64 taps)
 	return bound <= BIT_ULL(32) && term_bits < 32 ? 4 : 8;
 }
 
+struct tcv_reduction tcv_pool_reduction(u32 type, u32 mode, u64 taps)
+{
+	struct tcv_reduction r = elements[type];
+
+	r.mode = mode;
+	r.width = accumulator_width(&r, taps);
+	return r;
+}
+
 static void describe(struct tcv_pool *pool, const struct drm_tinycv_op *op)
 {
 	struct tcv_reduction *r = &pool->reduction;
 
-	*r = elements[op->src.type];
-	r->mode = op->pool.mode;
-	r->width = accumulator_width(r, (u64)op->pool.kernel_x *
-						op->pool.kernel_y);
-
+	*r = tcv_pool_reduction(op->src.type, op->pool.mode,
+				(u64)op->pool.kernel_x * op->pool.kernel_y);
 	pool->method = r->fraction_bits && r->mode != DRM_TINYCV_POOL_MAX ?
 			       &tcv_pool_float :
 			       &tcv_pool_separable;

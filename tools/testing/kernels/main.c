@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: MIT
+/* Compares each SIMD row kernel with the scalar one, or times the two. */
+#include <err.h>
+#include <fnmatch.h>
+#include <getopt.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "kernels/detect.h"
+#include "trial.h"
+
+/* Five of the widest vectors, since some loops take four at a time. */
+#define MOST_WIDTH 160
+#define ROUNDS 4
+
+#define TIMED_WIDTH 256
+#define TIMED_TRIALS 64
+#define TIMED_REPEATS 200
+
+#define USAGE                                            \
+	"usage: kernels [--time] [--seed N] [PATTERN]\n" \
+	"Checks or times the SIMD row kernels whose names match PATTERN."
+
+struct entry {
+	const char *name;
+	void (*try)(struct trial *t);
+	bool simd;
+};
+
+static struct trial scalar, simd;
+
+/* What is running. It is shared, so that it outlasts a fault. */
+static struct {
+	u64 seed;
+	u32 width;
+	enum placement placement;
+} * running;
+
+static void run(struct trial *t, const struct entry *entry, u32 repeats)
+{
+	t->entry = entry->name;
+	t->width = running->width;
+	t->placement = running->placement;
+	t->repeats = repeats;
+	t->random.seed = running->seed;
+	t->taken = 0;
+	t->calls = 0;
+	entry->try(t);
+	if (!t->calls)
+		errx(EXIT_FAILURE, "try_%s() did not call it", entry->name);
+}
+
+static bool agrees_everywhere(const struct entry *entry)
+{
+	for (running->width = 1; running->width <= MOST_WIDTH;
+	     running->width++) {
+		for (u32 i = 0; i < ROUNDS * PLACEMENTS; i++) {
+			running->placement = i % PLACEMENTS;
+			running->seed++;
+			run(&scalar, entry, 1);
+			run(&simd, entry, 1);
+			if (!trials_agree(&scalar, &simd))
+				return false;
+		}
+	}
+	return true;
+}
+
+/* In a process of its own, since touching a guard page ends it. */
+static bool check(const struct entry *entry, u32 number)
+{
+	static const char *const places[] = {
+		[AFTER_A_GUARD] = "after guard pages",
+		[BEFORE_A_GUARD] = "before guard pages",
+		[AT_ANY_ADDRESS] = "at any address",
+	};
+	pid_t child = fork();
+	int status;
+
+	if (!child)
+		exit(agrees_everywhere(entry) ? EXIT_SUCCESS : EXIT_FAILURE);
+	if (child < 0 || waitpid(child, &status, 0) < 0)
+		err(EXIT_FAILURE, "cannot run a child");
+	if (status)
+		printf("# %s at width %u, with buffers %s\n",
+		       WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) :
+					     "Failed",
+		       running->width, places[running->placement]);
+	printf("%s %u - %s: %s\n", status ? "not ok" : "ok", number,
+	       simd.kernels->name, entry->name);
+	return !status;
+}
+
+static void time_both(const struct entry *entry)
+{
+	double calls = 0;
+
+	scalar.nanoseconds = 0;
+	simd.nanoseconds = 0;
+	running->width = TIMED_WIDTH;
+	running->placement = AT_ANY_ADDRESS;
+	for (u32 i = 0; i < TIMED_TRIALS; i++) {
+		running->seed++;
+		run(&scalar, entry, TIMED_REPEATS);
+		run(&simd, entry, TIMED_REPEATS);
+		calls += simd.calls * TIMED_REPEATS;
+	}
+	printf("%-22s scalar %9.1f ns   %s %9.1f ns   %5.1fx\n", entry->name,
+	       (double)scalar.nanoseconds / calls, simd.kernels->name,
+	       (double)simd.nanoseconds / calls,
+	       (double)scalar.nanoseconds / (double)simd.nanoseconds);
+}
+
+#define ENTRY(entry, type) \
+	{ #entry, try_##entry, simd.kernels->entry != tcv_scalar_##entry },
+
+static int run_matching(const char *pattern, bool timing, u64 seed)
+{
+	const struct entry entries[] = { TCV_EACH_KERNEL(ENTRY) };
+	u32 count = 0, failed = 0;
+
+	for (u32 i = 0; i < ARRAY_SIZE(entries); i++) {
+		if (!entries[i].simd || fnmatch(pattern, entries[i].name, 0))
+			continue;
+		running->seed = seed << 32;
+		count++;
+		if (timing)
+			time_both(&entries[i]);
+		else
+			failed += !check(&entries[i], count);
+	}
+	if (!count)
+		errx(EXIT_FAILURE,
+		     "no SIMD kernel matches %s on this processor", pattern);
+	if (!timing)
+		printf("1..%u\n", count);
+	return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "time", no_argument, NULL, 't' },
+		{ "seed", required_argument, NULL, 's' },
+		{},
+	};
+	static struct tcv_kernels reference;
+	bool timing = false;
+	u64 seed = 0;
+	int option;
+
+	while ((option = getopt_long(argc, argv, "", options, NULL)) != -1) {
+		if (option == 't')
+			timing = true;
+		else if (option == 's')
+			seed = strtoul(optarg, NULL, 0);
+		else
+			errx(EXIT_FAILURE, USAGE);
+	}
+	if (argc - optind > 1)
+		errx(EXIT_FAILURE, USAGE);
+
+	/* The scalar functions, on tables laid out for the back end. */
+	simd.kernels = tcv_best_kernels();
+	reference = *simd.kernels;
+	tcv_kernels_override(&reference, &tcv_scalar_kernels);
+	scalar.kernels = &reference;
+
+	running = mmap(NULL, sizeof(*running), PROT_READ | PROT_WRITE,
+		       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (running == MAP_FAILED)
+		err(EXIT_FAILURE, "cannot map memory");
+	setlinebuf(stdout);
+	return run_matching(optind < argc ? argv[optind] : "*", timing, seed);
+}

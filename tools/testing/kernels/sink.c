@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: MIT
+/* Trials of the kernels that lay out results. */
+#include "trial.h"
+
+static void take_planes(struct trial *t, u8 **planes, u32 count)
+{
+	for (u32 c = 0; c < count; c++)
+		planes[c] = take(t, t->width);
+}
+
+void try_split(struct trial *t)
+{
+	size_t channels = pick(t, 1, TCV_MAX_APART);
+	u32 kept = pick(t, 1, channels);
+	u8 *in = take(t, t->width * channels), *planes[TCV_MAX_APART] = {};
+
+	take_planes(t, planes, kept);
+	CALL(t, split, in, channels, planes, kept, t->width);
+}
+
+void try_merge(struct trial *t)
+{
+	size_t channels = pick(t, 1, TCV_MAX_APART);
+	u8 *out = take(t, t->width * channels), *planes[TCV_MAX_APART] = {};
+
+	take_planes(t, planes, channels);
+	CALL(t, merge, planes, channels, out, t->width);
+}
+
+void try_map8(struct trial *t)
+{
+	u8 *table = take(t, DRM_TINYCV_TABLE_ENTRIES);
+	u8 *in = take(t, t->width), *out = take(t, t->width);
+
+	CALL(t, map8, table, in, out, t->width);
+}
+
+void try_map_wide(struct trial *t)
+{
+	size_t size = BIT(pick(t, 1, 2));
+	size_t pitch = size * pick(t, 1, TCV_MAX_APART);
+	u8 *table = take(t, DRM_TINYCV_TABLE_ENTRIES * size);
+	u8 *in = take(t, t->width);
+	u8 *out = take(t, (t->width - 1) * pitch + size);
+
+	CALL(t, map_wide, table, in, out, t->width, size, pitch);
+}
+
+void try_fill(struct trial *t)
+{
+	u32 bytes = t->width * pick(t, 1, 3);
+	u8 *pattern = take(t, TCV_FILL_BYTES), *out = take(t, bytes);
+
+	for (u32 i = TCV_FILL_PERIOD / 2; i < TCV_FILL_BYTES; i++)
+		pattern[i] = pattern[i - TCV_FILL_PERIOD / 2];
+	CALL(t, fill, pattern, out, bytes);
+}
