@@ -120,24 +120,25 @@ static void time_both(const struct entry *entry)
 
 static int run_matching(const char *pattern, bool timing, u64 seed)
 {
-	const struct entry entries[] = { TCV_EACH_KERNEL(ENTRY) };
+	struct entry entries[] = { TCV_EACH_KERNEL(ENTRY) };
 	u32 count = 0, failed = 0;
 
-	for (u32 i = 0; i < ARRAY_SIZE(entries); i++) {
-		if (!entries[i].simd || fnmatch(pattern, entries[i].name, 0))
-			continue;
-		running->seed = seed << 32;
-		count++;
-		if (timing)
-			time_both(&entries[i]);
-		else
-			failed += !check(&entries[i], count);
-	}
+	for (u32 i = 0; i < ARRAY_SIZE(entries); i++)
+		if (entries[i].simd && !fnmatch(pattern, entries[i].name, 0))
+			entries[count++] = entries[i];
 	if (!count)
 		errx(EXIT_FAILURE,
 		     "no SIMD kernel matches %s on this processor", pattern);
+
 	if (!timing)
 		printf("1..%u\n", count);
+	for (u32 i = 0; i < count; i++) {
+		running->seed = seed << 32;
+		if (timing)
+			time_both(&entries[i]);
+		else
+			failed += !check(&entries[i], i + 1);
+	}
 	return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
