@@ -169,10 +169,10 @@ static inline void tcv_source_read(struct tcv_reader *reader,
 void tcv_source_read_packed(struct tcv_reader *reader,
 			    const struct tcv_span *span, u8 *out);
 
-/* The work of reading @count pixels of a row. */
+/* The work of reading @count pixels of a row. U and V take one jump together. */
 static inline u32 tcv_source_work(const struct tcv_source *source, u32 count)
 {
-	return source->component_count * TCV_JUMP + count * source->pixel_work;
+	return source->grid_count * TCV_JUMP + count * source->pixel_work;
 }
 
 #endif /* TCV_SOURCE_H */

@@ -247,6 +247,21 @@ static void a_border_in_place_costs_the_border_alone(void **state)
 	assert_true(cost().work < 10 * border);
 }
 
+/* Narrow YUV frames count nearly twice the work that they did in 1.0.0. */
+static void a_job_at_the_limit_of_release_1_0_still_fits(void **state)
+{
+	set_images(DRM_TINYCV_OP_LETTERBOX, 1, TCV_MAX_SIZE, 0,
+		   DRM_TINYCV_TYPE_U8);
+	op->src.format = DRM_TINYCV_FORMAT_NV12;
+	op->dst.format = DRM_TINYCV_FORMAT_RGB;
+	op->dst.width = 2;
+	op->dst.height = 3;
+	op->src.batch = 15000;
+	op->dst.batch = 15000;
+	op->letterbox.resize.filter = DRM_TINYCV_FILTER_ANTIALIAS;
+	assert_true(cost().work > TCV_MAX_WORK / 2);
+}
+
 static void scratch_does_not_grow_with_the_height(void **state)
 {
 	for (u32 mode = 0; mode <= DRM_TINYCV_POOL_L2; mode++) {
@@ -273,6 +288,7 @@ int main(void)
 		TEST_EACH_KIND(the_work_is_as_foretold),
 		cmocka_unit_test(large_windows_do_not_cost_their_area),
 		cmocka_unit_test(a_border_in_place_costs_the_border_alone),
+		cmocka_unit_test(a_job_at_the_limit_of_release_1_0_still_fits),
 		cmocka_unit_test(scratch_does_not_grow_with_the_height),
 	};
 
