@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The pixel engine, as the driver, the library and the device see it. It uses
+ * lib/core, as the driver, the library and the device see it. It uses
  * integers only and allocates nothing: check a task, plan it into scratch
  * memory, open a cursor on the plan, and run that piece by piece.
  */

@@ -19,7 +19,7 @@ lib_libs = $(call pkg_libs,libdrm) -lm
 cli_packages := libpng libjpeg libexif
 cli_libs = $(call pkg_libs,$(cli_packages)) -lm
 
-# The pixel engine is optimised whatever CFLAGS says, and follows the kernel's
+# lib/core is optimised whatever CFLAGS says, and follows the kernel's
 # aliasing rules because it is also built there.
 core_cflags := $(if $(filter -O3,$(CFLAGS)),-O3,-O2) -fno-strict-aliasing
 neon_flags-arm := -march=armv7-a -mfpu=neon

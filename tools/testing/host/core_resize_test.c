@@ -165,7 +165,7 @@ static void compare_with_scalar(void)
 	trial_end(&trial);
 }
 
-/* Source pixels for eight outputs: round each change in the size of a group. */
+/* Source pixels for eight outputs: around each change in the size of a group. */
 static const u8 eighths[] = { 1,  4,  7,  8,  9,  12, 16, 17,
 			      20, 24, 25, 32, 37, 64, 67, 255 };
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-# The suite's script prints these round each program that it runs.
+# The suite's script prints these around each program that it runs.
 START = "#runner start"
 EXIT = "#runner exit"
 

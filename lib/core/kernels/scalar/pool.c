@@ -7,7 +7,7 @@
 
 /*
  * Negative floats are inverted, so that they order backwards. Then -infinity
- * is moved to 0, which wraps the NaNs below it round to the top.
+ * is moved to 0, which wraps the NaNs below it around to the top.
  */
 static __always_inline u32 key_of(const struct tcv_reduction *r, u32 bits,
 				  u32 size)
