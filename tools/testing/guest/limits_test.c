@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* What one user can take: memory, places in the queue, and the CPU. */
 #include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -48,10 +50,23 @@ static void mappings_and_exports_count_after_close(void **state)
 	wait_until(try_create(node, MIB, &handle) == 0);
 }
 
+/* MemFree leaves out the free pages that each CPU keeps, which can be megabytes. */
 static s64 free_bytes(void)
 {
+	FILE *zones = fopen("/proc/zoneinfo", "re");
+	char line[128];
+	s64 pages = 0;
+
+	assert_non_null(zones);
 	file_write("/proc/sys/vm/stat_refresh", "1");
-	return file_number("/proc/meminfo", "MemFree:") * KIB;
+	while (fgets(line, sizeof(line), zones)) {
+		const char *count = strstr(line, " count:");
+
+		if (count)
+			pages += strtol(count + strlen(" count:"), NULL, 10);
+	}
+	fclose(zones);
+	return pages * PAGE + file_number("/proc/meminfo", "MemFree:") * KIB;
 }
 
 /* Returns how many it could create. Both engines map them, at a cost. */
