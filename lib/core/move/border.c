@@ -296,15 +296,18 @@ static bool run_row(struct tcv_move_cursor *at, const u8 *inner, s32 *budget)
 
 static bool border_run(void *cursor, s32 *budget)
 {
-	struct tcv_move_cursor *at = cursor;
-	const u8 *inner = inner_image(at->plan, at->band);
+	/* Copies, which can stay in registers while pixels are written. */
+	struct tcv_move_cursor at = *(struct tcv_move_cursor *)cursor;
+	const u8 *inner = inner_image(at.plan, at.band);
+	s32 left = *budget;
 
-	for (; at->y < at->band->end; at->y++, at->x = 0) {
-		if (!run_row(at, inner, budget))
-			return false;
-		*budget -= tcv_move_work(1, 0);
+	for (; at.y < at.band->end && run_row(&at, inner, &left); at.y++) {
+		at.x = 0;
+		left -= tcv_move_work(1, 0);
 	}
-	return true;
+	*(struct tcv_move_cursor *)cursor = at;
+	*budget = left;
+	return at.y == at.band->end;
 }
 
 static int walk_rect(struct tcv_region region, u32 pixel,
