@@ -136,9 +136,8 @@ int tcvl_node_check_engine(const struct tcvl_node *node,
 	if (engine == TINYCV_ENGINE_AUTO || engine == TINYCV_ENGINE_USER)
 		return 0;
 	if (node->inherited)
-		return tcvl_fail(
-			-ENODEV,
-			"no %s engine: open a new context after fork()", name);
+		return tcvl_fail(-ENODEV, "no %s engine: %s", name,
+				 "open a new context after fork()");
 	if (!node->path)
 		return tcvl_fail(-ENODEV, "no %s engine: no node is open",
 				 name);

@@ -54,9 +54,10 @@ static struct watch_list watches = TAILQ_HEAD_INITIALIZER(watches);
 static atomic_uint fences;
 
 /* The loop's body may drop @watch. */
-#define for_each_watch(watch, next)         \
-	for (watch = TAILQ_FIRST(&watches); \
-	     watch && (next = TAILQ_NEXT(watch, link), true); watch = next)
+#define for_each_watch(watch, next)                               \
+	for ((watch) = TAILQ_FIRST(&watches);                     \
+	     (watch) && ((next) = TAILQ_NEXT(watch, link), true); \
+	     (watch) = (next))
 
 struct tcvl_watch *tcvl_watch_new(const void *owner, u32 buffers)
 {
@@ -161,8 +162,7 @@ void tcvl_watch_tidy(void)
 
 	/* A context's jobs end in order, so stop at its first running one. */
 	pthread_mutex_lock(&lock);
-	for_each_watch(watch, next)
-	{
+	for_each_watch(watch, next) {
 		if (watch->state == STATE_QUEUED && watch->owner != busy &&
 		    check_fence(watch))
 			busy = watch->owner;
@@ -185,15 +185,13 @@ static int check_memory(u64 key, bool writes)
 	int err = 0;
 
 	pthread_mutex_lock(&lock);
-	for_each_watch(watch, next)
-	{
+	for_each_watch(watch, next) {
 		if (watch->state == STATE_QUEUED && uses(watch, key, writes))
 			check_fence(watch);
 	}
 
 	/* As in the driver, what a stuck job only reads stays usable. */
-	for_each_watch(watch, next)
-	{
+	for_each_watch(watch, next) {
 		if (watch->state != STATE_STUCK) {
 			if (!err && uses(watch, key, writes))
 				err = -ETIME;
@@ -221,8 +219,7 @@ void tcvl_watch_forget(const void *owner)
 	struct tcvl_watch *watch, *next;
 
 	pthread_mutex_lock(&lock);
-	for_each_watch(watch, next)
-	{
+	for_each_watch(watch, next) {
 		if (watch->owner == owner)
 			end_locked(watch, 0);
 	}
@@ -239,8 +236,7 @@ void tcvl_watch_unlock(bool in_child)
 {
 	struct tcvl_watch *watch, *next;
 
-	for_each_watch(watch, next)
-	{
+	for_each_watch(watch, next) {
 		if (in_child && watch->state != STATE_STUCK)
 			end_locked(watch, 0);
 	}

@@ -28,12 +28,17 @@ KERNEL_ONLY = (
     "PREFER_DEFINED_ATTRIBUTE_MACRO", "PREFER_FALLTHROUGH",
     "PREFER_KERNEL_TYPES", "SSCANF_TO_KSTRTO", "STRCPY", "STRNCPY",
 )
+LIST_MACROS = ("COMPLEX_MACRO", "MACRO_ARG_PRECEDENCE",
+               "MULTISTATEMENT_MACRO_USE_DO_WHILE", "TRAILING_SEMICOLON")
 IGNORED: dict[str, tuple[str, ...]] = {
     # Iterator macros cannot avoid naming an argument twice.
     ".": ("MACRO_ARG_REUSE",),
     "lib": KERNEL_ONLY,
     "tools": KERNEL_ONLY,
     "uapi": KERNEL_ONLY,
+    # TCV_EACH_KERNEL() and its arguments make members and declarations.
+    "lib/core/kernels": LIST_MACROS,
+    "tools/testing/kernels": LIST_MACROS,
     # Some macros stand for several arguments, or rows of a table of tests.
     "lib/core/tests": ("COMPLEX_MACRO",),
     "tools/testing": ("COMPLEX_MACRO",),

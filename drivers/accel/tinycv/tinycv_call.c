@@ -94,11 +94,11 @@ static int tinycv_call_after_accel(struct tinycv_call *call,
 	int status = 0;
 
 	if (args->flags & DRM_TINYCV_SUBMIT_WAIT) {
+		long pause = msecs_to_jiffies(PENDING_WAIT_MS);
+
 		/* A call that could not be parked comes back with its signal. */
 		if (signal_pending(current))
-			dma_fence_wait_timeout(
-				call->fence, false,
-				msecs_to_jiffies(PENDING_WAIT_MS));
+			dma_fence_wait_timeout(call->fence, false, pause);
 		else
 			dma_fence_wait(call->fence, true);
 

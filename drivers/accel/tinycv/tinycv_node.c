@@ -37,8 +37,9 @@ static bool tinycv_ioctl_allowed(unsigned int cmd)
 	       (flags & DRM_RENDER_ALLOW);
 }
 
-static long tinycv_route_ioctl(struct file *filp, unsigned int cmd,
-			       unsigned long arg, typeof(drm_ioctl) *drm)
+static long
+tinycv_route_ioctl(struct file *filp, unsigned int cmd, unsigned long arg,
+		   long (*drm)(struct file *, unsigned int, unsigned long))
 {
 	if (DRM_IOCTL_TYPE(cmd) == DRM_IOCTL_BASE &&
 	    DRM_IOCTL_NR(cmd) == DRM_COMMAND_BASE + DRM_TINYCV_SUBMIT)

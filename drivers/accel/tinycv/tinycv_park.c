@@ -95,8 +95,9 @@ int tinycv_park(struct tinycv_client *client, struct tinycv_call *call,
 	args->refusal.limit = MARK;
 	args->refusal.value = tinycv_digest(args, address);
 
-	guard(spinlock)(&client->park_lock);
+	spin_lock(&client->park_lock);
 	list_add(&parked->node, &client->parked);
+	spin_unlock(&client->park_lock);
 	return 0;
 }
 
@@ -131,8 +132,7 @@ static struct tinycv_parked *tinycv_park_take(struct tinycv_client *client,
 	struct tinycv_parked *parked, *next, *found = NULL;
 	u32 others = 0;
 
-	guard(spinlock)(&client->park_lock);
-
+	spin_lock(&client->park_lock);
 	list_for_each_entry_safe(parked, next, &client->parked, node) {
 		if (parked->thread != task_pid(current)) {
 			if (!pid_has_task(parked->thread, PIDTYPE_PID))
@@ -144,6 +144,7 @@ static struct tinycv_parked *tinycv_park_take(struct tinycv_client *client,
 			list_move(&parked->node, abandoned);
 		}
 	}
+	spin_unlock(&client->park_lock);
 	return found;
 }
 

@@ -80,23 +80,25 @@ static void tinycv_sched_enqueue(struct tinycv_job *job)
 	INIT_WORK(&state->advance, tinycv_sched_advance_work);
 	INIT_WORK(&state->cleanup, tinycv_sched_cleanup);
 
-	guard(spinlock)(&client->queue_lock);
-
+	spin_lock(&client->queue_lock);
 	list_add_tail(&state->client_node, &client->queue);
 	if (list_is_singular(&client->queue))
 		queue_work(state->sched->wq, &state->advance);
+	spin_unlock(&client->queue_lock);
 }
 
 /* Returns the next job of the same file, or NULL. */
 static struct tinycv_job *tinycv_sched_dequeue(struct tinycv_job *job)
 {
 	struct tinycv_client *client = job->client;
+	struct tinycv_job *next;
 
-	guard(spinlock)(&client->queue_lock);
-
+	spin_lock(&client->queue_lock);
 	list_del(&job->accel.client_node);
-	return list_first_entry_or_null(&client->queue, struct tinycv_job,
+	next = list_first_entry_or_null(&client->queue, struct tinycv_job,
 					accel.client_node);
+	spin_unlock(&client->queue_lock);
+	return next;
 }
 
 static void tinycv_sched_end_turn(struct tinycv_sched *sched,

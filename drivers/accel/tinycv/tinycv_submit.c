@@ -29,12 +29,13 @@ static int tinycv_submit(struct drm_file *file, struct drm_tinycv_submit *args,
 
 	/* A call that cannot be parked goes on, and its signal has to wait. */
 	while (err == -ERESTARTNOINTR) {
-		if (fatal_signal_pending(current))
+		if (fatal_signal_pending(current)) {
 			err = -EINTR;
-		else if (can_park && !tinycv_park(client, &call, args, address))
+			break;
+		}
+		if (can_park && !tinycv_park(client, &call, args, address))
 			return err;
-		else
-			err = tinycv_call_resume(&call, args);
+		err = tinycv_call_resume(&call, args);
 	}
 
 	tinycv_call_fini(&call);

@@ -121,41 +121,47 @@ static bool tinycv_user_fits(u64 bytes, u32 buffers)
 
 int tinycv_user_charge(struct tinycv_user *user, u64 bytes)
 {
-	guard(spinlock)(&user->lock);
+	bool fits;
 
-	if (!tinycv_user_fits(user->bytes + bytes, user->buffers + 1))
-		return -EDQUOT;
-	user->bytes += bytes;
-	user->buffers++;
-	return 0;
+	spin_lock(&user->lock);
+	fits = tinycv_user_fits(user->bytes + bytes, user->buffers + 1);
+	if (fits) {
+		user->bytes += bytes;
+		user->buffers++;
+	}
+	spin_unlock(&user->lock);
+	return fits ? 0 : -EDQUOT;
 }
 
 void tinycv_user_uncharge(struct tinycv_user *user, u64 bytes)
 {
-	guard(spinlock)(&user->lock);
-
+	spin_lock(&user->lock);
 	user->bytes -= bytes;
 	user->buffers--;
+	spin_unlock(&user->lock);
 }
 
 int tinycv_user_charge_parked(struct tinycv_user *user, u64 bytes)
 {
-	guard(spinlock)(&user->lock);
+	bool fits;
 
-	if (user->parked &&
-	    !tinycv_user_fits(user->bytes + bytes, user->buffers))
-		return -EDQUOT;
-	user->bytes += bytes;
-	user->parked++;
-	return 0;
+	spin_lock(&user->lock);
+	fits = !user->parked ||
+	       tinycv_user_fits(user->bytes + bytes, user->buffers);
+	if (fits) {
+		user->bytes += bytes;
+		user->parked++;
+	}
+	spin_unlock(&user->lock);
+	return fits ? 0 : -EDQUOT;
 }
 
 void tinycv_user_uncharge_parked(struct tinycv_user *user, u64 bytes)
 {
-	guard(spinlock)(&user->lock);
-
+	spin_lock(&user->lock);
 	user->bytes -= bytes;
 	user->parked--;
+	spin_unlock(&user->lock);
 }
 
 static bool tinycv_user_try_job(struct tinycv_user *user)

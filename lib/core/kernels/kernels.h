@@ -56,7 +56,7 @@
 	X(rotl, tcv_rotl_fn)
 /* clang-format on */
 
-#define TCV_KERNEL_MEMBER(entry, type) typeof(type) *entry;
+#define TCV_KERNEL_MEMBER(entry, type) typeof(type) *(entry);
 
 /**
  * struct tcv_kernels - Row kernels, with a member for each of TCV_EACH_KERNEL()

@@ -150,13 +150,12 @@ static u64 count_work(const struct tcv_convolve_plan *plan)
 	u64 row = (u64)shape->width * shape->channels;
 	u64 lines = min(shape->src_height, shape->height);
 	u64 reads = plan->across_first ? lines : lines * plan->y.taps;
+	u64 across = row * tcv_convolve_across_work(plan->x.taps);
 	u64 read = src_row +
 		   tcv_source_work(&scale->source,
 				   scale->source.direct ? 0 : shape->src_width);
 
-	return reads * read +
-	       lines * tcv_work(2, src_row + row * tcv_convolve_across_work(
-							   plan->x.taps)) +
+	return reads * read + lines * tcv_work(2, src_row + across) +
 	       shape->height *
 		       (tcv_work(1, row * tcv_convolve_store_work(plan)) +
 			tcv_sink_work(&scale->sink, shape->width));

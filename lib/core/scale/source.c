@@ -22,7 +22,8 @@ void tcv_source_describe(struct tcv_source *source,
 {
 	const struct tcv_source_kind *const *kind = kinds;
 
-	while (!((*kind)->formats & BIT_ULL(image->format)))
+	while (kind < kinds + ARRAY_SIZE(kinds) - 1 &&
+	       !((*kind)->formats & BIT_ULL(image->format)))
 		kind++;
 	*source =
 		(struct tcv_source){ .kind = *kind, .blue_first = blue_first };

@@ -96,7 +96,7 @@ static __always_inline bool tcv_strips_run(struct tcv_strip_cursor *at,
 	const struct tcv_writer *writer = &at->io->writer;
 
 	while (*budget > 0) {
-		u8 *out[TCV_MAX_APART];
+		u8 *out[TCV_MAX_APART] = {};
 
 		tcv_sink_places(writer, at->y, at->x, out);
 		*budget -=

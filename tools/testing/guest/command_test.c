@@ -191,7 +191,7 @@ static void auto_takes_the_accelerator_and_survives_it(void **state)
 	assert_same_files("want", "out.npy");
 }
 
-static void auto_does_without_buffers_past_the_allowance(void **state)
+static void auto_gets_past_the_allowance(void **state)
 {
 	/* The first output is too large, and then the second input. */
 	static const char *const lines[] = {
@@ -232,7 +232,7 @@ static u64 kernel_ticks(pid_t child)
 }
 
 /* The job takes minutes, and the limit is on processor time, not on the clock. */
-static void a_signal_ends_a_long_cpu_job_and_leaves_no_file(void **state)
+static void a_signal_ends_a_cpu_job_cleanly(void **state)
 {
 	static const int numbers[] = { SIGTERM, SIGINT };
 	u64 second = sysconf(_SC_CLK_TCK);
@@ -303,12 +303,10 @@ int main(void)
 		cmocka_unit_test(streams_agree),
 		cmocka_unit_test(auto_takes_the_accelerator_and_survives_it),
 		cmocka_unit_test(info_shows_the_node_and_its_counters),
-		cmocka_unit_test_teardown(
-			auto_does_without_buffers_past_the_allowance,
-			reset_machine),
-		cmocka_unit_test_teardown(
-			a_signal_ends_a_long_cpu_job_and_leaves_no_file,
-			reset_machine),
+		cmocka_unit_test_teardown(auto_gets_past_the_allowance,
+					  reset_machine),
+		cmocka_unit_test_teardown(a_signal_ends_a_cpu_job_cleanly,
+					  reset_machine),
 	};
 
 	return cmocka_run_group_tests(tests, make_inputs, remove_files);

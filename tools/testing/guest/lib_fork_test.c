@@ -113,7 +113,7 @@ static void start_afresh(void *unused)
 
 static pthread_t threads[THREADS];
 
-static void a_fork_among_busy_threads_does_not_hang(void **state)
+static void busy_threads_hang_no_fork(void **state)
 {
 	memcpy(rig.src.map, src.data, PAGE);
 	shared = buffer_export(rig.node, &rig.src, 0);
@@ -140,9 +140,8 @@ int main(void)
 		LIB_TEST_ON_ALL(a_child_cannot_destroy_its_parents_buffers),
 		LIB_TEST_ON_ALL(a_child_is_told_why_it_cannot_use_them),
 		LIB_TEST(a_dmabuf_crosses_a_fork),
-		cmocka_unit_test_setup_teardown(
-			a_fork_among_busy_threads_does_not_hang, library_setup,
-			stop_threads),
+		cmocka_unit_test_setup_teardown(busy_threads_hang_no_fork,
+						library_setup, stop_threads),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

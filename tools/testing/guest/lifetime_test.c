@@ -232,7 +232,7 @@ static void the_module_unloads_and_reloads(void **state)
 
 static void unload_at_first_chance(void *argument)
 {
-	volatile bool *trying = argument;
+	_Atomic bool *trying = argument;
 
 	closefrom(STDERR_FILENO + 1);
 	while (try_unload())

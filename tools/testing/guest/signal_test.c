@@ -15,7 +15,7 @@
 #define START_EVENT TRACING "events/tinycv/tinycv_start/enable"
 
 /* How often a tick has found the job half done, and what it then does. */
-static volatile sig_atomic_t catches;
+static _Atomic int catches;
 static void (*on_catch)(void);
 
 static void tick(int number)
@@ -251,7 +251,7 @@ static void a_thread_keeps_few_abandoned_jobs(void **state)
 {
 	u64 failed = node_counters(rig.node).failed_jobs;
 	static struct drm_tinycv_submit calls[6];
-	static volatile size_t made;
+	static _Atomic size_t made;
 
 	long_job_longest();
 	made = 0;

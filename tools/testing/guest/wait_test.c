@@ -44,7 +44,7 @@ static void submit_with_no_descriptor_left(void *unused)
 	assert_int_equal(syncobj_point(rig.node, signal.handle), 1);
 }
 
-static void it_returns_after_the_job_and_needs_no_descriptor(void **state)
+static void it_outlasts_the_job_and_needs_no_descriptor(void **state)
 {
 	hold_device(rig.node);
 	child_succeeds(child_start(submit_with_no_descriptor_left, NULL));
@@ -79,7 +79,7 @@ static void a_fault_or_a_failed_dependency_is_its_result(void **state)
 }
 
 static void (*last_action)(void);
-static volatile sig_atomic_t signals;
+static _Atomic int signals;
 
 /* The signal comes from within the ioctl, so the action may call anything. */
 static void count_signal(int number)
@@ -124,8 +124,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		RIG_TEST(the_version_says_that_the_flag_is_there),
-		RIG_TEST_ON_BOTH(
-			it_returns_after_the_job_and_needs_no_descriptor),
+		RIG_TEST_ON_BOTH(it_outlasts_the_job_and_needs_no_descriptor),
 		RIG_TEST(it_goes_with_no_other_flag),
 		RIG_TEST_ON_BOTH(a_fault_or_a_failed_dependency_is_its_result),
 		RIG_TEST(handlers_run_and_the_job_runs_once),

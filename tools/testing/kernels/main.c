@@ -34,11 +34,13 @@ struct entry {
 static struct trial scalar, simd;
 
 /* What is running. It is shared, so that it outlasts a fault. */
-static struct {
+struct running {
 	u64 seed;
 	u32 width;
 	enum placement placement;
-} * running;
+};
+
+static struct running *running;
 
 static void run(struct trial *t, const struct entry *entry, u32 repeats)
 {

@@ -25,7 +25,7 @@ static void assert_quarantined_in(enum tinycv_engine wanted, int dmabuf)
 	tinycv_close(other);
 }
 
-static void only_what_the_stuck_job_writes_is_quarantined(void **state)
+static void only_stuck_writes_are_quarantined(void **state)
 {
 	struct page shared = page_new(), later = page_new();
 	int dmabuf;
@@ -59,9 +59,8 @@ static void only_what_the_stuck_job_writes_is_quarantined(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test_setup(
-			only_what_the_stuck_job_writes_is_quarantined,
-			library_setup),
+		cmocka_unit_test_setup(only_stuck_writes_are_quarantined,
+				       library_setup),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
