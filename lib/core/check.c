@@ -162,6 +162,22 @@ static int check_overlap(const struct tcv_task *task, u32 plane,
 			       tcv_region_extent(&region), U64_MAX);
 }
 
+static int check_overlaps(const struct tcv_task *task,
+			  struct drm_tinycv_refusal *why)
+{
+	for (u32 i = 0; i < tcv_planes(&task->op.dst); i++) {
+		if (check_overlap(task, i, why))
+			return tcv_errno(why);
+	}
+	return 0;
+}
+
+int tcv_check_memory(const struct tcv_task *task,
+		     struct drm_tinycv_refusal *why)
+{
+	return check_images(task, why) ?: check_overlaps(task, why);
+}
+
 static int add_cost(struct tcv_cost *cost, const struct tcv_needs *needs,
 		    u32 batch, struct drm_tinycv_refusal *why)
 {
@@ -196,13 +212,10 @@ int tcv_check(const struct tcv_task *task, struct tcv_cost *cost,
 	if (tcv_check_zero(why, "pad", &op->pad, sizeof(op->pad)) ||
 	    tcv_check_zero(why, "params", op->params + impl->params_size,
 			   sizeof(op->params) - impl->params_size) ||
-	    check_images(task, why) || impl->check(task, &needs, why))
+	    check_images(task, why) || impl->check(task, &needs, why) ||
+	    check_overlaps(task, why))
 		return tcv_errno(why);
 
-	for (u32 i = 0; i < tcv_planes(&op->dst); i++) {
-		if (check_overlap(task, i, why))
-			return tcv_errno(why);
-	}
 	tcv_add_own_needs(&needs);
 	return add_cost(cost, &needs, op->dst.batch, why);
 }

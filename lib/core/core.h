@@ -23,7 +23,13 @@
 #define TCV_MAX_SCRATCH (65U << 20)
 #define TCV_MAX_WORK (1ULL << 37)
 
-/* The largest letterbox table: three channels of f32. */
+/* How far from an image's corner a rectangle that leaves it may start. */
+#define TCV_MAX_OFFSET (1 << 20)
+
+/* The longest side of a picture that overhangs its destination. */
+#define TCV_MAX_CONTENT 65536U
+
+/* The largest table: three channels of f32. */
 #define TCV_MAX_TABLE (3 * DRM_TINYCV_TABLE_ENTRIES * 4)
 
 /**
@@ -73,6 +79,16 @@ struct tcv_plan;
 /* Bit n is set for each operation n that exists. */
 u64 tcv_ops_mask(void);
 
+/* Likewise for each &enum drm_tinycv_feature. */
+#define TCV_FEATURES (BIT(DRM_TINYCV_FEATURE_ORIENT + 1) - 1)
+
+/* The features that an engine needs for a checked @op, as bits. */
+u32 tcv_features(const struct drm_tinycv_op *op);
+
+/* Refuses a checked @op unless an engine with these bits can run it. */
+int tcv_check_engine(const struct drm_tinycv_op *op, u64 offered, u32 features,
+		     struct drm_tinycv_refusal *why);
+
 /* Fills in the limits that hold on every engine, and leaves the others. */
 void tcv_get_limits(struct drm_tinycv_limits *limits);
 
@@ -89,6 +105,10 @@ int tcv_walk_written_spans(const struct drm_tinycv_op *op, u32 plane,
 /* The part of tcv_check() that looks at all of an image but its planes. */
 int tcv_check_shape(const struct drm_tinycv_image *image,
 		    struct drm_tinycv_refusal *why);
+
+/* And the part that looks at both images and their memory, but at no more. */
+int tcv_check_memory(const struct tcv_task *task,
+		     struct drm_tinycv_refusal *why);
 
 /*
  * The only validator. Adds the task to @cost, which starts as zeros and which

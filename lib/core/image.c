@@ -27,6 +27,10 @@ static const struct format_layout {
 	[DRM_TINYCV_FORMAT_UYVY] = { 3, 1, { 4, 1, 0 }, { 0, 0, 0 } },
 	[DRM_TINYCV_FORMAT_RGB_PLANAR] = { 3, 3, { 1, 0, 0 }, { 1, 0, 0 } },
 	[DRM_TINYCV_FORMAT_BGR_PLANAR] = { 3, 3, { 1, 0, 0 }, { 1, 0, 0 } },
+	[DRM_TINYCV_FORMAT_NV16] = { 3, 2, { 1, 0, 0 }, { 2, 1, 0 } },
+	[DRM_TINYCV_FORMAT_NV24] = { 3, 2, { 1, 0, 0 }, { 2, 0, 0 } },
+	[DRM_TINYCV_FORMAT_YV12] = { 3, 3, { 1, 0, 0 }, { 1, 1, 1 } },
+	[DRM_TINYCV_FORMAT_P010] = { 3, 2, { 2, 0, 0 }, { 4, 1, 1 } },
 };
 
 u32 tcv_type_size(u32 type)

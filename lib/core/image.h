@@ -6,7 +6,7 @@
 #include "base.h"
 
 #define TCV_LAST_TYPE DRM_TINYCV_TYPE_F32
-#define TCV_LAST_FORMAT DRM_TINYCV_FORMAT_BGR_PLANAR
+#define TCV_LAST_FORMAT DRM_TINYCV_FORMAT_P010
 
 /* Sets of formats, as bits for tcv_check_supported(). */
 #define TCV_FORMATS_INTERLEAVED                                      \
@@ -16,7 +16,9 @@
 #define TCV_FORMATS_YUV                                              \
 	(BIT(DRM_TINYCV_FORMAT_NV12) | BIT(DRM_TINYCV_FORMAT_NV21) | \
 	 BIT(DRM_TINYCV_FORMAT_I420) | BIT(DRM_TINYCV_FORMAT_YUYV) | \
-	 BIT(DRM_TINYCV_FORMAT_UYVY))
+	 BIT(DRM_TINYCV_FORMAT_UYVY) | BIT(DRM_TINYCV_FORMAT_NV16) | \
+	 BIT(DRM_TINYCV_FORMAT_NV24) | BIT(DRM_TINYCV_FORMAT_YV12) | \
+	 BIT(DRM_TINYCV_FORMAT_P010))
 #define TCV_FORMATS_BLUE_FIRST                                      \
 	(BIT(DRM_TINYCV_FORMAT_BGR) | BIT(DRM_TINYCV_FORMAT_BGRA) | \
 	 BIT(DRM_TINYCV_FORMAT_BGR_PLANAR))

@@ -9,6 +9,8 @@ static const struct tcv_op *const ops[] = {
 	[DRM_TINYCV_OP_LETTERBOX] = &tcv_letterbox_op,
 	[DRM_TINYCV_OP_ORIENT] = &tcv_orient_op,
 	[DRM_TINYCV_OP_ROTL] = &tcv_rotl_op,
+	[DRM_TINYCV_OP_WARP] = &tcv_warp_op,
+	[DRM_TINYCV_OP_BLUR] = &tcv_blur_op,
 };
 
 const struct tcv_op *tcv_find_op(u32 kind)
@@ -19,6 +21,26 @@ const struct tcv_op *tcv_find_op(u32 kind)
 u64 tcv_ops_mask(void)
 {
 	return BIT_ULL(ARRAY_SIZE(ops)) - 1;
+}
+
+u32 tcv_features(const struct drm_tinycv_op *op)
+{
+	const struct tcv_op *impl = tcv_find_op(op->kind);
+
+	return impl->features ? impl->features(op) : 0;
+}
+
+int tcv_check_engine(const struct drm_tinycv_op *op, u64 offered, u32 features,
+		     struct drm_tinycv_refusal *why)
+{
+	u32 missing = tcv_features(op) & ~features;
+
+	if (tcv_check_supported(why, "kind", op->kind, offered))
+		return tcv_errno(why);
+	if (missing)
+		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED, "feature",
+				  __builtin_ctz(missing), 0);
+	return 0;
 }
 
 size_t tcv_table_size(const struct drm_tinycv_op *op)

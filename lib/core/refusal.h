@@ -62,6 +62,19 @@ static inline int tcv_check_range(struct drm_tinycv_refusal *why,
 	return 0;
 }
 
+static inline int tcv_check_signed(struct drm_tinycv_refusal *why,
+				   const char *field, s64 value, s64 low,
+				   s64 high)
+{
+	if (value < low)
+		return tcv_refuse(why, DRM_TINYCV_REASON_TOO_SMALL, field,
+				  value, low);
+	if (value > high)
+		return tcv_refuse(why, DRM_TINYCV_REASON_TOO_LARGE, field,
+				  value, high);
+	return 0;
+}
+
 static inline int tcv_check_equal(struct drm_tinycv_refusal *why,
 				  const char *field, u64 value, u64 expected)
 {

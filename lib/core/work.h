@@ -5,6 +5,7 @@
  *
  * - each element that is read or written, in an image or in scratch memory;
  * - each 32 bytes that are passed over between two elements, up to a KiB;
+ * - a quarter of each float product with its sum, which subnormals slow down;
  * - each byte of a sum that is divided, and each bit of a square root.
  *
  * Turning to another row, or calling a kernel for it, is a jump. It may miss
@@ -22,6 +23,7 @@
 #define TCV_STEP (TCV_PIECE / 4U)
 
 #define TCV_JUMP 96U
+#define TCV_FLOAT_WORK 4U
 
 static inline u64 tcv_work(u64 jumps, u64 elements)
 {

@@ -26,8 +26,8 @@ static inline int tcvl_check_reserved(const char *name, u64 bits)
 }
 
 /*
- * Checks the size that a structure starts with. None has grown yet; one that
- * does has to accept its earlier sizes too.
+ * Checks the size that a structure starts with. The caller of one that has grown
+ * accepts its earlier sizes first.
  */
 int tcvl_check_struct_size(const char *name, u64 size, size_t known);
 

@@ -34,6 +34,16 @@ void tcvl_say_errno(int err, const char *what)
 	tcvl_say("%.180s: %m", what);
 }
 
+void tcvl_say_instead(const char *name, const char *other)
+{
+	char whole[MESSAGE_SIZE];
+
+	if (strncmp(message, name, strlen(name)))
+		return;
+	memcpy(whole, message, sizeof(whole));
+	tcvl_say("%s%s", other, whole + strlen(name));
+}
+
 void tcvl_say_where(const char *noun, size_t index)
 {
 	char cause[MESSAGE_SIZE];

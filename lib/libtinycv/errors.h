@@ -43,6 +43,9 @@ static inline int tcvl_explain(int err, const struct drm_tinycv_refusal *why)
 	return err;
 }
 
+/* If the message starts with @name, puts @other in its place. */
+void tcvl_say_instead(const char *name, const char *other);
+
 /* Puts "@noun @index: " before the message. */
 void tcvl_say_where(const char *noun, size_t index);
 

@@ -39,11 +39,39 @@ static const struct {
 	{ ".type", { "u8", "s8", "u16", "s16", "u32", "s32", "f16", "f32" } },
 	{ ".format",
 	  { "none", "gray", "rgb", "bgr", "rgba", "bgra", "nv12", "nv21",
-	    "i420", "yuyv", "uyvy", "planar rgb", "planar bgr" } },
-	{ ".filter", { "linear", "nearest", "area", "antialias" } },
+	    "i420", "yuyv", "uyvy", "planar rgb", "planar bgr", "nv16", "nv24",
+	    "yv12", "p010" } },
+	{ ".filter", { "linear", "nearest", "area", "antialias", "bicubic" } },
 	{ ".coords", { "half-pixel", "align-corners", "asymmetric" } },
 	{ "kind",
-	  { "resize", "pool", "border", "letterbox", "orient", "rotl" } },
+	  { "resize", "pool", "border", "letterbox", "orient", "rotl", "warp",
+	    "blur" } },
+	{ "warp.mode",
+	  { "constant", "replicate", "reflect", "reflect101", "wrap" } },
+	{ "feature",
+	  { "src.format", "dst.format", "dst.format gray",
+	    "dst.format with alpha", "opts.filter bicubic",
+	    "opts.filter linear on floats", "opts.crop outside src",
+	    "opts.content outside dst", "opts.flags with scale-first",
+	    "opts.turns or opts.flips" } },
+};
+
+/* How the fields of an operation start, and what the caller knows them as. */
+static const char *const members[][2] = {
+	{ "letterbox.resize.", "opts." },
+	{ "letterbox.", "opts." },
+	{ "resize.", "opts." },
+	{ "pool.", "opts." },
+	{ "border.", "opts." },
+	{ "blur.", "opts." },
+	{ "warp.map", "opts.transform's reach" },
+	{ "warp.", "opts." },
+	{ "orient.", "" },
+	{ "rotl.", "" },
+	{ "kind", "the operation" },
+	{ "work", "the job's work" },
+	{ "scratch_bytes", "the job's scratch memory" },
+	{ "submit.engine", "the context" },
 };
 
 static bool ends_with(const char *text, const char *end)
@@ -60,7 +88,11 @@ static const char *spell(char word[WORD_SIZE], const char *field, u64 value)
 		if (ends_with(field, enums[i].field) && enums[i].names[value])
 			return enums[i].names[value];
 
-	snprintf(word, WORD_SIZE, "%llu", (unsigned long long)value);
+	if (ends_with(field, ".x") || ends_with(field, ".y") ||
+	    ends_with(field, "zero_point"))
+		snprintf(word, WORD_SIZE, "%lld", (long long)value);
+	else
+		snprintf(word, WORD_SIZE, "%llu", (unsigned long long)value);
 	return word;
 }
 
@@ -69,10 +101,18 @@ void tcvl_say_refusal(const struct drm_tinycv_refusal *why)
 	char complaint[COMPLAINT_SIZE], value[WORD_SIZE], limit[WORD_SIZE];
 	const char *format = "is %s, which was refused";
 
+	if (!strcmp(why->field, "feature")) {
+		tcvl_say("%s is more than this engine supports",
+			 spell(value, why->field, why->value));
+		return;
+	}
+
 	if (why->reason < ARRAY_SIZE(complaints) && complaints[why->reason])
 		format = complaints[why->reason];
 	snprintf(complaint, sizeof(complaint), format,
 		 spell(value, why->field, why->value),
 		 spell(limit, why->field, why->limit));
 	tcvl_say("%s %s", why->field, complaint);
+	for (size_t i = 0; i < ARRAY_SIZE(members); i++)
+		tcvl_say_instead(members[i][0], members[i][1]);
 }

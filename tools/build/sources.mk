@@ -20,8 +20,11 @@ cli_packages := libpng libjpeg libexif
 cli_libs = $(call pkg_libs,$(cli_packages)) -lm
 
 # lib/core is optimised whatever CFLAGS says, and follows the kernel's
-# aliasing rules because it is also built there.
-core_cflags := $(if $(filter -O3,$(CFLAGS)),-O3,-O2) -fno-strict-aliasing
+# aliasing rules because it is also built there. Nothing that decides a pixel
+# may fuse a product with a sum, which would round once where others round twice.
+core_cflags := $(if $(filter -O3,$(CFLAGS)),-O3,-O2) -fno-strict-aliasing \
+	-ffp-contract=off
+cflags-lib/libtinycv/ops := -ffp-contract=off
 neon_flags-arm := -march=armv7-a -mfpu=neon
 $(foreach folder,$(core_folders),$(eval cflags-$(folder) := $$(core_cflags)))
 cflags-lib/core/kernels/avx2 := $(core_cflags) -mavx2 -fsigned-char

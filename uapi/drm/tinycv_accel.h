@@ -38,7 +38,7 @@ extern "C" {
 /**
  * enum drm_tinycv_engine - Where a job runs
  * @DRM_TINYCV_ENGINE_AUTO: The accelerator if it is up, offers every
- *	operation of the job and can map its buffers; else the CPU.
+ *	operation and feature of the job and can map its buffers; else the CPU.
  * @DRM_TINYCV_ENGINE_ACCEL: The accelerator. Submit queues the job.
  * @DRM_TINYCV_ENGINE_CPU: The submitting thread. Submit returns when the job
  *	has ended.
@@ -100,10 +100,15 @@ enum drm_tinycv_type {
  * @DRM_TINYCV_FORMAT_UYVY: U, Y0, V, Y1 for each two pixels.
  * @DRM_TINYCV_FORMAT_RGB_PLANAR: R, G and B planes.
  * @DRM_TINYCV_FORMAT_BGR_PLANAR: B, G and R planes.
+ * @DRM_TINYCV_FORMAT_NV16: As NV12, with the pairs at half the width alone.
+ * @DRM_TINYCV_FORMAT_NV24: As NV12, with a pair for every pixel.
+ * @DRM_TINYCV_FORMAT_YV12: As I420, with V before U.
+ * @DRM_TINYCV_FORMAT_P010: As NV12, with two bytes for each sample. Only the
+ *	second, which is the high one, is used.
  *
- * Halved sizes round up. The YUV formats are u8, and are sources of resize
- * and letterbox only. The planar RGB formats are destinations of letterbox
- * only.
+ * Halved sizes round up. The YUV formats have the type u8, and are sources of
+ * resize, letterbox and warp only, except that a resize can write NV12 and
+ * I420. The planar RGB formats are destinations of letterbox and warp only.
  */
 enum drm_tinycv_format {
 	DRM_TINYCV_FORMAT_NONE = 0,
@@ -119,6 +124,10 @@ enum drm_tinycv_format {
 	DRM_TINYCV_FORMAT_UYVY = 10,
 	DRM_TINYCV_FORMAT_RGB_PLANAR = 11,
 	DRM_TINYCV_FORMAT_BGR_PLANAR = 12,
+	DRM_TINYCV_FORMAT_NV16 = 13,
+	DRM_TINYCV_FORMAT_NV24 = 14,
+	DRM_TINYCV_FORMAT_YV12 = 15,
+	DRM_TINYCV_FORMAT_P010 = 16,
 };
 
 /**
@@ -216,18 +225,21 @@ struct drm_tinycv_edges {
 
 /**
  * enum drm_tinycv_filter - Resize filters
- * @DRM_TINYCV_FILTER_LINEAR: Bilinear; 8-bit and 16-bit integers.
+ * @DRM_TINYCV_FILTER_LINEAR: Bilinear; every type but u32 and s32.
  * @DRM_TINYCV_FILTER_NEAREST: Nearest pixel; every type.
  * @DRM_TINYCV_FILTER_AREA: Mean weighted by coverage; 8-bit and 16-bit
  *	integers, half-pixel coordinates.
  * @DRM_TINYCV_FILTER_ANTIALIAS: A triangle as wide as the reduction; 8-bit and
  *	16-bit integers, half-pixel coordinates.
+ * @DRM_TINYCV_FILTER_BICUBIC: Keys' cubic, widened by the reduction; 8-bit and
+ *	16-bit integers, up to four channels, half-pixel coordinates.
  */
 enum drm_tinycv_filter {
 	DRM_TINYCV_FILTER_LINEAR = 0,
 	DRM_TINYCV_FILTER_NEAREST = 1,
 	DRM_TINYCV_FILTER_AREA = 2,
 	DRM_TINYCV_FILTER_ANTIALIAS = 3,
+	DRM_TINYCV_FILTER_BICUBIC = 4,
 };
 
 /**
@@ -249,9 +261,12 @@ enum drm_tinycv_coords {
  * @coords: One of &enum drm_tinycv_coords.
  *
  * Colours are converted if the source is YUV, or if both images have a format
- * and the two differ. Both are then u8, and the destination is RGB, BGR, or
- * three channels with no format, which stands for RGB. Otherwise the images
- * have the same type and channels.
+ * and the two differ. Both are then u8, and the destination is gray, RGB, BGR,
+ * RGBA, BGRA, or three channels with no format, which stands for RGB. Otherwise
+ * the images have the same type and channels.
+ *
+ * A source with halved chroma on both axes can also go to NV12 or I420 with the
+ * same matrix and range. Each plane is then scaled alone.
  */
 struct drm_tinycv_resize {
 	struct drm_tinycv_rect crop;
@@ -262,19 +277,32 @@ struct drm_tinycv_resize {
 /* Entries for each channel in a letterbox table. */
 #define DRM_TINYCV_TABLE_ENTRIES 256
 
+/* The crop may leave the source, which the fill surrounds. Its x and y are signed. */
+#define DRM_TINYCV_LETTERBOX_PAD_CROP (1U << 0)
+/* The content may leave the destination. Its x and y are signed. */
+#define DRM_TINYCV_LETTERBOX_OVERHANG (1U << 1)
+/* Scale each plane of a YUV source alone, and then convert. */
+#define DRM_TINYCV_LETTERBOX_SCALE_FIRST (1U << 2)
+
 /**
  * struct drm_tinycv_letterbox - Turn a frame into a tensor
  * @resize: What to take from the source, and how to scale it.
  * @content: The part of the destination that receives it.
- * @table: Address of 3 x 256 elements of the destination's type: for each
- *	output channel in turn, what the values 0 to 255 become. 0 leaves the
- *	values as they are, for a u8 destination only.
+ * @table: Address of 3 x 256 elements of the destination's type, or 256 for
+ *	gray: for each output channel in turn, what the values 0 to 255 become.
+ *	0 leaves the values as they are, for a u8 destination only.
  * @fill: R, G and B of the bars around @content, before @table.
  * @pad: Zero.
+ * @flags: DRM_TINYCV_LETTERBOX_PAD_CROP, DRM_TINYCV_LETTERBOX_OVERHANG,
+ *	DRM_TINYCV_LETTERBOX_SCALE_FIRST. The last has no effect on other sources
+ *	than YUV, or on a crop that leaves the source.
+ * @orient: The flags of &struct drm_tinycv_orient, which apply to the crop
+ *	before it is scaled.
  *
  * The source is u8; with no format, 1, 3 or 4 channels stand for gray, RGB or
- * RGBA. The destination is u8, s8, f16 or f32, in RGB or BGR order, packed or
- * planar; three channels with no format stand for RGB.
+ * RGBA. The destination is u8, s8, f16 or f32, in any format but YUV; three
+ * channels with no format stand for RGB. Alpha is the source's or else 255, and
+ * has no table: it keeps its value, less 128 in s8.
  */
 struct drm_tinycv_letterbox {
 	struct drm_tinycv_resize resize;
@@ -282,6 +310,8 @@ struct drm_tinycv_letterbox {
 	__u64 table;
 	__u8 fill[3];
 	__u8 pad[5];
+	__u32 flags;
+	__u32 orient;
 };
 
 /**
@@ -389,6 +419,49 @@ struct drm_tinycv_rotl {
 	__u32 bits;
 };
 
+/* A warp's map keeps every pixel of the destination this close to (0, 0). */
+#define DRM_TINYCV_WARP_REACH (1U << 20)
+
+/**
+ * struct drm_tinycv_warp - Sample bilinearly along an affine map
+ * @map: The bits of six IEEE 754 doubles. Pixel (x, y) of the destination lies
+ *	at (m0 x + m1 y + m2, m3 x + m4 y + m5) in the source.
+ * @table: As in &struct drm_tinycv_letterbox.
+ * @value: For the constant mode, what lies outside the source: a value for each
+ *	channel of the destination, before @table. The rest are zero.
+ * @mode: DRM_TINYCV_BORDER_CONSTANT or DRM_TINYCV_BORDER_REPLICATE.
+ *
+ * The images are either u8 with the same one to four channels, or as for a
+ * letterbox.
+ */
+struct drm_tinycv_warp {
+	__u64 map[6];
+	__u64 table;
+	__u8 value[4];
+	__u32 mode;
+};
+
+#define DRM_TINYCV_BLUR_MAX_KERNEL 511
+/* What the weights of a blur add up to, on each axis. */
+#define DRM_TINYCV_BLUR_UNIT (1U << 30)
+
+/**
+ * struct drm_tinycv_blur - Apply a symmetric, separable filter to u8 or f32
+ * @weights: Address of a __u32 for the middle tap and for each one after it:
+ *	first @kernel_x / 2 + 1 across, then @kernel_y / 2 + 1 down.
+ * @kernel_x: Taps across; odd.
+ * @kernel_y: Taps down; odd.
+ * @mode: One of &enum drm_tinycv_border_mode. The constant is zero.
+ * @pad: Zero.
+ */
+struct drm_tinycv_blur {
+	__u64 weights;
+	__u32 kernel_x;
+	__u32 kernel_y;
+	__u32 mode;
+	__u32 pad;
+};
+
 /**
  * enum drm_tinycv_op_kind - Operations
  * @DRM_TINYCV_OP_RESIZE: &struct drm_tinycv_resize.
@@ -397,6 +470,8 @@ struct drm_tinycv_rotl {
  * @DRM_TINYCV_OP_LETTERBOX: &struct drm_tinycv_letterbox.
  * @DRM_TINYCV_OP_ORIENT: &struct drm_tinycv_orient.
  * @DRM_TINYCV_OP_ROTL: &struct drm_tinycv_rotl.
+ * @DRM_TINYCV_OP_WARP: &struct drm_tinycv_warp.
+ * @DRM_TINYCV_OP_BLUR: &struct drm_tinycv_blur.
  */
 enum drm_tinycv_op_kind {
 	DRM_TINYCV_OP_RESIZE = 0,
@@ -405,6 +480,34 @@ enum drm_tinycv_op_kind {
 	DRM_TINYCV_OP_LETTERBOX = 3,
 	DRM_TINYCV_OP_ORIENT = 4,
 	DRM_TINYCV_OP_ROTL = 5,
+	DRM_TINYCV_OP_WARP = 6,
+	DRM_TINYCV_OP_BLUR = 7,
+};
+
+/**
+ * enum drm_tinycv_feature - What resize and letterbox gained after version 1.0
+ * @DRM_TINYCV_FEATURE_YUV_IN: NV16, NV24, YV12 and P010 sources.
+ * @DRM_TINYCV_FEATURE_YUV_OUT: NV12 and I420 destinations.
+ * @DRM_TINYCV_FEATURE_GRAY_OUT: Conversion to gray.
+ * @DRM_TINYCV_FEATURE_ALPHA_OUT: Conversion to RGBA and BGRA.
+ * @DRM_TINYCV_FEATURE_BICUBIC: That filter.
+ * @DRM_TINYCV_FEATURE_FLOAT_LINEAR: The bilinear filter on f16 and f32.
+ * @DRM_TINYCV_FEATURE_PAD_CROP: DRM_TINYCV_LETTERBOX_PAD_CROP.
+ * @DRM_TINYCV_FEATURE_OVERHANG: DRM_TINYCV_LETTERBOX_OVERHANG.
+ * @DRM_TINYCV_FEATURE_SCALE_FIRST: DRM_TINYCV_LETTERBOX_SCALE_FIRST.
+ * @DRM_TINYCV_FEATURE_ORIENT: &drm_tinycv_letterbox.orient.
+ */
+enum drm_tinycv_feature {
+	DRM_TINYCV_FEATURE_YUV_IN = 0,
+	DRM_TINYCV_FEATURE_YUV_OUT = 1,
+	DRM_TINYCV_FEATURE_GRAY_OUT = 2,
+	DRM_TINYCV_FEATURE_ALPHA_OUT = 3,
+	DRM_TINYCV_FEATURE_BICUBIC = 4,
+	DRM_TINYCV_FEATURE_FLOAT_LINEAR = 5,
+	DRM_TINYCV_FEATURE_PAD_CROP = 6,
+	DRM_TINYCV_FEATURE_OVERHANG = 7,
+	DRM_TINYCV_FEATURE_SCALE_FIRST = 8,
+	DRM_TINYCV_FEATURE_ORIENT = 9,
 };
 
 /**
@@ -419,6 +522,8 @@ enum drm_tinycv_op_kind {
  * @letterbox: Parameters of a letterbox.
  * @orient: Parameters of a rotation or mirror.
  * @rotl: Parameters of a bit rotation.
+ * @warp: Parameters of a warp.
+ * @blur: Parameters of a blur.
  * @params: The whole union. What lies past the selected member is zero.
  */
 struct drm_tinycv_op {
@@ -433,6 +538,8 @@ struct drm_tinycv_op {
 		struct drm_tinycv_letterbox letterbox;
 		struct drm_tinycv_orient orient;
 		struct drm_tinycv_rotl rotl;
+		struct drm_tinycv_warp warp;
+		struct drm_tinycv_blur blur;
 		__u8 params[64];
 	};
 };
@@ -495,7 +602,8 @@ enum drm_tinycv_reason {
  * @reason: One of &enum drm_tinycv_reason.
  * @index: Which element of the array, for a field of an operation or a
  *	syncobj; else 0.
- * @value: What the field held, or what followed from it.
+ * @value: What the field held, or what followed from it. That of a signed
+ *	field is in two's complement, as is @limit.
  * @limit: The bound that it broke, where the reason has one.
  * @field: Its name as C spells it, such as "src.planes[1].stride" within an
  *	operation, or "submit.waits.count". Ends with a NUL.
@@ -670,6 +778,9 @@ enum drm_tinycv_accel_state {
  * @accel_ops: Bit n is set if the accel engine runs operation n.
  * @cpu_ops: Likewise for the cpu engine; 0 if it was configured out.
  * @cpu_simd: The cpu engine's row kernels: "scalar", "avx2", "neon", or "".
+ * @accel_features: Bit n is set if the accel engine has
+ *	&enum drm_tinycv_feature n. Since version 1.1.
+ * @cpu_features: Likewise for the cpu engine.
  */
 struct drm_tinycv_info {
 	__u32 version_major;
@@ -679,6 +790,8 @@ struct drm_tinycv_info {
 	__u64 accel_ops;
 	__u64 cpu_ops;
 	char cpu_simd[16];
+	__u32 accel_features;
+	__u32 cpu_features;
 };
 
 /**

@@ -37,9 +37,9 @@ static int tinycv_try_accel(struct tinycv_engine *engine,
 		return tinycv_refuse_engine(args);
 
 	for (why->index = 0; why->index < job->num_ops; why->index++) {
-		err = tcv_check_supported(why, "kind",
-					  job->ops[why->index].task.op.kind,
-					  engine->caps.ops);
+		err = tcv_check_engine(&job->ops[why->index].task.op,
+				       engine->caps.ops, engine->caps.features,
+				       why);
 		if (err)
 			return err;
 	}

@@ -11,11 +11,11 @@
 
 #define TINYCV_HW_MAGIC 0x56435954 /* "TYCV" */
 #define TINYCV_HW_VERSION_MAJOR 1
-#define TINYCV_HW_VERSION_MINOR 0
+#define TINYCV_HW_VERSION_MINOR 1
 
 #define TINYCV_HW_PAGE_SIZE 4096
 
-/* Written by the device. OPS and DMA_BITS are valid after a reset. */
+/* Written by the device. OPS, DMA_BITS and FEATURES are valid after a reset. */
 #define TINYCV_REG_MAGIC 0x00
 #define TINYCV_REG_VERSION 0x04 /* major << 16 | minor */
 #define TINYCV_REG_OPS 0x08 /* bit n: enum drm_tinycv_op_kind n */
@@ -24,6 +24,7 @@
 #define TINYCV_REG_STATUS 0x14 /* enum tinycv_hw_status */
 #define TINYCV_REG_HEAD 0x18 /* commands completed since the reset */
 #define TINYCV_REG_PROGRESS 0x1c /* changes while a command advances */
+#define TINYCV_REG_FEATURES 0x20 /* since 1.1: enum drm_tinycv_feature bits */
 
 /* Written by the driver, which then rings the doorbell. */
 #define TINYCV_REG_RESET 0x80 /* differs from RESET_ACK to ask for a reset */
@@ -71,7 +72,7 @@ struct tinycv_hw_buffer {
 	__le32 pad;
 };
 
-/* The command has a letterbox table. */
+/* The command has a table: that of a letterbox or a warp, or a blur's weights. */
 #define TINYCV_HW_COMMAND_TABLE 0x1
 
 /*

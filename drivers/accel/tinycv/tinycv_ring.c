@@ -12,6 +12,9 @@
 
 #define RESET_POLL_US 200
 
+/* In interface 1.0, the other bits of the OPS register have no meaning. */
+#define FIRST_OPS GENMASK(DRM_TINYCV_OP_ROTL, 0)
+
 static_assert(sizeof(struct tinycv_hw_command) == TINYCV_HW_PAGE_SIZE);
 static_assert(sizeof(struct tinycv_hw_block) == TINYCV_HW_PAGE_SIZE);
 
@@ -24,11 +27,17 @@ bool tinycv_ring_identify(const void __iomem *regs)
 
 struct tinycv_caps tinycv_ring_caps(const struct tinycv_ring *ring)
 {
-	return (struct tinycv_caps){
+	struct tinycv_caps caps = {
 		.version = readl(ring->regs + TINYCV_REG_VERSION),
 		.ops = readl(ring->regs + TINYCV_REG_OPS),
 		.dma_bits = readl(ring->regs + TINYCV_REG_DMA_BITS),
 	};
+
+	if (lower_16_bits(caps.version))
+		caps.features = readl(ring->regs + TINYCV_REG_FEATURES);
+	else
+		caps.ops &= FIRST_OPS;
+	return caps;
 }
 
 int tinycv_ring_alloc(struct tinycv_ring *ring, struct device *dev)

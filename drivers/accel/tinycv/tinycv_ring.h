@@ -38,11 +38,13 @@ struct tinycv_ring {
  * struct tinycv_caps - What an accelerator says of itself
  * @version: Of the hardware interface.
  * @ops: Bit n is set if it runs operation n.
+ * @features: Bit n is set if it has feature n.
  * @dma_bits: Width of its bus addresses.
  */
 struct tinycv_caps {
 	u32 version;
 	u32 ops;
+	u32 features;
 	u32 dma_bits;
 };
 

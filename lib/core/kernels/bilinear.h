@@ -28,7 +28,7 @@ struct tcv_row_pair {
 	const u8 *top;
 	const u8 *bottom;
 	u32 weight;
-	size_t ahead;
+	ptrdiff_t ahead;
 };
 
 /* Hardware prefetchers do not foresee a jump over rows, or to a new page. */

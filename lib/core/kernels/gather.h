@@ -24,7 +24,7 @@ struct tcv_groups {
 	const u32 *windows;
 	u32 count;
 	u32 bytes;
-	size_t ahead;
+	ptrdiff_t ahead;
 };
 
 /*

@@ -11,12 +11,16 @@
 #ifndef TCV_KERNELS_H
 #define TCV_KERNELS_H
 
+#include "bicubic.h"
 #include "bilinear.h"
+#include "blur.h"
 #include "convolve.h"
+#include "floats.h"
 #include "gather.h"
 #include "move.h"
 #include "pool.h"
 #include "sink.h"
+#include "warp.h"
 #include "yuv.h"
 
 /* Each entry's name, and its type, where the contract is. */
@@ -24,6 +28,7 @@
 #define TCV_EACH_KERNEL(X) \
 	X(gather, tcv_gather_fn) \
 	X(yuv_to_rgb, tcv_yuv_to_rgb_fn) \
+	X(to_gray, tcv_to_gray_fn) \
 	X(bilinear8, tcv_bilinear_fn) \
 	X(bilinear16, tcv_bilinear_fn) \
 	X(halve, tcv_halve_fn) \
@@ -39,6 +44,14 @@
 	X(convolve_wide_across, tcv_convolve_across_fn) \
 	X(convolve_wide_blend, tcv_convolve_blend_fn) \
 	X(convolve_wide_store, tcv_convolve_store_fn) \
+	X(bicubic8, tcv_bicubic_fn) \
+	X(bicubic16, tcv_bicubic_fn) \
+	X(floats_across, tcv_floats_across_fn) \
+	X(floats_weigh, tcv_floats_weigh_fn) \
+	X(blur_down, tcv_blur_down_fn) \
+	X(blur_across, tcv_blur_across_fn) \
+	X(warp_spots, tcv_warp_spots_fn) \
+	X(warp_blend, tcv_warp_blend_fn) \
 	X(split, tcv_split_fn) \
 	X(merge, tcv_merge_fn) \
 	X(map8, tcv_map8_fn) \

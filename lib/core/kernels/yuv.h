@@ -34,4 +34,21 @@ struct tcv_matrix {
 typedef void tcv_yuv_to_rgb_fn(const struct tcv_matrix *matrix,
 			       const u8 *const *yuv, u8 *const *rgb, u32 count);
 
+/**
+ * struct tcv_gray - How one or three planes become gray
+ * @black: What is taken from each sample first, down to 0.
+ * @planes: How many.
+ * @weights: Theirs, with %TCV_MATRIX_BITS fractional bits. They add up to less
+ *	than 2.
+ */
+struct tcv_gray {
+	u32 black;
+	u32 planes;
+	u32 weights[TCV_YUV_COMPONENTS];
+};
+
+/* Makes @count pixels, rounded half up and saturated. */
+typedef void tcv_to_gray_fn(const struct tcv_gray *gray,
+			    const u8 *const *planes, u8 *out, u32 count);
+
 #endif /* TCV_KERNELS_YUV_H */

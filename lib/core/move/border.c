@@ -3,6 +3,7 @@
  * Fill border. Every pixel is taken from the inner image, never from another
  * part of the border, so that rows can be made in any order.
  */
+#include "edge.h"
 #include "move.h"
 
 #define VALUES ARRAY_SIZE(((struct drm_tinycv_border *)0)->value)
@@ -127,37 +128,6 @@ static int border_check(const struct tcv_task *task, struct tcv_needs *needs,
 	return 0;
 }
 
-static u32 modulo(s32 at, s32 period)
-{
-	s32 rest = at % period;
-
-	return rest < 0 ? rest + period : rest;
-}
-
-/* The inner row or column, of @length, that position @at repeats. */
-static u32 source_of(u32 mode, s32 at, u32 length)
-{
-	u32 phase;
-
-	if ((u32)at < length)
-		return at;
-	if (length == 1)
-		return 0;
-
-	switch (mode) {
-	case DRM_TINYCV_BORDER_REFLECT:
-		phase = modulo(at, 2 * length);
-		return min(phase, 2 * length - 1 - phase);
-	case DRM_TINYCV_BORDER_REFLECT101:
-		phase = modulo(at, 2 * length - 2);
-		return min(phase, 2 * length - 2 - phase);
-	case DRM_TINYCV_BORDER_WRAP:
-		return modulo(at, length);
-	default:
-		return at < 0 ? 0 : length - 1;
-	}
-}
-
 static void plan_offsets(struct border *b)
 {
 	for (u32 i = 0; i < b->size.left + b->size.right; i++) {
@@ -166,7 +136,7 @@ static void plan_offsets(struct border *b)
 		if (x >= 0)
 			x += b->inner_width;
 		b->offsets[i] =
-			source_of(b->mode, x, b->inner_width) * b->pixel;
+			tcv_edge_source(b->mode, x, b->inner_width) * b->pixel;
 	}
 }
 
@@ -279,7 +249,7 @@ static bool run_row(struct tcv_move_cursor *at, const u8 *inner, s32 *budget)
 	const struct border *b = at->plan;
 	u32 right = b->size.left + b->inner_width;
 	s32 y = at->y - b->size.top;
-	size_t from = source_of(b->mode, y, b->inner_height);
+	size_t from = tcv_edge_source(b->mode, y, b->inner_height);
 	struct row_pair row = {
 		.dst = at->band->dst[0] + at->y * b->dst_stride,
 		.src = inner + from * b->src_stride,

@@ -1,24 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The eight rotations and mirrors. */
 #include "move.h"
-
-#define ORIENT_FLAGS                                           \
-	(DRM_TINYCV_ORIENT_FLIP_H | DRM_TINYCV_ORIENT_FLIP_V | \
-	 DRM_TINYCV_ORIENT_TRANSPOSE)
+#include "orientation.h"
 
 /* A transposed tile reads and writes whole cache lines where it can. */
 #define TILE_SIDE 64U
 
-/* Any orientation is: mirror the source, then perhaps transpose it. */
-struct mapping {
-	bool mirror_x;
-	bool mirror_y;
-	bool transpose;
-};
-
 struct orient {
 	const struct tcv_kernels *kernels;
-	struct mapping map;
+	struct tcv_orientation map;
 	u32 src_width;
 	u32 src_height;
 	u32 channels;
@@ -28,21 +18,6 @@ struct orient {
 	ptrdiff_t src_stride;
 	ptrdiff_t dst_stride;
 };
-
-static struct mapping mapping_of(const struct drm_tinycv_orient *orient)
-{
-	bool flip_h = orient->flags & DRM_TINYCV_ORIENT_FLIP_H;
-	bool flip_v = orient->flags & DRM_TINYCV_ORIENT_FLIP_V;
-	bool transpose = orient->flags & DRM_TINYCV_ORIENT_TRANSPOSE;
-	bool sideways = orient->turns & 1;
-
-	return (struct mapping){
-		.mirror_x = (orient->turns >= 2) ^ (sideways ? flip_v : flip_h),
-		.mirror_y = (orient->turns == 1 || orient->turns == 2) ^
-			    (sideways ? flip_h : flip_v),
-		.transpose = sideways ^ transpose,
-	};
-}
 
 static u32 tile_side(u32 channels)
 {
@@ -67,7 +42,8 @@ static int orient_check(const struct tcv_task *task, struct tcv_needs *needs,
 			struct drm_tinycv_refusal *why)
 {
 	const struct drm_tinycv_op *op = &task->op;
-	bool transpose = mapping_of(&op->orient).transpose;
+	bool transpose =
+		tcv_orientation(op->orient.turns, op->orient.flags).transpose;
 	u32 width = transpose ? op->src.height : op->src.width;
 	u32 height = transpose ? op->src.width : op->src.height;
 	u32 channels = tcv_channels(&op->src);
@@ -79,7 +55,7 @@ static int orient_check(const struct tcv_task *task, struct tcv_needs *needs,
 
 	if (tcv_check_range(why, "orient.turns", op->orient.turns, 0, 3) ||
 	    tcv_check_flags(why, "orient.flags", op->orient.flags,
-			    ORIENT_FLAGS) ||
+			    TCV_ORIENT_FLAGS) ||
 	    tcv_check_same_pixels(op, why) ||
 	    tcv_check_dst_size(op, width, height, why))
 		return tcv_errno(why);
@@ -93,7 +69,7 @@ static void orient_plan(const struct tcv_task *task,
 	struct orient *o = tcv_carve(arena, sizeof(*o));
 
 	o->kernels = kernels;
-	o->map = mapping_of(&op->orient);
+	o->map = tcv_orientation(op->orient.turns, op->orient.flags);
 	o->src_width = op->src.width;
 	o->src_height = op->src.height;
 	o->channels = tcv_channels(&op->src);

@@ -81,7 +81,7 @@ static bool reuses_rows(const struct tcv_shape *shape)
 {
 	return tcv_type_size(shape->type) == 1 &&
 	       shape->width * shape->channels > TCV_SHORT_ROW &&
-	       3 * shape->height > 2 * shape->src_height;
+	       3 * shape->scaled_height > 2 * shape->src_height;
 }
 
 /* Whether rows have to be read first, for kernels that load @window bytes. */
@@ -217,8 +217,8 @@ static void plan_strip(struct bilinear *plan, u32 index, struct tcv_axis *axis)
 	columns->channels = scale->shape.channels / scale->source.planes;
 	columns->size = tcv_type_size(scale->shape.type);
 	columns->sign = tcv_small_int_sign(scale->shape.type);
-	tcv_axis_list(axis, index * plan->strips.most,
-		      first_only ? 1 : columns->count, columns->positions);
+	tcv_strips_list(&plan->strips, axis, index,
+			first_only ? 1 : columns->count, columns->positions);
 
 	if (plan->selects) {
 		width = list_weighted(columns, plan->bits,
@@ -271,12 +271,12 @@ static void halving_plan(const struct tcv_scale *scale, u64 *arena)
 	plan_with(scale, BY_HALVING, arena);
 }
 
-static void bilinear_open(void *cursor, const void *plan, struct tcv_io *io)
+static void bilinear_open(const void *plan, struct tcv_io *io, u64 *arena)
 {
-	u64 arena = (uintptr_t)cursor;
+	struct cursor *cursor = tcv_carve(arena, 0);
 
 	tcv_strips_open(cursor, plan, io);
-	carve_cursor(cursor, plan, &arena);
+	carve_cursor(cursor, plan, arena);
 }
 
 static const struct bilinear *plan_of(const struct cursor *cursor)
@@ -379,12 +379,12 @@ static u32 row_from_source(void *state, u32 position, u8 *const *out)
 {
 	struct cursor *cursor = state;
 	const struct tcv_reader *reader = &cursor->at.io->reader;
-	size_t stride = reader->source->components[0].stride;
+	ptrdiff_t stride = tcv_source_stride(reader->source);
 	u32 bits = plan_of(cursor)->bits, y = position >> bits;
 	struct tcv_row_pair rows = {
 		.top = tcv_source_row(reader, y),
 		.weight = position - (y << bits),
-		.ahead = tcv_strips_ahead(&cursor->at, bits, y) * stride,
+		.ahead = (s32)tcv_strips_ahead(&cursor->at, bits, y) * stride,
 	};
 
 	rows.bottom = rows.top + (rows.weight ? stride : 0);
@@ -402,8 +402,9 @@ static bool bilinear_run(void *cursor, s32 *budget)
 }
 
 const struct tcv_sampler tcv_bilinear_sampler = {
-	.types = TCV_TYPES_SMALL_INT,
+	.types = TCV_TYPES_SMALL_INT | TCV_TYPES_FLOAT,
 	.coords = TCV_COORDS_ALL,
+	.symmetric = true,
 	.needs = bilinear_needs,
 	.plan = bilinear_plan,
 	.open = bilinear_open,

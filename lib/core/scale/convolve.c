@@ -106,7 +106,7 @@ static s32 step_begin(struct cursor *cursor)
 	const struct tcv_convolve_plan *plan = cursor->plan;
 	struct tcv_weights *taps = &cursor->taps;
 
-	tcv_weights_start(taps, &plan->y, cursor->y);
+	tcv_weights_start(taps, &plan->y, plan->scale->shape.y + cursor->y);
 	if (!plan->across_first) {
 		begin_sweep(cursor, false);
 		return TCV_JUMP;
@@ -136,6 +136,7 @@ static s32 fetch_rows(struct cursor *cursor, u32 count)
 	s32 work = 0;
 
 	if (source->direct) {
+		skip += (size_t)plan->left * source->pixel;
 		for (u32 i = 0; i < cursor->rows.count; i++)
 			cursor->rows.row[i] =
 				tcv_source_row(reader, span.y + i) + skip;
@@ -146,8 +147,8 @@ static s32 fetch_rows(struct cursor *cursor, u32 count)
 	span.count = count / channels;
 	for (u32 i = 0; i < cursor->rows.count; i++, span.y++) {
 		size_t slot = span.y % tcv_convolve_sweep_rows(plan);
-		u8 *row = cursor->lines.read + slot * plan->x.src * channels +
-			  skip;
+		u8 *row = cursor->lines.read +
+			  slot * plan->src_width * channels + skip;
 
 		cursor->rows.row[i] = row;
 		if (cursor->read_rows[slot] == span.y)
@@ -155,7 +156,7 @@ static s32 fetch_rows(struct cursor *cursor, u32 count)
 
 		tcv_source_read_packed(reader, &span, row);
 		work += tcv_source_work(source, span.count);
-		if (span.first + span.count == plan->x.src)
+		if (span.first + span.count == plan->src_width)
 			cursor->read_rows[slot] = span.y;
 	}
 	return work;
@@ -165,12 +166,15 @@ static s32 step_down(struct cursor *cursor)
 {
 	const struct tcv_convolve_plan *plan = cursor->plan;
 	const struct tcv_convolve_rows *rows = &cursor->rows;
-	u32 end = plan->x.src * plan->columns.channels;
+	u32 end = plan->src_width * plan->columns.channels;
 	u32 count = min(end - cursor->x, plan->sweep_step);
 	size_t at = (size_t)cursor->x * plan->term_size;
-	s32 work = fetch_rows(cursor, count) + TCV_JUMP +
-		   count * (rows->count + 1);
+	s32 work = tcv_io_prepare(cursor->io, cursor->top, rows->count);
 
+	if (work)
+		return work;
+
+	work = fetch_rows(cursor, count) + TCV_JUMP + count * (rows->count + 1);
 	plan->down(rows, cursor->lines.carry + 2 * at, cursor->lines.line + at,
 		   count);
 
@@ -190,7 +194,8 @@ static s32 step_across(struct cursor *cursor)
 	const struct tcv_convolve_plan *plan = cursor->plan;
 	u32 channels = plan->columns.channels;
 	u32 pixel_work = tcv_convolve_across_work(plan->x.taps) * channels;
-	u32 count = step_pixels(plan->x.dst - cursor->x, pixel_work);
+	u32 count =
+		step_pixels(plan->scale->shape.width - cursor->x, pixel_work);
 	u32 taps = ALIGN(TCV_STEP / channels, TCV_CONVOLVE_BLOCK);
 	struct tcv_convolve_span span = {
 		.x = cursor->x,
@@ -207,9 +212,9 @@ static s32 step_across(struct cursor *cursor)
 	cursor->tap = span.tap_end < plan->x.taps ? span.tap_end : 0;
 	if (!cursor->tap)
 		cursor->x = span.end;
-	if (cursor->x == plan->x.dst && plan->across_first)
+	if (cursor->x == plan->scale->shape.width && plan->across_first)
 		begin_scaling(cursor);
-	else if (cursor->x == plan->x.dst)
+	else if (cursor->x == plan->scale->shape.width)
 		enter(cursor, STAGE_STORE);
 	return TCV_JUMP +
 	       count * channels *
@@ -223,7 +228,7 @@ static s32 step_store(struct cursor *cursor)
 	const struct tcv_writer *writer = &cursor->io->writer;
 	u32 channels = scale->shape.channels;
 	u32 pixel_work = tcv_convolve_store_work(plan) * channels;
-	u32 count = step_pixels(plan->x.dst - cursor->x,
+	u32 count = step_pixels(plan->scale->shape.width - cursor->x,
 				pixel_work + scale->sink.pixel_work);
 	size_t at = (size_t)cursor->x * channels * 2 * plan->term_size;
 
@@ -242,7 +247,7 @@ static s32 step_store(struct cursor *cursor)
 	tcv_sink_write(writer, cursor->y, cursor->x, count);
 
 	cursor->x += count;
-	if (cursor->x == plan->x.dst) {
+	if (cursor->x == plan->scale->shape.width) {
 		cursor->y++;
 		enter(cursor, STAGE_BEGIN);
 	}
@@ -272,6 +277,16 @@ static bool convolve_run(void *state, s32 *budget)
 	return cursor->y == cursor->end;
 }
 
+static void convolve_forget(void *state)
+{
+	struct cursor *cursor = state;
+
+	for (u32 i = 0; i < ARRAY_SIZE(cursor->scaled_rows); i++)
+		cursor->scaled_rows[i] = NO_ROW;
+	for (u32 i = 0; i < ARRAY_SIZE(cursor->read_rows); i++)
+		cursor->read_rows[i] = NO_ROW;
+}
+
 static void convolve_start(void *state, u32 first, u32 end)
 {
 	struct cursor *cursor = state;
@@ -279,23 +294,18 @@ static void convolve_start(void *state, u32 first, u32 end)
 	cursor->y = first;
 	cursor->end = end;
 	cursor->tap = 0;
-	for (u32 i = 0; i < ARRAY_SIZE(cursor->scaled_rows); i++)
-		cursor->scaled_rows[i] = NO_ROW;
-	for (u32 i = 0; i < ARRAY_SIZE(cursor->read_rows); i++)
-		cursor->read_rows[i] = NO_ROW;
 	enter(cursor, STAGE_BEGIN);
 }
 
-static void convolve_open(void *state, const void *own_plan, struct tcv_io *io)
+static void convolve_open(const void *own_plan, struct tcv_io *io, u64 *arena)
 {
 	const struct tcv_convolve_plan *plan = own_plan;
-	u64 arena = (uintptr_t)state;
-	struct cursor *cursor = tcv_carve(&arena, sizeof(*cursor));
+	struct cursor *cursor = tcv_carve(arena, sizeof(*cursor));
 	struct tcv_convolve_rows *rows = &cursor->rows;
 
 	cursor->plan = plan;
 	cursor->io = io;
-	tcv_convolve_carve_lines(&cursor->lines, plan, &arena);
+	tcv_convolve_carve_lines(&cursor->lines, plan, arena);
 
 	/* When the height grows, every sweep just widens one row. */
 	*rows = (struct tcv_convolve_rows){
@@ -340,6 +350,7 @@ const struct tcv_sampler tcv_area_sampler = {
 	.needs = area_needs,
 	.plan = area_plan,
 	.open = convolve_open,
+	.forget = convolve_forget,
 	.start = convolve_start,
 	.run = convolve_run,
 };
@@ -351,6 +362,7 @@ const struct tcv_sampler tcv_antialias_sampler = {
 	.needs = antialias_needs,
 	.plan = antialias_plan,
 	.open = convolve_open,
+	.forget = convolve_forget,
 	.start = convolve_start,
 	.run = convolve_run,
 };

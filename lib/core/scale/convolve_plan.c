@@ -30,6 +30,29 @@ static u32 unit_bits(const struct tcv_weight_axis *axis, bool wide)
 	return axis->taps > COARSE_MAX_TAPS ? FINE_UNIT_BITS : COARSE_UNIT_BITS;
 }
 
+/* The source column of an output's tap 0, which leaves room for all taps. */
+static u32 first_tap(const struct tcv_weight_axis *axis,
+		     const struct tcv_weights *taps)
+{
+	return min(taps->next, axis->src - axis->taps);
+}
+
+static void find_source_columns(struct tcv_convolve_plan *plan)
+{
+	const struct tcv_shape *shape = &plan->scale->shape;
+	struct tcv_weights taps;
+
+	plan->src_width = shape->src_width;
+	if (shape->width == shape->scaled_width)
+		return;
+
+	tcv_weights_start(&taps, &plan->x, shape->x);
+	plan->left = first_tap(&plan->x, &taps);
+	tcv_weights_start(&taps, &plan->x, shape->x + shape->width - 1);
+	plan->src_width =
+		first_tap(&plan->x, &taps) + plan->x.taps - plan->left;
+}
+
 static void choose_arithmetic(struct tcv_convolve_plan *plan,
 			      const struct tcv_scale *scale, bool triangle)
 {
@@ -39,11 +62,13 @@ static void choose_arithmetic(struct tcv_convolve_plan *plan,
 
 	*plan = (struct tcv_convolve_plan){
 		.scale = scale,
-		.x = tcv_weight_axis(shape->src_width, shape->width, triangle),
-		.y = tcv_weight_axis(shape->src_height, shape->height,
+		.x = tcv_weight_axis(shape->src_width, shape->scaled_width,
 				     triangle),
-		.across_first = shape->height > shape->src_height,
+		.y = tcv_weight_axis(shape->src_height, shape->scaled_height,
+				     triangle),
+		.across_first = shape->scaled_height > shape->src_height,
 	};
+	find_source_columns(plan);
 	wide = tcv_convolve_is_16bit(shape->type) ||
 	       max(x->taps, y->taps) > NARROW_MAX_TAPS;
 	plan->term_size = wide ? sizeof(u32) : sizeof(u16);
@@ -75,7 +100,7 @@ static void plan_output(struct tcv_convolve_plan *plan, u32 type)
 
 static u32 padded_width(const struct tcv_convolve_plan *plan)
 {
-	return ALIGN(plan->x.dst, TCV_CONVOLVE_BLOCK);
+	return ALIGN(plan->scale->shape.width, TCV_CONVOLVE_BLOCK);
 }
 
 static u32 weights_size(const struct tcv_convolve_plan *plan)
@@ -109,7 +134,7 @@ static struct tables carve_tables(struct tcv_convolve_plan *plan, u64 *arena)
 		carve_with_slack(arena, padded_width(plan), sizeof(u32));
 	tables.weights = carve_with_slack(arena, weights_size(plan), 1);
 	if (!source->direct)
-		tcv_selection_carve(&plan->selection, source, plan->x.src,
+		tcv_selection_carve(&plan->selection, source, plan->src_width,
 				    arena);
 	return tables;
 }
@@ -118,7 +143,7 @@ void tcv_convolve_carve_lines(struct tcv_convolve_lines *lines,
 			      const struct tcv_convolve_plan *plan, u64 *arena)
 {
 	u32 channels = plan->columns.channels;
-	u32 src_row = plan->x.src * channels;
+	u32 src_row = plan->src_width * channels;
 	u32 row = padded_width(plan) * channels;
 	u32 sum_size = 2 * plan->term_size;
 
@@ -146,14 +171,17 @@ static u64 count_work(const struct tcv_convolve_plan *plan)
 {
 	const struct tcv_scale *scale = plan->scale;
 	const struct tcv_shape *shape = &scale->shape;
-	u64 src_row = (u64)shape->src_width * shape->channels;
+	u64 src_row = (u64)plan->src_width * shape->channels;
 	u64 row = (u64)shape->width * shape->channels;
-	u64 lines = min(shape->src_height, shape->height);
+	u64 lines = plan->across_first ?
+			    DIV_ROUND_UP(shape->height * shape->src_height,
+					 shape->scaled_height) :
+			    shape->height;
 	u64 reads = plan->across_first ? lines : lines * plan->y.taps;
 	u64 across = row * tcv_convolve_across_work(plan->x.taps);
-	u64 read = src_row +
+	u64 read = src_row + scale->prepare_work +
 		   tcv_source_work(&scale->source,
-				   scale->source.direct ? 0 : shape->src_width);
+				   scale->source.direct ? 0 : plan->src_width);
 
 	return reads * read + lines * tcv_work(2, src_row + across) +
 	       shape->height *
@@ -173,15 +201,15 @@ void tcv_convolve_needs(const struct tcv_scale *scale, bool triangle,
 	needs->work += count_work(&plan);
 }
 
-/* Returns the source column of tap 0, which leaves room for all taps. */
+/* Returns the pixel of the line at which tap 0 lies. */
 static u32 plan_column(const struct tcv_convolve_plan *plan, u32 x, void *table)
 {
 	u32 weights[TCV_CONVOLVE_ROWS];
 	struct tcv_weights taps;
 	u32 first;
 
-	tcv_weights_start(&taps, &plan->x, x);
-	first = min(taps.next, plan->x.src - plan->x.taps);
+	tcv_weights_start(&taps, &plan->x, plan->scale->shape.x + x);
+	first = first_tap(&plan->x, &taps);
 
 	while (taps.next < taps.end) {
 		u32 tap = taps.next - first;
@@ -198,7 +226,7 @@ static u32 plan_column(const struct tcv_convolve_plan *plan, u32 x, void *table)
 				((u16 *)table)[at] = weights[i];
 		}
 	}
-	return first;
+	return first - plan->left;
 }
 
 static void plan_columns(struct tcv_convolve_plan *plan, u32 *offset,
@@ -206,7 +234,7 @@ static void plan_columns(struct tcv_convolve_plan *plan, u32 *offset,
 {
 	memset(offset, 0, padded_width(plan) * sizeof(*offset));
 	memset(table, 0, weights_size(plan));
-	for (u32 x = 0; x < plan->x.dst; x++)
+	for (u32 x = 0; x < plan->scale->shape.width; x++)
 		offset[x] =
 			plan_column(plan, x, table) * plan->columns.channels;
 	plan->columns.offset = offset;
@@ -253,9 +281,7 @@ void tcv_convolve_plan(const struct tcv_scale *scale, bool triangle, u64 *arena)
 	plan_output(plan, scale->shape.type);
 	plan_columns(plan, tables.offsets, tables.weights);
 
-	if (scale->source.direct)
-		return;
-	for (u32 x = 0; x < plan->x.src; x++)
-		plan->selection.columns[x] = x;
-	tcv_source_select(&scale->source, &plan->selection, plan->x.src);
+	if (!scale->source.direct)
+		tcv_source_select_run(&scale->source, &plan->selection,
+				      plan->left, plan->src_width);
 }

@@ -29,6 +29,8 @@
  * @store: Likewise.
  * @x: The horizontal axis.
  * @y: The vertical axis.
+ * @left: The first source column that has weight in the columns to make.
+ * @src_width: The source columns from there that may have.
  * @across_first: The height grows, so the horizontal pass comes first.
  * @drop: Bits that the sums of the first pass lose.
  * @element_size: Bytes in an element of the source.
@@ -36,7 +38,7 @@
  * @term_size: Bytes in a weight or an element of a line. A sum has twice that.
  * @columns: The horizontal weights.
  * @output: The last step.
- * @selection: Every column, if the source is not direct.
+ * @selection: Those source columns, if the source is not direct.
  */
 struct tcv_convolve_plan {
 	const struct tcv_scale *scale;
@@ -46,6 +48,8 @@ struct tcv_convolve_plan {
 	tcv_convolve_store_fn *store;
 	struct tcv_weight_axis x;
 	struct tcv_weight_axis y;
+	u32 left;
+	u32 src_width;
 	bool across_first;
 	u32 drop;
 	u32 element_size;

@@ -125,7 +125,7 @@ static void copy_pixels(const struct tcv_gather *gather, const u8 *row,
 }
 
 static void run_groups(const struct tcv_gather *gather, const u8 *row,
-		       size_t ahead, size_t first, u32 end, u8 *out)
+		       ptrdiff_t ahead, size_t first, u32 end, u8 *out)
 {
 	struct tcv_groups groups = {
 		.taps = gather->taps + first * TCV_GROUP_BYTES,
@@ -141,7 +141,7 @@ static void run_groups(const struct tcv_gather *gather, const u8 *row,
 
 /* The groups that would write past the end go by way of a buffer. */
 static void copy_groups(const struct tcv_gather *gather, const u8 *row,
-			size_t ahead, u8 *out)
+			ptrdiff_t ahead, u8 *out)
 {
 	u32 bytes = gather->count * gather->grid.size,
 	    each = gather->group_bytes;
@@ -158,7 +158,7 @@ static void copy_groups(const struct tcv_gather *gather, const u8 *row,
 }
 
 void tcv_gather_copy(const struct tcv_gather *gather, const u8 *row,
-		     size_t ahead, u8 *out)
+		     ptrdiff_t ahead, u8 *out)
 {
 	if (gather->adjacent)
 		memcpy(out, row + offset_of(gather, 0),
@@ -170,7 +170,7 @@ void tcv_gather_copy(const struct tcv_gather *gather, const u8 *row,
 }
 
 const u8 *tcv_gather_read(const struct tcv_gather *gather, const u8 *row,
-			  size_t ahead, u32 first, u32 count, u8 *buffer)
+			  ptrdiff_t ahead, u32 first, u32 count, u8 *buffer)
 {
 	u32 each;
 

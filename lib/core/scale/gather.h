@@ -60,11 +60,11 @@ void tcv_gather_plan(struct tcv_gather *gather,
  * that is read next lies @ahead bytes on.
  */
 void tcv_gather_copy(const struct tcv_gather *gather, const u8 *row,
-		     size_t ahead, u8 *out);
+		     ptrdiff_t ahead, u8 *out);
 
 /* Returns @count one-byte pixels from @first, in @row or in @buffer. */
 const u8 *tcv_gather_read(const struct tcv_gather *gather, const u8 *row,
-			  size_t ahead, u32 first, u32 count, u8 *buffer);
+			  ptrdiff_t ahead, u32 first, u32 count, u8 *buffer);
 
 /* Copies a few bytes, for which a call of memcpy() would be slow. */
 static inline void tcv_copy_short(u8 *to, const u8 *from, size_t bytes)

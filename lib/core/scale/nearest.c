@@ -32,7 +32,7 @@ static void nearest_needs(const struct tcv_scale *scale,
 	carve_plan(&strips, &needs->plan);
 	tcv_selection_carve(&selection, &scale->source, strips.most, &tables);
 	needs->plan += strips.count * tables;
-	needs->cursor += sizeof(struct tcv_strip_cursor);
+	tcv_carve(&needs->cursor, sizeof(struct tcv_strip_cursor));
 	needs->work += tcv_strips_work(&strips) +
 		       (u64)strips.count * scale->shape.height *
 			       tcv_source_work(&scale->source, strips.most);
@@ -54,10 +54,16 @@ static void nearest_plan(const struct tcv_scale *scale, u64 *arena)
 		u32 count = tcv_strip_width(&strips, i);
 
 		tcv_selection_carve(selection, &scale->source, count, arena);
-		tcv_axis_list(&columns, i * strips.most, count,
-			      selection->columns);
+		tcv_strips_list(&strips, &columns, i, count,
+				selection->columns);
 		tcv_source_select(&scale->source, selection, count);
 	}
+}
+
+static void nearest_open(const void *plan, struct tcv_io *io, u64 *arena)
+{
+	tcv_strips_open(tcv_carve(arena, sizeof(struct tcv_strip_cursor)), plan,
+			io);
 }
 
 static u32 make_row(void *cursor, u32 y, u8 *const *out)
@@ -84,9 +90,10 @@ static bool nearest_run(void *cursor, s32 *budget)
 const struct tcv_sampler tcv_nearest_sampler = {
 	.types = BIT(TCV_LAST_TYPE + 1) - 1,
 	.coords = TCV_COORDS_ALL,
+	.symmetric = true,
 	.needs = nearest_needs,
 	.plan = nearest_plan,
-	.open = tcv_strips_open,
+	.open = nearest_open,
 	.start = tcv_strips_start,
 	.run = nearest_run,
 };

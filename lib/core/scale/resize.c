@@ -3,30 +3,33 @@
  * The resize and letterbox operations: what they accept, and what they ask of
  * scale.h. A resize that converts colours is a letterbox with no bars or table.
  */
+#include "colours.h"
+#include "sampler.h"
 #include "scale.h"
 
-/* A conversion gives red, green and blue, as a table and a fill have them. */
-#define COLOURS ((u32)ARRAY_SIZE(((struct drm_tinycv_letterbox *)0)->fill))
-
-#define FORMATS_PACKED_COLOUR                                       \
-	(BIT(DRM_TINYCV_FORMAT_NONE) | BIT(DRM_TINYCV_FORMAT_RGB) | \
-	 BIT(DRM_TINYCV_FORMAT_BGR))
-#define FORMATS_PLANAR \
-	(BIT(DRM_TINYCV_FORMAT_RGB_PLANAR) | BIT(DRM_TINYCV_FORMAT_BGR_PLANAR))
-#define TYPES_TENSOR                                         \
-	(BIT(DRM_TINYCV_TYPE_U8) | BIT(DRM_TINYCV_TYPE_S8) | \
-	 BIT(DRM_TINYCV_TYPE_F16) | BIT(DRM_TINYCV_TYPE_F32))
+#define FORMATS_420                                                  \
+	(BIT(DRM_TINYCV_FORMAT_NV12) | BIT(DRM_TINYCV_FORMAT_NV21) | \
+	 BIT(DRM_TINYCV_FORMAT_I420) | BIT(DRM_TINYCV_FORMAT_YV12) | \
+	 BIT(DRM_TINYCV_FORMAT_P010))
+#define FORMATS_YUV_OUT \
+	(BIT(DRM_TINYCV_FORMAT_NV12) | BIT(DRM_TINYCV_FORMAT_I420))
+#define LETTERBOX_FLAGS                                                  \
+	(DRM_TINYCV_LETTERBOX_PAD_CROP | DRM_TINYCV_LETTERBOX_OVERHANG | \
+	 DRM_TINYCV_LETTERBOX_SCALE_FIRST)
 
 static bool is_letterbox(const struct drm_tinycv_op *op)
 {
 	return op->kind == DRM_TINYCV_OP_LETTERBOX;
 }
 
+static const struct drm_tinycv_resize *resize_of(const struct drm_tinycv_op *op)
+{
+	return is_letterbox(op) ? &op->letterbox.resize : &op->resize;
+}
+
 static bool converts(const struct drm_tinycv_op *op)
 {
-	return is_letterbox(op) || tcv_is_yuv(&op->src) ||
-	       (op->src.format && op->dst.format &&
-		op->src.format != op->dst.format);
+	return is_letterbox(op) || tcv_formats_differ(op);
 }
 
 static bool means_all(const struct drm_tinycv_rect *rect)
@@ -34,93 +37,152 @@ static bool means_all(const struct drm_tinycv_rect *rect)
 	return !(rect->x | rect->y | rect->width | rect->height);
 }
 
-static struct drm_tinycv_rect part_of(const struct drm_tinycv_image *image,
-				      const struct drm_tinycv_rect *rect)
+static struct tcv_area part_of(const struct drm_tinycv_image *image,
+			       const struct drm_tinycv_rect *rect)
 {
-	if (rect && !means_all(rect))
-		return *rect;
-	return (struct drm_tinycv_rect){ 0, 0, image->width, image->height };
+	if (means_all(rect))
+		return (struct tcv_area){ 0, 0, image->width, image->height };
+	return (struct tcv_area){ rect->x, rect->y, rect->width, rect->height };
 }
 
-static void describe(struct tcv_scaling *job, const struct tcv_task *task)
+static void set_fill(struct tcv_target *target, const u8 *rgb)
+{
+	for (u32 c = 0; c < TCV_COLOURS; c++)
+		target->fill[c] =
+			rgb[target->reversed ? TCV_COLOURS - 1 - c : c];
+	target->fill[TCV_COLOURS] = TCV_OPAQUE;
+	if (target->channels == 1)
+		target->fill[0] = tcv_gray_of(rgb);
+}
+
+static void describe_letterbox(struct tcv_placing *job,
+			       const struct tcv_task *task)
+{
+	const struct drm_tinycv_letterbox *params = &task->op.letterbox;
+	struct tcv_area content = part_of(&task->op.dst, &params->content);
+	struct tcv_scaling *scaling = &job->scaling;
+
+	job->x = content.x;
+	job->y = content.y;
+	scaling->width = content.width;
+	scaling->height = content.height;
+	scaling->turn = tcv_orientation(0, params->orient);
+	scaling->target.table = task->table;
+	set_fill(&scaling->target, params->fill);
+
+	if ((params->flags & DRM_TINYCV_LETTERBOX_SCALE_FIRST) &&
+	    scaling->frame.matrix &&
+	    tcv_frame_holds(&scaling->frame, &scaling->crop))
+		scaling->order = TCV_SCALE_FIRST;
+}
+
+static void describe(struct tcv_placing *job, const struct tcv_task *task)
 {
 	const struct drm_tinycv_op *op = &task->op;
-	bool boxed = is_letterbox(op), bgr = tcv_is_blue_first(&op->dst);
-	const struct drm_tinycv_resize *params = boxed ? &op->letterbox.resize :
-							 &op->resize;
+	struct tcv_scaling *scaling = &job->scaling;
 
-	*job = (struct tcv_scaling){
-		.src = &op->src,
-		.dst = &op->dst,
-		.crop = part_of(&op->src, &params->crop),
-		.content = part_of(&op->dst,
-				   boxed ? &op->letterbox.content : NULL),
-		.filter = params->filter,
-		.coords = params->coords,
-		.reorder = converts(op),
-		.table = boxed ? task->table : NULL,
-	};
-	for (u32 c = 0; boxed && c < COLOURS; c++)
-		job->fill[c] = op->letterbox.fill[bgr ? COLOURS - 1 - c : c];
+	job->x = 0;
+	job->y = 0;
+	job->width = op->dst.width;
+	job->height = op->dst.height;
+
+	tcv_frame_of(&scaling->frame, &op->src);
+	tcv_target_of(&scaling->target, &op->dst, NULL);
+	scaling->crop = part_of(&op->src, &resize_of(op)->crop);
+	scaling->width = job->width;
+	scaling->height = job->height;
+	scaling->filter = resize_of(op)->filter;
+	scaling->coords = resize_of(op)->coords;
+	scaling->order = tcv_is_yuv(&op->dst) ? TCV_KEEP_YUV :
+						TCV_CONVERT_FIRST;
+	scaling->turn = (struct tcv_orientation){};
+	scaling->backwards = false;
+	scaling->x_shift = scaling->frame.x_shift;
+	scaling->y_shift = scaling->frame.y_shift;
+
+	if (is_letterbox(op))
+		describe_letterbox(job, task);
+	else if (!converts(op))
+		scaling->target.reversed = scaling->frame.reversed;
 }
 
 static void add_needs(const struct tcv_task *task, struct tcv_needs *needs)
 {
-	struct tcv_scaling job;
+	struct tcv_placing job;
 
 	describe(&job, task);
 	tcv_scale_needs(&job, needs);
 }
 
-static int check_rect(const struct drm_tinycv_rect *rect, const char *name,
-		      const struct drm_tinycv_image *image,
-		      struct drm_tinycv_refusal *why)
+static int check_inside(const struct drm_tinycv_rect *rect,
+			const struct drm_tinycv_image *image,
+			struct drm_tinycv_refusal *why)
 {
-	if (means_all(rect))
-		return 0;
-
-	if (tcv_check_range(why, "x", rect->x, 0, image->width - 1) ||
-	    tcv_check_range(why, "y", rect->y, 0, image->height - 1) ||
+	/* A start that is negative to the caller is named as such. */
+	if (tcv_check_signed(why, "x", (s32)rect->x, 0, image->width - 1) ||
+	    tcv_check_signed(why, "y", (s32)rect->y, 0, image->height - 1) ||
 	    tcv_check_range(why, "width", rect->width, 1,
 			    image->width - rect->x) ||
 	    tcv_check_range(why, "height", rect->height, 1,
 			    image->height - rect->y))
-		return tcv_refuse_within(why, name, tcv_errno(why));
+		return tcv_errno(why);
 	return 0;
 }
 
-static int check_sampling(const struct drm_tinycv_resize *params,
-			  const char *name, const struct drm_tinycv_image *src,
-			  struct drm_tinycv_refusal *why)
+static int check_near(const struct drm_tinycv_rect *rect, u32 longest,
+		      struct drm_tinycv_refusal *why)
 {
-	if (check_rect(&params->crop, "crop", src, why) ||
-	    tcv_check_filter(params->filter, params->coords, why))
-		return tcv_refuse_within(why, name, tcv_errno(why));
-
-	return tcv_check_supported(why, "src.type", src->type,
-				   tcv_filter_types(params->filter));
+	if (tcv_check_range(why, "width", rect->width, 1, longest) ||
+	    tcv_check_range(why, "height", rect->height, 1, longest) ||
+	    tcv_check_signed(why, "x", (s32)rect->x, -TCV_MAX_OFFSET,
+			     TCV_MAX_OFFSET) ||
+	    tcv_check_signed(why, "y", (s32)rect->y, -TCV_MAX_OFFSET,
+			     TCV_MAX_OFFSET))
+		return tcv_errno(why);
+	return 0;
 }
 
-static int check_colours(const struct drm_tinycv_op *op, u64 dst_formats,
-			 u64 dst_types, struct drm_tinycv_refusal *why)
+/* If @longest is not 0, @rect may leave @image and have sides up to that. */
+static int check_rect(const struct drm_tinycv_rect *rect, const char *name,
+		      const struct drm_tinycv_image *image, u32 longest,
+		      struct drm_tinycv_refusal *why)
 {
+	if (means_all(rect))
+		return 0;
+	return tcv_refuse_within(why, name,
+				 longest ? check_near(rect, longest, why) :
+					   check_inside(rect, image, why));
+}
+
+static int check_filter(const struct drm_tinycv_resize *params,
+			struct drm_tinycv_refusal *why)
+{
+	if (tcv_check_enum(why, "filter", params->filter, TCV_LAST_FILTER) ||
+	    tcv_check_enum(why, "coords", params->coords,
+			   DRM_TINYCV_COORDS_ASYMMETRIC) ||
+	    tcv_check_supported(why, "coords", params->coords,
+				tcv_find_sampler(params->filter)->coords))
+		return tcv_errno(why);
+	return 0;
+}
+
+static int check_sampling(const struct drm_tinycv_op *op, const char *name,
+			  bool padded, struct drm_tinycv_refusal *why)
+{
+	const struct drm_tinycv_resize *params = resize_of(op);
+	const struct tcv_sampler *sampler = tcv_find_sampler(params->filter);
 	u32 channels = tcv_channels(&op->src);
 
-	if (tcv_check_supported(why, "src.format", op->src.format,
-				tcv_source_formats()) ||
-	    tcv_check_supported(why, "dst.format", op->dst.format,
-				dst_formats) ||
-	    tcv_check_supported(why, "src.type", op->src.type,
-				BIT(DRM_TINYCV_TYPE_U8)) ||
-	    tcv_check_supported(why, "dst.type", op->dst.type, dst_types) ||
-	    tcv_check_equal(why, "dst.channels", tcv_channels(&op->dst),
-			    COLOURS))
-		return tcv_errno(why);
+	if (check_rect(&params->crop, "crop", &op->src,
+		       padded ? TCV_MAX_SIZE : 0, why) ||
+	    check_filter(params, why))
+		return tcv_refuse_within(why, name, tcv_errno(why));
 
-	if (channels == 2 || channels > TCV_MAX_APART)
+	if (sampler->channels && channels > sampler->channels)
 		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED,
 				  "src.channels", channels, 0);
-	return 0;
+	return tcv_check_supported(why, "src.type", op->src.type,
+				   sampler->types);
 }
 
 static int check_pixels(const struct drm_tinycv_op *op,
@@ -128,17 +190,23 @@ static int check_pixels(const struct drm_tinycv_op *op,
 {
 	if (!converts(op))
 		return tcv_check_same_pixels(op, why);
-	return check_colours(op, FORMATS_PACKED_COLOUR, BIT(DRM_TINYCV_TYPE_U8),
-			     why);
+	if (!(BIT(op->src.format) & FORMATS_420) || !tcv_is_yuv(&op->dst))
+		return tcv_check_conversion(op, why);
+
+	if (tcv_check_supported(why, "dst.format", op->dst.format,
+				FORMATS_YUV_OUT) ||
+	    tcv_check_equal(why, "dst.matrix", op->dst.matrix,
+			    op->src.matrix) ||
+	    tcv_check_equal(why, "dst.range", op->dst.range, op->src.range))
+		return tcv_errno(why);
+	return 0;
 }
 
 static int resize_check(const struct tcv_task *task, struct tcv_needs *needs,
 			struct drm_tinycv_refusal *why)
 {
-	const struct drm_tinycv_op *op = &task->op;
-
-	if (check_pixels(op, why) ||
-	    check_sampling(&op->resize, "resize", &op->src, why))
+	if (check_pixels(&task->op, why) ||
+	    check_sampling(&task->op, "resize", false, why))
 		return tcv_errno(why);
 
 	add_needs(task, needs);
@@ -150,33 +218,58 @@ static int letterbox_check(const struct tcv_task *task, struct tcv_needs *needs,
 {
 	const struct drm_tinycv_op *op = &task->op;
 	const struct drm_tinycv_letterbox *params = &op->letterbox;
+	bool overhangs = params->flags & DRM_TINYCV_LETTERBOX_OVERHANG;
 
-	if (check_colours(op, FORMATS_PACKED_COLOUR | FORMATS_PLANAR,
-			  TYPES_TENSOR, why) ||
-	    check_sampling(&params->resize, "letterbox.resize", &op->src,
+	if (tcv_check_flags(why, "letterbox.flags", params->flags,
+			    LETTERBOX_FLAGS) ||
+	    tcv_check_flags(why, "letterbox.orient", params->orient,
+			    TCV_ORIENT_FLAGS) ||
+	    tcv_check_tensor(task, "letterbox.table", why) ||
+	    check_sampling(op, "letterbox.resize",
+			   params->flags & DRM_TINYCV_LETTERBOX_PAD_CROP,
 			   why) ||
-	    check_rect(&params->content, "letterbox.content", &op->dst, why) ||
+	    check_rect(&params->content, "letterbox.content", &op->dst,
+		       overhangs ? TCV_MAX_CONTENT : 0, why) ||
 	    tcv_check_zero(why, "letterbox.pad", params->pad,
 			   sizeof(params->pad)))
 		return tcv_errno(why);
-	if (!task->table && op->dst.type != DRM_TINYCV_TYPE_U8)
-		return tcv_refuse(why, DRM_TINYCV_REASON_TOO_SMALL,
-				  "letterbox.table", 0, 1);
 
 	add_needs(task, needs);
 	return 0;
 }
 
-static size_t letterbox_table_size(const struct drm_tinycv_op *op)
+#define FEATURE(name, needed) ((needed) ? BIT(DRM_TINYCV_FEATURE_##name) : 0)
+
+static u32 resize_features(const struct drm_tinycv_op *op)
 {
-	return (size_t)tcv_type_size(op->dst.type) * COLOURS *
-	       DRM_TINYCV_TABLE_ENTRIES;
+	u32 filter = resize_of(op)->filter;
+	u32 channels = converts(op) ? tcv_channels(&op->dst) : 0;
+
+	return FEATURE(YUV_IN, op->src.format >= DRM_TINYCV_FORMAT_NV16) |
+	       FEATURE(YUV_OUT, tcv_is_yuv(&op->dst)) |
+	       FEATURE(GRAY_OUT, channels == 1) |
+	       FEATURE(ALPHA_OUT, channels > TCV_COLOURS) |
+	       FEATURE(BICUBIC, filter == DRM_TINYCV_FILTER_BICUBIC) |
+	       FEATURE(FLOAT_LINEAR,
+		       filter == DRM_TINYCV_FILTER_LINEAR &&
+			       (BIT(op->src.type) & TCV_TYPES_FLOAT));
+}
+
+static u32 letterbox_features(const struct drm_tinycv_op *op)
+{
+	u32 flags = op->letterbox.flags;
+
+	return resize_features(op) |
+	       FEATURE(PAD_CROP, flags & DRM_TINYCV_LETTERBOX_PAD_CROP) |
+	       FEATURE(OVERHANG, flags & DRM_TINYCV_LETTERBOX_OVERHANG) |
+	       FEATURE(SCALE_FIRST, flags & DRM_TINYCV_LETTERBOX_SCALE_FIRST) |
+	       FEATURE(ORIENT, op->letterbox.orient);
 }
 
 static void resize_plan(const struct tcv_task *task,
 			const struct tcv_kernels *kernels, u64 *arena)
 {
-	struct tcv_scaling job;
+	struct tcv_placing job;
 
 	describe(&job, task);
 	tcv_scale_plan(&job, kernels, arena);
@@ -184,6 +277,7 @@ static void resize_plan(const struct tcv_task *task,
 
 const struct tcv_op tcv_resize_op = {
 	.params_size = sizeof(struct drm_tinycv_resize),
+	.features = resize_features,
 	.check = resize_check,
 	.plan = resize_plan,
 	.open = tcv_scale_open,
@@ -194,7 +288,8 @@ const struct tcv_op tcv_resize_op = {
 const struct tcv_op tcv_letterbox_op = {
 	.params_size = sizeof(struct drm_tinycv_letterbox),
 	.table_at = offsetof(struct drm_tinycv_op, letterbox.table),
-	.table_size = letterbox_table_size,
+	.table_size = tcv_tensor_table_size,
+	.features = letterbox_features,
 	.check = letterbox_check,
 	.plan = resize_plan,
 	.open = tcv_scale_open,

@@ -1,70 +1,105 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
  * A sampler makes output rows with one filter. It reads the rows of a source
- * and writes to a sink, which between them deal with the crop, the formats, the
- * table and the bars. Of the source it knows only whether rows can be read
- * where they lie, and in how many planes they come.
+ * and writes to a sink, which between them deal with the crop, the formats and
+ * the table. Of the source it knows only whether rows can be read where they
+ * lie, and in how many planes they come.
  */
 #ifndef TCV_SAMPLER_H
 #define TCV_SAMPLER_H
 
 #include "sink.h"
-#include "source.h"
+#include "turn_before.h"
 
 /**
  * struct tcv_shape - What a sampler has to do
- * @src_width: Columns of the crop.
- * @src_height: Rows of the crop.
+ * @src_width: Columns of the source.
+ * @src_height: Its rows.
+ * @scaled_width: Columns of the picture that it is scaled to.
+ * @scaled_height: Its rows.
+ * @x: The first column of that picture to make, which the sink calls 0.
+ * @y: Likewise the first row.
  * @width: Columns to make.
  * @height: Rows to make.
  * @channels: Elements in a pixel, over all the planes of the source.
  * @type: Their &enum drm_tinycv_type.
  * @coords: One of &enum drm_tinycv_coords.
+ * @backwards: See &struct tcv_scaling.
  */
 struct tcv_shape {
 	u32 src_width;
 	u32 src_height;
+	u32 scaled_width;
+	u32 scaled_height;
+	u32 x;
+	u32 y;
 	u32 width;
 	u32 height;
 	u32 channels;
 	u32 type;
 	u32 coords;
+	bool backwards;
 };
 
-/* What a sampler's plan is made for. It stays in place as long as that plan. */
+/**
+ * struct tcv_scale - What a sampler's plan is made for; it lasts as long
+ * @shape: What to do.
+ * @source: Where rows come from.
+ * @sink: Where they go.
+ * @kernels: The row kernels.
+ * @prepare_work: For the needs: what tcv_io_prepare() does for each row.
+ */
 struct tcv_scale {
 	struct tcv_shape shape;
 	struct tcv_source source;
 	struct tcv_sink sink;
 	const struct tcv_kernels *kernels;
+	u32 prepare_work;
 };
 
 /* Likewise for its cursor. */
 struct tcv_io {
 	struct tcv_reader reader;
 	struct tcv_writer writer;
+	struct tcv_turner *turner;
 };
+
+/*
+ * A sampler that is not symmetric repeats this until it returns no work, before
+ * it reads @count rows from @y. See tcv_turner_prepare().
+ */
+static inline s32 tcv_io_prepare(const struct tcv_io *io, u32 y, u32 count)
+{
+	return io->turner ? tcv_turner_prepare(io->turner, y, count) : 0;
+}
 
 /**
  * struct tcv_sampler - A filter; see &struct tcv_op
  * @types: Bit n is set if it takes &enum drm_tinycv_type n.
  * @coords: Bit n is set if it takes &enum drm_tinycv_coords n.
+ * @channels: The most that it takes; 0 for any number.
+ * @symmetric: It takes &tcv_shape.backwards, and makes the same bytes of a
+ *	transposed source as it would transpose.
  * @packs: It gives the sink interleaved pixels. If not, it keeps the planes of
  *	the source apart.
  * @needs: Adds its memory, and its work with that of reading and writing rows.
  * @plan: Carves its plan.
- * @open: Makes a cursor.
- * @start: Goes to rows @first up to @end of the result, at least one, of a new
- *	image.
+ * @open: Carves a cursor.
+ * @forget: Drops the source rows that it keeps from one start to the next. NULL
+ *	if it keeps none.
+ * @start: Goes to rows @first up to @end of the result, at least one.
  * @run: Goes on with those rows.
  */
 struct tcv_sampler {
 	u32 types;
 	u32 coords;
+	u32 channels;
+	bool symmetric;
 	bool packs;
 	void (*needs)(const struct tcv_scale *scale, struct tcv_needs *needs);
 	void (*plan)(const struct tcv_scale *scale, u64 *arena);
-	void (*open)(void *cursor, const void *plan, struct tcv_io *io);
+	void (*open)(const void *plan, struct tcv_io *io, u64 *arena);
+	void (*forget)(void *cursor);
 	void (*start)(void *cursor, u32 first, u32 end);
 	bool (*run)(void *cursor, s32 *budget);
 };
@@ -73,14 +108,27 @@ extern const struct tcv_sampler tcv_bilinear_sampler;
 extern const struct tcv_sampler tcv_nearest_sampler;
 extern const struct tcv_sampler tcv_area_sampler;
 extern const struct tcv_sampler tcv_antialias_sampler;
+extern const struct tcv_sampler tcv_bicubic_sampler;
 
 /* Bilinear at half the size, for the pixels that the halve kernel takes. */
 extern const struct tcv_sampler tcv_halving_sampler;
 
+/* Bilinear on f16 and f32, from a direct source to a direct sink. */
+extern const struct tcv_sampler tcv_float_sampler;
+
 #define TCV_TYPES_SMALL_INT                                  \
 	(BIT(DRM_TINYCV_TYPE_U8) | BIT(DRM_TINYCV_TYPE_S8) | \
 	 BIT(DRM_TINYCV_TYPE_U16) | BIT(DRM_TINYCV_TYPE_S16))
+#define TCV_TYPES_FLOAT (BIT(DRM_TINYCV_TYPE_F16) | BIT(DRM_TINYCV_TYPE_F32))
 
+#define TCV_LAST_FILTER DRM_TINYCV_FILTER_BICUBIC
 #define TCV_COORDS_ALL (BIT(DRM_TINYCV_COORDS_ASYMMETRIC + 1) - 1)
+
+/* The sampler of a filter, or NULL if there is no such filter. */
+const struct tcv_sampler *tcv_find_sampler(u32 filter);
+
+/* The same, or a quicker one that gives the same bytes for @shape. */
+const struct tcv_sampler *tcv_choose_sampler(u32 filter,
+					     const struct tcv_shape *shape);
 
 #endif /* TCV_SAMPLER_H */

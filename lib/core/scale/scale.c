@@ -1,171 +1,117 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-#include "axis.h"
+#include "bars.h"
 #include "scale.h"
 
-static const struct tcv_sampler *const samplers[] = {
-	[DRM_TINYCV_FILTER_LINEAR] = &tcv_bilinear_sampler,
-	[DRM_TINYCV_FILTER_NEAREST] = &tcv_nearest_sampler,
-	[DRM_TINYCV_FILTER_AREA] = &tcv_area_sampler,
-	[DRM_TINYCV_FILTER_ANTIALIAS] = &tcv_antialias_sampler,
-};
-
+/* There is no picture if the bars cover everything. */
 struct plan {
-	struct tcv_scale scale;
-	const struct tcv_sampler *sampler;
-	const void *sampler_plan;
+	struct tcv_bars bars;
+	struct tcv_planned picture;
 };
 
 struct cursor {
-	struct tcv_io io;
-	const struct tcv_sampler *sampler;
-	void *sampler_cursor;
-	bool sampling; /* The band has rows of the content. */
+	const struct tcv_bars *bars;
+	const struct tcv_band *band;
+	struct tcv_bars_cursor bars_at;
+	struct tcv_opened picture;
+	bool sampling; /* The band has rows of the picture. */
 };
 
-int tcv_check_filter(u32 filter, u32 coords, struct drm_tinycv_refusal *why)
+/* Returns how much of @length from @start lies between 0 and @room. */
+static u32 visible(s32 start, u32 length, u32 room)
 {
-	if (tcv_check_enum(why, "filter", filter, ARRAY_SIZE(samplers) - 1) ||
-	    tcv_check_enum(why, "coords", coords,
-			   DRM_TINYCV_COORDS_ASYMMETRIC) ||
-	    tcv_check_supported(why, "coords", coords,
-				samplers[filter]->coords))
-		return tcv_errno(why);
-	return 0;
+	s32 seen = min_t(s32, start + (s32)length, room) - max(start, 0);
+
+	return max(seen, 0);
 }
 
-u32 tcv_filter_types(u32 filter)
+static bool shows_picture(const struct tcv_bars *bars)
 {
-	return samplers[filter]->types;
+	return bars->covered.height;
 }
 
-static bool lies_on_pixels(const struct tcv_shape *shape)
+static void describe(struct plan *plan, struct tcv_placing *job, u64 *arena)
 {
-	return tcv_axis_is_whole(shape->src_width, shape->width,
-				 shape->coords) &&
-	       tcv_axis_is_whole(shape->src_height, shape->height,
-				 shape->coords);
-}
+	struct tcv_scaling *scaling = &job->scaling;
+	struct tcv_bars *bars = &plan->bars;
+	u32 width = visible(job->x, scaling->width, job->width);
+	u32 height = width ? visible(job->y, scaling->height, job->height) : 0;
 
-static bool halves(const struct tcv_shape *shape)
-{
-	return shape->src_width == 2 * shape->width &&
-	       shape->src_height == 2 * shape->height &&
-	       shape->coords == DRM_TINYCV_COORDS_HALF_PIXEL &&
-	       shape->type == DRM_TINYCV_TYPE_U8 &&
-	       shape->channels <= TCV_HALVE_CHANNELS;
-}
-
-/* The one place where a quicker sampler with the same bytes is picked. */
-static const struct tcv_sampler *choose_sampler(u32 filter,
-						const struct tcv_shape *shape)
-{
-	if (filter == DRM_TINYCV_FILTER_LINEAR && lies_on_pixels(shape))
-		return &tcv_nearest_sampler;
-	if (filter == DRM_TINYCV_FILTER_LINEAR && halves(shape))
-		return &tcv_halving_sampler;
-	return samplers[filter];
-}
-
-/* All of a plan that does not depend on the row kernels. */
-static void describe(struct plan *plan, const struct tcv_scaling *job,
-		     u64 *arena)
-{
-	struct tcv_scale *scale = &plan->scale;
-	struct tcv_source *source = &scale->source;
-	struct tcv_sink *sink = &scale->sink;
-	bool blue_first = tcv_is_blue_first(job->dst);
-
-	scale->shape = (struct tcv_shape){
-		.src_width = job->crop.width,
-		.src_height = job->crop.height,
-		.width = job->content.width,
-		.height = job->content.height,
-		.channels = tcv_channels(job->src),
-		.type = job->src->type,
-		.coords = job->coords,
-	};
-	plan->sampler = choose_sampler(job->filter, &scale->shape);
-	tcv_source_describe(source, job->src, &job->crop, blue_first);
-
-	sink->content = job->content;
-	sink->table = job->table;
-	sink->in_channels = scale->shape.channels;
-	sink->in_planes = plan->sampler->packs ? 1 : source->planes;
-	sink->swap = job->reorder && source->blue_first != blue_first;
+	scaling->window = (struct drm_tinycv_rect){ max(-job->x, 0),
+						    max(-job->y, 0), width,
+						    height };
+	bars->covered = (struct drm_tinycv_rect){ max(job->x, 0),
+						  max(job->y, 0), width,
+						  height };
+	bars->width = job->width;
+	bars->height = job->height;
 	tcv_carve(arena, sizeof(*plan));
-	tcv_sink_describe(sink, job->dst, arena);
+	tcv_bars_describe(bars, &scaling->target, arena);
 }
 
-static void carve_cursor(struct cursor *cursor, const struct tcv_scale *scale,
-			 const struct tcv_band *band, u64 *arena)
+void tcv_scale_needs(struct tcv_placing *job, struct tcv_needs *needs)
 {
-	tcv_carve(arena, sizeof(*cursor));
-	tcv_reader_carve(&cursor->io.reader, &scale->source,
-			 max(scale->shape.src_width, scale->shape.width),
-			 arena);
-	tcv_writer_carve(&cursor->io.writer, &scale->sink, band, arena);
-}
-
-void tcv_scale_needs(const struct tcv_scaling *job, struct tcv_needs *needs)
-{
-	struct cursor cursor;
 	struct plan plan;
 
 	describe(&plan, job, &needs->plan);
-	carve_cursor(&cursor, &plan.scale, NULL, &needs->cursor);
-	needs->work += tcv_sink_bars_work(&plan.scale.sink);
-	plan.sampler->needs(&plan.scale, needs);
+	tcv_carve(&needs->cursor, sizeof(struct cursor));
+	needs->work += tcv_bars_work(&plan.bars);
+	if (shows_picture(&plan.bars))
+		tcv_stage_needs(&job->scaling, needs);
 }
 
-void tcv_scale_plan(const struct tcv_scaling *job,
-		    const struct tcv_kernels *kernels, u64 *arena)
+void tcv_scale_plan(struct tcv_placing *job, const struct tcv_kernels *kernels,
+		    u64 *arena)
 {
 	struct plan *plan = tcv_carve(arena, 0);
-	struct tcv_scale *scale = &plan->scale;
 
 	describe(plan, job, arena);
-	scale->kernels = kernels;
-	scale->source.kernels = kernels;
-	scale->sink.kernels = kernels;
-	tcv_sink_plan_bars(&scale->sink, job->fill);
-
-	plan->sampler_plan = tcv_carve(arena, 0);
-	plan->sampler->plan(scale, arena);
+	tcv_bars_plan(&plan->bars, &job->scaling.target, kernels);
+	if (shows_picture(&plan->bars))
+		plan->picture = tcv_stage_plan(&job->scaling, kernels, arena);
 }
 
-void tcv_scale_open(void *cursor, const void *plan, const struct tcv_band *band)
+void tcv_scale_open(void *cursor, const void *own_plan,
+		    const struct tcv_band *band)
 {
-	const struct plan *stages = plan;
-	struct cursor *at = cursor;
+	const struct plan *plan = own_plan;
 	u64 arena = (uintptr_t)cursor;
+	struct cursor *at = tcv_carve(&arena, sizeof(*at));
 
-	carve_cursor(at, &stages->scale, band, &arena);
-	at->sampler = stages->sampler;
-	at->sampler_cursor = tcv_carve(&arena, 0);
-	at->sampler->open(at->sampler_cursor, stages->sampler_plan, &at->io);
+	at->bars = &plan->bars;
+	at->band = band;
+	if (shows_picture(&plan->bars))
+		at->picture = tcv_stage_open(plan->picture, &arena);
 }
 
 void tcv_scale_start(void *cursor)
 {
 	struct cursor *at = cursor;
-	const struct tcv_band *band = at->io.writer.band;
-	const struct drm_tinycv_rect *content = &at->io.writer.sink->content;
-	u32 first = max(band->first, content->y);
-	u32 end = min(band->end, content->y + content->height);
+	const struct tcv_band *band = at->band;
+	const struct tcv_bars *bars = at->bars;
+	const struct drm_tinycv_rect *covered = &bars->covered;
+	u32 first = max(band->first, covered->y);
+	u32 end = min(band->end, covered->y + covered->height);
+	struct tcv_rows rows = { .first = first - covered->y,
+				 .end = end - covered->y };
 
-	tcv_reader_start(&at->io.reader, band);
-	tcv_writer_start(&at->io.writer);
+	at->bars_at = tcv_bars_start(bars, band);
 	at->sampling = first < end;
-	if (at->sampling)
-		at->sampler->start(at->sampler_cursor, first - content->y,
-				   end - content->y);
+	if (!at->sampling)
+		return;
+
+	memcpy(rows.planes, band->dst, sizeof(rows.planes));
+	for (u32 p = 0; p < bars->planes; p++)
+		rows.planes[p] += covered->y * bars->stride[p] +
+				  (size_t)covered->x * bars->pixel;
+	tcv_stage_bind(at->picture, band->src);
+	tcv_stage_start(at->picture, &rows);
 }
 
 bool tcv_scale_run(void *cursor, s32 *budget)
 {
 	struct cursor *at = cursor;
 
-	if (!tcv_sink_bars(&at->io.writer, budget))
+	if (!tcv_bars_run(at->bars, &at->bars_at, at->band, budget))
 		return false;
-	return !at->sampling || at->sampler->run(at->sampler_cursor, budget);
+	return !at->sampling || tcv_stage_run(at->picture, budget);
 }

@@ -1,147 +1,72 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "sink.h"
 
-/* Columns of a row that one step puts bars in. */
-#define BAR_STEP (TCV_STEP / TCV_MAX_APART)
-
-static bool has_bars(const struct tcv_sink *sink)
+static bool maps_alpha(const struct tcv_sink *sink)
 {
-	return sink->content.width < sink->width ||
-	       sink->content.height < sink->height;
+	return sink->target.table && sink->target.channels > TCV_COLOURS;
 }
 
-void tcv_sink_describe(struct tcv_sink *sink,
-		       const struct drm_tinycv_image *image, u64 *arena)
+static bool adds_alpha(const struct tcv_sink *sink)
 {
-	sink->width = image->width;
-	sink->height = image->height;
-	sink->channels = tcv_channels(image);
-	sink->size = tcv_type_size(image->type);
-	sink->planes = tcv_planes(image);
-	sink->pixel = sink->size * (sink->planes > 1 ? 1 : sink->channels);
-	sink->direct = sink->in_channels == sink->channels &&
-		       sink->in_planes == sink->planes && !sink->swap &&
-		       !sink->table;
+	return sink->target.channels > max(sink->in_channels, TCV_COLOURS);
+}
+
+void tcv_sink_describe(struct tcv_sink *sink, const struct tcv_target *target,
+		       u64 *arena)
+{
+	sink->target = *target;
+	sink->swap = sink->in_reversed != target->reversed;
+	sink->size = tcv_type_size(target->type);
+	sink->pixel = tcv_target_pixel(target);
+	sink->direct = sink->in_channels == target->channels &&
+		       sink->in_planes == target->planes && !sink->swap &&
+		       !target->table;
 
 	/* Each element is read, perhaps looked up, and written. */
-	sink->pixel_work = sink->direct ? 0 :
-					  sink->channels * (2 + !!sink->table);
+	sink->pixel_work =
+		sink->direct ? 0 : target->channels * (2 + !!target->table);
 
-	for (u32 p = 0; p < sink->planes; p++) {
-		sink->stride[p] = image->planes[p].stride;
-		sink->patterns[p] =
-			tcv_carve(arena, has_bars(sink) ? TCV_FILL_BYTES : 0);
-	}
+	if (maps_alpha(sink))
+		sink->alpha_table =
+			tcv_carve(arena,
+				  (u64)sink->size * DRM_TINYCV_TABLE_ENTRIES);
+	if (adds_alpha(sink))
+		sink->opaque = tcv_carve(arena, sink->width);
 }
 
-static const u8 *table_of(const struct tcv_sink *sink, size_t channel)
+void tcv_sink_plan(struct tcv_sink *sink, const struct tcv_kernels *kernels)
 {
-	return sink->table + channel * DRM_TINYCV_TABLE_ENTRIES * sink->size;
-}
-
-void tcv_sink_plan_bars(const struct tcv_sink *sink, const u8 *fill)
-{
-	size_t size = sink->size;
-
-	if (!has_bars(sink))
-		return;
-
-	for (u32 c = 0; c < sink->channels; c++) {
-		const u8 *value = &fill[c];
-
-		if (sink->table)
-			value = table_of(sink, c) + fill[c] * size;
-		if (sink->planes > 1)
-			memcpy(sink->patterns[c], value, size);
-		else
-			memcpy(sink->patterns[0] + c * size, value, size);
-	}
-
-	for (u32 p = 0; p < sink->planes; p++)
-		for (u32 n = sink->pixel; n < TCV_FILL_BYTES; n *= 2)
-			memcpy(sink->patterns[p] + n, sink->patterns[p],
-			       min(n, TCV_FILL_BYTES - n));
-}
-
-u64 tcv_sink_bars_work(const struct tcv_sink *sink)
-{
-	u64 pixels = (u64)sink->width * sink->height -
-		     (u64)sink->content.width * sink->content.height;
-	u64 steps = (u64)DIV_ROUND_UP(sink->width, BAR_STEP) * sink->height;
-
-	return pixels ? tcv_work(steps, pixels * sink->channels) : 0;
+	sink->kernels = kernels;
+	for (size_t v = 0; maps_alpha(sink) && v < DRM_TINYCV_TABLE_ENTRIES;
+	     v++)
+		tcv_target_element(&sink->target, TCV_COLOURS, v,
+				   sink->alpha_table + v * sink->size);
+	if (adds_alpha(sink))
+		memset(sink->opaque, TCV_OPAQUE, sink->width);
 }
 
 void tcv_writer_carve(struct tcv_writer *writer, const struct tcv_sink *sink,
-		      const struct tcv_band *band, u64 *arena)
+		      u64 *arena)
 {
-	u64 width = sink->content.width;
+	u64 width = sink->width;
 
 	writer->sink = sink;
-	writer->band = band;
 	if (sink->direct)
 		return;
 
 	writer->line = tcv_carve(arena, width * sink->in_channels);
-	for (u32 c = 0; c < max(sink->channels, sink->in_planes); c++) {
+	for (u32 c = 0; c < max(sink->target.channels, sink->in_planes); c++) {
 		writer->apart[c] = tcv_carve(arena, width);
 		writer->mapped[c] = tcv_carve(arena, width);
 	}
 }
 
-static u8 *image_at(const struct tcv_writer *writer, u32 plane, u32 y, size_t x)
+static const u8 *table_of(const struct tcv_sink *sink, size_t channel)
 {
-	const struct tcv_sink *sink = writer->sink;
-
-	return writer->band->dst[plane] + y * sink->stride[plane] +
-	       x * sink->pixel;
-}
-
-void tcv_writer_start(struct tcv_writer *writer)
-{
-	const struct tcv_sink *sink = writer->sink;
-
-	for (u32 p = 0; p < sink->planes; p++)
-		writer->content[p] =
-			image_at(writer, p, sink->content.y, sink->content.x);
-	writer->bar_x = 0;
-	writer->bar_y = has_bars(sink) ? writer->band->first :
-					 writer->band->end;
-}
-
-/* Fills the columns from @x up to @end, if any, and returns the work. */
-static s32 fill_bar(const struct tcv_writer *writer, u32 x, u32 end)
-{
-	const struct tcv_sink *sink = writer->sink;
-
-	if (x >= end)
-		return 0;
-	for (u32 p = 0; p < sink->planes; p++)
-		sink->kernels->fill(sink->patterns[p],
-				    image_at(writer, p, writer->bar_y, x),
-				    (end - x) * sink->pixel);
-	return (end - x) * sink->channels;
-}
-
-bool tcv_sink_bars(struct tcv_writer *writer, s32 *budget)
-{
-	const struct drm_tinycv_rect *content = &writer->sink->content;
-	u32 width = writer->sink->width, right = content->x + content->width;
-
-	while (*budget > 0 && writer->bar_y < writer->band->end) {
-		u32 x = writer->bar_x, end = min(x + BAR_STEP, width);
-
-		if (writer->bar_y - content->y >= content->height)
-			*budget -= fill_bar(writer, x, end);
-		else
-			*budget -= fill_bar(writer, x, min(end, content->x)) +
-				   fill_bar(writer, max(x, right), end);
-		*budget -= TCV_JUMP;
-
-		writer->bar_x = end < width ? end : 0;
-		writer->bar_y += end == width;
-	}
-	return writer->bar_y == writer->band->end;
+	if (channel == TCV_COLOURS)
+		return sink->alpha_table;
+	return sink->target.table +
+	       channel * DRM_TINYCV_TABLE_ENTRIES * sink->size;
 }
 
 static void write_planar(const struct tcv_writer *writer, u32 y, u32 x,
@@ -149,14 +74,14 @@ static void write_planar(const struct tcv_writer *writer, u32 y, u32 x,
 {
 	const struct tcv_sink *sink = writer->sink;
 
-	for (u32 c = 0; c < sink->channels; c++) {
-		u8 *out = tcv_content_at(writer, c, y, x);
+	for (u32 c = 0; c < sink->target.channels; c++) {
+		u8 *out = tcv_target_at(writer, c, y, x);
 
 		if (sink->size > 1)
 			sink->kernels->map_wide(table_of(sink, c), planes[c],
 						out, count, sink->size,
 						sink->pixel);
-		else if (sink->table)
+		else if (sink->target.table)
 			sink->kernels->map8(table_of(sink, c), planes[c], out,
 					    count);
 		else if (planes[c] != out)
@@ -168,8 +93,9 @@ static void write_packed(const struct tcv_writer *writer, u8 *out, u32 count,
 			 u8 *const *planes)
 {
 	const struct tcv_sink *sink = writer->sink;
+	const struct tcv_target *target = &sink->target;
 
-	for (size_t c = 0; sink->table && c < sink->channels; c++) {
+	for (size_t c = 0; target->table && c < target->channels; c++) {
 		if (sink->size > 1)
 			sink->kernels->map_wide(table_of(sink, c), planes[c],
 						out + c * sink->size, count,
@@ -179,31 +105,32 @@ static void write_packed(const struct tcv_writer *writer, u8 *out, u32 count,
 					    writer->mapped[c], count);
 	}
 	if (sink->size == 1)
-		sink->kernels->merge(sink->table ? writer->mapped : planes,
-				     sink->channels, out, count);
+		sink->kernels->merge(target->table ? writer->mapped : planes,
+				     target->channels, out, count);
 }
 
 /* The channel on the other side of the sink. */
 static u32 counterpart(const struct tcv_sink *sink, u32 c)
 {
-	return sink->swap && c <= 2 ? 2 - c : c;
+	return sink->swap ? tcv_reversed_channel(c, sink->target.channels) : c;
 }
 
-/* Where nothing more is to be done to them, planes go to the destination. */
+/* Where nothing more is to be done to them, planes go to the target. */
 static void split_line(const struct tcv_writer *writer, u32 y, u32 x, u32 count,
 		       u8 **planes)
 {
 	const struct tcv_sink *sink = writer->sink;
-	bool last = sink->planes > 1 && !sink->table;
+	const struct tcv_target *target = &sink->target;
+	bool last = target->planes > 1 && !target->table;
 	u8 *order[TCV_MAX_APART];
 
-	for (u32 c = 0; c < sink->channels; c++) {
-		planes[c] = last ? tcv_content_at(writer, c, y, x) :
+	for (u32 c = 0; c < target->channels; c++) {
+		planes[c] = last ? tcv_target_at(writer, c, y, x) :
 				   writer->apart[c];
 		order[counterpart(sink, c)] = planes[c];
 	}
 	sink->kernels->split(writer->line, sink->in_channels, order,
-			     sink->channels, count);
+			     min(target->channels, sink->in_channels), count);
 }
 
 void tcv_sink_convert(const struct tcv_writer *writer, u32 y, u32 x, u32 count)
@@ -214,14 +141,16 @@ void tcv_sink_convert(const struct tcv_writer *writer, u32 y, u32 x, u32 count)
 	if (sink->in_planes < sink->in_channels)
 		split_line(writer, y, x, count, planes);
 	else
-		for (u32 c = 0; c < sink->channels; c++)
+		for (u32 c = 0; c < sink->target.channels; c++)
 			planes[c] = sink->in_planes == 1 ?
 					    writer->line :
 					    writer->apart[counterpart(sink, c)];
+	if (adds_alpha(sink))
+		planes[TCV_COLOURS] = sink->opaque;
 
-	if (sink->planes > 1)
+	if (sink->target.planes == sink->target.channels)
 		write_planar(writer, y, x, count, planes);
 	else
-		write_packed(writer, tcv_content_at(writer, 0, y, x), count,
+		write_packed(writer, tcv_target_at(writer, 0, y, x), count,
 			     planes);
 }

@@ -1,33 +1,60 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* What all kinds of source share. */
+/* Planning a source. */
 #include "source.h"
 
-static const struct tcv_source_kind *const kinds[] = {
-	&tcv_packed_source,
-	&tcv_yuv_source,
-};
-
-u64 tcv_source_formats(void)
+static void describe_packed(struct tcv_source *source)
 {
-	u64 formats = 0;
+	const struct tcv_frame *frame = &source->frame;
+	u32 pixel = frame->components[0].pitch;
 
-	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
-		formats |= kinds[i]->formats;
-	return formats;
+	source->channels = frame->channels;
+	source->pixel = pixel;
+	source->pixel_work = 2 * frame->channels;
+	source->grid_count = 1;
+	source->grids[0] = (struct tcv_grid){ pixel, pixel, 0, frame->width };
+}
+
+static void describe_components(struct tcv_source *source)
+{
+	const struct tcv_frame *frame = &source->frame;
+	u32 shift = frame->x_shift;
+
+	source->channels = source->planes;
+	source->pixel = 1;
+	/* Each sample is read and set in line, and each result is written. */
+	source->pixel_work = 2 * frame->count + source->planes;
+	source->grid_count = source->conversion.matrix ? 2 : 1;
+	source->grids[0] = (struct tcv_grid){ 1, frame->components[0].pitch, 0,
+					      frame->width };
+	source->grids[1] = (struct tcv_grid){ 1, frame->components[1].pitch,
+					      shift,
+					      (frame->width + shift) >> shift };
 }
 
 void tcv_source_describe(struct tcv_source *source,
-			 const struct drm_tinycv_image *image,
-			 const struct drm_tinycv_rect *crop, bool blue_first)
+			 const struct tcv_target *target)
 {
-	const struct tcv_source_kind *const *kind = kinds;
+	struct tcv_frame *frame = &source->frame;
 
-	while (kind < kinds + ARRAY_SIZE(kinds) - 1 &&
-	       !((*kind)->formats & BIT_ULL(image->format)))
-		kind++;
-	*source =
-		(struct tcv_source){ .kind = *kind, .blue_first = blue_first };
-	source->kind->describe(source, image, crop);
+	/* The fill around a gray frame can have a colour. */
+	source->padded = !tcv_frame_holds(frame, &source->crop);
+	if (source->padded && frame->channels == 1 && target->channels > 1)
+		tcv_frame_split(frame);
+
+	tcv_conversion_choose(&source->conversion, frame, target->channels,
+			      target->reversed);
+	source->packed = tcv_frame_is_packed(frame);
+	source->direct = source->packed && !source->padded;
+	source->row_mask = U32_MAX;
+	source->planes = source->conversion.planes;
+	if (source->packed)
+		describe_packed(source);
+	else
+		describe_components(source);
+
+	if (source->padded)
+		tcv_target_fill(target, source->conversion.reversed,
+				source->fill);
 }
 
 void tcv_selection_carve(struct tcv_selection *selection,
@@ -42,46 +69,57 @@ void tcv_selection_carve(struct tcv_selection *selection,
 void tcv_source_select(const struct tcv_source *source,
 		       struct tcv_selection *selection, u32 count)
 {
+	u32 *columns = selection->columns;
+	u32 first = 0, end = count;
+
+	for (u32 i = 0; source->crop.x && i < count; i++)
+		columns[i] += source->crop.x;
+	while (first < end && (s32)columns[first] < 0)
+		first++;
+	while (first < end && columns[end - 1] >= source->frame.width)
+		end--;
+
 	selection->count = count;
-	for (u32 i = 0; source->left && i < count; i++)
-		selection->columns[i] += source->left;
-	for (u32 i = 0; i < source->grid_count; i++)
+	selection->before = first;
+	selection->inside = end - first;
+	for (u32 i = 0; first < end && i < source->grid_count; i++)
 		tcv_gather_plan(&selection->gathers[i], source->kernels,
-				selection->columns, count);
+				columns + first, end - first);
+}
+
+void tcv_source_select_run(const struct tcv_source *source,
+			   struct tcv_selection *selection, u32 x, u32 count)
+{
+	for (u32 i = 0; i < count; i++)
+		selection->columns[i] = x + i;
+	tcv_source_select(source, selection, count);
 }
 
 void tcv_reader_carve(struct tcv_reader *reader,
 		      const struct tcv_source *source, u32 count, u64 *arena)
 {
 	reader->source = source;
-	if (source->direct)
+	if (source->packed)
 		return;
 
-	for (u32 i = 0; i < source->component_count; i++)
+	for (u32 i = 0; i < source->frame.count; i++)
 		reader->lines[i] = tcv_carve(arena, count + TCV_GATHER_SLACK);
 	for (u32 i = 0; i < source->planes; i++)
 		reader->planes[i] = tcv_carve(arena, count);
 }
 
-void tcv_reader_start(struct tcv_reader *reader, const struct tcv_band *band)
+void tcv_reader_bind(struct tcv_reader *reader, const u8 *const *planes)
 {
 	const struct tcv_source *source = reader->source;
 
 	reader->held.selection = NULL;
-	for (u32 i = 0; i < source->component_count; i++) {
-		const struct tcv_component *component = &source->components[i];
+	for (u32 i = 0; i < source->frame.count; i++) {
+		const struct tcv_component *at = &source->frame.components[i];
 
-		reader->first[i] =
-			band->src[component->plane] + component->offset;
+		reader->first[i] = planes[at->plane] + at->offset;
 	}
-}
-
-void tcv_source_read_packed(struct tcv_reader *reader,
-			    const struct tcv_span *span, u8 *out)
-{
-	const struct tcv_source *source = reader->source;
-
-	tcv_source_read(reader, span, reader->planes);
-	source->kernels->merge(reader->planes, source->planes, out,
-			       span->count);
+	if (source->direct)
+		reader->corner = reader->first[0] +
+				 source->crop.y * tcv_source_stride(source) +
+				 (size_t)source->crop.x * source->pixel;
 }

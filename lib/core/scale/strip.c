@@ -10,8 +10,8 @@ void tcv_strips_measure(struct tcv_strips *strips,
 {
 	const struct tcv_shape *shape = &scale->shape;
 	u32 limit = clamp(elements / shape->channels, 1U, STRIP_PIXELS);
-	size_t gap =
-		(size_t)(shape->src_width / shape->width) * scale->source.pixel;
+	size_t gap = (size_t)(shape->src_width / shape->scaled_width) *
+		     scale->source.pixel;
 
 	strips->scale = scale;
 	strips->count = DIV_ROUND_UP(shape->width, limit);
@@ -40,10 +40,26 @@ void tcv_strips_plan(struct tcv_strips *strips, u32 bits,
 {
 	const struct tcv_shape *shape = &strips->scale->shape;
 
-	tcv_axis_init(columns, shape->src_width, shape->width, shape->coords,
-		      bits);
-	tcv_axis_init(&strips->rows, shape->src_height, shape->height,
+	tcv_axis_init(columns, shape->src_width, shape->scaled_width,
 		      shape->coords, bits);
+	tcv_axis_init(&strips->rows, shape->src_height, shape->scaled_height,
+		      shape->coords, bits);
+}
+
+void tcv_strips_list(const struct tcv_strips *strips, struct tcv_axis *columns,
+		     u32 strip, u32 count, u32 *positions)
+{
+	const struct tcv_shape *shape = &strips->scale->shape;
+	u32 x = shape->x + strip * strips->most;
+
+	if (!shape->backwards) {
+		tcv_axis_list(columns, x, count, positions);
+		return;
+	}
+
+	tcv_axis_seek(columns, shape->scaled_width - x - count);
+	while (count--)
+		positions[count] = columns->last - tcv_axis_next(columns);
 }
 
 void tcv_strips_open(void *cursor, const void *plan, struct tcv_io *io)
@@ -62,7 +78,7 @@ void tcv_strips_enter(struct tcv_strip_cursor *at, u32 strip)
 	at->count = tcv_strip_width(at->strips, strip);
 	at->row_work = row_work(at->strips, at->count);
 	at->y = at->first;
-	tcv_axis_seek(&at->rows, at->first);
+	tcv_axis_seek(&at->rows, at->strips->scale->shape.y + at->first);
 }
 
 void tcv_strips_start(void *cursor, u32 first, u32 end)

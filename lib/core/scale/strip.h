@@ -70,6 +70,10 @@ u64 tcv_strips_work(const struct tcv_strips *strips);
 void tcv_strips_plan(struct tcv_strips *strips, u32 bits,
 		     struct tcv_axis *columns);
 
+/* The positions on @columns of the first @count pixels of a strip. */
+void tcv_strips_list(const struct tcv_strips *strips, struct tcv_axis *columns,
+		     u32 strip, u32 count, u32 *positions);
+
 void tcv_strips_open(void *cursor, const void *plan, struct tcv_io *io);
 void tcv_strips_enter(struct tcv_strip_cursor *at, u32 strip);
 void tcv_strips_start(void *cursor, u32 first, u32 end);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The shapes and parameters of random operations. */
 #include "../pool/window.h"
-#include "sample.h"
+#include "sample_parts.h"
 
 #define MOST_IMAGES 4
 
@@ -10,158 +10,13 @@ static const u8 pool_types[] = {
 	DRM_TINYCV_TYPE_S16, DRM_TINYCV_TYPE_F16, DRM_TINYCV_TYPE_F32,
 };
 
-static const u8 tensor_types[] = {
-	DRM_TINYCV_TYPE_U8,
-	DRM_TINYCV_TYPE_S8,
-	DRM_TINYCV_TYPE_F16,
-	DRM_TINYCV_TYPE_F32,
-};
-
-/* A resize takes the first three, a letterbox all. */
-static const u8 rgb_formats[] = {
-	DRM_TINYCV_FORMAT_NONE,	      DRM_TINYCV_FORMAT_RGB,
-	DRM_TINYCV_FORMAT_BGR,	      DRM_TINYCV_FORMAT_RGB_PLANAR,
-	DRM_TINYCV_FORMAT_BGR_PLANAR,
-};
-
-static void set_format(struct drm_tinycv_image *image, struct tcv_random *r,
-		       u32 format)
-{
-	image->format = format;
-	image->channels = format == DRM_TINYCV_FORMAT_NONE ? 3 : 0;
-	if (tcv_random_chance(r, 2))
-		image->channels = tcv_channels(image);
-	if (tcv_is_yuv(image)) {
-		image->matrix = tcv_random_in(r, 0, DRM_TINYCV_MATRIX_BT709);
-		image->range = tcv_random_in(r, 0, DRM_TINYCV_RANGE_FULL);
-	}
-}
-
-/* Any interleaved pixel of @type. */
-static void set_pixel(struct drm_tinycv_image *image, struct tcv_random *r,
-		      u32 type, u32 elements)
-{
-	image->type = type;
-	if (tcv_random_chance(r, 4))
-		set_format(image, r,
-			   tcv_random_in(r, 0, DRM_TINYCV_FORMAT_BGRA));
-	else if (tcv_random_chance(r, 2))
-		image->channels = tcv_random_in(r, 1, 4);
-	else
-		image->channels = tcv_random_size(r, clamp(elements / 16, 1U,
-							   TCV_MAX_CHANNELS));
-}
-
-static u32 random_length(struct tcv_random *r, u32 most)
-{
-	most = clamp(most, 1U, TCV_MAX_SIZE);
-	return tcv_random_chance(r, 2) ? tcv_random_in(r, 1, most) :
-					 tcv_random_size(r, most);
-}
-
-static void set_size(struct drm_tinycv_image *image, struct tcv_random *r,
-		     u32 elements)
-{
-	u32 pixels = max(elements / tcv_channels(image), 1U);
-	u32 side = tcv_random_size(r, 2U << fls64(pixels) / 2);
-	u32 other;
-
-	side = max(min(side, min(pixels, TCV_MAX_SIZE)), 1U);
-	other = random_length(r, pixels / side);
-	image->width = tcv_random_chance(r, 4) ? side : other;
-	image->height = side + other - image->width;
-}
-
-static struct drm_tinycv_rect random_rect(const struct drm_tinycv_image *image,
-					  struct tcv_random *r)
-{
-	struct drm_tinycv_rect rect = {};
-
-	if (!tcv_random_chance(r, 2))
-		return rect;
-	rect.width = tcv_random_in(r, 1, image->width);
-	rect.height = tcv_random_in(r, 1, image->height);
-	rect.x = tcv_random_in(r, 0, image->width - rect.width);
-	rect.y = tcv_random_in(r, 0, image->height - rect.height);
-	return rect;
-}
-
-/* Whole ratios have paths of their own, which chance would seldom reach. */
-static void scale_by_whole_ratio(struct drm_tinycv_op *op, struct tcv_random *r)
-{
-	u32 across = tcv_random_in(r, 1, min(op->src.width, 4U));
-	u32 down = min(across, op->src.height);
-
-	op->dst.width = op->src.width / across;
-	op->dst.height = op->src.height / down;
-	op->src.width = op->dst.width * across;
-	op->src.height = op->dst.height * down;
-}
-
-static void set_scaling(struct drm_tinycv_op *op,
-			struct drm_tinycv_resize *resize, struct tcv_random *r,
-			u32 elements)
-{
-	bool any_type = op->src.type > DRM_TINYCV_TYPE_S16;
-
-	set_size(&op->src, r, elements);
-	if (tcv_random_chance(r, 6))
-		scale_by_whole_ratio(op, r);
-	else
-		set_size(&op->dst, r, elements);
-
-	resize->crop = random_rect(&op->src, r);
-	resize->filter =
-		any_type ? DRM_TINYCV_FILTER_NEAREST :
-			   tcv_random_in(r, 0, DRM_TINYCV_FILTER_ANTIALIAS);
-	if (resize->filter <= DRM_TINYCV_FILTER_NEAREST)
-		resize->coords =
-			tcv_random_in(r, 0, DRM_TINYCV_COORDS_ASYMMETRIC);
-}
-
-static void make_resize(struct drm_tinycv_op *op, struct tcv_random *r,
-			u32 elements)
-{
-	u32 last_type = tcv_random_chance(r, 4) ? TCV_LAST_TYPE :
-						  DRM_TINYCV_TYPE_S16;
-
-	if (tcv_random_chance(r, 3)) {
-		set_format(&op->src, r,
-			   tcv_random_in(r, DRM_TINYCV_FORMAT_GRAY,
-					 DRM_TINYCV_FORMAT_UYVY));
-		set_format(&op->dst, r,
-			   rgb_formats[tcv_random_in(r, !tcv_is_yuv(&op->src),
-						     2)]);
-	} else {
-		set_pixel(&op->src, r, tcv_random_in(r, 0, last_type),
-			  elements);
-		op->dst = op->src;
-	}
-	set_scaling(op, &op->resize, r, elements);
-}
-
-static void make_letterbox(struct drm_tinycv_op *op, struct tcv_random *r,
-			   u32 elements)
-{
-	static const u8 plain_channels[] = { 1, 3, 4 };
-
-	set_format(&op->src, r, tcv_random_in(r, 0, DRM_TINYCV_FORMAT_UYVY));
-	if (op->src.format == DRM_TINYCV_FORMAT_NONE)
-		op->src.channels = tcv_random_of(r, plain_channels);
-	set_format(&op->dst, r, tcv_random_of(r, rgb_formats));
-	op->dst.type = tcv_random_of(r, tensor_types);
-
-	set_scaling(op, &op->letterbox.resize, r, elements);
-	op->letterbox.content = random_rect(&op->dst, r);
-	tcv_random_bytes(r, op->letterbox.fill, sizeof(op->letterbox.fill));
-}
-
 static struct tcv_windows random_windows(struct tcv_random *r, u32 size)
 {
 	struct tcv_windows axis = { .stride = 1, .dilation = 1 };
 	u32 most = min(size + 2, TCV_MAX_WINDOW);
 
-	axis.kernel = tcv_random_chance(r, 8) ? size : random_length(r, most);
+	axis.kernel = tcv_random_chance(r, 8) ? size :
+						tcv_sample_length(r, most);
 	if (tcv_random_chance(r, 3))
 		axis.kernel = tcv_random_in(r, 1, 5);
 	if (tcv_random_chance(r, 2))
@@ -210,8 +65,8 @@ static bool try_windows(struct drm_tinycv_op *op, struct tcv_random *r,
 static void make_pool(struct drm_tinycv_op *op, struct tcv_random *r,
 		      u32 elements)
 {
-	set_pixel(&op->src, r, tcv_random_of(r, pool_types), elements);
-	set_size(&op->src, r, elements);
+	tcv_sample_pixel(&op->src, r, tcv_random_of(r, pool_types), elements);
+	tcv_sample_size(&op->src, r, elements);
 	op->dst = op->src;
 	op->pool.mode = tcv_random_in(r, 0, DRM_TINYCV_POOL_L2);
 	op->pool.flags =
@@ -224,7 +79,7 @@ static void make_pool(struct drm_tinycv_op *op, struct tcv_random *r,
 /* Takes a border, which can be far wider than the rest, out of @length. */
 static u32 take_border(struct tcv_random *r, u32 *length)
 {
-	u32 size = random_length(r, *length) - 1;
+	u32 size = tcv_sample_length(r, *length) - 1;
 
 	*length -= size;
 	return size;
@@ -236,8 +91,9 @@ static void make_border(struct drm_tinycv_op *op, struct tcv_random *r,
 	struct drm_tinycv_border *border = &op->border;
 	u32 channels, bits;
 
-	set_pixel(&op->dst, r, tcv_random_in(r, 0, TCV_LAST_TYPE), elements);
-	set_size(&op->dst, r, elements);
+	tcv_sample_pixel(&op->dst, r, tcv_random_in(r, 0, TCV_LAST_TYPE),
+			 elements);
+	tcv_sample_size(&op->dst, r, elements);
 	op->src = op->dst;
 	border->size.top = take_border(r, &op->src.height);
 	border->size.bottom = take_border(r, &op->src.height);
@@ -261,8 +117,9 @@ static void make_border(struct drm_tinycv_op *op, struct tcv_random *r,
 static void make_same_size(struct drm_tinycv_op *op, struct tcv_random *r,
 			   u32 elements)
 {
-	set_pixel(&op->src, r, tcv_random_in(r, 0, TCV_LAST_TYPE), elements);
-	set_size(&op->src, r, elements);
+	tcv_sample_pixel(&op->src, r, tcv_random_in(r, 0, TCV_LAST_TYPE),
+			 elements);
+	tcv_sample_size(&op->src, r, elements);
 	op->dst = op->src;
 }
 
@@ -290,15 +147,71 @@ static void make_rotl(struct drm_tinycv_op *op, struct tcv_random *r,
 		tcv_random_in(r, 0, tcv_random_chance(r, 4) ? U32_MAX : 32);
 }
 
-static void (*const makers[TCV_SAMPLE_KINDS])(struct drm_tinycv_op *op,
-					      struct tcv_random *r,
-					      u32 elements) = {
-	[DRM_TINYCV_OP_RESIZE] = make_resize,
+static u32 random_taps(struct tcv_random *r, u32 most)
+{
+	return (tcv_random_size(r, most) - 1) | 1;
+}
+
+/* The cost of a blur is its taps, so a large one gets a small image. */
+static void make_blur(struct drm_tinycv_op *op, struct tcv_random *r,
+		      u32 elements)
+{
+	struct drm_tinycv_blur *blur = &op->blur;
+	u32 most = tcv_random_chance(r, 4) ? DRM_TINYCV_BLUR_MAX_KERNEL : 15;
+
+	blur->kernel_x = random_taps(r, most);
+	blur->kernel_y = random_taps(r, most);
+	blur->mode = tcv_random_in(r, 0, DRM_TINYCV_BORDER_WRAP);
+	elements /= DIV_ROUND_UP(blur->kernel_x + blur->kernel_y, 8);
+	tcv_sample_pixel(&op->src, r,
+			 tcv_random_chance(r, 3) ? DRM_TINYCV_TYPE_F32 :
+						   DRM_TINYCV_TYPE_U8,
+			 elements);
+	tcv_sample_size(&op->src, r, elements);
+	op->dst = op->src;
+}
+
+/* Returns where the next axis goes. */
+static u8 *make_weights(u8 *table, struct tcv_random *r, u32 taps)
+{
+	u32 left = DRM_TINYCV_BLUR_UNIT / 2;
+
+	for (size_t i = taps / 2; i; i--) {
+		u32 weight = tcv_random_in(r, 0, left / (u32)i);
+
+		tcv_store32(table + i * sizeof(u32), weight);
+		left -= weight;
+	}
+	tcv_store32(table, 2 * left);
+	return table + (taps / 2 + 1) * sizeof(u32);
+}
+
+static void make_table(struct tcv_sample *sample, struct tcv_random *r)
+{
+	const struct drm_tinycv_op *op = &sample->op;
+	bool colours = op->dst.format || op->dst.channels == 3;
+
+	sample->table_size = tcv_table_size(op);
+	if (op->kind == DRM_TINYCV_OP_BLUR) {
+		make_weights(make_weights(sample->table, r, op->blur.kernel_x),
+			     r, op->blur.kernel_y);
+		return;
+	}
+	if (op->dst.type == DRM_TINYCV_TYPE_U8 &&
+	    (!colours || tcv_random_chance(r, 2)))
+		sample->table_size = 0;
+	tcv_random_bytes(r, sample->table, sample->table_size);
+}
+
+static tcv_maker_fn *const makers[TCV_SAMPLE_KINDS] = {
+	[DRM_TINYCV_OP_RESIZE] = tcv_make_resize,
 	[DRM_TINYCV_OP_POOL] = make_pool,
 	[DRM_TINYCV_OP_BORDER] = make_border,
-	[DRM_TINYCV_OP_LETTERBOX] = make_letterbox,
+	[DRM_TINYCV_OP_LETTERBOX] = tcv_make_letterbox,
 	[DRM_TINYCV_OP_ORIENT] = make_orient,
 	[DRM_TINYCV_OP_ROTL] = make_rotl,
+	[DRM_TINYCV_OP_WARP] = tcv_make_warp,
+	[DRM_TINYCV_OP_BLUR] = make_blur,
 };
 
 void tcv_sample_make(struct tcv_sample *sample, struct tcv_random *random,
@@ -316,9 +229,5 @@ void tcv_sample_make(struct tcv_sample *sample, struct tcv_random *random,
 	op->dst.batch = batch;
 	op->src.batch = tcv_in_place(op) ? 0 : batch;
 	tcv_sample_lay_out(sample, random);
-
-	sample->table_size = tcv_table_size(op);
-	if (op->dst.type == DRM_TINYCV_TYPE_U8 && tcv_random_chance(random, 2))
-		sample->table_size = 0;
-	tcv_random_bytes(random, sample->table, sample->table_size);
+	make_table(sample, random);
 }

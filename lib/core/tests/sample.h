@@ -6,7 +6,7 @@
 #include "../core.h"
 #include "random.h"
 
-#define TCV_SAMPLE_KINDS (DRM_TINYCV_OP_ROTL + 1)
+#define TCV_SAMPLE_KINDS (DRM_TINYCV_OP_BLUR + 1)
 
 /**
  * struct tcv_sample - An operation on one source and one destination buffer
@@ -14,7 +14,7 @@
  * @src_size: Bytes of the buffer that holds every source plane; 0 for a border
  *	in place. The last of them belongs to a row, and often the first does.
  * @dst_size: Likewise for the destination.
- * @table_size: Bytes of @table that a letterbox takes; 0 for none.
+ * @table_size: Bytes of @table that the operation takes; 0 for none.
  * @table: Its table.
  *
  * This is too large for a kernel's stack.

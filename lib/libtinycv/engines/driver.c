@@ -8,8 +8,8 @@
 #include "driver.h"
 #include "fence.h"
 
-/* The version of the interface that has DRM_TINYCV_SUBMIT_WAIT. */
-#define MINOR_WITH_WAIT 1
+/* The operations of version 1.0 of the interface, which has no features. */
+#define FIRST_OPS (BIT_ULL(DRM_TINYCV_OP_ROTL + 1) - 1)
 
 /* Public flags and enumerations cross the ioctls as they are. */
 #define SAME(name) \
@@ -23,11 +23,11 @@ SAME(ORIENT_FLIP_H);
 SAME(ORIENT_FLIP_V);
 SAME(ORIENT_TRANSPOSE);
 SAME(TYPE_F32);
-SAME(FORMAT_BGR_PLANAR);
+SAME(FORMAT_P010);
 SAME(MATRIX_BT709);
 SAME(RANGE_FULL);
-SAME(OP_ROTL);
-SAME(FILTER_ANTIALIAS);
+SAME(OP_BLUR);
+SAME(FILTER_BICUBIC);
 SAME(COORDS_ASYMMETRIC);
 SAME(POOL_L2);
 SAME(BORDER_WRAP);
@@ -100,12 +100,27 @@ static int submit_after_fences(struct tcvl_job *job,
 	return err;
 }
 
+/* A driver of version 1.0 would take what it does not know for a bad job. */
+static int check_known(const struct tcvl_job *job)
+{
+	struct drm_tinycv_refusal why;
+	int err = 0;
+
+	for (u32 i = 0; !job->ctx->node.minor && i < job->count && !err; i++)
+		err = tcv_check_engine(&job->tasks[i].op, FIRST_OPS, 0, &why);
+	return tcvl_explain(err, &why);
+}
+
 /* With DRM_TINYCV_SUBMIT_WAIT, a call that fails may still have run the job. */
 static int submit_job(struct tcvl_job *job, struct drm_tinycv_submit *submit)
 {
-	int err = job->fence_count ? submit_after_fences(job, submit) :
-				     submit_ops(job, submit);
+	int err = check_known(job);
 
+	if (err)
+		return err;
+
+	err = job->fence_count ? submit_after_fences(job, submit) :
+				 submit_ops(job, submit);
 	if (submit->engine_used)
 		tcvl_job_take(job, submit->engine_used);
 	return err;
@@ -205,7 +220,7 @@ int tcvl_driver_submit(struct tcvl_job *job, enum tinycv_engine engine,
 /* Version 1.0 of the driver reports the end of a queued job only by a fence. */
 static int submit_and_wait(struct tcvl_job *job, enum tinycv_engine engine)
 {
-	bool waits = job->ctx->node.minor >= MINOR_WITH_WAIT;
+	bool waits = job->ctx->node.minor > 0;
 	struct drm_tinycv_submit submit = {
 		.flags = waits ? DRM_TINYCV_SUBMIT_WAIT :
 				 DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED,

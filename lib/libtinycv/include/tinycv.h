@@ -155,6 +155,8 @@ const char *tinycv_version(void);
  * @TINYCV_OP_LETTERBOX: tinycv_letterbox().
  * @TINYCV_OP_ORIENT: tinycv_orient().
  * @TINYCV_OP_ROTL: tinycv_rotl().
+ * @TINYCV_OP_WARP: tinycv_warp().
+ * @TINYCV_OP_BLUR: tinycv_blur().
  */
 enum tinycv_op {
 	TINYCV_OP_RESIZE = 0,
@@ -162,7 +164,9 @@ enum tinycv_op {
 	TINYCV_OP_BORDER = 2,
 	TINYCV_OP_LETTERBOX = 3,
 	TINYCV_OP_ORIENT = 4,
-	TINYCV_OP_ROTL = 5
+	TINYCV_OP_ROTL = 5,
+	TINYCV_OP_WARP = 6,
+	TINYCV_OP_BLUR = 7
 };
 
 /**
@@ -446,9 +450,14 @@ enum tinycv_type {
  * @TINYCV_FORMAT_UYVY: U, Y0, V, Y1 for each two pixels.
  * @TINYCV_FORMAT_RGB_PLANAR: R, G and B planes.
  * @TINYCV_FORMAT_BGR_PLANAR: B, G and R planes.
+ * @TINYCV_FORMAT_NV16: As NV12, with the pairs at half the width alone.
+ * @TINYCV_FORMAT_NV24: As NV12, with a pair for every pixel.
+ * @TINYCV_FORMAT_YV12: As I420, with V before U.
+ * @TINYCV_FORMAT_P010: As NV12, with 16-bit samples whose high byte is used.
  *
- * Halved sizes round up. YUV is u8, and a source of resize and letterbox only.
- * Planar RGB is a destination of letterbox only.
+ * Halved sizes round up. YUV has the type u8, P010 too. It is a source of
+ * resize, letterbox and warp only, except that a resize can write NV12 and I420.
+ * Planar RGB is a destination of letterbox and warp only.
  */
 enum tinycv_format {
 	TINYCV_FORMAT_NONE = 0,
@@ -463,7 +472,11 @@ enum tinycv_format {
 	TINYCV_FORMAT_YUYV = 9,
 	TINYCV_FORMAT_UYVY = 10,
 	TINYCV_FORMAT_RGB_PLANAR = 11,
-	TINYCV_FORMAT_BGR_PLANAR = 12
+	TINYCV_FORMAT_BGR_PLANAR = 12,
+	TINYCV_FORMAT_NV16 = 13,
+	TINYCV_FORMAT_NV24 = 14,
+	TINYCV_FORMAT_YV12 = 15,
+	TINYCV_FORMAT_P010 = 16
 };
 
 /**
@@ -497,7 +510,8 @@ enum tinycv_range {
  * @buffer: A buffer.
  * @offset: Bytes from the start of the memory to the first row.
  * @stride: Bytes from one row to the next. 0 means packed rows, or in a later
- *	plane the first plane's stride if that is set (halved for I420).
+ *	plane the first plane's stride if that is set: halved for I420 and YV12,
+ *	and doubled for NV24.
  * @flags: TINYCV_PLANE_DMABUF.
  * @fd: With that flag, a dma-buf. It is imported for each job, so
  *	tinycv_buffer_import() is faster for one that many jobs use.
@@ -563,6 +577,8 @@ int tinycv_image_size(const struct tinycv_image *image, uint64_t *size);
  * @y: Top row.
  * @width: Columns.
  * @height: Rows.
+ *
+ * Where a flag lets it leave its image, @x and @y hold int32_t values.
  */
 struct tinycv_rect {
 	uint32_t x;
@@ -587,18 +603,21 @@ struct tinycv_edges {
 
 /**
  * enum tinycv_filter - Resize filters
- * @TINYCV_FILTER_LINEAR: Bilinear; 8-bit and 16-bit integers.
+ * @TINYCV_FILTER_LINEAR: Bilinear; every type but u32 and s32.
  * @TINYCV_FILTER_NEAREST: Nearest pixel; every type.
  * @TINYCV_FILTER_AREA: Mean weighted by coverage; 8-bit and 16-bit integers,
  *	half-pixel coordinates.
  * @TINYCV_FILTER_ANTIALIAS: A triangle as wide as the reduction; 8-bit and
  *	16-bit integers, half-pixel coordinates.
+ * @TINYCV_FILTER_BICUBIC: Pillow's bicubic; 8-bit and 16-bit integers, up to
+ *	four channels, half-pixel coordinates.
  */
 enum tinycv_filter {
 	TINYCV_FILTER_LINEAR = 0,
 	TINYCV_FILTER_NEAREST = 1,
 	TINYCV_FILTER_AREA = 2,
-	TINYCV_FILTER_ANTIALIAS = 3
+	TINYCV_FILTER_ANTIALIAS = 3,
+	TINYCV_FILTER_BICUBIC = 4
 };
 
 /**
@@ -635,7 +654,11 @@ struct tinycv_resize_opts {
  * @opts: Options, or NULL.
  *
  * Colours are converted if @src is YUV, or if the two have different formats;
- * @dst is then u8 RGB or BGR. Otherwise type and channels are equal.
+ * @dst is then u8 gray, RGB, BGR, RGBA or BGRA. Otherwise type and channels are
+ * equal: with no format, channels have no meaning and keep their order.
+ *
+ * From NV12, NV21, I420, YV12 or P010, @dst may also be NV12 or I420 with the
+ * same matrix and range. Each plane is then scaled alone.
  *
  * Like every operation, it returns when the job has ended.
  *
@@ -767,25 +790,47 @@ int tinycv_border(struct tinycv *ctx, const struct tinycv_image *src,
 
 /* Fill the whole destination, whatever that does to the aspect ratio. */
 #define TINYCV_LETTERBOX_STRETCH (1U << 0)
+/* Fill the whole destination, keep the aspect ratio, and cut off the excess. */
+#define TINYCV_LETTERBOX_COVER (1U << 1)
+/* Put the content at (0, 0), not in the centre. */
+#define TINYCV_LETTERBOX_TOP_LEFT (1U << 2)
+/* The content may leave the destination. */
+#define TINYCV_LETTERBOX_OVERHANG (1U << 3)
+/* The crop may leave the source, which the fill surrounds. */
+#define TINYCV_LETTERBOX_PAD_CROP (1U << 4)
+/*
+ * Scale each plane of a YUV source alone, and then convert. This is less work,
+ * and gives other bytes. A crop that leaves the source is still converted first.
+ */
+#define TINYCV_LETTERBOX_SCALE_FIRST (1U << 5)
 
 /**
  * struct tinycv_letterbox_opts - Options of tinycv_letterbox()
  * @sz: Size of this structure.
  * @fill: R, G and B of the bars, before values are mapped. NULL means 114.
- * @mean: Three numbers, in 0..255 units and output order. NULL means 0, or 128
- *	for an s8 destination.
+ * @mean: A number for each colour of the destination (three, or one for gray),
+ *	in 0..255 units and output order. NULL means 0, or 128 for an s8
+ *	destination with no @scale or @zero_point.
  * @stddev: Likewise; NULL means 1. A value v becomes (v - mean) / stddev,
  *	computed in doubles, rounded to nearest with ties to even, and for u8
  *	and s8 saturated.
- * @table: In place of @mean and @stddev, 3 x 256 elements of the destination's
- *	type: for each output channel in turn, what 0 to 255 become.
+ * @table: In place of @mean, @stddev, @scale and @zero_point, 256 elements of
+ *	the destination's type for each colour in turn: what 0 to 255 become.
  * @crop: The part of the source to take.
  * @content: The part of the destination that receives it. All zero means the
  *	largest that keeps the aspect ratio, centred.
  * @filter: One of &enum tinycv_filter.
  * @coords: One of &enum tinycv_coords.
- * @flags: TINYCV_LETTERBOX_STRETCH, which excludes @content.
+ * @flags: The TINYCV_LETTERBOX flags. Stretch, cover, @short_side and @content
+ *	exclude one another.
  * @reserved: Zero.
+ * @turns: Clockwise quarter turns of the crop, 0 to 3.
+ * @flips: The flags of tinycv_orient(), which apply after @turns.
+ * @short_side: If not 0, scale the crop's shorter side to this and take the
+ *	centre, as torchvision's Resize and CenterCrop do.
+ * @zero_point: For u8 and s8, added after the rounding.
+ * @scale: For u8 and s8, one positive number that divides a value before it is
+ *	rounded. NULL means 1.
  */
 struct tinycv_letterbox_opts {
 	size_t sz;
@@ -799,12 +844,20 @@ struct tinycv_letterbox_opts {
 	struct tinycv_rect content;
 	uint32_t flags;
 	uint32_t reserved;
+	uint32_t turns;
+	uint32_t flips;
+	uint32_t short_side;
+	int32_t zero_point;
+	const double *scale;
 };
 
 /**
  * struct tinycv_placement - Where a letterbox put what
  * @crop: The part of the source that it took.
  * @content: The part of the destination that holds it.
+ *
+ * Either may leave its image. It cannot tell of turns and flips, for which there
+ * is &struct tinycv_geometry.
  */
 struct tinycv_placement {
 	struct tinycv_rect crop;
@@ -815,9 +868,14 @@ struct tinycv_placement {
  * tinycv_letterbox() - Turn a frame into a tensor in one pass
  * @ctx: The context.
  * @src: A u8 frame. With no format, 1, 3 or 4 channels are gray, RGB or RGBA.
- * @dst: u8, s8, f16 or f32; RGB or BGR; packed or planar.
+ * @dst: u8, s8, f16 or f32, in any format but YUV. Alpha is the source's or else
+ *	255. It is not mapped, except that s8 has 128 less.
  * @opts: Options, or NULL.
- * @placement: Receives the rectangles that were applied, or NULL.
+ * @placement: Receives the rectangles that were applied, or NULL. With turns or
+ *	flips it has to be NULL.
+ *
+ * The steps are: convert, crop, orient, resize, place, order the channels, and
+ * map the values.
  *
  * Return: As tinycv_resize().
  */
@@ -869,6 +927,199 @@ struct tinycv_box {
  */
 int tinycv_boxes_to_source(const struct tinycv_placement *placement,
 			   struct tinycv_box *boxes, size_t count);
+
+/**
+ * struct tinycv_point - A position, in the units of &struct tinycv_box
+ * @x: Across.
+ * @y: Down.
+ */
+struct tinycv_point {
+	float x;
+	float y;
+};
+
+/**
+ * struct tinycv_geometry - How a tensor relates to its frame
+ * @placement: The rectangles. For a warp, the whole of both images.
+ * @to_source: Point (x, y) of the tensor is (m0 x + m1 y + m2, m3 x + m4 y + m5)
+ *	of the frame.
+ * @bounds: The part of the frame that lies in the crop.
+ */
+struct tinycv_geometry {
+	struct tinycv_placement placement;
+	double to_source[6];
+	struct tinycv_box bounds;
+};
+
+/**
+ * tinycv_letterbox_geometry() - What a letterbox does, without running it
+ * @src: The frame. Only its width and height are looked at.
+ * @dst: The tensor; likewise.
+ * @opts: Options, or NULL.
+ * @geometry: Receives the answer.
+ *
+ * Return: 0, or -EINVAL for options that tinycv_letterbox() would refuse.
+ */
+int tinycv_letterbox_geometry(const struct tinycv_image *src,
+			      const struct tinycv_image *dst,
+			      const struct tinycv_letterbox_opts *opts,
+			      struct tinycv_geometry *geometry);
+
+/**
+ * tinycv_letterbox_shrink() - Trim the bars, as YOLO's rectangular mode does
+ * @src: The frame. Only its width and height are looked at.
+ * @dst: The largest tensor. Each side loses whole multiples of @multiple, for as
+ *	long as the content fits.
+ * @opts: Options that fit the content inside @dst. They are changed to name that
+ *	content, for a tinycv_letterbox() of frames of this size.
+ * @multiple: At least 1.
+ *
+ * Return: 0 or -EINVAL.
+ */
+int tinycv_letterbox_shrink(const struct tinycv_image *src,
+			    struct tinycv_image *dst,
+			    struct tinycv_letterbox_opts *opts,
+			    uint32_t multiple);
+
+/**
+ * tinycv_map_points() - Map points from a tensor back to its frame
+ * @geometry: Of the tensor.
+ * @points: Changed in place. They are not clipped.
+ * @count: How many.
+ *
+ * Return: 0, or -EINVAL for a NULL.
+ */
+int tinycv_map_points(const struct tinycv_geometry *geometry,
+		      struct tinycv_point *points, size_t count);
+
+/**
+ * tinycv_map_boxes() - Map boxes from a tensor back to its frame
+ * @geometry: Of the tensor.
+ * @boxes: Each becomes the smallest upright box that holds it, clipped to
+ *	&tinycv_geometry.bounds.
+ * @count: How many.
+ *
+ * Return: 0, or -EINVAL for a NULL.
+ */
+int tinycv_map_boxes(const struct tinycv_geometry *geometry,
+		     struct tinycv_box *boxes, size_t count);
+
+/* The transform maps the destination to the source. */
+#define TINYCV_WARP_INVERSE (1U << 0)
+
+/**
+ * struct tinycv_crop - One of the crops of tinycv_letterbox_each()
+ * @rect: The part of the frame. All zero is empty here, not the whole.
+ * @transform: If not NULL, the crop is a warp with these six numbers, and @rect
+ *	is ignored. The fill surrounds the frame, and the options on placing,
+ *	orienting and filtering do not apply.
+ * @flags: TINYCV_WARP_INVERSE.
+ * @status: Receives 0; -ENODATA if @rect is empty; or why it was refused.
+ * @geometry: Receives its geometry, if @status is 0.
+ */
+struct tinycv_crop {
+	struct tinycv_rect rect;
+	const double *transform;
+	uint32_t flags;
+	int32_t status;
+	struct tinycv_geometry geometry;
+};
+
+/**
+ * tinycv_letterbox_each() - As tinycv_letterbox_crops(), but each can fail alone
+ * @ctx: The context.
+ * @src: One frame.
+ * @dst: At least @count images. That of a crop that fails is not written.
+ * @opts: Options, whose own crop is zero, or NULL.
+ * @crops: The crops, and their results. tinycv_last_error() tells of the last
+ *	one that failed.
+ * @count: How many, at most 256.
+ *
+ * Return: 0 even if crops failed. A fault that they share is as in
+ * tinycv_resize(), and is then the status of each.
+ */
+int tinycv_letterbox_each(struct tinycv *ctx, const struct tinycv_image *src,
+			  const struct tinycv_image *dst,
+			  const struct tinycv_letterbox_opts *opts,
+			  struct tinycv_crop *crops, size_t count);
+
+/**
+ * struct tinycv_warp_opts - Options of tinycv_warp()
+ * @sz: Size of this structure.
+ * @transform: As OpenCV's warpAffine() takes it: pixel (x, y) of the source goes
+ *	to (t0 x + t1 y + t2, t3 x + t4 y + t5).
+ * @flags: TINYCV_WARP_INVERSE.
+ * @mode: TINYCV_BORDER_CONSTANT or TINYCV_BORDER_REPLICATE.
+ * @value: The constant, for each channel of the destination, before values are
+ *	mapped. Entries that are not needed are ignored.
+ * @zero_point: As in &struct tinycv_letterbox_opts.
+ * @scale: Likewise.
+ * @mean: Likewise.
+ * @stddev: Likewise.
+ * @table: Likewise.
+ */
+struct tinycv_warp_opts {
+	uint64_t sz;
+	double transform[6];
+	uint32_t flags;
+	uint32_t mode;
+	uint8_t value[4];
+	int32_t zero_point;
+	const double *scale;
+	const double *mean;
+	const double *stddev;
+	const void *table;
+};
+
+/**
+ * tinycv_warp() - Apply an affine transform, with bilinear sampling
+ * @ctx: The context.
+ * @src: u8 with one to four channels, or any source of tinycv_letterbox().
+ * @dst: The same pixels, or any destination of tinycv_letterbox().
+ * @opts: The transform. It is refused if it is not finite, if it is singular
+ *	and has to be inverted, or if it samples more than 2^20 pixels away.
+ *
+ * Return: As tinycv_resize().
+ */
+int tinycv_warp(struct tinycv *ctx, const struct tinycv_image *src,
+		const struct tinycv_image *dst,
+		const struct tinycv_warp_opts *opts);
+
+/**
+ * struct tinycv_blur_opts - Options of tinycv_blur()
+ * @sz: Size of this structure.
+ * @sigma_x: Standard deviation across. With 0 or less it follows from the
+ *	kernel, as in OpenCV.
+ * @sigma_y: Likewise down; with 0 or less, it is @sigma_x.
+ * @kernel_x: Taps across: odd, and at most 511. With 0, 8 @sigma_x + 1, rounded
+ *	and made odd.
+ * @kernel_y: Likewise down.
+ * @mode: One of &enum tinycv_border_mode. The constant, which is the default,
+ *	is zero; OpenCV's default is TINYCV_BORDER_REFLECT101.
+ * @reserved: Zero.
+ */
+struct tinycv_blur_opts {
+	uint64_t sz;
+	double sigma_x;
+	double sigma_y;
+	uint32_t kernel_x;
+	uint32_t kernel_y;
+	uint32_t mode;
+	uint32_t reserved;
+};
+
+/**
+ * tinycv_blur() - Apply a Gaussian filter
+ * @ctx: The context.
+ * @src: What is read; u8 or f32.
+ * @dst: What is written, of the same size and pixels.
+ * @opts: The filter.
+ *
+ * Return: As tinycv_resize().
+ */
+int tinycv_blur(struct tinycv *ctx, const struct tinycv_image *src,
+		const struct tinycv_image *dst,
+		const struct tinycv_blur_opts *opts);
 
 /* Mirror left and right. */
 #define TINYCV_ORIENT_FLIP_H (1U << 0)
@@ -1007,6 +1258,51 @@ int tinycv_batch_letterbox_crops(struct tinycv_batch *batch,
 				 const struct tinycv_letterbox_opts *opts,
 				 const struct tinycv_rect *crops, size_t count,
 				 struct tinycv_placement *placements);
+
+/**
+ * tinycv_batch_letterbox_each() - Add a tinycv_letterbox_each() to a batch
+ * @batch: The batch. It gains nothing if every crop fails.
+ * @src: One frame.
+ * @dst: At least @count images.
+ * @opts: Options, or NULL.
+ * @crops: The crops, which receive their results at once.
+ * @count: How many.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_batch_letterbox_each(struct tinycv_batch *batch,
+				const struct tinycv_image *src,
+				const struct tinycv_image *dst,
+				const struct tinycv_letterbox_opts *opts,
+				struct tinycv_crop *crops, size_t count);
+
+/**
+ * tinycv_batch_warp() - Add a tinycv_warp() to a batch
+ * @batch: The batch.
+ * @src: What is read.
+ * @dst: What is written.
+ * @opts: The transform.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_batch_warp(struct tinycv_batch *batch,
+		      const struct tinycv_image *src,
+		      const struct tinycv_image *dst,
+		      const struct tinycv_warp_opts *opts);
+
+/**
+ * tinycv_batch_blur() - Add a tinycv_blur() to a batch
+ * @batch: The batch.
+ * @src: What is read.
+ * @dst: What is written.
+ * @opts: The filter.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_batch_blur(struct tinycv_batch *batch,
+		      const struct tinycv_image *src,
+		      const struct tinycv_image *dst,
+		      const struct tinycv_blur_opts *opts);
 
 /**
  * tinycv_batch_orient() - Add a tinycv_orient() to a batch

@@ -10,8 +10,11 @@ static u32 default_stride(const struct tinycv_image *from, u32 row_bytes)
 {
 	u32 first = from->planes[0].stride;
 
-	if (from->format == TINYCV_FORMAT_I420)
+	if (from->format == TINYCV_FORMAT_I420 ||
+	    from->format == TINYCV_FORMAT_YV12)
 		first -= first / 2;
+	else if (from->format == TINYCV_FORMAT_NV24)
+		first = min_t(u64, 2ULL * first, U32_MAX);
 	return max(first, row_bytes);
 }
 

@@ -1,119 +1,121 @@
 // SPDX-License-Identifier: MIT
-#include <math.h>
+#include "letterbox.h"
+#include "mapping.h"
 
-#include "describe.h"
-#include "placement.h"
-#include "value.h"
+static const u8 default_fill[] = { 114, 114, 114 };
 
-#define CHANNELS 3
-
-/**
- * struct letterbox - A letterbox on its way to a job
- * @src: The frame.
- * @dst: The tensor.
- * @opts: The caller's options, or the defaults.
- * @task: The task.
- * @table: Its table, unless that is the caller's.
- */
-struct letterbox {
-	const struct tinycv_image *src;
-	const struct tinycv_image *dst;
-	const struct tinycv_letterbox_opts *opts;
-	struct tcv_task task;
-	u8 table[TCV_MAX_TABLE];
-};
-
-static const struct tinycv_letterbox_opts defaults = { .sz = sizeof(defaults) };
-static const u8 default_fill[CHANNELS] = { 114, 114, 114 };
-static const double zeros[CHANNELS];
-static const double halves[CHANNELS] = { 128, 128, 128 };
-static const double ones[CHANNELS] = { 1, 1, 1 };
-
-static int check_opts(const struct tinycv_letterbox_opts *opts)
+static u32 orient_flags(const struct tinycv_letterbox_opts *opts)
 {
-	int err = tcvl_check_opts(opts, opts->sz, sizeof(*opts));
+	struct tcv_orientation turn = tcv_orientation(opts->turns, opts->flips);
 
-	if (!err)
-		err = tcvl_check_reserved("opts", opts->reserved);
-	if (!err)
-		err = tcvl_check_flags("opts.flags", opts->flags,
-				       TINYCV_LETTERBOX_STRETCH);
-	if (err)
-		return err;
-	if (opts->flags && !tcvl_is_whole(opts->content))
-		return tcvl_fail(-EINVAL, "opts.content excludes stretching");
-	if (opts->table && (opts->mean || opts->stddev))
-		return tcvl_fail(-EINVAL,
-				 "opts.table excludes mean and stddev");
-
-	for (int i = 0; i < CHANNELS; i++) {
-		if (opts->mean && !isfinite(opts->mean[i]))
-			return tcvl_fail(-EINVAL, "opts.mean[%d] is not finite",
-					 i);
-		if (opts->stddev &&
-		    (!isfinite(opts->stddev[i]) || opts->stddev[i] == 0))
-			return tcvl_fail(-EINVAL,
-					 "opts.stddev[%d] is 0 or not finite",
-					 i);
-	}
-	return 0;
+	return (turn.mirror_x ? DRM_TINYCV_ORIENT_FLIP_H : 0) |
+	       (turn.mirror_y ? DRM_TINYCV_ORIENT_FLIP_V : 0) |
+	       (turn.transpose ? DRM_TINYCV_ORIENT_TRANSPOSE : 0);
 }
 
-/* A type that letterbox does not take is left for the check to name. */
-static const void *choose_table(struct letterbox *box)
-{
-	const struct tinycv_letterbox_opts *opts = box->opts;
-	u32 type = box->dst->type;
-	const double *centre = type == TINYCV_TYPE_S8 ? halves : zeros;
-
-	if (opts->table)
-		return opts->table;
-	if (type == TINYCV_TYPE_U8 && !opts->mean && !opts->stddev)
-		return NULL;
-
-	tcvl_fill_table(box->table, type, opts->mean ?: centre,
-			opts->stddev ?: ones);
-	return box->table;
-}
-
-static struct tinycv_placement aim(struct letterbox *box,
-				   struct tinycv_rect crop)
-{
-	struct tinycv_placement at =
-		tcvl_place(box->src, box->dst, box->opts, crop);
-
-	box->task.op.letterbox.resize.crop = tcvl_rect(at.crop);
-	box->task.op.letterbox.content = tcvl_rect(at.content);
-	return at;
-}
-
-static int describe(struct letterbox *box, const struct tinycv_image *src,
-		    const struct tinycv_image *dst,
-		    const struct tinycv_letterbox_opts *opts)
+int tcvl_describe_placing(struct tcvl_letterbox *box,
+			  const struct tinycv_image *src,
+			  const struct tinycv_image *dst,
+			  const struct tinycv_letterbox_opts *opts)
 {
 	struct drm_tinycv_letterbox *params = &box->task.op.letterbox;
-	int err;
+	int err = tcvl_need(src, "src") ?: tcvl_need(dst, "dst");
 
-	opts = opts ?: &defaults;
-	err = tcvl_need(src, "src");
+	box->task = tcvl_new_task(DRM_TINYCV_OP_LETTERBOX);
 	if (!err)
-		err = tcvl_need(dst, "dst");
-	if (!err)
-		err = check_opts(opts);
+		err = tcvl_letterbox_opts(&box->opts, opts);
 	if (err)
 		return err;
 
 	box->src = src;
 	box->dst = dst;
-	box->opts = opts;
-	box->task = tcvl_new_task(DRM_TINYCV_OP_LETTERBOX);
-	box->task.table = choose_table(box);
-	params->table = (uintptr_t)box->task.table;
-	params->resize.filter = opts->filter;
-	params->resize.coords = opts->coords;
-	memcpy(params->fill, opts->fill ?: default_fill, sizeof(params->fill));
-	aim(box, opts->crop);
+	params->resize.filter = box->opts.filter;
+	params->resize.coords = box->opts.coords;
+	params->orient = orient_flags(&box->opts);
+	memcpy(params->fill, box->opts.fill ?: default_fill,
+	       sizeof(params->fill));
 	return 0;
+}
+
+int tcvl_describe_letterbox(struct tcvl_letterbox *box,
+			    const struct tinycv_image *src,
+			    const struct tinycv_image *dst,
+			    const struct tinycv_letterbox_opts *opts)
+{
+	int err = tcvl_describe_placing(box, src, dst, opts);
+
+	if (!err)
+		err = tcvl_choose_table(TCVL_MAPPING(&box->opts), dst,
+					box->table, &box->task.table);
+	box->task.op.letterbox.table = (uintptr_t)box->task.table;
+	return err;
+}
+
+static bool leaves(struct tinycv_rect rect, const struct tinycv_image *image)
+{
+	return (u64)rect.x + rect.width > image->width ||
+	       (u64)rect.y + rect.height > image->height;
+}
+
+/* A flag that changes nothing is left out, so that more engines take the job. */
+static u32 flags_for(const struct tcvl_letterbox *box,
+		     struct tinycv_placement at)
+{
+	u32 asked = box->opts.flags, flags = 0;
+
+	if ((asked & TINYCV_LETTERBOX_PAD_CROP) && leaves(at.crop, box->src))
+		flags |= DRM_TINYCV_LETTERBOX_PAD_CROP;
+	if (tcvl_may_overhang(&box->opts) && leaves(at.content, box->dst))
+		flags |= DRM_TINYCV_LETTERBOX_OVERHANG;
+	if (asked & TINYCV_LETTERBOX_SCALE_FIRST)
+		flags |= DRM_TINYCV_LETTERBOX_SCALE_FIRST;
+	return flags;
+}
+
+struct tinycv_placement tcvl_aim(struct tcvl_letterbox *box,
+				 struct tinycv_rect crop)
+{
+	struct drm_tinycv_letterbox *params = &box->task.op.letterbox;
+	struct tinycv_placement at =
+		tcvl_place(box->src, box->dst, &box->opts, crop);
+
+	params->resize.crop = tcvl_rect(at.crop);
+	params->content = tcvl_rect(at.content);
+	params->flags = flags_for(box, at);
+	return at;
+}
+
+int tcvl_check_placements(const struct tcvl_letterbox *box,
+			  const struct tinycv_placement *placements)
+{
+	if (placements && box->task.op.letterbox.orient)
+		return tcvl_fail(
+			-EINVAL, "%s; use a struct tinycv_geometry",
+			"a placement cannot tell of opts.turns or opts.flips");
+	return 0;
+}
+
+/* Adds to @batch if there is one, and else runs on @ctx. */
+static int letterbox(struct tinycv *ctx, struct tinycv_batch *batch,
+		     const struct tinycv_image *src,
+		     const struct tinycv_image *dst,
+		     const struct tinycv_letterbox_opts *opts,
+		     struct tinycv_placement *placement)
+{
+	struct tcvl_letterbox box;
+	struct tinycv_placement at;
+	int err = tcvl_describe_letterbox(&box, src, dst, opts) ?:
+			  tcvl_check_placements(&box, placement);
+
+	if (err)
+		return err;
+
+	at = tcvl_aim(&box, box.opts.crop);
+	err = batch ? tcvl_batch_add(batch, &box.task, src, dst) :
+		      tcvl_run_task(ctx, &box.task, src, dst);
+	if (!err && placement)
+		*placement = at;
+	return err;
 }
 
 int tinycv_letterbox(struct tinycv *ctx, const struct tinycv_image *src,
@@ -121,14 +123,7 @@ int tinycv_letterbox(struct tinycv *ctx, const struct tinycv_image *src,
 		     const struct tinycv_letterbox_opts *opts,
 		     struct tinycv_placement *placement)
 {
-	struct letterbox box;
-	int err = describe(&box, src, dst, opts);
-
-	if (!err)
-		err = tcvl_run_task(ctx, &box.task, src, dst);
-	if (!err && placement)
-		*placement = aim(&box, box.opts->crop);
-	return err;
+	return letterbox(ctx, NULL, src, dst, opts, placement);
 }
 
 int tinycv_batch_letterbox(struct tinycv_batch *batch,
@@ -137,117 +132,6 @@ int tinycv_batch_letterbox(struct tinycv_batch *batch,
 			   const struct tinycv_letterbox_opts *opts,
 			   struct tinycv_placement *placement)
 {
-	struct letterbox box;
-	int err = describe(&box, src, dst, opts);
-
-	if (!err)
-		err = tcvl_batch_add(batch, &box.task, src, dst);
-	if (!err && placement)
-		*placement = aim(&box, box.opts->crop);
-	return err;
-}
-
-/*
- * Each crop is checked with its own image alone. Checking one pixel sent to
- * all @count images shows that those lie apart.
- */
-static int check_tensor(const struct letterbox *box, size_t count)
-{
-	struct tcv_task task = box->task;
-	struct drm_tinycv_op *op = &task.op;
-	struct drm_tinycv_refusal why;
-	struct tcv_cost cost = {};
-	int err = tcv_check_limit(&why, "count", count, TCV_MAX_OPS);
-
-	if (!err)
-		err = tcv_check_equal(&why, "src.batch", op->src.batch, 1);
-	if (!err)
-		err = tcv_check_range(&why, "dst.batch", op->dst.batch, count,
-				      TCV_MAX_BATCH);
-	if (err)
-		return tcvl_explain(err, &why);
-	if (!tcvl_is_whole(box->opts->crop))
-		return tcvl_fail(-EINVAL,
-				 "opts.crop has to be zero with crops");
-
-	op->src.batch = count;
-	op->dst.batch = count;
-	op->src.batch_stride = 0;
-	op->letterbox.resize.crop = (struct drm_tinycv_rect){ 0, 0, 1, 1 };
-	return tcvl_task_check(&task, &cost);
-}
-
-static int push_crops(struct tinycv_batch *batch, struct letterbox *box,
-		      const struct tinycv_rect *crops, size_t count,
-		      struct tinycv_placement *placements)
-{
-	struct drm_tinycv_image *image = &box->task.op.dst;
-	struct tcvl_job before = batch->job;
-
-	image->batch = 1;
-	for (size_t i = 0; i < count; i++) {
-		struct tinycv_placement at = aim(box, crops[i]);
-		int err = tcvl_batch_push(batch, &box->task);
-
-		if (err) {
-			tcvl_batch_rewind(batch, before.count, before.cost);
-			tcvl_say_where("crop", i);
-			return err;
-		}
-
-		if (placements)
-			placements[i] = at;
-		for (u32 plane = 0; plane < tcv_planes(image); plane++)
-			image->planes[plane].offset += image->batch_stride;
-	}
-	return 0;
-}
-
-int tinycv_batch_letterbox_crops(struct tinycv_batch *batch,
-				 const struct tinycv_image *src,
-				 const struct tinycv_image *dst,
-				 const struct tinycv_letterbox_opts *opts,
-				 const struct tinycv_rect *crops, size_t count,
-				 struct tinycv_placement *placements)
-{
-	struct letterbox box;
-	int err = tcvl_need(batch, "batch");
-
-	if (err || !count)
-		return err;
-
-	err = tcvl_need(crops, "crops");
-	if (!err)
-		err = describe(&box, src, dst, opts);
-	if (!err)
-		err = tcvl_task_bind(&box.task, &batch->job, src, dst);
-	if (err)
-		return err;
-
-	err = check_tensor(&box, count);
-	if (!err)
-		err = push_crops(batch, &box, crops, count, placements);
-	tcvl_task_release(&box.task);
-	return err;
-}
-
-int tinycv_letterbox_crops(struct tinycv *ctx, const struct tinycv_image *src,
-			   const struct tinycv_image *dst,
-			   const struct tinycv_letterbox_opts *opts,
-			   const struct tinycv_rect *crops, size_t count,
-			   struct tinycv_placement *placements)
-{
-	struct tinycv_batch *batch;
-	int err = tinycv_batch_create(ctx, &batch);
-
-	if (err)
-		return err;
-
-	batch->job.one_call = true;
-	err = tinycv_batch_letterbox_crops(batch, src, dst, opts, crops, count,
-					   placements);
-	if (!err)
-		err = tinycv_batch_run(batch);
-	tinycv_batch_destroy(batch);
-	return err;
+	return tcvl_need(batch, "batch") ?:
+		       letterbox(NULL, batch, src, dst, opts, placement);
 }

@@ -1,37 +1,114 @@
 // SPDX-License-Identifier: MIT
 #include <math.h>
 
-#include "../argument.h"
 #include "placement.h"
 
-static struct tinycv_rect whole(const struct tinycv_image *image)
+#define FLAGS (2 * TINYCV_LETTERBOX_SCALE_FIRST - 1)
+
+/* The size of the options in release 1.0. */
+#define FIRST_SIZE offsetof(struct tinycv_letterbox_opts, turns)
+
+static int check_fit(const struct tinycv_letterbox_opts *opts)
 {
-	return (struct tinycv_rect){ 0, 0, image->width, image->height };
+	const char *given[4];
+	int count = 0;
+
+	if (!tcvl_is_whole(opts->content))
+		given[count++] = "opts.content";
+	if (opts->short_side)
+		given[count++] = "opts.short_side";
+	if (opts->flags & TINYCV_LETTERBOX_COVER)
+		given[count++] = "covering";
+	if (opts->flags & TINYCV_LETTERBOX_STRETCH)
+		given[count++] = "stretching";
+	if (count > 1)
+		return tcvl_fail(-EINVAL, "%s excludes %s", given[0], given[1]);
+	return 0;
 }
 
-static bool is_empty(struct tinycv_rect rect)
+int tcvl_letterbox_opts(struct tinycv_letterbox_opts *opts,
+			const struct tinycv_letterbox_opts *given)
 {
-	return !rect.width || !rect.height;
+	struct drm_tinycv_refusal why;
+	int err = 0;
+
+	*opts = (struct tinycv_letterbox_opts){ .sz = sizeof(*opts) };
+	if (given && given->sz != FIRST_SIZE)
+		err = tcvl_check_opts(given, given->sz, sizeof(*opts));
+	if (err || !given)
+		return err;
+
+	memcpy(opts, given, min(given->sz, sizeof(*opts)));
+	if (tcv_check_flags(&why, "opts.flags", opts->flags, FLAGS) ||
+	    tcv_check_range(&why, "opts.turns", opts->turns, 0, 3) ||
+	    tcv_check_flags(&why, "opts.flips", opts->flips,
+			    TCV_ORIENT_FLAGS) ||
+	    tcv_check_range(&why, "opts.short_side", opts->short_side, 0,
+			    TCV_MAX_CONTENT))
+		return tcvl_explain(tcv_errno(&why), &why);
+	return tcvl_check_reserved("opts", opts->reserved) ?: check_fit(opts);
 }
 
-static u32 scaled(u32 length, double ratio, u32 room)
+/* A length that is too large stays so. */
+static u32 whole_length(double length, u32 most)
 {
-	double rounded = rint(length * ratio);
-
-	return clamp(rounded, 1, room);
+	return clamp(length, 1, most);
 }
 
 /* The same steps in doubles as YOLO's pipelines, so that ties round alike. */
-static struct tinycv_rect fit(struct tinycv_rect crop, struct tinycv_rect room)
+static void keep_aspect(struct tinycv_rect *content, struct tinycv_rect crop,
+			bool cover)
 {
-	double ratio = fmin((double)room.width / crop.width,
-			    (double)room.height / crop.height);
-	u32 width = scaled(crop.width, ratio, room.width);
-	u32 height = scaled(crop.height, ratio, room.height);
+	double across = (double)content->width / crop.width;
+	double down = (double)content->height / crop.height;
+	double ratio = cover ? fmax(across, down) : fmin(across, down);
 
-	return (struct tinycv_rect){ (room.width - width) / 2,
-				     (room.height - height) / 2, width,
-				     height };
+	content->width = whole_length(rint(crop.width * ratio),
+				      cover ? INT32_MAX : content->width);
+	content->height = whole_length(rint(crop.height * ratio),
+				       cover ? INT32_MAX : content->height);
+}
+
+static void set_short_side(struct tinycv_rect *content, struct tinycv_rect crop,
+			   u64 side)
+{
+	u32 shorter = min(crop.width, crop.height);
+
+	content->width = min_t(u64, side * crop.width / shorter, INT32_MAX);
+	content->height = min_t(u64, side * crop.height / shorter, INT32_MAX);
+}
+
+/* An overhang is shared as torchvision's CenterCrop does. */
+static u32 centre(u32 length, u32 room)
+{
+	if (length <= room)
+		return (room - length) / 2;
+	return -(u32)rint((length - room) / 2.0);
+}
+
+static struct tinycv_rect fit(const struct tinycv_image *dst,
+			      const struct tinycv_letterbox_opts *opts,
+			      struct tinycv_rect crop)
+{
+	struct tinycv_rect content = tcvl_whole(dst);
+
+	if (opts->flags & TINYCV_LETTERBOX_STRETCH || tcvl_is_empty(crop) ||
+	    tcvl_is_empty(content))
+		return content;
+
+	if (tcv_orientation(opts->turns, opts->flips).transpose)
+		crop = (struct tinycv_rect){ 0, 0, crop.height, crop.width };
+	if (opts->short_side)
+		set_short_side(&content, crop, opts->short_side);
+	else
+		keep_aspect(&content, crop,
+			    opts->flags & TINYCV_LETTERBOX_COVER);
+
+	if (!(opts->flags & TINYCV_LETTERBOX_TOP_LEFT)) {
+		content.x = centre(content.width, dst->width);
+		content.y = centre(content.height, dst->height);
+	}
+	return content;
 }
 
 struct tinycv_placement tcvl_place(const struct tinycv_image *src,
@@ -40,50 +117,11 @@ struct tinycv_placement tcvl_place(const struct tinycv_image *src,
 				   struct tinycv_rect crop)
 {
 	struct tinycv_placement at = {
-		.crop = tcvl_is_whole(crop) ? whole(src) : crop,
-		.content = whole(dst),
+		.crop = tcvl_is_whole(crop) ? tcvl_whole(src) : crop,
+		.content = opts->content,
 	};
 
-	if (!tcvl_is_whole(opts->content))
-		at.content = opts->content;
-	else if (!(opts->flags & TINYCV_LETTERBOX_STRETCH) &&
-		 !is_empty(at.crop) && !is_empty(at.content))
-		at.content = fit(at.crop, at.content);
+	if (tcvl_is_whole(at.content))
+		at.content = fit(dst, opts, at.crop);
 	return at;
-}
-
-static float map_back(float position, u32 content_start, u32 content_length,
-		      u32 crop_start, u32 crop_length)
-{
-	double within = ((double)position - content_start) * crop_length /
-			content_length;
-
-	return crop_start + fmin(fmax(within, 0), crop_length);
-}
-
-int tinycv_boxes_to_source(const struct tinycv_placement *placement,
-			   struct tinycv_box *boxes, size_t count)
-{
-	int err = tcvl_need(placement, "placement");
-	struct tinycv_rect from, to;
-
-	if (!err && count)
-		err = tcvl_need(boxes, "boxes");
-	if (err)
-		return err;
-
-	from = placement->content;
-	to = placement->crop;
-	if (is_empty(from) || is_empty(to))
-		return tcvl_fail(-EINVAL, "the placement is empty");
-
-	for (struct tinycv_box *box = boxes; count--; box++) {
-		box->x0 = map_back(box->x0, from.x, from.width, to.x, to.width);
-		box->x1 = map_back(box->x1, from.x, from.width, to.x, to.width);
-		box->y0 =
-			map_back(box->y0, from.y, from.height, to.y, to.height);
-		box->y1 =
-			map_back(box->y1, from.y, from.height, to.y, to.height);
-	}
-	return 0;
 }

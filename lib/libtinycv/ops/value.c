@@ -78,7 +78,7 @@ bool tcvl_element_bits(double number, u32 type, u32 *bits)
 	}
 }
 
-static void store_entry(u8 *table, u32 type, size_t index, double number)
+void tcvl_store_entry(u8 *table, u32 type, size_t index, double number)
 {
 	switch (type) {
 	case TINYCV_TYPE_U8:
@@ -93,15 +93,4 @@ static void store_entry(u8 *table, u32 type, size_t index, double number)
 	default:
 		tcv_store32(table + index * sizeof(u32), f32_bits(number));
 	}
-}
-
-void tcvl_fill_table(void *table, u32 type, const double mean[3],
-		     const double stddev[3])
-{
-	size_t index = 0;
-
-	for (int channel = 0; channel < 3; channel++)
-		for (int v = 0; v < DRM_TINYCV_TABLE_ENTRIES; v++)
-			store_entry(table, type, index++,
-				    (v - mean[channel]) / stddev[channel]);
 }

@@ -30,6 +30,7 @@ void firmware_reset(struct firmware *fw, u32 ops, u32 dma_bits)
 	fw->status = TINYCV_HW_OK;
 
 	firmware_write(fw, TINYCV_REG_OPS, fw->ops);
+	firmware_write(fw, TINYCV_REG_FEATURES, TCV_FEATURES);
 	firmware_write(fw, TINYCV_REG_DMA_BITS, fw->dma_bits);
 	firmware_write(fw, TINYCV_REG_HEAD, fw->head);
 	firmware_write(fw, TINYCV_REG_STATUS, fw->status);

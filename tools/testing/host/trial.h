@@ -90,6 +90,8 @@ u8 *element_at(const struct drm_tinycv_image *image, u8 *buffer, u32 index,
 		TEST_OF(#function ": letterbox", function,                     \
 			DRM_TINYCV_OP_LETTERBOX),                              \
 		TEST_OF(#function ": orient", function, DRM_TINYCV_OP_ORIENT), \
-		TEST_OF(#function ": rotl", function, DRM_TINYCV_OP_ROTL)
+		TEST_OF(#function ": rotl", function, DRM_TINYCV_OP_ROTL),     \
+		TEST_OF(#function ": warp", function, DRM_TINYCV_OP_WARP),     \
+		TEST_OF(#function ": blur", function, DRM_TINYCV_OP_BLUR)
 
 #endif /* TRIAL_H */

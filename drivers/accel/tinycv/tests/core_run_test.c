@@ -22,6 +22,8 @@ static const struct kind {
 	{ "letterbox", DRM_TINYCV_OP_LETTERBOX },
 	{ "orient", DRM_TINYCV_OP_ORIENT },
 	{ "rotl", DRM_TINYCV_OP_ROTL },
+	{ "warp", DRM_TINYCV_OP_WARP },
+	{ "blur", DRM_TINYCV_OP_BLUR },
 };
 
 KUNIT_ARRAY_PARAM_DESC(kind, kinds, name);

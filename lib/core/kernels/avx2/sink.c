@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Laying out results for AVX2. */
-#include "avx2.h"
+#include "vec.h"
+
+#include "kernels/generic/sink.h"
 
 #define RGB 3
 
@@ -68,7 +70,7 @@ void tcv_avx2_split(const u8 *in, u32 channels, u8 *const *planes, u32 kept,
 	u8 *out[RGB];
 
 	if (kept != RGB || count < VECTOR) {
-		tcv_scalar_split(in, channels, planes, kept, count);
+		split_others(in, channels, planes, kept, count);
 		return;
 	}
 
@@ -110,7 +112,7 @@ void tcv_avx2_merge(u8 *const *planes, u32 channels, u8 *out, u32 count)
 	if (channels == RGB && count >= VECTOR)
 		merge3(planes, out, count);
 	else
-		tcv_scalar_merge(planes, channels, out, count);
+		merge_others(planes, channels, out, count);
 }
 
 /* The entries of @index among the 32 at @table, by its low five bits. */

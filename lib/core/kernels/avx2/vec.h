@@ -148,6 +148,35 @@ static __always_inline vec vec_mul_high(vec a, vec b, u32 width)
 				       0xaa);
 }
 
+/* The product of 16-bit lanes below 2^15, over 2^15 and rounded half up. */
+static __always_inline vec vec_mul_q15(vec a, vec b)
+{
+	return (vec)_mm256_mulhrs_epi16((__m256i)a, (__m256i)b);
+}
+
+/* Writes the 16-bit lanes of two vectors, which are below 256, as bytes. */
+static __always_inline void vec_store_bytes(void *to, vec first, vec second)
+{
+	tcv_store_packed(to,
+			 _mm256_packus_epi16((__m256i)first, (__m256i)second));
+}
+
+/* The register that controls float arithmetic, and its IEEE 754 default. */
+#define FLOAT_MODE_BITS 0xffc0U
+#define FLOAT_MODE_DEFAULT 0x1f80U
+
+static __always_inline unsigned long get_float_mode(void)
+{
+	return _mm_getcsr();
+}
+
+static __always_inline void set_float_mode(unsigned long mode)
+{
+	u32 word = mode;
+
+	asm volatile("ldmxcsr %0" : : "m"(word) : "memory");
+}
+
 /* Each 32-bit lane by its own count. Counts of 32 to 255 give 0. */
 static __always_inline vec vec_shift_left(vec value, vec count)
 {

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Laying out results for NEON. */
-#include "neon.h"
+#include "vec.h"
+
+#include "kernels/generic/sink.h"
 
 #define RGB 3
 
@@ -18,7 +20,7 @@ void tcv_neon_split(const u8 *in, u32 channels, u8 *const *planes, u32 kept,
 	u8 *out[RGB];
 
 	if (kept != RGB || count < VECTOR) {
-		tcv_scalar_split(in, channels, planes, kept, count);
+		split_others(in, channels, planes, kept, count);
 		return;
 	}
 
@@ -56,7 +58,7 @@ void tcv_neon_merge(u8 *const *planes, u32 channels, u8 *out, u32 count)
 	if (channels == RGB && count >= VECTOR)
 		merge3(planes, out, count);
 	else
-		tcv_scalar_merge(planes, channels, out, count);
+		merge_others(planes, channels, out, count);
 }
 
 void tcv_neon_map8(const u8 *restrict table, const u8 *in, u8 *restrict out,

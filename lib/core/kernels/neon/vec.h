@@ -143,6 +143,41 @@ static __always_inline vec vec_mul_high(vec a, vec b, u32 width)
 			    mul_high32((uint32x4_t)a, (uint32x4_t)b);
 }
 
+static __always_inline vec vec_mul_q15(vec a, vec b)
+{
+	return (vec)vqrdmulhq_s16((int16x8_t)a, (int16x8_t)b);
+}
+
+static __always_inline void vec_store_bytes(void *to, vec first, vec second)
+{
+	vst1q_u8(to, vcombine_u8(narrow(first, 2), narrow(second, 2)));
+}
+
+/* Rounding, flushing to zero, and the traps. */
+#define FLOAT_MODE_BITS 0x01c09f00U
+#define FLOAT_MODE_DEFAULT 0U
+
+#ifdef __aarch64__
+#define GET_FLOAT_MODE "mrs %0, fpcr"
+#define SET_FLOAT_MODE "msr fpcr, %0"
+#else
+#define GET_FLOAT_MODE "vmrs %0, fpscr"
+#define SET_FLOAT_MODE "vmsr fpscr, %0"
+#endif
+
+static __always_inline unsigned long get_float_mode(void)
+{
+	unsigned long mode;
+
+	asm volatile(GET_FLOAT_MODE : "=r"(mode));
+	return mode;
+}
+
+static __always_inline void set_float_mode(unsigned long mode)
+{
+	asm volatile(SET_FLOAT_MODE : : "r"(mode) : "memory");
+}
+
 /* NEON takes a signed byte as the count, so large ones have to be capped. */
 static __always_inline int32x4_t capped(vec count)
 {

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* The row kernels of the bicubic filter, which serve both of its passes. */
+#ifndef TCV_KERNELS_BICUBIC_H
+#define TCV_KERNELS_BICUBIC_H
+
+#include "base.h"
+
+/* The widest vector, in elements. */
+#define TCV_BICUBIC_LANES 32U
+
+/**
+ * struct tcv_bicubic_taps - Rows to weigh and add, element by element
+ * @src: The first element of the first.
+ * @step: Bytes from one to the next.
+ * @weights: Theirs. With 8-bit elements, every partial sum fits 32 bits.
+ * @count: How many, at least 1.
+ * @shift: Fractional bits of the weights.
+ * @sign: What makes an element unsigned by exclusive or: its top bit, or 0.
+ * @resume: Start from the carried sums, not from zero.
+ * @finish: Write the results, rounded half up and saturated, not the sums.
+ */
+struct tcv_bicubic_taps {
+	const u8 *src;
+	size_t step;
+	const s16 *weights;
+	u32 count;
+	u32 shift;
+	u32 sign;
+	bool resume;
+	bool finish;
+};
+
+/*
+ * Makes @count elements. @carry has room for a sum of 8 bytes for each, up to a
+ * multiple of %TCV_BICUBIC_LANES. Only the kernel knows the order of the sums,
+ * which may depend on @count.
+ */
+typedef void tcv_bicubic_fn(const struct tcv_bicubic_taps *taps, void *carry,
+			    u8 *out, u32 count);
+
+#endif /* TCV_KERNELS_BICUBIC_H */

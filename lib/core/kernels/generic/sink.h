@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* Splitting and merging pixels of two or four channels. */
+#include "kernels/kernels.h"
+
+static void split_others(const u8 *in, u32 channels, u8 *const *planes,
+			 u32 kept, u32 count)
+{
+	if (channels != 2 || kept != 2 || count < VEC_BYTES) {
+		tcv_scalar_split(in, channels, planes, kept, count);
+		return;
+	}
+	for (size_t next = 0; next < count; next += VEC_BYTES) {
+		size_t at = min_t(size_t, next, count - VEC_BYTES);
+		vec_u16 a = (vec_u16)vec_load(in + 2 * at);
+		vec_u16 b = (vec_u16)vec_load(in + 2 * at + VEC_BYTES);
+
+		vec_store_bytes(planes[0] + at, (vec)(a & 0xff),
+				(vec)(b & 0xff));
+		vec_store_bytes(planes[1] + at, (vec)(a >> 8), (vec)(b >> 8));
+	}
+}
+
+static __always_inline void merge_as(u8 *const *planes, u8 *out, u32 count,
+				     u32 channels)
+{
+	for (size_t next = 0; next < count; next += QUAD_BYTES) {
+		size_t at = min_t(size_t, next, count - QUAD_BYTES);
+		quad low[2], high[2], pixels[4];
+
+		quad_zip(channels == 2 ? pixels : low,
+			 quad_load(planes[0] + at), quad_load(planes[1] + at),
+			 1);
+		if (channels == 4) {
+			quad_zip(high, quad_load(planes[2] + at),
+				 quad_load(planes[3] + at), 1);
+			quad_zip(pixels, low[0], high[0], 2);
+			quad_zip(pixels + 2, low[1], high[1], 2);
+		}
+#pragma GCC unroll 4
+		for (size_t i = 0; i < channels; i++)
+			quad_store(out + at * channels + i * QUAD_BYTES,
+				   pixels[i]);
+	}
+}
+
+static void merge_others(u8 *const *planes, u32 channels, u8 *out, u32 count)
+{
+	if (channels % 2 || count < QUAD_BYTES)
+		tcv_scalar_merge(planes, channels, out, count);
+	else if (channels == 2)
+		merge_as(planes, out, count, 2);
+	else
+		merge_as(planes, out, count, 4);
+}

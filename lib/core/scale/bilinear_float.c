@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The bilinear sampler for floats. A source row is scaled across into a line of
+ * f32, which is kept for as long as output rows lie next to it.
+ */
+#include "strip.h"
+
+/* A row of a strip may scale two lines, and then weighs them. */
+#define STRIP_ELEMENTS 1024
+#define NO_ROW U32_MAX
+
+/* The two weights of a position, as f32, and the pixel of the first. */
+struct position {
+	u32 pixel;
+	u32 weights[2];
+};
+
+struct plan {
+	struct tcv_strips strips;
+	struct tcv_float_columns columns; /* Those of all the strips. */
+};
+
+struct cursor {
+	struct tcv_strip_cursor at;
+	u32 *lines[2]; /* An even and an odd row. */
+	u32 rows[2];
+};
+
+static u32 ratio(u32 dividend, u32 divisor)
+{
+	return tcv_f32_from(div_u64((u64)dividend << 48, divisor), -48);
+}
+
+static struct position position_of(u32 x, u32 src, u32 dst, u32 coords)
+{
+	u32 dividend = x * src, divisor = dst, rest;
+
+	if (coords == DRM_TINYCV_COORDS_ALIGN_CORNERS) {
+		dividend -= x;
+		divisor = max(dst - 1, 1U);
+	} else if (coords == DRM_TINYCV_COORDS_HALF_PIXEL) {
+		dividend = max(2 * dividend + src, dst) - dst;
+		divisor *= 2;
+	}
+	dividend = min(dividend, (src - 1) * divisor);
+	rest = dividend % divisor;
+	return (struct position){ dividend / divisor,
+				  { ratio(divisor - rest, divisor),
+				    ratio(rest, divisor) } };
+}
+
+static void describe(struct plan *plan, const struct tcv_scale *scale,
+		     u64 *arena)
+{
+	u64 bytes = scale->shape.width * sizeof(u32);
+
+	tcv_strips_measure(&plan->strips, scale, STRIP_ELEMENTS,
+			   2 * TCV_FLOAT_WORK, 2);
+	tcv_carve(arena, sizeof(*plan));
+	plan->columns.offsets = tcv_carve(arena, bytes);
+	plan->columns.weights[0] = tcv_carve(arena, bytes);
+	plan->columns.weights[1] = tcv_carve(arena, bytes);
+}
+
+static u32 line_elements(const struct tcv_strips *strips)
+{
+	return strips->most * strips->scale->shape.channels;
+}
+
+static u32 line_work(const struct tcv_strips *strips)
+{
+	return TCV_JUMP + 2 * TCV_FLOAT_WORK * line_elements(strips);
+}
+
+static void carve_cursor(struct cursor *cursor, const struct plan *plan,
+			 u64 *arena)
+{
+	u64 elements = line_elements(&plan->strips) + TCV_FLOAT_SLACK;
+
+	tcv_carve(arena, sizeof(*cursor));
+	for (u32 i = 0; i < ARRAY_SIZE(cursor->lines); i++)
+		cursor->lines[i] = tcv_carve(arena, elements * sizeof(u32));
+}
+
+static void float_needs(const struct tcv_scale *scale, struct tcv_needs *needs)
+{
+	u64 rows = min(2 * scale->shape.height, scale->shape.src_height);
+	struct cursor cursor;
+	struct plan plan;
+
+	describe(&plan, scale, &needs->plan);
+	carve_cursor(&cursor, &plan, &needs->cursor);
+	needs->work += tcv_strips_work(&plan.strips) +
+		       rows * plan.strips.count * line_work(&plan.strips);
+}
+
+static void float_plan(const struct tcv_scale *scale, u64 *arena)
+{
+	const struct tcv_shape *shape = &scale->shape;
+	struct plan *plan = tcv_carve(arena, 0);
+	struct tcv_float_columns *columns = &plan->columns;
+	struct tcv_axis unused;
+
+	describe(plan, scale, arena);
+	tcv_strips_plan(&plan->strips, 0, &unused);
+	columns->channels = shape->channels;
+	columns->size = tcv_type_size(shape->type);
+	columns->next = shape->src_width > 1 ? scale->source.pixel : 0;
+
+	for (u32 x = 0; x < shape->width; x++) {
+		struct position at = position_of(x, shape->src_width,
+						 shape->width, shape->coords);
+		/* Both taps are read, so the last pixel has to be the second. */
+		bool last = columns->next && at.pixel == shape->src_width - 1;
+
+		columns->offsets[x] = (at.pixel - last) * scale->source.pixel;
+		columns->weights[0][x] = at.weights[last];
+		columns->weights[1][x] = at.weights[!last];
+	}
+}
+
+static void float_open(const void *plan, struct tcv_io *io, u64 *arena)
+{
+	struct cursor *cursor = tcv_carve(arena, 0);
+
+	carve_cursor(cursor, plan, arena);
+	tcv_strips_open(cursor, plan, io);
+}
+
+/* Returns the work. */
+static u32 keep_row(struct cursor *cursor, u32 y)
+{
+	const struct tcv_strip_cursor *at = &cursor->at;
+	const struct plan *plan = (const void *)at->strips;
+	struct tcv_float_columns columns = plan->columns;
+
+	if (cursor->rows[y % 2] == y)
+		return 0;
+
+	columns.offsets += at->x;
+	columns.weights[0] += at->x;
+	columns.weights[1] += at->x;
+	columns.count = at->count;
+	at->strips->scale->kernels
+		->floats_across(&columns, tcv_source_row(&at->io->reader, y),
+				cursor->lines[y % 2]);
+	cursor->rows[y % 2] = y;
+	return line_work(at->strips);
+}
+
+/* The position that the strips give is too coarse. */
+static u32 make_row(void *state, u32 coarse, u8 *const *out)
+{
+	struct cursor *cursor = state;
+	const struct tcv_scale *scale = cursor->at.strips->scale;
+	const struct tcv_shape *shape = &scale->shape;
+	struct position at = position_of(cursor->at.y, shape->src_height,
+					 shape->height, shape->coords);
+	const u8 *const lines[] = { (u8 *)cursor->lines[at.pixel % 2],
+				    (u8 *)cursor->lines[(at.pixel + 1) % 2] };
+	const struct tcv_float_rows rows = {
+		.rows = lines,
+		.weights = at.weights,
+		.count = at.weights[1] ? 2 : 1,
+		.type = DRM_TINYCV_TYPE_F32,
+		.out_type = shape->type,
+	};
+	u32 work = 0;
+
+	if (cursor->at.y == cursor->at.first) {
+		cursor->rows[0] = NO_ROW;
+		cursor->rows[1] = NO_ROW;
+	}
+	for (u32 i = 0; i < rows.count; i++)
+		work += keep_row(cursor, at.pixel + i);
+	scale->kernels->floats_weigh(&rows, 0, out[0],
+				     cursor->at.count * shape->channels);
+	return work;
+}
+
+static bool float_run(void *cursor, s32 *budget)
+{
+	return tcv_strips_run(cursor, budget, make_row);
+}
+
+const struct tcv_sampler tcv_float_sampler = {
+	.needs = float_needs,
+	.plan = float_plan,
+	.open = float_open,
+	.start = tcv_strips_start,
+	.run = float_run,
+};

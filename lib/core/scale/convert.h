@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* From the components of a frame to the planes of a row. */
+#ifndef TCV_CONVERT_H
+#define TCV_CONVERT_H
+
+#include "frame.h"
+
+/**
+ * struct tcv_conversion - What is done to the samples of a frame
+ * @matrix: If not NULL, they are YUV and become colours.
+ * @gray: If it has planes, they become gray. Otherwise they are copied.
+ * @planes: How many planes result.
+ * @reversed: Their order, as in &struct tcv_frame.
+ */
+struct tcv_conversion {
+	const struct tcv_matrix *matrix;
+	struct tcv_gray gray;
+	u32 planes;
+	bool reversed;
+};
+
+/*
+ * Chooses how @frame becomes @channels channels, which are @reversed if that
+ * costs nothing. It leaves @frame with the components that have to be read.
+ */
+void tcv_conversion_choose(struct tcv_conversion *conversion,
+			   struct tcv_frame *frame, u32 channels,
+			   bool reversed);
+
+void tcv_convert(const struct tcv_conversion *conversion,
+		 const struct tcv_kernels *kernels, const u8 *const *samples,
+		 u8 *const *planes, u32 count);
+
+/* The gray of one pixel of R, G and B. */
+u8 tcv_gray_of(const u8 *rgb);
+
+/* Where channel @c of @channels goes when their order is reversed. Alpha stays. */
+static inline u32 tcv_reversed_channel(u32 c, u32 channels)
+{
+	u32 last = min(channels, 3U) - 1;
+
+	return c <= last ? last - c : c;
+}
+
+#endif /* TCV_CONVERT_H */

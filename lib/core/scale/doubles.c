@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "doubles.h"
+
+#define FRACTION_BITS 52
+#define LEAST_EXPONENT (-1074)
+
+/* Bits below the last place of a double, of which the lowest is sticky. */
+#define GUARD_BITS 8
+#define WIDTH (FRACTION_BITS + 1 + GUARD_BITS)
+
+/*
+ * @value * 2^@exponent. Unless it is 0, @value has WIDTH bits. The exponent has
+ * no bounds, which changes no result that is neither 0 nor saturated.
+ */
+struct number {
+	u64 value;
+	s32 exponent;
+	bool negative;
+};
+
+static u64 shift_sticky(u64 value, s32 bits)
+{
+	bits = min(bits, 63);
+	return value >> bits | !!(value & (BIT_ULL(bits) - 1));
+}
+
+static u64 shift_rounded(u64 value, s32 bits)
+{
+	bits = min(bits, 63);
+	return (value + BIT_ULL(bits - 1) - 1 + (value >> bits & 1)) >> bits;
+}
+
+static void normalise(struct number *x)
+{
+	s32 excess = fls64(x->value) - WIDTH;
+
+	x->value = excess > 0 ? shift_sticky(x->value, excess) :
+				x->value << -excess;
+	x->exponent += excess;
+}
+
+static struct number to_double(struct number x)
+{
+	normalise(&x);
+	x.value = shift_rounded(x.value, GUARD_BITS) << GUARD_BITS;
+	normalise(&x);
+	return x;
+}
+
+static struct number unpack(u64 bits)
+{
+	u64 magnitude = bits << 1 >> 1;
+	u64 scale = max_t(u64, magnitude >> FRACTION_BITS, 1) - 1;
+	struct number x = { magnitude - (scale << FRACTION_BITS),
+			    LEAST_EXPONENT + (s32)scale, bits >> 63 };
+
+	normalise(&x);
+	return x;
+}
+
+/* With @n at its full 16 bits, the product is never too short to round. */
+static struct number multiply(struct number x, u32 n)
+{
+	s32 spare = 16 - fls64(n);
+	u64 factor = n << spare, low = (x.value & 0xffff) * factor;
+
+	x.value = ((x.value >> 16) * factor + (low >> 16)) | !!(low & 0xffff);
+	x.exponent += 16 - spare;
+	return to_double(x);
+}
+
+static struct number add(struct number a, struct number b)
+{
+	bool a_larger = a.exponent == b.exponent ? a.value > b.value :
+						   a.exponent > b.exponent;
+	struct number large = a_larger ? a : b, small = a_larger ? b : a;
+	u64 other;
+
+	if (!a.value || !b.value)
+		return a.value ? a : b;
+
+	other = shift_sticky(small.value, large.exponent - small.exponent);
+	large.value += a.negative == b.negative ? other : -other;
+	return to_double(large);
+}
+
+s64 tcv_double_term(u64 slope, u16 n, u64 offset, s32 bits)
+{
+	struct number x = add(multiply(unpack(slope), n), unpack(offset));
+	s64 magnitude = TCV_DOUBLE_FAR;
+
+	if (!x.value)
+		return 0;
+	if (x.exponent + bits < 0)
+		magnitude = min_t(u64,
+				  shift_rounded(x.value, -x.exponent - bits),
+				  TCV_DOUBLE_FAR);
+	return x.negative ? -magnitude : magnitude;
+}

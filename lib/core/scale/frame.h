@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* Where the samples of a source lie, in one form for every format. */
+#ifndef TCV_FRAME_H
+#define TCV_FRAME_H
+
+#include "op.h"
+
+#define TCV_MAX_COMPONENTS 3
+
+/* A rectangle that may leave its image. */
+struct tcv_area {
+	s32 x;
+	s32 y;
+	u32 width;
+	u32 height;
+};
+
+/**
+ * struct tcv_component - Samples at regular places, such as all the U
+ * @offset: Bytes from the start of their plane to their row 0 and column 0.
+ * @stride: Bytes between their rows.
+ * @pitch: Bytes between their columns.
+ * @plane: The plane that they lie in.
+ */
+struct tcv_component {
+	ptrdiff_t offset;
+	ptrdiff_t stride;
+	u32 pitch;
+	u32 plane;
+};
+
+/**
+ * struct tcv_frame - A source image, or a part of its planes
+ * @components: Whole pixels if there is one, or else one for each channel.
+ * @matrix: How its YUV becomes RGB. NULL if it is not YUV.
+ * @count: Entries of @components.
+ * @width: Columns.
+ * @height: Rows.
+ * @channels: Elements in a pixel.
+ * @type: Their &enum drm_tinycv_type.
+ * @reversed: Blue comes before red, or V before U.
+ * @x_shift: Column x has column x >> @x_shift of all components but the first.
+ * @y_shift: Row y has their row (y + @y_phase) >> @y_shift.
+ * @y_phase: See @y_shift.
+ */
+struct tcv_frame {
+	struct tcv_component components[TCV_MAX_COMPONENTS];
+	const struct tcv_matrix *matrix;
+	u32 count;
+	u32 width;
+	u32 height;
+	u32 channels;
+	u32 type;
+	bool reversed;
+	u8 x_shift;
+	u8 y_shift;
+	u8 y_phase;
+};
+
+#define TCV_FORMATS_SOURCE (TCV_FORMATS_INTERLEAVED | TCV_FORMATS_YUV)
+
+/* Takes a checked image in one of those formats. */
+void tcv_frame_of(struct tcv_frame *frame,
+		  const struct drm_tinycv_image *image);
+
+/* Narrows a YUV frame to its Y, as an image of one channel. */
+void tcv_frame_to_luma(struct tcv_frame *frame);
+
+/* Likewise to its U and V. @crop, which lies inside, goes to those that cover it. */
+void tcv_frame_to_chroma(struct tcv_frame *frame, struct tcv_area *crop);
+
+/* Makes three components of interleaved u8. Gray serves as all of them. */
+void tcv_frame_split(struct tcv_frame *frame);
+
+/* Turns a frame upside down, and @crop with it. */
+void tcv_frame_flip(struct tcv_frame *frame, struct tcv_area *crop);
+
+static inline u32 tcv_frame_pixel(const struct tcv_frame *frame)
+{
+	return frame->channels * tcv_type_size(frame->type);
+}
+
+/* Whether a row is whole pixels, side by side. */
+static inline bool tcv_frame_is_packed(const struct tcv_frame *frame)
+{
+	return frame->count == 1 && !frame->matrix &&
+	       frame->components[0].pitch == tcv_frame_pixel(frame);
+}
+
+static inline bool tcv_frame_holds(const struct tcv_frame *frame,
+				   const struct tcv_area *crop)
+{
+	return crop->x >= 0 && crop->x + crop->width <= frame->width &&
+	       crop->y >= 0 && crop->y + crop->height <= frame->height;
+}
+
+#endif /* TCV_FRAME_H */

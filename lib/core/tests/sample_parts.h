@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* What the makers of random operations share. */
+#ifndef TCV_SAMPLE_PARTS_H
+#define TCV_SAMPLE_PARTS_H
+
+#include "sample.h"
+
+void tcv_sample_format(struct drm_tinycv_image *image, struct tcv_random *r,
+		       u32 format);
+
+/* Any interleaved pixel of @type. */
+void tcv_sample_pixel(struct drm_tinycv_image *image, struct tcv_random *r,
+		      u32 type, u32 elements);
+
+u32 tcv_sample_length(struct tcv_random *r, u32 most);
+void tcv_sample_size(struct drm_tinycv_image *image, struct tcv_random *r,
+		     u32 elements);
+
+/* Gives an operation its shapes and its parameters. */
+typedef void tcv_maker_fn(struct drm_tinycv_op *op, struct tcv_random *r,
+			  u32 elements);
+
+tcv_maker_fn tcv_make_resize;
+tcv_maker_fn tcv_make_letterbox;
+tcv_maker_fn tcv_make_warp;
+
+#endif /* TCV_SAMPLE_PARTS_H */

@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Random resizes, letterboxes and warps. */
+#include "sample_parts.h"
+
+static const u8 tensor_types[] = {
+	DRM_TINYCV_TYPE_U8,
+	DRM_TINYCV_TYPE_S8,
+	DRM_TINYCV_TYPE_F16,
+	DRM_TINYCV_TYPE_F32,
+};
+
+static const u8 formats_420[] = {
+	DRM_TINYCV_FORMAT_NV12, DRM_TINYCV_FORMAT_NV21, DRM_TINYCV_FORMAT_I420,
+	DRM_TINYCV_FORMAT_YV12, DRM_TINYCV_FORMAT_P010,
+};
+
+static u32 random_format(struct tcv_random *r, u32 formats)
+{
+	u32 format = tcv_random_in(r, 0, TCV_LAST_FORMAT);
+
+	while (!(formats & BIT(format)))
+		format = (format + 7) % (TCV_LAST_FORMAT + 1);
+	return format;
+}
+
+static struct drm_tinycv_rect random_rect(const struct drm_tinycv_image *image,
+					  struct tcv_random *r)
+{
+	struct drm_tinycv_rect rect = {};
+
+	if (!tcv_random_chance(r, 2))
+		return rect;
+	rect.width = tcv_random_in(r, 1, image->width);
+	rect.height = tcv_random_in(r, 1, image->height);
+	rect.x = tcv_random_in(r, 0, image->width - rect.width);
+	rect.y = tcv_random_in(r, 0, image->height - rect.height);
+	return rect;
+}
+
+/* Whole ratios have paths of their own, which chance would seldom reach. */
+static void scale_by_whole_ratio(struct drm_tinycv_op *op, struct tcv_random *r)
+{
+	u32 across = tcv_random_in(r, 1, min(op->src.width, 4U));
+	u32 down = min(across, op->src.height);
+
+	op->dst.width = op->src.width / across;
+	op->dst.height = op->src.height / down;
+	op->src.width = op->dst.width * across;
+	op->src.height = op->dst.height * down;
+}
+
+static void set_scaling(struct drm_tinycv_op *op,
+			struct drm_tinycv_resize *resize, struct tcv_random *r,
+			u32 elements)
+{
+	u32 last = tcv_channels(&op->src) > 4 ? DRM_TINYCV_FILTER_ANTIALIAS :
+						DRM_TINYCV_FILTER_BICUBIC;
+
+	tcv_sample_size(&op->src, r, elements);
+	if (tcv_random_chance(r, 6))
+		scale_by_whole_ratio(op, r);
+	else
+		tcv_sample_size(&op->dst, r, elements);
+
+	resize->crop = random_rect(&op->src, r);
+	resize->filter = DRM_TINYCV_FILTER_NEAREST;
+	if (op->src.type <= DRM_TINYCV_TYPE_S16)
+		resize->filter = tcv_random_in(r, 0, last);
+	else if (op->src.type >= DRM_TINYCV_TYPE_F16 &&
+		 !tcv_random_chance(r, 4))
+		resize->filter = DRM_TINYCV_FILTER_LINEAR;
+	if (resize->filter <= DRM_TINYCV_FILTER_NEAREST)
+		resize->coords =
+			tcv_random_in(r, 0, DRM_TINYCV_COORDS_ASYMMETRIC);
+}
+
+static void set_conversion(struct drm_tinycv_op *op, struct tcv_random *r)
+{
+	u32 named = ~(u32)BIT(DRM_TINYCV_FORMAT_NONE);
+
+	if (tcv_random_chance(r, 4)) {
+		tcv_sample_format(&op->src, r, tcv_random_of(r, formats_420));
+		op->dst = op->src;
+		op->dst.format = tcv_random_chance(r, 2) ?
+					 DRM_TINYCV_FORMAT_NV12 :
+					 DRM_TINYCV_FORMAT_I420;
+		return;
+	}
+	tcv_sample_format(&op->src, r,
+			  random_format(r, (TCV_FORMATS_INTERLEAVED |
+					    TCV_FORMATS_YUV) &
+						   named));
+	tcv_sample_format(&op->dst, r,
+			  random_format(r, tcv_is_yuv(&op->src) ?
+						   TCV_FORMATS_INTERLEAVED :
+						   TCV_FORMATS_INTERLEAVED &
+							   named));
+}
+
+void tcv_make_resize(struct drm_tinycv_op *op, struct tcv_random *r,
+		     u32 elements)
+{
+	u32 last_type = tcv_random_chance(r, 2) ? TCV_LAST_TYPE :
+						  DRM_TINYCV_TYPE_S16;
+
+	if (tcv_random_chance(r, 3)) {
+		set_conversion(op, r);
+	} else {
+		tcv_sample_pixel(&op->src, r, tcv_random_in(r, 0, last_type),
+				 elements);
+		op->dst = op->src;
+	}
+	set_scaling(op, &op->resize, r, elements);
+}
+
+static void set_frame_and_tensor(struct drm_tinycv_op *op, struct tcv_random *r)
+{
+	static const u8 plain_channels[] = { 1, 3, 4 };
+
+	tcv_sample_format(&op->src, r,
+			  random_format(r, TCV_FORMATS_INTERLEAVED |
+						   TCV_FORMATS_YUV));
+	if (op->src.format == DRM_TINYCV_FORMAT_NONE)
+		op->src.channels = tcv_random_of(r, plain_channels);
+	tcv_sample_format(&op->dst, r, random_format(r, ~(u32)TCV_FORMATS_YUV));
+	op->dst.type = tcv_random_of(r, tensor_types);
+}
+
+/* One that mostly meets @image, and now and then misses it. */
+static struct drm_tinycv_rect loose_rect(const struct drm_tinycv_image *image,
+					 struct tcv_random *r)
+{
+	struct drm_tinycv_rect rect;
+
+	rect.width = tcv_sample_length(r, 2 * image->width);
+	rect.height = tcv_sample_length(r, 2 * image->height);
+	rect.x = tcv_random_in(r, 0, image->width + rect.width) - rect.width;
+	rect.y = tcv_random_in(r, 0, image->height + rect.height) - rect.height;
+	return rect;
+}
+
+void tcv_make_letterbox(struct drm_tinycv_op *op, struct tcv_random *r,
+			u32 elements)
+{
+	struct drm_tinycv_letterbox *box = &op->letterbox;
+
+	set_frame_and_tensor(op, r);
+	set_scaling(op, &box->resize, r, elements);
+	box->content = random_rect(&op->dst, r);
+	tcv_random_bytes(r, box->fill, sizeof(box->fill));
+
+	if (tcv_random_chance(r, 4)) {
+		box->flags |= DRM_TINYCV_LETTERBOX_PAD_CROP;
+		box->resize.crop = loose_rect(&op->src, r);
+	}
+	if (tcv_random_chance(r, 3)) {
+		box->flags |= DRM_TINYCV_LETTERBOX_OVERHANG;
+		box->content = loose_rect(&op->dst, r);
+	}
+	if (tcv_random_chance(r, 3))
+		box->flags |= DRM_TINYCV_LETTERBOX_SCALE_FIRST;
+	if (tcv_random_chance(r, 2))
+		box->orient =
+			tcv_random_in(r, 0,
+				      2 * DRM_TINYCV_ORIENT_TRANSPOSE - 1);
+}
+
+/* The bits of a double of either sign, below 2^@log. Short ones make ties. */
+static u64 random_double(struct tcv_random *r, s32 log)
+{
+	u64 exponent = 1022 + log - tcv_random_in(r, 0, 2);
+	u32 dropped = tcv_random_chance(r, 2) ? tcv_random_in(r, 42, 52) : 0;
+	u64 fraction = tcv_random_bits(r) >> 12 >> dropped << dropped;
+
+	if (tcv_random_chance(r, 8))
+		return 0;
+	return (u64)tcv_random_chance(r, 4) << 63 | exponent << 52 | fraction;
+}
+
+/* Each of the three terms reaches about as far as the source has pixels. */
+static void set_map_axis(u64 *numbers, struct tcv_random *r, u32 length,
+			 const struct drm_tinycv_image *dst)
+{
+	s32 log = fls64(length) + (tcv_random_chance(r, 8) ? 2 : 0);
+
+	numbers[0] = random_double(r, log - fls64(dst->width));
+	numbers[1] = random_double(r, log - fls64(dst->height));
+	numbers[2] = random_double(r, log - 1);
+}
+
+void tcv_make_warp(struct drm_tinycv_op *op, struct tcv_random *r, u32 elements)
+{
+	if (tcv_random_chance(r, 2)) {
+		set_frame_and_tensor(op, r);
+	} else {
+		op->src.channels = tcv_random_in(r, 1, 4);
+		op->dst = op->src;
+	}
+	tcv_sample_size(&op->src, r, elements);
+	tcv_sample_size(&op->dst, r, elements);
+	set_map_axis(op->warp.map, r, op->src.width, &op->dst);
+	set_map_axis(op->warp.map + 3, r, op->src.height, &op->dst);
+
+	op->warp.mode = tcv_random_in(r, 0, DRM_TINYCV_BORDER_REPLICATE);
+	if (op->warp.mode == DRM_TINYCV_BORDER_CONSTANT)
+		tcv_random_bytes(r, op->warp.value, tcv_channels(&op->dst));
+}
