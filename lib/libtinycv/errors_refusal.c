@@ -81,6 +81,11 @@ static bool ends_with(const char *text, const char *end)
 	return length >= end_length && !strcmp(text + length - end_length, end);
 }
 
+static bool is_position(const char *field)
+{
+	return ends_with(field, ".x") || ends_with(field, ".y");
+}
+
 /* Returns the name of @value in @field, or else its digits in @word. */
 static const char *spell(char word[WORD_SIZE], const char *field, u64 value)
 {
@@ -88,16 +93,29 @@ static const char *spell(char word[WORD_SIZE], const char *field, u64 value)
 		if (ends_with(field, enums[i].field) && enums[i].names[value])
 			return enums[i].names[value];
 
-	if (ends_with(field, ".x") || ends_with(field, ".y") ||
-	    ends_with(field, "zero_point"))
+	if (is_position(field) || ends_with(field, "zero_point"))
 		snprintf(word, WORD_SIZE, "%lld", (long long)value);
 	else
 		snprintf(word, WORD_SIZE, "%llu", (unsigned long long)value);
 	return word;
 }
 
-void tcvl_say_refusal(const struct drm_tinycv_refusal *why)
+/* A position that has to lie inside an image is checked as unsigned. */
+static struct drm_tinycv_refusal with_sign(struct drm_tinycv_refusal why)
 {
+	if (is_position(why.field) && (s32)why.value < 0 &&
+	    why.reason == DRM_TINYCV_REASON_TOO_LARGE) {
+		why.reason = DRM_TINYCV_REASON_TOO_SMALL;
+		why.value = (s32)why.value;
+		why.limit = 0;
+	}
+	return why;
+}
+
+void tcvl_say_refusal(const struct drm_tinycv_refusal *refusal)
+{
+	const struct drm_tinycv_refusal copy = with_sign(*refusal),
+					*why = &copy;
 	char complaint[COMPLAINT_SIZE], value[WORD_SIZE], limit[WORD_SIZE];
 	const char *format = "is %s, which was refused";
 

@@ -118,9 +118,8 @@ static int check_inside(const struct drm_tinycv_rect *rect,
 			const struct drm_tinycv_image *image,
 			struct drm_tinycv_refusal *why)
 {
-	/* A start that is negative to the caller is named as such. */
-	if (tcv_check_signed(why, "x", (s32)rect->x, 0, image->width - 1) ||
-	    tcv_check_signed(why, "y", (s32)rect->y, 0, image->height - 1) ||
+	if (tcv_check_range(why, "x", rect->x, 0, image->width - 1) ||
+	    tcv_check_range(why, "y", rect->y, 0, image->height - 1) ||
 	    tcv_check_range(why, "width", rect->width, 1,
 			    image->width - rect->x) ||
 	    tcv_check_range(why, "height", rect->height, 1,

@@ -5,7 +5,7 @@
 static struct tcv_sample sample;
 static struct tcv_task task;
 
-/* Sound tasks to start from. The first six are the kinds of operation. */
+/* Sound tasks to start from. The first eight are the kinds of operation. */
 enum {
 	RESIZE,
 	POOL,
@@ -13,6 +13,10 @@ enum {
 	LETTERBOX,
 	ORIENT,
 	ROTL,
+	WARP,
+	BLUR,
+	LOOSE,
+	TO_YUV,
 	IN_PLACE,
 	BATCH,
 	FROM_YUV,
@@ -27,8 +31,10 @@ static u32 kind_of(u32 base)
 	case BATCH:
 		return ROTL;
 	case FROM_YUV:
+	case TO_YUV:
 		return RESIZE;
 	case FROM_PLAIN:
+	case LOOSE:
 		return LETTERBOX;
 	default:
 		return base;
@@ -77,7 +83,24 @@ static void start_from(u32 base)
 	} else if (base == FROM_PLAIN) {
 		op->dst.format = DRM_TINYCV_FORMAT_RGB;
 		op->dst.channels = 0;
+	} else if (base == TO_YUV) {
+		op->src.format = DRM_TINYCV_FORMAT_NV21;
+		op->dst.format = DRM_TINYCV_FORMAT_I420;
+	} else if (base == LOOSE) {
+		op->letterbox.flags = DRM_TINYCV_LETTERBOX_PAD_CROP |
+				      DRM_TINYCV_LETTERBOX_OVERHANG;
+		op->letterbox.content =
+			(struct drm_tinycv_rect){ -1, -1, 9, 9 };
+		op->letterbox.resize.crop = op->letterbox.content;
+	} else if (base == BLUR) {
+		const u32 weights[] = { DRM_TINYCV_BLUR_UNIT,
+					DRM_TINYCV_BLUR_UNIT };
+
+		op->blur = (struct drm_tinycv_blur){ .kernel_x = 1,
+						     .kernel_y = 1 };
+		memcpy(sample.table, weights, sizeof(weights));
 	}
+	sample.table_size = base == BLUR ? sizeof(sample.table) : 0;
 	bind_packed();
 }
 
@@ -134,14 +157,14 @@ struct mistake {
 	BLAMES(base, member, value, reason, limit, #member)
 
 static const struct mistake mistakes[] = {
-	WRONG(ROTL, kind, 6, UNKNOWN, 0),
+	WRONG(ROTL, kind, 8, UNKNOWN, 0),
 	WRONG(ROTL, kind, U32_MAX, UNKNOWN, 0),
 	WRONG(ROTL, pad, 1, NOT_ZERO, 0),
 	BLAMES(ROTL, params[4], 1, NOT_ZERO, 0, "params"),
 	BLAMES(POOL, params[63], 1, NOT_ZERO, 0, "params"),
 
 	WRONG(ROTL, src.type, 8, UNKNOWN, 7),
-	WRONG(ROTL, dst.format, 13, UNKNOWN, 12),
+	WRONG(ROTL, dst.format, 17, UNKNOWN, 16),
 	WRONG(ROTL, src.width, 0, TOO_SMALL, 1),
 	WRONG(ROTL, src.width, 16385, TOO_LARGE, 16384),
 	WRONG(ROTL, dst.height, 0, TOO_SMALL, 1),
@@ -194,17 +217,49 @@ static const struct mistake mistakes[] = {
 	WRONG(RESIZE, resize.crop.width, 8, TOO_LARGE, 7),
 	WRONG(RESIZE, resize.crop.height, 0, TOO_SMALL, 1),
 	WRONG(RESIZE, resize.crop.height, 6, TOO_LARGE, 5),
-	WRONG(RESIZE, resize.filter, 4, UNKNOWN, 3),
+	WRONG(RESIZE, resize.filter, 5, UNKNOWN, 4),
 	WRONG(RESIZE, resize.coords, 3, UNKNOWN, 2),
 	WRONG(RESIZE, resize.coords, 1, UNSUPPORTED, 0),
 	WRONG(RESIZE, dst.type, DRM_TINYCV_TYPE_S8, MISMATCH, 0),
-	WRONG(LETTERBOX, letterbox.resize.filter, 4, UNKNOWN, 3),
+	WRONG(LETTERBOX, letterbox.resize.filter, 5, UNKNOWN, 4),
 	WRONG(LETTERBOX, letterbox.content.width, 8, TOO_LARGE, 7),
 	WRONG(LETTERBOX, letterbox.content.width, 0, TOO_SMALL, 1),
 	WRONG(LETTERBOX, letterbox.content.height, 6, TOO_LARGE, 5),
 	BLAMES(LETTERBOX, letterbox.pad[4], 1, NOT_ZERO, 0, "letterbox.pad"),
 	BLAMES(LETTERBOX, dst.type, DRM_TINYCV_TYPE_S8, TOO_SMALL, 1,
 	       "letterbox.table"),
+
+	WRONG(LOOSE, letterbox.flags, 8, UNKNOWN, 7),
+	WRONG(LOOSE, letterbox.orient, 8, UNKNOWN, 7),
+	WRONG(LOOSE, letterbox.content.x, BIT(31), TOO_SMALL, -(1LL << 20)),
+	WRONG(LOOSE, letterbox.content.y, BIT(20) + 1, TOO_LARGE, BIT(20)),
+	WRONG(LOOSE, letterbox.content.width, BIT(31), TOO_LARGE, 65536),
+	WRONG(LOOSE, letterbox.content.height, 0, TOO_SMALL, 1),
+	WRONG(LOOSE, letterbox.resize.crop.width, 16385, TOO_LARGE, 16384),
+	BLAMES(LOOSE, letterbox.flags, DRM_TINYCV_LETTERBOX_OVERHANG, TOO_LARGE,
+	       7, "letterbox.resize.crop.x"),
+	BLAMES(LOOSE, letterbox.flags, DRM_TINYCV_LETTERBOX_PAD_CROP, TOO_LARGE,
+	       7, "letterbox.content.x"),
+	WRONG(TO_YUV, dst.matrix, 1, MISMATCH, 0),
+	WRONG(TO_YUV, dst.range, 1, MISMATCH, 0),
+
+	WRONG(WARP, warp.mode, 5, UNKNOWN, 4),
+	WRONG(WARP, warp.mode, DRM_TINYCV_BORDER_WRAP, UNSUPPORTED, 0),
+	BLAMES(WARP, warp.value[3], 1, NOT_ZERO, 0, "warp.value"),
+	BLAMES(WARP, warp.map[4], 0x7ffULL << 52, UNKNOWN, 0, "warp.map"),
+	BLAMES(WARP, warp.map[0], 0xffeULL << 52, TOO_LARGE, BIT(20),
+	       "warp.map"),
+	BLAMES(WARP, warp.map[4], 0x411ULL << 52, TOO_LARGE, BIT(20),
+	       "warp.map"),
+	BLAMES(WARP, dst.type, DRM_TINYCV_TYPE_S8, TOO_SMALL, 1, "warp.table"),
+
+	WRONG(BLUR, blur.kernel_x, 0, TOO_SMALL, 1),
+	WRONG(BLUR, blur.kernel_x, 2, MISMATCH, 3),
+	WRONG(BLUR, blur.kernel_y, U32_MAX, TOO_LARGE, 511),
+	BLAMES(BLUR, blur.kernel_x, 3, MISMATCH, BIT(30), "blur.weights"),
+	WRONG(BLUR, blur.mode, 5, UNKNOWN, 4),
+	WRONG(BLUR, blur.pad, 1, NOT_ZERO, 0),
+	WRONG(BLUR, dst.width, 7, MISMATCH, 8),
 
 	WRONG(POOL, pool.mode, 3, UNKNOWN, 2),
 	WRONG(POOL, pool.flags, 4, UNKNOWN, 3),
@@ -272,7 +327,12 @@ static const struct mistake wrong_pixels[] = {
 	WRONG(FROM_PLAIN, src.format, DRM_TINYCV_FORMAT_RGB_PLANAR, UNSUPPORTED,
 	      0),
 	WRONG(FROM_PLAIN, dst.type, DRM_TINYCV_TYPE_U16, UNSUPPORTED, 0),
-	WRONG(FROM_PLAIN, dst.format, DRM_TINYCV_FORMAT_RGBA, UNSUPPORTED, 0),
+	WRONG(FROM_PLAIN, dst.format, DRM_TINYCV_FORMAT_NV12, UNSUPPORTED, 0),
+	WRONG(TO_YUV, dst.format, DRM_TINYCV_FORMAT_NV21, UNSUPPORTED, 0),
+	BLAMES(TO_YUV, src.format, DRM_TINYCV_FORMAT_NV16, UNSUPPORTED, 0,
+	       "dst.format"),
+	WRONG(WARP, src.channels, 2, UNSUPPORTED, 0),
+	WRONG(WARP, src.type, DRM_TINYCV_TYPE_U16, UNSUPPORTED, 0),
 };
 
 static void pixels_that_cannot_be_converted_are_named(void **state)
@@ -307,7 +367,11 @@ static void types_that_an_operation_lacks_are_refused(void **state)
 	set_type(DRM_TINYCV_TYPE_F16);
 	refused(DRM_TINYCV_REASON_UNSUPPORTED, "src.type", 0);
 	sample.op.resize.filter = DRM_TINYCV_FILTER_LINEAR;
-	set_type(DRM_TINYCV_TYPE_F32);
+	set_type(DRM_TINYCV_TYPE_U32);
+	refused(DRM_TINYCV_REASON_UNSUPPORTED, "src.type", 0);
+
+	start_from(BLUR);
+	set_type(DRM_TINYCV_TYPE_F16);
 	refused(DRM_TINYCV_REASON_UNSUPPORTED, "src.type", 0);
 }
 

@@ -94,33 +94,6 @@ static void cursors_share_a_kept_plan(void **state)
 	}
 }
 
-/* Shares run at the same time, so none may touch the rows of another. */
-static void a_share_writes_its_own_rows(void **state)
-{
-	const struct drm_tinycv_image *dst = &trial.sample.op.dst;
-
-	for (u32 seed = 0; seed < trial_count(200); seed++) {
-		u32 rows;
-
-		begin(state, seed + BIT(29));
-		rows = dst->batch * dst->height;
-		for (u32 i = 0; i < rows * tcv_planes(dst); i++) {
-			struct tcv_region plane = tcv_region(dst, i / rows);
-			u32 row = i % rows;
-			size_t at = plane.offset +
-				    row / plane.rows * plane.batch_stride +
-				    (size_t)(row % plane.rows) * plane.stride;
-
-			if (row < rows / 3 || row >= 2 * rows / 3)
-				memcpy(trial.want + at, trial.before + at,
-				       plane.row_bytes);
-		}
-		trial_run(&trial, either_kernels(seed), TCV_PIECE, 1, 3);
-		trial_compare(&trial);
-		trial_end(&trial);
-	}
-}
-
 static int invert_dst(void *context, u64 offset, u64 bytes)
 {
 	for (; bytes; bytes--, offset++)
@@ -158,6 +131,35 @@ static void exactly_the_written_spans_are_written(void **state)
 	}
 }
 
+static size_t count_right(void)
+{
+	size_t right = 0;
+
+	for (size_t at = 0; at < trial.sample.dst_size; at++)
+		right += trial.dst[at] == trial.want[at];
+	return right;
+}
+
+/* Shares run at the same time. */
+static void no_two_shares_write_a_byte(void **state)
+{
+	for (u32 seed = 0; seed < trial_count(100); seed++) {
+		size_t untouched, written = 0;
+
+		begin(state, seed + BIT(29));
+		on_written_spans(invert_dst);
+		untouched = count_right();
+		for (u32 part = 0; part < 3; part++) {
+			trial_run(&trial, either_kernels(seed), TCV_PIECE, part,
+				  3);
+			written += count_right() - untouched;
+			on_written_spans(invert_dst);
+		}
+		assert_int_equal(untouched + written, trial.sample.dst_size);
+		trial_end(&trial);
+	}
+}
+
 /* Another process can write the images, so their pixels steer nothing. */
 static void pixels_may_change_between_pieces(void **state)
 {
@@ -185,7 +187,7 @@ int main(void)
 		TEST_EACH_KIND(any_budget_gives_the_same),
 		TEST_EACH_KIND(any_split_gives_the_same),
 		TEST_EACH_KIND(cursors_share_a_kept_plan),
-		TEST_EACH_KIND(a_share_writes_its_own_rows),
+		TEST_EACH_KIND(no_two_shares_write_a_byte),
 		TEST_EACH_KIND(exactly_the_written_spans_are_written),
 		TEST_EACH_KIND(pixels_may_change_between_pieces),
 	};

@@ -46,7 +46,8 @@ static struct tcv_cost cost(void)
 	struct drm_tinycv_refusal why;
 	struct tcv_cost total = {};
 
-	trial.sample.table_size = 0;
+	trial.sample.table_size =
+		op->kind == DRM_TINYCV_OP_BLUR ? tcv_table_size(op) : 0;
 	tcv_sample_pack(&trial.sample);
 	tcv_sample_bind(&trial.sample, NULL, NULL, &trial.task);
 	if (tcv_check(&trial.task, &total, &why))
@@ -186,17 +187,62 @@ static void resizes_come_in_short_pieces(void **state)
 		{ 1, 16384, 16384, 1, 3 },
 	};
 
-	for (u32 filter = 0; filter <= DRM_TINYCV_FILTER_ANTIALIAS; filter++) {
+	for (u32 filter = 0; filter <= DRM_TINYCV_FILTER_BICUBIC; filter++) {
+		u32 most = filter == DRM_TINYCV_FILTER_BICUBIC ? 4 : 512;
+
 		for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {
 			const u32 *n = shapes[i];
 
-			set_images(DRM_TINYCV_OP_RESIZE, n[0], n[1], n[4],
-				   DRM_TINYCV_TYPE_U8);
+			set_images(DRM_TINYCV_OP_RESIZE, n[0], n[1],
+				   min(n[4], most), DRM_TINYCV_TYPE_U8);
 			op->dst.width = n[2];
 			op->dst.height = n[3];
 			op->resize.filter = filter;
 			pieces_are_short(state);
 		}
+	}
+}
+
+static void turned_letterboxes_come_in_short_pieces(void **state)
+{
+	for (u32 i = 0; i < 4 * (DRM_TINYCV_FILTER_BICUBIC + 1); i++) {
+		set_images(DRM_TINYCV_OP_LETTERBOX, i % 2 ? 16384 : 256,
+			   i % 2 ? 256 : 16384, 0, DRM_TINYCV_TYPE_U8);
+		op->src.format = DRM_TINYCV_FORMAT_NV12;
+		op->dst.format = DRM_TINYCV_FORMAT_RGB;
+		op->letterbox.resize.filter = i / 4;
+		op->letterbox.flags = i % 3 ? 0 :
+					      DRM_TINYCV_LETTERBOX_SCALE_FIRST;
+		op->letterbox.orient = i & 2 ? DRM_TINYCV_ORIENT_FLIP_H :
+					       DRM_TINYCV_ORIENT_TRANSPOSE;
+		pieces_are_short(state);
+	}
+}
+
+static void warps_come_in_short_pieces(void **state)
+{
+	const double transposing[] = { 0, 1, 0, 1, 0, 0 };
+
+	set_images(DRM_TINYCV_OP_WARP, 16384, 16384, 1, DRM_TINYCV_TYPE_U8);
+	memcpy(op->warp.map, transposing, sizeof(transposing));
+	pieces_are_short(state);
+}
+
+static void blurs_come_in_short_pieces(void **state)
+{
+	for (u32 i = 0; i < 2 * ARRAY_SIZE(extremes); i++) {
+		const u32 *n = extremes[i / 2];
+
+		set_images(DRM_TINYCV_OP_BLUR, n[0], min(n[1], 4),
+			   min(n[2], 256), DRM_TINYCV_TYPE_U8);
+		op->blur.kernel_x = i % 2 ? DRM_TINYCV_BLUR_MAX_KERNEL : 3;
+		op->blur.kernel_y = op->blur.kernel_x;
+		op->blur.mode = DRM_TINYCV_BORDER_REFLECT;
+		memset(trial.sample.table, 0, sizeof(trial.sample.table));
+		tcv_store32(trial.sample.table, DRM_TINYCV_BLUR_UNIT);
+		tcv_store32(trial.sample.table + tcv_table_size(op) / 2,
+			    DRM_TINYCV_BLUR_UNIT);
+		pieces_are_short(state);
 	}
 }
 
@@ -285,6 +331,9 @@ int main(void)
 		TIMED_TEST(pooling_comes_in_short_pieces),
 		TIMED_TEST(moves_come_in_short_pieces),
 		TIMED_TEST(resizes_come_in_short_pieces),
+		TIMED_TEST(turned_letterboxes_come_in_short_pieces),
+		TIMED_TEST(warps_come_in_short_pieces),
+		TIMED_TEST(blurs_come_in_short_pieces),
 		TEST_EACH_KIND(the_work_is_as_foretold),
 		cmocka_unit_test(large_windows_do_not_cost_their_area),
 		cmocka_unit_test(a_border_in_place_costs_the_border_alone),

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Trials of the kernels that sources read rows with. */
-#include "scale/source.h"
+#include "scale/convert.h"
 #include "trial.h"
 
 void try_gather(struct trial *t)
@@ -25,18 +25,41 @@ void try_gather(struct trial *t)
 void try_yuv_to_rgb(struct trial *t)
 {
 	struct drm_tinycv_image image = { .format = DRM_TINYCV_FORMAT_NV12 };
-	const struct drm_tinycv_rect crop = {};
 	const u8 *yuv[TCV_YUV_COMPONENTS];
 	u8 *rgb[TCV_YUV_COMPONENTS];
-	struct tcv_source source = {};
+	struct tcv_frame frame;
 
 	image.matrix =
 		pick(t, DRM_TINYCV_MATRIX_BT601, DRM_TINYCV_MATRIX_BT709);
 	image.range = pick(t, DRM_TINYCV_RANGE_LIMITED, DRM_TINYCV_RANGE_FULL);
-	tcv_yuv_source.describe(&source, &image, &crop);
+	tcv_frame_of(&frame, &image);
 	for (u32 c = 0; c < TCV_YUV_COMPONENTS; c++) {
 		yuv[c] = take(t, t->width);
 		rgb[c] = take(t, t->width);
 	}
-	CALL(t, yuv_to_rgb, source.matrix, yuv, rgb, t->width);
+	CALL(t, yuv_to_rgb, frame.matrix, yuv, rgb, t->width);
+}
+
+void try_to_gray(struct trial *t)
+{
+	static const u8 formats[] = { DRM_TINYCV_FORMAT_RGB,
+				      DRM_TINYCV_FORMAT_BGR,
+				      DRM_TINYCV_FORMAT_NV12 };
+	const struct drm_tinycv_image image = {
+		.format = tcv_random_of(&t->random, formats),
+		.matrix = pick(t, DRM_TINYCV_MATRIX_BT601,
+			       DRM_TINYCV_MATRIX_BT709),
+		.range = pick(t, DRM_TINYCV_RANGE_LIMITED,
+			      DRM_TINYCV_RANGE_FULL),
+	};
+	const u8 *planes[TCV_MAX_COMPONENTS] = {};
+	u8 *out = take(t, t->width);
+	struct tcv_conversion conversion;
+	struct tcv_frame frame;
+
+	tcv_frame_of(&frame, &image);
+	tcv_conversion_choose(&conversion, &frame, 1, false);
+	for (u32 c = 0; c < frame.count; c++)
+		planes[c] = take(t, t->width);
+	CALL(t, to_gray, &conversion.gray, planes, out, t->width);
 }

@@ -48,12 +48,34 @@ static bool can_express(const struct drm_tinycv_op *op)
 	return true;
 }
 
+/* The library makes a blur's weights itself. These are its own for no sigma. */
+static void use_small_kernels(struct tcv_sample *sample)
+{
+	static const u8 sixty_fourths[][4] = {
+		{ 64 }, { 32, 16 }, { 24, 16, 4 }, { 18, 14, 7, 2 }
+	};
+	u32 *sizes[] = { &sample->op.blur.kernel_x, &sample->op.blur.kernel_y };
+	u8 *entry = sample->table;
+
+	for (size_t axis = 0; axis < ARRAY_SIZE(sizes); axis++) {
+		u32 radius = *sizes[axis] / 2 % ARRAY_SIZE(sixty_fourths);
+
+		*sizes[axis] = 2 * radius + 1;
+		for (u32 i = 0; i <= radius; i++, entry += sizeof(u32))
+			tcv_store32(entry, DRM_TINYCV_BLUR_UNIT / 64 *
+						   sixty_fourths[radius][i]);
+	}
+	sample->table_size = entry - sample->table;
+}
+
 void call_sample_make(struct tcv_sample *sample, struct tcv_random *random,
 		      u32 kind, u32 elements)
 {
 	do {
 		tcv_sample_make(sample, random, kind, elements);
 	} while (!can_express(&sample->op));
+	if (kind == DRM_TINYCV_OP_BLUR)
+		use_small_kernels(sample);
 }
 
 static struct tinycv_image image_of(const struct drm_tinycv_image *from,
@@ -144,13 +166,44 @@ static int call_letterbox(const struct call *call,
 		.coords = box->resize.coords,
 		.crop = rect_of(box->resize.crop),
 		.content = rect_of(box->content),
+		.flips = box->orient,
 	};
 
 	if (sample->table_size)
 		opts.table = sample->table;
 	if (!box->content.width)
 		opts.flags = TINYCV_LETTERBOX_STRETCH;
+	if (box->flags & DRM_TINYCV_LETTERBOX_PAD_CROP)
+		opts.flags |= TINYCV_LETTERBOX_PAD_CROP;
+	if (box->flags & DRM_TINYCV_LETTERBOX_OVERHANG)
+		opts.flags |= TINYCV_LETTERBOX_OVERHANG;
+	if (box->flags & DRM_TINYCV_LETTERBOX_SCALE_FIRST)
+		opts.flags |= TINYCV_LETTERBOX_SCALE_FIRST;
 	return CALL(letterbox, src, dst, &opts, NULL);
+}
+
+static int call_warp(const struct call *call, const struct tinycv_image *src,
+		     const struct tinycv_image *dst,
+		     const struct tcv_sample *sample)
+{
+	const struct drm_tinycv_warp *warp = &sample->op.warp;
+	TINYCV_OPTS(tinycv_warp_opts, opts, .flags = TINYCV_WARP_INVERSE,
+		    .mode = warp->mode,
+		    .table = sample->table_size ? sample->table : NULL);
+
+	memcpy(opts.transform, warp->map, sizeof(opts.transform));
+	memcpy(opts.value, warp->value, sizeof(opts.value));
+	return CALL(warp, src, dst, &opts);
+}
+
+static int call_blur(const struct call *call, const struct tinycv_image *src,
+		     const struct tinycv_image *dst,
+		     const struct drm_tinycv_blur *blur)
+{
+	TINYCV_OPTS(tinycv_blur_opts, opts, .kernel_x = blur->kernel_x,
+		    .kernel_y = blur->kernel_y, .mode = blur->mode);
+
+	return CALL(blur, src, dst, &opts);
 }
 
 int call_sample(const struct call *call, const struct tcv_sample *sample)
@@ -171,6 +224,10 @@ int call_sample(const struct call *call, const struct tcv_sample *sample)
 	case DRM_TINYCV_OP_ORIENT:
 		return CALL(orient, &src, &dst, op->orient.turns,
 			    op->orient.flags);
+	case DRM_TINYCV_OP_WARP:
+		return call_warp(call, &src, &dst, sample);
+	case DRM_TINYCV_OP_BLUR:
+		return call_blur(call, &src, &dst, &op->blur);
 	default:
 		return CALL(rotl, &src, &dst, op->rotl.bits);
 	}

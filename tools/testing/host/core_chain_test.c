@@ -1,0 +1,231 @@
+// SPDX-License-Identifier: MIT
+/*
+ * A letterbox equals its steps, one after another on whole pictures: convert,
+ * crop, orient, resize, place, and map the values. Likewise for a resize that
+ * converts, or that keeps its planes.
+ */
+#include <stdlib.h>
+
+#include "picture.h"
+
+static struct trial trial;
+static const struct drm_tinycv_op *const op = &trial.sample.op;
+
+static struct drm_tinycv_image image_of(const struct picture *picture)
+{
+	return (struct drm_tinycv_image){ .width = picture->width,
+					  .height = picture->height,
+					  .channels = picture->channels };
+}
+
+/* Runs a plain operation, which other tests vouch for. */
+static struct picture apply(struct drm_tinycv_op step, struct picture from,
+			    u32 width, u32 height)
+{
+	struct picture to = picture_new(width, height, from.channels);
+	static struct tcv_sample sample;
+
+	sample.op = step;
+	sample.op.src = image_of(&from);
+	sample.op.dst = image_of(&to);
+	tcv_sample_pack(&sample);
+	reference_run(&sample, from.bytes, to.bytes);
+	free(from.bytes);
+	return to;
+}
+
+static struct drm_tinycv_rect or_whole(struct drm_tinycv_rect rect,
+				       const struct drm_tinycv_image *image)
+{
+	if (rect.width)
+		return rect;
+	return (struct drm_tinycv_rect){ 0, 0, image->width, image->height };
+}
+
+/* The same operation as a letterbox, with both of its rectangles given. */
+static struct drm_tinycv_letterbox parameters(void)
+{
+	struct drm_tinycv_letterbox box = { .resize = op->resize };
+
+	if (op->kind == DRM_TINYCV_OP_LETTERBOX)
+		box = op->letterbox;
+	box.resize.crop = or_whole(box.resize.crop, &op->src);
+	box.content = or_whole(box.content, &op->dst);
+	return box;
+}
+
+/* The fill stands where @rect leaves the picture. */
+static struct picture cut(struct picture from, struct drm_tinycv_rect rect)
+{
+	struct picture to = picture_new(rect.width, rect.height, from.channels);
+	u8 rgba[] = { 0, 0, 0, 255 }, fill[4];
+
+	memcpy(rgba, parameters().fill, 3);
+	pixel_from_rgba(&trial, rgba, fill);
+	for (u32 y = 0; y < to.height; y++) {
+		for (u32 x = 0; x < to.width; x++) {
+			u32 column = rect.x + x, row = rect.y + y;
+			bool inside = column < from.width && row < from.height;
+
+			memcpy(picture_at(&to, x, y),
+			       inside ? picture_at(&from, column, row) : fill,
+			       to.channels);
+		}
+	}
+	free(from.bytes);
+	return to;
+}
+
+static struct picture scale(struct picture picture, struct drm_tinycv_rect crop,
+			    u32 width, u32 height)
+{
+	const struct drm_tinycv_letterbox box = parameters();
+	bool swaps = box.orient & DRM_TINYCV_ORIENT_TRANSPOSE;
+	struct drm_tinycv_op orient = { .kind = DRM_TINYCV_OP_ORIENT,
+					.params = {} };
+	struct drm_tinycv_op resize = { .params = {} };
+
+	orient.orient.flags = box.orient;
+	resize.resize.filter = box.resize.filter;
+	resize.resize.coords = box.resize.coords;
+	picture = apply(orient, cut(picture, crop),
+			swaps ? crop.height : crop.width,
+			swaps ? crop.width : crop.height);
+	return apply(resize, picture, width, height);
+}
+
+static struct picture scaled_plane(u32 index, u32 which)
+{
+	const struct drm_tinycv_letterbox box = parameters();
+	struct drm_tinycv_rect crop = box.resize.crop;
+	u32 across = which && chroma_x_shift(op->src.format) ? 2 : 1;
+	u32 down = which && chroma_y_shift(op->src.format) ? 2 : 1;
+
+	crop.width =
+		DIV_ROUND_UP(crop.x + crop.width, across) - crop.x / across;
+	crop.height = DIV_ROUND_UP(crop.y + crop.height, down) - crop.y / down;
+	crop.x /= across;
+	crop.y /= down;
+	return scale(picture_of_plane(&trial, index, which), crop,
+		     DIV_ROUND_UP(box.content.width, across),
+		     DIV_ROUND_UP(box.content.height, down));
+}
+
+static bool scales_first(const struct drm_tinycv_letterbox *box)
+{
+	const struct drm_tinycv_rect *crop = &box->resize.crop;
+
+	return (box->flags & DRM_TINYCV_LETTERBOX_SCALE_FIRST) &&
+	       tcv_is_yuv(&op->src) &&
+	       (u64)crop->x + crop->width <= op->src.width &&
+	       (u64)crop->y + crop->height <= op->src.height;
+}
+
+static void model_tensor(u32 index)
+{
+	const struct drm_tinycv_letterbox box = parameters();
+	const struct drm_tinycv_rect seen = { -box.content.x, -box.content.y,
+					      op->dst.width, op->dst.height };
+	struct picture picture;
+
+	if (scales_first(&box)) {
+		const struct picture planes[] = { scaled_plane(index, 0),
+						  scaled_plane(index, 1),
+						  scaled_plane(index, 2) };
+
+		picture = picture_from_yuv(&trial, planes);
+	} else {
+		picture = scale(picture_converted(&trial, index),
+				box.resize.crop, box.content.width,
+				box.content.height);
+	}
+	picture_to_tensor(&trial, index, cut(picture, seen));
+}
+
+static void model_plane(u32 index, u32 which)
+{
+	struct picture picture = scaled_plane(index, which);
+	bool paired = which && op->dst.format == DRM_TINYCV_FORMAT_NV12;
+	struct tcv_region region = tcv_region(&op->dst, paired ? 1 : which);
+	u8 *row = trial.want + region.offset + index * region.batch_stride;
+
+	for (u32 y = 0; y < picture.height; y++, row += region.stride)
+		for (u32 x = 0; x < picture.width; x++)
+			row[paired ? 2 * x + which - 1 : x] =
+				*picture_at(&picture, x, y);
+	free(picture.bytes);
+}
+
+static void compare_with_model(void)
+{
+	for (u32 index = 0; index < op->dst.batch; index++) {
+		if (!tcv_is_yuv(&op->dst))
+			model_tensor(index);
+		for (u32 which = 0; tcv_is_yuv(&op->dst) && which < 3; which++)
+			model_plane(index, which);
+	}
+	trial_run(&trial, tcv_best_kernels(), TCV_PIECE, 0, 1);
+	trial_compare(&trial);
+}
+
+/* The model resizes the whole content, which a plain resize has to hold. */
+static bool has_model(void)
+{
+	const struct drm_tinycv_rect content = parameters().content;
+
+	return max(content.width, content.height) <= TCV_MAX_SIZE &&
+	       (op->kind == DRM_TINYCV_OP_LETTERBOX || tcv_is_yuv(&op->src) ||
+		op->src.format != op->dst.format);
+}
+
+static void it_equals_its_steps(void **state)
+{
+	for (u32 seed = 0; seed < trial_count(2500); seed++) {
+		trial_begin_random(&trial, (uintptr_t)*state, seed,
+				   seed % 16 ? 2000 : 60000);
+		if (has_model())
+			compare_with_model();
+		trial_end(&trial);
+	}
+}
+
+/* Only the end of the picture is seen, which only the end of the row makes. */
+static void the_longest_content_ends_with_its_source(void **state)
+{
+	for (u32 filter = 0; filter <= DRM_TINYCV_FILTER_BICUBIC; filter++) {
+		trial.sample.op = (struct drm_tinycv_op){
+			.kind = DRM_TINYCV_OP_LETTERBOX,
+			.src = { .width = TCV_MAX_SIZE,
+				 .height = 1,
+				 .channels = 1 },
+			.dst = { .width = 40,
+				 .height = 1,
+				 .format = DRM_TINYCV_FORMAT_GRAY },
+			.letterbox = { .resize.filter = filter,
+				       .content = { 40 - TCV_MAX_CONTENT, 0,
+						    TCV_MAX_CONTENT, 1 },
+				       .flags = DRM_TINYCV_LETTERBOX_OVERHANG },
+		};
+		trial.sample.table_size = 0;
+		tcv_sample_pack(&trial.sample);
+		trial_begin(&trial);
+		memset(trial.src + TCV_MAX_SIZE - 13, 201, 13);
+		memset(trial.want, 201, 40);
+		trial_run(&trial, tcv_best_kernels(), TCV_PIECE, 0, 1);
+		trial_compare(&trial);
+		trial_end(&trial);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		TEST_OF("a letterbox equals its steps", it_equals_its_steps,
+			DRM_TINYCV_OP_LETTERBOX),
+		TEST_OF("a resize equals its steps", it_equals_its_steps,
+			DRM_TINYCV_OP_RESIZE),
+		cmocka_unit_test(the_longest_content_ends_with_its_source),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,221 @@
+// SPDX-License-Identifier: MIT
+#include <math.h>
+#include <stdlib.h>
+
+#include "picture.h"
+#include "scale/frame.h"
+
+#define IS(image, name) ((image)->format == DRM_TINYCV_FORMAT_##name)
+
+struct picture picture_new(u32 width, u32 height, u32 channels)
+{
+	struct picture picture = { calloc((size_t)width * height, channels),
+				   width, height, channels };
+
+	assert_non_null(picture.bytes);
+	return picture;
+}
+
+u32 chroma_x_shift(u32 format)
+{
+	return format != DRM_TINYCV_FORMAT_NV24;
+}
+
+u32 chroma_y_shift(u32 format)
+{
+	return chroma_x_shift(format) && format != DRM_TINYCV_FORMAT_NV16 &&
+	       format != DRM_TINYCV_FORMAT_YUYV &&
+	       format != DRM_TINYCV_FORMAT_UYVY;
+}
+
+static u8 *row_of(const struct drm_tinycv_image *image, u8 *buffer, u32 index,
+		  u32 plane, size_t y)
+{
+	return buffer + image->planes[plane].offset +
+	       index * image->batch_stride + y * image->planes[plane].stride;
+}
+
+static u8 yuv_sample(const struct trial *trial, u32 index, size_t which,
+		     size_t x, u32 y)
+{
+	const struct drm_tinycv_image *src = &trial->sample.op.src;
+	u32 plane = min(which, tcv_planes(src) - 1);
+	const u8 *row;
+
+	if (IS(src, YV12) && which)
+		plane = 3 - which;
+	row = row_of(src, trial->src, index, plane, y);
+
+	if (IS(src, YUYV))
+		return row[which ? 4 * x + 2 * which - 1 : 2 * x];
+	if (IS(src, UYVY))
+		return row[which ? 4 * x + 2 * which - 2 : 2 * x + 1];
+	if (which && tcv_planes(src) == 2)
+		x = 2 * x + (IS(src, NV21) ? 2 - which : which - 1);
+	return row[IS(src, P010) ? 2 * x + 1 : x];
+}
+
+struct picture picture_of_plane(const struct trial *trial, u32 index, u32 which)
+{
+	const struct drm_tinycv_image *src = &trial->sample.op.src;
+	u32 across = which && chroma_x_shift(src->format);
+	u32 down = which && chroma_y_shift(src->format);
+	struct picture plane = picture_new((src->width + across) >> across,
+					   (src->height + down) >> down, 1);
+
+	for (u32 y = 0; y < plane.height; y++)
+		for (u32 x = 0; x < plane.width; x++)
+			*picture_at(&plane, x, y) =
+				yuv_sample(trial, index, which, x, y);
+	return plane;
+}
+
+void pixel_from_rgba(const struct trial *trial, const u8 *rgba, u8 *pixel)
+{
+	const struct drm_tinycv_image *dst = &trial->sample.op.dst;
+
+	if (IS(dst, GRAY)) {
+		*pixel = (9798 * rgba[0] + 19235 * rgba[1] + 3735 * rgba[2] +
+			  16384) >>
+			 15;
+		return;
+	}
+	for (u32 c = 0; c < tcv_channels(dst); c++)
+		pixel[c] = rgba[tcv_is_blue_first(dst) && c < 3 ? 2 - c : c];
+}
+
+static u8 descale(s32 sum)
+{
+	return clamp(sum >> 20, 0, 255);
+}
+
+static void pixel_from_yuv(const struct trial *trial,
+			   const struct tcv_matrix *m, s32 luma, s32 u, s32 v,
+			   u8 *pixel)
+{
+	s32 y = max(luma - m->black, 0) * m->y + (1 << 19);
+	const u8 rgba[] = { descale(y + m->rv * v),
+			    descale(y + m->gu * u + m->gv * v),
+			    descale(y + m->bu * u), 255 };
+
+	if (IS(&trial->sample.op.dst, GRAY))
+		*pixel = descale(y);
+	else
+		pixel_from_rgba(trial, rgba, pixel);
+}
+
+struct picture picture_from_yuv(const struct trial *trial,
+				const struct picture *planes)
+{
+	const struct drm_tinycv_op *op = &trial->sample.op;
+	struct picture picture = picture_new(planes->width, planes->height,
+					     tcv_channels(&op->dst));
+	u32 across = chroma_x_shift(op->src.format);
+	u32 down = chroma_y_shift(op->src.format);
+	struct tcv_frame frame;
+
+	tcv_frame_of(&frame, &op->src);
+	for (u32 y = 0; y < picture.height; y++)
+		for (u32 x = 0; x < picture.width; x++)
+			pixel_from_yuv(trial, frame.matrix,
+				       *picture_at(&planes[0], x, y),
+				       *picture_at(&planes[1], x >> across,
+						   y >> down) -
+					       128,
+				       *picture_at(&planes[2], x >> across,
+						   y >> down) -
+					       128,
+				       picture_at(&picture, x, y));
+	for (u32 i = 0; i < 3; i++)
+		free(planes[i].bytes);
+	return picture;
+}
+
+static void convert_pixel(const struct trial *trial, const u8 *from, u8 *to)
+{
+	const struct drm_tinycv_op *op = &trial->sample.op;
+	u32 channels = tcv_channels(&op->src);
+	u8 rgba[] = { from[0], from[0], from[0], 255 };
+
+	if (!op->dst.format && op->dst.channels != 3) {
+		memcpy(to, from, channels);
+		return;
+	}
+	for (u32 c = 0; channels > 1 && c < channels; c++)
+		rgba[tcv_is_blue_first(&op->src) && c < 3 ? 2 - c : c] =
+			from[c];
+	pixel_from_rgba(trial, rgba, to);
+}
+
+struct picture picture_converted(const struct trial *trial, u32 index)
+{
+	const struct drm_tinycv_op *op = &trial->sample.op;
+	struct picture picture;
+
+	if (tcv_is_yuv(&op->src)) {
+		const struct picture planes[] = {
+			picture_of_plane(trial, index, 0),
+			picture_of_plane(trial, index, 1),
+			picture_of_plane(trial, index, 2),
+		};
+
+		return picture_from_yuv(trial, planes);
+	}
+
+	picture = picture_new(op->src.width, op->src.height,
+			      tcv_channels(&op->dst));
+	for (u32 y = 0; y < picture.height; y++)
+		for (u32 x = 0; x < picture.width; x++)
+			convert_pixel(trial,
+				      element_at(&op->src, trial->src, index, x,
+						 y, 0),
+				      picture_at(&picture, x, y));
+	return picture;
+}
+
+static void store_alpha(u8 *to, u32 type, u8 alpha)
+{
+	float single = alpha;
+	int log = ilogb(max(alpha, 1));
+
+	if (type == DRM_TINYCV_TYPE_F32)
+		memcpy(to, &single, sizeof(single));
+	else if (type == DRM_TINYCV_TYPE_F16)
+		tcv_store16(to,
+			    alpha ? ((14 + log) << 10) + (alpha << (10 - log)) :
+				    0);
+	else
+		*to = type == DRM_TINYCV_TYPE_S8 ? alpha - 128 : alpha;
+}
+
+static void store_element(struct trial *trial, u8 *to, size_t c, u8 value)
+{
+	const struct tcv_sample *sample = &trial->sample;
+	size_t size = tcv_type_size(sample->op.dst.type);
+
+	if (!sample->table_size)
+		*to = value;
+	else if (c == 3)
+		store_alpha(to, sample->op.dst.type, value);
+	else
+		memcpy(to, sample->table + (c * 256 + value) * size, size);
+}
+
+void picture_to_tensor(struct trial *trial, u32 index, struct picture picture)
+{
+	const struct drm_tinycv_image *dst = &trial->sample.op.dst;
+	size_t size = tcv_type_size(dst->type), channels = picture.channels;
+	bool planar = tcv_planes(dst) > 1;
+
+	for (u32 y = 0; y < picture.height; y++) {
+		for (size_t i = 0; i < picture.width * channels; i++) {
+			size_t x = i / channels, c = i % channels;
+			u8 *row = row_of(dst, trial->want, index,
+					 planar ? c : 0, y);
+
+			store_element(trial, row + (planar ? x : i) * size, c,
+				      picture_at(&picture, x, y)[c]);
+		}
+	}
+	free(picture.bytes);
+}

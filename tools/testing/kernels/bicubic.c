@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: MIT
+/* Trials of the kernels of the bicubic filter. */
+#include "trial.h"
+
+/* The order of the carried sums is the kernel's own, so each job is whole. */
+static void try_bicubic(struct trial *t, size_t size)
+{
+	size_t bytes = t->width * size, step = bytes + pick_up_to(t, 5);
+	u32 count = pick(t, 1, 12), first = pick(t, 1, count);
+	size_t room = ALIGN(t->width, TCV_BICUBIC_LANES) * sizeof(u64);
+	s16 *weights = take_aligned(t, count * sizeof(s16), sizeof(s16));
+	void *carry = take_aligned(t, room, sizeof(u64));
+	u8 *out = take(t, bytes);
+	struct tcv_bicubic_taps taps = {
+		.src = take(t, (count - 1) * step + bytes),
+		.step = step,
+		.weights = weights,
+		.shift = pick(t, 14, 17),
+		.sign = one_in(t, 2) ? BIT(8 * size - 1) : 0,
+	};
+
+	for (u32 done = 0; done < count; done += taps.count) {
+		taps.count = done ? count - done : first;
+		taps.resume = done;
+		taps.finish = done + taps.count == count;
+		if (size == 1)
+			CALL(t, bicubic8, &taps, carry, out, t->width);
+		else
+			CALL(t, bicubic16, &taps, carry, out, t->width);
+		taps.src += taps.count * step;
+		taps.weights += taps.count;
+	}
+	forget(carry, room);
+}
+
+void try_bicubic8(struct trial *t)
+{
+	try_bicubic(t, 1);
+}
+
+void try_bicubic16(struct trial *t)
+{
+	try_bicubic(t, 2);
+}
