@@ -22,6 +22,9 @@ enum kind {
 	NEAREST,
 	AREA,
 	ANTIALIAS,
+	BICUBIC,
+	WARP,
+	BLUR,
 	MAX_POOL,
 	AVG_POOL,
 	BORDER,
@@ -36,16 +39,19 @@ struct size {
 };
 
 /**
- * struct bench_case - A job on packed u8 pixels
+ * struct bench_case - A job on packed pixels
  * @group: The set of cases that it is reported with.
  * @kind: What to do. Borders replicate; letterboxes take NV12 to planar RGB.
  * @channels: Of the source.
+ * @type: Its &enum tinycv_type: u8, or f32 for bilinear and blur.
  * @src: Its size.
  * @dst: The size to scale to.
- * @window: The side of a pooling window.
+ * @window: The side of a pooling window, or of a blur.
  * @stride: The step between windows.
  * @pad: Padding or border on every side.
  * @pool_flags: As &tinycv_pool_opts.flags.
+ * @turns: Quarter turns of a letterbox.
+ * @degrees: How far a warp rotates, as it scales the source to its own width.
  * @alone: Peers sit it out.
  * @threads: Also time the library on two threads.
  */
@@ -53,12 +59,15 @@ struct bench_case {
 	const char *group;
 	enum kind kind;
 	uint32_t channels;
+	uint32_t type;
 	struct size src;
 	struct size dst;
 	uint32_t window;
 	uint32_t stride;
 	uint32_t pad;
 	uint32_t pool_flags;
+	uint32_t turns;
+	uint32_t degrees;
 	bool alone;
 	bool threads;
 };
@@ -77,6 +86,7 @@ extern const size_t bench_case_count;
  * @in_size: How many there are at @in.
  * @out_size: How many there are at @out.
  * @content: The part of a letterbox that is not bars.
+ * @transform: That of a warp.
  */
 struct job {
 	const struct bench_case *what;
@@ -88,6 +98,7 @@ struct job {
 	size_t in_size;
 	size_t out_size;
 	struct tinycv_rect content;
+	double transform[6];
 };
 
 /* Ends the program if a call of the library failed. */

@@ -26,7 +26,8 @@ $(O)/obj/tools/bench/peer_opencv.o: tools/bench/peer_opencv.cpp $(settings)
 $(O)/bench/bench-race: $(O)/obj/tools/bench/peer_opencv.o
 $(eval $(call client,$(O)/bench/bench-race,$(call bench_srcs,race cases job \
 	util peer_libyuv peer_xnnpack $(python_peer)),$(peer_libs)))
-$(eval $(call client,$(O)/bench/bench-driver,$(call bench_srcs,driver job util)))
+$(eval $(call client,$(O)/bench/bench-driver,$(call bench_srcs,driver job util),\
+	-lm))
 $(eval $(call program,$(O)/bench/bench-pieces,obj,\
 	$(call bench_srcs,pieces util) $(core_srcs)))
 

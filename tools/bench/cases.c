@@ -26,6 +26,15 @@
 		.src = SIZE(sw, sh), .pad = 16, __VA_ARGS__    \
 	}
 
+#define GAUSS(c, sw, sh, side, ...) \
+	SCALE("blur", BLUR, c, sw, sh, sw, sh, .window = (side), __VA_ARGS__)
+
+#define TURNED(sw, sh, side, quarters)                                         \
+	SCALE("turned", LETTERBOX, 3, sw, sh, side, side, .turns = (quarters), \
+	      .alone = true)
+
+#define FLOATS .type = TINYCV_TYPE_F32
+
 const struct bench_case bench_cases[] = {
 	SCALE("bilinear", LINEAR, 3, 1920, 1080, 416, 234),
 	SCALE("bilinear", LINEAR, 3, 1280, 720, 640, 360),
@@ -49,6 +58,28 @@ const struct bench_case bench_cases[] = {
 	SCALE("filters", ANTIALIAS, 3, 500, 375, 341, 256),
 	SCALE("filters", ANTIALIAS, 1, 1920, 1080, 1280, 720),
 
+	SCALE("bicubic", BICUBIC, 3, 1920, 1080, 398, 224),
+	SCALE("bicubic", BICUBIC, 3, 500, 375, 298, 224),
+	SCALE("bicubic", BICUBIC, 3, 97, 131, 224, 302),
+	SCALE("bicubic", BICUBIC, 1, 1280, 720, 300, 300),
+
+	SCALE("floats", LINEAR, 21, 65, 65, 513, 513, FLOATS),
+	SCALE("floats", LINEAR, 1, 160, 160, 640, 640, FLOATS),
+	SCALE("floats", LINEAR, 3, 640, 480, 224, 224, FLOATS),
+	SCALE("floats", LINEAR, 1, 1280, 720, 300, 300, FLOATS),
+
+	SCALE("warp", WARP, 3, 250, 250, 112, 112, .degrees = 10),
+	SCALE("warp", WARP, 3, 1280, 720, 1280, 720, .degrees = 30),
+	SCALE("warp", WARP, 1, 1280, 720, 640, 360, .degrees = 5),
+	SCALE("warp", WARP, 4, 640, 480, 1024, 768, .degrees = 80),
+
+	GAUSS(3, 1280, 720, 3),
+	GAUSS(1, 1920, 1080, 5),
+	GAUSS(3, 640, 480, 15),
+	GAUSS(1, 640, 480, 61),
+	GAUSS(1, 640, 480, 7, FLOATS),
+	GAUSS(3, 320, 240, 21, FLOATS),
+
 	POOL("pooling", MAX_POOL, 64, 112, 112, 3, 2, 1),
 	POOL("pooling", MAX_POOL, 3, 224, 224, 2, 2, 0),
 	POOL("pooling", AVG_POOL, 192, 35, 35, 3, 1, 1),
@@ -60,6 +91,16 @@ const struct bench_case bench_cases[] = {
 	SCALE("letterbox", LETTERBOX, 3, 1920, 1080, 640, 640),
 	SCALE("letterbox", LETTERBOX, 3, 1920, 1080, 416, 416),
 	SCALE("letterbox", LETTERBOX_F32, 3, 1920, 1080, 640, 640),
+
+	/* In fours, of which the first is upright. */
+	TURNED(1920, 1080, 640, 0),
+	TURNED(1920, 1080, 640, 1),
+	TURNED(1920, 1080, 640, 2),
+	TURNED(1920, 1080, 640, 3),
+	TURNED(1280, 720, 416, 0),
+	TURNED(1280, 720, 416, 1),
+	TURNED(1280, 720, 416, 2),
+	TURNED(1280, 720, 416, 3),
 
 	SCALE("threads", ANTIALIAS, 3, 3840, 2160, 1920, 1080, .alone = true,
 	      .threads = true),

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* A case as a call of the library. */
 #include <err.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "bench.h"
 
@@ -12,6 +14,8 @@ static const char *const kind_names[] = {
 	[MAX_POOL] = "max pool",   [AVG_POOL] = "avg pool",
 	[BORDER] = "border",	   [BORDER_IN_PLACE] = "in-place border",
 	[LETTERBOX] = "letterbox", [LETTERBOX_F32] = "f32 letterbox",
+	[BICUBIC] = "bicubic",	   [WARP] = "warp",
+	[BLUR] = "blur",
 };
 
 static const uint32_t filters[] = {
@@ -19,6 +23,7 @@ static const uint32_t filters[] = {
 	[NEAREST] = TINYCV_FILTER_NEAREST,
 	[AREA] = TINYCV_FILTER_AREA,
 	[ANTIALIAS] = TINYCV_FILTER_ANTIALIAS,
+	[BICUBIC] = TINYCV_FILTER_BICUBIC,
 };
 
 void must(int result)
@@ -62,11 +67,29 @@ static void describe_pool(struct job *job, char *detail, size_t room)
 		snprintf(detail, room, "x%u, global", what->channels);
 }
 
+/* The centre of the source goes to that of the destination. */
+static void describe_warp(struct job *job)
+{
+	const struct bench_case *what = job->what;
+	double scale = (double)what->dst.width / what->src.width;
+	double a = scale * cos(what->degrees * M_PI / 180);
+	double b = scale * sin(what->degrees * M_PI / 180);
+	double x = what->src.width / 2.0, y = what->src.height / 2.0;
+	const double transform[] = {
+		a,  b, what->dst.width / 2.0 - a * x - b * y,
+		-b, a, what->dst.height / 2.0 + b * x - a * y,
+	};
+
+	memcpy(job->transform, transform, sizeof(transform));
+}
+
 void job_describe(struct job *job, const struct bench_case *what)
 {
 	static const char *const colours[] = { "", " gray", "", " RGB",
 					       " RGBA" };
-	const char *pixels = "";
+	const char *pixels = what->channels < ARRAY_SIZE(colours) ?
+				     colours[what->channels] :
+				     "";
 	char detail[48];
 	uint64_t size;
 
@@ -77,17 +100,23 @@ void job_describe(struct job *job, const struct bench_case *what)
 	job->dst.width = what->dst.width;
 	job->dst.height = what->dst.height;
 	job->dst.channels = what->channels;
-	snprintf(detail, sizeof(detail), " to %ux%u", what->dst.width,
-		 what->dst.height);
+	job->src.type = what->type;
+	job->dst.type = what->type;
+	if (*pixels)
+		snprintf(detail, sizeof(detail), " to %ux%u", what->dst.width,
+			 what->dst.height);
+	else
+		snprintf(detail, sizeof(detail), "x%u to %ux%u", what->channels,
+			 what->dst.width, what->dst.height);
 
 	switch (what->kind) {
 	case MAX_POOL:
 	case AVG_POOL:
+		pixels = "";
 		describe_pool(job, detail, sizeof(detail));
 		break;
 	case BORDER:
 	case BORDER_IN_PLACE:
-		pixels = colours[what->channels];
 		job->dst.width = what->src.width + 2 * what->pad;
 		job->dst.height = what->src.height + 2 * what->pad;
 		snprintf(detail, sizeof(detail), ", replicate %u", what->pad);
@@ -100,12 +129,23 @@ void job_describe(struct job *job, const struct bench_case *what)
 		if (what->kind == LETTERBOX_F32)
 			job->dst.type = TINYCV_TYPE_F32;
 		break;
+	case WARP:
+		describe_warp(job);
+		break;
+	case BLUR:
+		snprintf(detail, sizeof(detail), ", %ux%u", what->window,
+			 what->window);
+		break;
 	default:
-		pixels = colours[what->channels];
+		break;
 	}
-	snprintf(job->name, sizeof(job->name), "%s%s %ux%u%s",
-		 kind_names[what->kind], pixels, what->src.width,
-		 what->src.height, detail);
+	if (what->turns || what->degrees)
+		snprintf(detail + strlen(detail),
+			 sizeof(detail) - strlen(detail), ", by %u",
+			 what->degrees + 90 * what->turns);
+	snprintf(job->name, sizeof(job->name), "%s%s%s %ux%u%s",
+		 what->type ? "f32 " : "", kind_names[what->kind], pixels,
+		 what->src.width, what->src.height, detail);
 
 	must(tinycv_image_size(&job->src, &size));
 	job->in_size = size;
@@ -121,13 +161,19 @@ void job_draw(const struct job *job)
 {
 	uint32_t channels = job->src.format ? 1 : job->src.channels;
 	size_t row = (size_t)job->src.width * channels;
+	bool floats = job->src.type == TINYCV_TYPE_F32;
 
 	srand48(1);
-	for (size_t i = 0; i < job->in_size; i++) {
+	for (size_t i = 0; i < job->in_size / (floats ? sizeof(float) : 1);
+	     i++) {
 		size_t phase = i % row / channels + i / row + i % channels * 90;
-
-		job->in[i] =
+		int level =
 			20 + abs((int)(phase % 800) - 400) / 2 + lrand48() % 8;
+
+		if (floats)
+			((float *)job->in)[i] = (float)level / F32_RANGE;
+		else
+			job->in[i] = level;
 	}
 }
 
@@ -146,11 +192,13 @@ static int run_letterbox(struct job *job, struct tinycv *ctx)
 	struct tinycv_letterbox_opts opts = {
 		.sz = sizeof(opts),
 		.stddev = job->what->kind == LETTERBOX_F32 ? range : NULL,
+		.turns = job->what->turns,
 	};
 	struct tinycv_placement placement = {};
 	int result;
 
-	result = tinycv_letterbox(ctx, &job->src, &job->dst, &opts, &placement);
+	result = tinycv_letterbox(ctx, &job->src, &job->dst, &opts,
+				  opts.turns ? NULL : &placement);
 	job->content = placement.content;
 	return result;
 }
@@ -170,6 +218,23 @@ static int run_resize(const struct job *job, struct tinycv *ctx)
 	return tinycv_resize(ctx, &job->src, &job->dst, &opts);
 }
 
+static int run_warp(const struct job *job, struct tinycv *ctx)
+{
+	TINYCV_OPTS(tinycv_warp_opts, opts, .mode = TINYCV_BORDER_CONSTANT);
+
+	memcpy(opts.transform, job->transform, sizeof(opts.transform));
+	return tinycv_warp(ctx, &job->src, &job->dst, &opts);
+}
+
+static int run_blur(const struct job *job, struct tinycv *ctx)
+{
+	TINYCV_OPTS(tinycv_blur_opts, opts, .kernel_x = job->what->window,
+		    .kernel_y = job->what->window,
+		    .mode = TINYCV_BORDER_REFLECT101);
+
+	return tinycv_blur(ctx, &job->src, &job->dst, &opts);
+}
+
 void job_run(struct job *job, struct tinycv *ctx)
 {
 	switch (job->what->kind) {
@@ -184,6 +249,12 @@ void job_run(struct job *job, struct tinycv *ctx)
 	case LETTERBOX:
 	case LETTERBOX_F32:
 		must(run_letterbox(job, ctx));
+		break;
+	case WARP:
+		must(run_warp(job, ctx));
+		break;
+	case BLUR:
+		must(run_blur(job, ctx));
 		break;
 	default:
 		must(run_resize(job, ctx));

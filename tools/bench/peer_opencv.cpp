@@ -11,8 +11,10 @@ static cv::Mat rgb, scaled, boxed, bytes;
 
 static cv::Mat wrap(const tinycv_image &image, uint8_t *pixels)
 {
-	return cv::Mat(image.height, image.width, CV_8UC(image.channels),
-		       pixels);
+	int depth = image.type == TINYCV_TYPE_F32 ? CV_32F : CV_8U;
+
+	return cv::Mat(image.height, image.width,
+		       CV_MAKETYPE(depth, image.channels), pixels);
 }
 
 static void letterbox(const job *job, int linear)
@@ -43,7 +45,7 @@ static void letterbox(const job *job, int linear)
 static void run(const job *job, int linear)
 {
 	cv::Mat src = wrap(job->src, job->in), dst = wrap(job->dst, job->out);
-	int pad = job->what->pad;
+	int pad = job->what->pad, side = job->what->window;
 
 	switch (job->what->kind) {
 	case LINEAR:
@@ -59,6 +61,13 @@ static void run(const job *job, int linear)
 		cv::copyMakeBorder(src, dst, pad, pad, pad, pad,
 				   cv::BORDER_REPLICATE);
 		break;
+	case WARP:
+		cv::warpAffine(src, dst, cv::Matx23d(job->transform),
+			       dst.size());
+		break;
+	case BLUR:
+		cv::GaussianBlur(src, dst, cv::Size(side, side), 0);
+		break;
 	default:
 		letterbox(job, linear);
 	}
@@ -70,7 +79,9 @@ static bool prepare_exact(const job *job)
 
 	cv::setNumThreads(1);
 	return what == LINEAR || what == AREA || what == BORDER ||
-	       what == LETTERBOX || what == LETTERBOX_F32;
+	       what == WARP || what == BLUR ||
+	       ((what == LETTERBOX || what == LETTERBOX_F32) &&
+		!job->what->turns);
 }
 
 static bool prepare_fast(const job *job)
@@ -90,7 +101,10 @@ static void run_exact(job *job)
 
 static int tolerance(const job *job)
 {
-	return job->what->kind == AREA;
+	/* It rounds the weights of a blur to eight bits. */
+	if (job->what->kind == BLUR)
+		return 2;
+	return job->what->kind == AREA || job->what->type == TINYCV_TYPE_F32;
 }
 
 const contender opencv_peer = { "OpenCV", prepare_fast, run_fast, NULL, NULL };

@@ -9,8 +9,9 @@
 
 #include "bench.h"
 
-/* Image.Resampling.BILINEAR */
-#define BILINEAR 2
+/* Members of Image.Resampling. */
+#define PIL_BILINEAR 2
+#define PIL_BICUBIC 3
 
 static PyObject *image;
 static bool checked;
@@ -43,7 +44,7 @@ static bool prepare(const struct job *job)
 {
 	PyObject *module;
 
-	if (job->what->kind != ANTIALIAS)
+	if (job->what->kind != ANTIALIAS && job->what->kind != BICUBIC)
 		return false;
 	if (!Py_IsInitialized())
 		start_python();
@@ -61,10 +62,11 @@ static bool prepare(const struct job *job)
 
 static void run(struct job *job)
 {
+	int filter = job->what->kind == BICUBIC ? PIL_BICUBIC : PIL_BILINEAR;
 	PyObject *scaled =
 		succeed(PyObject_CallMethod(image, "resize", "(II)i",
 					    job->dst.width, job->dst.height,
-					    BILINEAR));
+					    filter));
 
 	if (!checked) {
 		PyObject *bytes =

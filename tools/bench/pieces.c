@@ -63,6 +63,7 @@ struct family {
 };
 
 static u8 *src_memory, *dst_memory, *scratch;
+static u32 weights[DRM_TINYCV_BLUR_MAX_KERNEL + 1];
 static bool verbose;
 
 static void vary_resize(struct drm_tinycv_op *op, u32 filter, u32 variant)
@@ -82,6 +83,46 @@ static void vary_letterbox(struct drm_tinycv_op *op, u32 filter, u32 variant)
 	/* Every other one is nearly all bars. */
 	if (variant % 2)
 		op->letterbox.content = (struct drm_tinycv_rect){ 0, 0, 1, 1 };
+}
+
+/* Each of the two ways to turn, of which one also scales first. */
+static void vary_turned(struct drm_tinycv_op *op, u32 filter, u32 variant)
+{
+	vary_letterbox(op, filter, variant & ~1U);
+	op->letterbox.orient = variant % 2 ? DRM_TINYCV_ORIENT_TRANSPOSE :
+					     DRM_TINYCV_ORIENT_FLIP_H;
+	op->letterbox.flags = variant % 2 ? 0 :
+					    DRM_TINYCV_LETTERBOX_SCALE_FIRST;
+}
+
+/* The source is stretched over the destination, upright or transposed. */
+static void vary_warp(struct drm_tinycv_op *op, u32 unused, u32 variant)
+{
+	double map[6] = {};
+	bool turned = variant % 2;
+
+	op->dst.format = DRM_TINYCV_FORMAT_NONE;
+	op->dst.width = sizes[variant / 2].width;
+	op->dst.height = sizes[variant / 2].height;
+	map[turned] = (double)op->src.width /
+		      (turned ? op->dst.height : op->dst.width);
+	map[4 - turned] = (double)op->src.height /
+			  (turned ? op->dst.width : op->dst.height);
+	memcpy(op->warp.map, map, sizeof(map));
+}
+
+/* Even weights, of which the middle one takes what is left over. */
+static void vary_blur(struct drm_tinycv_op *op, u32 unused, u32 variant)
+{
+	static const u32 kernels[] = { 3, 47, DRM_TINYCV_BLUR_MAX_KERNEL };
+	u32 taps = kernels[variant], count = taps / 2 + 1;
+
+	op->blur.kernel_x = taps;
+	op->blur.kernel_y = taps;
+	op->blur.mode = DRM_TINYCV_BORDER_REFLECT101;
+	for (u32 i = 0; i < 2 * count; i++)
+		weights[i] = DRM_TINYCV_BLUR_UNIT / taps +
+			     (i % count ? 0 : DRM_TINYCV_BLUR_UNIT % taps);
 }
 
 /* Small, half and whole windows, each with a step of one and of its size. */
@@ -145,10 +186,17 @@ static const struct family families[] = {
 	RESIZE("nearest", NEAREST),
 	RESIZE("area", AREA),
 	RESIZE("antialias", ANTIALIAS),
+	RESIZE("bicubic", BICUBIC),
 	{ "letterbox", DRM_TINYCV_OP_LETTERBOX, DRM_TINYCV_FILTER_LINEAR,
 	  2 * ARRAY_SIZE(sizes), vary_letterbox },
 	{ "antialias letterbox", DRM_TINYCV_OP_LETTERBOX,
 	  DRM_TINYCV_FILTER_ANTIALIAS, 2 * ARRAY_SIZE(sizes), vary_letterbox },
+	{ "turned letterbox", DRM_TINYCV_OP_LETTERBOX, DRM_TINYCV_FILTER_LINEAR,
+	  2 * ARRAY_SIZE(sizes), vary_turned },
+	{ "turned area letterbox", DRM_TINYCV_OP_LETTERBOX,
+	  DRM_TINYCV_FILTER_AREA, 2 * ARRAY_SIZE(sizes), vary_turned },
+	{ "warp", DRM_TINYCV_OP_WARP, 0, 2 * ARRAY_SIZE(sizes), vary_warp },
+	{ "blur", DRM_TINYCV_OP_BLUR, 0, 3, vary_blur },
 	POOL("max pool", MAX),
 	POOL("avg pool", AVG),
 	POOL("l2 pool", L2),
@@ -200,6 +248,8 @@ static bool make_task(struct tcv_task *task, const struct family *family,
 		place(&op->src, task->src, src_memory);
 	if (op->kind == DRM_TINYCV_OP_LETTERBOX)
 		task->table = src_memory;
+	if (op->kind == DRM_TINYCV_OP_BLUR)
+		task->table = weights;
 	return !tcv_check(task, &cost, &why);
 }
 

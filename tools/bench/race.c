@@ -141,7 +141,10 @@ static void check(struct job *job, const struct contender *contender,
 		     job->name, contender->name, worst, sum / count);
 }
 
-/* Fills @runners with those that can do the job right, and counts them. */
+/*
+ * Fills @runners with those that can do the job right, and counts them. Of the
+ * peers, only OpenCV is given floats.
+ */
 static size_t qualify(struct job *job, struct runner *runners)
 {
 	uint8_t *expected = allocate(job->out_size);
@@ -157,7 +160,8 @@ static size_t qualify(struct job *job, struct runner *runners)
 		if (library[i].prepare(job))
 			runners[count++].contender = &library[i];
 	for (size_t i = 0; peers[i] && !job->what->alone; i++)
-		if (peers[i]->prepare(job))
+		if ((!job->what->type || peers[i] == &opencv_peer) &&
+		    peers[i]->prepare(job))
 			runners[count++].contender = peers[i];
 	for (size_t i = 0; i < count; i++)
 		check(job, runners[i].contender, expected);

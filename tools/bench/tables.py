@@ -12,7 +12,8 @@ OURS = "tinycv"
 PEERS = ("OpenCV", "libyuv", "XNNPACK", "Pillow")
 
 # Groups whose cases are alike enough for a mean to say something.
-AVERAGED = ("bilinear", "other sizes", "pooling")
+AVERAGED = ("bilinear", "other sizes", "bicubic", "floats", "warp", "blur",
+            "pooling")
 
 
 def parse(lines: Iterable[str]) -> Results:
@@ -69,13 +70,15 @@ def peer_rows(results: Results, unit: str) -> Iterator[list[str]]:
                    f"**{mean:.2f}**"]
 
 
-def pair_rows(group: Group, larger: str) -> Iterator[list[str]]:
-    yield ["Job", "us", larger]
-    before = 0.0
+def set_rows(group: Group, size: int, heading: str) -> Iterator[list[str]]:
+    """Jobs come in sets of one size, and are compared with the first."""
+    yield ["Job", "us", heading]
+    first = 0.0
     for index, (name, row) in enumerate(group.items()):
+        if index % size == 0:
+            first = row[OURS]
         yield [name, thousands(row[OURS]),
-               f"{row[OURS] / before:.1f}" if index % 2 else ""]
-        before = row[OURS]
+               f"{row[OURS] / first:.1f}" if index % size else ""]
 
 
 def thread_rows(group: Group) -> Iterator[list[str]]:
@@ -107,8 +110,9 @@ def tables(results: Results, unit: str) -> dict[str, str]:
     """A table for the groups with peers, and one for each other group."""
     rows = {
         "threads": thread_rows,
-        "growth": lambda group: pair_rows(group, "With 10x the pixels"),
-        "windows": lambda group: pair_rows(group, "With 100x the window"),
+        "turned": lambda group: set_rows(group, 4, "Beside upright"),
+        "growth": lambda group: set_rows(group, 2, "With 10x the pixels"),
+        "windows": lambda group: set_rows(group, 2, "With 100x the window"),
         "pieces": piece_rows,
         "driver": driver_rows,
     }

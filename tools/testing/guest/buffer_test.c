@@ -35,6 +35,9 @@ static void nodes_say_what_they_offer(void **state)
 	assert_int_equal(accel.accel_version >> 16, 1);
 	assert_int_equal(accel.accel_ops, BIT(TCV_SAMPLE_KINDS) - 1);
 	assert_int_equal(accel.cpu_ops, accel.accel_ops);
+	assert_int_equal(accel.accel_features, TCV_FEATURES);
+	assert_int_equal(accel.cpu_features, TCV_FEATURES);
+	assert_int_equal(cpu.accel_features, 0);
 	assert_int_equal(cpu.accel_state, DRM_TINYCV_ACCEL_ABSENT);
 	assert_int_equal(cpu.accel_ops, 0);
 	assert_int_equal(cpu.cpu_ops, accel.cpu_ops);

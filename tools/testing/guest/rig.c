@@ -77,7 +77,7 @@ struct drm_tinycv_op sample_op(const struct tcv_sample *sample, u32 src,
 	for (u32 i = 0; i < tcv_planes(&op.dst); i++)
 		op.dst.planes[i].handle = dst;
 	if (sample->table_size)
-		op.letterbox.table = (uintptr_t)sample->table;
+		*tcv_table_address(&op) = (uintptr_t)sample->table;
 	return op;
 }
 

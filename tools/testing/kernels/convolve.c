@@ -45,6 +45,8 @@ static void choose_shape(struct trial *t, struct tcv_shape *shape, bool wide,
 		shape->src_width += shape->width * WIDE_RATIO;
 	else if (wide && !pairs)
 		shape->src_height += shape->height * WIDE_RATIO;
+	shape->scaled_width = shape->width;
+	shape->scaled_height = shape->height;
 }
 
 static void plan_filter(struct trial *t, struct filter *f, u32 width,

@@ -16,3 +16,9 @@ cflags-$(quarantine_test) := -I$(library_tests)
 $(call guest_program,guest/lib_quarantine_test,$(quarantine_test) \
 	$(addprefix $(library_tests)/,calls.c guest_rig.c))
 guest-tests: $(O)/tests/guest/lib_quarantine_test
+
+# It needs a guest with parts of release 1.0.0.
+$(eval $(call program,$(O)/tests/older_test,obj,\
+	$(addprefix $(library_tests)/,older_test.c calls.c) \
+	$(common_srcs) $(lib_srcs),$$(lib_libs) -lcmocka))
+release-tests: $(O)/tests/older_test

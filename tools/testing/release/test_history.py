@@ -94,7 +94,8 @@ def test_old_command_on_new_library(old, tmp_path):
 def test_old_library_and_device_on_new_driver(old):
     # 1.0.0's device computes with SIMD kernels, which get a few jobs wrong.
     assert_passes_in_guest(
-        'release_ioctl 1.0; release_library driver; digest "$RECORD" cpu',
+        'release_ioctl 1.0; release_library driver; digest "$RECORD" cpu;'
+        'older_test cpu',
         "--share", old, f"--env=LD_LIBRARY_PATH={old}/lib",
         "--device-program", old / "bin/tinycv-device")
 
@@ -104,5 +105,6 @@ def test_new_library_and_device_on_old_driver(tree):
                  "CONFIG_DEBUG_INFO_BTF_MODULES=")
     # So does its cpu engine.
     assert_passes_in_guest(
-        'release_ioctl; release_library driver; digest "$RECORD" accel',
+        'release_ioctl; release_library driver; digest "$RECORD" accel;'
+        'older_test user',
         "--module", built / "module/tinycv.ko")
