@@ -20,7 +20,8 @@
 
 /**
  * struct tcv_float_columns - Where the pixels of an output row lie
- * @offsets: For each, the byte of a row at which its first tap starts.
+ * @offsets: For each, the byte of a row at which its first tap starts. They
+ *	never fall.
  * @weights: For each of the two taps, its weight in every pixel. A tap with a
  *	weight of 0 counts as 0, even if it is not finite.
  * @count: Pixels.
@@ -40,9 +41,22 @@ struct tcv_float_columns {
 /* Floats that may be spoilt after a line. */
 #define TCV_FLOAT_SLACK 2
 
-/* Makes a line of f32, in which a NaN may be any NaN. */
+/**
+ * struct tcv_float_lines - Rows to scale across
+ * @rows: Their first elements.
+ * @lines: Receive them, as f32 in which a NaN may be any NaN.
+ * @count: How many: 1 or 2.
+ * @ahead: Bytes from them to the rows that are read next, as a hint.
+ */
+struct tcv_float_lines {
+	const u8 *rows[2];
+	u32 *lines[2];
+	u32 count;
+	ptrdiff_t ahead;
+};
+
 typedef void tcv_floats_across_fn(const struct tcv_float_columns *columns,
-				  const u8 *row, u32 *line);
+				  const struct tcv_float_lines *lines);
 
 /**
  * struct tcv_float_rows - Rows to weigh and add in order, element by element

@@ -10,8 +10,6 @@
 #define TCV_WARP_BITS 5
 #define TCV_WARP_ONE (1U << TCV_WARP_BITS)
 
-#define TCV_WARP_TAPS 4
-
 /* The most pixels that are made together, and the most bytes in one. */
 #define TCV_WARP_PIXELS 256U
 #define TCV_WARP_LANES 4
@@ -43,8 +41,28 @@ struct tcv_warp_axis {
 typedef void tcv_warp_spots_fn(const struct tcv_warp_terms *terms, u32 lanes,
 			       struct tcv_warp_axis *axis, u32 count);
 
-/* Makes @count bytes. The @taps are top left, top right, and the two below. */
-typedef void tcv_warp_blend_fn(u8 *const *taps, const u8 *across,
-			       const u8 *down, u8 *out, u32 count);
+/**
+ * struct tcv_warp_pairs - The taps of some outputs, two neighbours at a time
+ * @rows: The upper pairs, and the lower. Each takes twice the lanes of a pixel,
+ *	and starts with its two pixels side by side.
+ * @across: As &tcv_warp_axis.weights.
+ * @down: Likewise.
+ * @pixel: Bytes in a pixel, 1 to 4.
+ */
+struct tcv_warp_pairs {
+	const u8 *rows[2];
+	const u8 *across;
+	const u8 *down;
+	u32 pixel;
+};
+
+static inline u32 tcv_warp_lanes(u32 pixel)
+{
+	return pixel > 2 ? TCV_WARP_LANES : pixel;
+}
+
+/* Makes @count pixels. A spare lane repeats the first. */
+typedef void tcv_warp_blend_fn(const struct tcv_warp_pairs *pairs, u8 *out,
+			       u32 count);
 
 #endif /* TCV_KERNELS_WARP_H */

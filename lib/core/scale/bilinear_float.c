@@ -6,8 +6,11 @@
 #include "strip.h"
 
 /* A row of a strip may scale two lines, and then weighs them. */
-#define STRIP_ELEMENTS 1024
+#define STRIP_ELEMENTS 2048
 #define NO_ROW U32_MAX
+
+#define WEIGHT_BITS TCV_F32_FRACTION_BITS
+#define F32_BIAS 127
 
 /* The two weights of a position, as f32, and the pixel of the first. */
 struct position {
@@ -26,14 +29,21 @@ struct cursor {
 	u32 rows[2];
 };
 
-static u32 ratio(u32 dividend, u32 divisor)
+/* The f32 of a weight, which has few enough bits to be exact. */
+static u32 as_float(u32 weight)
 {
-	return tcv_f32_from(div_u64((u64)dividend << 48, divisor), -48);
+	u32 log = fls64(weight | 1) - 1;
+
+	if (!weight)
+		return 0;
+	return ((F32_BIAS - 1 - WEIGHT_BITS + log) << TCV_F32_FRACTION_BITS) +
+	       (weight << (TCV_F32_FRACTION_BITS - log));
 }
 
 static struct position position_of(u32 x, u32 src, u32 dst, u32 coords)
 {
-	u32 dividend = x * src, divisor = dst, rest;
+	u32 dividend = x * src, divisor = dst, weight;
+	u64 fixed;
 
 	if (coords == DRM_TINYCV_COORDS_ALIGN_CORNERS) {
 		dividend -= x;
@@ -43,10 +53,11 @@ static struct position position_of(u32 x, u32 src, u32 dst, u32 coords)
 		divisor *= 2;
 	}
 	dividend = min(dividend, (src - 1) * divisor);
-	rest = dividend % divisor;
-	return (struct position){ dividend / divisor,
-				  { ratio(divisor - rest, divisor),
-				    ratio(rest, divisor) } };
+	fixed = div_u64(((u64)dividend << WEIGHT_BITS) + divisor / 2, divisor);
+	weight = fixed % BIT(WEIGHT_BITS);
+	return (struct position){ fixed >> WEIGHT_BITS,
+				  { as_float(BIT(WEIGHT_BITS) - weight),
+				    as_float(weight) } };
 }
 
 static void describe(struct plan *plan, const struct tcv_scale *scale,
@@ -127,28 +138,37 @@ static void float_open(const void *plan, struct tcv_io *io, u64 *arena)
 	tcv_strips_open(cursor, plan, io);
 }
 
-/* Returns the work. */
-static u32 keep_row(struct cursor *cursor, u32 y)
+/* The rows that are read next lie @ahead rows down. Returns the work. */
+static u32 keep_rows(struct cursor *cursor, u32 first, u32 count, s32 ahead)
 {
 	const struct tcv_strip_cursor *at = &cursor->at;
 	const struct plan *plan = (const void *)at->strips;
-	struct tcv_float_columns columns = plan->columns;
+	const struct tcv_scale *scale = at->strips->scale;
+	struct tcv_float_lines lines = {
+		.ahead = ahead * tcv_source_stride(&scale->source),
+	};
+	struct tcv_float_columns columns;
 
-	if (cursor->rows[y % 2] == y)
+	for (u32 y = first; y < first + count; y++) {
+		if (cursor->rows[y % 2] == y)
+			continue;
+		cursor->rows[y % 2] = y;
+		lines.rows[lines.count] = tcv_source_row(&at->io->reader, y);
+		lines.lines[lines.count++] = cursor->lines[y % 2];
+	}
+	if (!lines.count)
 		return 0;
 
+	columns = plan->columns;
 	columns.offsets += at->x;
 	columns.weights[0] += at->x;
 	columns.weights[1] += at->x;
 	columns.count = at->count;
-	at->strips->scale->kernels
-		->floats_across(&columns, tcv_source_row(&at->io->reader, y),
-				cursor->lines[y % 2]);
-	cursor->rows[y % 2] = y;
-	return line_work(at->strips);
+	scale->kernels->floats_across(&columns, &lines);
+	return lines.count * line_work(at->strips);
 }
 
-/* The position that the strips give is too coarse. */
+/* The position that the strips give is fine only for a hint. */
 static u32 make_row(void *state, u32 coarse, u8 *const *out)
 {
 	struct cursor *cursor = state;
@@ -165,14 +185,13 @@ static u32 make_row(void *state, u32 coarse, u8 *const *out)
 		.type = DRM_TINYCV_TYPE_F32,
 		.out_type = shape->type,
 	};
-	u32 work = 0;
+	u32 ahead = tcv_strips_ahead(&cursor->at, 0, coarse), work;
 
 	if (cursor->at.y == cursor->at.first) {
 		cursor->rows[0] = NO_ROW;
 		cursor->rows[1] = NO_ROW;
 	}
-	for (u32 i = 0; i < rows.count; i++)
-		work += keep_row(cursor, at.pixel + i);
+	work = keep_rows(cursor, at.pixel, rows.count, ahead);
 	scale->kernels->floats_weigh(&rows, 0, out[0],
 				     cursor->at.count * shape->channels);
 	return work;

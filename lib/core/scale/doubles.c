@@ -8,6 +8,10 @@
 #define GUARD_BITS 8
 #define WIDTH (FRACTION_BITS + 1 + GUARD_BITS)
 
+/* A rough term has this many fractional bits, and is off by less than 2^-9. */
+#define ROUGH_BITS 26
+#define ROUGH_DOUBT BIT(ROUGH_BITS - 9)
+
 /*
  * @value * 2^@exponent. Unless it is 0, @value has WIDTH bits. The exponent has
  * no bounds, which changes no result that is neither 0 nor saturated.
@@ -84,7 +88,7 @@ static struct number add(struct number a, struct number b)
 	return to_double(large);
 }
 
-s64 tcv_double_term(u64 slope, u16 n, u64 offset, s32 bits)
+static s64 exact_term(u64 slope, u16 n, u64 offset, s32 bits)
 {
 	struct number x = add(multiply(unpack(slope), n), unpack(offset));
 	s64 magnitude = TCV_DOUBLE_FAR;
@@ -96,4 +100,30 @@ s64 tcv_double_term(u64 slope, u16 n, u64 offset, s32 bits)
 				  shift_rounded(x.value, -x.exponent - bits),
 				  TCV_DOUBLE_FAR);
 	return x.negative ? -magnitude : magnitude;
+}
+
+/* The double times 2^@bits, cut off. False if that is 2^@limit or more. */
+static bool to_fixed(u64 number, s32 bits, s32 limit, s64 *fixed)
+{
+	s32 log = (s32)(number << 1 >> (FRACTION_BITS + 1)) - 1023 + bits;
+	u64 top_aligned = number << (63 - FRACTION_BITS) | BIT_ULL(63);
+	s64 magnitude = log < 0 || log >= limit ? 0 : top_aligned >> (63 - log);
+
+	*fixed = number >> 63 ? -magnitude : magnitude;
+	return log < limit;
+}
+
+/* Only a term that is close to a tie depends on how the doubles round. */
+s64 tcv_double_term(u64 slope, u16 n, u64 offset, s32 bits)
+{
+	s64 step, start, rough;
+
+	if (!to_fixed(slope, bits + ROUGH_BITS, 45, &step) ||
+	    !to_fixed(offset, bits + ROUGH_BITS, 61, &start))
+		return exact_term(slope, n, offset, bits);
+
+	rough = step * n + start + (1 << (ROUGH_BITS - 1));
+	if (((u32)rough + ROUGH_DOUBT) % BIT(ROUGH_BITS) < 2 * ROUGH_DOUBT)
+		return exact_term(slope, n, offset, bits);
+	return rough >> ROUGH_BITS;
 }

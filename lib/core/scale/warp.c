@@ -18,6 +18,7 @@ enum {
 };
 
 #define AXES 2
+#define TAPS 4
 #define TERM_ONE (1 << TCV_WARP_TERM_BITS)
 
 /* Half of the last place of a position. */
@@ -93,8 +94,7 @@ static u32 pixel_work(const struct plan *plan)
 
 	return frame->count *
 		       (2 * tcv_gap_work(gap) + down * TCV_JUMP / TERM_ONE) +
-	       TCV_WARP_TAPS * (2 * frame->count + bytes) +
-	       plan->sink.pixel_work;
+	       TAPS * (2 * frame->count + bytes) + plan->sink.pixel_work;
 }
 
 static void describe(struct plan *plan, const struct tcv_task *task, u64 *arena)
@@ -273,7 +273,7 @@ static void make_pixels(struct cursor *at, u32 count)
 {
 	const struct tcv_warp_source *source = &at->plan->source;
 	struct tcv_warp_taps *taps = &at->taps;
-	u8 *out[TCV_MAX_APART], *four[TCV_WARP_TAPS];
+	u8 *out[TCV_MAX_APART];
 
 	place(at, 0, &taps->x, count);
 	place(at, 1, &taps->y, count);
@@ -281,11 +281,14 @@ static void make_pixels(struct cursor *at, u32 count)
 
 	tcv_sink_places(&at->writer, at->y, at->x, out);
 	for (u32 p = 0; p < source->planes; p++) {
-		for (u32 tap = 0; tap < TCV_WARP_TAPS; tap++)
-			four[tap] = tcv_warp_tap(taps, tap, p);
-		source->kernels->warp_blend(four, taps->x.weights,
-					    taps->y.weights, out[p],
-					    count * source->lanes);
+		const struct tcv_warp_pairs pairs = {
+			{ tcv_warp_row(taps, 0, p), tcv_warp_row(taps, 1, p) },
+			taps->x.weights,
+			taps->y.weights,
+			source->pixel,
+		};
+
+		source->kernels->warp_blend(&pairs, out[p], count);
 	}
 	tcv_sink_write(&at->writer, at->y, at->x, count);
 }

@@ -15,9 +15,8 @@ void tcv_warp_source_describe(struct tcv_warp_source *source,
 	source->packed = tcv_frame_is_packed(frame);
 	source->constant = constant;
 	source->planes = source->packed ? 1 : target->channels;
-	source->lanes = 1;
-	if (source->packed)
-		source->lanes = frame->channels > 2 ? 4 : frame->channels;
+	source->pixel = source->packed ? frame->channels : 1;
+	source->lanes = tcv_warp_lanes(source->pixel);
 	tcv_target_fill(target, source->conversion.reversed, source->fill);
 }
 
@@ -31,60 +30,92 @@ static ptrdiff_t nearest(s32 at, u32 length)
 	return clamp_t(s32, at, 0, length - 1);
 }
 
-/* One tap, which may lie anywhere. */
-static __always_inline u32 pixel_at(const struct tcv_warp_source *source,
-				    const u8 *first, s32 x, s32 y, u32 pixel)
+/* Fetches the pair that starts at (@x, @y), which may lie anywhere. */
+static __always_inline void
+fetch_near_edge(const struct tcv_warp_source *source, const u8 *first, s32 x,
+		s32 y, u8 *pair, size_t pixel)
 {
 	const struct tcv_frame *frame = &source->frame;
-	const u8 *at;
+	const u8 *row =
+		first + nearest(y, frame->height) * frame->components[0].stride;
 
-	if (source->constant && lies_outside(frame, x, y))
-		return tcv_load32(source->fill);
+	for (s32 n = 0; n < 2; n++) {
+		const u8 *from = row + nearest(x + n, frame->width) * pixel;
 
-	at = first + nearest(y, frame->height) * frame->components[0].stride +
-	     nearest(x, frame->width) * pixel;
-	return pixel == 3 ? tcv_load16(at) | (u32)at[2] << 16 :
-			    tcv_load_sized(at, pixel);
+		if (source->constant && lies_outside(frame, x + n, y))
+			from = source->fill;
+		__builtin_memcpy(pair + n * pixel, from, pixel);
+	}
 }
 
-static __always_inline void fetch_pixels(const struct tcv_warp_source *source,
-					 struct tcv_warp_taps *taps, u32 count,
-					 u32 pixel, u32 lanes)
+/* Whether both pairs of output @i can be loaded whole. */
+static __always_inline bool is_within(const struct tcv_warp_taps *taps,
+				      size_t i, u32 columns, u32 rows)
 {
-	const struct tcv_frame *frame = &source->frame;
-	const ptrdiff_t stride = frame->components[0].stride;
-	const u8 *const first = taps->first[0];
-	/* A spare lane takes a byte of the next pixel, so there has to be one. */
-	const u32 columns =
-		frame->width - min(frame->width, 1U + (lanes > pixel));
-	const u32 rows = frame->height - 1;
+	return (u32)taps->x.pixels[i] < columns &&
+	       (u32)taps->y.pixels[i] < rows;
+}
 
-	for (size_t i = 0; i < count; i++) {
+/* Fetches the outputs from @i, in steps of @way, up to @end or one that is within. */
+static __always_inline size_t fetch_fringe(const struct tcv_warp_source *source,
+					   struct tcv_warp_taps *taps, size_t i,
+					   size_t end, ptrdiff_t way, u32 pixel)
+{
+	const u32 size = 2 * tcv_warp_lanes(pixel);
+	const u32 width = source->frame.width, height = source->frame.height;
+	/* Spare lanes take bytes of the next pixel, so there has to be one. */
+	const u32 columns = width - min(width, 1U + (size > 2 * pixel));
+	const bool constant = source->constant;
+	u8 fill[2 * TCV_WARP_LANES] = {};
+
+	__builtin_memcpy(fill, source->fill, pixel);
+	__builtin_memcpy(fill + pixel, source->fill, pixel);
+	for (; i != end && !is_within(taps, i, columns, height - 1); i += way) {
 		s32 x = taps->x.pixels[i], y = taps->y.pixels[i];
-		u32 four[TCV_WARP_TAPS];
+		bool afar = constant &&
+			    ((u32)x + 1 > width || (u32)y + 1 > height);
 
-		if (__builtin_expect((u32)x < columns && (u32)y < rows, 1)) {
-			const u8 *top = first + y * stride + (size_t)x * pixel;
-
-			four[0] = tcv_load_sized(top, lanes);
-			four[1] = tcv_load_sized(top + pixel, lanes);
-			four[2] = tcv_load_sized(top + stride, lanes);
-			four[3] = tcv_load_sized(top + stride + pixel, lanes);
-		} else {
-#pragma GCC unroll 4
-			for (s32 n = 0; n < TCV_WARP_TAPS; n++)
-				four[n] = pixel_at(source, first, x + n % 2,
-						   y + n / 2, pixel);
+#pragma GCC unroll 2
+		for (s32 row = 0; row < 2; row++) {
+			if (afar)
+				__builtin_memcpy(taps->pairs[row] + i * size,
+						 fill, size);
+			else
+				fetch_near_edge(source, taps->first[0], x,
+						y + row,
+						taps->pairs[row] + i * size,
+						pixel);
 		}
+	}
+	return i;
+}
+
+/* Positions only rise or only fall, so those within the frame are one run. */
+static __always_inline void fetch_pixels(const struct tcv_warp_source *source,
+					 struct tcv_warp_taps *taps,
+					 size_t count, u32 pixel)
+{
+	const ptrdiff_t stride = source->frame.components[0].stride;
+	const u32 size = 2 * tcv_warp_lanes(pixel);
+	const u8 *const first = taps->first[0];
+	size_t i = fetch_fringe(source, taps, 0, count, 1, pixel);
+	size_t end =
+		fetch_fringe(source, taps, count - 1, i - 1, -1, pixel) + 1;
+
 #pragma GCC unroll 4
-		for (u32 n = 0; n < TCV_WARP_TAPS; n++)
-			tcv_store_sized(taps->bytes[n] + i * lanes, four[n],
-					lanes);
+	for (; i < end; i++) {
+		const u8 *top = first + taps->y.pixels[i] * stride +
+				(size_t)(u32)taps->x.pixels[i] * pixel;
+		u64 upper = tcv_load_sized(top, size);
+		u64 lower = tcv_load_sized(top + stride, size);
+
+		tcv_store_sized(taps->pairs[0] + i * size, upper, size);
+		tcv_store_sized(taps->pairs[1] + i * size, lower, size);
 	}
 }
 
 static void fetch_samples(const struct tcv_frame *frame,
-			  struct tcv_warp_taps *taps, s32 tap, u32 count, u32 c)
+			  struct tcv_warp_taps *taps, s32 row, u32 count, u32 c)
 {
 	const struct tcv_component component = frame->components[c];
 	const u32 width = frame->width, height = frame->height;
@@ -92,17 +123,20 @@ static void fetch_samples(const struct tcv_frame *frame,
 	const u32 y_shift = c ? frame->y_shift : 0;
 	const u8 *const first = taps->first[c];
 
-	for (u32 i = 0; i < count; i++) {
-		ptrdiff_t x = nearest(taps->x.pixels[i] + tap % 2, width);
-		ptrdiff_t y = nearest(taps->y.pixels[i] + tap / 2, height);
+	for (size_t i = 0; i < count; i++) {
+		ptrdiff_t y = nearest(taps->y.pixels[i] + row, height) >>
+			      y_shift;
+		size_t left = nearest(taps->x.pixels[i], width) >> x_shift;
+		size_t right = nearest(taps->x.pixels[i] + 1, width) >> x_shift;
+		const u8 *line = first + y * component.stride;
 
-		taps->samples[c][i] = first[(y >> y_shift) * component.stride +
-					    (x >> x_shift) * component.pitch];
+		taps->samples[c][2 * i] = line[left * component.pitch];
+		taps->samples[c][2 * i + 1] = line[right * component.pitch];
 	}
 }
 
 static void fetch_components(const struct tcv_warp_source *source,
-			     struct tcv_warp_taps *taps, s32 tap, u32 count)
+			     struct tcv_warp_taps *taps, s32 row, u32 count)
 {
 	const struct tcv_frame *frame = &source->frame;
 	const u8 *const samples[] = { taps->samples[0], taps->samples[1],
@@ -110,17 +144,18 @@ static void fetch_components(const struct tcv_warp_source *source,
 	u8 *planes[TCV_MAX_APART];
 
 	for (u32 p = 0; p < TCV_MAX_APART; p++)
-		planes[p] = tcv_warp_tap(taps, tap, p);
+		planes[p] = tcv_warp_row(taps, row, p);
 	for (u32 c = 0; c < frame->count; c++)
-		fetch_samples(frame, taps, tap, count, c);
+		fetch_samples(frame, taps, row, count, c);
+	count *= 2;
 	tcv_convert(&source->conversion, source->kernels, samples, planes,
 		    count);
 	if (source->planes > TCV_COLOURS)
 		memset(planes[TCV_COLOURS], TCV_OPAQUE, count);
 
 	for (u32 i = 0; source->constant && i < count; i++) {
-		if (!lies_outside(frame, taps->x.pixels[i] + tap % 2,
-				  taps->y.pixels[i] + tap / 2))
+		if (!lies_outside(frame, taps->x.pixels[i / 2] + i % 2,
+				  taps->y.pixels[i / 2] + row))
 			continue;
 		for (u32 p = 0; p < source->planes; p++)
 			planes[p][i] = source->fill[p];
@@ -130,15 +165,16 @@ static void fetch_components(const struct tcv_warp_source *source,
 void tcv_warp_fetch(const struct tcv_warp_source *source,
 		    struct tcv_warp_taps *taps, u32 count)
 {
-	if (!source->packed)
-		for (s32 tap = 0; tap < TCV_WARP_TAPS; tap++)
-			fetch_components(source, taps, tap, count);
-	else if (source->frame.channels == 1)
-		fetch_pixels(source, taps, count, 1, 1);
-	else if (source->frame.channels == 2)
-		fetch_pixels(source, taps, count, 2, 2);
-	else if (source->frame.channels == 3)
-		fetch_pixels(source, taps, count, 3, 4);
-	else
-		fetch_pixels(source, taps, count, 4, 4);
+	if (!source->packed) {
+		fetch_components(source, taps, 0, count);
+		fetch_components(source, taps, 1, count);
+	} else if (source->pixel == 1) {
+		fetch_pixels(source, taps, count, 1);
+	} else if (source->pixel == 2) {
+		fetch_pixels(source, taps, count, 2);
+	} else if (source->pixel == 3) {
+		fetch_pixels(source, taps, count, 3);
+	} else {
+		fetch_pixels(source, taps, count, 4);
+	}
 }

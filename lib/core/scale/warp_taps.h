@@ -13,7 +13,8 @@
  * @packed: Whole pixels are fetched, into one plane.
  * @constant: What lies outside the frame is @fill, not the nearest pixel.
  * @planes: The planes of a tap.
- * @lanes: Bytes of a pixel in each: 1, 2 or 4, of which one may be spare.
+ * @pixel: Bytes of a pixel in each.
+ * @lanes: The room that those take.
  * @fill: The constant, in the order of the taps' channels.
  */
 struct tcv_warp_source {
@@ -23,6 +24,7 @@ struct tcv_warp_source {
 	bool packed;
 	bool constant;
 	u32 planes;
+	u32 pixel;
 	u32 lanes;
 	u8 fill[TCV_MAX_APART];
 };
@@ -31,15 +33,15 @@ struct tcv_warp_source {
  * struct tcv_warp_taps - The taps of some outputs
  * @x: Where the outputs lie across.
  * @y: And down.
+ * @samples: Room for a row of pairs of each component.
+ * @pairs: The upper and the lower ones, each with its planes one after another.
  * @first: Row 0 and column 0 of each component, in the image at hand.
- * @samples: Room for one tap of each component.
- * @bytes: The result: for each tap, its planes one after another.
  */
 struct tcv_warp_taps {
 	struct tcv_warp_axis x;
 	struct tcv_warp_axis y;
-	u8 samples[TCV_MAX_COMPONENTS][TCV_WARP_PIXELS];
-	u8 bytes[TCV_WARP_TAPS][TCV_WARP_PIXELS * TCV_WARP_LANES];
+	u8 samples[TCV_MAX_COMPONENTS][2 * TCV_WARP_PIXELS];
+	u8 pairs[2][2 * TCV_WARP_PIXELS * TCV_WARP_LANES];
 	const u8 *first[TCV_MAX_COMPONENTS];
 };
 
@@ -51,10 +53,10 @@ void tcv_warp_source_describe(struct tcv_warp_source *source,
 void tcv_warp_fetch(const struct tcv_warp_source *source,
 		    struct tcv_warp_taps *taps, u32 count);
 
-static inline u8 *tcv_warp_tap(struct tcv_warp_taps *taps, u32 tap,
+static inline u8 *tcv_warp_row(struct tcv_warp_taps *taps, u32 row,
 			       size_t plane)
 {
-	return taps->bytes[tap] + plane * TCV_WARP_PIXELS;
+	return taps->pairs[row] + plane * 2 * TCV_WARP_PIXELS;
 }
 
 #endif /* TCV_WARP_TAPS_H */

@@ -30,9 +30,18 @@ static u32 *take_words(struct trial *t, size_t count)
 	return take_aligned(t, count * sizeof(u32), sizeof(u32));
 }
 
+static void settle_line(u32 *line, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if ((line[i] & ~TCV_F32_SIGN) > TCV_F32_INFINITY)
+			line[i] = TCV_F32_NAN;
+	forget(line + count, TCV_FLOAT_SLACK * sizeof(u32));
+}
+
 void try_floats_across(struct trial *t)
 {
-	u32 pixels = pick(t, 1, 9), size = one_in(t, 2) ? 2 : 4;
+	bool apart = !one_in(t, 8);
+	u32 size = one_in(t, 2) ? 2 : 4;
 	u32 channels = one_in(t, 3) ? 1 : pick(t, 2, 9);
 	struct tcv_float_columns columns = {
 		.offsets = take_words(t, t->width),
@@ -40,27 +49,31 @@ void try_floats_across(struct trial *t)
 		.count = t->width,
 		.channels = channels,
 		.size = size,
-		.next = pixels > 1 ? channels * size : 0,
+		.next = apart ? channels * size : 0,
 	};
+	struct tcv_float_lines lines = { .count = pick(t, 1, 2) };
 	size_t count = (size_t)t->width * channels;
-	u8 *row = take_floats(t, (size_t)pixels * channels, size);
-	u32 *line = take_words(t, count + TCV_FLOAT_SLACK);
+	u32 pixel = 0, stride = pick(t, 1, 3);
 
 	for (u32 x = 0; x < t->width; x++) {
 		u32 weight = pick_up_to(t, BIT(UNIT_BITS));
 
-		columns.offsets[x] =
-			pick_up_to(t, max(pixels, 2U) - 2) * columns.next;
+		pixel += apart ? pick(t, 0, stride) : 0;
+		columns.offsets[x] = pixel * columns.next;
 		columns.weights[0][x] =
 			tcv_f32_from(BIT(UNIT_BITS) - weight, -UNIT_BITS);
 		columns.weights[1][x] = tcv_f32_from(weight, -UNIT_BITS);
 	}
-	CALL(t, floats_across, &columns, row, line);
+	for (u32 i = 0; i < lines.count; i++) {
+		lines.rows[i] =
+			take_floats(t, (size_t)(pixel + 1 + apart) * channels,
+				    size);
+		lines.lines[i] = take_words(t, count + TCV_FLOAT_SLACK);
+	}
+	CALL(t, floats_across, &columns, &lines);
 
-	for (size_t i = 0; i < count; i++)
-		if ((line[i] & ~TCV_F32_SIGN) > TCV_F32_INFINITY)
-			line[i] = TCV_F32_NAN;
-	forget(line + count, TCV_FLOAT_SLACK * sizeof(u32));
+	for (u32 i = 0; i < lines.count; i++)
+		settle_line(lines.lines[i], count);
 }
 
 static const u8 *take_row(struct trial *t, const struct tcv_float_rows *rows,

@@ -23,16 +23,20 @@ void try_warp_spots(struct trial *t)
 
 void try_warp_blend(struct trial *t)
 {
-	u8 *across = take(t, t->width), *down = take(t, t->width);
-	u8 *taps[TCV_WARP_TAPS], *out = take(t, t->width);
+	u32 pixel = pick(t, 1, TCV_WARP_LANES);
+	size_t bytes = (size_t)t->width * tcv_warp_lanes(pixel);
+	u8 *across = take(t, bytes), *down = take(t, bytes),
+	   *out = take(t, bytes);
+	u8 *top = take(t, 2 * bytes), *bottom = take(t, 2 * bytes);
+	const struct tcv_warp_pairs pairs = {
+		{ top, bottom }, across, down, pixel
+	};
 
-	for (u32 n = 0; n < TCV_WARP_TAPS; n++)
-		taps[n] = take(t, t->width);
-	for (u32 i = 0; i < t->width; i++) {
-		across[i] %= TCV_WARP_ONE;
-		down[i] %= TCV_WARP_ONE;
-		for (u32 n = 0; n < TCV_WARP_TAPS; n++)
-			taps[n][i] = pick_up_to(t, UINT8_MAX);
+	for (size_t i = 0; i < 2 * bytes; i++) {
+		across[i / 2] %= TCV_WARP_ONE;
+		down[i / 2] %= TCV_WARP_ONE;
+		top[i] = pick_up_to(t, UINT8_MAX);
+		bottom[i] = pick_up_to(t, UINT8_MAX);
 	}
-	CALL(t, warp_blend, taps, across, down, out, t->width);
+	CALL(t, warp_blend, &pairs, out, t->width);
 }

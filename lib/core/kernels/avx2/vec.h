@@ -161,6 +161,47 @@ static __always_inline void vec_store_bytes(void *to, vec first, vec second)
 			 _mm256_packus_epi16((__m256i)first, (__m256i)second));
 }
 
+/* As quad_shuffle(), on each quad. */
+static __always_inline vec vec_shuffle(vec value, quad order)
+{
+	return (vec)
+		_mm256_shuffle_epi8((__m256i)value,
+				    _mm256_broadcastsi128_si256((__m128i)
+									order));
+}
+
+/* Lane n of the result is 32-bit lane @order[n] of @value. */
+static __always_inline vec vec_permute(vec value, vec order)
+{
+	return (vec)_mm256_permutevar8x32_epi32((__m256i)value, (__m256i)order);
+}
+
+static __always_inline __m128 load_two_pairs(const u8 *row, const u32 *offsets)
+{
+	return _mm_loadh_pi((__m128)_mm_loadl_epi64((const void *)(row +
+								   offsets[0])),
+			    (const void *)(row + offsets[1]));
+}
+
+/* The 32-bit elements at @offsets in @row, and then those that follow them. */
+static __always_inline void vec_load_neighbours(vec out[2], const u8 *row,
+						const u32 *offsets)
+{
+	__m256 a = _mm256_set_m128(load_two_pairs(row, offsets + 4),
+				   load_two_pairs(row, offsets));
+	__m256 b = _mm256_set_m128(load_two_pairs(row, offsets + 6),
+				   load_two_pairs(row, offsets + 2));
+
+	out[0] = (vec)_mm256_shuffle_ps(a, b, _MM_SHUFFLE(2, 0, 2, 0));
+	out[1] = (vec)_mm256_shuffle_ps(a, b, _MM_SHUFFLE(3, 1, 3, 1));
+}
+
+/* Weighs and adds the two bytes of each 16-bit lane. Weights add up to 127 at most. */
+static __always_inline vec vec_dot_pairs(vec bytes, vec weights)
+{
+	return (vec)_mm256_maddubs_epi16((__m256i)bytes, (__m256i)weights);
+}
+
 /* The register that controls float arithmetic, and its IEEE 754 default. */
 #define FLOAT_MODE_BITS 0xffc0U
 #define FLOAT_MODE_DEFAULT 0x1f80U

@@ -35,50 +35,69 @@ void TCV_KERNEL(warp_spots)(const struct tcv_warp_terms *terms, u32 lanes,
 		spots_as(*terms, axis, count, 4);
 }
 
-/* The even bytes, or the odd ones. */
-static __always_inline vec_u16 load_half(const u8 *from, bool odd)
+/* Puts the two taps of each output in one 16-bit lane. */
+static __always_inline vec load_pairs(const u8 *from, u32 pixel)
 {
-	vec_u16 bytes = (vec_u16)vec_load(from);
+	const quad of_two = { 0x03010200, 0x07050604, 0x0b090a08, 0x0f0d0e0c };
+	const quad of_three = { 0x04010300, 0x03000502, 0x0c090b08,
+				0x0b080d0a };
+	const quad of_four = { 0x05010400, 0x07030602, 0x0d090c08, 0x0f0b0e0a };
 
-	return odd ? bytes >> 8 : bytes & 0xff;
+	if (pixel == 1)
+		return vec_load(from);
+	return vec_shuffle(vec_load(from), pixel == 2 ? of_two :
+					   pixel == 3 ? of_three :
+							of_four);
 }
 
 /*
  * The whole sum needs 18 bits. It is the top row plus a share of the difference,
  * and the low bits of that share cannot reach the result.
  */
-static __always_inline vec_u16 blend_half(const u8 *const *in, size_t at,
-					  bool odd)
+static __always_inline vec blend_half(const struct tcv_warp_pairs *pairs,
+				      size_t at, u32 pixel)
 {
-	vec_u16 a = load_half(in[TCV_WARP_TAPS] + at, odd);
-	vec_u16 b = load_half(in[TCV_WARP_TAPS + 1] + at, odd);
-	vec_u16 rest = (u16)TCV_WARP_ONE - a;
-	vec_u16 top = load_half(in[0] + at, odd) * rest +
-		      load_half(in[1] + at, odd) * a;
-	vec_u16 bottom = load_half(in[2] + at, odd) * rest +
-			 load_half(in[3] + at, odd) * a;
-	vec_u16 share =
-		(vec_u16)vec_mul_high((vec)((bottom - top + (u16)BIAS) << 2),
-				      (vec)(b << 9), 2);
+	vec_u16 a = (vec_u16)vec_load_wide(pairs->across + at, 1, 2);
+	vec_u16 b = (vec_u16)vec_load_wide(pairs->down + at, 1, 2);
+	vec weights = (vec)((a << 8) + (u16)TCV_WARP_ONE - a);
+	vec_u16 top = (vec_u16)vec_dot_pairs(load_pairs(pairs->rows[0] + 2 * at,
+							pixel),
+					     weights);
+	vec_u16 bottom =
+		(vec_u16)vec_dot_pairs(load_pairs(pairs->rows[1] + 2 * at,
+						  pixel),
+				       weights);
+	vec_u16 rise = (bottom - top + (u16)BIAS) << 2;
+	vec_u16 share = (vec_u16)vec_mul_high((vec)rise, (vec)(b << 9), 2);
 
-	return (top + share - (b << 8) + (u16)(TCV_WARP_ONE / 2)) >>
-	       TCV_WARP_BITS;
+	return (vec)((top + share - (b << 8) + (u16)(TCV_WARP_ONE / 2)) >>
+		     TCV_WARP_BITS);
 }
 
-void TCV_KERNEL(warp_blend)(u8 *const *taps, const u8 *across, const u8 *down,
-			    u8 *out, u32 count)
+static __always_inline void blend_as(const struct tcv_warp_pairs pairs, u8 *out,
+				     u32 bytes, u32 pixel)
 {
-	const u8 *const in[] = { taps[0], taps[1], taps[2],
-				 taps[3], across,  down };
+	for (size_t next = 0; next < bytes; next += VEC_BYTES) {
+		size_t at = min_t(size_t, next, bytes - VEC_BYTES);
 
-	if (count < VEC_BYTES) {
-		tcv_scalar_warp_blend(taps, across, down, out, count);
-		return;
+		vec_store_bytes(out + at, blend_half(&pairs, at, pixel),
+				blend_half(&pairs, at + VEC_BYTES / 2, pixel));
 	}
-	for (size_t next = 0; next < count; next += VEC_BYTES) {
-		size_t at = min_t(size_t, next, count - VEC_BYTES);
+}
 
-		vec_store(out + at, (vec)(blend_half(in, at, false) |
-					  blend_half(in, at, true) << 8));
-	}
+void TCV_KERNEL(warp_blend)(const struct tcv_warp_pairs *pairs, u8 *out,
+			    u32 count)
+{
+	u32 bytes = count * tcv_warp_lanes(pairs->pixel);
+
+	if (bytes < VEC_BYTES)
+		tcv_scalar_warp_blend(pairs, out, count);
+	else if (pairs->pixel == 1)
+		blend_as(*pairs, out, bytes, 1);
+	else if (pairs->pixel == 2)
+		blend_as(*pairs, out, bytes, 2);
+	else if (pairs->pixel == 3)
+		blend_as(*pairs, out, bytes, 3);
+	else
+		blend_as(*pairs, out, bytes, 4);
 }

@@ -153,6 +153,38 @@ static __always_inline void vec_store_bytes(void *to, vec first, vec second)
 	vst1q_u8(to, vcombine_u8(narrow(first, 2), narrow(second, 2)));
 }
 
+#define vec_shuffle quad_shuffle
+
+static __always_inline vec vec_permute(vec value, vec order)
+{
+	return quad_shuffle(value, order * 0x04040404 + 0x03020100);
+}
+
+static __always_inline uint32x4_t load_two_pairs(const u8 *row,
+						 const u32 *offsets)
+{
+	return (uint32x4_t)vcombine_u8(vld1_u8(row + offsets[0]),
+				       vld1_u8(row + offsets[1]));
+}
+
+static __always_inline void vec_load_neighbours(vec out[2], const u8 *row,
+						const u32 *offsets)
+{
+	uint32x4x2_t apart = vuzpq_u32(load_two_pairs(row, offsets),
+				       load_two_pairs(row, offsets + 2));
+
+	out[0] = (vec)apart.val[0];
+	out[1] = (vec)apart.val[1];
+}
+
+static __always_inline vec vec_dot_pairs(vec bytes, vec weights)
+{
+	uint16x8_t b = (uint16x8_t)bytes, w = (uint16x8_t)weights;
+
+	return (vec)vmlal_u8(vmull_u8(vmovn_u16(b), vmovn_u16(w)),
+			     vshrn_n_u16(b, 8), vshrn_n_u16(w, 8));
+}
+
 /* Rounding, flushing to zero, and the traps. */
 #define FLOAT_MODE_BITS 0x01c09f00U
 #define FLOAT_MODE_DEFAULT 0U

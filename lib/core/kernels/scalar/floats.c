@@ -129,8 +129,8 @@ static u32 weigh_tap(const u8 *from, u32 size, u32 weight)
 			weight);
 }
 
-void tcv_scalar_floats_across(const struct tcv_float_columns *columns,
-			      const u8 *row, u32 *line)
+static void scale_row(const struct tcv_float_columns *columns, const u8 *row,
+		      u32 *line)
 {
 	const u32 size = columns->size;
 
@@ -143,6 +143,13 @@ void tcv_scalar_floats_across(const struct tcv_float_columns *columns,
 				      weigh_tap(tap + columns->next, size,
 						columns->weights[1][x]));
 	}
+}
+
+void tcv_scalar_floats_across(const struct tcv_float_columns *columns,
+			      const struct tcv_float_lines *lines)
+{
+	for (u32 i = 0; i < lines->count; i++)
+		scale_row(columns, lines->rows[i], lines->lines[i]);
 }
 
 static u32 weigh_row(const struct tcv_float_rows *rows, u32 n, size_t at)

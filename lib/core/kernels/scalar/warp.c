@@ -16,17 +16,22 @@ void tcv_scalar_warp_spots(const struct tcv_warp_terms *terms, u32 lanes,
 	}
 }
 
-void tcv_scalar_warp_blend(u8 *const *taps, const u8 *across, const u8 *down,
-			   u8 *out, u32 count)
+void tcv_scalar_warp_blend(const struct tcv_warp_pairs *pairs, u8 *out,
+			   u32 count)
 {
-	const u32 one = TCV_WARP_ONE;
+	const u32 one = TCV_WARP_ONE, pixel = pairs->pixel;
+	const size_t lanes = tcv_warp_lanes(pixel);
 
-	for (u32 i = 0; i < count; i++) {
-		u32 a = across[i], b = down[i];
-		u32 top = taps[0][i] * (one - a) + taps[1][i] * a;
-		u32 bottom = taps[2][i] * (one - a) + taps[3][i] * a;
+	for (size_t i = 0; i < count * lanes; i++) {
+		size_t lane = i & (lanes - 1);
+		size_t left = 2 * (i - lane) + (lane < pixel ? lane : 0);
+		const u8 *top = pairs->rows[0] + left;
+		const u8 *bottom = pairs->rows[1] + left;
+		u32 a = pairs->across[i], b = pairs->down[i];
+		u32 upper = top[0] * (one - a) + top[pixel] * a;
+		u32 lower = bottom[0] * (one - a) + bottom[pixel] * a;
 
-		out[i] = (top * (one - b) + bottom * b + one * one / 2) /
+		out[i] = (upper * (one - b) + lower * b + one * one / 2) /
 			 (one * one);
 	}
 }
