@@ -10,13 +10,29 @@ core_folders := lib/core \
 core_srcs := $(wildcard $(core_folders:=/*.c) \
 	$(simd-$(cpu):%=lib/core/kernels/%/*.c))
 lib_srcs := $(wildcard lib/libtinycv/*.c lib/libtinycv/*/*.c) $(core_srcs)
-cli_srcs := $(wildcard tools/cli/*.c)
 firmware_srcs := $(wildcard tools/device/firmware/*.c)
 device_srcs := $(wildcard tools/device/*.c) $(firmware_srcs)
 common_srcs := $(wildcard tools/testing/common/*.c)
 
 lib_libs = $(call pkg_libs,libdrm) -lm
-cli_packages := libpng libjpeg libexif
+
+# The picture formats of the command, each with its sources and libraries.
+all_pictures := png jpeg webp tiff bitmap
+PICTURES ?= $(all_pictures)
+ifneq ($(filter-out $(all_pictures),$(PICTURES)),)
+$(error PICTURES may name only these: $(all_pictures))
+endif
+picture_srcs = $(patsubst %,tools/cli/%.c,$1 $(if $(filter png jpeg webp,$1),exif))
+packages-png := libpng libexif
+packages-jpeg := libjpeg libexif
+packages-webp := libwebp libwebpdemux libexif
+packages-tiff := libtiff-4
+packages-bitmap := libturbojpeg
+
+cli_base_srcs := $(filter-out $(call picture_srcs,$(all_pictures)),\
+	$(wildcard tools/cli/*.c))
+cli_srcs := $(cli_base_srcs) $(call picture_srcs,$(sort $(PICTURES)))
+cli_packages := $(sort zlib $(foreach name,$(PICTURES),$(packages-$(name))))
 cli_libs = $(call pkg_libs,$(cli_packages)) -lm
 
 # lib/core is optimised whatever CFLAGS says, and follows the kernel's

@@ -7,6 +7,7 @@
 #include "failure.h"
 
 static char message[PATH_MAX + 512];
+static bool muted;
 
 void failure_set(const char *format, ...)
 {
@@ -33,4 +34,22 @@ void failure_prefix(const char *subject)
 const char *failure_message(void)
 {
 	return message;
+}
+
+void warning(const char *format, ...)
+{
+	va_list args;
+
+	if (muted)
+		return;
+	va_start(args, format);
+	fputs("tinycv: warning: ", stderr);
+	vfprintf(stderr, format, args);
+	fputc('\n', stderr);
+	va_end(args);
+}
+
+void mute_warnings(bool mute)
+{
+	muted = mute;
 }

@@ -7,6 +7,7 @@
 #define CLI_FAILURE_H
 
 #include <errno.h>
+#include <stdbool.h>
 #include <string.h>
 
 #include <tinycv.h>
@@ -20,6 +21,10 @@
 void failure_set(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void failure_prefix(const char *subject);
 const char *failure_message(void);
+
+/* Says at once what the user may not expect, unless warnings are muted. */
+void warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void mute_warnings(bool mute);
 
 #define fail(...) (failure_set(__VA_ARGS__), FAILED)
 #define misuse(...) (failure_set(__VA_ARGS__), MISUSED)

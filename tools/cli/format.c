@@ -1,113 +1,123 @@
 // SPDX-License-Identifier: MIT
-#include <inttypes.h>
 #include <strings.h>
-#include <sys/param.h>
-#include <sys/stat.h>
 
 #include "failure.h"
 #include "format.h"
 
-#define MAX_MAGIC 8
-#define READ_STEP ((size_t)1 << 20)
+#define MAX_SIGNATURES 6
+#define MAX_ENDINGS 3
 
-static const struct {
-	const char *ending;
+#define SIGNATURE(text)                \
+	{                              \
+		text, sizeof(text) - 1 \
+	}
+
+const struct format y4m_format, bare_format;
+
+static const struct known {
+	const char *name;
 	const struct format *format;
-} endings[] = {
-	{ ".png", &png_format },
-	{ ".jpg", &jpeg_format },
-	{ ".jpeg", &jpeg_format },
-	{ ".npy", &npy_format },
-	{ ".idx", &idx_format },
-	/* MNIST's own names. */
-	{ "idx1-ubyte", &idx_format },
-	{ "idx3-ubyte", &idx_format },
+	struct {
+		const char *bytes;
+		size_t size;
+	} signatures[MAX_SIGNATURES];
+	const char *endings[MAX_ENDINGS];
+} known[] = {
+	{ "PNG", &png_format, { SIGNATURE("\x89PNG") }, { ".png" } },
+	{ "JPEG",
+	  &jpeg_format,
+	  { SIGNATURE("\xff\xd8\xff") },
+	  { ".jpg", ".jpeg" } },
+	{ "WebP", &webp_format, { SIGNATURE("RIFF") }, { ".webp" } },
+	{ "TIFF",
+	  &tiff_format,
+	  { SIGNATURE("II*\0"), SIGNATURE("MM\0*"), SIGNATURE("II+\0"),
+	    SIGNATURE("MM\0+") },
+	  { ".tif", ".tiff" } },
+	{ "BMP", &bmp_format, { SIGNATURE("BM") }, { ".bmp" } },
+	{ "PPM/PGM",
+	  &pnm_format,
+	  { SIGNATURE("P2"), SIGNATURE("P3"), SIGNATURE("P5"),
+	    SIGNATURE("P6") },
+	  { ".ppm", ".pgm", ".pnm" } },
+	{ "Y4M", &y4m_format, { SIGNATURE("YUV4") }, { ".y4m" } },
+	{ "NumPy", &npy_format, { SIGNATURE("\x93NUM") }, { ".npy" } },
+	{ "NPZ", &npz_format, { SIGNATURE("PK\3\4") }, { ".npz" } },
+	/* Two of the endings are MNIST's. */
+	{ "IDX",
+	  &idx_format,
+	  { SIGNATURE("\0\0\x08"), SIGNATURE("\0\0\x09"), SIGNATURE("\0\0\x0b"),
+	    SIGNATURE("\0\0\x0c"), SIGNATURE("\0\0\x0d"),
+	    SIGNATURE("\0\0\x0e") },
+	  { ".idx", "idx1-ubyte", "idx3-ubyte" } },
+	{ "gzip", &gzip_format, { SIGNATURE("\x1f\x8b") }, { ".gz" } },
+	{ "raw", &bare_format, {}, { ".bin", ".raw", ".yuv" } },
 };
 
-const struct format *format_of(const char *path)
+static int choose(const struct known *kind, const struct format **format)
+{
+	*format = kind->format;
+	if (!*format)
+		return fail("unsupported: this tinycv was built without %s",
+			    kind->name);
+	return 0;
+}
+
+static bool has_signature(const struct known *kind, const uint8_t *head,
+			  size_t got)
+{
+	for (size_t i = 0; i < MAX_SIGNATURES; i++) {
+		size_t size = kind->signatures[i].size;
+
+		if (size && size <= got &&
+		    !memcmp(head, kind->signatures[i].bytes, size))
+			return true;
+	}
+	return false;
+}
+
+int format_of_content(FILE *file, const struct format **format)
+{
+	uint8_t head[MAX_PEEK];
+	int got = peek(file, head);
+
+	*format = NULL;
+	if (got < 0)
+		return got;
+	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
+		if (has_signature(&known[i], head, got))
+			return choose(&known[i], format);
+	return 0;
+}
+
+static bool has_ending(const struct known *kind, const char *path)
 {
 	size_t length = strlen(path);
 
-	for (size_t i = 0; i < ARRAY_SIZE(endings); i++) {
-		size_t tail = strlen(endings[i].ending);
+	for (size_t i = 0; i < MAX_ENDINGS && kind->endings[i]; i++) {
+		size_t tail = strlen(kind->endings[i]);
 
 		if (length >= tail &&
-		    !strcasecmp(path + length - tail, endings[i].ending))
-			return endings[i].format;
+		    !strcasecmp(path + length - tail, kind->endings[i]))
+			return true;
 	}
-	return NULL;
+	return false;
 }
 
-uint64_t bytes_left(FILE *file)
+int format_of_name(const char *path, const struct format **format)
 {
-	struct stat status;
-	off_t position;
-
-	if (fstat(fileno(file), &status) || !S_ISREG(status.st_mode))
-		return UINT64_MAX;
-	position = ftello(file);
-	if (position < 0 || position > status.st_size)
-		return UINT64_MAX;
-	return status.st_size - position;
-}
-
-int read_exactly(FILE *file, void *to, size_t size, const char *part)
-{
-	if (fread(to, 1, size, file) == size)
-		return 0;
-	if (ferror(file))
-		return fail_errno();
-	return fail("truncated: the file ends in %s", part);
-}
-
-int read_magic(FILE *file, const void *magic, size_t size, const char *name)
-{
-	char found[MAX_MAGIC];
-	size_t got = fread(found, 1, size, file);
-
-	if (ferror(file))
-		return fail_errno();
-	if (!got)
-		return fail("the file is empty");
-	if (memcmp(found, magic, got) != 0)
-		return fail("not in the %s format that its name implies", name);
-	if (got < size)
-		return fail("truncated: the file ends in its signature");
+	*format = NULL;
+	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
+		if (has_ending(&known[i], path))
+			return choose(&known[i], format);
 	return 0;
 }
 
-int read_elements(FILE *file, const struct tinycv_limits *limits,
-		  struct tensor *tensor)
+void print_formats(void)
 {
-	uint64_t left = bytes_left(file);
-	size_t size, step;
-	int err;
-
-	err = shape_check(&tensor->shape, limits);
-	if (err)
-		return err;
-
-	size = shape_bytes(&tensor->shape);
-	if (left < size)
-		return fail("truncated: it has %" PRIu64 " of %zu data bytes",
-			    left, size);
-
-	for (size_t done = 0; done < size; done += step) {
-		step = MIN(size - done, READ_STEP);
-		if (tensor_reserve(tensor, done + step) ||
-		    read_exactly(file, tensor->data + done, step, "its data"))
-			return FAILED;
-	}
-
-	if (getc(file) != EOF)
-		return fail("it has more than the %zu data bytes in its header",
-			    size);
-	return 0;
-}
-
-int write_exactly(FILE *file, const void *from, size_t size)
-{
-	return fwrite(from, 1, size, file) == size ? 0 : fail_errno();
+	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
+		if (known[i].format)
+			printf(" %s", known[i].name);
 }
 
 int holds_picture(const struct shape *shape, const char *name)

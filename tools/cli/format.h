@@ -1,51 +1,75 @@
 /* SPDX-License-Identifier: MIT */
-/* The file formats, and what their readers and writers share. */
+/* The file formats, and how a file's format is told. */
 #ifndef CLI_FORMAT_H
 #define CLI_FORMAT_H
 
-#include <stdio.h>
-
+#include "bytes.h"
 #include "tensor.h"
 
 /**
+ * struct source - A file that is being read
+ * @file: At its first byte, or after the last picture that was read.
+ * @limits: What the shape has to stay within.
+ * @layout: How an array's dimensions are meant.
+ * @integer_size: The bytes that an array's 64-bit integers are narrowed to:
+ *	4, 2, or 1, which is unsigned.
+ * @inflated: The bytes come out of a compressed archive.
+ * @may_continue: Set by a reader whose format lets another picture follow.
+ */
+struct source {
+	FILE *file;
+	const struct tinycv_limits *limits;
+	enum layout layout;
+	unsigned int integer_size;
+	bool inflated;
+	bool may_continue;
+};
+
+/**
  * struct format - A kind of file
+ * @array: It holds numbers, whose channels need not be colours.
+ * @first_byte: Of its signature, if pictures may follow one another.
  * @read: Fills in an empty tensor, which the caller frees even on failure.
  * @holds: Fails unless such a file can hold @shape. NULL if it holds all.
  * @write: Writes a tensor that it holds, and may spoil the pixels.
  */
 struct format {
-	int (*read)(FILE *file, const struct tinycv_limits *limits,
-		    struct tensor *tensor);
+	bool array;
+	uint8_t first_byte;
+	int (*read)(struct source *source, struct tensor *tensor);
 	int (*holds)(const struct shape *shape);
 	int (*write)(FILE *file, struct tensor *tensor);
 };
 
-extern const struct format png_format, jpeg_format, npy_format, idx_format;
+extern const struct format npy_format, npz_format, idx_format, gzip_format;
 
-#define FORMAT_NAMES ".png, .jpg, .npy or .idx"
+/* These have no functions: their frames pass one at a time. */
+extern const struct format y4m_format, bare_format;
 
-/* Goes by the extension, in any case. NULL if it is unknown. */
-const struct format *format_of(const char *path);
+/* A build may leave out any of these, whose address is then NULL. */
+#define OPTIONAL __attribute__((weak))
+extern const struct format png_format OPTIONAL;
+extern const struct format jpeg_format OPTIONAL;
+extern const struct format webp_format OPTIONAL;
+extern const struct format tiff_format OPTIONAL;
+extern const struct format bmp_format OPTIONAL;
+extern const struct format pnm_format OPTIONAL;
 
-/* Bytes that are still to be read, or UINT64_MAX for a pipe. */
-uint64_t bytes_left(FILE *file);
+#define OUTPUT_NAMES ".png, .jpg, .npy or .idx"
+#define BARE_NAMES ".bin, .raw, .yuv or -"
 
-/* Fails if the file ends first, and says that it ends in @part. */
-int read_exactly(FILE *file, void *to, size_t size, const char *part);
+/*
+ * These set *@format to NULL if they do not know the file, and fail if this
+ * build leaves its format out. The first goes by the signature, which stays
+ * unread, and the second by the extension, in any case.
+ */
+int format_of_content(FILE *file, const struct format **format);
+int format_of_name(const char *path, const struct format **format);
 
-/* Reads the signature of the format @name. */
-int read_magic(FILE *file, const void *magic, size_t size, const char *name);
-
-/* Checks the tensor's shape and reads its elements, which end the file. */
-int read_elements(FILE *file, const struct tinycv_limits *limits,
-		  struct tensor *tensor);
-
-int write_exactly(FILE *file, const void *from, size_t size);
+/* Prints a space and a name for each format that this build reads. */
+void print_formats(void);
 
 /* Fails unless @shape is one interleaved image, as a file @name needs. */
 int holds_picture(const struct shape *shape, const char *name);
-
-/* Turns @tensor upright, as the EXIF block at @exif says. */
-int exif_apply(const uint8_t *exif, size_t size, struct tensor *tensor);
 
 #endif /* CLI_FORMAT_H */

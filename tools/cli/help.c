@@ -3,8 +3,9 @@
 #include "request.h"
 
 static const char files[] =
-	"IN and OUT go by extension: " FORMAT_NAMES ".\n"
-	"A - is a stream of raw frames on standard input or output.\n";
+	"IN goes by its content; 'tinycv info' lists the formats.\n"
+	"OUT is " OUTPUT_NAMES ", or for bare elements " BARE_NAMES ".\n"
+	"A - is standard input or output. For WxH and T,R,B,L one number will do.\n";
 
 static void print_overview(void)
 {

@@ -2,8 +2,8 @@
 /* IDX: two zero bytes, a type code, the rank, then sizes and data big-endian. */
 #include <endian.h>
 
+#include "array.h"
 #include "failure.h"
-#include "format.h"
 
 #define CODE_F64 0x0e
 
@@ -14,64 +14,68 @@ static const uint8_t codes[TYPE_COUNT] = {
 	[TINYCV_TYPE_F32] = 0x0d,
 };
 
-struct layout {
+struct header {
 	uint8_t code;
 	uint8_t rank;
 };
 
 static const uint8_t magic[2];
 
-static int type_of(uint8_t code)
+static int parse_code(uint8_t code, struct stored *stored)
 {
-	for (int type = 0; code && type < TYPE_COUNT; type++)
-		if (codes[type] == code)
-			return type;
+	*stored = (struct stored){ 'f', sizeof(double), true };
 	if (code == CODE_F64)
-		return fail("unsupported element type float64");
+		return 0;
+
+	for (int type = 0; code && type < TYPE_COUNT; type++) {
+		if (codes[type] == code) {
+			stored->kind = types[type].kind;
+			stored->size = types[type].size;
+			return 0;
+		}
+	}
 	return fail("unsupported element type 0x%02x", code);
 }
 
-static int read_shape(FILE *file, struct shape *shape)
+static int read_shape(const struct source *source, struct stored *stored,
+		      struct shape *shape)
 {
 	uint64_t dims[MAX_RANK] = { 1, 1, 1, 1 };
 	uint32_t sizes[MAX_RANK];
-	struct layout layout;
-	int type, err;
+	FILE *file = source->file;
+	struct header header;
+	bool batch;
 
 	if (read_magic(file, magic, sizeof(magic), "IDX") ||
-	    read_exactly(file, &layout, sizeof(layout), "its header"))
+	    read_exactly(file, &header, sizeof(header), "its header") ||
+	    parse_code(header.code, stored))
 		return FAILED;
-
-	type = type_of(layout.code);
-	if (type < 0)
-		return type;
-	if (!layout.rank || layout.rank > MAX_RANK)
+	if (!header.rank || header.rank > MAX_RANK)
 		return fail("unsupported: %u dimensions, not 1 to %u",
-			    layout.rank, MAX_RANK);
+			    header.rank, MAX_RANK);
 
-	err = read_exactly(file, sizes, layout.rank * sizeof(*sizes),
-			   "its header");
-	if (err)
-		return err;
-	for (unsigned int i = 0; i < layout.rank; i++)
+	if (read_exactly(file, sizes, header.rank * sizeof(*sizes),
+			 "its header"))
+		return FAILED;
+	for (unsigned int i = 0; i < header.rank; i++)
 		dims[i] = be32toh(sizes[i]);
 
-	/* Three dimensions are a batch with no channel axis. */
-	*shape = shape_of_dims(dims, layout.rank == 3 ? MAX_RANK : layout.rank,
-			       type);
-	if (layout.rank == 3)
-		shape->axes &= ~AXIS_CHANNEL;
+	/* Three dimensions are a batch, which a .npy file gets as NxHxWx1. */
+	batch = header.rank == 3 && source->layout == LAYOUT_DEFAULT;
+	if (shape_of_dims(dims, header.rank, array_type(source, stored),
+			  batch ? LAYOUT_NHW : source->layout, shape))
+		return FAILED;
+	if (batch)
+		shape->axes &= ~AXIS_NO_CHANNEL;
 	return 0;
 }
 
-static int idx_read(FILE *file, const struct tinycv_limits *limits,
-		    struct tensor *tensor)
+static int idx_read(struct source *source, struct tensor *tensor)
 {
-	if (read_shape(file, &tensor->shape) ||
-	    read_elements(file, limits, tensor))
-		return FAILED;
-	tensor_swap_bytes(tensor);
-	return 0;
+	struct stored stored = {};
+
+	return read_shape(source, &stored, &tensor->shape) ?:
+		       array_read(source, &stored, tensor);
 }
 
 static int idx_holds(const struct shape *shape)
@@ -101,24 +105,25 @@ static int idx_write(FILE *file, struct tensor *tensor)
 {
 	uint64_t dims[MAX_RANK];
 	uint32_t sizes[MAX_RANK];
-	struct layout layout = {
+	struct header header = {
 		.code = codes[tensor->shape.type],
 		.rank = idx_dims(tensor->shape, dims),
 	};
 
-	for (unsigned int i = 0; i < layout.rank; i++)
+	for (unsigned int i = 0; i < header.rank; i++)
 		sizes[i] = htobe32(dims[i]);
 	tensor_swap_bytes(tensor);
 
 	if (write_exactly(file, magic, sizeof(magic)) ||
-	    write_exactly(file, &layout, sizeof(layout)) ||
-	    write_exactly(file, sizes, layout.rank * sizeof(*sizes)) ||
+	    write_exactly(file, &header, sizeof(header)) ||
+	    write_exactly(file, sizes, header.rank * sizeof(*sizes)) ||
 	    write_exactly(file, tensor->data, shape_bytes(&tensor->shape)))
 		return FAILED;
 	return 0;
 }
 
 const struct format idx_format = {
+	.array = true,
 	.read = idx_read,
 	.holds = idx_holds,
 	.write = idx_write,

@@ -3,12 +3,14 @@
 #include <inttypes.h>
 
 #include "failure.h"
+#include "format.h"
 #include "request.h"
 
 static const char *const op_names[] = {
 	[TINYCV_OP_RESIZE] = "resize", [TINYCV_OP_POOL] = "pool",
 	[TINYCV_OP_BORDER] = "border", [TINYCV_OP_LETTERBOX] = "letterbox",
 	[TINYCV_OP_ORIENT] = "orient", [TINYCV_OP_ROTL] = "rotl",
+	[TINYCV_OP_WARP] = "warp",     [TINYCV_OP_BLUR] = "blur",
 };
 
 static void show(const char *name, uint64_t number)
@@ -108,6 +110,9 @@ int show_info(struct tinycv *ctx)
 		return fail_library();
 
 	show_engines(&info);
+	printf("formats:");
+	print_formats();
+	printf("\n");
 	show_limits(&limits, info.node);
 	if (info.node)
 		show_counters(&counters);

@@ -3,6 +3,8 @@
 #include <time.h>
 
 #include "job.h"
+#include "operations.h"
+#include "refusal.h"
 
 #define MAX_SHAPE_TEXT 96
 
@@ -23,25 +25,17 @@ static struct shape_text describe(const struct shape *shape)
 	return result;
 }
 
-struct tinycv_image raw_image(const struct value *options)
-{
-	return (struct tinycv_image){
-		.width = options[OPT_IN_SIZE].size.width,
-		.height = options[OPT_IN_SIZE].size.height,
-		.format = options[OPT_IN_FORMAT].number,
-		.matrix = options[OPT_MATRIX].number,
-		.range = options[OPT_RANGE].number,
-	};
-}
-
+/* With no planar format, each plane is an image of its own. */
 static struct tinycv_image image_of(const struct shape *shape, uint32_t format)
 {
+	bool by_plane = shape->planar && !is_planar(format);
+
 	return (struct tinycv_image){
 		.width = shape->width,
 		.height = shape->height,
-		.channels = shape->channels,
+		.channels = by_plane ? 1 : shape->channels,
 		.type = shape->type,
-		.batch = shape->batch,
+		.batch = shape->batch * (by_plane ? shape->channels : 1),
 		.format = format,
 	};
 }
@@ -68,23 +62,28 @@ int job_plan(struct job *job, const struct request *request,
 	     const struct tinycv_limits *limits)
 {
 	const struct operation *operation = &operations[request->command];
-	int err = 0;
+	const struct value *options = request->options;
+	struct shape *shape = &job->out.shape;
+	int err;
 
-	job->out.shape = job->in.shape;
-	if (operation->reshape)
-		err = operation->reshape(request->options, &job->out.shape);
-	return err ?: about("output", shape_check(&job->out.shape, limits));
+	*shape = job->in.shape;
+	err = choose_colours(request, job->frame.format, &job->colours, shape);
+	if (!err && operation->reshape)
+		err = operation->reshape(options, shape);
+	if (err)
+		return err;
+
+	return about(options[OPT_SIZE].given ? "the output of --size" :
+		     options[OPT_PAD].given  ? "the output of --pad" :
+					       "the output",
+		     shape_check(shape, limits));
 }
 
-/* Gives @tensor all the memory that @image needs, and points @image at it. */
+/* Gives @tensor @size bytes, and points @image at them. */
 static int allocate(struct job *job, struct tinycv *ctx,
-		    struct tinycv_image *image, struct tensor *tensor)
+		    struct tinycv_image *image, struct tensor *tensor,
+		    size_t size)
 {
-	uint64_t size;
-
-	if (tinycv_image_size(image, &size))
-		return fail_library();
-
 	if (!tensor_move_to_buffer(tensor, ctx, size)) {
 		image->planes[0].buffer = tensor->buffer;
 		return 0;
@@ -99,47 +98,89 @@ static int allocate(struct job *job, struct tinycv *ctx,
 
 /* Replaces @src with its RGB form: a resize at equal sizes only converts. */
 static int add_conversion(struct job *job, struct tinycv *ctx,
-			  struct tinycv_image *src)
+			  const struct value *options, struct tinycv_image *src)
 {
 	struct tinycv_image rgb = image_of(&job->in.shape, TINYCV_FORMAT_RGB);
+	size_t size = shape_bytes(&job->in.shape);
 	int err;
 
-	if (src->format == TINYCV_FORMAT_RGB)
+	if (src->format == TINYCV_FORMAT_RGB && job->frame_bytes == size)
 		return 0;
 
-	err = allocate(job, ctx, &rgb, &job->rgb);
+	err = allocate(job, ctx, &rgb, &job->rgb, size);
 	if (!err)
-		err = library(tinycv_batch_resize(job->batch, src, &rgb, NULL));
+		err = refusal(options,
+			      tinycv_batch_resize(job->batch, src, &rgb, NULL));
 	*src = rgb;
 	return err;
+}
+
+static int make_source(struct job *job, struct tinycv *ctx,
+		       const struct request *request, struct tinycv_image *src)
+{
+	const struct value *options = request->options;
+
+	if (job->frame.format) {
+		*src = job->frame;
+		if (allocate(job, ctx, src, &job->in, job->frame_bytes))
+			return FAILED;
+		if (operations[request->command].converts)
+			return 0;
+		return add_conversion(job, ctx, options, src);
+	}
+
+	/* Planes can be taken one by one only if all are treated alike. */
+	if (job->colours.in || options[OPT_VALUE].numbers.count > 1) {
+		job->regroups = job->in.shape.planar &&
+				!is_planar(job->colours.out);
+		if (tensor_set_planar(&job->in, false))
+			return FAILED;
+	}
+	*src = image_of(&job->in.shape, job->colours.in);
+	return allocate(job, ctx, src, &job->in, shape_bytes(&job->in.shape));
+}
+
+static int make_destination(struct job *job, struct tinycv *ctx,
+			    const struct value *options,
+			    struct tinycv_image *dst)
+{
+	struct shape shape = job->out.shape;
+	uint64_t size;
+
+	shape.planar &= !job->regroups;
+	*dst = image_of(&shape, job->colours.out);
+	if (is_yuv(dst->format)) {
+		dst->matrix = job->frame.matrix;
+		dst->range = job->frame.range;
+	}
+	if (refusal(options, tinycv_image_size(dst, &size)))
+		return FAILED;
+
+	job->result = &job->out;
+	job->result_bytes = size;
+	return allocate(job, ctx, dst, &job->out, size);
 }
 
 static int fill_batch(struct job *job, struct tinycv *ctx,
 		      const struct request *request)
 {
-	const struct operation *operation = &operations[request->command];
 	const struct value *options = request->options;
-	bool raw = options[OPT_IN_FORMAT].given;
-	uint32_t format = raw ? TINYCV_FORMAT_RGB : TINYCV_FORMAT_NONE;
-	struct tinycv_image dst = image_of(&job->out.shape, format);
-	struct tinycv_image src = raw ? raw_image(options) :
-					image_of(&job->in.shape, format);
-	int err;
+	struct tinycv_image src, dst;
+	struct call call = { job->batch, &src, &dst, &job->content };
 
-	err = allocate(job, ctx, &src, &job->in);
-	if (!err && raw && !operation->converts)
-		err = add_conversion(job, ctx, &src);
-	if (err)
-		return err;
+	if (make_source(job, ctx, request, &src))
+		return FAILED;
 
 	if (options[OPT_IN_PLACE].given) {
 		job->result = job->rgb.data ? &job->rgb : &job->in;
-		return library(operation->add(job, options, NULL, &src));
+		job->result_bytes = shape_bytes(&job->out.shape);
+		call.src = NULL;
+		call.dst = &src;
+	} else if (make_destination(job, ctx, options, &dst)) {
+		return FAILED;
 	}
-
-	err = allocate(job, ctx, &dst, &job->out);
-	job->result = &job->out;
-	return err ?: library(operation->add(job, options, &src, &dst));
+	return refusal(options,
+		       operations[request->command].add(options, &call));
 }
 
 int job_create(struct job *job, struct tinycv *ctx,
@@ -160,10 +201,10 @@ static double now_ms(void)
 	return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
-static int run_batch(struct job *job)
+static int run_batch(struct job *job, const struct value *options)
 {
 	double start = now_ms();
-	int err = library(tinycv_batch_run(job->batch));
+	int err = refusal(options, tinycv_batch_run(job->batch));
 	enum tinycv_engine engine = tinycv_last_engine();
 
 	if (!err && engine < ENGINE_COUNT) {
@@ -173,21 +214,26 @@ static int run_batch(struct job *job)
 	return err;
 }
 
-int job_run(struct job *job)
+int job_run(struct job *job, const struct request *request)
 {
 	if (tensor_release(&job->in) || tensor_release(&job->rgb) ||
-	    tensor_release(&job->out) || run_batch(job))
+	    tensor_release(&job->out) || run_batch(job, request->options))
 		return FAILED;
 	if (tensor_acquire(&job->in) || tensor_acquire(&job->rgb) ||
 	    tensor_acquire(&job->out))
 		return FAILED;
-	return 0;
+	if (!job->regroups)
+		return 0;
+
+	/* This replaces the memory, but an array is the only frame of its job. */
+	job->result->shape.planar = false;
+	return tensor_set_planar(job->result, true);
 }
 
 void job_report(const struct job *job, const struct request *request)
 {
 	const char *name = command_infos[request->command].name;
-	const struct tinycv_rect *content = &job->placement.content;
+	const struct tinycv_rect *content = &job->content;
 
 	/* On auto, a stream may have seen more than one engine. */
 	for (int engine = 0; engine < ENGINE_COUNT; engine++) {
@@ -204,9 +250,9 @@ void job_report(const struct job *job, const struct request *request)
 	}
 
 	if (content->width)
-		fprintf(stderr, "%s: content %ux%u+%u+%u\n", name,
-			content->width, content->height, content->x,
-			content->y);
+		fprintf(stderr, "%s: content %ux%u%+d%+d\n", name,
+			content->width, content->height, (int32_t)content->x,
+			(int32_t)content->y);
 }
 
 void job_destroy(struct job *job)

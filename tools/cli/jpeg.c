@@ -9,38 +9,52 @@
 
 #include "failure.h"
 #include "format.h"
+#include "upright.h"
 
 #define QUALITY 95
 /* Each scan is a pass over the whole image. Encoders write about ten. */
 #define MAX_SCANS 100
 #define EXIF_MARKER (JPEG_APP0 + 1)
 #define EXIF_MAGIC "Exif\0"
+#define MPF_MARKER (JPEG_APP0 + 2)
+#define MPF_MAGIC "MPF"
+#define MARKER_PREFIX 0xff
 #define CMYK_CHANNELS 4
+#define BLOCK_SIZE 32768
 
 struct trap {
 	struct jpeg_error_mgr manager;
 	jmp_buf exit;
 	FILE *file;
+	/* The file has ended, and libjpeg was given an end marker for it. */
+	bool ran_out;
 };
 
-static void describe(j_common_ptr jpeg, FILE *file)
+struct feeder {
+	struct jpeg_source_mgr manager;
+	int last;
+	JOCTET block[BLOCK_SIZE];
+};
+
+static void describe(j_common_ptr jpeg, const struct trap *trap)
 {
 	char text[JMSG_LENGTH_MAX];
 
-	if (ferror(file)) {
+	if (ferror(trap->file)) {
 		failure_set("%s", strerror(errno));
+		return;
+	}
+
+	if (trap->ran_out) {
+		failure_set("truncated: the file ends inside a JPEG");
 		return;
 	}
 
 	jpeg->err->format_message(jpeg, text);
 	switch (jpeg->err->msg_code) {
-	case JERR_INPUT_EMPTY:
-		failure_set("the file is empty");
-		break;
 	case JERR_NO_SOI:
-		failure_set("not in the JPEG format that its name implies");
+		failure_set("not in the JPEG format");
 		break;
-	case JWRN_JPEG_EOF:
 	case JWRN_HIT_MARKER:
 		failure_set("truncated: %s", text);
 		break;
@@ -63,7 +77,7 @@ static void on_error(j_common_ptr jpeg)
 {
 	struct trap *trap = jpeg->client_data;
 
-	describe(jpeg, trap->file);
+	describe(jpeg, trap);
 	leave(jpeg);
 }
 
@@ -98,7 +112,75 @@ static struct jpeg_error_mgr *set_trap(struct trap *trap, FILE *file)
 	trap->manager.error_exit = on_error;
 	trap->manager.emit_message = on_message;
 	trap->file = file;
+	trap->ran_out = false;
 	return &trap->manager;
+}
+
+/*
+ * Unlike jpeg_stdio_src(), this never reads past an end marker. So the next
+ * picture of a stream stays in the file, and is not waited for.
+ */
+static boolean feed(j_decompress_ptr jpeg)
+{
+	struct feeder *feeder = (struct feeder *)jpeg->src;
+	struct trap *trap = jpeg->client_data;
+	bool ended = false;
+	size_t size = 0;
+
+	while (!ended && size < BLOCK_SIZE) {
+		int byte = getc_unlocked(trap->file);
+
+		if (byte == EOF)
+			break;
+		feeder->block[size++] = byte;
+		ended = feeder->last == MARKER_PREFIX && byte == JPEG_EOI;
+		feeder->last = byte;
+	}
+
+	if (!size) {
+		if (trap->ran_out || ferror(trap->file))
+			on_error((j_common_ptr)jpeg);
+		trap->ran_out = true;
+		feeder->block[size++] = MARKER_PREFIX;
+		feeder->block[size++] = JPEG_EOI;
+	}
+	feeder->manager.next_input_byte = feeder->block;
+	feeder->manager.bytes_in_buffer = size;
+	return TRUE;
+}
+
+static void skip(j_decompress_ptr jpeg, long count)
+{
+	struct jpeg_source_mgr *manager = jpeg->src;
+
+	for (; count > 0; count--) {
+		if (!manager->bytes_in_buffer)
+			feed(jpeg);
+		manager->next_input_byte++;
+		manager->bytes_in_buffer--;
+	}
+}
+
+static void do_nothing(j_decompress_ptr jpeg)
+{
+}
+
+/* libjpeg frees it. */
+static void attach_feeder(j_decompress_ptr jpeg)
+{
+	struct feeder *feeder = jpeg->mem->alloc_small((j_common_ptr)jpeg,
+						       JPOOL_PERMANENT,
+						       sizeof(*feeder));
+
+	feeder->last = 0;
+	feeder->manager = (struct jpeg_source_mgr){
+		.init_source = do_nothing,
+		.fill_input_buffer = feed,
+		.skip_input_data = skip,
+		.resync_to_restart = jpeg_resync_to_restart,
+		.term_source = do_nothing,
+	};
+	jpeg->src = &feeder->manager;
 }
 
 /*
@@ -162,29 +244,66 @@ static int read_rows(j_decompress_ptr jpeg, struct tensor *tensor)
 	return 0;
 }
 
-/* XMP uses the same marker. */
-static int turn_upright(j_decompress_ptr jpeg, struct tensor *tensor)
+/*
+ * Whether only the end marker can be missing. A Huffman scan that is cut short
+ * has been noticed by now, but not an arithmetic one, or a scan that never began.
+ */
+static bool is_complete(j_decompress_ptr jpeg)
+{
+	for (int i = 0; i < jpeg->num_components; i++) {
+		if (!jpeg->comp_info[i].quant_table)
+			return false;
+		for (int k = 0; jpeg->progressive_mode && k < DCTSIZE2; k++)
+			if (jpeg->coef_bits[i][k])
+				return false;
+	}
+	return !jpeg->arith_code;
+}
+
+/* Markers are shared, as EXIF's is with XMP, so the first bytes decide. */
+static jpeg_saved_marker_ptr find_marker(j_decompress_ptr jpeg, int marker,
+					 const char *magic, size_t size)
 {
 	for (jpeg_saved_marker_ptr at = jpeg->marker_list; at; at = at->next)
-		if (at->data_length >= sizeof(EXIF_MAGIC) &&
-		    !memcmp(at->data, EXIF_MAGIC, sizeof(EXIF_MAGIC)))
-			return exif_apply(at->data, at->data_length, tensor);
+		if (at->marker == marker && at->data_length >= size &&
+		    !memcmp(at->data, magic, size))
+			return at;
+	return NULL;
+}
+
+static int finish(j_decompress_ptr jpeg, struct source *source,
+		  struct tensor *tensor)
+{
+	jpeg_saved_marker_ptr exif =
+		find_marker(jpeg, EXIF_MARKER, EXIF_MAGIC, sizeof(EXIF_MAGIC));
+	const struct trap *trap = jpeg->client_data;
+	bool complete = is_complete(jpeg);
+
+	/* What follows a photograph that says so is a preview or a gain map. */
+	source->may_continue =
+		!find_marker(jpeg, MPF_MARKER, MPF_MAGIC, sizeof(MPF_MAGIC));
+	if (exif && exif_apply(exif->data, exif->data_length, tensor))
+		return FAILED;
+
+	jpeg_finish_decompress(jpeg);
+	if (trap->ran_out && !complete)
+		return fail("truncated: the file ends inside a JPEG");
 	return 0;
 }
 
-static int decode(j_decompress_ptr jpeg, FILE *file,
-		  const struct tinycv_limits *limits, struct tensor *tensor)
+static int decode(j_decompress_ptr jpeg, struct source *source,
+		  struct tensor *tensor)
 {
 	static struct jpeg_progress_mgr progress = {
 		.progress_monitor = on_progress,
 	};
-	uint64_t file_bytes = bytes_left(file);
-	int err;
+	uint64_t file_bytes = bytes_left(source->file);
 
 	jpeg_create_decompress(jpeg);
 	jpeg->progress = &progress;
-	jpeg_stdio_src(jpeg, file);
+	attach_feeder(jpeg);
 	jpeg_save_markers(jpeg, EXIF_MARKER, UINT16_MAX);
+	jpeg_save_markers(jpeg, MPF_MARKER, sizeof(MPF_MAGIC));
 	jpeg_read_header(jpeg, TRUE);
 	if (jpeg->out_color_space == JCS_UNKNOWN)
 		return fail("unsupported: %d components", jpeg->num_components);
@@ -193,36 +312,32 @@ static int decode(j_decompress_ptr jpeg, FILE *file,
 		shape_of_image(jpeg->image_width, jpeg->image_height,
 			       jpeg->num_components == 1 ? 1 : RGB_CHANNELS,
 			       TINYCV_TYPE_U8);
-	if (shape_check(&tensor->shape, limits) ||
+	if (shape_check(&tensor->shape, source->limits) ||
 	    check_blocks(jpeg, file_bytes))
 		return FAILED;
 
 	jpeg_start_decompress(jpeg);
-	err = read_rows(jpeg, tensor) ?: turn_upright(jpeg, tensor);
-	if (!err)
-		jpeg_finish_decompress(jpeg);
-	return err;
+	return read_rows(jpeg, tensor) ?: finish(jpeg, source, tensor);
 }
 
-static int try_decode(j_decompress_ptr jpeg, const struct tinycv_limits *limits,
+static int try_decode(j_decompress_ptr jpeg, struct source *source,
 		      struct tensor *tensor)
 {
 	struct trap *trap = jpeg->client_data;
 
 	if (setjmp(trap->exit))
 		return FAILED;
-	return decode(jpeg, trap->file, limits, tensor);
+	return decode(jpeg, source, tensor);
 }
 
-static int read_jpeg(FILE *file, const struct tinycv_limits *limits,
-		     struct tensor *tensor)
+static int read_jpeg(struct source *source, struct tensor *tensor)
 {
 	struct trap trap;
 	struct jpeg_decompress_struct jpeg = {
-		.err = set_trap(&trap, file),
+		.err = set_trap(&trap, source->file),
 		.client_data = &trap,
 	};
-	int err = try_decode(&jpeg, limits, tensor);
+	int err = try_decode(&jpeg, source, tensor);
 
 	jpeg_destroy_decompress(&jpeg);
 	return err;
@@ -285,6 +400,7 @@ static int write_jpeg(FILE *file, struct tensor *tensor)
 }
 
 const struct format jpeg_format = {
+	.first_byte = MARKER_PREFIX,
 	.read = read_jpeg,
 	.holds = holds_jpeg,
 	.write = write_jpeg,

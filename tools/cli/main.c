@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "failure.h"
+#include "refusal.h"
 #include "request.h"
 
 /*
@@ -36,7 +37,10 @@ static int run_command(const struct request *request)
 	if (options[OPT_ENGINE].given)
 		unsetenv("TINYCV_ENGINE");
 
-	err = library(tinycv_open(&ctx, &opts));
+	mute_warnings(options[OPT_QUIET].given);
+	question_request(request);
+
+	err = refusal(options, tinycv_open(&ctx, &opts));
 	if (err)
 		return err;
 	err = request->command == COMMAND_INFO ? show_info(ctx) :

@@ -19,9 +19,9 @@ TITLE = """
 tinycv
 ======
 
--------------------------------------------------
-resize, pool, pad and letterbox images or tensors
--------------------------------------------------
+--------------------------------------------------
+resize, letterbox, warp and pool images or tensors
+--------------------------------------------------
 
 :Manual section: 1
 :Manual group: User Commands

@@ -11,8 +11,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "array.h"
 #include "failure.h"
-#include "format.h"
 
 #define MAGIC "\x93NUMPY"
 #define MAGIC_SIZE (sizeof(MAGIC) - 1)
@@ -194,8 +194,8 @@ static int unsupported_type(const char *descr, char kind, unsigned long size)
 	} names[] = {
 		{ "int", 'i', true },	  { "uint", 'u', true },
 		{ "float", 'f', true },	  { "complex", 'c', true },
-		{ "bool", 'b', false },	  { "object", 'O', false },
-		{ "string", 'U', false }, { "bytes", 'S', false },
+		{ "object", 'O', false }, { "string", 'U', false },
+		{ "bytes", 'S', false },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
@@ -207,49 +207,49 @@ static int unsupported_type(const char *descr, char kind, unsigned long size)
 	return fail("unsupported element type '%s'", descr);
 }
 
-static int type_of(const char *descr)
+static int type_of(const struct source *source, const char *descr,
+		   struct stored *stored)
 {
 	const char *kind = descr + (*descr && strchr("<>|=", *descr));
 	unsigned long size;
 	char *end;
+	int type;
 
 	if (!*kind)
 		return bad_syntax(descr);
 	size = strtoul(kind + 1, &end, 10);
-	for (int type = 0; !*end && type < TYPE_COUNT; type++)
-		if (types[type].kind == *kind && types[type].size == size)
-			return type;
-	return unsupported_type(descr, *kind, size);
+
+	*stored = (struct stored){ *kind, size, *descr == '>' };
+	type = *end || size != stored->size ? -1 : array_type(source, stored);
+	return type < 0 ? unsupported_type(descr, *kind, size) : type;
 }
 
+/* There the first dimension is the one whose neighbours lie side by side. */
 static int from_fortran_order(struct tensor *tensor)
 {
 	const struct shape *shape = &tensor->shape;
 	ptrdiff_t steps[MAX_RANK] = { 1 };
 
-	steps[1] = (ptrdiff_t)shape->batch;
-	steps[2] = steps[1] * (ptrdiff_t)shape->height;
-	steps[3] = steps[2] * (ptrdiff_t)shape->width;
+	steps[1] = shape->batch * (shape->planar ? shape->channels : 1);
+	steps[2] = steps[1] * shape->height;
+	steps[3] = shape->planar ? shape->batch : steps[2] * shape->width;
 	return tensor_gather(tensor, 0, steps);
 }
 
-static int npy_read(FILE *file, const struct tinycv_limits *limits,
-		    struct tensor *tensor)
+static int npy_read(struct source *source, struct tensor *tensor)
 {
 	struct header header = {};
-	int type, err;
+	struct stored stored = {};
+	int type;
 
-	type = read_header(file, &header) ?: type_of(header.descr);
-	if (type < 0)
-		return type;
+	type = read_header(source->file, &header) ?:
+		       type_of(source, header.descr, &stored);
+	if (type < 0 || shape_of_dims(header.dims, header.rank, type,
+				      source->layout, &tensor->shape))
+		return FAILED;
 
-	tensor->shape = shape_of_dims(header.dims, header.rank, type);
-	err = read_elements(file, limits, tensor);
-	if (err)
-		return err;
-
-	if (header.descr[0] == '>')
-		tensor_swap_bytes(tensor);
+	if (array_read(source, &stored, tensor))
+		return FAILED;
 	return header.fortran ? from_fortran_order(tensor) : 0;
 }
 
@@ -285,6 +285,7 @@ static int npy_write(FILE *file, struct tensor *tensor)
 }
 
 const struct format npy_format = {
+	.array = true,
 	.read = npy_read,
 	.write = npy_write,
 };

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The subcommands and options, as the parser and --help know them. */
 #include "request.h"
+#include "shape.h"
 
 #define INFO (1U << COMMAND_INFO)
 #define RESIZE (1U << COMMAND_RESIZE)
@@ -9,7 +10,9 @@
 #define LETTERBOX (1U << COMMAND_LETTERBOX)
 #define ORIENT (1U << COMMAND_ORIENT)
 #define ROTL (1U << COMMAND_ROTL)
-#define JOBS (RESIZE | POOL | BORDER | LETTERBOX | ORIENT | ROTL)
+#define WARP (1U << COMMAND_WARP)
+#define BLUR (1U << COMMAND_BLUR)
+#define JOBS (RESIZE | POOL | BORDER | LETTERBOX | ORIENT | ROTL | WARP | BLUR)
 #define NO_COMMAND (1U << COMMAND_COUNT)
 
 const struct command_info command_infos[COMMAND_COUNT] = {
@@ -34,7 +37,7 @@ const struct command_info command_infos[COMMAND_COUNT] = {
 	},
 	[COMMAND_LETTERBOX] = {
 		.name = "letterbox",
-		.summary = "Fit a frame into a tensor, keeping its aspect ratio",
+		.summary = "Crop, turn, scale and place a frame, as a model's input",
 		.example = "photo.jpg in.npy --size 640x640 --planar --type f32 --std 255",
 	},
 	[COMMAND_ORIENT] = {
@@ -47,6 +50,16 @@ const struct command_info command_infos[COMMAND_COUNT] = {
 		.summary = "Rotate the bits of each element to the left",
 		.example = "sensor.npy aligned.npy --bits 4",
 	},
+	[COMMAND_WARP] = {
+		.name = "warp",
+		.summary = "Apply an affine transform",
+		.example = "photo.jpg face.png --size 112x112 --transform 0.5,0.1,-40,-0.1,0.5,-8",
+	},
+	[COMMAND_BLUR] = {
+		.name = "blur",
+		.summary = "Apply a Gaussian filter",
+		.example = "photo.jpg soft.png --kernel 5x5 --sigma 1.2",
+	},
 };
 
 static const struct choice filters[] = {
@@ -54,6 +67,7 @@ static const struct choice filters[] = {
 	{ "nearest", TINYCV_FILTER_NEAREST },
 	{ "area", TINYCV_FILTER_AREA },
 	{ "antialias", TINYCV_FILTER_ANTIALIAS },
+	{ "bicubic", TINYCV_FILTER_BICUBIC },
 	{},
 };
 
@@ -61,6 +75,19 @@ static const struct choice coords[] = {
 	{ "half-pixel", TINYCV_COORDS_HALF_PIXEL },
 	{ "align-corners", TINYCV_COORDS_ALIGN_CORNERS },
 	{ "asymmetric", TINYCV_COORDS_ASYMMETRIC },
+	{},
+};
+
+static const struct choice fits[] = {
+	{ "contain", 0 },
+	{ "cover", TINYCV_LETTERBOX_COVER },
+	{ "stretch", TINYCV_LETTERBOX_STRETCH },
+	{},
+};
+
+static const struct choice alignments[] = {
+	{ "center", 0 },
+	{ "top-left", TINYCV_LETTERBOX_TOP_LEFT },
 	{},
 };
 
@@ -78,6 +105,27 @@ static const struct choice border_modes[] = {
 	{ "reflect101", TINYCV_BORDER_REFLECT101 },
 	{ "wrap", TINYCV_BORDER_WRAP },
 	{},
+};
+
+static const struct choice warp_modes[] = {
+	{ "constant", TINYCV_BORDER_CONSTANT },
+	{ "replicate", TINYCV_BORDER_REPLICATE },
+	{},
+};
+
+static const struct choice blur_modes[] = {
+	{ "constant", TINYCV_BORDER_CONSTANT },
+	{ "replicate", TINYCV_BORDER_REPLICATE },
+	{ "reflect", TINYCV_BORDER_REFLECT },
+	{ "reflect101", TINYCV_BORDER_REFLECT101 },
+	{},
+};
+
+static const struct choice out_formats[] = {
+	{ "gray", TINYCV_FORMAT_GRAY }, { "rgb", TINYCV_FORMAT_RGB },
+	{ "bgr", TINYCV_FORMAT_BGR },	{ "rgba", TINYCV_FORMAT_RGBA },
+	{ "bgra", TINYCV_FORMAT_BGRA }, { "nv12", TINYCV_FORMAT_NV12 },
+	{ "i420", TINYCV_FORMAT_I420 }, {},
 };
 
 static const struct choice tensor_types[] = {
@@ -102,10 +150,21 @@ static const struct choice flips[] = {
 	{},
 };
 
+static const struct choice layouts[] = {
+	{ "hwc", LAYOUT_HWC },
+	{ "chw", LAYOUT_CHW },
+	{ "nhw", LAYOUT_NHW },
+	{},
+};
+
 static const struct choice raw_formats[] = {
 	{ "nv12", TINYCV_FORMAT_NV12 },
 	{ "nv21", TINYCV_FORMAT_NV21 },
 	{ "i420", TINYCV_FORMAT_I420 },
+	{ "yv12", TINYCV_FORMAT_YV12 },
+	{ "p010", TINYCV_FORMAT_P010 },
+	{ "nv16", TINYCV_FORMAT_NV16 },
+	{ "nv24", TINYCV_FORMAT_NV24 },
 	{ "yuyv", TINYCV_FORMAT_YUYV },
 	{ "uyvy", TINYCV_FORMAT_UYVY },
 	{ "gray", TINYCV_FORMAT_GRAY },
@@ -140,14 +199,14 @@ const struct option_info option_infos[OPT_COUNT] = {
 	[OPT_SIZE] = {
 		.name = "size",
 		.help = "Size of the output.",
-		.commands = RESIZE | LETTERBOX,
-		.required = RESIZE | LETTERBOX,
+		.commands = RESIZE | LETTERBOX | WARP,
+		.required = RESIZE | LETTERBOX | WARP,
 		.form = "WxH",
 		.parse = parse_size,
 	},
 	[OPT_FILTER] = {
 		.name = "filter",
-		.help = "Default linear. Area and antialias smooth a reduction.",
+		.help = "Default linear. The last three smooth a reduction.",
 		.commands = RESIZE | LETTERBOX,
 		.choices = filters,
 	},
@@ -158,11 +217,81 @@ const struct option_info option_infos[OPT_COUNT] = {
 		.form = "WxH+X+Y",
 		.parse = parse_rect,
 	},
+	[OPT_PAD_CROP] = {
+		.name = "pad-crop",
+		.help = "Let the crop leave the input, which the fill surrounds.",
+		.commands = LETTERBOX,
+	},
 	[OPT_COORDS] = {
 		.name = "coords",
 		.help = "Where linear and nearest sample. Default half-pixel.",
 		.commands = RESIZE | LETTERBOX,
 		.choices = coords,
+	},
+	[OPT_FIT] = {
+		.name = "fit",
+		.help = "Add bars, cut off the excess, or distort. Default contain.",
+		.commands = LETTERBOX,
+		.choices = fits,
+	},
+	[OPT_SHORT_SIDE] = {
+		.name = "short-side",
+		.help = "Scale the shorter side to N, and cut off the excess.",
+		.commands = LETTERBOX,
+		.form = "N",
+		.parse = parse_count,
+	},
+	[OPT_CONTENT] = {
+		.name = "content",
+		.help = "Scale to WxH and put that at X, Y, which may be negative.",
+		.commands = LETTERBOX,
+		.form = "WxH+X+Y",
+		.parse = parse_rect,
+	},
+	[OPT_ALIGN] = {
+		.name = "align",
+		.help = "Where the picture goes. Default center.",
+		.commands = LETTERBOX,
+		.choices = alignments,
+	},
+	[OPT_MULTIPLE] = {
+		.name = "multiple",
+		.help = "Shrink the output by steps of N while the picture fits.",
+		.commands = LETTERBOX,
+		.form = "N",
+		.parse = parse_count,
+	},
+	[OPT_SCALE_FIRST] = {
+		.name = "scale-first",
+		.help = "Scale YUV planes and then convert: faster, and other bytes.",
+		.commands = LETTERBOX,
+	},
+	[OPT_TRANSFORM] = {
+		.name = "transform",
+		.help = "Input (x, y) goes to (ax + by + c, dx + ey + f).",
+		.commands = WARP,
+		.required = WARP,
+		.form = "a,b,c,d,e,f",
+		.parse = parse_transform,
+	},
+	[OPT_INVERSE] = {
+		.name = "inverse",
+		.help = "The transform maps the output to the input.",
+		.commands = WARP,
+	},
+	[OPT_BLUR_KERNEL] = {
+		.name = "kernel",
+		.help = "Taps across and down, both odd. Required, or else --sigma.",
+		.commands = BLUR,
+		.form = "WxH",
+		.parse = parse_size,
+	},
+	[OPT_SIGMA] = {
+		.name = "sigma",
+		.help = "Standard deviation. Default: from the kernel, as in OpenCV.",
+		.commands = BLUR,
+		.form = "S[,SY]",
+		.parse = parse_sigmas,
 	},
 	[OPT_OP] = {
 		.name = "op",
@@ -221,12 +350,24 @@ const struct option_info option_infos[OPT_COUNT] = {
 		.commands = BORDER,
 		.choices = border_modes,
 	},
+	[OPT_WARP_MODE] = {
+		.name = "mode",
+		.help = "What surrounds the input. Default constant.",
+		.commands = WARP,
+		.choices = warp_modes,
+	},
+	[OPT_BLUR_MODE] = {
+		.name = "mode",
+		.help = "What surrounds the input. Default reflect101.",
+		.commands = BLUR,
+		.choices = blur_modes,
+	},
 	[OPT_VALUE] = {
 		.name = "value",
 		.help = "The constant: one for all channels or one each. Default 0.",
-		.commands = BORDER,
+		.commands = BORDER | WARP,
 		.form = "V,...",
-		.parse = parse_numbers,
+		.parse = parse_constants,
 	},
 	[OPT_IN_PLACE] = {
 		.name = "in-place",
@@ -240,46 +381,66 @@ const struct option_info option_infos[OPT_COUNT] = {
 		.form = "V,...",
 		.parse = parse_colour,
 	},
+	[OPT_OUT_FORMAT] = {
+		.name = "out-format",
+		.help = "Convert to this. Only resize writes nv12 and i420.",
+		.commands = RESIZE | LETTERBOX | WARP,
+		.choices = out_formats,
+	},
 	[OPT_BGR] = {
 		.name = "bgr",
 		.help = "Order the channels B, G, R.",
-		.commands = LETTERBOX,
+		.commands = LETTERBOX | WARP,
 	},
 	[OPT_PLANAR] = {
 		.name = "planar",
 		.help = "Write CxHxW, not HxWxC.",
-		.commands = LETTERBOX,
+		.commands = LETTERBOX | WARP,
 	},
 	[OPT_TYPE] = {
 		.name = "type",
 		.help = "Elements of the output. Default u8.",
-		.commands = LETTERBOX,
+		.commands = LETTERBOX | WARP,
 		.choices = tensor_types,
 	},
 	[OPT_MEAN] = {
 		.name = "mean",
 		.help = "To subtract, in 0..255 units and output order. Default 0; s8 128.",
-		.commands = LETTERBOX,
+		.commands = LETTERBOX | WARP,
 		.form = "V,...",
 		.parse = parse_means,
 	},
 	[OPT_STD] = {
 		.name = "std",
 		.help = "To divide by then, likewise. Default 1.",
-		.commands = LETTERBOX,
+		.commands = LETTERBOX | WARP,
 		.form = "V,...",
 		.parse = parse_divisors,
+	},
+	[OPT_SCALE] = {
+		.name = "scale",
+		.help = "Of a quantised u8 or s8 tensor: to divide by last.",
+		.commands = LETTERBOX | WARP,
+		.form = "S",
+		.parse = parse_scale,
+	},
+	[OPT_ZERO_POINT] = {
+		.name = "zero-point",
+		.help = "To add after rounding. With either, --mean defaults to 0.",
+		.commands = LETTERBOX | WARP,
+		.form = "Z",
+		.parse = parse_integer,
 	},
 	[OPT_ROTATE] = {
 		.name = "rotate",
 		.help = "Degrees clockwise.",
-		.commands = ORIENT,
+		.commands = LETTERBOX | ORIENT,
 		.choices = turns,
 	},
 	[OPT_FLIP] = {
 		.name = "flip",
 		.help = "h swaps left and right, v top and bottom.",
-		.commands = ORIENT,
+		.commands = LETTERBOX | ORIENT,
 		.choices = flips,
 	},
 	[OPT_TRANSPOSE] = {
@@ -295,9 +456,15 @@ const struct option_info option_infos[OPT_COUNT] = {
 		.form = "N",
 		.parse = parse_number,
 	},
+	[OPT_LAYOUT] = {
+		.name = "layout",
+		.help = "The last three dimensions of an array. Default hwc; IDX nhw.",
+		.commands = JOBS,
+		.choices = layouts,
+	},
 	[OPT_IN_FORMAT] = {
 		.name = "in-format",
-		.help = "Read IN as packed raw frames, and convert them to RGB.",
+		.help = "Read IN as raw frames, and convert them to RGB.",
 		.commands = JOBS,
 		.choices = raw_formats,
 	},
@@ -308,6 +475,20 @@ const struct option_info option_infos[OPT_COUNT] = {
 		.form = "WxH",
 		.parse = parse_size,
 	},
+	[OPT_IN_STRIDE] = {
+		.name = "in-stride",
+		.help = "From row to row of a raw frame's first plane. Default: packed.",
+		.commands = JOBS,
+		.form = "BYTES",
+		.parse = parse_count,
+	},
+	[OPT_IN_ROWS] = {
+		.name = "in-rows",
+		.help = "Rows that this plane has room for. Default: the height.",
+		.commands = JOBS,
+		.form = "N",
+		.parse = parse_count,
+	},
 	[OPT_MATRIX] = {
 		.name = "matrix",
 		.help = "Of YUV frames. Default bt601.",
@@ -316,7 +497,7 @@ const struct option_info option_infos[OPT_COUNT] = {
 	},
 	[OPT_RANGE] = {
 		.name = "range",
-		.help = "Of YUV frames. Default limited.",
+		.help = "Of YUV frames. Default limited, or what a Y4M stream says.",
 		.commands = JOBS,
 		.choices = ranges,
 	},

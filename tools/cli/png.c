@@ -4,6 +4,7 @@
 
 #include "failure.h"
 #include "format.h"
+#include "upright.h"
 
 #define MAGIC "\x89PNG\r\n\x1a\n"
 #define MAGIC_SIZE (sizeof(MAGIC) - 1)
@@ -77,8 +78,20 @@ static int read_pixels(png_structp png, png_infop info,
 			png_read_row(png, tensor->data + y * row_bytes, NULL);
 		}
 	}
-	png_read_end(png, NULL);
 	return 0;
+}
+
+/* The chunk may come before the pixels or after them. */
+static int apply_orientation(png_structp png, png_infop info,
+			     struct tensor *tensor)
+{
+	png_uint_32 size;
+	png_bytep exif;
+
+	png_read_end(png, info);
+	if (!png_get_eXIf_1(png, info, &size, &exif))
+		return 0;
+	return exif_apply(exif, size, tensor);
 }
 
 static int decode(png_structp png, png_infop info, FILE *file,
@@ -93,25 +106,28 @@ static int decode(png_structp png, png_infop info, FILE *file,
 	png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
 	/* Skip text and profiles, which may unpack to any size. */
 	png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+	png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT,
+				    (png_const_bytep) "eXIf", 1);
 	png_read_info(png, info);
-	return read_pixels(png, info, limits, tensor);
+	return read_pixels(png, info, limits, tensor) ?:
+		       apply_orientation(png, info, tensor);
 }
 
-static int read_png(FILE *file, const struct tinycv_limits *limits,
-		    struct tensor *tensor)
+static int read_png(struct source *source, struct tensor *tensor)
 {
 	png_structp png;
 	png_infop info;
 	int err;
 
-	err = read_magic(file, MAGIC, MAGIC_SIZE, "PNG");
+	err = read_magic(source->file, MAGIC, MAGIC_SIZE, "PNG");
 	if (err)
 		return err;
 
+	source->may_continue = true;
 	png = png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, on_error,
 				     on_warning);
 	info = png_create_info_struct(png);
-	err = info ? decode(png, info, file, limits, tensor) :
+	err = info ? decode(png, info, source->file, source->limits, tensor) :
 		     fail("out of memory");
 	png_destroy_read_struct(&png, &info, NULL);
 	return err;
@@ -168,6 +184,7 @@ static int write_png(FILE *file, struct tensor *tensor)
 }
 
 const struct format png_format = {
+	.first_byte = 0x89,
 	.read = read_png,
 	.holds = holds_png,
 	.write = write_png,

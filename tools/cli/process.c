@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* Reads IN, runs the job on each frame, and writes OUT. */
-#include <inttypes.h>
-
-#include "format.h"
+#include "input.h"
 #include "job.h"
+#include "operations.h"
 #include "output.h"
-
-#define GRAY_ALPHA_CHANNELS 2
 
 /**
  * struct flow - One run of a subcommand
@@ -14,12 +11,9 @@
  * @limits: The library's.
  * @in_name: IN, for messages.
  * @out_name: OUT, for messages.
- * @in_format: NULL for raw frames.
- * @out_format: NULL for raw frames, which are written as they come.
- * @in: IN, once it is open.
+ * @out_format: Of OUT. Bare frames are written as they come.
+ * @in: IN.
  * @out: OUT, once it is open.
- * @frame_bytes: The size of a raw frame.
- * @frames: How many of them IN holds, or 0 if that is not known.
  * @results: The results of several frames, if they go to a file. They are
  *	collected because its header comes first.
  * @job: The work.
@@ -29,104 +23,55 @@ struct flow {
 	struct tinycv_limits limits;
 	const char *in_name;
 	const char *out_name;
-	const struct format *in_format;
 	const struct format *out_format;
-	FILE *in;
+	struct input in;
 	struct output out;
-	uint64_t frame_bytes;
-	uint64_t frames;
 	struct tensor results;
 	struct job job;
 };
 
-static bool is_stream(const char *path)
+static bool is_bare(const struct flow *flow)
 {
-	return !strcmp(path, "-");
+	return flow->out_format == &bare_format;
 }
 
-static int choose_formats(struct flow *flow)
+static int choose_out_format(struct flow *flow)
 {
 	const struct request *request = flow->request;
+	bool yuv = is_yuv(request->options[OPT_OUT_FORMAT].number);
 
-	flow->out_format = format_of(request->out);
-	if (!flow->out_format && !is_stream(request->out))
-		return misuse("%s: unsupported extension: OUT is " FORMAT_NAMES
-			      ", or - for raw frames",
-			      request->out);
-
-	if (request->options[OPT_IN_FORMAT].given)
-		return 0;
-	if (is_stream(request->in))
-		return misuse("standard input needs --in-format and --in-size");
-
-	flow->in_format = format_of(request->in);
-	if (!flow->in_format)
-		return fail("%s: unsupported extension: IN is " FORMAT_NAMES
-			    ", or raw frames with --in-format",
-			    request->in);
-	return 0;
-}
-
-static int partial_frame(uint64_t frames, uint64_t bytes, uint64_t frame_bytes)
-{
-	if (!frames && !bytes)
-		return fail("it is empty");
-	return fail("truncated: frame %" PRIu64 " is partial, with %" PRIu64
-		    " of %" PRIu64 " bytes; check --in-size and --in-format",
-		    frames + 1, bytes, frame_bytes);
-}
-
-static int inspect_raw(struct flow *flow)
-{
-	struct tinycv_image frame = raw_image(flow->request->options);
-	struct shape *shape = &flow->job.in.shape;
-	uint64_t left = bytes_left(flow->in);
-	uint64_t size;
-
-	*shape = shape_of_image(frame.width, frame.height, RGB_CHANNELS,
-				TINYCV_TYPE_U8);
-	if (shape_check(shape, &flow->limits) ||
-	    library(tinycv_image_size(&frame, &size)))
+	if (format_of_name(request->out, &flow->out_format))
 		return FAILED;
-
-	flow->frame_bytes = size;
-	if (left == UINT64_MAX)
+	if (is_stream(request->out) || (yuv && !flow->out_format))
+		flow->out_format = &bare_format;
+	if (is_bare(flow))
 		return 0;
-	if (flow->in != stdin && (!left || left % size))
-		return partial_frame(left / size, left % size, size);
-	flow->frames = left / size;
+
+	if (yuv)
+		return misuse(
+			"this --out-format is written as raw frames, to " BARE_NAMES);
+	if (!flow->out_format || !flow->out_format->write)
+		return misuse("unsupported extension: OUT is " OUTPUT_NAMES
+			      ", or for bare elements " BARE_NAMES);
 	return 0;
-}
-
-/* The library has no such format, and a letterbox would drop alpha anyway. */
-static int drop_gray_alpha(struct tensor *tensor)
-{
-	ptrdiff_t row = (ptrdiff_t)tensor->shape.width * GRAY_ALPHA_CHANNELS;
-	ptrdiff_t steps[MAX_RANK] = { 0, row, GRAY_ALPHA_CHANNELS, 0 };
-
-	if (tensor->shape.channels != GRAY_ALPHA_CHANNELS)
-		return 0;
-	tensor->shape.channels = 1;
-	return tensor_gather(tensor, 0, steps);
 }
 
 static int open_input(struct flow *flow, struct tinycv *ctx)
 {
-	const struct request *request = flow->request;
-	struct tensor *pixels = &flow->job.in;
+	struct input *in = &flow->in;
+	struct job *job = &flow->job;
 	int err;
 
-	flow->in = is_stream(request->in) ? stdin : fopen(request->in, "rbe");
-	if (!flow->in)
-		return fail_errno();
-	if (!flow->in_format)
-		return inspect_raw(flow);
+	in->source.limits = &flow->limits;
+	in->source.integer_size = widest_integer(flow->request);
+	in->wants_bytes = in->source.integer_size == 1;
+	in->wants_colours = handles_colours(flow->request);
 
-	pixels->ctx = ctx;
-	err = flow->in_format->read(flow->in, &flow->limits, pixels);
-	if (!err && flow->in_format == &png_format &&
-	    request->command == COMMAND_LETTERBOX)
-		err = drop_gray_alpha(pixels);
+	job->in.ctx = ctx;
+	err = input_open(in, flow->request, &job->in);
+	job->in.ctx = NULL;
+	job->frame = in->frames.image;
+	job->frame_bytes = in->frames.bytes;
 	return err;
 }
 
@@ -136,7 +81,7 @@ static int check_output(const struct flow *flow, const struct shape *shape)
 
 	if (shape_check(shape, &flow->limits))
 		return FAILED;
-	return format && format->holds ? format->holds(shape) : 0;
+	return format->holds ? format->holds(shape) : 0;
 }
 
 static int reserve_results(struct flow *flow, uint64_t frames)
@@ -149,74 +94,50 @@ static int reserve_results(struct flow *flow, uint64_t frames)
 		       tensor_reserve(results, shape_bytes(&results->shape));
 }
 
-/* Fills the job's input. Returns 1, or 0 if there are no more frames. */
-static int feed(struct flow *flow, uint64_t done)
-{
-	size_t got;
-
-	if (flow->in_format)
-		return !done;
-
-	got = fread(flow->job.in.data, 1, flow->frame_bytes, flow->in);
-	if (got == flow->frame_bytes)
-		return 1;
-	if (ferror(flow->in))
-		return fail_errno();
-	return done && !got ? 0 : partial_frame(done, got, flow->frame_bytes);
-}
-
 static int write_frame(struct flow *flow)
 {
 	const struct job *job = &flow->job;
 	FILE *file = flow->out.file;
 
-	if (write_exactly(file, job->result->data,
-			  shape_bytes(&job->out.shape)))
+	if (write_exactly(file, job->result->data, job->result_bytes))
 		return FAILED;
 	return fflush(file) ? fail_errno() : 0;
 }
 
-static bool input_has_ended(struct flow *flow)
+static int collect(struct flow *flow)
 {
-	if (flow->in_format)
-		return true;
+	size_t size = flow->job.result_bytes;
+	uint64_t frames = flow->in.done;
 
-	ungetc(getc(flow->in), flow->in);
-	return feof(flow->in);
-}
-
-static int collect(struct flow *flow, uint64_t done)
-{
-	size_t size = shape_bytes(&flow->job.out.shape);
-
-	if (reserve_results(flow, done + 1))
+	if (reserve_results(flow, frames))
 		return FAILED;
-	memcpy(flow->results.data + done * size, flow->job.result->data, size);
+	memcpy(flow->results.data + (frames - 1) * size, flow->job.result->data,
+	       size);
 	return 0;
 }
 
 /* A single result for a file stays where it is, for write_file(). */
-static int drain(struct flow *flow, uint64_t done)
+static int drain(struct flow *flow)
 {
-	if (!flow->out_format)
+	if (is_bare(flow))
 		return write_frame(flow);
-	if (!flow->results.data && input_has_ended(flow))
+	if (!flow->results.data && input_has_ended(&flow->in))
 		return 0;
-	return collect(flow, done);
+	return collect(flow);
 }
 
 static int pump(struct flow *flow)
 {
 	const char *name = command_infos[flow->request->command].name;
 
-	for (uint64_t done = 0;; done++) {
-		int err = about(flow->in_name, feed(flow, done));
+	for (;;) {
+		int err = input_next(&flow->in, &flow->job.in);
 
 		if (err <= 0)
-			return err;
-		err = about(name, job_run(&flow->job));
+			return about(flow->in_name, err);
+		err = about(name, job_run(&flow->job, flow->request));
 		if (!err)
-			err = about(flow->out_name, drain(flow, done));
+			err = about(flow->out_name, drain(flow));
 		if (err)
 			return err;
 	}
@@ -246,7 +167,7 @@ static int produce(struct flow *flow)
 	if (err)
 		return output_close(&flow->out, err);
 
-	if (flow->out_format)
+	if (!is_bare(flow))
 		err = write_file(flow);
 	return about(flow->out_name, output_close(&flow->out, err));
 }
@@ -254,8 +175,8 @@ static int produce(struct flow *flow)
 /* Whatever is known to be too large is refused before any work is done. */
 static int prepare_output(struct flow *flow)
 {
-	if (flow->out_format && flow->frames > 1)
-		return reserve_results(flow, flow->frames);
+	if (!is_bare(flow) && flow->in.frames.count > 1)
+		return reserve_results(flow, flow->in.frames.count);
 	return check_output(flow, &flow->job.out.shape);
 }
 
@@ -266,17 +187,15 @@ static int prepare(struct flow *flow, struct tinycv *ctx)
 	struct job *job = &flow->job;
 	int err;
 
-	err = choose_formats(flow);
-	if (err)
-		return err;
-	if (job_get_limits(job, ctx, &flow->limits) ||
-	    about(flow->in_name, open_input(flow, ctx)))
-		return FAILED;
-
-	err = job_plan(job, request, &flow->limits);
-	if (err)
-		return about(name, err);
-	err = about(flow->out_name, prepare_output(flow));
+	err = about(flow->out_name, choose_out_format(flow));
+	if (!err)
+		err = job_get_limits(job, ctx, &flow->limits);
+	if (!err)
+		err = about(flow->in_name, open_input(flow, ctx));
+	if (!err)
+		err = about(name, job_plan(job, request, &flow->limits));
+	if (!err)
+		err = about(flow->out_name, prepare_output(flow));
 	return err ?: about(name, job_create(job, ctx, request));
 }
 
@@ -297,7 +216,6 @@ int process(struct tinycv *ctx, const struct request *request)
 
 	job_destroy(&flow.job);
 	tensor_free(&flow.results);
-	if (flow.in && flow.in != stdin)
-		fclose(flow.in);
+	input_close(&flow.in);
 	return err;
 }

@@ -3,24 +3,43 @@
  * The command line. getopt_long() would take abbreviations, which break in
  * scripts as soon as an option is added.
  */
+#include <strings.h>
+
 #include "failure.h"
 #include "request.h"
 
 #define MAX_FORM 128
 
-static const enum option needs[][2] = {
-	{ OPT_IN_FORMAT, OPT_IN_SIZE },
-	{ OPT_IN_SIZE, OPT_IN_FORMAT },
-	{ OPT_MATRIX, OPT_IN_FORMAT },
-	{ OPT_RANGE, OPT_IN_FORMAT },
+/* What other tools call some of the choices. */
+static const char *const aliases[][2] = {
+	{ "bilinear", "linear" },
+	{ "centre", "center" },
+	{ "average", "avg" },
+	{ "uint8", "u8" },
+	{ "int8", "s8" },
+	{ "float16", "f16" },
+	{ "float32", "f32" },
+	{ "nchw", "chw" },
+	{ "nhwc", "hwc" },
+	{ "yuv420p", "i420" },
+	{ "yu12", "i420" },
+	{ "yuyv422", "yuyv" },
+	{ "yuy2", "yuyv" },
+	{ "uyvy422", "uyvy" },
+	{ "p010le", "p010" },
+	{ "grey", "gray" },
+	{ "gray8", "gray" },
+	{ "rgb24", "rgb" },
+	{ "bgr24", "bgr" },
+	{ "half_pixel", "half-pixel" },
+	{ "align_corners", "align-corners" },
+	{ "reflect_101", "reflect101" },
 };
 
-static const enum option conflicts[][2] = {
-	{ OPT_GLOBAL, OPT_KERNEL },
-	{ OPT_GLOBAL, OPT_STRIDE },
-	{ OPT_GLOBAL, OPT_PAD },
-	{ OPT_GLOBAL, OPT_DILATION },
-};
+bool is_stream(const char *path)
+{
+	return !strcmp(path, "-");
+}
 
 const char *option_form(const struct option_info *option)
 {
@@ -40,8 +59,12 @@ const char *option_form(const struct option_info *option)
 static int parse_choice(const struct option_info *option, const char *text,
 			struct value *value)
 {
+	for (size_t i = 0; i < ARRAY_SIZE(aliases); i++)
+		if (!strcasecmp(text, aliases[i][0]))
+			text = aliases[i][1];
+
 	for (const struct choice *at = option->choices; at->name; at++) {
-		if (!strcmp(text, at->name)) {
+		if (!strcasecmp(text, at->name)) {
 			value->number = at->number;
 			return 0;
 		}
@@ -63,6 +86,7 @@ static int parse_value(const struct option_info *option, const char *text,
 static int find_option(const char *word, enum command command)
 {
 	size_t length = strcspn(word, "=");
+	const char *name = NULL;
 
 	if (!strcmp(word, "-h"))
 		return OPT_HELP;
@@ -75,13 +99,15 @@ static int find_option(const char *word, enum command command)
 			continue;
 		if (option->commands & 1U << command)
 			return i;
-		if (command == COMMAND_COUNT)
-			return misuse("the subcommand comes before --%s",
-				      option->name);
-		return misuse("%s takes no option --%s",
-			      command_infos[command].name, option->name);
+		name = option->name;
 	}
-	return misuse("unknown option '%.*s'", (int)length, word);
+
+	if (!name)
+		return misuse("unknown option '%.*s'", (int)length, word);
+	if (command == COMMAND_COUNT)
+		return misuse("the subcommand comes before --%s", name);
+	return misuse("%s takes no option --%s", command_infos[command].name,
+		      name);
 }
 
 /* Returns how many words it took: @word alone, or @next too. */
@@ -152,55 +178,6 @@ static int parse_words(int count, char **words, struct request *request)
 	return 0;
 }
 
-static int check_required(const struct request *request)
-{
-	const struct value *options = request->options;
-
-	if (takes_files(request->command) && !request->out)
-		return misuse("%s is missing", request->in ? "OUT" : "IN");
-
-	for (int i = 0; i < OPT_COUNT; i++)
-		if (option_infos[i].required & 1U << request->command &&
-		    !options[i].given)
-			return misuse("--%s %s is required",
-				      option_infos[i].name,
-				      option_form(&option_infos[i]));
-
-	if (request->command == COMMAND_POOL && !options[OPT_KERNEL].given &&
-	    !options[OPT_GLOBAL].given)
-		return misuse("--kernel WxH or --global is required");
-	return 0;
-}
-
-static int check_pairs(const struct value *options)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(needs); i++)
-		if (options[needs[i][0]].given && !options[needs[i][1]].given)
-			return misuse("--%s needs --%s",
-				      option_infos[needs[i][0]].name,
-				      option_infos[needs[i][1]].name);
-
-	for (size_t i = 0; i < ARRAY_SIZE(conflicts); i++)
-		if (options[conflicts[i][0]].given &&
-		    options[conflicts[i][1]].given)
-			return misuse("--%s excludes --%s",
-				      option_infos[conflicts[i][0]].name,
-				      option_infos[conflicts[i][1]].name);
-	return 0;
-}
-
-/* An option that would have no effect is a mistake. */
-static int check_effects(const struct value *options)
-{
-	if (options[OPT_VALUE].given &&
-	    options[OPT_MODE].number != TINYCV_BORDER_CONSTANT)
-		return misuse("--value is for --mode constant only");
-	if ((options[OPT_MATRIX].given || options[OPT_RANGE].given) &&
-	    options[OPT_IN_FORMAT].number < TINYCV_FORMAT_NV12)
-		return misuse("--matrix and --range are for YUV frames only");
-	return 0;
-}
-
 static int parse_command(const char *word, struct request *request)
 {
 	for (int i = 0; i < COMMAND_COUNT; i++) {
@@ -231,7 +208,7 @@ int parse_request(int count, char **words, struct request *request)
 
 	if (request->command == COMMAND_COUNT)
 		return misuse("a subcommand is missing");
-	if (check_required(request) || check_pairs(options))
-		return MISUSED;
-	return check_effects(options);
+	if (takes_files(request->command) && !request->out)
+		return misuse("%s is missing", request->in ? "OUT" : "IN");
+	return check_relations(request);
 }

@@ -16,15 +16,28 @@ enum command {
 	COMMAND_LETTERBOX,
 	COMMAND_ORIENT,
 	COMMAND_ROTL,
+	COMMAND_WARP,
+	COMMAND_BLUR,
 	COMMAND_COUNT,
 };
 
-/* In the order of --help. */
+/* In the order of --help. Subcommands may each have their own of one name. */
 enum option {
 	OPT_SIZE,
 	OPT_FILTER,
 	OPT_CROP,
+	OPT_PAD_CROP,
 	OPT_COORDS,
+	OPT_FIT,
+	OPT_SHORT_SIDE,
+	OPT_CONTENT,
+	OPT_ALIGN,
+	OPT_MULTIPLE,
+	OPT_SCALE_FIRST,
+	OPT_TRANSFORM,
+	OPT_INVERSE,
+	OPT_BLUR_KERNEL,
+	OPT_SIGMA,
 	OPT_OP,
 	OPT_KERNEL,
 	OPT_GLOBAL,
@@ -34,20 +47,28 @@ enum option {
 	OPT_CEIL,
 	OPT_COUNT_PAD,
 	OPT_MODE,
+	OPT_WARP_MODE,
+	OPT_BLUR_MODE,
 	OPT_VALUE,
 	OPT_IN_PLACE,
 	OPT_FILL,
+	OPT_OUT_FORMAT,
 	OPT_BGR,
 	OPT_PLANAR,
 	OPT_TYPE,
 	OPT_MEAN,
 	OPT_STD,
+	OPT_SCALE,
+	OPT_ZERO_POINT,
 	OPT_ROTATE,
 	OPT_FLIP,
 	OPT_TRANSPOSE,
 	OPT_BITS,
+	OPT_LAYOUT,
 	OPT_IN_FORMAT,
 	OPT_IN_SIZE,
+	OPT_IN_STRIDE,
+	OPT_IN_ROWS,
 	OPT_MATRIX,
 	OPT_RANGE,
 	OPT_ENGINE,
@@ -59,11 +80,19 @@ enum option {
 	OPT_COUNT,
 };
 
-#define MAX_NUMBERS 4
+/* As many as a transform has. */
+#define MAX_NUMBERS 6
 
 struct size {
 	uint32_t width;
 	uint32_t height;
+};
+
+struct rect {
+	uint32_t width;
+	uint32_t height;
+	int64_t x;
+	int64_t y;
 };
 
 /* A single number is repeated in all entries. */
@@ -78,8 +107,9 @@ struct value {
 	union {
 		const char *text;
 		uint32_t number;
+		int32_t integer;
 		struct size size;
-		struct tinycv_rect rect;
+		struct rect rect;
 		struct tinycv_edges edges;
 		struct numbers numbers;
 	};
@@ -130,6 +160,15 @@ extern const struct command_info command_infos[COMMAND_COUNT];
 /* @words leaves out the program's name. Even a failure sets the command. */
 int parse_request(int count, char **words, struct request *request);
 
+/* Its last step: fails if options are missing, or do not go together. */
+int check_relations(const struct request *request);
+
+/* Warns of options that are valid, but unlikely to do what the user wants. */
+void question_request(const struct request *request);
+
+/* Whether IN or OUT names standard input or output. */
+bool is_stream(const char *path);
+
 /* What @option's argument looks like, or "". Lasts until the next call. */
 const char *option_form(const struct option_info *option);
 
@@ -141,12 +180,19 @@ int process(struct tinycv *ctx, const struct request *request);
 int parse_text(const char *text, struct value *value);
 int parse_number(const char *text, struct value *value);
 int parse_count(const char *text, struct value *value);
+int parse_integer(const char *text, struct value *value);
 int parse_size(const char *text, struct value *value);
 int parse_rect(const char *text, struct value *value);
 int parse_edges(const char *text, struct value *value);
-int parse_numbers(const char *text, struct value *value);
+int parse_constants(const char *text, struct value *value);
 int parse_colour(const char *text, struct value *value);
 int parse_means(const char *text, struct value *value);
 int parse_divisors(const char *text, struct value *value);
+int parse_scale(const char *text, struct value *value);
+int parse_sigmas(const char *text, struct value *value);
+int parse_transform(const char *text, struct value *value);
+
+/* Fails unless each of the value's numbers is a u8. */
+int check_bytes(const struct value *value);
 
 #endif /* CLI_REQUEST_H */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include <inttypes.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 
 #include "failure.h"
@@ -11,115 +11,8 @@
  * then the header is credible, and the copy is still small.
  */
 #define CREDIBLE_PARTS 64
-
-const struct type_info types[TYPE_COUNT] = {
-	[TINYCV_TYPE_U8] = { "u8", 1, 'u' },
-	[TINYCV_TYPE_S8] = { "s8", 1, 'i' },
-	[TINYCV_TYPE_U16] = { "u16", 2, 'u' },
-	[TINYCV_TYPE_S16] = { "s16", 2, 'i' },
-	[TINYCV_TYPE_U32] = { "u32", 4, 'u' },
-	[TINYCV_TYPE_S32] = { "s32", 4, 'i' },
-	[TINYCV_TYPE_F16] = { "f16", 2, 'f' },
-	[TINYCV_TYPE_F32] = { "f32", 4, 'f' },
-};
-
-struct shape shape_of_image(uint64_t width, uint64_t height, uint64_t channels,
-			    uint32_t type)
-{
-	return (struct shape){
-		.batch = 1,
-		.height = height,
-		.width = width,
-		.channels = channels,
-		.type = type,
-		.axes = AXIS_HEIGHT,
-	};
-}
-
-struct shape shape_of_dims(const uint64_t *dims, unsigned int rank,
-			   uint32_t type)
-{
-	struct shape shape = shape_of_image(1, 1, 1, type);
-
-	shape.axes = 0;
-	if (rank == MAX_RANK) {
-		shape.batch = *dims++;
-		shape.axes |= AXIS_BATCH;
-	}
-	if (rank >= 2) {
-		shape.height = *dims++;
-		shape.axes |= AXIS_HEIGHT;
-	}
-	shape.width = *dims++;
-	if (rank >= 3) {
-		shape.channels = *dims;
-		shape.axes |= AXIS_CHANNEL;
-	}
-	return shape;
-}
-
-unsigned int shape_dims(const struct shape *shape, uint64_t dims[MAX_RANK])
-{
-	bool batch = shape->batch > 1 || shape->axes & AXIS_BATCH;
-	bool channel = batch || shape->channels > 1 ||
-		       shape->axes & AXIS_CHANNEL;
-	unsigned int rank = 0;
-
-	if (batch)
-		dims[rank++] = shape->batch;
-	if (channel && shape->planar)
-		dims[rank++] = shape->channels;
-	if (channel || shape->height > 1 || shape->axes & AXIS_HEIGHT)
-		dims[rank++] = shape->height;
-	dims[rank++] = shape->width;
-	if (channel && !shape->planar)
-		dims[rank++] = shape->channels;
-	return rank;
-}
-
-static int check_length(const char *name, uint64_t length, uint32_t limit)
-{
-	if (!length)
-		return fail("empty: the %s is 0", name);
-	if (length > limit)
-		return fail("too large: the %s is %" PRIu64
-			    ", and the limit %u",
-			    name, length, limit);
-	return 0;
-}
-
-int shape_check(const struct shape *shape, const struct tinycv_limits *limits)
-{
-	uint64_t limit = MIN(limits->buffer_bytes, PTRDIFF_MAX);
-	uint64_t bytes;
-
-	if (check_length("width", shape->width, limits->size) ||
-	    check_length("height", shape->height, limits->size) ||
-	    check_length("number of channels", shape->channels,
-			 limits->channels) ||
-	    check_length("number of images", shape->batch, limits->batch))
-		return FAILED;
-
-	if (__builtin_mul_overflow(shape->width * shape->height,
-				   shape->channels * shape->batch, &bytes) ||
-	    __builtin_mul_overflow(bytes, types[shape->type].size, &bytes))
-		bytes = UINT64_MAX;
-	if (bytes > limit)
-		return fail("too large: the pixels take %" PRIu64
-			    " bytes, and the limit is %" PRIu64,
-			    bytes, limit);
-	return 0;
-}
-
-size_t shape_row_bytes(const struct shape *shape)
-{
-	return shape->width * shape->channels * types[shape->type].size;
-}
-
-size_t shape_bytes(const struct shape *shape)
-{
-	return shape_row_bytes(shape) * shape->height * shape->batch;
-}
+/* A multiple of any page size. */
+#define TAKE_STEP ((size_t)1 << 20)
 
 static void free_data(struct tensor *tensor)
 {
@@ -202,44 +95,113 @@ int tensor_reserve(struct tensor *tensor, size_t bytes)
 	return grow_on_heap(tensor, bytes);
 }
 
-static void gather_row(uint8_t *to, const struct tensor *from, ptrdiff_t first,
-		       const ptrdiff_t steps[MAX_RANK])
+int tensor_take(struct tensor *tensor, uint8_t *pixels)
 {
-	const struct shape *shape = &from->shape;
-	ptrdiff_t size = types[shape->type].size;
+	size_t size = shape_bytes(&tensor->shape), step;
 
-	for (ptrdiff_t x = 0; x < (ptrdiff_t)shape->width; x++) {
-		for (ptrdiff_t c = 0; c < (ptrdiff_t)shape->channels; c++) {
-			ptrdiff_t index = first + x * steps[2] + c * steps[3];
+	if (tensor_reserve(tensor, size))
+		return FAILED;
+
+	for (size_t done = 0; done < size; done += step) {
+		uint8_t *from = pixels + done;
+
+		step = MIN(size - done,
+			   TAKE_STEP - (uintptr_t)from % TAKE_STEP);
+		memcpy(tensor->data + done, from, step);
+		if (step == TAKE_STEP)
+			madvise(from, step, MADV_DONTNEED);
+	}
+	return 0;
+}
+
+/* An axis of the result, and how it walks through the old elements. */
+struct axis {
+	ptrdiff_t length;
+	ptrdiff_t step;
+};
+
+static uint8_t *gather_row(uint8_t *to, const struct tensor *from,
+			   ptrdiff_t first, const struct axis axes[2])
+{
+	ptrdiff_t size = types[from->shape.type].size;
+
+	for (ptrdiff_t i = 0; i < axes[0].length; i++) {
+		for (ptrdiff_t j = 0; j < axes[1].length; j++) {
+			ptrdiff_t index =
+				first + i * axes[0].step + j * axes[1].step;
 
 			for (ptrdiff_t byte = 0; byte < size; byte++)
 				*to++ = from->data[index * size + byte];
 		}
 	}
+	return to;
 }
 
 int tensor_gather(struct tensor *tensor, ptrdiff_t first,
 		  const ptrdiff_t steps[MAX_RANK])
 {
 	const struct shape *shape = &tensor->shape;
+	struct axis y = { shape->height, steps[1] };
+	struct axis x = { shape->width, steps[2] };
+	struct axis c = { shape->channels, steps[3] };
+	const struct axis orders[2][3] = { { y, x, c }, { c, y, x } };
+	const struct axis *axes = orders[shape->planar];
 	uint8_t *data = malloc(shape_bytes(shape));
-	uint8_t *row = data;
+	uint8_t *to = data;
 
 	if (!data)
 		return fail("out of memory to rearrange the pixels");
 
-	for (ptrdiff_t n = 0; n < (ptrdiff_t)shape->batch; n++) {
-		for (ptrdiff_t y = 0; y < (ptrdiff_t)shape->height; y++) {
-			gather_row(row, tensor,
-				   first + n * steps[0] + y * steps[1], steps);
-			row += shape_row_bytes(shape);
-		}
-	}
+	for (ptrdiff_t n = 0; n < (ptrdiff_t)shape->batch; n++)
+		for (ptrdiff_t i = 0; i < axes->length; i++)
+			to = gather_row(to, tensor,
+					first + n * steps[0] + i * axes->step,
+					axes + 1);
 
 	free_data(tensor);
 	tensor->data = data;
 	tensor->room = shape_bytes(shape);
 	return 0;
+}
+
+int tensor_set_planar(struct tensor *tensor, bool planar)
+{
+	struct shape *shape = &tensor->shape;
+	ptrdiff_t width = shape->width, channels = shape->channels;
+	ptrdiff_t plane = width * (ptrdiff_t)shape->height;
+	const ptrdiff_t steps[2][MAX_RANK] = {
+		{ plane * channels, width * channels, channels, 1 },
+		{ plane * channels, width, 1, plane },
+	};
+	bool was_planar = shape->planar;
+
+	shape->planar = planar;
+	if (planar == was_planar || channels == 1)
+		return 0;
+	return tensor_gather(tensor, 0, steps[was_planar]);
+}
+
+void tensor_keep_channels(struct tensor *tensor, unsigned int channels)
+{
+	struct shape *shape = &tensor->shape;
+	size_t size = types[shape->type].size, pixel = shape->channels * size;
+	const uint8_t *end = tensor->data + shape_bytes(shape);
+	uint8_t *to = tensor->data;
+
+	for (const uint8_t *from = to; from < end; from += pixel)
+		for (size_t byte = 0; byte < channels * size; byte++)
+			*to++ = from[byte];
+	shape->channels = channels;
+}
+
+void tensor_keep_high_bytes(struct tensor *tensor)
+{
+	size_t count;
+
+	tensor->shape.type = TINYCV_TYPE_U8;
+	count = shape_bytes(&tensor->shape);
+	for (size_t i = 0; i < count; i++)
+		tensor->data[i] = tensor->data[2 * i + 1];
 }
 
 void tensor_swap_bytes(struct tensor *tensor)

@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: MIT
 /*
  * The command's readers, its use of EXIF and its option parser. The first byte
- * chooses one. Whatever is read must also survive being written and read again.
+ * chooses among them, and a file's own signature chooses its reader. Whatever is
+ * read must also survive being written and read again.
  */
 #include <endian.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <zlib.h>
 
 #include "failure.h"
-#include "format.h"
 #include "fuzzer.h"
-#include "request.h"
+#include "input.h"
+#include "upright.h"
 
 #define MAX_WORDS 32
 #define PNG_SIGNATURE 8
@@ -43,12 +46,15 @@ static int checked(int err)
 static int read_memory(const struct format *format, const void *data,
 		       size_t size, struct tensor *tensor)
 {
-	FILE *file = fmemopen((void *)data, size, "r");
+	struct source source = {
+		.file = fmemopen((void *)data, size, "r"),
+		.limits = &limits,
+	};
 	int err;
 
-	require(file);
-	err = checked(format->read(file, &limits, tensor));
-	fclose(file);
+	require(source.file);
+	err = checked(format->read(&source, tensor));
+	fclose(source.file);
 	return err;
 }
 
@@ -75,18 +81,53 @@ static void round_trip(const struct format *format, struct tensor *tensor)
 	tensor_free(&again);
 }
 
-static void fuzz_file(const struct format *format, const uint8_t *data,
-		      size_t size)
+static void read_frames(struct input *input, struct tensor *tensor)
 {
+	int got;
+
+	require(!shape_check(&tensor->shape, &limits));
+	if (input->frames.bytes)
+		require(!tensor_reserve(tensor, input->frames.bytes));
+	else
+		require(tensor->room >= shape_bytes(&tensor->shape));
+
+	if (input->format->write && !input->source.layout)
+		round_trip(input->format, tensor);
+	do {
+		got = input_next(input, tensor);
+	} while (got > 0);
+	checked(got);
+}
+
+/* The bits of @wishes stand for --layout, and for what the operation takes. */
+static void fuzz_file(uint8_t wishes, const uint8_t *data, size_t size)
+{
+	char path[sizeof("/proc/self/fd/2147483647")];
+	struct request request = {
+		.in = path,
+		.options[OPT_LAYOUT].number = wishes & 3,
+	};
+	struct input input = {
+		.source.limits = &limits,
+		.source.integer_size = 4 >> ((wishes >> 2 & 3) % 3),
+		.wants_bytes = wishes & 0x10,
+		.wants_colours = wishes & 0x20,
+	};
+	int fd = memfd_create("input", 0);
 	struct tensor tensor = {};
 
-	if (!read_memory(format, data, size, &tensor))
-		round_trip(format, &tensor);
+	require(fd >= 0 && write(fd, data, size) == (ssize_t)size);
+	sprintf(path, "/proc/self/fd/%d", fd);
+	if (!checked(input_open(&input, &request, &tensor)))
+		read_frames(&input, &tensor);
+
 	tensor_free(&tensor);
+	input_close(&input);
+	close(fd);
 }
 
 /* With the checksums put right, or no change would get past them. */
-static void fuzz_png(const uint8_t *data, size_t size)
+static void fuzz_png(uint8_t wishes, const uint8_t *data, size_t size)
 {
 	uint8_t *copy = malloc(size);
 	uint32_t length, sum;
@@ -103,7 +144,7 @@ static void fuzz_png(const uint8_t *data, size_t size)
 				    PNG_WORD + length));
 		memcpy(copy + at + 2 * PNG_WORD + length, &sum, PNG_WORD);
 	}
-	fuzz_file(&png_format, copy, size);
+	fuzz_file(wishes, copy, size);
 	free(copy);
 }
 
@@ -138,7 +179,8 @@ static void fuzz_options(const uint8_t *data, size_t size)
 
 	while (rest && count < MAX_WORDS)
 		words[count++] = strdup(strsep(&rest, " "));
-	checked(parse_request(count, words, &request));
+	if (!checked(parse_request(count, words, &request)))
+		question_request(&request);
 	require(request.command <= COMMAND_COUNT);
 
 	while (count)
@@ -152,24 +194,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		return 0;
 
 	failure_set("%s", "");
-	switch (data[0]) {
-	case 'n':
-		fuzz_file(&npy_format, data + 1, size - 1);
-		break;
-	case 'i':
-		fuzz_file(&idx_format, data + 1, size - 1);
-		break;
-	case 'p':
-		fuzz_png(data + 1, size - 1);
-		break;
-	case 'j':
-		fuzz_file(&jpeg_format, data + 1, size - 1);
-		break;
-	case 'e':
+	mute_warnings(true);
+	if (data[0] == 'e')
 		fuzz_exif(data + 1, size - 1);
-		break;
-	default:
+	else if (data[0] == 'o')
 		fuzz_options(data + 1, size - 1);
-	}
+	else if (data[1] == png_format.first_byte)
+		fuzz_png(data[0], data + 1, size - 1);
+	else
+		fuzz_file(data[0], data + 1, size - 1);
 	return 0;
 }

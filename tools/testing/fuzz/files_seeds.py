@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Writes the first inputs of files_fuzz into the folder that is named."""
 
+import gzip
 import io
 import sys
 from collections.abc import Iterator
@@ -16,30 +17,71 @@ LINES = [
     "border a - --pad 1,1,1,1 --value 1,2.5,nan --in-place",
     "letterbox - - --size 8x8 --fill 1,2,3 --mean 0.5 --std 1,2,3 "
     "--in-format nv12 --in-size 4x4 --range full",
+    "letterbox a b --size 8 --content 9x9-1+2 --crop 4x4-1-1 --pad-crop "
+    "--scale 0.5 --zero-point -3 --type INT8 --in-format yuv420p --in-size 4 "
+    "--in-stride 8 --in-rows 6",
+    "warp a b --size 4 --transform 1,0,2,0,1,1e3 --inverse --value 1,2,3",
+    "blur a b --kernel 3x5 --sigma 1,2 --mode reflect --layout chw",
     "rotl --bits 3 --threads 2 --node n -- a b",
 ]
+PIXELS = np.arange(18, dtype="uint8").reshape(2, 3, 3)
+# First bytes that read a file as it is, and as letterbox --layout chw does.
+PLAIN, PLANAR = b"\0", b"\x3a"
+
+
+def array_files() -> Iterator[bytes]:
+    idx = b"\0\0\x0b\3" + b"\0\0\0\2" * 3 + bytes(range(16))
+    yield idx
+    yield gzip.compress(idx, compresslevel=0, mtime=0)
+    for array in [PIXELS, PIXELS.astype(">f4", order="F")[None],
+                  PIXELS.astype("int64"), PIXELS / 2]:
+        file = io.BytesIO()
+        np.save(file, array)
+        yield file.getvalue()
+    for save in [np.savez, np.savez_compressed]:
+        file = io.BytesIO()
+        save(file, PIXELS)
+        yield file.getvalue()
+
+
+def picture_files(exif: bytes) -> Iterator[bytes]:
+    def picture(kind: str, mode: str, **options: object) -> bytes:
+        file = io.BytesIO()
+        image = Image.fromarray(PIXELS)
+        image = image.quantize(4) if mode == "P" else image.convert(mode)
+        image.save(file, kind, **options)
+        return file.getvalue()
+
+    for mode in ["RGB", "P"]:
+        yield picture("PNG", mode, exif=exif, optimize=True)
+    for mode in ["L", "RGB", "CMYK"]:
+        yield picture("JPEG", mode, exif=exif, optimize=True,
+                      progressive=mode == "RGB")
+    yield picture("JPEG", "L", optimize=True) * 3
+    for mode in ["RGB", "RGBA"]:
+        yield picture("WEBP", mode, exif=exif, lossless=mode == "RGBA")
+    for mode in ["1", "RGB", "CMYK", "F"]:
+        yield picture("TIFF", mode)
+    yield picture("TIFF", "L", compression="tiff_lzw")
+    for mode in ["P", "RGB", "RGBA"]:
+        yield picture("BMP", mode)
+    yield picture("PPM", "RGB")
+    yield b"P2 # text\n2 1 999\n5 998\n"
+    for space, size in [(b"420jpeg", 10), (b"422", 14), (b"444", 18)]:
+        yield (b"YUV4MPEG2 W3 H2 C%s XCOLORRANGE=FULL\n" % space +
+               (b"FRAME\n" + bytes(size)) * 2)
 
 
 def seeds() -> Iterator[bytes]:
-    pixels = np.arange(18, dtype="uint8").reshape(2, 3, 3)
-    for array in [pixels, pixels.astype(">f4", order="F")[None]]:
-        file = io.BytesIO()
-        np.save(file, array)
-        yield b"n" + file.getvalue()
-
-    yield b"i\0\0\x0b\3" + b"\0\0\0\2" * 3 + bytes(range(16))
-
     exif = Image.Exif()
     exif[ORIENTATION] = 6
     yield b"e" + exif.tobytes()
 
-    for kind, mode in [("PNG", "RGB"), ("PNG", "P"), ("JPEG", "L"),
-                       ("JPEG", "RGB"), ("JPEG", "CMYK")]:
-        file = io.BytesIO()
-        Image.fromarray(pixels).convert(mode).save(
-            file, kind, exif=exif, optimize=True, progressive=mode == "RGB")
-        yield kind[0].lower().encode() + file.getvalue()
-
+    for data in array_files():
+        yield PLAIN + data
+        yield PLANAR + data
+    for data in picture_files(exif.tobytes()):
+        yield PLAIN + data
     for line in LINES:
         yield b"o" + line.encode()
 

@@ -20,7 +20,7 @@ ARCH = ARCHES["arm64"]
 WORK = kbuild_dir("yocto")
 IMAGE = WORK / "image"
 PTEST = LAYER / "recipes-tinycv/tinycv/files/run-ptest"
-ASSIGNMENT = re.compile(r"""^(\w+) (\+?)= (["'])(.*)\3$""", re.MULTILINE)
+ASSIGNMENT = re.compile(r"""^(\w+) (\+?)\?*= (["'])(.*)\3$""", re.MULTILINE)
 
 
 class Recipe:

@@ -9,11 +9,18 @@ require tinycv.inc
 
 TINYCV_FILES += "tools/cli"
 SRC_URI += "file://run-ptest"
-DEPENDS = "jpeg libdrm libexif libpng libtinycv"
+DEPENDS = "libdrm libtinycv zlib"
+
+PACKAGECONFIG ??= "bitmap jpeg png tiff webp"
+PACKAGECONFIG[bitmap] = ",,libjpeg-turbo"
+PACKAGECONFIG[jpeg] = ",,jpeg libexif"
+PACKAGECONFIG[png] = ",,libexif libpng"
+PACKAGECONFIG[tiff] = ",,tiff"
+PACKAGECONFIG[webp] = ",,libexif libwebp"
 
 inherit pkgconfig ptest
 
-EXTRA_OEMAKE += "SYSTEM_LIB=1"
+EXTRA_OEMAKE += "SYSTEM_LIB=1 PICTURES='${PACKAGECONFIG}'"
 
 do_compile() {
 	oe_runmake installable-cli

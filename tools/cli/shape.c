@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: MIT
+#include <inttypes.h>
+#include <sys/param.h>
+
+#include "failure.h"
+#include "shape.h"
+
+const struct type_info types[TYPE_COUNT] = {
+	[TINYCV_TYPE_U8] = { "u8", 1, 'u' },
+	[TINYCV_TYPE_S8] = { "s8", 1, 'i' },
+	[TINYCV_TYPE_U16] = { "u16", 2, 'u' },
+	[TINYCV_TYPE_S16] = { "s16", 2, 'i' },
+	[TINYCV_TYPE_U32] = { "u32", 4, 'u' },
+	[TINYCV_TYPE_S32] = { "s32", 4, 'i' },
+	[TINYCV_TYPE_F16] = { "f16", 2, 'f' },
+	[TINYCV_TYPE_F32] = { "f32", 4, 'f' },
+};
+
+struct shape shape_of_image(uint64_t width, uint64_t height, uint64_t channels,
+			    uint32_t type)
+{
+	return (struct shape){
+		.batch = 1,
+		.height = height,
+		.width = width,
+		.channels = channels,
+		.type = type,
+		.axes = AXIS_HEIGHT,
+	};
+}
+
+int shape_of_dims(const uint64_t *dims, unsigned int rank, uint32_t type,
+		  enum layout layout, struct shape *shape)
+{
+	bool stack = layout == LAYOUT_NHW && rank > 2;
+	bool channel = !stack && rank > 2;
+
+	if (stack && rank == MAX_RANK)
+		return fail(
+			"it has four dimensions; --layout nhw is for three");
+
+	*shape = shape_of_image(1, 1, 1, type);
+	shape->planar = channel && layout == LAYOUT_CHW;
+	shape->axes = (rank > 1 ? AXIS_HEIGHT : 0) |
+		      (channel ? AXIS_CHANNEL : 0) |
+		      (stack ? AXIS_NO_CHANNEL : 0);
+	if (stack || rank == MAX_RANK) {
+		shape->batch = *dims++;
+		shape->axes |= AXIS_BATCH;
+	}
+	if (shape->planar)
+		shape->channels = *dims++;
+	if (rank > 1)
+		shape->height = *dims++;
+	shape->width = *dims++;
+	if (channel && !shape->planar)
+		shape->channels = *dims;
+	return 0;
+}
+
+unsigned int shape_dims(const struct shape *shape, uint64_t dims[MAX_RANK])
+{
+	bool batch = shape->batch > 1 || shape->axes & AXIS_BATCH;
+	bool channel = shape->channels > 1 || shape->axes & AXIS_CHANNEL ||
+		       (batch && !(shape->axes & AXIS_NO_CHANNEL));
+	unsigned int rank = 0;
+
+	if (batch)
+		dims[rank++] = shape->batch;
+	if (channel && shape->planar)
+		dims[rank++] = shape->channels;
+	if (channel || shape->height > 1 || shape->axes & AXIS_HEIGHT)
+		dims[rank++] = shape->height;
+	dims[rank++] = shape->width;
+	if (channel && !shape->planar)
+		dims[rank++] = shape->channels;
+	return rank;
+}
+
+static int check_length(const char *name, uint64_t length, uint32_t limit)
+{
+	if (!length)
+		return fail("empty: the %s is 0", name);
+	if (length > limit)
+		return fail("too large: the %s is %" PRIu64
+			    ", and the limit %u",
+			    name, length, limit);
+	return 0;
+}
+
+int shape_check(const struct shape *shape, const struct tinycv_limits *limits)
+{
+	uint64_t limit = MIN(limits->buffer_bytes, PTRDIFF_MAX);
+	uint64_t bytes;
+
+	if (check_length("width", shape->width, limits->size) ||
+	    check_length("height", shape->height, limits->size) ||
+	    check_length("number of channels", shape->channels,
+			 limits->channels) ||
+	    check_length("number of images", shape->batch, limits->batch))
+		return FAILED;
+
+	if (__builtin_mul_overflow(shape->width * shape->height,
+				   shape->channels * shape->batch, &bytes) ||
+	    __builtin_mul_overflow(bytes, types[shape->type].size, &bytes))
+		bytes = UINT64_MAX;
+	if (bytes > limit)
+		return fail("too large: the pixels take %" PRIu64
+			    " bytes, and the limit is %" PRIu64,
+			    bytes, limit);
+	return 0;
+}
+
+size_t shape_row_bytes(const struct shape *shape)
+{
+	return shape->width * shape->channels * types[shape->type].size;
+}
+
+size_t shape_bytes(const struct shape *shape)
+{
+	return shape_row_bytes(shape) * shape->height * shape->batch;
+}

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: MIT */
+/* The sizes, element type and layout of an image or array. */
+#ifndef CLI_SHAPE_H
+#define CLI_SHAPE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <tinycv.h>
+
+#define MAX_RANK 4
+#define RGB_CHANNELS 3
+#define RGBA_CHANNELS 4
+
+/* Which axes a file spells out even when their length is 1. */
+#define AXIS_BATCH 0x1
+#define AXIS_HEIGHT 0x2
+#define AXIS_CHANNEL 0x4
+/* Not even a batch spells out a single channel. */
+#define AXIS_NO_CHANNEL 0x8
+
+/* What the last three dimensions of an array are. */
+enum layout {
+	/* Whatever is usual for its format. */
+	LAYOUT_DEFAULT,
+	LAYOUT_HWC,
+	LAYOUT_CHW,
+	LAYOUT_NHW,
+};
+
+/*
+ * The sizes are 64 bits wide so that they hold whatever a header claims, until
+ * shape_check() has passed. A planar shape is CxHxW, the others HxWxC.
+ */
+struct shape {
+	uint64_t batch;
+	uint64_t height;
+	uint64_t width;
+	uint64_t channels;
+	uint32_t type;
+	unsigned int axes;
+	bool planar;
+};
+
+struct type_info {
+	const char *name;
+	unsigned int size;
+	/* As NumPy has it: 'u', 'i' or 'f'. */
+	char kind;
+};
+
+#define TYPE_COUNT (TINYCV_TYPE_F32 + 1)
+extern const struct type_info types[TYPE_COUNT];
+
+/* One image, with a channel axis only if it has several. */
+struct shape shape_of_image(uint64_t width, uint64_t height, uint64_t channels,
+			    uint32_t type);
+
+/* Reads @dims as W, HxW, three that @layout names, or a batch of those. */
+int shape_of_dims(const uint64_t *dims, unsigned int rank, uint32_t type,
+		  enum layout layout, struct shape *shape);
+
+/* The inverse. Returns the rank. */
+unsigned int shape_dims(const struct shape *shape, uint64_t dims[MAX_RANK]);
+
+int shape_check(const struct shape *shape, const struct tinycv_limits *limits);
+
+/* These two need a shape that has passed shape_check(). */
+size_t shape_row_bytes(const struct shape *shape);
+size_t shape_bytes(const struct shape *shape);
+
+#endif /* CLI_SHAPE_H */

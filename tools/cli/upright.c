@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: MIT
+#include "failure.h"
+#include "upright.h"
+
+#define UPRIGHT 1
+
+/* For each value of the tag, how the stored rows and columns are walked. */
+static const struct {
+	bool right_to_left;
+	bool bottom_to_top;
+	bool transposed;
+} walks[] = {
+	[2] = { true, false, false }, [3] = { true, true, false },
+	[4] = { false, true, false }, [5] = { false, false, true },
+	[6] = { false, true, true },  [7] = { true, true, true },
+	[8] = { true, false, true },
+};
+
+int turn_upright(struct tensor *tensor, uint32_t orientation)
+{
+	struct shape *shape = &tensor->shape;
+	ptrdiff_t width = (ptrdiff_t)shape->width;
+	ptrdiff_t height = (ptrdiff_t)shape->height;
+	ptrdiff_t across = (ptrdiff_t)shape->channels;
+	ptrdiff_t down = across * width;
+	ptrdiff_t steps[MAX_RANK] = { [MAX_RANK - 1] = 1 };
+	ptrdiff_t first = 0;
+	bool transposed;
+
+	if (orientation <= UPRIGHT || orientation >= ARRAY_SIZE(walks))
+		return 0;
+
+	if (walks[orientation].right_to_left) {
+		first += (width - 1) * across;
+		across = -across;
+	}
+	if (walks[orientation].bottom_to_top) {
+		first += (height - 1) * down;
+		down = -down;
+	}
+
+	transposed = walks[orientation].transposed;
+	shape->height = transposed ? width : height;
+	shape->width = transposed ? height : width;
+	steps[1] = transposed ? across : down;
+	steps[2] = transposed ? down : across;
+	return tensor_gather(tensor, first, steps);
+}
