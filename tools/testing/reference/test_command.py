@@ -20,12 +20,14 @@ from arrays import assert_same
 from conftest import ROOT, TIMEOUT, snapshot
 
 SUBCOMMANDS = ["info", "resize", "pool", "border", "letterbox", "orient",
-               "rotl"]
+               "rotl", "warp", "blur"]
 NOBODY = 65534
 PR_CAPBSET_DROP = 24
 CAP_DAC_OVERRIDE = 1
 FILES = "in.npy out.npy"
 RAW = "--in-format nv12 --in-size 2x2"
+LETTERBOX = f"letterbox {FILES} --size 8"
+WARP = f"warp {FILES} --size 8 --transform"
 
 WRONG_USAGE = [
     ("", "subcommand is missing"),
@@ -41,7 +43,7 @@ WRONG_USAGE = [
     (f"resize {FILES} -s 2x2", "unknown option '-s'"),
     (f"resize {FILES} --size 2x2 --size 3x3", "given twice"),
     (f"resize {FILES} --size 2x2 --bits 1", "resize takes no option --bits"),
-    (f"resize {FILES} --size 2", "--size '2': expected WxH"),
+    (f"resize {FILES} --size 2x", "--size '2x': expected WxH"),
     (f"resize {FILES} --size 2x2x2", "expected WxH"),
     (f"resize {FILES} --size 2.5x2", "expected WxH"),
     (f"resize {FILES} --size=", "expected WxH"),
@@ -75,6 +77,33 @@ WRONG_USAGE = [
     (f"letterbox {FILES} --size 2x2 --mean nan", "finite"),
     (f"letterbox {FILES} --size 2x2 --std 1,0,1", "may not be 0"),
     (f"rotl {FILES} --bits 1k", "a whole number"),
+    (f"orient {FILES} --in-stride 8", "--in-stride needs --in-format"),
+    (f"orient {FILES} --in-rows 8", "--in-rows needs --in-format"),
+    (f"orient {FILES} {RAW} --layout chw", "--layout is for arrays"),
+    (f"resize {FILES} --size 2 --out-format nv12", "raw frames"),
+    (f"{LETTERBOX} --out-format i420", "only resize"),
+    (f"{LETTERBOX} --out-format rgba --planar", "--planar is for"),
+    (f"{LETTERBOX} --out-format rgb --bgr", "--bgr excludes"),
+    (f"{LETTERBOX} --out-format gray --mean 1,2,3", "--mean has three"),
+    (f"{LETTERBOX} --content 4x4+0+0 --fit cover", "excludes --fit"),
+    (f"{LETTERBOX} --content 4x4", "--content '4x4': expected WxH+X+Y"),
+    (f"{LETTERBOX} --short-side 4 --multiple 2", "excludes --multiple"),
+    (f"{LETTERBOX} --fit cover --multiple 2", "--fit contain only"),
+    (f"{LETTERBOX} --multiple 0", "--multiple '0': it must be at least 1"),
+    (f"{LETTERBOX} --scale 0", "--scale '0': it must be more than 0"),
+    (f"{LETTERBOX} --scale inf", "finite"),
+    (f"{LETTERBOX} --scale 1 --type f32", "for --type u8 and s8"),
+    (f"{LETTERBOX} --zero-point 0.5", "a whole number"),
+    (f"{LETTERBOX} --zero-point 2147483648", "too large"),
+    (f"warp {FILES} --size 8", "--transform a,b,c,d,e,f is required"),
+    (f"{WARP} 1,0,0,0,1", "expected six numbers"),
+    (f"{WARP} 1,0,0,0,1,0,0", "more than 6"),
+    (f"{WARP} 1,0,nan,0,1,0", "finite"),
+    (f"{WARP} 1,0,0,0,1,0 --value 256", "--value: expected whole numbers"),
+    (f"{WARP} 1,0,0,0,1,0 --mode wrap", "constant|replicate"),
+    (f"{WARP} 1,0,0,0,1,0 --mode replicate --value 1", "constant only"),
+    (f"blur {FILES}", "--kernel WxH or a positive --sigma"),
+    (f"blur {FILES} --sigma 1,2,3", "more than 2"),
 ]
 FAILURES = [
     ("orient absent.png out.npy", "absent.png: No such file"),
@@ -82,18 +111,44 @@ FAILURES = [
     ("orient in.npy folder.png", "folder.png: Is a directory"),
     ("orient in.npy absent/out.npy", "No such file"),
     (f"orient {FILES} --node absent", "absent"),
-    (f"resize {FILES} --size 16385x2", "16384"),
-    (f"resize {FILES} --size 2x2 --crop 9x9+60+0", "crop"),
-    (f"resize {FILES} --size 2x2 --crop 9x9+4294967295+0", "crop"),
-    (f"resize {FILES} --size 2x2 --filter area --coords asymmetric", "coords"),
-    ("resize float.npy out.npy --size 2x2", "resize: 3x2x1 f32: "),
-    (f"pool {FILES} --op max --kernel 65x1", "kernel"),
-    (f"border {FILES} --pad 4294967295,0,1,0", "16384"),
-    (f"border {FILES} --pad 24,0,24,0 --in-place", "border: "),
-    (f"border {FILES} --pad 1,1,1,1 --value 256", "value"),
+    (f"resize {FILES} --size 16385x2", "--size: too large: the width is 16385"),
+    (f"resize {FILES} --size 2x2 --crop 9x9+60+0", "--crop 9x9+60+0 leaves"),
+    (f"resize {FILES} --size 2x2 --crop 9x9+4294967295+0", "--crop"),
+    (f"resize {FILES} --size 2 --filter area --coords asymmetric", "--coords"),
+    ("resize float.npy out.npy --size 2x2 --filter area", "3x2x1 f32: "),
+    ("resize float.npy out.npy --size 2 --out-format rgb", "f32"),
+    ("resize in.npy out.yuv --size 2 --out-format nv12", "--out-format needs"),
+    (f"pool {FILES} --op max --kernel 65x1", "--kernel"),
+    (f"pool {FILES} --op max --kernel 2 --stride 99999", "--stride"),
+    (f"pool {FILES} --op max --kernel 2 --dilation 99999", "--dilation"),
+    (f"pool {FILES} --op max --kernel 2 --pad 2", "--pad"),
+    ("pool float.npy out.npy --op max --kernel 9", "--kernel"),
+    (f"border {FILES} --pad 4294967295,0,1,0", "--pad: too large"),
+    (f"border {FILES} --pad 24,0,24,0 --in-place", "--pad"),
+    (f"border {FILES} --pad 1,1,1,1 --value 256", "--value"),
+    (f"{LETTERBOX} --crop 10x12-7+20", "with --pad-crop"),
+    (f"{LETTERBOX} --crop 9x9+2147483648+0 --pad-crop", "--crop"),
+    (f"{LETTERBOX} --crop 2147483648x9+0+0 --pad-crop", "--crop"),
+    (f"{LETTERBOX} --crop 9x9+2147483647+0 --pad-crop", "--crop"),
+    (f"{LETTERBOX} --content 2147483648x4+0+0", "--content"),
+    (f"{LETTERBOX} --content 4x4-2147483649+0", "--content"),
+    (f"{LETTERBOX} --short-side 2147483648", "--short-side"),
+    (f"{LETTERBOX} --filter bicubic --coords asymmetric", "--coords"),
+    ("letterbox float.npy out.npy --size 2", "the type of the input is f32"),
+    (f"{WARP} 1,2,0,2,4,0", "--transform"),
+    (f"{WARP} 1e300,0,0,0,1,0 --inverse", "--transform"),
+    ("warp float.npy out.npy --size 2 --transform 1,0,0,0,1,0", "f32"),
+    (f"blur {FILES} --kernel 4x3", "--kernel"),
+    (f"blur {FILES} --kernel 3x513", "--kernel"),
+    (f"blur {FILES} --sigma 1e9", "--sigma"),
+    (f"orient {FILES} {RAW} --in-stride 1", "--in-stride"),
+    (f"orient {FILES} {RAW} --in-stride 4294967295", "--in-stride"),
+    (f"orient {FILES} {RAW} --in-rows 1", "--in-rows"),
     ("letterbox in.npy out.png --size 2x2 --planar", "planar"),
-    (f"orient {FILES} --in-format nv12 --in-size 16385x2", "16384"),
+    (f"orient {FILES} --in-format nv12 --in-size 16385x2", "--in-size"),
 ]
+# The library's and the ioctl's names, such as src.width and kernel_x.
+MEMBER = re.compile(rb"\b(src|dst|opts|image)\.|[a-z]_[a-z]|\]")
 
 
 @pytest.fixture(autouse=True)
@@ -118,7 +173,76 @@ def test_wrong_usage_is_status_2(sanitized, line, cause):
 def test_refusals_are_status_1(sanitized, line, cause):
     Path("folder.png").mkdir()
     np.save("float.npy", np.zeros((2, 3), "float32"))
-    sanitized.fails(1, cause, *line.split())
+    result = sanitized.fails(1, cause, *line.split())
+    assert not MEMBER.search(result.stderr)
+
+
+@pytest.mark.parametrize("short, full", [
+    ("resize --size 20 --filter Bilinear", "resize --size 20x20"),
+    ("resize --size 9 --coords align_corners",
+     "resize --size 9x9 --coords align-corners"),
+    ("pool --op AVG --kernel 2 --stride 3 --pad 1",
+     "pool --op avg --kernel 2x2 --stride 3x3 --pad 1,1,1,1"),
+    ("border --pad 4", "border --pad 4,4,4,4"),
+    ("blur --kernel 5", "blur --kernel 5x5 --mode reflect101"),
+    ("letterbox --size 9 --type float32", "letterbox --size 9x9 --type f32"),
+    ("letterbox --size 9 --type int8", "letterbox --size 9x9 --type s8"),
+    ("letterbox --size 9 --bgr", "letterbox --size 9x9 --out-format bgr")])
+def test_other_spellings_mean_the_same(tinycv, short, full):
+    tinycv.ok(*short.split(), "in.npy", "short.npy")
+    tinycv.ok(*full.split(), "in.npy", "full.npy")
+    assert_same(np.load("short.npy"), np.load("full.npy"))
+
+
+@pytest.mark.parametrize("options, warning", [
+    ("--type f32 --mean 0.485,0.456,0.406", "units of 0..255"),
+    ("--type f32 --mean 0.5 --std 0.5", "units of 0..255"),
+    ("--std 255", "few distinct values in u8; give --type f32"),
+    ("--type s8 --std 58.4,57.1,57.4", "few distinct values in s8"),
+    ("--type f32 --mean 123.675,116.28,103.53 --std 58.4", None),
+    ("--type f16 --mean 0 --std 255", None),
+    ("--std 255 --scale 0.00392", None),
+    ("--std 255 --quiet", None)])
+def test_unlikely_values_get_a_warning(tinycv, options, warning):
+    said = tinycv.ok(*LETTERBOX.split(), *options.split()).stderr.decode()
+    assert said.count("tinycv: warning: ") == bool(warning)
+    assert not warning or warning in said
+
+
+@pytest.mark.parametrize("options, content, shape", [
+    ("--size 32", "32x24+0+4", (32, 32)),
+    ("--size 32 --align top-left", "32x24+0+0", (32, 32)),
+    ("--size 32 --rotate 90", "24x32+4+0", (32, 32)),
+    ("--size 32 --fit stretch", "32x32+0+0", (32, 32)),
+    ("--size 24 --fit cover", "32x24-4+0", (24, 24)),
+    ("--size 16 --short-side 24", "32x24-8-4", (16, 16)),
+    ("--size 64 --multiple 10", "64x48+0+3", (54, 64)),
+    ("--size 8 --content 20x10-3+2", "20x10-3+2", (8, 8))])
+def test_letterbox_reports_its_content(sanitized, options, content, shape):
+    result = sanitized.ok("letterbox", *FILES.split(), *options.split())
+    assert result.stderr.endswith(f"letterbox: content {content}\n".encode())
+    assert np.load("out.npy").shape == (*shape, 3)
+
+
+def test_a_crop_may_leave_the_frame_on_request(sanitized, source):
+    got = sanitized.apply("letterbox", "in.npy", size=(10, 12),
+                          crop="10x12-7+20", pad_crop=True, fill=[1, 2, 3])
+    assert (got[:, :7] == [1, 2, 3]).all()
+    assert_same(got[:, 7:], source[20:32, :3])
+
+
+def test_a_zero_point_of_0_takes_the_mean_from_s8(tinycv, source):
+    got = tinycv.apply("letterbox", "in.npy", size=(64, 48), type="s8",
+                       zero_point=0)
+    assert_same(got, source.clip(0, 127).astype("int8"))
+
+
+@pytest.mark.parametrize("name", ["a.bin", "a.RAW", "a.yuv"])
+def test_some_names_get_the_bare_elements(tinycv, source, name):
+    tinycv.ok("letterbox", "in.npy", name, "--size=64x48", "--planar",
+              "--type=f32")
+    want = source.transpose(2, 0, 1).astype("<f4")
+    assert Path(name).read_bytes() == want.tobytes()
 
 
 def test_options_anywhere_and_odd_file_names(tinycv, source):

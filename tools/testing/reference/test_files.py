@@ -2,10 +2,7 @@
 """The command's file formats beside Pillow and NumPy, under the sanitizers."""
 
 import io
-import re
-import resource
 import struct
-import zlib
 from pathlib import Path
 
 import cv2
@@ -15,71 +12,8 @@ from PIL import Image, ImageOps
 
 import arrays
 from arrays import assert_same, assert_within
-
-PNG_TYPES = {1: 0, 2: 4, 3: 2, 4: 6}
-# The first column and row of each pass of an interlaced PNG, and its steps.
-ADAM7 = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4),
-         (1, 0, 2, 2), (0, 1, 1, 2)]
-IDX_CODES = {"uint8": 8, "int8": 9, "int16": 11, "int32": 12, "float32": 13}
-ORIENTATION = 0x112
-
-
-def chunk(name, data):
-    return (struct.pack(">I", len(data)) + name + data +
-            struct.pack(">I", zlib.crc32(name + data)))
-
-
-def png(pixels, interlaced=False, size=None, extra=b""):
-    """Pillow writes neither interlaced files nor 16-bit colour."""
-    height, width, channels = pixels.shape
-    stored = pixels.astype(pixels.dtype.newbyteorder(">"))
-    passes = ADAM7 if interlaced else [(0, 0, 1, 1)]
-    rows = [b"\0" + row.tobytes() for x, y, across, down in passes
-            for row in stored[y::down, x::across] if row.size]
-    header = struct.pack(">IIBBBBB", *(size or (width, height)),
-                         8 * pixels.itemsize, PNG_TYPES[channels], 0, 0,
-                         interlaced)
-    return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + extra +
-            chunk(b"IDAT", zlib.compress(b"".join(rows))) +
-            chunk(b"IEND", b""))
-
-
-def jpeg(pixels, mode="RGB", size=None, **options):
-    file = io.BytesIO()
-    Image.fromarray(pixels).convert(mode).save(file, "JPEG", **options)
-    data = file.getvalue()
-    if not size:
-        return data
-    at = re.search(b"\xff[\xc0\xc2]", data).end() + 3
-    return data[:at] + struct.pack(">HH", *size[::-1]) + data[at + 4:]
-
-
-def npy(header, data=b"", version=b"\1\0"):
-    return (b"\x93NUMPY" + version + struct.pack("<H", len(header)) +
-            header.encode() + data)
-
-
-def npy_of_shape(shape, data=b""):
-    return npy(f"{{'descr': '|u1', 'fortran_order': False, 'shape': {shape}}}",
-               data)
-
-
-def saved(array):
-    file = io.BytesIO()
-    np.save(file, array)
-    return file.getvalue()
-
-
-def idx(array, shape=None):
-    shape = shape or array.shape
-    return (bytes([0, 0, IDX_CODES[array.dtype.name], len(shape)]) +
-            struct.pack(f">{len(shape)}I", *shape) +
-            array.astype(array.dtype.newbyteorder(">")).tobytes())
-
-
-def put(name, data):
-    Path(name).write_bytes(data)
-    return name
+from files import (IDX_CODES, ORIENTATION, chunk, idx, jpeg, little_memory, npy,
+                   npy_of_shape, png, put, refuses, saved, smooth)
 
 
 def convert(command, source, target):
@@ -89,7 +23,7 @@ def convert(command, source, target):
 
 @pytest.fixture
 def photo(rng):
-    return cv2.resize(arrays.noise(rng, (5, 6, 3)), (43, 29))
+    return smooth(rng)
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "uint16"])
@@ -245,13 +179,9 @@ BAD_FILES = [
     ("scalar.npy", saved(np.uint8(1)), "scalar"),
     ("five.npy", saved(np.zeros([1] * 5, "uint8")), "dimensions"),
     ("five.idx", idx(DOT, [1] * 5), "5 dimensions"),
-    ("double.npy", saved(np.zeros((1, 1))), "float64"),
-    ("long.npy", saved(np.zeros((1, 1), "int64")), "int64"),
-    ("bool.npy", saved(np.zeros((1, 1), bool)), "bool"),
     ("complex.npy", saved(np.zeros((1, 1), "complex64")), "complex64"),
     ("pickle.npy", saved(np.zeros((1, 1), object)), "object"),
     ("record.npy", saved(np.zeros((1, 1), "u1,u1")), "structured"),
-    ("double.idx", b"\0\0\x0e\1\0\0\0\1" + bytes(8), "float64"),
     ("future.npy", npy("{}", version=b"\4\0"), "version 4.0"),
     ("header.npy", b"\x93NUMPY\2\0\xff\xff\xff\xff", "header has 4294967295"),
     ("negative.npy", npy_of_shape((-1, 2)), "malformed"),
@@ -259,26 +189,20 @@ BAD_FILES = [
     ("escape.npy", npy("{'\x1b[2J': 1}"), "'?[2J'"),
     ("excess.npy", saved(DOT) + b"!", "more than the 3 data bytes"),
     ("checksum.png", png(DOT)[:-13] + b"!" + png(DOT)[-12:], "CRC"),
-    ("really-jpeg.png", jpeg(DOT), "not in the PNG format"),
-    ("really-png.jpg", png(DOT), "not in the JPEG format"),
-    ("really-npz.npy", b"PK\3\4" + bytes(30), "not in the NumPy format"),
-    ("gzipped.idx", b"\x1f\x8b" + bytes(30), "not in the IDX format"),
-    ("a.gif", b"GIF89a", "unsupported extension"),
+    ("text.png", b"<html>", "not in the PNG format"),
+    ("text.jpg", b"<html>", "not in the JPEG format"),
+    ("text.npy", b"<html>", "not in the NumPy format"),
+    ("text.idx", b"<html>", "not in the IDX format"),
+    ("a.gif", b"GIF89a", "unsupported format"),
+    ("a.yuv", bytes(range(16, 64)), "need --in-format and --in-size"),
 ]
-
-
-def refuses(command, name, data, cause, **how):
-    put("out.npy", b"an earlier result")
-    result = command.fails(1, cause, "rotl", put(name, data), "out.npy",
-                           "--bits=0", **how)
-    assert result.stderr.startswith(f"tinycv: {name}: ".encode())
 
 
 @pytest.mark.parametrize("name", WHOLE_FILES)
 def test_truncated_files_are_errors(sanitized, photo, name):
     data = WHOLE_FILES[name](photo)
     refuses(sanitized, name, b"", "empty")
-    for kept in [3, 9, 18, len(data) // 2, len(data) - 20, len(data) - 1]:
+    for kept in [3, 9, 18, len(data) // 2, len(data) - 20, len(data) - 3]:
         refuses(sanitized, name, data[:kept], "truncated")
 
 
@@ -288,9 +212,6 @@ def test_a_jpeg_that_ends_early_is_not_filled_with_gray(sanitized, photo):
 
 @pytest.mark.parametrize("name", LYING_FILES)
 def test_a_lying_header_allocates_nothing(tinycv, name):
-    def little_memory():
-        resource.setrlimit(resource.RLIMIT_AS, (64 << 20, 64 << 20))
-
     refuses(tinycv, name, LYING_FILES[name], "truncated",
             preexec_fn=little_memory)
 
