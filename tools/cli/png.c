@@ -85,13 +85,12 @@ static int read_pixels(png_structp png, png_infop info,
 static int apply_orientation(png_structp png, png_infop info,
 			     struct tensor *tensor)
 {
-	png_uint_32 size;
-	png_bytep exif;
+	png_unknown_chunkp exif;
 
 	png_read_end(png, info);
-	if (!png_get_eXIf_1(png, info, &size, &exif))
+	if (!png_get_unknown_chunks(png, info, &exif) || !exif->size)
 		return 0;
-	return exif_apply(exif, size, tensor);
+	return exif_apply(exif->data, exif->size, tensor);
 }
 
 static int decode(png_structp png, png_infop info, FILE *file,
@@ -106,7 +105,8 @@ static int decode(png_structp png, png_infop info, FILE *file,
 	png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
 	/* Skip text and profiles, which may unpack to any size. */
 	png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
-	png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT,
+	/* Kept raw: libpng's own handler allocates any size that is claimed. */
+	png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS,
 				    (png_const_bytep) "eXIf", 1);
 	png_read_info(png, info);
 	return read_pixels(png, info, limits, tensor) ?:

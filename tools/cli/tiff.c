@@ -48,10 +48,16 @@ static int on_error(TIFF *tiff, void *data, const char *module,
 	return 1;
 }
 
-/* Warnings are about tags, which do not change the pixels. */
+/*
+ * A warning about tags does not change the pixels. One from a decoder may mean
+ * that it has made some up.
+ */
 static int on_warning(TIFF *tiff, void *data, const char *module,
 		      const char *format, va_list args)
 {
+	bool *warned = data;
+
+	*warned = true;
 	return 1;
 }
 
@@ -213,7 +219,7 @@ static int decode(TIFF *tiff, const struct tinycv_limits *limits,
 }
 
 /* On success, @fd belongs to the result. */
-static TIFF *open_tiff(int fd, uint64_t most_bytes)
+static TIFF *open_tiff(int fd, uint64_t most_bytes, bool *warned)
 {
 	TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
 	TIFF *tiff;
@@ -223,7 +229,7 @@ static TIFF *open_tiff(int fd, uint64_t most_bytes)
 		return NULL;
 	}
 	TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, NULL);
-	TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, NULL);
+	TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, warned);
 	TIFFOpenOptionsSetMaxSingleMemAlloc(options, most_bytes);
 
 	/* libtiff fails with no message in places. */
@@ -239,17 +245,21 @@ static int read_tiff(struct source *source, struct tensor *tensor)
 	uint64_t most_bytes =
 		MIN(source->limits->buffer_bytes + SPARE_BYTES, SSIZE_MAX);
 	int fd = open_seekable(source->file, most_bytes);
+	bool warned;
 	TIFF *tiff;
 	int err;
 
 	if (fd < 0)
 		return fd;
-	tiff = open_tiff(fd, most_bytes);
+	tiff = open_tiff(fd, most_bytes, &warned);
 	if (!tiff) {
 		close(fd);
 		return FAILED;
 	}
+	warned = false;
 	err = decode(tiff, source->limits, tensor);
+	if (!err && warned)
+		warning("the TIFF is damaged or irregular, so pixels may be wrong");
 	TIFFClose(tiff);
 	return err;
 }

@@ -208,6 +208,15 @@ def test_what_is_left_out_is_said(sanitized, photo):
         assert warning in sanitized.report
 
 
+def test_damage_that_libtiff_mends_is_said(sanitized, photo):
+    data = picture(photo, "TIFF", compression="jpeg")
+    read(sanitized, data)
+    assert "warning" not in sanitized.report
+    at = data.index(b"\xff\xda") + 99
+    read(sanitized, data[:at] + b"\xff\xd9" + data[at + 2:])
+    assert "warning: the TIFF is damaged" in sanitized.report
+
+
 def test_a_photograph_with_a_second_view_is_not_a_stream(sanitized, photo):
     data = picture(photo, "MPO", save_all=True,
                    append_images=[Image.fromarray(~photo)])
@@ -232,8 +241,9 @@ DOT = np.zeros((1, 1, 3), "uint8")
     (tiff([DOT], width=16000, height=16000), "bad TIFF"),
     (tiff([DOT], width=1, height=1, tile_width=2**15, tile_height=2**15),
      "bad TIFF"),
-    (b"RIFF\xf0\xff\xff\x7fWEBPVP8 ", "truncated")],
-    ids=["bmp", "ppm", "tiff", "tile", "webp"])
+    (b"RIFF\xf0\xff\xff\x7fWEBPVP8 ", "truncated"),
+    (png(DOT)[:33] + b"\x3b\0\0\0eXIfMM", "truncated")],
+    ids=["bmp", "ppm", "tiff", "tile", "webp", "exif"])
 def test_a_lying_header_allocates_nothing(tinycv, data, cause):
     refuses(tinycv, "lie", data, cause, preexec_fn=little_memory)
 
