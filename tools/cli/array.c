@@ -67,7 +67,7 @@ static int check_integer(uint64_t bits, const struct stored *stored,
 			 const struct type_info *type)
 {
 	bool is_signed = type->kind == 'i';
-	uint64_t span = UINT64_C(1) << (type->size * CHAR_BIT - is_signed);
+	uint64_t span = UINT64_C(1) << (type->size * CHAR_BIT) >> is_signed;
 	bool negative = stored->kind == 'i' && (int64_t)bits < 0;
 
 	if (negative ? is_signed && -bits <= span : bits < span)
@@ -130,7 +130,7 @@ static void question_layout(const struct shape *shape)
 		return;
 	if (height <= RGBA_CHANNELS ||
 	    (height != width && shape->channels >= MIN(height, width)))
-		warning("%" PRIu64 "x%" PRIu64 "x%" PRIu64
+		caution("%" PRIu64 "x%" PRIu64 "x%" PRIu64
 			" is read as HxWxC; if it is not, give --layout chw%s",
 			height, width, shape->channels,
 			shape->axes & AXIS_BATCH ? "" : " or nhw");
@@ -170,7 +170,7 @@ int array_read(const struct source *source, const struct stored *stored,
 		return fail_errno();
 
 	if (narrowed_name(stored))
-		warning("%s elements are read as %s", narrowed_name(stored),
+		caution("%s elements are read as %s", narrowed_name(stored),
 			type->name);
 	else if (stored->big_endian)
 		tensor_swap_bytes(tensor);

@@ -158,6 +158,7 @@ static int inspect_bmp(struct bitmap *bitmap)
 {
 	const ssize_t size = offsetof(struct bmp_header, unused);
 	struct bmp_header header = {};
+	unsigned int bits;
 
 	if (pread(bitmap->fd, &header, sizeof(header), 0) < size)
 		return fail("truncated: the file ends in its header");
@@ -169,10 +170,11 @@ static int inspect_bmp(struct bitmap *bitmap)
 		return FAILED;
 
 	simplify(&header, bitmap);
-	if (header.compression || (le16toh(header.bits) != CHAR_BIT &&
-				   le16toh(header.bits) < BMP_RGB_BITS))
-		return fail(
-			"unsupported: a BMP that is compressed, or has other than 8, 24 or 32 bits");
+	bits = le16toh(header.bits);
+	if (bits != CHAR_BIT && bits < BMP_RGB_BITS)
+		return fail("unsupported: a %u-bit BMP, not 8, 24 or 32", bits);
+	if (header.compression)
+		return fail("unsupported: a compressed BMP");
 
 	bitmap->shape = shape_of_image(le32toh(header.width),
 				       le32toh(header.height), 1,
@@ -233,10 +235,10 @@ static int read_pnm_file(struct bitmap *bitmap, const struct source *source,
 
 	stored = (uint64_t)shape_bytes(&tensor->shape) << (top > UINT8_MAX);
 	if (top > UINT8_MAX)
-		warning("samples up to %u are scaled to u8", (unsigned int)top);
+		caution("samples up to %u are scaled to u8", (unsigned int)top);
 	if (strchr("56", header[1]) &&
 	    file_size(bitmap->fd) > 2 * (stored + (at - header)))
-		warning("only the first picture of the file is read");
+		caution("only the first picture of the file is read");
 	return 0;
 }
 

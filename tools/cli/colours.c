@@ -67,9 +67,8 @@ static int check_counts(const struct value *options, const struct shape *shape)
 	for (size_t i = 0; i < ARRAY_SIZE(mappings); i++)
 		if (options[mappings[i]].numbers.count > 1 &&
 		    shape->channels == 1)
-			return misuse(
-				"--%s has three numbers for a gray output",
-				option_infos[mappings[i]].name);
+			return misuse("--%s has three numbers for gray",
+				      option_infos[mappings[i]].name);
 	return 0;
 }
 
@@ -81,18 +80,15 @@ int choose_colours(const struct request *request, uint32_t frame_format,
 		      request->command == COMMAND_WARP;
 
 	colours->in = frame_format;
-	if (!frame_format && handles_colours(request)) {
+	if (!frame_format && handles_colours(request))
 		colours->in = format_of_channels(shape->channels);
-		if (!colours->in)
-			return fail(
-				"the input has %u channels, not the 1, 3 or 4 of gray, RGB or RGBA",
-				(unsigned int)shape->channels);
-	}
+	if (!colours->in && handles_colours(request))
+		return fail("the input has %u channels, not 1, 3 or 4",
+			    (unsigned int)shape->channels);
 
 	colours->out = interleaved_output(request, frame_format, colours->in);
 	if (is_yuv(colours->out) && !is_420(frame_format))
-		return fail(
-			"this --out-format needs frames in nv12, nv21, i420, yv12 or p010");
+		return fail("this --out-format needs 4:2:0 frames as input");
 	if (colours->out)
 		shape->channels = channels_of_format(colours->out);
 	if (tensor)

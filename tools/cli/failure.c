@@ -36,7 +36,7 @@ const char *failure_message(void)
 	return message;
 }
 
-void warning(const char *format, ...)
+void caution(const char *format, ...)
 {
 	va_list args;
 

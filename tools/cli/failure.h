@@ -23,7 +23,7 @@ void failure_prefix(const char *subject);
 const char *failure_message(void);
 
 /* Says at once what the user may not expect, unless warnings are muted. */
-void warning(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void caution(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void mute_warnings(bool mute);
 
 #define fail(...) (failure_set(__VA_ARGS__), FAILED)

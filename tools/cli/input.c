@@ -6,6 +6,7 @@
 #include "input.h"
 
 #define GRAY_ALPHA_CHANNELS 2
+#define RAW_OPTIONS "--in-format and --in-size"
 
 /* The name matters only to a file that is damaged, for a better message. */
 static int choose_format(struct input *input, const struct request *request)
@@ -22,16 +23,15 @@ static int choose_format(struct input *input, const struct request *request)
 	if (input->format)
 		return 0;
 	if (file == stdin)
-		return misuse(
-			"in no known format, so it needs --in-format and --in-size");
+		return misuse("in no known format, so it needs " RAW_OPTIONS);
 
 	if (at_end(file))
 		return fail("the file is empty");
 	if (format_of_name(request->in, &input->format))
 		return FAILED;
 	if (!input->format || input->format == &bare_format)
-		return fail(
-			"unsupported format: 'tinycv info' lists those that are read, and raw frames need --in-format and --in-size");
+		return fail("unsupported format (see 'tinycv info'); %s",
+			    "raw frames need " RAW_OPTIONS);
 	return 0;
 }
 
@@ -47,8 +47,7 @@ static int check_effects(const struct input *input, const struct value *options)
 		return misuse("%s needs --in-format, or a Y4M stream",
 			      yuv_option);
 	if (input->source.layout > LAYOUT_HWC && !input->format->array)
-		return misuse(
-			"--layout is for arrays; letterbox and warp write CxHxW with --planar");
+		return misuse("--layout is for arrays as IN; see --planar");
 	return 0;
 }
 
@@ -63,7 +62,7 @@ static int read_whole(struct input *input, struct tensor *pixels)
 	if (input->wants_colours && shape->channels == GRAY_ALPHA_CHANNELS)
 		tensor_keep_channels(pixels, 1);
 	if (input->wants_bytes && shape->type == TINYCV_TYPE_U16) {
-		warning("16-bit samples are read as u8, by their high byte");
+		caution("16-bit samples are read as u8, by their high byte");
 		tensor_keep_high_bytes(pixels);
 	}
 	return 0;
@@ -130,7 +129,7 @@ static bool picture_follows(struct input *input)
 		     find_picture(input, &passed_data);
 
 	if (found && passed_data)
-		warning("reading stops after picture %" PRIu64
+		caution("reading stops after picture %" PRIu64
 			": other data lies before the next",
 			input->done);
 	input->source.may_continue = found && !passed_data;
@@ -153,7 +152,7 @@ static int adopt(struct input *input, const struct tensor *next,
 		return fail("it differs in size or colours from those before");
 
 	/* This is a photograph with a preview, and not a stream. */
-	warning("only the first picture is read: the second differs in size or colours");
+	caution("only the first picture is read: the second differs in size or colours");
 	return 0;
 }
 

@@ -54,11 +54,11 @@ static int check_crop(const struct value *options, const struct shape *shape)
 	if (crop->x >= 0 && crop->x + crop->width <= (int64_t)shape->width &&
 	    crop->y >= 0 && crop->y + crop->height <= (int64_t)shape->height)
 		return 0;
-	return fail(
-		"--crop %ux%u%+" PRId64 "%+" PRId64
-		" leaves the input of %ux%u; letterbox fills the rest with --pad-crop",
-		crop->width, crop->height, crop->x, crop->y,
-		(unsigned int)shape->width, (unsigned int)shape->height);
+	return fail("--crop %ux%u%+" PRId64 "%+" PRId64
+		    " leaves the input of %ux%u; %s",
+		    crop->width, crop->height, crop->x, crop->y,
+		    (unsigned int)shape->width, (unsigned int)shape->height,
+		    "letterbox fills the rest with --pad-crop");
 }
 
 static int reshape_resize(const struct value *options, struct shape *shape)

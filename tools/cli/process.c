@@ -48,8 +48,8 @@ static int choose_out_format(struct flow *flow)
 		return 0;
 
 	if (yuv)
-		return misuse(
-			"this --out-format is written as raw frames, to " BARE_NAMES);
+		return misuse("this --out-format gives raw frames: use %s",
+			      BARE_NAMES);
 	if (!flow->out_format || !flow->out_format->write)
 		return misuse("unsupported extension: OUT is " OUTPUT_NAMES
 			      ", or for bare elements " BARE_NAMES);

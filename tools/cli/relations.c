@@ -83,8 +83,7 @@ static int check_effects(const struct value *options)
 		return misuse("--multiple is for --fit contain only");
 	if ((options[OPT_SCALE].given || options[OPT_ZERO_POINT].given) &&
 	    makes_floats(options))
-		return misuse(
-			"--scale and --zero-point are for --type u8 and s8");
+		return misuse("--scale and --zero-point need --type u8 or s8");
 	return 0;
 }
 
@@ -127,8 +126,8 @@ void question_request(const struct request *request)
 	double scale = options[OPT_SCALE].numbers.at[0] ?: 1;
 
 	if (are_fractions(&options[OPT_MEAN].numbers))
-		warning("--mean and --std are in units of 0..255; multiply numbers for 0..1 by 255");
+		caution("--mean and --std are in units of 0..255, not 0..1: multiply by 255");
 	if (!makes_floats(options) && fabs(std * scale) >= COARSE_STD)
-		warning("--std %g leaves few distinct values in %s; give --type f32, or --scale",
+		caution("--std %g leaves few distinct values in %s; give --type f32, or --scale",
 			std, options[OPT_TYPE].number ? "s8" : "u8");
 }

@@ -36,8 +36,7 @@ int shape_of_dims(const uint64_t *dims, unsigned int rank, uint32_t type,
 	bool channel = !stack && rank > 2;
 
 	if (stack && rank == MAX_RANK)
-		return fail(
-			"it has four dimensions; --layout nhw is for three");
+		return fail("--layout nhw is for 3 dimensions, not 4");
 
 	*shape = shape_of_image(1, 1, 1, type);
 	shape->planar = channel && layout == LAYOUT_CHW;

@@ -212,9 +212,9 @@ static int decode(TIFF *tiff, const struct tinycv_limits *limits,
 		return FAILED;
 
 	if (!plain && tags.bits > CHAR_BIT)
-		warning("%u-bit samples are read as u8", tags.bits);
+		caution("%u-bit samples are read as u8", tags.bits);
 	if (!TIFFLastDirectory(tiff))
-		warning("only the first page of the TIFF is read");
+		caution("only the first page of the TIFF is read");
 	return turn_upright(tensor, tags.orientation);
 }
 
@@ -259,7 +259,7 @@ static int read_tiff(struct source *source, struct tensor *tensor)
 	warned = false;
 	err = decode(tiff, source->limits, tensor);
 	if (!err && warned)
-		warning("the TIFF is damaged or irregular, so pixels may be wrong");
+		caution("the TIFF is damaged or irregular, so pixels may be wrong");
 	TIFFClose(tiff);
 	return err;
 }

@@ -57,9 +57,8 @@ static int parse_colour_space(const char *name, uint32_t *format)
 			return 0;
 		}
 	}
-	return fail(
-		"unsupported colour space '%.16s': not 8-bit 420, 422, 444 or mono",
-		name);
+	return fail("unsupported colour space '%.16s': not %s", name,
+		    "8-bit 420, 422, 444 or mono");
 }
 
 static int parse_word(const char *word, struct shape *shape,

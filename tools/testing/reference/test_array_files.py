@@ -42,7 +42,7 @@ def endless_gzip(header):
     ("?", "u1", "bool elements are read as u8", [False, True])])
 def test_a_narrowed_type_is_said(sanitized, rng, stored, read_as, said, values,
                                  order):
-    array = rng.choice(np.array(values, stored), (70, 99)).astype(order + stored)
+    array = rng.choice(np.array(values, order + stored), (70, 99))
     for source in [array, np.asfortranarray(array)]:
         assert_same(sanitized.read(source), array.astype(read_as))
         assert f"tinycv: warning: {said}\n" in sanitized.report
@@ -100,7 +100,8 @@ def test_an_array_in_an_archive(sanitized, rng, name):
     data = ARCHIVES[name](digits)
     got = sanitized.apply("orient", put(name, data), flip="v", layout="nhw")
     assert_same(got, digits[:, ::-1])
-    assert sanitized.ok("orient", "-", "-", input=data).stdout == digits.tobytes()
+    piped = sanitized.ok("orient", "-", "-", input=data)
+    assert piped.stdout == digits.tobytes()
 
 
 @pytest.mark.parametrize("name", ARCHIVES)

@@ -92,7 +92,7 @@ WRONG_USAGE = [
     (f"{LETTERBOX} --multiple 0", "--multiple '0': it must be at least 1"),
     (f"{LETTERBOX} --scale 0", "--scale '0': it must be more than 0"),
     (f"{LETTERBOX} --scale inf", "finite"),
-    (f"{LETTERBOX} --scale 1 --type f32", "for --type u8 and s8"),
+    (f"{LETTERBOX} --scale 1 --type f32", "need --type u8 or s8"),
     (f"{LETTERBOX} --zero-point 0.5", "a whole number"),
     (f"{LETTERBOX} --zero-point 2147483648", "too large"),
     (f"warp {FILES} --size 8", "--transform a,b,c,d,e,f is required"),

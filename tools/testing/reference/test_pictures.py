@@ -2,6 +2,7 @@
 """How pictures are recognised, and the formats that are only read."""
 
 import io
+import re
 import struct
 import subprocess
 from pathlib import Path
@@ -61,7 +62,8 @@ def tiff(blocks, **changes):
     tags = dict(bits=8, photometric=2, samples=3) | changes
     kind = "tile" if "tile_width" in tags else "strip"
     sizes = [block.nbytes for block in blocks]
-    tags |= {f"{kind}s": 8 + np.cumsum([0, *sizes[:-1]]), f"{kind}_sizes": sizes}
+    tags[f"{kind}s"] = 8 + np.cumsum([0, *sizes[:-1]])
+    tags[f"{kind}_sizes"] = sizes
 
     body, entries = b"".join(block.tobytes() for block in blocks), b""
     for name in sorted(tags, key=numbers.get):
@@ -194,7 +196,7 @@ def test_pictures_end_to_end_are_frames(sanitized, rng, encode, padding):
 def test_a_bad_frame_of_mjpeg_is_an_error(sanitized, photo):
     two = jpeg(photo) * 2
     refuses(sanitized, "a.mjpeg", two[:-99], "picture 2: truncated")
-    refuses(sanitized, "a.mjpeg", two + jpeg(photo[1:]), "picture 3: it differs")
+    refuses(sanitized, "a.mjpeg", two + jpeg(photo[1:]), "3: it differs")
 
 
 def test_what_is_left_out_is_said(sanitized, photo):
@@ -258,7 +260,7 @@ def test_bad_pictures_are_refused_by_cause(sanitized, photo):
             (bmp(2**31 - 1, 1, 24, DOT), "limit 16384"),
             (bmp(1, -2**31, 24, DOT), "limit 16384"),
             (bmp(1, 1, 8, DOT, compression=1), "compressed"),
-            (picture(photo, "BMP", "1"), "8, 24 or 32 bits"),
+            (picture(photo, "BMP", "1"), "a 1-bit BMP"),
             (b"P5 99999999999999999999 1 255\n", "limit 16384"),
             (b"P5 0 1 255\n", "width is 0"),
             (b"P5 x", "malformed"),
@@ -270,7 +272,7 @@ def test_a_build_with_no_pictures(tinycv, photo):
     minimal = Command(BUILD / "tests/tinycv-minimal")
     libraries = subprocess.check_output(["ldd", minimal.program], text=True)
     assert "libtinycv" in libraries
-    assert not any(name in libraries for name in ["png", "jpeg", "tiff", "webp"])
+    assert not re.search("lib(png|jpeg|turbojpeg|tiff|webp|exif)", libraries)
 
     assert b"formats: PNG JPEG WebP TIFF BMP" in tinycv.ok("info").stdout
     assert b"formats: Y4M NumPy NPZ IDX gzip raw\n" in minimal.ok("info").stdout
