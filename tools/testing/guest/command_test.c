@@ -19,6 +19,8 @@
 #define FRAMES 3
 #define FRAME_BYTES (202 * 118 * 3 / 2)
 #define RAW " --in-format nv12 --in-size 202x118"
+#define PADDED \
+	" --in-format i420 --in-size 190x99 --in-stride 202 --in-rows 118"
 #define LONG_JOB \
 	"pool big.npy out.npy --op l2 --kernel 60x60 --stride 1x1 --dilation 2x2"
 
@@ -130,7 +132,7 @@ static int remove_files(void **state)
 {
 	static const char *const names[] = {
 		"clip",	  "in.png", "in.npy",  "out.npy", "stdout",
-		"stderr", "want",   "out.png", "big.npy",
+		"stderr", "want",   "out.png", "big.npy", "in.ppm",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
@@ -167,11 +169,43 @@ static void orient_and_rotl_agree(void **state)
 	agrees("rotl in.npy out.npy --bits 5", "out.npy");
 }
 
+static void warp_and_blur_agree(void **state)
+{
+	agrees("warp in.png out.npy --size 60 --transform 0.4,0.1,-9,-0.1,0.4,3",
+	       "out.npy");
+	agrees("blur in.png out.npy --kernel 5x3", "out.npy");
+}
+
+/* A buffer that a reader fills has to survive the rearranging of its pixels. */
+static void planar_arrays_agree(void **state)
+{
+	runs_on("letterbox in.png big.npy --size 99x80 --planar", "user",
+		"user");
+	agrees("resize big.npy out.npy --layout chw --size 40", "out.npy");
+	agrees("border big.npy out.npy --layout chw --pad 2 --value 1,2,3",
+	       "out.npy");
+}
+
+/* TurboJPEG is handed this format through /proc. */
+static void a_ppm_is_read(void **state)
+{
+	FILE *file = fopen("in.ppm", "w");
+
+	assert_non_null(file);
+	fputs("P6 2 1 255\nabcdef", file);
+	must(fclose(file));
+
+	agrees("orient in.ppm - --flip h", "stdout");
+	assert_string_equal(file_read("stdout"), "defabc");
+}
+
 static void streams_agree(void **state)
 {
 	agrees("letterbox - - --size 96x96 --planar --type f32 --std 255" RAW,
 	       "stdout");
 	agrees("border - - --pad 1,2,3,4 --mode wrap --in-place" RAW, "stdout");
+	agrees("letterbox - - --size 64 --fit cover --rotate 90" PADDED,
+	       "stdout");
 }
 
 static void auto_takes_the_accelerator_and_survives_it(void **state)
@@ -300,6 +334,9 @@ int main(void)
 		cmocka_unit_test(pool_agrees),
 		cmocka_unit_test(border_agrees),
 		cmocka_unit_test(orient_and_rotl_agree),
+		cmocka_unit_test(warp_and_blur_agree),
+		cmocka_unit_test(planar_arrays_agree),
+		cmocka_unit_test(a_ppm_is_read),
 		cmocka_unit_test(streams_agree),
 		cmocka_unit_test(auto_takes_the_accelerator_and_survives_it),
 		cmocka_unit_test(info_shows_the_node_and_its_counters),
