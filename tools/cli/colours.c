@@ -91,7 +91,7 @@ int choose_colours(const struct request *request, uint32_t frame_format,
 		return fail("this --out-format needs 4:2:0 frames as input");
 	if (colours->out)
 		shape->channels = channels_of_format(colours->out);
-	if (tensor)
+	if (tensor && colours->out)
 		shape->type = options[OPT_TYPE].number;
 	if (options[OPT_PLANAR].given) {
 		shape->planar = true;

@@ -18,7 +18,8 @@ static unsigned int count_planes(uint32_t format)
 }
 
 /* The planes lie where those of a frame with @rows rows would. */
-static int lay_out(struct frames *frames, uint32_t rows)
+static int lay_out(const struct value *options, uint32_t rows,
+		   struct frames *frames)
 {
 	struct tinycv_image *image = &frames->image, tall = *image;
 	struct tinycv_plane *planes = image->planes;
@@ -26,8 +27,8 @@ static int lay_out(struct frames *frames, uint32_t rows)
 	uint64_t stride = planes[0].stride;
 
 	tall.height = rows;
-	if (tinycv_image_size(&tall, &frames->bytes))
-		return fail_library();
+	if (refusal(options, tinycv_image_size(&tall, &frames->bytes)))
+		return FAILED;
 
 	if (!stride)
 		stride = image->width << (image->format == TINYCV_FORMAT_P010);
@@ -75,8 +76,8 @@ int raw_open(FILE *file, const struct value *options,
 	if (rows < size.height || rows > limits->size)
 		return fail("--in-rows is %u; it has to be from %u to %u", rows,
 			    size.height, limits->size);
-	if (lay_out(frames, rows))
-		return refusal_of_frame(options);
+	if (lay_out(options, rows, frames))
+		return FAILED;
 	if (frames->bytes > limits->buffer_bytes || frames->bytes > PTRDIFF_MAX)
 		return fail("too large: --in-stride makes frames of %" PRIu64
 			    " bytes",

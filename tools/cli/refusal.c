@@ -30,8 +30,9 @@ static const struct translation {
 	{ "opts.stddev", OPT_STD, NULL },
 	{ "opts.scale", OPT_SCALE, NULL },
 	{ "opts.zero_point", OPT_ZERO_POINT, NULL },
-	{ "opts.turns", OPT_ROTATE, NULL },
-	{ "opts.flips", OPT_FLIP, NULL },
+	{ "opts.turns", NO_OPTION, "--rotate" },
+	{ "opts.flips", NO_OPTION, "--flip" },
+	{ "opts.flags with scale-first", OPT_SCALE_FIRST, NULL },
 	{ "opts.flags", OPT_SCALE_FIRST, NULL },
 	{ "opts.transform", OPT_TRANSFORM, NULL },
 	{ "opts.value", OPT_VALUE, NULL },
@@ -39,7 +40,8 @@ static const struct translation {
 	{ "opts.kernel", OPT_BLUR_KERNEL, NULL },
 	{ "opts.kernel", OPT_SIGMA, "the kernel that --sigma needs" },
 	{ "opts.kernel", OPT_GLOBAL, "the window of --global" },
-	{ "opts.sigma", OPT_SIGMA, NULL },
+	{ "opts.sigma_x", OPT_SIGMA, NULL },
+	{ "opts.sigma_y", OPT_SIGMA, NULL },
 	{ "opts.stride", OPT_STRIDE, NULL },
 	{ "opts.dilation", OPT_DILATION, NULL },
 	{ "opts.padding", OPT_PAD, NULL },
@@ -51,12 +53,11 @@ static const struct translation {
 	{ "opts.node", OPT_NODE, NULL },
 	{ "turns", OPT_ROTATE, NULL },
 	{ "multiple", OPT_MULTIPLE, NULL },
+	{ "stride", OPT_IN_STRIDE, NULL },
 	{ "src.width", OPT_IN_SIZE, "the width of --in-size" },
 	{ "src.height", OPT_IN_SIZE, "the height of --in-size" },
+	{ "src.type", OPT_FILTER, "with this --filter, the type of the input" },
 	{ "src.format", OPT_IN_FORMAT, NULL },
-	{ "src.planes[0].stride", OPT_IN_STRIDE, NULL },
-	{ "src.planes[1].stride", OPT_IN_STRIDE, "--in-stride, for chroma," },
-	{ "src.planes[2].stride", OPT_IN_STRIDE, "--in-stride, for chroma," },
 	{ "src", NO_OPTION, "the input" },
 	{ "dst.width", OPT_SIZE, "the width of --size" },
 	{ "dst.height", OPT_SIZE, "the height of --size" },
@@ -127,12 +128,14 @@ static int translate(const struct value *options, const char *message)
 	for (const char *at = message; *at; at += length) {
 		const struct translation *row = find(options, at);
 
-		length = strspn(at, MEMBER_CHARACTERS) ?: 1;
-		if (row)
-			put_member(out, row, at + strlen(row->member),
-				   length - strlen(row->member));
-		else
+		if (row) {
+			at += strlen(row->member);
+			length = strspn(at, MEMBER_CHARACTERS);
+			put_member(out, row, at, length);
+		} else {
+			length = strspn(at, MEMBER_CHARACTERS) ?: 1;
 			fwrite(at, 1, length, out);
+		}
 	}
 	fclose(out);
 	return fail("%s", text);
@@ -141,15 +144,4 @@ static int translate(const struct value *options, const char *message)
 int refusal(const struct value *options, int err)
 {
 	return err ? translate(options, tinycv_last_error()) : 0;
-}
-
-int refusal_of_frame(const struct value *options)
-{
-	const char *message = tinycv_last_error();
-	char text[MAX_TEXT];
-
-	if (strncmp(message, "image.", strlen("image.")) != 0)
-		return translate(options, message);
-	snprintf(text, sizeof(text), "src%s", message + strlen("image"));
-	return translate(options, text);
 }

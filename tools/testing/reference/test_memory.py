@@ -29,10 +29,13 @@ def image():
     return np.dstack([np.add.outer(ramp, ramp)] * 3)
 
 
-@pytest.mark.parametrize("name", ["in.npy", "in.png", "in.jpg"])
+@pytest.mark.parametrize("name", ["in.npy", "in.png", "in.jpg", "in.tif",
+                                  "in.npz"])
 def test_the_input_is_held_once(tinycv, image, name):
     if name == "in.npy":
         np.save(name, image)
+    elif name == "in.npz":
+        np.savez_compressed(name, image)
     else:
         Image.fromarray(image).save(name, compress_level=1)
         image = np.asarray(Image.open(name))
