@@ -12,9 +12,6 @@
 
 #define RESET_POLL_US 200
 
-/* In interface 1.0, the other bits of the OPS register have no meaning. */
-#define FIRST_OPS GENMASK(DRM_TINYCV_OP_ROTL, 0)
-
 static_assert(sizeof(struct tinycv_hw_command) == TINYCV_HW_PAGE_SIZE);
 static_assert(sizeof(struct tinycv_hw_block) == TINYCV_HW_PAGE_SIZE);
 
@@ -35,8 +32,6 @@ struct tinycv_caps tinycv_ring_caps(const struct tinycv_ring *ring)
 
 	if (lower_16_bits(caps.version))
 		caps.features = readl(ring->regs + TINYCV_REG_FEATURES);
-	else
-		caps.ops &= FIRST_OPS;
 	return caps;
 }
 

@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: MIT
+"""Bicubic against Pillow; blur, bilinear on floats and gray against OpenCV."""
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+import arrays
+
+MODES = {"constant": cv2.BORDER_CONSTANT, "replicate": cv2.BORDER_REPLICATE,
+         "reflect": cv2.BORDER_REFLECT, "reflect101": cv2.BORDER_REFLECT_101}
+
+
+@pytest.mark.parametrize("channels", [1, 2, 3, 4])
+def test_bicubic_is_within_1_of_pillow(tinycv, rng, kernels, channels):
+    for _ in range(40):
+        source, size = arrays.image(rng, 400, channels), arrays.size(rng, 400)
+        got = tinycv.apply("resize", source, size=size, filter="bicubic",
+                           layout="hwc")
+        want = np.dstack([Image.fromarray(plane).resize(size, Image.BICUBIC)
+                          for plane in source.transpose(2, 0, 1).copy()])
+        arrays.assert_within(got, want, 1, (source.shape, size))
+
+
+def test_bilinear_on_floats(tinycv, rng, kernels):
+    for _ in range(30):
+        shape = (*arrays.size(rng, 60), arrays.length(rng, 30))
+        source = rng.uniform(-1, 1, shape).astype("float32")
+        size = arrays.size(rng, 150)
+        got = tinycv.apply("resize", source, size=size, layout="hwc")
+        want = cv2.resize(source.astype(float), size)
+        arrays.assert_within(got, arrays.with_channels(want), 1e-5,
+                             (shape, size))
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("dtype", ["uint8", "float32"])
+def test_blur(tinycv, rng, kernels, dtype, mode):
+    for _ in range(12):
+        source = arrays.image(rng, 60, rng.integers(1, 6)).astype(dtype)
+        kernel = tuple(2 * length - 1 for length in arrays.size(rng, 40))
+        sigma = rng.uniform(0.2, 9, 2).tolist() if rng.integers(2) else [0, 0]
+        # OpenCV has a table for 9 taps too, and skips an axis of one pixel.
+        if min(source.shape[:2]) == 1 or (9 in kernel and not sigma[0]):
+            continue
+        got = tinycv.apply("blur", source, kernel=kernel, mode=mode,
+                           sigma=sigma if sigma[0] else None, layout="hwc")
+        want = arrays.with_channels(cv2.GaussianBlur(
+            source.astype(float), kernel, sigma[0], sigmaY=sigma[1],
+            borderType=MODES[mode]))
+        if dtype == "uint8":
+            arrays.assert_within(got, np.rint(want), 1, (kernel, sigma))
+        else:
+            arrays.assert_within(got, want, 255e-5, (kernel, sigma))
+
+
+def test_gray_equals_opencv(tinycv, rng, kernels):
+    source = arrays.noise(rng, (300, 401, 3))
+    got = tinycv.apply("resize", source, size=(401, 300), out_format="gray")
+    want = cv2.cvtColor(source, cv2.COLOR_RGB2GRAY)
+    arrays.assert_same(arrays.with_channels(got), arrays.with_channels(want))
