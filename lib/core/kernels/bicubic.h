@@ -8,13 +8,16 @@
 /* The widest vector, in elements. */
 #define TCV_BICUBIC_LANES 32U
 
+/* Fractional bits of a weight. With fewer, results would not be Pillow's. */
+#define TCV_BICUBIC_BITS 22
+
 /**
  * struct tcv_bicubic_taps - Rows to weigh and add, element by element
  * @src: The first element of the first.
  * @step: Bytes from one to the next.
- * @weights: Theirs. With 8-bit elements, every partial sum fits 32 bits.
+ * @low: A part of the weight of each. With 8-bit elements, a sum fits 32 bits.
+ * @high: The rest, in units of 2^16. The sum of two neighbours is within 128.
  * @count: How many, at least 1.
- * @shift: Fractional bits of the weights.
  * @sign: What makes an element unsigned by exclusive or: its top bit, or 0.
  * @resume: Start from the carried sums, not from zero.
  * @finish: Write the results, rounded half up and saturated, not the sums.
@@ -22,9 +25,9 @@
 struct tcv_bicubic_taps {
 	const u8 *src;
 	size_t step;
-	const s16 *weights;
+	const s16 *low;
+	const s8 *high;
 	u32 count;
-	u32 shift;
 	u32 sign;
 	bool resume;
 	bool finish;

@@ -186,8 +186,8 @@ static void bicubic_plan(const struct tcv_scale *scale, u64 *arena)
 	describe(plan, scale, arena);
 	plan->kernel = plan->size == 1 ? scale->kernels->bicubic8 :
 					 scale->kernels->bicubic16;
-	tcv_bicubic_weigh(&plan->x);
-	tcv_bicubic_weigh(&plan->y);
+	tcv_bicubic_weigh(&plan->x, plan->size > 1);
+	tcv_bicubic_weigh(&plan->y, plan->size > 1);
 	if (!scale->source.direct)
 		tcv_source_select_run(&scale->source, &plan->selection,
 				      plan->x.first, plan->src_width);
@@ -327,7 +327,6 @@ static s32 step_across(struct cursor *cursor)
 	const u32 lanes = BLOCK_ROWS * shape->channels, most = TCV_STEP / lanes;
 	struct tcv_bicubic_taps taps = {
 		.step = (size_t)BLOCK_ROWS * plan->pixel,
-		.shift = plan->x.shift,
 		.sign = tcv_small_int_sign(shape->type),
 	};
 	u32 x = cursor->x, tap = cursor->part, work = 0;
@@ -337,7 +336,8 @@ static s32 step_across(struct cursor *cursor)
 
 		taps.src = cursor->columns +
 			   (reach.first - plan->x.first + tap) * taps.step;
-		taps.weights = plan->x.weights + (size_t)x * plan->x.taps + tap;
+		taps.low = plan->x.low + (size_t)x * plan->x.taps + tap;
+		taps.high = plan->x.high + (size_t)x * plan->x.taps + tap;
 		taps.count = min(reach.count - tap, most);
 		taps.resume = tap;
 		taps.finish = tap + taps.count == reach.count;
@@ -395,14 +395,14 @@ static s32 step_down(struct cursor *cursor)
 	u32 first = max_t(u32, reach.first, block_top(cursor));
 	u32 end = min_t(u32, reach.first + reach.count,
 			block_top(cursor) + BLOCK_ROWS);
+	size_t weight = (size_t)y * plan->y.taps + (first - reach.first);
 	const struct tcv_bicubic_taps taps = {
 		.src = kept_row(cursor, first % BLOCK_ROWS) +
 		       (size_t)x * plan->pixel,
 		.step = plan->stride,
-		.weights = plan->y.weights + (size_t)y * plan->y.taps +
-			   (first - reach.first),
+		.low = plan->y.low + weight,
+		.high = plan->y.high + weight,
 		.count = end - first,
-		.shift = plan->y.shift,
 		.sign = tcv_small_int_sign(scale->shape.type),
 		.resume = first > reach.first,
 		.finish = end == reach.first + reach.count,

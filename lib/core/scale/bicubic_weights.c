@@ -1,17 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "bicubic_weights.h"
-
-/* Fractional bits of t, and of a raw weight. */
-#define RAW_BITS 24
-#define RAW_ONE (1LL << RAW_BITS)
-#define INVERSE_BITS 20
-
-/*
- * A weight is below 1.2 over the reduction, so each halving makes room for a bit
- * more. Past the most, a sum of bytes would not fit 32 bits.
- */
-#define LEAST_SHIFT 14
-#define MOST_SHIFT 22
+#include "kernels/bicubic.h"
 
 /* The distance at which t is 1. */
 static u32 radius(const struct tcv_bicubic_axis *axis)
@@ -34,61 +23,73 @@ void tcv_bicubic_describe(struct tcv_bicubic_axis *axis, u64 *arena)
 {
 	struct tcv_bicubic_reach last =
 		reach_of(axis, axis->x + axis->count - 1);
-	u32 halvings = fls64(max(axis->src / axis->dst, 1U)) - 1;
+	u64 weights;
 
 	axis->first = reach_of(axis, axis->x).first;
 	axis->end = last.first + last.count;
 	axis->taps = min(DIV_ROUND_UP(2 * radius(axis), axis->dst), axis->src);
-	axis->shift = min_t(u32, LEAST_SHIFT + halvings, MOST_SHIFT);
+	weights = (u64)axis->count * axis->taps;
 	axis->reach = tcv_carve(arena, axis->count * sizeof(*axis->reach));
-	axis->weights = tcv_carve(arena, (u64)axis->count * axis->taps *
-						 sizeof(*axis->weights));
+	axis->low = tcv_carve(arena, weights * sizeof(*axis->low));
+	axis->high = tcv_carve(arena, weights * sizeof(*axis->high));
 }
 
-static s64 times(s64 a, s64 b)
+/* 2 r^3 K(distance / r), exactly. Those of an output add up to less than 2^61. */
+static s64 raw_weight(s32 distance, s64 r)
 {
-	return (a * b) >> RAW_BITS;
+	s64 n = max(distance, -distance);
+
+	if (n < r)
+		return (3 * n - 5 * r) * n * n + 2 * r * r * r;
+	return (r - n) * (2 * r - n) * (2 * r - n);
 }
 
-/* Twice K, for a signed distance that @inverse turns into t. */
-static s64 raw_weight(s32 distance, u64 inverse)
+/* @raw over @total, with halves rounded away from zero. */
+static s32 normalise(s64 raw, u64 total)
 {
-	s64 t = (max(distance, -distance) * inverse) >> INVERSE_BITS;
+	u32 excess = max(fls64(total) + TCV_BICUBIC_BITS - 63, 0);
+	u64 part = max(raw, -raw) >> excess, whole = total >> excess;
+	s32 weight = div64_u64((part << TCV_BICUBIC_BITS) + whole / 2, whole);
 
-	if (t < RAW_ONE)
-		return times(3 * t - 5 * RAW_ONE, times(t, t)) + 2 * RAW_ONE;
-	return times(RAW_ONE - t, times(2 * RAW_ONE - t, 2 * RAW_ONE - t));
+	return raw < 0 ? -weight : weight;
 }
 
-static void weigh_output(const struct tcv_bicubic_axis *axis, u32 x,
-			 struct tcv_bicubic_reach reach, u64 inverse,
-			 s16 *weights)
+static void set_weight(const struct tcv_bicubic_axis *axis, size_t at,
+		       s32 weight)
 {
+	axis->low[at] = (s16)weight;
+	axis->high[at] = (s8)((weight - axis->low[at]) >> 16);
+}
+
+static void weigh_output(const struct tcv_bicubic_axis *axis, u32 index,
+			 bool balance)
+{
+	const u32 x = axis->x + index, r = radius(axis);
+	const struct tcv_bicubic_reach reach = reach_of(axis, x);
+	const size_t at = (size_t)index * axis->taps;
 	s32 start = (2 * reach.first + 1) * axis->dst - (2 * x + 1) * axis->src;
-	s32 step = 2 * axis->dst, edge = 1 << axis->shift;
-	u64 total = 0, passed;
+	s32 step = 2 * axis->dst, missing = 1 << TCV_BICUBIC_BITS;
+	s32 middle = reach.count / 2;
+	u64 total = 0;
 
+	axis->reach[index] = reach;
 	for (s32 i = 0; i < reach.count; i++)
-		total += raw_weight(start + i * step, inverse);
-
-	/* The sum runs from one to two, since the first weights are negative. */
-	passed = total;
+		total += raw_weight(start + i * step, r);
 	for (s32 i = 0; i < reach.count; i++) {
-		s32 before = edge;
+		s32 weight = normalise(raw_weight(start + i * step, r), total);
 
-		passed += raw_weight(start + i * step, inverse);
-		edge = div64_u64((passed << axis->shift) + total / 2, total);
-		weights[i] = edge - before;
+		set_weight(axis, at + i, weight);
+		missing -= weight;
 	}
+	if (balance)
+		set_weight(axis, at + middle,
+			   normalise(raw_weight(start + middle * step, r),
+				     total) +
+				   missing);
 }
 
-void tcv_bicubic_weigh(const struct tcv_bicubic_axis *axis)
+void tcv_bicubic_weigh(const struct tcv_bicubic_axis *axis, bool balance)
 {
-	u64 inverse = div_u64(BIT_ULL(RAW_BITS + INVERSE_BITS), radius(axis));
-
-	for (size_t i = 0; i < axis->count; i++) {
-		axis->reach[i] = reach_of(axis, axis->x + i);
-		weigh_output(axis, axis->x + i, axis->reach[i], inverse,
-			     axis->weights + i * axis->taps);
-	}
+	for (u32 i = 0; i < axis->count; i++)
+		weigh_output(axis, i, balance);
 }

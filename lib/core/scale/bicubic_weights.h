@@ -6,8 +6,7 @@
  *
  *   t = |(2i + 1) D - (2x + 1) S| / (2 max(S, D))
  *
- * is below 2. As in weights.h, it is their running sum that is scaled and
- * rounded, so the weights of an output add up to one exactly.
+ * is below 2. As in Pillow, each is divided by their sum and rounded on its own.
  */
 #ifndef TCV_BICUBIC_WEIGHTS_H
 #define TCV_BICUBIC_WEIGHTS_H
@@ -29,9 +28,9 @@ struct tcv_bicubic_reach {
  * @first: The first source pixel of any of them.
  * @end: Just past the last.
  * @taps: No output has more source pixels than this.
- * @shift: Fractional bits of a weight.
  * @reach: Of each output.
- * @weights: @taps places for each.
+ * @low: @taps places for each; see &struct tcv_bicubic_taps.
+ * @high: Likewise.
  */
 struct tcv_bicubic_axis {
 	u32 src;
@@ -41,13 +40,18 @@ struct tcv_bicubic_axis {
 	u32 first;
 	u32 end;
 	u32 taps;
-	u32 shift;
 	struct tcv_bicubic_reach *reach;
-	s16 *weights;
+	s16 *low;
+	s8 *high;
 };
 
 /* Fills in an axis whose members up to the count are set, and makes room. */
 void tcv_bicubic_describe(struct tcv_bicubic_axis *axis, u64 *arena);
-void tcv_bicubic_weigh(const struct tcv_bicubic_axis *axis);
+
+/*
+ * Rounded weights may not quite add up to one, which only 16-bit elements would
+ * show. With @balance, the middle weight of each output makes up the difference.
+ */
+void tcv_bicubic_weigh(const struct tcv_bicubic_axis *axis, bool balance);
 
 #endif /* TCV_BICUBIC_WEIGHTS_H */

@@ -180,7 +180,7 @@ def results(tmp_path_factory):
         for number, (command, _) in enumerate(RECIPES.values())
         for engine in ENGINES)
     done = subprocess.run(
-        [ROOT / "tools/vm/run", "--no-build", "--share", folder, "--", "sh",
+        [ROOT / "tools/vm/run", "--share", folder, "--", "sh",
          "-ec", f'cd "$0"\n{script}', os.fspath(folder)],
         text=True, stdin=subprocess.DEVNULL, capture_output=True)
     assert done.returncode == 0, done.stdout + done.stderr

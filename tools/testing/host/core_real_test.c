@@ -234,10 +234,10 @@ static double cubic_pass(bool down, u32 x, u32 y, u32 c)
 	return fmin(fmax(sum / total, 0), top_value());
 }
 
-/* Both passes round, and weights have about 14 bits. */
+/* Both passes round, and weights have 22 bits. */
 static double bicubic_model(u32 x, u32 y, u32 c, double *tolerance)
 {
-	*tolerance = 1.2 + top_value() / 3000;
+	*tolerance = 1.2 + top_value() / 100000;
 	return cubic_pass(true, x, y, c);
 }
 

@@ -13,14 +13,14 @@ MODES = {"constant": cv2.BORDER_CONSTANT, "replicate": cv2.BORDER_REPLICATE,
 
 
 @pytest.mark.parametrize("channels", [1, 2, 3, 4])
-def test_bicubic_is_within_1_of_pillow(tinycv, rng, kernels, channels):
+def test_bicubic_equals_pillow(tinycv, rng, kernels, channels):
     for _ in range(40):
         source, size = arrays.image(rng, 400, channels), arrays.size(rng, 400)
         got = tinycv.apply("resize", source, size=size, filter="bicubic",
                            layout="hwc")
         want = np.dstack([Image.fromarray(plane).resize(size, Image.BICUBIC)
                           for plane in source.transpose(2, 0, 1).copy()])
-        arrays.assert_within(got, want, 1, (source.shape, size))
+        arrays.assert_same(got, want, (source.shape, size))
 
 
 def test_bilinear_on_floats(tinycv, rng, kernels):
@@ -41,9 +41,6 @@ def test_blur(tinycv, rng, kernels, dtype, mode):
         source = arrays.image(rng, 60, rng.integers(1, 6)).astype(dtype)
         kernel = tuple(2 * length - 1 for length in arrays.size(rng, 40))
         sigma = rng.uniform(0.2, 9, 2).tolist() if rng.integers(2) else [0, 0]
-        # OpenCV has a table for 9 taps too, and skips an axis of one pixel.
-        if min(source.shape[:2]) == 1 or (9 in kernel and not sigma[0]):
-            continue
         got = tinycv.apply("blur", source, kernel=kernel, mode=mode,
                            sigma=sigma if sigma[0] else None, layout="hwc")
         want = arrays.with_channels(cv2.GaussianBlur(

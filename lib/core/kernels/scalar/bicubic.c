@@ -6,19 +6,20 @@ static __always_inline void weigh(const struct tcv_bicubic_taps taps,
 				  s64 *carry, u8 *out, u32 count, u32 size)
 {
 	for (size_t i = 0; i < count; i++) {
-		s64 sum = taps.resume ? carry[i] : 1 << (taps.shift - 1);
+		s64 sum = taps.resume ? carry[i] : 1 << (TCV_BICUBIC_BITS - 1);
 		const u8 *src = taps.src + i * size;
 
 		for (size_t tap = 0; tap < taps.count; tap++)
-			sum += (s32)(tcv_load_sized(src + tap * taps.step,
+			sum += (s64)(tcv_load_sized(src + tap * taps.step,
 						    size) ^
 				     taps.sign) *
-			       taps.weights[tap];
+			       (taps.high[tap] * 65536 + taps.low[tap]);
 		if (!taps.finish) {
 			carry[i] = sum;
 			continue;
 		}
-		sum = clamp_t(s64, sum >> taps.shift, 0, BIT(8 * size) - 1);
+		sum = clamp_t(s64, sum >> TCV_BICUBIC_BITS, 0,
+			      BIT(8 * size) - 1);
 		tcv_store_sized(out + i * size, sum ^ taps.sign, size);
 	}
 }
