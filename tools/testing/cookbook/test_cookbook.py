@@ -95,10 +95,10 @@ def padded(picture, top, bottom, right=0):
                               cv2.BORDER_CONSTANT, value=(114, 114, 114))
 
 
-def torchvision(size, resample, left, top, mean, std):
+def torchvision(size, resample, left, top, levels, mean, std):
     scaled = Image.fromarray(PHOTO).resize(size, resample)
     centre = np.asarray(scaled)[top:top + 224, left:left + 224]
-    return planar(centre / 255, mean, std), 1 / 255 / min(std)
+    return planar(centre / 255, mean, std), levels / 255 / min(std)
 
 
 def yolo(bar):
@@ -141,10 +141,11 @@ MODELS = {
     "SSD, quantised": lambda: (cv2.resize(PHOTO, (300, 300)), 1),
     "MobileNet, quantised": mobilenet,
     "ImageNet": lambda: torchvision(
-        (341, 256), Image.BILINEAR, 58, 16, (0.485, 0.456, 0.406),
+        (341, 256), Image.BILINEAR, 58, 16, 1, (0.485, 0.456, 0.406),
         (0.229, 0.224, 0.225)),
     "CLIP": lambda: torchvision(
-        (298, 224), Image.BICUBIC, 37, 0, (0.48145466, 0.4578275, 0.40821073),
+        (298, 224), Image.BICUBIC, 37, 0, 0,
+        (0.48145466, 0.4578275, 0.40821073),
         (0.26862954, 0.26130258, 0.27577711)),
     "ArcFace": arcface,
     "A gray classifier": gray,
