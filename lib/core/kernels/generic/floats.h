@@ -204,6 +204,7 @@ static __always_inline void across_as(const struct tcv_float_columns *c,
 		across_channels(*c, *l, rows, c->channels, QUAD_LANES, size);
 }
 
+/* A count that may be over 2 would leave a dead branch, which objtool refuses. */
 void TCV_KERNEL(floats_across)(const struct tcv_float_columns *columns,
 			       const struct tcv_float_lines *lines)
 {
@@ -213,7 +214,7 @@ void TCV_KERNEL(floats_across)(const struct tcv_float_columns *columns,
 	    !columns->next)
 		tcv_scalar_floats_across(columns, lines);
 	else if (columns->size == 2)
-		across_as(columns, lines, lines->count, 2);
+		across_as(columns, lines, min(lines->count, 2U), 2);
 	else if (lines->count == 1)
 		across_as(columns, lines, 1, 4);
 	else
