@@ -43,7 +43,7 @@ define compile_rule
 $(O)/$1/%.o: %.c $(settings)
 	$$(call show,CC)
 	@mkdir -p $$(@D)
-	$(Q)$$(cc-$1) $$(call source_flags,$$<) -MMD -MP -c -o $$@ $$<
+	$(Q)$$(cc-$1) $$(call source_flags,$$<) $$(last-$1) -MMD -MP -c -o $$@ $$<
 endef
 $(foreach variant,$(variants),$(eval $(call compile_rule,$(variant))))
 

@@ -71,3 +71,7 @@ cc-san = $(CC) $(sysroot_flags) -pthread \
 	$(if $(SANITIZE),-fsanitize=$(SANITIZE) $(sanitizer_flags))
 cc-fuzz = $(FUZZ_CC) -pthread -fsanitize=fuzzer-no-link,address,undefined \
 	$(sanitizer_flags)
+
+# A sanitizer's report needs only line numbers, and the rest is slow to compile.
+last-san := -g1
+last-fuzz := -g1

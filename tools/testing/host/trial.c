@@ -180,7 +180,7 @@ u32 trial_count(u32 usual)
 {
 	const char *rounds = getenv("TINYCV_TEST_ROUNDS");
 
-	return usual * max(rounds ? strtoul(rounds, NULL, 10) : 1, 1);
+	return max((u32)(usual * (rounds ? strtod(rounds, NULL) : 1)), 1U);
 }
 
 u8 *element_at(const struct drm_tinycv_image *image, u8 *buffer, u32 index,

@@ -71,7 +71,7 @@ void trial_compare(struct trial *trial);
 /* The SIMD kernels. Skips the test if this CPU cannot run them. */
 const struct tcv_kernels *trial_simd_kernels(void);
 
-/* How many samples to try: @usual, times $TINYCV_TEST_ROUNDS if that is set. */
+/* How many samples to try: @usual, times $TINYCV_TEST_ROUNDS, such as 0.5. */
 u32 trial_count(u32 usual);
 
 /* An element of an interleaved image of a sample. */
