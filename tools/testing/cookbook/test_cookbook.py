@@ -52,12 +52,12 @@ int main(int argc, char **argv)
 }
 """
 CASE = """
-    case %d: {
-        %s
-        if (err || tinycv_image_size(&tensor, &size))
-            break;
-        return fwrite(input, size, 1, stdout) != 1;
-    }
+case %d: {
+%s
+if (err || tinycv_image_size(&tensor, &size))
+    break;
+return fwrite(input, size, 1, stdout) != 1;
+}
 """
 
 

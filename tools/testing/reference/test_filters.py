@@ -43,9 +43,13 @@ def test_blur(tinycv, rng, kernels, dtype, mode):
         sigma = rng.uniform(0.2, 9, 2).tolist() if rng.integers(2) else [0, 0]
         got = tinycv.apply("blur", source, kernel=kernel, mode=mode,
                            sigma=sigma if sigma[0] else None, layout="hwc")
-        want = arrays.with_channels(cv2.GaussianBlur(
-            source.astype(float), kernel, sigma[0], sigmaY=sigma[1],
-            borderType=MODES[mode]))
+        # With no sigma, OpenCV has a table for 9 taps where we have the formula.
+        sigma = [given or (1.7 if taps == 9 else 0)
+                 for given, taps in zip(sigma, kernel)]
+        want = source.astype(float)
+        for size, each in zip([(kernel[0], 1), (1, kernel[1])], sigma):
+            want = cv2.GaussianBlur(want, size, each, borderType=MODES[mode])
+        want = arrays.with_channels(want)
         if dtype == "uint8":
             arrays.assert_within(got, np.rint(want), 1, (kernel, sigma))
         else:
