@@ -142,6 +142,18 @@ struct tcv_cursor *tcv_open(const struct tcv_plan *plan,
 struct tcv_cursor *tcv_begin(const struct tcv_task *task,
 			     const struct tcv_kernels *kernels, void *scratch);
 
+/* The rows of a task's output, counted through all images of its batch. */
+static inline u64 tcv_rows(const struct tcv_task *task)
+{
+	return (u64)task->op.dst.batch * task->op.dst.height;
+}
+
+/*
+ * Turns a cursor to those rows from @first up to @end, whatever it did before.
+ * Its task's buffers and offsets may have changed in the meantime.
+ */
+void tcv_seek(struct tcv_cursor *cursor, u64 first, u64 end);
+
 /*
  * Does about @budget units of work, and some whatever the budget. Returns true
  * once the cursor is done. No other call runs SIMD code, and the caller makes

@@ -44,18 +44,24 @@ const struct tcv_plan *tcv_plan(const struct tcv_task *task,
 	return plan;
 }
 
+void tcv_seek(struct tcv_cursor *cursor, u64 first, u64 end)
+{
+	cursor->next_row = first;
+	cursor->end_row = end;
+	cursor->in_band = false;
+}
+
 struct tcv_cursor *tcv_open(const struct tcv_plan *plan,
 			    const struct tcv_task *task, u32 part, u32 parts,
 			    void *memory)
 {
-	u64 rows = (u64)task->op.dst.batch * task->op.dst.height;
+	u64 rows = tcv_rows(task);
 	struct tcv_cursor *cursor = align(memory);
 
 	cursor->op = plan->op;
 	cursor->task = task;
-	cursor->next_row = div_u64(rows * part, parts);
-	cursor->end_row = div_u64(rows * (part + 1), parts);
-	cursor->in_band = false;
+	tcv_seek(cursor, div_u64(rows * part, parts),
+		 div_u64(rows * (part + 1), parts));
 	plan->op->open(cursor->own, plan->own, &cursor->band);
 	return cursor;
 }

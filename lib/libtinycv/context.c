@@ -84,6 +84,7 @@ static int open_node(struct tcvl_node *node,
 
 static void free_context(struct tinycv *ctx)
 {
+	tcvl_workers_fini(&ctx->workers);
 	tcvl_node_close(&ctx->node);
 	pthread_mutex_destroy(&ctx->lock);
 	free(ctx->scratch);
@@ -117,11 +118,14 @@ int tinycv_open(struct tinycv **ctx, const struct tinycv_open_opts *opts)
 		.engine = all.engine,
 		.refs = 1,
 		.lock = PTHREAD_MUTEX_INITIALIZER,
+		.fork_guard = { .lock = &made->lock,
+				.node = &made->node,
+				.workers = &made->workers },
 	};
+	tcvl_workers_init(&made->workers);
 	err = open_node(&made->node, &all);
 	if (!err)
-		err = tcvl_fork_guard_add(&made->fork_guard, &made->lock,
-					  &made->node);
+		err = tcvl_fork_guard_add(&made->fork_guard);
 	if (err) {
 		free_context(made);
 		return err;

@@ -9,8 +9,8 @@
 #include "argument.h"
 #include "fork.h"
 #include "node.h"
+#include "workers.h"
 
-#define TCVL_MAX_THREADS 64U
 #define TCVL_MAX_FENCES 64U
 
 /* The limit of a buffer in process memory, where no driver sets one. */
@@ -21,6 +21,7 @@
  * @node: Its node, if any. Only fork() changes it, in the child.
  * @kernels: The user engine's row kernels.
  * @threads: How many threads the user engine may use.
+ * @workers: All of them but the caller.
  * @engine: The &enum tinycv_engine that is asked for.
  * @refs: The caller's, and one for each object and batch.
  * @scratch: Working memory that no job is using, or NULL.
@@ -34,6 +35,7 @@ struct tinycv {
 	struct tcvl_node node;
 	const struct tcv_kernels *kernels;
 	u32 threads;
+	struct tcvl_workers workers;
 	atomic_uint engine;
 	atomic_uint refs;
 	struct tcvl_scratch *_Atomic scratch;

@@ -23,8 +23,10 @@ static void after_fork(bool in_child)
 
 	tcvl_watch_unlock(in_child);
 	for (; guard; guard = LIST_NEXT(guard, link)) {
-		if (in_child)
+		if (in_child) {
 			tcvl_node_leave_to_parent(guard->node);
+			tcvl_workers_init(guard->workers);
+		}
 		pthread_mutex_unlock(guard->lock);
 	}
 	pthread_mutex_unlock(&list_lock);
@@ -46,15 +48,12 @@ __attribute__((constructor)) static void install_handlers(void)
 	install_error = -pthread_atfork(before_fork, in_parent, in_child);
 }
 
-int tcvl_fork_guard_add(struct tcvl_fork_guard *guard, pthread_mutex_t *lock,
-			struct tcvl_node *node)
+int tcvl_fork_guard_add(struct tcvl_fork_guard *guard)
 {
 	if (install_error)
 		return tcvl_fail_with(install_error,
 				      "cannot prepare for fork()");
 
-	guard->lock = lock;
-	guard->node = node;
 	pthread_mutex_lock(&list_lock);
 	LIST_INSERT_HEAD(&guards, guard, link);
 	pthread_mutex_unlock(&list_lock);

@@ -2,7 +2,7 @@
 /*
  * What fork() does to a context. It waits for the context's lock, so that the
  * child never finds it held by a thread that does not exist there. And the child
- * loses the node, whose handles belong to the parent.
+ * loses the node, whose handles belong to the parent, and the context's threads.
  */
 #ifndef TCVL_FORK_H
 #define TCVL_FORK_H
@@ -11,22 +11,25 @@
 #include <sys/queue.h>
 
 #include "node.h"
+#include "workers.h"
 
 /**
  * struct tcvl_fork_guard - The parts of a context that fork() looks after
  * @lock: Its lock.
  * @node: Its node.
+ * @workers: Its workers.
  * @link: In the list of all guards.
  */
 struct tcvl_fork_guard {
 	pthread_mutex_t *lock;
 	struct tcvl_node *node;
+	struct tcvl_workers *workers;
 
 	LIST_ENTRY(tcvl_fork_guard) link;
 };
 
-int tcvl_fork_guard_add(struct tcvl_fork_guard *guard, pthread_mutex_t *lock,
-			struct tcvl_node *node);
+/* The caller fills in all of @guard but its link. */
+int tcvl_fork_guard_add(struct tcvl_fork_guard *guard);
 void tcvl_fork_guard_remove(struct tcvl_fork_guard *guard);
 
 #endif /* TCVL_FORK_H */

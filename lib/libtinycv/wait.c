@@ -7,19 +7,19 @@
 #include "wait.h"
 
 #define NS_PER_MS 1000000LL
-#define NS_PER_S 1000000000LL
 
-static s64 now(void)
+s64 tcvl_now(void)
 {
 	struct timespec time;
 
 	clock_gettime(CLOCK_MONOTONIC, &time);
-	return time.tv_sec * NS_PER_S + time.tv_nsec;
+	return time.tv_sec * TCVL_NS_PER_S + time.tv_nsec;
 }
 
 s64 tcvl_deadline(int timeout_ms)
 {
-	return timeout_ms < 0 ? TCVL_FOREVER : now() + timeout_ms * NS_PER_MS;
+	return timeout_ms < 0 ? TCVL_FOREVER :
+				tcvl_now() + timeout_ms * NS_PER_MS;
 }
 
 static int ms_until(s64 deadline)
@@ -28,7 +28,7 @@ static int ms_until(s64 deadline)
 
 	if (deadline == TCVL_FOREVER)
 		return -1;
-	left = deadline - now();
+	left = deadline - tcvl_now();
 	return left > 0 ? DIV_ROUND_UP(left, NS_PER_MS) : 0;
 }
 

@@ -6,8 +6,12 @@
 #include "core.h"
 
 #define TCVL_FOREVER INT64_MAX
+#define TCVL_NS_PER_S 1000000000LL
 
-/* The CLOCK_MONOTONIC time @timeout_ms from now, or TCVL_FOREVER. */
+/* CLOCK_MONOTONIC, in nanoseconds. */
+s64 tcvl_now(void);
+
+/* That time @timeout_ms from now, or TCVL_FOREVER. */
 s64 tcvl_deadline(int timeout_ms);
 
 bool tcvl_has_passed(s64 deadline);

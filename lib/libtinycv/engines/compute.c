@@ -1,57 +1,99 @@
 // SPDX-License-Identifier: MIT
-#include <signal.h>
+/*
+ * The rows of a wave's tasks are cut into slices of about equal work. Each
+ * thread takes some of those that are left, and fewer towards the end, so all
+ * finish together even if one starts late.
+ */
 #include <stdlib.h>
 
 #include "compute.h"
+#include "wave.h"
 
-/* Less work than this is done sooner than a thread can start. */
-#define MIN_SHARE_WORK (1U << 21)
+/* Less work than this is done sooner than a thread can wake. */
+#define MIN_THREAD_WORK (1U << 18)
+
+#define SLICES_PER_THREAD 16
 
 /* A context keeps no more working memory than this between jobs. */
 #define MAX_KEPT_SCRATCH (8U << 20)
 
 /* Keeps the threads' working memory on different cache lines. */
-#define SHARE_ALIGN 128
+#define SEAT_GAP 128
 
 /**
- * struct tcvl_scratch - Working memory
+ * struct seat - The working memory of one thread
+ * @task: The task that @cursor is for, or NULL.
+ * @cursor: A cursor in @memory.
+ * @memory: Room for it, and for a plan. A thread that makes its own plan does
+ *	not have to wait for another's.
+ */
+struct seat {
+	const struct tcv_task *task;
+	struct tcv_cursor *cursor;
+	u8 memory[];
+};
+
+/**
+ * struct tcvl_scratch - The working memory of a job
  * @size: Its bytes.
- * @bytes: The memory.
+ * @step: Bytes from one &struct seat to the next.
+ * @bytes: The seats.
  */
 struct tcvl_scratch {
 	size_t size;
+	size_t step;
 	u8 bytes[];
 };
 
 /**
- * struct share - The part of a task that one thread does
- * @plan: The plan, which all shares have in common.
- * @task: The task.
- * @memory: Room for its cursor.
- * @part: Which part.
- * @parts: Of how many.
- * @thread: The thread, if it is not the caller.
+ * struct wave - Tasks that threads are working on
+ * @job: Their job.
+ * @scratch: Its working memory.
+ * @threads: How many are wanted.
+ * @first: The first task.
+ * @slices: How many all the tasks have.
+ * @next: The first slice that no thread has taken.
+ * @starts: The first slice of each task from @first on, and then @slices.
  */
-struct share {
-	const struct tcv_plan *plan;
-	const struct tcv_task *task;
-	u8 *memory;
-	u32 part;
-	u32 parts;
-	pthread_t thread;
+struct wave {
+	const struct tcvl_job *job;
+	struct tcvl_scratch *scratch;
+	u32 threads;
+	u32 first;
+	u32 slices;
+	atomic_uint next;
+	u32 starts[TCV_MAX_OPS + 1];
 };
 
-static struct tcvl_scratch *take_scratch(struct tinycv *ctx, u64 size)
+static u32 count_threads(const struct tcvl_job *job, u64 work)
 {
-	struct tcvl_scratch *scratch = atomic_exchange(&ctx->scratch, NULL);
+	return clamp_t(u64, work / MIN_THREAD_WORK, 1, job->ctx->threads);
+}
 
-	if (scratch && scratch->size >= size)
-		return scratch;
+static struct seat *seat_at(struct tcvl_scratch *scratch, u32 index)
+{
+	return (void *)(scratch->bytes + index * scratch->step);
+}
 
-	free(scratch);
-	scratch = size < PTRDIFF_MAX ? malloc(sizeof(*scratch) + size) : NULL;
-	if (scratch)
+/* Makes @seats empty seats of @bytes. Uses or frees @scratch, or NULL. */
+static struct tcvl_scratch *make_seats(struct tcvl_scratch *scratch, u32 seats,
+				       size_t bytes)
+{
+	size_t step = ALIGN(sizeof(struct seat) + bytes, SEAT_GAP) + SEAT_GAP;
+	u64 size = (u64)seats * step;
+
+	if (!scratch || scratch->size < size) {
+		free(scratch);
+		scratch = size < PTRDIFF_MAX ? malloc(sizeof(*scratch) + size) :
+					       NULL;
+		if (!scratch)
+			return NULL;
 		scratch->size = size;
+	}
+
+	scratch->step = step;
+	for (u32 i = 0; i < seats; i++)
+		seat_at(scratch, i)->task = NULL;
 	return scratch;
 }
 
@@ -62,100 +104,93 @@ static void return_scratch(struct tinycv *ctx, struct tcvl_scratch *scratch)
 	free(scratch);
 }
 
-static void run_to_end(struct tcv_cursor *cursor)
+static void run_rows(const struct tcvl_job *job, struct seat *seat, u32 index,
+		     u64 first, u64 end)
 {
-	while (!tcv_run(cursor, INT32_MAX / 2))
+	const struct tcv_task *task = &job->tasks[index];
+
+	if (seat->task != task) {
+		seat->task = task;
+		seat->cursor = tcv_begin(task, job->ctx->kernels, seat->memory);
+	}
+
+	tcv_seek(seat->cursor, first, end);
+	while (!tcv_run(seat->cursor, INT32_MAX / 2))
 		;
 }
 
-static void *run_share(void *arg)
+static void take_slices(void *arg, u32 seat)
 {
-	const struct share *share = arg;
+	struct wave *wave = arg;
+	const u32 *start = wave->starts;
+	u32 index = wave->first;
 
-	run_to_end(tcv_open(share->plan, share->task, share->part, share->parts,
-			    share->memory));
-	return NULL;
-}
+	for (u32 at = wave->next; at < wave->slices; at = wave->next) {
+		u32 count = DIV_ROUND_UP(wave->slices - at, 2 * wave->threads);
+		u64 rows;
 
-/*
- * Starts threads for the first of @count shares, and returns for how many. They
- * block signals, so that the program's own threads handle them.
- */
-static u32 start_threads(struct share *shares, u32 count)
-{
-	sigset_t all, before;
-	u32 started = 0;
+		for (; at >= start[1]; start++)
+			index++;
+		count = min(count, start[1] - at);
+		if (!atomic_compare_exchange_weak(&wave->next, &at, at + count))
+			continue;
 
-	sigfillset(&all);
-	sigdelset(&all, SIGSEGV);
-	sigdelset(&all, SIGBUS);
-	pthread_sigmask(SIG_SETMASK, &all, &before);
-	while (started < count && !pthread_create(&shares[started].thread, NULL,
-						  run_share, &shares[started]))
-		started++;
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	return started;
-}
-
-static u32 count_shares(u64 work, u32 threads)
-{
-	return clamp_t(u64, work / MIN_SHARE_WORK, 1, threads);
-}
-
-/* Splits a task into at most @most shares, with @step bytes for each. */
-static void run_split(const struct share *whole, u32 most, size_t step)
-{
-	const struct drm_tinycv_image *dst = &whole->task->op.dst;
-	struct share shares[TCVL_MAX_THREADS];
-	struct drm_tinycv_refusal why;
-	struct tcv_cost cost = {};
-	u32 parts, started;
-
-	tcv_check(whole->task, &cost, &why);
-	most = min_t(u64, most, (u64)dst->batch * dst->height);
-	parts = count_shares(cost.work, most);
-
-	for (u32 i = 0; i < parts; i++) {
-		shares[i] = *whole;
-		shares[i].memory += i * step;
-		shares[i].part = i;
-		shares[i].parts = parts;
+		rows = tcv_rows(&wave->job->tasks[index]);
+		at -= start[0];
+		run_rows(wave->job, seat_at(wave->scratch, seat), index,
+			 rows * at / (start[1] - start[0]),
+			 rows * (at + count) / (start[1] - start[0]));
 	}
+}
 
-	/* The caller does the last share, and any that found no thread. */
-	started = start_threads(shares, parts - 1);
-	for (u32 i = started; i < parts; i++)
-		run_share(&shares[i]);
-	for (u32 i = 0; i < started; i++)
-		pthread_join(shares[i].thread, NULL);
+static void run_wave(const struct tcvl_job *job, struct tcvl_scratch *scratch,
+		     u32 first, u32 end)
+{
+	struct wave wave = { .job = job, .scratch = scratch, .first = first };
+	u64 work = 0, slice;
+
+	for (u32 i = first; i < end; i++)
+		work += job->work[i];
+	wave.threads = count_threads(job, work);
+	slice = 1 + (wave.threads > 1 ?
+			     work / (wave.threads * SLICES_PER_THREAD) :
+			     work);
+
+	for (u32 i = first; i < end; i++) {
+		wave.slices +=
+			min(job->work[i] / slice + 1, tcv_rows(&job->tasks[i]));
+		wave.starts[i - first + 1] = wave.slices;
+	}
+	tcvl_workers_run(&job->ctx->workers, min(wave.threads, wave.slices),
+			 take_slices, &wave);
+}
+
+static void run_tasks(const struct tcvl_job *job, struct tcvl_scratch *scratch,
+		      u32 threads)
+{
+	for (u32 i = 0, end; i < job->count; i = end) {
+		if (threads > 1) {
+			end = tcvl_wave_end(job, i);
+			run_wave(job, scratch, i, end);
+		} else {
+			end = i + 1;
+			run_rows(job, seat_at(scratch, 0), i, 0,
+				 tcv_rows(&job->tasks[i]));
+		}
+	}
 }
 
 int tcvl_user_compute(const struct tcvl_job *job)
 {
-	struct tinycv *ctx = job->ctx;
-	u32 most = count_shares(job->cost.work, ctx->threads);
-	size_t step = ALIGN(job->cost.cursor, SHARE_ALIGN);
-	u64 size = job->cost.scratch + (most > 1 ? (u64)most * step : 0);
-	struct tcvl_scratch *scratch = take_scratch(ctx, size);
+	u32 threads = count_threads(job, job->cost.work);
+	struct tcvl_scratch *scratch;
 
+	scratch = make_seats(atomic_exchange(&job->ctx->scratch, NULL), threads,
+			     job->cost.scratch);
 	if (!scratch)
 		return tcvl_no_memory();
 
-	for (u32 i = 0; i < job->count; i++) {
-		struct share whole = {
-			.task = &job->tasks[i],
-			.memory = scratch->bytes + job->cost.scratch,
-		};
-
-		if (most == 1) {
-			run_to_end(tcv_begin(whole.task, ctx->kernels,
-					     scratch->bytes));
-			continue;
-		}
-		whole.plan = tcv_plan(whole.task, ctx->kernels, scratch->bytes);
-		run_split(&whole, most, step);
-	}
-
-	return_scratch(ctx, scratch);
+	run_tasks(job, scratch, threads);
+	return_scratch(job->ctx, scratch);
 	return 0;
 }

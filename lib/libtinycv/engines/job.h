@@ -37,6 +37,7 @@ static inline bool tcvl_is_pointer(const struct tcv_buffer *memory)
  * @tasks: The tasks.
  * @count: How many.
  * @cost: What they need.
+ * @work: The work of each.
  * @fences: Sync files to wait for.
  * @fence_count: How many.
  * @one_call: It exists only during one call of the public interface.
@@ -47,6 +48,7 @@ struct tcvl_job {
 	struct tcv_task *tasks;
 	u32 count;
 	struct tcv_cost cost;
+	const u64 *work;
 	int *fences;
 	u32 fence_count;
 	bool one_call;

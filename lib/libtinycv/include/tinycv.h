@@ -72,8 +72,9 @@ enum tinycv_engine {
  *	``TINYCV_ENGINE`` decides if it is set. With the user engine, a node is
  *	opened only if @node names one.
  * @flags: TINYCV_OPEN_SCALAR, which ``TINYCV_SIMD=scalar`` also sets.
- * @threads: The user engine splits a large operation over up to this many
- *	threads, the caller's included; at most 64. 0 means 1.
+ * @threads: The user engine shares a large job among up to this many threads,
+ *	the caller's included; at most 64. 0 means 1. The others start when a job
+ *	first needs them, and last as long as the context.
  * @reserved: Zero.
  */
 struct tinycv_open_opts {

@@ -26,6 +26,7 @@ int tinycv_batch_create(struct tinycv *ctx, struct tinycv_batch **batch)
 		return tcvl_no_memory();
 
 	made->job.ctx = tcvl_context_get(ctx);
+	made->job.work = made->work;
 	made->job.fences = made->fences;
 	*batch = made;
 	return 0;
@@ -126,7 +127,7 @@ int tcvl_batch_push(struct tinycv_batch *batch, const struct tcv_task *task)
 		return err;
 
 	tcvl_task_hold(added);
-	job->count++;
+	batch->work[job->count++] = cost.work - job->cost.work;
 	job->cost = cost;
 	return 0;
 }
@@ -155,6 +156,7 @@ int tcvl_run_task(struct tinycv *ctx, struct tcv_task *task,
 		.ctx = ctx,
 		.tasks = task,
 		.count = 1,
+		.work = &job.cost.work,
 		.one_call = true,
 	};
 	int err = tcvl_task_bind(task, &job, src, dst);

@@ -8,11 +8,13 @@
  * struct tinycv_batch - A job that owns its tasks, their tables and its fences
  * @job: The job. Tasks that follow one another may share a table.
  * @room: How many tasks fit.
- * @fences: What the job's member points to.
+ * @work: What the job's member points to.
+ * @fences: Likewise.
  */
 struct tinycv_batch {
 	struct tcvl_job job;
 	u32 room;
+	u64 work[TCV_MAX_OPS];
 	int fences[TCVL_MAX_FENCES];
 };
 

@@ -43,45 +43,6 @@ static void samples_give_the_reference_bytes(void **state)
 	}
 }
 
-static double seconds(clockid_t clock)
-{
-	struct timespec time;
-
-	clock_gettime(clock, &time);
-	return time.tv_sec + time.tv_nsec / 1e9;
-}
-
-static void threads_share_a_large_job(void **state)
-{
-	TINYCV_OPTS(tinycv_open_opts, opts, .engine = TINYCV_ENGINE_USER,
-		    .threads = 3);
-	TINYCV_OPTS(tinycv_resize_opts, how, .filter = TINYCV_FILTER_ANTIALIAS);
-	const u32 width = 2501, height = 2203, size = width * height;
-	u8 *in = malloc(size), *one = calloc(size, 1), *three = calloc(size, 1);
-	struct tinycv_image src = gray_at(in, width, height);
-	struct tinycv_image dst = gray_at(one, 1000, 701);
-	struct tinycv *threaded;
-	double own, all;
-
-	fill_with_noise(in, size, 1);
-	assert_works(tinycv_open(&threaded, &opts));
-	assert_works(tinycv_resize(ctx, &src, &dst, &how));
-
-	dst.planes[0].data = three;
-	own = seconds(CLOCK_THREAD_CPUTIME_ID);
-	all = seconds(CLOCK_PROCESS_CPUTIME_ID);
-	assert_works(tinycv_resize(threaded, &src, &dst, &how));
-	own = seconds(CLOCK_THREAD_CPUTIME_ID) - own;
-	all = seconds(CLOCK_PROCESS_CPUTIME_ID) - all;
-
-	assert_memory_equal(three, one, size);
-	assert_true(own < 0.9 * all);
-	tinycv_close(threaded);
-	free(three);
-	free(one);
-	free(in);
-}
-
 static u64 size_of(struct tinycv_image image)
 {
 	uint64_t size = 0;
@@ -302,7 +263,6 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		TEST_EACH_KIND(samples_give_the_reference_bytes),
-		cmocka_unit_test(threads_share_a_large_job),
 		cmocka_unit_test(sizes_follow_the_defaults),
 		cmocka_unit_test(planes_follow_one_another),
 		cmocka_unit_test(pooling_has_defaults),

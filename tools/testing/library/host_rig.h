@@ -18,4 +18,12 @@ int library_teardown(void **state);
 /* The same noise for the same @seed. */
 void fill_with_noise(void *bytes, size_t size, u64 seed);
 
+struct tinycv *open_with_threads(enum tinycv_engine engine, u32 threads);
+
+/* Runs @body in a child, where it has to pass its checks within a minute. */
+void assert_child_passes(void (*body)(void));
+
+/* Waits until the library has @count threads, asleep with signals blocked. */
+void wait_for_library_threads(u32 count);
+
 #endif /* HOST_RIG_H */
