@@ -82,8 +82,10 @@ static int open_node(struct tcvl_node *node,
 	return tcvl_node_find(node, opts->engine);
 }
 
-static void free_context(struct tinycv *ctx)
+static void free_context(void *arg)
 {
+	struct tinycv *ctx = arg;
+
 	tcvl_workers_fini(&ctx->workers);
 	tcvl_node_close(&ctx->node);
 	pthread_mutex_destroy(&ctx->lock);
@@ -120,14 +122,16 @@ int tinycv_open(struct tinycv **ctx, const struct tinycv_open_opts *opts)
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 		.fork_guard = { .lock = &made->lock,
 				.node = &made->node,
-				.workers = &made->workers },
+				.workers = &made->workers,
+				.queue = &made->queue },
 	};
 	tcvl_workers_init(&made->workers);
+	tcvl_queue_init(&made->queue);
 	err = open_node(&made->node, &all);
 	if (!err)
 		err = tcvl_fork_guard_add(&made->fork_guard);
 	if (err) {
-		free_context(made);
+		tcvl_queue_fini(&made->queue, free_context, made);
 		return err;
 	}
 
@@ -135,14 +139,19 @@ int tinycv_open(struct tinycv **ctx, const struct tinycv_open_opts *opts)
 	return 0;
 }
 
-void tinycv_close(struct tinycv *ctx)
+static void release_context(void *arg)
 {
-	if (!ctx || atomic_fetch_sub(&ctx->refs, 1) > 1)
-		return;
+	struct tinycv *ctx = arg;
 
 	tcvl_watch_forget(ctx);
 	tcvl_fork_guard_remove(&ctx->fork_guard);
 	free_context(ctx);
+}
+
+void tinycv_close(struct tinycv *ctx)
+{
+	if (ctx && atomic_fetch_sub(&ctx->refs, 1) == 1)
+		tcvl_queue_fini(&ctx->queue, release_context, ctx);
 }
 
 int tinycv_set_engine(struct tinycv *ctx, enum tinycv_engine engine)

@@ -9,6 +9,7 @@
 #include "argument.h"
 #include "fork.h"
 #include "node.h"
+#include "queue.h"
 #include "workers.h"
 
 #define TCVL_MAX_FENCES 64U
@@ -22,6 +23,7 @@
  * @kernels: The user engine's row kernels.
  * @threads: How many threads the user engine may use.
  * @workers: All of them but the caller.
+ * @queue: Its background jobs, which keep it from being freed.
  * @engine: The &enum tinycv_engine that is asked for.
  * @refs: The caller's, and one for each object and batch.
  * @scratch: Working memory that no job is using, or NULL.
@@ -36,6 +38,7 @@ struct tinycv {
 	const struct tcv_kernels *kernels;
 	u32 threads;
 	struct tcvl_workers workers;
+	struct tcvl_queue queue;
 	atomic_uint engine;
 	atomic_uint refs;
 	struct tcvl_scratch *_Atomic scratch;

@@ -26,6 +26,7 @@ static void after_fork(bool in_child)
 		if (in_child) {
 			tcvl_node_leave_to_parent(guard->node);
 			tcvl_workers_init(guard->workers);
+			tcvl_queue_init(guard->queue);
 		}
 		pthread_mutex_unlock(guard->lock);
 	}

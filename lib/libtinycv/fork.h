@@ -2,7 +2,8 @@
 /*
  * What fork() does to a context. It waits for the context's lock, so that the
  * child never finds it held by a thread that does not exist there. And the child
- * loses the node, whose handles belong to the parent, and the context's threads.
+ * loses the node, whose handles belong to the parent. Nor does it have the
+ * context's threads, or their jobs.
  */
 #ifndef TCVL_FORK_H
 #define TCVL_FORK_H
@@ -11,6 +12,7 @@
 #include <sys/queue.h>
 
 #include "node.h"
+#include "queue.h"
 #include "workers.h"
 
 /**
@@ -18,12 +20,14 @@
  * @lock: Its lock.
  * @node: Its node.
  * @workers: Its workers.
+ * @queue: Its background jobs.
  * @link: In the list of all guards.
  */
 struct tcvl_fork_guard {
 	pthread_mutex_t *lock;
 	struct tcvl_node *node;
 	struct tcvl_workers *workers;
+	struct tcvl_queue *queue;
 
 	LIST_ENTRY(tcvl_fork_guard) link;
 };

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <unistd.h>
 
+#include "background.h"
 #include "dispatch.h"
 #include "driver.h"
 #include "fence.h"
@@ -115,14 +116,57 @@ static int submit_indirect(struct tcvl_job *job, enum tinycv_engine engine,
 	return err;
 }
 
-int tcvl_job_submit(struct tcvl_job *job, bool nonblock, int *fence)
+static bool has_dmabufs(const struct tcvl_job *job)
+{
+	for (u32 i = 0; i < job->count * TCVL_TASK_PLANES; i++) {
+		const struct tcvl_object *object = tcvl_job_object(job, i);
+
+		if (object && object->dmabuf >= 0)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Unless it is asked for, the background is only for jobs that a program has to
+ * wait for anyway: those that an accelerator might have queued, and those that
+ * may not run in this thread. Nor can it then be for a job that anything outside
+ * the library could wait for, through a sync_file or a dma-buf.
+ */
+static bool suits_background(const struct tcvl_job *job,
+			     enum tinycv_engine engine, u32 flags)
+{
+	if (engine != TINYCV_ENGINE_AUTO && engine != TINYCV_ENGINE_USER)
+		return false;
+	if (flags & TINYCV_SUBMIT_BACKGROUND)
+		return true;
+	if (job->ctx->threads == 1 || job->ctx->node.fd >= 0 ||
+	    has_dmabufs(job))
+		return false;
+	return (flags & TINYCV_SUBMIT_NONBLOCK) ||
+	       (engine == TINYCV_ENGINE_AUTO && !has_pointers(job));
+}
+
+int tcvl_job_submit(struct tcvl_job *job, u32 flags, int *fence)
 {
 	enum tinycv_engine engine = job->ctx->engine;
+	bool background = suits_background(job, engine, flags);
+	bool nonblock = flags & TINYCV_SUBMIT_NONBLOCK;
 	int err;
 
 	if (is_direct(job, engine)) {
-		err = tcvl_driver_submit(job, engine, nonblock, fence);
-		if (engine != TINYCV_ENGINE_AUTO || !is_declined(job, err))
+		err = tcvl_driver_submit(job, engine, nonblock || background,
+					 fence);
+		if (engine != TINYCV_ENGINE_AUTO ||
+		    !(is_declined(job, err) ||
+		      (background && err == -EWOULDBLOCK)))
+			return err;
+	}
+
+	/* With no flag, a job that cannot be queued can still be run here. */
+	if (background) {
+		err = tcvl_background_submit(job, nonblock, fence);
+		if (!err || flags)
 			return err;
 	}
 

@@ -7,6 +7,6 @@
 
 /* These two do what tinycv_batch_run() and tinycv_batch_submit() say. */
 int tcvl_job_run(struct tcvl_job *job);
-int tcvl_job_submit(struct tcvl_job *job, bool nonblock, int *fence);
+int tcvl_job_submit(struct tcvl_job *job, u32 flags, int *fence);
 
 #endif /* TCVL_DISPATCH_H */

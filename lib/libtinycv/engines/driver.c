@@ -4,6 +4,7 @@
 #include <unistd.h>
 #include <xf86drm.h>
 
+#include "../wait.h"
 #include "../watch.h"
 #include "driver.h"
 #include "fence.h"
@@ -34,6 +35,12 @@ SAME(BORDER_WRAP);
 SAME(ENGINE_CPU);
 SAME(ACCEL_RETIRED);
 
+static int would_block(void)
+{
+	return tcvl_fail(-EWOULDBLOCK,
+			 "the job would wait or run in this thread");
+}
+
 static int explain(const struct tcvl_job *job,
 		   const struct drm_tinycv_submit *submit, int err)
 {
@@ -47,8 +54,7 @@ static int explain(const struct tcvl_job *job,
 	if (submit->engine_used)
 		return tcvl_fence_explain(err);
 	if (err == -EWOULDBLOCK)
-		return tcvl_fail(err,
-				 "the job would wait or run in this thread");
+		return would_block();
 	return tcvl_fail_with(err, "the driver did not run the job");
 }
 
@@ -79,23 +85,28 @@ static int submit_after_fences(struct tcvl_job *job,
 {
 	struct drm_tinycv_sync waits[TCVL_MAX_FENCES] = {};
 	int node = job->ctx->node.fd;
+	u32 count = 0;
 	int err = 0;
 
-	for (u32 i = 0; i < job->fence_count && !err; i++)
-		if (drmSyncobjCreate(node, 0, &waits[i].handle) ||
-		    drmSyncobjImportSyncFile(node, waits[i].handle,
+	for (u32 i = 0; i < job->fence_count && !err; i++) {
+		if (!tcvl_is_sync_file(job->fences[i]))
+			continue;
+		if (drmSyncobjCreate(node, 0, &waits[count].handle) ||
+		    drmSyncobjImportSyncFile(node, waits[count].handle,
 					     job->fences[i]))
 			err = tcvl_fail_errno("cannot pass on a fence");
+		count++;
+	}
 
 	if (!err) {
 		submit->waits.pointer = (uintptr_t)waits;
-		submit->waits.count = job->fence_count;
+		submit->waits.count = count;
 		submit->waits.stride = sizeof(*waits);
 		err = submit_ops(job, submit);
 		submit->waits.pointer = 0;
 	}
 
-	for (u32 i = 0; i < job->fence_count && waits[i].handle; i++)
+	for (u32 i = 0; i < count && waits[i].handle; i++)
 		drmSyncobjDestroy(node, waits[i].handle);
 	return err;
 }
@@ -123,6 +134,37 @@ static int submit_job(struct tcvl_job *job, struct drm_tinycv_submit *submit)
 				 submit_ops(job, submit);
 	if (submit->engine_used)
 		tcvl_job_take(job, submit->engine_used);
+	return err;
+}
+
+static int wait_for_stand_in(int fence, bool nonblock)
+{
+	int result = 0, err = 0;
+
+	if (!tcvl_is_sync_file(fence))
+		err = tcvl_fence_result(fence, nonblock ? 0 : -1, &result);
+	if (err == -ETIME)
+		return would_block();
+	return result ? tcvl_fence_explain(-ECANCELED) : err;
+}
+
+/* The driver knows nothing of background jobs, so they are waited for here. */
+static int wait_for_background(const struct tcvl_job *job, bool nonblock)
+{
+	struct tcvl_queue *queue = &job->ctx->queue;
+	int err = 0;
+
+	for (u32 i = 0; queue->length && i < job->count * TCVL_TASK_PLANES;
+	     i++) {
+		const struct tcvl_object *object = tcvl_job_object(job, i);
+
+		if (object && tcvl_queue_wait(queue, object->key,
+					      tcvl_is_dst(i % TCVL_TASK_PLANES),
+					      nonblock ? 0 : TCVL_FOREVER))
+			return would_block();
+	}
+	for (u32 i = 0; i < job->fence_count && !err; i++)
+		err = wait_for_stand_in(job->fences[i], nonblock);
 	return err;
 }
 
@@ -196,10 +238,14 @@ int tcvl_driver_submit(struct tcvl_job *job, enum tinycv_engine engine,
 			 (fence ? DRM_TINYCV_SUBMIT_FENCE : 0),
 		.engine = engine,
 	};
-	struct tcvl_watch *watch = start_watch(job);
+	int err = wait_for_background(job, nonblock);
+	struct tcvl_watch *watch;
 	int own = -1;
-	int err;
 
+	if (err)
+		return err;
+
+	watch = start_watch(job);
 	if (!watch)
 		return tcvl_no_memory();
 
@@ -238,9 +284,11 @@ static int submit_and_wait(struct tcvl_job *job, enum tinycv_engine engine)
 
 int tcvl_driver_run(struct tcvl_job *job, enum tinycv_engine engine)
 {
+	int err = wait_for_background(job, false);
 	struct tcvl_watch *watch;
-	int err;
 
+	if (err)
+		return err;
 	if (engine == TINYCV_ENGINE_CPU)
 		return submit_and_wait(job, engine);
 

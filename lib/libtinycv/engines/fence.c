@@ -1,46 +1,15 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <poll.h>
-#include <signal.h>
-#include <sys/eventfd.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
-#include "../wait.h"
 #include "../watch.h"
 #include "fence.h"
+#include "stand_in.h"
 
-/*
- * With no node there are no sync_files, and a readable eventfd stands in for a
- * fence. Its F_SETSIG signal tells it from any other eventfd: an eventfd never
- * sends that signal, and the setting survives dup(), fork() and a socket.
- */
-#define STAND_IN_MARK SIGWINCH
-
-static int make_stand_in(void)
-{
-	int fd = eventfd(1, EFD_CLOEXEC | EFD_NONBLOCK);
-	int err;
-
-	if (fd < 0)
-		return -errno;
-	if (!fcntl(fd, F_SETSIG, STAND_IN_MARK))
-		return fd;
-
-	err = -errno;
-	close(fd);
-	return err;
-}
-
-static bool is_stand_in(int fd)
-{
-	struct statfs fs;
-
-	return fcntl(fd, F_GETSIG) == STAND_IN_MARK && !fstatfs(fd, &fs) &&
-	       fs.f_type == ANON_INODE_FS_MAGIC && !tcvl_poll(fd, POLLIN, 0);
-}
+/* How often to look whether the process that is to signal a stand-in lives. */
+#define RECHECK_MS 100
 
 static int get_status(int fence, int *status)
 {
@@ -50,12 +19,23 @@ static int get_status(int fence, int *status)
 		return 0;
 	if (err == -EBADF)
 		return tcvl_fail(err, "descriptor %d is not open", fence);
-	if (!is_stand_in(fence))
+	if (tcvl_stand_in_status(fence, status))
 		return tcvl_fail(-EINVAL, "descriptor %d is not a fence",
 				 fence);
-
-	*status = TCVL_SIGNALLED;
 	return 0;
+}
+
+/* Returns 0 when the fence is worth another look. */
+static int wait_a_while(int fence, s64 deadline)
+{
+	s64 soon = tcvl_deadline(RECHECK_MS);
+	int err;
+
+	if (deadline <= soon || !tcvl_stand_in_is_foreign(fence))
+		return tcvl_poll(fence, POLLIN, deadline);
+
+	err = tcvl_poll(fence, POLLIN, soon);
+	return err == -ETIME ? 0 : err;
 }
 
 int tcvl_fence_result(int fence, int timeout_ms, int *result)
@@ -70,7 +50,7 @@ int tcvl_fence_result(int fence, int timeout_ms, int *result)
 		if (status != TCVL_PENDING)
 			break;
 
-		err = tcvl_poll(fence, POLLIN, deadline);
+		err = wait_a_while(fence, deadline);
 		if (err == -ETIME)
 			return tcvl_fail(err, "the job has not ended yet");
 		if (err)
@@ -100,6 +80,12 @@ int tcvl_fence_explain(int result)
 		break;
 	case -ENOTRECOVERABLE:
 		tcvl_say("the accelerator would not stop, and is retired");
+		break;
+	case -EOWNERDEAD:
+		tcvl_say("the process that had the job is gone");
+		break;
+	case -EREMOTEIO:
+		tcvl_say("a buffer of the job could not be accessed");
 		break;
 	default:
 		tcvl_say_errno(result, "the job failed");
@@ -132,6 +118,13 @@ int tcvl_fence_copy(int fence, int *copy)
 	return *copy < 0 ? tcvl_fail_errno("cannot keep the fence") : 0;
 }
 
+bool tcvl_is_sync_file(int fence)
+{
+	int status;
+
+	return !tcvl_sync_file_status(fence, &status);
+}
+
 static int signalled_sync_file(int node)
 {
 	u32 syncobj;
@@ -149,7 +142,10 @@ int tcvl_fence_signalled(const struct tcvl_node *node)
 {
 	int fence = node->fd >= 0 ? signalled_sync_file(node->fd) : -ENODEV;
 
-	if (fence == -ENODEV)
-		fence = make_stand_in();
+	if (fence == -ENODEV) {
+		fence = tcvl_stand_in_new();
+		if (fence >= 0)
+			tcvl_stand_in_signal(fence, 0);
+	}
 	return fence < 0 ? tcvl_fail_with(fence, "cannot make a fence") : fence;
 }

@@ -17,6 +17,9 @@ int tcvl_fence_explain(int result);
 /* Stores a descriptor of its own in @copy, or -1 if there is no need to wait. */
 int tcvl_fence_copy(int fence, int *copy);
 
+/* If not, it is a stand-in, which the driver cannot wait for. */
+bool tcvl_is_sync_file(int fence);
+
 /* Returns a fence whose job has succeeded, or -errno. */
 int tcvl_fence_signalled(const struct tcvl_node *node);
 

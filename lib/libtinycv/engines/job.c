@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: MIT
+#include <unistd.h>
+
 #include "fence.h"
 #include "job.h"
 
@@ -13,6 +15,29 @@ void tcvl_job_take(struct tcvl_job *job, enum tinycv_engine engine)
 {
 	job->taken = true;
 	last_engine = engine;
+}
+
+void tcvl_task_hold(struct tcv_task *task)
+{
+	for (u32 i = 0; i < TCVL_TASK_PLANES; i++)
+		if (tcvl_memory(task, i)->id)
+			tcvl_object_get(tcvl_object_of(tcvl_memory(task, i)));
+}
+
+void tcvl_task_release(struct tcv_task *task)
+{
+	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES; i++) {
+		if (task->src[i].id)
+			tcvl_object_put(tcvl_object_of(&task->src[i]));
+		if (task->dst[i].id)
+			tcvl_object_put(tcvl_object_of(&task->dst[i]));
+	}
+}
+
+void tcvl_job_forget_fences(struct tcvl_job *job)
+{
+	while (job->fence_count)
+		close(job->fences[--job->fence_count]);
 }
 
 int tcvl_job_wait_fences(const struct tcvl_job *job)

@@ -31,6 +31,11 @@ static inline bool tcvl_is_pointer(const struct tcv_buffer *memory)
 	return memory->size && !memory->id;
 }
 
+/* Makes a copy of a bound task hold its objects too. */
+void tcvl_task_hold(struct tcv_task *task);
+
+void tcvl_task_release(struct tcv_task *task);
+
 /**
  * struct tcvl_job - Checked tasks that run in order on one engine
  * @ctx: Their context.
@@ -38,7 +43,7 @@ static inline bool tcvl_is_pointer(const struct tcv_buffer *memory)
  * @count: How many.
  * @cost: What they need.
  * @work: The work of each.
- * @fences: Sync files to wait for.
+ * @fences: Sync files and stand-ins to wait for.
  * @fence_count: How many.
  * @one_call: It exists only during one call of the public interface.
  * @taken: Set once an engine has taken the job.
@@ -54,6 +59,16 @@ struct tcvl_job {
 	bool one_call;
 	bool taken;
 };
+
+/* The object of a plane, where those are numbered through all the tasks. */
+static inline struct tcvl_object *tcvl_job_object(const struct tcvl_job *job,
+						  u32 plane)
+{
+	return tcvl_object_of(tcvl_memory(&job->tasks[plane / TCVL_TASK_PLANES],
+					  plane % TCVL_TASK_PLANES));
+}
+
+void tcvl_job_forget_fences(struct tcvl_job *job);
 
 /* Gives -ECANCELED if a fence carries an error. */
 int tcvl_job_wait_fences(const struct tcvl_job *job);

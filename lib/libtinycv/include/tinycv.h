@@ -103,7 +103,8 @@ int tinycv_open(struct tinycv **ctx, const struct tinycv_open_opts *opts);
  * tinycv_close() - Release a context
  * @ctx: The context, or NULL.
  *
- * It lasts until its buffers and batches have been destroyed too.
+ * It lasts until its buffers and batches have been destroyed too, and its
+ * background jobs have ended. This call does not wait for those.
  */
 void tinycv_close(struct tinycv *ctx);
 
@@ -1363,18 +1364,25 @@ int tinycv_batch_run(struct tinycv_batch *batch);
 
 /* Return -EWOULDBLOCK rather than wait or compute in this thread. */
 #define TINYCV_SUBMIT_NONBLOCK (1U << 0)
+/* On auto or user, give a thread of the library what no accelerator queues. */
+#define TINYCV_SUBMIT_BACKGROUND (1U << 1)
 
 /**
  * tinycv_batch_submit() - Start a batch
  * @batch: The batch, with at least one operation.
- * @flags: TINYCV_SUBMIT_NONBLOCK.
+ * @flags: TINYCV_SUBMIT_NONBLOCK, TINYCV_SUBMIT_BACKGROUND.
  * @fence: Receives a descriptor that poll() finds readable once the job has
  *	ended, or -1 on failure. May be NULL.
  *
- * Only the accelerator works in the background, and only on buffers and
- * dma-bufs. Any other job has ended when this returns, and its fence is
- * readable at once. The fence is a sync_file if the context has a node, and
- * otherwise an eventfd that must not be read. A job that fails is not redone.
+ * The accelerator queues jobs on buffers and dma-bufs. The user engine runs a
+ * job in the background with TINYCV_SUBMIT_BACKGROUND. It also does so if the
+ * context has several threads and no node, and the job has no dma-buf: on auto
+ * for a job with no pointer, and for any job with TINYCV_SUBMIT_NONBLOCK. The
+ * memory behind a background job's pointers has to stay until the job ends.
+ *
+ * Any other job has ended when this returns, and its fence is readable at once.
+ * The fence is an eventfd, which must not be read, for a background job or with
+ * no node. Otherwise it is a sync_file. A job that fails is not redone.
  *
  * Return: 0 or a negative errno. A failure of the job itself, such as
  * -ECANCELED, is either returned here or carried by the fence.
@@ -1387,7 +1395,9 @@ int tinycv_batch_submit(struct tinycv_batch *batch, uint32_t flags, int *fence);
  * @timeout_ms: How long at most; 0 only checks; negative for no limit.
  *
  * Return: -ETIME if the job has not ended yet; -EBADF or -EINVAL if @fence is
- * not a fence; else as tinycv_batch_run().
+ * not a fence; else as tinycv_batch_run(). A background job can also end with
+ * -ENOMEM, -EREMOTEIO if a buffer could not be accessed, or -EOWNERDEAD if its
+ * process is gone.
  */
 int tinycv_fence_wait(int fence, int timeout_ms);
 

@@ -108,7 +108,12 @@ static int access_object(struct tcvl_object *object, u32 flags, s64 deadline)
 	if (err)
 		return err;
 
-	err = ask_driver(object, flags, deadline);
+	if (!(flags & DRM_TINYCV_ACCESS_END))
+		err = tcvl_queue_wait(&object->ctx->queue, object->key,
+				      flags & DRM_TINYCV_ACCESS_WRITE,
+				      deadline);
+	if (!err)
+		err = ask_driver(object, flags, deadline);
 	if (err == -ENODEV)
 		err = do_without_driver(object, flags, deadline);
 

@@ -47,17 +47,11 @@ void tcvl_batch_rewind(struct tinycv_batch *batch, u32 count,
 	job->cost = cost;
 }
 
-static void forget_fences(struct tcvl_job *job)
-{
-	while (job->fence_count)
-		close(job->fences[--job->fence_count]);
-}
-
 void tinycv_batch_reset(struct tinycv_batch *batch)
 {
 	if (!batch)
 		return;
-	forget_fences(&batch->job);
+	tcvl_job_forget_fences(&batch->job);
 	tcvl_batch_rewind(batch, 0, (struct tcv_cost){});
 }
 
@@ -190,7 +184,7 @@ int tinycv_batch_after(struct tinycv_batch *batch, int fence)
 static int settle(struct tcvl_job *job, int err)
 {
 	if (!err || err == -ECANCELED || job->taken)
-		forget_fences(job);
+		tcvl_job_forget_fences(job);
 	job->taken = false;
 	return err;
 }
@@ -210,7 +204,9 @@ int tinycv_batch_run(struct tinycv_batch *batch)
 
 int tinycv_batch_submit(struct tinycv_batch *batch, uint32_t flags, int *fence)
 {
-	int err = tcvl_check_flags("flags", flags, TINYCV_SUBMIT_NONBLOCK);
+	int err = tcvl_check_flags("flags", flags,
+				   TINYCV_SUBMIT_NONBLOCK |
+					   TINYCV_SUBMIT_BACKGROUND);
 
 	if (fence)
 		*fence = -1;
@@ -221,7 +217,6 @@ int tinycv_batch_submit(struct tinycv_batch *batch, uint32_t flags, int *fence)
 	if (!batch->job.count)
 		return tcvl_fail(-EINVAL, "the batch has no operation");
 
-	err = tcvl_job_submit(&batch->job, flags & TINYCV_SUBMIT_NONBLOCK,
-			      fence);
+	err = tcvl_job_submit(&batch->job, flags, fence);
 	return settle(&batch->job, err);
 }

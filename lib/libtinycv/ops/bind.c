@@ -154,23 +154,6 @@ int tcvl_task_bind(struct tcv_task *task, const struct tcvl_job *job,
 	return err;
 }
 
-void tcvl_task_hold(struct tcv_task *task)
-{
-	for (u32 i = 0; i < TCVL_TASK_PLANES; i++)
-		if (tcvl_memory(task, i)->id)
-			tcvl_object_get(tcvl_object_of(tcvl_memory(task, i)));
-}
-
-void tcvl_task_release(struct tcv_task *task)
-{
-	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES; i++) {
-		if (task->src[i].id)
-			tcvl_object_put(tcvl_object_of(&task->src[i]));
-		if (task->dst[i].id)
-			tcvl_object_put(tcvl_object_of(&task->dst[i]));
-	}
-}
-
 int tcvl_task_check(const struct tcv_task *task, struct tcv_cost *cost)
 {
 	struct drm_tinycv_refusal why;

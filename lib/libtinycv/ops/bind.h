@@ -14,11 +14,6 @@ int tcvl_task_bind(struct tcv_task *task, const struct tcvl_job *job,
 		   const struct tinycv_image *src,
 		   const struct tinycv_image *dst);
 
-/* Makes a copy of a bound task hold its objects too. */
-void tcvl_task_hold(struct tcv_task *task);
-
-void tcvl_task_release(struct tcv_task *task);
-
 /* As tcv_check(), with a message. */
 int tcvl_task_check(const struct tcv_task *task, struct tcv_cost *cost);
 

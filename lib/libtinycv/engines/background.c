@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: MIT
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "background.h"
+#include "stand_in.h"
+#include "user.h"
+
+/**
+ * struct tcvl_copy - A job that goes on whatever becomes of its batch
+ * @queued: Its place in the queue.
+ * @job: The job. Its tasks hold their objects until they have run.
+ * @fence: A stand-in to signal, or -1.
+ * @result: With what.
+ * @tables: The tables of its tasks.
+ * @work: What the job's member points to.
+ * @fences: Likewise.
+ * @tasks: Likewise.
+ */
+struct tcvl_copy {
+	struct tcvl_queued queued;
+	struct tcvl_job job;
+	int fence;
+	int result;
+	u8 *tables;
+	u64 work[TCV_MAX_OPS];
+	int fences[TCVL_MAX_FENCES];
+	struct tcv_task tasks[];
+};
+
+static void free_copy(struct tcvl_copy *copy)
+{
+	free(copy->queued.claims);
+	free(copy->tables);
+	free(copy);
+}
+
+static void release_objects(struct tcvl_copy *copy)
+{
+	for (u32 i = 0; i < copy->job.count; i++)
+		tcvl_task_release(&copy->tasks[i]);
+}
+
+static void run_copy(struct tcvl_queued *queued)
+{
+	struct tcvl_copy *copy = (struct tcvl_copy *)queued;
+
+	copy->result = tcvl_user_run(&copy->job);
+	tcvl_job_forget_fences(&copy->job);
+	release_objects(copy);
+}
+
+static void end_copy(struct tcvl_queued *queued)
+{
+	struct tcvl_copy *copy = (struct tcvl_copy *)queued;
+	int fence = copy->fence, result = copy->result;
+
+	free_copy(copy);
+	if (fence >= 0) {
+		tcvl_stand_in_signal(fence, result);
+		close(fence);
+	}
+}
+
+/* The bytes of task @index's table, unless the task before has the same one. */
+static size_t new_table_size(const struct tcvl_job *job, u32 index)
+{
+	const struct tcv_task *task = &job->tasks[index];
+
+	if (!task->table || (index && task[-1].table == task->table))
+		return 0;
+	return tcv_table_size(&task->op);
+}
+
+static int copy_tasks(struct tcvl_copy *copy, const struct tcvl_job *job)
+{
+	size_t total = 0;
+	u8 *next;
+
+	for (u32 i = 0; i < job->count; i++)
+		total += ALIGN(new_table_size(job, i), sizeof(u64));
+	next = malloc(total ?: 1);
+	if (!next)
+		return -ENOMEM;
+
+	copy->tables = next;
+	for (u32 i = 0; i < job->count; i++) {
+		struct tcv_task *task = &copy->tasks[i];
+		size_t size = new_table_size(job, i);
+
+		copy->work[i] = job->work[i];
+		*task = job->tasks[i];
+		if (task->table)
+			task->table = size ? memcpy(next, task->table, size) :
+					     task[-1].table;
+		next += ALIGN(size, sizeof(u64));
+	}
+	return 0;
+}
+
+static struct tcvl_copy *new_copy(const struct tcvl_job *job)
+{
+	struct tcvl_copy *copy =
+		malloc(sizeof(*copy) + job->count * sizeof(*copy->tasks));
+
+	if (!copy)
+		return NULL;
+
+	copy->queued = (struct tcvl_queued){
+		.run = run_copy,
+		.end = end_copy,
+		.claims = malloc(job->count * TCVL_TASK_PLANES *
+				 sizeof(*copy->queued.claims)),
+	};
+	copy->job = (struct tcvl_job){
+		.ctx = job->ctx,
+		.tasks = copy->tasks,
+		.count = job->count,
+		.cost = job->cost,
+		.work = copy->work,
+		.fences = copy->fences,
+	};
+	copy->tables = NULL;
+	if (copy->queued.claims && !copy_tasks(copy, job))
+		return copy;
+
+	free_copy(copy);
+	return NULL;
+}
+
+static void claim(struct tcvl_queued *queued, u64 key, bool writes)
+{
+	u32 at = 0;
+
+	while (at < queued->claim_count && queued->claims[at].key != key)
+		at++;
+	if (at == queued->claim_count)
+		queued->claims[queued->claim_count++] =
+			(struct tcvl_claim){ .key = key };
+	queued->claims[at].writes |= writes;
+}
+
+/* Mapping them here lets the submit say why one cannot be used. */
+static int claim_objects(struct tcvl_copy *copy)
+{
+	copy->queued.claim_count = 0;
+	for (u32 i = 0; i < copy->job.count * TCVL_TASK_PLANES; i++) {
+		struct tcvl_object *object = tcvl_job_object(&copy->job, i);
+		void *data;
+		int err = object ? tcvl_object_map(object, &data) : 0;
+
+		if (err)
+			return err;
+		if (object)
+			claim(&copy->queued, object->key,
+			      tcvl_is_dst(i % TCVL_TASK_PLANES));
+	}
+	return 0;
+}
+
+static int enqueue(struct tcvl_copy *copy, struct tcvl_job *job, bool nonblock)
+{
+	int err = claim_objects(copy);
+
+	if (err)
+		return err;
+
+	for (u32 i = 0; i < job->count; i++)
+		tcvl_task_hold(&copy->tasks[i]);
+	memcpy(copy->fences, job->fences, job->fence_count * sizeof(int));
+	copy->job.fence_count = job->fence_count;
+
+	err = tcvl_queue_add(&job->ctx->queue, &copy->queued, nonblock);
+	if (err) {
+		release_objects(copy);
+		return err;
+	}
+
+	job->fence_count = 0;
+	tcvl_job_take(job, TINYCV_ENGINE_USER);
+	return 0;
+}
+
+/* The job has a descriptor of its own, as the caller may close @fence. */
+static int enqueue_with_fence(struct tcvl_copy *copy, struct tcvl_job *job,
+			      bool nonblock, int *fence)
+{
+	int made = tcvl_stand_in_new();
+	int err;
+
+	if (made < 0)
+		return tcvl_fail_with(made, "cannot make a fence");
+
+	copy->fence = fcntl(made, F_DUPFD_CLOEXEC, 0);
+	if (copy->fence < 0) {
+		err = tcvl_fail_errno("cannot make a fence");
+		goto close_made;
+	}
+
+	err = enqueue(copy, job, nonblock);
+	if (err)
+		goto close_own;
+
+	*fence = made;
+	return 0;
+
+close_own:
+	close(copy->fence);
+close_made:
+	close(made);
+	return err;
+}
+
+int tcvl_background_submit(struct tcvl_job *job, bool nonblock, int *fence)
+{
+	struct tcvl_copy *copy = new_copy(job);
+	int err;
+
+	if (!copy)
+		return tcvl_no_memory();
+
+	copy->fence = -1;
+	err = fence ? enqueue_with_fence(copy, job, nonblock, fence) :
+		      enqueue(copy, job, nonblock);
+	if (err)
+		free_copy(copy);
+	return err;
+}
