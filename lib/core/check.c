@@ -165,7 +165,9 @@ static int check_overlap(const struct tcv_task *task, u32 plane,
 static int check_overlaps(const struct tcv_task *task,
 			  struct drm_tinycv_refusal *why)
 {
-	for (u32 i = 0; i < tcv_planes(&task->op.dst); i++) {
+	u32 planes = tcv_planes(&task->op.dst);
+
+	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES && i < planes; i++) {
 		if (check_overlap(task, i, why))
 			return tcv_errno(why);
 	}
@@ -195,6 +197,7 @@ static int add_cost(struct tcv_cost *cost, const struct tcv_needs *needs,
 	cost->work = work;
 	cost->scratch = max_t(size_t, cost->scratch, scratch);
 	cost->cursor = max_t(size_t, cost->cursor, needs->cursor);
+	cost->plans += TCV_ALIGN + needs->plan;
 	return 0;
 }
 

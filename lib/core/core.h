@@ -66,11 +66,13 @@ struct tcv_task {
  * @work: Their sum, in units of work.
  * @scratch: Bytes that hold the plan and one cursor of any one of them.
  * @cursor: Bytes that hold a cursor alone.
+ * @plans: Bytes that hold all their plans, each from the end of the one before.
  */
 struct tcv_cost {
 	u64 work;
 	size_t scratch;
 	size_t cursor;
+	u64 plans;
 };
 
 struct tcv_cursor;
@@ -126,6 +128,9 @@ int tcv_check(const struct tcv_task *task, struct tcv_cost *cost,
 const struct tcv_plan *tcv_plan(const struct tcv_task *task,
 				const struct tcv_kernels *kernels,
 				void *scratch);
+
+/* The first byte after a plan. */
+void *tcv_plan_end(const struct tcv_plan *plan);
 
 /*
  * Makes a cursor in @memory, of &tcv_cost.cursor bytes, for one of @parts

@@ -44,6 +44,11 @@ const struct tcv_plan *tcv_plan(const struct tcv_task *task,
 	return plan;
 }
 
+void *tcv_plan_end(const struct tcv_plan *plan)
+{
+	return plan->end;
+}
+
 void tcv_seek(struct tcv_cursor *cursor, u64 first, u64 end)
 {
 	cursor->next_row = first;

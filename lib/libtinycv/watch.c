@@ -22,6 +22,8 @@ enum state {
 	STATE_QUEUED,
 	/* The device would not stop, and may write the buffers at any time. */
 	STATE_STUCK,
+	/* It is kept for a later job, and is not in the list. */
+	STATE_IDLE,
 };
 
 /**
@@ -30,6 +32,7 @@ enum state {
  *	oldest comes first.
  * @owner: Its context.
  * @state: How its end will become known.
+ * @kept: It is not freed when its job ends.
  * @fence: Its sync_file, while it is queued.
  * @count: How many @buffers it has.
  * @buffers: What it reads and writes.
@@ -38,6 +41,7 @@ struct tcvl_watch {
 	TAILQ_ENTRY(tcvl_watch) link;
 	const void *owner;
 	enum state state;
+	bool kept;
 	int fence;
 	u32 count;
 	struct {
@@ -67,6 +71,35 @@ struct tcvl_watch *tcvl_watch_new(const void *owner, u32 buffers)
 	if (watch)
 		*watch = (struct tcvl_watch){ .owner = owner };
 	return watch;
+}
+
+void tcvl_watch_keep(struct tcvl_watch *watch)
+{
+	watch->kept = true;
+	watch->state = STATE_IDLE;
+}
+
+bool tcvl_watch_reuse(struct tcvl_watch *watch)
+{
+	bool idle;
+
+	pthread_mutex_lock(&lock);
+	idle = watch->state == STATE_IDLE;
+	if (idle) {
+		watch->state = STATE_SUBMITTING;
+		watch->count = 0;
+	}
+	pthread_mutex_unlock(&lock);
+	return idle;
+}
+
+void tcvl_watch_drop(struct tcvl_watch *watch)
+{
+	pthread_mutex_lock(&lock);
+	watch->kept = false;
+	if (watch->state == STATE_IDLE)
+		free(watch);
+	pthread_mutex_unlock(&lock);
 }
 
 void tcvl_watch_add(struct tcvl_watch *watch, u64 key, bool writes)
@@ -106,7 +139,9 @@ static void end_locked(struct tcvl_watch *watch, int result)
 		watch->state = STATE_STUCK;
 	} else {
 		TAILQ_REMOVE(&watches, watch, link);
-		free(watch);
+		watch->state = STATE_IDLE;
+		if (!watch->kept)
+			free(watch);
 	}
 }
 

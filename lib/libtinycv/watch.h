@@ -17,6 +17,15 @@ struct tcvl_watch;
 /* A watch with room for @buffers, or NULL. @owner is only ever compared. */
 struct tcvl_watch *tcvl_watch_new(const void *owner, u32 buffers);
 
+/* Makes a new watch serve job after job, until tcvl_watch_drop(). */
+void tcvl_watch_keep(struct tcvl_watch *watch);
+
+/* Makes a kept watch as new. False if it still watches a job. */
+bool tcvl_watch_reuse(struct tcvl_watch *watch);
+
+/* Frees a kept watch, as soon as it watches no job. */
+void tcvl_watch_drop(struct tcvl_watch *watch);
+
 /* @key identifies the memory of a buffer within the process. */
 void tcvl_watch_add(struct tcvl_watch *watch, u64 key, bool writes);
 

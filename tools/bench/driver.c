@@ -131,6 +131,30 @@ static void run_batch(struct trial *trial)
 	must(tinycv_batch_run(trial->batch));
 }
 
+static void prepare(struct trial *trial, int count)
+{
+	tinycv_batch_reset(trial->batch);
+	for (int i = 0; i < count; i++)
+		must(tinycv_batch_resize(trial->batch, &trial->job.src,
+					 &trial->job.dst, NULL));
+	must(tinycv_batch_prepare(trial->batch));
+
+	/* The cpu engine keeps the plans of a job that it has seen before. */
+	must(tinycv_batch_run(trial->batch));
+}
+
+static void run_again(struct trial *trial)
+{
+	must(tinycv_batch_run(trial->batch));
+}
+
+/* Naming the next frame counts too. */
+static void run_prepared(struct trial *trial)
+{
+	must(tinycv_batch_rebind(trial->batch, 0, &trial->job.src, NULL));
+	run_again(trial);
+}
+
 static struct tinycv_buffer *make_buffer(struct tinycv *ctx, size_t size,
 					 uint8_t **bytes)
 {
@@ -184,6 +208,10 @@ static void try_case(struct trial *trial, const struct bench_case *what,
 	if (what == &cases[ARRAY_SIZE(cases) - 1]) {
 		measure(trial, "64 such calls", run_many);
 		measure(trial, "a batch of 64", run_batch);
+		prepare(trial, BATCH);
+		measure(trial, "a prepared batch of 64", run_again);
+		prepare(trial, 1);
+		measure(trial, "one prepared job", run_prepared);
 	}
 	check(trial, out);
 	tinycv_buffer_destroy(out);

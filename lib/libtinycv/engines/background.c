@@ -11,6 +11,7 @@
  * struct tcvl_copy - A job that goes on whatever becomes of its batch
  * @queued: Its place in the queue.
  * @job: The job. Its tasks hold their objects until they have run.
+ * @refs: The queue's, and that of a prepared job which keeps it.
  * @fence: A stand-in to signal, or -1.
  * @result: With what.
  * @tables: The tables of its tasks.
@@ -21,6 +22,7 @@
 struct tcvl_copy {
 	struct tcvl_queued queued;
 	struct tcvl_job job;
+	atomic_uint refs;
 	int fence;
 	int result;
 	u8 *tables;
@@ -29,8 +31,12 @@ struct tcvl_copy {
 	struct tcv_task tasks[];
 };
 
-static void free_copy(struct tcvl_copy *copy)
+static void put_copy(struct tcvl_copy *copy)
 {
+	if (--copy->refs)
+		return;
+
+	tcvl_user_unprepare(&copy->job);
 	free(copy->queued.claims);
 	free(copy->tables);
 	free(copy);
@@ -56,7 +62,7 @@ static void end_copy(struct tcvl_queued *queued)
 	struct tcvl_copy *copy = (struct tcvl_copy *)queued;
 	int fence = copy->fence, result = copy->result;
 
-	free_copy(copy);
+	put_copy(copy);
 	if (fence >= 0) {
 		tcvl_stand_in_signal(fence, result);
 		close(fence);
@@ -121,12 +127,47 @@ static struct tcvl_copy *new_copy(const struct tcvl_job *job)
 		.work = copy->work,
 		.fences = copy->fences,
 	};
+	copy->refs = 1;
 	copy->tables = NULL;
 	if (copy->queued.claims && !copy_tasks(copy, job))
 		return copy;
 
-	free_copy(copy);
+	put_copy(copy);
 	return NULL;
+}
+
+static void refresh(struct tcvl_copy *copy, const struct tcvl_job *job)
+{
+	for (u32 i = 0; i < job->count; i++) {
+		const void *table = copy->tasks[i].table;
+
+		copy->tasks[i] = job->tasks[i];
+		copy->tasks[i].table = table;
+	}
+}
+
+/* The copy that @job keeps if that is idle, or else a new one, or NULL. */
+static struct tcvl_copy *get_copy(struct tcvl_job *job)
+{
+	struct tcvl_copy *copy = job->kept.copy;
+
+	if (copy && copy->refs == 1) {
+		refresh(copy, job);
+		copy->refs++;
+		return copy;
+	}
+
+	copy = new_copy(job);
+	if (!copy || !job->prepared || job->kept.copy)
+		return copy;
+
+	if (tcvl_user_prepare(&copy->job)) {
+		put_copy(copy);
+		return NULL;
+	}
+	copy->refs++;
+	job->kept.copy = copy;
+	return copy;
 }
 
 static void claim(struct tcvl_queued *queued, u64 key, bool writes)
@@ -214,7 +255,7 @@ close_made:
 
 int tcvl_background_submit(struct tcvl_job *job, bool nonblock, int *fence)
 {
-	struct tcvl_copy *copy = new_copy(job);
+	struct tcvl_copy *copy = get_copy(job);
 	int err;
 
 	if (!copy)
@@ -224,6 +265,12 @@ int tcvl_background_submit(struct tcvl_job *job, bool nonblock, int *fence)
 	err = fence ? enqueue_with_fence(copy, job, nonblock, fence) :
 		      enqueue(copy, job, nonblock);
 	if (err)
-		free_copy(copy);
+		put_copy(copy);
 	return err;
+}
+
+void tcvl_background_unprepare(struct tcvl_job *job)
+{
+	if (job->kept.copy)
+		put_copy(job->kept.copy);
 }

@@ -24,8 +24,8 @@
  * struct seat - The working memory of one thread
  * @task: The task that @cursor is for, or NULL.
  * @cursor: A cursor in @memory.
- * @memory: Room for it, and for a plan. A thread that makes its own plan does
- *	not have to wait for another's.
+ * @memory: Room for it. Unless the job is prepared, also for a plan: a thread
+ *	that makes its own does not have to wait for another's.
  */
 struct seat {
 	const struct tcv_task *task;
@@ -111,7 +111,12 @@ static void run_rows(const struct tcvl_job *job, struct seat *seat, u32 index,
 
 	if (seat->task != task) {
 		seat->task = task;
-		seat->cursor = tcv_begin(task, job->ctx->kernels, seat->memory);
+		if (job->kept.plans)
+			seat->cursor = tcv_open(job->kept.plans[index], task, 0,
+						1, seat->memory);
+		else
+			seat->cursor = tcv_begin(task, job->ctx->kernels,
+						 seat->memory);
 	}
 
 	tcv_seek(seat->cursor, first, end);
@@ -185,6 +190,11 @@ int tcvl_user_compute(const struct tcvl_job *job)
 	u32 threads = count_threads(job, job->cost.work);
 	struct tcvl_scratch *scratch;
 
+	if (job->kept.scratch) {
+		run_tasks(job, job->kept.scratch, threads);
+		return 0;
+	}
+
 	scratch = make_seats(atomic_exchange(&job->ctx->scratch, NULL), threads,
 			     job->cost.scratch);
 	if (!scratch)
@@ -193,4 +203,32 @@ int tcvl_user_compute(const struct tcvl_job *job)
 	run_tasks(job, scratch, threads);
 	return_scratch(job->ctx, scratch);
 	return 0;
+}
+
+int tcvl_compute_prepare(struct tcvl_job *job)
+{
+	u32 threads = count_threads(job, job->cost.work);
+	struct tcvl_kept *kept = &job->kept;
+	u64 size = job->count * sizeof(void *) + job->cost.plans;
+	void *next;
+
+	kept->plans = size < PTRDIFF_MAX ? malloc(size) : NULL;
+	kept->scratch = make_seats(NULL, threads, job->cost.cursor);
+	if (!kept->plans || !kept->scratch)
+		return tcvl_no_memory();
+
+	next = kept->plans + job->count;
+	for (u32 i = 0; i < job->count; i++) {
+		kept->plans[i] =
+			tcv_plan(&job->tasks[i], job->ctx->kernels, next);
+		next = tcv_plan_end(kept->plans[i]);
+	}
+	tcvl_workers_reserve(&job->ctx->workers, threads);
+	return 0;
+}
+
+void tcvl_compute_unprepare(struct tcvl_job *job)
+{
+	free(job->kept.scratch);
+	free(job->kept.plans);
 }

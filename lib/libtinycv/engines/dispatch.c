@@ -9,20 +9,11 @@
 #include "staging.h"
 #include "user.h"
 
-static bool has_pointers(const struct tcvl_job *job)
-{
-	for (u32 i = 0; i < job->count; i++)
-		for (u32 plane = 0; plane < TCVL_TASK_PLANES; plane++)
-			if (tcvl_is_pointer(tcvl_memory(&job->tasks[i], plane)))
-				return true;
-	return false;
-}
-
 /* Whether the driver is given the job as it stands. */
 static bool is_direct(const struct tcvl_job *job, enum tinycv_engine engine)
 {
 	return engine != TINYCV_ENGINE_USER && job->ctx->node.fd >= 0 &&
-	       !has_pointers(job);
+	       !tcvl_job_has_pointers(job);
 }
 
 static int run_indirect(struct tcvl_job *job, enum tinycv_engine engine)
@@ -144,7 +135,7 @@ static bool suits_background(const struct tcvl_job *job,
 	    has_dmabufs(job))
 		return false;
 	return (flags & TINYCV_SUBMIT_NONBLOCK) ||
-	       (engine == TINYCV_ENGINE_AUTO && !has_pointers(job));
+	       (engine == TINYCV_ENGINE_AUTO && !tcvl_job_has_pointers(job));
 }
 
 int tcvl_job_submit(struct tcvl_job *job, u32 flags, int *fence)

@@ -64,7 +64,7 @@ static int submit_ops(struct tcvl_job *job, struct drm_tinycv_submit *submit)
 	int err;
 
 	if (job->count > 1) {
-		copies = malloc(job->count * sizeof(*copies));
+		copies = job->kept.ops ?: malloc(job->count * sizeof(*copies));
 		if (!copies)
 			return tcvl_no_memory();
 		for (u32 i = 0; i < job->count; i++)
@@ -75,7 +75,8 @@ static int submit_ops(struct tcvl_job *job, struct drm_tinycv_submit *submit)
 	submit->ops.count = job->count;
 	submit->ops.stride = sizeof(*copies);
 	err = tcvl_node_ioctl(&job->ctx->node, DRM_IOCTL_TINYCV_SUBMIT, submit);
-	free(copies);
+	if (copies != job->kept.ops)
+		free(copies);
 	return err ? explain(job, submit, err) : 0;
 }
 
@@ -175,11 +176,18 @@ static void add_planes(struct tcvl_watch *watch,
 		tcvl_watch_add(watch, tcvl_object_of(&planes[i])->key, writes);
 }
 
+static struct tcvl_watch *new_watch(const struct tcvl_job *job)
+{
+	return tcvl_watch_new(job->ctx, job->count * TCVL_TASK_PLANES);
+}
+
 static struct tcvl_watch *start_watch(const struct tcvl_job *job)
 {
-	struct tcvl_watch *watch =
-		tcvl_watch_new(job->ctx, job->count * TCVL_TASK_PLANES);
+	struct tcvl_watch *watch = job->kept.watch;
 
+	tcvl_watch_tidy();
+	if (!watch || !tcvl_watch_reuse(watch))
+		watch = new_watch(job);
 	if (!watch)
 		return NULL;
 
@@ -187,7 +195,6 @@ static struct tcvl_watch *start_watch(const struct tcvl_job *job)
 		add_planes(watch, job->tasks[i].src, false);
 		add_planes(watch, job->tasks[i].dst, true);
 	}
-	tcvl_watch_tidy();
 	tcvl_watch_start(watch);
 	return watch;
 }
@@ -299,4 +306,24 @@ int tcvl_driver_run(struct tcvl_job *job, enum tinycv_engine engine)
 	err = submit_and_wait(job, engine);
 	tcvl_watch_end(watch, job->taken ? err : 0);
 	return err;
+}
+
+int tcvl_driver_prepare(struct tcvl_job *job)
+{
+	struct tcvl_kept *kept = &job->kept;
+
+	kept->ops = malloc(job->count * sizeof(*kept->ops));
+	kept->watch = kept->ops ? new_watch(job) : NULL;
+	if (!kept->watch)
+		return tcvl_no_memory();
+
+	tcvl_watch_keep(kept->watch);
+	return 0;
+}
+
+void tcvl_driver_unprepare(struct tcvl_job *job)
+{
+	if (job->kept.watch)
+		tcvl_watch_drop(job->kept.watch);
+	free(job->kept.ops);
 }

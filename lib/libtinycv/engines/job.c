@@ -34,6 +34,15 @@ void tcvl_task_release(struct tcv_task *task)
 	}
 }
 
+bool tcvl_job_has_pointers(const struct tcvl_job *job)
+{
+	for (u32 i = 0; i < job->count; i++)
+		for (u32 plane = 0; plane < TCVL_TASK_PLANES; plane++)
+			if (tcvl_is_pointer(tcvl_memory(&job->tasks[i], plane)))
+				return true;
+	return false;
+}
+
 void tcvl_job_forget_fences(struct tcvl_job *job)
 {
 	while (job->fence_count)

@@ -37,6 +37,26 @@ void tcvl_task_hold(struct tcv_task *task);
 void tcvl_task_release(struct tcv_task *task);
 
 /**
+ * struct tcvl_kept - What a prepared job keeps; NULL for what it has not
+ * @plans: The user engine's plan of each task.
+ * @scratch: Its cursors.
+ * @uses: Room for its list of objects.
+ * @ops: Room for the operations, as the driver takes them.
+ * @watch: For a job on the accelerator.
+ * @stage: The copy of its pointers' memory, for a kernel engine.
+ * @copy: The job that stands for it in the background.
+ */
+struct tcvl_kept {
+	const struct tcv_plan **plans;
+	struct tcvl_scratch *scratch;
+	struct tcvl_use *uses;
+	struct drm_tinycv_op *ops;
+	struct tcvl_watch *watch;
+	struct tcvl_stage *stage;
+	struct tcvl_copy *copy;
+};
+
+/**
  * struct tcvl_job - Checked tasks that run in order on one engine
  * @ctx: Their context.
  * @tasks: The tasks.
@@ -47,6 +67,8 @@ void tcvl_task_release(struct tcv_task *task);
  * @fence_count: How many.
  * @one_call: It exists only during one call of the public interface.
  * @taken: Set once an engine has taken the job.
+ * @prepared: The engines are to keep what they make for it.
+ * @kept: What they have kept.
  */
 struct tcvl_job {
 	struct tinycv *ctx;
@@ -58,6 +80,8 @@ struct tcvl_job {
 	u32 fence_count;
 	bool one_call;
 	bool taken;
+	bool prepared;
+	struct tcvl_kept kept;
 };
 
 /* The object of a plane, where those are numbered through all the tasks. */
@@ -67,6 +91,8 @@ static inline struct tcvl_object *tcvl_job_object(const struct tcvl_job *job,
 	return tcvl_object_of(tcvl_memory(&job->tasks[plane / TCVL_TASK_PLANES],
 					  plane % TCVL_TASK_PLANES));
 }
+
+bool tcvl_job_has_pointers(const struct tcvl_job *job);
 
 void tcvl_job_forget_fences(struct tcvl_job *job);
 

@@ -29,14 +29,14 @@ struct staged {
 };
 
 /**
- * struct stage - A job's copy of its pointers' memory
+ * struct tcvl_stage - A job's copy of its pointers' memory
  * @job: The caller's job.
  * @tasks: Its tasks, with the buffer in place of each pointer.
  * @planes: The planes behind pointers.
  * @count: How many.
  * @buffer: The copy.
  */
-struct stage {
+struct tcvl_stage {
 	struct tcvl_job *job;
 	struct tcv_task *tasks;
 	struct staged *planes;
@@ -49,7 +49,7 @@ static struct drm_tinycv_image *image_of(struct tcv_task *task, u32 plane)
 	return tcvl_is_dst(plane) ? &task->op.dst : &task->op.src;
 }
 
-static void collect(struct stage *stage, struct tcv_task *task)
+static void collect(struct tcvl_stage *stage, struct tcv_task *task)
 {
 	for (u32 i = 0; i < TCVL_TASK_PLANES; i++)
 		if (tcvl_is_pointer(tcvl_memory(task, i)))
@@ -61,20 +61,26 @@ static void collect(struct stage *stage, struct tcv_task *task)
 			};
 }
 
-static int by_address(const void *a, const void *b)
+/* By insertion, since qsort() may allocate. */
+static void sort_by_address(struct staged *planes, size_t count)
 {
-	u64 first = ((const struct staged *)a)->region.offset;
-	u64 second = ((const struct staged *)b)->region.offset;
+	for (size_t i = 1; i < count; i++) {
+		struct staged plane = planes[i];
+		size_t at = i;
 
-	return (first > second) - (first < second);
+		for (; at && planes[at - 1].region.offset > plane.region.offset;
+		     at--)
+			planes[at] = planes[at - 1];
+		planes[at] = plane;
+	}
 }
 
 /* Gives each plane its offset, and returns the size of the buffer. */
-static u64 place(struct stage *stage)
+static u64 place(struct tcvl_stage *stage)
 {
 	u64 size = 0, covered = 0, shift = 0;
 
-	qsort(stage->planes, stage->count, sizeof(*stage->planes), by_address);
+	sort_by_address(stage->planes, stage->count);
 	for (size_t i = 0; i < stage->count; i++) {
 		struct staged *plane = &stage->planes[i];
 		u64 address = plane->region.offset;
@@ -89,7 +95,7 @@ static u64 place(struct stage *stage)
 	return size;
 }
 
-static void redirect(struct stage *stage, struct staged *staged, u8 *data)
+static void redirect(struct tcvl_stage *stage, struct staged *staged, u8 *data)
 {
 	struct tcv_task *task =
 		stage->tasks + (staged->task - stage->job->tasks);
@@ -120,7 +126,7 @@ static int span_out(void *context, u64 address, u64 bytes)
 	return 0;
 }
 
-static int copy_in(struct stage *stage)
+static int copy_in(struct tcvl_stage *stage)
 {
 	void *data;
 	int err = tinycv_buffer_map(stage->buffer, &data);
@@ -141,7 +147,7 @@ static int copy_in(struct stage *stage)
 	return tinycv_buffer_end(stage->buffer, TINYCV_ACCESS_RW);
 }
 
-static int copy_out(struct stage *stage)
+static int copy_out(struct tcvl_stage *stage)
 {
 	int err = tinycv_buffer_begin(stage->buffer, TINYCV_ACCESS_READ);
 
@@ -159,26 +165,80 @@ static int copy_out(struct stage *stage)
 	return tinycv_buffer_end(stage->buffer, TINYCV_ACCESS_READ);
 }
 
-static int run(struct stage *stage, enum tinycv_engine engine)
+static void free_stage(struct tcvl_stage *stage)
+{
+	if (!stage)
+		return;
+	tinycv_buffer_destroy(stage->buffer);
+	free(stage->planes);
+	free(stage->tasks);
+	free(stage);
+}
+
+static struct tcvl_stage *new_stage(struct tcvl_job *job)
+{
+	struct tcvl_stage *stage = malloc(sizeof(*stage));
+
+	if (!stage)
+		return NULL;
+
+	*stage = (struct tcvl_stage){
+		.job = job,
+		.tasks = calloc(job->count, sizeof(*stage->tasks)),
+		.planes = calloc(job->count * TCVL_TASK_PLANES,
+				 sizeof(*stage->planes)),
+	};
+	if (stage->tasks && stage->planes)
+		return stage;
+
+	free_stage(stage);
+	return NULL;
+}
+
+static void drop_buffer(struct tcvl_stage *stage)
+{
+	tinycv_buffer_destroy(stage->buffer);
+	stage->buffer = NULL;
+}
+
+/* Finds the planes where they now lie, and a buffer that holds them. */
+static int lay_out(struct tcvl_stage *stage)
+{
+	struct tcvl_job *job = stage->job;
+	u64 size;
+
+	stage->count = 0;
+	for (u32 i = 0; i < job->count; i++) {
+		stage->tasks[i] = job->tasks[i];
+		collect(stage, &job->tasks[i]);
+	}
+
+	size = place(stage);
+	if (size <= tinycv_buffer_size(stage->buffer))
+		return 0;
+
+	/* In another order, the same planes may need other gaps. */
+	if (job->prepared)
+		size += stage->count * GAP_ALIGN;
+	drop_buffer(stage);
+	return tinycv_buffer_create(job->ctx, size, &stage->buffer);
+}
+
+static int run(struct tcvl_stage *stage, enum tinycv_engine engine)
 {
 	struct tcvl_job *job = stage->job;
 	struct tcvl_job copy = {
 		.ctx = job->ctx,
 		.tasks = stage->tasks,
 		.count = job->count,
+		.kept = job->kept,
 	};
 	int err;
-
-	for (u32 i = 0; i < job->count; i++) {
-		stage->tasks[i] = job->tasks[i];
-		collect(stage, &job->tasks[i]);
-	}
 
 	/* What the fences stand for may still be writing behind a pointer. */
 	err = tcvl_job_wait_fences(job);
 	if (!err)
-		err = tinycv_buffer_create(job->ctx, place(stage),
-					   &stage->buffer);
+		err = lay_out(stage);
 	if (!err)
 		err = copy_in(stage);
 	if (!err)
@@ -186,22 +246,32 @@ static int run(struct stage *stage, enum tinycv_engine engine)
 	if (!err)
 		err = copy_out(stage);
 	job->taken = copy.taken;
-	tinycv_buffer_destroy(stage->buffer);
+
+	/* It may be quarantined. */
+	if (err && job->taken)
+		drop_buffer(stage);
 	return err;
 }
 
 int tcvl_staged_run(struct tcvl_job *job, enum tinycv_engine engine)
 {
-	struct stage stage = {
-		.job = job,
-		.tasks = calloc(job->count, sizeof(*stage.tasks)),
-		.planes = calloc(job->count * TCVL_TASK_PLANES,
-				 sizeof(*stage.planes)),
-	};
-	int err = stage.tasks && stage.planes ? run(&stage, engine) :
-						tcvl_no_memory();
+	struct tcvl_stage *stage = job->kept.stage ?: new_stage(job);
+	int err = stage ? run(stage, engine) : tcvl_no_memory();
 
-	free(stage.planes);
-	free(stage.tasks);
+	if (job->prepared)
+		job->kept.stage = stage;
+	else
+		free_stage(stage);
 	return err;
+}
+
+int tcvl_staged_prepare(struct tcvl_job *job)
+{
+	job->kept.stage = new_stage(job);
+	return job->kept.stage ? lay_out(job->kept.stage) : tcvl_no_memory();
+}
+
+void tcvl_staged_unprepare(struct tcvl_job *job)
+{
+	free_stage(job->kept.stage);
 }

@@ -6,11 +6,11 @@
 #include "user.h"
 
 /**
- * struct use - An object of a job
+ * struct tcvl_use - An object of a job
  * @object: The object.
  * @access: All that the job does to it.
  */
-struct use {
+struct tcvl_use {
 	struct tcvl_object *object;
 	u32 access;
 };
@@ -21,7 +21,7 @@ struct use {
  * @count: How many.
  */
 struct uses {
-	struct use *list;
+	struct tcvl_use *list;
 	size_t count;
 };
 
@@ -44,9 +44,10 @@ static int note_use(struct uses *uses, size_t room, struct tcv_buffer *memory,
 
 	while (at < uses->count && uses->list[at].object != object)
 		at++;
-	uses->list[at].object = object;
+	if (at == uses->count)
+		uses->list[uses->count++] =
+			(struct tcvl_use){ .object = object };
 	uses->list[at].access |= access;
-	uses->count = max(uses->count, at + 1);
 	return 0;
 }
 
@@ -77,7 +78,7 @@ static int compute_with_access(struct tcvl_job *job, const struct uses *uses)
 	int err = 0;
 
 	for (begun = 0; begun < uses->count; begun++) {
-		const struct use *use = &uses->list[begun];
+		const struct tcvl_use *use = &uses->list[begun];
 
 		err = tcvl_object_begin(use->object, use->access);
 		if (err)
@@ -90,7 +91,7 @@ static int compute_with_access(struct tcvl_job *job, const struct uses *uses)
 
 end_access:
 	while (begun--) {
-		const struct use *use = &uses->list[begun];
+		const struct tcvl_use *use = &uses->list[begun];
 
 		err = tcvl_object_end(use->object, use->access) ?: err;
 	}
@@ -99,16 +100,30 @@ end_access:
 
 int tcvl_user_run(struct tcvl_job *job)
 {
-	struct uses uses = {};
+	struct uses uses = { .list = job->kept.uses };
 	int err = map_objects(job, &uses);
 
-	if (!err)
+	if (!err && job->fence_count)
 		err = tcvl_job_wait_fences(job);
 	if (!err)
 		err = compute_with_access(job, &uses);
-	free(uses.list);
+	if (uses.list != job->kept.uses)
+		free(uses.list);
 	if (!err)
 		atomic_fetch_add_explicit(&job->ctx->user_jobs, 1,
 					  memory_order_relaxed);
 	return err;
+}
+
+int tcvl_user_prepare(struct tcvl_job *job)
+{
+	job->kept.uses =
+		calloc(job->count * TCVL_TASK_PLANES, sizeof(*job->kept.uses));
+	return job->kept.uses ? tcvl_compute_prepare(job) : tcvl_no_memory();
+}
+
+void tcvl_user_unprepare(struct tcvl_job *job)
+{
+	tcvl_compute_unprepare(job);
+	free(job->kept.uses);
 }

@@ -1335,6 +1335,37 @@ int tinycv_batch_rotl(struct tinycv_batch *batch,
 		      const struct tinycv_image *dst, uint32_t bits);
 
 /**
+ * tinycv_batch_prepare() - Plan a batch once, for all its later jobs
+ * @batch: The batch, with at least one operation. Until it is reset, adding
+ *	another gives -EBUSY.
+ *
+ * From then on the library allocates no memory to rebind, run or submit it. The
+ * exceptions are its first job in the background, a job while the one before has
+ * not ended, a dma-buf that is named by its descriptor, and pointers on accel or
+ * cpu that need a larger copy than any so far.
+ *
+ * Return: 0; -ENOMEM; as tinycv_buffer_create() for that copy.
+ */
+int tinycv_batch_prepare(struct tinycv_batch *batch);
+
+/**
+ * tinycv_batch_rebind() - Give operations of a batch other memory
+ * @batch: The batch, prepared or not. Jobs that were submitted are not affected.
+ * @index: Which of the calls that added operations to it, from 0. All the crops
+ *	of one call move together.
+ * @src: Replaces that call's source, or NULL to keep it.
+ * @dst: Likewise its destination.
+ *
+ * An image may differ from the one that it replaces only in the pointers,
+ * buffers, descriptors and offsets of its planes.
+ *
+ * Return: 0 or a negative errno. A refusal leaves the batch as it was.
+ */
+int tinycv_batch_rebind(struct tinycv_batch *batch, uint32_t index,
+			const struct tinycv_image *src,
+			const struct tinycv_image *dst);
+
+/**
  * tinycv_batch_after() - Make a batch's next job wait for a fence
  * @batch: The batch.
  * @fence: A sync_file, or any fence from tinycv_batch_submit().

@@ -4,6 +4,7 @@
 
 #include "../engines/dispatch.h"
 #include "../engines/fence.h"
+#include "../engines/prepare.h"
 #include "batch.h"
 
 #define FIRST_ROOM 4
@@ -52,7 +53,9 @@ void tinycv_batch_reset(struct tinycv_batch *batch)
 	if (!batch)
 		return;
 	tcvl_job_forget_fences(&batch->job);
+	tcvl_job_unprepare(&batch->job);
 	tcvl_batch_rewind(batch, 0, (struct tcv_cost){});
+	batch->call_count = 0;
 }
 
 void tinycv_batch_destroy(struct tinycv_batch *batch)
@@ -61,6 +64,7 @@ void tinycv_batch_destroy(struct tinycv_batch *batch)
 		return;
 	tinycv_batch_reset(batch);
 	tinycv_close(batch->job.ctx);
+	free(batch->calls);
 	free(batch->job.tasks);
 	free(batch);
 }
@@ -68,6 +72,7 @@ void tinycv_batch_destroy(struct tinycv_batch *batch)
 static int make_room(struct tinycv_batch *batch)
 {
 	u32 room = batch->room ? 2 * batch->room : FIRST_ROOM;
+	struct tcvl_call *calls;
 	struct tcv_task *tasks;
 
 	if (batch->job.count == TCV_MAX_OPS)
@@ -80,6 +85,11 @@ static int make_room(struct tinycv_batch *batch)
 	if (!tasks)
 		return tcvl_no_memory();
 	batch->job.tasks = tasks;
+
+	calls = reallocarray(batch->calls, room, sizeof(*calls));
+	if (!calls)
+		return tcvl_no_memory();
+	batch->calls = calls;
 	batch->room = room;
 	return 0;
 }
@@ -101,6 +111,14 @@ static int own_table(struct tcv_task *task, const struct tcv_task *before)
 	}
 	*tcv_table_address(&task->op) = (uintptr_t)task->table;
 	return 0;
+}
+
+int tcvl_batch_check_open(const struct tinycv_batch *batch)
+{
+	if (batch && batch->job.prepared)
+		return tcvl_fail(-EBUSY,
+				 "the batch is prepared; reset it first");
+	return tcvl_need(batch, "batch");
 }
 
 int tcvl_batch_push(struct tinycv_batch *batch, const struct tcv_task *task)
@@ -126,11 +144,41 @@ int tcvl_batch_push(struct tinycv_batch *batch, const struct tcv_task *task)
 	return 0;
 }
 
+void tcvl_side_note(struct tcvl_side *side, const struct tinycv_image *given,
+		    const struct drm_tinycv_image *bound)
+{
+	side->given = given ? *given : (struct tinycv_image){};
+	side->shifts = false;
+	side->low = 0;
+	side->high = 0;
+	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES; i++)
+		side->origins[i] = bound->planes[i].offset;
+}
+
+void tcvl_batch_note_call(struct tinycv_batch *batch,
+			  const struct tcv_task *bound,
+			  const struct tinycv_image *src,
+			  const struct tinycv_image *dst)
+{
+	u32 first =
+		batch->call_count ? batch->calls[batch->call_count - 1].end : 0;
+	struct tcvl_call *call;
+
+	if (first == batch->job.count)
+		return;
+
+	call = &batch->calls[batch->call_count++];
+	call->first = first;
+	call->end = batch->job.count;
+	tcvl_side_note(&call->sides[0], src, &bound->op.src);
+	tcvl_side_note(&call->sides[1], dst, &bound->op.dst);
+}
+
 int tcvl_batch_add(struct tinycv_batch *batch, struct tcv_task *task,
 		   const struct tinycv_image *src,
 		   const struct tinycv_image *dst)
 {
-	int err = tcvl_need(batch, "batch");
+	int err = tcvl_batch_check_open(batch);
 
 	if (!err)
 		err = tcvl_task_bind(task, &batch->job, src, dst);
@@ -138,6 +186,7 @@ int tcvl_batch_add(struct tinycv_batch *batch, struct tcv_task *task,
 		return err;
 
 	err = tcvl_batch_push(batch, task);
+	tcvl_batch_note_call(batch, task, src, dst);
 	tcvl_task_release(task);
 	return err;
 }
@@ -161,6 +210,18 @@ int tcvl_run_task(struct tinycv *ctx, struct tcv_task *task,
 	err = tcvl_task_check(task, &job.cost) ?: tcvl_job_run(&job);
 	tcvl_task_release(task);
 	return err;
+}
+
+static int check_filled(const struct tinycv_batch *batch)
+{
+	if (batch && !batch->job.count)
+		return tcvl_fail(-EINVAL, "the batch has no operation");
+	return tcvl_need(batch, "batch");
+}
+
+int tinycv_batch_prepare(struct tinycv_batch *batch)
+{
+	return check_filled(batch) ?: tcvl_job_prepare(&batch->job);
 }
 
 int tinycv_batch_after(struct tinycv_batch *batch, int fence)
@@ -211,11 +272,9 @@ int tinycv_batch_submit(struct tinycv_batch *batch, uint32_t flags, int *fence)
 	if (fence)
 		*fence = -1;
 	if (!err)
-		err = tcvl_need(batch, "batch");
+		err = check_filled(batch);
 	if (err)
 		return err;
-	if (!batch->job.count)
-		return tcvl_fail(-EINVAL, "the batch has no operation");
 
 	err = tcvl_job_submit(&batch->job, flags, fence);
 	return settle(&batch->job, err);

@@ -5,23 +5,71 @@
 #include "bind.h"
 
 /**
+ * struct tcvl_side - The source or the destination of a call
+ * @given: The image as it was last given. Its memory is only ever compared.
+ * @origins: The offset of each plane, once bound. A task may start later.
+ * @shifts: It lies behind one pointer, and the call's two sides are measured.
+ * @low: The first address that the tasks use behind its pointers.
+ * @high: Just past the last, or 0 for none.
+ */
+struct tcvl_side {
+	struct tinycv_image given;
+	u64 origins[DRM_TINYCV_MAX_PLANES];
+	bool shifts;
+	u64 low;
+	u64 high;
+};
+
+/**
+ * struct tcvl_call - A call that added tasks, for tinycv_batch_rebind()
+ * @first: The first of them.
+ * @end: Just past the last.
+ * @sides: Its source and its destination.
+ */
+struct tcvl_call {
+	u32 first;
+	u32 end;
+	struct tcvl_side sides[2];
+};
+
+/**
  * struct tinycv_batch - A job that owns its tasks, their tables and its fences
  * @job: The job. Tasks that follow one another may share a table.
- * @room: How many tasks fit.
+ * @room: How many tasks fit, and how many @calls.
+ * @calls: The calls that added the tasks.
+ * @call_count: How many.
  * @work: What the job's member points to.
  * @fences: Likewise.
  */
 struct tinycv_batch {
 	struct tcvl_job job;
 	u32 room;
+	struct tcvl_call *calls;
+	u32 call_count;
 	u64 work[TCV_MAX_OPS];
 	int fences[TCVL_MAX_FENCES];
 };
 
+/* Fails unless the batch may gain tasks. */
+int tcvl_batch_check_open(const struct tinycv_batch *batch);
+
 /* Checks a bound task, and adds a copy of it and of its table. */
 int tcvl_batch_push(struct tinycv_batch *batch, const struct tcv_task *task);
 
-/* Binds a task, and does the same. See tcvl_task_bind(). */
+/*
+ * Records the call that pushed the latest tasks, if it pushed any. @bound is
+ * what tcvl_task_bind() made of its images.
+ */
+void tcvl_batch_note_call(struct tinycv_batch *batch,
+			  const struct tcv_task *bound,
+			  const struct tinycv_image *src,
+			  const struct tinycv_image *dst);
+
+/* The same for one of the images. */
+void tcvl_side_note(struct tcvl_side *side, const struct tinycv_image *given,
+		    const struct drm_tinycv_image *bound);
+
+/* Binds a task, pushes it and notes the call. See tcvl_task_bind(). */
 int tcvl_batch_add(struct tinycv_batch *batch, struct tcv_task *task,
 		   const struct tinycv_image *src,
 		   const struct tinycv_image *dst);

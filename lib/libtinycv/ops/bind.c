@@ -135,20 +135,27 @@ static int bind_image(struct binding *at, struct drm_tinycv_image *image,
 	return 0;
 }
 
+int tcvl_image_bind(struct tcv_task *task, const struct tcvl_job *job,
+		    const struct tinycv_image *from, bool dst)
+{
+	struct binding at = { .job = job, .dst = dst };
+
+	return bind_image(&at, dst ? &task->op.dst : &task->op.src,
+			  dst ? task->dst : task->src, from);
+}
+
 int tcvl_task_bind(struct tcv_task *task, const struct tcvl_job *job,
 		   const struct tinycv_image *src,
 		   const struct tinycv_image *dst)
 {
-	struct binding source = { .job = job };
-	struct binding destination = { .job = job, .dst = true };
 	int err = tcvl_need(job->ctx, "ctx") ?: tcvl_need(dst, "dst");
 
 	if (!err && !tcv_in_place(&task->op))
 		err = tcvl_need(src, "src");
 	if (!err && src)
-		err = bind_image(&source, &task->op.src, task->src, src);
+		err = tcvl_image_bind(task, job, src, false);
 	if (!err)
-		err = bind_image(&destination, &task->op.dst, task->dst, dst);
+		err = tcvl_image_bind(task, job, dst, true);
 	if (err)
 		tcvl_task_release(task);
 	return err;

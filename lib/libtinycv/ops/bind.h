@@ -14,6 +14,10 @@ int tcvl_task_bind(struct tcv_task *task, const struct tcvl_job *job,
 		   const struct tinycv_image *src,
 		   const struct tinycv_image *dst);
 
+/* The same for one image. The task has to be released even if this fails. */
+int tcvl_image_bind(struct tcv_task *task, const struct tcvl_job *job,
+		    const struct tinycv_image *from, bool dst);
+
 /* As tcv_check(), with a message. */
 int tcvl_task_check(const struct tcv_task *task, struct tcv_cost *cost);
 

@@ -69,7 +69,8 @@ int tinycv_batch_letterbox_crops(struct tinycv_batch *batch,
 {
 	struct tcvl_letterbox box;
 	struct tcvl_job before;
-	int err = tcvl_need(batch, "batch");
+	struct tcv_task bound;
+	int err = tcvl_batch_check_open(batch);
 
 	if (err || !count)
 		return err;
@@ -85,6 +86,7 @@ int tinycv_batch_letterbox_crops(struct tinycv_batch *batch,
 		return err;
 
 	before = batch->job;
+	bound = box.task;
 	for (size_t i = 0; i < count && !err; i++, next_image(&box)) {
 		struct tinycv_placement at = tcvl_aim(&box, crops[i]);
 
@@ -97,6 +99,7 @@ int tinycv_batch_letterbox_crops(struct tinycv_batch *batch,
 			placements[i] = at;
 		}
 	}
+	tcvl_batch_note_call(batch, &bound, src, dst);
 	tcvl_task_release(&box.task);
 	return err;
 }
@@ -170,7 +173,8 @@ int tinycv_batch_letterbox_each(struct tinycv_batch *batch,
 				struct tinycv_crop *crops, size_t count)
 {
 	struct tcvl_letterbox box;
-	int err = tcvl_need(batch, "batch");
+	struct tcv_task bound;
+	int err = tcvl_batch_check_open(batch);
 
 	if (!err && !count)
 		return 0;
@@ -184,6 +188,7 @@ int tinycv_batch_letterbox_each(struct tinycv_batch *batch,
 	if (err)
 		return fail_each(crops, count, err);
 
+	bound = box.task;
 	for (size_t i = 0; i < count; i++, next_image(&box)) {
 		struct tinycv_crop *crop = &crops[i];
 
@@ -192,6 +197,7 @@ int tinycv_batch_letterbox_each(struct tinycv_batch *batch,
 		if (crop->status)
 			tcvl_say_where("crop", i);
 	}
+	tcvl_batch_note_call(batch, &bound, src, dst);
 	tcvl_task_release(&box.task);
 	return 0;
 }

@@ -232,3 +232,14 @@ int call_sample(const struct call *call, const struct tcv_sample *sample)
 		return CALL(rotl, &src, &dst, op->rotl.bits);
 	}
 }
+
+int call_rebind(const struct call *call, u32 index,
+		const struct tcv_sample *sample)
+{
+	struct tinycv_image src = image_of(&sample->op.src, call->src);
+	struct tinycv_image dst = image_of(&sample->op.dst, call->dst);
+
+	return tinycv_batch_rebind(call->batch, index,
+				   tcv_in_place(&sample->op) ? NULL : &src,
+				   &dst);
+}

@@ -27,6 +27,10 @@ struct call {
 
 int call_sample(const struct call *call, const struct tcv_sample *sample);
 
+/* Gives call @index of the batch, which was for @sample, the call's memory. */
+int call_rebind(const struct call *call, u32 index,
+		const struct tcv_sample *sample);
+
 double f16_value(u16 bits);
 
 /* A packed image of one u8 channel. */
