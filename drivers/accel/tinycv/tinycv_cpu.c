@@ -10,6 +10,7 @@
 #include "tinycv_device.h"
 #include "tinycv_fence.h"
 #include "tinycv_job.h"
+#include "tinycv_plans.h"
 #include "tinycv_prime.h"
 #include "tinycv_simd.h"
 #include "tinycv_sync.h"
@@ -80,6 +81,17 @@ static int tinycv_cpu_wait(struct tinycv_job *job,
 	return 0;
 }
 
+static struct tcv_cursor *tinycv_cpu_begin(struct tinycv_job *job)
+{
+	struct tinycv_cpu_state *cpu = &job->cpu;
+	const struct tcv_task *task = &job->ops[cpu->op].task;
+
+	if (!cpu->plans)
+		return tcv_begin(task, cpu->kernels, cpu->scratch);
+	return tcv_open(tinycv_plans_get(cpu->plans, cpu->op, task), task, 0, 1,
+			cpu->scratch);
+}
+
 static int tinycv_cpu_compute(struct tinycv_job *job)
 {
 	struct tinycv_cpu_state *cpu = &job->cpu;
@@ -93,8 +105,7 @@ static int tinycv_cpu_compute(struct tinycv_job *job)
 			return -ERESTARTNOINTR;
 
 		if (!cpu->cursor)
-			cpu->cursor = tcv_begin(&job->ops[cpu->op].task,
-						cpu->kernels, cpu->scratch);
+			cpu->cursor = tinycv_cpu_begin(job);
 		if (tinycv_run_piece(cpu->cursor, cpu->kernels)) {
 			cpu->cursor = NULL;
 			cpu->op++;
@@ -116,7 +127,11 @@ static int tinycv_cpu_release(struct tinycv_job *job, struct tinycv_use *use)
 		if (tinycv_prime_end_cpu(use->bo, use->write))
 			err = -EIO;
 	}
-	kvfree(job->cpu.scratch);
+	if (job->cpu.plans)
+		tinycv_plans_put_back(job->client, job->cpu.plans);
+	else
+		kvfree(job->cpu.scratch);
+	job->cpu.plans = NULL;
 	job->cpu.scratch = NULL;
 	return err;
 }
@@ -126,8 +141,12 @@ static int tinycv_cpu_acquire(struct tinycv_job *job)
 	struct tinycv_use *use;
 
 	job->cpu.kernels = tinycv_cpu_kernels();
-	job->cpu.scratch =
-		kvmalloc(job->cost.scratch, GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
+	job->cpu.plans = tinycv_plans_take(job, job->cpu.kernels);
+	if (job->cpu.plans)
+		job->cpu.scratch = tinycv_plans_scratch(job->cpu.plans);
+	else
+		job->cpu.scratch = kvmalloc(job->cost.scratch,
+					    GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
 	if (!job->cpu.scratch)
 		return -ENOMEM;
 

@@ -78,12 +78,14 @@ struct tinycv_accel_state {
  * struct tinycv_cpu_state - How far the cpu engine has come with a job
  * @kernels: The row kernels that it began with.
  * @scratch: Its scratch memory, from its start to its end. Else NULL.
+ * @plans: The kept plans in which @scratch lies, or NULL.
  * @op: The operation that it is at.
  * @cursor: Its cursor, or NULL if it has yet to be planned.
  */
 struct tinycv_cpu_state {
 	const struct tcv_kernels *kernels;
 	void *scratch;
+	struct tinycv_plans *plans;
 	u32 op;
 	struct tcv_cursor *cursor;
 };

@@ -27,6 +27,14 @@ void tinycv_user_uncharge(struct tinycv_user *user, u64 bytes);
 int tinycv_user_charge_parked(struct tinycv_user *user, u64 bytes);
 void tinycv_user_uncharge_parked(struct tinycv_user *user, u64 bytes);
 
+/*
+ * Kept plans have an allowance of their own, so that they never cost a user a
+ * buffer. The charge returns false past it.
+ */
+size_t tinycv_user_max_plan_bytes(void);
+bool tinycv_user_charge_plans(struct tinycv_user *user, size_t bytes);
+void tinycv_user_uncharge_plans(struct tinycv_user *user, size_t bytes);
+
 /* At the limit, waits interruptibly or fails with -EWOULDBLOCK. */
 int tinycv_user_begin_job(struct tinycv_user *user, bool nonblock);
 /* Safe on a fence-signalling path. */
