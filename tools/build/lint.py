@@ -38,6 +38,8 @@ IGNORED: dict[str, tuple[str, ...]] = {
     "uapi": KERNEL_ONLY,
     # TCV_EACH_KERNEL() and its arguments make members and declarations.
     "lib/core/kernels": LIST_MACROS,
+    # A volatile load is one that the compiler does not pair with another.
+    "lib/core/kernels/neon": ("VOLATILE",),
     "tools/testing/kernels": LIST_MACROS,
     # Some macros stand for several arguments, or rows of a table of tests.
     "lib/core/tests": ("COMPLEX_MACRO",),

@@ -118,6 +118,7 @@ struct tcv_block {
  * @first: The number of the first block in its row.
  * @count: Blocks, at least 1.
  * @bytes: Output bytes of each group.
+ * @reach: No group has a tap this far into its window.
  * @size: As in &struct tcv_columns.
  * @sign: As in &struct tcv_columns.
  * @order: &tcv_kernels.block_order.
@@ -128,6 +129,7 @@ struct tcv_blocks {
 	u32 first;
 	u32 count;
 	u32 bytes;
+	u32 reach;
 	u32 size;
 	u32 sign;
 	enum tcv_block_order order;

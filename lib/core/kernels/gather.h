@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* The row kernel that copies chosen bytes. */
+/* The row kernels that copy chosen bytes. */
 #ifndef TCV_KERNELS_GATHER_H
 #define TCV_KERNELS_GATHER_H
 
@@ -33,5 +33,9 @@ struct tcv_groups {
  */
 typedef void tcv_gather_fn(const struct tcv_groups *groups, const u8 *row,
 			   u8 *out);
+
+/* The same for two rows, which share the loads of the tables. */
+typedef void tcv_gather_two_fn(const struct tcv_groups *groups,
+			       const u8 *const rows[2], u8 *const out[2]);
 
 #endif /* TCV_KERNELS_GATHER_H */

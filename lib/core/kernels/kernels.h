@@ -14,12 +14,14 @@
 #include "bicubic.h"
 #include "bilinear.h"
 #include "blur.h"
+#include "box.h"
 #include "convolve.h"
 #include "floats.h"
 #include "gather.h"
 #include "move.h"
 #include "pool.h"
 #include "sink.h"
+#include "subsampled.h"
 #include "warp.h"
 #include "yuv.h"
 
@@ -27,7 +29,11 @@
 /* clang-format off */
 #define TCV_EACH_KERNEL(X) \
 	X(gather, tcv_gather_fn) \
+	X(gather_two, tcv_gather_two_fn) \
 	X(yuv_to_rgb, tcv_yuv_to_rgb_fn) \
+	X(yuv_blend, tcv_yuv_blend_fn) \
+	X(subsampled_to_rgb, tcv_subsampled_fn) \
+	X(subsampled_halve, tcv_subsampled_fn) \
 	X(to_gray, tcv_to_gray_fn) \
 	X(bilinear8, tcv_bilinear_fn) \
 	X(bilinear16, tcv_bilinear_fn) \
@@ -44,6 +50,7 @@
 	X(convolve_wide_across, tcv_convolve_across_fn) \
 	X(convolve_wide_blend, tcv_convolve_blend_fn) \
 	X(convolve_wide_store, tcv_convolve_store_fn) \
+	X(box, tcv_box_fn) \
 	X(bicubic8, tcv_bicubic_fn) \
 	X(bicubic16, tcv_bicubic_fn) \
 	X(floats_across, tcv_floats_across_fn) \

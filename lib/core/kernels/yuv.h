@@ -35,6 +35,26 @@ typedef void tcv_yuv_to_rgb_fn(const struct tcv_matrix *matrix,
 			       const u8 *const *yuv, u8 *const *rgb, u32 count);
 
 /**
+ * struct tcv_yuv_taps - The four source pixels of each output of a row
+ * @matrix: How they become RGB.
+ * @top: Y, U and V of the upper row: each output's left tap, and then its right.
+ * @bottom: Those of the lower row. Chroma that is shared has the same pointers.
+ * @weights: For each output, tcv_weight_pair() of its right tap.
+ * @weight: The weight of @bottom, as in &struct tcv_row_pair.
+ */
+struct tcv_yuv_taps {
+	const struct tcv_matrix *matrix;
+	const u8 *top[TCV_YUV_COMPONENTS];
+	const u8 *bottom[TCV_YUV_COMPONENTS];
+	const u16 *weights;
+	u32 weight;
+};
+
+/* Converts the taps of @count outputs, and blends them into three planes. */
+typedef void tcv_yuv_blend_fn(const struct tcv_yuv_taps *taps, u8 *const *rgb,
+			      u32 count);
+
+/**
  * struct tcv_gray - How one or three planes become gray
  * @black: What is taken from each sample first, down to 0.
  * @planes: How many.

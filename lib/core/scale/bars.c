@@ -65,6 +65,19 @@ static s32 fill_bar(const struct tcv_bars *bars, const struct tcv_band *band,
 	return (end - x) * bars->channels;
 }
 
+/* How many rows from @y one step can fill as a single one. */
+static u32 rows_at_once(const struct tcv_bars *bars,
+			const struct tcv_band *band, u32 y)
+{
+	u32 end = y < bars->covered.y ? min(bars->covered.y, band->end) :
+					band->end;
+
+	for (u32 p = 0; p < bars->planes; p++)
+		if (bars->stride[p] != (size_t)bars->width * bars->pixel)
+			return 1;
+	return clamp(STEP_COLUMNS / bars->width, 1U, end - y);
+}
+
 bool tcv_bars_run(const struct tcv_bars *bars, struct tcv_bars_cursor *at,
 		  const struct tcv_band *band, s32 *budget)
 {
@@ -73,18 +86,20 @@ bool tcv_bars_run(const struct tcv_bars *bars, struct tcv_bars_cursor *at,
 
 	while (*budget > 0 && at->y < band->end) {
 		u32 x = at->x, y = at->y;
-		u32 end = min(x + STEP_COLUMNS, bars->width);
+		u32 end = min(x + STEP_COLUMNS, bars->width), rows = 1;
 
-		if (y - covered->y >= covered->height)
-			*budget -= fill_bar(bars, band, y, x, end);
-		else
+		if (y - covered->y >= covered->height) {
+			rows = rows_at_once(bars, band, y);
+			*budget -= fill_bar(bars, band, y, x, end * rows);
+		} else if (covered->width < bars->width) {
 			*budget -= fill_bar(bars, band, y, x,
 					    min(end, covered->x)) +
 				   fill_bar(bars, band, y, max(x, right), end);
-		*budget -= TCV_JUMP;
+		}
+		*budget -= rows * TCV_JUMP;
 
 		at->x = end < bars->width ? end : 0;
-		at->y += end == bars->width;
+		at->y += end == bars->width ? rows : 0;
 	}
 	return at->y == band->end;
 }

@@ -48,7 +48,7 @@ static s64 raw_weight(s32 distance, s64 r)
 static s32 normalise(s64 raw, u64 total)
 {
 	u32 excess = max(fls64(total) + TCV_BICUBIC_BITS - 63, 0);
-	u64 part = max(raw, -raw) >> excess, whole = total >> excess;
+	u64 part = max(raw, -raw) >> excess, whole = max(total >> excess, 1ULL);
 	s32 weight = div64_u64((part << TCV_BICUBIC_BITS) + whole / 2, whole);
 
 	return raw < 0 ? -weight : weight;

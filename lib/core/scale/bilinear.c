@@ -24,6 +24,10 @@ enum method {
 	/* By shuffles, once for each source row. */
 	BY_KEPT_ROWS,
 	BY_HALVING,
+	/* The same from YUV, without a row of colours between. */
+	BY_HALVING_YUV,
+	/* Each output from four pixels of YUV that few others share. */
+	BY_YUV_TAPS,
 };
 
 /**
@@ -31,11 +35,13 @@ enum method {
  * @columns: Where its pixels lie in a plane of the source, or of @selection.
  * @blocks: The same, as shuffles.
  * @selection: The columns that have weight, if the plan selects.
+ * @weights: Those of each pixel's two taps, for %BY_YUV_TAPS.
  */
 struct strip {
 	struct tcv_columns columns;
 	struct tcv_block_row blocks;
 	struct tcv_selection selection;
+	u16 *weights;
 };
 
 /**
@@ -68,6 +74,7 @@ struct kept_row {
 struct cursor {
 	struct tcv_strip_cursor at;
 	struct kept_row kept[2]; /* An even and an odd row. */
+	u32 read_early; /* A row whose pixels were read with the one before. */
 	u8 spill[TCV_SPILL_BYTES];
 };
 
@@ -84,12 +91,36 @@ static bool reuses_rows(const struct tcv_shape *shape)
 	       3 * shape->scaled_height > 2 * shape->src_height;
 }
 
+/* Whether most source columns have weight. */
+static bool is_dense(const struct tcv_shape *shape)
+{
+	return shape->src_width <= 2 * shape->scaled_width;
+}
+
+static bool suits_yuv_taps(const struct tcv_scale *scale)
+{
+	return scale->source.conversion.matrix && !scale->source.padded &&
+	       !is_dense(&scale->shape) &&
+	       3 * scale->shape.scaled_height <= 2 * scale->shape.src_height;
+}
+
+/* Whether kept rows would be mostly gaps, unless their taps are gathered first. */
+static bool keeps_sparse_rows(const struct tcv_scale *scale)
+{
+	const struct tcv_shape *shape = &scale->shape;
+
+	return reuses_rows(shape) &&
+	       shape->scaled_height > 2 * shape->src_height &&
+	       shape->src_width > 3 * shape->scaled_width;
+}
+
 /* Whether rows have to be read first, for kernels that load @window bytes. */
 static bool selects(const struct tcv_scale *scale, u32 window)
 {
 	return !scale->source.direct ||
 	       (suits_blocks(scale) &&
-		scale->shape.src_width * scale->source.pixel < window);
+		(scale->shape.src_width * scale->source.pixel < window ||
+		 keeps_sparse_rows(scale)));
 }
 
 /* The most columns that a strip may select, whichever kernels run. */
@@ -106,8 +137,8 @@ static void measure(struct tcv_strips *strips, const struct tcv_scale *scale,
 		    bool shuffles)
 {
 	tcv_strips_measure(strips, scale,
-			   scale->source.direct ? STRIP_ELEMENTS :
-						  SELECTED_STRIP_ELEMENTS,
+			   selects(scale, 0) ? SELECTED_STRIP_ELEMENTS :
+					       STRIP_ELEMENTS,
 			   shuffles ? tcv_type_size(scale->shape.type) :
 				      TAPS + 1,
 			   2);
@@ -129,6 +160,9 @@ static void carve_strip(struct strip *strip, const struct tcv_strips *strips,
 			 arena);
 	tcv_selection_carve(&strip->selection, &scale->source,
 			    most_selected(strips), arena);
+	strip->weights = tcv_carve(arena, suits_yuv_taps(scale) ?
+						  strips->most * sizeof(u16) :
+						  0);
 }
 
 static void carve_cursor(struct cursor *cursor, const struct tcv_strips *strips,
@@ -160,7 +194,9 @@ static u64 source_work(const struct tcv_strips *strips)
 		min(2 * strips->most, shape->src_width / strips->count + 2);
 	u64 rows = min(2 * shape->height, shape->src_height);
 
-	if (source->direct)
+	if (suits_yuv_taps(strips->scale))
+		rows = 2ULL * shape->height;
+	if (!selects(strips->scale, 0))
 		return tcv_work(2ULL * shape->height * strips->count, 0);
 	return rows * strips->count * tcv_source_work(source, columns);
 }
@@ -205,6 +241,46 @@ static u32 list_weighted(const struct tcv_columns *columns, u32 bits, u32 *list)
 	return length;
 }
 
+/* The same, but with any columns between them too. */
+static u32 list_run(const struct tcv_columns *columns, u32 bits, u32 *list)
+{
+	u32 first = columns->positions[0] >> bits;
+	u32 length = DIV_ROUND_UP(columns->positions[columns->count - 1],
+				  1U << bits) +
+		     1 - first;
+
+	for (u32 i = 0; i < length; i++)
+		list[i] = first + i;
+	for (u32 i = 0; i < columns->count; i++)
+		columns->positions[i] -= first << bits;
+	return length;
+}
+
+/* Lists both taps of each pixel. One that stands alone is listed twice. */
+static u32 list_taps(const struct tcv_columns *columns, u16 *weights, u32 *list)
+{
+	for (size_t i = 0; i < columns->count; i++) {
+		u32 weight = columns->positions[i] % TCV_WEIGHT_ONE;
+
+		list[2 * i] = columns->positions[i] / TCV_WEIGHT_ONE;
+		list[2 * i + 1] = list[2 * i] + !!weight;
+		weights[i] = tcv_weight_pair(weight);
+	}
+	return 2 * columns->count;
+}
+
+static u32 list_columns(const struct bilinear *plan, struct strip *strip)
+{
+	const struct tcv_scale *scale = plan->strips.scale;
+	u32 *list = strip->selection.columns;
+
+	/* Converting neighbours is so much quicker that it pays for the gaps. */
+	if (scale->source.packing && is_dense(&scale->shape) &&
+	    scale->shape.coords != DRM_TINYCV_COORDS_ALIGN_CORNERS)
+		return list_run(&strip->columns, plan->bits, list);
+	return list_weighted(&strip->columns, plan->bits, list);
+}
+
 static void plan_strip(struct bilinear *plan, u32 index, struct tcv_axis *axis)
 {
 	const struct tcv_scale *scale = plan->strips.scale;
@@ -220,9 +296,13 @@ static void plan_strip(struct bilinear *plan, u32 index, struct tcv_axis *axis)
 	tcv_strips_list(&plan->strips, axis, index,
 			first_only ? 1 : columns->count, columns->positions);
 
-	if (plan->selects) {
-		width = list_weighted(columns, plan->bits,
-				      strip->selection.columns);
+	if (plan->method == BY_YUV_TAPS) {
+		width = list_taps(columns, strip->weights,
+				  strip->selection.columns);
+		tcv_source_select_samples(&scale->source, &strip->selection,
+					  width);
+	} else if (plan->selects) {
+		width = list_columns(plan, strip);
 		tcv_source_select(&scale->source, &strip->selection, width);
 	}
 	if (plan->method == BY_BLOCKS || plan->method == BY_KEPT_ROWS)
@@ -261,14 +341,20 @@ static void bilinear_plan(const struct tcv_scale *scale, u64 *arena)
 {
 	enum method method = BY_PIXEL;
 
-	if (scale->kernels->window && suits_blocks(scale))
+	if (scale->kernels->window && suits_yuv_taps(scale))
+		method = BY_YUV_TAPS;
+	else if (scale->kernels->window && suits_blocks(scale))
 		method = reuses_rows(&scale->shape) ? BY_KEPT_ROWS : BY_BLOCKS;
 	plan_with(scale, method, arena);
 }
 
 static void halving_plan(const struct tcv_scale *scale, u64 *arena)
 {
-	plan_with(scale, BY_HALVING, arena);
+	const struct tcv_source *source = &scale->source;
+	bool yuv = scale->kernels->window && source->packing &&
+		   !source->padded && source->crop.x % 2 == 0;
+
+	plan_with(scale, yuv ? BY_HALVING_YUV : BY_HALVING, arena);
 }
 
 static void bilinear_open(const void *plan, struct tcv_io *io, u64 *arena)
@@ -289,6 +375,26 @@ static const struct strip *strip_of(const struct cursor *cursor)
 	return &plan_of(cursor)->strip[cursor->at.strip];
 }
 
+/* Once a row is summed across, the next may have its pixels' place. */
+static void read_row(struct cursor *cursor, struct tcv_span span)
+{
+	struct tcv_reader *reader = &cursor->at.io->reader;
+	u8 *const *pixels = cursor->kept[span.y % 2].pixels;
+
+	if (span.y == cursor->read_early)
+		return;
+	if (plan_of(cursor)->method != BY_KEPT_ROWS ||
+	    !tcv_yuv_starts_pair(reader->source, span.selection, span.y)) {
+		tcv_source_read(reader, &span, pixels);
+		return;
+	}
+
+	cursor->read_early = span.y + 1;
+	span.y += reader->source->crop.y;
+	tcv_yuv_read(reader, &span, pixels,
+		     cursor->kept[cursor->read_early % 2].pixels);
+}
+
 /* The row that is read next lies @ahead rows down. Returns the source's work. */
 static u32 keep_row(struct cursor *cursor, u32 y, u32 ahead)
 {
@@ -302,7 +408,7 @@ static u32 keep_row(struct cursor *cursor, u32 y, u32 ahead)
 	row->y = y;
 	if (plan->selects) {
 		span.count = strip->selection.count;
-		tcv_source_read(reader, &span, row->pixels);
+		read_row(cursor, span);
 	}
 	for (u32 p = 0;
 	     plan->method == BY_KEPT_ROWS && p < scale->source.planes; p++)
@@ -355,6 +461,7 @@ static u32 row_from_kept(void *state, u32 position, u8 *const *out)
 	if (cursor->at.y == cursor->at.first) {
 		cursor->kept[0].y = NO_ROW;
 		cursor->kept[1].y = NO_ROW;
+		cursor->read_early = NO_ROW;
 	}
 	for (u32 row = y; row <= y + !!weight; row++)
 		if (cursor->kept[row % 2].y != row)
@@ -392,10 +499,37 @@ static u32 row_from_source(void *state, u32 position, u8 *const *out)
 	return 2 * TCV_JUMP;
 }
 
+static u32 row_from_yuv(void *state, u32 position, u8 *const *out)
+{
+	struct cursor *cursor = state;
+	const struct tcv_reader *reader = &cursor->at.io->reader;
+	const struct strip *strip = strip_of(cursor);
+	const u32 y = position / TCV_WEIGHT_ONE;
+	const struct tcv_span span = {
+		.selection = &strip->selection,
+		.count = strip->selection.count,
+		.y = reader->source->crop.y + y,
+		.ahead = tcv_strips_ahead(&cursor->at, TCV_WEIGHT_BITS, y),
+	};
+	const struct tcv_yuv_blending how = {
+		.weights = strip->weights,
+		.weight = position % TCV_WEIGHT_ONE,
+		.lines = { cursor->kept[0].pixels, cursor->kept[1].pixels },
+	};
+
+	if (plan_of(cursor)->method == BY_HALVING_YUV)
+		tcv_yuv_halve(reader, &span, out);
+	else
+		tcv_yuv_blend(reader, &span, &how, out);
+	return 2 * tcv_source_work(reader->source, span.count);
+}
+
 static bool bilinear_run(void *cursor, s32 *budget)
 {
 	const struct bilinear *plan = plan_of(cursor);
 
+	if (plan->method == BY_HALVING_YUV || plan->method == BY_YUV_TAPS)
+		return tcv_strips_run(cursor, budget, row_from_yuv);
 	if (plan->selects || plan->method == BY_KEPT_ROWS)
 		return tcv_strips_run(cursor, budget, row_from_kept);
 	return tcv_strips_run(cursor, budget, row_from_source);

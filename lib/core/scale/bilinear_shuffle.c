@@ -88,20 +88,20 @@ static __always_inline u32 plan_group(struct planner *at, u32 bytes, u32 window,
 	return reach;
 }
 
-/* Returns false if one of the groups does not fit a window. */
-static __always_inline bool plan_groups(struct tcv_blocks blocks,
-					const struct tcv_columns *columns,
-					u32 window_bytes, u32 readable,
-					u32 size, bool unzipped)
+/* Returns their reach. It stops at a group that does not fit a window. */
+static __always_inline u32 plan_groups(struct tcv_blocks blocks,
+				       const struct tcv_columns *columns,
+				       u32 window_bytes, u32 readable, u32 size,
+				       bool unzipped)
 {
 	struct planner at = { columns->positions, 0, columns->channels * size,
 			      size, unzipped };
-	u32 left = columns->count * at.pixel, window = 0;
+	u32 left = columns->count * at.pixel, window = 0, reach = 0;
 
 	for (u32 n = 0; n < blocks.count * TCV_BLOCK_GROUPS; n++) {
 		struct tcv_block *block = &blocks.block[n / TCV_BLOCK_GROUPS];
 		u32 start = tcv_group_start(&blocks, n % TCV_BLOCK_GROUPS);
-		u32 bytes = min(blocks.bytes, left);
+		u32 bytes = min(blocks.bytes, left), own;
 
 		/* Entries that are left over reach the output for a moment. */
 		if (!start)
@@ -110,17 +110,19 @@ static __always_inline bool plan_groups(struct tcv_blocks blocks,
 			window = first_source(&at);
 		window = min(window, readable - window_bytes);
 		blocks.windows[n] = window;
-		if (plan_group(&at, bytes, window, (u8 *)block->taps + start,
-			       (u8 *)block->weights + start) > window_bytes)
-			return false;
+		own = plan_group(&at, bytes, window, (u8 *)block->taps + start,
+				 (u8 *)block->weights + start);
+		reach = max(reach, own);
+		if (reach > window_bytes)
+			break;
 		left -= bytes;
 	}
-	return true;
+	return reach;
 }
 
-static bool try_groups(const struct tcv_blocks *blocks,
-		       const struct tcv_columns *columns, u32 window_bytes,
-		       u32 readable)
+static u32 try_groups(const struct tcv_blocks *blocks,
+		      const struct tcv_columns *columns, u32 window_bytes,
+		      u32 readable)
 {
 	bool unzipped = blocks->order == TCV_BLOCK_UNZIPPED;
 
@@ -172,8 +174,9 @@ void tcv_blocks_plan(struct tcv_block_row *row,
 	all->bytes = TCV_GROUP_PAIRS;
 	for (u32 pixels = (TCV_GROUP_PAIRS - 1) / pixel;; pixels--) {
 		all->count = DIV_ROUND_UP(bytes, all->bytes * TCV_BLOCK_GROUPS);
-		if (try_groups(all, columns, kernels->window, readable) ||
-		    !pixels)
+		all->reach =
+			try_groups(all, columns, kernels->window, readable);
+		if (all->reach <= kernels->window || !pixels)
 			break;
 		all->bytes = pixels * pixel;
 	}

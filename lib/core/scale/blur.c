@@ -228,10 +228,13 @@ static int blur_check(const struct tcv_task *task, struct tcv_needs *needs,
 	    check_kernel(params->kernel_y, "blur.kernel_y", why) ||
 	    tcv_check_enum(why, "blur.mode", params->mode,
 			   DRM_TINYCV_BORDER_WRAP) ||
-	    tcv_check_zero(why, "blur.pad", &params->pad,
-			   sizeof(params->pad)) ||
-	    tcv_check_range(why, "blur.weights", !!task->table, 1, 1) ||
-	    check_weights(task->table, params->kernel_x, why) ||
+	    tcv_check_zero(why, "blur.pad", &params->pad, sizeof(params->pad)))
+		return tcv_errno(why);
+
+	if (!task->table)
+		return tcv_refuse(why, DRM_TINYCV_REASON_TOO_SMALL,
+				  "blur.weights", 0, 1);
+	if (check_weights(task->table, params->kernel_x, why) ||
 	    check_weights(table_down(task), params->kernel_y, why))
 		return tcv_errno(why);
 

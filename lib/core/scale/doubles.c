@@ -25,7 +25,7 @@ struct number {
 static u64 shift_sticky(u64 value, s32 bits)
 {
 	bits = min(bits, 63);
-	return value >> bits | !!(value & (BIT_ULL(bits) - 1));
+	return value >> bits | (value & (BIT_ULL(bits) - 1) ? 1 : 0);
 }
 
 static u64 shift_rounded(u64 value, s32 bits)
@@ -68,7 +68,8 @@ static struct number multiply(struct number x, u32 n)
 	s32 spare = 16 - fls64(n);
 	u64 factor = n << spare, low = (x.value & 0xffff) * factor;
 
-	x.value = ((x.value >> 16) * factor + (low >> 16)) | !!(low & 0xffff);
+	x.value = ((x.value >> 16) * factor + (low >> 16)) |
+		  (low & 0xffff ? 1 : 0);
 	x.exponent += 16 - spare;
 	return to_double(x);
 }

@@ -11,7 +11,7 @@ void tcv_gather_carve(struct tcv_gather *gather, const struct tcv_grid *grid,
 
 	gather->grid = *grid;
 	gather->taps = tcv_carve(arena, groups * TCV_GROUP_BYTES);
-	gather->windows = tcv_carve(arena, groups * sizeof(u32));
+	gather->offsets = tcv_carve(arena, count * sizeof(u32));
 }
 
 static u32 offset_of(const struct tcv_gather *gather, u32 i)
@@ -69,12 +69,28 @@ static u32 plan_groups(struct tcv_gather gather, u32 pixels, u32 last_window)
 	for (u32 i = 0; i < gather.count; i += pixels, n++) {
 		u32 window = offset_of(&gather, i);
 
-		gather.windows[n] = min(window, last_window);
+		gather.offsets[n] = min(window, last_window);
 		plan_group(&gather, i, min(i + pixels, gather.count),
-			   gather.windows[n],
+			   gather.offsets[n],
 			   gather.taps + n * TCV_GROUP_BYTES);
 	}
 	return n;
+}
+
+/* Returns the pixels for a group, or 0 if shuffles would not help. */
+static u32 group_pixels(const struct tcv_gather *gather,
+			const struct tcv_kernels *kernels)
+{
+	u32 span = offset_of(gather, gather->count - 1) - offset_of(gather, 0);
+	u32 pixels = TCV_GROUP_BYTES / gather->grid.size;
+
+	/* No more than the mean gap allows, and so seldom many tries. */
+	if (span)
+		pixels =
+			min(pixels, kernels->window * gather->count / span + 1);
+	while (pixels > 1 && !groups_suit(gather, kernels, pixels))
+		pixels--;
+	return pixels == 1 && gather->grid.size <= sizeof(u32) ? 0 : pixels;
 }
 
 void tcv_gather_plan(struct tcv_gather *gather,
@@ -83,33 +99,39 @@ void tcv_gather_plan(struct tcv_gather *gather,
 {
 	const struct tcv_grid *grid = &gather->grid;
 	u32 row_bytes = (grid->width - 1) * grid->pitch + grid->size;
-	u32 pixels = TCV_GROUP_BYTES / grid->size;
+	u32 pixels = 0;
 
-	gather->kernel = kernels->gather;
+	gather->kernels = kernels;
 	gather->columns = columns;
 	gather->count = count;
 	gather->adjacent = is_adjacent(gather);
 	gather->groups = 0;
-	if (gather->adjacent || !kernels->window || !pixels ||
-	    row_bytes < kernels->window)
+	if (gather->adjacent)
 		return;
 
-	while (pixels > 1 && !groups_suit(gather, kernels, pixels))
-		pixels--;
-	gather->groups =
-		plan_groups(*gather, pixels, row_bytes - kernels->window);
-	gather->group_bytes = pixels * grid->size;
+	if (kernels->window && row_bytes >= kernels->window)
+		pixels = group_pixels(gather, kernels);
+	if (pixels) {
+		gather->groups = plan_groups(*gather, pixels,
+					     row_bytes - kernels->window);
+		gather->group_bytes = pixels * grid->size;
+		return;
+	}
+	for (u32 i = 0; i < count; i++)
+		gather->offsets[i] = offset_of(gather, i);
 }
 
-static __always_inline void copy_sized(const struct tcv_gather *gather,
+/* Takes a copy, which the compiler knows that the stores leave alone. */
+static __always_inline void copy_sized(const struct tcv_gather gather,
 				       const u8 *row, u32 first, u32 count,
 				       u8 *restrict out, size_t size)
 {
-	for (u32 i = first; i < first + count; i++, out += size) {
+#pragma GCC unroll 4
+	for (size_t i = first; i < first + count; i++, out += size) {
 		if (size <= SHORT_PIXEL)
-			tcv_copy_short(out, row + offset_of(gather, i), size);
+			tcv_copy_short(out, row + gather.offsets[i], size);
 		else
-			memcpy(out, row + offset_of(gather, i), size);
+			memcpy(out, row + gather.offsets[i], size);
 	}
 }
 
@@ -117,11 +139,15 @@ static void copy_pixels(const struct tcv_gather *gather, const u8 *row,
 			u32 first, u32 count, u8 *restrict out)
 {
 	if (gather->grid.size == 1)
-		copy_sized(gather, row, first, count, out, 1);
-	else if (gather->grid.size == sizeof(u32))
-		copy_sized(gather, row, first, count, out, sizeof(u32));
+		copy_sized(*gather, row, first, count, out, 1);
+	else if (gather->grid.size == 2)
+		copy_sized(*gather, row, first, count, out, 2);
+	else if (gather->grid.size == 3)
+		copy_sized(*gather, row, first, count, out, 3);
+	else if (gather->grid.size == 4)
+		copy_sized(*gather, row, first, count, out, 4);
 	else
-		copy_sized(gather, row, first, count, out, gather->grid.size);
+		copy_sized(*gather, row, first, count, out, gather->grid.size);
 }
 
 static void run_groups(const struct tcv_gather *gather, const u8 *row,
@@ -129,14 +155,14 @@ static void run_groups(const struct tcv_gather *gather, const u8 *row,
 {
 	struct tcv_groups groups = {
 		.taps = gather->taps + first * TCV_GROUP_BYTES,
-		.windows = gather->windows + first,
+		.windows = gather->offsets + first,
 		.count = end - first,
 		.bytes = gather->group_bytes,
 		.ahead = ahead,
 	};
 
 	if (groups.count)
-		gather->kernel(&groups, row, out);
+		gather->kernels->gather(&groups, row, out);
 }
 
 /* The groups that would write past the end go by way of a buffer. */
@@ -169,6 +195,15 @@ void tcv_gather_copy(const struct tcv_gather *gather, const u8 *row,
 		copy_pixels(gather, row, 0, gather->count, out);
 }
 
+void tcv_gather_copy_over(const struct tcv_gather *gather, const u8 *row,
+			  ptrdiff_t ahead, u8 *out)
+{
+	if (gather->groups)
+		run_groups(gather, row, ahead, 0, gather->groups, out);
+	else
+		tcv_gather_copy(gather, row, ahead, out);
+}
+
 const u8 *tcv_gather_read(const struct tcv_gather *gather, const u8 *row,
 			  ptrdiff_t ahead, u32 first, u32 count, u8 *buffer)
 {
@@ -185,4 +220,23 @@ const u8 *tcv_gather_read(const struct tcv_gather *gather, const u8 *row,
 	run_groups(gather, row, ahead, first / each,
 		   DIV_ROUND_UP(first + count, each), buffer);
 	return buffer + first % each;
+}
+
+void tcv_gather_read_two(const struct tcv_gather *gather,
+			 const u8 *const rows[2], ptrdiff_t ahead,
+			 u8 *const buffers[2], const u8 *chosen[2])
+{
+	const struct tcv_groups groups = { gather->taps, gather->offsets,
+					   gather->groups, gather->group_bytes,
+					   ahead };
+
+	if (!gather->groups) {
+		for (u32 r = 0; r < 2; r++)
+			chosen[r] = tcv_gather_read(gather, rows[r], ahead, 0,
+						    gather->count, buffers[r]);
+		return;
+	}
+	gather->kernels->gather_two(&groups, rows, buffers);
+	chosen[0] = buffers[0];
+	chosen[1] = buffers[1];
 }

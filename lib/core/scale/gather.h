@@ -24,7 +24,7 @@ struct tcv_grid {
 
 /**
  * struct tcv_gather - How to copy chosen columns
- * @kernel: The row kernel.
+ * @kernels: The row kernels.
  * @grid: The rows that they are taken from.
  * @columns: The choice, in rising order, with repeats.
  * @count: Columns chosen.
@@ -32,10 +32,10 @@ struct tcv_grid {
  * @groups: Number of shuffles; 0 if they cannot be used.
  * @group_bytes: Outputs of each.
  * @taps: As in &struct tcv_groups.
- * @windows: As in &struct tcv_groups.
+ * @offsets: Where in a row the window of each group begins, or else each pixel.
  */
 struct tcv_gather {
-	tcv_gather_fn *kernel;
+	const struct tcv_kernels *kernels;
 	struct tcv_grid grid;
 	const u32 *columns;
 	u32 count;
@@ -43,7 +43,7 @@ struct tcv_gather {
 	u32 groups;
 	u32 group_bytes;
 	u8 *taps;
-	u32 *windows;
+	u32 *offsets;
 };
 
 /* Makes room for a choice of up to @count columns. */
@@ -62,14 +62,25 @@ void tcv_gather_plan(struct tcv_gather *gather,
 void tcv_gather_copy(const struct tcv_gather *gather, const u8 *row,
 		     ptrdiff_t ahead, u8 *out);
 
+/* The same, but it may spoil up to %TCV_GROUP_BYTES after them. */
+void tcv_gather_copy_over(const struct tcv_gather *gather, const u8 *row,
+			  ptrdiff_t ahead, u8 *out);
+
 /* Returns @count one-byte pixels from @first, in @row or in @buffer. */
 const u8 *tcv_gather_read(const struct tcv_gather *gather, const u8 *row,
 			  ptrdiff_t ahead, u32 first, u32 count, u8 *buffer);
 
+/* The same for all the pixels of two @rows, which it points @chosen at. */
+void tcv_gather_read_two(const struct tcv_gather *gather,
+			 const u8 *const rows[2], ptrdiff_t ahead,
+			 u8 *const buffers[2], const u8 *chosen[2]);
+
 /* Copies a few bytes, for which a call of memcpy() would be slow. */
 static inline void tcv_copy_short(u8 *to, const u8 *from, size_t bytes)
 {
-	if (bytes >= 16) {
+	if (__builtin_constant_p(bytes) && bytes <= 4) {
+		__builtin_memcpy(to, from, bytes);
+	} else if (bytes >= 16) {
 		for (size_t at = 0; at < bytes - 16; at += 16)
 			__builtin_memcpy(to + at, from + at, 16);
 		__builtin_memcpy(to + bytes - 16, from + bytes - 16, 16);

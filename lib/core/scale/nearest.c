@@ -9,6 +9,12 @@ struct nearest {
 	struct tcv_selection selections[];
 };
 
+/* A row that shares its chroma with the one before may have been made with it. */
+struct cursor {
+	struct tcv_strip_cursor at;
+	bool made;
+};
+
 static void measure(struct tcv_strips *strips, const struct tcv_scale *scale)
 {
 	tcv_strips_measure(strips, scale, STRIP_ELEMENTS, 0, 1);
@@ -32,7 +38,7 @@ static void nearest_needs(const struct tcv_scale *scale,
 	carve_plan(&strips, &needs->plan);
 	tcv_selection_carve(&selection, &scale->source, strips.most, &tables);
 	needs->plan += strips.count * tables;
-	tcv_carve(&needs->cursor, sizeof(struct tcv_strip_cursor));
+	tcv_carve(&needs->cursor, sizeof(struct cursor));
 	needs->work += tcv_strips_work(&strips) +
 		       (u64)strips.count * scale->shape.height *
 			       tcv_source_work(&scale->source, strips.most);
@@ -62,29 +68,121 @@ static void nearest_plan(const struct tcv_scale *scale, u64 *arena)
 
 static void nearest_open(const void *plan, struct tcv_io *io, u64 *arena)
 {
-	tcv_strips_open(tcv_carve(arena, sizeof(struct tcv_strip_cursor)), plan,
-			io);
+	tcv_strips_open(tcv_carve(arena, sizeof(struct cursor)), plan, io);
 }
 
-static u32 make_row(void *cursor, u32 y, u8 *const *out)
+/* Whether the next source row can go straight to the next output row. */
+static bool next_row_follows(const struct tcv_strip_cursor *at)
 {
-	const struct tcv_strip_cursor *at = cursor;
+	const struct tcv_scale *scale = at->strips->scale;
+
+	return scale->shape.scaled_height == scale->shape.src_height &&
+	       at->y + 1 < at->end && scale->sink.direct;
+}
+
+static u32 make_row(void *state, u32 y, u8 *const *out)
+{
+	struct cursor *cursor = state;
+	const struct tcv_strip_cursor *at = &cursor->at;
 	const struct nearest *plan = (const void *)at->strips;
 	struct tcv_reader *reader = &at->io->reader;
-	const struct tcv_span span = {
+	struct tcv_span span = {
 		.selection = &plan->selections[at->strip],
 		.count = at->count,
 		.y = y,
 		.ahead = tcv_strips_ahead(at, 0, y),
 	};
 
-	tcv_source_read(reader, &span, out);
-	return tcv_source_work(reader->source, span.count);
+	if (at->y > at->first && cursor->made) {
+		cursor->made = false;
+		return 0;
+	}
+
+	cursor->made = tcv_yuv_starts_pair(reader->source, span.selection, y) &&
+		       next_row_follows(at);
+	if (cursor->made) {
+		u8 *below[TCV_MAX_APART];
+
+		span.y += reader->source->crop.y;
+		tcv_sink_places(&at->io->writer, at->y + 1, at->x, below);
+		tcv_yuv_read(reader, &span, out, below);
+	} else {
+		tcv_source_read(reader, &span, out);
+	}
+	return (1 + cursor->made) * tcv_source_work(reader->source, span.count);
 }
 
-static bool nearest_run(void *cursor, s32 *budget)
+/* Whether each row of the target begins where the one before ends. */
+static bool rows_abut(const struct tcv_strips *strips)
 {
-	return tcv_strips_run(cursor, budget, make_row);
+	const struct tcv_scale *scale = strips->scale;
+
+	return scale->source.direct && scale->sink.direct &&
+	       strips->count == 1 &&
+	       scale->sink.target.stride[0] ==
+		       (size_t)strips->most * scale->sink.pixel;
+}
+
+/* Whether that is so of the source too, and its rows are wanted as they are. */
+static bool is_one_copy(const struct tcv_scale *scale)
+{
+	const struct tcv_shape *shape = &scale->shape;
+
+	return shape->src_width == shape->width &&
+	       shape->scaled_width == shape->width &&
+	       shape->src_height == shape->scaled_height &&
+	       tcv_source_stride(&scale->source) ==
+		       (ptrdiff_t)scale->sink.target.stride[0];
+}
+
+/*
+ * Makes as many rows that abut as the budget allows, with little to do for each.
+ * It leaves the last few, since it spoils some bytes after each.
+ */
+static void make_abutting(struct tcv_strip_cursor *at, s32 *budget)
+{
+	const struct nearest *plan = (const void *)at->strips;
+	const struct tcv_scale *scale = plan->strips.scale;
+	const struct tcv_reader *reader = &at->io->reader;
+	const size_t bytes = scale->sink.target.stride[0];
+	const u32 work =
+		at->row_work + tcv_source_work(&scale->source, at->count);
+	const u32 left = at->end - at->y,
+		  last = DIV_ROUND_UP(TCV_GROUP_BYTES, (u32)bytes);
+	const u32 rows = min(left - min(left, last), *budget / work);
+	const ptrdiff_t stride = tcv_source_stride(&scale->source);
+	const u8 *first = tcv_component_row(reader, 0, scale->source.crop.y);
+	u8 *out = tcv_sink_place(&at->io->writer, at->y, 0);
+	struct tcv_axis axis = at->rows;
+
+	if (rows && is_one_copy(scale)) {
+		scale->kernels->copy(out, tcv_source_row(reader, axis.x),
+				     rows * bytes);
+		tcv_axis_seek(&axis, axis.x + rows);
+	} else {
+		for (u32 i = 0; i < rows; i++, out += bytes) {
+			u32 y = tcv_axis_next(&axis);
+			u32 ahead = y + axis.step <= axis.last ? axis.step : 0;
+
+			tcv_gather_copy_over(&plan->selections[0].gathers[0],
+					     first + (s32)y * stride,
+					     (s32)ahead * stride, out);
+		}
+	}
+	at->rows = axis;
+	at->y += rows;
+	*budget -= rows * work;
+}
+
+static bool nearest_run(void *state, s32 *budget)
+{
+	struct cursor *cursor = state;
+
+	if (*budget > 0 && rows_abut(cursor->at.strips)) {
+		cursor->made = false;
+		make_abutting(&cursor->at, budget);
+	}
+	return tcv_strips_run(&cursor->at, budget, make_row);
 }
 
 const struct tcv_sampler tcv_nearest_sampler = {

@@ -55,7 +55,9 @@ static void describe_rest(struct plan *plan, const struct tcv_scaling *job,
 		.coords = job->coords,
 		.backwards = job->backwards,
 	};
-	plan->sampler = tcv_choose_sampler(job->filter, &scale->shape);
+	/* The quicker samplers are symmetric, and so read no turned source. */
+	plan->sampler = turns(job) ? tcv_find_sampler(job->filter) :
+				     tcv_choose_sampler(job->filter, scale);
 
 	sink->width = job->window.width;
 	sink->in_channels = source->channels;

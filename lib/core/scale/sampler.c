@@ -3,6 +3,9 @@
 #include "axis.h"
 #include "sampler.h"
 
+/* The halve kernel needs a vector of them to be quick. */
+#define HALVED_ELEMENTS 32
+
 static const struct tcv_sampler *const samplers[TCV_LAST_FILTER + 1] = {
 	[DRM_TINYCV_FILTER_LINEAR] = &tcv_bilinear_sampler,
 	[DRM_TINYCV_FILTER_NEAREST] = &tcv_nearest_sampler,
@@ -24,6 +27,12 @@ static bool lies_on_pixels(const struct tcv_shape *shape)
 				 shape->coords);
 }
 
+static bool keeps_size(const struct tcv_shape *shape)
+{
+	return shape->src_width == shape->scaled_width &&
+	       shape->src_height == shape->scaled_height;
+}
+
 static bool halves(const struct tcv_shape *shape)
 {
 	return shape->src_width == 2 * shape->scaled_width &&
@@ -33,14 +42,35 @@ static bool halves(const struct tcv_shape *shape)
 	       shape->channels <= TCV_HALVE_CHANNELS;
 }
 
-const struct tcv_sampler *tcv_choose_sampler(u32 filter,
-					     const struct tcv_shape *shape)
+static bool has_small_boxes(const struct tcv_shape *shape)
 {
+	return shape->type == DRM_TINYCV_TYPE_U8 &&
+	       shape->channels <= TCV_MAX_APART &&
+	       shape->src_width % shape->scaled_width == 0 &&
+	       shape->src_height % shape->scaled_height == 0 &&
+	       shape->src_width <= TCV_BOX_SIDE * shape->scaled_width &&
+	       shape->src_height <= TCV_BOX_SIDE * shape->scaled_height;
+}
+
+const struct tcv_sampler *tcv_choose_sampler(u32 filter,
+					     const struct tcv_scale *scale)
+{
+	const struct tcv_shape *shape = &scale->shape;
+
+	if (keeps_size(shape) && !(BIT(shape->type) & TCV_TYPES_FLOAT))
+		return &tcv_nearest_sampler;
+	if (filter == DRM_TINYCV_FILTER_AREA && halves(shape))
+		filter = DRM_TINYCV_FILTER_LINEAR;
+	if (filter == DRM_TINYCV_FILTER_AREA && scale->source.direct &&
+	    has_small_boxes(shape))
+		return &tcv_box_sampler;
 	if (filter != DRM_TINYCV_FILTER_LINEAR)
 		return samplers[filter];
 	if (BIT(shape->type) & TCV_TYPES_FLOAT)
 		return &tcv_float_sampler;
 	if (lies_on_pixels(shape))
 		return &tcv_nearest_sampler;
-	return halves(shape) ? &tcv_halving_sampler : &tcv_bilinear_sampler;
+	if (halves(shape) && shape->width * shape->channels >= HALVED_ELEMENTS)
+		return &tcv_halving_sampler;
+	return &tcv_bilinear_sampler;
 }

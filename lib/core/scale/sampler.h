@@ -9,6 +9,7 @@
 #define TCV_SAMPLER_H
 
 #include "sink.h"
+#include "source_read.h"
 #include "turn_before.h"
 
 /**
@@ -110,8 +111,11 @@ extern const struct tcv_sampler tcv_area_sampler;
 extern const struct tcv_sampler tcv_antialias_sampler;
 extern const struct tcv_sampler tcv_bicubic_sampler;
 
-/* Bilinear at half the size, for the pixels that the halve kernel takes. */
+/* Bilinear or area at half the size, for the pixels that the halve kernel takes. */
 extern const struct tcv_sampler tcv_halving_sampler;
+
+/* Area on u8 from a direct source, by whole ratios up to %TCV_BOX_SIDE. */
+extern const struct tcv_sampler tcv_box_sampler;
 
 /* Bilinear on f16 and f32, from a direct source to a direct sink. */
 extern const struct tcv_sampler tcv_float_sampler;
@@ -127,8 +131,8 @@ extern const struct tcv_sampler tcv_float_sampler;
 /* The sampler of a filter, or NULL if there is no such filter. */
 const struct tcv_sampler *tcv_find_sampler(u32 filter);
 
-/* The same, or a quicker one that gives the same bytes for @shape. */
+/* The same, or a quicker one that gives the same bytes for @scale. */
 const struct tcv_sampler *tcv_choose_sampler(u32 filter,
-					     const struct tcv_shape *shape);
+					     const struct tcv_scale *scale);
 
 #endif /* TCV_SAMPLER_H */

@@ -14,6 +14,18 @@ static void describe_packed(struct tcv_source *source)
 	source->grids[0] = (struct tcv_grid){ pixel, pixel, 0, frame->width };
 }
 
+static enum tcv_packing packing_of(const struct tcv_frame *frame)
+{
+	for (u32 packing = TCV_PACKING_PLANAR;
+	     frame->x_shift && packing <= TCV_PACKING_PACKED; packing++)
+		if (frame->components[0].pitch == tcv_luma_pitch(packing) &&
+		    frame->components[1].pitch == tcv_chroma_pitch(packing) &&
+		    (packing != TCV_PACKING_PACKED ||
+		     frame->components[0].plane == frame->components[1].plane))
+			return packing;
+	return TCV_PACKING_OTHER;
+}
+
 static void describe_components(struct tcv_source *source)
 {
 	const struct tcv_frame *frame = &source->frame;
@@ -45,6 +57,8 @@ void tcv_source_describe(struct tcv_source *source,
 			      target->reversed);
 	source->packed = tcv_frame_is_packed(frame);
 	source->direct = source->packed && !source->padded;
+	source->packing = source->conversion.matrix ? packing_of(frame) :
+						      TCV_PACKING_OTHER;
 	source->row_mask = U32_MAX;
 	source->planes = source->conversion.planes;
 	if (source->packed)
@@ -66,8 +80,16 @@ void tcv_selection_carve(struct tcv_selection *selection,
 				 count, arena);
 }
 
-void tcv_source_select(const struct tcv_source *source,
-		       struct tcv_selection *selection, u32 count)
+static bool are_neighbours(const u32 *columns, u32 count)
+{
+	for (u32 i = 1; i < count; i++)
+		if (columns[i] != columns[0] + i)
+			return false;
+	return count;
+}
+
+static void place_columns(const struct tcv_source *source,
+			  struct tcv_selection *selection, u32 count)
 {
 	u32 *columns = selection->columns;
 	u32 first = 0, end = count;
@@ -82,9 +104,36 @@ void tcv_source_select(const struct tcv_source *source,
 	selection->count = count;
 	selection->before = first;
 	selection->inside = end - first;
-	for (u32 i = 0; first < end && i < source->grid_count; i++)
+	selection->x = first < end ? columns[first] : 0;
+	selection->subsampled = false;
+}
+
+static void plan_gathers(const struct tcv_source *source,
+			 struct tcv_selection *selection)
+{
+	for (u32 i = 0; selection->inside && i < source->grid_count; i++)
 		tcv_gather_plan(&selection->gathers[i], source->kernels,
-				columns + first, end - first);
+				selection->columns + selection->before,
+				selection->inside);
+}
+
+void tcv_source_select_samples(const struct tcv_source *source,
+			       struct tcv_selection *selection, u32 count)
+{
+	place_columns(source, selection, count);
+	plan_gathers(source, selection);
+}
+
+void tcv_source_select(const struct tcv_source *source,
+		       struct tcv_selection *selection, u32 count)
+{
+	place_columns(source, selection, count);
+	selection->subsampled =
+		source->packing && source->kernels->window &&
+		are_neighbours(selection->columns + selection->before,
+			       selection->inside);
+	if (!selection->subsampled)
+		plan_gathers(source, selection);
 }
 
 void tcv_source_select_run(const struct tcv_source *source,

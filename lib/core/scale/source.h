@@ -21,6 +21,7 @@
  * @conversion: What it does to the samples, unless @packed.
  * @kernels: The row kernels.
  * @packed: The frame's pixels are as wanted already.
+ * @packing: How its YUV lies, if it is converted to colours.
  * @padded: The crop leaves the frame.
  * @direct: Packed and not padded, so a sampler may read rows where they lie,
  *	with tcv_source_row().
@@ -38,6 +39,7 @@ struct tcv_source {
 	struct tcv_area crop;
 	struct tcv_conversion conversion;
 	const struct tcv_kernels *kernels;
+	enum tcv_packing packing;
 	bool packed;
 	bool padded;
 	bool direct;
@@ -58,13 +60,17 @@ struct tcv_source {
  * @count: How many.
  * @before: How many of them lie left of the frame.
  * @inside: How many lie in it.
- * @gathers: How to take those from each grid.
+ * @x: The column of the frame at which those begin.
+ * @subsampled: They are neighbours, which the subsampled kernels convert.
+ * @gathers: Otherwise, how to take them from each grid.
  */
 struct tcv_selection {
 	u32 *columns;
 	u32 count;
 	u32 before;
 	u32 inside;
+	u32 x;
+	bool subsampled;
 	struct tcv_gather gathers[TCV_MAX_GRIDS];
 };
 
@@ -120,6 +126,10 @@ void tcv_selection_carve(struct tcv_selection *selection,
 void tcv_source_select(const struct tcv_source *source,
 		       struct tcv_selection *selection, u32 count);
 
+/* The same, always by &tcv_selection.gathers. */
+void tcv_source_select_samples(const struct tcv_source *source,
+			       struct tcv_selection *selection, u32 count);
+
 /* The same for @count neighbours from column @x, which it fills in. */
 void tcv_source_select_run(const struct tcv_source *source,
 			   struct tcv_selection *selection, u32 x, u32 count);
@@ -130,6 +140,14 @@ void tcv_reader_carve(struct tcv_reader *reader,
 
 /* Turns to the image whose planes start at @planes. */
 void tcv_reader_bind(struct tcv_reader *reader, const u8 *const *planes);
+
+/* Row @y of component @c, counted in its own rows from the top of the frame. */
+static inline const u8 *tcv_component_row(const struct tcv_reader *reader,
+					  u32 c, ptrdiff_t y)
+{
+	return reader->first[c] +
+	       y * reader->source->frame.components[c].stride;
+}
 
 /* Bytes from one row of a direct source to the next. */
 static inline ptrdiff_t tcv_source_stride(const struct tcv_source *source)
@@ -145,14 +163,6 @@ static inline const u8 *tcv_source_row(const struct tcv_reader *reader, u32 y)
 	return reader->corner +
 	       (ptrdiff_t)(y & source->row_mask) * tcv_source_stride(source);
 }
-
-/* Writes a span to &tcv_source.planes planes, and nothing after it. */
-void tcv_source_read(struct tcv_reader *reader, const struct tcv_span *span,
-		     u8 *const *planes);
-
-/* The same, as interleaved pixels. */
-void tcv_source_read_packed(struct tcv_reader *reader,
-			    const struct tcv_span *span, u8 *out);
 
 /* The work of reading @count pixels of a row. U and V take one jump together. */
 static inline u32 tcv_source_work(const struct tcv_source *source, u32 count)

@@ -3,19 +3,13 @@
  * Reading the rows of a source. In all but the last two functions, a span has a
  * row of the frame, and counts only the selected columns that lie in it.
  */
-#include "source.h"
-
-static const u8 *row_of(const struct tcv_reader *reader, u32 c, ptrdiff_t y)
-{
-	return reader->first[c] +
-	       y * reader->source->frame.components[c].stride;
-}
+#include "source_read.h"
 
 static void read_pixels(struct tcv_reader *reader, const struct tcv_span *span,
 			u8 *out)
 {
 	const struct tcv_gather *gather = &span->selection->gathers[0];
-	const u8 *row = row_of(reader, 0, span->y);
+	const u8 *row = tcv_component_row(reader, 0, span->y);
 	size_t pixel = reader->source->pixel;
 
 	if (span->count < gather->count)
@@ -37,10 +31,32 @@ static void read_samples(struct tcv_reader *reader, u32 c,
 
 	reader->samples[c] =
 		tcv_gather_read(&span->selection->gathers[grid],
-				row_of(reader, c, span->y),
+				tcv_component_row(reader, c, span->y),
 				(s32)span->ahead *
 					source->frame.components[c].stride,
 				span->first, span->count, reader->lines[c]);
+}
+
+/* U and V lie alike, so a whole selection takes them together. */
+static void read_chroma(struct tcv_reader *reader, const struct tcv_span *span)
+{
+	const struct tcv_source *source = reader->source;
+	const struct tcv_gather *gather =
+		&span->selection->gathers[source->grid_count - 1];
+
+	if (source->frame.count < TCV_MAX_COMPONENTS ||
+	    span->count < gather->count) {
+		for (u32 c = 1; c < source->frame.count; c++)
+			read_samples(reader, c, span);
+		return;
+	}
+	tcv_gather_read_two(gather,
+			    (const u8 *[]){
+				    tcv_component_row(reader, 1, span->y),
+				    tcv_component_row(reader, 2, span->y) },
+			    (s32)span->ahead *
+				    source->frame.components[1].stride,
+			    reader->lines + 1, reader->samples + 1);
 }
 
 static bool same_pixels(const struct tcv_span *a, const struct tcv_span *b)
@@ -62,8 +78,7 @@ static void read_components(struct tcv_reader *reader, struct tcv_span span,
 	span.y = (span.y + frame->y_phase) >> frame->y_shift;
 	span.ahead = next - span.y;
 	if (!same_pixels(&span, &reader->held)) {
-		for (u32 c = 1; c < frame->count; c++)
-			read_samples(reader, c, &span);
+		read_chroma(reader, &span);
 		reader->held = span;
 	}
 	tcv_convert(&source->conversion, source->kernels, reader->samples,
@@ -75,6 +90,8 @@ static void read_inside(struct tcv_reader *reader, const struct tcv_span *span,
 {
 	if (reader->source->packed)
 		read_pixels(reader, span, planes[0]);
+	else if (span->selection->subsampled)
+		tcv_yuv_read(reader, span, planes, NULL);
 	else
 		read_components(reader, *span, planes);
 }
@@ -133,7 +150,9 @@ void tcv_source_read_packed(struct tcv_reader *reader,
 	const struct tcv_source *source = reader->source;
 
 	if (source->planes == 1) {
-		tcv_source_read(reader, span, (u8 *[TCV_MAX_APART]){ out });
+		u8 *planes[TCV_MAX_APART] = { out };
+
+		tcv_source_read(reader, span, planes);
 		return;
 	}
 	tcv_source_read(reader, span, reader->planes);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The order in which the bilinear and nearest samplers go through a band: strip
- * by strip, each from top to bottom. A row of a strip is a bounded step, and
- * the tables of a strip stay in the cache. Most images are a single strip.
+ * The order in which the bilinear, nearest and box samplers go through a band:
+ * strip by strip, each from top to bottom. A row of a strip is a bounded step,
+ * and the tables of a strip stay in the cache. Most images are a single strip.
  */
 #ifndef TCV_STRIP_H
 #define TCV_STRIP_H

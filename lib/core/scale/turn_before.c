@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "source_read.h"
 #include "turn_before.h"
 
 /* A tile is a cache line wide, and so are the rows that it converts. */

@@ -273,7 +273,7 @@ static void make_pixels(struct cursor *at, u32 count)
 {
 	const struct tcv_warp_source *source = &at->plan->source;
 	struct tcv_warp_taps *taps = &at->taps;
-	u8 *out[TCV_MAX_APART];
+	u8 *out[TCV_MAX_APART] = {};
 
 	place(at, 0, &taps->x, count);
 	place(at, 1, &taps->y, count);

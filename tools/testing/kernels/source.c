@@ -3,41 +3,137 @@
 #include "scale/convert.h"
 #include "trial.h"
 
-void try_gather(struct trial *t)
+static void try_groups(struct trial *t, u32 row_count)
 {
 	size_t count = t->width, bytes = pick(t, 1, TCV_GROUP_BYTES);
 	u32 window = t->kernels->window, last_window = pick_up_to(t, 200);
 	u8 *taps = take_aligned(t, count * TCV_GROUP_BYTES, TCV_GROUP_BYTES);
 	u32 *windows = take_aligned(t, count * sizeof(u32), sizeof(u32));
-	u8 *row = take(t, last_window + window);
-	u8 *out = take(t, (count - 1) * bytes + TCV_GROUP_BYTES);
 	struct tcv_groups groups = { taps, windows, count, bytes, 0 };
+	const u8 *rows[2];
+	u8 *out[2];
 
 	for (u32 i = 0; i < count * TCV_GROUP_BYTES; i++)
 		taps[i] %= window;
 	for (u32 i = 0; i < count; i++)
 		windows[i] = pick_up_to(t, last_window);
+	for (u32 r = 0; r < row_count; r++) {
+		rows[r] = take(t, last_window + window);
+		out[r] = take(t, (count - 1) * bytes + TCV_GROUP_BYTES);
+	}
 
-	CALL(t, gather, &groups, row, out);
-	forget(out + count * bytes, TCV_GROUP_BYTES - bytes);
+	if (row_count == 1)
+		CALL(t, gather, &groups, rows[0], out[0]);
+	else
+		CALL(t, gather_two, &groups, rows, out);
+	for (u32 r = 0; r < row_count; r++)
+		forget(out[r] + count * bytes, TCV_GROUP_BYTES - bytes);
 }
 
-void try_yuv_to_rgb(struct trial *t)
+void try_gather(struct trial *t)
+{
+	try_groups(t, 1);
+}
+
+void try_gather_two(struct trial *t)
+{
+	try_groups(t, 2);
+}
+
+static const struct tcv_matrix *pick_matrix(struct trial *t)
 {
 	struct drm_tinycv_image image = { .format = DRM_TINYCV_FORMAT_NV12 };
-	const u8 *yuv[TCV_YUV_COMPONENTS];
-	u8 *rgb[TCV_YUV_COMPONENTS];
 	struct tcv_frame frame;
 
 	image.matrix =
 		pick(t, DRM_TINYCV_MATRIX_BT601, DRM_TINYCV_MATRIX_BT709);
 	image.range = pick(t, DRM_TINYCV_RANGE_LIMITED, DRM_TINYCV_RANGE_FULL);
 	tcv_frame_of(&frame, &image);
+	return frame.matrix;
+}
+
+void try_yuv_to_rgb(struct trial *t)
+{
+	const struct tcv_matrix *matrix = pick_matrix(t);
+	const u8 *yuv[TCV_YUV_COMPONENTS];
+	u8 *rgb[TCV_YUV_COMPONENTS];
+
 	for (u32 c = 0; c < TCV_YUV_COMPONENTS; c++) {
 		yuv[c] = take(t, t->width);
 		rgb[c] = take(t, t->width);
 	}
-	CALL(t, yuv_to_rgb, frame.matrix, yuv, rgb, t->width);
+	CALL(t, yuv_to_rgb, matrix, yuv, rgb, t->width);
+}
+
+void try_yuv_blend(struct trial *t)
+{
+	u16 *weights = take_aligned(t, t->width * sizeof(u16), sizeof(u16));
+	struct tcv_yuv_taps taps = { .matrix = pick_matrix(t),
+				     .weights = weights };
+	bool shared = one_in(t, 2);
+	u8 *rgb[TCV_YUV_COMPONENTS];
+
+	taps.weight = pick_up_to(t, TCV_WEIGHT_ONE - 1);
+	for (u32 i = 0; i < t->width; i++)
+		weights[i] = tcv_weight_pair(weights[i] % TCV_WEIGHT_ONE);
+	for (u32 c = 0; c < TCV_YUV_COMPONENTS; c++) {
+		taps.top[c] = take(t, 2UL * t->width);
+		taps.bottom[c] = !taps.weight || (c && shared) ?
+					 taps.top[c] :
+					 take(t, 2UL * t->width);
+		rgb[c] = take(t, t->width);
+	}
+	CALL(t, yuv_blend, &taps, rgb, t->width);
+}
+
+/* With @swap, V comes before U, and packed chroma before luma. */
+static void take_subsampled(struct trial *t, enum tcv_packing packing, u32 swap,
+			    const u8 **row)
+{
+	const size_t pairs = t->width;
+	const u8 *luma = take(t, 2 * pairs * tcv_luma_pitch(packing));
+	size_t gap = tcv_chroma_pitch(packing) / 2;
+	const u8 *chroma = luma + !(swap & 2);
+
+	if (packing != TCV_PACKING_PACKED)
+		chroma = take(t, pairs * tcv_chroma_pitch(packing));
+	row[0] = luma + (packing == TCV_PACKING_PACKED && swap & 2);
+	row[1] = chroma + (swap & 1) * gap;
+	row[2] = gap ? chroma + !(swap & 1) * gap : take(t, pairs);
+}
+
+static void try_subsampled(struct trial *t, bool halve)
+{
+	struct tcv_subsampled rows = { .matrix = pick_matrix(t) };
+	u32 swap = pick(t, 0, 3);
+	u8 *rgb[2 * TCV_YUV_COMPONENTS];
+
+	rows.packing = pick(t, TCV_PACKING_PLANAR, TCV_PACKING_PACKED);
+	take_subsampled(t, rows.packing, swap, rows.top);
+	take_subsampled(t, rows.packing, swap, rows.bottom);
+	if (rows.packing != TCV_PACKING_PACKED && one_in(t, 2)) {
+		rows.bottom[1] = rows.top[1];
+		rows.bottom[2] = rows.top[2];
+	} else if (!halve) {
+		rows.bottom[0] = NULL;
+	}
+	for (u32 i = 0; i < ARRAY_SIZE(rgb); i++)
+		rgb[i] = take(t, halve ? t->width : 2UL * t->width);
+
+	if (halve)
+		CALL(t, subsampled_halve, &rows, rgb, t->width);
+	else
+		CALL(t, subsampled_to_rgb, &rows, rgb, t->width);
+}
+
+void try_subsampled_to_rgb(struct trial *t)
+{
+	try_subsampled(t, false);
+}
+
+void try_subsampled_halve(struct trial *t)
+{
+	try_subsampled(t, true);
 }
 
 void try_to_gray(struct trial *t)

@@ -64,10 +64,14 @@ static __always_inline void tcv_store_halves(void *low, void *high,
 }
 
 /* For what a pack of two vectors gave: its middle quarters change places. */
+static __always_inline __m256i tcv_unpacked(__m256i value)
+{
+	return _mm256_permute4x64_epi64(value, _MM_SHUFFLE(3, 1, 2, 0));
+}
+
 static __always_inline void tcv_store_packed(void *to, __m256i value)
 {
-	tcv_store256(to,
-		     _mm256_permute4x64_epi64(value, _MM_SHUFFLE(3, 1, 2, 0)));
+	tcv_store256(to, tcv_unpacked(value));
 }
 
 #endif /* TCV_AVX2_H */

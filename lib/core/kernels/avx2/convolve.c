@@ -126,6 +126,12 @@ static __always_inline void sweep(const struct tcv_convolve_rows *rows,
 	}
 }
 
+static __always_inline void sweep_whole(const struct tcv_convolve_rows *rows,
+					void *carry, u16 *line, u32 count)
+{
+	sweep(rows, carry, line, count, false, false);
+}
+
 static __always_inline __m256i widen(const u8 *from)
 {
 	return _mm256_cvtepu8_epi16(tcv_load128(from));

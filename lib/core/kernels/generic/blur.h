@@ -86,12 +86,13 @@ static __always_inline void across_as(const u16 *restrict weights,
 			const u16 *right = line + at + n * channels;
 
 #pragma GCC unroll 4
-			for (size_t i = 0; i < group; i++)
-				sums[i] += weigh(
-					(vec_u16)vec_load(left + i * LANES) +
-						(vec_u16)vec_load(right +
-								  i * LANES),
-					weights[n]);
+			for (size_t i = 0; i < group; i++) {
+				vec_u16 pair =
+					(vec_u16)vec_load(left + i * LANES);
+
+				pair += (vec_u16)vec_load(right + i * LANES);
+				sums[i] += weigh(pair, weights[n]);
+			}
 		}
 #pragma GCC unroll 2
 		for (size_t i = 0; i < group; i += 2)

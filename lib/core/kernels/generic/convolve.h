@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
  * Chooses among the narrow area and antialias loops. An instruction set's
- * convolve.c ends by including this. Its sweep() and sweep_plain() take at least
- * SWEEP elements, and its store_pixels() at least BYTES.
+ * convolve.c ends by including this. Its sweep(), sweep_plain() and sweep_whole()
+ * take at least SWEEP elements, and its store_pixels() at least BYTES.
  */
 #ifndef TCV_GENERIC_CONVOLVE_H
 #define TCV_GENERIC_CONVOLVE_H
@@ -19,7 +19,7 @@ void TCV_KERNEL(convolve_down)(const struct tcv_convolve_rows *rows,
 	else if (rows->resume || !rows->finish)
 		sweep(rows, carry, line, count, false, true);
 	else
-		sweep(rows, carry, line, count, false, false);
+		sweep_whole(rows, carry, line, count);
 }
 
 void TCV_KERNEL(convolve_store)(const struct tcv_convolve_output *output,

@@ -75,8 +75,11 @@ static __always_inline quad load_channels(const u8 *from, u32 count, u32 size)
 	if (size == 2)
 		return load_apart(from, from + 2, from + 2 * min(count - 1, 2U),
 				  from + 2 * (count - 1), 2);
-	if (count == 2)
-		return (quad)(pairs){ tcv_load_sized(from, 8), 0 };
+	if (count == 2) {
+		pairs first = { tcv_load_sized(from, 8), 0 };
+
+		return (quad)first;
+	}
 	return quad_load(from);
 }
 

@@ -32,10 +32,12 @@ void tcv_neon_bilinear8(const struct tcv_columns *columns,
 			size_t at = min_t(size_t, c, channels - HALF);
 			uint8x16_t a = load_pairs(top + at, next) ^ by.sign;
 			uint8x16_t b = load_pairs(bottom + at, next) ^ by.sign;
+			uint16x8_t sums[] = { tcv_weigh(a, weights),
+					      tcv_weigh(b, weights) };
+			uint8x8_t done;
 
-			vst1_u8(out + at, blend(tcv_weigh(a, weights),
-						tcv_weigh(b, weights), &by) ^
-						  vget_low_u8(by.sign));
+			blend(&done, sums, sums + 1, 1, &by);
+			vst1_u8(out + at, done ^ vget_low_u8(by.sign));
 		}
 	}
 }

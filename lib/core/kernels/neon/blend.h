@@ -24,12 +24,29 @@ static __always_inline struct blender blender_of(u32 weight, u32 sign)
 	};
 }
 
-/* The results are still unsigned. */
-static __always_inline uint8x8_t blend(uint16x8_t top, uint16x8_t bottom,
-				       const struct blender *by)
+/* Blends @count vectors, at most four. The results are still unsigned. */
+static __always_inline void blend(uint8x8_t *done, const uint16x8_t *top,
+				  const uint16x8_t *bottom, u32 count,
+				  const struct blender *by)
 {
-	return vrshrn_n_u16(tcv_weigh_wide(top, by->top, bottom, by->bottom),
-			    TCV_WEIGHT_BITS);
+	uint32x4_t low[4], high[4];
+	uint16x8_t tops[4];
+
+	IN_TURN(i, count) {
+		low[i] = vmull_n_u16(vget_low_u16(top[i]), by->top);
+		high[i] = tcv_mull_high(top[i], by->top);
+	}
+	IN_TURN(i, count) {
+		low[i] = vmlal_n_u16(low[i], vget_low_u16(bottom[i]),
+				     by->bottom);
+		high[i] = tcv_mlal_high(high[i], bottom[i], by->bottom);
+	}
+	IN_TURN(i, count)
+		tops[i] = vuzpq_u16(vreinterpretq_u16_u32(low[i]),
+				    vreinterpretq_u16_u32(high[i]))
+				  .val[1];
+	IN_TURN(i, count)
+		done[i] = vrshrn_n_u16(tops[i], TCV_WEIGHT_BITS);
 }
 
 #endif /* TCV_NEON_BLEND_H */

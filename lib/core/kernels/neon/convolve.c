@@ -77,30 +77,182 @@ static __always_inline void sweep(const struct tcv_convolve_rows *rows,
 	}
 }
 
+/* The vectors of bytes that the sweeps below take at a time, if a row has them. */
+#define LONG_SWEEP 4U
+
+static __always_inline void load_row(uint8x16_t *bytes, const u8 *row,
+				     u32 vectors)
+{
+	IN_TURN(i, vectors)
+		bytes[i] = tcv_load_alone(row + (size_t)i * BYTES);
+}
+
+static __always_inline void sweep_plain_by(const struct tcv_convolve_rows *rows,
+					   u16 *line, size_t count, u32 vectors)
+{
+	const u8 *const *end = rows->row + rows->count;
+	const size_t step = (size_t)vectors * BYTES;
+
+	for (size_t next = 0; next < count; next += step) {
+		size_t at = min(next, count - step);
+		const u8 *const *row = rows->row;
+		uint16x8_t sums[2 * LONG_SWEEP];
+		uint8x16_t bytes[LONG_SWEEP];
+
+		load_row(bytes, *row + at, vectors);
+		IN_TURN(i, vectors) {
+			sums[2UL * i] = vmovl_u8(vget_low_u8(bytes[i]));
+			sums[2UL * i + 1] = vmovl_u8(vget_high_u8(bytes[i]));
+		}
+		while (++row < end) {
+			load_row(bytes, *row + at, vectors);
+			IN_TURN(i, vectors) {
+				sums[2UL * i] = vaddw_u8(sums[2UL * i],
+							 vget_low_u8(bytes[i]));
+				sums[2UL * i + 1] =
+					vaddw_u8(sums[2UL * i + 1],
+						 vget_high_u8(bytes[i]));
+			}
+		}
+		IN_TURN(i, 2 * vectors)
+			vst1q_u16(line + at + (size_t)i * TERMS, sums[i]);
+	}
+}
+
 static void sweep_plain(const struct tcv_convolve_rows *rows, u16 *line,
 			u32 count)
 {
-	u32 taps = rows->count;
+	if (count >= LONG_SWEEP * BYTES)
+		sweep_plain_by(rows, line, count, LONG_SWEEP);
+	else
+		sweep_plain_by(rows, line, count, SWEEP / BYTES);
+}
 
-	for (u32 i = 0; i < count; i += SWEEP) {
-		size_t at = min(i, count - SWEEP);
-		uint16x8_t sum[SWEEP / TERMS] = {};
-		size_t tap = 0;
+/*
+ * Weights of 14 bits, as multiples of 64 and what is left over or lacking. Then
+ * products are of bytes, with twice the lanes and no widening.
+ */
+#define SPLIT_BITS 6
 
-		do {
-			uint8x16_t a = vld1q_u8(rows->row[tap] + at);
-			uint8x16_t b = vld1q_u8(rows->row[tap] + at + BYTES);
+struct split_row {
+	const u8 *row;
+	u8 coarse;
+	u8 fine;
+};
 
-			sum[0] = vaddw_u8(sum[0], vget_low_u8(a));
-			sum[1] = vaddw_u8(sum[1], vget_high_u8(a));
-			sum[2] = vaddw_u8(sum[2], vget_low_u8(b));
-			sum[3] = vaddw_u8(sum[3], vget_high_u8(b));
-		} while (++tap < taps);
+/**
+ * struct split - The rows of a sweep, with their weights split
+ * @rows: Those whose fine part is added, and then those where it is taken away.
+ * @added: How many there are of the first kind.
+ * @bias: What keeps the sum of the fine parts from being negative, over 64.
+ */
+struct split {
+	struct split_row rows[TCV_CONVOLVE_ROWS];
+	u32 added;
+	u32 bias;
+};
 
-#pragma GCC unroll 4
-		for (size_t j = 0; j < ARRAY_SIZE(sum); j++)
-			vst1q_u16(line + at + j * TERMS, sum[j]);
+/* Returns whether the sum of the fine parts fits 16 bits. */
+static bool split_weights(struct split *split,
+			  const struct tcv_convolve_rows *rows)
+{
+	u32 last = rows->count, over = 0, under = 0;
+
+	split->added = 0;
+	for (u32 i = 0; i < rows->count; i++) {
+		u32 weight = rows->weight[i];
+		u32 coarse =
+			min((weight + (1U << (SPLIT_BITS - 1))) >> SPLIT_BITS,
+			    255U);
+		u32 whole = coarse << SPLIT_BITS;
+
+		if (weight >= whole) {
+			split->rows[split->added++] =
+				(struct split_row){ rows->row[i], coarse,
+						    weight - whole };
+			over += weight - whole;
+		} else {
+			split->rows[--last] =
+				(struct split_row){ rows->row[i], coarse,
+						    whole - weight };
+			under += whole - weight;
+		}
 	}
+	split->bias = 4 * under;
+	return over + under < 256;
+}
+
+static __always_inline void add_split(uint16x8_t *coarse, uint16x8_t *fine,
+				      const struct split_row *row, size_t at,
+				      bool added)
+{
+	const uint8x16_t by_coarse = vld1q_dup_u8(&row->coarse);
+	const uint8x16_t by_fine = vld1q_dup_u8(&row->fine);
+	uint8x16_t bytes[LONG_SWEEP];
+
+	load_row(bytes, row->row + at, LONG_SWEEP);
+	IN_TURN(i, LONG_SWEEP) {
+		uint8x8_t low = vget_low_u8(bytes[i]);
+		size_t n = 2UL * i;
+
+		coarse[n] = vmlal_u8(coarse[n], low, vget_low_u8(by_coarse));
+		coarse[n + 1] =
+			tcv_mlal_high8(coarse[n + 1], bytes[i], by_coarse);
+		fine[n] = added ? vmlal_u8(fine[n], low, vget_low_u8(by_fine)) :
+				  vmlsl_u8(fine[n], low, vget_low_u8(by_fine));
+		fine[n + 1] =
+			added ? tcv_mlal_high8(fine[n + 1], bytes[i], by_fine) :
+				tcv_mlsl_high8(fine[n + 1], bytes[i], by_fine);
+	}
+}
+
+/* Sums all the u8 rows of a line, if their weights allow it. */
+static bool sweep_split(const struct tcv_convolve_rows *rows, u16 *line,
+			size_t count)
+{
+	const size_t step = (size_t)LONG_SWEEP * BYTES;
+	const struct split_row *middle, *end;
+	uint16x8_t first_coarse, first_fine;
+	struct split split;
+
+	if (!TCV_NEON_MANY_REGISTERS || count < step ||
+	    rows->drop != SPLIT_BITS + 1 || !split_weights(&split, rows))
+		return false;
+
+	middle = split.rows + split.added;
+	end = split.rows + rows->count;
+	/* The one rounds the last bit that is dropped. */
+	first_coarse = vdupq_n_u16(1 - split.bias);
+	first_fine = vdupq_n_u16(split.bias << SPLIT_BITS);
+	for (size_t next = 0; next < count; next += step) {
+		uint16x8_t coarse[2 * LONG_SWEEP], fine[2 * LONG_SWEEP];
+		size_t at = min(next, count - step);
+		const struct split_row *row;
+
+		IN_TURN(i, 2 * LONG_SWEEP) {
+			coarse[i] = first_coarse;
+			fine[i] = first_fine;
+		}
+		for (row = split.rows; row < middle; row++)
+			add_split(coarse, fine, row, at, true);
+		for (; row < end; row++)
+			add_split(coarse, fine, row, at, false);
+
+		IN_TURN(i, 2 * LONG_SWEEP)
+			coarse[i] = vsraq_n_u16(coarse[i], fine[i], SPLIT_BITS);
+		IN_TURN(i, 2 * LONG_SWEEP)
+			coarse[i] = vshrq_n_u16(coarse[i], 1);
+		IN_TURN(i, 2 * LONG_SWEEP)
+			vst1q_u16(line + at + (size_t)i * TERMS, coarse[i]);
+	}
+	return true;
+}
+
+static __always_inline void sweep_whole(const struct tcv_convolve_rows *rows,
+					void *carry, u16 *line, u32 count)
+{
+	if (!sweep_split(rows, line, count))
+		sweep(rows, carry, line, count, false, false);
 }
 
 /* The sums of neighbours: those of @a, then those of @b. */
@@ -129,20 +281,41 @@ static __always_inline void across_block(const u32 *offset, const u16 *weights,
 					 u32 blocks, const u16 *line, u32 *sums,
 					 u32 channels)
 {
+	const size_t at[] = { offset[0], offset[1], offset[2], offset[3] };
 	uint32x4_t sum[BLOCK] = {};
 
 	do {
-#pragma GCC unroll 4
-		for (u32 i = 0; i < BLOCK; i++, weights += BLOCK) {
-			const u16 *from = line + offset[i];
+		uint16x4_t by[BLOCK], terms[BLOCK * BLOCK];
 
-			if (channels == 1)
-				sum[i] = vmlal_u16(sum[i], vld1_u16(from),
-						   vld1_u16(weights));
-			else
-				sum[i] = add_taps(sum[i], from, channels,
-						  vld1_u16(weights));
+		IN_TURN(i, BLOCK)
+			by[i] = vld1_u16(weights + (size_t)i * BLOCK);
+		if (channels == 1) {
+			IN_TURN(i, BLOCK)
+				terms[i] = vld1_u16(line + at[i]);
+			IN_TURN(i, BLOCK)
+				sum[i] = vmlal_u16(sum[i], terms[i], by[i]);
+		} else {
+			IN_TURN(i, BLOCK * BLOCK)
+				terms[i] = vld1_u16(line + at[i % BLOCK] +
+						    (size_t)(i / BLOCK) *
+							    channels);
+			IN_TURN(i, BLOCK)
+				sum[i] = vmlal_lane_u16(sum[i], terms[i], by[i],
+							0);
+			IN_TURN(i, BLOCK)
+				sum[i] = vmlal_lane_u16(sum[i],
+							terms[BLOCK + i], by[i],
+							1);
+			IN_TURN(i, BLOCK)
+				sum[i] = vmlal_lane_u16(sum[i],
+							terms[2 * BLOCK + i],
+							by[i], 2);
+			IN_TURN(i, BLOCK)
+				sum[i] = vmlal_lane_u16(sum[i],
+							terms[3 * BLOCK + i],
+							by[i], 3);
 		}
+		weights += (size_t)BLOCK * BLOCK;
 		line += BLOCK * channels;
 	} while (--blocks);
 
@@ -208,8 +381,10 @@ void tcv_neon_convolve_across(const struct tcv_convolve_columns *columns,
 		across_shallow(columns, span, line, sums, 1);
 	else if (channels == 3)
 		across_shallow(columns, span, line, sums, 3);
-	else if (channels <= TCV_CONVOLVE_SHALLOW)
-		across_shallow(columns, span, line, sums, channels);
+	else if (channels == 2)
+		across_shallow(columns, span, line, sums, 2);
+	else if (channels == TCV_CONVOLVE_SHALLOW)
+		across_shallow(columns, span, line, sums, TCV_CONVOLVE_SHALLOW);
 	else
 		for (u32 x = span->x; x < span->end; x++)
 			across_deep(columns, span, x,

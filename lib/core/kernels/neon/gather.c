@@ -4,28 +4,55 @@
 
 #define TOGETHER 4UL
 
-/* With the loads of several groups first, neighbouring ones are made as one. */
-void tcv_neon_gather(const struct tcv_groups *groups, const u8 *row, u8 *out)
+static __always_inline void gather_four(const u32 *windows, const u8 *taps,
+					const u8 *const *rows, u32 row_count,
+					u8 *const *out, size_t bytes)
 {
-	const u32 *windows = groups->windows, *end = windows + groups->count;
-	const size_t bytes = groups->bytes;
-	const u8 *taps = groups->taps;
+	const u32 at[] = { windows[0], windows[1], windows[2], windows[3] };
+	uint8x16_t order[TOGETHER], chosen[2 * TOGETHER];
 
-	for (u32 n = groups->count / TOGETHER; n; n--) {
-		uint8x16_t chosen[TOGETHER];
+	IN_TURN(i, TOGETHER)
+		order[i] = tcv_load_alone(taps + (size_t)i * TCV_GROUP_BYTES);
+	IN_TURN(r, row_count)
+		tcv_choose_four(chosen + r * TOGETHER, rows[r], at, order);
+	IN_TURN(i, row_count * TOGETHER)
+		vst1q_u8(out[i / TOGETHER] + i % TOGETHER * bytes, chosen[i]);
+}
 
-#pragma GCC unroll 4
-		for (size_t i = 0; i < TOGETHER; i++)
-			chosen[i] = tcv_choose(row + windows[i],
-					       vld1q_u8(taps +
-							i * TCV_GROUP_BYTES));
-#pragma GCC unroll 4
-		for (size_t i = 0; i < TOGETHER; i++)
-			vst1q_u8(out + i * bytes, chosen[i]);
+static __always_inline void gather_rows(struct tcv_groups groups,
+					const u8 *const *rows, u32 row_count,
+					u8 **out)
+{
+	const u32 *windows = groups.windows, *end = windows + groups.count;
+	const size_t bytes = groups.bytes;
+	const u8 *taps = groups.taps;
+
+	for (u32 n = groups.count / TOGETHER; n; n--) {
+		gather_four(windows, taps, rows, row_count, out, bytes);
 		windows += TOGETHER;
 		taps += TOGETHER * TCV_GROUP_BYTES;
-		out += TOGETHER * bytes;
+#pragma GCC unroll 2
+		for (u32 r = 0; r < row_count; r++)
+			out[r] += TOGETHER * bytes;
 	}
-	for (; windows < end; windows++, taps += TCV_GROUP_BYTES, out += bytes)
-		vst1q_u8(out, tcv_choose(row + *windows, vld1q_u8(taps)));
+	for (; windows < end; windows++, taps += TCV_GROUP_BYTES) {
+#pragma GCC unroll 2
+		for (u32 r = 0; r < row_count; r++) {
+			vst1q_u8(out[r], tcv_choose(rows[r] + *windows,
+						    vld1q_u8(taps)));
+			out[r] += bytes;
+		}
+	}
+}
+
+void tcv_neon_gather(const struct tcv_groups *groups, const u8 *row, u8 *out)
+{
+	gather_rows(*groups, &row, 1, &out);
+}
+
+void tcv_neon_gather_two(const struct tcv_groups *groups,
+			 const u8 *const rows[2], u8 *const out[2])
+{
+	gather_rows(*groups, (const u8 *[]){ rows[0], rows[1] }, 2,
+		    (u8 *[]){ out[0], out[1] });
 }

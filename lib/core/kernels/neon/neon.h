@@ -18,7 +18,22 @@ TCV_EACH_KERNEL(TCV_PROTOTYPE)
 
 #define TCV_NEON_WINDOW 32
 
+/*
+ * A step for each of @count vectors, all before the next step. Then an in-order
+ * core need not wait for one result to work on it. With fewer than four it would
+ * wait anyway, so the compiler may mix the steps.
+ */
+/* clang-format off */
+#define IN_TURN(i, count) \
+	if ((count) >= 4) \
+		tcv_in_order(); \
+	_Pragma("GCC unroll 16") \
+	for (u32 i = 0; (i) < (count); (i)++)
+/* clang-format on */
+
 #ifdef __aarch64__
+
+#define TCV_NEON_MANY_REGISTERS true
 
 static __always_inline uint8x16_t tcv_shuffle(uint8x16_t bytes,
 					      uint8x16_t order)
@@ -26,10 +41,54 @@ static __always_inline uint8x16_t tcv_shuffle(uint8x16_t bytes,
 	return vqtbl1q_u8(bytes, order);
 }
 
+/* The instructions before this stay before those after it. */
+static __always_inline void tcv_in_order(void)
+{
+	__asm__ volatile("" ::: "memory");
+}
+
 /* Chooses among the 32 bytes at @window. */
 static __always_inline uint8x16_t tcv_choose(const u8 *window, uint8x16_t taps)
 {
 	return vqtbl2q_u8(vld1q_u8_x2(window), taps);
+}
+
+/*
+ * The same for four @windows of a row. In-order cores are slow to load pairs of
+ * registers, and GCC would copy single ones to make them neighbours.
+ */
+static __always_inline void tcv_choose_four(uint8x16_t *chosen, const u8 *row,
+					    const u32 *windows,
+					    const uint8x16_t *taps)
+{
+	/* clang-format off */
+	__asm__("ldr q16, [%[low], %w[a], uxtw]\n\t"
+		"ldr q17, [%[high], %w[a], uxtw]\n\t"
+		"ldr q18, [%[low], %w[b], uxtw]\n\t"
+		"ldr q19, [%[high], %w[b], uxtw]\n\t"
+		"ldr q20, [%[low], %w[c], uxtw]\n\t"
+		"ldr q21, [%[high], %w[c], uxtw]\n\t"
+		"ldr q22, [%[low], %w[d], uxtw]\n\t"
+		"ldr q23, [%[high], %w[d], uxtw]\n\t"
+		"tbl %0.16b, {v16.16b, v17.16b}, %4.16b\n\t"
+		"tbl %1.16b, {v18.16b, v19.16b}, %5.16b\n\t"
+		"tbl %2.16b, {v20.16b, v21.16b}, %6.16b\n\t"
+		"tbl %3.16b, {v22.16b, v23.16b}, %7.16b"
+		: "=&w"(chosen[0]), "=&w"(chosen[1]), "=&w"(chosen[2]), "=w"(chosen[3])
+		: "w"(taps[0]), "w"(taps[1]), "w"(taps[2]), "w"(taps[3]),
+		  [low] "r"(row), [high] "r"(row + VECTOR),
+		  [a] "r"(windows[0]), [b] "r"(windows[1]),
+		  [c] "r"(windows[2]), [d] "r"(windows[3])
+		: "v16", "v17", "v18", "v19", "v20", "v21", "v22", "v23", "memory");
+	/* clang-format on */
+}
+
+/* A load that is not made a pair with its neighbour. */
+static __always_inline uint8x16_t tcv_load_alone(const void *from)
+{
+	typedef uint8x16_t __aligned(1) unaligned;
+
+	return *(const volatile unaligned *)from;
 }
 
 /* Chooses among the 256 bytes at @table. */
@@ -44,6 +103,20 @@ static __always_inline uint8x16_t tcv_look_up(const u8 *table, uint8x16_t index)
 	return found;
 }
 
+/* The bytes of @even and of @odd, in turns. */
+static __always_inline uint8x16_t tcv_zip(uint8x8_t even, uint8x8_t odd)
+{
+	const uint8x8_t unused = {};
+
+	return vzip1q_u8(vcombine_u8(even, unused), vcombine_u8(odd, unused));
+}
+
+/* Widening products of the high half of a vector. */
+#define tcv_mlal_high8 vmlal_high_u8
+#define tcv_mlsl_high8 vmlsl_high_u8
+#define tcv_mull_high vmull_high_n_u16
+#define tcv_mlal_high vmlal_high_n_u16
+
 /* The sums of the products of the low halves and of the high halves. */
 static __always_inline uint16x8_t tcv_weigh(uint8x16_t pairs,
 					    uint8x16_t weights)
@@ -52,20 +125,9 @@ static __always_inline uint16x8_t tcv_weigh(uint8x16_t pairs,
 			     pairs, weights);
 }
 
-/* The top 16 bits of @a * @a_weight + @b * @b_weight. */
-static __always_inline uint16x8_t tcv_weigh_wide(uint16x8_t a, u16 a_weight,
-						 uint16x8_t b, u16 b_weight)
-{
-	uint32x4_t low = vmull_n_u16(vget_low_u16(a), a_weight);
-	uint32x4_t high = vmull_high_n_u16(a, a_weight);
-
-	low = vmlal_n_u16(low, vget_low_u16(b), b_weight);
-	high = vmlal_high_n_u16(high, b, b_weight);
-	return vuzp2q_u16(vreinterpretq_u16_u32(low),
-			  vreinterpretq_u16_u32(high));
-}
-
 #else
+
+#define TCV_NEON_MANY_REGISTERS false
 
 static __always_inline uint8x16_t tcv_shuffle(uint8x16_t bytes,
 					      uint8x16_t order)
@@ -76,22 +138,34 @@ static __always_inline uint8x16_t tcv_shuffle(uint8x16_t bytes,
 			   vtbl2_u8(halves, vget_high_u8(order)));
 }
 
-static __always_inline uint8x8x4_t tcv_load_window(const u8 *window)
+/* There are too few registers to keep results waiting. */
+static __always_inline void tcv_in_order(void)
 {
-	union {
-		uint8x16x2_t whole;
-		uint8x8x4_t parts;
-	} bytes = { { { vld1q_u8(window), vld1q_u8(window + 16) } } };
-
-	return bytes.parts;
 }
 
 static __always_inline uint8x16_t tcv_choose(const u8 *window, uint8x16_t taps)
 {
-	uint8x8x4_t bytes = tcv_load_window(window);
+	union {
+		uint8x16x2_t whole;
+		uint8x8x4_t parts;
+	} bytes = { { { vld1q_u8(window), vld1q_u8(window + VECTOR) } } };
 
-	return vcombine_u8(vtbl4_u8(bytes, vget_low_u8(taps)),
-			   vtbl4_u8(bytes, vget_high_u8(taps)));
+	return vcombine_u8(vtbl4_u8(bytes.parts, vget_low_u8(taps)),
+			   vtbl4_u8(bytes.parts, vget_high_u8(taps)));
+}
+
+static __always_inline void tcv_choose_four(uint8x16_t *chosen, const u8 *row,
+					    const u32 *windows,
+					    const uint8x16_t *taps)
+{
+#pragma GCC unroll 4
+	for (u32 i = 0; i < 4; i++)
+		chosen[i] = tcv_choose(row + windows[i], taps[i]);
+}
+
+static __always_inline uint8x16_t tcv_load_alone(const void *from)
+{
+	return vld1q_u8(from);
 }
 
 static __always_inline uint8x16_t tcv_look_up(const u8 *table, uint8x16_t index)
@@ -105,22 +179,26 @@ static __always_inline uint8x16_t tcv_look_up(const u8 *table, uint8x16_t index)
 	return found;
 }
 
+#define tcv_mlal_high8(sums, a, b) \
+	vmlal_u8(sums, vget_high_u8(a), vget_high_u8(b))
+#define tcv_mlsl_high8(sums, a, b) \
+	vmlsl_u8(sums, vget_high_u8(a), vget_high_u8(b))
+#define tcv_mull_high(terms, weight) vmull_n_u16(vget_high_u16(terms), weight)
+#define tcv_mlal_high(sums, terms, weight) \
+	vmlal_n_u16(sums, vget_high_u16(terms), weight)
+
+static __always_inline uint8x16_t tcv_zip(uint8x8_t even, uint8x8_t odd)
+{
+	uint8x8x2_t halves = vzip_u8(even, odd);
+
+	return vcombine_u8(halves.val[0], halves.val[1]);
+}
+
 static __always_inline uint16x8_t tcv_weigh(uint8x16_t pairs,
 					    uint8x16_t weights)
 {
 	return vmlal_u8(vmull_u8(vget_low_u8(pairs), vget_low_u8(weights)),
 			vget_high_u8(pairs), vget_high_u8(weights));
-}
-
-static __always_inline uint16x8_t tcv_weigh_wide(uint16x8_t a, u16 a_weight,
-						 uint16x8_t b, u16 b_weight)
-{
-	uint32x4_t low = vmull_n_u16(vget_low_u16(a), a_weight);
-	uint32x4_t high = vmull_n_u16(vget_high_u16(a), a_weight);
-
-	low = vmlal_n_u16(low, vget_low_u16(b), b_weight);
-	high = vmlal_n_u16(high, vget_high_u16(b), b_weight);
-	return vcombine_u16(vshrn_n_u32(low, 16), vshrn_n_u32(high, 16));
 }
 
 #endif /* __aarch64__ */

@@ -1,79 +1,123 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Colour conversion for NEON. */
-#include "neon.h"
-
-/* The fractional bits that are left in the top half of a sum. */
-#define TOP_BITS (TCV_MATRIX_BITS - 16)
-
-/* Eight samples, or their terms in a colour. */
-struct wide {
-	int32x4_t low;
-	int32x4_t high;
-};
-
-static __always_inline struct wide widen(uint16x8_t samples)
-{
-	int16x8_t values = vreinterpretq_s16_u16(samples);
-
-	return (struct wide){ vmovl_s16(vget_low_s16(values)),
-			      vmovl_s16(vget_high_s16(values)) };
-}
-
-static __always_inline struct wide times(struct wide samples, s32 weight)
-{
-	return (struct wide){ vmulq_n_s32(samples.low, weight),
-			      vmulq_n_s32(samples.high, weight) };
-}
-
-static __always_inline uint8x8_t colour(struct wide luma, struct wide chroma)
-{
-	return vqrshrun_n_s16(vcombine_s16(vaddhn_s32(luma.low, chroma.low),
-					   vaddhn_s32(luma.high, chroma.high)),
-			      TOP_BITS);
-}
-
-static __always_inline uint8x8x3_t convert8(const struct tcv_matrix *m,
-					    uint8x8_t luma, const u8 *cb,
-					    const u8 *cr)
-{
-	const uint8x8_t grey = vdup_n_u8(TCV_CHROMA_ZERO);
-	struct wide y = times(widen(vmovl_u8(luma)), m->y);
-	struct wide u = widen(vsubl_u8(vld1_u8(cb), grey));
-	struct wide v = widen(vsubl_u8(vld1_u8(cr), grey));
-	struct wide green = times(u, m->gu);
-
-	green.low = vmlaq_n_s32(green.low, v.low, m->gv);
-	green.high = vmlaq_n_s32(green.high, v.high, m->gv);
-	return (uint8x8x3_t){ { colour(y, times(v, m->rv)), colour(y, green),
-				colour(y, times(u, m->bu)) } };
-}
-
-static __always_inline void convert16(const struct tcv_matrix *m,
-				      const u8 *const *yuv, u8 *const *rgb,
-				      size_t at)
-{
-	uint8x16_t y = vqsubq_u8(vld1q_u8(yuv[0] + at), vdupq_n_u8(m->black));
-	const u8 *u = yuv[1] + at, *v = yuv[2] + at;
-	uint8x8x3_t low = convert8(m, vget_low_u8(y), u, v);
-	uint8x8x3_t high = convert8(m, vget_high_u8(y), u + HALF, v + HALF);
-
-#pragma GCC unroll 3
-	for (u32 c = 0; c < TCV_YUV_COMPONENTS; c++)
-		vst1q_u8(rgb[c] + at, vcombine_u8(low.val[c], high.val[c]));
-}
+#include "blend.h"
+#include "colour.h"
 
 void tcv_neon_yuv_to_rgb(const struct tcv_matrix *matrix, const u8 *const *yuv,
 			 u8 *const *rgb, u32 count)
 {
+	const uint8x16_t order[] = { widening(0, 1), widening(4, 1),
+				     widening(8, 1), widening(12, 1) };
 	const u8 *const in[] = { yuv[0], yuv[1], yuv[2] };
 	u8 *const out[] = { rgb[0], rgb[1], rgb[2] };
-	const struct tcv_matrix m = *matrix;
+	const struct converter by = converter_of(matrix);
 
 	if (count < VECTOR) {
 		tcv_scalar_yuv_to_rgb(matrix, yuv, rgb, count);
 		return;
 	}
-	for (size_t at = 0; at < count - VECTOR; at += VECTOR)
-		convert16(&m, in, out, at);
-	convert16(&m, in, out, count - VECTOR);
+	for (size_t next = 0; next < count; next += VECTOR) {
+		size_t at = min_t(size_t, next, count - VECTOR);
+		uint8x16_t y = vqsubq_u8(vld1q_u8(in[0] + at), by.black);
+		uint8x16_t u = vld1q_u8(in[1] + at), v = vld1q_u8(in[2] + at);
+		struct chroma low = chroma_terms(&by, centre(vget_low_u8(u)),
+						 centre(vget_low_u8(v)));
+		struct chroma high = chroma_terms(&by, centre(vget_high_u8(u)),
+						  centre(vget_high_u8(v)));
+		struct colours done =
+			colours(luma_terms(&by, widen(y, order[0]),
+					   widen(y, order[1])),
+				low,
+				luma_terms(&by, widen(y, order[2]),
+					   widen(y, order[3])),
+				high);
+
+#pragma GCC unroll 3
+		for (u32 c = 0; c < RGB; c++)
+			vst1q_u8(out[c] + at,
+				 vcombine_u8(done.of[0][c], done.of[1][c]));
+	}
+}
+
+/* The samples of both sides. */
+struct samples {
+	uint8x16_t y;
+	uint8x8x2_t u;
+	uint8x8x2_t v;
+};
+
+static __always_inline struct samples
+samples_at(const struct converter *by, const u8 *const *row, size_t at)
+{
+	return (struct samples){ vqsubq_u8(vld1q_u8(row[0] + at), by->black),
+				 vld2_u8(row[1] + at), vld2_u8(row[2] + at) };
+}
+
+/* The colours of the left or the right taps of eight outputs, in both rows. */
+static __always_inline struct colours convert_side(const struct converter *by,
+						   const struct samples *top,
+						   const struct samples *bottom,
+						   u32 side, bool shared)
+{
+	const uint8x16_t low = widening(side, 2),
+			 high = widening(side + HALF, 2);
+	struct chroma upper = chroma_terms(by, centre(top->u.val[side]),
+					   centre(top->v.val[side]));
+	struct chroma lower = upper;
+
+	if (!shared)
+		lower = chroma_terms(by, centre(bottom->u.val[side]),
+				     centre(bottom->v.val[side]));
+	return colours(luma_terms(by, widen(top->y, low), widen(top->y, high)),
+		       upper,
+		       luma_terms(by, widen(bottom->y, low),
+				  widen(bottom->y, high)),
+		       lower);
+}
+
+static __always_inline void blend_with(const struct tcv_yuv_taps taps,
+				       u8 *const *rgb, size_t count,
+				       bool shared)
+{
+	const struct converter by = converter_of(taps.matrix);
+	const struct blender down = blender_of(taps.weight, 0);
+	u8 *const out[] = { rgb[0], rgb[1], rgb[2] };
+
+	for (size_t next = 0; next < count; next += HALF) {
+		size_t at = min(next, count - HALF);
+		struct samples top = samples_at(&by, taps.top, 2 * at);
+		struct samples bottom = samples_at(&by, taps.bottom, 2 * at);
+		uint8x8x2_t weights = vld2_u8((const u8 *)(taps.weights + at));
+		struct colours left =
+			convert_side(&by, &top, &bottom, 0, shared);
+		struct colours right =
+			convert_side(&by, &top, &bottom, 1, shared);
+		uint16x8_t upper[RGB], lower[RGB];
+		uint8x8_t done[RGB];
+
+		IN_TURN(c, RGB) {
+			upper[c] = vmull_u8(left.of[0][c], weights.val[0]);
+			lower[c] = vmull_u8(left.of[1][c], weights.val[0]);
+		}
+		IN_TURN(c, RGB) {
+			upper[c] = vmlal_u8(upper[c], right.of[0][c],
+					    weights.val[1]);
+			lower[c] = vmlal_u8(lower[c], right.of[1][c],
+					    weights.val[1]);
+		}
+		blend(done, upper, lower, RGB, &down);
+		IN_TURN(c, RGB)
+			vst1_u8(out[c] + at, done[c]);
+	}
+}
+
+void tcv_neon_yuv_blend(const struct tcv_yuv_taps *taps, u8 *const *rgb,
+			u32 count)
+{
+	if (count < HALF)
+		tcv_scalar_yuv_blend(taps, rgb, count);
+	else if (taps->top[1] == taps->bottom[1])
+		blend_with(*taps, rgb, count, true);
+	else
+		blend_with(*taps, rgb, count, false);
 }

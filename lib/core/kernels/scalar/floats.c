@@ -32,7 +32,7 @@ static struct parts unpack32(u32 bits)
 static u64 drop_bits(u64 value, s32 bits)
 {
 	if (bits <= 0)
-		return value << -bits;
+		return value << min(-bits, 63);
 	if (bits >= 64)
 		return 0;
 	return (value + BIT_ULL(bits - 1) - 1 + (value >> bits & 1)) >> bits;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The reference kernel that copies chosen bytes. */
+/* The reference kernels that copy chosen bytes. */
 #include "kernels/kernels.h"
 
 void tcv_scalar_gather(const struct tcv_groups *groups, const u8 *row, u8 *out)
@@ -10,4 +10,11 @@ void tcv_scalar_gather(const struct tcv_groups *groups, const u8 *row, u8 *out)
 		for (u32 i = 0; i < groups->bytes; i++)
 			*out++ = row[groups->windows[n] + taps[i]];
 	}
+}
+
+void tcv_scalar_gather_two(const struct tcv_groups *groups,
+			   const u8 *const rows[2], u8 *const out[2])
+{
+	tcv_scalar_gather(groups, rows[0], out[0]);
+	tcv_scalar_gather(groups, rows[1], out[1]);
 }

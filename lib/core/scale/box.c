@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The area sampler for small whole ratios. It adds the rows of a box, makes the
+ * mean that starts at every pixel, and gathers those that it wants.
+ */
+#include "strip.h"
+
+/**
+ * struct plan - The plan
+ * @strips: Its strips.
+ * @box: The width of a box, and how to divide by its size.
+ * @height: Its rows.
+ * @gathers: How to take the means of the last strip, and of any other.
+ */
+struct plan {
+	struct tcv_strips strips;
+	struct tcv_box box;
+	u32 height;
+	struct tcv_gather gathers[2];
+};
+
+struct cursor {
+	struct tcv_strip_cursor at;
+	struct tcv_convolve_rows rows;
+	u16 *line;
+	u8 *means;
+};
+
+/* Returns the columns that the gathers choose. */
+static u32 *describe(struct plan *plan, const struct tcv_scale *scale,
+		     u64 *arena)
+{
+	const struct tcv_shape *shape = &scale->shape;
+	u32 width = shape->src_width / shape->scaled_width, work;
+
+	plan->height = shape->src_height / shape->scaled_height;
+	plan->box = tcv_box_of(width, plan->height, shape->channels);
+	work = width * (plan->height + width);
+	tcv_strips_measure(&plan->strips, scale, 3 * TCV_STEP / work, work,
+			   plan->height);
+
+	tcv_carve(arena, sizeof(*plan));
+	for (u32 i = 0; i < min(plan->strips.count, 2U); i++) {
+		u32 count = tcv_strip_width(&plan->strips,
+					    plan->strips.count - 1 - i);
+		const struct tcv_grid grid = { shape->channels,
+					       width * shape->channels, 0,
+					       count };
+
+		tcv_gather_carve(&plan->gathers[i], &grid, count, arena);
+	}
+	return tcv_carve(arena, plan->strips.most * sizeof(u32));
+}
+
+static void carve_cursor(struct cursor *cursor, const struct plan *plan,
+			 u64 *arena)
+{
+	u64 elements = (plan->strips.most + 1ULL) * plan->box.taps *
+			       plan->box.channels +
+		       TCV_BOX_STEP;
+
+	tcv_carve(arena, sizeof(*cursor));
+	cursor->line = tcv_carve(arena, elements * sizeof(u16));
+	cursor->means = tcv_carve(arena, elements);
+}
+
+static void box_needs(const struct tcv_scale *scale, struct tcv_needs *needs)
+{
+	struct cursor cursor;
+	struct plan plan;
+
+	describe(&plan, scale, &needs->plan);
+	carve_cursor(&cursor, &plan, &needs->cursor);
+	needs->work += tcv_strips_work(&plan.strips) +
+		       tcv_work((u64)plan.strips.count * scale->shape.height *
+					plan.height,
+				0);
+}
+
+static void box_plan(const struct tcv_scale *scale, u64 *arena)
+{
+	struct plan *plan = tcv_carve(arena, 0);
+	u32 *columns = describe(plan, scale, arena);
+	struct tcv_axis unused;
+
+	tcv_strips_plan(&plan->strips, 0, &unused);
+	for (u32 x = 0; x < plan->strips.most; x++)
+		columns[x] = x;
+	for (u32 i = 0; i < min(plan->strips.count, 2U); i++)
+		tcv_gather_plan(&plan->gathers[i], scale->kernels, columns,
+				plan->gathers[i].grid.width);
+}
+
+static void box_open(const void *own_plan, struct tcv_io *io, u64 *arena)
+{
+	const struct plan *plan = own_plan;
+	struct cursor *cursor = tcv_carve(arena, 0);
+
+	tcv_strips_open(cursor, plan, io);
+	carve_cursor(cursor, plan, arena);
+	cursor->rows = (struct tcv_convolve_rows){ .count = plan->height,
+						   .type = DRM_TINYCV_TYPE_U8,
+						   .finish = true,
+						   .plain = true };
+	for (u32 i = 0; i < plan->height; i++)
+		cursor->rows.weight[i] = 1;
+}
+
+static u32 make_row(void *state, u32 position, u8 *const *out)
+{
+	struct cursor *cursor = state;
+	const struct tcv_strip_cursor *at = &cursor->at;
+	const struct plan *plan = (const void *)at->strips;
+	const struct tcv_scale *scale = at->strips->scale;
+	const size_t pitch = (size_t)plan->box.taps * plan->box.channels;
+	const u32 top = (scale->shape.y + at->y) * plan->height;
+	const u32 elements = at->count * pitch;
+
+	for (u32 i = 0; i < plan->height; i++)
+		cursor->rows.row[i] = tcv_source_row(&at->io->reader, top + i) +
+				      (scale->shape.x + at->x) * pitch;
+	scale->kernels->convolve_down(&cursor->rows, cursor->line, cursor->line,
+				      elements);
+	scale->kernels->box(&plan->box, cursor->line, cursor->means,
+			    elements - pitch + plan->box.channels);
+	tcv_gather_copy(&plan->gathers[at->strip + 1 < at->strips->count],
+			cursor->means, 0, out[0]);
+	return plan->height * TCV_JUMP;
+}
+
+static bool box_run(void *cursor, s32 *budget)
+{
+	return tcv_strips_run(cursor, budget, make_row);
+}
+
+const struct tcv_sampler tcv_box_sampler = {
+	.needs = box_needs,
+	.plan = box_plan,
+	.open = box_open,
+	.start = tcv_strips_start,
+	.run = box_run,
+};
