@@ -10,7 +10,7 @@ make test-next   run KUnit and the guest tests on Linux 7
 make test-all    run all four of these
 make stress      load the driver with jobs, kills and faults
 make fuzz        run the fuzzers at length
-make bench       time the library beside its peers (bench-icount: in guests)
+make bench       time the library beside its peers (bench-arm: model Arm cycles)
 make lint        check style and types (FILES="PATH ..." for some)
 make docs        the manual, in $(O)/docs
 make module      the kernel module, against KDIR

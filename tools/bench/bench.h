@@ -41,8 +41,9 @@ struct size {
 /**
  * struct bench_case - A job on packed pixels
  * @group: The set of cases that it is reported with.
- * @kind: What to do. Borders replicate; letterboxes take NV12 to planar RGB.
+ * @kind: What to do. Borders replicate; letterboxes take YUV to planar RGB.
  * @channels: Of the source.
+ * @format: Its &enum tinycv_format, for a letterbox.
  * @type: Its &enum tinycv_type: u8, or f32 for bilinear and blur.
  * @src: Its size.
  * @dst: The size to scale to.
@@ -54,11 +55,13 @@ struct size {
  * @degrees: How far a warp rotates, as it scales the source to its own width.
  * @alone: Peers sit it out.
  * @threads: Also time the library on two threads.
+ * @swept: It is one of many seeded cases, which only OpenCV races, briefly.
  */
 struct bench_case {
 	const char *group;
 	enum kind kind;
 	uint32_t channels;
+	uint32_t format;
 	uint32_t type;
 	struct size src;
 	struct size dst;
@@ -70,10 +73,16 @@ struct bench_case {
 	uint32_t degrees;
 	bool alone;
 	bool threads;
+	bool swept;
 };
 
 extern const struct bench_case bench_cases[];
 extern const size_t bench_case_count;
+
+#define SWEPT_CASES 1200
+
+/* The same case for the same @number, on every machine. */
+struct bench_case swept_case(uint32_t number);
 
 /**
  * struct job - A case with its memory
@@ -87,6 +96,7 @@ extern const size_t bench_case_count;
  * @out_size: How many there are at @out.
  * @content: The part of a letterbox that is not bars.
  * @transform: That of a warp.
+ * @scale_first: A letterbox scales before it converts.
  */
 struct job {
 	const struct bench_case *what;
@@ -99,6 +109,7 @@ struct job {
 	size_t out_size;
 	struct tinycv_rect content;
 	double transform[6];
+	bool scale_first;
 };
 
 /* Ends the program if a call of the library failed. */
@@ -106,6 +117,18 @@ void must(int result);
 
 /* Fills in the name, the images and the sizes, and allocates nothing. */
 void job_describe(struct job *job, const struct bench_case *what);
+
+/* Whether "group: name" holds one of @words, a list that may be empty. */
+bool job_is_chosen(const struct job *job, char **words);
+
+/* Gives the job memory of its own, and takes that back. */
+void job_allocate(struct job *job);
+void job_free(struct job *job);
+
+static inline bool is_letterbox(const struct job *job)
+{
+	return job->what->kind == LETTERBOX || job->what->kind == LETTERBOX_F32;
+}
 
 /* Draws the source at @job->in. */
 void job_draw(const struct job *job);
@@ -139,7 +162,20 @@ extern const struct contender opencv_exact_peer;
 extern const struct contender libyuv_peer;
 extern const struct contender xnnpack_peer;
 
-/* Left out of a build for a guest, which has no Python. */
+/* The timed build has the first of these, and the modelled one the second. */
 extern const struct contender pillow_peer __attribute__((weak));
+extern const struct contender acl_peer __attribute__((weak));
+
+#define MAX_CONTENDERS 10
+
+/* A context of the user engine. */
+struct tinycv *open_context(uint32_t threads, uint32_t flags);
+
+/*
+ * Fills @list with those that can do the job, prepared, and counts them. The
+ * library comes first.
+ */
+size_t contenders_prepare(const struct job *job, const struct contender **list);
+void contenders_release(const struct contender *const *list, size_t count);
 
 #endif /* BENCH_H */

@@ -2,40 +2,53 @@
 # The benchmarks. tools/bench/main.py builds and runs what it needs of these.
 
 bench_srcs = $(1:%=tools/bench/%.c)
+contenders := contenders cases job util peer_libyuv
+cxx_peers := peer_opencv
 peer_libs := -lopencv_imgproc -lopencv_core -lstdc++ -lyuv -lXNNPACK -lm
 
-ifdef SYSROOT
-# The guest has none of the peers, so they are loaded from where they lie.
-peer_dirs := $(addprefix $(SYSROOT)/usr/lib/$(machine-$(GUEST)),/ /blas /lapack)
-peer_libs += -Wl,--disable-new-dtags $(peer_dirs:%=-Wl,-rpath,%) \
-	$(peer_dirs:%=-Wl,-rpath-link,%)
+ifdef PEERS
+# Debian 13's libraries for arm64, unpacked there. They need its C library too,
+# which the emulator finds when the program starts.
+peer_dir := $(PEERS)/usr/lib/aarch64-linux-gnu
+peer_flags := -isystem $(PEERS)/usr/include \
+	-isystem $(PEERS)/usr/include/aarch64-linux-gnu
+cflags-tools/bench/peer_libyuv.c := $(peer_flags)
+cxx_peers += peer_xnnpack_2024 peer_acl
+peer_libs := $(patsubst %,$(peer_dir)/lib%.so,opencv_imgproc opencv_core yuv \
+	XNNPACK arm_compute) $(peer_dir)/libstdc++.so.6 -lm \
+	-Wl,--allow-shlib-undefined,--no-warnings
 else
-python_peer := peer_pillow
+contenders += peer_xnnpack peer_pillow
 peer_libs += $$(call pkg_libs,python3-embed)
 cflags-tools/bench/peer_pillow.c = $(call pkg_cflags,python3-embed) \
 	-DPYTHON='"$(PYTHON)"'
 endif
 
-$(O)/obj/tools/bench/peer_opencv.o: tools/bench/peer_opencv.cpp $(settings)
+$(O)/obj/tools/bench/%.o: tools/bench/%.cpp $(settings)
 	$(call show,CXX)
 	@mkdir -p $(@D)
-	$(Q)$(CXX) $(sysroot_flags) -fPIC -Wall -Wextra $(WERROR) $(CPPFLAGS) \
-		$(CFLAGS) -Ilib/libtinycv/include \
-		-isystem $(SYSROOT)/usr/include/opencv4 -MMD -MP -c -o $@ $<
+	$(Q)$(CXX) -fPIC -Wall -Wextra $(WERROR) $(CPPFLAGS) $(CFLAGS) \
+		-Ilib/libtinycv/include -isystem $(PEERS)/usr/include/opencv4 \
+		$(peer_flags) -MMD -MP -c -o $@ $<
 
-$(O)/bench/bench-race: $(O)/obj/tools/bench/peer_opencv.o
-$(eval $(call client,$(O)/bench/bench-race,$(call bench_srcs,race cases job \
-	util peer_libyuv peer_xnnpack $(python_peer)),$(peer_libs)))
+$(O)/bench/bench-race $(O)/bench/bench-trace: \
+	$(cxx_peers:%=$(O)/obj/tools/bench/%.o)
+$(eval $(call client,$(O)/bench/bench-race,\
+	$(call bench_srcs,race sweep $(contenders)),$(peer_libs)))
+$(eval $(call client,$(O)/bench/bench-trace,\
+	$(call bench_srcs,trace $(contenders)),$(peer_libs)))
 $(eval $(call client,$(O)/bench/bench-driver,$(call bench_srcs,driver job util),\
 	-lm))
 $(eval $(call program,$(O)/bench/bench-pieces,obj,\
 	$(call bench_srcs,pieces util) $(core_srcs)))
 
-.PHONY: bench-race bench-pieces bench-driver bench bench-icount
-bench-race bench-pieces bench-driver: %: $(O)/bench/%
+bench_programs := bench-race bench-trace bench-pieces bench-driver
+bench_tasks := bench bench-arm bench-icount
+.PHONY: $(bench_programs) $(bench_tasks)
+$(bench_programs): %: $(O)/bench/%
 
 # CASES is a list with commas, since names have spaces.
 unexport CASES
-bench bench-icount: export TINYCV_BENCH_CASES := $(value CASES)
-bench bench-icount: $(filter /usr/bin/python3,$(PYTHON))
+$(bench_tasks): export TINYCV_BENCH_CASES := $(value CASES)
+$(bench_tasks): $(filter /usr/bin/python3,$(PYTHON))
 	$(call tool,bench.main) $@ $(if $(SAVE),--save)

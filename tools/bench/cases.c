@@ -29,8 +29,16 @@
 #define GAUSS(c, sw, sh, side, ...) \
 	SCALE("blur", BLUR, c, sw, sh, sw, sh, .window = (side), __VA_ARGS__)
 
-#define TURNED(sw, sh, side, quarters)                                         \
-	SCALE("turned", LETTERBOX, 3, sw, sh, side, side, .turns = (quarters), \
+#define BOXED(set, mode, yuv, sw, sh, side, ...)                               \
+	SCALE(set, mode, 3, sw, sh, side, side, .format = TINYCV_FORMAT_##yuv, \
+	      __VA_ARGS__)
+
+#define CAMERA(yuv, sw, sh, side) BOXED("camera", LETTERBOX, yuv, sw, sh, side)
+#define CAMERA_F32(yuv, sw, sh, side) \
+	BOXED("camera", LETTERBOX_F32, yuv, sw, sh, side)
+
+#define TURNED(sw, sh, side, quarters)                                      \
+	BOXED("turned", LETTERBOX, NV12, sw, sh, side, .turns = (quarters), \
 	      .alone = true)
 
 #define FLOATS .type = TINYCV_TYPE_F32
@@ -42,18 +50,20 @@ const struct bench_case bench_cases[] = {
 	SCALE("bilinear", LINEAR, 3, 640, 480, 1024, 768),
 	SCALE("bilinear", LINEAR, 1, 1920, 1080, 1280, 720),
 	SCALE("bilinear", LINEAR, 4, 1920, 1080, 1280, 720),
+	SCALE("bilinear", LINEAR, 3, 500, 375, 341, 256),
+	SCALE("bilinear", LINEAR, 3, 1920, 1080, 1282, 722),
+	SCALE("bilinear", LINEAR, 3, 3840, 2160, 608, 342),
+	SCALE("bilinear", LINEAR, 3, 97, 131, 224, 224),
+	SCALE("bilinear", LINEAR, 1, 1280, 720, 300, 300),
+	SCALE("bilinear", LINEAR, 1, 640, 480, 1000, 750),
+	SCALE("bilinear", LINEAR, 4, 1280, 720, 513, 289),
 
-	SCALE("other sizes", LINEAR, 3, 500, 375, 341, 256),
-	SCALE("other sizes", LINEAR, 3, 1920, 1080, 1282, 722),
-	SCALE("other sizes", LINEAR, 3, 3840, 2160, 608, 342),
-	SCALE("other sizes", LINEAR, 3, 97, 131, 224, 224),
-	SCALE("other sizes", LINEAR, 1, 1280, 720, 300, 300),
-	SCALE("other sizes", LINEAR, 1, 640, 480, 1000, 750),
-	SCALE("other sizes", LINEAR, 4, 1280, 720, 513, 289),
+	SCALE("area", AREA, 3, 1920, 1080, 224, 224),
+	SCALE("area", AREA, 3, 1920, 1080, 640, 360),
+	SCALE("area", AREA, 1, 1280, 720, 300, 300),
+	SCALE("area", AREA, 4, 1280, 720, 416, 234),
 
 	SCALE("filters", NEAREST, 3, 1920, 1080, 416, 234),
-	SCALE("filters", AREA, 3, 1920, 1080, 224, 224),
-	SCALE("filters", AREA, 3, 1920, 1080, 640, 360),
 	SCALE("filters", ANTIALIAS, 3, 1920, 1080, 224, 224),
 	SCALE("filters", ANTIALIAS, 3, 500, 375, 341, 256),
 	SCALE("filters", ANTIALIAS, 1, 1920, 1080, 1280, 720),
@@ -88,9 +98,24 @@ const struct bench_case bench_cases[] = {
 
 	FRAME("border", BORDER, 1920, 1080),
 
-	SCALE("letterbox", LETTERBOX, 3, 1920, 1080, 640, 640),
-	SCALE("letterbox", LETTERBOX, 3, 1920, 1080, 416, 416),
-	SCALE("letterbox", LETTERBOX_F32, 3, 1920, 1080, 640, 640),
+	CAMERA(NV12, 640, 480, 224),
+	CAMERA_F32(NV12, 640, 480, 320),
+	CAMERA_F32(YUYV, 640, 480, 416),
+	CAMERA(I420, 640, 480, 640),
+	CAMERA_F32(I420, 1280, 720, 224),
+	CAMERA(NV12, 1280, 720, 416),
+	CAMERA(YUYV, 1280, 720, 416),
+	CAMERA(NV12, 1280, 720, 640),
+	CAMERA_F32(NV12, 1600, 1200, 416),
+	CAMERA(I420, 1600, 1200, 640),
+	CAMERA(YUYV, 1920, 1080, 224),
+	CAMERA(I420, 1920, 1080, 320),
+	CAMERA(NV12, 1920, 1080, 416),
+	CAMERA(NV12, 1920, 1080, 640),
+	CAMERA_F32(NV12, 1920, 1080, 640),
+	CAMERA(NV12, 2592, 1944, 640),
+	CAMERA_F32(NV12, 3840, 2160, 224),
+	CAMERA(I420, 3840, 2160, 416),
 
 	/* In fours, of which the first is upright. */
 	TURNED(1920, 1080, 640, 0),
@@ -104,14 +129,18 @@ const struct bench_case bench_cases[] = {
 
 	SCALE("threads", ANTIALIAS, 3, 3840, 2160, 1920, 1080, .alone = true,
 	      .threads = true),
+	BOXED("threads", LETTERBOX, NV12, 1920, 1080, 416, .alone = true,
+	      .threads = true),
+	BOXED("threads", LETTERBOX_F32, NV12, 1920, 1080, 640, .alone = true,
+	      .threads = true),
 
 	/* In pairs, of which the second has ten times the pixels. */
 	SCALE("growth", LINEAR, 3, 640, 360, 400, 225, .alone = true),
 	SCALE("growth", LINEAR, 3, 2024, 1138, 1265, 711, .alone = true),
 	SCALE("growth", ANTIALIAS, 3, 640, 360, 400, 225, .alone = true),
 	SCALE("growth", ANTIALIAS, 3, 2024, 1138, 1265, 711, .alone = true),
-	SCALE("growth", LETTERBOX, 3, 640, 360, 400, 400, .alone = true),
-	SCALE("growth", LETTERBOX, 3, 2024, 1138, 1265, 1265, .alone = true),
+	BOXED("growth", LETTERBOX, NV12, 640, 360, 400, .alone = true),
+	BOXED("growth", LETTERBOX, NV12, 2024, 1138, 1265, .alone = true),
 	POOL("growth", AVG_POOL, 16, 160, 160, 3, 1, 1, .alone = true),
 	POOL("growth", AVG_POOL, 16, 506, 506, 3, 1, 1, .alone = true),
 	FRAME("growth", BORDER_IN_PLACE, 640, 360, .alone = true),

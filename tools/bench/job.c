@@ -18,6 +18,12 @@ static const char *const kind_names[] = {
 	[BLUR] = "blur",
 };
 
+static const char *const yuv_names[] = {
+	[TINYCV_FORMAT_NV12] = " NV12",
+	[TINYCV_FORMAT_I420] = " I420",
+	[TINYCV_FORMAT_YUYV] = " YUYV",
+};
+
 static const uint32_t filters[] = {
 	[LINEAR] = TINYCV_FILTER_LINEAR,
 	[NEAREST] = TINYCV_FILTER_NEAREST,
@@ -123,8 +129,8 @@ void job_describe(struct job *job, const struct bench_case *what)
 		break;
 	case LETTERBOX:
 	case LETTERBOX_F32:
-		pixels = " NV12";
-		job->src.format = TINYCV_FORMAT_NV12;
+		pixels = yuv_names[what->format];
+		job->src.format = what->format;
 		job->dst.format = TINYCV_FORMAT_RGB_PLANAR;
 		if (what->kind == LETTERBOX_F32)
 			job->dst.type = TINYCV_TYPE_F32;
@@ -153,6 +159,31 @@ void job_describe(struct job *job, const struct bench_case *what)
 	job->out_size = size;
 }
 
+bool job_is_chosen(const struct job *job, char **words)
+{
+	char title[2 * sizeof(job->name)];
+
+	snprintf(title, sizeof(title), "%s: %s", job->what->group, job->name);
+	for (char **word = words; *word; word++)
+		if (strstr(title, *word))
+			return true;
+	return !*words;
+}
+
+void job_allocate(struct job *job)
+{
+	job->in = allocate(job->in_size);
+	job->out = allocate(job->out_size);
+	job->src.planes[0].data = job->in;
+	job->dst.planes[0].data = job->out;
+}
+
+void job_free(struct job *job)
+{
+	free(job->in);
+	free(job->out);
+}
+
 /*
  * Slopes with a little noise: rough enough to show a wrong rounding, and smooth
  * enough that a peer's cruder filter gives nearly the same picture.
@@ -163,6 +194,10 @@ void job_draw(const struct job *job)
 	size_t row = (size_t)job->src.width * channels;
 	bool floats = job->src.type == TINYCV_TYPE_F32;
 
+	if (job->src.format == TINYCV_FORMAT_YUYV)
+		row *= 2;
+	else if (job->src.format == TINYCV_FORMAT_I420)
+		row /= 2;
 	srand48(1);
 	for (size_t i = 0; i < job->in_size / (floats ? sizeof(float) : 1);
 	     i++) {
@@ -193,6 +228,7 @@ static int run_letterbox(struct job *job, struct tinycv *ctx)
 		.sz = sizeof(opts),
 		.stddev = job->what->kind == LETTERBOX_F32 ? range : NULL,
 		.turns = job->what->turns,
+		.flags = job->scale_first ? TINYCV_LETTERBOX_SCALE_FIRST : 0,
 	};
 	struct tinycv_placement placement = {};
 	int result;

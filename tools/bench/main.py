@@ -6,22 +6,17 @@ import os
 import re
 import subprocess
 
+from tools.bench import arm, model
 from tools.bench.chart import chart
-from tools.bench.tables import Results, parse, raced, tables
+from tools.bench.tables import Results, modelled_tables, parse, raced, tables
 from tools.build import setup
-from tools.build.host import (ARCHES, CPUS, ROOT, Command, Failure, build_dir,
-                              clean_environment, host_arch, output, run_main,
-                              say)
-from tools.build.sysroot import sysroot
+from tools.build.host import (CPUS, ROOT, Command, Failure, build_dir,
+                              clean_environment, output, run_main, say)
 
 PAGE = ROOT / "Documentation/performance.rst"
 CHART = PAGE.with_suffix(".svg")
 PEER_PACKAGES = ("libopencv-imgproc-dev", "libyuv-dev", "libxnnpack-dev",
                  "python3-pil")
-
-# The groups whose instructions are counted, unless others are asked for.
-COUNTED = ["bilinear:", "other sizes:", "filters: nearest", "filters: area",
-           "pooling:", "letterbox:"]
 
 
 def make(*words: str) -> None:
@@ -37,20 +32,14 @@ def records(command: Command) -> Results:
         assert child.stdout
         for line in child.stdout:
             row = line.split("\t")[:2]
-            if not lines or row != lines[-1].split("\t")[:2]:
+            if row[0] == "sweep":
+                row.pop()
+            if not lines or row != lines[-1].split("\t")[:len(row)]:
                 say("  " + ": ".join(row))
             lines.append(line)
     if child.returncode:
         raise Failure(f"{command[0]} ended with status {child.returncode}")
     return parse(lines)
-
-
-def in_guest(arch: str, program: str, options: list[str],
-             words: list[str]) -> Results:
-    folder = build_dir() / ("" if ARCHES[arch].native else arch)
-    return records([ROOT / "tools/vm/run", "--arch", arch, "--icount",
-                    "--timeout", "3600", *options, "--",
-                    folder / "bench" / program, *words])
 
 
 def machine() -> str:
@@ -85,31 +74,19 @@ def time_natively(cases: list[str], save: bool) -> dict[str, str]:
     return made
 
 
-def count_neon(cases: list[str]) -> str:
-    arch = ARCHES["arm64"]
-    if arch.native:
-        setup.require(["bench"])
-        make("bench-race")
-        options = []
-    else:
-        setup.require(["build", "cross-arm64", "bench-arm64"])
-        peers = sysroot(arch, "sysroot-bench")
-        make("GUEST=arm64", f"SYSROOT={peers}", "bench-race")
-        options = ["--share", str(peers)]
-    options += ["--accel", "none", "--no-driver", "--no-build"]
-    results = in_guest(arch.name, "bench-race", options,
-                       ["-t", "0", "--", *(cases or COUNTED)])
-    return "\n\n".join(tables(results, "1000 instructions").values())
+def model_cycles(cases: list[str]) -> dict[str, str]:
+    modelled = arm.run(cases)
+    return modelled_tables({core: modelled[core] for core in model.CORES})
 
 
 def count_instructions(cases: list[str]) -> dict[str, str]:
-    made = {}
-    if cases != ["driver"]:
-        made["neon"] = count_neon([] if cases == ["neon"] else cases)
-    if not cases or "driver" in cases:
-        made |= tables(in_guest(host_arch().name, "bench-driver",
-                                ["--make", "bench-driver"], []), "")
-    return made
+    """Through the driver or, for the cases that are named, with NEON."""
+    if cases and cases != ["driver"]:
+        counts = arm.run([] if cases == ["neon"] else cases)[model.INSTRUCTIONS]
+        return tables(counts, "1000 instructions")
+    return tables(records([
+        ROOT / "tools/vm/run", "--icount", "--timeout", "3600", "--make",
+        "bench-driver", "--", build_dir() / "bench/bench-driver"]), "")
 
 
 def update_page(made: dict[str, str]) -> None:
@@ -126,18 +103,22 @@ def update_page(made: dict[str, str]) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("task", choices=("bench", "bench-icount"))
+    parser.add_argument("task", choices=("bench", "bench-arm", "bench-icount"))
     parser.add_argument("--save", action="store_true",
                         help=f"put the results in {PAGE.name}")
     args = parser.parse_args()
     words = os.environ.get("TINYCV_BENCH_CASES", "").split(",")
     cases = [word.strip() for word in words if word.strip()]
-    whole = args.task == "bench-icount" and cases in (["neon"], ["driver"])
+    whole = args.task == "bench-icount" and cases == ["driver"]
     if args.save and cases and not whole:
         raise Failure("SAVE needs whole tables: leave out CASES")
 
-    made = (time_natively(cases, args.save) if args.task == "bench" else
-            count_instructions(cases))
+    if args.task == "bench":
+        made = time_natively(cases, args.save)
+    elif args.task == "bench-arm":
+        made = model_cycles(cases)
+    else:
+        made = count_instructions(cases)
     print("\n\n".join(made.values()))
     if args.save:
         update_page(made)

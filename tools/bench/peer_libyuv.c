@@ -9,7 +9,10 @@
 #include "bench.h"
 
 /* Three intermediates of a letterbox, each with room for all of it as RGB. */
-static uint8_t *small_nv12, *small_rgb, *bytes;
+static uint8_t *small_yuv, *small_rgb, *bytes;
+
+/* It scales no packed YUV, so YUYV becomes I420 first. */
+static uint8_t *unpacked;
 
 static bool prepare(const struct job *job)
 {
@@ -17,10 +20,13 @@ static bool prepare(const struct job *job)
 	size_t size = 3UL * job->dst.width * job->dst.height;
 
 	if (kind != LINEAR && kind != NEAREST && kind != AREA &&
-	    kind != LETTERBOX && kind != LETTERBOX_F32)
+	    !is_letterbox(job))
 		return false;
 
-	small_nv12 = allocate(size);
+	unpacked = allocate(job->src.format == TINYCV_FORMAT_YUYV ?
+				    job->in_size :
+				    1);
+	small_yuv = allocate(size);
 	small_rgb = allocate(size);
 	bytes = allocate(size);
 	return true;
@@ -28,7 +34,8 @@ static bool prepare(const struct job *job)
 
 static void release(void)
 {
-	free(small_nv12);
+	free(unpacked);
+	free(small_yuv);
 	free(small_rgb);
 	free(bytes);
 }
@@ -48,18 +55,47 @@ static void scale(const struct job *job, enum FilterMode filter)
 			  filter);
 }
 
-/* The frames are wide, so the bars are above and below. */
-static void letterbox(const struct job *job, uint8_t *out)
+static void from_nv12(const struct job *job)
 {
 	int sw = job->src.width, sh = job->src.height;
 	int w = job->content.width, h = job->content.height;
+	uint8_t *uv = small_yuv + (size_t)w * h;
+
+	NV12Scale(job->in, sw, job->in + (size_t)sw * sh, sw, sw, sh, small_yuv,
+		  w, uv, w, w, h, kFilterBilinear);
+	NV12ToRAW(small_yuv, w, uv, w, small_rgb, 3 * w, w, h);
+}
+
+static void from_i420(const struct job *job, uint8_t *y)
+{
+	int sw = job->src.width, sh = job->src.height;
+	int w = job->content.width, h = job->content.height;
+	uint8_t *u = y + (size_t)sw * sh, *v = u + (size_t)sw * sh / 4;
+	uint8_t *small_u = small_yuv + (size_t)w * h;
+	uint8_t *small_v = small_u + (size_t)w * h / 4;
+
+	if (y != job->in)
+		YUY2ToI420(job->in, 2 * sw, y, sw, u, sw / 2, v, sw / 2, sw,
+			   sh);
+	I420Scale(y, sw, u, sw / 2, v, sw / 2, sw, sh, small_yuv, w, small_u,
+		  w / 2, small_v, w / 2, w, h, kFilterBilinear);
+	I420ToRAW(small_yuv, w, small_u, w / 2, small_v, w / 2, small_rgb,
+		  3 * w, w, h);
+}
+
+/* The frames are wide, so the bars are above and below. */
+static void letterbox(const struct job *job, uint8_t *out)
+{
+	int w = job->content.width, h = job->content.height;
 	size_t plane = (size_t)w * job->dst.height;
 	size_t top = (size_t)w * job->content.y, content = (size_t)w * h;
-	uint8_t *uv = small_nv12 + content;
 
-	NV12Scale(job->in, sw, job->in + (size_t)sw * sh, sw, sw, sh,
-		  small_nv12, w, uv, w, w, h, kFilterBilinear);
-	NV12ToRAW(small_nv12, w, uv, w, small_rgb, 3 * w, w, h);
+	if (job->src.format == TINYCV_FORMAT_NV12)
+		from_nv12(job);
+	else
+		from_i420(job, job->src.format == TINYCV_FORMAT_I420 ?
+				       job->in :
+				       unpacked);
 	SplitRGBPlane(small_rgb, 3 * w, out + top, w, out + plane + top, w,
 		      out + 2 * plane + top, w, w, h);
 	for (int i = 0; i < 3; i++, out += plane) {

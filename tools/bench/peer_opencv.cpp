@@ -17,15 +17,28 @@ static cv::Mat wrap(const tinycv_image &image, uint8_t *pixels)
 		       CV_MAKETYPE(depth, image.channels), pixels);
 }
 
+static void convert(const job *job)
+{
+	int width = job->src.width, height = job->src.height;
+	cv::Mat planar(height * 3 / 2, width, CV_8UC1, job->in);
+
+	if (job->src.format == TINYCV_FORMAT_NV12)
+		cv::cvtColor(planar, rgb, cv::COLOR_YUV2RGB_NV12);
+	else if (job->src.format == TINYCV_FORMAT_I420)
+		cv::cvtColor(planar, rgb, cv::COLOR_YUV2RGB_I420);
+	else
+		cv::cvtColor(cv::Mat(height, width, CV_8UC2, job->in), rgb,
+			     cv::COLOR_YUV2RGB_YUYV);
+}
+
 static void letterbox(const job *job, int linear)
 {
 	const tinycv_rect &box = job->content;
 	int width = job->dst.width, height = job->dst.height;
 	bool f32 = job->what->kind == LETTERBOX_F32;
-	cv::Mat nv12(job->src.height * 3 / 2, job->src.width, CV_8UC1, job->in);
 	cv::Mat planes[3];
 
-	cv::cvtColor(nv12, rgb, cv::COLOR_YUV2RGB_NV12);
+	convert(job);
 	cv::resize(rgb, scaled, cv::Size(box.width, box.height), 0, 0, linear);
 	cv::copyMakeBorder(scaled, boxed, box.y, height - box.y - box.height,
 			   box.x, width - box.x - box.width,
@@ -80,8 +93,7 @@ static bool prepare_exact(const job *job)
 	cv::setNumThreads(1);
 	return what == LINEAR || what == AREA || what == BORDER ||
 	       what == WARP || what == BLUR ||
-	       ((what == LETTERBOX || what == LETTERBOX_F32) &&
-		!job->what->turns);
+	       (is_letterbox(job) && !job->what->turns);
 }
 
 static bool prepare_fast(const job *job)

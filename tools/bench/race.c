@@ -4,7 +4,8 @@
  *
  * Checks the library and its peers against each other, and then times them in
  * turns, for about that long a case. With words, only the cases whose
- * "group: name" holds one of them run. Prints nanoseconds a call.
+ * "group: name" holds one of them run. Prints nanoseconds a call. With no time,
+ * it only checks.
  */
 #include <err.h>
 #include <malloc.h>
@@ -18,7 +19,9 @@
 
 #define DEFAULT_MS 1000
 #define MIN_ROUNDS 2
-#define MAX_RUNNERS 8
+
+/* A swept case has this share of the time. */
+#define SWEPT_SHARE 100
 
 /* A sample repeats a call until it is long beside the clock's own cost. */
 #define SAMPLE_NS 100000
@@ -31,33 +34,8 @@ struct runner {
 	double best;
 };
 
-static struct tinycv *one_thread, *two_threads, *scalar;
+static struct tinycv *scalar;
 static uint8_t *copy_from, *copy_to;
-
-static bool always(const struct job *job)
-{
-	return true;
-}
-
-static bool wants_threads(const struct job *job)
-{
-	return job->what->threads;
-}
-
-static int exactly(const struct job *job)
-{
-	return 0;
-}
-
-static void run_one_thread(struct job *job)
-{
-	job_run(job, one_thread);
-}
-
-static void run_two_threads(struct job *job)
-{
-	job_run(job, two_threads);
-}
 
 /* A copy that reads and writes as many bytes as the two images hold. */
 static size_t copy_size(const struct job *job)
@@ -83,18 +61,8 @@ static void release_copy(void)
 	free(copy_to);
 }
 
-static const struct contender library[] = {
-	{ "tinycv", always, run_one_thread, NULL, exactly },
-	{ "two threads", wants_threads, run_two_threads, NULL, exactly },
-};
-
 static const struct contender copy = { "memcpy", prepare_copy, run_copy,
 				       release_copy, NULL };
-
-/* The first null ends the list, so the peer that may be absent comes last. */
-static const struct contender *const peers[] = {
-	&opencv_peer, &libyuv_peer, &xnnpack_peer, &pillow_peer, NULL,
-};
 
 /* Element @i of a destination, in levels of 255. */
 static double level(const struct job *job, const void *image, size_t i)
@@ -120,6 +88,10 @@ static void check(struct job *job, const struct contender *contender,
 	size_t count = job->out_size;
 	double worst = 0, sum = 0;
 
+	/* At the extreme ratios of a sweep, a cruder filter can be far off. */
+	if (tolerance == ROUGHLY && job->what->swept)
+		return;
+
 	reset_output(job);
 	contender->run(job);
 	if (!memcmp(job->out, expected, job->out_size))
@@ -141,35 +113,19 @@ static void check(struct job *job, const struct contender *contender,
 		     job->name, contender->name, worst, sum / count);
 }
 
-/*
- * Fills @runners with those that can do the job right, and counts them. Of the
- * peers, only OpenCV is given floats.
- */
-static size_t qualify(struct job *job, struct runner *runners)
+static void check_all(struct job *job, const struct contender *const *list,
+		      size_t count)
 {
 	uint8_t *expected = allocate(job->out_size);
-	size_t count = 0;
 
 	reset_output(job);
 	job_run(job, scalar);
 	memcpy(expected, job->out, job->out_size);
 	if (opencv_exact_peer.prepare(job))
 		check(job, &opencv_exact_peer, expected);
-
-	for (size_t i = 0; i < ARRAY_SIZE(library); i++)
-		if (library[i].prepare(job))
-			runners[count++].contender = &library[i];
-	for (size_t i = 0; peers[i] && !job->what->alone; i++)
-		if ((!job->what->type || peers[i] == &opencv_peer) &&
-		    peers[i]->prepare(job))
-			runners[count++].contender = peers[i];
 	for (size_t i = 0; i < count; i++)
-		check(job, runners[i].contender, expected);
-
-	if (!job->what->alone && copy.prepare(job))
-		runners[count++].contender = &copy;
+		check(job, list[i], expected);
 	free(expected);
-	return count;
 }
 
 /*
@@ -199,55 +155,44 @@ static void sample(struct job *job, struct runner *runner)
 		runner->best = each;
 }
 
-static void race(struct job *job, uint64_t duration)
+static void time_all(struct job *job, const struct contender *const *list,
+		     size_t count, uint64_t duration)
 {
-	struct runner runners[MAX_RUNNERS] = {};
-	uint64_t end;
-	size_t count;
+	struct runner runners[MAX_CONTENDERS + 1] = {};
+	uint64_t end = now_ns() + duration;
 
-	job->in = allocate(job->in_size);
-	job->out = allocate(job->out_size);
-	job->src.planes[0].data = job->in;
-	job->dst.planes[0].data = job->out;
-	job_draw(job);
-	count = qualify(job, runners);
-
-	end = now_ns() + duration;
+	for (size_t i = 0; i < count; i++)
+		runners[i].contender = list[i];
 	for (int round = 0; round < MIN_ROUNDS || now_ns() < end; round++)
 		for (size_t i = 0; i < count; i++)
 			sample(job, &runners[i]);
-
-	for (size_t i = 0; i < count; i++) {
-		const struct contender *contender = runners[i].contender;
-
-		record(job->what->group, job->name, contender->name,
+	for (size_t i = 0; i < count; i++)
+		record(job->what->group, job->name, list[i]->name,
 		       runners[i].best);
-		if (contender->release)
-			contender->release();
-	}
-	free(job->in);
-	free(job->out);
 }
 
-static bool is_chosen(const struct job *job, char **words)
+/* Returns whether one of @words chose the case. */
+static bool race(const struct bench_case *what, char **words, uint64_t duration)
 {
-	char title[2 * sizeof(job->name)];
+	const struct contender *list[MAX_CONTENDERS + 1];
+	struct job job;
+	size_t count;
 
-	snprintf(title, sizeof(title), "%s: %s", job->what->group, job->name);
-	for (char **word = words; *word; word++)
-		if (strstr(title, *word))
-			return true;
-	return !*words;
-}
+	job_describe(&job, what);
+	if (!job_is_chosen(&job, words))
+		return false;
 
-static struct tinycv *open_context(uint32_t threads, uint32_t flags)
-{
-	TINYCV_OPTS(tinycv_open_opts, opts, .engine = TINYCV_ENGINE_USER,
-		    .threads = threads, .flags = flags);
-	struct tinycv *ctx;
-
-	must(tinycv_open(&ctx, &opts));
-	return ctx;
+	job_allocate(&job);
+	job_draw(&job);
+	count = contenders_prepare(&job, list);
+	check_all(&job, list, count);
+	if (!what->alone && !what->swept && copy.prepare(&job))
+		list[count++] = &copy;
+	if (duration)
+		time_all(&job, list, count, duration);
+	contenders_release(list, count);
+	job_free(&job);
+	return true;
 }
 
 static uint64_t parse_duration(int argc, char **argv)
@@ -274,23 +219,16 @@ int main(int argc, char **argv)
 	mallopt(M_MMAP_MAX, 0);
 	mallopt(M_TRIM_THRESHOLD, -1);
 
-	one_thread = open_context(1, 0);
-	two_threads = open_context(2, 0);
 	scalar = open_context(1, TINYCV_OPEN_SCALAR);
+	for (size_t i = 0; i < bench_case_count; i++)
+		found |= race(&bench_cases[i], argv + optind, duration);
+	for (uint32_t i = 0; i < SWEPT_CASES; i++) {
+		struct bench_case what = swept_case(i);
 
-	for (size_t i = 0; i < bench_case_count; i++) {
-		struct job job;
-
-		job_describe(&job, &bench_cases[i]);
-		if (is_chosen(&job, argv + optind)) {
-			race(&job, duration);
-			found = true;
-		}
+		found |= race(&what, argv + optind, duration / SWEPT_SHARE);
 	}
 
 	tinycv_close(scalar);
-	tinycv_close(two_threads);
-	tinycv_close(one_thread);
 	if (!found)
 		errx(2, "no case has such a name");
 	return EXIT_SUCCESS;

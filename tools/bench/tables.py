@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """The benchmarks' records as reStructuredText tables."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from statistics import geometric_mean
 
 Row = dict[str, float]
@@ -9,11 +9,13 @@ Group = dict[str, Row]
 Results = dict[str, Group]
 
 OURS = "tinycv"
-PEERS = ("OpenCV", "libyuv", "XNNPACK", "Pillow")
+PEERS = ("OpenCV", "libyuv", "XNNPACK", "Pillow", "ACL")
 
 # Groups whose cases are alike enough for a mean to say something.
-AVERAGED = ("bilinear", "other sizes", "bicubic", "floats", "warp", "blur",
-            "pooling")
+AVERAGED = ("bilinear", "area", "bicubic", "floats", "warp", "blur", "pooling")
+
+# Groups with peers that have tables of their own.
+APART = ("camera", "sweep")
 
 
 def parse(lines: Iterable[str]) -> Results:
@@ -50,7 +52,8 @@ def lead(row: Row) -> float:
 def raced(results: Results) -> Results:
     """The groups in which peers took part."""
     return {name: group for name, group in results.items()
-            if all(row.keys() & PEERS for row in group.values())}
+            if name not in APART
+            and all(row.keys() & PEERS for row in group.values())}
 
 
 def peer_rows(results: Results, unit: str) -> Iterator[list[str]]:
@@ -68,6 +71,69 @@ def peer_rows(results: Results, unit: str) -> Iterator[list[str]]:
             mean = geometric_mean(map(lead, group.values()))
             yield [f"**{title}: geometric mean**", *[""] * (len(columns) + 1),
                    f"**{mean:.2f}**"]
+
+
+def exact_lead(row: Row) -> float:
+    return row["OpenCV"] / row[OURS]
+
+
+def scale_first_lead(row: Row) -> float:
+    return row["libyuv"] / row["scale-first"]
+
+
+def lead_rows(groups: list[Group], leads: list[Callable[[Row], float]],
+              columns: Sequence[str] = ()) -> Iterator[list[str]]:
+    """Some figures of the first group, and each lead in each group."""
+    ratios = {name: [of(group[name]) for of in leads for group in groups]
+              for name in groups[0]}
+    for name, row in groups[0].items():
+        yield [name, *(thousands(row[column]) for column in columns),
+               *(f"{ratio:.2f}" for ratio in ratios[name])]
+    if len(ratios) > 1:
+        yield ["**geometric mean**", *[""] * len(columns),
+               *(f"**{geometric_mean(column):.2f}**"
+                 for column in zip(*ratios.values()))]
+
+
+def camera_rows(group: Group, unit: str) -> Iterator[list[str]]:
+    yield [f"Job ({unit})", "Exact", "OpenCV", "Scale-first", "libyuv",
+           "To OpenCV", "To libyuv"]
+    yield from lead_rows([group], [exact_lead, scale_first_lead],
+                         [OURS, "OpenCV", "scale-first", "libyuv"])
+
+
+def sweep_rows(group: Group) -> Iterator[list[str]]:
+    yield ["Kind", "Cases", "Mean", "Behind", "Worst", "Which is"]
+    for kind in sorted({name.split()[0] for name in group}):
+        leads = {name.removeprefix(f"{kind} "): exact_lead(row)
+                 for name, row in group.items() if name.startswith(kind)}
+        worst = min(leads, key=leads.__getitem__)
+        yield [kind, str(len(leads)), f"{geometric_mean(leads.values()):.2f}",
+               str(sum(ratio < 1 for ratio in leads.values())),
+               f"{leads[worst]:.2f}", worst]
+
+
+def modelled_tables(cores: dict[str, Results]) -> dict[str, str]:
+    """Thousands of the first core's cycles, and the lead on each core."""
+    first = next(iter(cores.values()))
+    made = {}
+    rows = [[f"Job (1000 {next(iter(cores))} cycles)", OURS, "Fastest peer",
+             *cores]]
+    for title, group in raced(first).items():
+        for name, own, *ratios in lead_rows(
+                [results[title] for results in cores.values()], [lead], [OURS]):
+            row = group.get(name, {})
+            best = min(row.keys() & PEERS, key=row.__getitem__, default="")
+            rows.append([name, own, best, *ratios])
+    if rows[1:]:
+        made["modelled"] = table(rows)
+    if "camera" in first:
+        made["modelled camera"] = table([
+            [rows[0][0], "Exact", "Scale-first",
+             *(f"{core} to {peer}" for peer in PEERS[:2] for core in cores)],
+            *lead_rows([results["camera"] for results in cores.values()],
+                       [exact_lead, scale_first_lead], [OURS, "scale-first"])])
+    return made
 
 
 def set_rows(group: Group, size: int, heading: str) -> Iterator[list[str]]:
@@ -109,6 +175,8 @@ def driver_rows(group: Group) -> Iterator[list[str]]:
 def tables(results: Results, unit: str) -> dict[str, str]:
     """A table for the groups with peers, and one for each other group."""
     rows = {
+        "camera": lambda group: camera_rows(group, unit),
+        "sweep": sweep_rows,
         "threads": thread_rows,
         "turned": lambda group: set_rows(group, 4, "Beside upright"),
         "growth": lambda group: set_rows(group, 2, "With 10x the pixels"),

@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 from tools.build import cache, setup
-from tools.build.debian import Archive
+from tools.build.debian import SUITES, Archive
 from tools.build.host import ARCHES, Arch, run_main
 
 
@@ -18,6 +18,7 @@ def merge_usr(top: Path) -> None:
             shutil.copytree(top / name, top / "usr" / name, symlinks=True,
                             dirs_exist_ok=True)
             shutil.rmtree(top / name)
+        if (top / "usr" / name).is_dir():
             (top / name).symlink_to(f"usr/{name}")
 
 
@@ -31,16 +32,18 @@ def confine_links(top: Path) -> None:
                                             link.parent))
 
 
-def sysroot(arch: Arch, purpose: str = "sysroot") -> Path:
+def sysroot(arch: Arch, purpose: str = "sysroot",
+            suites: tuple[str, ...] = SUITES) -> Path:
     """The packages listed for a purpose, with all that they depend on."""
     packages = setup.packages([purpose])
 
     def fill(top: Path) -> None:
-        Archive(arch).unpack(packages, top, dependencies=True)
+        Archive(arch, suites).unpack(packages, top, dependencies=True)
         merge_usr(top)
         confine_links(top)
 
-    return cache.entry(f"sysroot/{arch.name}-{cache.digest(*packages)}", fill)
+    name = cache.digest(*packages, *(set(suites) - set(SUITES)))
+    return cache.entry(f"sysroot/{arch.name}-{name}", fill)
 
 
 def busybox(arch: Arch) -> bytes:

@@ -53,4 +53,4 @@ abi: lib $(python)
 clean:
 	$(Q)rm -rf $(addprefix $(O)/,$(variants) settings bin/tinycv \
 		bin/tinycv-device lib/libtinycv.* examples tests module vm demo \
-		bench dist docs lint logs x86_64 arm64 arm)
+		bench modelled dist docs lint logs x86_64 arm64 arm)
