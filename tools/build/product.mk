@@ -13,11 +13,12 @@ cli: $(O)/bin/tinycv
 device: $(O)/bin/tinycv-device
 examples: $(example_srcs:tools/%.c=$(O)/%)
 
+# It is never unloaded, since a job in the background can outlive its context.
 $(O)/lib/$(soname): $(lib_objs) $(lib_map)
 	$(call show,LD)
 	@mkdir -p $(@D)
 	$(Q)$(cc-obj) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(soname) \
-		-Wl,--version-script=$(lib_map) -Wl,--no-undefined \
+		-Wl,--version-script=$(lib_map) -Wl,--no-undefined -Wl,-z,nodelete \
 		-Wl,--as-needed -o $@ $(lib_objs) $(lib_libs)
 
 $(O)/lib/libtinycv.so: $(O)/lib/$(soname)
