@@ -93,11 +93,9 @@ static void *work(void *arg)
 
 void tcvl_workers_init(struct tcvl_workers *workers)
 {
-	*workers = (struct tcvl_workers){
-		.lock = PTHREAD_MUTEX_INITIALIZER,
-		.wanted = PTHREAD_COND_INITIALIZER,
-		.left = PTHREAD_COND_INITIALIZER,
-	};
+	*workers = (struct tcvl_workers){ .lock = PTHREAD_MUTEX_INITIALIZER };
+	pthread_cond_init(&workers->wanted, NULL);
+	pthread_cond_init(&workers->left, NULL);
 	TAILQ_INIT(&workers->requests);
 }
 

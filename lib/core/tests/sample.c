@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The shapes and parameters of random operations. */
 #include "../pool/window.h"
+#include "sample.h"
 #include "sample_parts.h"
 
 #define MOST_IMAGES 4

@@ -3,7 +3,8 @@
 #ifndef TCV_SAMPLE_PARTS_H
 #define TCV_SAMPLE_PARTS_H
 
-#include "sample.h"
+#include "../core.h"
+#include "random.h"
 
 void tcv_sample_format(struct drm_tinycv_image *image, struct tcv_random *r,
 		       u32 format);

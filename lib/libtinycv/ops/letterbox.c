@@ -88,11 +88,11 @@ struct tinycv_placement tcvl_aim(struct tcvl_letterbox *box,
 int tcvl_check_placements(const struct tcvl_letterbox *box,
 			  const struct tinycv_placement *placements)
 {
-	if (placements && box->task.op.letterbox.orient)
-		return tcvl_fail(
-			-EINVAL, "%s; use a struct tinycv_geometry",
-			"a placement cannot tell of opts.turns or opts.flips");
-	return 0;
+	if (!placements || !box->task.op.letterbox.orient)
+		return 0;
+	return tcvl_fail(-EINVAL, "a placement cannot tell of %s; use %s",
+			 "opts.turns or opts.flips",
+			 "a struct tinycv_geometry");
 }
 
 /* Adds to @batch if there is one, and else runs on @ctx. */

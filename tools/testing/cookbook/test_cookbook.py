@@ -124,7 +124,8 @@ def gray():
 
 def ocr():
     line = cv2.resize(PHOTO[100:136, 20:200, ::-1], (240, 48))
-    return np.pad(planar(line, 127.5, 127.5), [(0, 0), (0, 0), (0, 80)]), 2 / 255
+    right = [(0, 0), (0, 0), (0, 80)]
+    return np.pad(planar(line, 127.5, 127.5), right), 2 / 255
 
 
 def logits():

@@ -65,7 +65,8 @@ static void round_trip(const struct format *format, struct tensor *tensor)
 	char *bytes;
 	FILE *file = open_memstream(&bytes, &written);
 
-	require(file && !tensor_reserve(&copy, size) && copy.data);
+	if (!file || tensor_reserve(&copy, size) || !copy.data)
+		abort();
 	memcpy(copy.data, tensor->data, size);
 	require(!format->holds || !format->holds(&copy.shape));
 	require(!format->write(file, &copy) && !fclose(file));

@@ -97,7 +97,7 @@ static const struct fault faults[] = {
 	      "dst.batch_stride"),
 	FAULT(op.src.type, 8, EINVAL, UNKNOWN, "src.type"),
 	FAULT(op.dst.type, DRM_TINYCV_TYPE_S8, EINVAL, MISMATCH, "dst.type"),
-	FAULT(op.dst.format, 13, EINVAL, UNKNOWN, "dst.format"),
+	FAULT(op.dst.format, 200, EINVAL, UNKNOWN, "dst.format"),
 	FAULT(op.src.matrix, 1, EINVAL, MISMATCH, "src.matrix"),
 	FAULT(op.dst.pad, 1, EINVAL, NOT_ZERO, "dst.pad"),
 };

@@ -89,7 +89,7 @@ static double blur_model(u32 x, u32 y, u32 c, double *tolerance)
 			largest = fmax(largest, fabs(tap));
 		}
 	}
-	*tolerance = op->src.type == DRM_TINYCV_TYPE_U8 ? 1 : 1e-5 * largest;
+	*tolerance = op->src.type == DRM_TINYCV_TYPE_U8 ? 1 : largest / 1e5;
 	return op->src.type == DRM_TINYCV_TYPE_U8 ? rint(sum) : sum;
 }
 
@@ -182,8 +182,8 @@ static double linear_model(u32 x, u32 y, u32 c, double *tolerance)
 		}
 	}
 	*tolerance = op->src.type == DRM_TINYCV_TYPE_F16 ?
-			     5e-4 * largest + 0x1p-24 :
-			     1e-6 * largest + 0x1p-147;
+			     largest / 2000 + ldexp(1, -24) :
+			     largest / 1e6 + ldexp(1, -147);
 	/* Between the largest floats, rounding may go either way. */
 	if (largest > 3.4e38 && isfinite(sum) && isinf(result(x, y, c)))
 		return INFINITY;

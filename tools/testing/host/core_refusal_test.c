@@ -115,7 +115,7 @@ static struct drm_tinycv_refusal refused(u32 reason, const char *field,
 					 u64 limit)
 {
 	struct drm_tinycv_refusal why = { .field = "accepted" };
-	struct tcv_cost cost = { 1, 2, 0 };
+	struct tcv_cost cost = { .work = 1, .scratch = 2 };
 	int err = tcv_check(&task, &cost, &why);
 
 	assert_string_equal(why.field, field);

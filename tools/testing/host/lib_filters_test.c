@@ -60,7 +60,7 @@ static void bad_transforms_are_named(void **state)
 		       "opts.transform is not finite");
 	assert_refused(WARP(.transform = { 1e200, 0, 0, 0, 1e200, 0 }),
 		       "opts.transform is too large");
-	assert_refused(WARP(.transform = { 1e-9, 0, 0, 0, 1, 0 }),
+	assert_refused(WARP(.transform = { 1 / 1e9, 0, 0, 0, 1, 0 }),
 		       "opts.transform's reach");
 	assert_refused(WARP(.transform = { 1e300, 0, -1e300, 0, 1, 0 },
 			    .flags = TINYCV_WARP_INVERSE),
@@ -87,7 +87,7 @@ static void a_sigma_gives_the_size(void **state)
 {
 	assert_works(BLUR(.sigma_x = 1));
 	assert_made(0, 3, 15, 26, 15, 3, 0);
-	assert_works(BLUR(.sigma_x = 1e-300));
+	assert_works(BLUR(.sigma_x = 1 / 1e300));
 	assert_made(0, 0, 0, 64, 0, 0, 0);
 }
 

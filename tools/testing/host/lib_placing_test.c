@@ -171,6 +171,7 @@ static void each_crop_has_its_own_fate(void **state)
 static void values_are_quantised(void **state)
 {
 	const double mean[] = { 1, 0, 0 }, stddev[] = { 2, 1, 1 }, scale = 0.25;
+
 	TINYCV_OPTS(tinycv_letterbox_opts, opts, .scale = &scale,
 		    .zero_point = -100);
 

@@ -187,6 +187,7 @@ static int call_warp(const struct call *call, const struct tinycv_image *src,
 		     const struct tcv_sample *sample)
 {
 	const struct drm_tinycv_warp *warp = &sample->op.warp;
+
 	TINYCV_OPTS(tinycv_warp_opts, opts, .flags = TINYCV_WARP_INVERSE,
 		    .mode = warp->mode,
 		    .table = sample->table_size ? sample->table : NULL);

@@ -43,7 +43,7 @@ def test_blur(tinycv, rng, kernels, dtype, mode):
         sigma = rng.uniform(0.2, 9, 2).tolist() if rng.integers(2) else [0, 0]
         got = tinycv.apply("blur", source, kernel=kernel, mode=mode,
                            sigma=sigma if sigma[0] else None, layout="hwc")
-        # With no sigma, OpenCV has a table for 9 taps where we have the formula.
+        # With no sigma, OpenCV has a table for 9 taps. We use the formula.
         sigma = [given or (1.7 if taps == 9 else 0)
                  for given, taps in zip(sigma, kernel)]
         want = source.astype(float)
