@@ -119,13 +119,14 @@ static int tinycv_call_after_cpu(struct tinycv_call *call,
 	int status = args->flags & DRM_TINYCV_SUBMIT_WAIT ? call->job->status :
 							    0;
 
-	if (err && !status)
+	/* A job that has a status may have written, and so was not refused. */
+	if (err && !call->job->status)
 		return err;
 
 	args->engine_used = DRM_TINYCV_ENGINE_CPU;
 	if (tdev->engine && args->engine == DRM_TINYCV_ENGINE_AUTO)
 		atomic64_inc(&tdev->counters.fallbacks);
-	return status;
+	return status ?: err;
 }
 
 int tinycv_call_start(struct tinycv_call *call, struct drm_file *file,

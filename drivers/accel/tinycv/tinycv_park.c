@@ -43,8 +43,8 @@ struct tinycv_parked {
 	struct tinycv_call call;
 };
 
-/* @array is unchecked, so this stops at the first thing that is wrong. */
-static u32 tinycv_digest_array(const struct drm_tinycv_array *array, u32 hash)
+/* @array is unchecked. */
+static int tinycv_digest_array(const struct drm_tinycv_array *array, u32 *hash)
 {
 	u8 element[sizeof(struct drm_tinycv_op)];
 	size_t size = min_t(size_t, array->stride, sizeof(element));
@@ -53,28 +53,34 @@ static u32 tinycv_digest_array(const struct drm_tinycv_array *array, u32 hash)
 		u64 from = array->pointer + (u64)i * array->stride;
 
 		if (copy_from_user(element, u64_to_user_ptr(from), size))
-			break;
-		hash = jhash(element, size, hash);
+			return -EFAULT;
+		*hash = jhash(element, size, *hash);
 	}
-	return hash;
+	return 0;
 }
 
-static u32 tinycv_digest(const struct drm_tinycv_submit *args,
-			 const void __user *address)
+static int tinycv_digest(const struct drm_tinycv_submit *args,
+			 const void __user *address, u32 *hash)
 {
-	u32 hash = jhash(args, offsetof(struct drm_tinycv_submit, engine_used),
-			 (uintptr_t)address);
-
-	hash = tinycv_digest_array(&args->ops, hash);
-	hash = tinycv_digest_array(&args->waits, hash);
-	return tinycv_digest_array(&args->signals, hash);
+	*hash = jhash(args, offsetof(struct drm_tinycv_submit, engine_used),
+		      (uintptr_t)address);
+	if (tinycv_digest_array(&args->ops, hash) ||
+	    tinycv_digest_array(&args->waits, hash) ||
+	    tinycv_digest_array(&args->signals, hash))
+		return -EFAULT;
+	return 0;
 }
 
 int tinycv_park(struct tinycv_client *client, struct tinycv_call *call,
 		struct drm_tinycv_submit *args, const void __user *address)
 {
 	struct tinycv_parked *parked;
+	u32 digest;
 	int err;
+
+	err = tinycv_digest(args, address, &digest);
+	if (err)
+		return err;
 
 	parked = kmalloc(sizeof(*parked), GFP_KERNEL_ACCOUNT);
 	if (!parked)
@@ -93,7 +99,7 @@ int tinycv_park(struct tinycv_client *client, struct tinycv_call *call,
 	parked->address = address;
 	parked->call = *call;
 	args->refusal.limit = MARK;
-	args->refusal.value = tinycv_digest(args, address);
+	args->refusal.value = digest;
 
 	spin_lock(&client->park_lock);
 	list_add(&parked->node, &client->parked);
@@ -152,11 +158,19 @@ int tinycv_unpark(struct tinycv_client *client, struct tinycv_call *call,
 		  const struct drm_tinycv_submit *args,
 		  const void __user *address)
 {
-	bool restart = args->refusal.limit == MARK &&
-		       args->refusal.value == tinycv_digest(args, address);
 	struct tinycv_parked *parked = NULL;
-	int result = restart ? -ESTALE : 0;
+	bool restart = false;
 	LIST_HEAD(abandoned);
+	int result;
+	u32 digest;
+
+	if (args->refusal.limit == MARK) {
+		/* Taken for a new call, it could be refused with its job done. */
+		if (tinycv_digest(args, address, &digest))
+			return -EFAULT;
+		restart = args->refusal.value == digest;
+	}
+	result = restart ? -ESTALE : 0;
 
 	/* Without the lock, a thread still sees the calls that it parked. */
 	if (!list_empty(&client->parked))

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <tinycv.h>
@@ -159,6 +160,34 @@ static void a_handler_can_run_jobs_of_its_own(void **state)
 static void a_job_goes_on_after_an_unbind(void **state)
 {
 	assert_job_survives(device_unbind);
+}
+
+static struct rlimit usual_files;
+
+static void allow_no_files(void)
+{
+	const struct rlimit none = { 0, usual_files.rlim_max };
+
+	must(setrlimit(RLIMIT_NOFILE, &none));
+}
+
+static bool attempt_without_files(void)
+{
+	int err;
+
+	job.args.flags = DRM_TINYCV_SUBMIT_FENCE;
+	err = submit_while_ticking(allow_no_files);
+	must(setrlimit(RLIMIT_NOFILE, &usual_files));
+
+	assert_int_equal(err, catches ? -EMFILE : 0);
+	assert_int_equal(job.args.engine_used, CPU);
+	return catches;
+}
+
+static void a_job_that_cannot_go_on_is_not_called_refused(void **state)
+{
+	must(getrlimit(RLIMIT_NOFILE, &usual_files));
+	long_job_catch(attempt_without_files);
 }
 
 static void close_its_handles(void)
@@ -415,6 +444,7 @@ int main(void)
 		RIG_TEST(a_library_call_goes_on_after_each_tick),
 		RIG_TEST(a_handler_can_run_jobs_of_its_own),
 		RIG_TEST(a_job_goes_on_after_an_unbind),
+		RIG_TEST(a_job_that_cannot_go_on_is_not_called_refused),
 		RIG_TEST(a_job_goes_on_without_its_handles),
 		RIG_TEST(a_child_of_the_handler_does_not_get_the_job),
 		RIG_TEST(an_abandoned_job_is_not_taken_for_the_next),

@@ -189,6 +189,9 @@ static int job_submit(struct job *job, struct drm_tinycv_submit *args)
 	if (signalled)
 		interrupt_calls(false);
 
+	/* It lacked memory to go on after a stop, and may be partly done. */
+	if (armed && args->engine_used && err == -ENOMEM)
+		err = -EFAULT;
 	if (args->engine_used && err != -EFAULT) {
 		status = err;
 		err = 0;
@@ -217,8 +220,11 @@ static void slot_submit(struct slot *slot)
 
 	/* -EFAULT can come after the job was taken, from the copy back. */
 	err = job_submit(&slot->first, &first);
-	if (err && err != -EFAULT)
-		assert_memory_equal(slot->dst.map, slot->want, BYTES);
+	if (err && err != -EFAULT && memcmp(slot->dst.map, slot->want, BYTES))
+		fail_msg(
+			"refused with %d, but written; engine %u, flags %#x: " TCV_OP_FORMAT,
+			err, first.engine, first.flags,
+			TCV_OP_ARGS(&slot->ops[0]));
 	if (err)
 		return;
 
