@@ -72,6 +72,14 @@ static inline u32 tcv_axis_next(struct tcv_axis *axis)
 	return min(whole, axis->last);
 }
 
+/* After an output at source pixel @at: about how much further the next lies. */
+static inline u32 tcv_axis_ahead(const struct tcv_axis *axis, u32 bits, u32 at)
+{
+	u32 next = axis->whole - axis->bias;
+
+	return next <= axis->last ? (next >> bits) - at : 0;
+}
+
 /* The positions of @count outputs from @x. */
 void tcv_axis_list(struct tcv_axis *restrict axis, u32 x, u32 count,
 		   u32 *restrict positions);

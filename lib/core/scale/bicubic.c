@@ -158,7 +158,7 @@ static void bicubic_needs(const struct tcv_scale *scale,
 {
 	const struct tcv_shape *shape = &scale->shape;
 	const struct tcv_source *source = &scale->source;
-	u64 row = (u64)shape->width * shape->channels, rows, each;
+	u64 row = (u64)shape->width * shape->channels, rows, each, transposing;
 	struct cursor cursor;
 	struct plan plan;
 
@@ -167,14 +167,17 @@ static void bicubic_needs(const struct tcv_scale *scale,
 
 	rows = plan.keeps_all ? plan.y.end - plan.y.first :
 				(u64)plan.y.taps * shape->height;
+	/* A short block takes as long to transpose as a whole one. */
+	transposing = 2 * (row + (u64)plan.src_width * shape->channels);
 	each = scale->prepare_work +
 	       tcv_source_work(source, source->direct ? 0 : plan.src_width) +
-	       tcv_work(1, 2 * (row + (u64)plan.src_width * shape->channels));
+	       tcv_work(1, transposing);
 	needs->work +=
 		rows * each +
 		DIV_ROUND_UP((u32)rows, BLOCK_ROWS) * (u64)shape->width *
 			weighing_work(plan.x.taps,
 				      (u64)BLOCK_ROWS * shape->channels) +
+		(ALIGN((u32)rows, BLOCK_ROWS) - rows) * transposing +
 		shape->height * (weighing_work(plan.y.taps, row) +
 				 tcv_sink_work(&scale->sink, shape->width));
 }
@@ -317,7 +320,7 @@ static s32 step_transpose(struct cursor *cursor)
 	cursor->x += tile.rows;
 	if (cursor->x == elements)
 		enter(cursor, STAGE_ACROSS);
-	return tcv_work(tile.columns, 2ULL * tile.columns * tile.rows);
+	return tcv_work(tile.columns, 2ULL * BLOCK_ROWS * tile.rows);
 }
 
 static s32 step_across(struct cursor *cursor)
@@ -378,7 +381,7 @@ static s32 step_transpose_back(struct cursor *cursor)
 		cursor->blocks[cursor->block % plan->slots] = cursor->block;
 		enter(cursor, STAGE_DOWN);
 	}
-	return tcv_work(tile.rows, 2ULL * tile.columns * tile.rows);
+	return tcv_work(tile.rows, 2ULL * tile.columns * BLOCK_ROWS);
 }
 
 /* Every block cuts a row at the same places, and so finds its sums again. */

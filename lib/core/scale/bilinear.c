@@ -466,8 +466,8 @@ static u32 row_from_kept(void *state, u32 position, u8 *const *out)
 	for (u32 row = y; row <= y + !!weight; row++)
 		if (cursor->kept[row % 2].y != row)
 			work += keep_row(cursor, row,
-					 tcv_strips_ahead(&cursor->at,
-							  plan->bits, y));
+					 tcv_axis_ahead(&cursor->at.rows,
+							plan->bits, y));
 
 	for (u32 p = 0; p < plan->strips.scale->source.planes; p++) {
 		struct tcv_row_pair rows = {
@@ -491,7 +491,8 @@ static u32 row_from_source(void *state, u32 position, u8 *const *out)
 	struct tcv_row_pair rows = {
 		.top = tcv_source_row(reader, y),
 		.weight = position - (y << bits),
-		.ahead = (s32)tcv_strips_ahead(&cursor->at, bits, y) * stride,
+		.ahead =
+			(s32)tcv_axis_ahead(&cursor->at.rows, bits, y) * stride,
 	};
 
 	rows.bottom = rows.top + (rows.weight ? stride : 0);
@@ -509,7 +510,7 @@ static u32 row_from_yuv(void *state, u32 position, u8 *const *out)
 		.selection = &strip->selection,
 		.count = strip->selection.count,
 		.y = reader->source->crop.y + y,
-		.ahead = tcv_strips_ahead(&cursor->at, TCV_WEIGHT_BITS, y),
+		.ahead = tcv_axis_ahead(&cursor->at.rows, TCV_WEIGHT_BITS, y),
 	};
 	const struct tcv_yuv_blending how = {
 		.weights = strip->weights,

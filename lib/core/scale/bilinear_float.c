@@ -185,7 +185,7 @@ static u32 make_row(void *state, u32 coarse, u8 *const *out)
 		.type = DRM_TINYCV_TYPE_F32,
 		.out_type = shape->type,
 	};
-	u32 ahead = tcv_strips_ahead(&cursor->at, 0, coarse), work;
+	u32 ahead = tcv_axis_ahead(&cursor->at.rows, 0, coarse), work;
 
 	if (cursor->at.y == cursor->at.first) {
 		cursor->rows[0] = NO_ROW;

@@ -4,6 +4,9 @@
 /* Pixels up to this size are copied without a call. */
 #define SHORT_PIXEL 64
 
+/* Shuffles of one pixel each only pay in longer rows, by fetching ahead. */
+#define FEW_PIXELS 128
+
 void tcv_gather_carve(struct tcv_gather *gather, const struct tcv_grid *grid,
 		      u32 count, u64 *arena)
 {
@@ -90,7 +93,9 @@ static u32 group_pixels(const struct tcv_gather *gather,
 			min(pixels, kernels->window * gather->count / span + 1);
 	while (pixels > 1 && !groups_suit(gather, kernels, pixels))
 		pixels--;
-	return pixels == 1 && gather->grid.size <= sizeof(u32) ? 0 : pixels;
+	if (pixels == 1 && gather->count < FEW_PIXELS)
+		return 0;
+	return pixels;
 }
 
 void tcv_gather_plan(struct tcv_gather *gather,

@@ -90,7 +90,7 @@ static u32 make_row(void *state, u32 y, u8 *const *out)
 		.selection = &plan->selections[at->strip],
 		.count = at->count,
 		.y = y,
-		.ahead = tcv_strips_ahead(at, 0, y),
+		.ahead = tcv_axis_ahead(&at->rows, 0, y),
 	};
 
 	if (at->y > at->first && cursor->made) {
@@ -162,7 +162,7 @@ static void make_abutting(struct tcv_strip_cursor *at, s32 *budget)
 	} else {
 		for (u32 i = 0; i < rows; i++, out += bytes) {
 			u32 y = tcv_axis_next(&axis);
-			u32 ahead = y + axis.step <= axis.last ? axis.step : 0;
+			u32 ahead = tcv_axis_ahead(&axis, 0, y);
 
 			tcv_gather_copy_over(&plan->selections[0].gathers[0],
 					     first + (s32)y * stride,

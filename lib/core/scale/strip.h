@@ -84,15 +84,6 @@ static inline u32 tcv_strip_width(const struct tcv_strips *strips, u32 strip)
 		   strips->scale->shape.width - strip * strips->most);
 }
 
-/* While a row is made from source row @y: about how far down the next lies. */
-static inline u32 tcv_strips_ahead(const struct tcv_strip_cursor *at, u32 bits,
-				   u32 y)
-{
-	u32 next = at->rows.whole - at->rows.bias;
-
-	return next <= at->rows.last ? (next >> bits) - y : 0;
-}
-
 /* Inlined so that the callback is a direct call. */
 static __always_inline bool tcv_strips_run(struct tcv_strip_cursor *at,
 					   s32 *budget, tcv_row_fn *row)
