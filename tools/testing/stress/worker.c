@@ -221,10 +221,8 @@ static void slot_submit(struct slot *slot)
 	/* -EFAULT can come after the job was taken, from the copy back. */
 	err = job_submit(&slot->first, &first);
 	if (err && err != -EFAULT && memcmp(slot->dst.map, slot->want, BYTES))
-		fail_msg(
-			"refused with %d, but written; engine %u, flags %#x: " TCV_OP_FORMAT,
-			err, first.engine, first.flags,
-			TCV_OP_ARGS(&slot->ops[0]));
+		fail_msg("error %d, yet written: " TCV_OP_FORMAT, err,
+			 TCV_OP_ARGS(&slot->ops[0]));
 	if (err)
 		return;
 
