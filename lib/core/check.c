@@ -212,7 +212,8 @@ int tcv_check(const struct tcv_task *task, struct tcv_cost *cost,
 		return tcv_refuse(why, DRM_TINYCV_REASON_UNKNOWN, "kind",
 				  op->kind, 0);
 
-	if (tcv_check_zero(why, "pad", &op->pad, sizeof(op->pad)) ||
+	if (tcv_check_flags(why, "hints", op->hints,
+			    DRM_TINYCV_HINT_UNCACHED) ||
 	    tcv_check_zero(why, "params", op->params + impl->params_size,
 			   sizeof(op->params) - impl->params_size) ||
 	    check_images(task, why) || impl->check(task, &needs, why) ||

@@ -510,10 +510,17 @@ enum drm_tinycv_feature {
 	DRM_TINYCV_FEATURE_ORIENT = 9,
 };
 
+/*
+ * The CPU's mapping of the source is uncached, as those of many cameras are. Since
+ * version 1.1.
+ */
+#define DRM_TINYCV_HINT_UNCACHED (1U << 0)
+
 /**
  * struct drm_tinycv_op - One operation of a job
  * @kind: One of &enum drm_tinycv_op_kind. It selects a member of the union.
- * @pad: Zero.
+ * @hints: DRM_TINYCV_HINT_UNCACHED. A hint changes the time, and never a byte.
+ * @pad: The name of @hints in version 1.0, where it has to be zero.
  * @src: What is read.
  * @dst: What is written. It overlaps neither @src nor itself.
  * @resize: Parameters of a resize.
@@ -528,7 +535,10 @@ enum drm_tinycv_feature {
  */
 struct drm_tinycv_op {
 	__u32 kind;
-	__u32 pad;
+	union {
+		__u32 hints;
+		__u32 pad;
+	};
 	struct drm_tinycv_image src;
 	struct drm_tinycv_image dst;
 	union {

@@ -43,6 +43,7 @@ static void tinycv_engine_write_command(struct tinycv_hw_command *command,
 			tinycv_dma_describe(op->dst[i], &command->dst[i]);
 	}
 	command->op = task->op;
+	command->op.hints = 0; /* They are about the CPU. */
 	command->flags = cpu_to_le32(task->table ? TINYCV_HW_COMMAND_TABLE : 0);
 	if (task->table)
 		memcpy(command->table, task->table, tcv_table_size(&task->op));

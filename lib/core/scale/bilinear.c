@@ -503,7 +503,7 @@ static u32 row_from_source(void *state, u32 position, u8 *const *out)
 static u32 row_from_yuv(void *state, u32 position, u8 *const *out)
 {
 	struct cursor *cursor = state;
-	const struct tcv_reader *reader = &cursor->at.io->reader;
+	struct tcv_reader *reader = &cursor->at.io->reader;
 	const struct strip *strip = strip_of(cursor);
 	const u32 y = position / TCV_WEIGHT_ONE;
 	const struct tcv_span span = {

@@ -39,6 +39,7 @@ struct tcv_component {
  * @channels: Elements in a pixel.
  * @type: Their &enum drm_tinycv_type.
  * @reversed: Blue comes before red, or V before U.
+ * @uncached: Its rows are to be copied before they are read.
  * @x_shift: Column x has column x >> @x_shift of all components but the first.
  * @y_shift: Row y has their row (y + @y_phase) >> @y_shift.
  * @y_phase: See @y_shift.
@@ -52,6 +53,7 @@ struct tcv_frame {
 	u32 channels;
 	u32 type;
 	bool reversed;
+	bool uncached;
 	u8 x_shift;
 	u8 y_shift;
 	u8 y_phase;

@@ -82,6 +82,8 @@ static void pass_needs(const struct tcv_scaling *job, struct tcv_needs *needs)
 	struct plan plan;
 
 	describe_source(&plan, job, &needs->plan);
+	if (job->frame.uncached)
+		needs->work += tcv_copies_work(&job->frame, &job->crop);
 	plan.scale.prepare_work = turns(job) ?
 					  tcv_turning_needs(&plan.scale.source,
 							    job->turn, needs) :
@@ -147,10 +149,27 @@ static void pass_start(void *cursor, const struct tcv_rows *rows)
 	at->sampler->start(at->sampler_cursor, rows->first, rows->end);
 }
 
+/* A sampler does not count the copying, so it is run one step at a time. */
+static bool run_uncached(struct cursor *at, s32 *budget)
+{
+	bool done = false;
+
+	while (!done && *budget > 0) {
+		s32 left = 1;
+
+		done = at->sampler->run(at->sampler_cursor, &left);
+		*budget -= 1 - left +
+			   (s32)tcv_copies_take_work(&at->io.reader.copies);
+	}
+	return done;
+}
+
 static bool pass_run(void *cursor, s32 *budget)
 {
 	struct cursor *at = cursor;
 
+	if (at->io.reader.source->frame.uncached)
+		return run_uncached(at, budget);
 	return at->sampler->run(at->sampler_cursor, budget);
 }
 

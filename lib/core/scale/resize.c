@@ -32,6 +32,14 @@ static bool converts(const struct drm_tinycv_op *op)
 	return is_letterbox(op) || tcv_formats_differ(op);
 }
 
+/* Samplers read all other pixels than those of cameras where they lie. */
+static bool copies_rows(const struct drm_tinycv_op *op)
+{
+	return (op->hints & DRM_TINYCV_HINT_UNCACHED) &&
+	       op->src.type == DRM_TINYCV_TYPE_U8 &&
+	       tcv_channels(&op->src) <= TCV_MAX_APART;
+}
+
 static bool means_all(const struct drm_tinycv_rect *rect)
 {
 	return !(rect->x | rect->y | rect->width | rect->height);
@@ -87,6 +95,7 @@ static void describe(struct tcv_placing *job, const struct tcv_task *task)
 	job->height = op->dst.height;
 
 	tcv_frame_of(&scaling->frame, &op->src);
+	scaling->frame.uncached = copies_rows(op);
 	tcv_target_of(&scaling->target, &op->dst, NULL);
 	scaling->crop = part_of(&op->src, &resize_of(op)->crop);
 	scaling->width = job->width;

@@ -56,7 +56,7 @@ void tcv_source_describe(struct tcv_source *source,
 	tcv_conversion_choose(&source->conversion, frame, target->channels,
 			      target->reversed);
 	source->packed = tcv_frame_is_packed(frame);
-	source->direct = source->packed && !source->padded;
+	source->direct = source->packed && !source->padded && !frame->uncached;
 	source->packing = source->conversion.matrix ? packing_of(frame) :
 						      TCV_PACKING_OTHER;
 	source->row_mask = U32_MAX;
@@ -148,6 +148,8 @@ void tcv_reader_carve(struct tcv_reader *reader,
 		      const struct tcv_source *source, u32 count, u64 *arena)
 {
 	reader->source = source;
+	if (source->frame.uncached)
+		tcv_copies_carve(&reader->copies, &source->frame, arena);
 	if (source->packed)
 		return;
 
@@ -157,15 +159,49 @@ void tcv_reader_carve(struct tcv_reader *reader,
 		reader->planes[i] = tcv_carve(arena, count);
 }
 
+static void bind_copies(struct tcv_reader *reader, const u8 *const *planes)
+{
+	const struct tcv_frame *frame = &reader->source->frame;
+	struct tcv_copies *copies = &reader->copies;
+
+	tcv_copies_bind(copies, planes);
+	reader->row_mask = TCV_COPIED_ROWS - 1;
+	for (u32 c = 0; c < frame->count; c++) {
+		reader->first[c] = tcv_copies_first(copies, c);
+		reader->strides[c] =
+			copies->planes[frame->components[c].plane].room;
+	}
+}
+
+void tcv_reader_copy(struct tcv_reader *reader, const struct tcv_span *span,
+		     u32 rows)
+{
+	const u32 *columns = span->selection->columns +
+			     span->selection->before + span->first;
+	const struct tcv_area part = { columns[0], span->y,
+				       columns[span->count - 1] + 1 -
+					       columns[0],
+				       rows };
+
+	tcv_copies_fetch(&reader->copies, reader->source->kernels->copy, &part);
+}
+
 void tcv_reader_bind(struct tcv_reader *reader, const u8 *const *planes)
 {
 	const struct tcv_source *source = reader->source;
 
 	reader->held.selection = NULL;
+	if (source->frame.uncached) {
+		bind_copies(reader, planes);
+		return;
+	}
+
+	reader->row_mask = -1;
 	for (u32 i = 0; i < source->frame.count; i++) {
 		const struct tcv_component *at = &source->frame.components[i];
 
 		reader->first[i] = planes[at->plane] + at->offset;
+		reader->strides[i] = at->stride;
 	}
 	if (source->direct)
 		reader->corner = reader->first[0] +

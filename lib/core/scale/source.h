@@ -9,6 +9,7 @@
 
 #include "convert.h"
 #include "gather.h"
+#include "source_copy.h"
 #include "target.h"
 
 /* The first component lies on one grid, and halved ones on another. */
@@ -23,8 +24,8 @@
  * @packed: The frame's pixels are as wanted already.
  * @packing: How its YUV lies, if it is converted to colours.
  * @padded: The crop leaves the frame.
- * @direct: Packed and not padded, so a sampler may read rows where they lie,
- *	with tcv_source_row().
+ * @direct: Packed, cached and not padded, so a sampler may read rows where they
+ *	lie, with tcv_source_row().
  * @row_mask: Row y of a direct source lies at y & @row_mask.
  * @channels: Elements in a pixel that it gives.
  * @planes: The planes that it gives them in: 1, or one for each.
@@ -95,6 +96,9 @@ struct tcv_span {
  * @source: The plan.
  * @first: Row 0 and column 0 of each component, in the image at hand.
  * @corner: The same of the crop, if the source is direct.
+ * @strides: Bytes between the rows of each component.
+ * @row_mask: Its row y lies at y & @row_mask.
+ * @copies: If the frame is uncached, the rows that those describe in its place.
  * @lines: Room for the selected samples of each component.
  * @samples: Those that were read last, in @lines or in the image.
  * @held: The chroma that is in @samples; no selection if that is stale.
@@ -104,6 +108,9 @@ struct tcv_reader {
 	const struct tcv_source *source;
 	const u8 *first[TCV_MAX_COMPONENTS];
 	const u8 *corner;
+	ptrdiff_t strides[TCV_MAX_COMPONENTS];
+	ptrdiff_t row_mask;
+	struct tcv_copies copies;
 	u8 *lines[TCV_MAX_COMPONENTS];
 	const u8 *samples[TCV_MAX_COMPONENTS];
 	struct tcv_span held;
@@ -145,8 +152,24 @@ void tcv_reader_bind(struct tcv_reader *reader, const u8 *const *planes);
 static inline const u8 *tcv_component_row(const struct tcv_reader *reader,
 					  u32 c, ptrdiff_t y)
 {
-	return reader->first[c] +
-	       y * reader->source->frame.components[c].stride;
+	return reader->first[c] + (y & reader->row_mask) * reader->strides[c];
+}
+
+/* Copies @rows rows of an uncached frame, from that of @span. */
+void tcv_reader_copy(struct tcv_reader *reader, const struct tcv_span *span,
+		     u32 rows);
+
+/*
+ * Comes before tcv_component_row(), for a span that has a row of the frame and
+ * lies inside it. Returns how many rows ahead it is worth prefetching.
+ */
+static inline u32 tcv_reader_fetch(struct tcv_reader *reader,
+				   const struct tcv_span *span, u32 rows)
+{
+	if (!reader->source->frame.uncached)
+		return span->ahead;
+	tcv_reader_copy(reader, span, rows);
+	return 0;
 }
 
 /* Bytes from one row of a direct source to the next. */

@@ -85,9 +85,10 @@ static void read_components(struct tcv_reader *reader, struct tcv_span span,
 		    planes, span.count);
 }
 
-static void read_inside(struct tcv_reader *reader, const struct tcv_span *span,
+static void read_inside(struct tcv_reader *reader, struct tcv_span *span,
 			u8 *const *planes)
 {
+	span->ahead = tcv_reader_fetch(reader, span, 1);
 	if (reader->source->packed)
 		read_pixels(reader, span, planes[0]);
 	else if (span->selection->subsampled)

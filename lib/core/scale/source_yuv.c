@@ -45,7 +45,7 @@ static void read_single(const struct tcv_reader *reader,
 	}
 }
 
-void tcv_yuv_read(const struct tcv_reader *reader, const struct tcv_span *span,
+void tcv_yuv_read(struct tcv_reader *reader, const struct tcv_span *span,
 		  u8 *const *planes, u8 *const *below)
 {
 	const struct tcv_source *source = reader->source;
@@ -55,6 +55,7 @@ void tcv_yuv_read(const struct tcv_reader *reader, const struct tcv_span *span,
 				       .packing = source->packing };
 	u8 *rgb[2 * RGB];
 
+	tcv_reader_fetch(reader, span, 1 + !!below);
 	if (odd)
 		read_single(reader, span, 0, planes, below);
 	if (rest % 2)
@@ -71,7 +72,7 @@ void tcv_yuv_read(const struct tcv_reader *reader, const struct tcv_span *span,
 	source->kernels->subsampled_to_rgb(&rows, rgb, rest / 2);
 }
 
-void tcv_yuv_halve(const struct tcv_reader *reader, const struct tcv_span *span,
+void tcv_yuv_halve(struct tcv_reader *reader, const struct tcv_span *span,
 		   u8 *const *planes)
 {
 	const struct tcv_source *source = reader->source;
@@ -79,20 +80,22 @@ void tcv_yuv_halve(const struct tcv_reader *reader, const struct tcv_span *span,
 				       .packing = source->packing };
 	u8 *rgb[RGB];
 
+	tcv_reader_fetch(reader, span, 2);
 	locate(reader, span->selection->x, span->y, rows.top);
 	locate(reader, span->selection->x, span->y + 1, rows.bottom);
 	to_colours(source, planes, 0, rgb);
 	source->kernels->subsampled_halve(&rows, rgb, span->count / 2);
 }
 
-void tcv_yuv_blend(const struct tcv_reader *reader, const struct tcv_span *span,
+void tcv_yuv_blend(struct tcv_reader *reader, const struct tcv_span *span,
 		   const struct tcv_yuv_blending *how, u8 *const *planes)
 {
 	const struct tcv_source *source = reader->source;
 	const struct tcv_frame *frame = &source->frame;
 	const struct tcv_gather *gathers = span->selection->gathers;
-	const ptrdiff_t ahead = (s32)(span->ahead >> frame->y_shift) *
-				frame->components[1].stride;
+	const u32 down = tcv_reader_fetch(reader, span, 1 + !!how->weight);
+	const ptrdiff_t ahead =
+		(s32)(down >> frame->y_shift) * frame->components[1].stride;
 	struct tcv_yuv_taps taps = { .matrix = frame->matrix,
 				     .weights = how->weights,
 				     .weight = how->weight };
@@ -103,7 +106,7 @@ void tcv_yuv_blend(const struct tcv_reader *reader, const struct tcv_span *span,
 	locate(reader, 0, span->y + !!how->weight, bottom);
 
 	tcv_gather_read_two(&gathers[0], (const u8 *[]){ top[0], bottom[0] },
-			    (s32)span->ahead * frame->components[0].stride,
+			    (s32)down * frame->components[0].stride,
 			    (u8 *[]){ how->lines[0][0], how->lines[1][0] },
 			    luma);
 	taps.top[0] = luma[0];

@@ -12,7 +12,7 @@
  * Converts a span of a subsampled selection. If @below is not NULL, it gets the
  * row after, which has the same chroma.
  */
-void tcv_yuv_read(const struct tcv_reader *reader, const struct tcv_span *span,
+void tcv_yuv_read(struct tcv_reader *reader, const struct tcv_span *span,
 		  u8 *const *planes, u8 *const *below);
 
 /* Whether row @y of the crop and the next can be read so. */
@@ -27,7 +27,7 @@ static inline bool tcv_yuv_starts_pair(const struct tcv_source *source,
 }
 
 /* Gives the means of two by two pixels, from an even column of such a selection. */
-void tcv_yuv_halve(const struct tcv_reader *reader, const struct tcv_span *span,
+void tcv_yuv_halve(struct tcv_reader *reader, const struct tcv_span *span,
 		   u8 *const *planes);
 
 /**
@@ -43,7 +43,7 @@ struct tcv_yuv_blending {
 };
 
 /* Makes a bilinear row from a whole selection that has two taps for each pixel. */
-void tcv_yuv_blend(const struct tcv_reader *reader, const struct tcv_span *span,
+void tcv_yuv_blend(struct tcv_reader *reader, const struct tcv_span *span,
 		   const struct tcv_yuv_blending *how, u8 *const *planes);
 
 #endif /* TCV_SOURCE_YUV_H */

@@ -244,6 +244,8 @@ static s32 make_block(struct tcv_turner *turner, u32 block)
 	s32 work = plan->turn.transpose ? transpose_tile(turner, top, rows) :
 					  mirror_span(turner, top);
 
+	if (plan->source.frame.uncached)
+		work += tcv_copies_take_work(&turner->reader.copies);
 	if (turner->x == plan->width)
 		turner->x = 0;
 	if (turner->y == rows) {

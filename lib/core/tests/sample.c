@@ -231,4 +231,6 @@ void tcv_sample_make(struct tcv_sample *sample, struct tcv_random *random,
 	op->src.batch = tcv_in_place(op) ? 0 : batch;
 	tcv_sample_lay_out(sample, random);
 	make_table(sample, random);
+	if (!tcv_in_place(op) && tcv_random_chance(random, 6))
+		op->hints = DRM_TINYCV_HINT_UNCACHED;
 }

@@ -60,15 +60,19 @@ static int explain(const struct tcvl_job *job,
 
 static int submit_ops(struct tcvl_job *job, struct drm_tinycv_submit *submit)
 {
+	bool takes_hints = job->ctx->node.minor > 0;
 	struct drm_tinycv_op *copies = NULL;
 	int err;
 
-	if (job->count > 1) {
+	if (job->count > 1 || (job->tasks->op.hints && !takes_hints)) {
 		copies = job->kept.ops ?: malloc(job->count * sizeof(*copies));
 		if (!copies)
 			return tcvl_no_memory();
-		for (u32 i = 0; i < job->count; i++)
+		for (u32 i = 0; i < job->count; i++) {
 			copies[i] = job->tasks[i].op;
+			if (!takes_hints)
+				copies[i].hints = 0;
+		}
 	}
 
 	submit->ops.pointer = (uintptr_t)(copies ?: &job->tasks->op);

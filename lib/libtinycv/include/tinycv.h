@@ -505,6 +505,11 @@ enum tinycv_range {
 
 /* The plane lies in the dma-buf that its fd names. */
 #define TINYCV_PLANE_DMABUF (1U << 0)
+/*
+ * A hint that the CPU reads this memory without its caches. On any plane of a
+ * source, it makes resize and letterbox copy each row before they work on it.
+ */
+#define TINYCV_PLANE_UNCACHED (1U << 1)
 
 /**
  * struct tinycv_plane - Where the rows of an image lie
@@ -514,8 +519,8 @@ enum tinycv_range {
  * @stride: Bytes from one row to the next. 0 means packed rows, or in a later
  *	plane the first plane's stride if that is set: halved for I420 and YV12,
  *	and doubled for NV24.
- * @flags: TINYCV_PLANE_DMABUF.
- * @fd: With that flag, a dma-buf. It is imported for each job, so
+ * @flags: TINYCV_PLANE_DMABUF and TINYCV_PLANE_UNCACHED.
+ * @fd: With the first of those, a dma-buf. It is imported for each job, so
  *	tinycv_buffer_import() is faster for one that many jobs use.
  * @reserved: Zero.
  *
@@ -1357,7 +1362,8 @@ int tinycv_batch_prepare(struct tinycv_batch *batch);
  * @dst: Likewise its destination.
  *
  * An image may differ from the one that it replaces only in the pointers,
- * buffers, descriptors and offsets of its planes.
+ * buffers, descriptors and offsets of its planes. TINYCV_PLANE_UNCACHED stays as
+ * the call had it.
  *
  * Return: 0 or a negative errno. A refusal leaves the batch as it was.
  */

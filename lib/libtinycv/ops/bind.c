@@ -3,6 +3,8 @@
 #include "bind.h"
 #include "layout.h"
 
+#define PLANE_FLAGS (TINYCV_PLANE_DMABUF | TINYCV_PLANE_UNCACHED)
+
 /**
  * struct binding - A plane on its way into a task
  * @job: The job that the task is for.
@@ -29,7 +31,7 @@ static int check_plane(const struct binding *at,
 	bool dmabuf = plane->flags & TINYCV_PLANE_DMABUF;
 	int names = !!plane->data + !!plane->buffer + dmabuf;
 
-	if (plane->flags & ~TINYCV_PLANE_DMABUF || plane->reserved)
+	if (plane->flags & ~PLANE_FLAGS || plane->reserved)
 		return refuse(at, -EINVAL,
 			      "has unknown flags or reserved bits");
 	if (plane->fd > 0 && !dmabuf)
@@ -144,6 +146,14 @@ int tcvl_image_bind(struct tcv_task *task, const struct tcvl_job *job,
 			  dst ? task->dst : task->src, from);
 }
 
+static u32 hints_of(const struct tinycv_image *src)
+{
+	u32 flags = src->planes[0].flags | src->planes[1].flags |
+		    src->planes[2].flags;
+
+	return flags & TINYCV_PLANE_UNCACHED ? DRM_TINYCV_HINT_UNCACHED : 0;
+}
+
 int tcvl_task_bind(struct tcv_task *task, const struct tcvl_job *job,
 		   const struct tinycv_image *src,
 		   const struct tinycv_image *dst)
@@ -152,8 +162,10 @@ int tcvl_task_bind(struct tcv_task *task, const struct tcvl_job *job,
 
 	if (!err && !tcv_in_place(&task->op))
 		err = tcvl_need(src, "src");
-	if (!err && src)
+	if (!err && src) {
+		task->op.hints = hints_of(src);
 		err = tcvl_image_bind(task, job, src, false);
+	}
 	if (!err)
 		err = tcvl_image_bind(task, job, dst, true);
 	if (err)

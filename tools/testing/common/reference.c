@@ -13,6 +13,7 @@ void reference_run(const struct tcv_sample *sample, const void *src, void *dst)
 	void *scratch;
 
 	tcv_sample_bind(sample, src, dst, &task);
+	task.op.hints = 0;
 	if (tcv_check(&task, &cost, &why))
 		errx(EXIT_FAILURE, "%s refused for reason %u: " TCV_OP_FORMAT,
 		     why.field, why.reason, TCV_OP_ARGS(&task.op));

@@ -63,7 +63,7 @@ static const struct fault faults[] = {
 
 	FAULT(op.kind, TCV_SAMPLE_KINDS, EINVAL, UNKNOWN, "kind"),
 	FAULT(op.kind, U32_MAX, EINVAL, UNKNOWN, "kind"),
-	FAULT(op.pad, 1, EINVAL, NOT_ZERO, "pad"),
+	FAULT(op.hints, 2, EINVAL, UNKNOWN, "hints"),
 	FAULT(op.params[63], 1, EINVAL, NOT_ZERO, "params"),
 	FAULT(op.src.planes[0].handle, 0, ENOENT, NOT_FOUND,
 	      "src.planes[0].handle"),

@@ -159,7 +159,7 @@ struct mistake {
 static const struct mistake mistakes[] = {
 	WRONG(ROTL, kind, 8, UNKNOWN, 0),
 	WRONG(ROTL, kind, U32_MAX, UNKNOWN, 0),
-	WRONG(ROTL, pad, 1, NOT_ZERO, 0),
+	WRONG(ROTL, hints, 2, UNKNOWN, 1),
 	BLAMES(ROTL, params[4], 1, NOT_ZERO, 0, "params"),
 	BLAMES(POOL, params[63], 1, NOT_ZERO, 0, "params"),
 

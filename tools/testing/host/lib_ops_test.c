@@ -223,7 +223,7 @@ static void refusals_name_the_field(void **state)
 	REFUSED(planes[0].data, NULL, "dst.planes[0] needs one of");
 	REFUSED(planes[0].data, in + 3, "dst.planes[0] overlaps");
 	REFUSED(planes[0].flags, TINYCV_PLANE_DMABUF, "needs one of");
-	REFUSED(planes[0].flags, 2, "unknown flags");
+	REFUSED(planes[0].flags, 4, "unknown flags");
 	REFUSED(planes[0].fd, 5, "TINYCV_PLANE_DMABUF");
 	REFUSED(planes[0].offset, U64_MAX, "too large an offset");
 	REFUSED(planes[1].stride, 4, "dst.planes[1] is unused");

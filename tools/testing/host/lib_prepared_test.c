@@ -4,6 +4,7 @@
 
 #include "allocations.h"
 #include "host_rig.h"
+#include "../../../lib/libtinycv/ops/batch.h"
 
 #define SAMPLES 40
 #define ELEMENTS 2000
@@ -230,6 +231,25 @@ static void a_refusal_changes_nothing(void **state)
 	assert_memory_equal(bytes, "\1\2\3\4\2\4\6\10", sizeof(bytes));
 }
 
+/* A hint changes no byte, so this looks at what the engines are given. */
+static void a_hint_stays_with_its_operation(void **state)
+{
+	u8 bytes[12];
+	struct tinycv_image src = gray_at(bytes, 2, 2);
+	struct tinycv_image dst = gray_at(bytes + 4, 2, 2);
+
+	dst.planes[0].flags = TINYCV_PLANE_UNCACHED;
+	assert_works(tinycv_batch_resize(batch, &src, &dst, NULL));
+	assert_works(tinycv_batch_resize(batch, &dst, &src, NULL));
+	assert_works(tinycv_batch_prepare(batch));
+	dst = gray_at(bytes + 8, 2, 2);
+	assert_works(tinycv_batch_rebind(batch, 1, &dst, NULL));
+
+	assert_int_equal(batch->job.tasks[0].op.hints, 0);
+	assert_int_equal(batch->job.tasks[1].op.hints,
+			 DRM_TINYCV_HINT_UNCACHED);
+}
+
 #define TEST(test) cmocka_unit_test_setup_teardown(test, setup, teardown)
 
 int main(void)
@@ -240,6 +260,7 @@ int main(void)
 		TEST(each_call_has_an_index),
 		TEST(submitted_jobs_keep_their_memory),
 		TEST(a_refusal_changes_nothing),
+		TEST(a_hint_stays_with_its_operation),
 	};
 
 	return run_library_tests(tests);

@@ -213,6 +213,9 @@ int call_sample(const struct call *call, const struct tcv_sample *sample)
 	struct tinycv_image src = image_of(&op->src, call->src);
 	struct tinycv_image dst = image_of(&op->dst, call->dst);
 
+	if (op->hints)
+		src.planes[0].flags |= TINYCV_PLANE_UNCACHED;
+
 	switch (op->kind) {
 	case DRM_TINYCV_OP_RESIZE:
 		return call_resize(call, &src, &dst, &op->resize);

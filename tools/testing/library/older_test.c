@@ -63,12 +63,24 @@ static bool needs_only(u32 feature)
 	       (s32)op->letterbox.content.x < 0;
 }
 
-static void what_they_lack_goes_to_the_next_engine(void **state)
+static int open_context(void **state)
 {
 	assert_works(tinycv_open(&call.ctx, NULL));
 	make_buffer(&call.src, &src);
 	make_buffer(&call.dst, &dst);
+	return 0;
+}
 
+static int close_context(void **state)
+{
+	tinycv_buffer_destroy(call.src.buffer);
+	tinycv_buffer_destroy(call.dst.buffer);
+	tinycv_close(call.ctx);
+	return 0;
+}
+
+static void what_they_lack_goes_to_the_next_engine(void **state)
+{
 	for (u32 feature = 0; TCV_FEATURES >> feature; feature++) {
 		do {
 			call_sample_make(&sample, &choices,
@@ -83,18 +95,27 @@ static void what_they_lack_goes_to_the_next_engine(void **state)
 		call_sample_make(&sample, &choices, kind, ELEMENTS);
 		check_sample();
 	}
+}
 
-	tinycv_buffer_destroy(call.src.buffer);
-	tinycv_buffer_destroy(call.dst.buffer);
-	tinycv_close(call.ctx);
+static void a_hint_keeps_a_job_on_the_accelerator(void **state)
+{
+	do {
+		call_sample_make(&sample, &choices, DRM_TINYCV_OP_RESIZE,
+				 ELEMENTS);
+	} while (tcv_features(&sample.op) || !sample.op.hints);
+
+	assert_works(tinycv_set_engine(call.ctx, TINYCV_ENGINE_AUTO));
+	assert_works(call_sample(&call, &sample));
+	assert_int_equal(tinycv_last_engine(), TINYCV_ENGINE_ACCEL);
 }
 
 int main(int argc, char **argv)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(what_they_lack_goes_to_the_next_engine),
+		cmocka_unit_test(a_hint_keeps_a_job_on_the_accelerator),
 	};
 
 	next_engine = argv[argc - 1];
-	return cmocka_run_group_tests(tests, NULL, NULL);
+	return cmocka_run_group_tests(tests, open_context, close_context);
 }
