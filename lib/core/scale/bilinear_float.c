@@ -80,7 +80,10 @@ static u32 line_elements(const struct tcv_strips *strips)
 
 static u32 line_work(const struct tcv_strips *strips)
 {
-	return TCV_JUMP + 2 * TCV_FLOAT_WORK * line_elements(strips);
+	/* A single column is weighed in integers, by the scalar kernel. */
+	u32 slowdown = strips->scale->shape.src_width == 1 ? 4 : 1;
+
+	return TCV_JUMP + 2 * TCV_FLOAT_WORK * slowdown * line_elements(strips);
 }
 
 static void carve_cursor(struct cursor *cursor, const struct plan *plan,
