@@ -17,6 +17,8 @@
 #define BAR_VALUE 114
 #define F32_RANGE 255
 
+#define MOST_CROPS 64
+
 enum kind {
 	LINEAR,
 	NEAREST,
@@ -52,7 +54,9 @@ struct size {
  * @pad: Padding or border on every side.
  * @pool_flags: As &tinycv_pool_opts.flags.
  * @turns: Quarter turns of a letterbox.
+ * @crops: If not 0, it takes that many parts of the frame, each to an image.
  * @degrees: How far a warp rotates, as it scales the source to its own width.
+ * @hinted: The source is said to be uncached, though it is not.
  * @alone: Peers sit it out.
  * @threads: Also time the library on two threads.
  * @swept: It is one of many seeded cases, which only OpenCV races, briefly.
@@ -70,7 +74,9 @@ struct bench_case {
 	uint32_t pad;
 	uint32_t pool_flags;
 	uint32_t turns;
+	uint32_t crops;
 	uint32_t degrees;
+	bool hinted;
 	bool alone;
 	bool threads;
 	bool swept;

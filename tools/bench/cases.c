@@ -37,6 +37,10 @@
 #define CAMERA_F32(yuv, sw, sh, side) \
 	BOXED("camera", LETTERBOX_F32, yuv, sw, sh, side)
 
+#define HINTED(yuv, sw, sh, side, hint)                                 \
+	BOXED("hinted", LETTERBOX, yuv, sw, sh, side, .hinted = (hint), \
+	      .alone = true)
+
 #define TURNED(sw, sh, side, quarters)                                      \
 	BOXED("turned", LETTERBOX, NV12, sw, sh, side, .turns = (quarters), \
 	      .alone = true)
@@ -133,6 +137,13 @@ const struct bench_case bench_cases[] = {
 	      .threads = true),
 	BOXED("threads", LETTERBOX_F32, NV12, 1920, 1080, 640, .alone = true,
 	      .threads = true),
+	BOXED("threads", LETTERBOX, NV12, 1920, 1080, 112, .crops = MOST_CROPS,
+	      .alone = true, .threads = true),
+
+	HINTED(NV12, 1280, 720, 416, false),
+	HINTED(NV12, 1280, 720, 416, true),
+	HINTED(YUYV, 1920, 1080, 224, false),
+	HINTED(YUYV, 1920, 1080, 224, true),
 
 	/* In pairs, of which the second has ten times the pixels. */
 	SCALE("growth", LINEAR, 3, 640, 360, 400, 225, .alone = true),

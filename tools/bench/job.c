@@ -131,7 +131,14 @@ void job_describe(struct job *job, const struct bench_case *what)
 	case LETTERBOX_F32:
 		pixels = yuv_names[what->format];
 		job->src.format = what->format;
+		job->src.planes[0].flags =
+			what->hinted ? TINYCV_PLANE_UNCACHED : 0;
 		job->dst.format = TINYCV_FORMAT_RGB_PLANAR;
+		job->dst.batch = what->crops;
+		if (what->crops)
+			snprintf(detail, sizeof(detail), ", %u crops to %ux%u",
+				 what->crops, what->dst.width,
+				 what->dst.height);
 		if (what->kind == LETTERBOX_F32)
 			job->dst.type = TINYCV_TYPE_F32;
 		break;
@@ -149,9 +156,10 @@ void job_describe(struct job *job, const struct bench_case *what)
 		snprintf(detail + strlen(detail),
 			 sizeof(detail) - strlen(detail), ", by %u",
 			 what->degrees + 90 * what->turns);
-	snprintf(job->name, sizeof(job->name), "%s%s%s %ux%u%s",
+	snprintf(job->name, sizeof(job->name), "%s%s%s %ux%u%s%s",
 		 what->type ? "f32 " : "", kind_names[what->kind], pixels,
-		 what->src.width, what->src.height, detail);
+		 what->src.width, what->src.height, detail,
+		 what->hinted ? ", hinted" : "");
 
 	must(tinycv_image_size(&job->src, &size));
 	job->in_size = size;
@@ -221,6 +229,24 @@ static int run_border(const struct job *job, struct tinycv *ctx)
 			     &job->dst, &opts);
 }
 
+/* Boxes of many sizes and shapes, as a detector would find them. */
+static int run_crops(const struct job *job, struct tinycv *ctx,
+		     const struct tinycv_letterbox_opts *opts)
+{
+	const struct size frame = job->what->src;
+	struct tinycv_rect crops[MOST_CROPS];
+
+	for (uint32_t i = 0; i < job->what->crops; i++) {
+		crops[i].width = frame.width / 32 + i * 37 % (frame.width / 8);
+		crops[i].height =
+			frame.height / 16 + i * 53 % (frame.height / 4);
+		crops[i].x = i * 211 % (frame.width - crops[i].width);
+		crops[i].y = i * 127 % (frame.height - crops[i].height);
+	}
+	return tinycv_letterbox_crops(ctx, &job->src, &job->dst, opts, crops,
+				      job->what->crops, NULL);
+}
+
 static int run_letterbox(struct job *job, struct tinycv *ctx)
 {
 	static const double range[] = { F32_RANGE, F32_RANGE, F32_RANGE };
@@ -232,6 +258,9 @@ static int run_letterbox(struct job *job, struct tinycv *ctx)
 	};
 	struct tinycv_placement placement = {};
 	int result;
+
+	if (job->what->crops)
+		return run_crops(job, ctx, &opts);
 
 	result = tinycv_letterbox(ctx, &job->src, &job->dst, &opts,
 				  opts.turns ? NULL : &placement);

@@ -93,7 +93,7 @@ static bool prepare_exact(const job *job)
 	cv::setNumThreads(1);
 	return what == LINEAR || what == AREA || what == BORDER ||
 	       what == WARP || what == BLUR ||
-	       (is_letterbox(job) && !job->what->turns);
+	       (is_letterbox(job) && !job->what->turns && !job->what->crops);
 }
 
 static bool prepare_fast(const job *job)

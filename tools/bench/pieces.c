@@ -85,6 +85,12 @@ static void vary_letterbox(struct drm_tinycv_op *op, u32 filter, u32 variant)
 		op->letterbox.content = (struct drm_tinycv_rect){ 0, 0, 1, 1 };
 }
 
+static void vary_hinted(struct drm_tinycv_op *op, u32 filter, u32 variant)
+{
+	vary_letterbox(op, filter, variant);
+	op->hints = DRM_TINYCV_HINT_UNCACHED;
+}
+
 /* Each of the two ways to turn, of which one also scales first. */
 static void vary_turned(struct drm_tinycv_op *op, u32 filter, u32 variant)
 {
@@ -191,6 +197,8 @@ static const struct family families[] = {
 	  2 * ARRAY_SIZE(sizes), vary_letterbox },
 	{ "antialias letterbox", DRM_TINYCV_OP_LETTERBOX,
 	  DRM_TINYCV_FILTER_ANTIALIAS, 2 * ARRAY_SIZE(sizes), vary_letterbox },
+	{ "hinted letterbox", DRM_TINYCV_OP_LETTERBOX, DRM_TINYCV_FILTER_LINEAR,
+	  2 * ARRAY_SIZE(sizes), vary_hinted },
 	{ "turned letterbox", DRM_TINYCV_OP_LETTERBOX, DRM_TINYCV_FILTER_LINEAR,
 	  2 * ARRAY_SIZE(sizes), vary_turned },
 	{ "turned area letterbox", DRM_TINYCV_OP_LETTERBOX,

@@ -179,6 +179,7 @@ def tables(results: Results, unit: str) -> dict[str, str]:
         "sweep": sweep_rows,
         "threads": thread_rows,
         "turned": lambda group: set_rows(group, 4, "Beside upright"),
+        "hinted": lambda group: set_rows(group, 2, "Beside no hint"),
         "growth": lambda group: set_rows(group, 2, "With 10x the pixels"),
         "windows": lambda group: set_rows(group, 2, "With 100x the window"),
         "pieces": piece_rows,
