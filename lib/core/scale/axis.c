@@ -123,10 +123,28 @@ bool tcv_axis_is_whole(u32 src, u32 dst, u32 coords)
 	}
 }
 
+/* For the nearest filter. Takes a copy, which can stay in registers. */
+static void list_unbiased(struct tcv_axis axis, u32 count, u32 *positions)
+{
+	for (u32 i = 0; i < count; i++) {
+		bool carry;
+
+		positions[i] = min(axis.whole, axis.last);
+		axis.rest += axis.step_rest;
+		carry = axis.rest >= axis.divisor;
+		axis.whole += axis.step + carry;
+		axis.rest -= carry ? axis.divisor : 0;
+	}
+}
+
 void tcv_axis_list(struct tcv_axis *restrict axis, u32 x, u32 count,
 		   u32 *restrict positions)
 {
 	tcv_axis_seek(axis, x);
+	if (axis->ties == TCV_TIES_UP && !axis->bias) {
+		list_unbiased(*axis, count, positions);
+		return;
+	}
 	for (u32 i = 0; i < count; i++)
 		positions[i] = tcv_axis_next(axis);
 }

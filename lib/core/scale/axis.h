@@ -80,7 +80,7 @@ static inline u32 tcv_axis_ahead(const struct tcv_axis *axis, u32 bits, u32 at)
 	return next <= axis->last ? (next >> bits) - at : 0;
 }
 
-/* The positions of @count outputs from @x. */
+/* The positions of @count outputs from @x. Seek before any further step. */
 void tcv_axis_list(struct tcv_axis *restrict axis, u32 x, u32 count,
 		   u32 *restrict positions);
 

@@ -123,18 +123,6 @@ static bool rows_abut(const struct tcv_strips *strips)
 		       (size_t)strips->most * scale->sink.pixel;
 }
 
-/* Whether that is so of the source too, and its rows are wanted as they are. */
-static bool is_one_copy(const struct tcv_scale *scale)
-{
-	const struct tcv_shape *shape = &scale->shape;
-
-	return shape->src_width == shape->width &&
-	       shape->scaled_width == shape->width &&
-	       shape->src_height == shape->scaled_height &&
-	       tcv_source_stride(&scale->source) ==
-		       (ptrdiff_t)scale->sink.target.stride[0];
-}
-
 /*
  * Makes as many rows that abut as the budget allows, with little to do for each.
  * It leaves the last few, since it spoils some bytes after each.
@@ -155,19 +143,13 @@ static void make_abutting(struct tcv_strip_cursor *at, s32 *budget)
 	u8 *out = tcv_sink_place(&at->io->writer, at->y, 0);
 	struct tcv_axis axis = at->rows;
 
-	if (rows && is_one_copy(scale)) {
-		scale->kernels->copy(out, tcv_source_row(reader, axis.x),
-				     rows * bytes);
-		tcv_axis_seek(&axis, axis.x + rows);
-	} else {
-		for (u32 i = 0; i < rows; i++, out += bytes) {
-			u32 y = tcv_axis_next(&axis);
-			u32 ahead = tcv_axis_ahead(&axis, 0, y);
+	for (u32 i = 0; i < rows; i++, out += bytes) {
+		u32 y = tcv_axis_next(&axis);
+		u32 ahead = tcv_axis_ahead(&axis, 0, y);
 
-			tcv_gather_copy_over(&plan->selections[0].gathers[0],
-					     first + (s32)y * stride,
-					     (s32)ahead * stride, out);
-		}
+		tcv_gather_copy_over(&plan->selections[0].gathers[0],
+				     first + (s32)y * stride,
+				     (s32)ahead * stride, out);
 	}
 	at->rows = axis;
 	at->y += rows;

@@ -64,6 +64,7 @@ static void describe_rest(struct plan *plan, const struct tcv_scaling *job,
 	sink->in_planes = plan->sampler->packs ? 1 : source->planes;
 	sink->in_reversed = source->conversion.reversed;
 	tcv_sink_describe(sink, &job->target, arena);
+	plan->sampler = tcv_refine_sampler(plan->sampler, scale);
 }
 
 static void carve_cursor(struct cursor *cursor, const struct tcv_scale *scale,

@@ -74,3 +74,12 @@ const struct tcv_sampler *tcv_choose_sampler(u32 filter,
 		return &tcv_halving_sampler;
 	return &tcv_bilinear_sampler;
 }
+
+const struct tcv_sampler *tcv_refine_sampler(const struct tcv_sampler *sampler,
+					     const struct tcv_scale *scale)
+{
+	if (sampler == &tcv_nearest_sampler && keeps_size(&scale->shape) &&
+	    scale->source.direct && scale->sink.direct)
+		return &tcv_copy_sampler;
+	return sampler;
+}

@@ -111,6 +111,9 @@ extern const struct tcv_sampler tcv_area_sampler;
 extern const struct tcv_sampler tcv_antialias_sampler;
 extern const struct tcv_sampler tcv_bicubic_sampler;
 
+/* Any filter at the same size, from a direct source to a direct sink. */
+extern const struct tcv_sampler tcv_copy_sampler;
+
 /* Bilinear or area at half the size, for the pixels that the halve kernel takes. */
 extern const struct tcv_sampler tcv_halving_sampler;
 
@@ -133,6 +136,10 @@ const struct tcv_sampler *tcv_find_sampler(u32 filter);
 
 /* The same, or a quicker one that gives the same bytes for @scale. */
 const struct tcv_sampler *tcv_choose_sampler(u32 filter,
+					     const struct tcv_scale *scale);
+
+/* The same again, once the sink has been described for @sampler. */
+const struct tcv_sampler *tcv_refine_sampler(const struct tcv_sampler *sampler,
 					     const struct tcv_scale *scale);
 
 #endif /* TCV_SAMPLER_H */
