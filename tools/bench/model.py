@@ -134,10 +134,12 @@ def trace(emulator: Command, program: Command,
           code: Code) -> tuple[list[str], list[Trace]]:
     """Run bench-trace. Each line that it printed belongs to one trace."""
     reading, writing = os.pipe()
-    with open(reading, "rb", buffering=1 << 20) as log, subprocess.Popen(
+    # The log is closed first, or a failure would wait for QEMU to write it.
+    with subprocess.Popen(
             [*emulator, "-d", "in_asm,exec,nochain",
              "-D", f"/dev/fd/{writing}", *program], pass_fds=[writing],
-            stdout=subprocess.PIPE, text=True) as child:
+            stdout=subprocess.PIPE, text=True) as child, \
+            open(reading, "rb", buffering=1 << 20) as log:
         os.close(writing)
         traces = list(code.traces(log))
         lines = child.communicate()[0].splitlines()

@@ -5,6 +5,7 @@
 #include <arm_compute/runtime/NEON/functions/NEPoolingLayer.h>
 #include <arm_compute/runtime/NEON/functions/NEScale.h>
 #include <arm_compute/runtime/Scheduler.h>
+#include <arm_compute/runtime/SingleThreadScheduler.h>
 #include <arm_compute/runtime/Tensor.h>
 
 extern "C" {
@@ -70,7 +71,8 @@ static bool prepare(const job *job)
 	if (what != LINEAR && what != MAX_POOL && what != AVG_POOL)
 		return false;
 
-	acl::Scheduler::set(acl::Scheduler::Type::ST);
+	/* Choosing one by type would start the threads of all the others. */
+	acl::Scheduler::set(std::make_shared<acl::SingleThreadScheduler>());
 	src = describe(job->src, type);
 	dst = describe(job->dst, type);
 	if (what == LINEAR)
