@@ -2,6 +2,7 @@
 /* Pooling against its definition, followed tap by tap in doubles. */
 #include <math.h>
 
+#include "pool/method.h"
 #include "pool/window.h"
 #include "trial.h"
 
@@ -329,6 +330,36 @@ static void huge_f16_mean_is_exact(void **state)
 	guarded_unmap(&src);
 }
 
+/* SIMD divides by a reciprocal, which could be wrong for a single sum. */
+static void every_sum_of_bytes_has_its_mean(void **state)
+{
+	static u16 sums[BIT(16) + TCV_POOL_SLACK];
+	static u8 means[BIT(16)];
+
+	for (u32 sum = 0; sum < BIT(16); sum++)
+		sums[sum] = sum;
+	for (u32 taps = 1;; taps++) {
+		const struct tcv_reduction r =
+			tcv_pool_reduction(DRM_TINYCV_TYPE_U8,
+					   DRM_TINYCV_POOL_AVG, taps);
+		const struct tcv_pass pass = { .dst = means,
+					       .src = (u8 *)sums,
+					       .runs = 1,
+					       .length = 255 * taps + 1,
+					       .divisor = taps };
+
+		if (r.width > sizeof(*sums)) {
+			assert_true(taps > 100);
+			return;
+		}
+		trial_simd_kernels()->pool_finish(&r, &pass);
+		for (u32 sum = 0; sum < pass.length; sum++)
+			if (means[sum] != (sum + taps / 2) / taps)
+				fail_msg("%u / %u gave %u", sum, taps,
+					 means[sum]);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -336,6 +367,7 @@ int main(void)
 		cmocka_unit_test(long_rows_follow_the_definition),
 		cmocka_unit_test(full_windows_do_not_overflow),
 		cmocka_unit_test(huge_f16_mean_is_exact),
+		cmocka_unit_test(every_sum_of_bytes_has_its_mean),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,6 +9,14 @@
 
 #include "kernels/generic/types.h"
 
+/* As vec_load(), but never paired with the next, which in-order cores are slow at. */
+#define vec_load_alone vec_load
+
+/* Keeps the loads before it ahead of their uses, where cores run in order. */
+static __always_inline void vec_after_loads(void)
+{
+}
+
 static __always_inline quad quad_load(const void *from)
 {
 	return (quad)tcv_load128(from);
@@ -146,6 +154,24 @@ static __always_inline vec vec_mul_high(vec a, vec b, u32 width)
 			       8);
 	return (vec)_mm256_blend_epi32((__m256i)(even >> 32), (__m256i)odd,
 				       0xaa);
+}
+
+/* A byte for each 16-bit lane, in the form that is quickest to add. */
+typedef vec vec_bytes;
+
+static __always_inline vec_bytes vec_load_bytes(const u8 *from)
+{
+	return vec_load_wide(from, 1, 2);
+}
+
+static __always_inline vec vec_sum_bytes(vec_bytes a, vec_bytes b)
+{
+	return vec_add(a, b, 2);
+}
+
+static __always_inline vec vec_add_bytes(vec sums, vec_bytes bytes)
+{
+	return vec_add(sums, bytes, 2);
 }
 
 /* The product of 16-bit lanes below 2^15, over 2^15 and rounded half up. */

@@ -5,6 +5,9 @@
 /* Vectors that go through the taps together. */
 #define GROUP 4U
 
+/* Taps that are loaded together. */
+#define MOST_TAPS 3U
+
 /* What a tap adds to an accumulator. The plain forms spare u8 its sign. */
 enum term {
 	PLAIN_KEY,
@@ -27,12 +30,14 @@ struct constants {
 	vec fraction_mask;
 };
 
-static __always_inline vec term_at(const u8 *from, struct form f,
-				   struct constants c)
+static __always_inline bool is_plain(enum term term)
 {
-	vec bits = vec_load_wide(from, f.size, f.width);
+	return term == PLAIN_KEY || term == PLAIN_VALUE;
+}
 
-	if (f.term == PLAIN_KEY || f.term == PLAIN_VALUE)
+static __always_inline vec term_of(vec bits, struct form f, struct constants c)
+{
+	if (is_plain(f.term))
 		return bits;
 	if (f.term == KEY)
 		return bits ^ c.sign;
@@ -53,18 +58,57 @@ static __always_inline vec combine(vec a, vec b, struct form f)
 				     vec_add(a, b, f.width);
 }
 
-/* Takes one tap into one vector of totals, or a whole group. */
-static __always_inline void take(vec *totals, u32 count, const u8 *src,
+/* As take(), for sums of u8, which some back ends widen as they add. */
+static __always_inline void take_bytes(vec *totals, u32 count, bool fresh,
+				       const u8 *src, u32 taps, size_t step)
+{
+	vec_bytes bytes[MOST_TAPS * GROUP];
+
+#pragma GCC unroll 16
+	for (size_t i = 0; i < (size_t)taps * count; i++)
+		bytes[i] = vec_load_bytes(src + i / count * step +
+					  i % count * (VEC_BYTES / 2));
+	vec_after_loads();
+#pragma GCC unroll 16
+	for (size_t i = 0; i < (size_t)taps * count; i++) {
+		if (!fresh || i / count > 1)
+			totals[i % count] =
+				vec_add_bytes(totals[i % count], bytes[i]);
+		else if (i < count)
+			totals[i] = vec_sum_bytes(bytes[i], bytes[count + i]);
+	}
+}
+
+/* Takes a constant number of @taps into @count totals. @fresh ones take two or more. */
+static __always_inline void take(vec *totals, u32 count, bool fresh,
+				 const u8 *src, u32 taps, size_t step,
 				 struct form f, struct constants c)
 {
 	const size_t bytes = (size_t)VEC_BYTES / f.width * f.size;
+	vec bits[MOST_TAPS * GROUP];
 
-	totals[0] = combine(totals[0], term_at(src, f, c), f);
-	if (count == 1)
+	if (f.term == PLAIN_VALUE && f.size == 1) {
+		take_bytes(totals, count, fresh, src, taps, step);
 		return;
-	totals[1] = combine(totals[1], term_at(src + bytes, f, c), f);
-	totals[2] = combine(totals[2], term_at(src + 2 * bytes, f, c), f);
-	totals[3] = combine(totals[3], term_at(src + 3 * bytes, f, c), f);
+	}
+
+#pragma GCC unroll 16
+	for (size_t i = 0; i < (size_t)taps * count; i++) {
+		const u8 *from = src + i / count * step + i % count * bytes;
+
+		bits[i] = f.size == f.width ?
+				  vec_load_alone(from) :
+				  vec_load_wide(from, f.size, f.width);
+	}
+	vec_after_loads();
+#pragma GCC unroll 16
+	for (size_t i = 0; i < (size_t)taps * count; i++) {
+		vec term = term_of(bits[i], f, c);
+
+		totals[i % count] = fresh && i < count ?
+					    term :
+					    combine(totals[i % count], term, f);
+	}
 }
 
 /* Makes @count vectors of accumulators. There is at least one tap. */
@@ -72,20 +116,19 @@ static __always_inline void reduce(vec *totals, u32 count, const u8 *src,
 				   const u8 *base, u32 taps, size_t step,
 				   struct form f, struct constants c)
 {
+	if (__builtin_constant_p(taps) && taps > 1 && taps <= MOST_TAPS &&
+	    !base) {
+		take(totals, count, true, src, taps, step, f, c);
+		return;
+	}
+
 #pragma GCC unroll 16
 	for (size_t i = 0; i < count; i++)
 		totals[i] = base ? vec_load(base + i * VEC_BYTES) : (vec){};
-
-	if (__builtin_constant_p(taps)) {
-#pragma GCC unroll 16
-		for (size_t tap = 0; tap < taps; tap++)
-			take(totals, count, src + tap * step, f, c);
-		return;
-	}
-	do {
-		take(totals, count, src, f, c);
-		src += step;
-	} while (--taps);
+	for (; is_plain(f.term) && taps >= 2; taps -= 2, src += 2 * step)
+		take(totals, count, false, src, 2, step, f, c);
+	for (; taps; taps--, src += step)
+		take(totals, count, false, src, 1, step, f, c);
 }
 
 /* Writes whole vectors until @length values are covered. */
@@ -112,29 +155,43 @@ static __always_inline void reduce_run(u8 *dst, const u8 *src, const u8 *base,
 	}
 }
 
-static __always_inline void down_as(const struct tcv_reduction *r,
-				    const struct tcv_pass *pass, enum term term,
-				    u32 size, u32 width)
+static __always_inline void down_runs(const struct tcv_pass p, u32 taps,
+				      bool based, struct form f,
+				      struct constants c)
 {
-	const struct tcv_pass p = *pass;
-	const struct form f = { term, size, width };
-	const struct constants c = { vec_splat(r->sign, width),
-				     vec_splat(tcv_fraction_mask(r), width) };
-	const size_t lanes = VEC_BYTES / width, last = p.length - lanes;
+	const size_t lanes = VEC_BYTES / f.width, last = p.length - lanes;
 
 	for (size_t run = 0; run < p.runs; run++) {
-		const u8 *base = p.base ? p.base + run * p.dst_pitch : NULL;
+		const u8 *base = based && p.base ? p.base + run * p.dst_pitch :
+						   NULL;
 		const u8 *src = p.src + run * p.src_pitch;
 		u8 *dst = p.dst + run * p.dst_pitch;
 		vec end;
 
 		/* The last vector overlaps others, which may replace its base. */
-		reduce(&end, 1, src + last * size,
-		       base ? base + last * width : NULL, p.taps, p.step, f, c);
-		reduce_run(dst, src, base, ALIGN(last, lanes), p.taps, p.step,
-			   f, c);
-		vec_store(dst + last * width, end);
+		reduce(&end, 1, src + last * f.size,
+		       base ? base + last * f.width : NULL, taps, p.step, f, c);
+		reduce_run(dst, src, base, ALIGN(last, lanes), taps, p.step, f,
+			   c);
+		vec_store(dst + last * f.width, end);
 	}
+}
+
+/* The usual windows on u8 have loops of their own. */
+static __always_inline void down_as(const struct tcv_reduction *r,
+				    const struct tcv_pass *p, enum term term,
+				    u32 size, u32 width)
+{
+	const struct form f = { term, size, width };
+	const struct constants c = { vec_splat(r->sign, width),
+				     vec_splat(tcv_fraction_mask(r), width) };
+
+	if (is_plain(term) && p->taps == 2 && !p->base)
+		down_runs(*p, 2, false, f, c);
+	else if (is_plain(term) && p->taps == 3 && !p->base)
+		down_runs(*p, 3, false, f, c);
+	else
+		down_runs(*p, p->taps, true, f, c);
 }
 
 static void down_max(const struct tcv_reduction *r, const struct tcv_pass *p)

@@ -2,9 +2,13 @@
 /* Accumulators to results; scalar/pool.c explains the arithmetic. */
 #include "kernels/kernels.h"
 
+/* Vectors that are finished together. */
+#define FINISH_GROUP 4U
+
 enum result {
 	OF_KEY,
 	OF_FLOAT_KEY,
+	SMALL_MEAN,
 	MEAN,
 	SIGNED_MEAN,
 	ROOT_MEAN
@@ -35,6 +39,21 @@ static __always_inline vec mean(vec sum, u32 divisor, u32 reciprocal, u32 width)
 					width);
 
 	return vec_sub(quotient, short_by_one, width);
+}
+
+/*
+ * The Q15 reciprocal that gives the mean of u8 in one rounded product, or 0 if
+ * there is none. Rounded up, it adds at most 255 * excess / 2^15 to a mean, and
+ * that has to stay below half of 1 / @divisor.
+ */
+static u32 exact_reciprocal(u32 divisor)
+{
+	u32 reciprocal = DIV_ROUND_UP(1U << 15, divisor);
+	u32 excess = reciprocal * divisor - (1U << 15);
+
+	if (divisor < 2 || divisor > 128 || excess * divisor > 64)
+		return 0;
+	return reciprocal;
 }
 
 /*
@@ -72,6 +91,8 @@ static __always_inline vec result(const struct tcv_reduction *r, vec total,
 		return total ^ vec_splat(r->sign, width);
 	case OF_FLOAT_KEY:
 		return of_float_key(r, total, width);
+	case SMALL_MEAN:
+		return vec_mul_q15(total, vec_splat(reciprocal, 2));
 	case MEAN:
 		return mean(total, divisor, reciprocal, width);
 	case SIGNED_MEAN:
@@ -85,31 +106,71 @@ static __always_inline vec result(const struct tcv_reduction *r, vec total,
 	}
 }
 
+/* Results of one byte are the usual ones, and are made a group at a time. */
+static __always_inline void finish_run(const struct tcv_reduction *r, u8 *dst,
+				       const u8 *src, size_t length,
+				       u32 divisor, u32 reciprocal,
+				       enum result kind, u32 size, u32 width)
+{
+	const size_t lanes = VEC_BYTES / width, last = length - lanes;
+	const bool grouped = size == 1 && width <= 2 && kind != SIGNED_MEAN;
+	size_t next = 0;
+
+	for (; grouped && next + FINISH_GROUP * lanes <= length;
+	     next += FINISH_GROUP * lanes) {
+		vec values[FINISH_GROUP];
+
+#pragma GCC unroll 16
+		for (size_t i = 0; i < FINISH_GROUP; i++)
+			values[i] = vec_load_alone(src +
+						   (next + i * lanes) * width);
+		vec_after_loads();
+#pragma GCC unroll 16
+		for (size_t i = 0; i < FINISH_GROUP; i++)
+			values[i] = result(r, values[i], divisor, reciprocal,
+					   kind, size, width);
+#pragma GCC unroll 16
+		for (size_t i = 0; i < FINISH_GROUP; i += width) {
+			if (width == 1)
+				vec_store(dst + next + i * lanes, values[i]);
+			else
+				vec_store_bytes(dst + next + i * lanes,
+						values[i], values[i + 1]);
+		}
+	}
+	for (; next < length; next += lanes) {
+		size_t at = min(next, last);
+		vec value = result(r, vec_load(src + at * width), divisor,
+				   reciprocal, kind, size, width);
+
+		vec_store_narrow(dst + at * size, value, size, width);
+	}
+}
+
 static __always_inline void finish_as(const struct tcv_reduction *reduction,
 				      const struct tcv_pass *pass,
 				      enum result kind, u32 size, u32 width)
 {
 	const struct tcv_reduction r = *reduction;
 	const struct tcv_pass p = *pass;
-	const size_t lanes = VEC_BYTES / width, last = p.length - lanes;
 
 	for (size_t run = 0; run < p.runs; run++) {
 		const u8 *src = p.src + run * p.src_pitch;
 		u8 *dst = p.dst + run * p.dst_pitch;
 		u32 divisor = tcv_run_divisor(&p, run), reciprocal = 0;
 
+		if (kind == MEAN && width == 2)
+			reciprocal = exact_reciprocal(divisor);
+		if (reciprocal) {
+			finish_run(&r, dst, src, p.length, divisor, reciprocal,
+				   SMALL_MEAN, size, width);
+			continue;
+		}
 		if (kind == MEAN || kind == SIGNED_MEAN)
 			reciprocal = (U32_MAX >> (32 - 8 * min(width, 4U))) /
 				     divisor;
-
-		for (size_t next = 0; next < p.length; next += lanes) {
-			size_t at = min(next, last);
-			vec value = result(&r, vec_load(src + at * width),
-					   divisor, reciprocal, kind, size,
-					   width);
-
-			vec_store_narrow(dst + at * size, value, size, width);
-		}
+		finish_run(&r, dst, src, p.length, divisor, reciprocal, kind,
+			   size, width);
 	}
 }
 

@@ -15,6 +15,8 @@
 #define vec_load quad_load
 #define vec_store quad_store
 #define vec_first_quad(value) (value)
+#define vec_load_alone(from) ((vec)tcv_load_alone(from))
+#define vec_after_loads tcv_in_order
 
 static __always_inline quad quad_load(const void *from)
 {
@@ -78,6 +80,23 @@ static __always_inline vec vec_load_wide(const void *from, u32 size, u32 width)
 	if (width == 8)
 		out = (vec)vmovl_u32(vget_low_u32((uint32x4_t)out));
 	return out;
+}
+
+typedef uint8x8_t vec_bytes;
+
+static __always_inline vec_bytes vec_load_bytes(const u8 *from)
+{
+	return vld1_u8(from);
+}
+
+static __always_inline vec vec_sum_bytes(vec_bytes a, vec_bytes b)
+{
+	return (vec)vaddl_u8(a, b);
+}
+
+static __always_inline vec vec_add_bytes(vec sums, vec_bytes bytes)
+{
+	return (vec)vaddw_u8((uint16x8_t)sums, bytes);
 }
 
 static __always_inline uint8x8_t narrow(vec value, u32 width)
