@@ -123,17 +123,29 @@ bool tcv_axis_is_whole(u32 src, u32 dst, u32 coords)
 	}
 }
 
-/* For the nearest filter. Takes a copy, which can stay in registers. */
-static void list_unbiased(struct tcv_axis axis, u32 count, u32 *positions)
+/* As tcv_axis_next() in a loop, but with a copy that can stay in registers. */
+static __always_inline void list_with(struct tcv_axis *axis, bool plain,
+				      u32 count, u32 *positions)
 {
+	struct tcv_axis at = *axis;
+
 	for (u32 i = 0; i < count; i++) {
+		u32 whole = at.whole;
 		bool carry;
 
-		positions[i] = min(axis.whole, axis.last);
-		axis.rest += axis.step_rest;
-		carry = axis.rest >= axis.divisor;
-		axis.whole += axis.step + carry;
-		axis.rest -= carry ? axis.divisor : 0;
+		if (!plain && !at.rest && at.ties != TCV_TIES_UP) {
+			axis->x = at.x + i;
+			axis->whole = whole;
+			whole = tcv_axis_break_tie(axis);
+		}
+		if (!plain)
+			whole = max(whole, at.bias) - at.bias;
+		positions[i] = min(whole, at.last);
+
+		at.rest += at.step_rest;
+		carry = at.rest >= at.divisor;
+		at.whole += at.step + carry;
+		at.rest -= carry ? at.divisor : 0;
 	}
 }
 
@@ -141,10 +153,8 @@ void tcv_axis_list(struct tcv_axis *restrict axis, u32 x, u32 count,
 		   u32 *restrict positions)
 {
 	tcv_axis_seek(axis, x);
-	if (axis->ties == TCV_TIES_UP && !axis->bias) {
-		list_unbiased(*axis, count, positions);
-		return;
-	}
-	for (u32 i = 0; i < count; i++)
-		positions[i] = tcv_axis_next(axis);
+	if (axis->ties == TCV_TIES_UP && !axis->bias)
+		list_with(axis, true, count, positions);
+	else
+		list_with(axis, false, count, positions);
 }

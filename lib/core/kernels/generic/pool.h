@@ -190,6 +190,8 @@ static __always_inline void down_as(const struct tcv_reduction *r,
 		down_runs(*p, 2, false, f, c);
 	else if (is_plain(term) && p->taps == 3 && !p->base)
 		down_runs(*p, 3, false, f, c);
+	else if (is_plain(term) && p->taps == 1)
+		down_runs(*p, 1, true, f, c);
 	else
 		down_runs(*p, p->taps, true, f, c);
 }
@@ -262,8 +264,8 @@ static u32 order_of_runs(u8 order[QUAD_BYTES], const struct tcv_pass *p)
 }
 
 /* Short runs that lie close: reduces at every position, and keeps theirs. */
-static __always_inline void across_close(const struct tcv_pass *pass,
-					 struct form f)
+static __always_inline void across_close(const struct tcv_pass *pass, u32 taps,
+					 bool based, struct form f)
 {
 	const struct tcv_pass p = *pass;
 	u8 bytes[QUAD_BYTES];
@@ -274,8 +276,9 @@ static __always_inline void across_close(const struct tcv_pass *pass,
 		size_t at = run * p.src_pitch;
 		vec total;
 
-		reduce(&total, 1, p.src + at, p.base ? p.base + at : NULL,
-		       p.taps, p.step, f, (struct constants){});
+		reduce(&total, 1, p.src + at,
+		       based && p.base ? p.base + at : NULL, taps, p.step, f,
+		       (struct constants){});
 		quad_store(p.dst + run * p.dst_pitch,
 			   quad_shuffle(vec_first_quad(total), order));
 	}
@@ -297,13 +300,21 @@ static __always_inline void across_as(const struct tcv_pass *p, enum term term,
 				      u32 width)
 {
 	const struct form f = { term, width, width };
+	const bool close = p->runs > 1 &&
+			   p->src_pitch + p->dst_pitch <= QUAD_BYTES;
 
-	if (p->runs > 1 && p->src_pitch + p->dst_pitch <= QUAD_BYTES)
-		across_close(p, f);
+	if (close && p->taps == 2 && !p->base)
+		across_close(p, 2, false, f);
+	else if (close)
+		across_close(p, p->taps, true, f);
 	else if (p->taps == 2 && !p->base)
 		across_runs(*p, 2, false, f);
 	else if (p->taps == 3 && !p->base)
 		across_runs(*p, 3, false, f);
+	else if (p->taps == 1)
+		across_runs(*p, 1, true, f);
+	else if (p->taps == 2)
+		across_runs(*p, 2, true, f);
 	else
 		across_runs(*p, p->taps, true, f);
 }
