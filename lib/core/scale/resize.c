@@ -32,7 +32,7 @@ static bool converts(const struct drm_tinycv_op *op)
 	return is_letterbox(op) || tcv_formats_differ(op);
 }
 
-/* Samplers read all other pixels than those of cameras where they lie. */
+/* Only pixels like a camera's have a path that does not read them in place. */
 static bool copies_rows(const struct drm_tinycv_op *op)
 {
 	return (op->hints & DRM_TINYCV_HINT_UNCACHED) &&

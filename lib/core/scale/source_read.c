@@ -88,11 +88,14 @@ static void read_components(struct tcv_reader *reader, struct tcv_span span,
 static void read_inside(struct tcv_reader *reader, struct tcv_span *span,
 			u8 *const *planes)
 {
+	if (span->selection->subsampled) {
+		tcv_yuv_read(reader, span, planes, NULL);
+		return;
+	}
+
 	span->ahead = tcv_reader_fetch(reader, span, 1);
 	if (reader->source->packed)
 		read_pixels(reader, span, planes[0]);
-	else if (span->selection->subsampled)
-		tcv_yuv_read(reader, span, planes, NULL);
 	else
 		read_components(reader, *span, planes);
 }
