@@ -4,8 +4,8 @@
  * scale.h. A resize that converts colours is a letterbox with no bars or table.
  */
 #include "colours.h"
+#include "resize.h"
 #include "sampler.h"
-#include "scale.h"
 
 #define FORMATS_420                                                  \
 	(BIT(DRM_TINYCV_FORMAT_NV12) | BIT(DRM_TINYCV_FORMAT_NV21) | \
@@ -84,7 +84,7 @@ static void describe_letterbox(struct tcv_placing *job,
 		scaling->order = TCV_SCALE_FIRST;
 }
 
-static void describe(struct tcv_placing *job, const struct tcv_task *task)
+void tcv_resize_describe(struct tcv_placing *job, const struct tcv_task *task)
 {
 	const struct drm_tinycv_op *op = &task->op;
 	struct tcv_scaling *scaling = &job->scaling;
@@ -119,7 +119,7 @@ static void add_needs(const struct tcv_task *task, struct tcv_needs *needs)
 {
 	struct tcv_placing job;
 
-	describe(&job, task);
+	tcv_resize_describe(&job, task);
 	tcv_scale_needs(&job, needs);
 }
 
@@ -279,7 +279,7 @@ static void resize_plan(const struct tcv_task *task,
 {
 	struct tcv_placing job;
 
-	describe(&job, task);
+	tcv_resize_describe(&job, task);
 	tcv_scale_plan(&job, kernels, arena);
 }
 

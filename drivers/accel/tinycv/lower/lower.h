@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * Lowering: from a checked operation to commands of hardware interface 2, one at
+ * a time. Like lib/core it is freestanding and allocates nothing, so it can run
+ * on a fence-signalling path, and in the core's testbench.
+ *
+ * The tables of values come first. Then each area of each image is cut into
+ * strips whose source fits the lines, and each strip into tiles whose passes fit
+ * a command.
+ */
+#ifndef TINYCV_LOWER_H
+#define TINYCV_LOWER_H
+
+#include "shape.h"
+
+/* The bus address of the scatter list of each plane's buffer. */
+struct tinycv_lists {
+	u64 src[DRM_TINYCV_MAX_PLANES];
+	u64 dst[DRM_TINYCV_MAX_PLANES];
+};
+
+/**
+ * struct tinycv_strip - Columns of the core that are made together
+ * @first: The first, counted from the destination's left edge.
+ * @count: How many.
+ * @start: The first position that they read.
+ * @end: Just past the last; 0 if they are all the fill.
+ * @sweeps: Passes for each pair of rows; more than 1 only for wide windows.
+ * @columns: Their table.
+ */
+struct tinycv_strip {
+	u32 first;
+	u32 count;
+	u32 start;
+	u32 end;
+	u32 sweeps;
+	__le32 columns[TINYCV_HW2_MAX_COLUMNS];
+};
+
+/**
+ * struct tinycv_lowering - An operation, and how far its commands have come
+ * @op: The operation.
+ * @lists: Its buffers.
+ * @shape: What its tiles have in common.
+ * @unmapped: The lanes whose values are still to be sent, as bits.
+ * @image: The image of the batch that is next.
+ * @area: In that, the entry of &tinycv_shape.areas.
+ * @strip: In that, the strip.
+ * @row: In that, the output row.
+ * @pass: In that, the pass.
+ */
+struct tinycv_lowering {
+	const struct drm_tinycv_op *op;
+	struct tinycv_lists lists;
+	struct tinycv_shape shape;
+	u32 unmapped;
+	u32 image;
+	u32 area;
+	struct tinycv_strip strip;
+	u32 row;
+	u32 pass;
+};
+
+/* Takes a task that tinycv_logic_check() has passed, and that stays in place. */
+void tinycv_lower_begin(struct tinycv_lowering *lowering,
+			const struct tinycv_logic *logic,
+			const struct tcv_task *task,
+			const struct tinycv_lists *lists);
+
+/* It can be so from the start, for a border of nothing. */
+static inline bool tinycv_lower_is_done(const struct tinycv_lowering *lowering)
+{
+	return lowering->image == lowering->op->dst.batch;
+}
+
+/* Only writes to @command, which may be uncached. @flags go in its control. */
+void tinycv_lower_next(struct tinycv_lowering *lowering,
+		       struct tinycv_hw2_command *command, u32 flags);
+
+#endif /* TINYCV_LOWER_H */

@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* An operation in the core's terms: all that its tiles have in common. */
+#ifndef TINYCV_SHAPE_H
+#define TINYCV_SHAPE_H
+
+#include "scale/target.h"
+#include "support.h"
+#include "tinycv_hw2.h"
+#include "walk.h"
+
+/* A border in place is written as its four sides. */
+#define TINYCV_MAX_AREAS 4
+
+/* How positions lead to the bytes of a plane; see %TINYCV_HW2_LINE_FIRST. */
+struct tinycv_line {
+	u8 plane;
+	u8 first;
+	u8 halve;
+	u8 scale;
+};
+
+/**
+ * struct tinycv_shape - An operation, for the core
+ * @header: Its sampling and storing.
+ * @x: Its columns, in pixels.
+ * @y: Its rows.
+ * @areas: The parts of the destination to write. Some may be empty.
+ * @lanes: Elements that the core makes at once.
+ * @groups: Columns of the core, of @lanes each, in a pixel.
+ * @pitch: Positions in a source pixel: 1 for YUV, and else its bytes.
+ * @reach: Positions that a tap reads.
+ * @room: Positions that fit in the lines.
+ * @wide: A window is too long for the lines, and takes passes for each tap.
+ * @halved_rows: The planes but the first have half as many rows.
+ * @num_lines: Entries in @lines.
+ * @lines: The core's lines.
+ * @origin: Bytes from the start of the source's first plane to its pixels.
+ * @target: The destination, and a letterbox's table.
+ * @rotation: For a rotl, its bits.
+ */
+struct tinycv_shape {
+	struct tinycv_hw2_header header;
+	struct tinycv_walk x;
+	struct tinycv_walk y;
+	struct drm_tinycv_rect areas[TINYCV_MAX_AREAS];
+	u32 lanes;
+	u32 groups;
+	u32 pitch;
+	u32 reach;
+	u32 room;
+	bool wide;
+	bool halved_rows;
+	u32 num_lines;
+	struct tinycv_line lines[TINYCV_HW2_LINES];
+	u32 origin;
+	struct tcv_target target;
+	u32 rotation;
+};
+
+/* Takes a task that tinycv_logic_check() has passed. Its table must stay. */
+void tinycv_shape_init(struct tinycv_shape *shape,
+		       const struct tinycv_logic *logic,
+		       const struct tcv_task *task);
+
+/* Bit n is set if lane n needs values of its own. */
+u32 tinycv_shape_mapped_lanes(const struct tinycv_shape *shape);
+
+/* Writes the values of @lane. Returns the lanes that they serve, as bits. */
+u32 tinycv_shape_values(const struct tinycv_shape *shape, u32 lane,
+			__le32 *values);
+
+#endif /* TINYCV_SHAPE_H */

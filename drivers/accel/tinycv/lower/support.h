@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* Which operations can be lowered to a device of hardware interface 2. */
+#ifndef TINYCV_SUPPORT_H
+#define TINYCV_SUPPORT_H
+
+#include "core.h"
+
+/**
+ * struct tinycv_logic - The parameters of a core, from its registers
+ * @modes: Bit n is set if it has &enum tinycv_hw2_mode n.
+ * @line_bytes: The most that it reads of a row at a time.
+ */
+struct tinycv_logic {
+	u32 modes;
+	u32 line_bytes;
+};
+
+/* The features that some jobs on any core can have. */
+#define TINYCV_LOGIC_FEATURES                                                  \
+	(TCV_FEATURES &                                                        \
+	 ~(BIT(DRM_TINYCV_FEATURE_YUV_OUT) | BIT(DRM_TINYCV_FEATURE_BICUBIC) | \
+	   BIT(DRM_TINYCV_FEATURE_FLOAT_LINEAR) |                              \
+	   BIT(DRM_TINYCV_FEATURE_SCALE_FIRST)))
+
+/* False if no core can have these parameters. */
+bool tinycv_logic_is_sound(const struct tinycv_logic *logic);
+
+/* Bit n is set if the core runs some operations of kind n. */
+u32 tinycv_logic_ops(const struct tinycv_logic *logic);
+
+/* Takes a checked @op, and names what keeps it off the core. */
+int tinycv_logic_check(const struct tinycv_logic *logic,
+		       const struct drm_tinycv_op *op,
+		       struct drm_tinycv_refusal *why);
+
+#endif /* TINYCV_SUPPORT_H */
