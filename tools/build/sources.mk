@@ -11,7 +11,9 @@ core_srcs := $(wildcard $(core_folders:=/*.c) \
 	$(simd-$(cpu):%=lib/core/kernels/%/*.c))
 lib_srcs := $(wildcard lib/libtinycv/*.c lib/libtinycv/*/*.c) $(core_srcs)
 firmware_srcs := $(wildcard tools/device/firmware/*.c)
-device_srcs := $(wildcard tools/device/*.c) $(firmware_srcs)
+guest_link_srcs := $(addprefix tools/device/,control.c ivshmem.c main.c ram.c)
+device_srcs := $(guest_link_srcs) tools/device/host.c $(firmware_srcs)
+lower_srcs := $(wildcard drivers/accel/tinycv/lower/*.c)
 common_srcs := $(wildcard tools/testing/common/*.c)
 
 lib_libs = $(call pkg_libs,libdrm) -lm
@@ -47,6 +49,7 @@ cflags-lib/core/kernels/avx2 := $(core_cflags) -mavx2 -fsigned-char
 cflags-lib/core/kernels/neon := $(core_cflags) $(neon_flags-$(cpu))
 
 cflags-tools/cli = $(call pkg_cflags,$(cli_packages))
+cflags-drivers/accel/tinycv/lower := -Idrivers/accel/tinycv
 cflags-tools/device := -Idrivers/accel/tinycv
 cflags-tools/device/firmware := -Idrivers/accel/tinycv -ffreestanding
 $(foreach folder,host guest fuzz stress,\

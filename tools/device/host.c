@@ -1,21 +1,40 @@
 // SPDX-License-Identifier: MIT
+/* The firmware's board, made of a process beside QEMU. */
 #include <poll.h>
 #include <stdlib.h>
 
 #include "control.h"
+#include "firmware/firmware.h"
+#include "guest.h"
 #include "kernels/detect.h"
-#include "host.h"
 
 #define DMA_BITS 64
 #define SPIN_MS 1
 
-/* Further on than any ring is long. */
-#define GARBAGE_HEAD 0x40000000
+/**
+ * struct host - One accelerator
+ * @guest: Its guest.
+ * @board: What the firmware sees of that.
+ * @fw: The firmware.
+ * @hung: It runs nothing until a reset.
+ * @spinning: Likewise, but it reports progress.
+ * @quiet: It keeps the next interrupt to itself.
+ * @slow_ms: How long it sleeps before each piece of work.
+ */
+struct host {
+	struct guest *guest;
+	struct board board;
+	struct firmware fw;
+	bool hung;
+	bool spinning;
+	bool quiet;
+	u32 slow_ms;
+};
 
 static bool host_read(void *context, u64 address, void *to, size_t bytes)
 {
 	const struct host *host = context;
-	const u8 *from = ram_find(&host->ram, address, bytes);
+	const u8 *from = ram_find(&host->guest->ram, address, bytes);
 
 	return from && memcpy(to, from, bytes);
 }
@@ -24,7 +43,7 @@ static bool host_write(void *context, u64 address, const void *from,
 		       size_t bytes)
 {
 	const struct host *host = context;
-	u8 *to = ram_find(&host->ram, address, bytes);
+	u8 *to = ram_find(&host->guest->ram, address, bytes);
 
 	return to && memcpy(to, from, bytes);
 }
@@ -39,13 +58,15 @@ static void host_pace(void *context)
 
 static void host_reset(struct host *host)
 {
-	if (control_exists(host->control, "no-reset"))
+	if (control_exists(host->guest->control, "no-reset"))
 		return;
 
 	host->hung = false;
 	host->spinning = false;
-	firmware_reset(&host->fw, control_number(host->control, "ops", U32_MAX),
-		       control_number(host->control, "dma-bits", DMA_BITS));
+	firmware_reset(&host->fw,
+		       control_number(host->guest->control, "ops", U32_MAX),
+		       control_number(host->guest->control, "dma-bits",
+				      DMA_BITS));
 }
 
 /*
@@ -64,7 +85,7 @@ static void host_talk_nonsense(struct host *host)
 /* Returns whether an interrupt is due for it. */
 static bool host_run_command(struct host *host)
 {
-	int control = host->control;
+	int control = host->guest->control;
 
 	if (control_take(control, "die"))
 		exit(0);
@@ -99,12 +120,14 @@ static void host_doorbell(struct host *host)
 		interrupt |= host_run_command(host);
 
 	if (interrupt && !host->quiet)
-		ivshmem_interrupt(&host->link);
+		ivshmem_interrupt(&host->guest->link);
 	host->quiet = false;
 }
 
-void host_serve(struct host *host)
+void device_serve(struct guest *guest)
 {
+	struct host state = { .guest = guest }, *host = &state;
+
 	host->board = (struct board){
 		.context = host,
 		.read = host_read,
@@ -112,12 +135,12 @@ void host_serve(struct host *host)
 		.alloc = malloc,
 		.free = free,
 		.pace = host_pace,
-		.regs = host->link.page,
+		.regs = host->guest->link.page,
 		.kernels = tcv_best_kernels(),
 	};
 	firmware_init(&host->fw, &host->board);
 
-	ivshmem_accept(&host->link);
-	while (ivshmem_wait(&host->link, host->spinning ? SPIN_MS : -1))
+	ivshmem_accept(&host->guest->link);
+	while (ivshmem_wait(&host->guest->link, host->spinning ? SPIN_MS : -1))
 		host_doorbell(host);
 }

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "host.h"
+#include "guest.h"
 
 #define EXIT_USAGE 2
 
@@ -23,7 +23,7 @@ struct paths {
 	const char *ram;
 };
 
-static void parse_option(struct host *host, struct paths *paths, int option)
+static void parse_option(struct guest *guest, struct paths *paths, int option)
 {
 	switch (option) {
 	case 's':
@@ -33,13 +33,13 @@ static void parse_option(struct host *host, struct paths *paths, int option)
 		paths->ram = optarg;
 		break;
 	case 'r':
-		errno = -ram_add_region(&host->ram, optarg);
+		errno = -ram_add_region(&guest->ram, optarg);
 		if (errno)
 			err(EXIT_USAGE, "--region %s", optarg);
 		break;
 	case 'c':
-		host->control = open(optarg, O_PATH | O_DIRECTORY | O_CLOEXEC);
-		if (host->control < 0)
+		guest->control = open(optarg, O_PATH | O_DIRECTORY | O_CLOEXEC);
+		if (guest->control < 0)
 			err(EXIT_FAILURE, "%s", optarg);
 		break;
 	case 'h':
@@ -60,24 +60,24 @@ int main(int argc, char **argv)
 		{ "help", no_argument, NULL, 'h' },
 		{}
 	};
-	struct host host = { .control = -1 };
+	struct guest guest = { .control = -1 };
 	struct paths paths = {};
 	int option;
 
 	while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1)
-		parse_option(&host, &paths, option);
-	if (!paths.socket || !paths.ram || !host.ram.count || optind < argc) {
+		parse_option(&guest, &paths, option);
+	if (!paths.socket || !paths.ram || !guest.ram.count || optind < argc) {
 		fputs(usage, stderr);
 		return EXIT_USAGE;
 	}
 
-	errno = -ram_map(&host.ram, paths.ram);
+	errno = -ram_map(&guest.ram, paths.ram);
 	if (errno)
 		err(EXIT_FAILURE, "%s", paths.ram);
 
-	ivshmem_listen(&host.link, paths.socket);
+	ivshmem_listen(&guest.link, paths.socket);
 	puts("ready");
 	fflush(stdout);
-	host_serve(&host);
+	device_serve(&guest);
 	return EXIT_SUCCESS;
 }

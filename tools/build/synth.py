@@ -1,0 +1,112 @@
+# SPDX-License-Identifier: MIT
+"""make synth: the core's size for Xilinx and ECP5, and its clock on an ECP5."""
+
+import argparse
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from tools.build import setup
+from tools.build.host import (CPUS, ROOT, Command, Failure, build_dir,
+                              host_arch, output, progress, run_main, say)
+from tools.build.sysroot import sysroot
+
+RTL = ROOT / "tools/device/rtl"
+TOP = "tinycv_accel"
+# Debian 12's Yosys reads too little SystemVerilog, and it has no nextpnr-ecp5.
+SUITES = ("trixie",)
+PART = ("--85k", "--package", "CABGA381", "--speed", "8")
+LEAST_MHZ = 100
+AIM_MHZ = 150
+
+# The LUTs that each of Xilinx's cells takes up.
+XILINX_LUTS = {
+    **{f"LUT{inputs}": 1 for inputs in range(1, 7)}, "INV": 1,
+    "SRL16E": 1, "SRLC32E": 1, "RAM32M": 4, "RAM64M": 4,
+    "RAM32M16": 8, "RAM64M8": 8, "RAM32X1D": 2, "RAM64X1D": 2,
+}
+XILINX_BRAMS = {"RAMB18E2": 0.5, "RAMB36E2": 1}
+XILINX_OTHERS = ("CARRY", "MUXF", "FD", "DSP48E2", "BUFG", "$scopeinfo")
+ECP5_CELLS = {"TRELLIS_COMB": "LUT4", "TRELLIS_FF": "flip-flops",
+              "DP16KD": "block RAMs", "MULT18X18D": "multipliers"}
+
+
+def run_tool(work: Path, command: Command) -> str:
+    """The tools find their data in /usr/share alone, so they get that /usr."""
+    usr = sysroot(host_arch(), "sysroot-synth", SUITES) / "usr"
+    links = [word for name in ("bin", "lib", "lib64")
+             for word in ("--symlink", f"usr/{name}", f"/{name}")]
+    return output(["bwrap", "--ro-bind", usr, "/usr", *links, "--dev", "/dev",
+                   "--proc", "/proc", "--tmpfs", "/tmp", "--bind", work, "/out",
+                   "--chdir", "/out", "--die-with-parent",
+                   "--setenv", "PATH", "/usr/bin", *command])
+
+
+def yosys(work: Path, name: str, script: str) -> None:
+    sources = sorted((path.name for path in work.glob("rtl/*.sv")
+                      if not path.match("*_rules.sv")),
+                     key=lambda name: (name != "tinycv_pkg.sv", name))
+    read = " ".join(f"rtl/{source}" for source in sources)
+    run_tool(work, ["yosys", "-q", "-l", f"{name}.log", "-p",
+                    f"read_verilog -sv {read}; {script}"])
+
+
+def xilinx(work: Path) -> str:
+    yosys(work, "xilinx", f"synth_xilinx -family xcup -top {TOP} -flatten "
+          "-noiopad; tee -q -o xilinx.json stat -json")
+    report = json.loads((work / "xilinx.json").read_text())
+    cells: dict[str, int] = report["design"]["num_cells_by_type"]
+    if unknown := [name for name in cells if not name.startswith(
+            (*XILINX_LUTS, *XILINX_BRAMS, *XILINX_OTHERS))]:
+        raise Failure(f"cannot count these cells: {' '.join(unknown)}")
+    luts = sum(XILINX_LUTS.get(name, 0) * n for name, n in cells.items())
+    brams = sum(XILINX_BRAMS.get(name, 0) * n for name, n in cells.items())
+    flops = sum(n for name, n in cells.items() if name.startswith("FD"))
+    return (f"Xilinx UltraScale+: {luts} LUT, {flops} flip-flops, "
+            f"{brams:g} BRAM, {cells.get('DSP48E2', 0)} DSP")
+
+
+def route(work: Path, seed: int) -> tuple[float, str]:
+    """The clock in MHz, and what is used. nextpnr fails if it does not fit."""
+    name = f"route-{seed}"
+    run_tool(work, ["nextpnr-ecp5", *PART, "--out-of-context", "--quiet",
+                    "--json", "ecp5.json", "--freq", str(AIM_MHZ),
+                    "--timing-allow-fail", "--detailed-timing-report",
+                    "--seed", str(seed),
+                    "--log", f"{name}.log", "--report", f"{name}.json"])
+    report = json.loads((work / f"{name}.json").read_text())
+    (clock,) = report["fmax"].values()
+    used = report["utilization"]
+    return clock["achieved"], ", ".join(
+        f"{used[cell]['used']} of {used[cell]['available']} {text}"
+        for cell, text in ECP5_CELLS.items())
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, choices=range(1, 17), default=2,
+                        metavar="N", help="placements to route; default 2")
+    seeds = range(1, parser.parse_args().seeds + 1)
+    setup.require(["synth"])
+    work = build_dir() / "synth"
+    shutil.rmtree(work, ignore_errors=True)
+    shutil.copytree(RTL, work / "rtl")
+    say(f"Using {run_tool(work, ['yosys', '-V']).strip()}; logs are in {work}")
+
+    with ThreadPoolExecutor(CPUS) as pool, progress(lambda: "working"):
+        size = pool.submit(xilinx, work)
+        yosys(work, "ecp5", f"synth_ecp5 -top {TOP} -json ecp5.json")
+        routed = list(pool.map(lambda seed: route(work, seed), seeds))
+    clocks = sorted(mhz for mhz, _ in routed)
+    print(size.result())
+    print(f"ECP5-85: {routed[0][1]}")
+    print(f"ECP5-85: {clocks[0]:.1f} to {clocks[-1]:.1f} MHz "
+          f"over {len(clocks)} placements")
+    if clocks[0] < LEAST_MHZ:
+        raise Failure(f"the clock is below {LEAST_MHZ} MHz")
+    return 0
+
+
+if __name__ == "__main__":
+    run_main("synth", main)

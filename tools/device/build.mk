@@ -1,0 +1,46 @@
+# SPDX-License-Identifier: MIT
+# The core in logic, as Verilator simulates it, and the device made of that.
+
+VERILATOR ?= verilator
+
+rtl_package := tools/device/rtl/tinycv_pkg.sv
+rtl_srcs := $(rtl_package) \
+	$(filter-out $(rtl_package),$(wildcard tools/device/rtl/*.sv))
+verilate = $(VERILATOR) -Wall --assert --top-module tinycv_accel
+
+# A model is the core with some parameters. "other" changes each that matters.
+models := default other coverage
+model-other := -GDataWidth=128 -GAddrWidth=32 -GLineBytes=256 "-GPooling=1'b0"
+model-coverage := --coverage-line
+
+cflags-tools/device/sim := -Idrivers/accel/tinycv -Itools/device
+
+# Verilator's makefile finds the wrapper only by a path from its own folder.
+$(O)/rtl/%/model.a: $(rtl_srcs) $(wildcard tools/device/sim/model.*) \
+		tools/device/build.mk
+	$(call show,VERILATE)
+	@rm -rf $(@D) && mkdir -p $(@D) && cp tools/device/sim/model.* $(@D)
+	$(Q)$(verilate) $(model-$*) --cc -O3 --x-initial unique --Mdir $(@D) \
+		$(rtl_srcs)
+	+$(Q)$(MAKE) -s -C $(@D) -f Vtinycv_accel.mk CXX='$(CXX)' OPT_FAST=-O2 \
+		OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0 VM_USER_CLASSES=model \
+		--eval='.SECONDEXPANSION:' \
+		--eval='model.a: $$$$(VK_USER_OBJS) $$$$(VK_GLOBAL_OBJS) $$$$(VK_OBJS)' \
+		model.a >/dev/null
+
+# $(call simulation,OUTPUT,MODEL,VARIANT,SOURCES,LIBRARIES)
+simulation = $(eval $1: $(O)/rtl/$(strip $2)/model.a)$(eval $(call program,\
+	$1,$3,$4,$(O)/rtl/$(strip $2)/model.a -lstdc++ -latomic -lm $5))
+
+$(call simulation,$(O)/bin/tinycv-device-rtl,default,obj,\
+	$(guest_link_srcs) $(wildcard tools/device/sim/*.c))
+
+.PHONY: device-rtl lint-rtl synth
+device-rtl: $(O)/bin/tinycv-device-rtl
+
+lint-rtl:
+	$(Q)$(verilate) --lint-only $(rtl_srcs)
+	$(Q)$(verilate) --lint-only $(model-other) $(rtl_srcs)
+
+synth: $(filter /usr/bin/python3,$(PYTHON))
+	$(call tool,build.synth) $(if $(SEEDS),--seeds $(SEEDS))

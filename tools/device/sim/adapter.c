@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The simulated core as a guest's device. The register page is RAM, so what the
+ * driver changes there is written to the core, and the core's own registers are
+ * copied back. The interrupt is a message, sent while its line is high.
+ */
+#include <poll.h>
+#include <stdlib.h>
+
+#include "bus.h"
+#include "control.h"
+#include "guest.h"
+#include "tinycv_hw2.h"
+
+#define SLICE_CYCLES 2000
+#define SPIN_MS 1
+#define MEMORY_CHANNELS (BIT(BUS_REGISTERS) - 1)
+
+/* ENABLE vouches for the others, so it is looked at first and written last. */
+static const u32 driver_registers[] = {
+	TINYCV_REG_RESET,	TINYCV_REG_RING_SIZE, TINYCV_REG_COMMANDS_LO,
+	TINYCV_REG_COMMANDS_HI, TINYCV_REG_TAIL,      TINYCV_HW2_REG_EVENTS_ACK,
+	TINYCV_REG_ENABLE,
+};
+
+/* Likewise each of these vouches for those before it. */
+static const u32 device_registers[] = {
+	TINYCV_HW2_REG_MODES,  TINYCV_HW2_REG_LINE_BYTES, TINYCV_REG_DMA_BITS,
+	TINYCV_REG_VERSION,    TINYCV_REG_MAGIC,	  TINYCV_REG_PROGRESS,
+	TINYCV_HW2_REG_BUSY,   TINYCV_REG_HEAD,		  TINYCV_REG_STATUS,
+	TINYCV_HW2_REG_EVENTS, TINYCV_REG_RESET_ACK,
+};
+
+/**
+ * struct faults - How the bus misbehaves, until the next reset
+ * @stalled: Memory does not answer.
+ * @spinning: Likewise, and PROGRESS reads as changing.
+ * @garbled: Likewise, and HEAD reads as nonsense.
+ * @failing: Memory answers with errors.
+ * @quiet: The interrupt is lost, until the next commands.
+ * @dma_bits: Only so many address lines are connected.
+ */
+struct faults {
+	bool stalled;
+	bool spinning;
+	bool garbled;
+	bool failing;
+	bool quiet;
+	u32 dma_bits;
+};
+
+/**
+ * struct adapter - One accelerator
+ * @guest: Its guest.
+ * @bus: The core.
+ * @written: The driver's registers, as the core has them.
+ * @faults: Those that are at work.
+ * @spins: What PROGRESS is off by.
+ * @signalled: The guest has been told of the interrupt's present level.
+ * @bytes_written: The bus's count at the end of the last slow command.
+ */
+struct adapter {
+	struct guest *guest;
+	struct bus bus;
+	u32 written[ARRAY_SIZE(driver_registers)];
+	struct faults faults;
+	u32 spins;
+	bool signalled;
+	u64 bytes_written;
+};
+
+static u32 *in_page(const struct adapter *adapter, u32 reg)
+{
+	return (u32 *)adapter->guest->link.page + reg / sizeof(u32);
+}
+
+static u8 *adapter_find(void *context, uint64_t address, size_t bytes,
+			bool write)
+{
+	const struct adapter *adapter = context;
+	u32 bits = adapter->faults.dma_bits;
+
+	if (adapter->faults.failing || (bits < 64 && address >> bits))
+		return NULL;
+	return ram_find(&adapter->guest->ram, address, bytes);
+}
+
+static u32 adapter_stalls(void *context)
+{
+	const struct adapter *adapter = context;
+
+	return adapter->faults.stalled ? MEMORY_CHANNELS : 0;
+}
+
+static void take_faults(struct adapter *adapter)
+{
+	struct faults *faults = &adapter->faults;
+	int control = adapter->guest->control;
+
+	if (control_take(control, "die"))
+		exit(0);
+	if (faults->stalled || faults->failing)
+		return;
+
+	faults->spinning = control_take(control, "spin");
+	faults->stalled = faults->spinning || control_take(control, "hang");
+	if (faults->stalled)
+		return;
+
+	faults->quiet = control_take(control, "lose-irq");
+	faults->failing = control_take(control, "fault");
+	faults->garbled = !faults->failing && control_take(control, "garbage");
+	faults->stalled = faults->garbled;
+}
+
+static void write_register(struct adapter *adapter, u32 reg, u32 value)
+{
+	int control = adapter->guest->control;
+
+	/* The core finishes its bursts before it stops, so memory has to answer. */
+	if (reg == TINYCV_REG_RESET) {
+		if (control_exists(control, "no-reset"))
+			return;
+		adapter->faults = (struct faults){
+			.dma_bits =
+				control_number(control, "dma-bits", U32_MAX),
+		};
+	}
+	/* Any but the 0 that follows a reset. */
+	if (reg == TINYCV_REG_TAIL && value)
+		take_faults(adapter);
+	if (reg == TINYCV_HW2_REG_EVENTS_ACK)
+		adapter->signalled = false;
+	bus_write(&adapter->bus, reg, value);
+}
+
+static void copy_to_core(struct adapter *adapter)
+{
+	u32 values[ARRAY_SIZE(driver_registers)];
+
+	for (size_t i = ARRAY_SIZE(values); i--;)
+		values[i] =
+			__atomic_load_n(in_page(adapter, driver_registers[i]),
+					__ATOMIC_ACQUIRE);
+	for (size_t i = 0; i < ARRAY_SIZE(values); i++) {
+		if (values[i] != adapter->written[i])
+			write_register(adapter, driver_registers[i], values[i]);
+		adapter->written[i] = values[i];
+	}
+}
+
+static u32 read_register(struct adapter *adapter, u32 reg)
+{
+	const struct faults *faults = &adapter->faults;
+	u32 value = bus_read(&adapter->bus, reg);
+
+	switch (reg) {
+	case TINYCV_REG_DMA_BITS:
+		return min(value, faults->dma_bits);
+	case TINYCV_REG_PROGRESS:
+		adapter->spins += faults->spinning;
+		return value + adapter->spins;
+	case TINYCV_REG_HEAD:
+		return value + (faults->garbled ? GARBAGE_HEAD : 0);
+	case TINYCV_HW2_REG_EVENTS:
+		return value + faults->garbled;
+	default:
+		return value;
+	}
+}
+
+static void copy_from_core(struct adapter *adapter)
+{
+	bool level = adapter->bus.out.irq || adapter->faults.garbled;
+	u32 values[ARRAY_SIZE(device_registers)];
+
+	for (size_t i = ARRAY_SIZE(values); i--;)
+		values[i] = read_register(adapter, device_registers[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(values); i++)
+		__atomic_store_n(in_page(adapter, device_registers[i]),
+				 values[i], __ATOMIC_RELEASE);
+
+	if (level && !adapter->signalled && !adapter->faults.quiet)
+		ivshmem_interrupt(&adapter->guest->link);
+	adapter->signalled = level;
+}
+
+/* The fault "slow" stops the clock after each command that wrote. */
+static void run_slice(struct adapter *adapter)
+{
+	u32 slow_ms = control_number(adapter->guest->control, "slow", 0);
+	struct bus *bus = &adapter->bus;
+	u64 end = bus->cycles + SLICE_CYCLES;
+	u32 head;
+
+	if (!slow_ms) {
+		bus_run(bus, SLICE_CYCLES);
+		return;
+	}
+
+	head = bus_read(bus, TINYCV_REG_HEAD);
+	while (bus_read(bus, TINYCV_REG_HEAD) == head) {
+		if (bus->cycles >= end)
+			return;
+	}
+	if (bus->bytes_written != adapter->bytes_written)
+		poll(NULL, 0, (int)slow_ms);
+	adapter->bytes_written = bus->bytes_written;
+}
+
+/* Whether the core would do anything if its clock ran on. */
+static bool has_work(struct adapter *adapter)
+{
+	struct bus *bus = &adapter->bus;
+	u32 busy = bus_read(bus, TINYCV_HW2_REG_BUSY);
+
+	bus_run(bus, BUS_LATENCY);
+	return !adapter->faults.stalled &&
+	       (bus_read(bus, TINYCV_HW2_REG_BUSY) != busy ||
+		busy != *in_page(adapter, TINYCV_HW2_REG_BUSY) ||
+		bus->out.irq > adapter->signalled);
+}
+
+void device_serve(struct guest *guest)
+{
+	static struct adapter adapter = { .faults.dma_bits = U32_MAX };
+	const struct bus_system system = { &adapter, adapter_find,
+					   adapter_stalls };
+	int wait_ms = -1;
+
+	adapter.guest = guest;
+	bus_open(&adapter.bus, &system);
+	copy_from_core(&adapter);
+
+	ivshmem_accept(&guest->link);
+	while (ivshmem_wait(&guest->link, wait_ms)) {
+		copy_to_core(&adapter);
+		if (has_work(&adapter))
+			run_slice(&adapter);
+		copy_from_core(&adapter);
+
+		wait_ms = adapter.faults.spinning ? SPIN_MS : -1;
+		if (has_work(&adapter))
+			wait_ms = 0;
+	}
+	bus_close(&adapter.bus);
+}

@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: MIT
+# The core's testbench, once for each model, and its benchmark.
+
+cflags-tools/testing/rtl := -Idrivers/accel/tinycv -Itools/device \
+	-Itools/testing/common
+
+rtl_board_srcs = $(addprefix tools/testing/rtl/,board.c memory.c) \
+	tools/device/sim/bus.c $(lower_srcs) $(core_srcs) \
+	$(common_srcs)
+
+$(foreach model,$(models),$(call simulation,$(O)/tests/rtl/testbench-$(model),\
+	$(model),san,tools/testing/rtl/testbench.c $(rtl_board_srcs),-lcmocka))
+$(call simulation,$(O)/bench/bench-rtl,default,obj,\
+	tools/testing/rtl/bench.c $(rtl_board_srcs))
+
+.PHONY: $(models:%=testbench-%) bench-rtl rtl-bench
+$(models:%=testbench-%): %: $(O)/tests/rtl/%
+bench-rtl: $(O)/bench/bench-rtl
+
+rtl-bench: $(filter /usr/bin/python3,$(PYTHON))
+	$(call tool,build.setup) rtl
+	+@$(MAKE) -s -j$$(nproc) bench-rtl
+	@$(O)/bench/bench-rtl

@@ -1,0 +1,390 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The core and the driver's lowering, against the scalar reference.
+ * Usage: testbench [RANDOM_JOBS [SEED]]
+ */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+#include "board.h"
+#include "workloads.h"
+
+#define USUAL_JOBS 600
+#define MOST_CYCLES 60000000
+#define QUIET_CYCLES 300
+#define SMALL 1500
+#define LARGE 40000
+
+static struct board board;
+static struct bus *const bus = &board.bus;
+static struct tcv_sample sample;
+static u32 jobs = USUAL_JOBS;
+static u64 seed = 1;
+
+static int set_up(void **state)
+{
+	board_open(&board, seed++);
+	return 0;
+}
+
+static int tear_down(void **state)
+{
+	board_close(&board);
+	return 0;
+}
+
+static bool is_supported(void)
+{
+	struct drm_tinycv_refusal why;
+
+	return !tinycv_logic_check(&board.logic, &sample.op, &why);
+}
+
+static void load_random(u32 elements)
+{
+	/* Most of the core is for scaling. */
+	static const u8 kinds[] = {
+		DRM_TINYCV_OP_LETTERBOX, DRM_TINYCV_OP_LETTERBOX,
+		DRM_TINYCV_OP_LETTERBOX, DRM_TINYCV_OP_RESIZE,
+		DRM_TINYCV_OP_RESIZE,	 DRM_TINYCV_OP_POOL,
+		DRM_TINYCV_OP_POOL,	 DRM_TINYCV_OP_POOL,
+		DRM_TINYCV_OP_BORDER,	 DRM_TINYCV_OP_BORDER,
+		DRM_TINYCV_OP_ORIENT,	 DRM_TINYCV_OP_ROTL,
+	};
+	u32 kind;
+
+	do {
+		kind = tcv_random_of(&board.random, kinds);
+	} while (!(tinycv_logic_ops(&board.logic) & BIT(kind)));
+	do {
+		tcv_sample_make(&sample, &board.random, kind, elements);
+	} while (!is_supported());
+
+	board_load(&board, &sample, false);
+	board_disturb(&board);
+}
+
+/* For tests that need the core to do something. */
+static void load_some_work(void)
+{
+	do {
+		load_random(SMALL);
+	} while (tinycv_lower_is_done(&board.lowering));
+}
+
+static void assert_memory(bool finished)
+{
+	const char *wrong = board_compare(&board, finished);
+
+	if (wrong)
+		fail_msg("%s: " TCV_OP_FORMAT, wrong, TCV_OP_ARGS(&sample.op));
+}
+
+static void assert_finishes(void)
+{
+	u32 status = board_run(&board, MOST_CYCLES);
+
+	if (status)
+		fail_msg("status %u: " TCV_OP_FORMAT, status,
+			 TCV_OP_ARGS(&sample.op));
+	assert_memory(true);
+}
+
+static void assert_stays_off_the_bus(void)
+{
+	u64 before = bus->bytes_read + bus->bytes_written;
+
+	assert_memory(false);
+	bus_run(bus, QUIET_CYCLES);
+	assert_true(bus_is_idle(bus));
+	assert_int_equal(bus->bytes_read + bus->bytes_written, before);
+}
+
+/* After a reset, the same job runs whole. */
+static void assert_recovers(void)
+{
+	assert_true(board_stop(&board));
+	assert_stays_off_the_bus();
+	assert_false(bus->out.irq);
+	assert_int_equal(bus_read(bus, TINYCV_REG_HEAD), 0);
+	assert_int_equal(bus_read(bus, TINYCV_REG_STATUS), TINYCV_HW_OK);
+
+	board.doomed = 0;
+	board.ring_size = 1U << tcv_random_in(&board.random, 0, 5);
+	board_start(&board);
+	board_begin(&board);
+	assert_finishes();
+}
+
+static void assert_halts(u32 status)
+{
+	assert_int_equal(board_run(&board, MOST_CYCLES), status);
+	assert_stays_off_the_bus();
+}
+
+static void random_jobs_equal_the_reference(void **state)
+{
+	for (u32 i = 0; i < jobs; i++) {
+		load_random(i % 16 ? SMALL : LARGE);
+		assert_finishes();
+	}
+	print_message("# %u jobs took %llu cycles\n", jobs, (u64)bus->cycles);
+}
+
+static void workloads_equal_the_reference_in_time(void **state)
+{
+	for (size_t i = 0; i < num_workloads; i++) {
+		const struct workload *workload = &workloads[i];
+		u32 cycles = -bus_read(bus, TINYCV_HW2_REG_BUSY);
+		bool timed = workload->cycles && model_beat_bytes() == 8;
+
+		workload_sample(workload, &sample,
+				timed ? NULL : &board.random);
+		if (!is_supported() && sample.op.kind == DRM_TINYCV_OP_POOL &&
+		    board.logic.modes == BIT(TINYCV_HW2_MODE_BLEND))
+			continue;
+		assert_true(is_supported());
+
+		board_load(&board, &sample, timed);
+		assert_finishes();
+		cycles += bus_read(bus, TINYCV_HW2_REG_BUSY);
+		if (timed)
+			assert_in_range(cycles, 1, workload->cycles);
+	}
+}
+
+static void a_reset_in_a_job_finishes_its_bursts(void **state)
+{
+	u32 caught = 0;
+
+	for (u32 i = 0; i < jobs / 5 || !caught; i++) {
+		load_some_work();
+		board_run(&board, tcv_random_size(&board.random, 4000));
+		caught += bus->writes_in != bus->writes_out;
+		assert_recovers();
+	}
+}
+
+static void the_reset_pin_ends_a_job(void **state)
+{
+	for (u32 i = 0; i < 10 + jobs / 50; i++) {
+		load_some_work();
+		board_run(&board, tcv_random_size(&board.random, 4000));
+		bus_reset(bus);
+		assert_stays_off_the_bus();
+		assert_recovers();
+	}
+}
+
+static void a_reset_waits_for_a_stalled_bus(void **state)
+{
+	load_some_work();
+	board.frozen = BIT(BUS_B);
+	board.thaw = U64_MAX;
+	while (bus->writes_in == bus->writes_out)
+		assert_int_equal(board_run(&board, 100), BOARD_RUNNING);
+	assert_false(board_stop(&board));
+
+	board.thaw = 0;
+	assert_recovers();
+}
+
+static void a_bus_error_halts_it_with_no_wrong_byte(void **state)
+{
+	u32 caught = 0;
+
+	for (u32 i = 0; i < jobs / 5 || !caught; i++) {
+		u32 status;
+
+		load_some_work();
+		board.doomed = tcv_random_size(&board.random, 200);
+		status = board_run(&board, MOST_CYCLES);
+		assert_int_equal(status, board.doomed ? TINYCV_HW_OK :
+							TINYCV_HW_BAD_ADDRESS);
+		caught += !!status;
+		assert_stays_off_the_bus();
+		assert_recovers();
+	}
+}
+
+static void a_page_that_is_not_listed_halts_it(void **state)
+{
+	static const u32 beyond[] = { PAGE, TINYCV_HW2_BLOCK_ENTRIES * PAGE };
+	const struct workload small = {
+		.op = { .kind = DRM_TINYCV_OP_ORIENT,
+			.src = { .width = 8, .height = 8, .channels = 1 },
+			.dst = { .width = 8, .height = 8, .channels = 1 } },
+	};
+
+	workload_sample(&small, &sample, NULL);
+	for (u32 i = 0; i < 2 * ARRAY_SIZE(beyond); i++) {
+		struct drm_tinycv_op *op = &board.task.op;
+		struct drm_tinycv_image *image = i % 2 ? &op->dst : &op->src;
+
+		board_load(&board, &sample, true);
+		image->planes[0].offset += beyond[i / 2];
+		assert_halts(TINYCV_HW_BAD_ADDRESS);
+		image->planes[0].offset = 0;
+		assert_recovers();
+	}
+}
+
+static void a_malformed_command_halts_it(void **state)
+{
+	static const struct tinycv_hw2_header headers[] = {
+		{ .control = 0, .columns = 1, .passes = 1 },
+		{ .control = 3, .columns = 1, .passes = 1 },
+		{ .control = TINYCV_HW2_KIND_TILE, .passes = 1 },
+		{ .control = TINYCV_HW2_KIND_TILE, .columns = 1 },
+		{ .control = TINYCV_HW2_KIND_TILE,
+		  .columns = TINYCV_HW2_MAX_COLUMNS + 1,
+		  .passes = 1 },
+		{ .control = TINYCV_HW2_KIND_TILE,
+		  .columns = 1,
+		  .passes = TINYCV_HW2_MAX_PASSES + 1 },
+		{ .control = TINYCV_HW2_KIND_VALUES, .columns = 1 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(headers); i++) {
+		load_some_work();
+		board_claim(&board)->header = headers[i];
+		assert_halts(TINYCV_HW_BAD_COMMAND);
+		assert_recovers();
+	}
+}
+
+static void a_tail_past_the_ring_halts_it(void **state)
+{
+	load_some_work();
+	board.tail += board.ring_size + 1;
+	assert_halts(TINYCV_HW_BAD_RING);
+	assert_recovers();
+}
+
+static void it_takes_nothing_until_it_is_enabled(void **state)
+{
+	load_some_work();
+	assert_true(board_stop(&board));
+	bus_write(bus, TINYCV_REG_TAIL, 1);
+	assert_stays_off_the_bus();
+	assert_recovers();
+}
+
+static void the_interrupt_is_a_level(void **state)
+{
+	u32 events = bus_read(bus, TINYCV_HW2_REG_EVENTS);
+
+	load_some_work();
+	tinycv_lower_next(&board.lowering, board_claim(&board), 0);
+	board_kick(&board);
+	bus_run(bus, MOST_CYCLES);
+	bus_run(bus, QUIET_CYCLES);
+	assert_int_equal(bus_read(bus, TINYCV_HW2_REG_EVENTS), events + 1);
+	assert_true(bus->out.irq);
+
+	bus_write(bus, TINYCV_HW2_REG_EVENTS_ACK, events + 1);
+	bus_run(bus, 1);
+	assert_false(bus->out.irq);
+}
+
+/* With a command behind it, so that the ring has not run dry. */
+static void a_command_can_ask_for_an_event(void **state)
+{
+	for (u32 notify = 0; notify <= TINYCV_HW2_NOTIFY;
+	     notify += TINYCV_HW2_NOTIFY) {
+		u32 events = bus_read(bus, TINYCV_HW2_REG_EVENTS);
+
+		load_some_work();
+		tinycv_lower_next(&board.lowering, board_claim(&board), notify);
+		board_begin(&board);
+		tinycv_lower_next(&board.lowering, board_claim(&board), 0);
+		board_kick(&board);
+		while (bus_read(bus, TINYCV_REG_HEAD) != board.tail)
+			assert_false(bus_read(bus, TINYCV_REG_STATUS));
+		bus_run(bus, QUIET_CYCLES);
+		assert_int_equal(bus_read(bus, TINYCV_HW2_REG_EVENTS) - events,
+				 notify ? 2 : 1);
+	}
+}
+
+static void it_counts_only_while_it_works(void **state)
+{
+	u64 start = bus->cycles;
+	u32 busy = bus_read(bus, TINYCV_HW2_REG_BUSY), progress;
+
+	progress = bus_read(bus, TINYCV_REG_PROGRESS);
+	bus_run(bus, QUIET_CYCLES);
+	assert_int_equal(bus_read(bus, TINYCV_HW2_REG_BUSY), busy);
+	assert_int_equal(bus_read(bus, TINYCV_REG_PROGRESS), progress);
+
+	workload_sample(&workloads[num_workloads - 1], &sample, NULL);
+	board_load(&board, &sample, true);
+	assert_finishes();
+	assert_in_range(bus_read(bus, TINYCV_HW2_REG_BUSY) - busy,
+			bus->cycles - start - 2 * (u64)QUIET_CYCLES,
+			bus->cycles - start - QUIET_CYCLES);
+	assert_int_not_equal(bus_read(bus, TINYCV_REG_PROGRESS), progress);
+}
+
+static void each_register_has_one_writer(void **state)
+{
+	static const u32 own[] = {
+		TINYCV_REG_RESET,	TINYCV_REG_ENABLE,
+		TINYCV_REG_RING_SIZE,	TINYCV_REG_TAIL,
+		TINYCV_REG_COMMANDS_LO, TINYCV_HW2_REG_EVENTS_ACK,
+	};
+
+	assert_int_equal(bus_read(bus, TINYCV_REG_MAGIC), TINYCV_HW_MAGIC);
+	assert_int_equal(bus_read(bus, TINYCV_REG_VERSION) >> 16,
+			 TINYCV_HW2_VERSION_MAJOR);
+	assert_int_equal(bus_read(bus, TINYCV_REG_COMMANDS_HI),
+			 board.memory.base >> 32);
+	assert_true(tinycv_logic_is_sound(&board.logic));
+
+	for (u32 reg = 0; reg < PAGE; reg += sizeof(u32)) {
+		u32 value = bus_read(bus, reg);
+
+		if (reg >= TINYCV_REG_RESET && reg <= TINYCV_HW2_REG_EVENTS_ACK)
+			continue;
+		bus_write(bus, reg, ~value);
+		assert_int_equal(bus_read(bus, reg), value);
+	}
+	for (u32 i = 0; i < ARRAY_SIZE(own); i++) {
+		bus_write(bus, own[i], PAGE * (i + 1));
+		assert_int_equal(bus_read(bus, own[i]), PAGE * (i + 1));
+	}
+}
+
+#define BOARD_TEST(test) \
+	cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(int argc, char **argv)
+{
+	const struct CMUnitTest tests[] = {
+		BOARD_TEST(each_register_has_one_writer),
+		BOARD_TEST(random_jobs_equal_the_reference),
+		BOARD_TEST(workloads_equal_the_reference_in_time),
+		BOARD_TEST(a_reset_in_a_job_finishes_its_bursts),
+		BOARD_TEST(the_reset_pin_ends_a_job),
+		BOARD_TEST(a_reset_waits_for_a_stalled_bus),
+		BOARD_TEST(a_bus_error_halts_it_with_no_wrong_byte),
+		BOARD_TEST(a_page_that_is_not_listed_halts_it),
+		BOARD_TEST(a_malformed_command_halts_it),
+		BOARD_TEST(a_tail_past_the_ring_halts_it),
+		BOARD_TEST(it_takes_nothing_until_it_is_enabled),
+		BOARD_TEST(the_interrupt_is_a_level),
+		BOARD_TEST(a_command_can_ask_for_an_event),
+		BOARD_TEST(it_counts_only_while_it_works),
+	};
+
+	if (argc > 1)
+		jobs = strtoul(argv[1], NULL, 0);
+	if (argc > 2)
+		seed = strtoull(argv[2], NULL, 0);
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
