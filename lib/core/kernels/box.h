@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* The row kernel of area scaling by small whole ratios. */
+/* The row kernels of area scaling by small whole ratios. */
 #ifndef TCV_KERNELS_BOX_H
 #define TCV_KERNELS_BOX_H
 
@@ -8,8 +8,11 @@
 /* The longest side of a box. Its sum then fits 15 bits, and divides exactly. */
 #define TCV_BOX_SIDE 8U
 
-/* The kernel may make its elements up to a multiple of this many. */
+/* The box kernel may make its elements up to a multiple of this many. */
 #define TCV_BOX_STEP 64U
+
+/* The box_pixels kernel makes this many at a time, and fewer only slowly. */
+#define TCV_BOX_PIXELS 8U
 
 /**
  * struct tcv_box - How sums of rows become means
@@ -43,5 +46,12 @@ static inline struct tcv_box tcv_box_of(u32 width, u32 height, u32 channels)
  */
 typedef void tcv_box_fn(const struct tcv_box *box, const u16 *line, u8 *means,
 			u32 count);
+
+/*
+ * Makes @count whole pixels of three or four channels, from boxes that lie side
+ * by side. It may read %TCV_BOX_STEP elements past the last box.
+ */
+typedef void tcv_box_pixels_fn(const struct tcv_box *box, const u16 *line,
+			       u8 *out, u32 count);
 
 #endif /* TCV_KERNELS_BOX_H */

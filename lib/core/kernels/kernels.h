@@ -51,6 +51,7 @@
 	X(convolve_wide_blend, tcv_convolve_blend_fn) \
 	X(convolve_wide_store, tcv_convolve_store_fn) \
 	X(box, tcv_box_fn) \
+	X(box_pixels, tcv_box_pixels_fn) \
 	X(bicubic8, tcv_bicubic_fn) \
 	X(bicubic16, tcv_bicubic_fn) \
 	X(floats_across, tcv_floats_across_fn) \

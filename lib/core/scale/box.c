@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The area sampler for small whole ratios. It adds the rows of a box, makes the
- * mean that starts at every pixel, and gathers those that it wants.
+ * The area sampler for small whole ratios. It adds the rows of a box, and then
+ * its columns. Pixels of one or two channels would leave a vector mostly empty,
+ * so for them it makes the mean that starts at each, and gathers those it wants.
  */
 #include "strip.h"
 
@@ -10,12 +11,14 @@
  * @strips: Its strips.
  * @box: The width of a box, and how to divide by its size.
  * @height: Its rows.
+ * @gather_count: Entries of @gathers; 0 if whole pixels are made.
  * @gathers: How to take the means of the last strip, and of any other.
  */
 struct plan {
 	struct tcv_strips strips;
 	struct tcv_box box;
 	u32 height;
+	u32 gather_count;
 	struct tcv_gather gathers[2];
 };
 
@@ -38,9 +41,12 @@ static u32 *describe(struct plan *plan, const struct tcv_scale *scale,
 	work = width * (plan->height + width);
 	tcv_strips_measure(&plan->strips, scale, 3 * TCV_STEP / work, work,
 			   plan->height);
+	plan->gather_count = 0;
+	if (shape->channels < 3 || shape->width < TCV_BOX_PIXELS)
+		plan->gather_count = min(plan->strips.count, 2U);
 
 	tcv_carve(arena, sizeof(*plan));
-	for (u32 i = 0; i < min(plan->strips.count, 2U); i++) {
+	for (u32 i = 0; i < plan->gather_count; i++) {
 		u32 count = tcv_strip_width(&plan->strips,
 					    plan->strips.count - 1 - i);
 		const struct tcv_grid grid = { shape->channels,
@@ -84,9 +90,9 @@ static void box_plan(const struct tcv_scale *scale, u64 *arena)
 	struct tcv_axis unused;
 
 	tcv_strips_plan(&plan->strips, 0, &unused);
-	for (u32 x = 0; x < plan->strips.most; x++)
+	for (u32 x = 0; plan->gather_count && x < plan->strips.most; x++)
 		columns[x] = x;
-	for (u32 i = 0; i < min(plan->strips.count, 2U); i++)
+	for (u32 i = 0; i < plan->gather_count; i++)
 		tcv_gather_plan(&plan->gathers[i], scale->kernels, columns,
 				plan->gathers[i].grid.width);
 }
@@ -121,10 +127,16 @@ static u32 make_row(void *state, u32 position, u8 *const *out)
 				      (scale->shape.x + at->x) * pitch;
 	scale->kernels->convolve_down(&cursor->rows, cursor->line, cursor->line,
 				      elements);
-	scale->kernels->box(&plan->box, cursor->line, cursor->means,
-			    elements - pitch + plan->box.channels);
-	tcv_gather_copy(&plan->gathers[at->strip + 1 < at->strips->count],
-			cursor->means, 0, out[0]);
+	if (plan->gather_count) {
+		scale->kernels->box(&plan->box, cursor->line, cursor->means,
+				    elements - pitch + plan->box.channels);
+		tcv_gather_copy(&plan->gathers[at->strip + 1 <
+					       at->strips->count],
+				cursor->means, 0, out[0]);
+	} else {
+		scale->kernels->box_pixels(&plan->box, cursor->line, out[0],
+					   at->count);
+	}
 	return plan->height * TCV_JUMP;
 }
 

@@ -4,7 +4,7 @@
  * by side in 16 bits each, and pmaddwd weighs and adds them. Sums are kept as
  * __v8su, because in an __m256i each costs GCC a register copy on every turn.
  */
-#include "avx2.h"
+#include "vec.h"
 
 /* Bytes, 16-bit terms and sums in a vector. */
 #define BYTES 32U

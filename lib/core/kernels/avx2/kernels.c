@@ -28,6 +28,7 @@ const struct tcv_kernels tcv_avx2_kernels = {
 	.convolve_wide_across = tcv_avx2_convolve_wide_across,
 	.convolve_wide_store = tcv_avx2_convolve_wide_store,
 	.box = tcv_avx2_box,
+	.box_pixels = tcv_avx2_box_pixels,
 	.bicubic8 = tcv_avx2_bicubic8,
 	.floats_across = tcv_avx2_floats_across,
 	.floats_weigh = tcv_avx2_floats_weigh,

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The narrow area and antialias kernels for NEON, on arm64 and ARMv7. */
-#include "neon.h"
+#include "sums.h"
+#include "vec.h"
 
 /* Bytes, 16-bit terms and sums in a vector. */
 #define BYTES 16U
@@ -77,43 +78,29 @@ static __always_inline void sweep(const struct tcv_convolve_rows *rows,
 	}
 }
 
-/* The vectors of bytes that the sweeps below take at a time, if a row has them. */
-#define LONG_SWEEP 4U
-
-static __always_inline void load_row(uint8x16_t *bytes, const u8 *row,
-				     u32 vectors)
-{
-	IN_TURN(i, vectors)
-		bytes[i] = tcv_load_alone(row + (size_t)i * BYTES);
-}
-
+/* With @several, there are at least two rows. */
 static __always_inline void sweep_plain_by(const struct tcv_convolve_rows *rows,
-					   u16 *line, size_t count, u32 vectors)
+					   u16 *line, size_t count, u32 vectors,
+					   bool several)
 {
+	const u8 *first = rows->row[0], *second = rows->row[several];
 	const u8 *const *end = rows->row + rows->count;
 	const size_t step = (size_t)vectors * BYTES;
 
 	for (size_t next = 0; next < count; next += step) {
+		const u8 *const *row = rows->row + (several ? 2 : 0);
 		size_t at = min(next, count - step);
-		const u8 *const *row = rows->row;
 		uint16x8_t sums[2 * LONG_SWEEP];
-		uint8x16_t bytes[LONG_SWEEP];
 
-		load_row(bytes, *row + at, vectors);
-		IN_TURN(i, vectors) {
-			sums[2UL * i] = vmovl_u8(vget_low_u8(bytes[i]));
-			sums[2UL * i + 1] = vmovl_u8(vget_high_u8(bytes[i]));
+		if (several) {
+			add_two_rows(sums, first + at, second + at, vectors);
+		} else {
+			IN_TURN(i, 2 * vectors)
+				sums[i] = vdupq_n_u16(0);
 		}
-		while (++row < end) {
-			load_row(bytes, *row + at, vectors);
-			IN_TURN(i, vectors) {
-				sums[2UL * i] = vaddw_u8(sums[2UL * i],
-							 vget_low_u8(bytes[i]));
-				sums[2UL * i + 1] =
-					vaddw_u8(sums[2UL * i + 1],
-						 vget_high_u8(bytes[i]));
-			}
-		}
+#pragma GCC unroll 1
+		for (; row < end; row++)
+			add_row(sums, *row + at, vectors);
 		IN_TURN(i, 2 * vectors)
 			vst1q_u16(line + at + (size_t)i * TERMS, sums[i]);
 	}
@@ -122,10 +109,10 @@ static __always_inline void sweep_plain_by(const struct tcv_convolve_rows *rows,
 static void sweep_plain(const struct tcv_convolve_rows *rows, u16 *line,
 			u32 count)
 {
-	if (count >= LONG_SWEEP * BYTES)
-		sweep_plain_by(rows, line, count, LONG_SWEEP);
+	if (count >= LONG_SWEEP * BYTES && rows->count > 1)
+		sweep_plain_by(rows, line, count, LONG_SWEEP, true);
 	else
-		sweep_plain_by(rows, line, count, SWEEP / BYTES);
+		sweep_plain_by(rows, line, count, SWEEP / BYTES, false);
 }
 
 /*
@@ -215,8 +202,7 @@ static bool sweep_split(const struct tcv_convolve_rows *rows, u16 *line,
 	uint16x8_t first_coarse, first_fine;
 	struct split split;
 
-	if (!TCV_NEON_MANY_REGISTERS || count < step ||
-	    rows->drop != SPLIT_BITS + 1 || !split_weights(&split, rows))
+	if (count < step || !split_weights(&split, rows))
 		return false;
 
 	middle = split.rows + split.added;
@@ -248,10 +234,107 @@ static bool sweep_split(const struct tcv_convolve_rows *rows, u16 *line,
 	return true;
 }
 
+/* So many rows keep their split weights in registers. */
+#define FEW_ROWS 6U
+
+struct few_rows {
+	const u8 *row[FEW_ROWS];
+	uint8x16_t coarse[FEW_ROWS];
+	uint8x16_t fine[FEW_ROWS];
+};
+
+/* Adds the products of a step's bytes to @sums, or if @fresh starts with them. */
+static __always_inline void weigh_bytes(uint16x8_t *sums,
+					const uint8x16_t *bytes, uint8x16_t by,
+					bool fresh)
+{
+	IN_TURN(i, SWEEP / BYTES) {
+		uint8x8_t low = vget_low_u8(bytes[i]);
+		uint16x8_t *two = sums + 2UL * i;
+
+		two[0] = fresh ? vmull_u8(low, vget_low_u8(by)) :
+				 vmlal_u8(two[0], low, vget_low_u8(by));
+		two[1] = fresh ? tcv_mull_high8(bytes[i], by) :
+				 tcv_mlal_high8(two[1], bytes[i], by);
+	}
+}
+
+/* Each row is loaded while the one before it is weighed. */
+static __always_inline void step_few(struct few_rows *few, u32 taps, size_t at,
+				     u16 *line)
+{
+	uint16x8_t coarse[SWEEP / TERMS], fine[SWEEP / TERMS];
+	uint8x16_t bytes[FEW_ROWS][SWEEP / BYTES];
+
+	load_row(bytes[0], few->row[0] + at, SWEEP / BYTES);
+	IN_TURN(r, taps) {
+		if (r + 1 < taps)
+			load_row(bytes[r + 1], few->row[r + 1] + at,
+				 SWEEP / BYTES);
+		tcv_keep_whole(few->fine[r]);
+		tcv_keep_whole(few->coarse[r]);
+		weigh_bytes(fine, bytes[r], few->fine[r], !r);
+		weigh_bytes(coarse, bytes[r], few->coarse[r], !r);
+	}
+	IN_TURN(i, SWEEP / TERMS)
+		fine[i] = vshrq_n_u16(fine[i], SPLIT_BITS);
+	IN_TURN(i, SWEEP / TERMS)
+		coarse[i] = vrhaddq_u16(coarse[i], fine[i]);
+	IN_TURN(i, SWEEP / TERMS)
+		vst1q_u16(line + at + (size_t)i * TERMS, coarse[i]);
+}
+
+/*
+ * The same for a constant number of @taps. Fine parts that are all added fit 16
+ * bits for up to five rows, and mostly for six.
+ */
+static __always_inline bool sweep_few(const struct tcv_convolve_rows *rows,
+				      u32 taps, u16 *line, size_t count)
+{
+	struct few_rows few;
+	u32 over = 0;
+
+	IN_TURN(r, taps) {
+		u32 coarse = min(rows->weight[r] >> SPLIT_BITS, 255U);
+		u32 fine = rows->weight[r] - (coarse << SPLIT_BITS);
+
+		few.row[r] = rows->row[r];
+		few.coarse[r] = vdupq_n_u8(coarse);
+		few.fine[r] = vdupq_n_u8(fine);
+		over += fine;
+	}
+	if (over > 256)
+		return false;
+
+	for (size_t next = 0; next < count; next += SWEEP)
+		step_few(&few, taps, min(next, count - SWEEP), line);
+	return true;
+}
+
+static bool sweep_bytes(const struct tcv_convolve_rows *rows, u16 *line,
+			size_t count)
+{
+	switch (rows->count) {
+	case 2:
+		return sweep_few(rows, 2, line, count);
+	case 3:
+		return sweep_few(rows, 3, line, count);
+	case 4:
+		return sweep_few(rows, 4, line, count);
+	case 5:
+		return sweep_few(rows, 5, line, count);
+	default:
+		return (rows->count == FEW_ROWS &&
+			sweep_few(rows, FEW_ROWS, line, count)) ||
+		       sweep_split(rows, line, count);
+	}
+}
+
 static __always_inline void sweep_whole(const struct tcv_convolve_rows *rows,
 					void *carry, u16 *line, u32 count)
 {
-	if (!sweep_split(rows, line, count))
+	if (!TCV_NEON_MANY_REGISTERS || rows->drop != SPLIT_BITS + 1 ||
+	    !sweep_bytes(rows, line, count))
 		sweep(rows, carry, line, count, false, false);
 }
 
@@ -273,6 +356,64 @@ static __always_inline uint32x4_t add_taps(uint32x4_t sum, const u16 *from,
 	return vmlal_lane_u16(sum, vld1_u16(from + 3 * channels), weights, 3);
 }
 
+static __always_inline uint16x8_t load_terms(const u16 *from)
+{
+	return vreinterpretq_u16_u8(tcv_load_alone(from));
+}
+
+/* Four channels fill half a vector, so a load takes two taps. */
+static __always_inline void
+add_block_of_four(uint32x4_t *sum, const u16 *const *from, const uint16x4_t *by)
+{
+	uint16x8_t near[BLOCK], far[BLOCK];
+
+	IN_TURN(i, BLOCK)
+		near[i] = load_terms(from[i]);
+	IN_TURN(i, BLOCK)
+		far[i] = load_terms(from[i] + TERMS);
+	IN_TURN(i, BLOCK)
+		sum[i] =
+			vmlal_lane_u16(sum[i], vget_low_u16(near[i]), by[i], 0);
+	IN_TURN(i, BLOCK)
+		sum[i] = tcv_mlal_high_lane(sum[i], near[i], by[i], 1);
+	IN_TURN(i, BLOCK)
+		sum[i] = vmlal_lane_u16(sum[i], vget_low_u16(far[i]), by[i], 2);
+	IN_TURN(i, BLOCK)
+		sum[i] = tcv_mlal_high_lane(sum[i], far[i], by[i], 3);
+}
+
+/* Adds a block of taps to each of a block of pixels. */
+static __always_inline void add_block(uint32x4_t *sum, const u16 *const *from,
+				      const u16 *weights, size_t channels)
+{
+	uint16x4_t by[BLOCK], terms[BLOCK * BLOCK];
+
+	IN_TURN(i, BLOCK)
+		by[i] = vld1_u16(weights + (size_t)i * BLOCK);
+	if (channels == SUMS) {
+		add_block_of_four(sum, from, by);
+		return;
+	}
+	if (channels == 1) {
+		IN_TURN(i, BLOCK)
+			terms[i] = vld1_u16(from[i]);
+		IN_TURN(i, BLOCK)
+			sum[i] = vmlal_u16(sum[i], terms[i], by[i]);
+		return;
+	}
+
+	IN_TURN(i, BLOCK * BLOCK)
+		terms[i] = vld1_u16(from[i % BLOCK] + i / BLOCK * channels);
+	IN_TURN(i, BLOCK)
+		sum[i] = vmlal_lane_u16(sum[i], terms[i], by[i], 0);
+	IN_TURN(i, BLOCK)
+		sum[i] = vmlal_lane_u16(sum[i], terms[BLOCK + i], by[i], 1);
+	IN_TURN(i, BLOCK)
+		sum[i] = vmlal_lane_u16(sum[i], terms[2 * BLOCK + i], by[i], 2);
+	IN_TURN(i, BLOCK)
+		sum[i] = vmlal_lane_u16(sum[i], terms[3 * BLOCK + i], by[i], 3);
+}
+
 /*
  * A block of pixels, with a vector for each. It has a sum for each channel, or
  * with one channel for each tap of a block.
@@ -281,42 +422,16 @@ static __always_inline void across_block(const u32 *offset, const u16 *weights,
 					 u32 blocks, const u16 *line, u32 *sums,
 					 u32 channels)
 {
-	const size_t at[] = { offset[0], offset[1], offset[2], offset[3] };
 	uint32x4_t sum[BLOCK] = {};
+	const u16 *from[BLOCK];
 
+	IN_TURN(i, BLOCK)
+		from[i] = line + offset[i];
 	do {
-		uint16x4_t by[BLOCK], terms[BLOCK * BLOCK];
-
-		IN_TURN(i, BLOCK)
-			by[i] = vld1_u16(weights + (size_t)i * BLOCK);
-		if (channels == 1) {
-			IN_TURN(i, BLOCK)
-				terms[i] = vld1_u16(line + at[i]);
-			IN_TURN(i, BLOCK)
-				sum[i] = vmlal_u16(sum[i], terms[i], by[i]);
-		} else {
-			IN_TURN(i, BLOCK * BLOCK)
-				terms[i] = vld1_u16(line + at[i % BLOCK] +
-						    (size_t)(i / BLOCK) *
-							    channels);
-			IN_TURN(i, BLOCK)
-				sum[i] = vmlal_lane_u16(sum[i], terms[i], by[i],
-							0);
-			IN_TURN(i, BLOCK)
-				sum[i] = vmlal_lane_u16(sum[i],
-							terms[BLOCK + i], by[i],
-							1);
-			IN_TURN(i, BLOCK)
-				sum[i] = vmlal_lane_u16(sum[i],
-							terms[2 * BLOCK + i],
-							by[i], 2);
-			IN_TURN(i, BLOCK)
-				sum[i] = vmlal_lane_u16(sum[i],
-							terms[3 * BLOCK + i],
-							by[i], 3);
-		}
+		add_block(sum, from, weights, channels);
 		weights += (size_t)BLOCK * BLOCK;
-		line += BLOCK * channels;
+		IN_TURN(i, BLOCK)
+			from[i] += BLOCK * channels;
 	} while (--blocks);
 
 	if (channels == 1) {
@@ -330,17 +445,34 @@ static __always_inline void across_block(const u32 *offset, const u16 *weights,
 }
 
 static __always_inline void
+across_blocks(const struct tcv_convolve_columns *columns,
+	      const struct tcv_convolve_span *span, const u16 *line, u32 *sums,
+	      u32 channels, u32 blocks)
+{
+	const u32 *offset = columns->offset + span->x;
+	const u32 *end = columns->offset + span->end;
+	const u16 *weights = columns->weights;
+
+	weights += tcv_convolve_weight_index(blocks, span->x, 0);
+	sums += span->x * channels;
+	for (; offset < end; offset += BLOCK) {
+		across_block(offset, weights, blocks, line, sums, channels);
+		weights += blocks * BLOCK * BLOCK;
+		sums += BLOCK * channels;
+	}
+}
+
+/* Mild ratios have one block of taps, and gain from losing its loop. */
+static __always_inline void
 across_shallow(const struct tcv_convolve_columns *columns,
 	       const struct tcv_convolve_span *span, const u16 *line, u32 *sums,
 	       u32 channels)
 {
-	const struct tcv_convolve_columns table = *columns;
-	const u16 *weights = table.weights;
-
-	for (size_t x = span->x, end = span->end; x < end; x += BLOCK)
-		across_block(table.offset + x,
-			     weights + x * table.blocks * BLOCK, table.blocks,
-			     line, sums + x * channels, channels);
+	if (columns->blocks == 1)
+		across_blocks(columns, span, line, sums, channels, 1);
+	else
+		across_blocks(columns, span, line, sums, channels,
+			      columns->blocks);
 }
 
 /* Many channels, eight at a time. */
@@ -410,20 +542,42 @@ void tcv_neon_convolve_blend(const struct tcv_convolve_blend *rows, void *sums,
 	}
 }
 
-static __always_inline uint16x4_t
-divide(const struct tcv_convolve_output *output, const u32 *sums, bool multiply)
+/* These sums are small, and the doubling high half is bits 31 to 62. */
+static __always_inline uint32x4_t multiply_high(uint32x4_t sums, s32 factor)
 {
-	const int32x4_t shift = vdupq_n_s32(-(s32)output->shift);
-	uint32x4_t sum = vld1q_u32(sums);
-	int32x4_t high;
+	return vreinterpretq_u32_s32(vqdmulhq_n_s32(vreinterpretq_s32_u32(sums),
+						    factor));
+}
 
-	if (!multiply)
-		return drop_bits(sum, shift);
+/* Makes up to two @vectors of pixels. */
+static __always_inline void store_step(const struct tcv_convolve_output *how,
+				       const u32 *sums, u8 *pixels, u32 vectors,
+				       bool multiply)
+{
+	const uint8x16_t sign = vdupq_n_u8(tcv_small_int_sign(how->type));
+	const int32x4_t shift = vdupq_n_s32(-(s32)how->shift);
+	const u32 count = vectors * BYTES / SUMS;
+	uint32x4_t sum[2 * BYTES / SUMS];
+	uint8x16_t part[2 * BYTES / TERMS];
 
-	/* These sums are small, and the doubling high half is bits 31 to 62. */
-	sum = vaddq_u32(sum, vdupq_n_u32(output->divisor / 2));
-	high = vqdmulhq_n_s32(vreinterpretq_s32_u32(sum), output->inverse);
-	return vmovn_u32(vshlq_u32(vreinterpretq_u32_s32(high), shift));
+	IN_TURN(i, count)
+		sum[i] = (uint32x4_t)tcv_load_alone(sums + (size_t)i * SUMS);
+	if (multiply) {
+		IN_TURN(i, count)
+			sum[i] += vdupq_n_u32(how->divisor / 2);
+		IN_TURN(i, count)
+			sum[i] = multiply_high(sum[i], (s32)how->inverse);
+	}
+	IN_TURN(i, count)
+		sum[i] = multiply ? vshlq_u32(sum[i], shift) :
+				    vrshlq_u32(sum[i], shift);
+	IN_TURN(i, count / 2)
+		part[i] = tcv_even_bytes((uint8x16_t)sum[2UL * i],
+					 (uint8x16_t)sum[2UL * i + 1]);
+	IN_TURN(i, vectors)
+		vst1q_u8(pixels + (size_t)i * BYTES,
+			 tcv_even_bytes(part[2UL * i], part[2UL * i + 1]) ^
+				 sign);
 }
 
 static __always_inline void
@@ -431,19 +585,15 @@ store_pixels(const struct tcv_convolve_output *output, const u32 *sums,
 	     u8 *pixels, u32 count, bool multiply)
 {
 	const struct tcv_convolve_output how = *output;
-	const uint8x16_t sign = vdupq_n_u8(tcv_small_int_sign(how.type));
+	const size_t step = 2UL * BYTES;
+	size_t next = 0;
 
-	for (u32 i = 0; i < count; i += BYTES) {
-		size_t at = min(i, count - BYTES);
-		uint16x4_t part[BYTES / SUMS];
-		uint8x8_t low, high;
+	for (; next + step <= count; next += step)
+		store_step(&how, sums + next, pixels + next, 2, multiply);
+	for (; next < count; next += BYTES) {
+		size_t at = min_t(size_t, next, count - BYTES);
 
-#pragma GCC unroll 4
-		for (size_t j = 0; j < ARRAY_SIZE(part); j++)
-			part[j] = divide(&how, sums + at + j * SUMS, multiply);
-		low = vmovn_u16(vcombine_u16(part[0], part[1]));
-		high = vmovn_u16(vcombine_u16(part[2], part[3]));
-		vst1q_u8(pixels + at, vcombine_u8(low, high) ^ sign);
+		store_step(&how, sums + at, pixels + at, 1, multiply);
 	}
 }
 

@@ -28,6 +28,7 @@ const struct tcv_kernels tcv_neon_kernels = {
 	.convolve_wide_across = tcv_neon_convolve_wide_across,
 	.convolve_wide_store = tcv_neon_convolve_wide_store,
 	.box = tcv_neon_box,
+	.box_pixels = tcv_neon_box_pixels,
 	.bicubic8 = tcv_neon_bicubic8,
 	.floats_across = tcv_neon_floats_across,
 	.floats_weigh = tcv_neon_floats_weigh,

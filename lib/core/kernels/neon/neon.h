@@ -31,6 +31,12 @@ TCV_EACH_KERNEL(TCV_PROTOTYPE)
 	for (u32 i = 0; (i) < (count); (i)++)
 /* clang-format on */
 
+/*
+ * In a loop, keeps a constant in its one register. GCC would give others to its
+ * halves and to copies of its lanes, and run out of them.
+ */
+#define tcv_keep_whole(constant) __asm__ volatile("" : "+w"(constant))
+
 #ifdef __aarch64__
 
 #define TCV_NEON_MANY_REGISTERS true
@@ -111,11 +117,15 @@ static __always_inline uint8x16_t tcv_zip(uint8x8_t even, uint8x8_t odd)
 	return vzip1q_u8(vcombine_u8(even, unused), vcombine_u8(odd, unused));
 }
 
-/* Widening products of the high half of a vector. */
+/* Widening sums and products of the high half of a vector. */
+#define tcv_addl_high8 vaddl_high_u8
+#define tcv_addw_high8 vaddw_high_u8
+#define tcv_mull_high8 vmull_high_u8
 #define tcv_mlal_high8 vmlal_high_u8
 #define tcv_mlsl_high8 vmlsl_high_u8
 #define tcv_mull_high vmull_high_n_u16
 #define tcv_mlal_high vmlal_high_n_u16
+#define tcv_mlal_high_lane vmlal_high_lane_u16
 
 /* The sums of the products of the low halves and of the high halves. */
 static __always_inline uint16x8_t tcv_weigh(uint8x16_t pairs,
@@ -179,6 +189,9 @@ static __always_inline uint8x16_t tcv_look_up(const u8 *table, uint8x16_t index)
 	return found;
 }
 
+#define tcv_addl_high8(a, b) vaddl_u8(vget_high_u8(a), vget_high_u8(b))
+#define tcv_addw_high8(sums, a) vaddw_u8(sums, vget_high_u8(a))
+#define tcv_mull_high8(a, b) vmull_u8(vget_high_u8(a), vget_high_u8(b))
 #define tcv_mlal_high8(sums, a, b) \
 	vmlal_u8(sums, vget_high_u8(a), vget_high_u8(b))
 #define tcv_mlsl_high8(sums, a, b) \
@@ -186,6 +199,8 @@ static __always_inline uint8x16_t tcv_look_up(const u8 *table, uint8x16_t index)
 #define tcv_mull_high(terms, weight) vmull_n_u16(vget_high_u16(terms), weight)
 #define tcv_mlal_high(sums, terms, weight) \
 	vmlal_n_u16(sums, vget_high_u16(terms), weight)
+#define tcv_mlal_high_lane(sums, terms, weights, lane) \
+	vmlal_lane_u16(sums, vget_high_u16(terms), weights, lane)
 
 static __always_inline uint8x16_t tcv_zip(uint8x8_t even, uint8x8_t odd)
 {
@@ -202,5 +217,11 @@ static __always_inline uint16x8_t tcv_weigh(uint8x16_t pairs,
 }
 
 #endif /* __aarch64__ */
+
+/* Those of @a, and then those of @b. It narrows 16-bit lanes in one step. */
+static __always_inline uint8x16_t tcv_even_bytes(uint8x16_t a, uint8x16_t b)
+{
+	return vuzpq_u8(a, b).val[0];
+}
 
 #endif /* TCV_NEON_H */

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* Adding rows of u8 in 16 bits, with two vectors of sums for each of bytes. */
+#ifndef TCV_NEON_SUMS_H
+#define TCV_NEON_SUMS_H
+
+#include "neon.h"
+
+/* The vectors of bytes that a long sweep takes at a time. */
+#define LONG_SWEEP 4U
+
+static __always_inline void load_row(uint8x16_t *bytes, const u8 *row,
+				     u32 vectors)
+{
+	IN_TURN(i, vectors)
+		bytes[i] = tcv_load_alone(row + (size_t)i * VECTOR);
+}
+
+static __always_inline void add_row(uint16x8_t *sums, const u8 *row,
+				    u32 vectors)
+{
+	uint8x16_t bytes[LONG_SWEEP];
+
+	load_row(bytes, row, vectors);
+	IN_TURN(i, vectors) {
+		sums[2UL * i] = vaddw_u8(sums[2UL * i], vget_low_u8(bytes[i]));
+		sums[2UL * i + 1] = tcv_addw_high8(sums[2UL * i + 1], bytes[i]);
+	}
+}
+
+static __always_inline void add_two_rows(uint16x8_t *sums, const u8 *first,
+					 const u8 *second, u32 vectors)
+{
+	uint8x16_t a[LONG_SWEEP], b[LONG_SWEEP];
+
+	load_row(a, first, vectors);
+	load_row(b, second, vectors);
+	IN_TURN(i, vectors) {
+		sums[2UL * i] = vaddl_u8(vget_low_u8(a[i]), vget_low_u8(b[i]));
+		sums[2UL * i + 1] = tcv_addl_high8(a[i], b[i]);
+	}
+}
+
+#endif /* TCV_NEON_SUMS_H */
