@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* The passes down and across; scalar/pool.c explains the arithmetic. */
+/*
+ * The passes down and across; scalar/pool.c explains the arithmetic. A back end
+ * gives sum_long_run(), which may sum two or more taps of u8 for the first values
+ * of a run. It returns how many it made.
+ */
 #include "kernels/kernels.h"
 
 /* Vectors that go through the taps together. */
@@ -140,6 +144,8 @@ static __always_inline void reduce_run(u8 *dst, const u8 *src, const u8 *base,
 	vec totals[GROUP];
 	size_t at = 0;
 
+	if (f.term == PLAIN_VALUE && f.size == 1 && !base && taps > 1)
+		at = sum_long_run(dst, src, length, taps, step);
 	for (; at + GROUP * lanes <= length; at += GROUP * lanes) {
 		reduce(totals, GROUP, src + at * f.size,
 		       base ? base + at * f.width : NULL, taps, step, f, c);
@@ -171,8 +177,8 @@ static __always_inline void down_runs(const struct tcv_pass p, u32 taps,
 		/* The last vector overlaps others, which may replace its base. */
 		reduce(&end, 1, src + last * f.size,
 		       base ? base + last * f.width : NULL, taps, p.step, f, c);
-		reduce_run(dst, src, base, ALIGN(last, lanes), taps, p.step, f,
-			   c);
+		reduce_run(dst, src, base, p.length - p.length % lanes, taps,
+			   p.step, f, c);
 		vec_store(dst + last * f.width, end);
 	}
 }
