@@ -39,12 +39,37 @@ static __always_inline void halve_step(const u8 *top, const u8 *bottom,
 	}
 }
 
+/* Gray has as many steps at once, since each waits long for its results. */
+#define GRAY_STEPS 4U
+
+static __always_inline void halve_grays(const u8 *top, const u8 *bottom,
+					u8 *out)
+{
+	uint8x16_t upper[GRAY_STEPS], lower[GRAY_STEPS];
+	uint16x8_t sums[GRAY_STEPS];
+
+	IN_TURN(i, GRAY_STEPS)
+		upper[i] = tcv_load_alone(top + (size_t)i * VECTOR);
+	IN_TURN(i, GRAY_STEPS)
+		lower[i] = tcv_load_alone(bottom + (size_t)i * VECTOR);
+	IN_TURN(i, GRAY_STEPS)
+		sums[i] = vpaddlq_u8(upper[i]);
+	IN_TURN(i, GRAY_STEPS)
+		sums[i] = vpadalq_u8(sums[i], lower[i]);
+	IN_TURN(i, GRAY_STEPS)
+		vst1_u8(out + (size_t)i * STEP, vrshrn_n_u16(sums[i], 2));
+}
+
 static __always_inline void halve_with(const u8 *top, const u8 *bottom,
 				       size_t channels, u8 *out, size_t count)
 {
 	const size_t step = STEP * channels, last = count - step;
+	size_t at = 0;
 
-	for (size_t at = 0; at < last; at += step)
+	for (; channels == 1 && at + GRAY_STEPS * step <= count;
+	     at += GRAY_STEPS * step)
+		halve_grays(top + 2 * at, bottom + 2 * at, out + at);
+	for (; at < last; at += step)
 		halve_step(top + 2 * at, bottom + 2 * at, channels, out + at);
 	halve_step(top + 2 * last, bottom + 2 * last, channels, out + last);
 }

@@ -39,6 +39,7 @@ const struct tcv_kernels tcv_neon_kernels = {
 	.split = tcv_neon_split,
 	.merge = tcv_neon_merge,
 	.map8 = tcv_neon_map8,
+	.map_wide = tcv_neon_map_wide,
 	.fill = tcv_neon_fill,
 	.pool_down = tcv_neon_pool_down,
 	.pool_across = tcv_neon_pool_across,

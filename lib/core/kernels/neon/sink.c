@@ -75,6 +75,62 @@ void tcv_neon_map8(const u8 *restrict table, const u8 *in, u8 *restrict out,
 	}
 }
 
+/* Indices that one load takes, and those of a step. */
+#define INDICES sizeof(unsigned long)
+#define WORDS 16U
+
+/* Turns that a result is left to arrive. It is even. */
+#define LAG 6U
+
+/*
+ * An in-order core has one load or store in a cycle, and room for a shift beside
+ * it. So each turn shifts out an index, loads an earlier one's word, and may store
+ * a pair that is earlier still.
+ */
+static __always_inline void look_up_words(const u8 *table, const u8 *in,
+					  u8 *out)
+{
+	unsigned long loaded[WORDS / INDICES], index[WORDS];
+	u32 word[WORDS];
+
+	__builtin_memcpy(loaded, in, WORDS);
+#pragma GCC unroll 32
+	for (size_t i = 0; i < WORDS + 2 * LAG; i++) {
+		size_t load = i - LAG, store = load - LAG;
+
+		tcv_in_order();
+		if (load < WORDS)
+			word[load] =
+				tcv_load32(table + index[load] * sizeof(u32));
+		if (store < WORDS && store % 2 == 0) {
+			tcv_store32(out + store * sizeof(u32), word[store]);
+			tcv_store32(out + (store + 1) * sizeof(u32),
+				    word[store + 1]);
+		}
+		if (i < WORDS) {
+			index[i] = loaded[i / INDICES] >> i % INDICES * 8 &
+				   0xff;
+			__asm__ volatile("" : "+r"(index[i]));
+		}
+	}
+}
+
+void tcv_neon_map_wide(const u8 *table, const u8 *in, u8 *out, u32 count,
+		       u32 size, u32 pitch)
+{
+	u8 *end = out + (size_t)count * pitch;
+	const u8 *last;
+
+	if (size != sizeof(u32) || pitch != size || count < WORDS) {
+		tcv_scalar_map_wide(table, in, out, count, size, pitch);
+		return;
+	}
+	for (last = in + count - WORDS; in < last;
+	     in += WORDS, out += WORDS * sizeof(u32))
+		look_up_words(table, in, out);
+	look_up_words(table, last, end - WORDS * sizeof(u32));
+}
+
 void tcv_neon_fill(const u8 *pattern, u8 *out, u32 count)
 {
 	const uint8x16_t period[] = { vld1q_u8(pattern), vld1q_u8(pattern + 16),
