@@ -75,26 +75,4 @@ void tcv_gather_read_two(const struct tcv_gather *gather,
 			 const u8 *const rows[2], ptrdiff_t ahead,
 			 u8 *const buffers[2], const u8 *chosen[2]);
 
-/* Copies a few bytes, for which a call of memcpy() would be slow. */
-static inline void tcv_copy_short(u8 *to, const u8 *from, size_t bytes)
-{
-	if (__builtin_constant_p(bytes) && bytes <= 4) {
-		__builtin_memcpy(to, from, bytes);
-	} else if (bytes >= 16) {
-		for (size_t at = 0; at < bytes - 16; at += 16)
-			__builtin_memcpy(to + at, from + at, 16);
-		__builtin_memcpy(to + bytes - 16, from + bytes - 16, 16);
-	} else if (bytes >= 8) {
-		__builtin_memcpy(to, from, 8);
-		__builtin_memcpy(to + bytes - 8, from + bytes - 8, 8);
-	} else if (bytes >= 4) {
-		__builtin_memcpy(to, from, 4);
-		__builtin_memcpy(to + bytes - 4, from + bytes - 4, 4);
-	} else if (bytes) {
-		to[0] = from[0];
-		to[bytes / 2] = from[bytes / 2];
-		to[bytes - 1] = from[bytes - 1];
-	}
-}
-
 #endif /* TCV_SCALE_GATHER_H */
