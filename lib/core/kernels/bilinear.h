@@ -141,6 +141,13 @@ static inline bool tcv_blocks_are_narrow(const struct tcv_blocks *blocks)
 	return blocks->size == 1 && blocks->bytes <= TCV_GROUP_PAIRS / 2;
 }
 
+/* The bytes that a kernel may write for them. */
+static inline u32 tcv_blocks_room(const struct tcv_blocks *blocks)
+{
+	return (blocks->count - 1) * blocks->bytes * TCV_BLOCK_GROUPS +
+	       TCV_BLOCK_BYTES;
+}
+
 /* Where @group begins in the taps of its block, and in the weights. */
 static inline u32 tcv_group_start(const struct tcv_blocks *blocks, u32 group)
 {
@@ -160,7 +167,16 @@ typedef void tcv_blocks_fn(const struct tcv_blocks *blocks,
 			   const struct tcv_row_pair *rows, u8 *out);
 
 /*
- * The horizontal half of that, for an 8-bit row that is used again. It writes
+ * The same for @count pairs of 8-bit rows, whose outputs lie @pitch bytes apart.
+ * It is for a few blocks, which would cost less than the calls for each row,
+ * and it looks at no &tcv_row_pair.ahead.
+ */
+typedef void tcv_blocks_rows_fn(const struct tcv_blocks *blocks,
+				const struct tcv_row_pair *rows, u32 count,
+				u8 *out, size_t pitch);
+
+/*
+ * The horizontal half of shuffle8, for an 8-bit row that is used again. It writes
  * %TCV_BLOCK_SUMS_BYTES for each block, in a form that only the same back end's
  * shuffle_down reads. That is a &tcv_blocks_fn whose rows are such sums, each
  * from block 0 of its row on.

@@ -39,6 +39,7 @@
 	X(bilinear16, tcv_bilinear_fn) \
 	X(halve, tcv_halve_fn) \
 	X(shuffle8, tcv_blocks_fn) \
+	X(shuffle8_rows, tcv_blocks_rows_fn) \
 	X(shuffle16, tcv_blocks_fn) \
 	X(shuffle_across, tcv_blocks_across_fn) \
 	X(shuffle_down, tcv_blocks_fn) \

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * The bilinear sampler. It reads a direct source where it lies. From any other
- * it selects the columns that have weight, and scales each plane of those as an
- * image of its own.
+ * it selects the columns that have weight, unless shuffles can take them from the
+ * frame, and scales each plane of those as an image of its own.
  */
 #include "bilinear_shuffle.h"
 #include "strip.h"
@@ -15,6 +15,12 @@
 #define TAPS 4
 
 #define NO_ROW U32_MAX
+
+/* Output rows that one call of a kernel makes, at most. */
+#define BATCH_ROWS 16U
+
+/* Room for their last blocks. It is more than a single row needs. */
+#define BATCH_SPILL (BATCH_ROWS * TCV_BLOCK_BYTES)
 
 enum method {
 	/* Pixel by pixel, which suits any pixels and any kernels. */
@@ -75,7 +81,7 @@ struct cursor {
 	struct tcv_strip_cursor at;
 	struct kept_row kept[2]; /* An even and an odd row. */
 	u32 read_early; /* A row whose pixels were read with the one before. */
-	u8 spill[TCV_SPILL_BYTES];
+	u8 spill[BATCH_SPILL];
 };
 
 static bool suits_blocks(const struct tcv_scale *scale)
@@ -121,6 +127,26 @@ static bool selects(const struct tcv_scale *scale, u32 window)
 	       (suits_blocks(scale) &&
 		(scale->shape.src_width * scale->source.pixel < window ||
 		 keeps_sparse_rows(scale)));
+}
+
+/* Bytes from the first pixel of a plane's row to the end of its last. */
+static u32 row_bytes(const struct tcv_scale *scale)
+{
+	return (scale->shape.src_width - 1) * tcv_plane_pitch(&scale->source) +
+	       scale->source.pixel;
+}
+
+/* Whether @method can take the planes of a source that is not packed in place. */
+static bool takes_planes(const struct tcv_scale *scale, enum method method)
+{
+	const struct tcv_source *source = &scale->source;
+
+	if (source->packed || !tcv_source_is_plain(source))
+		return false;
+	if (method == BY_HALVING)
+		return tcv_plane_pitch(source) == 1;
+	return method == BY_BLOCKS &&
+	       row_bytes(scale) >= scale->kernels->window;
 }
 
 /* The most columns that a strip may select, whichever kernels run. */
@@ -281,13 +307,23 @@ static u32 list_columns(const struct bilinear *plan, struct strip *strip)
 	return list_weighted(&strip->columns, plan->bits, list);
 }
 
+/* Whether rows are made several at a time, from the source to the target. */
+static bool suits_batches(const struct bilinear *plan)
+{
+	const struct tcv_scale *scale = plan->strips.scale;
+
+	return (plan->method == BY_BLOCKS || plan->method == BY_HALVING) &&
+	       !plan->selects && plan->bits == TCV_WEIGHT_BITS &&
+	       scale->sink.direct && scale->source.planes == 1;
+}
+
 static void plan_strip(struct bilinear *plan, u32 index, struct tcv_axis *axis)
 {
 	const struct tcv_scale *scale = plan->strips.scale;
 	struct strip *strip = &plan->strip[index];
 	struct tcv_columns *columns = &strip->columns;
-	u32 width = scale->shape.src_width;
 	bool first_only = plan->method == BY_HALVING && !plan->selects;
+	u32 width = 0;
 
 	columns->count = tcv_strip_width(&plan->strips, index);
 	columns->channels = scale->shape.channels / scale->source.planes;
@@ -305,10 +341,19 @@ static void plan_strip(struct bilinear *plan, u32 index, struct tcv_axis *axis)
 		width = list_columns(plan, strip);
 		tcv_source_select(&scale->source, &strip->selection, width);
 	}
-	if (plan->method == BY_BLOCKS || plan->method == BY_KEPT_ROWS)
+	if (plan->method != BY_BLOCKS && plan->method != BY_KEPT_ROWS)
+		return;
+	if (plan->selects)
 		tcv_blocks_plan(&strip->blocks, scale->kernels, columns,
+				scale->source.pixel,
 				max(width * scale->source.pixel,
 				    scale->kernels->window));
+	else
+		tcv_blocks_plan(&strip->blocks, scale->kernels, columns,
+				tcv_plane_pitch(&scale->source),
+				row_bytes(scale));
+	if (suits_batches(plan))
+		tcv_blocks_shorten_tail(&strip->blocks);
 }
 
 static void plan_with(const struct tcv_scale *scale, enum method method,
@@ -328,7 +373,8 @@ static void plan_with(const struct tcv_scale *scale, enum method method,
 	plan->by_blocks = size == 1 ? kernels->shuffle8 : kernels->shuffle16;
 	plan->bits = size * TCV_WEIGHT_BITS;
 	plan->selects =
-		selects(scale, method == BY_HALVING ? 0 : kernels->window);
+		selects(scale, method == BY_HALVING ? 0 : kernels->window) &&
+		!takes_planes(scale, method);
 
 	tcv_strips_plan(&plan->strips, plan->bits, &columns);
 	for (u32 i = 0; i < strips.count; i++) {
@@ -421,6 +467,13 @@ static u32 keep_row(struct cursor *cursor, u32 y, u32 ahead)
 	return tcv_source_work(&scale->source, span.count);
 }
 
+/* The element of a row at which halving begins. */
+static size_t first_halved(const struct tcv_columns *columns)
+{
+	return (size_t)(columns->positions[0] >> TCV_WEIGHT_BITS) *
+	       columns->channels;
+}
+
 static __always_inline void blend(struct cursor *cursor,
 				  struct tcv_row_pair *rows, u8 *out)
 {
@@ -436,10 +489,8 @@ static __always_inline void blend(struct cursor *cursor,
 			       plan->strips.scale->kernels->shuffle_down, rows,
 			       cursor->spill, out);
 	} else if (plan->method == BY_HALVING) {
-		size_t skip = columns->positions[0] >> TCV_WEIGHT_BITS;
-
-		rows->top += skip * columns->channels;
-		rows->bottom += skip * columns->channels;
+		rows->top += first_halved(columns);
+		rows->bottom += first_halved(columns);
 		plan->strips.scale->kernels->halve(rows, columns->channels, out,
 						   columns->count *
 							   columns->channels);
@@ -482,22 +533,139 @@ static u32 row_from_kept(void *state, u32 position, u8 *const *out)
 	return work;
 }
 
+/* Sets all of @rows but the hint, for a plane that begins at @first. */
+static __always_inline void find_pair(struct tcv_row_pair *rows,
+				      const u8 *first, ptrdiff_t stride,
+				      u32 position, u32 bits)
+{
+	const u32 y = position >> bits;
+
+	rows->weight = position - (y << bits);
+	rows->top = first + (ptrdiff_t)y * stride;
+	rows->bottom = rows->top + (rows->weight ? stride : 0);
+}
+
+/* The source's work for an output row that reads it where it lies. */
+static u32 work_in_place(const struct tcv_strip_cursor *at)
+{
+	const struct tcv_source *source = at->io->reader.source;
+
+	return 2 *
+	       (source->direct ? TCV_JUMP : tcv_source_work(source, at->count));
+}
+
 static u32 row_from_source(void *state, u32 position, u8 *const *out)
 {
 	struct cursor *cursor = state;
 	const struct tcv_reader *reader = &cursor->at.io->reader;
-	ptrdiff_t stride = tcv_source_stride(reader->source);
-	u32 bits = plan_of(cursor)->bits, y = position >> bits;
-	struct tcv_row_pair rows = {
-		.top = tcv_source_row(reader, y),
-		.weight = position - (y << bits),
-		.ahead =
-			(s32)tcv_axis_ahead(&cursor->at.rows, bits, y) * stride,
-	};
+	const u32 bits = plan_of(cursor)->bits;
+	u32 ahead = tcv_axis_ahead(&cursor->at.rows, bits, position >> bits);
+	u32 p = 0;
 
-	rows.bottom = rows.top + (rows.weight ? stride : 0);
-	blend(cursor, &rows, out[0]);
-	return 2 * TCV_JUMP;
+	do {
+		const ptrdiff_t stride = reader->strides[p];
+		struct tcv_row_pair rows = { .ahead = (s32)ahead * stride };
+
+		find_pair(&rows, tcv_plane_row(reader, p, 0), stride, position,
+			  bits);
+		blend(cursor, &rows, out[p]);
+	} while (++p < reader->source->planes);
+	return work_in_place(&cursor->at);
+}
+
+/* Finds the source rows of @count output rows, and as a hint a top row after them. */
+static void list_batch(struct tcv_strip_cursor *at, struct tcv_row_pair *rows,
+		       u32 count)
+{
+	const u8 *first = tcv_plane_row(&at->io->reader, 0, 0);
+	const ptrdiff_t stride = at->io->reader.strides[0];
+	const u32 listed = min(count + 1, at->end - at->y);
+	u32 positions[BATCH_ROWS + 1];
+
+	tcv_axis_list(&at->rows, at->strips->scale->shape.y + at->y, listed,
+		      positions);
+	rows[count].top = first;
+	for (size_t i = 0; i < listed; i++)
+		find_pair(rows + i, first, stride, positions[i],
+			  TCV_WEIGHT_BITS);
+}
+
+/* Makes up to @count rows of a strip, @pitch bytes apart. Returns how many. */
+static u32 shuffle_batch(struct cursor *cursor, u32 count, u8 *out,
+			 size_t pitch)
+{
+	const struct tcv_kernels *kernels = cursor->at.strips->scale->kernels;
+	const struct tcv_block_row *blocks = &strip_of(cursor)->blocks;
+	const u32 room = blocks->tail.count ? tcv_blocks_room(&blocks->tail) :
+					      0;
+	struct tcv_row_pair rows[BATCH_ROWS + 1];
+
+	if (room > TCV_BLOCK_BYTES)
+		count = min(count, BATCH_SPILL / room);
+	list_batch(&cursor->at, rows, count);
+
+	if (blocks->direct_bytes > TCV_SHORT_ROW) {
+		for (size_t i = 0; i < count; i++) {
+			rows[i].ahead = rows[i + 1].top - rows[i].top;
+			kernels->shuffle8(&blocks->direct, rows + i,
+					  out + i * pitch);
+		}
+	} else if (blocks->direct.count) {
+		kernels->shuffle8_rows(&blocks->direct, rows, count, out,
+				       pitch);
+	}
+	if (!room)
+		return count;
+
+	kernels->shuffle8_rows(&blocks->tail, rows, count, cursor->spill, room);
+	out += blocks->direct_bytes;
+	for (size_t i = 0, bytes = blocks->tail_bytes; i < count; i++)
+		tcv_copy_short(out + i * pitch, cursor->spill + i * room,
+			       bytes);
+	return count;
+}
+
+static void halve_batch(const struct cursor *cursor, u32 count, u8 *out,
+			size_t pitch)
+{
+	const struct tcv_strip_cursor *at = &cursor->at;
+	const struct tcv_scale *scale = at->strips->scale;
+	const struct tcv_columns *columns = &strip_of(cursor)->columns;
+	const ptrdiff_t stride = at->io->reader.strides[0];
+	const u8 *first = tcv_plane_row(&at->io->reader, 0,
+					2 * (scale->shape.y + at->y)) +
+			  first_halved(columns);
+	struct tcv_row_pair rows = { .weight = TCV_WEIGHT_ONE / 2,
+				     .ahead = 2 * stride };
+
+	for (ptrdiff_t i = 0; i < (ptrdiff_t)count; i++) {
+		rows.top = first + 2 * i * stride;
+		rows.bottom = rows.top + stride;
+		scale->kernels->halve(&rows, columns->channels, out + i * pitch,
+				      columns->count * columns->channels);
+	}
+}
+
+static bool run_batches(struct cursor *cursor, s32 *budget)
+{
+	struct tcv_strip_cursor *at = &cursor->at;
+	const size_t pitch = at->strips->scale->sink.target.stride[0];
+
+	while (*budget > 0) {
+		u8 *out = tcv_target_at(&at->io->writer, 0, at->y, at->x);
+		u32 work = at->row_work + work_in_place(at);
+		u32 count = min(at->end - at->y, BATCH_ROWS);
+
+		count = min(count, DIV_ROUND_UP((u32)*budget, work));
+		if (plan_of(cursor)->method == BY_HALVING)
+			halve_batch(cursor, count, out, pitch);
+		else
+			count = shuffle_batch(cursor, count, out, pitch);
+		*budget -= count * work;
+		if (tcv_strips_advance(at, count))
+			return true;
+	}
+	return false;
 }
 
 static u32 row_from_yuv(void *state, u32 position, u8 *const *out)
@@ -529,6 +697,8 @@ static bool bilinear_run(void *cursor, s32 *budget)
 {
 	const struct bilinear *plan = plan_of(cursor);
 
+	if (suits_batches(plan))
+		return run_batches(cursor, budget);
 	if (plan->method == BY_HALVING_YUV || plan->method == BY_YUV_TAPS)
 		return tcv_strips_run(cursor, budget, row_from_yuv);
 	if (plan->selects || plan->method == BY_KEPT_ROWS)

@@ -15,6 +15,7 @@ void tcv_blocks_carve(struct tcv_block_row *row, u32 count, u64 *arena)
  * @position: Of the pixel that holds the next output.
  * @skip: Bytes of that pixel that are done.
  * @pixel: Bytes in a pixel.
+ * @pitch: Bytes from one source pixel to the next.
  * @size: Bytes in an element.
  * @unzipped: The tables are in %TCV_BLOCK_UNZIPPED order.
  */
@@ -22,6 +23,7 @@ struct planner {
 	const u32 *position;
 	u32 skip;
 	u32 pixel;
+	u32 pitch;
 	u32 size;
 	bool unzipped;
 };
@@ -29,7 +31,7 @@ struct planner {
 /* Where the first source of this pixel is. */
 static __always_inline u32 first_source(const struct planner *at)
 {
-	return (*at->position >> (at->size * TCV_WEIGHT_BITS)) * at->pixel;
+	return (*at->position >> (at->size * TCV_WEIGHT_BITS)) * at->pitch;
 }
 
 /* Sets the entries of output byte @i, from a pair with the first one low. */
@@ -74,7 +76,7 @@ static __always_inline u32 plan_group(struct planner *at, u32 bytes, u32 window,
 	for (u32 i = 0, run; i < bytes; i += run) {
 		u32 weight = *at->position % BIT(at->size * TCV_WEIGHT_BITS);
 		u32 first = first_source(at) + at->skip - window;
-		u32 second = first + (weight ? at->pixel : 0);
+		u32 second = first + (weight ? at->pitch : 0);
 
 		run = min(at->pixel - at->skip, bytes - i);
 		reach = max(reach, second + run);
@@ -91,11 +93,16 @@ static __always_inline u32 plan_group(struct planner *at, u32 bytes, u32 window,
 /* Returns their reach. It stops at a group that does not fit a window. */
 static __always_inline u32 plan_groups(struct tcv_blocks blocks,
 				       const struct tcv_columns *columns,
-				       u32 window_bytes, u32 readable, u32 size,
-				       bool unzipped)
+				       u32 window_bytes, u32 pitch,
+				       u32 readable, u32 size, bool unzipped)
 {
-	struct planner at = { columns->positions, 0, columns->channels * size,
-			      size, unzipped };
+	struct planner at = {
+		.position = columns->positions,
+		.pixel = columns->channels * size,
+		.pitch = pitch,
+		.size = size,
+		.unzipped = unzipped,
+	};
 	u32 left = columns->count * at.pixel, window = 0, reach = 0;
 
 	for (u32 n = 0; n < blocks.count * TCV_BLOCK_GROUPS; n++) {
@@ -122,27 +129,28 @@ static __always_inline u32 plan_groups(struct tcv_blocks blocks,
 
 static u32 try_groups(const struct tcv_blocks *blocks,
 		      const struct tcv_columns *columns, u32 window_bytes,
-		      u32 readable)
+		      u32 pitch, u32 readable)
 {
 	bool unzipped = blocks->order == TCV_BLOCK_UNZIPPED;
 
 	/* Constants make the common case quicker to plan. */
 	if (columns->size == 2)
-		return plan_groups(*blocks, columns, window_bytes, readable, 2,
-				   unzipped);
+		return plan_groups(*blocks, columns, window_bytes, pitch,
+				   readable, 2, unzipped);
 	if (unzipped)
-		return plan_groups(*blocks, columns, window_bytes, readable, 1,
-				   true);
-	return plan_groups(*blocks, columns, window_bytes, readable, 1, false);
+		return plan_groups(*blocks, columns, window_bytes, pitch,
+				   readable, 1, true);
+	return plan_groups(*blocks, columns, window_bytes, pitch, readable, 1,
+			   false);
 }
 
-static void split_tail(struct tcv_block_row *row, u32 bytes)
+/* A row of up to @whole bytes is all tail, unless its blocks fit it exactly. */
+static void split_tail(struct tcv_block_row *row, u32 bytes, u32 whole)
 {
 	u32 each = row->all.bytes * TCV_BLOCK_GROUPS;
 	size_t direct = 0;
 
-	if (bytes > TCV_SHORT_ROW ||
-	    (each == TCV_BLOCK_BYTES && bytes % each == 0))
+	if (bytes > whole || (each == TCV_BLOCK_BYTES && bytes % each == 0))
 		direct = (bytes - TCV_BLOCK_BYTES) / each + 1;
 
 	row->direct = row->all;
@@ -159,7 +167,7 @@ static void split_tail(struct tcv_block_row *row, u32 bytes)
 
 void tcv_blocks_plan(struct tcv_block_row *row,
 		     const struct tcv_kernels *kernels,
-		     const struct tcv_columns *columns, u32 readable)
+		     const struct tcv_columns *columns, u32 pitch, u32 readable)
 {
 	u32 pixel = columns->channels * columns->size;
 	u32 bytes = columns->count * pixel;
@@ -174,11 +182,17 @@ void tcv_blocks_plan(struct tcv_block_row *row,
 	all->bytes = TCV_GROUP_PAIRS;
 	for (u32 pixels = (TCV_GROUP_PAIRS - 1) / pixel;; pixels--) {
 		all->count = DIV_ROUND_UP(bytes, all->bytes * TCV_BLOCK_GROUPS);
-		all->reach =
-			try_groups(all, columns, kernels->window, readable);
+		all->reach = try_groups(all, columns, kernels->window, pitch,
+					readable);
 		if (all->reach <= kernels->window || !pixels)
 			break;
 		all->bytes = pixels * pixel;
 	}
-	split_tail(row, bytes);
+	split_tail(row, bytes, TCV_SHORT_ROW);
+}
+
+void tcv_blocks_shorten_tail(struct tcv_block_row *row)
+{
+	split_tail(row, row->direct_bytes + row->tail_bytes,
+		   TCV_BLOCK_BYTES - 1);
 }

@@ -31,12 +31,17 @@ struct tcv_block_row {
 void tcv_blocks_carve(struct tcv_block_row *row, u32 count, u64 *arena);
 
 /*
- * Takes pixels of up to %TCV_GROUP_PAIRS bytes. Source rows have @readable
- * bytes, at least a window.
+ * Takes pixels of up to %TCV_GROUP_PAIRS bytes. In the source they lie @pitch
+ * bytes apart, which is no more than that, and rows have @readable bytes, at least
+ * a window.
  */
 void tcv_blocks_plan(struct tcv_block_row *row,
 		     const struct tcv_kernels *kernels,
-		     const struct tcv_columns *columns, u32 readable);
+		     const struct tcv_columns *columns, u32 pitch,
+		     u32 readable);
+
+/* Leaves less than a block's bytes to the tail, however short the row is. */
+void tcv_blocks_shorten_tail(struct tcv_block_row *row);
 
 /* Makes an output row with @kernel, and writes nothing after it. */
 static inline void tcv_blocks_run(const struct tcv_block_row *row,

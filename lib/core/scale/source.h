@@ -187,6 +187,30 @@ static inline const u8 *tcv_source_row(const struct tcv_reader *reader, u32 y)
 	       (ptrdiff_t)(y & source->row_mask) * tcv_source_stride(source);
 }
 
+/* Whether its planes are samples of the frame, which can be read where they lie. */
+static inline bool tcv_source_is_plain(const struct tcv_source *source)
+{
+	return !source->conversion.matrix && !source->conversion.gray.planes &&
+	       !source->padded && !source->frame.uncached;
+}
+
+/* Bytes from one pixel of such a plane to the next. */
+static inline u32 tcv_plane_pitch(const struct tcv_source *source)
+{
+	return source->grids[0].pitch;
+}
+
+/* Row @y of the crop in plane @p of those. The source may not be turned. */
+static inline const u8 *tcv_plane_row(const struct tcv_reader *reader, u32 p,
+				      u32 y)
+{
+	const struct tcv_source *source = reader->source;
+
+	return reader->first[p] +
+	       (source->crop.y + (ptrdiff_t)y) * reader->strides[p] +
+	       (size_t)source->crop.x * tcv_plane_pitch(source);
+}
+
 /* The work of reading @count pixels of a row. U and V take one jump together. */
 static inline u32 tcv_source_work(const struct tcv_source *source, u32 count)
 {

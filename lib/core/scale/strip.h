@@ -84,6 +84,18 @@ static inline u32 tcv_strip_width(const struct tcv_strips *strips, u32 strip)
 		   strips->scale->shape.width - strip * strips->most);
 }
 
+/* Moves on by @rows that have been made. Returns whether the band is done. */
+static inline bool tcv_strips_advance(struct tcv_strip_cursor *at, u32 rows)
+{
+	at->y += rows;
+	if (at->y < at->end)
+		return false;
+	if (at->strip + 1 == at->strips->count)
+		return true;
+	tcv_strips_enter(at, at->strip + 1);
+	return false;
+}
+
 /* Inlined so that the callback is a direct call. */
 static __always_inline bool tcv_strips_run(struct tcv_strip_cursor *at,
 					   s32 *budget, tcv_row_fn *row)
@@ -97,12 +109,8 @@ static __always_inline bool tcv_strips_run(struct tcv_strip_cursor *at,
 		*budget -=
 			row(at, tcv_axis_next(&at->rows), out) + at->row_work;
 		tcv_sink_write(writer, at->y, at->x, at->count);
-
-		if (++at->y < at->end)
-			continue;
-		if (at->strip + 1 == at->strips->count)
+		if (tcv_strips_advance(at, 1))
 			return true;
-		tcv_strips_enter(at, at->strip + 1);
 	}
 	return false;
 }

@@ -74,9 +74,8 @@ void try_halve(struct trial *t)
 	CALL(t, halve, &rows, channels, out, count);
 }
 
-/* Plans the shuffles of a row, and returns the source rows. */
-static struct tcv_row_pair plan_row(struct trial *t, struct tcv_block_row *row,
-				    u32 size)
+/* Plans the shuffles of a row, and returns the bytes in a source row. */
+static u32 plan_row(struct trial *t, struct tcv_block_row *row, u32 size)
 {
 	struct tcv_columns columns = {
 		.count = t->width,
@@ -84,13 +83,20 @@ static struct tcv_row_pair plan_row(struct trial *t, struct tcv_block_row *row,
 		.size = size,
 	};
 	u32 bytes = place_columns(t, &columns, t->kernels->window);
+	u32 pitch = columns.channels * size;
 	u64 arena = 0;
+
+	/* The samples of packed YUV lie apart. */
+	if (pitch == 1) {
+		pitch = BIT(pick(t, 0, 2));
+		bytes = (bytes - 1) * pitch + 1;
+	}
 
 	tcv_blocks_carve(row, columns.count, &arena);
 	arena = (uintptr_t)take_aligned(t, arena, TCV_ALIGN);
 	tcv_blocks_carve(row, columns.count, &arena);
-	tcv_blocks_plan(row, t->kernels, &columns, bytes);
-	return take_rows(t, bytes, size);
+	tcv_blocks_plan(row, t->kernels, &columns, pitch, bytes);
+	return bytes;
 }
 
 /* Of the bytes that the blocks may write, @wanted belong to the row. */
@@ -102,8 +108,7 @@ static void run_blocks(struct trial *t, const struct tcv_blocks *blocks,
 
 	if (!blocks->count)
 		return;
-	room = (blocks->count - 1) * blocks->bytes * TCV_BLOCK_GROUPS +
-	       TCV_BLOCK_BYTES;
+	room = tcv_blocks_room(blocks);
 	out = take(t, room);
 	if (summed)
 		CALL(t, shuffle_down, blocks, rows, out);
@@ -124,7 +129,7 @@ static void run_row(struct trial *t, const struct tcv_block_row *row,
 static void try_shuffle(struct trial *t, u32 size)
 {
 	struct tcv_block_row row;
-	struct tcv_row_pair rows = plan_row(t, &row, size);
+	struct tcv_row_pair rows = take_rows(t, plan_row(t, &row, size), size);
 
 	run_row(t, &row, &rows, false);
 }
@@ -132,6 +137,22 @@ static void try_shuffle(struct trial *t, u32 size)
 void try_shuffle8(struct trial *t)
 {
 	try_shuffle(t, 1);
+}
+
+void try_shuffle8_rows(struct trial *t)
+{
+	struct tcv_row_pair rows[4];
+	struct tcv_block_row row;
+	u32 bytes = plan_row(t, &row, 1), count = pick(t, 1, ARRAY_SIZE(rows));
+	size_t room = tcv_blocks_room(&row.all), pitch = room + pick(t, 0, 9);
+	size_t wanted = row.direct_bytes + row.tail_bytes;
+	u8 *out = take(t, (count - 1) * pitch + room);
+
+	for (u32 i = 0; i < count; i++)
+		rows[i] = take_rows(t, bytes, 1);
+	CALL(t, shuffle8_rows, &row.all, rows, count, out, pitch);
+	for (u32 i = 0; i < count; i++)
+		forget(out + i * pitch + wanted, room - wanted);
 }
 
 void try_shuffle16(struct trial *t)
@@ -143,7 +164,7 @@ void try_shuffle16(struct trial *t)
 void try_shuffle_across(struct trial *t)
 {
 	struct tcv_block_row row;
-	struct tcv_row_pair rows = plan_row(t, &row, 1);
+	struct tcv_row_pair rows = take_rows(t, plan_row(t, &row, 1), 1);
 	size_t bytes = row.all.count * TCV_BLOCK_SUMS_BYTES;
 	u8 *top = take_aligned(t, bytes, TCV_ALIGN);
 	u8 *bottom = take_aligned(t, bytes, TCV_ALIGN);

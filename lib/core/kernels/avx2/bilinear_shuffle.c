@@ -104,6 +104,48 @@ void tcv_avx2_shuffle8(const struct tcv_blocks *blocks,
 		sample_with(blocks, *rows, out, blocks->bytes, false);
 }
 
+/* Takes one block down all the rows, so that its tables stay in registers. */
+static __always_inline void
+sample_column(const struct tcv_block *block, const u32 *windows,
+	      const struct tcv_row_pair *rows, u32 count, u8 *out, size_t pitch,
+	      struct blender blender, size_t elements, bool narrow)
+{
+	const u32 at[] = { windows[0], windows[1], windows[2], windows[3] };
+	const struct vectors taps = load_once(block->taps);
+	const struct vectors weights = load_once(block->weights);
+
+	for (const struct tcv_row_pair *end = rows + count; rows < end;
+	     rows++, out += pitch) {
+		blender.weights = weights_of(rows->weight);
+		store_block(out, elements,
+			    sample(rows->top, at, taps, weights, blender.flip,
+				   narrow),
+			    sample(rows->bottom, at, taps, weights,
+				   blender.flip, narrow),
+			    &blender, narrow);
+	}
+}
+
+void tcv_avx2_shuffle8_rows(const struct tcv_blocks *blocks,
+			    const struct tcv_row_pair *rows, u32 count, u8 *out,
+			    size_t pitch)
+{
+	const size_t elements = blocks->bytes;
+	const struct blender blender = blender_of(0, blocks->sign, elements);
+
+	for (size_t n = 0; n < blocks->count; n++) {
+		const u32 *windows = blocks->windows + n * TCV_BLOCK_GROUPS;
+
+		if (tcv_blocks_are_narrow(blocks))
+			sample_column(blocks->block + n, windows, rows, count,
+				      out, pitch, blender, elements, true);
+		else
+			sample_column(blocks->block + n, windows, rows, count,
+				      out, pitch, blender, elements, false);
+		out += TCV_BLOCK_GROUPS * elements;
+	}
+}
+
 void tcv_avx2_shuffle_across(const struct tcv_blocks *blocks, const u8 *row,
 			     u8 *out)
 {

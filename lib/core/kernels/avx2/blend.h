@@ -37,14 +37,23 @@ static __always_inline __m256i flip_of(u32 sign)
 	return _mm256_set1_epi8((char)(sign ^ 0x80));
 }
 
+/* A row that stands alone is both rows, so any weights but one and zero serve. */
+static __always_inline __m256i weights_of(u32 weight)
+{
+	const __m256i signs =
+		_mm256_set1_epi32(DOWN_SCALE << 16 | (u16)-DOWN_SCALE);
+	__m256i second = _mm256_max_epu16(_mm256_set1_epi16((s16)weight),
+					  _mm256_set1_epi16(1));
+
+	return _mm256_add_epi16(_mm256_mullo_epi16(second, signs),
+				_mm256_set1_epi32(TCV_WEIGHT_ONE * DOWN_SCALE));
+}
+
 static __always_inline struct blender blender_of(u32 weight, u32 sign,
 						 u32 elements)
 {
-	u32 second = tcv_second_weight(weight), first = TCV_WEIGHT_ONE - second;
-
 	return (struct blender){
-		.weights =
-			_mm256_set1_epi32((first | second << 16) * DOWN_SCALE),
+		.weights = weights_of(weight),
 		.flip = flip_of(sign),
 		.packing = tcv_load_twice(packings[elements]),
 	};

@@ -17,6 +17,7 @@ const struct tcv_kernels tcv_avx2_kernels = {
 	.bilinear8 = tcv_avx2_bilinear8,
 	.halve = tcv_avx2_halve,
 	.shuffle8 = tcv_avx2_shuffle8,
+	.shuffle8_rows = tcv_avx2_shuffle8_rows,
 	.shuffle16 = tcv_avx2_shuffle16,
 	.shuffle_across = tcv_avx2_shuffle_across,
 	.shuffle_down = tcv_avx2_shuffle_down,

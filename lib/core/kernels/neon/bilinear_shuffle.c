@@ -77,19 +77,36 @@ static __always_inline void sample_with(const struct tcv_blocks *blocks,
 	} while (++block < end);
 }
 
+static __always_inline void sample_rows(const struct tcv_blocks blocks,
+					const struct tcv_row_pair *rows,
+					u32 count, u8 *out, size_t pitch,
+					struct form form)
+{
+	for (; count; count--, out += pitch)
+		sample_with(&blocks, rows++, out, form);
+}
+
+void tcv_neon_shuffle8_rows(const struct tcv_blocks *blocks,
+			    const struct tcv_row_pair *rows, u32 count, u8 *out,
+			    size_t pitch)
+{
+	if (blocks->sign)
+		sample_rows(*blocks, rows, count, out, pitch,
+			    (struct form){ .sign = blocks->sign });
+	else if (blocks->bytes < TCV_GROUP_PAIRS)
+		sample_rows(*blocks, rows, count, out, pitch, (struct form){});
+	else if (blocks->reach > VECTOR)
+		sample_rows(*blocks, rows, count, out, pitch,
+			    (struct form){ .full = true });
+	else
+		sample_rows(*blocks, rows, count, out, pitch,
+			    (struct form){ .full = true, .near = true });
+}
+
 void tcv_neon_shuffle8(const struct tcv_blocks *blocks,
 		       const struct tcv_row_pair *rows, u8 *out)
 {
-	if (blocks->sign)
-		sample_with(blocks, rows, out,
-			    (struct form){ .sign = blocks->sign });
-	else if (blocks->bytes < TCV_GROUP_PAIRS)
-		sample_with(blocks, rows, out, (struct form){});
-	else if (blocks->reach > VECTOR)
-		sample_with(blocks, rows, out, (struct form){ .full = true });
-	else
-		sample_with(blocks, rows, out,
-			    (struct form){ .full = true, .near = true });
+	tcv_neon_shuffle8_rows(blocks, rows, 1, out, 0);
 }
 
 static __always_inline void across_with(const struct tcv_blocks *blocks,

@@ -17,6 +17,7 @@ const struct tcv_kernels tcv_neon_kernels = {
 	.bilinear8 = tcv_neon_bilinear8,
 	.halve = tcv_neon_halve,
 	.shuffle8 = tcv_neon_shuffle8,
+	.shuffle8_rows = tcv_neon_shuffle8_rows,
 	.shuffle16 = tcv_neon_shuffle16,
 	.shuffle_across = tcv_neon_shuffle_across,
 	.shuffle_down = tcv_neon_shuffle_down,

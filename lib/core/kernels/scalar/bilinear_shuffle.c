@@ -47,6 +47,14 @@ void tcv_scalar_shuffle8(const struct tcv_blocks *blocks,
 				    rows->weight, out + i);
 }
 
+void tcv_scalar_shuffle8_rows(const struct tcv_blocks *blocks,
+			      const struct tcv_row_pair *rows, u32 count,
+			      u8 *out, size_t pitch)
+{
+	for (size_t i = 0; i < count; i++)
+		tcv_scalar_shuffle8(blocks, rows + i, out + i * pitch);
+}
+
 void tcv_scalar_shuffle16(const struct tcv_blocks *blocks,
 			  const struct tcv_row_pair *rows, u8 *out)
 {
