@@ -46,6 +46,9 @@ static const struct {
 	{ "kind",
 	  { "resize", "pool", "border", "letterbox", "orient", "rotl", "warp",
 	    "blur" } },
+	{ "pool.mode", { "max", "avg", "l2" } },
+	{ "orient.turns",
+	  { "none", "a quarter turn", "a half turn", "three quarter turns" } },
 	{ "warp.mode",
 	  { "constant", "replicate", "reflect", "reflect101", "wrap" } },
 	{ "feature",
@@ -127,6 +130,8 @@ void tcvl_say_refusal(const struct drm_tinycv_refusal *refusal)
 
 	if (why->reason < ARRAY_SIZE(complaints) && complaints[why->reason])
 		format = complaints[why->reason];
+	if (why->reason == DRM_TINYCV_REASON_UNSUPPORTED && why->limit)
+		format = "is %s; this engine supports at most %s";
 	snprintf(complaint, sizeof(complaint), format,
 		 spell(value, why->field, why->value),
 		 spell(limit, why->field, why->limit));

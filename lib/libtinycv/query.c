@@ -4,6 +4,9 @@
 
 #include "context.h"
 
+/* In release 1.0.0. */
+#define FIRST_COUNTERS_SIZE offsetof(struct tinycv_counters, busy_cycles)
+
 /* With no node, the answer is all zero. */
 static int ask(struct tinycv *ctx, enum drm_tinycv_query_type type,
 	       void *answer, size_t size)
@@ -20,9 +23,9 @@ static int ask(struct tinycv *ctx, enum drm_tinycv_query_type type,
 }
 
 /* Clears an answer, with any members that only the caller knows. */
-static int clear(const char *name, void *answer, u64 size, size_t known)
+static int clear(const char *name, void *answer, u64 size, size_t least)
 {
-	int err = tcvl_check_struct_size(name, size, known);
+	int err = tcvl_check_struct_size(name, size, least);
 
 	if (!err)
 		memset(answer, 0, size);
@@ -106,16 +109,17 @@ int tinycv_get_counters(struct tinycv *ctx, struct tinycv_counters *counters)
 {
 	u64 size = counters ? counters->sz : 0;
 	struct drm_tinycv_counters node;
+	struct tinycv_counters all;
 	int err = tcvl_need(counters, "counters");
 
 	if (!err)
 		err = ask(ctx, DRM_TINYCV_QUERY_COUNTERS, &node, sizeof(node));
 	if (!err)
-		err = clear("counters", counters, size, sizeof(*counters));
+		err = clear("counters", counters, size, FIRST_COUNTERS_SIZE);
 	if (err)
 		return err;
 
-	*counters = (struct tinycv_counters){
+	all = (struct tinycv_counters){
 		.sz = size,
 		.user_jobs = ctx->user_jobs,
 		.redone_jobs = ctx->redone_jobs,
@@ -127,6 +131,8 @@ int tinycv_get_counters(struct tinycv *ctx, struct tinycv_counters *counters)
 		.resets = node.resets,
 		.interrupts = node.interrupts,
 		.lost_interrupts = node.lost_interrupts,
+		.busy_cycles = node.busy_cycles,
 	};
+	memcpy(counters, &all, min_t(u64, size, sizeof(all)));
 	return 0;
 }

@@ -6,6 +6,9 @@
 #include "format.h"
 #include "request.h"
 
+/* The first major version of the hardware interface that counts its cycles. */
+#define COUNTING_HARDWARE 2
+
 static const char *const op_names[] = {
 	[TINYCV_OP_RESIZE] = "resize", [TINYCV_OP_POOL] = "pool",
 	[TINYCV_OP_BORDER] = "border", [TINYCV_OP_LETTERBOX] = "letterbox",
@@ -86,7 +89,8 @@ static void show_limits(const struct tinycv_limits *limits, bool node)
 }
 
 /* The context's own counters are left out: this one has run nothing. */
-static void show_counters(const struct tinycv_counters *counters)
+static void show_counters(const struct tinycv_counters *counters,
+			  const struct tinycv_info *info)
 {
 	printf("counters:\n");
 	show("accel_jobs", counters->accel_jobs);
@@ -97,6 +101,8 @@ static void show_counters(const struct tinycv_counters *counters)
 	show("resets", counters->resets);
 	show("interrupts", counters->interrupts);
 	show("lost_interrupts", counters->lost_interrupts);
+	if (info->accel_version >> 16 >= COUNTING_HARDWARE)
+		show("busy cycles", counters->busy_cycles);
 }
 
 int show_info(struct tinycv *ctx)
@@ -115,6 +121,6 @@ int show_info(struct tinycv *ctx)
 	printf("\n");
 	show_limits(&limits, info.node);
 	if (info.node)
-		show_counters(&counters);
+		show_counters(&counters, &info);
 	return 0;
 }

@@ -566,7 +566,7 @@ struct drm_tinycv_op {
  * @DRM_TINYCV_REASON_UNKNOWN: An enumerator or flag with no meaning. -EINVAL.
  * @DRM_TINYCV_REASON_NOT_ZERO: Padding or an unused member is set. -EINVAL.
  * @DRM_TINYCV_REASON_UNSUPPORTED: The operation or the engine does not take
- *	this value. -EOPNOTSUPP.
+ *	this value. A limit other than 0 is the most that it takes. -EOPNOTSUPP.
  * @DRM_TINYCV_REASON_OUT_OF_BOUNDS: A plane needs as many bytes as the value,
  *	and its buffer has as many as the limit. -EINVAL.
  * @DRM_TINYCV_REASON_OVERLAP: A destination plane may share bytes with
@@ -785,7 +785,8 @@ enum drm_tinycv_accel_state {
  * @version_minor: Rises with each addition.
  * @accel_state: One of &enum drm_tinycv_accel_state.
  * @accel_version: Of the hardware interface: major << 16 | minor, or 0.
- * @accel_ops: Bit n is set if the accel engine runs operation n.
+ * @accel_ops: Bit n is set if the accel engine runs operation n. With hardware
+ *	interface 2 it may still decline a job for its parameters.
  * @cpu_ops: Likewise for the cpu engine; 0 if it was configured out.
  * @cpu_simd: The cpu engine's row kernels: "scalar", "avx2", "neon", or "".
  * @accel_features: Bit n is set if the accel engine has
@@ -849,6 +850,8 @@ struct drm_tinycv_limits {
  * @resets: Resets after a timeout or a fault.
  * @interrupts: Interrupts from the accelerator.
  * @lost_interrupts: Completions that only the watchdog found.
+ * @busy_cycles: Clock cycles that the accelerator spent on jobs. Only hardware
+ *	interface 2 counts them. Since version 1.1.
  */
 struct drm_tinycv_counters {
 	__u64 accel_jobs;
@@ -859,6 +862,7 @@ struct drm_tinycv_counters {
 	__u64 resets;
 	__u64 interrupts;
 	__u64 lost_interrupts;
+	__u64 busy_cycles;
 };
 
 /**

@@ -37,9 +37,8 @@ static int tinycv_try_accel(struct tinycv_engine *engine,
 		return tinycv_refuse_engine(args);
 
 	for (why->index = 0; why->index < job->num_ops; why->index++) {
-		err = tcv_check_engine(&job->ops[why->index].task.op,
-				       engine->caps.ops, engine->caps.features,
-				       why);
+		err = tinycv_feed_check(&engine->caps,
+					&job->ops[why->index].task.op, why);
 		if (err)
 			return err;
 	}

@@ -21,6 +21,7 @@ struct tinycv_counters {
 	atomic64_t resets;
 	atomic64_t interrupts;
 	atomic64_t lost_interrupts;
+	atomic64_t busy_cycles;
 };
 
 /**
@@ -30,6 +31,7 @@ struct tinycv_counters {
  * @counters: For the query ioctl.
  * @imports_lock: Protects @imports.
  * @imports: Imported buffers, so that a dma-buf is one object on this node.
+ * @lists_pages: The accelerator takes the scatter lists of interface 2.
  * @may_bounce: The accelerator's DMA may go through bounce buffers.
  * @dma_lock: Protects the members below, and &tinycv_bo.dma.
  * @dma_closed: The accelerator is unbound, so nothing can be mapped for it.
@@ -43,6 +45,7 @@ struct tinycv_device {
 	struct tinycv_counters counters;
 	struct mutex imports_lock; /* imports */
 	struct list_head imports;
+	bool lists_pages;
 	bool may_bounce;
 	struct mutex dma_lock; /* the members below */
 	bool dma_closed;

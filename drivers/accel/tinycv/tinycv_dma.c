@@ -11,23 +11,13 @@
 #include "tinycv_device.h"
 #include "tinycv_dma.h"
 #include "tinycv_hw.h"
+#include "tinycv_scatter.h"
 
 /* Mappings outlast their jobs, and other drivers need the pool too. */
 static unsigned int max_bounce_mb = 32;
 module_param(max_bounce_mb, uint, 0644);
 MODULE_PARM_DESC(max_bounce_mb,
 		 "MiB of bounce buffers for each accelerator (default 32)");
-
-struct tinycv_segment {
-	dma_addr_t address;
-	u32 offset;
-	u32 bytes;
-};
-
-struct tinycv_block {
-	struct tinycv_hw_block *cpu;
-	dma_addr_t dma;
-};
 
 /**
  * struct tinycv_dma - The accelerator's mapping of a buffer
@@ -39,8 +29,7 @@ struct tinycv_block {
  * @held: It has a reference to @bo, from tinycv_dma_hold().
  * @num_segments: Entries in @segments.
  * @segments: The scatter list, where the device cannot change it.
- * @num_blocks: Entries in @blocks.
- * @blocks: The scatter list, for the device.
+ * @scatter: The scatter list, for the device.
  */
 struct tinycv_dma {
 	struct list_head node;
@@ -51,8 +40,7 @@ struct tinycv_dma {
 	bool held;
 	u32 num_segments;
 	struct tinycv_segment *segments;
-	u32 num_blocks;
-	struct tinycv_block *blocks;
+	struct tinycv_scatter scatter;
 };
 
 static struct tinycv_device *tinycv_bo_device(struct tinycv_bo *bo)
@@ -143,45 +131,19 @@ static int tinycv_dma_list_segments(struct device *dev, struct tinycv_dma *dma)
 	return offset == size ? 0 : -ENXIO;
 }
 
-static int tinycv_dma_write_blocks(struct device *dev, struct tinycv_dma *dma)
+static int tinycv_dma_write_list(struct tinycv_device *tdev,
+				 struct tinycv_dma *dma)
 {
-	u32 count = DIV_ROUND_UP(dma->num_segments, TINYCV_HW_BLOCK_SEGMENTS);
-
-	dma->blocks = kvcalloc(count, sizeof(*dma->blocks), GFP_KERNEL_ACCOUNT);
-	if (!dma->blocks)
-		return -ENOMEM;
-
-	for (; dma->num_blocks < count; dma->num_blocks++) {
-		struct tinycv_block *block = &dma->blocks[dma->num_blocks];
-
-		block->cpu =
-			dma_alloc_coherent(dev, sizeof(*block->cpu),
-					   &block->dma,
-					   GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
-		if (!block->cpu)
-			return -ENOMEM;
-		if (dma->num_blocks)
-			block[-1].cpu->next = cpu_to_le64(block->dma);
-	}
-
-	for (u32 i = 0; i < dma->num_segments; i++) {
-		struct tinycv_hw_block *block =
-			dma->blocks[i / TINYCV_HW_BLOCK_SEGMENTS].cpu;
-		struct tinycv_hw_segment *to =
-			&block->segments[i % TINYCV_HW_BLOCK_SEGMENTS];
-
-		to->address = cpu_to_le64(dma->segments[i].address);
-		to->bytes = cpu_to_le32(dma->segments[i].bytes);
-	}
-	return 0;
+	if (tdev->lists_pages)
+		return tinycv_scatter_pages(&dma->scatter, tdev->drm.dev,
+					    dma->segments, dma->num_segments);
+	return tinycv_scatter_chain(&dma->scatter, tdev->drm.dev, dma->segments,
+				    dma->num_segments);
 }
 
 static void tinycv_dma_free(struct device *dev, struct tinycv_dma *dma)
 {
-	for (u32 i = 0; i < dma->num_blocks; i++)
-		dma_free_coherent(dev, sizeof(struct tinycv_hw_block),
-				  dma->blocks[i].cpu, dma->blocks[i].dma);
-	kvfree(dma->blocks);
+	tinycv_scatter_free(&dma->scatter, dev);
 	kvfree(dma->segments);
 	tinycv_dma_unmap_pages(dev, dma);
 	kfree(dma);
@@ -205,7 +167,7 @@ static int tinycv_dma_add(struct tinycv_device *tdev, struct tinycv_bo *bo)
 
 	err = tinycv_dma_list_segments(dev, dma);
 	if (!err)
-		err = tinycv_dma_write_blocks(dev, dma);
+		err = tinycv_dma_write_list(tdev, dma);
 	if (err) {
 		tinycv_dma_free(dev, dma);
 		return err;
@@ -348,10 +310,15 @@ void tinycv_dma_hold(struct tinycv_bo *bo)
 	bo->dma->held = true;
 }
 
+dma_addr_t tinycv_dma_list(struct tinycv_bo *bo)
+{
+	return bo->dma->scatter.root;
+}
+
 void tinycv_dma_describe(struct tinycv_bo *bo, struct tinycv_hw_buffer *to)
 {
 	*to = (struct tinycv_hw_buffer){
-		.first_block = cpu_to_le64(bo->dma->blocks[0].dma),
+		.first_block = cpu_to_le64(tinycv_dma_list(bo)),
 		.segments = cpu_to_le32(bo->dma->num_segments),
 	};
 }

@@ -29,6 +29,8 @@ void tinycv_dma_unmap_all(struct tinycv_device *tdev, bool stopped);
 
 /* The rest need a mapped buffer, and are safe on a fence-signalling path. */
 
+/* What a command names it by: for interface 2, and for interface 1. */
+dma_addr_t tinycv_dma_list(struct tinycv_bo *bo);
 void tinycv_dma_describe(struct tinycv_bo *bo, struct tinycv_hw_buffer *to);
 
 /* False if the two syncs would do nothing. */

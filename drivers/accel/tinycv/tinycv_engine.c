@@ -24,95 +24,15 @@ module_param(timeout_ms, uint, 0644);
 MODULE_PARM_DESC(timeout_ms,
 		 "Milliseconds without progress before a reset (default 2000)");
 
-static_assert(sizeof_field(struct tinycv_hw_command, table) >= TCV_MAX_TABLE);
-
 static unsigned int tinycv_timeout_ms(void)
 {
 	return max(READ_ONCE(timeout_ms), 1U);
-}
-
-static void tinycv_engine_write_command(struct tinycv_hw_command *command,
-					const struct tinycv_op *op)
-{
-	const struct tcv_task *task = &op->task;
-
-	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES; i++) {
-		if (op->src[i])
-			tinycv_dma_describe(op->src[i], &command->src[i]);
-		if (op->dst[i])
-			tinycv_dma_describe(op->dst[i], &command->dst[i]);
-	}
-	command->op = task->op;
-	command->op.hints = 0; /* They are about the CPU. */
-	command->flags = cpu_to_le32(task->table ? TINYCV_HW_COMMAND_TABLE : 0);
-	if (task->table)
-		memcpy(command->table, task->table, tcv_table_size(&task->op));
-}
-
-/* Puts as much more of the job into the ring as fits. */
-static void tinycv_engine_feed(struct tinycv_engine *engine)
-{
-	struct tinycv_job *job = engine->job;
-	struct tinycv_hw_command *command;
-	u32 before = engine->sent;
-
-	while (engine->sent < job->num_ops &&
-	       (command = tinycv_ring_claim(&engine->ring)))
-		tinycv_engine_write_command(command, &job->ops[engine->sent++]);
-
-	if (engine->sent != before)
-		tinycv_ring_kick(&engine->ring);
 }
 
 static void tinycv_engine_arm_watchdog(struct tinycv_engine *engine)
 {
 	mod_delayed_work(engine->sched.wq, &engine->watchdog,
 			 msecs_to_jiffies(tinycv_timeout_ms()));
-}
-
-static int tinycv_engine_run(struct tinycv_engine *engine,
-			     struct tinycv_job *job)
-{
-	u64 units = job->cost.work + job->extent;
-	struct tinycv_use *use;
-
-	if (!tinycv_engine_is_up(engine) || READ_ONCE(engine->asleep))
-		return -ENODEV;
-
-	tinycv_job_started(job);
-	tinycv_for_each_use(use, job) {
-		if (tinycv_dma_needs_sync(use->bo))
-			tinycv_dma_sync_for_device(use->bo, use->start,
-						   use->end - use->start);
-	}
-
-	WRITE_ONCE(engine->job, job);
-	engine->sent = 0;
-	engine->done = 0;
-	engine->progress = tinycv_ring_progress(&engine->ring);
-	engine->deadline =
-		ktime_add_ms(ktime_get(), 2ULL * tinycv_timeout_ms() +
-						  units / MIN_UNITS_PER_MS);
-	tinycv_engine_arm_watchdog(engine);
-	tinycv_engine_feed(engine);
-	return 0;
-}
-
-static void tinycv_engine_run_work(struct work_struct *work)
-{
-	struct tinycv_engine *engine =
-		container_of(work, struct tinycv_engine, sched.run);
-	bool cookie = dma_fence_begin_signalling();
-	struct tinycv_job *job = NULL;
-	int err;
-
-	if (!engine->job && !READ_ONCE(engine->paused))
-		job = tinycv_sched_next(&engine->sched);
-
-	err = job ? tinycv_engine_run(engine, job) : 0;
-	if (err)
-		tinycv_sched_complete(job, err);
-	dma_fence_end_signalling(cookie);
 }
 
 static int tinycv_engine_sync_span(void *bo, u64 offset, u64 bytes)
@@ -154,7 +74,7 @@ static void tinycv_engine_finish(struct tinycv_engine *engine, int status)
 	if (status == -ENOTRECOVERABLE) {
 		tinycv_engine_quarantine(job);
 	} else {
-		for (u32 i = 0; i < engine->sent; i++)
+		for (u32 i = 0; i < engine->feed.begun; i++)
 			tinycv_engine_sync_results(&job->ops[i]);
 	}
 
@@ -162,6 +82,59 @@ static void tinycv_engine_finish(struct tinycv_engine *engine, int status)
 	WRITE_ONCE(engine->job, NULL);
 	tinycv_sched_complete(job, status);
 	wake_up(&engine->idle);
+}
+
+/* Ends the job if it has no command left, which may be so from the start. */
+static void tinycv_engine_advance(struct tinycv_engine *engine)
+{
+	if (tinycv_feed_ring(&engine->feed, &engine->caps, &engine->ring) &&
+	    !tinycv_ring_used(&engine->ring))
+		tinycv_engine_finish(engine, 0);
+}
+
+static int tinycv_engine_run(struct tinycv_engine *engine,
+			     struct tinycv_job *job)
+{
+	u64 units = job->cost.work + job->extent;
+	struct tinycv_use *use;
+
+	if (!tinycv_engine_is_up(engine) || READ_ONCE(engine->asleep))
+		return -ENODEV;
+
+	tinycv_job_started(job);
+	tinycv_for_each_use(use, job) {
+		if (tinycv_dma_needs_sync(use->bo))
+			tinycv_dma_sync_for_device(use->bo, use->start,
+						   use->end - use->start);
+	}
+
+	WRITE_ONCE(engine->job, job);
+	tinycv_feed_begin(&engine->feed, job);
+	engine->busy_cycles = tinycv_ring_busy_cycles(&engine->ring);
+	engine->progress = tinycv_ring_progress(&engine->ring);
+	engine->deadline =
+		ktime_add_ms(ktime_get(), 2ULL * tinycv_timeout_ms() +
+						  units / MIN_UNITS_PER_MS);
+	tinycv_engine_arm_watchdog(engine);
+	tinycv_engine_advance(engine);
+	return 0;
+}
+
+static void tinycv_engine_run_work(struct work_struct *work)
+{
+	struct tinycv_engine *engine =
+		container_of(work, struct tinycv_engine, sched.run);
+	bool cookie = dma_fence_begin_signalling();
+	struct tinycv_job *job = NULL;
+	int err;
+
+	if (!engine->job && !READ_ONCE(engine->paused))
+		job = tinycv_sched_next(&engine->sched);
+
+	err = job ? tinycv_engine_run(engine, job) : 0;
+	if (err)
+		tinycv_sched_complete(job, err);
+	dma_fence_end_signalling(cookie);
 }
 
 /* Returns false, and retires the device, if it would not stop. */
@@ -191,17 +164,16 @@ static void tinycv_engine_recover(struct tinycv_engine *engine, int status)
 static void tinycv_engine_poll(struct tinycv_engine *engine)
 {
 	int count = tinycv_ring_reap(&engine->ring);
+	u32 cycles = tinycv_ring_busy_cycles(&engine->ring);
 
-	if (count < 0) {
+	atomic64_add(cycles - engine->busy_cycles,
+		     &engine->tdev->counters.busy_cycles);
+	engine->busy_cycles = cycles;
+
+	if (count < 0)
 		tinycv_engine_recover(engine, count);
-		return;
-	}
-
-	engine->done += count;
-	if (engine->done == engine->job->num_ops)
-		tinycv_engine_finish(engine, 0);
 	else
-		tinycv_engine_feed(engine);
+		tinycv_engine_advance(engine);
 }
 
 static void tinycv_engine_irq_work(struct work_struct *work)
@@ -218,6 +190,9 @@ static void tinycv_engine_irq_work(struct work_struct *work)
 static irqreturn_t tinycv_engine_irq(int irq, void *data)
 {
 	struct tinycv_engine *engine = data;
+
+	if (!tinycv_ring_acknowledge(&engine->ring))
+		return IRQ_NONE;
 
 	atomic64_inc(&engine->tdev->counters.interrupts);
 	queue_work(engine->sched.wq, &engine->irq_work);
@@ -236,7 +211,7 @@ static void tinycv_engine_check_progress(struct tinycv_engine *engine)
 	if (!engine->job)
 		return;
 
-	progress = tinycv_ring_progress(&engine->ring) + engine->done;
+	progress = tinycv_ring_progress(&engine->ring);
 	if (progress == engine->progress ||
 	    ktime_after(ktime_get(), engine->deadline)) {
 		tinycv_engine_recover(engine, -ETIMEDOUT);
@@ -275,12 +250,15 @@ void tinycv_engine_sleep(struct tinycv_engine *engine)
 	WRITE_ONCE(engine->asleep, true);
 	if (tinycv_engine_is_up(engine))
 		tinycv_engine_stop(engine);
+	/* The handler reads registers, which hangs a bus if they have no clock. */
+	disable_irq(engine->irq);
 }
 
 void tinycv_engine_wake(struct tinycv_engine *engine)
 {
 	if (tinycv_engine_is_up(engine) && tinycv_engine_stop(engine))
 		tinycv_ring_start(&engine->ring);
+	enable_irq(engine->irq);
 	WRITE_ONCE(engine->asleep, false);
 }
 
@@ -315,10 +293,29 @@ static void tinycv_engine_unbind(void *data)
 		tinycv_ring_free(&engine->ring, engine->tdev->drm.dev);
 }
 
-static int tinycv_engine_start(struct tinycv_engine *engine, int irq)
+static int tinycv_engine_set_up_dma(struct tinycv_engine *engine)
+{
+	struct tinycv_device *tdev = engine->tdev;
+	struct device *dev = tdev->drm.dev;
+	u32 bits = engine->caps.dma_bits;
+
+	if (bits < MIN_DMA_BITS || bits > MAX_DMA_BITS ||
+	    dma_set_mask_and_coherent(dev, GENMASK_ULL(bits - 1, 0)))
+		return dev_err_probe(dev, -EIO, "cannot do %u-bit DMA\n", bits);
+	dma_set_max_seg_size(dev, UINT_MAX);
+
+	tdev->lists_pages = tinycv_version_is_2(engine->caps.version);
+	if (tdev->lists_pages)
+		dma_set_min_align_mask(dev, TINYCV_HW_PAGE_SIZE - 1);
+	/* The size of a mapping is limited only where it may bounce. */
+	tdev->may_bounce = dma_max_mapping_size(dev) < SIZE_MAX;
+	return 0;
+}
+
+static int tinycv_engine_start(struct tinycv_engine *engine)
 {
 	struct device *dev = engine->tdev->drm.dev;
-	u32 bits;
+	const struct tinycv_logic *logic = &engine->caps.logic;
 	int err;
 
 	err = tinycv_ring_stop(&engine->ring, tinycv_timeout_ms());
@@ -326,16 +323,16 @@ static int tinycv_engine_start(struct tinycv_engine *engine, int irq)
 		return dev_err_probe(dev, err, "it does not reset\n");
 
 	engine->caps = tinycv_ring_caps(&engine->ring);
-	bits = engine->caps.dma_bits;
-	if (bits < MIN_DMA_BITS || bits > MAX_DMA_BITS ||
-	    dma_set_mask_and_coherent(dev, GENMASK_ULL(bits - 1, 0)))
-		return dev_err_probe(dev, -EIO, "cannot do %u-bit DMA\n", bits);
-	dma_set_max_seg_size(dev, UINT_MAX);
-	/* The size of a mapping is limited only where it may bounce. */
-	engine->tdev->may_bounce = dma_max_mapping_size(dev) < SIZE_MAX;
+	if (tinycv_version_is_2(engine->caps.version) &&
+	    !tinycv_logic_is_sound(logic))
+		return dev_err_probe(dev, -EIO,
+				     "no core has modes %#x and lines of %u\n",
+				     logic->modes, logic->line_bytes);
 
-	err = devm_request_irq(dev, irq, tinycv_engine_irq, 0, "tinycv",
-			       engine);
+	err = tinycv_engine_set_up_dma(engine);
+	if (!err)
+		err = devm_request_irq(dev, engine->irq, tinycv_engine_irq, 0,
+				       "tinycv", engine);
 	if (!err)
 		err = tinycv_ring_alloc(&engine->ring, dev);
 	if (err)
@@ -349,10 +346,11 @@ struct tinycv_engine *tinycv_engine_probe(struct tinycv_device *tdev,
 					  void __iomem *regs,
 					  void __iomem *doorbell, int irq)
 {
+	u32 version = tinycv_ring_identify(regs);
 	struct tinycv_engine *engine;
 	int err;
 
-	if (!tinycv_ring_identify(regs))
+	if (!version || (!doorbell && !tinycv_version_is_2(version)))
 		return ERR_PTR(-ENODEV);
 
 	engine = drmm_kzalloc(&tdev->drm, sizeof(*engine), GFP_KERNEL);
@@ -361,6 +359,8 @@ struct tinycv_engine *tinycv_engine_probe(struct tinycv_device *tdev,
 
 	tdev->engine = engine;
 	engine->tdev = tdev;
+	engine->irq = irq;
+	engine->ring.version = version;
 	engine->ring.regs = regs;
 	engine->ring.doorbell = doorbell;
 	INIT_WORK(&engine->irq_work, tinycv_engine_irq_work);
@@ -371,6 +371,6 @@ struct tinycv_engine *tinycv_engine_probe(struct tinycv_device *tdev,
 	err = tinycv_sched_init(&engine->sched, &tdev->drm,
 				tinycv_engine_run_work);
 	if (!err)
-		err = tinycv_engine_start(engine, irq);
+		err = tinycv_engine_start(engine);
 	return err ? ERR_PTR(err) : engine;
 }

@@ -6,7 +6,7 @@
 #include <linux/wait.h>
 #include <linux/workqueue.h>
 
-#include "tinycv_ring.h"
+#include "tinycv_feed.h"
 #include "tinycv_sched.h"
 
 /**
@@ -14,6 +14,7 @@
  * @tdev: Its node.
  * @ring: Its registers and rings.
  * @caps: What it offered at probe.
+ * @irq: Its interrupt, which is disabled while it is @asleep.
  * @sched: Decides which job is next. The three work items below run on its
  *	ordered workqueue too, which is all the locking that @ring and the job
  *	need. Power management touches @ring only while there is no job.
@@ -24,9 +25,9 @@
  * @paused: No job may start, for the time of a system sleep.
  * @asleep: Power management has stopped it.
  * @job: The job on the device, or NULL.
- * @sent: How many of the job's operations have gone into the ring.
- * @done: How many have completed.
- * @progress: The PROGRESS register plus @done, when the watchdog last looked.
+ * @feed: How much of it has gone into the ring.
+ * @busy_cycles: The device's count, when it was last added to the node's.
+ * @progress: The ring's, when the watchdog last looked.
  * @deadline: When the job fails, whatever progress the device reports.
  * @idle: Woken when @job becomes NULL.
  */
@@ -34,6 +35,7 @@ struct tinycv_engine {
 	struct tinycv_device *tdev;
 	struct tinycv_ring ring;
 	struct tinycv_caps caps;
+	int irq;
 	struct tinycv_sched sched;
 	struct work_struct irq_work;
 	struct delayed_work watchdog;
@@ -42,8 +44,8 @@ struct tinycv_engine {
 	bool paused;
 	bool asleep;
 	struct tinycv_job *job;
-	u32 sent;
-	u32 done;
+	struct tinycv_feed feed;
+	u32 busy_cycles;
 	u32 progress;
 	ktime_t deadline;
 	wait_queue_head_t idle;
@@ -56,8 +58,8 @@ static inline bool tinycv_engine_is_up(const struct tinycv_engine *engine)
 
 /*
  * For the bus glue. Takes over a powered device, and leaves it running until
- * it is unbound. The glue creates @tdev before, and registers it after. The
- * interrupt is an edge, and needs no acknowledgment.
+ * it is unbound. The glue creates @tdev before, and registers it after. A device
+ * of interface 2 needs no @doorbell.
  */
 struct tinycv_engine *tinycv_engine_probe(struct tinycv_device *tdev,
 					  void __iomem *regs,

@@ -13,8 +13,7 @@
 
 /* Written by the device. */
 #define TINYCV_HW2_REG_MODES 0x08 /* bit n: enum tinycv_hw2_mode n */
-#define TINYCV_HW2_REG_EVENTS \
-	0x24 /* interrupts while it differs from its ack */
+#define TINYCV_HW2_REG_EVENTS 0x24 /* an interrupt, until acknowledged */
 #define TINYCV_HW2_REG_BUSY 0x28 /* cycles; it wraps */
 #define TINYCV_HW2_REG_LINE_BYTES 0x2c /* the longest span */
 

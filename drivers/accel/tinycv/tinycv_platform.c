@@ -67,7 +67,7 @@ static int tinycv_platform_get_power(struct device *dev,
 static struct tinycv_engine *
 tinycv_platform_engine(struct platform_device *pdev)
 {
-	void __iomem *regs, *doorbell;
+	void __iomem *regs, *doorbell = NULL;
 	struct tinycv_device *tdev;
 	struct resource *page;
 	int irq;
@@ -78,7 +78,8 @@ tinycv_platform_engine(struct platform_device *pdev)
 	if (resource_size(page) < TINYCV_HW_PAGE_SIZE)
 		return ERR_PTR(-EINVAL);
 
-	doorbell = devm_platform_ioremap_resource(pdev, 1);
+	if (platform_get_resource(pdev, IORESOURCE_MEM, 1))
+		doorbell = devm_platform_ioremap_resource(pdev, 1);
 	if (IS_ERR(doorbell))
 		return ERR_CAST(doorbell);
 
@@ -195,6 +196,7 @@ static const struct dev_pm_ops tinycv_platform_pm = {
 
 static const struct of_device_id tinycv_platform_ids[] = {
 	{ .compatible = "tinycv,accel-v1" },
+	{ .compatible = "tinycv,accel-v2" },
 	{}
 };
 MODULE_DEVICE_TABLE(of, tinycv_platform_ids);

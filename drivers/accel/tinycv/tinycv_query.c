@@ -53,6 +53,7 @@ static void tinycv_query_counters(const struct tinycv_counters *from,
 	to->resets = atomic64_read(&from->resets);
 	to->interrupts = atomic64_read(&from->interrupts);
 	to->lost_interrupts = atomic64_read(&from->lost_interrupts);
+	to->busy_cycles = atomic64_read(&from->busy_cycles);
 }
 
 int tinycv_ioctl_query(struct drm_device *drm, void *data,

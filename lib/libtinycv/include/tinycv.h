@@ -187,7 +187,8 @@ enum tinycv_accel_state {
  * struct tinycv_info - What a context offers
  * @sz: Size of this structure.
  * @node: Path of its node, or NULL. It lasts as long as the context.
- * @accel_ops: Bit n is set if the accel engine runs &enum tinycv_op n.
+ * @accel_ops: Bit n is set if the accel engine runs &enum tinycv_op n. With
+ *	hardware interface 2 it may still decline a job for its parameters.
  * @cpu_ops: Likewise for the cpu engine.
  * @user_ops: Likewise for the user engine.
  * @engine: The &enum tinycv_engine that is asked for.
@@ -265,6 +266,8 @@ struct tinycv_limits {
  * @resets: Resets after a timeout or a fault.
  * @interrupts: Interrupts from the accelerator.
  * @lost_interrupts: Completions that only the watchdog found.
+ * @busy_cycles: Clock cycles that the accelerator spent on jobs. Only hardware
+ *	interface 2 counts them.
  */
 struct tinycv_counters {
 	uint64_t sz;
@@ -278,6 +281,7 @@ struct tinycv_counters {
 	uint64_t resets;
 	uint64_t interrupts;
 	uint64_t lost_interrupts;
+	uint64_t busy_cycles;
 };
 
 /**

@@ -20,6 +20,7 @@ Facts = dict[str, int]
 # make abi writes today's records. Those of a release never change.
 RECORDS = Path(__file__).parent
 RELEASES = sorted(ROOT.glob("tools/testing/release/[0-9]*"))
+DRIVER = ROOT / "drivers/accel/tinycv"
 BITS_64 = ("x86_64-linux-gnu", "aarch64-linux-gnu")
 # i386 aligns a 64-bit member to 4 bytes, so it shows any implicit padding.
 BITS_32 = ("arm-linux-gnueabihf", "i386-linux-gnu")
@@ -51,8 +52,8 @@ INTERFACES = (
               r"(?i)drm_(ioctl_)?tinycv_\w+", BITS_64 + BITS_32,
               r"drm_tinycv_(op|sync|submit|query|bo_\w+|info|limits|counters"
               r"|letterbox|pool|border|orient|rotl)"),
-    Interface("hardware", (ROOT / "drivers/accel/tinycv/tinycv_hw.h",),
-              r"(?i)tinycv_(hw|reg)_\w+", BITS_64 + BITS_32, ""),
+    Interface("hardware", (DRIVER / "tinycv_hw.h", DRIVER / "tinycv_hw2.h"),
+              r"(?i)tinycv_(hw2?|reg)_\w+", BITS_64 + BITS_32, ""),
     Interface("library",
               tuple(sorted(ROOT.glob("lib/libtinycv/include/*.h"))),
               r"(?i)tinycv_\w+|TinyMat", BITS_64,

@@ -11,25 +11,31 @@ maintainers:
 
 description:
   A bus master that resizes, pools, pads and letterboxes images. It takes
-  commands from a ring in memory, and offers version 1 of the tinycv hardware
-  interface.
+  commands from a ring in memory, and offers version 1 or 2 of the tinycv
+  hardware interface.
 
 properties:
   compatible:
-    const: tinycv,accel-v1
+    enum:
+      - tinycv,accel-v1
+      - tinycv,accel-v2
 
   reg:
+    minItems: 1
     items:
       - description: The register page, of at least 4096 bytes
       - description: The 32-bit doorbell register
 
   reg-names:
+    minItems: 1
     items:
       - const: regs
       - const: doorbell
 
   interrupts:
-    description: An edge-triggered interrupt, which needs no acknowledgment
+    description:
+      For version 1 an edge, which needs no acknowledgment. For version 2 a high
+      level.
     maxItems: 1
 
   clocks:
@@ -49,8 +55,21 @@ properties:
 required:
   - compatible
   - reg
-  - reg-names
   - interrupts
+
+if:
+  properties:
+    compatible:
+      contains:
+        const: tinycv,accel-v1
+then:
+  properties:
+    reg:
+      minItems: 2
+    reg-names:
+      minItems: 2
+  required:
+    - reg-names
 
 additionalProperties: false
 
@@ -65,4 +84,11 @@ examples:
         interrupts = <GIC_SPI 48 IRQ_TYPE_EDGE_RISING>;
         clocks = <&accel_clock>;
         dma-coherent;
+    };
+
+    accel@a0000000 {
+        compatible = "tinycv,accel-v2";
+        reg = <0xa0000000 0x1000>;
+        interrupts = <GIC_SPI 89 IRQ_TYPE_LEVEL_HIGH>;
+        clocks = <&fabric_clock>;
     };

@@ -63,7 +63,7 @@ static void fake_run(struct fake *fake)
 		u32 slot = fake->head % get(fake, TINYCV_REG_RING_SIZE);
 
 		fake->ring.completions[slot] = (struct tinycv_hw_completion){
-			.cookie = fake->ring.commands[slot].cookie,
+			.cookie = fake->ring.commands[slot].v1.cookie,
 		};
 	}
 	set(fake, TINYCV_REG_HEAD, fake->head);
@@ -74,7 +74,7 @@ static void send(struct kunit *test, u32 count)
 	struct fake *fake = test->priv;
 
 	while (count--)
-		KUNIT_ASSERT_NOT_NULL(test, tinycv_ring_claim(&fake->ring));
+		tinycv_ring_claim(&fake->ring);
 	fake->doorbell = ~TINYCV_HW_DOORBELL;
 	tinycv_ring_kick(&fake->ring);
 	KUNIT_EXPECT_EQ(test, fake->doorbell, TINYCV_HW_DOORBELL);
@@ -115,11 +115,13 @@ static void only_our_magic_and_major_version_are_claimed(struct kunit *test)
 	struct fake *fake = test->priv;
 
 	set(fake, TINYCV_REG_VERSION, 0x10007);
-	KUNIT_EXPECT_FALSE(test, tinycv_ring_identify(fake->ring.regs));
+	KUNIT_EXPECT_EQ(test, tinycv_ring_identify(fake->ring.regs), 0);
 	set(fake, TINYCV_REG_MAGIC, TINYCV_HW_MAGIC);
-	KUNIT_EXPECT_TRUE(test, tinycv_ring_identify(fake->ring.regs));
-	set(fake, TINYCV_REG_VERSION, 0x20000);
-	KUNIT_EXPECT_FALSE(test, tinycv_ring_identify(fake->ring.regs));
+	KUNIT_EXPECT_EQ(test, tinycv_ring_identify(fake->ring.regs), 0x10007);
+	set(fake, TINYCV_REG_VERSION, 0x20003);
+	KUNIT_EXPECT_EQ(test, tinycv_ring_identify(fake->ring.regs), 0x20003);
+	set(fake, TINYCV_REG_VERSION, 0x30000);
+	KUNIT_EXPECT_EQ(test, tinycv_ring_identify(fake->ring.regs), 0);
 }
 
 static void an_old_acknowledgment_is_not_a_reset(struct kunit *test)
@@ -130,18 +132,48 @@ static void an_old_acknowledgment_is_not_a_reset(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, tinycv_ring_stop(&fake->ring, 5), -ETIMEDOUT);
 }
 
-static void a_full_ring_takes_no_more(struct kunit *test)
+static void entries_are_used_until_they_are_reaped(struct kunit *test)
 {
 	struct fake *fake = test->priv;
 
 	send(test, TINYCV_RING_SIZE);
-	KUNIT_EXPECT_NULL(test, tinycv_ring_claim(&fake->ring));
 	KUNIT_EXPECT_EQ(test, tinycv_ring_reap(&fake->ring), 0);
 
 	fake_run(fake);
-	KUNIT_EXPECT_NULL(test, tinycv_ring_claim(&fake->ring));
+	KUNIT_EXPECT_EQ(test, tinycv_ring_used(&fake->ring), TINYCV_RING_SIZE);
 	KUNIT_EXPECT_EQ(test, tinycv_ring_reap(&fake->ring), TINYCV_RING_SIZE);
-	KUNIT_EXPECT_NOT_NULL(test, tinycv_ring_claim(&fake->ring));
+	KUNIT_EXPECT_EQ(test, tinycv_ring_used(&fake->ring), 0);
+}
+
+static void interface_2_needs_no_doorbell_or_completion(struct kunit *test)
+{
+	struct fake *fake = test->priv;
+
+	fake->ring.version = 0x20000;
+	fake->ring.doorbell = NULL;
+	fake_reset(test);
+
+	tinycv_ring_claim(&fake->ring);
+	tinycv_ring_kick(&fake->ring);
+	set(fake, TINYCV_REG_HEAD, get(fake, TINYCV_REG_TAIL));
+	KUNIT_EXPECT_EQ(test, tinycv_ring_reap(&fake->ring), 1);
+	set(fake, TINYCV_REG_HEAD, 2);
+	KUNIT_EXPECT_EQ(test, tinycv_ring_reap(&fake->ring), -EIO);
+}
+
+static void a_level_is_acknowledged_once(struct kunit *test)
+{
+	struct fake *fake = test->priv;
+
+	fake->ring.version = 0x20000;
+	set(fake, TINYCV_HW2_REG_EVENTS, 7);
+	fake_reset(test);
+	KUNIT_EXPECT_FALSE(test, tinycv_ring_acknowledge(&fake->ring));
+
+	set(fake, TINYCV_HW2_REG_EVENTS, 9);
+	KUNIT_EXPECT_TRUE(test, tinycv_ring_acknowledge(&fake->ring));
+	KUNIT_EXPECT_EQ(test, get(fake, TINYCV_HW2_REG_EVENTS_ACK), 9);
+	KUNIT_EXPECT_FALSE(test, tinycv_ring_acknowledge(&fake->ring));
 }
 
 static void the_counters_wrap(struct kunit *test)
@@ -209,7 +241,9 @@ static void nonsense_is_a_fault(struct kunit *test)
 static struct kunit_case tinycv_ring_cases[] = {
 	KUNIT_CASE(only_our_magic_and_major_version_are_claimed),
 	KUNIT_CASE(an_old_acknowledgment_is_not_a_reset),
-	KUNIT_CASE(a_full_ring_takes_no_more),
+	KUNIT_CASE(entries_are_used_until_they_are_reaped),
+	KUNIT_CASE(interface_2_needs_no_doorbell_or_completion),
+	KUNIT_CASE(a_level_is_acknowledged_once),
 	KUNIT_CASE(the_counters_wrap),
 	KUNIT_CASE(a_completion_from_before_a_reset_is_stale),
 	KUNIT_CASE_PARAM(nonsense_is_a_fault, lie_gen_params),
