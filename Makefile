@@ -7,10 +7,12 @@ make test        run the quick tests (SUITES="NAME ..." for any; see make suites
 make test-debug  run the slow ones, most of them on a kernel with KASAN
 make test-arm    run the tests of the 32-bit Arm guest
 make test-next   run KUnit and the guest tests on Linux 7
-make test-all    run all four of these
+make test-rtl    run the long tests of the accelerator in logic, and synthesis
+make test-all    run all five of these
 make stress      load the driver with jobs, kills and faults
 make fuzz        run the fuzzers at length
 make bench       time the library beside its peers (bench-arm: model Arm cycles)
+make rtl-bench   count the cycles of the accelerator in logic (synth: its size)
 make lint        check style and types (FILES="PATH ..." for some)
 make docs        the manual, in $(O)/docs
 make module      the kernel module, against KDIR

@@ -99,8 +99,8 @@ def style_checks(files: list[Path]) -> Iterator[Check]:
 
 
 def tidy_checks(files: list[Path]) -> Iterator[Check]:
-    sources = [str(path) for path in files
-               if path.suffix == ".c" and path.parts[0] != "drivers"]
+    sources = [str(path) for path in files if path.suffix == ".c" and
+               (path.parts[0] != "drivers" or path.parent.name == "lower")]
     lines = make(["source-flags", f"SOURCES={' '.join(sources)}"]).splitlines()
     if len(lines) != len(sources):
         raise Failure("\n".join(lines))
@@ -160,7 +160,10 @@ def checks(files: list[Path], everything: bool) -> Iterator[Check]:
         yield "sparse and W=1", check_module
     if everything:
         yield "-Werror build", partial(make, [
-            "all", "device", "examples", "guest-tests", "WERROR=-Werror"])
+            "all", "device", "device-rtl", "bench-rtl", "examples",
+            "guest-tests", "WERROR=-Werror"])
+    if any(path.suffix == ".sv" for path in files):
+        yield "Verilator", partial(make, ["lint-rtl"])
     if any(path.suffix == ".rst" for path in files):
         yield "Sphinx", partial(docs.build, build_dir() / "lint/docs")
     for path in files:

@@ -8,8 +8,8 @@ demo: export TINYCV_DEMO_IMAGE := $(value IMAGE)
 python := $(filter /usr/bin/python3,$(PYTHON))
 tool = @O=$(O) $(PYTHON) -m tools.$1
 
-.PHONY: setup demo test test-debug test-arm test-next test-all stress fuzz
-.PHONY: suites lint docs abi clean
+.PHONY: setup demo test test-debug test-arm test-next test-rtl test-all
+.PHONY: stress fuzz suites lint docs abi clean
 setup: $(python)
 	$(call tool,build.setup) $(FOR)
 
@@ -19,11 +19,11 @@ demo: $(python)
 test: $(python)
 	$(call tool,testing.runner) $(or $(SUITES),test)
 
-test-debug test-arm test-next stress fuzz: $(python)
+test-debug test-arm test-next test-rtl stress fuzz: $(python)
 	$(call tool,testing.runner) $@
 
 test-all: $(python)
-	$(call tool,testing.runner) test test-debug test-arm test-next
+	$(call tool,testing.runner) test test-debug test-arm test-next test-rtl
 
 suites: $(python)
 	$(call tool,testing.runner) --list

@@ -22,6 +22,16 @@ RESIZED_SIDE = 480
 FRAME_SIDE = 800
 KERNEL_ENGINES = ("accel", "cpu")
 
+# A shell function that runs tinycv, and says what it cost the accelerator.
+COUNTED = """
+busy() { tinycv info | sed -n 's/.*busy cycles: //p'; }
+counted() {
+    before=$(busy)
+    tinycv "$@"
+    cycles=$(($(busy) - before))
+    [ "$cycles" = 0 ] || echo "  $cycles cycles of the accelerator" >&2
+}"""
+
 
 def default_photo() -> Path:
     """One of scikit-image's samples. The package is not installed."""
@@ -83,14 +93,14 @@ def jobs(photo: str, width: int, height: int,
 
 
 def run_in_guest(commands: list[list[str]], folder: Path) -> None:
-    script = ["set -e", 'echo "Linux $(uname -r)"',
+    script = ["set -e", COUNTED, 'echo "Linux $(uname -r)"',
               "tinycv info | sed '/^limits/,$d'",
-              *(shlex.join(["tinycv", *command]) for command in commands),
+              *(shlex.join(["counted", *command]) for command in commands),
               "echo 'Interrupts from the accelerator:'",
               "grep tinycv /proc/interrupts"]
     env = dict(os.environ, O=str(build_dir()))
-    if subprocess.run([ROOT / "tools/vm/run", "--", "sh", "-c",
-                       "\n".join(script)], cwd=folder, env=env,
+    if subprocess.run([ROOT / "tools/vm/run", "--device", "rtl", "--",
+                       "sh", "-c", "\n".join(script)], cwd=folder, env=env,
                       stdin=subprocess.DEVNULL).returncode:
         raise Failure("the guest did not finish its jobs")
 
@@ -131,8 +141,8 @@ def main() -> int:
     on_host = jobs(photo, *size, "user")
     for arguments in on_host.values():
         tinycv(arguments, folder)
-    say("Preparing a guest with Debian's kernel and the accelerator.\n"
-        "Times in an emulated guest say nothing about hardware.")
+    say("Preparing a guest with Debian's kernel and the simulated core.\n"
+        "Its cycles are exact, but times in the guest say nothing of hardware.")
     run_in_guest([
         [*arguments, "--engine", engine] for engine in KERNEL_ENGINES
         for arguments in jobs(photo, *size, engine).values()], folder)

@@ -62,7 +62,7 @@ def write_tree(machine: Machine, dtb: Path) -> int:
     put(reset, "reg", 0, RESET_REGISTER, 0, 4)
     put(reset, "#reset-cells", 1)
     put(reset, "phandle", RESET_PHANDLE)
-    put(node, "compatible", "tinycv,accel-v1")
+    put(node, "compatible", machine.options.device.compatible)
     put(node, "reg", 0, PAGE, 0, 0x1000, 0, DOORBELL, 0, 4)
     put(node, "reg-names", "regs", "doorbell")
     put(node, "interrupts", 0, SPI, EDGE_RISING)

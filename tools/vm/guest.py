@@ -80,7 +80,8 @@ class Guest(ExitStack):
         return self.messages.read_text(errors="replace").splitlines()
 
     def _start_device(self) -> list[str]:
-        path = self.options.device_program or build_dir() / "bin/tinycv-device"
+        path = (self.options.device_program or
+                build_dir() / f"bin/tinycv-{self.options.device.target}")
         command = [str(path.resolve()), "--socket", "socket",
                    "--ram", self.ram_path, "--control", "control"]
         for region in self.machine.regions():

@@ -28,7 +28,7 @@ def build_programs(chosen: Options) -> None:
     if targets := [*(["all"] if chosen.build else []), *chosen.make]:
         build(arch, targets)
     if chosen.accel != "none" and not chosen.device_program:
-        build(host_arch(), ["device"])
+        build(host_arch(), [chosen.device.target])
 
 
 def kvm_works(chosen: Options, linux: Kernel) -> bool:
@@ -61,7 +61,7 @@ def use_kvm(chosen: Options, linux: Kernel) -> bool:
 def main() -> int:
     chosen = options.parse(sys.argv[1:])
     rootfs.writable_shares(chosen)
-    setup.require([f"vm-{chosen.arch.name}",
+    setup.require([f"vm-{chosen.arch.name}", chosen.device.purpose,
                    *(["device-tree"] if chosen.accel == "dt" else [])])
     linux = kernel.get(chosen.kernel, chosen.arch, chosen.linux)
     build_programs(chosen)

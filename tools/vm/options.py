@@ -25,6 +25,21 @@ $TINYCV_DEVICE_CONTROL is the device's control folder."""
 
 
 @dataclass(frozen=True)
+class Device:
+    """An accelerator: its make target, packages and device-tree name."""
+
+    name: str
+    target: str
+    purpose: str
+    compatible: str
+
+
+DEVICES = {device.name: device for device in (
+    Device("firmware", "device", "build", "tinycv,accel-v1"),
+    Device("rtl", "device-rtl", "rtl", "tinycv,accel-v2"))}
+
+
+@dataclass(frozen=True)
 class Options:
     """See parser() for the meanings."""
 
@@ -33,6 +48,7 @@ class Options:
     kernel: str
     linux: str
     accel: str
+    device: Device
     memory: int
     cpus: int
     cpu: str | None
@@ -88,6 +104,8 @@ def parser() -> argparse.ArgumentParser:
         help="Debian's (default), or one with KASAN, lockdep and more")
     add("--accel", choices=("pci", "dt", "none"), default="pci",
         help="how the accelerator is attached; default pci")
+    add("--device", choices=DEVICES, default="firmware",
+        help="the accelerator as software (default), or the simulated core")
     add("--linux", choices=source.SOURCES, default=source.SERIES,
         help="the debug kernel's source; default %(default)s")
     add("--memory", type=megabytes, default="2G", metavar="SIZE",
@@ -141,5 +159,6 @@ def parse(arguments: list[str]) -> Options:
     if not args.timeout >= 0:
         cli.error("--timeout cannot be negative")
     args.arch = ARCHES[args.arch]
+    args.device = DEVICES[args.device]
     args.cpus = args.cpus or (1 if args.icount else 2)
     return Options(**vars(args))

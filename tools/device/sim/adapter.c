@@ -17,10 +17,24 @@
 #define MEMORY_CHANNELS (BIT(BUS_REGISTERS) - 1)
 
 /* ENABLE vouches for the others, so it is looked at first and written last. */
+enum {
+	RESET,
+	RING_SIZE,
+	COMMANDS_LO,
+	COMMANDS_HI,
+	TAIL,
+	EVENTS_ACK,
+	ENABLE
+};
+
 static const u32 driver_registers[] = {
-	TINYCV_REG_RESET,	TINYCV_REG_RING_SIZE, TINYCV_REG_COMMANDS_LO,
-	TINYCV_REG_COMMANDS_HI, TINYCV_REG_TAIL,      TINYCV_HW2_REG_EVENTS_ACK,
-	TINYCV_REG_ENABLE,
+	[RESET] = TINYCV_REG_RESET,
+	[RING_SIZE] = TINYCV_REG_RING_SIZE,
+	[COMMANDS_LO] = TINYCV_REG_COMMANDS_LO,
+	[COMMANDS_HI] = TINYCV_REG_COMMANDS_HI,
+	[TAIL] = TINYCV_REG_TAIL,
+	[EVENTS_ACK] = TINYCV_HW2_REG_EVENTS_ACK,
+	[ENABLE] = TINYCV_REG_ENABLE,
 };
 
 /* Likewise each of these vouches for those before it. */
@@ -119,19 +133,21 @@ static void write_register(struct adapter *adapter, u32 reg, u32 value)
 
 	/* The core finishes its bursts before it stops, so memory has to answer. */
 	if (reg == TINYCV_REG_RESET) {
-		if (control_exists(control, "no-reset"))
-			return;
 		adapter->faults = (struct faults){
 			.dma_bits =
 				control_number(control, "dma-bits", U32_MAX),
 		};
 	}
-	/* Any but the 0 that follows a reset. */
-	if (reg == TINYCV_REG_TAIL && value)
-		take_faults(adapter);
 	if (reg == TINYCV_HW2_REG_EVENTS_ACK)
 		adapter->signalled = false;
 	bus_write(&adapter->bus, reg, value);
+}
+
+/* After a reset, the tail can be back where it was before the page is looked at. */
+static bool brings_commands(const u32 *before, const u32 *now)
+{
+	return now[TAIL] && now[ENABLE] == now[RESET] &&
+	       (now[TAIL] != before[TAIL] || now[ENABLE] != before[ENABLE]);
 }
 
 static void copy_to_core(struct adapter *adapter)
@@ -142,6 +158,11 @@ static void copy_to_core(struct adapter *adapter)
 		values[i] =
 			__atomic_load_n(in_page(adapter, driver_registers[i]),
 					__ATOMIC_ACQUIRE);
+	if (brings_commands(adapter->written, values))
+		take_faults(adapter);
+	if (values[RESET] != adapter->written[RESET] &&
+	    control_exists(adapter->guest->control, "no-reset"))
+		values[RESET] = adapter->written[RESET];
 	for (size_t i = 0; i < ARRAY_SIZE(values); i++) {
 		if (values[i] != adapter->written[i])
 			write_register(adapter, driver_registers[i], values[i]);
@@ -169,9 +190,15 @@ static u32 read_register(struct adapter *adapter, u32 reg)
 	}
 }
 
+static bool interrupt_level(const struct adapter *adapter)
+{
+	return (adapter->bus.out.irq || adapter->faults.garbled) &&
+	       !adapter->faults.quiet;
+}
+
 static void copy_from_core(struct adapter *adapter)
 {
-	bool level = adapter->bus.out.irq || adapter->faults.garbled;
+	bool level = interrupt_level(adapter);
 	u32 values[ARRAY_SIZE(device_registers)];
 
 	for (size_t i = ARRAY_SIZE(values); i--;)
@@ -180,7 +207,7 @@ static void copy_from_core(struct adapter *adapter)
 		__atomic_store_n(in_page(adapter, device_registers[i]),
 				 values[i], __ATOMIC_RELEASE);
 
-	if (level && !adapter->signalled && !adapter->faults.quiet)
+	if (level && !adapter->signalled)
 		ivshmem_interrupt(&adapter->guest->link);
 	adapter->signalled = level;
 }
@@ -218,7 +245,7 @@ static bool has_work(struct adapter *adapter)
 	return !adapter->faults.stalled &&
 	       (bus_read(bus, TINYCV_HW2_REG_BUSY) != busy ||
 		busy != *in_page(adapter, TINYCV_HW2_REG_BUSY) ||
-		bus->out.irq > adapter->signalled);
+		interrupt_level(adapter) > adapter->signalled);
 }
 
 void device_serve(struct guest *guest)

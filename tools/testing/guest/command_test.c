@@ -88,6 +88,15 @@ static void assert_same_files(const char *first, const char *second)
 	fclose(b);
 }
 
+static bool is_declined(const char *line)
+{
+	if (!device_is_logic() || !command(line, "accel") ||
+	    !strstr(file_read("stderr"), "support"))
+		return false;
+	print_message("# %s", file_read("stderr"));
+	return true;
+}
+
 static void agrees(const char *line, const char *out)
 {
 	u64 interrupts;
@@ -96,10 +105,12 @@ static void agrees(const char *line, const char *out)
 	must(rename(out, "want"));
 
 	interrupts = device_interrupts();
-	runs_on(line, "accel", "accel");
-	assert_true(device_interrupts() > interrupts);
-	assert_same_files("want", out);
-	must(unlink(out));
+	if (!is_declined(line)) {
+		runs_on(line, "accel", "accel");
+		assert_true(device_interrupts() > interrupts);
+		assert_same_files("want", out);
+		must(unlink(out));
+	}
 
 	runs_on(line, "cpu", "cpu");
 	assert_same_files("want", out);

@@ -14,9 +14,12 @@ static void compare_random_jobs(u64 seed)
 	struct buffer dst = buffer_new(rig.node, BYTES);
 	struct tcv_random random = { .seed = seed };
 	static struct tcv_sample sample;
+	bool declines = rig_engine == ACCEL && device_is_logic();
+	u32 count = SAMPLES_OF_A_KIND * TCV_SAMPLE_KINDS, ran = 0;
 	static u8 want[BYTES];
 
-	for (u32 i = 0; i < SAMPLES_OF_A_KIND * TCV_SAMPLE_KINDS; i++) {
+	for (u32 i = 0; i < count; i++) {
+		struct drm_tinycv_submit args;
 		struct drm_tinycv_op op;
 
 		tcv_sample_make(&sample, &random, i % TCV_SAMPLE_KINDS,
@@ -27,10 +30,13 @@ static void compare_random_jobs(u64 seed)
 		reference_run(&sample, src.map, want);
 
 		op = sample_op(&sample, src.handle, dst.handle);
-		assert_int_equal(run_op(rig.node, &op, rig_engine), 0);
+		args = submit_of(&op, 1, declines ? AUTO : rig_engine);
+		assert_int_equal(fence_finish(submit(rig.node, &args)), 0);
+		ran += args.engine_used == rig_engine;
 		if (memcmp(dst.map, want, BYTES))
 			fail_msg("job %u: " TCV_OP_FORMAT, i, TCV_OP_ARGS(&op));
 	}
+	assert_in_range(ran, declines ? count / 8 : count, count);
 }
 
 static void random_jobs_equal_the_reference(void **state)

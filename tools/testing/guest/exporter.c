@@ -14,6 +14,7 @@
 #define HEAP "/dev/dma_heap/system"
 #define HUGE_PAGES "/proc/sys/vm/nr_hugepages"
 #define UDMABUF "/dev/udmabuf"
+#define UDMABUF_PIECES "/sys/module/udmabuf/parameters/list_limit"
 #define SW_SYNC DEBUGFS "sync/sw_sync"
 
 /* sw_sync has no header: it is a debugging interface. */
@@ -45,24 +46,40 @@ int heap_dmabuf(size_t size, int mode)
 	return args.fd;
 }
 
-int udmabuf_dmabuf(size_t size, unsigned int flags)
+static int sealed_memfd(size_t size, unsigned int flags)
 {
-	struct udmabuf_create args = {
-		.memfd =
-			must(memfd_create("tinycv", MFD_ALLOW_SEALING | flags)),
-		.flags = UDMABUF_FLAGS_CLOEXEC,
-		.size = size,
-	};
-	int device, dmabuf;
+	int memfd = must(memfd_create("tinycv", MFD_ALLOW_SEALING | flags));
+
+	must(ftruncate(memfd, size));
+	/* udmabuf cannot fault huge pages in for itself. */
+	must(fallocate(memfd, 0, 0, size));
+	must(fcntl(memfd, F_ADD_SEALS, F_SEAL_SHRINK));
+	return memfd;
+}
+
+/* Takes @size bytes of a new memfd, @piece at a time. */
+static int udmabuf_of(size_t size, size_t piece, unsigned int flags)
+{
+	struct udmabuf_create_list *list;
+	int memfd, device, dmabuf;
+	u32 count = size / piece;
 
 	skip_unless(file_exists(UDMABUF), "this kernel has no udmabuf");
 	device = must(open(UDMABUF, O_RDWR | O_CLOEXEC));
-	must(ftruncate(args.memfd, size));
-	/* udmabuf cannot fault huge pages in for itself. */
-	must(fallocate(args.memfd, 0, 0, size));
-	must(fcntl(args.memfd, F_ADD_SEALS, F_SEAL_SHRINK));
-	dmabuf = must(ioctl(device, UDMABUF_CREATE, &args));
-	close(args.memfd);
+	memfd = sealed_memfd((count | 1) * piece, flags);
+	list = test_malloc(sizeof(*list) + count * sizeof(list->list[0]));
+	list->flags = UDMABUF_FLAGS_CLOEXEC;
+	list->count = count;
+	/* Pages come out of the allocator in either order, so take every other. */
+	for (u32 i = 0; i < count; i++)
+		list->list[i] = (struct udmabuf_create_item){
+			.memfd = memfd,
+			.offset = 2 * i % (count | 1) * piece,
+			.size = piece,
+		};
+	dmabuf = must(ioctl(device, UDMABUF_CREATE_LIST, list));
+	test_free(list);
+	close(memfd);
 	close(device);
 
 	/*
@@ -72,6 +89,18 @@ int udmabuf_dmabuf(size_t size, unsigned int flags)
 	dmabuf_begin(dmabuf);
 	dmabuf_end(dmabuf);
 	return dmabuf;
+}
+
+int udmabuf_dmabuf(size_t size, unsigned int flags)
+{
+	return udmabuf_of(size, size, flags);
+}
+
+int scattered_dmabuf(size_t size)
+{
+	skip_unless(file_exists(UDMABUF), "this kernel has no udmabuf");
+	file_write(UDMABUF_PIECES, "4096");
+	return udmabuf_of(size, PAGE, 0);
 }
 
 int huge_dmabuf(void)

@@ -13,6 +13,9 @@ int heap_dmabuf(size_t size, int mode);
 /* @flags are for memfd_create(). Skips the test if there is no udmabuf. */
 int udmabuf_dmabuf(size_t size, unsigned int flags);
 
+/* A udmabuf of up to 16 MiB, whose pages are out of order. */
+int scattered_dmabuf(size_t size);
+
 /* A udmabuf of one huge page. Skips the test on a kernel without them. */
 int huge_dmabuf(void);
 

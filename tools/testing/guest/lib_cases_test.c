@@ -7,7 +7,7 @@
 
 #include "calls.h"
 #include "guarded.h"
-#include "harness.h"
+#include "machine.h"
 
 #define MAX_BLOCKS 8
 #define PREFILL 0xa5
@@ -64,6 +64,13 @@ static void after_job(int err)
 	assert_works(err);
 	assert_int_equal(tinycv_last_engine(), open_opts.engine);
 	each_buffer(tinycv_buffer_begin);
+}
+
+static void skip_on_logic(const char *reason)
+{
+	skip_unless(open_opts.engine != TINYCV_ENGINE_ACCEL ||
+			    !device_is_logic(),
+		    reason);
 }
 
 #define run(call) (each_buffer(tinycv_buffer_end), after_job(call))
@@ -195,6 +202,7 @@ static void only_antialias_sees_a_thin_line(void **state)
 	static const uint8_t line[8] = { [3] = 240 };
 
 	check_row(line, 8, (uint8_t[]){ 0, 0 }, 2, TINYCV_FILTER_LINEAR);
+	skip_on_logic("the core does not antialias");
 	check_row(line, 8, (uint8_t[]){ 43, 26 }, 2, TINYCV_FILTER_ANTIALIAS);
 }
 
@@ -360,6 +368,7 @@ static void ceil_overhang_is_not_counted(void **state)
 	struct tinycv_image image = shape(TINYCV_FORMAT_GRAY, 4, 4);
 	struct picture src;
 
+	skip_on_logic("the core has no floats");
 	image.type = TINYCV_TYPE_F32;
 	src = packed(image);
 	for (int i = 0; i < 16; i++)

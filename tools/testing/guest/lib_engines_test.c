@@ -49,21 +49,32 @@ static struct memory before_guard(const struct guarded *guarded, size_t size)
 	return (struct memory){ { .data = data }, data };
 }
 
-static void check_sample(struct memory from, struct memory to, bool queued)
+static bool is_on_logic(void)
+{
+	return engine == TINYCV_ENGINE_ACCEL && device_is_logic();
+}
+
+/* False if the core in logic declines it. */
+static bool check_sample(struct memory from, struct memory to, bool queued)
 {
 	struct call call = { ctx, queued ? batch : NULL, from.plane, to.plane };
 	static u8 want[ROOM];
-	int fence;
+	int fence, err;
 
 	tcv_sample_fill(&sample, &choices, from.data);
 	tcv_random_bytes(&choices, to.data, sample.dst_size);
 	memcpy(want, to.data, sample.dst_size);
 	reference_run(&sample, from.data, want);
 
-	assert_works(call_sample(&call, &sample));
-	if (queued) {
-		assert_works(tinycv_batch_submit(batch, 0, &fence));
+	err = call_sample(&call, &sample);
+	if (queued && !err) {
+		err = tinycv_batch_submit(batch, 0, &fence);
 		tinycv_batch_reset(batch);
+	}
+	if (err == -EOPNOTSUPP && is_on_logic())
+		return false;
+	assert_works(err);
+	if (queued) {
 		assert_works(tinycv_fence_wait(fence, PATIENCE_MS));
 		close(fence);
 	}
@@ -71,6 +82,7 @@ static void check_sample(struct memory from, struct memory to, bool queued)
 	if (memcmp(to.data, want, sample.dst_size))
 		print_error(TCV_OP_FORMAT "\n", TCV_OP_ARGS(&sample.op));
 	assert_memory_equal(to.data, want, sample.dst_size);
+	return true;
 }
 
 static u64 jobs_on_engine(void)
@@ -87,7 +99,7 @@ static void samples_give_the_reference_bytes(void **state)
 	struct memory from[] = { in_buffer(), in_dmabuf(), {} };
 	struct memory to[] = { in_buffer(), in_dmabuf(), {} };
 	int descriptors = count_descriptors();
-	u64 jobs = jobs_on_engine();
+	u64 jobs = jobs_on_engine(), ran = 0;
 
 	choices.seed = 1;
 	for (u32 i = 0; i < SAMPLES; i++) {
@@ -96,11 +108,13 @@ static void samples_give_the_reference_bytes(void **state)
 		from[2] = before_guard(&in, sample.src_size);
 		to[2] = before_guard(&out, sample.dst_size);
 		for (size_t kind = 0; kind < ARRAY_SIZE(to); kind++)
-			check_sample(tcv_random_of(&choices, from), to[kind],
-				     tcv_random_chance(&choices, 2));
+			ran += check_sample(tcv_random_of(&choices, from),
+					    to[kind],
+					    tcv_random_chance(&choices, 2));
 	}
 
-	assert_int_equal(jobs_on_engine() - jobs, SAMPLES * ARRAY_SIZE(to));
+	assert_int_equal(jobs_on_engine() - jobs, ran);
+	assert_true(ran > SAMPLES * ARRAY_SIZE(to) / 8);
 	assert_int_equal(count_descriptors(), descriptors);
 	guarded_unmap(&in);
 	guarded_unmap(&out);
@@ -113,6 +127,7 @@ static void pointers_see_earlier_results(void **state)
 	struct tinycv_image first = gray_at(in, 2, 1);
 	struct tinycv_image second = gray_at(middle + 1, 2, 1);
 
+	skip_unless(!is_on_logic(), "the core does not transpose");
 	assert_works(tinycv_batch_orient(batch, &first, &second, 2, 0));
 	first = gray_at(middle + 2, 2, 1);
 	second = gray_at(out, 1, 2);
@@ -174,7 +189,8 @@ static void the_best_node_is_opened(void **state)
 	struct tinycv *opened;
 
 	assert_int_equal(info.accel_state, TINYCV_ACCEL_UP);
-	assert_int_equal(info.accel_ops, info.user_ops);
+	assert_int_equal(info.accel_ops,
+			 node_info(node_open(ACCEL_DRIVER)).accel_ops);
 	assert_int_equal(info.driver_major, 1);
 	assert_string_equal(info_of(&opts).node, "none");
 

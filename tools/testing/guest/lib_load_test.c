@@ -10,7 +10,7 @@
 #define DESCRIPTORS 64
 #define ROUNDS 5000
 /* Still more than there are descriptors. */
-#define DEBUG_ROUNDS 150
+#define SLOW_ROUNDS 150
 #define WARM_UP_ROUNDS 20
 
 #define THREADS 8
@@ -69,7 +69,9 @@ static void rounds_leave_nothing_behind(void **state)
 	descriptors = count_descriptors();
 	mapped = file_number("/proc/self/status", "VmSize:");
 	heap = mallinfo2().uordblks;
-	run_rounds(dmabuf, kernel_is_debug() ? DEBUG_ROUNDS : ROUNDS);
+	run_rounds(dmabuf, kernel_is_debug() || device_is_logic() ?
+				   SLOW_ROUNDS :
+				   ROUNDS);
 
 	/* Freed blocks that malloc keeps at hand count as used. */
 	assert_in_range(mallinfo2().uordblks, 0, heap + PAGE / 2);
@@ -111,14 +113,20 @@ static bool run_sample(struct worker *worker, struct tinycv_buffer *buffer,
 	};
 	struct tcv_sample *sample = &worker->sample;
 	void *out;
+	int err;
 
 	if (tinycv_buffer_map(buffer, &out))
 		return false;
 
-	call_sample_make(sample, &worker->choices, kind, ELEMENTS);
-	memcpy(worker->want, out, sample->dst_size);
-	reference_run(sample, shared_bytes, worker->want);
-	return !call_sample(&call, sample) && tinycv_last_engine() == engine &&
+	do {
+		call_sample_make(sample, &worker->choices,
+				 kind++ % TCV_SAMPLE_KINDS, ELEMENTS);
+		memcpy(worker->want, out, sample->dst_size);
+		reference_run(sample, shared_bytes, worker->want);
+		err = call_sample(&call, sample);
+	} while (err == -EOPNOTSUPP && engine == TINYCV_ENGINE_ACCEL &&
+		 device_is_logic());
+	return !err && tinycv_last_engine() == engine &&
 	       !memcmp(out, worker->want, sample->dst_size);
 }
 
@@ -130,8 +138,7 @@ static void *work(void *argument)
 	if (tinycv_buffer_create(worker->ctx, ROOM, &buffer))
 		return NULL;
 	for (u32 i = 0; i < THREAD_JOBS; i++)
-		worker->right +=
-			run_sample(worker, buffer, i % TCV_SAMPLE_KINDS);
+		worker->right += run_sample(worker, buffer, i);
 	tinycv_buffer_destroy(buffer);
 	return NULL;
 }

@@ -271,6 +271,11 @@ static bool clear_controls(void)
 	return needs_probe;
 }
 
+bool device_is_logic(void)
+{
+	return !strcmp(getenv("TINYCV_VM_DEVICE") ?: "", "rtl");
+}
+
 bool device_is_up(void)
 {
 	int node = try_open(ACCEL_DRIVER);

@@ -37,6 +37,8 @@ bool control_pending(const char *name);
 /* A file in the accelerator's folder in sysfs. */
 const char *device_file(const char *name);
 bool device_is_pci(void);
+/* The core in logic declines some jobs, where the firmware runs them all. */
+bool device_is_logic(void);
 bool device_is_up(void);
 void device_unbind(void);
 int try_bind(void);

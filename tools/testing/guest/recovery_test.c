@@ -95,6 +95,7 @@ static void auto_falls_back_for_a_missing_operation(void **state)
 	struct drm_tinycv_submit args;
 	struct drm_tinycv_op ops[2];
 
+	skip_unless(!device_is_logic(), "the core's operations are fixed");
 	control_set("ops", offered);
 	device_rebind();
 	rig = pair_new(node_open(ACCEL_DRIVER));

@@ -164,6 +164,15 @@ static void slot_prepare(struct slot *slot)
 	slot->link = tcv_random_in(&dice, 0, LINKS - 1);
 }
 
+/* The core in logic declines many random jobs. */
+static bool is_left_to_auto(struct drm_tinycv_submit *args, int err)
+{
+	if (err != -EOPNOTSUPP || args->engine != ACCEL || !device_is_logic())
+		return false;
+	args->engine = AUTO;
+	return true;
+}
+
 static int job_submit(struct job *job, struct drm_tinycv_submit *args)
 {
 	static const u32 flags[] = {
@@ -185,7 +194,7 @@ static int job_submit(struct job *job, struct drm_tinycv_submit *args)
 		interrupt_calls_often();
 	do {
 		err = try_submit(node, args);
-	} while (err == -EINTR);
+	} while (err == -EINTR || is_left_to_auto(args, err));
 	if (signalled)
 		interrupt_calls(false);
 
