@@ -1,14 +1,14 @@
 # SPDX-License-Identifier: MIT
 # The sources of each component, and the flags that their folders need.
 
-simd-x86_64 := avx2
-simd-aarch64 := neon
-simd-arm := neon
+# These tests are those of kernels/detect.h. Soft-float Arm cannot have NEON.
+simd := $(if $(call predefined,__x86_64__),avx2) \
+	$(if $(call predefined,__ARM_FP),neon)
 
 core_folders := lib/core \
 	$(addprefix lib/core/,scale pool move kernels kernels/scalar)
 core_srcs := $(wildcard $(core_folders:=/*.c) \
-	$(simd-$(cpu):%=lib/core/kernels/%/*.c))
+	$(simd:%=lib/core/kernels/%/*.c))
 lib_srcs := $(wildcard lib/libtinycv/*.c lib/libtinycv/*/*.c) $(core_srcs)
 firmware_srcs := $(wildcard tools/device/firmware/*.c)
 guest_link_srcs := $(addprefix tools/device/,control.c ivshmem.c main.c ram.c)
@@ -43,10 +43,14 @@ cli_libs = $(call pkg_libs,$(cli_packages)) -lm
 core_cflags := $(if $(filter -O3,$(CFLAGS)),-O3,-O2) -fno-strict-aliasing \
 	-ffp-contract=off
 cflags-lib/libtinycv/ops := -ffp-contract=off
-neon_flags-arm := -march=armv7-a -mfpu=neon
+# A program for Arm without NEON may still meet a processor that has it. Before
+# ARMv7 both the user's -march and -mcpu must yield, and GCC wants them to agree.
+armv7_flags := -march=armv7-a$(if $(call predefined,__clang__),,+sec) -mcpu=cortex-a8
+neon_flags := $(if $(call predefined,__ARM_NEON),,-mfpu=neon \
+	$(if $(filter 4 5 6,$(call predefined,__ARM_ARCH)),$(armv7_flags)))
 $(foreach folder,$(core_folders),$(eval cflags-$(folder) := $$(core_cflags)))
 cflags-lib/core/kernels/avx2 := $(core_cflags) -mavx2 -fsigned-char
-cflags-lib/core/kernels/neon := $(core_cflags) $(neon_flags-$(cpu))
+cflags-lib/core/kernels/neon := $(core_cflags) $(neon_flags)
 
 cflags-tools/cli = $(call pkg_cflags,$(cli_packages))
 cflags-drivers/accel/tinycv/lower := -Idrivers/accel/tinycv

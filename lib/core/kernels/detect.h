@@ -17,10 +17,10 @@ static inline void tcv_detect(void)
 	__builtin_cpu_init();
 	if (__builtin_cpu_supports("avx2"))
 		tcv_kernels_override(&tcv_detected, &tcv_avx2_kernels);
-#elif defined(__aarch64__)
+#elif defined(__ARM_FP) && defined(__aarch64__)
 	if (getauxval(AT_HWCAP) & HWCAP_ASIMD)
 		tcv_kernels_override(&tcv_detected, &tcv_neon_kernels);
-#elif defined(__arm__)
+#elif defined(__ARM_FP)
 	if (getauxval(AT_HWCAP) & HWCAP_ARM_NEON)
 		tcv_kernels_override(&tcv_detected, &tcv_neon_kernels);
 #endif
