@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
-# Installation. Nothing here needs the set-up step or a network.
+# Installation. Nothing here needs the set-up step or a network, nor any program
+# that bitbake keeps off a task's PATH (tools/testing/yocto/hosttools.txt).
 
 PREFIX ?= /usr/local
 BINDIR ?= bin
@@ -10,8 +11,8 @@ UDEVDIR ?= lib/udev/rules.d
 INSTALL ?= install
 
 public_headers := $(wildcard lib/libtinycv/include/*.h)
-version := $(shell sed -n 's/^.define TINYCV_VERSION_[A-Z]* //p' \
-	lib/libtinycv/include/tinycv.h | paste -sd.)
+version := $(subst $() ,.,$(shell sed -n 's/^.define TINYCV_VERSION_[A-Z]* //p' \
+	lib/libtinycv/include/tinycv.h))
 real_name := libtinycv.so.$(version)
 
 quote = '$(subst ','\'',$1)'
@@ -38,6 +39,16 @@ pc_variable = $(call quote,$1=$(subst $() ,\ ,$2))
 pc_folder = $(subst $(PREFIX)/,$${prefix}/,$(call folder,$1))
 pc_file = $(call staged,$(LIBDIR)/pkgconfig/tinycv.pc)
 
+# The way from the libraries to the headers, as sed's replacement text.
+cmake_headers = $(shell realpath -ms $(call quote,$(call folder,$(INCLUDEDIR))) \
+	--relative-to=$(call quote,$(call folder,$(LIBDIR))) | sed 's/[&|\]/\\&/g')
+cmake_file = $(call staged,$(LIBDIR)/cmake/tinycv/$1.cmake)
+put_cmake = $(INSTALL) -D -m 644 /dev/null $(cmake_file) && \
+	sed -e 's/@VERSION@/$(version)/g' -e 's/@SONAME@/$(soname)/' \
+	-e 's/@POINTER@/$(call predefined,__SIZEOF_POINTER__)/' \
+	-e $(call quote,s|@HEADERS@|$(cmake_headers)|) \
+	tools/packaging/cmake/$1.cmake.in >$(cmake_file)
+
 install-lib: lib
 	$(call show,INSTALL,libtinycv)
 	$(Q)$(INSTALL) -D -m 755 $(O)/lib/$(soname) \
@@ -53,6 +64,8 @@ install-lib: lib
 		$(call pc_variable,includedir,$(call pc_folder,$(INCLUDEDIR))) \
 		>$(pc_file)
 	$(Q)sed 's/@VERSION@/$(version)/' tools/packaging/tinycv.pc.in >>$(pc_file)
+	$(Q)$(call put_cmake,tinycv-config)
+	$(Q)$(call put_cmake,tinycv-config-version)
 
 install-cli: $(installed_cli)
 	$(call show,INSTALL,tinycv)

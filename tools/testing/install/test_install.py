@@ -4,15 +4,26 @@
 import os
 import re
 import shlex
+import shutil
+from contextlib import nullcontext
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
-from tools.build.host import CPUS, ROOT, build_dir, clean_environment, output
+from tools.build.host import (CPUS, ROOT, Failure, build_dir,
+                              clean_environment, host_arch, output)
 from tools.build.make import make
 
 PREFIX = "/opt/tiny cv"
 EXAMPLE_SAYS = "0 50 150 200 on user\n"
+PROJECT = """cmake_minimum_required(VERSION 3.19)
+project(resize C)
+find_package(tinycv {wanted} REQUIRED)
+find_package(tinycv REQUIRED)
+add_executable(resize resize.c)
+target_link_libraries(resize PRIVATE tinycv::tinycv)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -24,13 +35,17 @@ def source(tmp_path_factory):
     return next(into.iterdir())
 
 
+def install(source, *arguments):
+    output(["sh", "-c", 'umask 077; exec "$@"', "sh", "make", f"-j{CPUS}",
+            *arguments, "CFLAGS=-O1", "LDFLAGS=-Wl,-z,now", "PYTHON=false"],
+           cwd=source, env=clean_environment())
+
+
 @pytest.fixture(scope="module")
 def stage(source, tmp_path_factory):
     into = tmp_path_factory.mktemp("stage") / "it's here"
-    output(["sh", "-c", 'umask 077; exec "$@"', "sh", "make", f"-j{CPUS}",
-            "install", "install-dkms", f"DESTDIR={into}", f"PREFIX={PREFIX}",
-            "LIBDIR=lib64", "CFLAGS=-O1", "LDFLAGS=-Wl,-z,now",
-            "PYTHON=false"], cwd=source, env=clean_environment())
+    install(source, "install", "install-dkms", f"DESTDIR={into}",
+            f"PREFIX={PREFIX}", "LIBDIR=lib64")
     return into
 
 
@@ -56,6 +71,28 @@ def flags(prefix, *options):
     return [word.replace(PREFIX, str(prefix)) for word in words]
 
 
+def readme_example():
+    readme = (ROOT / "README.md").read_text()
+    return re.search("```c\n(.*?)```", readme, re.S)[1]
+
+
+def configure(folder, prefix, wanted=""):
+    (folder / "CMakeLists.txt").write_text(PROJECT.format(wanted=wanted))
+    (folder / "resize.c").write_text(
+        "#include <drm/tinycv_accel.h>\n" + readme_example())
+    output(["cmake", "-B", "out", f"-DCMAKE_PREFIX_PATH={prefix}"], cwd=folder,
+           env=clean_environment())
+
+
+def cmake_example_says(folder, prefix):
+    configure(folder, prefix)
+    output(["cmake", "--build", "out"], cwd=folder, env=clean_environment())
+    program = folder / "out/resize"
+    library = re.search(r"libtinycv.so.1 => (.*) \(", output(["ldd", program]))
+    assert prefix.resolve() in Path(library[1]).resolve().parents
+    return output([program], env=dict(os.environ, TINYCV_ENGINE="user"))
+
+
 def test_files(prefix, version):
     found = {str(path.relative_to(prefix)): path.stat().st_mode & 0o777
              for path in prefix.rglob("*") if path.is_file()}
@@ -65,6 +102,8 @@ def test_files(prefix, version):
         "include/tinycv.h": 0o644,
         "include/tinycv_c.h": 0o644,
         "lib/udev/rules.d/70-tinycv.rules": 0o644,
+        "lib64/cmake/tinycv/tinycv-config-version.cmake": 0o644,
+        "lib64/cmake/tinycv/tinycv-config.cmake": 0o644,
         "lib64/libtinycv.a": 0o644,
         "lib64/libtinycv.so": 0o755,
         "lib64/libtinycv.so.1": 0o755,
@@ -79,7 +118,12 @@ def test_one_version(stage, prefix, version):
     assert f"library: {version}\n" in run(prefix, prefix / "bin/tinycv", "info")
     dkms = stage / f"usr/src/tinycv-{version}"
     assert f'PACKAGE_VERSION="{version}"' in (dkms / "dkms.conf").read_text()
-    assert (dkms / "core/core.h").exists()
+
+
+def test_dkms_gets_all_of_the_driver(stage, version):
+    dkms = stage / f"usr/src/tinycv-{version}"
+    assert output(["diff", "--recursive", "--exclude=dkms.conf",
+                   ROOT / "drivers/accel/tinycv", dkms]) == ""
     assert not any(path.is_symlink() for path in dkms.rglob("*"))
 
 
@@ -95,8 +139,7 @@ def test_command(prefix, tmp_path):
 
 @pytest.mark.parametrize("static", [False, True], ids=["shared", "static"])
 def test_readme_example(prefix, tmp_path, static):
-    code = re.search("```c\n(.*?)```", (ROOT / "README.md").read_text(), re.S)
-    (tmp_path / "resize.c").write_text(code[1])
+    (tmp_path / "resize.c").write_text(readme_example())
     libs = flags(prefix, "--cflags", "--libs", *["--static"] * static)
     output(["cc", "-Wall", "-Werror", *["-static"] * static, "resize.c", *libs],
            cwd=tmp_path)
@@ -117,3 +160,32 @@ def test_header_alone_compiles_and_links(prefix, tmp_path, compiler, header,
     output([*compiler.split(), "-Wall", "-Wextra", "-Werror", "main",
             *flags(prefix, "--cflags", "--libs")], cwd=tmp_path)
     assert (tmp_path / "a.out").exists()
+
+
+@pytest.mark.parametrize("libdir, includedir", [
+    ("lib", "include"),
+    (f"lib/{host_arch().triplet}", "/usr/R&D/include"),
+], ids=["plain", "multiarch"])
+def test_cmake_finds_a_moved_prefix(source, tmp_path, libdir, includedir):
+    install(source, "install-lib", f"DESTDIR={tmp_path}/stage", "PREFIX=/usr",
+            f"LIBDIR={libdir}", f"INCLUDEDIR={includedir}")
+    moved = shutil.move(tmp_path / "stage/usr", tmp_path / "moved here")
+    assert cmake_example_says(tmp_path, moved) == EXAMPLE_SAYS
+
+
+def test_cmake_finds_it_through_a_merged_lib(source, tmp_path):
+    root = tmp_path / "root"
+    install(source, "install-lib", f"DESTDIR={root}", "PREFIX=/usr")
+    (root / "lib").symlink_to("usr/lib")
+    assert cmake_example_says(tmp_path, root) == EXAMPLE_SAYS
+
+
+@pytest.mark.parametrize("wanted, found", [
+    ("1", True), ("{version} EXACT", True), ("0.9...{version}", True),
+    ("0.9", False), ("1.999", False), ("2", False), ("0.9...<{version}", False),
+])
+def test_cmake_checks_the_version(prefix, version, tmp_path, wanted, found):
+    refused = pytest.raises(Failure, match=f"version: {version}")
+    with nullcontext() if found else refused:
+        configure(tmp_path, prefix / "lib64/cmake",
+                  wanted.format(version=version))
