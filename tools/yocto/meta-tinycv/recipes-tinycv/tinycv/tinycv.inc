@@ -15,7 +15,8 @@ FILESEXTRAPATHS:prepend := "${TINYCV_CHECKOUT}:"
 TINYCV_FILES = "LICENSES Makefile lib tools/build uapi"
 SRC_URI = "${@' '.join('file://%s;subdir=tinycv' % name for name in d.getVar('TINYCV_FILES').split())}"
 
-S = "${UNPACKDIR}/tinycv"
+# scarthgap has no UNPACKDIR, and from whinlatter on S must not name WORKDIR.
+S = "${@d.getVar('UNPACKDIR') or d.getVar('WORKDIR')}/tinycv"
 B = "${WORKDIR}/build"
 
 TINYCV_MIT = "file://LICENSES/MIT.txt;md5=1db41b8920fd8892ed66e74f2411da28"
