@@ -22,3 +22,7 @@ $(eval $(call program,$(O)/tests/older_test,obj,\
 	$(addprefix $(library_tests)/,older_test.c calls.c) \
 	$(common_srcs) $(lib_srcs),$$(lib_libs) -lcmocka))
 release-tests: $(O)/tests/older_test
+
+.PHONY: example-tests
+example-tests: examples $(O)/tests/vivid
+$(eval $(call program,$(O)/tests/vivid,obj,$(library_tests)/vivid.c))
