@@ -32,7 +32,7 @@ packages-tiff := libtiff-4
 packages-bitmap := libturbojpeg
 
 cli_base_srcs := $(filter-out $(call picture_srcs,$(all_pictures)),\
-	$(wildcard tools/cli/*.c))
+	$(wildcard tools/cli/*.c tools/cli/selftest/*.c))
 cli_srcs := $(cli_base_srcs) $(call picture_srcs,$(sort $(PICTURES)))
 cli_packages := $(sort zlib $(foreach name,$(PICTURES),$(packages-$(name))))
 cli_libs = $(call pkg_libs,$(cli_packages)) -lm
@@ -53,6 +53,7 @@ cflags-lib/core/kernels/avx2 := $(core_cflags) -mavx2 -fsigned-char
 cflags-lib/core/kernels/neon := $(core_cflags) $(neon_flags)
 
 cflags-tools/cli = $(call pkg_cflags,$(cli_packages))
+cflags-tools/cli/selftest = $(cflags-tools/cli)
 cflags-drivers/accel/tinycv/lower := -Idrivers/accel/tinycv
 cflags-tools/device := -Idrivers/accel/tinycv
 cflags-tools/device/firmware := -Idrivers/accel/tinycv -ffreestanding

@@ -44,7 +44,7 @@ void print_help(enum command command)
 
 	info = &command_infos[command];
 	printf("Usage: tinycv %s%s", info->name,
-	       command == COMMAND_INFO ? "" : " IN OUT");
+	       takes_files(command) ? " IN OUT" : "");
 	for (int i = 0; i < OPT_COUNT; i++)
 		if (option_infos[i].required & 1U << command)
 			print_option(" ", &option_infos[i]);
@@ -57,7 +57,7 @@ void print_help(enum command command)
 		}
 	}
 
-	if (command != COMMAND_INFO)
+	if (takes_files(command))
 		printf("\n%s\nExample:\n  tinycv %s %s\n", files, info->name,
 		       info->example);
 }

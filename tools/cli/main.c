@@ -43,8 +43,12 @@ static int run_command(const struct request *request)
 	err = refusal(options, tinycv_open(&ctx, &opts));
 	if (err)
 		return err;
-	err = request->command == COMMAND_INFO ? show_info(ctx) :
-						 process(ctx, request);
+	if (request->command == COMMAND_INFO)
+		err = show_info(ctx);
+	else if (request->command == COMMAND_SELFTEST)
+		err = selftest(ctx, request);
+	else
+		err = process(ctx, request);
 	tinycv_close(ctx);
 	return err;
 }

@@ -12,6 +12,7 @@
 #define ROTL (1U << COMMAND_ROTL)
 #define WARP (1U << COMMAND_WARP)
 #define BLUR (1U << COMMAND_BLUR)
+#define SELFTEST (1U << COMMAND_SELFTEST)
 #define JOBS (RESIZE | POOL | BORDER | LETTERBOX | ORIENT | ROTL | WARP | BLUR)
 #define NO_COMMAND (1U << COMMAND_COUNT)
 
@@ -59,6 +60,10 @@ const struct command_info command_infos[COMMAND_COUNT] = {
 		.name = "blur",
 		.summary = "Apply a Gaussian filter",
 		.example = "photo.jpg soft.png --kernel 5x5 --sigma 1.2",
+	},
+	[COMMAND_SELFTEST] = {
+		.name = "selftest",
+		.summary = "Check and time each engine with each kind of memory",
 	},
 };
 
@@ -501,16 +506,37 @@ const struct option_info option_infos[OPT_COUNT] = {
 		.commands = JOBS,
 		.choices = ranges,
 	},
+	[OPT_TEST_SIZE] = {
+		.name = "size",
+		.help = "Size of each job's source. Default 131x75.",
+		.commands = SELFTEST,
+		.form = "WxH",
+		.parse = parse_size,
+	},
+	[OPT_ROUNDS] = {
+		.name = "rounds",
+		.help = "How often each job runs, on other bytes. Default 4.",
+		.commands = SELFTEST,
+		.form = "N",
+		.parse = parse_count,
+	},
+	[OPT_SEED] = {
+		.name = "seed",
+		.help = "Decides those bytes. Default 1.",
+		.commands = SELFTEST,
+		.form = "N",
+		.parse = parse_number,
+	},
 	[OPT_ENGINE] = {
 		.name = "engine",
 		.help = "Where jobs run. Default $TINYCV_ENGINE, else auto.",
-		.commands = JOBS | INFO,
+		.commands = JOBS | INFO | SELFTEST,
 		.choices = engines,
 	},
 	[OPT_NODE] = {
 		.name = "node",
 		.help = "Use this device node, not the best one.",
-		.commands = JOBS | INFO,
+		.commands = JOBS | INFO | SELFTEST,
 		.form = "PATH",
 		.parse = parse_text,
 	},
@@ -529,7 +555,7 @@ const struct option_info option_infos[OPT_COUNT] = {
 	[OPT_HELP] = {
 		.name = "help",
 		.help = "Show this text.",
-		.commands = JOBS | INFO | NO_COMMAND,
+		.commands = JOBS | INFO | SELFTEST | NO_COMMAND,
 	},
 	[OPT_VERSION] = {
 		.name = "version",

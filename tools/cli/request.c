@@ -137,9 +137,10 @@ static int parse_option(const char *word, const char *next,
 	return parse_value(option, next, value) ?: 2;
 }
 
-static bool takes_files(enum command command)
+bool takes_files(enum command command)
 {
-	return command != COMMAND_INFO && command != COMMAND_COUNT;
+	return command != COMMAND_INFO && command != COMMAND_SELFTEST &&
+	       command != COMMAND_COUNT;
 }
 
 static int parse_path(const char *word, struct request *request)

@@ -18,6 +18,7 @@ enum command {
 	COMMAND_ROTL,
 	COMMAND_WARP,
 	COMMAND_BLUR,
+	COMMAND_SELFTEST,
 	COMMAND_COUNT,
 };
 
@@ -71,6 +72,9 @@ enum option {
 	OPT_IN_ROWS,
 	OPT_MATRIX,
 	OPT_RANGE,
+	OPT_TEST_SIZE,
+	OPT_ROUNDS,
+	OPT_SEED,
 	OPT_ENGINE,
 	OPT_NODE,
 	OPT_THREADS,
@@ -166,15 +170,19 @@ int check_relations(const struct request *request);
 /* Warns of options that are valid, but unlikely to do what the user wants. */
 void question_request(const struct request *request);
 
+/* Whether @command has an IN and an OUT. */
+bool takes_files(enum command command);
+
 /* Whether IN or OUT names standard input or output. */
 bool is_stream(const char *path);
 
 /* What @option's argument looks like, or "". Lasts until the next call. */
 const char *option_form(const struct option_info *option);
 
-/* The three ways in which a request is served. */
+/* The ways in which a request is served. */
 void print_help(enum command command);
 int show_info(struct tinycv *ctx);
+int selftest(struct tinycv *ctx, const struct request *request);
 int process(struct tinycv *ctx, const struct request *request);
 
 int parse_text(const char *text, struct value *value);

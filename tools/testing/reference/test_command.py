@@ -20,7 +20,7 @@ from arrays import assert_same
 from conftest import ROOT, TIMEOUT, snapshot
 
 SUBCOMMANDS = ["info", "resize", "pool", "border", "letterbox", "orient",
-               "rotl", "warp", "blur"]
+               "rotl", "warp", "blur", "selftest"]
 NOBODY = 65534
 PR_CAPBSET_DROP = 24
 CAP_DAC_OVERRIDE = 1
@@ -277,7 +277,7 @@ def test_info_and_version(tinycv):
                  "  size: 16384", "  channels: 4096", "  ops: 256"]:
         assert line in info.splitlines()
     assert re.search(r"user: up, SIMD (avx2|neon|scalar), operations "
-                     + " ".join(SUBCOMMANDS[1:]), info)
+                     + " ".join(SUBCOMMANDS[1:-1]), info)
 
 
 def test_help_and_the_manual_list_the_same_options(tinycv):
