@@ -54,7 +54,7 @@ OBJCOPY ?= $(CROSS_COMPILE)objcopy
 # The processor is known by the compiler's macros and not by its name, which
 # says nothing of flags such as -m32 or -mfloat-abi=soft.
 macros := $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -dM -E -xc /dev/null 2>/dev/null | \
-	sed -n 's/^.define \(__[A-Za-z0-9_]*\) \([0-9][0-9a-fx]*\)$$/\1=\2/p')
+	sed -n 's/^.define \(__[A-Za-z0-9_]*\) \([0-9][0-9A-Fa-fx]*\)$$/\1=\2/p')
 # $(call predefined,MACRO): its value if that is a number, or else nothing.
 predefined = $(patsubst $1=%,%,$(filter $1=%,$(macros)))
 
