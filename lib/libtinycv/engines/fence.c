@@ -13,16 +13,14 @@
 
 static int get_status(int fence, int *status)
 {
-	int err = tcvl_sync_file_status(fence, status);
-
-	if (!err)
+	if (!tcvl_sync_file_status(fence, status) ||
+	    !tcvl_stand_in_status(fence, status))
 		return 0;
-	if (err == -EBADF)
-		return tcvl_fail(err, "descriptor %d is not open", fence);
-	if (tcvl_stand_in_status(fence, status))
-		return tcvl_fail(-EINVAL, "descriptor %d is not a fence",
-				 fence);
-	return 0;
+
+	/* Under qemu-user the ioctl fails alike for every descriptor. */
+	if (fcntl(fence, F_GETFD) < 0)
+		return tcvl_fail(-EBADF, "descriptor %d is not open", fence);
+	return tcvl_fail(-EINVAL, "descriptor %d is not a fence", fence);
 }
 
 /* Returns 0 when the fence is worth another look. */
