@@ -89,7 +89,12 @@ static int make_heap(struct tinycv *ctx, const char *path, struct block *block)
 static int make_udmabuf(struct tinycv *ctx, const char *path,
 			struct block *block)
 {
-	return import(ctx, udmabuf_allocate(path, block->size), block);
+	int err = import(ctx, udmabuf_allocate(path, block->size), block);
+
+	/* It maps itself for good, in the direction of its first access. */
+	if (!err)
+		err = block_begin(block, TINYCV_ACCESS_RW);
+	return err ?: block_end(block, TINYCV_ACCESS_RW);
 }
 
 static void free_block(struct block *block)
