@@ -6,10 +6,10 @@
 #ifdef __KERNEL__
 
 #include <linux/align.h>
-#include <linux/array_size.h>
 #include <linux/bitops.h>
 #include <linux/bits.h>
 #include <linux/errno.h>
+#include <linux/kernel.h>
 #include <linux/limits.h>
 #include <linux/math.h>
 #include <linux/math64.h>

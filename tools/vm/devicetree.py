@@ -40,6 +40,9 @@ GPIO_NODES = ("/gpio-keys", "/pl061@9030000")
 RESET_REGISTER = 0x09030400
 RESET_PHANDLE = 0x7c01
 
+POOL_PHANDLE = 0x7c02
+POOL_BYTES = 16 << 20
+
 
 def write_tree(machine: Machine, dtb: Path) -> int:
     """Write the guest's tree. Return where the function's registers are."""
@@ -68,7 +71,19 @@ def write_tree(machine: Machine, dtb: Path) -> int:
     put(node, "interrupts", 0, SPI, EDGE_RISING)
     put(node, "clocks", CLOCK_PHANDLE)
     put(node, "resets", RESET_PHANDLE, 0)
-    put(node, "dma-coherent")
+    if machine.options.device.coherent:
+        put(node, "dma-coherent")
+    else:
+        put(node, "dma-noncoherent")
+        put(node, "memory-region", POOL_PHANDLE)
+        reserved, pool = "/reserved-memory", "/reserved-memory/accel-pool"
+        put(reserved, "#address-cells", 2)
+        put(reserved, "#size-cells", 2)
+        put(reserved, "ranges")
+        put(pool, "compatible", "shared-dma-pool")
+        put(pool, "size", 0, POOL_BYTES)
+        put(pool, "no-map")
+        put(pool, "phandle", POOL_PHANDLE)
     return (int(high) << 32 | int(low)) + (SLOT << 15)
 
 

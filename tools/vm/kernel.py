@@ -95,26 +95,30 @@ def tiny() -> Kernel:
     return from_source("tiny", source.stable_source(), ARCHES["arm"], ["tiny"])
 
 
-def unpack_stock(arch: Arch, into: Path) -> None:
+def unpack_stock(arch: Arch, series: str, into: Path) -> None:
     archive = Archive(arch)
     flavour = "armmp-lpae" if arch.name == "arm" else arch.debian
-    image = archive.field(f"linux-image-{source.SERIES}-{flavour}",
-                          "Depends").split()[0]
+    # Debian's default kernel has no number in its name.
+    stem = "linux-image" + ("" if series == source.OLD_SERIES else f"-{series}")
+    image = archive.field(f"{stem}-{flavour}", "Depends").split()[0]
     release = image.removeprefix("linux-image-")
     abi = release.removesuffix(f"-{flavour}")
     archive.unpack([image, f"linux-headers-{release}",
                     f"linux-headers-{abi}-common"], into)
     # Kbuild's own programs run on the host.
-    Archive(host_arch()).unpack([f"linux-kbuild-{abi}"], into)
+    kbuild = re.search(r"linux-kbuild-[^\s,]+", archive.field(
+        f"linux-headers-{release}", "Depends"))
+    assert kbuild
+    Archive(host_arch()).unpack([kbuild[0]], into)
     makefile = into / f"usr/src/linux-headers-{release}/Makefile"
     makefile.write_text(re.sub(r"(?<=\s)/usr/src/", lambda _:
                                f"{into}/usr/src/", makefile.read_text()))
     output(["/sbin/depmod", "--basedir", into, release])
 
 
-def stock(arch: Arch) -> Kernel:
-    top = cache.entry(f"kernel/stock-{source.SERIES}-{arch.name}",
-                      lambda into: unpack_stock(arch, into))
+def stock(arch: Arch, series: str = source.SERIES) -> Kernel:
+    top = cache.entry(f"kernel/stock-{series}-{arch.name}",
+                      lambda into: unpack_stock(arch, series, into))
     modules = next(top.glob("lib/modules/*"))
     release = modules.name
     return Kernel(f"stock-{release}", top / f"boot/vmlinuz-{release}",
@@ -126,4 +130,4 @@ def get(kind: str, arch: Arch, linux: str = source.SERIES) -> Kernel:
         return debug(arch, linux)
     if linux != source.SERIES:
         raise Failure(f"Linux {linux} is available only as a debug kernel")
-    return stock(arch)
+    return stock(arch, source.SERIES if kind == "stock" else kind)

@@ -32,11 +32,13 @@ class Device:
     target: str
     purpose: str
     compatible: str
+    # If not, its node is like that of a core in an FPGA, with a memory-region.
+    coherent: bool
 
 
 DEVICES = {device.name: device for device in (
-    Device("firmware", "device", "build", "tinycv,accel-v1"),
-    Device("rtl", "device-rtl", "rtl", "tinycv,accel-v2"))}
+    Device("firmware", "device", "build", "tinycv,accel-v1", coherent=True),
+    Device("rtl", "device-rtl", "rtl", "tinycv,accel-v2", coherent=False))}
 
 
 @dataclass(frozen=True)
@@ -100,8 +102,9 @@ def parser() -> argparse.ArgumentParser:
 
     add("--arch", choices=ARCHES, default=host_arch().name,
         help="default: the host's")
-    add("--kernel", choices=("stock", "debug"), default="stock",
-        help="Debian's (default), or one with KASAN, lockdep and more")
+    add("--kernel", choices=("stock", source.OLD_SERIES, "debug"),
+        default="stock", help=f"Debian's {source.SERIES} (default), its "
+        f"{source.OLD_SERIES}, or one with KASAN, lockdep and more")
     add("--accel", choices=("pci", "dt", "none"), default="pci",
         help="how the accelerator is attached; default pci")
     add("--device", choices=DEVICES, default="firmware",

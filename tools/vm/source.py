@@ -11,6 +11,7 @@ from tools.build.debian import Archive
 from tools.build.host import Failure, host_arch, output
 
 SERIES = "6.12"
+OLD_SERIES = "6.1"
 NEXT_SERIES = "7"
 BACKPORTS = "trixie-backports"
 

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <linux/cleanup.h>
 #include <linux/dma-resv.h>
 #include <linux/slab.h>
 
@@ -18,7 +17,7 @@ struct drm_gem_object *tinycv_bo_alloc(size_t size,
 	bo->bytes = size;
 	mutex_init(&bo->map_lock);
 	INIT_LIST_HEAD(&bo->import_node);
-	INIT_LIST_HEAD(&bo->importers);
+	tinycv_importers_init(&bo->importers);
 	tinycv_bo_gem(bo)->funcs = funcs;
 	return tinycv_bo_gem(bo);
 }
@@ -40,12 +39,8 @@ void tinycv_bo_fini(struct tinycv_bo *bo)
 		tinycv_user_uncharge(bo->user, tinycv_bo_gem(bo)->size);
 		tinycv_user_put(bo->user);
 	}
+	mutex_destroy(&bo->importers.lock);
 	mutex_destroy(&bo->map_lock);
-}
-
-enum drm_gem_object_status tinycv_bo_status(struct drm_gem_object *obj)
-{
-	return DRM_GEM_OBJECT_RESIDENT;
 }
 
 void *tinycv_bo_vaddr(struct tinycv_bo *bo)

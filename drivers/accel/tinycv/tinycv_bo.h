@@ -6,6 +6,8 @@
 #include <drm/drm_gem_shmem_helper.h>
 #include <linux/iosys-map.h>
 
+#include "tinycv_importers.h"
+
 /**
  * struct tinycv_bo - A buffer, pinned for as long as it exists
  * @base: For an import, only the GEM object within is used.
@@ -21,8 +23,9 @@
  * @dma: The accelerator's mapping, kept from its first accel job on, unless
  *	it takes up bounce buffers that another buffer needs.
  * @dma_pins: Accel jobs that need @dma to stay.
+ * @unreachable: It is an import that the accelerator could only bounce.
  * @import_node: In &tinycv_device.imports.
- * @importers: Other devices' mappings of an export, under the reservation.
+ * @importers: Other devices' mappings of an export.
  */
 struct tinycv_bo {
 	struct drm_gem_shmem_object base;
@@ -35,8 +38,9 @@ struct tinycv_bo {
 	struct iosys_map map;
 	struct tinycv_dma *dma;
 	atomic_t dma_pins;
+	bool unreachable;
 	struct list_head import_node;
-	struct list_head importers;
+	struct tinycv_importers importers;
 };
 
 static inline struct tinycv_bo *to_tinycv_bo(struct drm_gem_object *obj)
@@ -55,6 +59,17 @@ static inline struct dma_buf_attachment *tinycv_bo_import(struct tinycv_bo *bo)
 	return tinycv_bo_gem(bo)->import_attach;
 }
 
+/* Whether its pages are this driver's, on whichever node. */
+static inline bool tinycv_bo_is_ours(struct tinycv_bo *bo)
+{
+	return bo->owner || !tinycv_bo_import(bo);
+}
+
+static inline struct tinycv_importers *tinycv_bo_importers(struct tinycv_bo *bo)
+{
+	return &(bo->owner ?: bo)->importers;
+}
+
 static inline void tinycv_bo_quarantine(struct tinycv_bo *bo)
 {
 	WRITE_ONCE((bo->owner ?: bo)->quarantined, true);
@@ -69,7 +84,6 @@ struct drm_gem_object *
 tinycv_bo_alloc(size_t size, const struct drm_gem_object_funcs *funcs);
 int tinycv_bo_charge(struct tinycv_bo *bo, struct tinycv_user *user);
 void tinycv_bo_fini(struct tinycv_bo *bo);
-enum drm_gem_object_status tinycv_bo_status(struct drm_gem_object *obj);
 
 /* The kernel's mapping, or an ERR_PTR() that says why there is none. */
 void *tinycv_bo_vaddr(struct tinycv_bo *bo);

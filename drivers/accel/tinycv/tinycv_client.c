@@ -7,6 +7,7 @@
 #include <linux/slab.h>
 
 #include "tinycv_client.h"
+#include "tinycv_compat.h"
 #include "tinycv_device.h"
 #include "tinycv_user.h"
 
@@ -28,8 +29,8 @@ int tinycv_client_open(struct drm_device *drm, struct drm_file *file)
 	kref_init(&client->ref);
 	drm_dev_get(drm);
 	client->tdev = tdev;
-	client->id = file->client_id;
 	client->context = dma_fence_context_alloc(1);
+	client->id = tinycv_file_id(file, client->context);
 	mutex_init(&client->submit_lock);
 	spin_lock_init(&client->queue_lock);
 	INIT_LIST_HEAD(&client->queue);

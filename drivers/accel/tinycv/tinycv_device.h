@@ -7,6 +7,8 @@
 #include <linux/atomic.h>
 #include <linux/mutex.h>
 
+#include "tinycv_reach.h"
+
 #define TINYCV_HAS_CPU IS_ENABLED(CONFIG_DRM_ACCEL_TINYCV_CPU)
 
 struct tinycv_engine;
@@ -32,11 +34,11 @@ struct tinycv_counters {
  * @imports_lock: Protects @imports.
  * @imports: Imported buffers, so that a dma-buf is one object on this node.
  * @lists_pages: The accelerator takes the scatter lists of interface 2.
- * @may_bounce: The accelerator's DMA may go through bounce buffers.
+ * @reach: The memory that the accelerator reaches without bounce buffers.
  * @dma_lock: Protects the members below, and &tinycv_bo.dma.
  * @dma_closed: The accelerator is unbound, so nothing can be mapped for it.
- * @mapped: Buffers that are mapped for the accelerator. With @may_bounce, the
- *	one that was used longest ago is first.
+ * @mapped: Buffers that are mapped for the accelerator. Unless it reaches all
+ *	memory, the one that was used longest ago is first.
  * @bounce_bytes: How much of them may be taking up bounce buffers.
  */
 struct tinycv_device {
@@ -46,7 +48,7 @@ struct tinycv_device {
 	struct mutex imports_lock; /* imports */
 	struct list_head imports;
 	bool lists_pages;
-	bool may_bounce;
+	enum tinycv_reach reach;
 	struct mutex dma_lock; /* the members below */
 	bool dma_closed;
 	struct list_head mapped;

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <drm/drm_drv.h>
 #include <linux/bsearch.h>
-#include <linux/cleanup.h>
 #include <linux/dma-buf.h>
 #include <linux/dma-mapping.h>
 #include <linux/moduleparam.h>
 #include <linux/slab.h>
 
 #include "tinycv_bo.h"
+#include "tinycv_compat.h"
 #include "tinycv_device.h"
 #include "tinycv_dma.h"
 #include "tinycv_hw.h"
@@ -25,7 +25,8 @@ MODULE_PARM_DESC(max_bounce_mb,
  * @bo: The buffer.
  * @attach: What an import is mapped through; else NULL.
  * @sgt: What the DMA API mapped.
- * @needs_sync: Some of it bounces, or is not coherent.
+ * @may_bounce: It counts in &tinycv_device.bounce_bytes, and can be evicted.
+ * @needs_sync: Some of it bounces or is not coherent, and its pages are ours.
  * @held: It has a reference to @bo, from tinycv_dma_hold().
  * @num_segments: Entries in @segments.
  * @segments: The scatter list, where the device cannot change it.
@@ -36,6 +37,7 @@ struct tinycv_dma {
 	struct tinycv_bo *bo;
 	struct dma_buf_attachment *attach;
 	struct sg_table *sgt;
+	bool may_bounce;
 	bool needs_sync;
 	bool held;
 	u32 num_segments;
@@ -128,6 +130,11 @@ static int tinycv_dma_list_segments(struct device *dev, struct tinycv_dma *dma)
 		dma->needs_sync |= dma_need_sync(dev, sg_dma_address(sg));
 		offset += bytes;
 	}
+	/*
+	 * An exporter keeps its own memory coherent, which may be a carve-out that
+	 * has no kernel address for a sync to use.
+	 */
+	dma->needs_sync &= tinycv_bo_is_ours(dma->bo);
 	return offset == size ? 0 : -ENXIO;
 }
 
@@ -149,7 +156,8 @@ static void tinycv_dma_free(struct device *dev, struct tinycv_dma *dma)
 	kfree(dma);
 }
 
-static int tinycv_dma_add(struct tinycv_device *tdev, struct tinycv_bo *bo)
+static int tinycv_dma_add(struct tinycv_device *tdev, struct tinycv_bo *bo,
+			  bool may_bounce)
 {
 	struct tinycv_dma *dma = kzalloc(sizeof(*dma), GFP_KERNEL_ACCOUNT);
 	struct device *dev = tdev->drm.dev;
@@ -159,6 +167,7 @@ static int tinycv_dma_add(struct tinycv_device *tdev, struct tinycv_bo *bo)
 		return -ENOMEM;
 
 	dma->bo = bo;
+	dma->may_bounce = may_bounce;
 	err = tinycv_dma_map_pages(dev, dma);
 	if (err) {
 		kfree(dma);
@@ -173,7 +182,7 @@ static int tinycv_dma_add(struct tinycv_device *tdev, struct tinycv_bo *bo)
 		return err;
 	}
 
-	if (tdev->may_bounce)
+	if (may_bounce)
 		tdev->bounce_bytes += bo->bytes;
 	list_add_tail(&dma->node, &tdev->mapped);
 	/* Publishes a finished mapping to tinycv_dma_pin(). */
@@ -185,7 +194,7 @@ static void tinycv_dma_remove(struct tinycv_device *tdev,
 			      struct tinycv_dma *dma)
 {
 	WRITE_ONCE(dma->bo->dma, NULL);
-	if (tdev->may_bounce)
+	if (dma->may_bounce)
 		tdev->bounce_bytes -= dma->bo->bytes;
 	list_del(&dma->node);
 	tinycv_dma_free(tdev->drm.dev, dma);
@@ -200,7 +209,8 @@ static void tinycv_dma_evict(struct tinycv_device *tdev, u64 keep)
 		if (tdev->bounce_bytes <= keep)
 			break;
 		/* Pairs with the barrier in tinycv_dma_unpin(). */
-		if (!atomic_read_acquire(&dma->bo->dma_pins) && !dma->held)
+		if (!atomic_read_acquire(&dma->bo->dma_pins) &&
+		    dma->may_bounce && !dma->held)
 			tinycv_dma_remove(tdev, dma);
 	}
 }
@@ -211,12 +221,6 @@ static int tinycv_dma_add_bounced(struct tinycv_device *tdev,
 	u64 limit = (u64)READ_ONCE(max_bounce_mb) * SZ_1M;
 	int err;
 
-	/*
-	 * An exporter copies a whole bounce buffer back whenever it likes, over
-	 * bytes that no job wrote.
-	 */
-	if (tinycv_bo_import(bo))
-		return -EOPNOTSUPP;
 	if (bo->bytes > limit)
 		return -ENOSPC;
 
@@ -225,12 +229,40 @@ static int tinycv_dma_add_bounced(struct tinycv_device *tdev,
 		return -ENOSPC;
 
 	/* The kernel's pool can fill up before the limit is reached: -EIO. */
-	err = tinycv_dma_add(tdev, bo);
+	err = tinycv_dma_add(tdev, bo, true);
 	if (err == -EIO) {
 		tinycv_dma_evict(tdev, 0);
-		err = tinycv_dma_add(tdev, bo);
+		err = tinycv_dma_add(tdev, bo, true);
 	}
 	return err == -EIO ? -ENOSPC : err;
+}
+
+/*
+ * An import must not bounce: its exporter copies a whole bounce buffer back
+ * whenever it likes, over bytes that no job wrote.
+ */
+static int tinycv_dma_add_import(struct tinycv_device *tdev,
+				 struct tinycv_bo *bo)
+{
+	int err;
+
+	if (tdev->reach == TINYCV_REACH_NONE || bo->unreachable)
+		return -EOPNOTSUPP;
+
+	err = tinycv_reach_check(tdev->drm.dev, tinycv_bo_import(bo)->dmabuf);
+	bo->unreachable = err == -EOPNOTSUPP;
+	return err ?: tinycv_dma_add(tdev, bo, false);
+}
+
+static int tinycv_dma_map(struct tinycv_device *tdev, struct tinycv_bo *bo)
+{
+	if (tdev->reach == TINYCV_REACH_ALL)
+		return tinycv_dma_add(tdev, bo, false);
+	if (tinycv_bo_import(bo))
+		return tinycv_dma_add_import(tdev, bo);
+	if (tdev->reach == TINYCV_REACH_DMA32)
+		return tinycv_dma_add(tdev, bo, false);
+	return tinycv_dma_add_bounced(tdev, bo);
 }
 
 int tinycv_dma_pin(struct tinycv_bo *bo)
@@ -239,7 +271,7 @@ int tinycv_dma_pin(struct tinycv_bo *bo)
 	int err = 0;
 
 	/* Only bounced mappings are evicted. Pairs with tinycv_dma_add(). */
-	if (!tdev->may_bounce && smp_load_acquire(&bo->dma)) {
+	if (tdev->reach == TINYCV_REACH_ALL && smp_load_acquire(&bo->dma)) {
 		atomic_inc(&bo->dma_pins);
 		return 0;
 	}
@@ -250,10 +282,8 @@ int tinycv_dma_pin(struct tinycv_bo *bo)
 		err = -ENODEV;
 	else if (bo->dma)
 		list_move_tail(&bo->dma->node, &tdev->mapped);
-	else if (tdev->may_bounce)
-		err = tinycv_dma_add_bounced(tdev, bo);
 	else
-		err = tinycv_dma_add(tdev, bo);
+		err = tinycv_dma_map(tdev, bo);
 
 	if (!err)
 		atomic_inc(&bo->dma_pins);
@@ -369,7 +399,15 @@ static void tinycv_dma_sync(struct tinycv_bo *bo, u64 offset, u64 bytes,
 
 void tinycv_dma_sync_for_device(struct tinycv_bo *bo, u64 offset, u64 bytes)
 {
-	tinycv_dma_sync(bo, offset, bytes, false);
+	struct tinycv_dma *dma = bo->dma;
+
+	/* First, since fetching from other devices drops what the CPU has cached. */
+	if (dma->needs_sync)
+		tinycv_dma_sync(bo, offset, bytes, false);
+	if (tinycv_importers_fetch(tinycv_bo_importers(bo), offset,
+				   offset + bytes) &&
+	    dma->needs_sync)
+		tinycv_dma_sync(bo, offset, bytes, false);
 }
 
 void tinycv_dma_sync_for_cpu(struct tinycv_bo *bo, u64 offset, u64 bytes)

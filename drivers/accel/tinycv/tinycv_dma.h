@@ -12,7 +12,7 @@ struct tinycv_hw_buffer;
 /*
  * Maps @bo unless it is mapped already, and keeps it so until it is unpinned or
  * the accelerator is unbound. Fails with -ENOSPC when bounce buffers run out,
- * with -EOPNOTSUPP for an import that might bounce, or with the error of
+ * with -EOPNOTSUPP for an import that would bounce, or with the error of
  * whatever else went wrong.
  */
 int tinycv_dma_pin(struct tinycv_bo *bo);
@@ -33,9 +33,10 @@ void tinycv_dma_unmap_all(struct tinycv_device *tdev, bool stopped);
 dma_addr_t tinycv_dma_list(struct tinycv_bo *bo);
 void tinycv_dma_describe(struct tinycv_bo *bo, struct tinycv_hw_buffer *to);
 
-/* False if the two syncs would do nothing. */
-bool tinycv_dma_needs_sync(struct tinycv_bo *bo);
+/* Shows the accelerator what the CPU and other devices have written. */
 void tinycv_dma_sync_for_device(struct tinycv_bo *bo, u64 offset, u64 bytes);
+/* Whether what it has written needs tinycv_dma_sync_for_cpu(). */
+bool tinycv_dma_needs_sync(struct tinycv_bo *bo);
 void tinycv_dma_sync_for_cpu(struct tinycv_bo *bo, u64 offset, u64 bytes);
 
 /* Keeps the pages and the mapping, for an accelerator that would not stop. */

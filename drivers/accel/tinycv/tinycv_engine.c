@@ -52,6 +52,21 @@ static void tinycv_engine_sync_results(const struct tinycv_op *op)
 	}
 }
 
+/* Shows what the first @num_ops wrote to the CPU, and then to other devices. */
+static void tinycv_engine_publish(struct tinycv_job *job, u32 num_ops)
+{
+	struct tinycv_use *use;
+
+	for (u32 i = 0; i < num_ops; i++)
+		tinycv_engine_sync_results(&job->ops[i]);
+
+	tinycv_for_each_use(use, job) {
+		if (use->write)
+			tinycv_importers_publish(tinycv_bo_importers(use->bo),
+						 use->start, use->end);
+	}
+}
+
 /*
  * Even the sources stay: were their pages reused, the device could copy
  * somebody's data into a destination.
@@ -71,12 +86,10 @@ static void tinycv_engine_finish(struct tinycv_engine *engine, int status)
 {
 	struct tinycv_job *job = engine->job;
 
-	if (status == -ENOTRECOVERABLE) {
+	if (status == -ENOTRECOVERABLE)
 		tinycv_engine_quarantine(job);
-	} else {
-		for (u32 i = 0; i < engine->feed.begun; i++)
-			tinycv_engine_sync_results(&job->ops[i]);
-	}
+	else
+		tinycv_engine_publish(job, engine->feed.begun);
 
 	cancel_delayed_work(&engine->watchdog);
 	WRITE_ONCE(engine->job, NULL);
@@ -102,11 +115,9 @@ static int tinycv_engine_run(struct tinycv_engine *engine,
 		return -ENODEV;
 
 	tinycv_job_started(job);
-	tinycv_for_each_use(use, job) {
-		if (tinycv_dma_needs_sync(use->bo))
-			tinycv_dma_sync_for_device(use->bo, use->start,
-						   use->end - use->start);
-	}
+	tinycv_for_each_use(use, job)
+		tinycv_dma_sync_for_device(use->bo, use->start,
+					   use->end - use->start);
 
 	WRITE_ONCE(engine->job, job);
 	tinycv_feed_begin(&engine->feed, job);
@@ -190,13 +201,13 @@ static void tinycv_engine_irq_work(struct work_struct *work)
 static irqreturn_t tinycv_engine_irq(int irq, void *data)
 {
 	struct tinycv_engine *engine = data;
+	bool raised = tinycv_ring_acknowledge(&engine->ring);
 
-	if (!tinycv_ring_acknowledge(&engine->ring))
-		return IRQ_NONE;
-
-	atomic64_inc(&engine->tdev->counters.interrupts);
+	if (raised)
+		atomic64_inc(&engine->tdev->counters.interrupts);
+	/* Regardless: just after a reset, interface 1 cannot be sure. */
 	queue_work(engine->sched.wq, &engine->irq_work);
-	return IRQ_HANDLED;
+	return IRQ_RETVAL(raised);
 }
 
 static void tinycv_engine_check_progress(struct tinycv_engine *engine)
@@ -307,8 +318,7 @@ static int tinycv_engine_set_up_dma(struct tinycv_engine *engine)
 	tdev->lists_pages = tinycv_version_is_2(engine->caps.version);
 	if (tdev->lists_pages)
 		dma_set_min_align_mask(dev, TINYCV_HW_PAGE_SIZE - 1);
-	/* The size of a mapping is limited only where it may bounce. */
-	tdev->may_bounce = dma_max_mapping_size(dev) < SIZE_MAX;
+	tdev->reach = tinycv_reach_of(dev);
 	return 0;
 }
 

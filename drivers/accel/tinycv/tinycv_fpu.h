@@ -7,8 +7,8 @@
 
 #if defined(CONFIG_X86_64)
 
+#include <asm/fpu/api.h>
 #include <linux/cpufeature.h>
-#include <linux/fpu.h>
 
 #define TINYCV_SIMD_KERNELS (&tcv_avx2_kernels)
 
@@ -23,14 +23,20 @@ static inline bool tinycv_fpu_available(void)
 
 #elif defined(CONFIG_KERNEL_MODE_NEON)
 
-/* linux/fpu.h would do, but for 32-bit Arm. */
-#include <asm/fpu.h>
-
 #define TINYCV_SIMD_KERNELS (&tcv_neon_kernels)
 
+#ifdef TINYCV_HAVE_FPU_H
+/* linux/fpu.h would do, but for 32-bit Arm. */
+#include <asm/fpu.h>
 #define tinycv_fpu_available kernel_fpu_available
 #define tinycv_fpu_begin kernel_fpu_begin
 #define tinycv_fpu_end kernel_fpu_end
+#else
+#include <asm/neon.h>
+#define tinycv_fpu_available cpu_has_neon
+#define tinycv_fpu_begin kernel_neon_begin
+#define tinycv_fpu_end kernel_neon_end
+#endif
 
 #else
 

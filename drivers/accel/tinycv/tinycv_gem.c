@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <drm/drm_file.h>
 #include <drm/tinycv_accel.h>
+#include <linux/pagemap.h>
 
 #include "tinycv_bo.h"
 #include "tinycv_client.h"
 #include "tinycv_compat.h"
+#include "tinycv_device.h"
 #include "tinycv_dma.h"
 #include "tinycv_gem.h"
 #include "tinycv_limits.h"
@@ -62,14 +64,23 @@ static const struct drm_gem_object_funcs tinycv_bo_funcs = {
 	.vmap = drm_gem_shmem_object_vmap,
 	.vunmap = drm_gem_shmem_object_vunmap,
 	.mmap = tinycv_bo_mmap,
-	.status = tinycv_bo_status,
 	.vm_ops = &tinycv_bo_vm_ops,
+	TINYCV_GEM_STATUS
 };
 
 struct drm_gem_object *tinycv_gem_create_object(struct drm_device *drm,
 						size_t size)
 {
 	return tinycv_bo_alloc(size, &tinycv_bo_funcs);
+}
+
+static void tinycv_bo_keep_low(struct drm_gem_object *obj)
+{
+	struct address_space *mapping = obj->filp->f_mapping;
+
+	mapping_set_gfp_mask(mapping,
+			     mapping_gfp_constraint(mapping, ~__GFP_HIGHMEM) |
+				     GFP_DMA32);
 }
 
 int tinycv_ioctl_bo_create(struct drm_device *drm, void *data,
@@ -88,6 +99,9 @@ int tinycv_ioctl_bo_create(struct drm_device *drm, void *data,
 	shmem = drm_gem_shmem_create(drm, args->size);
 	if (IS_ERR(shmem))
 		return PTR_ERR(shmem);
+
+	if (to_tinycv_device(drm)->reach == TINYCV_REACH_DMA32)
+		tinycv_bo_keep_low(&shmem->base);
 
 	err = tinycv_bo_charge(to_tinycv_bo(&shmem->base), client->user);
 	/* Getting the pages now charges them to the creator's cgroup. */

@@ -7,6 +7,7 @@
 #include <linux/workqueue.h>
 
 #include "core.h"
+#include "tinycv_compat.h"
 
 struct drm_file;
 

@@ -68,6 +68,9 @@ static void tinycv_node_close(struct drm_device *drm, struct drm_file *file)
 	tinycv_client_close(file->driver_priv);
 }
 
+TINYCV_DEFINE_FDINFO(tinycv_client_show_fdinfo)
+
+/* clang-format off */
 static const struct file_operations tinycv_fops = {
 	.owner = THIS_MODULE,
 	.open = tinycv_node_open,
@@ -75,8 +78,8 @@ static const struct file_operations tinycv_fops = {
 	.unlocked_ioctl = tinycv_ioctl,
 	.compat_ioctl = PTR_IF(IS_ENABLED(CONFIG_COMPAT), tinycv_compat_ioctl),
 	.mmap = drm_gem_mmap,
-	.show_fdinfo = drm_show_fdinfo,
-	.fop_flags = FOP_UNSIGNED_OFFSET,
+	.show_fdinfo = tinycv_show_fdinfo,
+	TINYCV_FOP_FLAGS
 };
 
 static const struct drm_driver tinycv_drm_driver = {
@@ -84,7 +87,6 @@ static const struct drm_driver tinycv_drm_driver = {
 			   DRIVER_SYNCOBJ_TIMELINE,
 	.open = tinycv_client_open,
 	.postclose = tinycv_node_close,
-	.show_fdinfo = tinycv_client_show_fdinfo,
 	.gem_create_object = tinycv_gem_create_object,
 	.gem_prime_import = tinycv_prime_import,
 	.ioctls = tinycv_ioctls,
@@ -94,7 +96,12 @@ static const struct drm_driver tinycv_drm_driver = {
 	.desc = "Image preprocessing for neural networks",
 	.major = TINYCV_VERSION_MAJOR,
 	.minor = TINYCV_VERSION_MINOR,
+	TINYCV_DRIVER_FDINFO(tinycv_client_show_fdinfo)
+	TINYCV_DRIVER_PRIME
+	TINYCV_DRIVER_DATE
 };
+
+/* clang-format on */
 
 struct tinycv_device *tinycv_node_create(struct device *dev)
 {

@@ -5,7 +5,6 @@
  * program make a new call from the same place. So the arguments get a mark, in
  * members that are otherwise only written, with a digest of the request.
  */
-#include <linux/cleanup.h>
 #include <linux/jhash.h>
 #include <linux/pid.h>
 #include <linux/sched.h>

@@ -3,6 +3,7 @@
 #include <linux/pci.h>
 #include <linux/pm.h>
 
+#include "tinycv_compat.h"
 #include "tinycv_engine.h"
 #include "tinycv_node.h"
 #include "tinycv_pci.h"

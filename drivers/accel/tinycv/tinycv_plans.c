@@ -4,12 +4,12 @@
  * Such a job is still checked in full. Plans are kept from a job's second submit,
  * so that crops which change with every frame cost no more than a digest.
  */
-#include <linux/cleanup.h>
 #include <linux/jhash.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
 
 #include "tinycv_client.h"
+#include "tinycv_compat.h"
 #include "tinycv_job.h"
 #include "tinycv_plans.h"
 #include "tinycv_user.h"

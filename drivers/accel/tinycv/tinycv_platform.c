@@ -2,10 +2,13 @@
 #include <linux/clk.h>
 #include <linux/mod_devicetable.h>
 #include <linux/module.h>
+#include <linux/of_reserved_mem.h>
 #include <linux/platform_device.h>
 #include <linux/pm_runtime.h>
+#include <linux/property.h>
 #include <linux/reset.h>
 
+#include "tinycv_compat.h"
 #include "tinycv_engine.h"
 #include "tinycv_node.h"
 #include "tinycv_platform.h"
@@ -64,6 +67,26 @@ static int tinycv_platform_get_power(struct device *dev,
 	return devm_add_action_or_reset(dev, tinycv_platform_power_off, plat);
 }
 
+static void tinycv_platform_put_region(void *dev)
+{
+	of_reserved_mem_device_release(dev);
+}
+
+/* A memory-region, if there is one, holds the rings and the scatter lists. */
+static int tinycv_platform_get_region(struct device *dev)
+{
+	int err;
+
+	if (!device_property_present(dev, "memory-region"))
+		return 0;
+
+	err = of_reserved_mem_device_init(dev);
+	if (err)
+		return dev_err_probe(dev, err,
+				     "cannot use its memory-region\n");
+	return devm_add_action_or_reset(dev, tinycv_platform_put_region, dev);
+}
+
 static struct tinycv_engine *
 tinycv_platform_engine(struct platform_device *pdev)
 {
@@ -94,18 +117,15 @@ tinycv_platform_engine(struct platform_device *pdev)
 	return tinycv_engine_probe(tdev, regs, doorbell, irq);
 }
 
-static int tinycv_platform_probe(struct platform_device *pdev)
+static int tinycv_platform_start(struct platform_device *pdev,
+				 struct tinycv_platform *plat)
 {
 	struct device *dev = &pdev->dev;
-	struct tinycv_platform *plat;
 	int err;
 
-	plat = devm_kzalloc(dev, sizeof(*plat), GFP_KERNEL);
-	if (!plat)
-		return -ENOMEM;
-	platform_set_drvdata(pdev, plat);
-
-	err = tinycv_platform_get_power(dev, plat);
+	err = tinycv_platform_get_region(dev);
+	if (!err)
+		err = tinycv_platform_get_power(dev, plat);
 	if (err)
 		return err;
 
@@ -113,10 +133,29 @@ static int tinycv_platform_probe(struct platform_device *pdev)
 	if (IS_ERR(plat->engine))
 		return dev_err_probe(dev, PTR_ERR(plat->engine),
 				     "no working accelerator\n");
+	return tinycv_node_register(plat->engine->tdev);
+}
 
-	err = tinycv_node_register(plat->engine->tdev);
-	if (err)
+/*
+ * Managed resources stop the device, and so need its power domain. The bus detaches
+ * that before it would release them, so they are a group that goes earlier.
+ */
+static int tinycv_platform_probe(struct platform_device *pdev)
+{
+	struct device *dev = &pdev->dev;
+	struct tinycv_platform *plat;
+	int err;
+
+	plat = devm_kzalloc(dev, sizeof(*plat), GFP_KERNEL);
+	if (!plat || !devres_open_group(dev, plat, GFP_KERNEL))
+		return -ENOMEM;
+	platform_set_drvdata(pdev, plat);
+
+	err = tinycv_platform_start(pdev, plat);
+	if (err) {
+		devres_release_group(dev, plat);
 		return err;
+	}
 
 	pm_runtime_set_active(dev);
 	pm_runtime_set_autosuspend_delay(dev, AUTOSUSPEND_MS);
@@ -125,16 +164,18 @@ static int tinycv_platform_probe(struct platform_device *pdev)
 	return 0;
 }
 
-/* The managed resources go after this, and need the device to be powered. */
-static void tinycv_platform_remove(struct platform_device *pdev)
+static TINYCV_REMOVE_TYPE tinycv_platform_remove(struct platform_device *pdev)
 {
 	struct device *dev = &pdev->dev;
 
 	pm_runtime_get_sync(dev);
 	pm_runtime_disable(dev);
+	devres_release_group(dev, platform_get_drvdata(pdev));
+
 	pm_runtime_dont_use_autosuspend(dev);
 	pm_runtime_put_noidle(dev);
 	pm_runtime_set_suspended(dev);
+	return TINYCV_REMOVED;
 }
 
 static int tinycv_platform_runtime_suspend(struct device *dev)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <drm/drm_prime.h>
-#include <linux/cleanup.h>
 #include <linux/cred.h>
 #include <linux/dma-buf.h>
 #include <linux/dma-mapping.h>
@@ -8,19 +7,22 @@
 #include <linux/slab.h>
 
 #include "tinycv_bo.h"
+#include "tinycv_compat.h"
 #include "tinycv_device.h"
 #include "tinycv_dma.h"
 #include "tinycv_limits.h"
 #include "tinycv_prime.h"
 #include "tinycv_user.h"
 
-/* Another device's mapping of an export. */
-struct tinycv_importer {
-	struct list_head node;
-	struct device *dev;
-	struct sg_table *sgt;
-	enum dma_data_direction dir;
-};
+/*
+ * On 32-bit Arm, a sync for a device that only writes drops dirty cache lines,
+ * which would bring back what the pages held before they were cleared.
+ */
+static enum dma_data_direction
+tinycv_export_direction(enum dma_data_direction dir)
+{
+	return dir == DMA_FROM_DEVICE ? DMA_BIDIRECTIONAL : dir;
+}
 
 static struct sg_table *tinycv_export_map(struct dma_buf_attachment *attach,
 					  enum dma_data_direction dir)
@@ -33,6 +35,7 @@ static struct sg_table *tinycv_export_map(struct dma_buf_attachment *attach,
 	if (!importer)
 		return ERR_PTR(-ENOMEM);
 
+	dir = tinycv_export_direction(dir);
 	sgt = drm_gem_map_dma_buf(attach, dir);
 	if (IS_ERR(sgt)) {
 		kfree(importer);
@@ -45,7 +48,7 @@ static struct sg_table *tinycv_export_map(struct dma_buf_attachment *attach,
 	importer->dev = attach->dev;
 	importer->sgt = sgt;
 	importer->dir = dir;
-	list_add(&importer->node, &bo->importers);
+	tinycv_importers_add(&bo->importers, importer);
 	return sgt;
 }
 
@@ -54,43 +57,9 @@ static void tinycv_export_unmap(struct dma_buf_attachment *attach,
 				enum dma_data_direction dir)
 {
 	struct tinycv_bo *bo = to_tinycv_bo(attach->dmabuf->priv);
-	struct tinycv_importer *importer, *next;
 
-	list_for_each_entry_safe(importer, next, &bo->importers, node) {
-		if (importer->sgt == sgt) {
-			list_del(&importer->node);
-			kfree(importer);
-		}
-	}
-	drm_gem_unmap_dma_buf(attach, sgt, dir);
-}
-
-/* By bus address, as CONFIG_DMABUF_DEBUG scrambles an importer's page links. */
-static void tinycv_importer_sync(struct tinycv_importer *it, bool for_cpu)
-{
-	struct sg_dma_page_iter iter;
-
-	for_each_sgtable_dma_page(it->sgt, &iter, 0) {
-		dma_addr_t address = sg_page_iter_dma_address(&iter);
-
-		if (for_cpu)
-			dma_sync_single_for_cpu(it->dev, address, PAGE_SIZE,
-						it->dir);
-		else
-			dma_sync_single_for_device(it->dev, address, PAGE_SIZE,
-						   it->dir);
-	}
-}
-
-static void tinycv_export_sync(struct tinycv_bo *bo, bool for_cpu)
-{
-	struct dma_resv *resv = tinycv_bo_gem(bo)->resv;
-	struct tinycv_importer *it;
-
-	dma_resv_lock(resv, NULL);
-	list_for_each_entry(it, &bo->importers, node)
-		tinycv_importer_sync(it, for_cpu);
-	dma_resv_unlock(resv);
+	kfree(tinycv_importers_remove(&bo->importers, sgt));
+	drm_gem_unmap_dma_buf(attach, sgt, tinycv_export_direction(dir));
 }
 
 static int tinycv_export_begin_cpu(struct dma_buf *dmabuf,
@@ -102,15 +71,16 @@ static int tinycv_export_begin_cpu(struct dma_buf *dmabuf,
 	/* The dma-buf core waits too, but only after the caches were synced. */
 	err = tinycv_bo_wait(bo, dir != DMA_FROM_DEVICE, MAX_SCHEDULE_TIMEOUT);
 	if (!err)
-		tinycv_export_sync(bo, true);
+		tinycv_importers_begin_cpu(&bo->importers,
+					   dir != DMA_FROM_DEVICE);
 	return err;
 }
 
 static int tinycv_export_end_cpu(struct dma_buf *dmabuf,
 				 enum dma_data_direction dir)
 {
-	if (dir != DMA_FROM_DEVICE)
-		tinycv_export_sync(to_tinycv_bo(dmabuf->priv), false);
+	tinycv_importers_end_cpu(&to_tinycv_bo(dmabuf->priv)->importers,
+				 dir != DMA_FROM_DEVICE);
 	return 0;
 }
 
@@ -183,8 +153,9 @@ static void tinycv_import_free(struct drm_gem_object *obj)
 	struct tinycv_device *tdev = to_tinycv_device(obj->dev);
 	struct tinycv_bo *bo = to_tinycv_bo(obj);
 
-	scoped_guard(mutex, &tdev->imports_lock)
-		list_del(&bo->import_node);
+	mutex_lock(&tdev->imports_lock);
+	list_del(&bo->import_node);
+	mutex_unlock(&tdev->imports_lock);
 
 	tinycv_dma_unmap(bo);
 	tinycv_bo_fini(bo);
@@ -199,7 +170,7 @@ static const struct drm_gem_object_funcs tinycv_import_funcs = {
 	.free = tinycv_import_free,
 	.vmap = tinycv_import_vmap,
 	.vunmap = tinycv_import_vunmap,
-	.status = tinycv_bo_status,
+	TINYCV_GEM_STATUS
 };
 
 static struct drm_gem_object *tinycv_import_find(struct tinycv_device *tdev,
@@ -291,8 +262,7 @@ int tinycv_prime_begin_cpu(struct tinycv_bo *bo, bool write)
 	if (tinycv_bo_import(bo))
 		return dma_buf_begin_cpu_access(tinycv_bo_import(bo)->dmabuf,
 						tinycv_cpu_direction(write));
-	if (!list_empty(&bo->importers))
-		tinycv_export_sync(bo, true);
+	tinycv_importers_begin_cpu(&bo->importers, write);
 	return 0;
 }
 
@@ -301,7 +271,6 @@ int tinycv_prime_end_cpu(struct tinycv_bo *bo, bool write)
 	if (tinycv_bo_import(bo))
 		return dma_buf_end_cpu_access(tinycv_bo_import(bo)->dmabuf,
 					      tinycv_cpu_direction(write));
-	if (write && !list_empty(&bo->importers))
-		tinycv_export_sync(bo, false);
+	tinycv_importers_end_cpu(&bo->importers, write);
 	return 0;
 }

@@ -28,7 +28,8 @@ static void tinycv_query_info(struct tinycv_device *tdev,
 	if (TINYCV_HAS_CPU) {
 		info->cpu_ops = tcv_ops_mask();
 		info->cpu_features = TCV_FEATURES;
-		strscpy(info->cpu_simd, tinycv_cpu_kernels()->name);
+		strscpy(info->cpu_simd, tinycv_cpu_kernels()->name,
+			sizeof(info->cpu_simd));
 	}
 }
 

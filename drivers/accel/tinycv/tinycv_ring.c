@@ -99,6 +99,7 @@ void tinycv_ring_start(struct tinycv_ring *ring)
 	void __iomem *regs = ring->regs;
 
 	ring->cookie_base += ring->tail + 1;
+	WRITE_ONCE(ring->reported, 0);
 	ring->head = 0;
 	ring->tail = 0;
 
@@ -181,13 +182,25 @@ bool tinycv_ring_is_drained(const struct tinycv_ring *ring)
 	return readl(ring->regs + TINYCV_REG_HEAD) == ring->tail;
 }
 
-bool tinycv_ring_acknowledge(const struct tinycv_ring *ring)
+/*
+ * Interface 1 has nothing to acknowledge. Disowning an interrupt that brings no
+ * news lets the kernel see a line that is wrongly wired as a level.
+ */
+static bool tinycv_ring_has_news(struct tinycv_ring *ring)
+{
+	u32 now = readl(ring->regs + TINYCV_REG_HEAD) +
+		  readl(ring->regs + TINYCV_REG_STATUS);
+
+	return xchg(&ring->reported, now) != now;
+}
+
+bool tinycv_ring_acknowledge(struct tinycv_ring *ring)
 {
 	void __iomem *regs = ring->regs;
 	u32 events;
 
 	if (!tinycv_version_is_2(ring->version))
-		return true;
+		return tinycv_ring_has_news(ring);
 
 	events = readl(regs + TINYCV_HW2_REG_EVENTS);
 	if (events == readl(regs + TINYCV_HW2_REG_EVENTS_ACK))

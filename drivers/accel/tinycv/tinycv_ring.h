@@ -26,6 +26,7 @@ union tinycv_command {
  * @generation: The last value of the RESET register.
  * @head: Completed commands seen since the reset.
  * @tail: Commands written since the reset.
+ * @reported: HEAD plus STATUS at the last interrupt of interface 1.
  * @cookie_base: The cookie of the first command since the reset. It moves on
  *	at each reset, so that an old completion never looks new.
  */
@@ -39,6 +40,7 @@ struct tinycv_ring {
 	u32 generation;
 	u32 head;
 	u32 tail;
+	u32 reported;
 	u32 cookie_base;
 };
 
@@ -96,6 +98,6 @@ u32 tinycv_ring_busy_cycles(const struct tinycv_ring *ring);
 bool tinycv_ring_is_drained(const struct tinycv_ring *ring);
 
 /* For the interrupt handler, at any time. False if the device has raised none. */
-bool tinycv_ring_acknowledge(const struct tinycv_ring *ring);
+bool tinycv_ring_acknowledge(struct tinycv_ring *ring);
 
 #endif /* TINYCV_RING_H */

@@ -7,13 +7,13 @@
  */
 #include <drm/drm_gem.h>
 #include <drm/drm_managed.h>
-#include <linux/cleanup.h>
 #include <linux/dma-resv.h>
 #include <linux/pm_runtime.h>
 #include <linux/slab.h>
 
 #include "tinycv_bo.h"
 #include "tinycv_client.h"
+#include "tinycv_compat.h"
 #include "tinycv_device.h"
 #include "tinycv_dma.h"
 #include "tinycv_fence.h"

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <linux/cleanup.h>
 #include <linux/kref.h>
 #include <linux/list.h>
 #include <linux/mm.h>
@@ -13,6 +12,7 @@
 #include <linux/vmalloc.h>
 #include <linux/wait.h>
 
+#include "tinycv_compat.h"
 #include "tinycv_user.h"
 
 /*

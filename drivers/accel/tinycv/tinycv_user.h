@@ -4,7 +4,7 @@
 #define TINYCV_USER_H
 
 #include <linux/types.h>
-#include <linux/uidgid_types.h>
+#include <linux/uidgid.h>
 
 struct tinycv_user;
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * DMA through bounce buffers: with swiotlb=force, or with a 32-bit device and
- * memory above 4 GiB. In any other guest the same has to hold without them.
+ * DMA through bounce buffers, with swiotlb=force, and around them, with a 32-bit
+ * device and memory above 4 GiB. In any other guest the same has to hold.
  */
 #include "exporter.h"
 #include "rig.h"
@@ -12,14 +12,14 @@
 #define ROW (SIDE / 2)
 #define STEP_MS 100
 
-static bool may_bounce(void)
+static bool misses_high_memory(void)
 {
 	return bounce_is_forced() || control_pending("dma-bits");
 }
 
 static u64 slots_in_use(void)
 {
-	return may_bounce() ? file_number(BOUNCE_SLOTS, "") : 0;
+	return misses_high_memory() ? file_number(BOUNCE_SLOTS, "") : 0;
 }
 
 static struct pair large_pair(int node, size_t size)
@@ -32,7 +32,6 @@ static struct pair large_pair(int node, size_t size)
 	return pair;
 }
 
-/* The kernel hands out high pages first, so these lie above 4 GiB. */
 static void a_large_job_gives_the_right_bytes(void **state)
 {
 	struct pair pair = large_pair(rig.node, MIB + PAGE);
@@ -41,9 +40,8 @@ static void a_large_job_gives_the_right_bytes(void **state)
 	assert_pair_runs(&pair, ACCEL);
 	assert_pair_runs(&pair, CPU);
 	assert_pair_runs(&pair, ACCEL);
-	/* Or else this guest is not what it claims to be. */
-	if (may_bounce())
-		assert_true(slots_in_use() > slots + MIB / SLOT);
+	assert_int_equal(slots_in_use() > slots + MIB / SLOT,
+			 bounce_is_forced());
 }
 
 /* The CPU keeps changing every byte that @written leaves out. */
@@ -114,13 +112,13 @@ static void a_border_in_place_never_overwrites_the_inside(void **state)
 		assert_true(!in_border(at) || rig.dst.map[at] == 7);
 }
 
-/* Where DMA may bounce, the accelerator refuses it and auto takes the CPU. */
-static void assert_runs_unless_bounced(const struct pair *pair,
+/* Where it would bounce, the accelerator refuses it and auto takes the CPU. */
+static void assert_runs_unless_bounced(const struct pair *pair, bool bounced,
 				       const char *field, int cause)
 {
 	struct drm_tinycv_submit args = submit_of(&pair->op, 1, ACCEL);
 
-	if (may_bounce()) {
+	if (bounced) {
 		assert_refused(pair->node, &args, -ENXIO,
 			       DRM_TINYCV_REASON_UNMAPPABLE, field);
 		assert_int_equal(args.refusal.value, cause);
@@ -128,15 +126,39 @@ static void assert_runs_unless_bounced(const struct pair *pair,
 	fill_noise(&pair->src);
 	args.engine = AUTO;
 	assert_int_equal(fence_wait(submit(pair->node, &args)), 0);
-	assert_int_equal(args.engine_used, may_bounce() ? CPU : ACCEL);
+	assert_int_equal(args.engine_used, bounced ? CPU : ACCEL);
 	assert_pair_done(pair);
 }
 
+/* The kernel hands out high pages first, so these lie above 4 GiB. */
 static void an_import_is_never_bounced(void **state)
 {
 	rig.dst = buffer_import(rig.node, heap_dmabuf(2 * MIB, O_RDWR));
 	rig.op.dst.planes[0].handle = rig.dst.handle;
-	assert_runs_unless_bounced(&rig, "dst.planes[0].handle", EOPNOTSUPP);
+	assert_runs_unless_bounced(&rig, misses_high_memory(),
+				   "dst.planes[0].handle", EOPNOTSUPP);
+}
+
+/* Each of its pages fits a bounce buffer. */
+static void nor_is_a_small_one(void **state)
+{
+	rig.dst = buffer_import(rig.node, heap_dmabuf(PAGE, O_RDWR));
+	rig.op.dst.planes[0].handle = rig.dst.handle;
+	assert_runs_unless_bounced(&rig, misses_high_memory(),
+				   "dst.planes[0].handle", EOPNOTSUPP);
+}
+
+/* To the next node, a buffer of this one is an import in low memory. */
+static void an_import_within_reach_runs(void **state)
+{
+	int dmabuf = buffer_export(rig.node, &rig.dst, DRM_RDWR);
+
+	device_rebind();
+	rig = pair_new(node_open(ACCEL_DRIVER));
+	rig.dst = buffer_import(rig.node, dmabuf);
+	rig.op.dst.planes[0].handle = rig.dst.handle;
+	assert_runs_unless_bounced(&rig, bounce_is_forced(),
+				   "dst.planes[0].handle", EOPNOTSUPP);
 }
 
 static void the_bounce_pool_is_not_used_up(void **state)
@@ -146,7 +168,8 @@ static void the_bounce_pool_is_not_used_up(void **state)
 	param_set("max_bounce_mb", 1);
 	rig.dst = buffer_new(rig.node, MIB);
 	rig.op.dst.planes[0].handle = rig.dst.handle;
-	assert_runs_unless_bounced(&rig, "dst.planes[0].handle", ENOSPC);
+	assert_runs_unless_bounced(&rig, bounce_is_forced(),
+				   "dst.planes[0].handle", ENOSPC);
 	assert_log_is_quiet(log);
 }
 
@@ -180,7 +203,8 @@ static void the_mappings_of_a_queued_job_stay(void **state)
 	fill_noise(&greedy.src);
 	args.waits = array_of(&wait);
 	submit(greedy.node, &args);
-	assert_runs_unless_bounced(&rig, "src.planes[0].handle", ENOSPC);
+	assert_runs_unless_bounced(&rig, bounce_is_forced(),
+				   "src.planes[0].handle", ENOSPC);
 
 	gate_open(&gate);
 	assert_int_equal(fence_wait(args.fence_fd), 0);
@@ -210,6 +234,8 @@ int main(void)
 		RIG_TEST(bytes_between_rows_are_never_overwritten),
 		RIG_TEST(a_border_in_place_never_overwrites_the_inside),
 		RIG_TEST(an_import_is_never_bounced),
+		RIG_TEST(nor_is_a_small_one),
+		RIG_TEST(an_import_within_reach_runs),
 		RIG_TEST(the_bounce_pool_is_not_used_up),
 		RIG_TEST(idle_mappings_give_way),
 		RIG_TEST(the_mappings_of_a_queued_job_stay),

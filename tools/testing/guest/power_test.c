@@ -91,6 +91,24 @@ static void failed_jobs_and_unbind_leave_it_able_to_sleep(void **state)
 	assert_pair_runs(&rig, ACCEL);
 }
 
+/* The bus detaches a power domain as soon as remove() has returned. */
+static void it_is_stopped_within_remove(void **state)
+{
+	const char *trigger = TRACING "events/clk/clk_unprepare/trigger";
+	int fence;
+
+	needs_runtime_pm();
+	fence = hold_device(rig.node);
+	file_write(TRACING "trace", "");
+	file_write(trigger, "stacktrace");
+	device_unbind();
+	file_write(trigger, "!stacktrace");
+
+	assert_int_equal(fence_wait(fence), -ENODEV);
+	assert_non_null(strstr(file_read(TRACING "trace"),
+			       "tinycv_platform_remove"));
+}
+
 /* It never got the job, so it has nothing to write. */
 static void a_device_that_does_not_wake_is_retired(void **state)
 {
@@ -113,6 +131,7 @@ int main(void)
 		RIG_TEST(a_busy_device_stays_awake),
 		RIG_TEST(the_reset_line_is_held_unless_the_device_is_awake),
 		RIG_TEST(failed_jobs_and_unbind_leave_it_able_to_sleep),
+		RIG_TEST(it_is_stopped_within_remove),
 		RIG_TEST(a_device_that_does_not_wake_is_retired),
 	};
 

@@ -50,7 +50,13 @@ properties:
   iommus:
     maxItems: 1
 
+  memory-region:
+    description: A shared-dma-pool for the rings and the scatter lists
+    maxItems: 1
+
   dma-coherent: true
+
+  dma-noncoherent: true
 
 required:
   - compatible
@@ -91,4 +97,6 @@ examples:
         reg = <0xa0000000 0x1000>;
         interrupts = <GIC_SPI 89 IRQ_TYPE_LEVEL_HIGH>;
         clocks = <&fabric_clock>;
+        memory-region = <&accel_pool>;
+        dma-noncoherent;
     };

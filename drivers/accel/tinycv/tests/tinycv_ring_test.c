@@ -161,6 +161,23 @@ static void interface_2_needs_no_doorbell_or_completion(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, tinycv_ring_reap(&fake->ring), -EIO);
 }
 
+static void an_edge_that_brings_no_news_is_disowned(struct kunit *test)
+{
+	struct fake *fake = test->priv;
+
+	for (u32 round = 0; round < 2; round++) {
+		KUNIT_EXPECT_FALSE(test, tinycv_ring_acknowledge(&fake->ring));
+		send(test, 1);
+		fake_run(fake);
+		KUNIT_EXPECT_TRUE(test, tinycv_ring_acknowledge(&fake->ring));
+		KUNIT_EXPECT_FALSE(test, tinycv_ring_acknowledge(&fake->ring));
+		fake_reset(test);
+	}
+	set(fake, TINYCV_REG_STATUS, TINYCV_HW_INTERNAL);
+	KUNIT_EXPECT_TRUE(test, tinycv_ring_acknowledge(&fake->ring));
+	KUNIT_EXPECT_FALSE(test, tinycv_ring_acknowledge(&fake->ring));
+}
+
 static void a_level_is_acknowledged_once(struct kunit *test)
 {
 	struct fake *fake = test->priv;
@@ -243,6 +260,7 @@ static struct kunit_case tinycv_ring_cases[] = {
 	KUNIT_CASE(an_old_acknowledgment_is_not_a_reset),
 	KUNIT_CASE(entries_are_used_until_they_are_reaped),
 	KUNIT_CASE(interface_2_needs_no_doorbell_or_completion),
+	KUNIT_CASE(an_edge_that_brings_no_news_is_disowned),
 	KUNIT_CASE(a_level_is_acknowledged_once),
 	KUNIT_CASE(the_counters_wrap),
 	KUNIT_CASE(a_completion_from_before_a_reset_is_stale),
