@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
  * Weighing floats. This needs -ffp-contract=off, since a fused multiply and add
- * rounds only once. On ARMv7, whose vectors have no subnormals, the compiler
- * does the arithmetic lane by lane.
+ * rounds only once. On ARMv7, whose vectors have no subnormals, GCC does the
+ * arithmetic lane by lane.
  */
 #include "kernels/kernels.h"
 

@@ -12,6 +12,16 @@
 #define TCV_PROTOTYPE(entry, type) type TCV_KERNEL(entry);
 TCV_EACH_KERNEL(TCV_PROTOTYPE)
 
+/*
+ * ARMv7's vectors flush subnormals to zero. GCC keeps floats out of them for
+ * that reason, but clang does not, so there it gets the scalar kernel.
+ */
+#if defined(__clang__) && !defined(__aarch64__)
+#define IF_FLOATS_ARE_EXACT(kernel) NULL
+#else
+#define IF_FLOATS_ARE_EXACT(kernel) kernel
+#endif
+
 /* Bytes in a vector, and in half of one. */
 #define VECTOR 16U
 #define HALF 8U
