@@ -8,7 +8,8 @@ make test-debug  run the slow ones, most of them on a kernel with KASAN
 make test-arm    run the tests of the 32-bit Arm guest
 make test-next   run KUnit and the guest tests on Linux 7
 make test-rtl    run the long tests of the accelerator in logic, and synthesis
-make test-all    run all five of these
+make test-ports  try other processors, musl and clang
+make test-all    run all six of these
 make stress      load the driver with jobs, kills and faults
 make fuzz        run the fuzzers at length
 make bench       time the library beside its peers (bench-arm: model Arm cycles)
@@ -26,6 +27,7 @@ make clean       remove what was built
 O=DIR chooses the output folder and V=1 shows commands. CC, CPPFLAGS, CFLAGS,
 LDFLAGS and CROSS_COMPILE work as usual; WERROR= lets warnings pass.
 GUEST=x86_64|arm64|arm builds for a guest, with Debian's libraries for it.
+GUEST=armel|riscv64 does the same for a processor that has no guest.
 endef
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory

@@ -49,6 +49,11 @@ ARCHES = {arch.name: arch for arch in (
     Arch("arm64", "arm64", "aarch64-linux-gnu", "aarch64"),
     Arch("arm", "armhf", "arm-linux-gnueabihf", "arm"),
 )}
+# With those that have no guest, and whose programs run only under qemu-user.
+TARGETS = ARCHES | {arch.name: arch for arch in (
+    Arch("armel", "armel", "arm-linux-gnueabi", "arm"),
+    Arch("riscv64", "riscv64", "riscv64-linux-gnu", "riscv64"),
+)}
 
 
 def host_arch() -> Arch:

@@ -7,8 +7,11 @@ import shutil
 from pathlib import Path
 
 from tools.build import cache, setup
-from tools.build.debian import SUITES, Archive
-from tools.build.host import ARCHES, Arch, run_main
+from tools.build.debian import RELEASE, SUITES, Archive
+from tools.build.host import TARGETS, Arch, run_main
+
+# Debian 12 has no riscv64, and no more security updates for armel.
+OTHER_SUITES = {"armel": (RELEASE,), "riscv64": ("trixie",)}
 
 
 def merge_usr(top: Path) -> None:
@@ -33,9 +36,10 @@ def confine_links(top: Path) -> None:
 
 
 def sysroot(arch: Arch, purpose: str = "sysroot",
-            suites: tuple[str, ...] = SUITES) -> Path:
+            suites: tuple[str, ...] = ()) -> Path:
     """The packages listed for a purpose, with all that they depend on."""
     packages = setup.packages([purpose])
+    suites = suites or OTHER_SUITES.get(arch.name, SUITES)
 
     def fill(top: Path) -> None:
         Archive(arch, suites).unpack(packages, top, dependencies=True)
@@ -58,11 +62,11 @@ def emulator(arch: Arch) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(
         description="Prepare to cross-compile, and print the sysroot's path.")
-    parser.add_argument("arch", choices=ARCHES)
+    parser.add_argument("arch", choices=TARGETS)
     parser.add_argument("purpose", nargs="?", default="sysroot")
     args = parser.parse_args()
     setup.require(["build", f"cross-{args.arch}"])
-    print(sysroot(ARCHES[args.arch], args.purpose))
+    print(sysroot(TARGETS[args.arch], args.purpose))
     return 0
 
 

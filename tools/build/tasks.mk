@@ -9,7 +9,7 @@ python := $(filter /usr/bin/python3,$(PYTHON))
 tool = @O=$(O) $(PYTHON) -m tools.$1
 
 .PHONY: setup demo test test-debug test-arm test-next test-rtl test-all
-.PHONY: stress fuzz suites lint docs abi clean
+.PHONY: test-ports stress fuzz suites lint docs abi clean
 setup: $(python)
 	$(call tool,build.setup) $(FOR)
 
@@ -19,11 +19,12 @@ demo: $(python)
 test: $(python)
 	$(call tool,testing.runner) $(or $(SUITES),test)
 
-test-debug test-arm test-next test-rtl stress fuzz: $(python)
+test-debug test-arm test-next test-rtl test-ports stress fuzz: $(python)
 	$(call tool,testing.runner) $@
 
 test-all: $(python)
-	$(call tool,testing.runner) test test-debug test-arm test-next test-rtl
+	$(call tool,testing.runner) test test-debug test-arm test-next test-rtl \
+		test-ports
 
 suites: $(python)
 	$(call tool,testing.runner) --list
@@ -53,4 +54,5 @@ abi: lib $(python)
 clean:
 	$(Q)rm -rf $(addprefix $(O)/,$(variants) settings bin/tinycv \
 		bin/tinycv-device* lib/libtinycv.* examples tests module vm demo \
-		bench modelled rtl synth dist docs lint logs x86_64 arm64 arm)
+		bench modelled rtl synth dist docs lint logs x86_64 arm64 arm \
+		armel riscv64 ports)

@@ -14,7 +14,8 @@ test_programs = $(foreach main,$1,$(eval $(call program,\
 	$(main) $(srcs-$(main)) $3 $(common_srcs) $(lib_srcs),\
 	$$(libs-$(main)) $$(lib_libs) $4)))
 
-$(call test_programs,$(host_tests),san,$(call helpers,host),-lcmocka)
+$(call test_programs,$(host_tests),$(if $(SANITIZE),san,obj),\
+	$(call helpers,host),-lcmocka)
 $(call test_programs,$(guest_tests),obj,$(call helpers,guest),-lcmocka)
 $(call test_programs,$(fuzzers),fuzz,,-fsanitize=fuzzer)
 

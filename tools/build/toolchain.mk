@@ -17,11 +17,13 @@ endif
 machine-x86_64 := x86_64-linux-gnu
 machine-arm64 := aarch64-linux-gnu
 machine-arm := arm-linux-gnueabihf
+machine-armel := arm-linux-gnueabi
+machine-riscv64 := riscv64-linux-gnu
 
 ifdef GUEST
 guest_cpu := $(firstword $(subst -, ,$(machine-$(GUEST))))
 ifeq ($(guest_cpu),)
-$(error GUEST must be x86_64, arm64 or arm)
+$(error GUEST must be x86_64, arm64, arm, armel or riscv64)
 endif
 ifneq ($(guest_cpu),$(shell uname -m))
 override O := $(O)/$(GUEST)
@@ -31,12 +33,18 @@ ifeq ($(SYSROOT),)
 $(error no libraries for $(GUEST))
 endif
 sysroot_flags := --sysroot=$(SYSROOT)
+ifeq ($(GUEST),riscv64)
+# Its libraries are Debian 13's, and need a newer libc than the compiler's own.
+sysroot_flags += -B$(SYSROOT)/usr/lib/$(machine-riscv64) \
+	$(addprefix -isystem $(SYSROOT)/usr/include,/$(machine-riscv64) /)
+endif
 PKG_CONFIG := PKG_CONFIG_SYSROOT_DIR=$(SYSROOT) \
 	PKG_CONFIG_LIBDIR=$(SYSROOT)/usr/lib/$(machine-$(GUEST))/pkgconfig \
 	$(PKG_CONFIG)
 EMULATOR := qemu-$(guest_cpu) -L $(SYSROOT)
 # AddressSanitizer's shadow memory does not suit user-mode emulation.
-SANITIZE := undefined
+# GCC 12 has no UBSan for riscv64, and Debian's for armel does not link.
+SANITIZE := $(if $(filter armel riscv64,$(GUEST)),,undefined)
 endif
 endif
 

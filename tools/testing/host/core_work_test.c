@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Pieces are short for any shape, and costs say what a task takes. */
+#include <stdlib.h>
 #include <time.h>
 
 #include "pool/window.h"
@@ -113,8 +114,13 @@ static int time_plain_piece(void **state)
 
 static void pieces_are_short(void **state)
 {
-	u64 times = longest_piece() / *(u64 *)*state;
+	u64 times;
 
+	if (getenv("TINYCV_TEST_EMULATED")) {
+		print_message("these would be the emulator's times\n");
+		skip();
+	}
+	times = longest_piece() / *(u64 *)*state;
 	if (times > SLOWEST_PIECE)
 		fail_msg("a piece took %llu times too long: " TCV_OP_FORMAT,
 			 times, TCV_OP_ARGS(op));

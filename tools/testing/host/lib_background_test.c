@@ -305,6 +305,7 @@ static void use_inherited_context(void)
 
 static void a_child_shares_fences_but_not_jobs(void **state)
 {
+	need_threads_in_child();
 	describe(0, 1);
 	submit_behind_gate(0);
 	wait_for_library_threads(1);

@@ -217,6 +217,7 @@ static void a_child_starts_workers_of_its_own(void **state)
 	static atomic_uint rounds;
 	pthread_t busy;
 
+	need_threads_in_child();
 	assert_works(cut_crops(ctx, want));
 	assert_true(crops_come_right());
 	wait_for_library_threads(THREADS - 1);

@@ -61,6 +61,14 @@ void assert_child_passes(void (*body)(void))
 	assert_int_equal(status, 0);
 }
 
+void need_threads_in_child(void)
+{
+	if (!getenv("TINYCV_TEST_EMULATED"))
+		return;
+	print_message("qemu-user 7.2 cannot start a thread after fork()\n");
+	skip();
+}
+
 /* Leaves @text empty if the thread has ended. */
 static void read_status(const char *path, char *text, size_t size)
 {

@@ -23,6 +23,9 @@ struct tinycv *open_with_threads(enum tinycv_engine engine, u32 threads);
 /* Runs @body in a child, where it has to pass its checks within a minute. */
 void assert_child_passes(void (*body)(void));
 
+/* Skips the test where a child of a process with threads cannot start one. */
+void need_threads_in_child(void);
+
 /* Waits until the library has @count threads, asleep with signals blocked. */
 void wait_for_library_threads(u32 count);
 

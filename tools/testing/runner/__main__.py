@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from tools.build import setup
-from tools.build.host import (ARCHES, CPUS, PROGRESS_SECONDS, ROOT, Failure,
+from tools.build.host import (CPUS, PROGRESS_SECONDS, ROOT, TARGETS, Failure,
                               build_dir, run_main)
 from tools.build.make import build, environment, products
 from tools.build.sysroot import emulator
@@ -34,7 +34,7 @@ class Run:
         self.log = build_dir() / "logs" / f"{suite.name}.log"
         self.log.parent.mkdir(parents=True, exist_ok=True)
         self.start = time.monotonic()
-        arch = ARCHES[suite.arch]
+        arch = TARGETS[suite.arch]
         if suite.vm is None and suite.make:
             build(arch, suite.make)
         env = environment() | {

@@ -6,7 +6,7 @@ import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tools.build.host import ARCHES, ROOT, Failure, host_arch
+from tools.build.host import ROOT, TARGETS, Failure, host_arch
 from tools.testing.runner.results import EXIT, READERS, START
 
 TABLE = ROOT / "tools/testing/suites.toml"
@@ -35,7 +35,7 @@ class Suite:
             found.append(f"vm-{host_arch().name}")
         if self.format != "tap":
             found.append(self.format)
-        if not ARCHES[self.arch].native:
+        if not TARGETS[self.arch].native:
             found += ["emulator", f"cross-{self.arch}"]
         return found
 
@@ -75,7 +75,7 @@ def load(table: Path) -> list[Suite]:
     for suite in suites:
         if suite.format not in READERS:
             raise Failure(f"{table}: unknown format '{suite.format}'")
-        if suite.arch not in ARCHES:
+        if suite.arch not in TARGETS:
             raise Failure(f"{table}: unknown arch '{suite.arch}'")
     return suites
 
