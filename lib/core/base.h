@@ -41,6 +41,10 @@ typedef __s64 s64;
 
 #define __aligned(n) __attribute__((__aligned__(n)))
 
+/* Without glibc it is linux/stddef.h's, which is only a hint. */
+#undef __always_inline
+#define __always_inline inline __attribute__((__always_inline__))
+
 #define BIT(n) (1UL << (n))
 #define BIT_ULL(n) (1ULL << (n))
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
