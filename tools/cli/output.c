@@ -109,10 +109,10 @@ static void set_permissions(int fd, const struct stat *old)
 
 	umask(mask);
 	if (!old)
-		fchmod(fd, DEFFILEMODE & ~mask);
+		fchmod(fd, 0666 & ~mask);
 	else if (!fchown(fd, old->st_uid, old->st_gid) ||
 		 !fchown(fd, -1, old->st_gid))
-		fchmod(fd, old->st_mode & ACCESSPERMS);
+		fchmod(fd, old->st_mode & 0777);
 	else
 		fchmod(fd, old->st_mode & 0707);
 }
