@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """What the recipes install as on wrynose, for arm64, passes their ptest."""
 
+import re
 import shutil
 
 import pytest
@@ -42,9 +43,10 @@ def test_ptest_passes_with_the_driver_and_fails_without(image):
         'PATH=$1/usr/bin:$PATH; sh "$2"; echo ==; '
         'rmmod tinycv; rm /lib/modules/*/tinycv.ko; ! sh "$2"',
         "sh", image, PTEST])
-    loaded, missing = (part.splitlines() for part in said.split("==\n"))
-    assert all(line.startswith("PASS: ") for line in loaded)
-    assert {line.split()[1] for line in loaded} == {"user:", "cpu:", "accel:"}
+    loaded, missing = (re.findall("^(?:PASS|FAIL|SKIP): .*", part, re.MULTILINE)
+                       for part in said.split("\n==\n"))
+    assert loaded == ["PASS: user: known result", "PASS: cpu: known result",
+                      "PASS: accel: known result", "PASS: selftest"]
     assert "FAIL: cpu: known result" in missing
 
 
