@@ -6,10 +6,11 @@ make demo        process a photograph in a guest (IMAGE=FILE for your own)
 make test        run the quick tests (SUITES="NAME ..." for any; see make suites)
 make test-debug  run the slow ones, most of them on a kernel with KASAN
 make test-arm    run the tests of the 32-bit Arm guest
+make test-old    run the guest tests on Linux 6.1
 make test-next   run KUnit and the guest tests on Linux 7
 make test-rtl    run the long tests of the accelerator in logic, and synthesis
 make test-ports  try other processors, musl and clang
-make test-all    run all six of these
+make test-all    run all seven of these
 make stress      load the driver with jobs, kills and faults
 make fuzz        run the fuzzers at length
 make bench       time the library beside its peers (bench-arm: model Arm cycles)

@@ -8,8 +8,10 @@ demo: export TINYCV_DEMO_IMAGE := $(value IMAGE)
 python := $(filter /usr/bin/python3,$(PYTHON))
 tool = @O=$(O) $(PYTHON) -m tools.$1
 
-.PHONY: setup demo test test-debug test-arm test-next test-rtl test-all
-.PHONY: test-ports stress fuzz suites lint docs abi clean
+more_tests := test-debug test-arm test-old test-next test-rtl test-ports
+
+.PHONY: setup demo test $(more_tests) test-all stress fuzz suites lint docs
+.PHONY: abi clean
 setup: $(python)
 	$(call tool,build.setup) $(FOR)
 
@@ -19,12 +21,11 @@ demo: $(python)
 test: $(python)
 	$(call tool,testing.runner) $(or $(SUITES),test)
 
-test-debug test-arm test-next test-rtl test-ports stress fuzz: $(python)
+$(more_tests) stress fuzz: $(python)
 	$(call tool,testing.runner) $@
 
 test-all: $(python)
-	$(call tool,testing.runner) test test-debug test-arm test-next test-rtl \
-		test-ports
+	$(call tool,testing.runner) test $(more_tests)
 
 suites: $(python)
 	$(call tool,testing.runner) --list
