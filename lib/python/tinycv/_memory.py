@@ -1,0 +1,78 @@
+# SPDX-License-Identifier: MIT
+"""Other libraries' objects as arrays, and arrays as the library's planes."""
+
+from __future__ import annotations
+
+from types import SimpleNamespace
+from typing import Any, Union
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._dmabuf import DmaBuf
+from ._errors import misuse
+
+Array = NDArray[Any]
+Memory = Union[Array, DmaBuf]
+
+MOST_STRIDE = 2 ** 30
+
+
+def readable(given: Any) -> Memory:
+    if isinstance(given, (np.ndarray, DmaBuf)):
+        return given
+    if hasattr(given, "__dlpack__"):
+        return np.from_dlpack(given)
+    if hasattr(given, "__array_interface__") or hasattr(given, "__array__"):
+        return np.asarray(given)
+    try:
+        return np.asarray(memoryview(given))
+    except TypeError:
+        raise TypeError(f"a {type(given).__name__} is not an array, and has "
+                        "neither the buffer protocol nor DLPack") from None
+
+
+def writable(given: Any) -> Memory:
+    if isinstance(given, DmaBuf):
+        return given
+    if isinstance(given, np.ndarray):
+        array = given
+    elif hasattr(given, "__dlpack__"):
+        # NumPy makes these read-only, since DLPack before 1.0 cannot tell. But
+        # a request for that version is refused for memory that is.
+        given.__dlpack__()
+        view = np.from_dlpack(given)
+        array = np.asarray(SimpleNamespace(base=view, __array_interface__={
+            **view.__array_interface__, "data": (view.ctypes.data, False)}))
+    else:
+        array = np.asarray(memoryview(given))
+    if not array.flags.writeable:
+        raise misuse("the array to be written is read-only")
+    return array
+
+
+def copyable(memory: Memory) -> Array:
+    """For strides that the library does not take."""
+    if isinstance(memory, DmaBuf):
+        raise misuse(f"a DmaBuf of shape {memory.shape} and strides "
+                     f"{memory.strides} would have to be copied for this job")
+    return memory
+
+
+def plane(memory: Memory, owner: _native.Context, offset: int,
+          stride: int) -> _native.Plane:
+    if isinstance(memory, DmaBuf):
+        return memory._buffer(owner), memory.offset + offset, stride
+    return memory, offset, stride
+
+
+def is_packed(memory: Memory, first_axis: int = 0) -> bool:
+    """Whether the axes from first_axis on are in C order, with no gaps."""
+    shape, strides = memory.shape, memory.strides
+    step = memory.dtype.itemsize
+    for axis in range(len(shape) - 1, first_axis - 1, -1):
+        if strides[axis] != step and shape[axis] > 1:
+            return False
+        step *= shape[axis]
+    return True
