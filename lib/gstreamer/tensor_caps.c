@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: MIT
+#include "tensor_caps.h"
+
+#define PLACEMENT "TinycvPlacementMeta"
+
+/* How many dimensions releases and models of NNStreamer pad a shape to. */
+static const guint ranks[] = { 4, 3, 8, 16 };
+
+/* Its elements compare these strings, innermost dimension first. */
+static void set_dimensions(GstStructure *caps,
+			   const struct tinycv_image *tensor, bool planar)
+{
+	guint sizes[] = { tensor->channels, tensor->width, tensor->height,
+			  tensor->channels };
+	GValue list = G_VALUE_INIT;
+
+	g_value_init(&list, GST_TYPE_LIST);
+	for (guint i = 0; i < G_N_ELEMENTS(ranks); i++) {
+		GString *text = g_string_new(NULL);
+		GValue item = G_VALUE_INIT;
+
+		for (guint axis = 0; axis < ranks[i]; axis++)
+			g_string_append_printf(text, axis ? ":%u" : "%u",
+					       axis < 3 ? sizes[axis + planar] :
+							  1);
+		g_value_init(&item, G_TYPE_STRING);
+		g_value_take_string(&item, g_string_free(text, FALSE));
+		gst_value_list_append_and_take_value(&list, &item);
+	}
+	gst_structure_take_value(caps, "dimensions", &list);
+}
+
+void tcvg_describe_tensor(GstStructure *caps, const struct tinycv_image *tensor,
+			  bool planar, bool sized)
+{
+	const GEnumValue *type = tcvg_tensor_types;
+
+	while ((guint)type->value != tensor->type)
+		type++;
+	gst_structure_set(caps, "types", G_TYPE_STRING, type->value_name, NULL);
+	if (sized)
+		set_dimensions(caps, tensor, planar);
+}
+
+void tcvg_placement_register(void)
+{
+	static const gchar *tags[] = { NULL };
+
+	gst_meta_register_custom(PLACEMENT, tags, NULL, NULL, NULL);
+}
+
+static void set_rect(GstStructure *fields, const char *name,
+		     struct tinycv_rect rect)
+{
+	const uint32_t numbers[] = { rect.x, rect.y, rect.width, rect.height };
+	GValue array = G_VALUE_INIT, item = G_VALUE_INIT;
+
+	g_value_init(&array, GST_TYPE_ARRAY);
+	g_value_init(&item, G_TYPE_INT);
+	for (guint i = 0; i < G_N_ELEMENTS(numbers); i++) {
+		g_value_set_int(&item, (gint)numbers[i]);
+		gst_value_array_append_value(&array, &item);
+	}
+	gst_structure_take_value(fields, name, &array);
+}
+
+void tcvg_placement_attach(GstBuffer *buffer,
+			   const struct tinycv_geometry *geometry,
+			   struct tinycv_rect origin)
+{
+	GstStructure *fields = gst_custom_meta_get_structure(
+		gst_buffer_get_custom_meta(buffer, PLACEMENT) ?:
+			gst_buffer_add_custom_meta(buffer, PLACEMENT));
+	struct tinycv_geometry seen = *geometry;
+	GValue array = G_VALUE_INIT, item = G_VALUE_INIT;
+
+	seen.placement.crop.x -= origin.x;
+	seen.placement.crop.y -= origin.y;
+	seen.to_source[2] -= origin.x;
+	seen.to_source[5] -= origin.y;
+	set_rect(fields, "crop", seen.placement.crop);
+	set_rect(fields, "content", seen.placement.content);
+
+	g_value_init(&array, GST_TYPE_ARRAY);
+	g_value_init(&item, G_TYPE_DOUBLE);
+	for (guint i = 0; i < G_N_ELEMENTS(seen.to_source); i++) {
+		g_value_set_double(&item, seen.to_source[i]);
+		gst_value_array_append_value(&array, &item);
+	}
+	gst_structure_take_value(fields, "to-source", &array);
+}

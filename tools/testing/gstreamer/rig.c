@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: MIT
+#include <string.h>
+
+#include "rig.h"
+
+#define MARGIN 6
+
+unsigned int imports;
+
+GST_PLUGIN_STATIC_DECLARE(tinycv);
+
+int __real_tinycv_buffer_import(struct tinycv *ctx, int fd,
+				struct tinycv_buffer **buffer);
+int __wrap_tinycv_buffer_import(struct tinycv *ctx, int fd,
+				struct tinycv_buffer **buffer);
+
+int __wrap_tinycv_buffer_import(struct tinycv *ctx, int fd,
+				struct tinycv_buffer **buffer)
+{
+	imports++;
+	return __real_tinycv_buffer_import(ctx, fd, buffer);
+}
+
+int start_gstreamer(void **state)
+{
+	g_setenv("GST_REGISTRY_DISABLE", "yes", TRUE);
+	g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING);
+	gst_init(NULL, NULL);
+	GST_PLUGIN_STATIC_REGISTER(tinycv);
+	return 0;
+}
+
+int stop_gstreamer(void **state)
+{
+	gst_deinit();
+	return 0;
+}
+
+GstHarness *element(const char *launch, const char *in, const char *out)
+{
+	g_autoptr(GstElement)
+		made = gst_object_ref_sink(gst_parse_launch(launch, NULL));
+	g_autoptr(GstBus) bus = gst_bus_new();
+	GstHarness *harness;
+
+	gst_element_set_bus(made, bus);
+	harness = gst_harness_new_with_element(made, "sink", "src");
+	if (out)
+		gst_harness_set_sink_caps_str(harness, out);
+	gst_harness_set_src_caps_str(harness, in);
+	return harness;
+}
+
+static GstVideoInfo info_of(const char *text)
+{
+	g_autoptr(GstCaps) caps = gst_caps_from_string(text);
+	GstVideoInfo info;
+
+	assert_true(gst_video_info_from_caps(&info, caps));
+	return info;
+}
+
+static GstBuffer *random_bytes(GstAllocator *allocator, gsize size,
+			       guint32 seed)
+{
+	GstBuffer *buffer = gst_buffer_new_allocate(allocator, size, NULL);
+	g_autoptr(GRand) dice = g_rand_new_with_seed(seed);
+	GstMapInfo map;
+
+	assert_true(gst_buffer_map(buffer, &map, GST_MAP_WRITE));
+	for (gsize i = 0; i < size; i++)
+		map.data[i] = g_rand_int(dice);
+	gst_buffer_unmap(buffer, &map);
+	return buffer;
+}
+
+GstBuffer *noise(const char *caps, guint32 seed)
+{
+	return random_bytes(NULL, info_of(caps).size, seed);
+}
+
+GstBuffer *embedded(GstBuffer *buffer, const char *caps, guint x, guint y,
+		    GstAllocator *allocator)
+{
+	GstVideoInfo info = info_of(caps), large;
+	const GstVideoFormatInfo *format = info.finfo;
+	GstVideoFrame from, to;
+	GstVideoCropMeta *crop;
+	GstBuffer *result;
+	gsize size = 0;
+
+	gst_video_info_set_format(&large, format->format,
+				  info.width + x + MARGIN,
+				  info.height + y + MARGIN);
+	for (guint i = 0; i < format->n_planes; i++) {
+		large.stride[i] += 2 * i + 1;
+		large.offset[i] = size + MARGIN;
+		size = large.offset[i] + (gsize)large.stride[i] * large.height;
+	}
+	result = random_bytes(allocator, size, 0);
+	gst_buffer_add_video_meta_full(result, 0, format->format, large.width,
+				       large.height, format->n_planes,
+				       large.offset, large.stride);
+
+	assert_true(gst_video_frame_map(&from, &info, buffer, GST_MAP_READ));
+	assert_true(gst_video_frame_map(&to, &info, result, GST_MAP_READWRITE));
+	for (guint i = 0; i < format->n_planes; i++)
+		to.data[i] = (guint8 *)to.data[i] +
+			     (y >> format->h_sub[i]) * large.stride[i] +
+			     (x >> format->w_sub[i]) * format->pixel_stride[i];
+	to.info.width = info.width;
+	to.info.height = info.height;
+	assert_true(gst_video_frame_copy(&to, &from));
+	gst_video_frame_unmap(&to);
+	gst_video_frame_unmap(&from);
+	gst_buffer_unref(buffer);
+
+	crop = gst_buffer_add_video_crop_meta(result);
+	crop->x = x;
+	crop->y = y;
+	crop->width = info.width;
+	crop->height = info.height;
+	return result;
+}
+
+GstBuffer *through(GstHarness *harness, GstBuffer *in)
+{
+	assert_int_equal(gst_harness_push(harness, in), GST_FLOW_OK);
+	return gst_harness_pull(harness);
+}
+
+GstBuffer *once(const char *launch, const char *in_caps, const char *out_caps,
+		GstBuffer *in)
+{
+	GstHarness *harness = element(launch, in_caps, out_caps);
+	GstBuffer *out = through(harness, in);
+
+	gst_harness_teardown(harness);
+	return out;
+}
+
+void assert_same(GstBuffer *got, GstBuffer *wanted)
+{
+	GstMapInfo a, b;
+
+	assert_true(gst_buffer_map(got, &a, GST_MAP_READ));
+	assert_true(gst_buffer_map(wanted, &b, GST_MAP_READ));
+	assert_int_equal(a.size, b.size);
+	assert_true(!memcmp(a.data, b.data, a.size));
+	gst_buffer_unmap(wanted, &b);
+	gst_buffer_unmap(got, &a);
+	gst_buffer_unref(wanted);
+	gst_buffer_unref(got);
+}
+
+void assert_error(GstHarness *harness, GstBuffer *in, const char *words)
+{
+	g_autoptr(GstBus) bus = gst_element_get_bus(harness->element);
+	g_autoptr(GstMessage) message = NULL;
+	g_autoptr(GError) error = NULL;
+
+	assert_int_not_equal(gst_harness_push(harness, in), GST_FLOW_OK);
+	message = gst_bus_pop_filtered(bus, GST_MESSAGE_ERROR);
+	assert_non_null(message);
+	gst_message_parse_error(message, &error, NULL);
+	if (!strstr(error->message, words))
+		fail_msg("'%s' lacks '%s'", error->message, words);
+	gst_bus_set_flushing(bus, TRUE);
+	gst_harness_teardown(harness);
+}
+
+void assert_caps(GstHarness *harness, const char *wanted)
+{
+	g_autoptr(GstCaps) got = gst_pad_get_current_caps(harness->sinkpad);
+	g_autoptr(GstCaps) caps = gst_caps_from_string(wanted);
+
+	assert_non_null(got);
+	if (!gst_caps_is_subset(got, caps))
+		fail_msg("%s is not %s", gst_caps_to_string(got), wanted);
+}
+
+GstQuery *ask_for_a_pool(GstHarness *harness, const char *caps)
+{
+	g_autoptr(GstCaps) parsed = gst_caps_from_string(caps);
+	GstQuery *query = gst_query_new_allocation(parsed, TRUE);
+
+	assert_true(gst_pad_peer_query(harness->srcpad, query));
+	assert_int_equal(gst_query_get_n_allocation_pools(query), 1);
+	return query;
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: MIT */
+/* What the tests of the elements share. */
+#ifndef GSTREAMER_RIG_H
+#define GSTREAMER_RIG_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <gst/allocators/allocators.h>
+#include <gst/check/gstharness.h>
+#include <gst/video/video.h>
+#include <tinycv.h>
+
+#define RAW "video/x-raw,framerate=30/1,"
+
+/* How often the elements have called tinycv_buffer_import(). */
+extern unsigned int imports;
+
+int start_gstreamer(void **state);
+int stop_gstreamer(void **state);
+
+/* @launch is an element and its properties. @out may be NULL. */
+GstHarness *element(const char *launch, const char *in, const char *out);
+
+/* Seeded bytes, in GStreamer's default layout for @caps. */
+GstBuffer *noise(const char *caps, guint32 seed);
+
+/*
+ * The picture of @buffer at (@x, @y) of a larger frame, with odd strides and gaps
+ * that only its video and crop metadata tell of. @allocator may be NULL.
+ */
+GstBuffer *embedded(GstBuffer *buffer, const char *caps, guint x, guint y,
+		    GstAllocator *allocator);
+
+/* These take their buffers over. */
+GstBuffer *through(GstHarness *harness, GstBuffer *in);
+GstBuffer *once(const char *launch, const char *in_caps, const char *out_caps,
+		GstBuffer *in);
+void assert_same(GstBuffer *got, GstBuffer *wanted);
+void assert_error(GstHarness *harness, GstBuffer *in, const char *words);
+
+void assert_caps(GstHarness *harness, const char *wanted);
+
+/* What the element proposes for frames of @caps. */
+GstQuery *ask_for_a_pool(GstHarness *harness, const char *caps);
+
+#endif /* GSTREAMER_RIG_H */

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: MIT
+/* tinycvscale. Its pixels are compared with the command's in test_pipelines.py. */
+#include "rig.h"
+
+#define SCALE "tinycvscale"
+#define STRETCH SCALE " add-borders=false"
+#define NV12 RAW "format=NV12,width=64,height=48"
+#define SMALL RAW "format=RGB,width=32,height=24"
+
+static const char *const formats[] = {
+	"RGB",	"BGRA", "BGRx",	     "GRAY8", "NV12", "NV21", "I420",
+	"YV12", "NV16", "P010_10LE", "NV24",  "YUY2", "UYVY",
+};
+
+static void it_follows_video_and_crop_metadata(void **state)
+{
+	for (guint i = 0; i < G_N_ELEMENTS(formats); i++) {
+		g_autofree char *caps =
+			g_strdup_printf(RAW "format=%s,width=38,height=21",
+					formats[i]);
+
+		assert_same(once(STRETCH, caps, SMALL,
+				 embedded(noise(caps, i), caps, 4, 2, NULL)),
+			    once(STRETCH, caps, SMALL, noise(caps, i)));
+	}
+}
+
+/* Converting first, a crop of the frame is a crop of its RGB. */
+static void a_crop_may_cut_chroma_in_half(void **state)
+{
+	const char *rgb = RAW "format=RGB,width=64,height=48";
+	GstBuffer *frames[] = { noise(NV12, 1),
+				once(SCALE, NV12, rgb, noise(NV12, 1)) };
+
+	for (guint i = 0; i < G_N_ELEMENTS(frames); i++) {
+		GstVideoCropMeta *crop =
+			gst_buffer_add_video_crop_meta(frames[i]);
+
+		crop->x = 7;
+		crop->y = 3;
+		crop->width = 57;
+		crop->height = 40;
+	}
+	assert_same(once(SCALE, NV12, SMALL, frames[0]),
+		    once(SCALE, rgb, SMALL, frames[1]));
+}
+
+static void caps_may_change_on_both_sides(void **state)
+{
+	const char *other = RAW "format=YUY2,width=120,height=90";
+	const char *gray = RAW "format=GRAY8,width=200,height=150";
+	GstHarness *harness = element(SCALE, NV12, SMALL);
+
+	assert_same(through(harness, noise(NV12, 1)),
+		    once(SCALE, NV12, SMALL, noise(NV12, 1)));
+	gst_harness_set_src_caps_str(harness, other);
+	assert_same(through(harness, noise(other, 2)),
+		    once(SCALE, other, SMALL, noise(other, 2)));
+	gst_harness_set_sink_caps_str(harness, gray);
+	assert_same(through(harness, noise(other, 3)),
+		    once(SCALE, other, gray, noise(other, 3)));
+	gst_harness_set_src_caps_str(harness, gray);
+	assert_same(through(harness, noise(gray, 4)), noise(gray, 4));
+	gst_harness_set_src_caps_str(harness, NV12);
+	assert_same(through(harness, noise(NV12, 5)),
+		    once(SCALE, NV12, gray, noise(NV12, 5)));
+	gst_harness_teardown(harness);
+}
+
+static void equal_caps_pass_the_buffer_on(void **state)
+{
+	const char *caps = RAW "format=YUY2,width=64,height=48";
+	GstBuffer *in = noise(caps, 1);
+	g_autoptr(GstBuffer) out = once(SCALE, caps, NULL, in);
+
+	assert_ptr_equal(in, out);
+}
+
+static void yuv_keeps_its_format_and_colorimetry(void **state)
+{
+	const char *caps = RAW "format=NV21,width=1280,height=720";
+	GstHarness *harness = element(SCALE, caps, RAW "width=64,height=36");
+
+	gst_buffer_unref(through(harness, noise(caps, 1)));
+	assert_caps(harness, RAW "format=NV21,colorimetry=bt709");
+	gst_harness_teardown(harness);
+}
+
+static void padding_does_not_become_alpha(void **state)
+{
+	const char *caps = RAW "format=BGRx,width=64,height=48";
+	GstHarness *harness = element(SCALE, caps, RAW "format={RGBA,RGB}");
+
+	gst_buffer_unref(through(harness, noise(caps, 1)));
+	assert_caps(harness, RAW "format=RGB");
+	gst_harness_teardown(harness);
+}
+
+static void regions_are_scaled_and_times_kept(void **state)
+{
+	GstBuffer *in = noise(NV12, 1);
+	GstVideoRegionOfInterestMeta *region;
+	g_autoptr(GstBuffer) out = NULL;
+
+	GST_BUFFER_PTS(in) = GST_SECOND;
+	gst_buffer_add_video_region_of_interest_meta(in, "face", 8, 4, 20, 10);
+	out = once(SCALE, NV12, SMALL, in);
+	region = gst_buffer_get_video_region_of_interest_meta_id(out, 0);
+	assert_non_null(region);
+	assert_true(region->x == 4 && region->y == 2 && region->w == 10 &&
+		    region->h == 5);
+	assert_int_equal(GST_BUFFER_PTS(out), GST_SECOND);
+}
+
+static void a_click_is_mapped_back(void **state)
+{
+	GstHarness *harness =
+		element(SCALE, NV12,
+			RAW
+			"format=RGB,width=32,height=32,pixel-aspect-ratio=1/1");
+	GstEvent *event;
+	gdouble x, y;
+
+	gst_buffer_unref(through(harness, noise(NV12, 1)));
+	while ((event = gst_harness_try_pull_upstream_event(harness)))
+		gst_event_unref(event);
+	gst_harness_push_upstream_event(harness,
+					gst_navigation_event_new_mouse_move(10,
+									    9,
+									    0));
+	event = gst_harness_pull_upstream_event(harness);
+	assert_true(gst_navigation_event_get_coordinates(event, &x, &y));
+	assert_true(x == 20 && y == 10);
+	gst_event_unref(event);
+	gst_harness_teardown(harness);
+}
+
+static void it_offers_a_pool_and_takes_metadata(void **state)
+{
+	GstHarness *harness = element(SCALE, NV12, SMALL);
+	g_autoptr(GstQuery) query = NULL;
+
+	gst_buffer_unref(through(harness, noise(NV12, 1)));
+	query = ask_for_a_pool(harness, NV12);
+	assert_true(gst_query_find_allocation_meta(query,
+						   GST_VIDEO_META_API_TYPE,
+						   NULL));
+	assert_true(gst_query_find_allocation_meta(query,
+						   GST_VIDEO_CROP_META_API_TYPE,
+						   NULL));
+	gst_harness_teardown(harness);
+}
+
+static void bad_frames_are_errors(void **state)
+{
+	const char *wide = NV12 ",colorimetry=bt2020";
+	GstBuffer *cropped = embedded(noise(NV12, 1), NV12, 0, 0, NULL);
+
+	gst_buffer_get_video_crop_meta(cropped)->x = G_MAXUINT;
+	assert_error(element(SCALE, NV12, SMALL), cropped, "leaves the frame");
+	assert_error(element(SCALE, NV12, SMALL),
+		     gst_buffer_new_allocate(NULL, 100, NULL), "too small");
+	assert_error(element(SCALE, wide, SMALL), noise(NV12, 1), "BT.709");
+	assert_same(once(SCALE " matrix=bt601", wide, SMALL, noise(NV12, 1)),
+		    once(SCALE, NV12, SMALL, noise(NV12, 1)));
+	assert_error(element(SCALE " filter=area coords=asymmetric", NV12,
+			     SMALL),
+		     noise(NV12, 1), "coords");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(it_follows_video_and_crop_metadata),
+		cmocka_unit_test(a_crop_may_cut_chroma_in_half),
+		cmocka_unit_test(caps_may_change_on_both_sides),
+		cmocka_unit_test(equal_caps_pass_the_buffer_on),
+		cmocka_unit_test(yuv_keeps_its_format_and_colorimetry),
+		cmocka_unit_test(padding_does_not_become_alpha),
+		cmocka_unit_test(regions_are_scaled_and_times_kept),
+		cmocka_unit_test(a_click_is_mapped_back),
+		cmocka_unit_test(it_offers_a_pool_and_takes_metadata),
+		cmocka_unit_test(bad_frames_are_errors),
+	};
+
+	return cmocka_run_group_tests(tests, start_gstreamer, stop_gstreamer);
+}

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: MIT
+/* tinycvtensor. Its bytes are compared with the command's in test_pipelines.py. */
+#include "rig.h"
+
+#define TENSOR "tinycvtensor width=32 height=32"
+#define NV12 RAW "format=NV12,width=64,height=48"
+#define TENSORS "other/tensors,format=static,num_tensors=1,framerate=30/1,"
+
+static void assert_field(GstBuffer *buffer, const char *name, const char *text)
+{
+	GstCustomMeta *meta =
+		gst_buffer_get_custom_meta(buffer, "TinycvPlacementMeta");
+	g_autofree char *got = NULL;
+
+	assert_non_null(meta);
+	got = gst_value_serialize(gst_structure_get_value(
+		gst_custom_meta_get_structure(meta), name));
+	assert_string_equal(got, text);
+}
+
+static void its_caps_are_nnstreamers(void **state)
+{
+	static const char *const cases[][3] = {
+		{ "", NULL, "types=uint8,dimensions=(string)3:64:48:1" },
+		{ "width=20 height=10 planar=true type=f32", NULL,
+		  "types=float32,dimensions=(string)20:10:3:1" },
+		{ "rotate=90 out-format=bgra type=int8", NULL,
+		  "types=int8,dimensions=(string)4:48:64:1" },
+		{ "out-format=gray planar=true type=f16", NULL,
+		  "types=float16,dimensions=(string)64:48:1:1" },
+		{ "width=64 height=128 multiple=32", NULL,
+		  "dimensions=(string)3:64:64:1" },
+		{ "", TENSORS "dimensions=(string)3:64:48", "types=uint8" },
+		{ "", TENSORS "dimensions=(string)3:64:48:1:1:1:1:1",
+		  "types=uint8" },
+	};
+
+	for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+		g_autofree char *launch =
+			g_strconcat("tinycvtensor ", cases[i][0], NULL);
+		g_autofree char *caps = g_strconcat(TENSORS, cases[i][2], NULL);
+		GstHarness *harness = element(launch, NV12, cases[i][1]);
+		g_autoptr(GstBuffer) out = through(harness, noise(NV12, 1));
+
+		assert_caps(harness, caps);
+		assert_int_equal(gst_buffer_n_memory(out), 1);
+		gst_harness_teardown(harness);
+	}
+}
+
+static void another_shape_downstream_is_not_negotiated(void **state)
+{
+	GstHarness *harness =
+		element(TENSOR, NV12, TENSORS "dimensions=(string)3:32:33:1");
+
+	assert_int_equal(gst_harness_push(harness, noise(NV12, 1)),
+			 GST_FLOW_NOT_NEGOTIATED);
+	gst_harness_teardown(harness);
+}
+
+static void it_attaches_the_placement(void **state)
+{
+	g_autoptr(GstBuffer) out =
+		once(TENSOR " crop=32x16+8+4", NV12, NULL, noise(NV12, 1));
+	g_autoptr(GstBuffer) copy = gst_buffer_copy(out);
+
+	assert_field(copy, "crop", "< (int)8, (int)4, (int)32, (int)16 >");
+	assert_field(copy, "content", "< (int)0, (int)8, (int)32, (int)16 >");
+	assert_field(
+		copy, "to-source",
+		"< (double)1, (double)0, (double)8, (double)0, (double)1, (double)-4 >");
+}
+
+static void it_sees_only_the_cropped_picture(void **state)
+{
+	const char *launch = TENSOR " crop=80x60-8-4 pad-crop=true";
+	GstBuffer *out = once(launch, NV12, NULL,
+			      embedded(noise(NV12, 1), NV12, 10, 6, NULL));
+
+	assert_field(out, "crop", "< (int)-8, (int)-4, (int)80, (int)60 >");
+	assert_null(gst_buffer_get_video_crop_meta(out));
+	assert_null(gst_buffer_get_video_meta(out));
+	assert_same(out, once(launch, NV12, NULL, noise(NV12, 1)));
+}
+
+static void caps_and_properties_may_change(void **state)
+{
+	const char *other = RAW "format=BGR,width=30,height=90";
+	GstHarness *harness = element(TENSOR, NV12, NULL);
+
+	gst_buffer_unref(through(harness, noise(NV12, 1)));
+	gst_harness_set_src_caps_str(harness, other);
+	assert_same(through(harness, noise(other, 2)),
+		    once(TENSOR, other, NULL, noise(other, 2)));
+
+	g_object_set(harness->element, "crop", "9x9+3+3", NULL);
+	assert_same(through(harness, noise(other, 3)),
+		    once(TENSOR " crop=9x9+3+3", other, NULL, noise(other, 3)));
+
+	g_object_set(harness->element, "crop", NULL, "width", 100, NULL);
+	gst_util_set_object_arg(G_OBJECT(harness->element), "type", "f32");
+	assert_same(through(harness, noise(other, 4)),
+		    once(TENSOR " width=100 type=f32", other, NULL,
+			 noise(other, 4)));
+	assert_caps(harness,
+		    TENSORS "types=float32,dimensions=(string)3:100:32:1");
+
+	g_object_set(harness->element, "width", 0, "height", 0, NULL);
+	gst_harness_set_src_caps_str(harness, NV12);
+	assert_same(through(harness, noise(NV12, 5)),
+		    once("tinycvtensor type=f32", NV12, NULL, noise(NV12, 5)));
+	assert_caps(harness, TENSORS "dimensions=(string)3:64:48:1");
+	gst_harness_teardown(harness);
+}
+
+static void bad_properties_are_named(void **state)
+{
+	static const char *const cases[][2] = {
+		{ "mean=\"1,2\"", "mean is" },
+		{ "std=nan", "std is" },
+		{ "mean=\"1,2,3\" out-format=gray", "mean is" },
+		{ "std=0", "stddev" },
+		{ "fill=256", "fill is" },
+		{ "crop=10x10", "crop is not" },
+		{ "crop=10x10+60+0", "crop" },
+		{ "content=0x4+0+0", "content is not" },
+		{ "planar=true out-format=rgba", "planar is" },
+		{ "bgr=true out-format=gray", "bgr excludes" },
+		{ "fit=cover short-side=8", "short_side" },
+	};
+
+	for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+		g_autofree char *launch =
+			g_strconcat(TENSOR " ", cases[i][0], NULL);
+
+		assert_error(element(launch, NV12, NULL), noise(NV12, 1),
+			     cases[i][1]);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(its_caps_are_nnstreamers),
+		cmocka_unit_test(another_shape_downstream_is_not_negotiated),
+		cmocka_unit_test(it_attaches_the_placement),
+		cmocka_unit_test(it_sees_only_the_cropped_picture),
+		cmocka_unit_test(caps_and_properties_may_change),
+		cmocka_unit_test(bad_properties_are_named),
+	};
+
+	return cmocka_run_group_tests(tests, start_gstreamer, stop_gstreamer);
+}

@@ -1,0 +1,153 @@
+# SPDX-License-Identifier: MIT
+"""gst-launch-1.0 with the elements, beside the command and videoscale."""
+
+import os
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tools.build.host import build_dir
+from tools.testing.bindings.manual import examples
+
+NAMES = {"YUY2": "yuyv", "GRAY8": "gray", "P010_10LE": "p010", "BGRx": "bgra"}
+SOURCE = "videotestsrc num-buffers=2 horizontal-speed=7"
+
+
+@pytest.fixture(autouse=True)
+def environment(tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GST_PLUGIN_PATH", f"{build_dir()}/lib/gstreamer-1.0")
+    monkeypatch.setenv("GST_REGISTRY", os.fspath(
+        tmp_path_factory.getbasetemp() / "registry"))
+    monkeypatch.setenv("G_DEBUG", "fatal-warnings")
+
+
+def run(line):
+    done = subprocess.run(shlex.split(line), capture_output=True, text=True,
+                          timeout=120)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def launch(caps, elements):
+    """Leaves the frames in the file in, and returns the output."""
+    run(f"gst-launch-1.0 {SOURCE} ! video/x-raw,{caps} ! tee name=t ! queue "
+        f"! filesink location=in t. ! queue ! {elements} "
+        "! filesink location=out")
+    return Path("out").read_bytes()
+
+
+def command(operation, format, size, options):
+    run(f"tinycv {operation} in want.raw --in-size {size} "
+        f"--in-format {NAMES.get(format, format)} {options}")
+    return Path("want.raw").read_bytes()
+
+
+@pytest.mark.parametrize("width, stride", [(1280, 1280), (1278, 1280),
+                                           (1277, 1280)])
+def test_a_camera_frame_gives_the_commands_tensor(width, stride):
+    got = launch(f"format=NV12,width={width},height=720",
+                 "tinycvtensor width=640 height=640 planar=true")
+    assert got == command(
+        "letterbox", "NV12", f"{width}x720",
+        f"--in-stride {stride} --matrix bt709 --size 640 --planar")
+
+
+@pytest.mark.parametrize("options", [
+    "type=f32 mean=123.675,116.28,103.53 std=58.395,57.12,57.375 planar=true",
+    "type=f16 std=255 bgr=true fit=cover filter=area",
+    "type=s8", "type=s8 zero-point=0", "type=s8 scale=1.5 zero-point=-100",
+    "out-format=gray fit=stretch filter=bicubic mean=3",
+    "out-format=bgra align=top-left fill=1,2,3",
+    "short-side=80 filter=antialias", "content=90x70-9+5 coords=asymmetric",
+    "crop=100x90-7+40 pad-crop=true rotate=270 flip=h fill=9",
+    "multiple=8 scale-first=true", "matrix=bt709 range=full filter=nearest",
+    "threads=2 engine=user crop=30x40+5+7",
+])
+def test_properties_are_the_commands_options(options):
+    got = launch("format=I420,width=160,height=96",
+                 f"tinycvtensor width=64 height=64 {options}")
+    spelled = " ".join(f"--{option.removesuffix('=true')}"
+                       for option in options.split())
+    assert got == command("letterbox", "I420", "160x96", f"--size 64 {spelled}")
+
+
+@pytest.mark.parametrize("source, target", [
+    *((name, "RGB") for name in "NV12 NV21 I420 YV12 P010_10LE NV16 NV24 YUY2 "
+      "UYVY GRAY8 RGB BGR RGBA BGRA BGRx".split()),
+    *(("NV12", name) for name in "BGR RGBA BGRA GRAY8 NV12 I420".split()),
+    ("YV12", "NV12"), ("P010_10LE", "I420"),
+])
+def test_scale_gives_the_commands_bytes(source, target):
+    got = launch(f"format={source},width=160,height=96", "tinycvscale ! "
+                 f"video/x-raw,format={target},width=56,height=42")
+    assert got == command("resize", source, "160x96", "--size 56x42 "
+                          f"--out-format {NAMES.get(target, target)}")
+
+
+@pytest.mark.parametrize("colorimetry, options", [
+    ("bt601", ""), ("bt709", "--matrix bt709"), ("1:4:0:0", "--range full"),
+    ("1:3:5:1", "--matrix bt709 --range full"),
+])
+def test_colorimetry(colorimetry, options):
+    got = launch(f"format=NV12,width=160,height=96,colorimetry={colorimetry}",
+                 "tinycvscale uncached=true filter=area ! "
+                 "video/x-raw,format=RGB,width=40,height=24")
+    assert got == command("resize", "NV12", "160x96",
+                          f"--size 40x24 --filter area {options}")
+
+
+@pytest.mark.parametrize("target", ["NV21", "YV12"])
+def test_v_before_u(target):
+    size = "video/x-raw,width=56,height=42,format="
+    caps = "format=NV12,width=160,height=96"
+    got = launch(caps, f"tinycvscale ! {size}{target}")
+    assert got == launch(caps, f"tinycvscale ! {size}NV12 ! videoconvert "
+                         f"chroma-mode=none dither=none ! {size}{target}")
+
+
+def negotiated(elements, wanted):
+    said = run(f"gst-launch-1.0 -v {SOURCE} pattern=white ! video/x-raw,"
+               "format=NV12,width=320,height=180,pixel-aspect-ratio=1/1 "
+               f"! {elements} ! video/x-raw,{wanted} "
+               "! filesink name=end location=out")
+    caps = re.search(r"end.GstPad:sink: caps = (.*)", said)[1]
+    return ({key: re.search(rf"{key}=\(\w+\)([\w/]+)", caps)[1] for key in
+             ("format", "width", "height", "pixel-aspect-ratio")},
+            np.fromfile("out", np.uint8).astype(int))
+
+
+@pytest.mark.parametrize("wanted", [
+    "width=96,height=96", "width=160", "height=60", "format=BGRx",
+    "width=160,pixel-aspect-ratio=1/1", "height=360,pixel-aspect-ratio=1/1",
+    "pixel-aspect-ratio=2/1", "width=[8,64],pixel-aspect-ratio=1/1",
+    "format=RGBA,width=64,height=64,pixel-aspect-ratio=1/1",
+    "format=I420,width=192,height=72,pixel-aspect-ratio=1/1",
+    "format=NV12,width=64,height=64,pixel-aspect-ratio=1/1",
+])
+def test_caps_and_bars_are_those_of_videoscale(wanted):
+    ours, picture = negotiated("tinycvscale", wanted)
+    theirs, model = negotiated("videoconvert ! videoscale", wanted)
+    assert ours == theirs
+    assert np.abs(picture - model).max() <= 3
+
+
+@pytest.mark.parametrize("page, sizes", [
+    ("README.md", [640 * 640 * 12]),
+    ("Documentation/gstreamer.rst", [3 * 416 * 234 * 3, 3 * 224 * 224 * 12])])
+def test_the_manuals_pipelines(page, sizes):
+    for code in examples(page, "sh"):
+        if code.strip().startswith("gst-launch"):
+            run(code.replace("\\\n", ""))
+    assert [p.stat().st_size for p in sorted(Path().glob("*.raw"))] == sizes
+
+
+def test_a_missing_engine_is_an_error():
+    done = subprocess.run(shlex.split(
+        f"gst-launch-1.0 {SOURCE} ! tinycvscale node=/dev/null ! fakesink"),
+        capture_output=True, text=True, timeout=120)
+    assert done.returncode and "/dev/null" in done.stderr
