@@ -17,8 +17,10 @@ make bench       time the library beside its peers (bench-arm: model Arm cycles)
 make rtl-bench   count the cycles of the accelerator in logic (synth: its size)
 make lint        check style and types (FILES="PATH ..." for some)
 make docs        the manual, in $(O)/docs
+make wheel       the Python package, in $(O)/dist
+make gstreamer   the GStreamer plugin, in $(O)/lib/gstreamer-1.0
 make module      the kernel module, against KDIR
-make install     install under PREFIX (and install-module, install-dkms)
+make install     install under PREFIX (and install-gstreamer, -module, -dkms)
 make dist        a source tarball, in $(O)/dist
 make deb         Debian packages, in $(O)/dist
 make abi         record the interfaces as they are, unless that breaks a release

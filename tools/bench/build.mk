@@ -42,8 +42,13 @@ $(eval $(call client,$(O)/bench/bench-driver,$(call bench_srcs,driver job util),
 $(eval $(call program,$(O)/bench/bench-pieces,obj,\
 	$(call bench_srcs,pieces util) $(core_srcs)))
 
-bench_programs := bench-race bench-trace bench-pieces bench-driver
-bench_tasks := bench bench-arm bench-icount
+cflags-tools/bench/elements.c = $(call pkg_cflags,$(gst_test_packages))
+$(eval $(call program,$(O)/bench/bench-elements,obj,\
+	$(call bench_srcs,elements util),$$(call pkg_libs,$$(gst_test_packages))))
+
+bench_programs := bench-race bench-trace bench-pieces bench-driver \
+	bench-elements
+bench_tasks := bench bench-arm bench-icount bench-bindings
 .PHONY: $(bench_programs) $(bench_tasks)
 $(bench_programs): %: $(O)/bench/%
 

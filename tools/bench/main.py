@@ -5,10 +5,12 @@ import argparse
 import os
 import re
 import subprocess
+import sys
 
 from tools.bench import arm, model
 from tools.bench.chart import chart
-from tools.bench.tables import Results, modelled_tables, parse, raced, tables
+from tools.bench.tables import (Results, binding_tables, modelled_tables, parse,
+                                raced, tables)
 from tools.build import setup
 from tools.build.host import (CPUS, ROOT, Command, Failure, build_dir,
                               clean_environment, output, run_main, say)
@@ -74,6 +76,17 @@ def time_natively(cases: list[str], save: bool) -> dict[str, str]:
     return made
 
 
+def time_bindings() -> dict[str, str]:
+    setup.require(["bench-bindings"])
+    make("bench-elements", "gstreamer-plugin", "python-package")
+    out = build_dir()
+    return binding_tables(records([
+        "env", f"GST_PLUGIN_PATH={out}/lib/gstreamer-1.0",
+        f"GST_REGISTRY={out}/bench/registry", out / "bench/bench-elements",
+    ]) | records(["env", f"PYTHONPATH={out}/python", sys.executable, "-m",
+                  "tools.bench.calls"]))
+
+
 def model_cycles(cases: list[str]) -> dict[str, str]:
     modelled = arm.run(cases)
     return modelled_tables({core: modelled[core] for core in model.CORES})
@@ -103,7 +116,8 @@ def update_page(made: dict[str, str]) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("task", choices=("bench", "bench-arm", "bench-icount"))
+    parser.add_argument("task", choices=("bench", "bench-arm", "bench-icount",
+                                         "bench-bindings"))
     parser.add_argument("--save", action="store_true",
                         help=f"put the results in {PAGE.name}")
     args = parser.parse_args()
@@ -117,6 +131,8 @@ def main() -> int:
         made = time_natively(cases, args.save)
     elif args.task == "bench-arm":
         made = model_cycles(cases)
+    elif args.task == "bench-bindings":
+        made = time_bindings()
     else:
         made = count_instructions(cases)
     print("\n\n".join(made.values()))

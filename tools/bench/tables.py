@@ -192,3 +192,21 @@ def tables(results: Results, unit: str) -> dict[str, str]:
         if name in rows:
             made[name] = table(list(rows[name](group)))
     return made
+
+
+def binding_tables(results: Results) -> dict[str, str]:
+    peer = "videoconvertscale"
+    leads = {name: row[peer] / row[OURS]
+             for name, row in results["elements"].items()}
+    return {
+        "elements": table([
+            ["Frame (us)", "tinycvscale", peer, "Ratio"],
+            *([name, thousands(row[OURS]), thousands(row[peer]),
+               f"{leads[name]:.2f}"]
+              for name, row in results["elements"].items()),
+            ["**geometric mean**", "", "",
+             f"**{geometric_mean(leads.values()):.2f}**"]]),
+        "calls": table([["Call", "us"], *(
+            [name, thousands(row[OURS])]
+            for name, row in results["calls"].items())]),
+    }

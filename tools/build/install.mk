@@ -7,6 +7,7 @@ BINDIR ?= bin
 LIBDIR ?= lib
 INCLUDEDIR ?= include
 MANDIR ?= share/man
+GSTDIR ?= $(LIBDIR)/gstreamer-1.0
 UDEVDIR ?= lib/udev/rules.d
 INSTALL ?= install
 
@@ -30,7 +31,7 @@ $(eval $(call program,$(installed_cli),obj,$(cli_srcs),\
 $(installed_cli): $(if $(SYSTEM_LIB),,$(O)/lib/libtinycv.so)
 
 .PHONY: installable-cli install install-lib install-cli install-udev
-.PHONY: install-module install-dkms
+.PHONY: install-gstreamer install-module install-dkms
 all: installable-cli
 installable-cli: $(installed_cli)
 install: install-lib install-cli install-udev
@@ -71,6 +72,10 @@ install-cli: $(installed_cli)
 	$(call show,INSTALL,tinycv)
 	$(Q)$(call put,$(installed_cli),$(BINDIR),755)
 	$(Q)$(call put,tools/cli/tinycv.1,$(MANDIR)/man1)
+
+install-gstreamer: installable-gstreamer
+	$(call show,INSTALL,libgsttinycv.so)
+	$(Q)$(call put,$(installed_gst_plugin),$(GSTDIR),755)
 
 install-udev:
 	$(call show,INSTALL,70-tinycv.rules)

@@ -28,7 +28,7 @@ extern "C" {
  */
 
 #define TINYCV_VERSION_MAJOR 1
-#define TINYCV_VERSION_MINOR 0
+#define TINYCV_VERSION_MINOR 1
 #define TINYCV_VERSION_PATCH 0
 
 /**

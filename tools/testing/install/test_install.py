@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import shutil
+import sys
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -189,3 +190,27 @@ def test_cmake_checks_the_version(prefix, version, tmp_path, wanted, found):
     with nullcontext() if found else refused:
         configure(tmp_path, prefix / "lib64/cmake",
                   wanted.format(version=version))
+
+
+def test_gstreamer_plugin(source, stage, prefix, version, tmp_path):
+    install(source, "install-gstreamer", f"DESTDIR={tmp_path}", "PREFIX=/usr")
+    plugin = tmp_path / "usr/lib/gstreamer-1.0/libgsttinycv.so"
+    assert not re.search("RPATH|RUNPATH", output(["readelf", "-d", plugin]))
+    said = run(prefix, "env", f"GST_REGISTRY={tmp_path}/registry",
+               "gst-inspect-1.0", plugin)
+    assert re.search(rf"(?s)Version +{version}.*tinycvscale.*tinycvtensor", said)
+
+
+def test_pip_installs_from_git(source, version, tmp_path):
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@localhost",
+           f"--git-dir={tmp_path}/tinycv.git", f"--work-tree={source}"]
+    for words in (["init"], ["add", "."], ["commit", "--message=Test"]):
+        output([*git, *words], cwd=source)
+    # With an index, pip would fetch Cython and setuptools by itself.
+    output([sys.executable, "-m", "pip", "install", "--no-build-isolation",
+            "--no-deps", "--no-index", "--target", tmp_path / "site",
+            f"git+file://{tmp_path}/tinycv.git#subdirectory=lib/python"],
+           env=dict(clean_environment(), CFLAGS="-O1"))
+    assert output([sys.executable, "-c", "import tinycv; print(tinycv."
+                   "__version__, tinycv.resize(bytes([0, 200]), (4, 1)))"],
+                  cwd=tmp_path / "site") == f"{version} [  0  50 150 200]\n"

@@ -43,14 +43,16 @@ class Machine:
                                **self.variables, **variables})
         recipe.build({
             "PATH": str(self.path), "LC_ALL": "C",
-            "CC": f"{self.cross}gcc --sysroot={sysroot(self.arch)}",
+            "CC": f"{self.cross}gcc",
             "AR": f"{self.cross}ar", "OBJCOPY": f"{self.cross}objcopy",
             "CFLAGS": f"-O2 -pipe -g1 {PREFIX_MAP}", **exported})
         return recipe
 
-    def program(self, name: str, *depends: Recipe) -> Recipe:
-        libraries = sysroot(self.arch)
+    def program(self, name: str, *depends: Recipe,
+                purpose: str = "sysroot") -> Recipe:
+        libraries = sysroot(self.arch, purpose)
         return self._build(name, {}, {
+            "CC": f"{self.cross}gcc --sysroot={libraries}",
             "LDFLAGS": " ".join(["-Wl,--as-needed", *(
                 other.expand("-L${D}${libdir}") for other in depends)]),
             "PKG_CONFIG_SYSROOT_DIR": str(libraries),

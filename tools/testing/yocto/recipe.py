@@ -17,7 +17,7 @@ from tools.build.host import CPUS, ROOT, Failure, output
 
 LAYER = ROOT / "tools/yocto/meta-tinycv"
 ASSIGNMENT = re.compile(
-    r"""^([\w:${}-]+) (\?*=|\+=|=\+) (["'])(.*)\3$""", re.MULTILINE)
+    r"""^([\w:${}.-]+) (\?*=|\+=|=\+) (["'])(.*)\3$""", re.MULTILINE)
 # How make and the shells say that a program is not on PATH. Inside $(shell) or
 # a pipeline that does not fail the task.
 NOT_FOUND = re.compile(r"^.*(: (command )?not found|make.*: No such file or "
