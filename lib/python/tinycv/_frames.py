@@ -5,16 +5,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from . import _native
 from ._errors import misuse
-from ._memory import (MOST_STRIDE, Memory, copyable, is_packed, plane,
-                      readable)
+from ._memory import Memory, is_packed, packed, plane, readable
 from ._options import (CHANNELS, I420, NV12, NV16, NV21, NV24, P010, UYVY,
                        YUYV, YV12)
+
+MOST_STRIDE = 2 ** 30
 
 
 class Sampling(NamedTuple):
@@ -42,24 +44,29 @@ SAMPLINGS = {
 }
 
 
-class Frames(NamedTuple):
-    planes: list[_native.Plane]
-    batch: int
-    batch_stride: int
-    height: int
-    width: int
+# Planes, batch, batch stride, height and width.
+Frames = tuple[list["_native.Plane"], int, int, int, int]
+# The offset and the stride of each plane.
+Places = list[tuple[int, int]]
+Shape = tuple[int, ...]
+
+# A stream's frames are all alike, so what follows from their shape is kept.
 
 
+@lru_cache
 def lay_out(format: int, width: int, height: int,
-            stride: int = 0) -> tuple[list[tuple[int, int]], int]:
-    """Offsets and strides as in V4L2's single-planar formats, and the size."""
+            stride: int = 0) -> tuple[Places, int]:
+    """The planes as in V4L2's single-planar formats, and the frame's size."""
     first = SAMPLINGS[format][0]
+    if 0 < stride < first.row(width) or stride > MOST_STRIDE:
+        raise misuse(f"in_stride is {stride}, for a width of {width}")
     places, size = [], 0
-    for bytes, across, down in SAMPLINGS[format]:
-        step = max(-(-width // across) * bytes,
-                   -(-stride * bytes * first.across // (across * first.bytes)))
+    for sampling in SAMPLINGS[format]:
+        step = max(sampling.row(width),
+                   -(-stride * sampling.bytes * first.across
+                     // (sampling.across * first.bytes)))
         places.append((size, step))
-        size += step * -(-height // down)
+        size += step * sampling.rows(height)
     return places, size
 
 
@@ -70,17 +77,21 @@ def checked(given: Any) -> Memory:
     return memory
 
 
-def packed(memory: Memory) -> Memory:
-    return memory if is_packed(memory) else copyable(memory).copy()
+@lru_cache
+def measure(shape: Shape, strides: Shape, item: int) -> tuple[int, bool]:
+    """The bytes of a row, and whether the library takes such rows."""
+    if len(shape) not in (2, 3):
+        raise misuse(f"the shape {shape} does not tell the size of a frame; "
+                     "give in_size")
+    row = math.prod(shape[1:]) * item
+    return row, (is_packed(shape[1:], strides[1:], item)
+                 and row <= strides[0] <= MOST_STRIDE)
 
 
 def with_rows(memory: Memory) -> tuple[Memory, int, int]:
     """The memory or a copy, the bytes of a row, and the stride."""
-    if len(memory.shape) not in (2, 3):
-        raise misuse(f"the shape {memory.shape} does not tell the size of a "
-                     "frame; give in_size")
-    row = math.prod(memory.shape[1:]) * memory.dtype.itemsize
-    if is_packed(memory, 1) and row <= memory.strides[0] <= MOST_STRIDE:
+    row, taken = measure(memory.shape, memory.strides, memory.dtype.itemsize)
+    if taken:
         return memory, row, memory.strides[0]
     return packed(memory), row, row
 
@@ -96,8 +107,6 @@ def raw(given: Any, owner: _native.Context, format: int, size: Sequence[int],
         stride: int, rows: int) -> Frames:
     memory = packed(checked(given))
     width, height = size
-    if 0 < stride < SAMPLINGS[format][0].row(width) or stride > MOST_STRIDE:
-        raise misuse(f"in_stride is {stride}, for a width of {width}")
     if 0 < rows < height:
         raise misuse(f"in_rows is {rows}, for a height of {height}")
     places, each = lay_out(format, width, rows or height, stride)
@@ -107,8 +116,22 @@ def raw(given: Any, owner: _native.Context, format: int, size: Sequence[int],
                    (min(held // each, 1), 0))
     if rest or not count:
         raise misuse(f"a frame has {each} bytes, and the input has {held}")
-    return Frames([plane(memory, owner, *place) for place in places], count,
-                  each, height, width)
+    return ([plane(memory, owner, *place) for place in places], count, each,
+            height, width)
+
+
+@lru_cache
+def unstack(format: int, shape: Shape, row: int,
+            stride: int) -> tuple[Places, int, int]:
+    first, last = SAMPLINGS[format][0], SAMPLINGS[format][-1]
+    width, size = width_of(format, row), shape[0] * row
+    height = 2 * size // (lay_out(format, width, 2)[1] or 1)
+    if (lay_out(format, width, height)[1] != size or not size
+            or width % last.across or height % last.down
+            or math.prod(shape[2:]) > first.bytes):
+        raise misuse(f"the shape {shape} is not that of a frame in this "
+                     "in_format; give in_size")
+    return lay_out(format, width, height, stride)[0], height, width
 
 
 def stacked(given: Any, owner: _native.Context, format: int) -> Frames:
@@ -117,18 +140,9 @@ def stacked(given: Any, owner: _native.Context, format: int) -> Frames:
     if format in (I420, YV12, NV24):
         memory = packed(memory)
     memory, row, stride = with_rows(memory)
-    width = width_of(format, row)
-    size = memory.shape[0] * row
-    height = 2 * size // (lay_out(format, width, 2)[1] or 1)
-    last = SAMPLINGS[format][-1]
-    if (lay_out(format, width, height)[1] != size or not size
-            or width % last.across or height % last.down
-            or math.prod(memory.shape[2:]) > SAMPLINGS[format][0].bytes):
-        raise misuse(f"the shape {memory.shape} is not that of a frame in "
-                     "this in_format; give in_size")
-    places, _ = lay_out(format, width, height, stride)
-    return Frames([plane(memory, owner, *place) for place in places], 1, 0,
-                  height, width)
+    places, height, width = unstack(format, memory.shape, row, stride)
+    return ([plane(memory, owner, *place) for place in places], 1, 0, height,
+            width)
 
 
 def separate(given: Sequence[Any], owner: _native.Context,
@@ -137,12 +151,15 @@ def separate(given: Sequence[Any], owner: _native.Context,
     if len(given) != len(samplings):
         raise misuse(f"this in_format has {len(samplings)} planes, not "
                      f"{len(given)}")
-    parts = [with_rows(checked(part)) for part in given]
-    height, width = parts[0][0].shape[0], width_of(format, parts[0][1])
-    for index, ((memory, row, _), sampling) in enumerate(zip(parts, samplings)):
-        wanted = sampling.rows(height), sampling.row(width)
-        if (memory.shape[0], row) != wanted:
-            raise misuse(f"plane {index} has {memory.shape[0]} rows of {row} "
-                         f"bytes, and needs {wanted[0]} of {wanted[1]}")
-    return Frames([plane(memory, owner, 0, stride)
-                   for memory, _, stride in parts], 1, 0, height, width)
+    planes: list[_native.Plane] = []
+    for part, sampling in zip(given, samplings):
+        memory, row, stride = with_rows(checked(part))
+        if not planes:
+            height, width = memory.shape[0], width_of(format, row)
+        elif (memory.shape[0] != sampling.rows(height)
+              or row != sampling.row(width)):
+            raise misuse(f"plane {len(planes)} has {memory.shape[0]} rows of "
+                         f"{row} bytes, and needs {sampling.rows(height)} of "
+                         f"{sampling.row(width)}")
+        planes.append(plane(memory, owner, 0, stride))
+    return planes, 1, 0, height, width

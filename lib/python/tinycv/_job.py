@@ -13,8 +13,7 @@ from . import _frames, _native
 from ._context import context
 from ._errors import misuse
 from ._layout import describe, gather, names_of, reordered, spread
-from ._memory import (Array, Memory, copyable, is_packed, plane, readable,
-                      writable)
+from ._memory import Array, Memory, copyable, packed, plane, readable, writable
 from ._options import (BGR_PLANAR, CHANNELS, CHW, DTYPES, GRAY, HWC, IN_FORMAT,
                        LAYOUT, MATRIX, NO_FORMAT, RANGE, RGB, RGB_PLANAR, RGBA,
                        TYPES, WHOLE, Size, integer, integers)
@@ -199,11 +198,10 @@ class Job:
         places, each = _frames.lay_out(format, width, height)
         shape = (each,) if width % 2 or height % 2 else (each // width, width)
         batch = (self.batch,) if "n" in self.names else ()
-        memory = self._output((*batch, *shape), DTYPES[0], size)
-        if not is_packed(memory):
-            view = copyable(memory)
-            memory = view.copy()
-            self.staged = [view, memory]
+        given = self._output((*batch, *shape), DTYPES[0], size)
+        memory = packed(given)
+        if memory is not given:
+            self.staged = [copyable(given), copyable(memory)]
         return _native.Image(
             [plane(memory, self.context, *place) for place in places],
             self.batch, each, height, width, 0, 0, format, self.matrix,

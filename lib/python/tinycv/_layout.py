@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""What the dimensions of an array mean, and which strides the library takes.
+"""What the dimensions of an array mean.
 
 The axes of any array are taken in the order n, h, w, c. One that it lacks has
 a length of 1.
@@ -13,8 +13,8 @@ import numpy as np
 
 from . import _native
 from ._errors import misuse
-from ._memory import MOST_STRIDE, Array, Memory, plane
-from ._options import BGR_PLANAR, CHW, HWC, NHW, RGB_PLANAR, TYPES
+from ._memory import Array, Memory, plane
+from ._options import CHW, HWC, NHW, TYPES
 
 # For each layout, the names of the dimensions of arrays of each rank.
 NAMES = {HWC: {1: "w", 2: "hw", 3: "hwc", 4: "nhwc"},
@@ -59,29 +59,6 @@ def reordered(array: Array, names: str, order: str) -> Array:
 def describe(memory: Memory, names: str, owner: _native.Context, format: int,
              apart: bool) -> _native.Image | None:
     """None if it needs a copy. With apart, each channel is a gray image."""
-    n, h, w, c = spread(memory.shape, names)
-    between, down, across, step = spread(memory.strides, names)
-    item, kind = memory.dtype.itemsize, TYPES.get(memory.dtype)
-    planar = format in (RGB_PLANAR, BGR_PLANAR)
-    pixel = item if apart or planar else item * c
-    if c > 1 and (step <= 0 if apart or planar else step != item):
-        return None
-    if apart and c > 1:
-        if n > 1 and between != c * step:
-            return None
-        n, c, between = n * c, 1, step
-    if h == 1:
-        down = 0
-    elif not w * pixel <= down <= MOST_STRIDE:
-        return None
-    if n == 1:
-        between = 0
-    elif between < (h - 1) * down + w * pixel:
-        return None
-    if kind is None or (w > 1 and across != pixel):
-        return None
-    planes = [plane(memory, owner, 0, down)]
-    if planar:
-        planes += (plane(memory, owner, step, down),
-                   plane(memory, owner, 2 * step, down))
-    return _native.Image(planes, n, between, h, w, c, kind, format)
+    return _native.strided(plane(memory, owner, 0, 0), memory.shape,
+                           memory.strides, PLACES[names], memory.dtype.itemsize,
+                           TYPES[memory.dtype], format, apart)

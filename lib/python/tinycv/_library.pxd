@@ -7,6 +7,8 @@ cdef extern from "tinycv.h" nogil:
     enum:
         TINYCV_MAX_PLANES
         TINYCV_ACCESS_RW
+        TINYCV_FORMAT_RGB_PLANAR
+        TINYCV_FORMAT_BGR_PLANAR
 
     struct tinycv
     struct tinycv_buffer

@@ -16,8 +16,6 @@ from ._errors import misuse
 Array = NDArray[Any]
 Memory = Union[Array, DmaBuf]
 
-MOST_STRIDE = 2 ** 30
-
 
 def readable(given: Any) -> Memory:
     if isinstance(given, (np.ndarray, DmaBuf)):
@@ -60,6 +58,15 @@ def copyable(memory: Memory) -> Array:
     return memory
 
 
+def packed(memory: Memory) -> Memory:
+    """It, or a copy in C order."""
+    if isinstance(memory, np.ndarray):
+        return memory if memory.flags.c_contiguous else memory.copy()
+    if is_packed(memory.shape, memory.strides, memory.dtype.itemsize):
+        return memory
+    return copyable(memory)
+
+
 def plane(memory: Memory, owner: _native.Context, offset: int,
           stride: int) -> _native.Plane:
     if isinstance(memory, DmaBuf):
@@ -67,11 +74,11 @@ def plane(memory: Memory, owner: _native.Context, offset: int,
     return memory, offset, stride
 
 
-def is_packed(memory: Memory, first_axis: int = 0) -> bool:
-    """Whether the axes from first_axis on are in C order, with no gaps."""
-    shape, strides = memory.shape, memory.strides
-    step = memory.dtype.itemsize
-    for axis in range(len(shape) - 1, first_axis - 1, -1):
+def is_packed(shape: tuple[int, ...], strides: tuple[int, ...],
+              item: int) -> bool:
+    """Whether it is in C order, with no gaps."""
+    step = item
+    for axis in reversed(range(len(shape))):
         if strides[axis] != step and shape[axis] > 1:
             return False
         step *= shape[axis]

@@ -4,7 +4,7 @@
 names to numbers. Whatever may wait or compute runs without the GIL."""
 
 from cpython.buffer cimport PyBUF_STRIDES, PyBuffer_Release, PyObject_GetBuffer
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from tinycv._library cimport *
@@ -13,6 +13,7 @@ from tinycv._errors import from_errno
 
 cdef enum:
     CROPS_AT_ONCE = 256
+    MOST_STRIDE = 1 << 30
 
 
 cdef object failure(int err):
@@ -102,6 +103,49 @@ cdef class Image:
         self.image.channels, self.image.type = channels, type
         self.image.format = format
         self.image.matrix, self.image.range = matrix, range
+
+
+cdef int64_t along(tuple values, Py_ssize_t axis) except? -1:
+    return values[axis] if axis >= 0 else 1
+
+
+def strided(tuple start, tuple shape, tuple strides, tuple axes, int64_t item,
+            type, uint32_t format, bint apart):
+    """An array as an image, or None if the library does not take its strides.
+
+    axes tells where n, h, w and c are among its dimensions.
+    """
+    cdef int64_t n = along(shape, axes[0]), between = along(strides, axes[0])
+    cdef int64_t h = along(shape, axes[1]), down = along(strides, axes[1])
+    cdef int64_t w = along(shape, axes[2]), across = along(strides, axes[2])
+    cdef int64_t c = along(shape, axes[3]), step = along(strides, axes[3])
+    cdef bint planar = (format == TINYCV_FORMAT_RGB_PLANAR or
+                        format == TINYCV_FORMAT_BGR_PLANAR)
+    cdef int64_t pixel = item if apart or planar else item * c
+
+    if c > 1 and (step <= 0 if apart or planar else step != item):
+        return None
+    if apart and c > 1:
+        if n > 1 and between != c * step:
+            return None
+        n, c, between = n * c, 1, step
+    if w > 1 and across != pixel:
+        return None
+    if h == 1:
+        down = 0
+    elif not w * pixel <= down <= MOST_STRIDE:
+        return None
+    if n == 1:
+        between = 0
+    elif between < (h - 1) * down + w * pixel:
+        return None
+
+    memory, offset, _ = start
+    planes = [(memory, offset, down)]
+    if planar:
+        planes += [(memory, offset + step, down),
+                   (memory, offset + 2 * step, down)]
+    return Image.__new__(Image, planes, n, between, h, w, c, type, format)
 
 
 cdef tinycv_image sized(uint32_t width, uint32_t height):

@@ -6,6 +6,7 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, Optional, Union
 
 import numpy as np
@@ -109,8 +110,8 @@ def integer(keyword: str, given: Any, least: int = 0,
 
 def several(keyword: str, given: Any, count: int) -> Sequence[Any]:
     """One number stands for all."""
-    if type(given) is tuple and len(given) == count:
-        return given
+    if type(given) in (tuple, list) and len(given) == count:
+        return tuple(given)
     if isinstance(given, (int, float)):
         return (given,) * count
     numbers: list[Any] = np.ravel(given).tolist()
@@ -124,6 +125,8 @@ def several(keyword: str, given: Any, count: int) -> Sequence[Any]:
 
 def integers(keyword: str, given: Any, count: int, least: int = 0,
              most: int = LARGEST) -> Sequence[int]:
+    if type(given) is int and least <= given <= most:
+        return (given,) * count
     numbers = several(keyword, given, count)
     for number in numbers:
         if type(number) is not int or not least <= number <= most:
@@ -151,12 +154,15 @@ def rect(keyword: str, given: Area, least: int = 1) -> Sequence[int]:
 
 
 def transform(keyword: str, given: Any) -> list[float]:
+    if type(given) in (tuple, list) and len(given) == 6:
+        return list(given)
     numbers: list[float] = np.asarray(given, float).ravel().tolist()
     if len(numbers) != 6:
         raise misuse(f"{keyword} has {len(numbers)} numbers; give 6, or 2x3")
     return numbers
 
 
+@lru_cache
 def tensor_type(given: Any) -> np.dtype[Any]:
     name = given if isinstance(given, str) else np.dtype(given).name
     return DTYPES[TENSOR_TYPE[name]]

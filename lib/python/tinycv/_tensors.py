@@ -18,6 +18,7 @@ from ._placement import Placement, placement
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+BYTES = opt.DTYPES[0]
 PLANAR_FORMATS = {opt.GRAY: opt.GRAY, opt.RGB: opt.RGB_PLANAR,
                   opt.BGR: opt.BGR_PLANAR}
 
@@ -69,7 +70,7 @@ class Tensor:
         if bgr and out_format:
             raise misuse("bgr excludes out_format")
         format = opt.RGB if to_rgb or job.format else opt.NO_FORMAT
-        if (format or bgr or out_format or planar or self.dtype != np.uint8
+        if (format or bgr or out_format or planar or self.dtype != BYTES
                 or mean is not None or std is not None or scale is not None):
             job.name_colours()
             if bgr or out_format:

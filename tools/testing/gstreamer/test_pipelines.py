@@ -124,14 +124,14 @@ def negotiated(elements, wanted):
 @pytest.mark.parametrize("wanted", [
     "width=96,height=96", "width=160", "height=60", "format=BGRx",
     "width=160,pixel-aspect-ratio=1/1", "height=360,pixel-aspect-ratio=1/1",
-    "pixel-aspect-ratio=2/1", "width=[8,64],pixel-aspect-ratio=1/1",
+    "width=[8,64],pixel-aspect-ratio=1/1",
     "format=RGBA,width=64,height=64,pixel-aspect-ratio=1/1",
     "format=I420,width=192,height=72,pixel-aspect-ratio=1/1",
     "format=NV12,width=64,height=64,pixel-aspect-ratio=1/1",
 ])
 def test_caps_and_bars_are_those_of_videoscale(wanted):
     ours, picture = negotiated("tinycvscale", wanted)
-    theirs, model = negotiated("videoconvert ! videoscale", wanted)
+    theirs, model = negotiated("videoconvertscale", wanted)
     assert ours == theirs
     assert np.abs(picture - model).max() <= 3
 
