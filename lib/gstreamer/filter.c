@@ -201,7 +201,7 @@ const char *tcvg_filter_colours(TcvgFilter *self,
 		image->matrix = TINYCV_MATRIX_BT709;
 	else if (said->matrix != GST_VIDEO_COLOR_MATRIX_BT601 &&
 		 said->matrix != GST_VIDEO_COLOR_MATRIX_UNKNOWN)
-		return "the colorimetry is neither BT.601 nor BT.709; set the property matrix to take it for one";
+		return "the colorimetry is not BT.601 or BT.709; set the property matrix";
 	return NULL;
 }
 

@@ -228,8 +228,8 @@ static gboolean decide_allocation(GstBaseTransform *base, GstQuery *query)
 static int run_into(TcvgFilter *self, const struct tcvg_frame *in,
 		    const struct tcvg_recipe *recipe)
 {
-	return tinycv_batch_letterbox(self->batch, &in->image, &recipe->tensor, &recipe->opts, NULL) ?:
-		       tinycv_batch_run(self->batch);
+	return tinycv_letterbox(self->ctx, &in->image, &recipe->tensor,
+				&recipe->opts, NULL);
 }
 
 static const char *run(TcvgFilter *self, const struct tcvg_frame *in,
@@ -293,8 +293,11 @@ static const char *process(TcvgFilter *filter,
 	crop->width = crop->width ?: in->crop.width;
 	crop->height = crop->height ?: in->crop.height;
 
-	why = tcvg_explain(tinycv_letterbox_geometry(&in->image, &recipe.tensor, &recipe.opts, &geometry)) ?:
-		      run(filter, in, &recipe, out);
+	if (tinycv_letterbox_geometry(&in->image, &recipe.tensor, &recipe.opts,
+				      &geometry))
+		return tinycv_last_error();
+
+	why = run(filter, in, &recipe, out);
 	if (!why)
 		tcvg_placement_attach(out, &geometry, in->crop);
 	return why;

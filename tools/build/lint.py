@@ -30,6 +30,9 @@ KERNEL_ONLY = (
 )
 LIST_MACROS = ("COMPLEX_MACRO", "MACRO_ARG_PRECEDENCE",
                "MULTISTATEMENT_MACRO_USE_DO_WHILE", "TRAILING_SEMICOLON")
+# checkpatch does not know GLib's types and macros, so it misreads declarations.
+# clang-format has checked their layout.
+GLIB = ("AVOID_EXTERNS", "LINE_SPACING", "OPEN_ENDED_LINE", "SPACING")
 IGNORED: dict[str, tuple[str, ...]] = {
     # Iterator macros cannot avoid naming an argument twice.
     ".": ("MACRO_ARG_REUSE",),
@@ -44,6 +47,15 @@ IGNORED: dict[str, tuple[str, ...]] = {
     # Some macros stand for several arguments, or rows of a table of tests.
     "lib/core/tests": ("COMPLEX_MACRO",),
     "tools/testing": ("COMPLEX_MACRO",),
+    "lib/gstreamer": GLIB,
+    "tools/bench/elements.c": GLIB,
+    "tools/testing/gstreamer": GLIB,
+    # One form of a macro may not need what the other does.
+    "drivers/accel/tinycv/tinycv_compat.h": ("MACRO_ARG_UNUSED",
+                                             "MACRO_ARG_PRECEDENCE"),
+    "lib/core/kernels/neon/neon.h": ("MACRO_ARG_UNUSED",),
+    # It defines __always_inline.
+    "lib/core/base.h": ("COMPLEX_MACRO",),
 }
 BINDINGS = Path("Documentation/devicetree/bindings")
 SIMD_FOLDERS = {"lib/core/kernels/avx2": "x86_64",
@@ -123,6 +135,7 @@ def script_checks(files: list[Path]) -> Iterator[Check]:
                  and not path.is_relative_to("tools/testing/reference")]:
         yield run("mypy", [sys.executable, "-m", "mypy", "--strict",
                            "--scripts-are-modules", "--explicit-package-bases",
+                           "--enable-incomplete-feature=Unpack",
                            f"--cache-dir={build_dir()}/lint/mypy", *typed])
 
 

@@ -50,7 +50,8 @@ neon_flags := $(if $(call predefined,__ARM_NEON),,-mfpu=neon \
 	$(if $(filter 4 5 6,$(call predefined,__ARM_ARCH)),$(armv7_flags)))
 $(foreach folder,$(core_folders),$(eval cflags-$(folder) := $$(core_cflags)))
 cflags-lib/core/kernels/avx2 := $(core_cflags) -mavx2 -fsigned-char
-cflags-lib/core/kernels/neon := $(core_cflags) $(neon_flags)
+cflags-lib/core/kernels/neon := $(core_cflags) \
+	$(if $(call predefined,__arm__),$(neon_flags))
 
 cflags-tools/cli = $(call pkg_cflags,$(cli_packages))
 cflags-tools/cli/selftest = $(cflags-tools/cli)

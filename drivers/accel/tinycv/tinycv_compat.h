@@ -165,7 +165,6 @@ static inline void __iomem *pcim_iomap_region(struct pci_dev *pdev, int bar,
 		struct drm_printer p = drm_seq_file_printer(m);               \
 		struct drm_file *file = filp->private_data;                   \
 		struct tinycv_client *client = file->driver_priv;             \
-                                                                              \
 		drm_printf(&p, "drm-driver:\ttinycv\n");                      \
 		drm_printf(&p, "drm-client-id:\t%llu\n", client->id);         \
 		show(&p, file);                                               \
@@ -192,8 +191,7 @@ static inline void drm_show_memory_stats(struct drm_printer *p,
 	int id;
 
 	spin_lock(&file->table_lock);
-	idr_for_each_entry(&file->object_idr, obj, id)
-	{
+	idr_for_each_entry(&file->object_idr, obj, id) {
 		total += obj->size;
 		shared += obj->handle_count > 1 ? obj->size : 0;
 	}

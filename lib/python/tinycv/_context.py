@@ -11,10 +11,9 @@ from ._options import ENGINE, integer
 
 
 @lru_cache(maxsize=16)
-def context(engine: str, node: str | os.PathLike[str] | None,
+def context(engine: str, node: bytes | None,
             threads: int) -> _native.Context:
-    return _native.Context(ENGINE[engine], os.fsencode(node) if node else None,
-                           integer("threads", threads, 1))
+    return _native.Context(ENGINE[engine], node, integer("threads", threads, 1))
 
 
 # A context that is inherited works, but has lost the driver.
@@ -26,4 +25,4 @@ def last_engine() -> str:
 
     Before its first job, it is "auto".
     """
-    return list(ENGINE)[_native.last_engine()]
+    return str(list(ENGINE)[_native.last_engine()])

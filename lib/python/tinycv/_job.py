@@ -56,7 +56,8 @@ class Job:
                  range: str = "limited", engine: str = "auto",
                  node: str | os.PathLike[str] | None = None,
                  threads: int = 1) -> None:
-        self.context = owner = context(engine, node, threads)
+        self.context = owner = context(
+            engine, os.fsencode(node) if node else None, threads)
         self.out = out
         self.layout = LAYOUT[layout]
         self.matrix, self.range = MATRIX[matrix], RANGE[range]
@@ -209,5 +210,6 @@ class Job:
 
     def finish(self) -> Array:
         if self.staged:
-            np.copyto(*self.staged)
+            view, copy = self.staged
+            view[...] = copy
         return cast(Array, self.out)

@@ -6,8 +6,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Optional
 
-import numpy as np
-
 from . import _native
 from . import _options as opt
 from ._errors import misuse

@@ -68,9 +68,9 @@ static void after_job(int err)
 
 static void skip_on_logic(const char *reason)
 {
-	skip_unless(open_opts.engine != TINYCV_ENGINE_ACCEL ||
-			    !device_is_logic(),
-		    reason);
+	bool accel = open_opts.engine == TINYCV_ENGINE_ACCEL;
+
+	skip_unless(!accel || !device_is_logic(), reason);
 }
 
 #define run(call) (each_buffer(tinycv_buffer_end), after_job(call))

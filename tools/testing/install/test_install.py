@@ -198,7 +198,8 @@ def test_gstreamer_plugin(source, stage, prefix, version, tmp_path):
     assert not re.search("RPATH|RUNPATH", output(["readelf", "-d", plugin]))
     said = run(prefix, "env", f"GST_REGISTRY={tmp_path}/registry",
                "gst-inspect-1.0", plugin)
-    assert re.search(rf"(?s)Version +{version}.*tinycvscale.*tinycvtensor", said)
+    assert re.search(rf"(?s)Version +{version}.*tinycvscale.*tinycvtensor",
+                     said)
 
 
 def test_pip_installs_from_git(source, version, tmp_path):

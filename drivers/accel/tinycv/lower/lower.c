@@ -77,6 +77,14 @@ static void rebase_columns(struct tinycv_strip *strip)
 	}
 }
 
+static __le32 column_word(u32 position, const struct tinycv_taps *taps)
+{
+	return __cpu_to_le32((position & TINYCV_HW2_COLUMN_POSITION) |
+			     taps->fill << TINYCV_HW2_COLUMN_FILL_SHIFT |
+			     taps->weight << TINYCV_HW2_COLUMN_WEIGHT_SHIFT |
+			     (u32)taps->count << TINYCV_HW2_COLUMN_TAPS_SHIFT);
+}
+
 static void begin_strip(struct tinycv_lowering *l, u32 first)
 {
 	struct tinycv_shape *shape = &l->shape;
@@ -104,11 +112,7 @@ static void begin_strip(struct tinycv_lowering *l, u32 first)
 		if (!strip_takes(strip, shape, &taps, position))
 			break;
 
-		strip->columns[strip->count] = __cpu_to_le32(
-			(position & TINYCV_HW2_COLUMN_POSITION) |
-			taps.fill << TINYCV_HW2_COLUMN_FILL_SHIFT |
-			taps.weight << TINYCV_HW2_COLUMN_WEIGHT_SHIFT |
-			(u32)taps.count << TINYCV_HW2_COLUMN_TAPS_SHIFT);
+		strip->columns[strip->count] = column_word(position, &taps);
 		group = group + 1 < shape->groups ? group + 1 : 0;
 	}
 

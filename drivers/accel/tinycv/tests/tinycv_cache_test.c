@@ -79,8 +79,7 @@ static int spy_map(struct device *dev, struct scatterlist *list, int count,
 	struct scatterlist *sg;
 	int i;
 
-	for_each_sg(list, sg, count, i)
-	{
+	for_each_sg(list, sg, count, i) {
 		sg_dma_address(sg) = address;
 		sg_dma_len(sg) = sg->length;
 		address += sg->length;
