@@ -26,7 +26,7 @@
 #define BORDER(how, w, h, by) { \
 	.kind = DRM_TINYCV_OP_BORDER, .src = IMAGE(w, h, RGB), \
 	.dst = IMAGE((w) + 2 * (by), (h) + 2 * (by), RGB), \
-	.border = { DRM_TINYCV_BORDER_##how, 0, { by, by, by, by } } }
+	.border.mode = DRM_TINYCV_BORDER_##how, .border.size = { by, by, by, by } }
 
 const struct workload workloads[] = {
 	{ "NV12 1080p to 640x640, planar u8",

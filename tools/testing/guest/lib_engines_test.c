@@ -59,7 +59,7 @@ static bool check_sample(struct memory from, struct memory to, bool queued)
 {
 	struct call call = { ctx, queued ? batch : NULL, from.plane, to.plane };
 	static u8 want[ROOM];
-	int fence, err;
+	int fence = -1, err;
 
 	tcv_sample_fill(&sample, &choices, from.data);
 	tcv_random_bytes(&choices, to.data, sample.dst_size);
