@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import tinycv
-from tools.testing.bindings.manual import examples
+from tools.testing.manual import examples
 
 FRAME = np.random.default_rng(1).integers(0, 256, (72, 64), np.uint8)
 OPTIONS = {"size": 32, "in_format": "nv12", "planar": True, "type": "f32"}

@@ -4,7 +4,6 @@
 import os
 import re
 import subprocess
-import textwrap
 
 import cv2
 import numpy as np
@@ -12,6 +11,7 @@ import pytest
 from PIL import Image
 
 from tools.build.host import ROOT, build_dir, output
+from tools.testing.manual import blocks
 
 ENGINES = ("accel", "cpu", "user")
 WIDTH, HEIGHT = 500, 375
@@ -65,9 +65,8 @@ def read_recipes():
     """Each title of the page, with its command and its call."""
     page = (ROOT / "Documentation/cookbook.rst").read_text()
     parts = re.split(r"\n\n(.+)\n=+\n", page)
-    return {title: [textwrap.dedent(code).strip() for code in re.findall(
-        r"code-block:: \w+\n((?:\n|   .*\n)+)", body)]
-        for title, body in zip(parts[1::2], parts[2::2])}
+    return {title: [code.strip() for code in blocks(body, "(?:sh|c)")]
+            for title, body in zip(parts[1::2], parts[2::2])}
 
 
 RECIPES = read_recipes()

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from tools.build.host import build_dir
-from tools.testing.bindings.manual import examples
+from tools.testing.manual import examples
 
 NAMES = {"YUY2": "yuyv", "GRAY8": "gray", "P010_10LE": "p010", "BGRx": "bgra"}
 SOURCE = "videotestsrc num-buffers=2 horizontal-speed=7"

@@ -4,7 +4,7 @@
 import pytest
 from PIL import Image
 
-from tools.testing.bindings.manual import examples
+from tools.testing.manual import examples
 
 
 @pytest.mark.parametrize("page", ["README.md", "Documentation/python.rst"])
