@@ -33,7 +33,7 @@ camera() {
 	shift 4
 	# The mode hides the clock and the counter, so all frames are alike.
 	source="v4l2src device=$device num-buffers=8 extra-controls=c,osd_text_mode=2
-		! video/x-raw,format=$format,width=320,height=180,colorimetry=bt601"
+		! video/x-raw,format=$format,width=320,height=180"
 	# shellcheck disable=SC2086
 	GST_DEBUG=tinycv:LOG GST_DEBUG_FILE=log gst-launch-1.0 $source ! \
 		$elements ! filesink location=got || return
