@@ -77,6 +77,11 @@
 #define TINYCV_IMPORT_DMA_BUF MODULE_IMPORT_NS("DMA_BUF")
 #endif
 
+#ifndef struct_size_t
+#define struct_size_t(type, member, count) \
+	struct_size((type *)NULL, member, count)
+#endif
+
 #ifndef __counted_by
 #define __counted_by(member)
 #endif
