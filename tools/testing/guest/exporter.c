@@ -16,6 +16,7 @@
 #define UDMABUF "/dev/udmabuf"
 #define UDMABUF_PIECES "/sys/module/udmabuf/parameters/list_limit"
 #define SW_SYNC DEBUGFS "sync/sw_sync"
+#define ROCKCHIP_SW_SYNC "/dev/sw_sync"
 
 /* sw_sync has no header: it is a debugging interface. */
 struct sw_sync_fence {
@@ -209,10 +210,11 @@ void dmabuf_add_fence(int dmabuf, u32 access, int fence)
 struct gate gate_new(void)
 {
 	struct sw_sync_fence args = { .value = 1 };
+	const char *path = file_exists(SW_SYNC) ? SW_SYNC : ROCKCHIP_SW_SYNC;
 	int timeline;
 
-	skip_unless(file_exists(SW_SYNC), "this kernel has no sw_sync");
-	timeline = must(open(SW_SYNC, O_RDWR | O_CLOEXEC));
+	skip_unless(file_exists(path), "this kernel has no sw_sync");
+	timeline = must(open(path, O_RDWR | O_CLOEXEC));
 	must(ioctl(timeline, SW_SYNC_CREATE_FENCE, &args));
 	return (struct gate){ timeline, args.fence };
 }
