@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <errno.h>
 #include <fcntl.h>
 #include <linux/dma-buf.h>
 #include <linux/dma-heap.h>
@@ -64,6 +65,7 @@ static int udmabuf_of(size_t size, size_t piece, unsigned int flags)
 	struct udmabuf_create_list *list;
 	int memfd, device, dmabuf;
 	u32 count = size / piece;
+	bool refused;
 
 	skip_unless(file_exists(UDMABUF), "this kernel has no udmabuf");
 	device = must(open(UDMABUF, O_RDWR | O_CLOEXEC));
@@ -78,10 +80,13 @@ static int udmabuf_of(size_t size, size_t piece, unsigned int flags)
 			.offset = 2 * i % (count | 1) * piece,
 			.size = piece,
 		};
-	dmabuf = must(ioctl(device, UDMABUF_CREATE_LIST, list));
+	dmabuf = ioctl(device, UDMABUF_CREATE_LIST, list);
+	refused = dmabuf < 0 && errno == EBADFD && (flags & MFD_HUGETLB);
 	test_free(list);
 	close(memfd);
 	close(device);
+	skip_unless(!refused, "this kernel's udmabuf takes no huge pages");
+	must(dmabuf);
 
 	/*
 	 * udmabuf maps itself in the direction of its first access, and DMA
