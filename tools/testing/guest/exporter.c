@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: MIT
-#include <errno.h>
 #include <fcntl.h>
 #include <linux/dma-buf.h>
 #include <linux/dma-heap.h>
@@ -65,7 +64,6 @@ static int udmabuf_of(size_t size, size_t piece, unsigned int flags)
 	struct udmabuf_create_list *list;
 	int memfd, device, dmabuf;
 	u32 count = size / piece;
-	bool refused;
 
 	skip_unless(file_exists(UDMABUF), "this kernel has no udmabuf");
 	device = must(open(UDMABUF, O_RDWR | O_CLOEXEC));
@@ -80,13 +78,10 @@ static int udmabuf_of(size_t size, size_t piece, unsigned int flags)
 			.offset = 2 * i % (count | 1) * piece,
 			.size = piece,
 		};
-	dmabuf = ioctl(device, UDMABUF_CREATE_LIST, list);
-	refused = dmabuf < 0 && errno == EBADFD && (flags & MFD_HUGETLB);
+	dmabuf = must(ioctl(device, UDMABUF_CREATE_LIST, list));
 	test_free(list);
 	close(memfd);
 	close(device);
-	skip_unless(!refused, "this kernel's udmabuf takes no huge pages");
-	must(dmabuf);
 
 	/*
 	 * udmabuf maps itself in the direction of its first access, and DMA
@@ -113,6 +108,9 @@ int huge_dmabuf(void)
 {
 	int dmabuf;
 
+	/* Up to 6.4, mapping one corrupts the pages' counts. Then it is refused. */
+	skip_unless(!kernel_is_before("6.11"),
+		    "this kernel's udmabuf cannot take huge pages");
 	skip_unless(file_exists(HUGE_PAGES), "this kernel has no huge pages");
 	file_write(HUGE_PAGES, "1");
 	dmabuf = udmabuf_dmabuf(HUGE_PAGE, MFD_HUGETLB);

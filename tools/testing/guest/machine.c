@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include "machine.h"
@@ -194,6 +195,14 @@ bool kernel_is_debug(void)
 	const char *kernel = getenv("TINYCV_VM_KERNEL");
 
 	return kernel && !strcmp(kernel, "debug");
+}
+
+bool kernel_is_before(const char *version)
+{
+	struct utsname name;
+
+	must(uname(&name));
+	return strverscmp(name.release, version) < 0;
 }
 
 bool clock_counts_instructions(void)

@@ -48,6 +48,7 @@ void device_refuse_resets(void);
 u64 device_interrupts(void);
 
 bool kernel_is_debug(void);
+bool kernel_is_before(const char *version);
 /* If so, times do not depend on the host's load. */
 bool clock_counts_instructions(void);
 /* Whether the kernel was told to bounce all DMA. */

@@ -36,6 +36,8 @@ static void the_system_heap_is_read_and_written(void **state)
 
 static void udmabuf_is_read_and_written(void **state)
 {
+	skip_unless(rig_engine != CPU || !kernel_is_before("6.2"),
+		    "this kernel's udmabuf has no vmap");
 	rotate_between(rig.node, udmabuf_dmabuf(5 * PAGE, 0),
 		       udmabuf_dmabuf(5 * PAGE, 0), rig_engine);
 }
