@@ -22,7 +22,8 @@ bool inject_prepare(void)
 {
 	glob_t caches;
 
-	if (!file_exists(SLAB))
+	/* Before, a cache could not be chosen at run time. */
+	if (!file_exists(SLAB) || kernel_is_before("6.2"))
 		return false;
 
 	assert_int_equal(glob(CACHES, GLOB_BRACE, NULL, &caches), 0);
