@@ -32,6 +32,6 @@ deb: dist $(filter /usr/bin/python3,$(PYTHON))
 		"$$(sed -n 's/^Maintainer: //p' $(deb_tree)/debian/control)" \
 		"$$(date -Rud @$(strip $(dist_date)))" >$(deb_tree)/debian/changelog
 	$(Q)cd $(deb_tree) && env -u MAKEFLAGS -u MAKELEVEL -u O \
-		dpkg-buildpackage --build=binary --no-sign
+		PATH=/usr/sbin:/usr/bin:/sbin:/bin dpkg-buildpackage --build=binary --no-sign
 	$(Q)rm -rf $(deb_tree)
 	@ls $(dist_dir)/*_$(version)_*.deb
