@@ -90,6 +90,12 @@ static inline u64 div64_u64_rem(u64 dividend, u64 divisor, u64 *remainder)
 
 #include <drm/tinycv_accel.h>
 
+/* To nearest, with ties to even. @bits is 1 to 63, and @value below 2^63. */
+static inline u64 tcv_shift_to_even(u64 value, u32 bits)
+{
+	return (value + BIT_ULL(bits - 1) - 1 + (value >> bits & 1)) >> bits;
+}
+
 static inline u32 tcv_gcd(u32 a, u32 b)
 {
 	while (b) {

@@ -223,28 +223,3 @@ int tcv_check(const struct tcv_task *task, struct tcv_cost *cost,
 	tcv_add_own_needs(&needs);
 	return add_cost(cost, &needs, op->dst.batch, why);
 }
-
-int tcv_check_same_pixels(const struct drm_tinycv_op *op,
-			  struct drm_tinycv_refusal *why)
-{
-	const struct drm_tinycv_image *src = &op->src, *dst = &op->dst;
-
-	if (tcv_check_supported(why, "src.format", src->format,
-				TCV_FORMATS_INTERLEAVED) ||
-	    tcv_check_supported(why, "dst.format", dst->format,
-				TCV_FORMATS_INTERLEAVED) ||
-	    tcv_check_equal(why, "dst.type", dst->type, src->type) ||
-	    tcv_check_equal(why, "dst.channels", tcv_channels(dst),
-			    tcv_channels(src)))
-		return tcv_errno(why);
-	return 0;
-}
-
-int tcv_check_dst_size(const struct drm_tinycv_op *op, u64 width, u64 height,
-		       struct drm_tinycv_refusal *why)
-{
-	if (tcv_check_equal(why, "dst.width", op->dst.width, width) ||
-	    tcv_check_equal(why, "dst.height", op->dst.height, height))
-		return tcv_errno(why);
-	return 0;
-}

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * lib/core, as the driver, the library and the device see it. It uses
- * integers only and allocates nothing: check a task, plan it into scratch
- * memory, open a cursor on the plan, and run that piece by piece.
+ * lib/core, as the driver, the library and the device see it. It allocates
+ * nothing, and has floats only in SIMD row kernels. Check a task, plan it into
+ * scratch memory, open a cursor on the plan, and run that piece by piece.
  */
 #ifndef TCV_CORE_H
 #define TCV_CORE_H
@@ -133,17 +133,15 @@ const struct tcv_plan *tcv_plan(const struct tcv_task *task,
 void *tcv_plan_end(const struct tcv_plan *plan);
 
 /*
- * Makes a cursor in @memory, of &tcv_cost.cursor bytes, for one of @parts
- * shares of the output. The shares may run at the same time.
+ * Makes a cursor in @memory, of &tcv_cost.cursor bytes, for the whole output.
  *
  * @task is checked, and stays in place until the cursor is done. It may differ
  * from the task that was planned in its buffers, offsets and batch.
  */
 struct tcv_cursor *tcv_open(const struct tcv_plan *plan,
-			    const struct tcv_task *task, u32 part, u32 parts,
-			    void *memory);
+			    const struct tcv_task *task, void *memory);
 
-/* Both of those, for the whole output, in &tcv_cost.scratch bytes. */
+/* Both of those, in &tcv_cost.scratch bytes. */
 struct tcv_cursor *tcv_begin(const struct tcv_task *task,
 			     const struct tcv_kernels *kernels, void *scratch);
 
@@ -155,7 +153,9 @@ static inline u64 tcv_rows(const struct tcv_task *task)
 
 /*
  * Turns a cursor to those rows from @first up to @end, whatever it did before.
- * Its task's buffers and offsets may have changed in the meantime.
+ * Its task's buffers and offsets may have changed in the meantime. Cursors on
+ * different rows may run at the same time. A transposed letterbox makes some
+ * other share of that size, so only all the rows together are sure to be made.
  */
 void tcv_seek(struct tcv_cursor *cursor, u64 first, u64 end);
 

@@ -51,7 +51,7 @@ struct tcv_band {
  * @run: Goes on with the band, taking the work done from the budget, until the
  *	budget is no longer positive. Returns true once the band is done.
  *
- * Only @run may use row kernels.
+ * Only @run may call the table of row kernels.
  */
 struct tcv_op {
 	size_t params_size;
@@ -89,6 +89,12 @@ static inline void *tcv_carve(u64 *arena, u64 bytes)
 
 	*arena += (bytes + TCV_ALIGN - 1) & -(u64)TCV_ALIGN;
 	return (void *)start;
+}
+
+/* For the rows of a block. With a power of two, they would evict one another. */
+static inline u32 tcv_block_stride(u32 bytes)
+{
+	return ALIGN(bytes, TCV_ALIGN) | TCV_ALIGN;
 }
 
 /* NULL if there is no such operation. */

@@ -57,16 +57,13 @@ void tcv_seek(struct tcv_cursor *cursor, u64 first, u64 end)
 }
 
 struct tcv_cursor *tcv_open(const struct tcv_plan *plan,
-			    const struct tcv_task *task, u32 part, u32 parts,
-			    void *memory)
+			    const struct tcv_task *task, void *memory)
 {
-	u64 rows = tcv_rows(task);
 	struct tcv_cursor *cursor = align(memory);
 
 	cursor->op = plan->op;
 	cursor->task = task;
-	tcv_seek(cursor, div_u64(rows * part, parts),
-		 div_u64(rows * (part + 1), parts));
+	tcv_seek(cursor, 0, tcv_rows(task));
 	plan->op->open(cursor->own, plan->own, &cursor->band);
 	return cursor;
 }
@@ -76,7 +73,7 @@ struct tcv_cursor *tcv_begin(const struct tcv_task *task,
 {
 	const struct tcv_plan *plan = tcv_plan(task, kernels, scratch);
 
-	return tcv_open(plan, task, 0, 1, plan->end);
+	return tcv_open(plan, task, plan->end);
 }
 
 static u8 *first_row(const struct tcv_buffer *buffers,

@@ -88,7 +88,7 @@ static struct tcv_cursor *tinycv_cpu_begin(struct tinycv_job *job)
 
 	if (!cpu->plans)
 		return tcv_begin(task, cpu->kernels, cpu->scratch);
-	return tcv_open(tinycv_plans_get(cpu->plans, cpu->op, task), task, 0, 1,
+	return tcv_open(tinycv_plans_get(cpu->plans, cpu->op, task), task,
 			cpu->scratch);
 }
 
@@ -111,9 +111,6 @@ static int tinycv_cpu_compute(struct tinycv_job *job)
 			cpu->op++;
 		}
 	}
-
-	if (cpu->kernels != &tcv_scalar_kernels)
-		atomic64_inc(&job->client->tdev->counters.simd_jobs);
 	return 0;
 }
 
@@ -165,6 +162,8 @@ static int tinycv_cpu_end(struct tinycv_job *job, int status)
 {
 	int err = tinycv_cpu_release(job, job->uses + job->num_uses);
 
+	if (!status && !err && job->cpu.kernels != &tcv_scalar_kernels)
+		atomic64_inc(&job->client->tdev->counters.simd_jobs);
 	tinycv_job_ended(job, status ?: err);
 	return job->status;
 }

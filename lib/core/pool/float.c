@@ -89,14 +89,6 @@ static void floats_plan(const struct tcv_pool *pool, u64 *arena)
 	*plan = *pool;
 }
 
-static void floats_open(void *cursor)
-{
-	struct cursor *f = cursor;
-
-	f->row = 0;
-	f->column = 0;
-}
-
 static struct tcv_range taps_of(const struct tcv_windows *axis, u32 window)
 {
 	return tcv_clip_taps(axis, tcv_window_start(axis, window),
@@ -124,6 +116,8 @@ static void floats_start(void *cursor)
 	f->y = f->at.band->first;
 	f->x = 0;
 	f->channel = 0;
+	f->row = 0;
+	f->column = 0;
 	take_outputs(f);
 }
 
@@ -242,7 +236,6 @@ static bool floats_run(void *cursor, s32 *budget)
 const struct tcv_pool_method tcv_pool_float = {
 	.needs = floats_needs,
 	.plan = floats_plan,
-	.open = floats_open,
 	.start = floats_start,
 	.run = floats_run,
 };

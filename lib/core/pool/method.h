@@ -44,7 +44,7 @@ struct tcv_pool_cursor {
  * struct tcv_pool_method - A way to pool; see &struct tcv_op
  * @needs: Gives the work, and the sizes of the whole plan and cursor.
  * @plan: Carves a plan, and starts it with a copy of @pool.
- * @open: Fills in what follows the &struct tcv_pool_cursor.
+ * @open: Fills in what follows the &struct tcv_pool_cursor. May be NULL.
  * @start: Goes to the first row of the band.
  * @run: Goes on with the band.
  */

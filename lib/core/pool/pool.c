@@ -11,10 +11,10 @@ static const struct tcv_reduction elements[TCV_LAST_TYPE + 1] = {
 	[DRM_TINYCV_TYPE_S16] = { .size = 2, .sign = BIT(15) },
 	[DRM_TINYCV_TYPE_F16] = { .size = 2,
 				  .sign = BIT(15),
-				  .fraction_bits = 10 },
+				  .fraction_bits = TCV_F16_FRACTION_BITS },
 	[DRM_TINYCV_TYPE_F32] = { .size = 4,
 				  .sign = BIT(31),
-				  .fraction_bits = 23 },
+				  .fraction_bits = TCV_F32_FRACTION_BITS },
 };
 
 /* The narrowest accumulator that holds a window, and its rounding. */
@@ -92,7 +92,8 @@ static void pool_open(void *cursor, const void *plan,
 
 	at->pool = plan;
 	at->band = band;
-	at->pool->method->open(cursor);
+	if (at->pool->method->open)
+		at->pool->method->open(cursor);
 }
 
 static void pool_start(void *cursor)

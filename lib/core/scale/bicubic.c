@@ -115,8 +115,7 @@ static void describe(struct plan *plan, const struct tcv_scale *scale,
 	plan->size = tcv_type_size(shape->type);
 	plan->pixel = plan->size * shape->channels;
 	plan->src_width = plan->x.end - plan->x.first;
-	/* With a power of two, the rows of a block would evict one another. */
-	plan->stride = ALIGN(shape->width * plan->pixel, TCV_ALIGN) | TCV_ALIGN;
+	plan->stride = tcv_block_stride(shape->width * plan->pixel);
 
 	needed = DIV_ROUND_UP(plan->y.taps - 1, BLOCK_ROWS) + 1;
 	room = max_t(u32, KEPT_BYTES / BLOCK_ROWS / plan->stride, 2);

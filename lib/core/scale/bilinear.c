@@ -14,13 +14,13 @@
 /* An element is made from four. A shuffle takes them all in one load. */
 #define TAPS 4
 
-#define NO_ROW U32_MAX
-
 /* Output rows that one call of a kernel makes, at most. */
 #define BATCH_ROWS 16U
 
-/* Room for their last blocks. It is more than a single row needs. */
+/* Room for their last blocks. */
 #define BATCH_SPILL (BATCH_ROWS * TCV_BLOCK_BYTES)
+
+_Static_assert(BATCH_SPILL >= TCV_SPILL_BYTES, "one row must fit");
 
 enum method {
 	/* Pixel by pixel, which suits any pixels and any kernels. */
@@ -510,9 +510,9 @@ static u32 row_from_kept(void *state, u32 position, u8 *const *out)
 	u32 work = 0;
 
 	if (cursor->at.y == cursor->at.first) {
-		cursor->kept[0].y = NO_ROW;
-		cursor->kept[1].y = NO_ROW;
-		cursor->read_early = NO_ROW;
+		cursor->kept[0].y = TCV_NO_ROW;
+		cursor->kept[1].y = TCV_NO_ROW;
+		cursor->read_early = TCV_NO_ROW;
 	}
 	for (u32 row = y; row <= y + !!weight; row++)
 		if (cursor->kept[row % 2].y != row)

@@ -7,7 +7,6 @@
 
 /* A row of a strip may scale two lines, and then weighs them. */
 #define STRIP_ELEMENTS 2048
-#define NO_ROW U32_MAX
 
 #define WEIGHT_BITS TCV_F32_FRACTION_BITS
 #define F32_BIAS 127
@@ -191,8 +190,8 @@ static u32 make_row(void *state, u32 coarse, u8 *const *out)
 	u32 ahead = tcv_axis_ahead(&cursor->at.rows, 0, coarse), work;
 
 	if (cursor->at.y == cursor->at.first) {
-		cursor->rows[0] = NO_ROW;
-		cursor->rows[1] = NO_ROW;
+		cursor->rows[0] = TCV_NO_ROW;
+		cursor->rows[1] = TCV_NO_ROW;
 	}
 	work = keep_rows(cursor, at.pixel, rows.count, ahead);
 	scale->kernels->floats_weigh(&rows, 0, out[0],

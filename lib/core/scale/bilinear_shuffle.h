@@ -3,7 +3,7 @@
 #ifndef TCV_BILINEAR_SHUFFLE_H
 #define TCV_BILINEAR_SHUFFLE_H
 
-#include "gather.h"
+#include "op.h"
 
 /* A row of up to this many bytes is quicker copied whole than made in two. */
 #define TCV_SHORT_ROW 96U

@@ -7,8 +7,6 @@
  */
 #include "convolve_plan.h"
 
-#define NO_ROW U32_MAX
-
 enum stage {
 	STAGE_BEGIN,
 	STAGE_DOWN,
@@ -282,9 +280,9 @@ static void convolve_forget(void *state)
 	struct cursor *cursor = state;
 
 	for (u32 i = 0; i < ARRAY_SIZE(cursor->scaled_rows); i++)
-		cursor->scaled_rows[i] = NO_ROW;
+		cursor->scaled_rows[i] = TCV_NO_ROW;
 	for (u32 i = 0; i < ARRAY_SIZE(cursor->read_rows); i++)
-		cursor->read_rows[i] = NO_ROW;
+		cursor->read_rows[i] = TCV_NO_ROW;
 }
 
 static void convolve_start(void *state, u32 first, u32 end)

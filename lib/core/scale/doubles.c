@@ -30,8 +30,7 @@ static u64 shift_sticky(u64 value, s32 bits)
 
 static u64 shift_rounded(u64 value, s32 bits)
 {
-	bits = min(bits, 63);
-	return (value + BIT_ULL(bits - 1) - 1 + (value >> bits & 1)) >> bits;
+	return tcv_shift_to_even(value, min(bits, 63));
 }
 
 static void normalise(struct number *x)

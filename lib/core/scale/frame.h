@@ -5,6 +5,9 @@
 
 #include "op.h"
 
+/* In a record of which rows are held. */
+#define TCV_NO_ROW U32_MAX
+
 #define TCV_MAX_COMPONENTS 3
 
 /* A rectangle that may leave its image. */
@@ -80,6 +83,11 @@ void tcv_frame_flip(struct tcv_frame *frame, struct tcv_area *crop);
 static inline u32 tcv_frame_pixel(const struct tcv_frame *frame)
 {
 	return frame->channels * tcv_type_size(frame->type);
+}
+
+static inline u32 tcv_chroma_row(const struct tcv_frame *frame, u32 y)
+{
+	return (y + frame->y_phase) >> frame->y_shift;
 }
 
 /* Whether a row is whole pixels, side by side. */

@@ -16,11 +16,6 @@ struct cursor {
 	void *sampler_cursor;
 };
 
-static bool turns(const struct tcv_scaling *job)
-{
-	return job->turn.mirror_x || job->turn.transpose;
-}
-
 static void describe_source(struct plan *plan, const struct tcv_scaling *job,
 			    u64 *arena)
 {
@@ -56,8 +51,9 @@ static void describe_rest(struct plan *plan, const struct tcv_scaling *job,
 		.backwards = job->backwards,
 	};
 	/* The quicker samplers are symmetric, and so read no turned source. */
-	plan->sampler = turns(job) ? tcv_find_sampler(job->filter) :
-				     tcv_choose_sampler(job->filter, scale);
+	plan->sampler = tcv_scaling_turns(job) ?
+				tcv_find_sampler(job->filter) :
+				tcv_choose_sampler(job->filter, scale);
 
 	sink->width = job->window.width;
 	sink->in_channels = source->channels;
@@ -85,7 +81,7 @@ static void pass_needs(const struct tcv_scaling *job, struct tcv_needs *needs)
 	describe_source(&plan, job, &needs->plan);
 	if (job->frame.uncached)
 		needs->work += tcv_copies_work(&job->frame, &job->crop);
-	plan.scale.prepare_work = turns(job) ?
+	plan.scale.prepare_work = tcv_scaling_turns(job) ?
 					  tcv_turning_needs(&plan.scale.source,
 							    job->turn, needs) :
 					  0;
@@ -107,9 +103,10 @@ static void pass_plan(const struct tcv_scaling *job,
 	scale->kernels = kernels;
 	scale->source.kernels = kernels;
 	describe_source(plan, job, arena);
-	plan->turning = turns(job) ? tcv_turning_plan(&scale->source, job->turn,
-						      arena) :
-				     NULL;
+	plan->turning =
+		tcv_scaling_turns(job) ?
+			tcv_turning_plan(&scale->source, job->turn, arena) :
+			NULL;
 	describe_rest(plan, job, arena);
 	tcv_sink_plan(&scale->sink, kernels);
 

@@ -2,8 +2,7 @@
 /*
  * A sampler makes output rows with one filter. It reads the rows of a source
  * and writes to a sink, which between them deal with the crop, the formats and
- * the table. Of the source it knows only whether rows can be read where they
- * lie, and in how many planes they come.
+ * the table. Bilinear and nearest also take the quick ways of source_yuv.h.
  */
 #ifndef TCV_SAMPLER_H
 #define TCV_SAMPLER_H

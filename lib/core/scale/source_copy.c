@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "source_copy.h"
 
-#define NO_ROW U32_MAX
-
 /* Each byte is read and written. */
 #define BYTE_WORK 2
 
@@ -87,7 +85,7 @@ void tcv_copies_bind(struct tcv_copies *copies, const u8 *const *planes)
 
 		plane->origin = planes[index] + plane->offset;
 		for (u32 i = 0; i < TCV_COPIED_ROWS; i++)
-			plane->held[i].y = NO_ROW;
+			plane->held[i].y = TCV_NO_ROW;
 	}
 }
 
@@ -137,7 +135,7 @@ void tcv_copies_fetch(struct tcv_copies *copies, tcv_copy_fn *copy,
 			continue;
 		want = locate(copies, at->plane, part);
 		for (u32 y = part->y; y < part->y + part->height; y++) {
-			want.y = c ? (y + frame->y_phase) >> frame->y_shift : y;
+			want.y = c ? tcv_chroma_row(frame, y) : y;
 			copies->work += BYTE_WORK *
 					fetch_row(&copies->planes[at->plane],
 						  copy, at->stride, want);

@@ -70,12 +70,12 @@ static void read_components(struct tcv_reader *reader, struct tcv_span span,
 {
 	const struct tcv_source *source = reader->source;
 	const struct tcv_frame *frame = &source->frame;
-	u32 next = (span.y + span.ahead + frame->y_phase) >> frame->y_shift;
+	u32 next = tcv_chroma_row(frame, span.y + span.ahead);
 
 	read_samples(reader, 0, &span);
 
 	/* Two rows may share their chroma. */
-	span.y = (span.y + frame->y_phase) >> frame->y_shift;
+	span.y = tcv_chroma_row(frame, span.y);
 	span.ahead = next - span.y;
 	if (!same_pixels(&span, &reader->held)) {
 		read_chroma(reader, &span);

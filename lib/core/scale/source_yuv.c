@@ -8,7 +8,7 @@ static void locate(const struct tcv_reader *reader, size_t x, u32 y,
 		   const u8 **samples)
 {
 	const struct tcv_frame *frame = &reader->source->frame;
-	u32 chroma_y = (y + frame->y_phase) >> frame->y_shift;
+	u32 chroma_y = tcv_chroma_row(frame, y);
 
 	samples[0] = tcv_component_row(reader, 0, y) +
 		     x * frame->components[0].pitch;

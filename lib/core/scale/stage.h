@@ -120,6 +120,11 @@ static inline bool tcv_stage_run(struct tcv_opened at, s32 *budget)
 	return *budget > 0 && at.stage->run(at.cursor, budget);
 }
 
+static inline bool tcv_scaling_turns(const struct tcv_scaling *job)
+{
+	return job->turn.mirror_x || job->turn.transpose;
+}
+
 /* Narrow a job on YUV to one on its luma, or its chroma. They keep the target. */
 void tcv_scaling_to_luma(struct tcv_scaling *job);
 void tcv_scaling_to_chroma(struct tcv_scaling *job);

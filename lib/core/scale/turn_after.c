@@ -82,8 +82,7 @@ static void describe(struct plan *plan, struct tcv_scaling *inner,
 	plan->pixel = tcv_target_pixel(&job->target);
 	plan->width = window->width;
 	plan->height = window->height;
-	/* With a power of two, the rows of a tile would evict one another. */
-	plan->stride = ALIGN(plan->width * plan->pixel, TCV_ALIGN) | TCV_ALIGN;
+	plan->stride = tcv_block_stride(plan->width * plan->pixel);
 	for (u32 p = 0; p < DRM_TINYCV_MAX_PLANES; p++)
 		inner->target.stride[p] = plan->stride;
 }

@@ -63,8 +63,7 @@ static void describe(struct tcv_turning *plan, struct tcv_source *source,
 	plan->width = turn.transpose ? crop->height : crop->width;
 	plan->height = turn.transpose ? crop->width : crop->height;
 	plan->block_rows = turn.transpose ? TILE_COLUMNS : TCV_TURNED_ROWS;
-	/* With a power of two, the rows of a tile would evict one another. */
-	plan->stride = ALIGN(plan->width * plan->pixel, TCV_ALIGN) | TCV_ALIGN;
+	plan->stride = tcv_block_stride(plan->width * plan->pixel);
 
 	tcv_carve(arena, sizeof(*plan));
 	if (!source->direct)
@@ -193,7 +192,7 @@ static u8 *turned_at(const struct tcv_turner *turner, u32 y)
 	       (size_t)turner->x * plan->pixel;
 }
 
-/* Both of these go on with the block of @rows from @top, and return the work. */
+/* Both of these go on with the block from row @top, and return the work. */
 
 static s32 mirror_span(struct tcv_turner *turner, u32 top)
 {

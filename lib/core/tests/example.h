@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* Small operations whose results were worked out on paper. */
+/* Small operations with their results written out. */
 #ifndef TCV_EXAMPLE_H
 #define TCV_EXAMPLE_H
 

@@ -74,4 +74,18 @@ static inline u32 tcv_op_word(const struct drm_tinycv_op *op, size_t index)
 	return tcv_load32(op->params + index * sizeof(u32));
 }
 
+/* A cursor for one of @parts equal shares of the output. */
+static inline struct tcv_cursor *tcv_open_share(const struct tcv_plan *plan,
+						const struct tcv_task *task,
+						u32 part, u32 parts,
+						void *memory)
+{
+	struct tcv_cursor *cursor = tcv_open(plan, task, memory);
+	u64 rows = tcv_rows(task);
+
+	tcv_seek(cursor, div_u64(rows * part, parts),
+		 div_u64(rows * (part + 1), parts));
+	return cursor;
+}
+
 #endif /* TCV_SAMPLE_H */

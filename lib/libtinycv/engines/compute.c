@@ -112,8 +112,8 @@ static void run_rows(const struct tcvl_job *job, struct seat *seat, u32 index,
 	if (seat->task != task) {
 		seat->task = task;
 		if (job->kept.plans)
-			seat->cursor = tcv_open(job->kept.plans[index], task, 0,
-						1, seat->memory);
+			seat->cursor = tcv_open(job->kept.plans[index], task,
+						seat->memory);
 		else
 			seat->cursor = tcv_begin(task, job->ctx->kernels,
 						 seat->memory);

@@ -53,7 +53,7 @@ static void run(const struct tcv_task *task, const struct tcv_kernels *kernels,
 		struct tcv_cursor *cursor;
 
 		memset(memory, budget + part, cost->cursor);
-		cursor = tcv_open(plan, task, part, parts, memory);
+		cursor = tcv_open_share(plan, task, part, parts, memory);
 		while (!tcv_run(cursor, budget))
 			;
 	}

@@ -295,6 +295,43 @@ static void full_windows_do_not_overflow(void **state)
 }
 
 /* 2^24 times the largest f16 needs 64 bits and a sign. */
+/* Random windows are too small to be left unfinished by a piece. */
+static void a_seek_forgets_half_a_window(void **state)
+{
+	static float src[200][200];
+	struct drm_tinycv_op *op = &trial.sample.op;
+	struct tcv_cursor *cursor;
+	float mean;
+
+	*op = (struct drm_tinycv_op){
+		.kind = DRM_TINYCV_OP_POOL,
+		.src = { .width = 200,
+			 .height = 200,
+			 .channels = 1,
+			 .type = DRM_TINYCV_TYPE_F32 },
+		.dst = { .width = 1,
+			 .height = 1,
+			 .channels = 1,
+			 .type = DRM_TINYCV_TYPE_F32 },
+		.pool = { DRM_TINYCV_POOL_AVG, 0, 200, 200, 1, 1, 1, 1, {} },
+	};
+	tcv_sample_pack(&trial.sample);
+	trial_begin(&trial);
+	src[0][0] = INFINITY;
+	memcpy(trial.src, src, sizeof(src));
+
+	cursor = trial_open(&trial, tcv_best_kernels(), 0, 1);
+	assert_false(tcv_run(cursor, 1));
+	src[0][0] = 80000;
+	memcpy(trial.src, src, sizeof(src));
+	tcv_seek(cursor, 0, 1);
+	while (!tcv_run(cursor, TCV_PIECE))
+		;
+	memcpy(&mean, trial.dst, sizeof(mean));
+	assert_true(mean == 2);
+	trial_end(&trial);
+}
+
 static void huge_f16_mean_is_exact(void **state)
 {
 	static u16 row[4096];
@@ -366,6 +403,7 @@ int main(void)
 		cmocka_unit_test(random_pools_follow_the_definition),
 		cmocka_unit_test(long_rows_follow_the_definition),
 		cmocka_unit_test(full_windows_do_not_overflow),
+		cmocka_unit_test(a_seek_forgets_half_a_window),
 		cmocka_unit_test(huge_f16_mean_is_exact),
 		cmocka_unit_test(every_sum_of_bytes_has_its_mean),
 	};

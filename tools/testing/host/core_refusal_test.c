@@ -49,7 +49,7 @@ static void bind_packed(void)
 	tcv_sample_bind(&sample, NULL, NULL, &task);
 }
 
-/* A source of 8x6x3 u8, which is NV12 for LETTERBOX and FROM_YUV. */
+/* A source of 8x6x3 u8, unless @base needs YUV or none. */
 static void start_from(u32 base)
 {
 	struct drm_tinycv_op *op = &sample.op;

@@ -82,13 +82,33 @@ static void cursors_share_a_kept_plan(void **state)
 		memory = malloc(2 * trial.cost.cursor);
 		assert_non_null(memory);
 		for (u32 i = 0; i < 2; i++)
-			cursors[i] = tcv_open(plan, &task, i, 2,
-					      memory + i * trial.cost.cursor);
+			cursors[i] =
+				tcv_open_share(plan, &task, i, 2,
+					       memory + i * trial.cost.cursor);
 		while (!done) {
 			done = tcv_run(cursors[0], 1);
 			done = tcv_run(cursors[1], 1) && done;
 		}
 		free(memory);
+		trial_compare(&trial);
+		trial_end(&trial);
+	}
+}
+
+static void a_seek_forgets_unfinished_work(void **state)
+{
+	for (u32 seed = 0; seed < trial_count(300); seed++) {
+		struct tcv_cursor *cursor;
+
+		begin(state, seed + BIT(27));
+		cursor = trial_open(&trial, either_kernels(seed), seed % 2, 2);
+		for (u32 i = tcv_random_in(&trial.random, 1, 9); i; i--)
+			tcv_run(cursor, 1);
+
+		memcpy(trial.dst, trial.before, trial.sample.dst_size);
+		tcv_seek(cursor, 0, tcv_rows(&trial.task));
+		while (!tcv_run(cursor, TCV_PIECE))
+			;
 		trial_compare(&trial);
 		trial_end(&trial);
 	}
@@ -187,6 +207,7 @@ int main(void)
 		TEST_EACH_KIND(any_budget_gives_the_same),
 		TEST_EACH_KIND(any_split_gives_the_same),
 		TEST_EACH_KIND(cursors_share_a_kept_plan),
+		TEST_EACH_KIND(a_seek_forgets_unfinished_work),
 		TEST_EACH_KIND(no_two_shares_write_a_byte),
 		TEST_EACH_KIND(exactly_the_written_spans_are_written),
 		TEST_EACH_KIND(pixels_may_change_between_pieces),

@@ -113,8 +113,8 @@ struct tcv_cursor *trial_open(struct trial *trial,
 {
 	const struct tcv_plan *plan = trial_plan(trial, kernels);
 
-	return tcv_open(plan, &trial->task, part, parts,
-			dirty_memory(trial, CURSOR, trial->cost.cursor));
+	return tcv_open_share(plan, &trial->task, part, parts,
+			      dirty_memory(trial, CURSOR, trial->cost.cursor));
 }
 
 static int unpoison_span(void *buffer, u64 offset, u64 bytes)

@@ -91,9 +91,9 @@ static void run(struct kunit *test, u8 *area, const struct tcv_kernels *kernels,
 
 	plan = tcv_plan(&f->task, kernels, scratch);
 	for (u32 part = 0; part < parts; part++) {
-		struct tcv_cursor *cursor = tcv_open(plan, &f->task, part,
-						     parts,
-						     scratch + cost.scratch);
+		struct tcv_cursor *cursor =
+			tcv_open_share(plan, &f->task, part, parts,
+				       scratch + cost.scratch);
 
 		while (!tinycv_run_piece(cursor, kernels))
 			cond_resched();

@@ -15,7 +15,6 @@
 #define SWEEP BYTES
 
 #define BLOCK TCV_CONVOLVE_BLOCK
-#define BLOCK_WEIGHTS (BLOCK * BLOCK)
 
 /* Four terms, in each quarter of the vector. */
 static __always_inline __m256i load_four(const u16 *from)
@@ -224,39 +223,14 @@ static __always_inline void across_colour(const u32 *offset, const u16 *weights,
 		tcv_store128(sums, add_lanes(sum[i]));
 }
 
-static __always_inline void
-across_blocks(const struct tcv_convolve_columns *columns,
-	      const struct tcv_convolve_span *span, const u16 *line, u32 *sums,
-	      u32 channels, u32 blocks)
+static __always_inline void across_block(const u32 *offset, const u16 *weights,
+					 u32 blocks, const u16 *line, u32 *sums,
+					 u32 channels)
 {
-	const u32 *offset = columns->offset + span->x;
-	const u32 *end = columns->offset + span->end;
-	const u16 *weights = columns->weights;
-
-	weights += tcv_convolve_weight_index(blocks, span->x, 0);
-	sums += span->x * channels;
-	for (; offset < end; offset += BLOCK) {
-		if (channels == 1)
-			across_gray(offset, weights, blocks, line, sums);
-		else
-			across_colour(offset, weights, blocks, line, sums,
-				      channels);
-		weights += blocks * BLOCK_WEIGHTS;
-		sums += BLOCK * channels;
-	}
-}
-
-/* Mild ratios have one block of taps, and gain from losing its loop. */
-static __always_inline void
-across_shallow(const struct tcv_convolve_columns *columns,
-	       const struct tcv_convolve_span *span, const u16 *line, u32 *sums,
-	       u32 channels)
-{
-	if (columns->blocks == 1)
-		across_blocks(columns, span, line, sums, channels, 1);
+	if (channels == 1)
+		across_gray(offset, weights, blocks, line, sums);
 	else
-		across_blocks(columns, span, line, sums, channels,
-			      columns->blocks);
+		across_colour(offset, weights, blocks, line, sums, channels);
 }
 
 static __always_inline __v8su spread(const u16 *terms)
@@ -290,31 +264,6 @@ static void across_deep(const struct tcv_convolve_columns *columns,
 			from += 2 * channels;
 		}
 		tcv_store256(sums, (__m256i)sum);
-	}
-}
-
-void tcv_avx2_convolve_across(const struct tcv_convolve_columns *columns,
-			      const struct tcv_convolve_span *span,
-			      const void *line, void *sums)
-{
-	switch (columns->channels) {
-	case 1:
-		across_shallow(columns, span, line, sums, 1);
-		break;
-	case 2:
-		across_shallow(columns, span, line, sums, 2);
-		break;
-	case 3:
-		across_shallow(columns, span, line, sums, 3);
-		break;
-	case 4:
-		across_shallow(columns, span, line, sums, 4);
-		break;
-	default:
-		for (u32 x = span->x; x < span->end; x++)
-			across_deep(columns, span, x,
-				    (const u16 *)line + columns->offset[x],
-				    (u32 *)sums + x * columns->channels);
 	}
 }
 

@@ -119,7 +119,7 @@ static void shift_pixels(const struct tcv_convolve_output *output,
 			_mm256_packus_epi32(_mm256_srlv_epi64(low, shift),
 					    _mm256_srlv_epi64(high, shift));
 
-		terms = _mm256_permute4x64_epi64(terms, 0xd8);
+		terms = tcv_unpacked(terms);
 		tcv_store128(pixels + 2 * at,
 			     _mm_packus_epi32(_mm256_castsi256_si128(terms),
 					      _mm256_extracti128_si256(terms,

@@ -104,7 +104,7 @@ static __always_inline __m256i narrow(__m256i value, u32 width)
 {
 	value = width == 2 ? _mm256_packus_epi16(value, value) :
 			     _mm256_packus_epi32(value, value);
-	return _mm256_permute4x64_epi64(value, _MM_SHUFFLE(3, 1, 2, 0));
+	return tcv_unpacked(value);
 }
 
 /* Writes the low @size bytes of each lane, which is at most four times that. */

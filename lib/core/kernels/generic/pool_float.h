@@ -18,7 +18,7 @@ static __always_inline u32 sign_of(u32 size)
 
 static __always_inline u32 fraction_of(u32 size)
 {
-	return size == 2 ? 10 : 23;
+	return size == 2 ? TCV_F16_FRACTION_BITS : TCV_F32_FRACTION_BITS;
 }
 
 static __always_inline vec scale_of(vec magnitude, u32 size)

@@ -444,37 +444,6 @@ static __always_inline void across_block(const u32 *offset, const u16 *weights,
 		vst1q_u32(sums + i * channels, sum[i]);
 }
 
-static __always_inline void
-across_blocks(const struct tcv_convolve_columns *columns,
-	      const struct tcv_convolve_span *span, const u16 *line, u32 *sums,
-	      u32 channels, u32 blocks)
-{
-	const u32 *offset = columns->offset + span->x;
-	const u32 *end = columns->offset + span->end;
-	const u16 *weights = columns->weights;
-
-	weights += tcv_convolve_weight_index(blocks, span->x, 0);
-	sums += span->x * channels;
-	for (; offset < end; offset += BLOCK) {
-		across_block(offset, weights, blocks, line, sums, channels);
-		weights += blocks * BLOCK * BLOCK;
-		sums += BLOCK * channels;
-	}
-}
-
-/* Mild ratios have one block of taps, and gain from losing its loop. */
-static __always_inline void
-across_shallow(const struct tcv_convolve_columns *columns,
-	       const struct tcv_convolve_span *span, const u16 *line, u32 *sums,
-	       u32 channels)
-{
-	if (columns->blocks == 1)
-		across_blocks(columns, span, line, sums, channels, 1);
-	else
-		across_blocks(columns, span, line, sums, channels,
-			      columns->blocks);
-}
-
 /* Many channels, eight at a time. */
 static void across_deep(const struct tcv_convolve_columns *columns,
 			const struct tcv_convolve_span *span, u32 x,
@@ -501,27 +470,6 @@ static void across_deep(const struct tcv_convolve_columns *columns,
 		vst1q_u32(sums, low);
 		vst1q_u32(sums + SUMS, high);
 	}
-}
-
-void tcv_neon_convolve_across(const struct tcv_convolve_columns *columns,
-			      const struct tcv_convolve_span *span,
-			      const void *line, void *sums)
-{
-	u32 channels = columns->channels;
-
-	if (channels == 1)
-		across_shallow(columns, span, line, sums, 1);
-	else if (channels == 3)
-		across_shallow(columns, span, line, sums, 3);
-	else if (channels == 2)
-		across_shallow(columns, span, line, sums, 2);
-	else if (channels == TCV_CONVOLVE_SHALLOW)
-		across_shallow(columns, span, line, sums, TCV_CONVOLVE_SHALLOW);
-	else
-		for (u32 x = span->x; x < span->end; x++)
-			across_deep(columns, span, x,
-				    (const u16 *)line + columns->offset[x],
-				    (u32 *)sums + x * channels);
 }
 
 void tcv_neon_convolve_blend(const struct tcv_convolve_blend *rows, void *sums,

@@ -137,14 +137,6 @@ static __always_inline uint8x16_t tcv_zip(uint8x8_t even, uint8x8_t odd)
 #define tcv_mlal_high vmlal_high_n_u16
 #define tcv_mlal_high_lane vmlal_high_lane_u16
 
-/* The sums of the products of the low halves and of the high halves. */
-static __always_inline uint16x8_t tcv_weigh(uint8x16_t pairs,
-					    uint8x16_t weights)
-{
-	return vmlal_high_u8(vmull_u8(vget_low_u8(pairs), vget_low_u8(weights)),
-			     pairs, weights);
-}
-
 #else
 
 #define TCV_NEON_MANY_REGISTERS false
@@ -219,14 +211,16 @@ static __always_inline uint8x16_t tcv_zip(uint8x8_t even, uint8x8_t odd)
 	return vcombine_u8(halves.val[0], halves.val[1]);
 }
 
+#endif /* __aarch64__ */
+
+/* The sums of the products of the low halves and of the high halves. */
 static __always_inline uint16x8_t tcv_weigh(uint8x16_t pairs,
 					    uint8x16_t weights)
 {
-	return vmlal_u8(vmull_u8(vget_low_u8(pairs), vget_low_u8(weights)),
-			vget_high_u8(pairs), vget_high_u8(weights));
+	return tcv_mlal_high8(vmull_u8(vget_low_u8(pairs),
+				       vget_low_u8(weights)),
+			      pairs, weights);
 }
-
-#endif /* __aarch64__ */
 
 /* Those of @a, and then those of @b. It narrows 16-bit lanes in one step. */
 static __always_inline uint8x16_t tcv_even_bytes(uint8x16_t a, uint8x16_t b)

@@ -35,7 +35,7 @@ static u64 drop_bits(u64 value, s32 bits)
 		return value << min(-bits, 63);
 	if (bits >= 64)
 		return 0;
-	return (value + BIT_ULL(bits - 1) - 1 + (value >> bits & 1)) >> bits;
+	return tcv_shift_to_even(value, bits);
 }
 
 /* The leading bit, and any carry out of it, add to the exponent. */

@@ -122,8 +122,8 @@ static u32 round_to_float(const struct tcv_reduction *r, u64 value, s32 scale)
 	/* Pixels that changed under the job can leave no bits to lose. */
 	if (lost < 1 || lost >= 64)
 		return 0;
-	value += BIT_ULL(lost - 1) - 1 + (value >> lost & 1);
-	return ((u32)(scale + lost) << r->fraction_bits) + (value >> lost);
+	return ((u32)(scale + lost) << r->fraction_bits) +
+	       tcv_shift_to_even(value, lost);
 }
 
 /* The mean of a positive sum. */
