@@ -37,8 +37,8 @@ extern "C" {
 
 /**
  * enum drm_tinycv_engine - Where a job runs
- * @DRM_TINYCV_ENGINE_AUTO: The accelerator if it is up, offers every
- *	operation and feature of the job and can map its buffers; else the CPU.
+ * @DRM_TINYCV_ENGINE_AUTO: The accelerator if it is up, takes every
+ *	operation of the job as it is, and can map its buffers; else the CPU.
  * @DRM_TINYCV_ENGINE_ACCEL: The accelerator. Submit queues the job.
  * @DRM_TINYCV_ENGINE_CPU: The submitting thread. Submit returns when the job
  *	has ended.

@@ -53,7 +53,7 @@ static inline struct drm_gem_object *tinycv_bo_gem(struct tinycv_bo *bo)
 	return &bo->base.base;
 }
 
-/* The dma-buf that @bo was imported from, or NULL. */
+/* The attachment to the dma-buf that @bo was imported from, or NULL. */
 static inline struct dma_buf_attachment *tinycv_bo_import(struct tinycv_bo *bo)
 {
 	return tinycv_bo_gem(bo)->import_attach;

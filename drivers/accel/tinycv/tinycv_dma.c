@@ -11,7 +11,10 @@
 #include "tinycv_device.h"
 #include "tinycv_dma.h"
 #include "tinycv_hw.h"
+#include "tinycv_limits.h"
 #include "tinycv_scatter.h"
+
+static_assert(TINYCV_MAX_BUFFER <= TINYCV_HW_MAX_BUFFER);
 
 /* Mappings outlast their jobs, and other drivers need the pool too. */
 static unsigned int max_bounce_mb = 32;

@@ -14,7 +14,7 @@
  * @tdev: Its node.
  * @ring: Its registers and rings.
  * @caps: What it offered at probe.
- * @irq: Its interrupt, which is disabled while it is @asleep.
+ * @irq: Its interrupt, which power management disables.
  * @sched: Decides which job is next. The three work items below run on its
  *	ordered workqueue too, which is all the locking that @ring and the job
  *	need. Power management touches @ring only while there is no job.
@@ -23,7 +23,7 @@
  * @unbind_work: Takes the device away.
  * @retired: It takes no more jobs: it would not reset, or was unbound.
  * @paused: No job may start, for the time of a system sleep.
- * @asleep: Power management has stopped it.
+ * @asleep: It is stopped, by power management or by unbind.
  * @job: The job on the device, or NULL.
  * @feed: How much of it has gone into the ring.
  * @busy_cycles: The device's count, when it was last added to the node's.

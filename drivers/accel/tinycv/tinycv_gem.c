@@ -138,8 +138,9 @@ static int tinycv_bo_access(struct tinycv_bo *bo, u32 flags, s64 deadline_ns)
 	if (flags & DRM_TINYCV_ACCESS_END)
 		return tinycv_prime_end_cpu(bo, write);
 
+	deadline_ns = max_t(s64, deadline_ns, 0);
 	err = tinycv_bo_wait(bo, write,
-			     drm_timeout_abs_to_jiffies(max(deadline_ns, 0)));
+			     drm_timeout_abs_to_jiffies(deadline_ns));
 	if (err || !(flags & DRM_TINYCV_ACCESS_BEGIN))
 		return err;
 	return tinycv_prime_begin_cpu(bo, write);

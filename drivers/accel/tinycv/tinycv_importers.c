@@ -70,20 +70,16 @@ static void tinycv_importers_sync(struct tinycv_importers *all, u64 start,
 		tinycv_importer_sync(it, start, end, for_cpu);
 }
 
-/* A lone thread that begins twice, or one that is gone, has left its end out. */
-static bool tinycv_writers_lapsed(const struct tinycv_importers *all)
+/* A thread that is gone has left its end out. */
+static void tinycv_forget_dead_writer(struct tinycv_importers *all)
 {
-	bool gone;
-
 	if (!all->writers || !all->writer)
-		return false;
-	if (all->writer == current->pid)
-		return all->writers == 1;
+		return;
 
 	rcu_read_lock();
-	gone = !pid_task(find_pid_ns(all->writer, &init_pid_ns), PIDTYPE_PID);
+	if (!pid_task(find_pid_ns(all->writer, &init_pid_ns), PIDTYPE_PID))
+		all->writers = 0;
 	rcu_read_unlock();
-	return gone;
 }
 
 /*
@@ -95,7 +91,9 @@ void tinycv_importers_begin_cpu(struct tinycv_importers *all, bool write)
 {
 	guard(mutex)(&all->lock);
 
-	if (tinycv_writers_lapsed(all))
+	tinycv_forget_dead_writer(all);
+	/* A lone thread that begins twice has left its end out too. */
+	if (all->writers == 1 && all->writer == current->pid)
 		all->writers = 0;
 	if (!all->writers)
 		tinycv_importers_sync(all, 0, U64_MAX, true);
@@ -123,6 +121,7 @@ bool tinycv_importers_fetch(struct tinycv_importers *all, u64 start, u64 end)
 {
 	guard(mutex)(&all->lock);
 
+	tinycv_forget_dead_writer(all);
 	if (all->writers || list_empty(&all->list))
 		return false;
 	tinycv_importers_sync(all, start, end, true);

@@ -22,7 +22,7 @@ struct tinycv_importer {
  * @lock: Protects the other members.
  * @list: The mappings.
  * @writers: Accesses of the CPU for writing that have begun and not ended.
- * @writer: The thread that began the last of them.
+ * @writer: The thread that began the last of them; 0 once it has ended that.
  */
 struct tinycv_importers {
 	struct mutex lock; /* the members below */

@@ -249,7 +249,7 @@ size_t tinycv_job_bytes(const struct tinycv_job *job)
 		       job->num_waits * sizeof(*job->waits);
 
 	for (u32 i = 0; i < job->num_ops; i++)
-		bytes += tcv_table_size(&job->ops[i].task.op);
+		bytes += tinycv_table_bytes(&job->ops[i].task);
 	return bytes;
 }
 

@@ -141,6 +141,11 @@ void tinycv_job_free(struct tinycv_job *job);
 /* The memory that a job holds on the cpu engine, apart from its buffers. */
 size_t tinycv_job_bytes(const struct tinycv_job *job);
 
+static inline size_t tinycv_table_bytes(const struct tcv_task *task)
+{
+	return task->table ? tcv_table_size(&task->op) : 0;
+}
+
 /* Refuses the plane in which a buffer first appears. */
 int tinycv_use_refuse(const struct tinycv_use *use,
 		      enum drm_tinycv_reason reason,

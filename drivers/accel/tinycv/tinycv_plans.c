@@ -54,11 +54,6 @@ static void tinycv_strip_offsets(struct drm_tinycv_op *op)
 	}
 }
 
-static size_t tinycv_table_bytes(const struct tcv_task *task)
-{
-	return task->table ? tcv_table_size(&task->op) : 0;
-}
-
 static bool tinycv_plans_suit(const struct tinycv_plans *plans,
 			      const struct tinycv_job *job)
 {

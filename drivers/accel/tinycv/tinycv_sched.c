@@ -144,7 +144,7 @@ static int tinycv_sched_reserve(struct tinycv_client *client, bool nonblock)
 	if (err)
 		return err;
 
-	/* Should this fail, the engine is not up, and fails the job. */
+	/* Should this fail, the engine stays asleep, and fails the job. */
 	pm_runtime_get_sync(client->tdev->drm.dev);
 	return 0;
 }

@@ -7,7 +7,6 @@
 #define ORDER_BITS 2
 #define IN_ORDER 0xe4
 #define GREEN 1
-#define CHROMA_ZERO 128
 #define HALF (1 << (TCV_MATRIX_BITS - 1))
 
 /* The most lanes that divide @bytes. */
@@ -54,7 +53,7 @@ static void set_gray(struct tinycv_hw2_header *header,
 	};
 
 	set_matrix(header, &matrix,
-		   HALF + CHROMA_ZERO * (matrix.gu + matrix.gv));
+		   HALF + TCV_CHROMA_ZERO * (matrix.gu + matrix.gv));
 	header->order = GREEN;
 }
 

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "edge.h"
+#include "kernels/bilinear.h"
 #include "walk.h"
-
-#define WEIGHT_BITS 8
 
 static const struct tinycv_taps only_fill = { .count = 1,
 					      .fill = TINYCV_FILL_ALL };
@@ -17,7 +16,8 @@ void tinycv_walk_scale(struct tinycv_walk *walk, u32 size,
 		.step = 1,
 		.content = content,
 		.crop = crop,
-		.bits = filter == DRM_TINYCV_FILTER_LINEAR ? WEIGHT_BITS : 0,
+		.bits = filter == DRM_TINYCV_FILTER_LINEAR ? TCV_WEIGHT_BITS :
+							     0,
 	};
 	tcv_axis_init(&walk->axis, crop.length, content.length, coords,
 		      walk->bits);

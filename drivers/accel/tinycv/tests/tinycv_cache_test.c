@@ -214,6 +214,20 @@ static void a_thread_that_never_ends_still_sees_each_frame(struct kunit *test)
 	}
 }
 
+static void a_dead_writer_hides_nothing_from_the_accel(struct kunit *test)
+{
+	struct scene *scene = test->priv;
+
+	tinycv_prime_begin_cpu(scene->bo, true);
+	tinycv_importers_fetch(&scene->bo->importers, 0, BYTES);
+	KUNIT_EXPECT_EQ(test, scene->camera.for_cpu, BYTES);
+
+	/* No thread has this number. */
+	scene->bo->importers.writer = PID_MAX_LIMIT;
+	tinycv_importers_fetch(&scene->bo->importers, 0, BYTES);
+	KUNIT_EXPECT_EQ(test, scene->camera.for_cpu, 2 * BYTES);
+}
+
 static struct sg_table *carve_out_map(struct dma_buf_attachment *attach,
 				      enum dma_data_direction dir)
 {
@@ -268,6 +282,7 @@ static struct kunit_case tinycv_cache_cases[] = {
 	KUNIT_CASE(an_accel_job_syncs_its_range_for_others),
 	KUNIT_CASE(nothing_is_dropped_while_another_thread_writes),
 	KUNIT_CASE(a_thread_that_never_ends_still_sees_each_frame),
+	KUNIT_CASE(a_dead_writer_hides_nothing_from_the_accel),
 	KUNIT_CASE(an_import_is_left_to_its_exporter),
 	{}
 };
