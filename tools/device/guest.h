@@ -8,6 +8,8 @@
 
 /* For the fault "garbage": further on than any ring is long. */
 #define GARBAGE_HEAD 0x40000000
+/* For the fault "spin": the time between two steps of progress. */
+#define SPIN_MS 1
 
 /**
  * struct guest - What a device's process is connected to

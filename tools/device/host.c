@@ -4,12 +4,11 @@
 #include <stdlib.h>
 
 #include "control.h"
-#include "firmware/firmware.h"
+#include "firmware/ring.h"
 #include "guest.h"
 #include "kernels/detect.h"
 
 #define DMA_BITS 64
-#define SPIN_MS 1
 
 /**
  * struct host - One accelerator

@@ -62,8 +62,6 @@ void firmware_init(struct firmware *fw, const struct board *board);
 bool firmware_reset_wanted(const struct firmware *fw);
 void firmware_reset(struct firmware *fw, u32 ops, u32 dma_bits);
 bool firmware_has_command(const struct firmware *fw);
-/* Gives up early if a reset is wanted. */
-void firmware_run_command(struct firmware *fw);
 
 /* Halts the device until the next reset. */
 void firmware_fault(struct firmware *fw, enum tinycv_hw_status status);

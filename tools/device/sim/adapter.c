@@ -13,7 +13,6 @@
 #include "tinycv_hw2.h"
 
 #define SLICE_CYCLES 2000
-#define SPIN_MS 1
 #define MEMORY_CHANNELS (BIT(BUS_REGISTERS) - 1)
 
 /* ENABLE vouches for the others, so it is looked at first and written last. */

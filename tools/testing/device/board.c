@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "board.h"
+#include "firmware/ring.h"
 
 #define LOCAL_MEMORY (4U << 20)
 
