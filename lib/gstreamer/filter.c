@@ -120,8 +120,7 @@ static gboolean start(GstBaseTransform *base)
 	struct tinycv_info info = { .sz = sizeof(info) };
 
 	if (tinycv_open(&self->ctx, &opts) ||
-	    tinycv_get_info(self->ctx, &info) ||
-	    tinycv_batch_create(self->ctx, &self->batch)) {
+	    tinycv_get_info(self->ctx, &info)) {
 		g_autofree gchar *why = g_strdup(tinycv_last_error());
 
 		tinycv_close(self->ctx);
@@ -141,7 +140,6 @@ static gboolean stop(GstBaseTransform *base)
 {
 	TcvgFilter *self = (TcvgFilter *)base;
 
-	g_clear_pointer(&self->batch, tinycv_batch_destroy);
 	GST_OBJECT_LOCK(self);
 	self->wants_dmabufs = false;
 	gst_clear_object(&self->allocator);
@@ -224,7 +222,6 @@ static GstFlowReturn transform(GstBaseTransform *base, GstBuffer *in,
 		if (settings.uncached)
 			frame.image.planes[0].flags |= TINYCV_PLANE_UNCACHED;
 		why = g_strdup(class->process(self, &settings, &frame, out));
-		tinycv_batch_reset(self->batch);
 		tcvg_frame_close(&frame);
 	}
 	if (why) {

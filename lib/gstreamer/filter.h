@@ -27,7 +27,6 @@ struct tcvg_filter_settings {
  * @settings: Its properties, under the object's lock.
  * @allocator: Owns @ctx, from start to stop. It is set under the object's lock.
  * @ctx: The context.
- * @batch: Empty between frames.
  * @wants_dmabufs: Whether jobs gain by being in the driver's buffers.
  */
 typedef struct {
@@ -35,7 +34,6 @@ typedef struct {
 	struct tcvg_filter_settings settings;
 	GstAllocator *allocator;
 	struct tinycv *ctx;
-	struct tinycv_batch *batch;
 	bool wants_dmabufs;
 } TcvgFilter;
 
@@ -60,11 +58,5 @@ const char *tcvg_filter_colours(TcvgFilter *self,
 
 /* Puts the driver's buffers first in @query, if they help and it has no pool. */
 void tcvg_filter_prefer_dmabufs(TcvgFilter *self, GstQuery *query);
-
-/* The library's message if @err is not 0, and else NULL. */
-static inline const char *tcvg_explain(int err)
-{
-	return err ? tinycv_last_error() : NULL;
-}
 
 #endif /* TCVG_FILTER_H */

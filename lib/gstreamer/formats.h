@@ -13,7 +13,8 @@
 #define TCVG_FORMATS                                                          \
 	"{ RGB, BGR, RGBA, BGRA, RGBx, BGRx, GRAY8, NV12, NV21, I420, YV12, " \
 	"P010_10LE, NV16, NV24, YUY2, UYVY }"
-#define TCVG_SIZES "width = (int) [ 1, 16384 ], height = (int) [ 1, 16384 ]"
+#define TCVG_SIDE "(int) [ 1, " G_STRINGIFY(TCVG_MAX_SIZE) " ]"
+#define TCVG_SIZES "width = " TCVG_SIDE ", height = " TCVG_SIDE
 #define TCVG_FIELDS                                         \
 	", format = (string) " TCVG_FORMATS ", " TCVG_SIZES \
 	", framerate = " GST_VIDEO_FPS_RANGE

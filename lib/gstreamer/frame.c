@@ -65,9 +65,7 @@ static const char *import_plane(struct tinycv_plane *plane, struct tinycv *ctx,
 
 	memory = gst_buffer_peek_memory(buffer, index);
 	plane->offset = memory->offset + skip;
-	return tcvg_memory_buffer(memory, ctx, &plane->buffer) ?
-		       tinycv_last_error() :
-		       NULL;
+	return tcvg_explain(tcvg_memory_buffer(memory, ctx, &plane->buffer));
 }
 
 static const char *import(struct tcvg_frame *frame, struct tinycv *ctx,

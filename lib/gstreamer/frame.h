@@ -34,4 +34,10 @@ struct tinycv_image tcvg_frame_part(const struct tcvg_frame *frame,
 struct tinycv_image tcvg_frame_plane(const struct tcvg_frame *frame,
 				     guint plane);
 
+/* The library's message if @err is not 0, and else NULL. */
+static inline const char *tcvg_explain(int err)
+{
+	return err ? tinycv_last_error() : NULL;
+}
+
 #endif /* TCVG_FRAME_H */

@@ -133,16 +133,19 @@ static bool parse_fill(const char *text, uint8_t *fill)
 	return true;
 }
 
+#define RECT_FORM "^[1-9]\\d{0,8}x[1-9]\\d{0,8}([+-]\\d{1,9}){2}$"
+
 static bool parse_rect(const char *text, struct tinycv_rect *rect)
 {
 	uint32_t *parts[] = { &rect->width, &rect->height, &rect->x, &rect->y };
 	char *at = (char *)text;
+	static GRegex *form;
 
 	if (!*text)
 		return true;
-	if (!g_regex_match_simple(
-		    "^[1-9]\\d{0,8}x[1-9]\\d{0,8}([+-]\\d{1,9}){2}$", text, 0,
-		    0))
+	if (g_once_init_enter(&form))
+		g_once_init_leave(&form, g_regex_new(RECT_FORM, 0, 0, NULL));
+	if (!g_regex_match(form, text, 0, NULL))
 		return false;
 
 	for (guint i = 0; i < G_N_ELEMENTS(parts); i++)

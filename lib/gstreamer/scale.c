@@ -89,8 +89,9 @@ static bool has_bars(TcvgScale *self)
 	       content.height != (guint)out->height;
 }
 
-static int add_bars(TcvgFilter *self, const struct tcvg_frame *out,
-		    struct tinycv_rect content, guint plane)
+static int add_bars(TcvgFilter *self, struct tinycv_batch *batch,
+		    const struct tcvg_frame *out, struct tinycv_rect content,
+		    guint plane)
 {
 	struct tinycv_image image = tcvg_frame_plane(out, plane);
 	guint shift = out->format->w_sub[plane];
@@ -111,7 +112,7 @@ static int add_bars(TcvgFilter *self, const struct tcvg_frame *out,
 			   GST_VIDEO_COLOR_RANGE_0_255) {
 		opts.value[0] = BLACK_OF_LIMITED;
 	}
-	return tinycv_batch_border(self->batch, NULL, &image, &opts);
+	return tinycv_batch_border(batch, NULL, &image, &opts);
 }
 
 static int run(TcvgFilter *self, const struct tcvg_filter_settings *settings,
@@ -123,6 +124,7 @@ static int run(TcvgFilter *self, const struct tcvg_filter_settings *settings,
 		    .filter = settings->filter, .coords = settings->coords);
 	bool bars = dst.width != out->image.width ||
 		    dst.height != out->image.height;
+	struct tinycv_batch *batch;
 	int err;
 
 	/* The library writes only U before V, but treats the two alike. */
@@ -132,10 +134,16 @@ static int run(TcvgFilter *self, const struct tcvg_filter_settings *settings,
 		in->image.format = tcvg_chroma_swapped(in->image.format);
 	}
 
-	err = tinycv_batch_resize(self->batch, &in->image, &dst, &opts);
-	for (guint i = 0; bars && !err && i < out->format->n_planes; i++)
-		err = add_bars(self, out, content, i);
-	return err ?: tinycv_batch_run(self->batch);
+	if (!bars)
+		return tinycv_resize(self->ctx, &in->image, &dst, &opts);
+
+	err = tinycv_batch_create(self->ctx, &batch) ?:
+		      tinycv_batch_resize(batch, &in->image, &dst, &opts);
+	for (guint i = 0; !err && i < out->format->n_planes; i++)
+		err = add_bars(self, batch, out, content, i);
+	err = err ?: tinycv_batch_run(batch);
+	tinycv_batch_destroy(batch);
+	return err;
 }
 
 static const char *process(TcvgFilter *self,
@@ -159,6 +167,27 @@ static const char *process(TcvgFilter *self,
 	return why;
 }
 
+static bool changes_nothing(GstBaseTransform *base)
+{
+	const GstVideoInfo *in = &GST_VIDEO_FILTER(base)->in_info;
+	const GstVideoInfo *out = &GST_VIDEO_FILTER(base)->out_info;
+
+	return in->finfo == out->finfo && in->width == out->width &&
+	       in->height == out->height && !has_bars((TcvgScale *)base);
+}
+
+/* add-borders may have changed. */
+static void before_transform(GstBaseTransform *base, GstBuffer *in)
+{
+	bool passes = gst_base_transform_is_passthrough(base);
+
+	if (GST_VIDEO_FILTER(base)->negotiated &&
+	    passes != changes_nothing(base)) {
+		gst_base_transform_set_passthrough(base, !passes);
+		gst_base_transform_reconfigure_src(base);
+	}
+}
+
 static gboolean set_caps(GstBaseTransform *base, GstCaps *in_caps,
 			 GstCaps *out_caps)
 {
@@ -178,12 +207,7 @@ static gboolean set_caps(GstBaseTransform *base, GstCaps *in_caps,
 	}
 
 	gst_base_transform_set_in_place(base, FALSE);
-	gst_base_transform_set_passthrough(base,
-					   in->finfo == out->finfo &&
-						   in->width == out->width &&
-						   in->height == out->height &&
-						   !has_bars((TcvgScale *)
-								     base));
+	gst_base_transform_set_passthrough(base, changes_nothing(base));
 	return TRUE;
 }
 
@@ -259,6 +283,7 @@ static void tcvg_scale_class_init(TcvgScaleClass *class)
 	base->transform_caps = tcvg_scale_transform_caps;
 	base->fixate_caps = tcvg_scale_fixate_caps;
 	base->set_caps = set_caps;
+	base->before_transform = before_transform;
 	base->decide_allocation = decide_allocation;
 	base->transform_meta = transform_meta;
 	base->src_event = src_event;

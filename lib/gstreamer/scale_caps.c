@@ -85,10 +85,18 @@ GstCaps *tcvg_scale_transform_caps(GstBaseTransform *base,
 {
 	g_autoptr(GstCaps) all = gst_caps_new_empty();
 
-	/* To pass frames through is best. */
-	for (guint i = 0; i < gst_caps_get_size(caps); i++)
-		offer(all, gst_structure_copy(gst_caps_get_structure(caps, i)),
-		      direction);
+	/* To pass frames through is best. Fixed caps have square pixels by default. */
+	for (guint i = 0; i < gst_caps_get_size(caps); i++) {
+		GstStructure *same =
+			gst_structure_copy(gst_caps_get_structure(caps, i));
+
+		if (direction == GST_PAD_SINK &&
+		    !gst_structure_has_field(same, PAR) &&
+		    gst_caps_is_fixed(caps))
+			gst_structure_set(same, PAR, GST_TYPE_FRACTION, 1, 1,
+					  NULL);
+		offer(all, same, direction);
+	}
 
 	for (guint i = 0; i < gst_caps_get_size(caps); i++) {
 		const GstStructure *given = gst_caps_get_structure(caps, i);
@@ -137,9 +145,10 @@ static void fixate_size(const GstVideoInfo *in, GstStructure *out)
 	gint n = 1, d = 1;
 	double shape;
 
-	if (gst_util_fraction_multiply(in->width * height, in->height * width,
-				       in->par_n, in->par_d, &n, &d) &&
-	    !gst_structure_has_field(out, PAR))
+	/* If this overflows, the pixels stay square. */
+	gst_util_fraction_multiply(in->width * height, in->height * width,
+				   in->par_n, in->par_d, &n, &d);
+	if (!gst_structure_has_field(out, PAR))
 		gst_structure_set(out, PAR, GST_TYPE_FRACTION, n, d, NULL);
 	gst_structure_fixate_field_nearest_fraction(out, PAR, n, d);
 	gst_structure_get_fraction(out, PAR, &n, &d);

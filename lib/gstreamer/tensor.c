@@ -82,6 +82,15 @@ static bool adopt_settings(TcvgTensor *self)
 	return changed;
 }
 
+/* The next run is asked for its caps before it gets any. */
+static gboolean stop(GstBaseTransform *base)
+{
+	gboolean stopped = inherited()->stop(base);
+
+	adopt_settings((TcvgTensor *)base);
+	return stopped;
+}
+
 /* Sets @self->shape for frames of the current caps, or posts an error. */
 static bool reshape(TcvgTensor *self)
 {
@@ -319,6 +328,7 @@ static void tcvg_tensor_class_init(TcvgTensorClass *class)
 		"Turns video into a model's input in one pass", TCVG_AUTHORS);
 	gst_element_class_add_static_pad_template(element, &src);
 
+	base->stop = stop;
 	base->sink_event = sink_event;
 	base->submit_input_buffer = submit_input_buffer;
 	base->transform_caps = transform_caps;

@@ -96,6 +96,44 @@ static void padding_does_not_become_alpha(void **state)
 	gst_harness_teardown(harness);
 }
 
+static void other_pixels_need_a_format_that_can_be_made(void **state)
+{
+	const char *caps = RAW "format=YUY2,width=64,height=48";
+	GstHarness *harness =
+		element(SCALE, caps,
+			RAW "format={YUY2,RGB},pixel-aspect-ratio=4/3");
+
+	gst_buffer_unref(through(harness, noise(caps, 1)));
+	assert_caps(harness, RAW "format=RGB,width=48,height=48");
+	gst_harness_teardown(harness);
+}
+
+static void a_shape_that_no_fraction_holds_is_kept(void **state)
+{
+	const char *caps = RAW
+		"format=GRAY8,width=1009,height=1013,pixel-aspect-ratio=9973/9967";
+	GstHarness *harness = element(SCALE, caps, RAW "width=997,height=991");
+
+	gst_buffer_unref(through(harness, noise(caps, 1)));
+	assert_caps(harness, RAW "pixel-aspect-ratio=1/1");
+	gst_harness_teardown(harness);
+}
+
+static void borders_may_come_and_go(void **state)
+{
+	const char *in = NV12 ",pixel-aspect-ratio=1/1";
+	const char *out = NV12 ",pixel-aspect-ratio=2/1";
+	GstHarness *harness = element(SCALE " add-borders=false", in, out);
+
+	assert_same(through(harness, noise(in, 1)), noise(in, 1));
+	g_object_set(harness->element, "add-borders", TRUE, NULL);
+	assert_same(through(harness, noise(in, 2)),
+		    once(SCALE, in, out, noise(in, 2)));
+	g_object_set(harness->element, "add-borders", FALSE, NULL);
+	assert_same(through(harness, noise(in, 3)), noise(in, 3));
+	gst_harness_teardown(harness);
+}
+
 static void regions_are_scaled_and_times_kept(void **state)
 {
 	GstBuffer *in = noise(NV12, 1);
@@ -177,6 +215,9 @@ int main(void)
 		cmocka_unit_test(equal_caps_pass_the_buffer_on),
 		cmocka_unit_test(yuv_keeps_its_format_and_colorimetry),
 		cmocka_unit_test(padding_does_not_become_alpha),
+		cmocka_unit_test(other_pixels_need_a_format_that_can_be_made),
+		cmocka_unit_test(a_shape_that_no_fraction_holds_is_kept),
+		cmocka_unit_test(borders_may_come_and_go),
 		cmocka_unit_test(regions_are_scaled_and_times_kept),
 		cmocka_unit_test(a_click_is_mapped_back),
 		cmocka_unit_test(it_offers_a_pool_and_takes_metadata),

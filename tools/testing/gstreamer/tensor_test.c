@@ -113,6 +113,21 @@ static void caps_and_properties_may_change(void **state)
 	gst_harness_teardown(harness);
 }
 
+static void a_property_set_after_the_last_frame_counts(void **state)
+{
+	GstHarness *harness = element(TENSOR, NV12, NULL);
+	g_autoptr(GstCaps) wanted =
+		gst_caps_from_string(TENSORS "dimensions=(string)3:100:32:1");
+	g_autoptr(GstCaps) offered = NULL;
+
+	gst_buffer_unref(through(harness, noise(NV12, 1)));
+	g_object_set(harness->element, "width", 100, NULL);
+	gst_element_set_state(harness->element, GST_STATE_READY);
+	offered = gst_pad_peer_query_caps(harness->sinkpad, NULL);
+	assert_true(gst_caps_can_intersect(offered, wanted));
+	gst_harness_teardown(harness);
+}
+
 static void bad_properties_are_named(void **state)
 {
 	static const char *const cases[][2] = {
@@ -146,6 +161,7 @@ int main(void)
 		cmocka_unit_test(it_attaches_the_placement),
 		cmocka_unit_test(it_sees_only_the_cropped_picture),
 		cmocka_unit_test(caps_and_properties_may_change),
+		cmocka_unit_test(a_property_set_after_the_last_frame_counts),
 		cmocka_unit_test(bad_properties_are_named),
 	};
 
