@@ -11,7 +11,10 @@ class Error(OSError):
 
 
 class Refused(Error, ValueError):
-    """A job is wrong, too large or not supported. Nothing was written."""
+    """A job is wrong, too large or not supported.
+
+    Nothing was written, except for the other crops of ``letterbox_crops``.
+    """
 
     __module__ = "tinycv"
 

@@ -12,11 +12,10 @@ import numpy as np
 
 from . import _native
 from ._errors import misuse
-from ._memory import Memory, is_packed, packed, plane, readable
+from ._memory import Memory, is_packed, packed, plane, planes_at, readable
+from ._native import MOST_STRIDE
 from ._options import (CHANNELS, I420, NV12, NV16, NV21, NV24, P010, UYVY,
                        YUYV, YV12)
-
-MOST_STRIDE = 2 ** 30
 
 
 class Sampling(NamedTuple):
@@ -72,8 +71,9 @@ def lay_out(format: int, width: int, height: int,
 
 def checked(given: Any) -> Memory:
     memory = readable(given)
-    if memory.dtype.kind not in "uSV" or not memory.dtype.isnative:
-        raise TypeError(f"a frame holds bytes, not {memory.dtype}")
+    dtype = memory.dtype
+    if dtype.kind not in "uSV" or not dtype.isnative:
+        raise TypeError(f"a frame holds bytes, not {dtype}")
     return memory
 
 
@@ -116,13 +116,18 @@ def raw(given: Any, owner: _native.Context, format: int, size: Sequence[int],
                    (min(held // each, 1), 0))
     if rest or not count:
         raise misuse(f"a frame has {each} bytes, and the input has {held}")
-    return ([plane(memory, owner, *place) for place in places], count, each,
-            height, width)
+    return planes_at(memory, owner, places), count, each, height, width
 
 
 @lru_cache
-def unstack(format: int, shape: Shape, row: int,
-            stride: int) -> tuple[Places, int, int]:
+def unstack(format: int, shape: Shape, strides: Shape,
+            item: int) -> tuple[Places, int, int] | None:
+    """Places, height and width; None if the frame has to be packed first."""
+    row, taken = measure(shape, strides, item)
+    if format in (I420, YV12, NV24):
+        taken = taken and strides[0] == row
+    if not taken and not is_packed(shape, strides, item):
+        return None
     first, last = SAMPLINGS[format][0], SAMPLINGS[format][-1]
     width, size = width_of(format, row), shape[0] * row
     height = 2 * size // (lay_out(format, width, 2)[1] or 1)
@@ -131,18 +136,18 @@ def unstack(format: int, shape: Shape, row: int,
             or math.prod(shape[2:]) > first.bytes):
         raise misuse(f"the shape {shape} is not that of a frame in this "
                      "in_format; give in_size")
-    return lay_out(format, width, height, stride)[0], height, width
+    return (lay_out(format, width, height, strides[0] if taken else row)[0],
+            height, width)
 
 
 def stacked(given: Any, owner: _native.Context, format: int) -> Frames:
     """The planes lie under one another, in rows as long as the first's."""
     memory = checked(given)
-    if format in (I420, YV12, NV24):
-        memory = packed(memory)
-    memory, row, stride = with_rows(memory)
-    places, height, width = unstack(format, memory.shape, row, stride)
-    return ([plane(memory, owner, *place) for place in places], 1, 0, height,
-            width)
+    found = unstack(format, memory.shape, memory.strides, memory.dtype.itemsize)
+    if not found:
+        return stacked(packed(memory), owner, format)
+    places, height, width = found
+    return planes_at(memory, owner, places), 1, 0, height, width
 
 
 def separate(given: Sequence[Any], owner: _native.Context,

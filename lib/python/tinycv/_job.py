@@ -5,15 +5,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from typing import Any, Optional, TypedDict, Union, cast
+from typing import Any, Optional, TypedDict, Union
 
 import numpy as np
 
 from . import _frames, _native
 from ._context import context
 from ._errors import misuse
-from ._layout import describe, gather, names_of, reordered, spread
-from ._memory import Array, Memory, copyable, packed, plane, readable, writable
+from ._layout import (describe, names_of, reordered, result_names, result_shape,
+                      spread)
+from ._memory import (Array, Memory, copyable, packed, planes_at, readable,
+                      writable)
 from ._options import (BGR_PLANAR, CHANNELS, CHW, DTYPES, GRAY, HWC, IN_FORMAT,
                        LAYOUT, MATRIX, NO_FORMAT, RANGE, RGB, RGB_PLANAR, RGBA,
                        TYPES, WHOLE, Size, integer, integers)
@@ -118,7 +120,7 @@ class Job:
             image = describe(rgb, "nhwc", self.context, RGB, False)
             assert image
             _native.resize(self.context, self.source(), image, WHOLE, 0, 0)
-            names = self._names(3, self.layout == CHW)
+            names = result_names(self.names, 3, self.layout == CHW)
             self.frames, self.format = None, NO_FORMAT
             if self.layout != CHW:
                 self.layout = HWC
@@ -148,12 +150,6 @@ class Job:
             raise misuse(f"an array of shape {memory.shape} is too large")
         return image, view, copy
 
-    def _names(self, channels: int, planar: bool) -> str:
-        batch = "n" if "n" in self.names else ""
-        if planar:
-            return batch + "chw"
-        return batch + ("hwc" if channels > 1 or "c" in self.names else "hw")
-
     def _output(self, shape: tuple[int, ...], dtype: np.dtype[Any],
                 size: Sequence[int]) -> Memory:
         # The library would refuse it, but only once it has been allocated.
@@ -172,14 +168,9 @@ class Job:
     def target(self, size: Sequence[int], format: int = NO_FORMAT,
                dtype: np.dtype[Any] | None = None,
                planar: bool = False) -> _native.Image:
-        names, channels = self.names, self.channels
-        if format:
-            channels = CHANNELS.get(format, 3)
-            names = self._names(channels, planar or self.layout == CHW and (
-                channels > 1 or "c" in names))
-        elif names == "w" and size[1] > 1:
-            names = "hw"
-        shape = gather(names, (self.batch, size[1], size[0], channels))
+        names, shape = result_shape(
+            self.names, (self.batch, size[1], size[0], self.channels), format,
+            planar, self.layout)
         memory = self._output(shape, self.dtype if dtype is None else dtype,
                               size)
         if memory.shape != shape:
@@ -204,12 +195,12 @@ class Job:
         if memory is not given:
             self.staged = [copyable(given), copyable(memory)]
         return _native.Image(
-            [plane(memory, self.context, *place) for place in places],
-            self.batch, each, height, width, 0, 0, format, self.matrix,
-            self.range)
+            planes_at(memory, self.context, places), self.batch, each, height,
+            width, 0, 0, format, self.matrix, self.range)
 
     def finish(self) -> Array:
         if self.staged:
             view, copy = self.staged
             view[...] = copy
-        return cast(Array, self.out)
+        result: Array = self.out
+        return result

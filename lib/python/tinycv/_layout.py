@@ -7,14 +7,14 @@ a length of 1.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from . import _native
 from ._errors import misuse
 from ._memory import Array, Memory, plane
-from ._options import CHW, HWC, NHW, TYPES
+from ._options import CHANNELS, CHW, HWC, NHW, TYPES
 
 # For each layout, the names of the dimensions of arrays of each rank.
 NAMES = {HWC: {1: "w", 2: "hw", 3: "hwc", 4: "nhwc"},
@@ -40,13 +40,26 @@ def spread(values: tuple[int, ...], names: str) -> tuple[int, int, int, int]:
     return values[n], values[h], values[w], values[c]
 
 
-def gather(names: str, lengths: Sequence[int]) -> tuple[int, ...]:
+def result_names(names: str, channels: int, planar: bool) -> str:
+    """For a result that has a format, where the input has those names."""
+    batch = "n" if "n" in names else ""
+    if planar:
+        return batch + "chw"
+    return batch + ("hwc" if channels > 1 or "c" in names else "hw")
+
+
+@lru_cache
+def result_shape(names: str, lengths: tuple[int, int, int, int], format: int,
+                 planar: bool, layout: int) -> tuple[str, tuple[int, ...]]:
+    """The names and lengths of a result's dimensions. Calls are mostly alike."""
     n, h, w, c = lengths
-    if names == "hwc":
-        return h, w, c
-    if names == "chw":
-        return c, h, w
-    return tuple([lengths["nhwc".index(name)] for name in names])
+    if format:
+        c = CHANNELS.get(format, 3)
+        names = result_names(names, c, planar or layout == CHW and (
+            c > 1 or "c" in names))
+    elif names == "w" and h > 1:
+        names = "hw"
+    return names, tuple((n, h, w, c)["nhwc".index(name)] for name in names)
 
 
 def reordered(array: Array, names: str, order: str) -> Array:

@@ -74,6 +74,12 @@ def plane(memory: Memory, owner: _native.Context, offset: int,
     return memory, offset, stride
 
 
+def planes_at(memory: Memory, owner: _native.Context,
+              places: list[tuple[int, int]]) -> list[_native.Plane]:
+    held, start, _ = plane(memory, owner, 0, 0)
+    return [(held, start + offset, stride) for offset, stride in places]
+
+
 def is_packed(shape: tuple[int, ...], strides: tuple[int, ...],
               item: int) -> bool:
     """Whether it is in C order, with no gaps."""

@@ -12,6 +12,8 @@ Plane = tuple[Union[NDArray[Any], Buffer], int, int]
 # Crop, content, transform and bounds.
 Geometry = tuple[Ints, Ints, tuple[float, ...], tuple[float, ...]]
 
+MOST_STRIDE: int
+
 def version() -> str: ...
 def last_engine() -> int: ...
 

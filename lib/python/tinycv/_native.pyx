@@ -13,7 +13,9 @@ from tinycv._errors import from_errno
 
 cdef enum:
     CROPS_AT_ONCE = 256
-    MOST_STRIDE = 1 << 30
+    STRIDE_LIMIT = 1 << 30
+
+MOST_STRIDE = STRIDE_LIMIT
 
 
 cdef object failure(int err):
@@ -74,7 +76,9 @@ cdef class Buffer:
         check(err)
 
     def end(self, uint32_t access):
-        check(tinycv_buffer_end(self.buffer, access))
+        with nogil:
+            err = tinycv_buffer_end(self.buffer, access)
+        check(err)
 
 
 cdef class Image:
@@ -89,14 +93,18 @@ cdef class Image:
         cdef tinycv_plane *plane = self.image.planes
         cdef Py_buffer view
         self.planes = planes[:TINYCV_MAX_PLANES]
+        before = self
         for memory, plane.offset, plane.stride in self.planes:
-            if isinstance(memory, Buffer):
+            if memory is before:
+                plane.buffer, plane.data = plane[-1].buffer, plane[-1].data
+            elif isinstance(memory, Buffer):
                 plane.buffer = (<Buffer>memory).buffer
             else:
                 # An array's memory stays for as long as it is referred to.
                 PyObject_GetBuffer(memory, &view, PyBUF_STRIDES)
                 plane.data = view.buf
                 PyBuffer_Release(&view)
+            before = memory
             plane += 1
         self.image.batch, self.image.batch_stride = batch, batch_stride
         self.image.height, self.image.width = height, width
@@ -133,7 +141,7 @@ def strided(tuple start, tuple shape, tuple strides, tuple axes, int64_t item,
         return None
     if h == 1:
         down = 0
-    elif not w * pixel <= down <= MOST_STRIDE:
+    elif not w * pixel <= down <= STRIDE_LIMIT:
         return None
     if n == 1:
         between = 0
@@ -156,9 +164,11 @@ cdef tinycv_image sized(uint32_t width, uint32_t height):
 
 
 cdef int set_rect(tinycv_rect *rect, given) except -1:
-    cdef int32_t x, y
-    x, y, rect.width, rect.height = given
+    """One that is inside out is empty."""
+    cdef int32_t x, y, width, height
+    x, y, width, height = given
     rect.x, rect.y = x, y
+    rect.width, rect.height = max(width, 0), max(height, 0)
     return 0
 
 
@@ -340,9 +350,12 @@ cdef class Letterbox:
                 err = tinycv_letterbox_each(context.ctx, &src.image, &rest,
                                             &self.opts, some, count)
             check(err)
-            for i in range(count if strict else 0):
-                # The message is that of the last one to fail.
-                check(some[count - 1 - i].status)
+            # The message is that of the last one to fail, and counts from first.
+            for i in reversed(range(count if strict else 0)):
+                if some[i].status:
+                    cause = failure(some[i].status).strerror.partition(": ")[2]
+                    raise from_errno(-some[i].status,
+                                     f"crop {first + i}: {cause}")
             results += [None if some[i].status else
                         from_geometry(&some[i].geometry) for i in range(count)]
             for i in range(len(dst.planes)):

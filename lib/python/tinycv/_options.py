@@ -127,7 +127,9 @@ def integers(keyword: str, given: Any, count: int, least: int = 0,
              most: int = LARGEST) -> Sequence[int]:
     if type(given) is int and least <= given <= most:
         return (given,) * count
-    numbers = several(keyword, given, count)
+    numbers: Sequence[Any] = (
+        given if type(given) is tuple and len(given) == count else
+        several(keyword, given, count))
     for number in numbers:
         if type(number) is not int or not least <= number <= most:
             return [integer(keyword, n, least, most) for n in numbers]

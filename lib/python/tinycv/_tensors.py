@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 BYTES = opt.DTYPES[0]
+FILL = 114, 114, 114
 PLANAR_FORMATS = {opt.GRAY: opt.GRAY, opt.RGB: opt.RGB_PLANAR,
                   opt.BGR: opt.BGR_PLANAR}
 
@@ -53,6 +54,8 @@ class PlacingOptions(TensorOptions, total=False):
 class Tensor:
     """A job, and the pixels of its result."""
 
+    mapping = _native.Mapping(None, None, None, 0)
+
     def __init__(self, array: Any, to_rgb: bool, *,
                  out_format: str | None = None, bgr: bool = False,
                  planar: bool = False, type: Any = "u8",
@@ -68,8 +71,9 @@ class Tensor:
         if bgr and out_format:
             raise misuse("bgr excludes out_format")
         format = opt.RGB if to_rgb or job.format else opt.NO_FORMAT
-        if (format or bgr or out_format or planar or self.dtype != BYTES
-                or mean is not None or std is not None or scale is not None):
+        mapped = mean is not None or std is not None or scale is not None
+        if (format or bgr or out_format or planar or mapped
+                or self.dtype != BYTES):
             job.name_colours()
             if bgr or out_format:
                 format = opt.TENSOR_FORMAT[out_format or "bgr"]
@@ -80,11 +84,12 @@ class Tensor:
             if planar or job.layout == opt.CHW:
                 format = PLANAR_FORMATS.get(format, format)
         self.format = format
-        self.mapping = _native.Mapping(
-            None if mean is None else self._per_colour("mean", mean),
-            None if std is None else self._per_colour("std", std), scale,
-            0 if zero_point is None else
-            opt.integer("zero_point", zero_point, -opt.LARGEST))
+        if mapped:
+            self.mapping = _native.Mapping(
+                None if mean is None else self._per_colour("mean", mean),
+                None if std is None else self._per_colour("std", std), scale,
+                0 if zero_point is None else
+                opt.integer("zero_point", zero_point, -opt.LARGEST))
 
     def _per_colour(self, keyword: str, given: opt.Numbers) -> Sequence[float]:
         if self.format == opt.GRAY:
@@ -100,7 +105,7 @@ def placing(array: Any, crop: opt.Area, *, filter: str = "linear",
             coords: str = "half-pixel", fit: str = "contain",
             short_side: int | None = None, content: opt.Area = None,
             align: str = "center", pad_crop: bool = False,
-            fill: opt.Size = 114, rotate: int = 0, flip: str | None = None,
+            fill: opt.Size = FILL, rotate: int = 0, flip: str | None = None,
             scale_first: bool = False,
             **rest: Any) -> tuple[Tensor, _native.Letterbox]:
     tensor = Tensor(array, True, **rest)
@@ -108,11 +113,13 @@ def placing(array: Any, crop: opt.Area, *, filter: str = "linear",
              | (scale_first and opt.SCALE_FIRST)
              | (content is not None and opt.OVERHANG))
     return tensor, _native.Letterbox(
-        opt.rect("crop", crop), opt.rect("content", content),
+        opt.WHOLE if crop is None else opt.rect("crop", crop),
+        opt.WHOLE if content is None else opt.rect("content", content),
         opt.FILTER[filter], opt.COORDS[coords], flags, opt.ROTATE[rotate],
         opt.FLIP[flip],
         0 if short_side is None else opt.integer("short_side", short_side, 1),
-        opt.integers("fill", fill, 3, 0, 255), tensor.mapping)
+        FILL if fill is FILL else opt.integers("fill", fill, 3, 0, 255),
+        tensor.mapping)
 
 
 def letterbox(array: Any, size: opt.Size, *, crop: opt.Area = None,
@@ -172,9 +179,10 @@ def letterbox_crops(array: Any, crops: Iterable[Any], size: opt.Size, *,
     job = tensor.job
     if job.batch != 1:
         raise misuse(f"the input is {job.batch} images; crops come from one")
+    least = 0 if strict else -opt.LARGEST
     parts: list[Sequence[float]] = [
         opt.transform("a crop", crop) if len(crop) in (2, 6)
-        and not isinstance(crop, str) else opt.rect("a crop", crop, 0)
+        and not isinstance(crop, str) else opt.rect("a crop", crop, least)
         for crop in crops]
     src, fresh = job.source(), job.out is None
     job.batch, job.names = len(parts), "n" + job.names.lstrip("n")

@@ -174,6 +174,19 @@ def test_crops_that_warp_or_fail(rng):
     assert not batch[1:3].any() and batch[3].all()
 
 
+def test_a_crop_that_is_inside_out_is_empty():
+    _, placements = tinycv.letterbox_crops(
+        np.zeros((9, 9, 3), np.uint8), [(5, 5, -2, 3), (1, 1, 4, 4)], 8,
+        strict=False)
+    assert [bool(p) for p in placements] == [False, True]
+
+
+def test_a_bad_crop_is_named_among_many():
+    crops = [(1, 1, 4, 4)] * 300 + [(8, 0, 4, 4)] + [(1, 1, 4, 4)]
+    with pytest.raises(tinycv.Refused, match="crop 300: .*leaves"):
+        tinycv.letterbox_crops(np.zeros((9, 9, 3), np.uint8), crops, 8)
+
+
 def test_mapping_back():
     image = np.zeros((100, 200, 3), np.uint8)
     _, placement = tinycv.letterbox(image, 50)
