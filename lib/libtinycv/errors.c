@@ -5,9 +5,7 @@
 
 #include "errors.h"
 
-#define MESSAGE_SIZE 256
-
-static _Thread_local char message[MESSAGE_SIZE];
+static _Thread_local char message[TCVL_MESSAGE_SIZE];
 
 const char *tinycv_last_error(void)
 {
@@ -36,7 +34,7 @@ void tcvl_say_errno(int err, const char *what)
 
 void tcvl_say_instead(const char *name, const char *other)
 {
-	char whole[MESSAGE_SIZE];
+	char whole[TCVL_MESSAGE_SIZE];
 
 	if (strncmp(message, name, strlen(name)))
 		return;
@@ -46,7 +44,7 @@ void tcvl_say_instead(const char *name, const char *other)
 
 void tcvl_say_where(const char *noun, size_t index)
 {
-	char cause[MESSAGE_SIZE];
+	char cause[TCVL_MESSAGE_SIZE];
 
 	memcpy(cause, message, sizeof(cause));
 	tcvl_say("%s %zu: %s", noun, index, cause);

@@ -7,6 +7,8 @@
 
 #include "core.h"
 
+#define TCVL_MESSAGE_SIZE 256
+
 void tcvl_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #define tcvl_fail(err, ...) (tcvl_say(__VA_ARGS__), (err))

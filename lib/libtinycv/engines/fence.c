@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
 #include <poll.h>
-#include <unistd.h>
 #include <xf86drm.h>
 
 #include "../watch.h"

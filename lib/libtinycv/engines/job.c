@@ -26,12 +26,9 @@ void tcvl_task_hold(struct tcv_task *task)
 
 void tcvl_task_release(struct tcv_task *task)
 {
-	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES; i++) {
-		if (task->src[i].id)
-			tcvl_object_put(tcvl_object_of(&task->src[i]));
-		if (task->dst[i].id)
-			tcvl_object_put(tcvl_object_of(&task->dst[i]));
-	}
+	for (u32 i = 0; i < TCVL_TASK_PLANES; i++)
+		if (tcvl_memory(task, i)->id)
+			tcvl_object_put(tcvl_object_of(tcvl_memory(task, i)));
 }
 
 bool tcvl_job_has_pointers(const struct tcvl_job *job)

@@ -84,6 +84,12 @@ struct tcvl_job {
 	struct tcvl_kept kept;
 };
 
+static inline struct drm_tinycv_image *tcvl_image(struct tcv_task *task,
+						  bool dst)
+{
+	return dst ? &task->op.dst : &task->op.src;
+}
+
 /* The object of a plane, where those are numbered through all the tasks. */
 static inline struct tcvl_object *tcvl_job_object(const struct tcvl_job *job,
 						  u32 plane)

@@ -44,11 +44,6 @@ struct tcvl_stage {
 	struct tinycv_buffer *buffer;
 };
 
-static struct drm_tinycv_image *image_of(struct tcv_task *task, u32 plane)
-{
-	return tcvl_is_dst(plane) ? &task->op.dst : &task->op.src;
-}
-
 static void collect(struct tcvl_stage *stage, struct tcv_task *task)
 {
 	for (u32 i = 0; i < TCVL_TASK_PLANES; i++)
@@ -56,7 +51,8 @@ static void collect(struct tcvl_stage *stage, struct tcv_task *task)
 			stage->planes[stage->count++] = (struct staged){
 				.task = task,
 				.plane = i,
-				.region = tcv_region(image_of(task, i),
+				.region = tcv_region(tcvl_image(task,
+								tcvl_is_dst(i)),
 						     i % DRM_TINYCV_MAX_PLANES),
 			};
 }
@@ -99,8 +95,9 @@ static void redirect(struct tcvl_stage *stage, struct staged *staged, u8 *data)
 {
 	struct tcv_task *task =
 		stage->tasks + (staged->task - stage->job->tasks);
-	struct drm_tinycv_plane *plane = image_of(task, staged->plane)->planes +
-					 staged->plane % DRM_TINYCV_MAX_PLANES;
+	struct drm_tinycv_plane *plane =
+		tcvl_image(task, tcvl_is_dst(staged->plane))->planes +
+		staged->plane % DRM_TINYCV_MAX_PLANES;
 
 	tcvl_memory(task, staged->plane)->id = stage->buffer->object;
 	plane->handle = stage->buffer->object->handle;

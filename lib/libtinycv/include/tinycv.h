@@ -145,7 +145,7 @@ const char *tinycv_engine_name(enum tinycv_engine engine);
 /**
  * tinycv_version() - The version of the library that is running
  *
- * Return: Major, minor and patch number, such as "1.0.0".
+ * Return: Major, minor and patch number, such as "1.1.0".
  */
 const char *tinycv_version(void);
 
@@ -969,7 +969,8 @@ struct tinycv_geometry {
  * @opts: Options, or NULL.
  * @geometry: Receives the answer.
  *
- * Return: 0, or -EINVAL for options that tinycv_letterbox() would refuse.
+ * Return: 0, or as tinycv_letterbox() for a size or a placing that it would
+ * refuse. The mapping of values is not checked.
  */
 int tinycv_letterbox_geometry(const struct tinycv_image *src,
 			      const struct tinycv_image *dst,

@@ -229,6 +229,19 @@ int tinycv_letterbox_crops(struct tinycv *ctx, const struct tinycv_image *src,
 	return err;
 }
 
+/* An engine that declines the job would replace the message of a bad crop. */
+static int run_keeping_message(struct tinycv_batch *batch)
+{
+	char message[TCVL_MESSAGE_SIZE];
+	int err;
+
+	memcpy(message, tinycv_last_error(), sizeof(message));
+	err = tinycv_batch_run(batch);
+	if (!err)
+		tcvl_say("%s", message);
+	return err;
+}
+
 int tinycv_letterbox_each(struct tinycv *ctx, const struct tinycv_image *src,
 			  const struct tinycv_image *dst,
 			  const struct tinycv_letterbox_opts *opts,
@@ -241,7 +254,7 @@ int tinycv_letterbox_each(struct tinycv *ctx, const struct tinycv_image *src,
 		err = tinycv_batch_letterbox_each(batch, src, dst, opts, crops,
 						  count);
 	if (!err)
-		err = tinycv_batch_run(batch);
+		err = run_keeping_message(batch);
 	tinycv_batch_destroy(batch);
 	return fail_each(crops, count, err);
 }

@@ -5,11 +5,6 @@
 
 #define SIDES 2
 
-static struct drm_tinycv_image *image_of(struct tcv_task *task, bool dst)
-{
-	return dst ? &task->op.dst : &task->op.src;
-}
-
 static struct tcv_buffer *memory_of(struct tcv_task *task, bool dst)
 {
 	return dst ? task->dst : task->src;
@@ -67,7 +62,7 @@ static int bind_side(struct tcvl_job *job, const struct tcvl_call *call,
 	if (err)
 		return err;
 
-	err = check_strides(image_of(bound, dst), image_of(task, dst), dst,
+	err = check_strides(tcvl_image(bound, dst), tcvl_image(task, dst), dst,
 			    &why);
 	return tcvl_explain(err, &why);
 }
@@ -80,9 +75,9 @@ static void move_task(struct tcv_task *task, const struct tcvl_call *call,
 		u32 index = i % DRM_TINYCV_MAX_PLANES;
 		bool dst = tcvl_is_dst(i);
 		struct drm_tinycv_plane *to =
-			&image_of(task, dst)->planes[index];
+			&tcvl_image(task, dst)->planes[index];
 		struct drm_tinycv_plane *from =
-			&image_of(bound, dst)->planes[index];
+			&tcvl_image(bound, dst)->planes[index];
 
 		if (!tcvl_memory(bound, i)->size)
 			continue;
@@ -129,7 +124,8 @@ static void measure(struct tcvl_job *job, struct tcvl_call *call, bool dst)
 			if (!tcvl_is_pointer(&memory_of(&job->tasks[i],
 							dst)[at]))
 				continue;
-			region = tcv_region(image_of(&job->tasks[i], dst), at);
+			region =
+				tcv_region(tcvl_image(&job->tasks[i], dst), at);
 			side->low = min(side->low, region.offset);
 			side->high =
 				max(side->high,
@@ -152,7 +148,7 @@ static void move_call(struct tcvl_job *job, struct tcvl_call *call,
 	for (u32 dst = 0; dst < SIDES; dst++) {
 		if (images[dst])
 			tcvl_side_note(&call->sides[dst], images[dst],
-				       image_of(bound, dst));
+				       tcvl_image(bound, dst));
 		measure(job, call, dst);
 	}
 }
@@ -210,7 +206,7 @@ static __always_inline void shift_side(struct tcvl_job *job,
 	for (u32 at = 0; at < DRM_TINYCV_MAX_PLANES && memory[at].size; at++) {
 		side->origins[at] += shift;
 		for (u32 i = call->first; i < call->end; i++)
-			image_of(&job->tasks[i], dst)->planes[at].offset +=
+			tcvl_image(&job->tasks[i], dst)->planes[at].offset +=
 				shift;
 	}
 }

@@ -43,6 +43,24 @@ static void auto_redoes_a_failed_job(void **state)
 	assert_rotates_on(TINYCV_ENGINE_ACCEL, 7);
 }
 
+static void a_redo_keeps_the_message_of_a_bad_crop(void **state)
+{
+	struct tinycv_crop crops[] = { { .rect = { 0, 0, 4, 4 } },
+				       { .rect = { SIDE, 0, 4, 4 } } };
+	struct tinycv_image frame = src.image, tensors = dst.image;
+
+	frame.format = TINYCV_FORMAT_GRAY;
+	tensors.format = TINYCV_FORMAT_GRAY;
+	tensors.height /= 2;
+	tensors.batch = 2;
+
+	arm("fault");
+	assert_works(tinycv_letterbox_each(ctx, &frame, &tensors, NULL, crops,
+					   2));
+	assert_int_equal(counters().redone_jobs, 1);
+	assert_fails(crops[1].status, -EINVAL, "crop 1");
+}
+
 static void a_lost_interrupt_needs_no_redo(void **state)
 {
 	arm("lose-irq");
@@ -202,6 +220,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		LIB_TEST(auto_redoes_a_failed_job),
+		LIB_TEST(a_redo_keeps_the_message_of_a_bad_crop),
 		LIB_TEST(a_lost_interrupt_needs_no_redo),
 		LIB_TEST(a_redo_finds_an_engine_that_reaches_the_buffer),
 		LIB_TEST(a_named_engine_redoes_nothing),
