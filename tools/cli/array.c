@@ -32,11 +32,7 @@ int array_type(const struct source *source, const struct stored *stored)
 	}
 	if (kind == 'b' && size == 1)
 		return TINYCV_TYPE_U8;
-
-	for (int type = 0; type < TYPE_COUNT; type++)
-		if (types[type].kind == kind && types[type].size == size)
-			return type;
-	return -1;
+	return find_type(kind, (uint64_t)size * CHAR_BIT);
 }
 
 static const char *narrowed_name(const struct stored *stored)

@@ -2,7 +2,7 @@
 
 # A file that is named for PICTURES, so that a new choice links the command again.
 pictures_stamp := $(O)/with-pictures$(subst $() ,,$(addprefix -,$(sort $(PICTURES))))
-$(pictures_stamp): | $(O)/
+$(pictures_stamp): $(if $(wildcard $(pictures_stamp)),,FORCE) | $(O)/
 	$(Q)rm -f $(O)/with-pictures* && touch $@
 $(foreach variant,$(variants),$(call objects,$(variant),tools/cli/format.c)): \
 	$(pictures_stamp)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Functions of the command return a negative number on failure, after they
- * have recorded the cause here. Only main() prints it.
+ * have recorded the cause here. main() prints it, or the selftest's report.
  */
 #ifndef CLI_FAILURE_H
 #define CLI_FAILURE_H

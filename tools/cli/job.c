@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <inttypes.h>
-#include <time.h>
 
+#include "clock.h"
 #include "job.h"
 #include "operations.h"
 #include "refusal.h"
@@ -191,14 +191,6 @@ int job_create(struct job *job, struct tinycv *ctx,
 	if (!err)
 		err = fill_batch(job, ctx, request);
 	return about(describe(&job->in.shape).text, err);
-}
-
-static double now_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
 static int run_batch(struct job *job, const struct value *options)

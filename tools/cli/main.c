@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "failure.h"
@@ -40,9 +41,12 @@ static int run_command(const struct request *request)
 	mute_warnings(options[OPT_QUIET].given);
 	question_request(request);
 
-	err = refusal(options, tinycv_open(&ctx, &opts));
+	/* The message may hold the node's path, which is not to be translated. */
+	err = tinycv_open(&ctx, &opts);
+	if (err && opts.node && strstr(tinycv_last_error(), opts.node))
+		return fail("%s", tinycv_last_error());
 	if (err)
-		return err;
+		return refusal(options, err);
 	if (request->command == COMMAND_INFO)
 		err = show_info(ctx);
 	else if (request->command == COMMAND_SELFTEST)

@@ -49,8 +49,6 @@ static const struct translation {
 	{ "opts.mode", OPT_OP, NULL },
 	{ "opts.mode", NO_OPTION, "--mode" },
 	{ "opts.threads", OPT_THREADS, NULL },
-	{ "opts.engine", NO_OPTION, "--engine" },
-	{ "opts.node", OPT_NODE, NULL },
 	{ "turns", OPT_ROTATE, NULL },
 	{ "multiple", OPT_MULTIPLE, NULL },
 	{ "stride", OPT_IN_STRIDE, NULL },

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <inttypes.h>
+#include <limits.h>
 #include <sys/param.h>
 
 #include "failure.h"
@@ -15,6 +16,15 @@ const struct type_info types[TYPE_COUNT] = {
 	[TINYCV_TYPE_F16] = { "f16", 2, 'f' },
 	[TINYCV_TYPE_F32] = { "f32", 4, 'f' },
 };
+
+int find_type(char kind, uint64_t bits)
+{
+	for (int type = 0; type < TYPE_COUNT; type++)
+		if (types[type].kind == kind &&
+		    types[type].size * CHAR_BIT == bits)
+			return type;
+	return -1;
+}
 
 struct shape shape_of_image(uint64_t width, uint64_t height, uint64_t channels,
 			    uint32_t type)

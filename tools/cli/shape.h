@@ -53,6 +53,9 @@ struct type_info {
 #define TYPE_COUNT (TINYCV_TYPE_F32 + 1)
 extern const struct type_info types[TYPE_COUNT];
 
+/* -1 if there is none. */
+int find_type(char kind, uint64_t bits);
+
 /* One image, with a channel axis only if it has several. */
 struct shape shape_of_image(uint64_t width, uint64_t height, uint64_t channels,
 			    uint32_t type);

@@ -89,12 +89,7 @@ static int plain_type(const struct tags *tags)
 	     tags->photometric != PHOTOMETRIC_RGB) ||
 	    tags->sample_format >= ARRAY_SIZE(kinds))
 		return -1;
-
-	for (int type = 0; type < TYPE_COUNT; type++)
-		if (types[type].kind == kinds[tags->sample_format] &&
-		    types[type].size * CHAR_BIT == tags->bits)
-			return type;
-	return -1;
+	return find_type(kinds[tags->sample_format], tags->bits);
 }
 
 static int place_block(const struct block *block, size_t x, size_t y,

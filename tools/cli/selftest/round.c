@@ -9,8 +9,8 @@
  */
 #include <stdlib.h>
 #include <sys/param.h>
-#include <time.h>
 
+#include "../clock.h"
 #include "../failure.h"
 #include "round.h"
 
@@ -136,14 +136,6 @@ static int read_both(const struct round *round, const struct memory *memory,
 		       read_side(round, memory, SRC, round->before[SRC]);
 }
 
-static double now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return time.tv_sec * 1e3 + time.tv_nsec / 1e6;
-}
-
 int round_play(const struct round *round, struct tinycv *ctx,
 	       const struct memory *memory, double *milliseconds)
 {
@@ -159,9 +151,9 @@ int round_play(const struct round *round, struct tinycv *ctx,
 	if (round->number % 2 && read_both(round, memory, round->before[DST]))
 		return about("before the job", FAILED);
 
-	start = now();
+	start = now_ms();
 	err = round->sample->run(ctx, &sketch.images[SRC], &sketch.images[DST]);
-	*milliseconds = now() - start;
+	*milliseconds = now_ms() - start;
 	if (!err)
 		return read_both(round, memory, round->want);
 

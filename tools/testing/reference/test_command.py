@@ -111,6 +111,7 @@ FAILURES = [
     ("orient in.npy folder.png", "folder.png: Is a directory"),
     ("orient in.npy absent/out.npy", "No such file"),
     (f"orient {FILES} --node absent", "absent"),
+    (f"orient {FILES} --node src/dst", "src/dst"),
     (f"resize {FILES} --size 16385x2", "--size: too large: the width is 16385"),
     (f"resize {FILES} --size 2x2 --crop 9x9+60+0", "--crop 9x9+60+0 leaves"),
     (f"resize {FILES} --size 2x2 --crop 9x9+4294967295+0", "--crop"),

@@ -109,7 +109,7 @@ def test_camera_sizes_and_ties_in_the_geometry(tinycv, rng, in_size, size):
     assert_same(got, chain(rgb, size)[0].transpose(2, 0, 1))
 
 
-@pytest.mark.parametrize("name", ["nearest", "area", "antialias"])
+@pytest.mark.parametrize("name", ["nearest", "area", "antialias", "bicubic"])
 @pytest.mark.parametrize("source", ["nv12", "i420", "uyvy", "gray", "bgra"])
 def test_other_filters_equal_their_own_chain(tinycv, rng, source, name):
     def resize(rgb, size):

@@ -141,7 +141,8 @@ def test_s8_is_the_shifted_u8_result(tinycv, rng):
         assert_same(got, (opencv(source, size) ^ 128).view("int8"))
 
 
-@pytest.mark.parametrize("name", ["linear", "nearest", "area", "antialias"])
+@pytest.mark.parametrize("name", ["linear", "nearest", "area", "antialias",
+                                  "bicubic"])
 def test_crop_is_taken_first(tinycv, rng, name):
     for channels in [1, 3, 4, 7] * 2:
         source = arrays.noise(rng, (90, 130, channels))

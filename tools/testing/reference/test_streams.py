@@ -36,6 +36,8 @@ def clip(rng):
     ("border", dict(pad=[1, 2, 3, 4], mode="wrap", in_place=True)),
     ("letterbox", dict(size=(20, 20), planar=True, type="f16")),
     ("orient", dict(rotate=90)),
+    ("blur", dict(kernel=(3, 5))),
+    ("warp", dict(size=(9, 7), transform=[0.8, 0.3, -1, -0.2, 1.1, 2])),
     ("rotl", dict(bits=3))])
 def test_every_subcommand_sees_rgb(sanitized, rng, subcommand, options, name):
     data, rgb = zip(*(frames.random_frame(rng, name, (33, 21)) for _ in "ab"))
