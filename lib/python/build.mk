@@ -7,7 +7,7 @@ wheel_srcs := $(addprefix lib/python/,LICENSE pyproject.toml setup.py) \
 	$(wildcard lib/libtinycv/include/*.h)
 
 .PHONY: wheel python-package
-wheel: $(filter /usr/bin/python3,$(PYTHON))
+wheel: $(python)
 	$(call tool,build.setup) wheel
 	+$(Q)$(MAKE) python-package
 	@ls $(O)/dist/tinycv-*.whl

@@ -67,7 +67,7 @@ def measure_peers(cases: list[str]) -> Modelled:
         (folder / "figures.json").write_text(json.dumps(
             measure("peers", cases, [*model.CORES, model.INSTRUCTIONS])))
 
-    sources = [path.read_text() for pattern in ("peer_*", "cases.c", "model.py")
+    sources = [path.read_text() for pattern in ("*.[ch]", "*.cpp", "model.py")
                for path in sorted(Path(__file__).parent.glob(pattern))]
     folder = cache.entry(
         f"modelled/{cache.digest(*cases, peers().name, *sources)}", fill)

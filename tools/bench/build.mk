@@ -55,5 +55,5 @@ $(bench_programs): %: $(O)/bench/%
 # CASES is a list with commas, since names have spaces.
 unexport CASES
 $(bench_tasks): export TINYCV_BENCH_CASES := $(value CASES)
-$(bench_tasks): $(filter /usr/bin/python3,$(PYTHON))
+$(bench_tasks): $(python)
 	$(call tool,bench.main) $@ $(if $(SAVE),--save)

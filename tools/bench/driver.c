@@ -121,22 +121,24 @@ static void run_many(struct trial *trial)
 		run_one(trial);
 }
 
-/* Filling the batch counts too. */
-static void run_batch(struct trial *trial)
-{
-	tinycv_batch_reset(trial->batch);
-	for (int i = 0; i < BATCH; i++)
-		must(tinycv_batch_resize(trial->batch, &trial->job.src,
-					 &trial->job.dst, NULL));
-	must(tinycv_batch_run(trial->batch));
-}
-
-static void prepare(struct trial *trial, int count)
+static void fill_batch(struct trial *trial, int count)
 {
 	tinycv_batch_reset(trial->batch);
 	for (int i = 0; i < count; i++)
 		must(tinycv_batch_resize(trial->batch, &trial->job.src,
 					 &trial->job.dst, NULL));
+}
+
+/* Filling the batch counts too. */
+static void run_batch(struct trial *trial)
+{
+	fill_batch(trial, BATCH);
+	must(tinycv_batch_run(trial->batch));
+}
+
+static void prepare(struct trial *trial, int count)
+{
+	fill_batch(trial, count);
 	must(tinycv_batch_prepare(trial->batch));
 
 	/* The cpu engine keeps the plans of a job that it has seen before. */

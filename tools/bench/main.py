@@ -12,18 +12,14 @@ from tools.bench.chart import chart
 from tools.bench.tables import (Results, binding_tables, modelled_tables, parse,
                                 raced, tables)
 from tools.build import setup
-from tools.build.host import (CPUS, ROOT, Command, Failure, build_dir,
-                              clean_environment, output, run_main, say)
+from tools.build.host import (ROOT, Command, Failure, build_dir, output,
+                              run_main, say)
+from tools.build.make import make
 
 PAGE = ROOT / "Documentation/performance.rst"
 CHART = PAGE.with_suffix(".svg")
 PEER_PACKAGES = ("libopencv-imgproc-dev", "libyuv-dev", "libxnnpack-dev",
                  "python3-pil")
-
-
-def make(*words: str) -> None:
-    output(["make", "-C", ROOT, f"-j{CPUS}", f"O={build_dir()}", *words],
-           env=clean_environment())
 
 
 def records(command: Command) -> Results:
@@ -61,7 +57,7 @@ def machine() -> str:
 
 def time_natively(cases: list[str], save: bool) -> dict[str, str]:
     setup.require(["bench"])
-    make("bench-race", "bench-pieces")
+    make(["bench-race", "bench-pieces"], native=False)
     programs = build_dir() / "bench"
     results: Results = {}
     if cases != ["pieces"]:
@@ -78,7 +74,7 @@ def time_natively(cases: list[str], save: bool) -> dict[str, str]:
 
 def time_bindings() -> dict[str, str]:
     setup.require(["bench-bindings"])
-    make("bench-elements", "gstreamer-plugin", "python-package")
+    make(["bench-elements", "gstreamer-plugin", "python-package"], native=False)
     out = build_dir()
     return binding_tables(records([
         "env", f"GST_PLUGIN_PATH={out}/lib/gstreamer-1.0",

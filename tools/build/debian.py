@@ -42,7 +42,6 @@ class Archive:
 
     arch: Arch
     suites: tuple[str, ...] = SUITES
-    keyring: Path = KEYRING
 
     @property
     def _name(self) -> str:
@@ -59,7 +58,7 @@ class Archive:
             (state / folder).mkdir(parents=True)
         (state / "status").touch()
         (state / "sources.list").write_text("".join(
-            f"deb [signed-by={self.keyring}] {mirror(suite)} {suite} main\n"
+            f"deb [signed-by={KEYRING}] {mirror(suite)} {suite} main\n"
             for suite in self.suites))
         # The host's proxies and the like apply; its hooks do not.
         network = output(["apt-config", "dump", "--no-empty", "Acquire"])

@@ -63,10 +63,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         description="Prepare to cross-compile, and print the sysroot's path.")
     parser.add_argument("arch", choices=TARGETS)
-    parser.add_argument("purpose", nargs="?", default="sysroot")
     args = parser.parse_args()
     setup.require(["build", f"cross-{args.arch}"])
-    print(sysroot(TARGETS[args.arch], args.purpose))
+    print(sysroot(TARGETS[args.arch]))
     return 0
 
 

@@ -5,10 +5,10 @@
 unexport IMAGE
 demo: export TINYCV_DEMO_IMAGE := $(value IMAGE)
 
-python := $(filter /usr/bin/python3,$(PYTHON))
 tool = @O=$(O) $(PYTHON) -m tools.$1
 
-more_tests := test-debug test-arm test-old test-next test-rtl test-ports
+more_tests := test-debug test-arm test-old test-next test-rtl test-ports \
+	test-manual
 
 .PHONY: setup demo test $(more_tests) test-all stress fuzz suites lint docs
 .PHONY: abi clean
@@ -31,7 +31,7 @@ suites: $(python)
 	$(call tool,testing.runner) --list
 
 lint: $(python)
-	$(call tool,build.lint) $(FILES)
+	$(call tool,check.lint) $(FILES)
 
 # For clang-tidy: one line of compiler flags for each of SOURCES.
 .PHONY: source-flags
@@ -39,7 +39,7 @@ source-flags:
 	@: $(foreach source,$(SOURCES),$(info $(call source_flags,$(source))))
 
 docs: $(python)
-	$(call tool,build.docs)
+	$(call tool,check.docs)
 
 abi: lib $(python)
 	$(call tool,testing.abi.record)

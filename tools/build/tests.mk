@@ -6,7 +6,7 @@ guest_tests := $(wildcard tools/testing/guest/*_test.c)
 fuzzers := $(wildcard tools/testing/fuzz/*_fuzz.c)
 
 binaries = $(patsubst tools/testing/%.c,$(O)/tests/%,$1)
-helpers = $(filter-out %_test.c,$(wildcard tools/testing/$1/*.c))
+helpers = $(filter-out %_test.c %_rig.c,$(wildcard tools/testing/$1/*.c))
 
 # $(call test_programs,MAINS,VARIANT,SOURCES,LIBRARIES)
 test_programs = $(foreach main,$1,$(eval $(call program,\

@@ -9,6 +9,8 @@ FUZZ_CC ?= clang
 SANITIZE ?= address,undefined
 # Debian's modules belong to Debian's interpreter, whatever is first on PATH.
 PYTHON ?= /usr/bin/python3
+# As a prerequisite, this installs it.
+python := $(filter /usr/bin/python3,$(PYTHON))
 
 ifneq ($(words $(O)),1)
 $(error O must name one folder, without spaces)

@@ -42,5 +42,5 @@ lint-rtl:
 	$(Q)$(verilate) --lint-only $(rtl_srcs)
 	$(Q)$(verilate) --lint-only $(model-other) $(rtl_srcs)
 
-synth: $(filter /usr/bin/python3,$(PYTHON))
+synth: $(python)
 	$(call tool,build.synth) $(if $(SEEDS),--seeds $(SEEDS))

@@ -22,7 +22,7 @@ dist:
 		--exclude=__pycache__ --exclude='.*_cache' \
 		--transform='s,^,$(dist_name)/,S' $(dist_files)
 
-deb: dist $(filter /usr/bin/python3,$(PYTHON))
+deb: dist $(python)
 	$(call tool,build.setup) deb
 	$(Q)rm -rf $(deb_tree)
 	$(Q)tar --extract --file=$(tarball) --directory=$(dist_dir)

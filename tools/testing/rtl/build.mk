@@ -17,7 +17,7 @@ $(call simulation,$(O)/bench/bench-rtl,default,obj,\
 $(models:%=testbench-%): %: $(O)/tests/rtl/%
 bench-rtl: $(O)/bench/bench-rtl
 
-rtl-bench: $(filter /usr/bin/python3,$(PYTHON))
+rtl-bench: $(python)
 	$(call tool,build.setup) rtl
 	+@$(MAKE) -s -j$$(nproc) bench-rtl
 	@$(O)/bench/bench-rtl

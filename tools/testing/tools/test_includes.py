@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tools.build import includes
 from tools.build.host import Failure
+from tools.check import includes
 
 
 def check(root, tree):

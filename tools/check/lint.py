@@ -12,10 +12,11 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from tools.build import docs, includes, setup
+from tools.build import setup
 from tools.build.host import (ARCHES, CPUS, ROOT, Command, Failure, build_dir,
                               host_arch, output, progress, run_main, say)
 from tools.build.make import build_module, kbuild_dir, make
+from tools.check import docs, includes
 from tools.vm import kernel
 from tools.vm.source import stable_source
 
