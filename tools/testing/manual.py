@@ -14,6 +14,12 @@ def blocks(text: str, language: str, kind: str = "") -> list[str]:
         text) if given == kind]
 
 
+def literals(text: str) -> list[str]:
+    """The blocks of reStructuredText that follow a plain ::."""
+    return [textwrap.dedent(block)
+            for block in re.findall(r"::\n\n((?:    .*\n)+)", text)]
+
+
 def examples(page: str, language: str, kind: str = "") -> list[str]:
     text = (ROOT / page).read_text()
     if page.endswith(".md"):

@@ -4,14 +4,13 @@
 import gzip
 import re
 import struct
-import textwrap
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from tools.build.host import ROOT, build_dir, output
-from tools.testing.manual import examples
+from tools.testing.manual import examples, literals
 
 HEADERS = ROOT / "lib/libtinycv/include"
 
@@ -81,6 +80,7 @@ int main(void)
 }
 """
 FRAGMENTS = examples("Documentation/library.rst", "c")
+assert FRAGMENTS
 
 
 @pytest.mark.parametrize("fragment", FRAGMENTS, ids=range(len(FRAGMENTS)))
@@ -99,7 +99,6 @@ def test_library(tmp_path, fragment):
 
 def test_command(tmp_path):
     page = (ROOT / "Documentation/command.rst").read_text()
-    blocks = re.findall(r"::\n\n((?:    .*\n)+)", page.partition("Examples")[2])
     (tmp_path / "frame.yuv").write_bytes(bytes(1920 * 1080 * 3 // 2))
     Image.new("RGB", (500, 375)).save(tmp_path / "photo.jpg")
     np.save(tmp_path / "logits.npy", np.zeros((1, 21, 65, 65), "f4"))
@@ -109,9 +108,8 @@ def test_command(tmp_path):
             "-pix_fmt", "yuv420p", "in.mp4"], cwd=tmp_path)
 
     shapes = []
-    for block in blocks:
-        output(["bash", "-eo", "pipefail", "-c", textwrap.dedent(block)],
-               cwd=tmp_path)
+    for block in literals(page.partition("Examples")[2]):
+        output(["bash", "-eo", "pipefail", "-c", block], cwd=tmp_path)
         shapes += [np.load(tmp_path / name).shape
                    for name in re.findall(r"(?:input|large)\.npy", block)]
     assert shapes == [(3, 640, 640), (3, 224, 224), (1, 21, 513, 513)]

@@ -15,16 +15,15 @@ from PIL import Image
 from tools.build.host import (CPUS, ROOT, Failure, build_dir,
                               clean_environment, host_arch, output)
 from tools.build.make import make
+from tools.testing.manual import examples
 
 PREFIX = "/opt/tiny cv"
 EXAMPLE_SAYS = "0 50 150 200 on user\n"
 PROJECT = """cmake_minimum_required(VERSION 3.19)
-project(resize C)
+project(app C)
 find_package(tinycv {wanted} REQUIRED)
-find_package(tinycv REQUIRED)
-add_executable(resize resize.c)
-target_link_libraries(resize PRIVATE tinycv::tinycv)
-"""
+add_executable(app resize.c)
+""" + examples("Documentation/installing.rst", "cmake")[0]
 
 
 @pytest.fixture(scope="module")
@@ -73,8 +72,7 @@ def flags(prefix, *options):
 
 
 def readme_example():
-    readme = (ROOT / "README.md").read_text()
-    return re.search("```c\n(.*?)```", readme, re.S)[1]
+    return examples("README.md", "c")[0]
 
 
 def configure(folder, prefix, wanted=""):
@@ -88,7 +86,7 @@ def configure(folder, prefix, wanted=""):
 def cmake_example_says(folder, prefix):
     configure(folder, prefix)
     output(["cmake", "--build", "out"], cwd=folder, env=clean_environment())
-    program = folder / "out/resize"
+    program = folder / "out/app"
     library = re.search(r"libtinycv.so.1 => (.*) \(", output(["ldd", program]))
     assert prefix.resolve() in Path(library[1]).resolve().parents
     return output([program], env=dict(os.environ, TINYCV_ENGINE="user"))
@@ -192,7 +190,7 @@ def test_cmake_checks_the_version(prefix, version, tmp_path, wanted, found):
                   wanted.format(version=version))
 
 
-def test_gstreamer_plugin(source, stage, prefix, version, tmp_path):
+def test_gstreamer_plugin(source, prefix, version, tmp_path):
     install(source, "install-gstreamer", f"DESTDIR={tmp_path}", "PREFIX=/usr")
     plugin = tmp_path / "usr/lib/gstreamer-1.0/libgsttinycv.so"
     assert not re.search("RPATH|RUNPATH", output(["readelf", "-d", plugin]))
@@ -200,6 +198,13 @@ def test_gstreamer_plugin(source, stage, prefix, version, tmp_path):
                "gst-inspect-1.0", plugin)
     assert re.search(rf"(?s)Version +{version}.*tinycvscale.*tinycvtensor",
                      said)
+
+
+def test_another_choice_of_pictures_links_again(source):
+    for pictures, linked in ("", False), ("png", True), ("", False):
+        install(source, "cli", f"PICTURES={pictures}")
+        assert linked == ("libpng" in output(
+            ["readelf", "--dynamic", source / "build/bin/tinycv"]))
 
 
 def test_pip_installs_from_git(source, version, tmp_path):
