@@ -51,7 +51,7 @@ INTERFACES = (
     Interface("ioctls", (ROOT / "uapi/drm/tinycv_accel.h",),
               r"(?i)drm_(ioctl_)?tinycv_\w+", BITS_64 + BITS_32,
               r"drm_tinycv_(op|sync|submit|query|bo_\w+|info|limits|counters"
-              r"|letterbox|pool|border|orient|rotl)"),
+              r"|letterbox|pool|border|orient|rotl|blur)"),
     Interface("hardware", (DRIVER / "tinycv_hw.h", DRIVER / "tinycv_hw2.h"),
               r"(?i)tinycv_(hw2?|reg)_\w+", BITS_64 + BITS_32, ""),
     Interface("library",

@@ -3,7 +3,7 @@
 
 cflags-tools/testing/guest/fatal := -Itools/testing/common -Itools/testing/guest
 
-guest_helpers := $(filter-out %_test.c,$(wildcard tools/testing/guest/*.c))
+guest_helpers := $(filter-out %_test.c %_rig.c,$(wildcard tools/testing/guest/*.c))
 
 # $(call guest_program,OUTPUT,SOURCES)
 guest_program = $(eval $(call program,$(O)/tests/$1,obj,\

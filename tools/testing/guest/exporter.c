@@ -92,9 +92,9 @@ static int udmabuf_of(size_t size, size_t piece, unsigned int flags)
 	return dmabuf;
 }
 
-int udmabuf_dmabuf(size_t size, unsigned int flags)
+int udmabuf_dmabuf(size_t size)
 {
-	return udmabuf_of(size, size, flags);
+	return udmabuf_of(size, size, 0);
 }
 
 int scattered_dmabuf(size_t size)
@@ -113,7 +113,7 @@ int huge_dmabuf(void)
 		    "this kernel's udmabuf cannot take huge pages");
 	skip_unless(file_exists(HUGE_PAGES), "this kernel has no huge pages");
 	file_write(HUGE_PAGES, "1");
-	dmabuf = udmabuf_dmabuf(HUGE_PAGE, MFD_HUGETLB);
+	dmabuf = udmabuf_of(HUGE_PAGE, HUGE_PAGE, MFD_HUGETLB);
 	/* The page stays for as long as it is in use. */
 	file_write(HUGE_PAGES, "0");
 	return dmabuf;

@@ -10,8 +10,8 @@
 /* @mode is O_RDWR or O_RDONLY. Skips the test if there is no heap. */
 int heap_dmabuf(size_t size, int mode);
 
-/* @flags are for memfd_create(). Skips the test if there is no udmabuf. */
-int udmabuf_dmabuf(size_t size, unsigned int flags);
+/* Skips the test if there is no udmabuf. */
+int udmabuf_dmabuf(size_t size);
 
 /* A udmabuf of up to 16 MiB, whose pages are out of order. */
 int scattered_dmabuf(size_t size);

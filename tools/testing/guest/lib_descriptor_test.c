@@ -15,21 +15,10 @@ static void use_up_descriptors(void)
 	assert_int_equal(errno, EMFILE);
 }
 
-/* Version 1.0 of the driver needs a descriptor to report an accel job's end. */
-static bool driver_can_wait(void)
-{
-	return node_info(rig.node).version_minor >= 1;
-}
-
 static void a_blocking_call_needs_none(void **state)
 {
-	enum tinycv_engine want = engine;
-
-	if (engine == TINYCV_ENGINE_ACCEL)
-		skip_unless(driver_can_wait(), "the driver has version 1.0");
-	if (engine == TINYCV_ENGINE_AUTO)
-		want = driver_can_wait() ? TINYCV_ENGINE_ACCEL :
-					   TINYCV_ENGINE_CPU;
+	enum tinycv_engine want =
+		engine == TINYCV_ENGINE_AUTO ? TINYCV_ENGINE_ACCEL : engine;
 
 	use_up_descriptors();
 	assert_works(tinycv_rotl(ctx, &src.image, &dst.image, 1));

@@ -49,11 +49,6 @@ static struct memory before_guard(const struct guarded *guarded, size_t size)
 	return (struct memory){ { .data = data }, data };
 }
 
-static bool is_on_logic(void)
-{
-	return engine == TINYCV_ENGINE_ACCEL && device_is_logic();
-}
-
 /* False if the core in logic declines it. */
 static bool check_sample(struct memory from, struct memory to, bool queued)
 {

@@ -124,8 +124,7 @@ static bool run_sample(struct worker *worker, struct tinycv_buffer *buffer,
 		memcpy(worker->want, out, sample->dst_size);
 		reference_run(sample, shared_bytes, worker->want);
 		err = call_sample(&call, sample);
-	} while (err == -EOPNOTSUPP && engine == TINYCV_ENGINE_ACCEL &&
-		 device_is_logic());
+	} while (err == -EOPNOTSUPP && is_on_logic());
 	return !err && tinycv_last_engine() == engine &&
 	       !memcmp(out, worker->want, sample->dst_size);
 }

@@ -169,8 +169,7 @@ static void a_job_can_wait_past_unbind_and_close(void **state)
 static void buffers_outlive_their_file_and_device(void **state)
 {
 	int dmabuf = buffer_export(rig.node, &rig.dst, DRM_RDWR);
-	struct buffer imported =
-		buffer_import(rig.node, udmabuf_dmabuf(PAGE, 0));
+	struct buffer imported = buffer_import(rig.node, udmabuf_dmabuf(PAGE));
 	struct drm_tinycv_op op =
 		rotation(rig.src.handle, imported.handle, PAGE);
 	struct pair next;

@@ -27,7 +27,7 @@ static void memory_is_limited_across_files_and_nodes(void **state)
 
 	assert_int_equal(try_create(rig.node, 1, &handle), -EDQUOT);
 	assert_int_equal(try_create(third, 1, &handle), -EDQUOT);
-	assert_int_equal(try_import(third, udmabuf_dmabuf(PAGE, 0), &handle),
+	assert_int_equal(try_import(third, udmabuf_dmabuf(PAGE), &handle),
 			 -EDQUOT);
 	close(second);
 	assert_int_equal(try_create(third, MIB - 2 * PAGE, &handle), 0);

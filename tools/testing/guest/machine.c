@@ -16,6 +16,8 @@
 
 #define DEFAULT_USER_JOBS 512
 #define DEFAULT_BOUNCE_MB 32
+#define DEFAULT_PLANS_KB 8192
+#define DMA_DEBUG_FILTER DEBUGFS "dma-api/driver_filter"
 
 const char *text_of(const char *format, ...)
 {
@@ -297,6 +299,17 @@ bool device_is_up(void)
 	return up;
 }
 
+u64 fdinfo_number(int node, const char *key)
+{
+	return file_number(text_of("/proc/self/fdinfo/%d", node), key);
+}
+
+void dma_debug_mute(void)
+{
+	if (file_exists(DMA_DEBUG_FILTER))
+		file_write(DMA_DEBUG_FILTER, "none");
+}
+
 void machine_reset(void)
 {
 	bool needs_probe = clear_controls();
@@ -307,6 +320,7 @@ void machine_reset(void)
 	param_set("max_user_mb", 0);
 	param_set("max_user_jobs", DEFAULT_USER_JOBS);
 	param_set("max_bounce_mb", DEFAULT_BOUNCE_MB);
+	param_set("max_plans_kb", DEFAULT_PLANS_KB);
 	param_set("simd", true);
 
 	file_write(device_file("power/control"),

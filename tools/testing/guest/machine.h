@@ -54,6 +54,8 @@ bool clock_counts_instructions(void);
 /* Whether the kernel was told to bounce all DMA. */
 bool bounce_is_forced(void);
 u64 module_references(void);
+u64 fdinfo_number(int node, const char *key);
+void dma_debug_mute(void);
 
 /* A reader of the kernel's log, which starts at its end. */
 int log_open(void);

@@ -9,11 +9,6 @@ static const char *engine_name(u32 engine)
 	return engine == ACCEL ? "accel" : "cpu";
 }
 
-static u64 usage(int node, const char *key)
-{
-	return file_number(text_of("/proc/self/fdinfo/%d", node), key);
-}
-
 /* Finds an event of the rig's @job, and returns what follows it. */
 static const char *find_event(const char *trace, const char *event, u64 client,
 			      u32 job, int status)
@@ -35,7 +30,7 @@ static const char *find_event(const char *trace, const char *event, u64 client,
 
 static void a_job_is_traced_from_submit_to_finish(void **state)
 {
-	u64 client = usage(rig.node, "drm-client-id:");
+	u64 client = fdinfo_number(rig.node, "drm-client-id:");
 	const char *trace;
 
 	file_write(TRACING "trace", "");
@@ -61,19 +56,19 @@ static void fdinfo_has_each_files_time_on_each_engine(void **state)
 	s64 start = now_ns();
 
 	assert_pair_runs(&rig, CPU);
-	assert_in_range(usage(rig.node, "drm-engine-cpu:"), 1,
+	assert_in_range(fdinfo_number(rig.node, "drm-engine-cpu:"), 1,
 			now_ns() - start);
-	assert_int_equal(usage(rig.node, "drm-engine-accel:"), 0);
+	assert_int_equal(fdinfo_number(rig.node, "drm-engine-accel:"), 0);
 
 	fence = hold_device(rig.node);
 	sleep_ms(HOLD_MS);
 	hold_release();
 	fence_wait(fence);
-	assert_in_range(usage(rig.node, "drm-engine-accel:"),
+	assert_in_range(fdinfo_number(rig.node, "drm-engine-accel:"),
 			HOLD_MS * NS_PER_MS, now_ns() - start);
 
-	assert_int_equal(usage(idle, "drm-engine-accel:"), 0);
-	assert_int_equal(usage(idle, "drm-engine-cpu:"), 0);
+	assert_int_equal(fdinfo_number(idle, "drm-engine-accel:"), 0);
+	assert_int_equal(fdinfo_number(idle, "drm-engine-cpu:"), 0);
 }
 
 /* These sizes are all shown in KiB. */
@@ -81,15 +76,15 @@ static void fdinfo_has_the_files_memory(void **state)
 {
 	struct buffer more = buffer_new(rig.node, 3 * PAGE);
 
-	assert_int_equal(usage(rig.node, "drm-total-memory:"), 20);
-	assert_int_equal(usage(rig.node, "drm-resident-memory:"), 20);
-	assert_int_equal(usage(rig.node, "drm-shared-memory:"), 0);
+	assert_int_equal(fdinfo_number(rig.node, "drm-total-memory:"), 20);
+	assert_int_equal(fdinfo_number(rig.node, "drm-resident-memory:"), 20);
+	assert_int_equal(fdinfo_number(rig.node, "drm-shared-memory:"), 0);
 
 	buffer_import(node_open(ACCEL_DRIVER),
 		      buffer_export(rig.node, &rig.src, DRM_RDWR));
 	buffer_close(rig.node, &more);
-	assert_int_equal(usage(rig.node, "drm-shared-memory:"), 4);
-	assert_int_equal(usage(rig.node, "drm-total-memory:"), 8);
+	assert_int_equal(fdinfo_number(rig.node, "drm-shared-memory:"), 4);
+	assert_int_equal(fdinfo_number(rig.node, "drm-total-memory:"), 8);
 }
 
 static void the_counters_count_jobs_of_every_file(void **state)

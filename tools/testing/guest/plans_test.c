@@ -9,7 +9,6 @@
 #define ROOM TCV_SAMPLE_BYTES(ELEMENTS)
 #define FRAMES 4
 #define KEPT_JOBS 8
-#define DEFAULT_PLANS_KB 8192
 
 static struct tcv_random choices = { .seed = 1 };
 static struct buffer src[2], dst[2];
@@ -17,14 +16,12 @@ static struct tcv_sample sample;
 
 static u64 hits(int node)
 {
-	return file_number(text_of("/proc/self/fdinfo/%d", node),
-			   "tinycv-plans-reused:");
+	return fdinfo_number(node, "tinycv-plans-reused:");
 }
 
 static u64 kept_bytes(int node)
 {
-	return file_number(text_of("/proc/self/fdinfo/%d", node),
-			   "tinycv-plan-bytes:");
+	return fdinfo_number(node, "tinycv-plan-bytes:");
 }
 
 static void make_buffers(void)
@@ -151,20 +148,13 @@ static void a_user_has_one_allowance(void **state)
 	assert_int_equal(kept_bytes(rig.node), each);
 }
 
-static int teardown(void **state)
-{
-	param_set("max_plans_kb", DEFAULT_PLANS_KB);
-	return rig_teardown(state);
-}
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		RIG_TEST(plans_serve_other_buffers_and_offsets),
 		RIG_TEST(another_table_or_other_kernels_need_other_plans),
 		RIG_TEST(a_file_keeps_the_latest_jobs_that_came_again),
-		cmocka_unit_test_setup_teardown(a_user_has_one_allowance,
-						rig_setup, teardown),
+		RIG_TEST(a_user_has_one_allowance),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -294,6 +294,14 @@ static void array_elements_can_grow(void **state)
 static void the_first_sizes_of_elements_still_work(void **state)
 {
 	request_init();
+	request.wait.handle =
+		syncobj_new(rig.node, submit_op(rig.node, &rig.op, CPU));
+	request.signal.handle = syncobj_new(rig.node, -1);
+	request.submit.waits = array_of(&request.wait);
+	request.submit.signals = array_of(&request.signal);
+	request.submit.ops.count = 1;
+	memset(rig.dst.map, BLANK, PAGE);
+
 	request.submit.ops.stride = 264;
 	request.submit.waits.stride = 16;
 	request.submit.signals.stride = 16;

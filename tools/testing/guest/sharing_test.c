@@ -38,8 +38,8 @@ static void udmabuf_is_read_and_written(void **state)
 {
 	skip_unless(rig_engine != CPU || !kernel_is_before("6.2"),
 		    "this kernel's udmabuf has no vmap");
-	rotate_between(rig.node, udmabuf_dmabuf(5 * PAGE, 0),
-		       udmabuf_dmabuf(5 * PAGE, 0), rig_engine);
+	rotate_between(rig.node, udmabuf_dmabuf(5 * PAGE),
+		       udmabuf_dmabuf(5 * PAGE), rig_engine);
 }
 
 /* Some kernels map these wrongly for the CPU, which must then refuse. */
@@ -125,7 +125,7 @@ static void exports_of_one_node_work_on_the_other(void **state)
 static void a_second_import_is_the_same_buffer(void **state)
 {
 	int own = buffer_export(rig.node, &rig.src, DRM_RDWR);
-	int foreign = udmabuf_dmabuf(PAGE, 0);
+	int foreign = udmabuf_dmabuf(PAGE);
 	u32 handle = buffer_import(rig.node, foreign).handle;
 	u64 offset;
 

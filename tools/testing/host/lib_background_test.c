@@ -207,16 +207,10 @@ static void samples_outlive_their_batches(void **state)
 
 	for (u32 seed = 0; seed < trial_count(SAMPLES); seed++) {
 		int before = tcvl_stand_in_new(), fence;
-		struct call call = {};
+		struct call call = call_begin(&trial, NULL, (uintptr_t)*state,
+					      seed, ELEMENTS);
 
-		trial.random = (struct tcv_random){ .seed = seed };
-		call_sample_make(&trial.sample, &trial.random,
-				 (uintptr_t)*state, ELEMENTS);
-		trial_begin(&trial);
 		reference_run(&trial.sample, trial.src, trial.want);
-		call.src.data = trial.src;
-		call.dst.data = trial.dst;
-
 		assert_works(tinycv_batch_create(single, &call.batch));
 		assert_works(call_sample(&call, &trial.sample));
 		if (trial.sample.src_size)

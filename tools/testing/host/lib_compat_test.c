@@ -133,7 +133,7 @@ static void each_blur_has_its_border(void **state)
 static void assert_refused(const char *words)
 {
 	assert_fails(errno, EINVAL, words);
-	assert_made("");
+	assert_memory_equal(out, (char[sizeof(out)]){}, sizeof(out));
 	errno = 0;
 }
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The library's calls describe to lib/core what the caller meant. */
 #include <math.h>
-#include <stdlib.h>
-#include <time.h>
 
 #include "host_rig.h"
 
@@ -11,21 +9,11 @@
 
 static struct trial trial;
 
-static struct call begin(struct tinycv *on, u32 kind, u32 seed, u32 elements)
-{
-	trial.random = (struct tcv_random){ .seed = seed };
-	call_sample_make(&trial.sample, &trial.random, kind, elements);
-	trial_begin(&trial);
-	return (struct call){
-		on, NULL, { .data = trial.src }, { .data = trial.dst }
-	};
-}
-
 static void samples_give_the_reference_bytes(void **state)
 {
 	for (u32 seed = 0; seed < trial_count(SAMPLES); seed++) {
-		struct call call =
-			begin(ctx, (uintptr_t)*state, seed, ELEMENTS);
+		struct call call = call_begin(&trial, ctx, (uintptr_t)*state,
+					      seed, ELEMENTS);
 
 		reference_run(&trial.sample, trial.src, trial.want);
 		assert_works(call_sample(&call, &trial.sample));

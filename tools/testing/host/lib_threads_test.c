@@ -40,14 +40,10 @@ static void rows_are_shared(void **state)
 	static struct trial trial;
 
 	for (u32 seed = 0, large = 0; large < trial_count(SAMPLES); seed++) {
-		struct call call = { .ctx = threaded };
+		struct call call = call_begin(&trial, threaded,
+					      (uintptr_t)*state, seed,
+					      ELEMENTS);
 
-		trial.random = (struct tcv_random){ .seed = seed };
-		call_sample_make(&trial.sample, &trial.random,
-				 (uintptr_t)*state, ELEMENTS);
-		trial_begin(&trial);
-		call.src.data = trial.src;
-		call.dst.data = trial.dst;
 		reference_run(&trial.sample, trial.src, trial.want);
 		assert_works(call_sample(&call, &trial.sample));
 		trial_compare(&trial);

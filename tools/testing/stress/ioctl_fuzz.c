@@ -163,7 +163,7 @@ static void session_open(void)
 	for (u32 i = 0; i < FUZZ_POOL; i++)
 		fds[i] = -1;
 	fds[0] = heap_dmabuf(FUZZ_BYTES, O_RDWR);
-	fds[1] = udmabuf_dmabuf(FUZZ_BYTES, 0);
+	fds[1] = udmabuf_dmabuf(FUZZ_BYTES);
 
 	for (u32 i = 0; i < FUZZ_FILES; i++) {
 		struct fuzz_file *file = &files[i];

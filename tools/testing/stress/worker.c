@@ -87,7 +87,7 @@ static int choose_exporter(void)
 		return heap_dmabuf(BYTES, O_RDWR);
 	case 1:
 		/* Its own bounce buffer would overwrite results. */
-		return bounces ? -1 : udmabuf_dmabuf(BYTES, 0);
+		return bounces ? -1 : udmabuf_dmabuf(BYTES);
 	case 2:
 		other = node_open(CPU_DRIVER);
 		assert_int_equal(try_create(other, BYTES, &buffer.handle), 0);

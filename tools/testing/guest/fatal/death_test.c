@@ -3,8 +3,6 @@
 #include "retirement.h"
 #include "rig.h"
 
-#define DMA_DEBUG_FILTER DEBUGFS "dma-api/driver_filter"
-
 static void a_device_that_dies_is_retired(void **state)
 {
 	assert_retired_by("die");
@@ -14,8 +12,7 @@ static void a_device_that_dies_is_retired(void **state)
 static void unbinding_a_dead_device_keeps_its_buffers(void **state)
 {
 	/* DMA debugging would rightly call that a leak. */
-	if (file_exists(DMA_DEBUG_FILTER))
-		file_write(DMA_DEBUG_FILTER, "none");
+	dma_debug_mute();
 	param_set("timeout_ms", 1);
 	device_unbind();
 	assert_int_equal(try_bind(), -ETIMEDOUT);

@@ -2,8 +2,6 @@
 /* The device is unbound and never stops, so this is the last test of a boot. */
 #include "guest_rig.h"
 
-#define DMA_DEBUG_FILTER DEBUGFS "dma-api/driver_filter"
-
 static void assert_quarantined(struct tinycv_buffer *buffer)
 {
 	assert_fails(tinycv_buffer_wait(buffer, TINYCV_ACCESS_READ, 0),
@@ -39,8 +37,7 @@ static void only_stuck_writes_are_quarantined(void **state)
 	wait_until(!control_pending("hang"));
 
 	/* DMA debugging would rightly report the buffers as leaked. */
-	if (file_exists(DMA_DEBUG_FILTER))
-		file_write(DMA_DEBUG_FILTER, "none");
+	dma_debug_mute();
 	device_refuse_resets();
 	param_set("timeout_ms", SHORT_TIMEOUT_MS);
 	device_unbind();

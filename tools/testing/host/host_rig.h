@@ -18,6 +18,10 @@ int library_teardown(void **state);
 /* The same noise for the same @seed. */
 void fill_with_noise(void *bytes, size_t size, u64 seed);
 
+/* Begins a trial of a seeded sample, and gives a call of it on @on. */
+struct call call_begin(struct trial *trial, struct tinycv *on, u32 kind,
+		       u32 seed, u32 elements);
+
 struct tinycv *open_with_threads(enum tinycv_engine engine, u32 threads);
 
 /* Runs @body in a child, where it has to pass its checks within a minute. */

@@ -35,6 +35,17 @@ void fill_with_noise(void *bytes, size_t size, u64 seed)
 	tcv_random_bytes(&random, bytes, size);
 }
 
+struct call call_begin(struct trial *trial, struct tinycv *on, u32 kind,
+		       u32 seed, u32 elements)
+{
+	trial->random = (struct tcv_random){ .seed = seed };
+	call_sample_make(&trial->sample, &trial->random, kind, elements);
+	trial_begin(trial);
+	return (struct call){
+		on, NULL, { .data = trial->src }, { .data = trial->dst }
+	};
+}
+
 struct tinycv *open_with_threads(enum tinycv_engine engine, u32 threads)
 {
 	TINYCV_OPTS(tinycv_open_opts, opts, .engine = TINYCV_ENGINE_USER,
