@@ -86,10 +86,8 @@ static void set_property(GObject *object, guint id, const GValue *value,
 static void get_property(GObject *object, guint id, GValue *value,
 			 GParamSpec *spec)
 {
-	GST_OBJECT_LOCK(object);
-	tcvg_property_get(&properties[id - 1],
+	tcvg_property_get(object, &properties[id - 1],
 			  &((TcvgFilter *)object)->settings, value);
-	GST_OBJECT_UNLOCK(object);
 }
 
 static struct tcvg_filter_settings settings_of(TcvgFilter *self)

@@ -81,11 +81,12 @@ void tcvg_property_set(const struct tcvg_property *property, void *settings,
 	}
 }
 
-void tcvg_property_get(const struct tcvg_property *property,
+void tcvg_property_get(GObject *object, const struct tcvg_property *property,
 		       const void *settings, GValue *value)
 {
 	const void *member = G_STRUCT_MEMBER_P(settings, property->offset);
 
+	GST_OBJECT_LOCK(object);
 	switch (property->kind) {
 	case TCVG_BOOLEAN:
 		g_value_set_boolean(value, *(const gint *)member);
@@ -102,4 +103,5 @@ void tcvg_property_get(const struct tcvg_property *property,
 	default:
 		g_value_set_string(value, member);
 	}
+	GST_OBJECT_UNLOCK(object);
 }

@@ -49,7 +49,8 @@ void tcvg_properties_init(const struct tcvg_property *table, void *settings);
 
 void tcvg_property_set(const struct tcvg_property *property, void *settings,
 		       const GValue *value);
-void tcvg_property_get(const struct tcvg_property *property,
+/* Takes the lock of @object, which holds @settings. */
+void tcvg_property_get(GObject *object, const struct tcvg_property *property,
 		       const void *settings, GValue *value);
 
 #endif /* TCVG_PROPERTIES_H */

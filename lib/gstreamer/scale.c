@@ -40,9 +40,7 @@ static void set_property(GObject *object, guint id, const GValue *value,
 static void get_property(GObject *object, guint id, GValue *value,
 			 GParamSpec *spec)
 {
-	GST_OBJECT_LOCK(object);
-	tcvg_property_get(&properties[id - 1], object, value);
-	GST_OBJECT_UNLOCK(object);
+	tcvg_property_get(object, &properties[id - 1], object, value);
 }
 
 static GstBaseTransformClass *inherited(void)

@@ -53,10 +53,8 @@ static void set_property(GObject *object, guint id, const GValue *value,
 static void get_property(GObject *object, guint id, GValue *value,
 			 GParamSpec *spec)
 {
-	GST_OBJECT_LOCK(object);
-	tcvg_property_get(&tcvg_tensor_properties[id - 1],
+	tcvg_property_get(object, &tcvg_tensor_properties[id - 1],
 			  &((TcvgTensor *)object)->wanted, value);
-	GST_OBJECT_UNLOCK(object);
 }
 
 static struct tcvg_tensor_settings active_settings(TcvgTensor *self)

@@ -6,6 +6,7 @@
 #include <linux/moduleparam.h>
 #include <linux/slab.h>
 
+#include "tinycv_attach.h"
 #include "tinycv_bo.h"
 #include "tinycv_compat.h"
 #include "tinycv_device.h"
@@ -60,18 +61,9 @@ static struct tinycv_device *tinycv_bo_device(struct tinycv_bo *bo)
 static int tinycv_dma_map_import(struct device *dev, struct tinycv_dma *dma)
 {
 	struct dma_buf *dmabuf = tinycv_bo_import(dma->bo)->dmabuf;
-	struct dma_buf_attachment *attach = dma_buf_attach(dmabuf, dev);
 
-	if (IS_ERR(attach))
-		return PTR_ERR(attach);
-
-	dma->sgt = dma_buf_map_attachment_unlocked(attach, DMA_BIDIRECTIONAL);
-	if (IS_ERR(dma->sgt)) {
-		dma_buf_detach(dmabuf, attach);
-		return PTR_ERR(dma->sgt);
-	}
-	dma->attach = attach;
-	return 0;
+	dma->sgt = tinycv_attach(dmabuf, dev, DMA_BIDIRECTIONAL, &dma->attach);
+	return PTR_ERR_OR_ZERO(dma->sgt);
 }
 
 /* Jobs sync what they touch. A full copy could undo others' writes. */
@@ -98,9 +90,7 @@ static int tinycv_dma_map_pages(struct device *dev, struct tinycv_dma *dma)
 static void tinycv_dma_unmap_pages(struct device *dev, struct tinycv_dma *dma)
 {
 	if (dma->attach) {
-		dma_buf_unmap_attachment_unlocked(dma->attach, dma->sgt,
-						  DMA_BIDIRECTIONAL);
-		dma_buf_detach(dma->attach->dmabuf, dma->attach);
+		tinycv_detach(dma->attach, dma->sgt, DMA_BIDIRECTIONAL);
 		return;
 	}
 	dma_unmap_sgtable(dev, dma->sgt, DMA_BIDIRECTIONAL,

@@ -3,7 +3,7 @@
 #include <linux/dma-mapping.h>
 #include <linux/sizes.h>
 
-#include "tinycv_compat.h"
+#include "tinycv_attach.h"
 #include "tinycv_reach.h"
 
 /* Nothing is copied back from a mapping in this direction. */
@@ -59,23 +59,12 @@ struct tinycv_trial {
 static int tinycv_trial_map(struct tinycv_trial *trial, struct device *dev,
 			    struct dma_buf *dmabuf)
 {
-	trial->attach = dma_buf_attach(dmabuf, dev);
-	if (IS_ERR(trial->attach))
-		return PTR_ERR(trial->attach);
+	int err;
 
-	trial->sgt = dma_buf_map_attachment_unlocked(trial->attach, TRIAL);
-	if (!IS_ERR(trial->sgt))
-		return 0;
-
-	dma_buf_detach(dmabuf, trial->attach);
+	trial->sgt = tinycv_attach(dmabuf, dev, TRIAL, &trial->attach);
+	err = PTR_ERR_OR_ZERO(trial->sgt);
 	/* That is what a run too long for a bounce buffer gives. */
-	return PTR_ERR(trial->sgt) == -EIO ? -EOPNOTSUPP : PTR_ERR(trial->sgt);
-}
-
-static void tinycv_trial_unmap(struct tinycv_trial *trial)
-{
-	dma_buf_unmap_attachment_unlocked(trial->attach, trial->sgt, TRIAL);
-	dma_buf_detach(trial->attach->dmabuf, trial->attach);
+	return err == -EIO ? -EOPNOTSUPP : err;
 }
 
 static bool tinycv_same_addresses(struct sg_table *a, struct sg_table *b)
@@ -107,8 +96,8 @@ int tinycv_reach_check(struct device *dev, struct dma_buf *dmabuf)
 	if (!err) {
 		if (!tinycv_same_addresses(first.sgt, second.sgt))
 			err = -EOPNOTSUPP;
-		tinycv_trial_unmap(&second);
+		tinycv_detach(second.attach, second.sgt, TRIAL);
 	}
-	tinycv_trial_unmap(&first);
+	tinycv_detach(first.attach, first.sgt, TRIAL);
 	return err;
 }

@@ -35,10 +35,9 @@ void tcv_convert(const struct tcv_conversion *conversion,
 		 u8 *const *planes, u32 count)
 {
 	if (conversion->matrix) {
-		u8 *const rgb[] = { planes[conversion->reversed ? 2 : 0],
-				    planes[1],
-				    planes[conversion->reversed ? 0 : 2] };
+		u8 *rgb[3];
 
+		tcv_rgb_planes(conversion, planes, 0, rgb);
 		kernels->yuv_to_rgb(conversion->matrix, samples, rgb, count);
 	} else if (conversion->gray.planes) {
 		kernels->to_gray(&conversion->gray, samples, planes[0], count);

@@ -31,6 +31,17 @@ void tcv_convert(const struct tcv_conversion *conversion,
 		 const struct tcv_kernels *kernels, const u8 *const *samples,
 		 u8 *const *planes, u32 count);
 
+/* Pixel @x of @planes, as red, green and blue. */
+static inline void tcv_rgb_planes(const struct tcv_conversion *conversion,
+				  u8 *const *planes, size_t x, u8 **rgb)
+{
+	bool reversed = conversion->reversed;
+
+	rgb[0] = planes[reversed ? 2 : 0] + x;
+	rgb[1] = planes[1] + x;
+	rgb[2] = planes[reversed ? 0 : 2] + x;
+}
+
 /* The gray of one pixel of R, G and B. */
 u8 tcv_gray_of(const u8 *rgb);
 

@@ -17,17 +17,6 @@ static void locate(const struct tcv_reader *reader, size_t x, u32 y,
 			     (x >> frame->x_shift) * frame->components[c].pitch;
 }
 
-/* Pixel @x of @planes, as red, green and blue. */
-static void to_colours(const struct tcv_source *source, u8 *const *planes,
-		       size_t x, u8 **rgb)
-{
-	bool reversed = source->conversion.reversed;
-
-	rgb[0] = planes[reversed ? 2 : 0] + x;
-	rgb[1] = planes[1] + x;
-	rgb[2] = planes[reversed ? 0 : 2] + x;
-}
-
 /* Pixel @i of a span, whose partner lies outside it. */
 static void read_single(const struct tcv_reader *reader,
 			const struct tcv_span *span, u32 i, u8 *const *planes,
@@ -40,7 +29,7 @@ static void read_single(const struct tcv_reader *reader,
 	for (u32 r = 0; r <= !!below; r++) {
 		locate(reader, span->selection->x + span->first + i,
 		       span->y + r, samples);
-		to_colours(source, r ? below : planes, i, rgb);
+		tcv_rgb_planes(&source->conversion, r ? below : planes, i, rgb);
 		tcv_scalar_yuv_to_rgb(source->frame.matrix, samples, rgb, 1);
 	}
 }
@@ -64,10 +53,10 @@ void tcv_yuv_read(struct tcv_reader *reader, const struct tcv_span *span,
 		return;
 
 	locate(reader, x + odd, span->y, rows.top);
-	to_colours(source, planes, odd, rgb);
+	tcv_rgb_planes(&source->conversion, planes, odd, rgb);
 	if (below) {
 		locate(reader, x + odd, span->y + 1, rows.bottom);
-		to_colours(source, below, odd, rgb + RGB);
+		tcv_rgb_planes(&source->conversion, below, odd, rgb + RGB);
 	}
 	source->kernels->subsampled_to_rgb(&rows, rgb, rest / 2);
 }
@@ -83,7 +72,7 @@ void tcv_yuv_halve(struct tcv_reader *reader, const struct tcv_span *span,
 	tcv_reader_fetch(reader, span, 2);
 	locate(reader, span->selection->x, span->y, rows.top);
 	locate(reader, span->selection->x, span->y + 1, rows.bottom);
-	to_colours(source, planes, 0, rgb);
+	tcv_rgb_planes(&source->conversion, planes, 0, rgb);
 	source->kernels->subsampled_halve(&rows, rgb, span->count / 2);
 }
 
@@ -120,6 +109,6 @@ void tcv_yuv_blend(struct tcv_reader *reader, const struct tcv_span *span,
 		tcv_gather_read_two(&gathers[1], bottom + 1, ahead,
 				    how->lines[1] + 1, taps.bottom + 1);
 
-	to_colours(source, planes, 0, rgb);
+	tcv_rgb_planes(&source->conversion, planes, 0, rgb);
 	source->kernels->yuv_blend(&taps, rgb, span->count / 2);
 }

@@ -173,13 +173,6 @@ static int wait_for_background(const struct tcvl_job *job, bool nonblock)
 	return err;
 }
 
-static void add_planes(struct tcvl_watch *watch,
-		       const struct tcv_buffer *planes, bool writes)
-{
-	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES && planes[i].id; i++)
-		tcvl_watch_add(watch, tcvl_object_of(&planes[i])->key, writes);
-}
-
 static struct tcvl_watch *new_watch(const struct tcvl_job *job)
 {
 	return tcvl_watch_new(job->ctx, job->count * TCVL_TASK_PLANES);
@@ -195,9 +188,12 @@ static struct tcvl_watch *start_watch(const struct tcvl_job *job)
 	if (!watch)
 		return NULL;
 
-	for (u32 i = 0; i < job->count; i++) {
-		add_planes(watch, job->tasks[i].src, false);
-		add_planes(watch, job->tasks[i].dst, true);
+	for (u32 i = 0; i < job->count * TCVL_TASK_PLANES; i++) {
+		const struct tcvl_object *object = tcvl_job_object(job, i);
+
+		if (object)
+			tcvl_watch_add(watch, object->key,
+				       tcvl_is_dst(i % TCVL_TASK_PLANES));
 	}
 	tcvl_watch_start(watch);
 	return watch;
