@@ -92,7 +92,7 @@ static void plan_output(struct tcv_convolve_plan *plan, u32 type)
 
 	output->type = type;
 	output->divisor = (u64)plan->x.unit * plan->y.unit >> plan->drop;
-	output->shift = fls64(output->divisor) - 1;
+	output->shift = 63 - __builtin_clzll(output->divisor);
 	if (output->divisor != BIT_ULL(output->shift))
 		output->inverse = 1 + div64_u64(BIT_ULL(31 + output->shift),
 						output->divisor);

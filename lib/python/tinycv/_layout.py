@@ -51,7 +51,7 @@ def result_names(names: str, channels: int, planar: bool) -> str:
 @lru_cache
 def result_shape(names: str, lengths: tuple[int, int, int, int], format: int,
                  planar: bool, layout: int) -> tuple[str, tuple[int, ...]]:
-    """The names and lengths of a result's dimensions. Calls are mostly alike."""
+    """The names and lengths of a result's dimensions."""
     n, h, w, c = lengths
     if format:
         c = CHANNELS.get(format, 3)

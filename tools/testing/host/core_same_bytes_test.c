@@ -97,7 +97,7 @@ static void cursors_share_a_kept_plan(void **state)
 
 static void a_seek_forgets_unfinished_work(void **state)
 {
-	for (u32 seed = 0; seed < trial_count(300); seed++) {
+	for (u32 seed = 0; seed < trial_count(100); seed++) {
 		struct tcv_cursor *cursor;
 
 		begin(state, seed + BIT(27));

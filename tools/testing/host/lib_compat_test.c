@@ -132,8 +132,10 @@ static void each_blur_has_its_border(void **state)
 
 static void assert_refused(const char *words)
 {
+	static const char blank[sizeof(out)];
+
 	assert_fails(errno, EINVAL, words);
-	assert_memory_equal(out, (char[sizeof(out)]){}, sizeof(out));
+	assert_memory_equal(out, blank, sizeof(out));
 	errno = 0;
 }
 

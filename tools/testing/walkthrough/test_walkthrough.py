@@ -115,23 +115,24 @@ def test_step(checkout, tmp_path, name):
         script = (f"{first}tools/vm/run {step.get('vm', '')} -- "
                   f"sh -ec {shlex.quote(script)}")
 
-    said = run(script, checkout, *(as_root(tmp_path) if where == "root" else []))
+    prefix = as_root(tmp_path) if where == "root" else []
+    said = run(script, checkout, *prefix)
     assert re.search(step["says"], said, re.DOTALL), said
 
 
 def test_ioctls(checkout):
     code, = examples("Documentation/ioctls.rst", "c")
     (checkout / "ioctls.c").write_text(PROGRAM % code)
-    assert run("cc -Werror -Iuapi ioctls.c $(pkg-config --cflags --libs libdrm)\n"
-               "tools/vm/run --kernel 6.1 -- ./a.out",
-               checkout).endswith("status 1")
+    said = run("cc -Werror -Iuapi ioctls.c $(pkg-config --cflags --libs libdrm)"
+               "\ntools/vm/run --kernel 6.1 -- ./a.out", checkout)
+    assert said.endswith("status 1")
 
 
 def test_overlay(tmp_path):
     text, = examples("Documentation/logic.rst", "none")
     (tmp_path / "core.dts").write_text(text)
     output(["dtc", "-@", "-o", "core.dtbo", "core.dts"], tmp_path)
-    name = output(["fdtget", "core.dtbo", "/fragment@0/__overlay__/accel@a0000000",
-                   "compatible"], tmp_path).strip()
+    node = "/fragment@0/__overlay__/accel@a0000000"
+    name = output(["fdtget", "core.dtbo", node, "compatible"], tmp_path).strip()
     assert f'"{name}"' in (
         ROOT / "drivers/accel/tinycv/tinycv_platform.c").read_text()
