@@ -4,6 +4,7 @@
 import os
 import re
 import shlex
+import sys
 import tomllib
 from pathlib import Path
 
@@ -80,9 +81,9 @@ def commands(name):
 def run(script, checkout, *prefix):
     old = kernel.stock(host_arch(), source.OLD_SERIES)
     return output([
-        *prefix, "env", f"MAKEFLAGS=-j{CPUS}", f"KDIR={old.kdir}", "bash",
-        "-eo", "pipefail", "-c", f"exec 2>&1\n{script}"], checkout,
-        clean_environment())
+        *prefix, "env", f"MAKEFLAGS=-j{CPUS}", f"KDIR={old.kdir}",
+        f"PYTHON={sys.executable}", "bash", "-eo", "pipefail", "-c",
+        f"exec 2>&1\n{script}"], checkout, clean_environment())
 
 
 def as_root(scratch):
