@@ -126,7 +126,7 @@ def unstack(format: int, shape: Shape, strides: Shape,
     row, taken = measure(shape, strides, item)
     if format in (I420, YV12, NV24):
         taken = taken and strides[0] == row
-    if not taken and not is_packed(shape, strides, item):
+    if all(shape) and not taken and not is_packed(shape, strides, item):
         return None
     first, last = SAMPLINGS[format][0], SAMPLINGS[format][-1]
     width, size = width_of(format, row), shape[0] * row

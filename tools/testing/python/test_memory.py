@@ -146,6 +146,8 @@ def test_out(images):
     (lambda a: tinycv.resize(a, 4, matrix="bt709"), ValueError, "YUV"),
     (lambda a: tinycv.resize(a, 4, in_format="gray"), ValueError, "channels"),
     (lambda a: tinycv.resize(a, 4, in_format="nv12"), ValueError, "in_size"),
+    (lambda a: tinycv.resize(np.zeros((0, 4), "u1"), 4, in_format="nv12"),
+     ValueError, "in_size"),
     (lambda a: tinycv.resize(bytes(25), 4, in_format="nv12", in_size=4),
      ValueError, "24 bytes"),
     (lambda a: tinycv.resize(bytes(24), 4, in_format="nv12", in_size=4,
