@@ -76,47 +76,46 @@ static void equal_caps_pass_the_buffer_on(void **state)
 	assert_ptr_equal(in, out);
 }
 
+static void assert_negotiates(const char *in, const char *out,
+			      const char *wanted)
+{
+	GstHarness *harness = element(SCALE, in, out);
+
+	gst_buffer_unref(through(harness, noise(in, 1)));
+	assert_caps(harness, wanted);
+	gst_harness_teardown(harness);
+}
+
 static void yuv_keeps_its_format_and_colorimetry(void **state)
 {
 	const char *caps = RAW "format=NV21,width=1280,height=720";
-	GstHarness *harness = element(SCALE, caps, RAW "width=64,height=36");
 
-	gst_buffer_unref(through(harness, noise(caps, 1)));
-	assert_caps(harness, RAW "format=NV21,colorimetry=bt709");
-	gst_harness_teardown(harness);
+	assert_negotiates(caps, RAW "width=64,height=36",
+			  RAW "format=NV21,colorimetry=bt709");
 }
 
 static void padding_does_not_become_alpha(void **state)
 {
 	const char *caps = RAW "format=BGRx,width=64,height=48";
-	GstHarness *harness = element(SCALE, caps, RAW "format={RGBA,RGB}");
 
-	gst_buffer_unref(through(harness, noise(caps, 1)));
-	assert_caps(harness, RAW "format=RGB");
-	gst_harness_teardown(harness);
+	assert_negotiates(caps, RAW "format={RGBA,RGB}", RAW "format=RGB");
 }
 
 static void other_pixels_need_a_format_that_can_be_made(void **state)
 {
 	const char *caps = RAW "format=YUY2,width=64,height=48";
-	GstHarness *harness =
-		element(SCALE, caps,
-			RAW "format={YUY2,RGB},pixel-aspect-ratio=4/3");
 
-	gst_buffer_unref(through(harness, noise(caps, 1)));
-	assert_caps(harness, RAW "format=RGB,width=48,height=48");
-	gst_harness_teardown(harness);
+	assert_negotiates(caps, RAW "format={YUY2,RGB},pixel-aspect-ratio=4/3",
+			  RAW "format=RGB,width=48,height=48");
 }
 
 static void a_shape_that_no_fraction_holds_is_kept(void **state)
 {
 	const char *caps = RAW
 		"format=GRAY8,width=1009,height=1013,pixel-aspect-ratio=9973/9967";
-	GstHarness *harness = element(SCALE, caps, RAW "width=997,height=991");
 
-	gst_buffer_unref(through(harness, noise(caps, 1)));
-	assert_caps(harness, RAW "pixel-aspect-ratio=1/1");
-	gst_harness_teardown(harness);
+	assert_negotiates(caps, RAW "width=997,height=991",
+			  RAW "pixel-aspect-ratio=1/1");
 }
 
 static void borders_may_come_and_go(void **state)
