@@ -92,7 +92,8 @@ static inline size_t list_count_nodes(struct list_head *head)
 	struct list_head *node;
 	size_t count = 0;
 
-	list_for_each(node, head) count++;
+	list_for_each(node, head)
+		count++;
 	return count;
 }
 #endif
