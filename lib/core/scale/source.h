@@ -7,7 +7,7 @@
 #ifndef TCV_SOURCE_H
 #define TCV_SOURCE_H
 
-#include "convert.h"
+#include "pixels/convert.h"
 #include "gather.h"
 #include "source_copy.h"
 #include "target.h"

@@ -3,7 +3,7 @@
 #ifndef TCV_TARGET_H
 #define TCV_TARGET_H
 
-#include "convert.h"
+#include "pixels/convert.h"
 
 /* The channels that a table maps. Alpha, which follows them, is not mapped. */
 #define TCV_COLOURS 3U

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Many crops of one frame, each to its own image of a tensor. */
 #include "geometry.h"
-#include "scale/convert.h"
+#include "pixels/convert.h"
 #include "warp.h"
 
 /*

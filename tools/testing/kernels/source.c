@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Trials of the kernels that sources read rows with. */
-#include "scale/convert.h"
+#include "pixels/convert.h"
 #include "trial.h"
 
 static void try_groups(struct trial *t, u32 row_count)
