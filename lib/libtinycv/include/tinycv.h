@@ -28,7 +28,7 @@ extern "C" {
  */
 
 #define TINYCV_VERSION_MAJOR 1
-#define TINYCV_VERSION_MINOR 1
+#define TINYCV_VERSION_MINOR 2
 #define TINYCV_VERSION_PATCH 0
 
 /**
@@ -145,7 +145,7 @@ const char *tinycv_engine_name(enum tinycv_engine engine);
 /**
  * tinycv_version() - The version of the library that is running
  *
- * Return: Major, minor and patch number, such as "1.1.0".
+ * Return: Major, minor and patch number, such as "1.2.0".
  */
 const char *tinycv_version(void);
 
@@ -295,6 +295,17 @@ struct tinycv_counters {
  * Return: 0 or a negative errno.
  */
 int tinycv_get_info(struct tinycv *ctx, struct tinycv_info *info);
+
+/**
+ * tinycv_node_problem() - Why a context has no node, though there is one
+ * @ctx: The context.
+ *
+ * A node whose driver is older than the library counts as absent.
+ *
+ * Return: One line for people, which lasts as long as the context; NULL if the
+ * context has a node, or passed none over.
+ */
+const char *tinycv_node_problem(const struct tinycv *ctx);
 
 /**
  * tinycv_get_limits() - Ask for the limits
