@@ -5,7 +5,7 @@
 
 /* Of the ioctl interface. */
 #define TINYCV_VERSION_MAJOR 1
-#define TINYCV_VERSION_MINOR 1
+#define TINYCV_VERSION_MINOR 2
 
 struct drm_device;
 struct drm_file;
