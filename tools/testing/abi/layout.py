@@ -17,9 +17,9 @@ from tools.build.host import ROOT, host_arch, output
 
 Facts = dict[str, int]
 
-# make abi writes today's records. Those of a release never change.
+# make abi writes today's records. Those of the release never change.
 RECORDS = Path(__file__).parent
-RELEASES = sorted(ROOT.glob("tools/testing/release/[0-9]*"))
+RELEASE = ROOT / "tools/testing/release/1.1.0"
 DRIVER = ROOT / "drivers/accel/tinycv"
 BITS_64 = ("x86_64-linux-gnu", "aarch64-linux-gnu")
 # i386 aligns a 64-bit member to 4 bytes, so it shows any implicit padding.
@@ -29,6 +29,17 @@ SPARE = re.compile(r"pad\d*|reserved\d*")
 MOVING = re.compile(r"TINYCV_VERSION_\w+|TINYCV_HW_VERSION_MINOR")
 # An ioctl's number holds its structure's size, which the kernel lets grow.
 IOCTL_SIZE_BITS = 0x3fff0000
+
+# What the release had and was removed on purpose. The changelog has each.
+REMOVED = (
+    # Hardware interface 1.
+    r"tinycv_hw_(segment|block|buffer|command|completion)\b.*",
+    r"TINYCV_HW_(BLOCK_SEGMENTS|COMMAND_TABLE|VERSION_MAJOR)",
+    r"TINYCV_REG_(OPS|FEATURES|COMPLETIONS_LO|COMPLETIONS_HI)",
+    # The feature bits. The alias drm_tinycv_op.pad went too, but is SPARE.
+    r"DRM_TINYCV_FEATURE_\w+",
+    r"drm_tinycv_info\.(accel|cpu)_features .*",
+)
 
 
 @dataclass(frozen=True)
@@ -52,7 +63,7 @@ INTERFACES = (
               r"(?i)drm_(ioctl_)?tinycv_\w+", BITS_64 + BITS_32,
               r"drm_tinycv_(op|sync|submit|query|bo_\w+|info|limits|counters"
               r"|letterbox|pool|border|orient|rotl|blur)"),
-    Interface("hardware", (DRIVER / "tinycv_hw.h", DRIVER / "tinycv_hw2.h"),
+    Interface("hardware", tuple(sorted(DRIVER.glob("tinycv_hw*.h"))),
               r"(?i)tinycv_(hw2?|reg)_\w+", BITS_64 + BITS_32, ""),
     Interface("library",
               tuple(sorted(ROOT.glob("lib/libtinycv/include/*.h"))),
@@ -70,7 +81,7 @@ def clang(interface: Interface, target: str, text: str, *flags: str) -> str:
         source.flush()
         return output([
             "clang", f"--target={target}", "-ffreestanding", "-nostdlibinc",
-            f"-I{ROOT}/uapi", *includes,
+            f"-I{ROOT}/uapi", f"-I{interface.headers[0].parent}", *includes,
             *(f"-include{header}" for header in interface.headers),
             *flags, "-o-", source.name])
 
@@ -140,6 +151,16 @@ def save(interface: Interface, records: Path) -> None:
         f"{name} = {value}\n" for name, value in facts.items()))
 
 
+def load(interface: Interface, records: Path) -> Facts:
+    lines = (records / interface.record).read_text().splitlines()
+    return {name: int(value)
+            for name, value in (line.split(" = ") for line in lines)}
+
+
+def is_removed(name: str) -> bool:
+    return any(re.fullmatch(pattern, name) for pattern in REMOVED)
+
+
 def breaks(interface: Interface, records: Path = RECORDS) -> list[str]:
     """How the headers differ from the record, or between targets."""
     measured = measure(interface)
@@ -147,11 +168,15 @@ def breaks(interface: Interface, records: Path = RECORDS) -> list[str]:
     found = [f"{name} is {value} on {target}, {now[name]} on {BITS_64[0]}"
              for target, facts in measured.items()
              for name, value in facts.items() if value != now[name]]
-    for line in (records / interface.record).read_text().splitlines():
-        name, was = line.split(" = ")
+    for name, was in load(interface, records).items():
+        if records == RELEASE and is_removed(name):
+            continue
+        if records == RELEASE and name not in now:
+            # The release's names for hardware interface 2 contain the digit.
+            name = re.sub(r"(?i)^(tinycv_hw)2", r"\1", name)
         may_grow = re.fullmatch(f"({interface.growing}) size", name)
         if name not in now:
             found.append(f"{name} is gone")
-        elif now[name] < int(was) or (now[name] > int(was) and not may_grow):
+        elif now[name] < was or (now[name] > was and not may_grow):
             found.append(f"{name} was {was}, is {now[name]}")
     return found

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""make abi: record the interfaces as they are now, if no release is broken."""
+"""make abi: record today's interfaces, unless they break the release."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,19 +7,18 @@ from pathlib import Path
 from tools.build import setup
 from tools.build.host import Failure, build_dir, run_main
 from tools.testing.abi import exports, layout
-from tools.testing.abi.layout import RECORDS, RELEASES, Interface
+from tools.testing.abi.layout import RECORDS, RELEASE, Interface
 
 
 def record(interfaces: Sequence[Interface], library: Path, into: Path) -> None:
     description = exports.describe(library)
-    for release in RELEASES:
-        found = [line for interface in interfaces
-                 for line in layout.breaks(interface, release)]
-        found += exports.breaks(description, release).splitlines()
-        if found:
-            raise Failure("\n  ".join([
-                f"this breaks release {release.name}, so nothing is recorded:",
-                *found]))
+    found = [line for interface in interfaces
+             for line in layout.breaks(interface, RELEASE)]
+    found += exports.breaks(description, RELEASE).splitlines()
+    if found:
+        raise Failure("\n  ".join([
+            f"this breaks release {RELEASE.name}, so nothing is recorded:",
+            *found]))
     for interface in interfaces:
         layout.save(interface, into)
     (into / exports.RECORD).write_text(description)

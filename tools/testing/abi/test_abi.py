@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """The interfaces keep to their records, and the guard can tell."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -14,7 +15,7 @@ LIBRARY = build_dir() / "lib/libtinycv.so"
 SUBMIT_END = "struct drm_tinycv_refusal refusal;"
 
 
-@pytest.fixture(params=[*layout.RELEASES, layout.RECORDS],
+@pytest.fixture(params=[layout.RELEASE, layout.RECORDS],
                 ids=lambda folder: folder.name)
 def records(request):
     return request.param
@@ -29,12 +30,25 @@ def test_exports_are_as_recorded(records):
     assert exports.breaks(exports.describe(LIBRARY), records) == ""
 
 
+@pytest.mark.parametrize("pattern", layout.REMOVED)
+def test_a_removal_names_something_of_the_release(pattern):
+    assert any(re.fullmatch(pattern, name) for interface in layout.INTERFACES
+               for name in layout.load(interface, layout.RELEASE))
+
+
+def test_removals_do_not_excuse_today_s_records(tmp_path):
+    (tmp_path / "ioctls.abi").write_text("DRM_TINYCV_FEATURE_NEW = 1\n")
+    assert layout.breaks(BY_NAME["ioctls"], tmp_path) == [
+        "DRM_TINYCV_FEATURE_NEW is gone"]
+
+
 def edit(folder, name, old, new):
-    first, *others = BY_NAME[name].headers
-    assert old in first.read_text()
-    edited = folder / first.name
-    edited.write_text(first.read_text().replace(old, new))
-    return replace(BY_NAME[name], headers=(edited, *others))
+    texts = {folder / header.name: header.read_text()
+             for header in BY_NAME[name].headers}
+    assert any(old in text for text in texts.values())
+    for path, text in texts.items():
+        path.write_text(text.replace(old, new))
+    return replace(BY_NAME[name], headers=tuple(texts))
 
 
 @pytest.mark.parametrize("name, old, new, complaint", [
@@ -47,7 +61,7 @@ def edit(folder, name, old, new):
     ("ioctls", "OP_ROTL = 5", "OP_ROTL = 9", "ROTL was 5, is 9"),
     ("ioctls", "SUBMIT 0x04", "SUBMIT 0x09", "DRM_IOCTL_TINYCV_SUBMIT was"),
     ("hardware", "REG_HEAD 0x18", "REG_HEAD 0x40", "REG_HEAD was 24, is 64"),
-    ("hardware", "__le32 status;", "__le32 status, a, b;", "size was 8, is 16"),
+    ("hardware", "__le32 control;", "__le32 a, b, control;", "header size was"),
     ("library", "POOL_CEIL (1U << 0)", "POOL_CEIL (1U << 9)", "is 512"),
 ])
 def test_layout_guard(tmp_path, name, old, new, complaint):
@@ -93,16 +107,17 @@ def test_an_addition_is_recorded(tmp_path):
 @pytest.mark.parametrize("name, old, new, complaint", [
     ("ioctls", "OP_ROTL = 5", "OP_ROTL = 9", "ROTL was 5, is 9"),
     ("hardware", "REG_HEAD 0x18", "REG_HEAD 0x40", "REG_HEAD was 24, is 64"),
+    ("hardware", "MODE_MEAN = 2", "MODE_MEAN = 3", "MODE_MEAN was 2, is 3"),
     ("library", "POOL_CEIL (1U << 0)", "POOL_CEIL (1U << 9)", "is 512"),
 ])
 def test_a_broken_layout_is_not_recorded(tmp_path, name, old, new, complaint):
-    with pytest.raises(Failure, match=f"(?s)release 1.0.0.*{complaint}"):
+    with pytest.raises(Failure, match=f"(?s)release 1.1.0.*{complaint}"):
         record([edit(tmp_path, name, old, new)], LIBRARY, tmp_path)
     assert not list(tmp_path.glob("*.abi"))
 
 
 def test_a_lost_function_is_not_recorded(tmp_path):
     small_library(tmp_path, SMALL)
-    with pytest.raises(Failure, match="(?s)release 1.0.0.*tinycv_resize"):
+    with pytest.raises(Failure, match="(?s)release 1.1.0.*tinycv_resize"):
         record([BY_NAME["library"]], tmp_path / "a.so", tmp_path)
     assert not list(tmp_path.glob("*.abi"))

@@ -18,12 +18,6 @@ $(call guest_program,guest/lib_quarantine_test,$(quarantine_test) \
 	$(library_tests)/calls.c tools/testing/guest/guest_rig.c)
 guest-tests: $(O)/tests/guest/lib_quarantine_test
 
-# It needs a guest with parts of release 1.0.0.
-$(eval $(call program,$(O)/tests/older_test,obj,\
-	$(addprefix $(library_tests)/,older_test.c calls.c) \
-	$(common_srcs) $(lib_srcs),$$(lib_libs) -lcmocka))
-release-tests: $(O)/tests/older_test
-
 .PHONY: example-tests
 example-tests: examples $(O)/tests/vivid
 $(eval $(call program,$(O)/tests/vivid,obj,$(library_tests)/vivid.c))

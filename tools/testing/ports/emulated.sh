@@ -4,7 +4,7 @@
 
 if [ "$1" = digest ]; then
 	program=digest
-	set -- tools/testing/release/1.0.0/outputs.digest user
+	set -- tools/testing/release/1.1.0/outputs.digest user
 else
 	program=host/$1
 	set --

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 """Other compilers, C libraries and tunings build with -Werror, and what they
-build writes the bytes of release 1.0.0."""
+build writes the bytes of release 1.1.0."""
 
 import shlex
 from pathlib import Path
@@ -14,7 +14,7 @@ from tools.build.make import products
 from tools.build.sysroot import emulator
 from tools.testing.runner.results import read_tap
 
-RECORD = ROOT / "tools/testing/release/1.0.0/outputs.digest"
+RECORD = ROOT / "tools/testing/release/1.1.0/outputs.digest"
 WORK = build_dir() / "ports"
 
 

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MIT
-# Programs that see the headers of release 1.0.0 and none of today's.
+# Programs that see the headers of release 1.1.0 and none of today's.
 
 release := tools/testing/release
-includes-$(release) := -I$(release)/1.0.0/include
+includes-$(release) := -I$(release)/1.1.0/include
 includes-$(release)/digest := $(includes-$(release))
 
 # The tests leave most members of a structure to be zero.

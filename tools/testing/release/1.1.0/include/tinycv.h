@@ -18,14 +18,17 @@ extern "C" {
  * - A structure that starts with ``sz`` may grow. Set ``sz`` to its sizeof, as
  *   TINYCV_OPTS() does. A library that is older than the program refuses
  *   members that it does not know, unless they are zero.
- * - No descriptor or option is looked at after the call that took it returns.
- * - Threads may share contexts and buffers. A batch is for one at a time.
+ * - Image descriptions and options are read only during the call.
+ * - Threads may share contexts and buffers. A batch is for one thread at a time.
+ * - After fork(), the node and the buffers that the driver made stay with the
+ *   parent. The child may destroy them, and gets -ESTALE if it uses such a
+ *   buffer. It opens its own context to use the driver.
  * - File descriptors that are passed in stay the caller's. Those that are
  *   returned are close-on-exec, may be 0, and are the caller's to close.
  */
 
 #define TINYCV_VERSION_MAJOR 1
-#define TINYCV_VERSION_MINOR 0
+#define TINYCV_VERSION_MINOR 1
 #define TINYCV_VERSION_PATCH 0
 
 /**
@@ -65,12 +68,13 @@ enum tinycv_engine {
  * struct tinycv_open_opts - Options of tinycv_open()
  * @sz: Size of this structure.
  * @node: Path of the node to use, in place of the best one.
- * @engine: One of &enum tinycv_engine. Auto gives way to the environment
- *	variable ``TINYCV_ENGINE``. With the user engine, no node but @node is
- *	opened.
+ * @engine: One of &enum tinycv_engine. With auto, the environment variable
+ *	``TINYCV_ENGINE`` decides if it is set. With the user engine, a node is
+ *	opened only if @node names one.
  * @flags: TINYCV_OPEN_SCALAR, which ``TINYCV_SIMD=scalar`` also sets.
- * @threads: The user engine splits a large operation over up to this many
- *	threads, the caller's included; at most 64. 0 means 1.
+ * @threads: The user engine shares a large job among up to this many threads,
+ *	the caller's included; at most 64. 0 means 1. The others start when a job
+ *	first needs them, and last as long as the context.
  * @reserved: Zero.
  */
 struct tinycv_open_opts {
@@ -96,16 +100,17 @@ struct tinycv_open_opts {
 int tinycv_open(struct tinycv **ctx, const struct tinycv_open_opts *opts);
 
 /**
- * tinycv_close() - Give up a context
+ * tinycv_close() - Release a context
  * @ctx: The context, or NULL.
  *
- * It lasts until its buffers and batches have been destroyed too.
+ * It lasts until its buffers and batches have been destroyed too, and its
+ * background jobs have ended. This call does not wait for those.
  */
 void tinycv_close(struct tinycv *ctx);
 
 /**
  * tinycv_set_engine() - Choose the engine for later jobs
- * @ctx: The context. It keeps its node, or its lack of one.
+ * @ctx: The context. This call neither opens nor closes a node.
  * @engine: The engine.
  *
  * Return: 0, or -ENODEV if that engine is not there.
@@ -140,7 +145,7 @@ const char *tinycv_engine_name(enum tinycv_engine engine);
 /**
  * tinycv_version() - The version of the library that is running
  *
- * Return: Major, minor and patch number, such as "1.0.0".
+ * Return: Major, minor and patch number, such as "1.1.0".
  */
 const char *tinycv_version(void);
 
@@ -152,6 +157,8 @@ const char *tinycv_version(void);
  * @TINYCV_OP_LETTERBOX: tinycv_letterbox().
  * @TINYCV_OP_ORIENT: tinycv_orient().
  * @TINYCV_OP_ROTL: tinycv_rotl().
+ * @TINYCV_OP_WARP: tinycv_warp().
+ * @TINYCV_OP_BLUR: tinycv_blur().
  */
 enum tinycv_op {
 	TINYCV_OP_RESIZE = 0,
@@ -159,7 +166,9 @@ enum tinycv_op {
 	TINYCV_OP_BORDER = 2,
 	TINYCV_OP_LETTERBOX = 3,
 	TINYCV_OP_ORIENT = 4,
-	TINYCV_OP_ROTL = 5
+	TINYCV_OP_ROTL = 5,
+	TINYCV_OP_WARP = 6,
+	TINYCV_OP_BLUR = 7
 };
 
 /**
@@ -178,7 +187,8 @@ enum tinycv_accel_state {
  * struct tinycv_info - What a context offers
  * @sz: Size of this structure.
  * @node: Path of its node, or NULL. It lasts as long as the context.
- * @accel_ops: Bit n is set if the accel engine runs &enum tinycv_op n.
+ * @accel_ops: Bit n is set if the accel engine runs &enum tinycv_op n. With
+ *	hardware interface 2 it may still decline a job for its parameters.
  * @cpu_ops: Likewise for the cpu engine.
  * @user_ops: Likewise for the user engine.
  * @engine: The &enum tinycv_engine that is asked for.
@@ -256,6 +266,8 @@ struct tinycv_limits {
  * @resets: Resets after a timeout or a fault.
  * @interrupts: Interrupts from the accelerator.
  * @lost_interrupts: Completions that only the watchdog found.
+ * @busy_cycles: Clock cycles that the accelerator spent on jobs. Only hardware
+ *	interface 2 counts them.
  */
 struct tinycv_counters {
 	uint64_t sz;
@@ -269,6 +281,7 @@ struct tinycv_counters {
 	uint64_t resets;
 	uint64_t interrupts;
 	uint64_t lost_interrupts;
+	uint64_t busy_cycles;
 };
 
 /**
@@ -276,7 +289,8 @@ struct tinycv_counters {
  * @ctx: The context.
  * @info: Receives the answer. Set its size first.
  *
- * A node that has been unbound counts as none, here and in the next two.
+ * A node that has been unbound counts as none, here and in
+ * tinycv_get_limits() and tinycv_get_counters().
  *
  * Return: 0 or a negative errno.
  */
@@ -318,13 +332,13 @@ int tinycv_buffer_create(struct tinycv *ctx, uint64_t size,
 			 struct tinycv_buffer **buffer);
 
 /**
- * tinycv_buffer_import() - Make a buffer of a dma-buf
+ * tinycv_buffer_import() - Make a buffer from a dma-buf
  * @ctx: The context in whose jobs it may appear.
  * @fd: The dma-buf. If it is read-only, so is the buffer.
  * @buffer: Receives it, or NULL on failure.
  *
  * Needs no driver. A dma-buf may be imported any number of times, and each
- * buffer is destroyed by itself.
+ * buffer is destroyed separately.
  *
  * Return: 0; -EBADF or -EINVAL if @fd is not a dma-buf.
  */
@@ -347,7 +361,7 @@ int tinycv_buffer_export(struct tinycv_buffer *buffer, uint32_t access,
 			 int *fd);
 
 /**
- * tinycv_buffer_destroy() - Give up a buffer, and its mapping
+ * tinycv_buffer_destroy() - Release a buffer and its mapping
  * @buffer: The buffer, or NULL. Batches and queued jobs keep what they need.
  */
 void tinycv_buffer_destroy(struct tinycv_buffer *buffer);
@@ -361,7 +375,7 @@ void tinycv_buffer_destroy(struct tinycv_buffer *buffer);
 uint64_t tinycv_buffer_size(const struct tinycv_buffer *buffer);
 
 /**
- * tinycv_buffer_map() - Find a buffer in the address space
+ * tinycv_buffer_map() - Get the address of a buffer
  * @buffer: The buffer.
  * @data: Receives its address, the same each time.
  *
@@ -372,14 +386,17 @@ uint64_t tinycv_buffer_size(const struct tinycv_buffer *buffer);
 int tinycv_buffer_map(struct tinycv_buffer *buffer, void **data);
 
 /**
- * tinycv_buffer_wait() - Wait for the jobs that stand in the way of an access
+ * tinycv_buffer_wait() - Wait until no job conflicts with an access
  * @buffer: The buffer.
  * @access: TINYCV_ACCESS_READ waits for writers, and TINYCV_ACCESS_WRITE or
  *	TINYCV_ACCESS_RW for readers too.
  * @timeout_ms: How long at most; negative for no limit.
  *
+ * This also holds while the node is being unbound, and afterwards.
+ *
  * Return: 0; -ETIME when the time is up; -EACCES for a write to a read-only
- * buffer; -ENOTRECOVERABLE for a quarantined one.
+ * buffer; -ENOTRECOVERABLE for a quarantined one, which an accelerator that
+ * would not stop might still write; -ESTALE for one of the parent process.
  */
 int tinycv_buffer_wait(struct tinycv_buffer *buffer, uint32_t access,
 		       int timeout_ms);
@@ -439,9 +456,14 @@ enum tinycv_type {
  * @TINYCV_FORMAT_UYVY: U, Y0, V, Y1 for each two pixels.
  * @TINYCV_FORMAT_RGB_PLANAR: R, G and B planes.
  * @TINYCV_FORMAT_BGR_PLANAR: B, G and R planes.
+ * @TINYCV_FORMAT_NV16: As NV12, with the pairs at half the width alone.
+ * @TINYCV_FORMAT_NV24: As NV12, with a pair for every pixel.
+ * @TINYCV_FORMAT_YV12: As I420, with V before U.
+ * @TINYCV_FORMAT_P010: As NV12, with 16-bit samples whose high byte is used.
  *
- * Halved sizes round up. YUV is u8, and a source of resize and letterbox only.
- * Planar RGB is a destination of letterbox only.
+ * Halved sizes round up. YUV has the type u8, P010 too. It is a source of
+ * resize, letterbox and warp only, except that a resize can write NV12 and I420.
+ * Planar RGB is a destination of letterbox and warp only.
  */
 enum tinycv_format {
 	TINYCV_FORMAT_NONE = 0,
@@ -456,7 +478,11 @@ enum tinycv_format {
 	TINYCV_FORMAT_YUYV = 9,
 	TINYCV_FORMAT_UYVY = 10,
 	TINYCV_FORMAT_RGB_PLANAR = 11,
-	TINYCV_FORMAT_BGR_PLANAR = 12
+	TINYCV_FORMAT_BGR_PLANAR = 12,
+	TINYCV_FORMAT_NV16 = 13,
+	TINYCV_FORMAT_NV24 = 14,
+	TINYCV_FORMAT_YV12 = 15,
+	TINYCV_FORMAT_P010 = 16
 };
 
 /**
@@ -483,17 +509,23 @@ enum tinycv_range {
 
 /* The plane lies in the dma-buf that its fd names. */
 #define TINYCV_PLANE_DMABUF (1U << 0)
+/*
+ * A hint that the CPU reads this memory without its caches. On any plane of a
+ * source, it makes resize and letterbox copy each row before they work on it.
+ */
+#define TINYCV_PLANE_UNCACHED (1U << 1)
 
 /**
  * struct tinycv_plane - Where the rows of an image lie
  * @data: Memory of the process.
  * @buffer: A buffer.
  * @offset: Bytes from the start of the memory to the first row.
- * @stride: Bytes from one row to the next. 0 packs the rows; but in a later
- *	plane it follows a stride that the first plane gives (halved for I420).
- * @flags: TINYCV_PLANE_DMABUF.
- * @fd: With that flag, a dma-buf. It is imported for each job, so one that is
- *	used again is faster through tinycv_buffer_import().
+ * @stride: Bytes from one row to the next. 0 means packed rows, or in a later
+ *	plane the first plane's stride if that is set: halved for I420 and YV12,
+ *	and doubled for NV24.
+ * @flags: TINYCV_PLANE_DMABUF and TINYCV_PLANE_UNCACHED.
+ * @fd: With the first of those, a dma-buf. It is imported for each job, so
+ *	tinycv_buffer_import() is faster for one that many jobs use.
  * @reserved: Zero.
  *
  * The first plane names one of @data, @buffer and @fd. A later plane that
@@ -556,6 +588,8 @@ int tinycv_image_size(const struct tinycv_image *image, uint64_t *size);
  * @y: Top row.
  * @width: Columns.
  * @height: Rows.
+ *
+ * Where a flag lets it leave its image, @x and @y hold int32_t values.
  */
 struct tinycv_rect {
 	uint32_t x;
@@ -580,18 +614,21 @@ struct tinycv_edges {
 
 /**
  * enum tinycv_filter - Resize filters
- * @TINYCV_FILTER_LINEAR: Bilinear; 8-bit and 16-bit integers.
+ * @TINYCV_FILTER_LINEAR: Bilinear; every type but u32 and s32.
  * @TINYCV_FILTER_NEAREST: Nearest pixel; every type.
  * @TINYCV_FILTER_AREA: Mean weighted by coverage; 8-bit and 16-bit integers,
  *	half-pixel coordinates.
  * @TINYCV_FILTER_ANTIALIAS: A triangle as wide as the reduction; 8-bit and
  *	16-bit integers, half-pixel coordinates.
+ * @TINYCV_FILTER_BICUBIC: Pillow's bicubic; 8-bit and 16-bit integers, up to
+ *	four channels, half-pixel coordinates.
  */
 enum tinycv_filter {
 	TINYCV_FILTER_LINEAR = 0,
 	TINYCV_FILTER_NEAREST = 1,
 	TINYCV_FILTER_AREA = 2,
-	TINYCV_FILTER_ANTIALIAS = 3
+	TINYCV_FILTER_ANTIALIAS = 3,
+	TINYCV_FILTER_BICUBIC = 4
 };
 
 /**
@@ -628,7 +665,11 @@ struct tinycv_resize_opts {
  * @opts: Options, or NULL.
  *
  * Colours are converted if @src is YUV, or if the two have different formats;
- * @dst is then u8 RGB or BGR. Otherwise type and channels are equal.
+ * @dst is then u8 gray, RGB, BGR, RGBA or BGRA. Otherwise type and channels are
+ * equal: with no format, channels have no meaning and keep their order.
+ *
+ * From NV12, NV21, I420, YV12 or P010, @dst may also be NV12 or I420 with the
+ * same matrix and range. Each plane is then scaled alone.
  *
  * Like every operation, it returns when the job has ended.
  *
@@ -669,7 +710,7 @@ enum tinycv_pool_mode {
  * @stride_y: Rows between windows. 0 means @kernel_y.
  * @dilation_x: Columns between taps. 0 means 1.
  * @dilation_y: Rows between taps. 0 means 1.
- * @padding: Room round the source that windows may cover.
+ * @padding: Room around the source that windows may cover.
  */
 struct tinycv_pool_opts {
 	size_t sz;
@@ -760,25 +801,47 @@ int tinycv_border(struct tinycv *ctx, const struct tinycv_image *src,
 
 /* Fill the whole destination, whatever that does to the aspect ratio. */
 #define TINYCV_LETTERBOX_STRETCH (1U << 0)
+/* Fill the whole destination, keep the aspect ratio, and cut off the excess. */
+#define TINYCV_LETTERBOX_COVER (1U << 1)
+/* Put the content at (0, 0), not in the centre. */
+#define TINYCV_LETTERBOX_TOP_LEFT (1U << 2)
+/* The content may leave the destination. */
+#define TINYCV_LETTERBOX_OVERHANG (1U << 3)
+/* The crop may leave the source, which the fill surrounds. */
+#define TINYCV_LETTERBOX_PAD_CROP (1U << 4)
+/*
+ * Scale each plane of a YUV source alone, and then convert. This is less work,
+ * and gives other bytes. A crop that leaves the source is still converted first.
+ */
+#define TINYCV_LETTERBOX_SCALE_FIRST (1U << 5)
 
 /**
  * struct tinycv_letterbox_opts - Options of tinycv_letterbox()
  * @sz: Size of this structure.
  * @fill: R, G and B of the bars, before values are mapped. NULL means 114.
- * @mean: Three numbers, in 0..255 units and output order. NULL means 0, or 128
- *	for an s8 destination.
+ * @mean: A number for each colour of the destination (three, or one for gray),
+ *	in 0..255 units and output order. NULL means 0, or 128 for an s8
+ *	destination with no @scale or @zero_point.
  * @stddev: Likewise; NULL means 1. A value v becomes (v - mean) / stddev,
  *	computed in doubles, rounded to nearest with ties to even, and for u8
  *	and s8 saturated.
- * @table: In place of @mean and @stddev, 3 x 256 elements of the destination's
- *	type: for each output channel in turn, what 0 to 255 become.
+ * @table: In place of @mean, @stddev, @scale and @zero_point, 256 elements of
+ *	the destination's type for each colour in turn: what 0 to 255 become.
  * @crop: The part of the source to take.
  * @content: The part of the destination that receives it. All zero means the
  *	largest that keeps the aspect ratio, centred.
  * @filter: One of &enum tinycv_filter.
  * @coords: One of &enum tinycv_coords.
- * @flags: TINYCV_LETTERBOX_STRETCH, which excludes @content.
+ * @flags: The TINYCV_LETTERBOX flags. Stretch, cover, @short_side and @content
+ *	exclude one another.
  * @reserved: Zero.
+ * @turns: Clockwise quarter turns of the crop, 0 to 3.
+ * @flips: The flags of tinycv_orient(), which apply after @turns.
+ * @short_side: If not 0, scale the crop's shorter side to this and take the
+ *	centre, as torchvision's Resize and CenterCrop do.
+ * @zero_point: For u8 and s8, added after the rounding.
+ * @scale: For u8 and s8, one positive number that divides a value before it is
+ *	rounded. NULL means 1.
  */
 struct tinycv_letterbox_opts {
 	size_t sz;
@@ -792,12 +855,20 @@ struct tinycv_letterbox_opts {
 	struct tinycv_rect content;
 	uint32_t flags;
 	uint32_t reserved;
+	uint32_t turns;
+	uint32_t flips;
+	uint32_t short_side;
+	int32_t zero_point;
+	const double *scale;
 };
 
 /**
  * struct tinycv_placement - Where a letterbox put what
  * @crop: The part of the source that it took.
  * @content: The part of the destination that holds it.
+ *
+ * Either may leave its image. It cannot tell of turns and flips, for which there
+ * is &struct tinycv_geometry.
  */
 struct tinycv_placement {
 	struct tinycv_rect crop;
@@ -808,9 +879,14 @@ struct tinycv_placement {
  * tinycv_letterbox() - Turn a frame into a tensor in one pass
  * @ctx: The context.
  * @src: A u8 frame. With no format, 1, 3 or 4 channels are gray, RGB or RGBA.
- * @dst: u8, s8, f16 or f32; RGB or BGR; packed or planar.
+ * @dst: u8, s8, f16 or f32, in any format but YUV. Alpha is the source's or else
+ *	255. It is not mapped, except that s8 has 128 less.
  * @opts: Options, or NULL.
- * @placement: Receives the rectangles that were applied, or NULL.
+ * @placement: Receives the rectangles that were applied, or NULL. With turns or
+ *	flips it has to be NULL.
+ *
+ * The steps are: convert, crop, orient, resize, place, order the channels, and
+ * map the values.
  *
  * Return: As tinycv_resize().
  */
@@ -823,7 +899,8 @@ int tinycv_letterbox(struct tinycv *ctx, const struct tinycv_image *src,
  * tinycv_letterbox_crops() - Cut many crops of a frame into a tensor, as one job
  * @ctx: The context.
  * @src: One frame.
- * @dst: At least @count images. Image n receives crop n; the rest are left.
+ * @dst: At least @count images. Image n receives crop n; the rest are
+ *	not written.
  * @opts: Options, whose own crop is zero, or NULL.
  * @crops: The parts of @src.
  * @count: How many. Each is one operation. With 0, nothing is done.
@@ -861,6 +938,200 @@ struct tinycv_box {
  */
 int tinycv_boxes_to_source(const struct tinycv_placement *placement,
 			   struct tinycv_box *boxes, size_t count);
+
+/**
+ * struct tinycv_point - A position, in the units of &struct tinycv_box
+ * @x: Across.
+ * @y: Down.
+ */
+struct tinycv_point {
+	float x;
+	float y;
+};
+
+/**
+ * struct tinycv_geometry - How a tensor relates to its frame
+ * @placement: The rectangles. For a warp, the whole of both images.
+ * @to_source: Point (x, y) of the tensor is (m0 x + m1 y + m2, m3 x + m4 y + m5)
+ *	of the frame.
+ * @bounds: The part of the frame that lies in the crop.
+ */
+struct tinycv_geometry {
+	struct tinycv_placement placement;
+	double to_source[6];
+	struct tinycv_box bounds;
+};
+
+/**
+ * tinycv_letterbox_geometry() - What a letterbox does, without running it
+ * @src: The frame. Only its width and height are looked at.
+ * @dst: The tensor; likewise.
+ * @opts: Options, or NULL.
+ * @geometry: Receives the answer.
+ *
+ * Return: 0, or as tinycv_letterbox() for a size or a placing that it would
+ * refuse. The mapping of values is not checked.
+ */
+int tinycv_letterbox_geometry(const struct tinycv_image *src,
+			      const struct tinycv_image *dst,
+			      const struct tinycv_letterbox_opts *opts,
+			      struct tinycv_geometry *geometry);
+
+/**
+ * tinycv_letterbox_shrink() - Trim the bars, as YOLO's rectangular mode does
+ * @src: The frame. Only its width and height are looked at.
+ * @dst: The largest tensor. Each side loses whole multiples of @multiple, for as
+ *	long as the content fits.
+ * @opts: Options that fit the content inside @dst. They are changed to name that
+ *	content, for a tinycv_letterbox() of frames of this size.
+ * @multiple: At least 1.
+ *
+ * Return: 0 or -EINVAL.
+ */
+int tinycv_letterbox_shrink(const struct tinycv_image *src,
+			    struct tinycv_image *dst,
+			    struct tinycv_letterbox_opts *opts,
+			    uint32_t multiple);
+
+/**
+ * tinycv_map_points() - Map points from a tensor back to its frame
+ * @geometry: Of the tensor.
+ * @points: Changed in place. They are not clipped.
+ * @count: How many.
+ *
+ * Return: 0, or -EINVAL for a NULL.
+ */
+int tinycv_map_points(const struct tinycv_geometry *geometry,
+		      struct tinycv_point *points, size_t count);
+
+/**
+ * tinycv_map_boxes() - Map boxes from a tensor back to its frame
+ * @geometry: Of the tensor.
+ * @boxes: Each becomes the smallest upright box that holds it, clipped to
+ *	&tinycv_geometry.bounds.
+ * @count: How many.
+ *
+ * Return: 0, or -EINVAL for a NULL.
+ */
+int tinycv_map_boxes(const struct tinycv_geometry *geometry,
+		     struct tinycv_box *boxes, size_t count);
+
+/* The transform maps the destination to the source. */
+#define TINYCV_WARP_INVERSE (1U << 0)
+
+/**
+ * struct tinycv_crop - One of the crops of tinycv_letterbox_each()
+ * @rect: The part of the frame. All zero is empty here, not the whole.
+ * @transform: If not NULL, the crop is a warp with these six numbers, and @rect
+ *	is ignored. The fill surrounds the frame, and the options on placing,
+ *	orienting and filtering do not apply.
+ * @flags: TINYCV_WARP_INVERSE.
+ * @status: Receives 0; -ENODATA if @rect is empty; or why it was refused.
+ * @geometry: Receives its geometry, if @status is 0.
+ */
+struct tinycv_crop {
+	struct tinycv_rect rect;
+	const double *transform;
+	uint32_t flags;
+	int32_t status;
+	struct tinycv_geometry geometry;
+};
+
+/**
+ * tinycv_letterbox_each() - As tinycv_letterbox_crops(), but each can fail alone
+ * @ctx: The context.
+ * @src: One frame.
+ * @dst: At least @count images. That of a crop that fails is not written.
+ * @opts: Options, whose own crop is zero, or NULL.
+ * @crops: The crops, and their results. tinycv_last_error() tells of the last
+ *	one that failed.
+ * @count: How many, at most 256.
+ *
+ * Return: 0 even if crops failed. A fault that they share is as in
+ * tinycv_resize(), and is then the status of each.
+ */
+int tinycv_letterbox_each(struct tinycv *ctx, const struct tinycv_image *src,
+			  const struct tinycv_image *dst,
+			  const struct tinycv_letterbox_opts *opts,
+			  struct tinycv_crop *crops, size_t count);
+
+/**
+ * struct tinycv_warp_opts - Options of tinycv_warp()
+ * @sz: Size of this structure.
+ * @transform: As OpenCV's warpAffine() takes it: pixel (x, y) of the source goes
+ *	to (t0 x + t1 y + t2, t3 x + t4 y + t5).
+ * @flags: TINYCV_WARP_INVERSE.
+ * @mode: TINYCV_BORDER_CONSTANT or TINYCV_BORDER_REPLICATE.
+ * @value: The constant, for each channel of the destination, before values are
+ *	mapped. Entries that are not needed are ignored.
+ * @zero_point: As in &struct tinycv_letterbox_opts.
+ * @scale: Likewise.
+ * @mean: Likewise.
+ * @stddev: Likewise.
+ * @table: Likewise.
+ */
+struct tinycv_warp_opts {
+	uint64_t sz;
+	double transform[6];
+	uint32_t flags;
+	uint32_t mode;
+	uint8_t value[4];
+	int32_t zero_point;
+	const double *scale;
+	const double *mean;
+	const double *stddev;
+	const void *table;
+};
+
+/**
+ * tinycv_warp() - Apply an affine transform, with bilinear sampling
+ * @ctx: The context.
+ * @src: u8 with one to four channels, or any source of tinycv_letterbox().
+ * @dst: The same pixels, or any destination of tinycv_letterbox().
+ * @opts: The transform. It is refused if it is not finite, if it is singular
+ *	and has to be inverted, or if it samples more than 2^20 pixels away.
+ *
+ * Return: As tinycv_resize().
+ */
+int tinycv_warp(struct tinycv *ctx, const struct tinycv_image *src,
+		const struct tinycv_image *dst,
+		const struct tinycv_warp_opts *opts);
+
+/**
+ * struct tinycv_blur_opts - Options of tinycv_blur()
+ * @sz: Size of this structure.
+ * @sigma_x: Standard deviation across. With 0 or less it follows from the
+ *	kernel, as in OpenCV.
+ * @sigma_y: Likewise down; with 0 or less, it is @sigma_x.
+ * @kernel_x: Taps across: odd, and at most 511. With 0, 8 @sigma_x + 1, rounded
+ *	and made odd.
+ * @kernel_y: Likewise down.
+ * @mode: One of &enum tinycv_border_mode. The constant, which is the default,
+ *	is zero; OpenCV's default is TINYCV_BORDER_REFLECT101.
+ * @reserved: Zero.
+ */
+struct tinycv_blur_opts {
+	uint64_t sz;
+	double sigma_x;
+	double sigma_y;
+	uint32_t kernel_x;
+	uint32_t kernel_y;
+	uint32_t mode;
+	uint32_t reserved;
+};
+
+/**
+ * tinycv_blur() - Apply a Gaussian filter
+ * @ctx: The context.
+ * @src: What is read; u8 or f32.
+ * @dst: What is written, of the same size and pixels.
+ * @opts: The filter.
+ *
+ * Return: As tinycv_resize().
+ */
+int tinycv_blur(struct tinycv *ctx, const struct tinycv_image *src,
+		const struct tinycv_image *dst,
+		const struct tinycv_blur_opts *opts);
 
 /* Mirror left and right. */
 #define TINYCV_ORIENT_FLIP_H (1U << 0)
@@ -915,7 +1186,7 @@ int tinycv_batch_create(struct tinycv *ctx, struct tinycv_batch **batch);
 void tinycv_batch_reset(struct tinycv_batch *batch);
 
 /**
- * tinycv_batch_destroy() - Give up a batch
+ * tinycv_batch_destroy() - Release a batch
  * @batch: The batch, or NULL. Jobs that were submitted from it carry on.
  */
 void tinycv_batch_destroy(struct tinycv_batch *batch);
@@ -1001,6 +1272,51 @@ int tinycv_batch_letterbox_crops(struct tinycv_batch *batch,
 				 struct tinycv_placement *placements);
 
 /**
+ * tinycv_batch_letterbox_each() - Add a tinycv_letterbox_each() to a batch
+ * @batch: The batch. It gains nothing if every crop fails.
+ * @src: One frame.
+ * @dst: At least @count images.
+ * @opts: Options, or NULL.
+ * @crops: The crops, which receive their results at once.
+ * @count: How many.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_batch_letterbox_each(struct tinycv_batch *batch,
+				const struct tinycv_image *src,
+				const struct tinycv_image *dst,
+				const struct tinycv_letterbox_opts *opts,
+				struct tinycv_crop *crops, size_t count);
+
+/**
+ * tinycv_batch_warp() - Add a tinycv_warp() to a batch
+ * @batch: The batch.
+ * @src: What is read.
+ * @dst: What is written.
+ * @opts: The transform.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_batch_warp(struct tinycv_batch *batch,
+		      const struct tinycv_image *src,
+		      const struct tinycv_image *dst,
+		      const struct tinycv_warp_opts *opts);
+
+/**
+ * tinycv_batch_blur() - Add a tinycv_blur() to a batch
+ * @batch: The batch.
+ * @src: What is read.
+ * @dst: What is written.
+ * @opts: The filter.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_batch_blur(struct tinycv_batch *batch,
+		      const struct tinycv_image *src,
+		      const struct tinycv_image *dst,
+		      const struct tinycv_blur_opts *opts);
+
+/**
  * tinycv_batch_orient() - Add a tinycv_orient() to a batch
  * @batch: The batch.
  * @src: What is read.
@@ -1029,6 +1345,38 @@ int tinycv_batch_rotl(struct tinycv_batch *batch,
 		      const struct tinycv_image *dst, uint32_t bits);
 
 /**
+ * tinycv_batch_prepare() - Plan a batch once, for all its later jobs
+ * @batch: The batch, with at least one operation. Until it is reset, adding
+ *	another gives -EBUSY.
+ *
+ * From then on the library allocates no memory to rebind, run or submit it. The
+ * exceptions are its first job in the background, a job while the one before has
+ * not ended, a dma-buf that is named by its descriptor, and pointers on accel or
+ * cpu that need a larger copy than any so far.
+ *
+ * Return: 0; -ENOMEM; as tinycv_buffer_create() for that copy.
+ */
+int tinycv_batch_prepare(struct tinycv_batch *batch);
+
+/**
+ * tinycv_batch_rebind() - Give operations of a batch other memory
+ * @batch: The batch, prepared or not. Jobs that were submitted are not affected.
+ * @index: Which of the calls that added operations to it, from 0. All the crops
+ *	of one call move together.
+ * @src: Replaces that call's source, or NULL to keep it.
+ * @dst: Likewise its destination.
+ *
+ * An image may differ from the one that it replaces only in the pointers,
+ * buffers, descriptors and offsets of its planes. TINYCV_PLANE_UNCACHED stays as
+ * the call had it.
+ *
+ * Return: 0 or a negative errno. A refusal leaves the batch as it was.
+ */
+int tinycv_batch_rebind(struct tinycv_batch *batch, uint32_t index,
+			const struct tinycv_image *src,
+			const struct tinycv_image *dst);
+
+/**
  * tinycv_batch_after() - Make a batch's next job wait for a fence
  * @batch: The batch.
  * @fence: A sync_file, or any fence from tinycv_batch_submit().
@@ -1047,7 +1395,7 @@ int tinycv_batch_after(struct tinycv_batch *batch, int fence);
  *
  * On auto, a job that the accelerator fails is redone on the CPU, provided
  * that the device has stopped and that the job does not overwrite its own
- * input. Signals do not interrupt the wait.
+ * input. Signal handlers run, but do not make the call fail.
  *
  * Return: 0; -ETIMEDOUT or -EIO if the accelerator hung or faulted, which
  * leaves the destinations partly written; -ENODEV if the engine is gone;
@@ -1058,18 +1406,25 @@ int tinycv_batch_run(struct tinycv_batch *batch);
 
 /* Return -EWOULDBLOCK rather than wait or compute in this thread. */
 #define TINYCV_SUBMIT_NONBLOCK (1U << 0)
+/* On auto or user, give a thread of the library what no accelerator queues. */
+#define TINYCV_SUBMIT_BACKGROUND (1U << 1)
 
 /**
  * tinycv_batch_submit() - Start a batch
  * @batch: The batch, with at least one operation.
- * @flags: TINYCV_SUBMIT_NONBLOCK.
+ * @flags: TINYCV_SUBMIT_NONBLOCK, TINYCV_SUBMIT_BACKGROUND.
  * @fence: Receives a descriptor that poll() finds readable once the job has
  *	ended, or -1 on failure. May be NULL.
  *
- * Only the accelerator works in the background, and only on buffers and
- * dma-bufs. Any other job has ended when this returns, and its fence is
- * readable at once. The fence is a sync_file if the context has a node, and
- * otherwise an eventfd that must not be read. A job that fails is not redone.
+ * The accelerator queues jobs on buffers and dma-bufs. The user engine runs a
+ * job in the background with TINYCV_SUBMIT_BACKGROUND. It also does so if the
+ * context has several threads and no node, and the job has no dma-buf: on auto
+ * for a job with no pointer, and for any job with TINYCV_SUBMIT_NONBLOCK. The
+ * memory behind a background job's pointers has to stay until the job ends.
+ *
+ * Any other job has ended when this returns, and its fence is readable at once.
+ * The fence is an eventfd, which must not be read, for a background job or with
+ * no node. Otherwise it is a sync_file. A job that fails is not redone.
  *
  * Return: 0 or a negative errno. A failure of the job itself, such as
  * -ECANCELED, is either returned here or carried by the fence.
@@ -1078,10 +1433,13 @@ int tinycv_batch_submit(struct tinycv_batch *batch, uint32_t flags, int *fence);
 
 /**
  * tinycv_fence_wait() - Wait for a fence and get its job's result
- * @fence: The fence. It stays open.
- * @timeout_ms: How long at most; 0 to look; negative for no limit.
+ * @fence: A sync_file, or any fence from tinycv_batch_submit(). It stays open.
+ * @timeout_ms: How long at most; 0 only checks; negative for no limit.
  *
- * Return: -ETIME if the job has not ended yet; else as tinycv_batch_run().
+ * Return: -ETIME if the job has not ended yet; -EBADF or -EINVAL if @fence is
+ * not a fence; else as tinycv_batch_run(). A background job can also end with
+ * -ENOMEM, -EREMOTEIO if a buffer could not be accessed, or -EOWNERDEAD if its
+ * process is gone.
  */
 int tinycv_fence_wait(int fence, int timeout_ms);
 

@@ -17,11 +17,15 @@ extern "C" {
  *   zero, so that a later version can give them a meaning.
  * - Structures grow at the end only, and zero in a new member means the old
  *   behaviour. An ioctl's own structure grows together with a flag.
- * - Arrays carry their element size (&struct drm_tinycv_array). The driver
- *   extends short elements with zeros, and refuses a longer one with -E2BIG
- *   unless the part that it does not know is zero.
+ * - Arrays carry their element size (&struct drm_tinycv_array). It is at least
+ *   the size that the element first had, DRM_TINYCV_OP_MIN_STRIDE or
+ *   DRM_TINYCV_SYNC_MIN_STRIDE, which never change; less gives -EINVAL. The
+ *   driver extends an element that is shorter than its own with zeros, and
+ *   refuses a longer one with -E2BIG unless the part that it does not know is
+ *   zero.
  * - Members marked "out" are ignored on input, so a call that was interrupted
- *   can be repeated with the same structure.
+ *   can be repeated with the same structure. &struct drm_tinycv_submit has one
+ *   exception, for a signal handler that does not return.
  * - Enumerators and flags are never renumbered. Limits may rise: query them.
  */
 
@@ -33,8 +37,8 @@ extern "C" {
 
 /**
  * enum drm_tinycv_engine - Where a job runs
- * @DRM_TINYCV_ENGINE_AUTO: The accelerator if it is up, offers every
- *	operation of the job and can map its buffers; else the CPU.
+ * @DRM_TINYCV_ENGINE_AUTO: The accelerator if it is up, takes every
+ *	operation of the job as it is, and can map its buffers; else the CPU.
  * @DRM_TINYCV_ENGINE_ACCEL: The accelerator. Submit queues the job.
  * @DRM_TINYCV_ENGINE_CPU: The submitting thread. Submit returns when the job
  *	has ended.
@@ -96,10 +100,15 @@ enum drm_tinycv_type {
  * @DRM_TINYCV_FORMAT_UYVY: U, Y0, V, Y1 for each two pixels.
  * @DRM_TINYCV_FORMAT_RGB_PLANAR: R, G and B planes.
  * @DRM_TINYCV_FORMAT_BGR_PLANAR: B, G and R planes.
+ * @DRM_TINYCV_FORMAT_NV16: As NV12, with the pairs at half the width alone.
+ * @DRM_TINYCV_FORMAT_NV24: As NV12, with a pair for every pixel.
+ * @DRM_TINYCV_FORMAT_YV12: As I420, with V before U.
+ * @DRM_TINYCV_FORMAT_P010: As NV12, with two bytes for each sample. Only the
+ *	second, which is the high one, is used.
  *
- * Halved sizes round up. The YUV formats are u8, and are sources of resize
- * and letterbox only. The planar RGB formats are destinations of letterbox
- * only.
+ * Halved sizes round up. The YUV formats have the type u8, and are sources of
+ * resize, letterbox and warp only, except that a resize can write NV12 and
+ * I420. The planar RGB formats are destinations of letterbox and warp only.
  */
 enum drm_tinycv_format {
 	DRM_TINYCV_FORMAT_NONE = 0,
@@ -115,6 +124,10 @@ enum drm_tinycv_format {
 	DRM_TINYCV_FORMAT_UYVY = 10,
 	DRM_TINYCV_FORMAT_RGB_PLANAR = 11,
 	DRM_TINYCV_FORMAT_BGR_PLANAR = 12,
+	DRM_TINYCV_FORMAT_NV16 = 13,
+	DRM_TINYCV_FORMAT_NV24 = 14,
+	DRM_TINYCV_FORMAT_YV12 = 15,
+	DRM_TINYCV_FORMAT_P010 = 16,
 };
 
 /**
@@ -212,18 +225,21 @@ struct drm_tinycv_edges {
 
 /**
  * enum drm_tinycv_filter - Resize filters
- * @DRM_TINYCV_FILTER_LINEAR: Bilinear; 8-bit and 16-bit integers.
+ * @DRM_TINYCV_FILTER_LINEAR: Bilinear; every type but u32 and s32.
  * @DRM_TINYCV_FILTER_NEAREST: Nearest pixel; every type.
  * @DRM_TINYCV_FILTER_AREA: Mean weighted by coverage; 8-bit and 16-bit
  *	integers, half-pixel coordinates.
  * @DRM_TINYCV_FILTER_ANTIALIAS: A triangle as wide as the reduction; 8-bit and
  *	16-bit integers, half-pixel coordinates.
+ * @DRM_TINYCV_FILTER_BICUBIC: Keys' cubic, widened by the reduction; 8-bit and
+ *	16-bit integers, up to four channels, half-pixel coordinates.
  */
 enum drm_tinycv_filter {
 	DRM_TINYCV_FILTER_LINEAR = 0,
 	DRM_TINYCV_FILTER_NEAREST = 1,
 	DRM_TINYCV_FILTER_AREA = 2,
 	DRM_TINYCV_FILTER_ANTIALIAS = 3,
+	DRM_TINYCV_FILTER_BICUBIC = 4,
 };
 
 /**
@@ -245,9 +261,12 @@ enum drm_tinycv_coords {
  * @coords: One of &enum drm_tinycv_coords.
  *
  * Colours are converted if the source is YUV, or if both images have a format
- * and the two differ. Both are then u8, and the destination is RGB, BGR, or
- * three channels with no format, which stands for RGB. Otherwise the images
- * have the same type and channels.
+ * and the two differ. Both are then u8, and the destination is gray, RGB, BGR,
+ * RGBA, BGRA, or three channels with no format, which stands for RGB. Otherwise
+ * the images have the same type and channels.
+ *
+ * A source with halved chroma on both axes can also go to NV12 or I420 with the
+ * same matrix and range. Each plane is then scaled alone.
  */
 struct drm_tinycv_resize {
 	struct drm_tinycv_rect crop;
@@ -258,19 +277,32 @@ struct drm_tinycv_resize {
 /* Entries for each channel in a letterbox table. */
 #define DRM_TINYCV_TABLE_ENTRIES 256
 
+/* The crop may leave the source, which the fill surrounds. Its x and y are signed. */
+#define DRM_TINYCV_LETTERBOX_PAD_CROP (1U << 0)
+/* The content may leave the destination. Its x and y are signed. */
+#define DRM_TINYCV_LETTERBOX_OVERHANG (1U << 1)
+/* Scale each plane of a YUV source alone, and then convert. */
+#define DRM_TINYCV_LETTERBOX_SCALE_FIRST (1U << 2)
+
 /**
  * struct drm_tinycv_letterbox - Turn a frame into a tensor
  * @resize: What to take from the source, and how to scale it.
  * @content: The part of the destination that receives it.
- * @table: Address of 3 x 256 elements of the destination's type: for each
- *	output channel in turn, what the values 0 to 255 become. 0 leaves the
- *	values as they are, for a u8 destination only.
- * @fill: R, G and B of the bars round @content, before @table.
+ * @table: Address of 3 x 256 elements of the destination's type, or 256 for
+ *	gray: for each output channel in turn, what the values 0 to 255 become.
+ *	0 leaves the values as they are, for a u8 destination only.
+ * @fill: R, G and B of the bars around @content, before @table.
  * @pad: Zero.
+ * @flags: DRM_TINYCV_LETTERBOX_PAD_CROP, DRM_TINYCV_LETTERBOX_OVERHANG,
+ *	DRM_TINYCV_LETTERBOX_SCALE_FIRST. The last has no effect on other sources
+ *	than YUV, or on a crop that leaves the source.
+ * @orient: The flags of &struct drm_tinycv_orient, which apply to the crop
+ *	before it is scaled.
  *
  * The source is u8; with no format, 1, 3 or 4 channels stand for gray, RGB or
- * RGBA. The destination is u8, s8, f16 or f32, in RGB or BGR order, packed or
- * planar; three channels with no format stand for RGB.
+ * RGBA. The destination is u8, s8, f16 or f32, in any format but YUV; three
+ * channels with no format stand for RGB. Alpha is the source's or else 255, and
+ * has no table: it keeps its value, less 128 in s8.
  */
 struct drm_tinycv_letterbox {
 	struct drm_tinycv_resize resize;
@@ -278,6 +310,8 @@ struct drm_tinycv_letterbox {
 	__u64 table;
 	__u8 fill[3];
 	__u8 pad[5];
+	__u32 flags;
+	__u32 orient;
 };
 
 /**
@@ -307,7 +341,7 @@ enum drm_tinycv_pool_mode {
  * @stride_y: Rows between windows, at least 1.
  * @dilation_x: Columns between taps, at least 1.
  * @dilation_y: Rows between taps, at least 1.
- * @padding: Room round the source that windows may cover.
+ * @padding: Room around the source that windows may cover.
  *
  * The destination has exactly one pixel for each window. Every type but u32
  * and s32 is taken.
@@ -385,6 +419,49 @@ struct drm_tinycv_rotl {
 	__u32 bits;
 };
 
+/* A warp's map keeps every pixel of the destination this close to (0, 0). */
+#define DRM_TINYCV_WARP_REACH (1U << 20)
+
+/**
+ * struct drm_tinycv_warp - Sample bilinearly along an affine map
+ * @map: The bits of six IEEE 754 doubles. Pixel (x, y) of the destination lies
+ *	at (m0 x + m1 y + m2, m3 x + m4 y + m5) in the source.
+ * @table: As in &struct drm_tinycv_letterbox.
+ * @value: For the constant mode, what lies outside the source: a value for each
+ *	channel of the destination, before @table. The rest are zero.
+ * @mode: DRM_TINYCV_BORDER_CONSTANT or DRM_TINYCV_BORDER_REPLICATE.
+ *
+ * The images are either u8 with the same one to four channels, or as for a
+ * letterbox.
+ */
+struct drm_tinycv_warp {
+	__u64 map[6];
+	__u64 table;
+	__u8 value[4];
+	__u32 mode;
+};
+
+#define DRM_TINYCV_BLUR_MAX_KERNEL 511
+/* What the weights of a blur add up to, on each axis. */
+#define DRM_TINYCV_BLUR_UNIT (1U << 30)
+
+/**
+ * struct drm_tinycv_blur - Apply a symmetric, separable filter to u8 or f32
+ * @weights: Address of a __u32 for the middle tap and for each one after it:
+ *	first @kernel_x / 2 + 1 across, then @kernel_y / 2 + 1 down.
+ * @kernel_x: Taps across; odd.
+ * @kernel_y: Taps down; odd.
+ * @mode: One of &enum drm_tinycv_border_mode. The constant is zero.
+ * @pad: Zero.
+ */
+struct drm_tinycv_blur {
+	__u64 weights;
+	__u32 kernel_x;
+	__u32 kernel_y;
+	__u32 mode;
+	__u32 pad;
+};
+
 /**
  * enum drm_tinycv_op_kind - Operations
  * @DRM_TINYCV_OP_RESIZE: &struct drm_tinycv_resize.
@@ -393,6 +470,8 @@ struct drm_tinycv_rotl {
  * @DRM_TINYCV_OP_LETTERBOX: &struct drm_tinycv_letterbox.
  * @DRM_TINYCV_OP_ORIENT: &struct drm_tinycv_orient.
  * @DRM_TINYCV_OP_ROTL: &struct drm_tinycv_rotl.
+ * @DRM_TINYCV_OP_WARP: &struct drm_tinycv_warp.
+ * @DRM_TINYCV_OP_BLUR: &struct drm_tinycv_blur.
  */
 enum drm_tinycv_op_kind {
 	DRM_TINYCV_OP_RESIZE = 0,
@@ -401,12 +480,47 @@ enum drm_tinycv_op_kind {
 	DRM_TINYCV_OP_LETTERBOX = 3,
 	DRM_TINYCV_OP_ORIENT = 4,
 	DRM_TINYCV_OP_ROTL = 5,
+	DRM_TINYCV_OP_WARP = 6,
+	DRM_TINYCV_OP_BLUR = 7,
 };
+
+/**
+ * enum drm_tinycv_feature - What resize and letterbox gained after version 1.0
+ * @DRM_TINYCV_FEATURE_YUV_IN: NV16, NV24, YV12 and P010 sources.
+ * @DRM_TINYCV_FEATURE_YUV_OUT: NV12 and I420 destinations.
+ * @DRM_TINYCV_FEATURE_GRAY_OUT: Conversion to gray.
+ * @DRM_TINYCV_FEATURE_ALPHA_OUT: Conversion to RGBA and BGRA.
+ * @DRM_TINYCV_FEATURE_BICUBIC: That filter.
+ * @DRM_TINYCV_FEATURE_FLOAT_LINEAR: The bilinear filter on f16 and f32.
+ * @DRM_TINYCV_FEATURE_PAD_CROP: DRM_TINYCV_LETTERBOX_PAD_CROP.
+ * @DRM_TINYCV_FEATURE_OVERHANG: DRM_TINYCV_LETTERBOX_OVERHANG.
+ * @DRM_TINYCV_FEATURE_SCALE_FIRST: DRM_TINYCV_LETTERBOX_SCALE_FIRST.
+ * @DRM_TINYCV_FEATURE_ORIENT: &drm_tinycv_letterbox.orient.
+ */
+enum drm_tinycv_feature {
+	DRM_TINYCV_FEATURE_YUV_IN = 0,
+	DRM_TINYCV_FEATURE_YUV_OUT = 1,
+	DRM_TINYCV_FEATURE_GRAY_OUT = 2,
+	DRM_TINYCV_FEATURE_ALPHA_OUT = 3,
+	DRM_TINYCV_FEATURE_BICUBIC = 4,
+	DRM_TINYCV_FEATURE_FLOAT_LINEAR = 5,
+	DRM_TINYCV_FEATURE_PAD_CROP = 6,
+	DRM_TINYCV_FEATURE_OVERHANG = 7,
+	DRM_TINYCV_FEATURE_SCALE_FIRST = 8,
+	DRM_TINYCV_FEATURE_ORIENT = 9,
+};
+
+/*
+ * The CPU's mapping of the source is uncached, as those of many cameras are. Since
+ * version 1.1.
+ */
+#define DRM_TINYCV_HINT_UNCACHED (1U << 0)
 
 /**
  * struct drm_tinycv_op - One operation of a job
  * @kind: One of &enum drm_tinycv_op_kind. It selects a member of the union.
- * @pad: Zero.
+ * @hints: DRM_TINYCV_HINT_UNCACHED. A hint changes the time, and never a byte.
+ * @pad: The name of @hints in version 1.0, where it has to be zero.
  * @src: What is read.
  * @dst: What is written. It overlaps neither @src nor itself.
  * @resize: Parameters of a resize.
@@ -415,11 +529,16 @@ enum drm_tinycv_op_kind {
  * @letterbox: Parameters of a letterbox.
  * @orient: Parameters of a rotation or mirror.
  * @rotl: Parameters of a bit rotation.
+ * @warp: Parameters of a warp.
+ * @blur: Parameters of a blur.
  * @params: The whole union. What lies past the selected member is zero.
  */
 struct drm_tinycv_op {
 	__u32 kind;
-	__u32 pad;
+	union {
+		__u32 hints;
+		__u32 pad;
+	};
 	struct drm_tinycv_image src;
 	struct drm_tinycv_image dst;
 	union {
@@ -429,9 +548,14 @@ struct drm_tinycv_op {
 		struct drm_tinycv_letterbox letterbox;
 		struct drm_tinycv_orient orient;
 		struct drm_tinycv_rotl rotl;
+		struct drm_tinycv_warp warp;
+		struct drm_tinycv_blur blur;
 		__u8 params[64];
 	};
 };
+
+/* The size of &struct drm_tinycv_op in version 1.0. */
+#define DRM_TINYCV_OP_MIN_STRIDE 264
 
 /**
  * enum drm_tinycv_reason - What was wrong with a field
@@ -442,7 +566,7 @@ struct drm_tinycv_op {
  * @DRM_TINYCV_REASON_UNKNOWN: An enumerator or flag with no meaning. -EINVAL.
  * @DRM_TINYCV_REASON_NOT_ZERO: Padding or an unused member is set. -EINVAL.
  * @DRM_TINYCV_REASON_UNSUPPORTED: The operation or the engine does not take
- *	this value. -EOPNOTSUPP.
+ *	this value. A limit other than 0 is the most that it takes. -EOPNOTSUPP.
  * @DRM_TINYCV_REASON_OUT_OF_BOUNDS: A plane needs as many bytes as the value,
  *	and its buffer has as many as the limit. -EINVAL.
  * @DRM_TINYCV_REASON_OVERLAP: A destination plane may share bytes with
@@ -457,6 +581,9 @@ struct drm_tinycv_op {
  * @DRM_TINYCV_REASON_READ_ONLY: The destination is a read-only dma-buf.
  *	-EACCES.
  * @DRM_TINYCV_REASON_UNMAPPABLE: The engine cannot reach the buffer. -ENXIO.
+ *	Since version 1.1 the value is the cause, as a positive errno: ENOSPC if
+ *	bounce buffers have run out, EOPNOTSUPP for an import that might bounce,
+ *	or what the exporter said. Lack of memory is no refusal, but -ENOMEM.
  * @DRM_TINYCV_REASON_QUARANTINED: A retired accelerator might still write the
  *	buffer. -ENOTRECOVERABLE.
  * @DRM_TINYCV_REASON_NO_ENGINE: The engine is absent or retired. -ENODEV.
@@ -485,7 +612,8 @@ enum drm_tinycv_reason {
  * @reason: One of &enum drm_tinycv_reason.
  * @index: Which element of the array, for a field of an operation or a
  *	syncobj; else 0.
- * @value: What the field held, or what followed from it.
+ * @value: What the field held, or what followed from it. That of a signed
+ *	field is in two's complement, as is @limit.
  * @limit: The bound that it broke, where the reason has one.
  * @field: Its name as C spells it, such as "src.planes[1].stride" within an
  *	operation, or "submit.waits.count". Ends with a NUL.
@@ -514,12 +642,21 @@ struct drm_tinycv_sync {
 	__u64 point;
 };
 
+/* The size of &struct drm_tinycv_sync in version 1.0. */
+#define DRM_TINYCV_SYNC_MIN_STRIDE 16
+
 /* Return -EWOULDBLOCK rather than wait for room in the queue, or compute. */
 #define DRM_TINYCV_SUBMIT_NONBLOCK (1U << 0)
 /* Return a sync_file for the job. */
 #define DRM_TINYCV_SUBMIT_FENCE (1U << 1)
 /* The same, unless the job has already succeeded when submit returns. */
 #define DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED (1U << 2)
+/*
+ * Since version 1.1, and with none of the flags above: return when the job has
+ * ended, with its status as the call's result. It needs no descriptor. If the
+ * call fails and engine_used is set, an engine took the job and it failed there.
+ */
+#define DRM_TINYCV_SUBMIT_WAIT (1U << 3)
 
 /**
  * struct drm_tinycv_submit - Argument of DRM_IOCTL_TINYCV_SUBMIT
@@ -528,7 +665,7 @@ struct drm_tinycv_sync {
  * @waits: &struct drm_tinycv_sync to wait for.
  * @signals: &struct drm_tinycv_sync that receive the job's fence.
  * @flags: DRM_TINYCV_SUBMIT_NONBLOCK, DRM_TINYCV_SUBMIT_FENCE,
- *	DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED.
+ *	DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED; or DRM_TINYCV_SUBMIT_WAIT.
  * @engine: One of &enum drm_tinycv_engine. A named engine never falls back.
  * @engine_used: Out: the engine that took the job.
  * @fence_fd: Out: a close-on-exec sync_file, or -1.
@@ -543,6 +680,12 @@ struct drm_tinycv_sync {
  * them any more. -ECANCELED means that the job did not run, because a
  * dependency failed or its process was killed. -ENOTRECOVERABLE means that
  * the accelerator would not stop, and the destinations are quarantined.
+ *
+ * -EINTR means that no engine has taken the job. Once one has, a signal's
+ * handler runs and the call then goes on, with or without SA_RESTART. For that
+ * time the driver keeps a mark in @refusal. A handler that does not return
+ * abandons the call: clear @refusal before the structure is used again. A call
+ * that cannot go on, as in a child that the handler forked, gives -ESTALE.
  *
  * drmIoctl() repeats a call on -EWOULDBLOCK, so use ioctl() with NONBLOCK.
  */
@@ -642,9 +785,13 @@ enum drm_tinycv_accel_state {
  * @version_minor: Rises with each addition.
  * @accel_state: One of &enum drm_tinycv_accel_state.
  * @accel_version: Of the hardware interface: major << 16 | minor, or 0.
- * @accel_ops: Bit n is set if the accel engine runs operation n.
+ * @accel_ops: Bit n is set if the accel engine runs operation n. With hardware
+ *	interface 2 it may still decline a job for its parameters.
  * @cpu_ops: Likewise for the cpu engine; 0 if it was configured out.
  * @cpu_simd: The cpu engine's row kernels: "scalar", "avx2", "neon", or "".
+ * @accel_features: Bit n is set if the accel engine has
+ *	&enum drm_tinycv_feature n. Since version 1.1.
+ * @cpu_features: Likewise for the cpu engine.
  */
 struct drm_tinycv_info {
 	__u32 version_major;
@@ -654,6 +801,8 @@ struct drm_tinycv_info {
 	__u64 accel_ops;
 	__u64 cpu_ops;
 	char cpu_simd[16];
+	__u32 accel_features;
+	__u32 cpu_features;
 };
 
 /**
@@ -670,7 +819,8 @@ struct drm_tinycv_info {
  * @buffer_bytes: Size of one buffer.
  * @scratch_bytes: Working memory of one operation.
  * @work: Cost of a submit. A unit is about one element read or written.
- * @user_bytes: Size of all of one user's buffers, on all nodes.
+ * @user_bytes: Size of all of one user's buffers, on all nodes. With many
+ *	buffers, the kernel's own memory for each counts too.
  * @user_jobs: One user's unfinished accel jobs. Past it, submit waits.
  */
 struct drm_tinycv_limits {
@@ -700,6 +850,8 @@ struct drm_tinycv_limits {
  * @resets: Resets after a timeout or a fault.
  * @interrupts: Interrupts from the accelerator.
  * @lost_interrupts: Completions that only the watchdog found.
+ * @busy_cycles: Clock cycles that the accelerator spent on jobs. Only hardware
+ *	interface 2 counts them. Since version 1.1.
  */
 struct drm_tinycv_counters {
 	__u64 accel_jobs;
@@ -710,6 +862,7 @@ struct drm_tinycv_counters {
 	__u64 resets;
 	__u64 interrupts;
 	__u64 lost_interrupts;
+	__u64 busy_cycles;
 };
 
 /**
