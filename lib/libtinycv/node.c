@@ -13,7 +13,10 @@
 #include "node.h"
 
 #define DRIVER_NAME "tinycv"
+
+/* The oldest driver interface that this library works with. */
 #define INTERFACE_MAJOR 1
+#define INTERFACE_MINOR 2
 
 enum rank {
 	RANK_USELESS,
@@ -64,11 +67,26 @@ static bool is_ours(const struct tcvl_node *node)
 	return ours;
 }
 
-/* Records no message: a search passes over nodes without failing. */
+static int check_version(struct tcvl_node *node, const char *path)
+{
+	struct drm_tinycv_info info = node_info(node);
+
+	if (info.version_major != INTERFACE_MAJOR)
+		return -ENODEV;
+	if (info.version_minor >= INTERFACE_MINOR)
+		return 0;
+
+	snprintf(node->problem, sizeof(node->problem),
+		 "%.120s has driver %u.%u; library %s needs %u.%u or later",
+		 path, info.version_major, info.version_minor, tinycv_version(),
+		 INTERFACE_MAJOR, INTERFACE_MINOR);
+	return -ENODEV;
+}
+
+/* Records no message, because a search skips unusable nodes. */
 static int open_quietly(struct tcvl_node *node, const char *path)
 {
-	struct drm_tinycv_info info = {};
-	int err = -ENODEV;
+	int err;
 
 	*node = (struct tcvl_node){
 		.fd = open(path, O_RDWR | O_CLOEXEC | O_NOCTTY),
@@ -76,10 +94,8 @@ static int open_quietly(struct tcvl_node *node, const char *path)
 	if (node->fd < 0)
 		return -errno;
 
-	if (is_ours(node))
-		info = node_info(node);
-	if (info.version_major == INTERFACE_MAJOR) {
-		node->minor = info.version_minor;
+	err = is_ours(node) ? check_version(node, path) : -ENODEV;
+	if (!err) {
 		node->path = strdup(path);
 		err = node->path ? 0 : -ENOMEM;
 	}
@@ -92,6 +108,8 @@ int tcvl_node_open(struct tcvl_node *node, const char *path)
 {
 	int err = open_quietly(node, path);
 
+	if (*node->problem)
+		return tcvl_fail(err, "%s", node->problem);
 	if (err == -ENODEV)
 		return tcvl_fail(err, "%s is not a tinycv node", path);
 	return err ? tcvl_fail_with(err, path) : 0;
@@ -102,7 +120,8 @@ void tcvl_node_close(struct tcvl_node *node)
 	if (node->fd >= 0)
 		close(node->fd);
 	free(node->path);
-	*node = (struct tcvl_node){ .fd = -1 };
+	node->fd = -1;
+	node->path = NULL;
 }
 
 void tcvl_node_leave_to_parent(struct tcvl_node *node)
@@ -139,8 +158,9 @@ int tcvl_node_check_engine(const struct tcvl_node *node,
 		return tcvl_fail(-ENODEV, "no %s engine: %s", name,
 				 "open a new context after fork()");
 	if (!node->path)
-		return tcvl_fail(-ENODEV, "no %s engine: no node is open",
-				 name);
+		return tcvl_fail(-ENODEV, "no %s engine: %s", name,
+				 *node->problem ? node->problem :
+						  "no node is open");
 	if (rank_for(node, engine) == RANK_USELESS)
 		return tcvl_fail(-ENODEV, "no %s engine on %s", name,
 				 node->path);
@@ -168,13 +188,14 @@ static bool is_foreign(const char *path)
 }
 
 /**
- * struct search - Looking for a node
- * @engine: What it has to offer.
- * @best: The best so far.
- * @rank: How good that is.
- * @denied: One could not be opened for want of permission.
+ * struct search - State of the search for a node
+ * @engine: The engine that the node must offer.
+ * @best: The best node so far. While there is none, it holds the problem of
+ *	the first node that was too old.
+ * @rank: The rank of @best.
+ * @denied: A node could not be opened for lack of permission.
  * @shortage: The -errno of running out of memory or descriptors, which must
- *	not pass for a machine with no driver.
+ *	not be mistaken for a machine with no driver.
  */
 struct search {
 	enum tinycv_engine engine;
@@ -206,8 +227,13 @@ static void consider(struct search *search, const char *folder,
 	int err;
 
 	snprintf(path, sizeof(path), "%s/%s", folder, name);
-	err = is_foreign(path) ? -ENODEV : open_quietly(&node, path);
+	if (is_foreign(path))
+		return;
+
+	err = open_quietly(&node, path);
 	if (err) {
+		if (!search->best.path && !*search->best.problem)
+			search->best = node;
 		note_failure(search, err);
 		return;
 	}
@@ -259,6 +285,8 @@ int tcvl_node_find(struct tcvl_node *node, enum tinycv_engine engine)
 	}
 	if (node->path || engine == TINYCV_ENGINE_AUTO)
 		return 0;
+	if (*node->problem)
+		return tcvl_node_check_engine(node, engine);
 	return tcvl_fail(-ENODEV, "no %s engine: %s",
 			 tinycv_engine_name(engine),
 			 search.denied ? "no permission to open the node" :

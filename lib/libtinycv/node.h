@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Finding a node of the driver, and asking it questions. */
+/* Finding, opening and querying a device node of the driver. */
 #ifndef TCVL_NODE_H
 #define TCVL_NODE_H
 
@@ -9,14 +9,14 @@
  * struct tcvl_node - An open node, or none
  * @fd: Its descriptor, or -1.
  * @path: Its path, or NULL.
- * @minor: The minor version of its interface.
  * @inherited: It was open in the process that forked this one. @fd is -1.
+ * @problem: With no node, why one was rejected as too old; otherwise empty.
  */
 struct tcvl_node {
 	int fd;
 	char *path;
-	u32 minor;
 	bool inherited;
+	char problem[TCVL_MESSAGE_SIZE];
 };
 
 int tcvl_node_open(struct tcvl_node *node, const char *path);
@@ -36,7 +36,7 @@ void tcvl_node_leave_to_parent(struct tcvl_node *node);
 int tcvl_node_ioctl(const struct tcvl_node *node, unsigned long request,
 		    void *arg);
 
-/* The same for a query. What the driver does not fill in is zero. */
+/* Returns as tcvl_node_ioctl(). Bytes that the driver leaves out are zero. */
 int tcvl_node_query(const struct tcvl_node *node,
 		    enum drm_tinycv_query_type type, void *answer, size_t size);
 

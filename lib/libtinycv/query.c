@@ -4,9 +4,6 @@
 
 #include "context.h"
 
-/* In release 1.0.0. */
-#define FIRST_COUNTERS_SIZE offsetof(struct tinycv_counters, busy_cycles)
-
 /* With no node, the answer is all zero. */
 static int ask(struct tinycv *ctx, enum drm_tinycv_query_type type,
 	       void *answer, size_t size)
@@ -22,7 +19,7 @@ static int ask(struct tinycv *ctx, enum drm_tinycv_query_type type,
 	return 0;
 }
 
-/* Clears an answer, with any members that only the caller knows. */
+/* Zero the whole result, including members newer than this library. */
 static int clear(const char *name, void *answer, u64 size, size_t least)
 {
 	int err = tcvl_check_struct_size(name, size, least);
@@ -30,6 +27,11 @@ static int clear(const char *name, void *answer, u64 size, size_t least)
 	if (!err)
 		memset(answer, 0, size);
 	return err;
+}
+
+const char *tinycv_node_problem(const struct tinycv *ctx)
+{
+	return ctx && *ctx->node.problem ? ctx->node.problem : NULL;
 }
 
 int tinycv_get_info(struct tinycv *ctx, struct tinycv_info *info)
@@ -65,7 +67,7 @@ int tinycv_get_info(struct tinycv *ctx, struct tinycv_info *info)
 	return 0;
 }
 
-/* A job passes the library's checks, and then the driver's if there is one. */
+/* A job must meet both limits. @node is 0 if there is no driver. */
 static u64 tighter(u64 own, u64 node)
 {
 	return node ? min(own, node) : own;
@@ -109,17 +111,16 @@ int tinycv_get_counters(struct tinycv *ctx, struct tinycv_counters *counters)
 {
 	u64 size = counters ? counters->sz : 0;
 	struct drm_tinycv_counters node;
-	struct tinycv_counters all;
 	int err = tcvl_need(counters, "counters");
 
 	if (!err)
 		err = ask(ctx, DRM_TINYCV_QUERY_COUNTERS, &node, sizeof(node));
 	if (!err)
-		err = clear("counters", counters, size, FIRST_COUNTERS_SIZE);
+		err = clear("counters", counters, size, sizeof(*counters));
 	if (err)
 		return err;
 
-	all = (struct tinycv_counters){
+	*counters = (struct tinycv_counters){
 		.sz = size,
 		.user_jobs = ctx->user_jobs,
 		.redone_jobs = ctx->redone_jobs,
@@ -133,6 +134,5 @@ int tinycv_get_counters(struct tinycv *ctx, struct tinycv_counters *counters)
 		.lost_interrupts = node.lost_interrupts,
 		.busy_cycles = node.busy_cycles,
 	};
-	memcpy(counters, &all, min_t(u64, size, sizeof(all)));
 	return 0;
 }

@@ -6,9 +6,6 @@
 #include "format.h"
 #include "request.h"
 
-/* The first major version of the hardware interface that counts its cycles. */
-#define COUNTING_HARDWARE 2
-
 static const char *const op_names[] = {
 	[TINYCV_OP_RESIZE] = "resize", [TINYCV_OP_POOL] = "pool",
 	[TINYCV_OP_BORDER] = "border", [TINYCV_OP_LETTERBOX] = "letterbox",
@@ -52,10 +49,12 @@ static void show_processor(const char *name, const char *simd, uint64_t ops)
 	show_ops(ops);
 }
 
-static void show_engines(const struct tinycv_info *info)
+static void show_engines(const struct tinycv_info *info, const char *problem)
 {
 	printf("library: %s\n", tinycv_version());
 	printf("node: %s\n", info->node ?: "none");
+	if (problem)
+		printf("problem: %s\n", problem);
 	if (info->node)
 		printf("driver: %u.%u\n", info->driver_major,
 		       info->driver_minor);
@@ -101,7 +100,7 @@ static void show_counters(const struct tinycv_counters *counters,
 	show("resets", counters->resets);
 	show("interrupts", counters->interrupts);
 	show("lost_interrupts", counters->lost_interrupts);
-	if (info->accel_version >> 16 >= COUNTING_HARDWARE)
+	if (info->accel_state != TINYCV_ACCEL_ABSENT)
 		show("busy cycles", counters->busy_cycles);
 }
 
@@ -115,7 +114,7 @@ int show_info(struct tinycv *ctx)
 	    tinycv_get_counters(ctx, &counters))
 		return fail_library();
 
-	show_engines(&info);
+	show_engines(&info, tinycv_node_problem(ctx));
 	printf("formats:");
 	print_formats();
 	printf("\n");

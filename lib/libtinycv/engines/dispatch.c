@@ -39,27 +39,14 @@ static bool has_stopped(const struct tcvl_job *job, int err)
 	       (err == -ETIMEDOUT || err == -EIO || err == -ENODEV);
 }
 
-/* On version 1.0 of the driver, a job may need a descriptor for its fence. */
-static bool lacks_descriptor(const struct tcvl_job *job, int err)
-{
-	return !job->taken && err == -EMFILE;
-}
-
-static int run_without_accel(struct tcvl_job *job)
-{
-	int err = tcvl_driver_run(job, TINYCV_ENGINE_CPU);
-
-	if (is_declined(job, err) || lacks_descriptor(job, err))
-		return tcvl_user_run(job);
-	return err;
-}
-
 static int redo(struct tcvl_job *job)
 {
 	int err;
 
 	job->taken = false;
-	err = run_without_accel(job);
+	err = tcvl_driver_run(job, TINYCV_ENGINE_CPU);
+	if (is_declined(job, err))
+		err = tcvl_user_run(job);
 	if (!err)
 		job->ctx->redone_jobs++;
 	job->taken = true;
@@ -79,8 +66,6 @@ int tcvl_job_run(struct tcvl_job *job)
 		return err;
 	if (is_declined(job, err))
 		return tcvl_user_run(job);
-	if (lacks_descriptor(job, err))
-		return run_without_accel(job);
 	if (has_stopped(job, err) && tcvl_job_can_redo(job))
 		return redo(job);
 	return err;

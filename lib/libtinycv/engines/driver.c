@@ -1,16 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 #include <xf86drm.h>
 
 #include "../wait.h"
 #include "../watch.h"
 #include "driver.h"
 #include "fence.h"
-
-/* The operations of version 1.0 of the interface, which has no features. */
-#define FIRST_OPS (BIT_ULL(DRM_TINYCV_OP_ROTL + 1) - 1)
 
 /* Public flags and enumerations cross the ioctls as they are. */
 #define SAME(name) \
@@ -60,19 +56,15 @@ static int explain(const struct tcvl_job *job,
 
 static int submit_ops(struct tcvl_job *job, struct drm_tinycv_submit *submit)
 {
-	bool takes_hints = job->ctx->node.minor > 0;
 	struct drm_tinycv_op *copies = NULL;
 	int err;
 
-	if (job->count > 1 || (job->tasks->op.hints && !takes_hints)) {
+	if (job->count > 1) {
 		copies = job->kept.ops ?: malloc(job->count * sizeof(*copies));
 		if (!copies)
 			return tcvl_no_memory();
-		for (u32 i = 0; i < job->count; i++) {
+		for (u32 i = 0; i < job->count; i++)
 			copies[i] = job->tasks[i].op;
-			if (!takes_hints)
-				copies[i].hints = 0;
-		}
 	}
 
 	submit->ops.pointer = (uintptr_t)(copies ?: &job->tasks->op);
@@ -116,27 +108,12 @@ static int submit_after_fences(struct tcvl_job *job,
 	return err;
 }
 
-/* A driver of version 1.0 would take what it does not know for a bad job. */
-static int check_known(const struct tcvl_job *job)
-{
-	struct drm_tinycv_refusal why;
-	int err = 0;
-
-	for (u32 i = 0; !job->ctx->node.minor && i < job->count && !err; i++)
-		err = tcv_check_engine(&job->tasks[i].op, FIRST_OPS, 0, &why);
-	return tcvl_explain(err, &why);
-}
-
 /* With DRM_TINYCV_SUBMIT_WAIT, a call that fails may still have run the job. */
 static int submit_job(struct tcvl_job *job, struct drm_tinycv_submit *submit)
 {
-	int err = check_known(job);
+	int err = job->fence_count ? submit_after_fences(job, submit) :
+				     submit_ops(job, submit);
 
-	if (err)
-		return err;
-
-	err = job->fence_count ? submit_after_fences(job, submit) :
-				 submit_ops(job, submit);
 	if (submit->engine_used)
 		tcvl_job_take(job, submit->engine_used);
 	return err;
@@ -270,40 +247,23 @@ int tcvl_driver_submit(struct tcvl_job *job, enum tinycv_engine engine,
 	return err;
 }
 
-/* Version 1.0 of the driver reports the end of a queued job only by a fence. */
-static int submit_and_wait(struct tcvl_job *job, enum tinycv_engine engine)
-{
-	bool waits = job->ctx->node.minor > 0;
-	struct drm_tinycv_submit submit = {
-		.flags = waits ? DRM_TINYCV_SUBMIT_WAIT :
-				 DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED,
-		.engine = engine,
-	};
-	int err = submit_job(job, &submit);
-
-	if (err || waits || submit.fence_fd < 0)
-		return err;
-
-	err = tinycv_fence_wait(submit.fence_fd, -1);
-	close(submit.fence_fd);
-	return err;
-}
-
 int tcvl_driver_run(struct tcvl_job *job, enum tinycv_engine engine)
 {
+	struct drm_tinycv_submit submit = { .flags = DRM_TINYCV_SUBMIT_WAIT,
+					    .engine = engine };
 	int err = wait_for_background(job, false);
 	struct tcvl_watch *watch;
 
 	if (err)
 		return err;
 	if (engine == TINYCV_ENGINE_CPU)
-		return submit_and_wait(job, engine);
+		return submit_job(job, &submit);
 
 	watch = start_watch(job);
 	if (!watch)
 		return tcvl_no_memory();
 
-	err = submit_and_wait(job, engine);
+	err = submit_job(job, &submit);
 	tcvl_watch_end(watch, job->taken ? err : 0);
 	return err;
 }
