@@ -37,7 +37,7 @@ static int check_colour(const struct drm_tinycv_image *image,
 static int check_channels(const struct drm_tinycv_image *image,
 			  struct drm_tinycv_refusal *why)
 {
-	if (image->format == DRM_TINYCV_FORMAT_NONE)
+	if (!tcv_format_of(image)->channels)
 		return tcv_check_range(why, "channels", image->channels, 1,
 				       TCV_MAX_CHANNELS);
 	if (!image->channels)
@@ -50,7 +50,8 @@ int tcv_check_shape(const struct drm_tinycv_image *image,
 		    struct drm_tinycv_refusal *why)
 {
 	if (tcv_check_enum(why, "type", image->type, TCV_LAST_TYPE) ||
-	    tcv_check_enum(why, "format", image->format, TCV_LAST_FORMAT) ||
+	    tcv_check_enum(why, "format", image->format,
+			   tcv_format_count - 1) ||
 	    tcv_check_range(why, "width", image->width, 1, TCV_MAX_SIZE) ||
 	    tcv_check_range(why, "height", image->height, 1, TCV_MAX_SIZE) ||
 	    check_channels(image, why) || check_colour(image, why) ||

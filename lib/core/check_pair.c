@@ -7,10 +7,8 @@ int tcv_check_same_pixels(const struct drm_tinycv_op *op,
 {
 	const struct drm_tinycv_image *src = &op->src, *dst = &op->dst;
 
-	if (tcv_check_supported(why, "src.format", src->format,
-				TCV_FORMATS_INTERLEAVED) ||
-	    tcv_check_supported(why, "dst.format", dst->format,
-				TCV_FORMATS_INTERLEAVED) ||
+	if (tcv_check_use(why, "src.format", src, TCV_USE_INTERLEAVED) ||
+	    tcv_check_use(why, "dst.format", dst, TCV_USE_INTERLEAVED) ||
 	    tcv_check_equal(why, "dst.type", dst->type, src->type) ||
 	    tcv_check_equal(why, "dst.channels", tcv_channels(dst),
 			    tcv_channels(src)))

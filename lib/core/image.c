@@ -1,66 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "image.h"
 
-/* @elements in a plane stand for 1 << @x_shift by 1 << @y_shift pixels. */
-struct plane_layout {
-	u8 elements;
-	u8 x_shift;
-	u8 y_shift;
-};
-
-static const struct format_layout {
-	u8 channels;
-	u8 planes;
-	struct plane_layout first;
-	struct plane_layout others;
-} layouts[TCV_LAST_FORMAT + 1] = {
-	[DRM_TINYCV_FORMAT_NONE] = { 0, 1, { 0, 0, 0 }, { 0, 0, 0 } },
-	[DRM_TINYCV_FORMAT_GRAY] = { 1, 1, { 1, 0, 0 }, { 0, 0, 0 } },
-	[DRM_TINYCV_FORMAT_RGB] = { 3, 1, { 3, 0, 0 }, { 0, 0, 0 } },
-	[DRM_TINYCV_FORMAT_BGR] = { 3, 1, { 3, 0, 0 }, { 0, 0, 0 } },
-	[DRM_TINYCV_FORMAT_RGBA] = { 4, 1, { 4, 0, 0 }, { 0, 0, 0 } },
-	[DRM_TINYCV_FORMAT_BGRA] = { 4, 1, { 4, 0, 0 }, { 0, 0, 0 } },
-	[DRM_TINYCV_FORMAT_NV12] = { 3, 2, { 1, 0, 0 }, { 2, 1, 1 } },
-	[DRM_TINYCV_FORMAT_NV21] = { 3, 2, { 1, 0, 0 }, { 2, 1, 1 } },
-	[DRM_TINYCV_FORMAT_I420] = { 3, 3, { 1, 0, 0 }, { 1, 1, 1 } },
-	[DRM_TINYCV_FORMAT_YUYV] = { 3, 1, { 4, 1, 0 }, { 0, 0, 0 } },
-	[DRM_TINYCV_FORMAT_UYVY] = { 3, 1, { 4, 1, 0 }, { 0, 0, 0 } },
-	[DRM_TINYCV_FORMAT_RGB_PLANAR] = { 3, 3, { 1, 0, 0 }, { 1, 0, 0 } },
-	[DRM_TINYCV_FORMAT_BGR_PLANAR] = { 3, 3, { 1, 0, 0 }, { 1, 0, 0 } },
-	[DRM_TINYCV_FORMAT_NV16] = { 3, 2, { 1, 0, 0 }, { 2, 1, 0 } },
-	[DRM_TINYCV_FORMAT_NV24] = { 3, 2, { 1, 0, 0 }, { 2, 0, 0 } },
-	[DRM_TINYCV_FORMAT_YV12] = { 3, 3, { 1, 0, 0 }, { 1, 1, 1 } },
-	[DRM_TINYCV_FORMAT_P010] = { 3, 2, { 2, 0, 0 }, { 4, 1, 1 } },
-};
-
-u32 tcv_type_size(u32 type)
-{
-	static const u8 sizes[TCV_LAST_TYPE + 1] = {
-		[DRM_TINYCV_TYPE_U8] = 1,  [DRM_TINYCV_TYPE_S8] = 1,
-		[DRM_TINYCV_TYPE_U16] = 2, [DRM_TINYCV_TYPE_S16] = 2,
-		[DRM_TINYCV_TYPE_U32] = 4, [DRM_TINYCV_TYPE_S32] = 4,
-		[DRM_TINYCV_TYPE_F16] = 2, [DRM_TINYCV_TYPE_F32] = 4,
-	};
-
-	return type <= TCV_LAST_TYPE ? sizes[type] : 0;
-}
-
-u32 tcv_planes(const struct drm_tinycv_image *image)
-{
-	if (image->format > TCV_LAST_FORMAT)
-		return 0;
-	return layouts[image->format].planes;
-}
-
-u32 tcv_channels(const struct drm_tinycv_image *image)
-{
-	return layouts[image->format].channels ?: image->channels;
-}
-
 struct tcv_region tcv_region(const struct drm_tinycv_image *image, u32 plane)
 {
-	const struct format_layout *format = &layouts[image->format];
-	struct plane_layout layout = plane ? format->others : format->first;
+	struct tcv_plane_layout layout = tcv_format_of(image)->layout[plane];
 	u32 groups = (image->width + layout.x_shift) >> layout.x_shift;
 	u32 elements = layout.elements ?: image->channels;
 

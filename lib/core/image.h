@@ -3,25 +3,10 @@
 #ifndef TCV_IMAGE_H
 #define TCV_IMAGE_H
 
-#include "base.h"
+#include "pixels/format.h"
 
 #define TCV_LAST_TYPE DRM_TINYCV_TYPE_F32
 #define TCV_LAST_FORMAT DRM_TINYCV_FORMAT_P010
-
-/* Sets of formats, as bits for tcv_check_supported(). */
-#define TCV_FORMATS_INTERLEAVED                                      \
-	(BIT(DRM_TINYCV_FORMAT_NONE) | BIT(DRM_TINYCV_FORMAT_GRAY) | \
-	 BIT(DRM_TINYCV_FORMAT_RGB) | BIT(DRM_TINYCV_FORMAT_BGR) |   \
-	 BIT(DRM_TINYCV_FORMAT_RGBA) | BIT(DRM_TINYCV_FORMAT_BGRA))
-#define TCV_FORMATS_YUV                                              \
-	(BIT(DRM_TINYCV_FORMAT_NV12) | BIT(DRM_TINYCV_FORMAT_NV21) | \
-	 BIT(DRM_TINYCV_FORMAT_I420) | BIT(DRM_TINYCV_FORMAT_YUYV) | \
-	 BIT(DRM_TINYCV_FORMAT_UYVY) | BIT(DRM_TINYCV_FORMAT_NV16) | \
-	 BIT(DRM_TINYCV_FORMAT_NV24) | BIT(DRM_TINYCV_FORMAT_YV12) | \
-	 BIT(DRM_TINYCV_FORMAT_P010))
-#define TCV_FORMATS_BLUE_FIRST                                      \
-	(BIT(DRM_TINYCV_FORMAT_BGR) | BIT(DRM_TINYCV_FORMAT_BGRA) | \
-	 BIT(DRM_TINYCV_FORMAT_BGR_PLANAR))
 
 /**
  * struct tcv_region - The rows of one plane, over a whole batch
@@ -44,9 +29,28 @@ struct tcv_region {
 /* Returns 0 to go on; anything else ends the walk and is its result. */
 typedef int (*tcv_span_fn)(void *context, u64 offset, u64 bytes);
 
-/* Safe on unchecked input, as are the next four. 0 for an unknown value. */
-u32 tcv_type_size(u32 type);
-u32 tcv_planes(const struct drm_tinycv_image *image);
+/* These five functions are safe on unchecked input. */
+
+/* Bytes in an element, or 0 for an unknown type. */
+static inline u32 tcv_type_size(u32 type)
+{
+	static const u8 sizes[TCV_LAST_TYPE + 1] = {
+		[DRM_TINYCV_TYPE_U8] = 1,  [DRM_TINYCV_TYPE_S8] = 1,
+		[DRM_TINYCV_TYPE_U16] = 2, [DRM_TINYCV_TYPE_S16] = 2,
+		[DRM_TINYCV_TYPE_U32] = 4, [DRM_TINYCV_TYPE_S32] = 4,
+		[DRM_TINYCV_TYPE_F16] = 2, [DRM_TINYCV_TYPE_F32] = 4,
+	};
+
+	return type <= TCV_LAST_TYPE ? sizes[type] : 0;
+}
+
+/* The number of planes, or 0 for an unknown format. */
+static inline u32 tcv_planes(const struct drm_tinycv_image *image)
+{
+	const struct tcv_format *format = tcv_format(image->format);
+
+	return format ? format->planes : 0;
+}
 
 static inline bool tcv_in_place(const struct drm_tinycv_op *op)
 {
@@ -69,18 +73,37 @@ static inline u32 tcv_small_int_sign(u32 type)
 
 /* The rest take an image whose type, format and sizes are in range. */
 
+static inline const struct tcv_format *
+tcv_format_of(const struct drm_tinycv_image *image)
+{
+	return &tcv_formats[image->format];
+}
+
+/* Whether the format has all the TCV_USE_* flags in @uses. */
+static inline bool tcv_usable_as(const struct drm_tinycv_image *image, u32 uses)
+{
+	return (tcv_format_of(image)->uses & uses) == uses;
+}
+
 static inline bool tcv_is_yuv(const struct drm_tinycv_image *image)
 {
-	return BIT(image->format) & TCV_FORMATS_YUV;
+	return tcv_format_of(image)->kind == TCV_KIND_YUV;
 }
 
 static inline bool tcv_is_blue_first(const struct drm_tinycv_image *image)
 {
-	return BIT(image->format) & TCV_FORMATS_BLUE_FIRST;
+	const struct tcv_format *format = tcv_format_of(image);
+	const struct tcv_component_layout *rgb = format->components;
+
+	return format->kind == TCV_KIND_RGB &&
+	       rgb[2].plane + rgb[2].offset < rgb[0].plane + rgb[0].offset;
 }
 
-/* What the format implies (3 for YUV), or without one what the image says. */
-u32 tcv_channels(const struct drm_tinycv_image *image);
+/* The format's channel count (3 for YUV), or the image's own if it has none. */
+static inline u32 tcv_channels(const struct drm_tinycv_image *image)
+{
+	return tcv_format_of(image)->channels ?: image->channels;
+}
 
 /* Bytes in a pixel of an interleaved image. */
 static inline u32 tcv_pixel_size(const struct drm_tinycv_image *image)

@@ -103,6 +103,17 @@ const struct tcv_op *tcv_find_op(u32 kind);
 /* Adds what tcv_plan() and tcv_open() need for themselves. */
 void tcv_add_own_needs(struct tcv_needs *needs);
 
+/* Refuses the format of @image unless it has all the TCV_USE_* flags in @uses. */
+static inline int tcv_check_use(struct drm_tinycv_refusal *why,
+				const char *field,
+				const struct drm_tinycv_image *image, u32 uses)
+{
+	if (!tcv_usable_as(image, uses))
+		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED, field,
+				  image->format, 0);
+	return 0;
+}
+
 /* Checks that both images are interleaved, with one type and channel count. */
 int tcv_check_same_pixels(const struct drm_tinycv_op *op,
 			  struct drm_tinycv_refusal *why);

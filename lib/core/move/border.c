@@ -79,8 +79,7 @@ static int check_fit(const struct drm_tinycv_op *op,
 	const struct drm_tinycv_edges *size = &op->border.size;
 	u32 columns = op->dst.width - 1, rows = op->dst.height - 1;
 
-	if (tcv_check_supported(why, "dst.format", op->dst.format,
-				TCV_FORMATS_INTERLEAVED) ||
+	if (tcv_check_use(why, "dst.format", &op->dst, TCV_USE_INTERLEAVED) ||
 	    tcv_check_range(why, "border.size.top", size->top, 0, rows) ||
 	    tcv_check_range(why, "border.size.bottom", size->bottom, 0,
 			    rows - size->top) ||

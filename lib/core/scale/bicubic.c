@@ -453,9 +453,6 @@ static bool bicubic_run(void *state, s32 *budget)
 }
 
 const struct tcv_sampler tcv_bicubic_sampler = {
-	.types = TCV_TYPES_SMALL_INT,
-	.coords = BIT(DRM_TINYCV_COORDS_HALF_PIXEL),
-	.channels = TCV_MAX_APART,
 	.packs = true,
 	.needs = bicubic_needs,
 	.plan = bicubic_plan,

@@ -707,9 +707,6 @@ static bool bilinear_run(void *cursor, s32 *budget)
 }
 
 const struct tcv_sampler tcv_bilinear_sampler = {
-	.types = TCV_TYPES_SMALL_INT | TCV_TYPES_FLOAT,
-	.coords = TCV_COORDS_ALL,
-	.symmetric = true,
 	.needs = bilinear_needs,
 	.plan = bilinear_plan,
 	.open = bilinear_open,

@@ -5,11 +5,12 @@
 
 #include "target.h"
 
-/* Whether the source is YUV, or both images have a format and the two differ. */
+/* Whether the source is not interleaved, or the images state different formats. */
 static inline bool tcv_formats_differ(const struct drm_tinycv_op *op)
 {
-	return tcv_is_yuv(&op->src) || (op->src.format && op->dst.format &&
-					op->src.format != op->dst.format);
+	return !tcv_usable_as(&op->src, TCV_USE_INTERLEAVED) ||
+	       (op->src.format && op->dst.format &&
+		op->src.format != op->dst.format);
 }
 
 /* Checks that the source can be converted to an interleaved u8 destination. */

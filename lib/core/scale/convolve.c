@@ -342,8 +342,6 @@ static void antialias_plan(const struct tcv_scale *scale, u64 *arena)
 }
 
 const struct tcv_sampler tcv_area_sampler = {
-	.types = TCV_TYPES_SMALL_INT,
-	.coords = BIT(DRM_TINYCV_COORDS_HALF_PIXEL),
 	.packs = true,
 	.needs = area_needs,
 	.plan = area_plan,
@@ -354,8 +352,6 @@ const struct tcv_sampler tcv_area_sampler = {
 };
 
 const struct tcv_sampler tcv_antialias_sampler = {
-	.types = TCV_TYPES_SMALL_INT,
-	.coords = BIT(DRM_TINYCV_COORDS_HALF_PIXEL),
 	.packs = true,
 	.needs = antialias_needs,
 	.plan = antialias_plan,

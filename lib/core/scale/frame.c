@@ -13,65 +13,42 @@ static const struct tcv_matrix matrices[][DRM_TINYCV_RANGE_FULL + 1] = {
 	},
 };
 
-/*
- * Whether chroma is halved across and down. Then for Y, U and V: the plane, the
- * first byte in a row, and the bytes between.
- */
-/* clang-format off */
-static const struct layout {
-	u8 x_shift;
-	u8 y_shift;
-	struct {
-		u8 plane;
-		u8 offset;
-		u8 pitch;
-	} places[TCV_YUV_COMPONENTS];
-} layouts[] = {
-	[DRM_TINYCV_FORMAT_NV12] = { 1, 1, { { 0, 0, 1 }, { 1, 0, 2 }, { 1, 1, 2 } } },
-	[DRM_TINYCV_FORMAT_NV21] = { 1, 1, { { 0, 0, 1 }, { 1, 1, 2 }, { 1, 0, 2 } } },
-	[DRM_TINYCV_FORMAT_I420] = { 1, 1, { { 0, 0, 1 }, { 1, 0, 1 }, { 2, 0, 1 } } },
-	[DRM_TINYCV_FORMAT_YUYV] = { 1, 0, { { 0, 0, 2 }, { 0, 1, 4 }, { 0, 3, 4 } } },
-	[DRM_TINYCV_FORMAT_UYVY] = { 1, 0, { { 0, 1, 2 }, { 0, 0, 4 }, { 0, 2, 4 } } },
-	[DRM_TINYCV_FORMAT_NV16] = { 1, 0, { { 0, 0, 1 }, { 1, 0, 2 }, { 1, 1, 2 } } },
-	[DRM_TINYCV_FORMAT_NV24] = { 0, 0, { { 0, 0, 1 }, { 1, 0, 2 }, { 1, 1, 2 } } },
-	[DRM_TINYCV_FORMAT_YV12] = { 1, 1, { { 0, 0, 1 }, { 2, 0, 1 }, { 1, 0, 1 } } },
-	[DRM_TINYCV_FORMAT_P010] = { 1, 1, { { 0, 1, 2 }, { 1, 1, 4 }, { 1, 3, 4 } } },
-};
-
-/* clang-format on */
-
-static void lay_out_yuv(struct tcv_frame *frame,
-			const struct drm_tinycv_image *image)
+/* Reads three components where they lie, and so leaves out any alpha. */
+static void describe_components(struct tcv_frame *frame,
+				const struct drm_tinycv_image *image)
 {
-	const struct layout *layout = &layouts[image->format];
+	const struct tcv_format *format = tcv_format_of(image);
+	const struct tcv_component_layout *from = format->components;
 
-	frame->matrix = &matrices[image->matrix][image->range];
-	frame->count = TCV_YUV_COMPONENTS;
-	frame->x_shift = layout->x_shift;
-	frame->y_shift = layout->y_shift;
-	for (u32 c = 0; c < TCV_YUV_COMPONENTS; c++)
+	if (format->kind == TCV_KIND_YUV)
+		frame->matrix = &matrices[image->matrix][image->range];
+	frame->count = TCV_MAX_COMPONENTS;
+	frame->channels = TCV_MAX_COMPONENTS;
+	frame->x_shift = format->layout[from[1].plane].x_shift;
+	frame->y_shift = format->layout[from[1].plane].y_shift;
+	for (u32 c = 0; c < TCV_MAX_COMPONENTS; c++)
 		frame->components[c] = (struct tcv_component){
-			.offset = layout->places[c].offset,
-			.stride = image->planes[layout->places[c].plane].stride,
-			.pitch = layout->places[c].pitch,
-			.plane = layout->places[c].plane,
+			.offset = from[c].offset,
+			.stride = image->planes[from[c].plane].stride,
+			.pitch = from[c].pitch,
+			.plane = from[c].plane,
 		};
 }
 
 void tcv_frame_of(struct tcv_frame *frame, const struct drm_tinycv_image *image)
 {
-	*frame = (struct tcv_frame){
-		.components[0].stride = image->planes[0].stride,
-		.components[0].pitch = tcv_pixel_size(image),
-		.count = 1,
-		.width = image->width,
-		.height = image->height,
-		.channels = tcv_channels(image),
-		.type = image->type,
-		.reversed = tcv_is_blue_first(image),
-	};
-	if (tcv_is_yuv(image))
-		lay_out_yuv(frame, image);
+	*frame = (struct tcv_frame){ .width = image->width,
+				     .height = image->height,
+				     .type = image->type };
+	if (!tcv_usable_as(image, TCV_USE_INTERLEAVED)) {
+		describe_components(frame, image);
+		return;
+	}
+	frame->count = 1;
+	frame->channels = tcv_channels(image);
+	frame->reversed = tcv_is_blue_first(image);
+	frame->components[0].stride = image->planes[0].stride;
+	frame->components[0].pitch = tcv_frame_pixel(frame);
 }
 
 static void narrow(struct tcv_frame *frame, u32 channels)
@@ -118,6 +95,9 @@ void tcv_frame_to_chroma(struct tcv_frame *frame, struct tcv_area *crop)
 
 void tcv_frame_split(struct tcv_frame *frame)
 {
+	if (frame->count == TCV_MAX_COMPONENTS)
+		return;
+
 	frame->count = TCV_MAX_COMPONENTS;
 	for (u32 c = 1; c < frame->count; c++) {
 		frame->components[c] = frame->components[0];

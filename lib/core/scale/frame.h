@@ -62,9 +62,7 @@ struct tcv_frame {
 	u8 y_phase;
 };
 
-#define TCV_FORMATS_SOURCE (TCV_FORMATS_INTERLEAVED | TCV_FORMATS_YUV)
-
-/* Takes a checked image in one of those formats. */
+/* Describes a checked image whose format has %TCV_USE_SOURCE. */
 void tcv_frame_of(struct tcv_frame *frame,
 		  const struct drm_tinycv_image *image);
 

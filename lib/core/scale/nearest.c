@@ -168,9 +168,6 @@ static bool nearest_run(void *state, s32 *budget)
 }
 
 const struct tcv_sampler tcv_nearest_sampler = {
-	.types = BIT(TCV_LAST_TYPE + 1) - 1,
-	.coords = TCV_COORDS_ALL,
-	.symmetric = true,
 	.needs = nearest_needs,
 	.plan = nearest_plan,
 	.open = nearest_open,

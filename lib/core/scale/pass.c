@@ -52,7 +52,7 @@ static void describe_rest(struct plan *plan, const struct tcv_scaling *job,
 	};
 	/* The quicker samplers are symmetric, and so read no turned source. */
 	plan->sampler = tcv_scaling_turns(job) ?
-				tcv_find_sampler(job->filter) :
+				tcv_filters[job->filter].sampler :
 				tcv_choose_sampler(job->filter, scale);
 
 	sink->width = job->window.width;

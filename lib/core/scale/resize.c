@@ -7,12 +7,6 @@
 #include "resize.h"
 #include "sampler.h"
 
-#define FORMATS_420                                                  \
-	(BIT(DRM_TINYCV_FORMAT_NV12) | BIT(DRM_TINYCV_FORMAT_NV21) | \
-	 BIT(DRM_TINYCV_FORMAT_I420) | BIT(DRM_TINYCV_FORMAT_YV12) | \
-	 BIT(DRM_TINYCV_FORMAT_P010))
-#define FORMATS_YUV_OUT \
-	(BIT(DRM_TINYCV_FORMAT_NV12) | BIT(DRM_TINYCV_FORMAT_I420))
 #define LETTERBOX_FLAGS                                                  \
 	(DRM_TINYCV_LETTERBOX_PAD_CROP | DRM_TINYCV_LETTERBOX_OVERHANG | \
 	 DRM_TINYCV_LETTERBOX_SCALE_FIRST)
@@ -165,11 +159,12 @@ static int check_rect(const struct drm_tinycv_rect *rect, const char *name,
 static int check_filter(const struct drm_tinycv_resize *params,
 			struct drm_tinycv_refusal *why)
 {
-	if (tcv_check_enum(why, "filter", params->filter, TCV_LAST_FILTER) ||
+	if (tcv_check_enum(why, "filter", params->filter,
+			   tcv_filter_count - 1) ||
 	    tcv_check_enum(why, "coords", params->coords,
 			   DRM_TINYCV_COORDS_ASYMMETRIC) ||
 	    tcv_check_supported(why, "coords", params->coords,
-				tcv_find_sampler(params->filter)->coords))
+				tcv_filter(params->filter)->coords))
 		return tcv_errno(why);
 	return 0;
 }
@@ -178,7 +173,7 @@ static int check_sampling(const struct drm_tinycv_op *op, const char *name,
 			  bool padded, struct drm_tinycv_refusal *why)
 {
 	const struct drm_tinycv_resize *params = resize_of(op);
-	const struct tcv_sampler *sampler = tcv_find_sampler(params->filter);
+	const struct tcv_filter *filter = tcv_filter(params->filter);
 	u32 channels = tcv_channels(&op->src);
 
 	if (check_rect(&params->crop, "crop", &op->src,
@@ -186,11 +181,11 @@ static int check_sampling(const struct drm_tinycv_op *op, const char *name,
 	    check_filter(params, why))
 		return tcv_refuse_within(why, name, tcv_errno(why));
 
-	if (sampler->channels && channels > sampler->channels)
+	if (filter->channels && channels > filter->channels)
 		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED,
 				  "src.channels", channels, 0);
 	return tcv_check_supported(why, "src.type", op->src.type,
-				   sampler->types);
+				   filter->types);
 }
 
 static int check_pixels(const struct drm_tinycv_op *op,
@@ -198,11 +193,11 @@ static int check_pixels(const struct drm_tinycv_op *op,
 {
 	if (!converts(op))
 		return tcv_check_same_pixels(op, why);
-	if (!(BIT(op->src.format) & FORMATS_420) || !tcv_is_yuv(&op->dst))
+	if (!tcv_usable_as(&op->src, TCV_USE_YUV_RESIZE_SOURCE) ||
+	    !tcv_is_yuv(&op->dst))
 		return tcv_check_conversion(op, why);
 
-	if (tcv_check_supported(why, "dst.format", op->dst.format,
-				FORMATS_YUV_OUT) ||
+	if (tcv_check_use(why, "dst.format", &op->dst, TCV_USE_RESIZE_DST) ||
 	    tcv_check_equal(why, "dst.matrix", op->dst.matrix,
 			    op->src.matrix) ||
 	    tcv_check_equal(why, "dst.range", op->dst.range, op->src.range))

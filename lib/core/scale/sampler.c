@@ -6,18 +6,47 @@
 /* The halve kernel needs a vector of them to be quick. */
 #define HALVED_ELEMENTS 32
 
-static const struct tcv_sampler *const samplers[TCV_LAST_FILTER + 1] = {
-	[DRM_TINYCV_FILTER_LINEAR] = &tcv_bilinear_sampler,
-	[DRM_TINYCV_FILTER_NEAREST] = &tcv_nearest_sampler,
-	[DRM_TINYCV_FILTER_AREA] = &tcv_area_sampler,
-	[DRM_TINYCV_FILTER_ANTIALIAS] = &tcv_antialias_sampler,
-	[DRM_TINYCV_FILTER_BICUBIC] = &tcv_bicubic_sampler,
+#define TYPES_ALL (BIT(TCV_LAST_TYPE + 1) - 1)
+#define COORDS_ALL (BIT(DRM_TINYCV_COORDS_ASYMMETRIC + 1) - 1)
+#define HALF_PIXEL BIT(DRM_TINYCV_COORDS_HALF_PIXEL)
+
+const struct tcv_filter tcv_filters[] = {
+	[DRM_TINYCV_FILTER_LINEAR] = {
+		TCV_NAMES("linear", "bilinear"),
+		.types = TCV_TYPES_SMALL_INT | TCV_TYPES_FLOAT,
+		.coords = COORDS_ALL,
+		.symmetric = true,
+		.sampler = &tcv_bilinear_sampler,
+	},
+	[DRM_TINYCV_FILTER_NEAREST] = {
+		TCV_NAMES("nearest"),
+		.types = TYPES_ALL,
+		.coords = COORDS_ALL,
+		.symmetric = true,
+		.sampler = &tcv_nearest_sampler,
+	},
+	[DRM_TINYCV_FILTER_AREA] = {
+		TCV_NAMES("area"),
+		.types = TCV_TYPES_SMALL_INT,
+		.coords = HALF_PIXEL,
+		.sampler = &tcv_area_sampler,
+	},
+	[DRM_TINYCV_FILTER_ANTIALIAS] = {
+		TCV_NAMES("antialias"),
+		.types = TCV_TYPES_SMALL_INT,
+		.coords = HALF_PIXEL,
+		.sampler = &tcv_antialias_sampler,
+	},
+	[DRM_TINYCV_FILTER_BICUBIC] = {
+		TCV_NAMES("bicubic"),
+		.types = TCV_TYPES_SMALL_INT,
+		.coords = HALF_PIXEL,
+		.channels = TCV_MAX_APART,
+		.sampler = &tcv_bicubic_sampler,
+	},
 };
 
-const struct tcv_sampler *tcv_find_sampler(u32 filter)
-{
-	return filter < ARRAY_SIZE(samplers) ? samplers[filter] : NULL;
-}
+const u32 tcv_filter_count = ARRAY_SIZE(tcv_filters);
 
 static bool lies_on_pixels(const struct tcv_shape *shape)
 {
@@ -65,7 +94,7 @@ const struct tcv_sampler *tcv_choose_sampler(u32 filter,
 	    has_small_boxes(shape))
 		return &tcv_box_sampler;
 	if (filter != DRM_TINYCV_FILTER_LINEAR)
-		return samplers[filter];
+		return tcv_filters[filter].sampler;
 	if (BIT(shape->type) & TCV_TYPES_FLOAT)
 		return &tcv_float_sampler;
 	if (lies_on_pixels(shape))

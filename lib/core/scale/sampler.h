@@ -75,11 +75,6 @@ static inline s32 tcv_io_prepare(const struct tcv_io *io, u32 y, u32 count)
 
 /**
  * struct tcv_sampler - A filter; see &struct tcv_op
- * @types: Bit n is set if it takes &enum drm_tinycv_type n.
- * @coords: Bit n is set if it takes &enum drm_tinycv_coords n.
- * @channels: The most that it takes; 0 for any number.
- * @symmetric: It takes &tcv_shape.backwards, and makes the same bytes of a
- *	transposed source as it would transpose.
  * @packs: It gives the sink interleaved pixels. If not, it keeps the planes of
  *	the source apart.
  * @needs: Adds its memory, and its work with that of reading and writing rows.
@@ -91,10 +86,6 @@ static inline s32 tcv_io_prepare(const struct tcv_io *io, u32 y, u32 count)
  * @run: Goes on with those rows.
  */
 struct tcv_sampler {
-	u32 types;
-	u32 coords;
-	u32 channels;
-	bool symmetric;
 	bool packs;
 	void (*needs)(const struct tcv_scale *scale, struct tcv_needs *needs);
 	void (*plan)(const struct tcv_scale *scale, u64 *arena);
@@ -127,13 +118,7 @@ extern const struct tcv_sampler tcv_float_sampler;
 	 BIT(DRM_TINYCV_TYPE_U16) | BIT(DRM_TINYCV_TYPE_S16))
 #define TCV_TYPES_FLOAT (BIT(DRM_TINYCV_TYPE_F16) | BIT(DRM_TINYCV_TYPE_F32))
 
-#define TCV_LAST_FILTER DRM_TINYCV_FILTER_BICUBIC
-#define TCV_COORDS_ALL (BIT(DRM_TINYCV_COORDS_ASYMMETRIC + 1) - 1)
-
-/* The sampler of a filter, or NULL if there is no such filter. */
-const struct tcv_sampler *tcv_find_sampler(u32 filter);
-
-/* The same, or a quicker one that gives the same bytes for @scale. */
+/* The sampler of @filter, or a quicker one that gives the same bytes for @scale. */
 const struct tcv_sampler *tcv_choose_sampler(u32 filter,
 					     const struct tcv_scale *scale);
 

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-#include "sampler.h"
 #include "stage.h"
 
 /* Turning the result is less work than turning the source, which is larger. */
 static const struct tcv_stage *choose(const struct tcv_scaling *job)
 {
-	if (tcv_scaling_turns(job) && tcv_find_sampler(job->filter)->symmetric)
+	if (tcv_scaling_turns(job) && tcv_filters[job->filter].symmetric)
 		return &tcv_turn_after_stage;
 	if (job->order == TCV_SCALE_FIRST)
 		return &tcv_scale_first_stage;

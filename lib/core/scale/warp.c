@@ -74,7 +74,8 @@ static bool keeps_pixels(const struct tcv_task *task)
 {
 	const struct drm_tinycv_op *op = &task->op;
 
-	return !op->dst.format && !tcv_is_yuv(&op->src) && !task->table &&
+	return !op->dst.format &&
+	       tcv_usable_as(&op->src, TCV_USE_INTERLEAVED) && !task->table &&
 	       op->dst.type == DRM_TINYCV_TYPE_U8 &&
 	       op->dst.channels == tcv_channels(&op->src) &&
 	       op->dst.channels != TCV_COLOURS &&

@@ -3,10 +3,14 @@
 #include "sample_parts.h"
 
 void tcv_sample_format(struct drm_tinycv_image *image, struct tcv_random *r,
-		       u32 format)
+		       u32 uses, u32 kinds)
 {
-	image->format = format;
-	image->channels = format == DRM_TINYCV_FORMAT_NONE ? 3 : 0;
+	do {
+		image->format = tcv_random_in(r, 0, tcv_format_count - 1);
+	} while (!tcv_usable_as(image, uses) ||
+		 !(kinds & BIT(tcv_format_of(image)->kind)));
+
+	image->channels = tcv_format_of(image)->channels ? 0 : 3;
 	if (tcv_random_chance(r, 2))
 		image->channels = tcv_channels(image);
 	if (tcv_is_yuv(image)) {
@@ -20,8 +24,8 @@ void tcv_sample_pixel(struct drm_tinycv_image *image, struct tcv_random *r,
 {
 	image->type = type;
 	if (tcv_random_chance(r, 4))
-		tcv_sample_format(image, r,
-				  tcv_random_in(r, 0, DRM_TINYCV_FORMAT_BGRA));
+		tcv_sample_format(image, r, TCV_USE_INTERLEAVED,
+				  TCV_SAMPLE_ANY_KIND);
 	else if (tcv_random_chance(r, 2))
 		image->channels = tcv_random_in(r, 1, 4);
 	else

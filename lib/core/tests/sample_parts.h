@@ -6,8 +6,11 @@
 #include "../core.h"
 #include "random.h"
 
+#define TCV_SAMPLE_ANY_KIND U32_MAX
+
+/* Picks a format that has all of @uses, and a kind whose bit is set in @kinds. */
 void tcv_sample_format(struct drm_tinycv_image *image, struct tcv_random *r,
-		       u32 format);
+		       u32 uses, u32 kinds);
 
 /* Any interleaved pixel of @type. */
 void tcv_sample_pixel(struct drm_tinycv_image *image, struct tcv_random *r,

@@ -9,20 +9,6 @@ static const u8 tensor_types[] = {
 	DRM_TINYCV_TYPE_F32,
 };
 
-static const u8 formats_420[] = {
-	DRM_TINYCV_FORMAT_NV12, DRM_TINYCV_FORMAT_NV21, DRM_TINYCV_FORMAT_I420,
-	DRM_TINYCV_FORMAT_YV12, DRM_TINYCV_FORMAT_P010,
-};
-
-static u32 random_format(struct tcv_random *r, u32 formats)
-{
-	u32 format = tcv_random_in(r, 0, TCV_LAST_FORMAT);
-
-	while (!(formats & BIT(format)))
-		format = (format + 7) % (TCV_LAST_FORMAT + 1);
-	return format;
-}
-
 static struct drm_tinycv_rect random_rect(const struct drm_tinycv_image *image,
 					  struct tcv_random *r)
 {
@@ -53,8 +39,7 @@ static void set_scaling(struct drm_tinycv_op *op,
 			struct drm_tinycv_resize *resize, struct tcv_random *r,
 			u32 elements)
 {
-	u32 last = tcv_channels(&op->src) > 4 ? DRM_TINYCV_FILTER_ANTIALIAS :
-						DRM_TINYCV_FILTER_BICUBIC;
+	const struct tcv_filter *filter;
 
 	tcv_sample_size(&op->src, r, elements);
 	if (tcv_random_chance(r, 6))
@@ -63,38 +48,33 @@ static void set_scaling(struct drm_tinycv_op *op,
 		tcv_sample_size(&op->dst, r, elements);
 
 	resize->crop = random_rect(&op->src, r);
-	resize->filter = DRM_TINYCV_FILTER_NEAREST;
-	if (op->src.type <= DRM_TINYCV_TYPE_S16)
-		resize->filter = tcv_random_in(r, 0, last);
-	else if (op->src.type >= DRM_TINYCV_TYPE_F16 &&
-		 !tcv_random_chance(r, 4))
-		resize->filter = DRM_TINYCV_FILTER_LINEAR;
-	if (resize->filter <= DRM_TINYCV_FILTER_NEAREST)
+	do {
+		resize->filter = tcv_random_in(r, 0, tcv_filter_count - 1);
+		filter = tcv_filter(resize->filter);
+	} while (!(filter->types & BIT(op->src.type)) ||
+		 (filter->channels &&
+		  tcv_channels(&op->src) > filter->channels));
+	do {
 		resize->coords =
 			tcv_random_in(r, 0, DRM_TINYCV_COORDS_ASYMMETRIC);
+	} while (!(filter->coords & BIT(resize->coords)));
 }
 
 static void set_conversion(struct drm_tinycv_op *op, struct tcv_random *r)
 {
-	u32 named = ~(u32)BIT(DRM_TINYCV_FORMAT_NONE);
+	const u32 any = TCV_SAMPLE_ANY_KIND, yuv = BIT(TCV_KIND_YUV);
+	const u32 named = any & ~BIT(TCV_KIND_NONE);
 
 	if (tcv_random_chance(r, 4)) {
-		tcv_sample_format(&op->src, r, tcv_random_of(r, formats_420));
-		op->dst = op->src;
-		op->dst.format = tcv_random_chance(r, 2) ?
-					 DRM_TINYCV_FORMAT_NV12 :
-					 DRM_TINYCV_FORMAT_I420;
+		tcv_sample_format(&op->src, r, TCV_USE_YUV_RESIZE_SOURCE, yuv);
+		tcv_sample_format(&op->dst, r, TCV_USE_RESIZE_DST, yuv);
+		op->dst.matrix = op->src.matrix;
+		op->dst.range = op->src.range;
 		return;
 	}
-	tcv_sample_format(&op->src, r,
-			  random_format(r, (TCV_FORMATS_INTERLEAVED |
-					    TCV_FORMATS_YUV) &
-						   named));
-	tcv_sample_format(&op->dst, r,
-			  random_format(r, tcv_is_yuv(&op->src) ?
-						   TCV_FORMATS_INTERLEAVED :
-						   TCV_FORMATS_INTERLEAVED &
-							   named));
+	tcv_sample_format(&op->src, r, TCV_USE_SOURCE, named);
+	tcv_sample_format(&op->dst, r, TCV_USE_RESIZE_DST,
+			  (tcv_is_yuv(&op->src) ? any : named) & ~yuv);
 }
 
 void tcv_make_resize(struct drm_tinycv_op *op, struct tcv_random *r,
@@ -117,12 +97,10 @@ static void set_frame_and_tensor(struct drm_tinycv_op *op, struct tcv_random *r)
 {
 	static const u8 plain_channels[] = { 1, 3, 4 };
 
-	tcv_sample_format(&op->src, r,
-			  random_format(r, TCV_FORMATS_INTERLEAVED |
-						   TCV_FORMATS_YUV));
-	if (op->src.format == DRM_TINYCV_FORMAT_NONE)
+	tcv_sample_format(&op->src, r, TCV_USE_SOURCE, TCV_SAMPLE_ANY_KIND);
+	if (!op->src.format)
 		op->src.channels = tcv_random_of(r, plain_channels);
-	tcv_sample_format(&op->dst, r, random_format(r, ~(u32)TCV_FORMATS_YUV));
+	tcv_sample_format(&op->dst, r, TCV_USE_TENSOR_DST, TCV_SAMPLE_ANY_KIND);
 	op->dst.type = tcv_random_of(r, tensor_types);
 }
 

@@ -6,16 +6,17 @@
 #include "../argument.h"
 #include "layout.h"
 
-static u32 default_stride(const struct tinycv_image *from, u32 row_bytes)
+/* A plane's stride keeps the ratio to the first plane's that their rows have. */
+static u32 default_stride(const struct drm_tinycv_image *image, u32 plane,
+			  u64 first, u32 row_bytes)
 {
-	u32 first = from->planes[0].stride;
+	const struct tcv_plane_layout *layout = tcv_format_of(image)->layout;
+	u32 divisor = layout[0].elements << layout[plane].x_shift;
 
-	if (from->format == TINYCV_FORMAT_I420 ||
-	    from->format == TINYCV_FORMAT_YV12)
-		first -= first / 2;
-	else if (from->format == TINYCV_FORMAT_NV24)
-		first = min_t(u64, 2ULL * first, U32_MAX);
-	return max(first, row_bytes);
+	if (!first)
+		return row_bytes;
+	first = DIV_ROUND_UP(first * layout[plane].elements, divisor);
+	return clamp_t(u64, first, row_bytes, U32_MAX);
 }
 
 static u64 saturated_sum(u64 a, u64 b)
@@ -46,7 +47,9 @@ void tcvl_lay_out(struct drm_tinycv_image *image,
 		bool shares = i && !tcvl_names_memory(given);
 
 		plane->stride = given->stride ?:
-					default_stride(from, region.row_bytes);
+						default_stride(image, i,
+							       from->planes[0].stride,
+							       region.row_bytes);
 		plane->offset = shares && !given->offset ? end : given->offset;
 		end = saturated_sum(plane->offset,
 				    (u64)plane->stride * region.rows);

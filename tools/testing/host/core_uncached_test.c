@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "scale/sampler.h"
 #include "trial.h"
 
 static struct trial trial;
@@ -101,8 +100,7 @@ static void a_frame_is_read_once(void **state)
 	static const u32 sides[] = { 28, 52, 80, 112, 160, 212 };
 	const u32 format = (uintptr_t)*state;
 
-	for (u32 i = 0; i < 2 * ARRAY_SIZE(sides) * (TCV_LAST_FILTER + 1);
-	     i++) {
+	for (u32 i = 0; i < 2 * ARRAY_SIZE(sides) * tcv_filter_count; i++) {
 		struct drm_tinycv_letterbox params = {
 			.resize.filter = i / 2 / ARRAY_SIZE(sides),
 			.flags = i % 2 ? DRM_TINYCV_LETTERBOX_SCALE_FIRST : 0,

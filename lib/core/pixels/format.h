@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* Everything that is known of a pixel format, in one row of one table. */
+#ifndef TCV_FORMAT_H
+#define TCV_FORMAT_H
+
+#include "base.h"
+
+enum tcv_format_kind {
+	TCV_KIND_NONE,
+	TCV_KIND_GRAY,
+	TCV_KIND_RGB,
+	TCV_KIND_YUV,
+};
+
+/*
+ * Whole pixels in one plane, with any alpha last. Operations that do not convert
+ * take these formats alone, with any element type.
+ */
+#define TCV_USE_INTERLEAVED BIT(0)
+/* The source of a resize, a letterbox or a warp. */
+#define TCV_USE_SOURCE BIT(1)
+/* The source of a resize from YUV to YUV. */
+#define TCV_USE_YUV_RESIZE_SOURCE BIT(2)
+/* The destination of a resize. If it is YUV, only from such a source. */
+#define TCV_USE_RESIZE_DST BIT(3)
+/* The destination of a letterbox or a warp. */
+#define TCV_USE_TENSOR_DST BIT(4)
+
+/**
+ * struct tcv_plane_layout - The size of a plane
+ * @elements: Elements in a block of pixels, which for YUV are bytes. 0 stands for
+ *	the image's channel count.
+ * @x_shift: 1 if a block is two pixels wide, else 0.
+ * @y_shift: 1 if a block is two pixels high, else 0.
+ */
+struct tcv_plane_layout {
+	u8 elements;
+	u8 x_shift;
+	u8 y_shift;
+};
+
+/**
+ * struct tcv_component_layout - Where the samples of one component lie
+ * @plane: Their plane.
+ * @offset: Elements before the first sample of a row.
+ * @pitch: Elements from one sample to the next.
+ */
+struct tcv_component_layout {
+	u8 plane;
+	u8 offset;
+	u8 pitch;
+};
+
+/**
+ * struct tcv_format - A pixel format
+ * @name: What the front ends call it.
+ * @aliases: What other tools call it, in lower case. Ends with NULL.
+ * @fourcc: DRM's code for it with u8 elements, or 0.
+ * @kind: One of &enum tcv_format_kind.
+ * @uses: TCV_USE_* flags.
+ * @channels: Components, alpha included; 0 if the image states the count.
+ * @planes: Entries of @layout.
+ * @alpha: It has an alpha component.
+ * @layout: The size of each plane. Chroma is subsampled as its plane is.
+ * @components: Gray; or R, G, B and alpha; or Y, U and V.
+ */
+struct tcv_format {
+	const char *name;
+	const char *const *aliases;
+	u32 fourcc;
+	u8 kind;
+	u8 uses;
+	u8 channels;
+	u8 planes;
+	bool alpha;
+	struct tcv_plane_layout layout[DRM_TINYCV_MAX_PLANES];
+	struct tcv_component_layout components[4];
+};
+
+/* Initialises the name and the aliases of a row. */
+#define TCV_NAMES(first, ...) \
+	.name = first,        \
+	.aliases = &(const char *const[]){ NULL, ##__VA_ARGS__, NULL }[1]
+
+extern const struct tcv_format tcv_formats[];
+extern const u32 tcv_format_count;
+
+/* The row of an &enum drm_tinycv_format, or NULL past the last. */
+static inline const struct tcv_format *tcv_format(u32 format)
+{
+	return format < tcv_format_count ? &tcv_formats[format] : NULL;
+}
+
+#endif /* TCV_FORMAT_H */
