@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * The ioctls of release 1.0.0, with every structure and array element at the
- * size that it had then. An argument is the version of the hardware interface
- * that the accelerator has to speak, such as 1.0.
+ * The ioctls of release 1.1.0, with every structure and array element at the
+ * size that it has in that release.
  */
 #include <drm/tinycv_accel.h>
 #include <errno.h>
@@ -14,7 +13,10 @@
 #include "checks.h"
 
 #define NODES 2
-#define ALL_OPS 0x3f
+#define ALL_OPS 0xff
+/* The core in logic runs the operations that come before warp. */
+#define ACCEL_KINDS DRM_TINYCV_OP_WARP
+#define ACCEL_OPS ((1 << ACCEL_KINDS) - 1)
 #define SLOT 8
 
 #define ARRAY_AT_EDGE(array)                                   \
@@ -28,12 +30,13 @@ static const uint8_t results[][SLOT] = {
 	[DRM_TINYCV_OP_RESIZE] = { 1, 51, 151, 201 },
 	[DRM_TINYCV_OP_POOL] = { 101 },
 	[DRM_TINYCV_OP_BORDER] = { 7, 1, 201, 7 },
-	[DRM_TINYCV_OP_LETTERBOX] = { 254, 254, 254, 54, 54, 54 },
+	[DRM_TINYCV_OP_LETTERBOX] = { 54, 54, 54, 254, 254, 254 },
 	[DRM_TINYCV_OP_ORIENT] = { 201, 1 },
 	[DRM_TINYCV_OP_ROTL] = { 0x10, 0x9c },
+	[DRM_TINYCV_OP_WARP] = { 101, 105 },
+	[DRM_TINYCV_OP_BLUR] = { 51, 151 },
 };
 
-static const char *hardware_version;
 static uint32_t handle;
 static uint8_t *memory;
 static int node;
@@ -108,17 +111,29 @@ static struct drm_tinycv_image row(uint32_t slot, uint32_t width,
 static struct drm_tinycv_array every_op(void)
 {
 	static uint8_t inverse[3 * DRM_TINYCV_TABLE_ENTRIES];
+	static const uint32_t weights[] = { DRM_TINYCV_BLUR_UNIT / 2,
+					    DRM_TINYCV_BLUR_UNIT / 4,
+					    DRM_TINYCV_BLUR_UNIT };
+	static const double half_right[6] = { 1, 0, 0.5, 0, 1, 0 };
 	struct drm_tinycv_op ops[] = {
-		{ .dst = row(1, 4, 1) },
+		{ .dst = row(1, 4, 1), .hints = DRM_TINYCV_HINT_UNCACHED },
 		{ .dst = row(2, 1, 1),
 		  .pool = { DRM_TINYCV_POOL_AVG, 0, 2, 1, 1, 1, 1, 1, {} } },
 		{ .dst = row(3, 4, 1),
 		  .border = { .size = { 0, 1, 0, 1 }, .value = { 7 } } },
-		{ .dst = row(4, 2, 3), .letterbox.table = (uintptr_t)inverse },
+		{ .dst = row(4, 2, 3),
+		  .letterbox = { .table = (uintptr_t)inverse,
+				 .orient = DRM_TINYCV_ORIENT_FLIP_H } },
 		{ .dst = row(5, 2, 1), .orient.turns = 2 },
 		{ .dst = row(6, 2, 1), .rotl.bits = 4 },
+		{ .dst = row(7, 2, 1), .warp.value = { 9 } },
+		{ .dst = row(8, 2, 1),
+		  .blur = { (uintptr_t)weights, 3, 1,
+			    DRM_TINYCV_BORDER_REPLICATE } },
 	};
 
+	memcpy(ops[DRM_TINYCV_OP_WARP].warp.map, half_right,
+	       sizeof(half_right));
 	for (size_t i = 0; i < sizeof(inverse); i++)
 		inverse[i] = ~i;
 	for (size_t i = 0; i < ARRAY_SIZE(ops); i++) {
@@ -136,7 +151,16 @@ static uint32_t make_syncobj(uint32_t flags)
 	return args.handle;
 }
 
-static void run_on(uint32_t engine)
+static void make_source(void)
+{
+	make_buffer();
+	access_buffer(DRM_TINYCV_ACCESS_WRITE | DRM_TINYCV_ACCESS_BEGIN);
+	memcpy(memory, pixels, SLOT);
+	access_buffer(DRM_TINYCV_ACCESS_WRITE | DRM_TINYCV_ACCESS_END);
+}
+
+/* Runs the first @kinds operations. */
+static void run_on(uint32_t engine, uint32_t kinds)
 {
 	const struct drm_tinycv_sync waits[] = {
 		{ .handle = make_syncobj(DRM_SYNCOBJ_CREATE_SIGNALED) },
@@ -156,12 +180,9 @@ static void run_on(uint32_t engine)
 			.flags = DRM_TINYCV_SUBMIT_FENCE);
 	struct pollfd fence = { .events = POLLIN };
 
-	make_buffer();
-	access_buffer(DRM_TINYCV_ACCESS_WRITE | DRM_TINYCV_ACCESS_BEGIN);
-	memcpy(memory, pixels, SLOT);
-	access_buffer(DRM_TINYCV_ACCESS_WRITE | DRM_TINYCV_ACCESS_END);
-
+	make_source();
 	args->ops = every_op();
+	args->ops.count = kinds;
 	args->waits = ARRAY_AT_EDGE(waits);
 	args->signals = ARRAY_AT_EDGE(signals);
 	assert_ok(ioctl(node, DRM_IOCTL_TINYCV_SUBMIT, args));
@@ -172,23 +193,44 @@ static void run_on(uint32_t engine)
 	assert_int_equal(poll(&fence, 1, 0), 1);
 	assert_int_equal(fence.revents, POLLIN);
 	access_buffer(DRM_TINYCV_ACCESS_READ | DRM_TINYCV_ACCESS_BEGIN);
-	assert_memory_equal(memory + SLOT, results, sizeof(results));
+	assert_memory_equal(memory + SLOT, results, kinds * SLOT);
 }
 
 static void every_op_runs_on_the_cpu(void **state)
 {
-	run_on(DRM_TINYCV_ENGINE_CPU);
+	run_on(DRM_TINYCV_ENGINE_CPU, ARRAY_SIZE(results));
 }
 
-static void every_op_runs_on_the_accelerator(void **state)
+static void the_accelerator_runs_its_ops(void **state)
 {
 	const struct drm_tinycv_counters *before, *after;
 
 	before = query(DRM_TINYCV_QUERY_COUNTERS, sizeof(*before));
-	run_on(DRM_TINYCV_ENGINE_ACCEL);
+	run_on(DRM_TINYCV_ENGINE_ACCEL, ACCEL_KINDS);
 	after = query(DRM_TINYCV_QUERY_COUNTERS, sizeof(*after));
 	assert_int_equal(after->accel_jobs, before->accel_jobs + 1);
 	assert_int_equal(after->resets, before->resets);
+	assert_true(after->busy_cycles > before->busy_cycles);
+}
+
+static void a_submit_can_wait_for_its_job(void **state)
+{
+	struct drm_tinycv_submit *args =
+		AT_EDGE(drm_tinycv_submit, .flags = DRM_TINYCV_SUBMIT_WAIT);
+
+	make_source();
+	args->ops = every_op();
+	args->ops.count = ACCEL_KINDS;
+	assert_ok(ioctl(node, DRM_IOCTL_TINYCV_SUBMIT, args));
+	assert_int_equal(args->engine_used, DRM_TINYCV_ENGINE_ACCEL);
+
+	/* A deadline of 0 fails if the job is still running. */
+	assert_ok(ioctl(node, DRM_IOCTL_TINYCV_BO_ACCESS,
+			AT_EDGE(drm_tinycv_bo_access, handle,
+				DRM_TINYCV_ACCESS_READ |
+					DRM_TINYCV_ACCESS_BEGIN,
+				0)));
+	assert_memory_equal(memory + SLOT, results, ACCEL_KINDS * SLOT);
 }
 
 static void nothing_on_offer_is_withdrawn(void **state)
@@ -197,18 +239,14 @@ static void nothing_on_offer_is_withdrawn(void **state)
 		query(DRM_TINYCV_QUERY_LIMITS, sizeof(*limits));
 	const struct drm_tinycv_info *info =
 		query(DRM_TINYCV_QUERY_INFO, sizeof(*info));
-	char version[16];
 
 	assert_int_equal(info->version_major, 1);
-	assert_int_equal(info->accel_ops & info->cpu_ops & ALL_OPS, ALL_OPS);
+	assert_true(info->version_minor >= 1);
+	assert_int_equal(info->accel_version >> 16, 2);
+	assert_int_equal(info->accel_ops & ACCEL_OPS, ACCEL_OPS);
+	assert_int_equal(info->cpu_ops & ALL_OPS, ALL_OPS);
 	assert_true(limits->size >= 16384 && limits->channels >= 4096);
 	assert_true(limits->ops >= 256 && limits->work >= 1ULL << 36);
-
-	assert_int_equal(info->accel_version >> 16, 1);
-	snprintf(version, sizeof(version), "1.%u",
-		 info->accel_version & 0xffff);
-	if (hardware_version)
-		assert_string_equal(version, hardware_version);
 }
 
 static void a_refusal_names_its_field(void **state)
@@ -233,15 +271,15 @@ static void a_refusal_names_its_field(void **state)
 	assert_string_equal(args->refusal.field, "dst.planes[0].stride");
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
 	static const struct CMUnitTest tests[] = {
 		cmocka_unit_test(nothing_on_offer_is_withdrawn),
 		cmocka_unit_test(every_op_runs_on_the_cpu),
-		cmocka_unit_test(every_op_runs_on_the_accelerator),
+		cmocka_unit_test(the_accelerator_runs_its_ops),
+		cmocka_unit_test(a_submit_can_wait_for_its_job),
 		cmocka_unit_test(a_refusal_names_its_field),
 	};
 
-	hardware_version = argv[1];
 	return cmocka_run_group_tests(tests, open_accelerator, NULL);
 }

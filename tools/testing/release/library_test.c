@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: MIT
 /*
- * A program of release 1.0.0, on whichever libtinycv.so.1 it finds. It makes
+ * A program of release 1.1.0, on whichever libtinycv.so.1 it finds. It makes
  * the calls that the digest does not, and passes each structure that may grow
- * at its old size. With the argument "driver" it needs an accelerator.
+ * at the release's size. With the argument "driver" it needs an accelerator.
  */
 #include <errno.h>
+#include <poll.h>
 #include <stdbool.h>
 #include <tinycv.h>
 
 #include "checks.h"
 
 #define SIZED(tag, ...) AT_EDGE(tag, .sz = sizeof(struct tag), __VA_ARGS__)
-#define ALL_OPS 0x3f
+#define ALL_OPS 0xff
+/* All but warp and blur. */
+#define ACCEL_OPS 0x3f
 
 static const uint8_t pixels[] = { 0, 200 }, doubled[] = { 0, 50, 150, 200 };
 static bool has_driver;
@@ -60,8 +63,8 @@ static void answers_fit_their_structures(void **state)
 	if (has_driver) {
 		assert_int_equal(info->driver_major, 1);
 		assert_int_equal(info->accel_state, TINYCV_ACCEL_UP);
-		assert_int_equal(info->accel_ops & info->cpu_ops & ALL_OPS,
-				 ALL_OPS);
+		assert_int_equal(info->accel_ops & ACCEL_OPS, ACCEL_OPS);
+		assert_int_equal(info->cpu_ops & ALL_OPS, ALL_OPS);
 	}
 
 	assert_ok(tinycv_get_limits(*state, limits));
@@ -99,6 +102,25 @@ static void run_each_kind_of_options(struct tinycv *ctx)
 	assert_memory_equal(out, boxed, sizeof(boxed));
 }
 
+static void warp_and_blur(struct tinycv *ctx)
+{
+	static const uint8_t shifted[] = { 100, 104 }, blurred[] = { 50, 150 };
+	uint8_t out[2];
+	struct tinycv_image src = row(pixels, 2), dst = row(out, 2);
+
+	assert_ok(tinycv_warp(ctx, &src, &dst,
+			      SIZED(tinycv_warp_opts,
+				    .transform = { 1, 0, -0.5, 0, 1, 0 },
+				    .value[0] = 8)));
+	assert_memory_equal(out, shifted, sizeof(out));
+
+	assert_ok(tinycv_blur(ctx, &src, &dst,
+			      SIZED(tinycv_blur_opts, .kernel_x = 3,
+				    .kernel_y = 1,
+				    .mode = TINYCV_BORDER_REPLICATE)));
+	assert_memory_equal(out, blurred, sizeof(out));
+}
+
 static void options_work_at_their_old_sizes(void **state)
 {
 	struct tinycv_counters *counters = SIZED(tinycv_counters);
@@ -106,10 +128,12 @@ static void options_work_at_their_old_sizes(void **state)
 
 	while (next_engine(*state, &engine)) {
 		run_each_kind_of_options(*state);
+		if (engine != TINYCV_ENGINE_ACCEL)
+			warp_and_blur(*state);
 		assert_int_equal(tinycv_last_engine(), engine);
 	}
 	assert_ok(tinycv_get_counters(*state, counters));
-	assert_int_equal(counters->user_jobs, 4);
+	assert_int_equal(counters->user_jobs, 6);
 }
 
 static void a_refusal_keeps_its_errno(void **state)
@@ -207,6 +231,49 @@ static void buffers_and_fences_chain_jobs(void **state)
 	tinycv_batch_destroy(batch);
 }
 
+static void a_prepared_batch_runs_in_the_background(void **state)
+{
+	uint8_t first[4], second[4] = {};
+	struct tinycv_image src = row(pixels, 2), dst = row(first, 4);
+	struct pollfd fence = { .events = POLLIN };
+	struct tinycv_batch *batch;
+
+	assert_ok(tinycv_batch_create(*state, &batch));
+	assert_ok(tinycv_batch_resize(batch, &src, &dst, NULL));
+	assert_ok(tinycv_batch_prepare(batch));
+	dst = row(second, 4);
+	assert_ok(tinycv_batch_rebind(batch, 0, NULL, &dst));
+	assert_ok(tinycv_batch_submit(batch, TINYCV_SUBMIT_BACKGROUND,
+				      &fence.fd));
+	tinycv_batch_destroy(batch);
+
+	assert_int_equal(poll(&fence, 1, -1), 1);
+	assert_int_equal(fence.revents, POLLIN);
+	assert_ok(tinycv_fence_wait(fence.fd, 0));
+	assert_memory_equal(second, doubled, sizeof(doubled));
+	close(fence.fd);
+}
+
+static void geometry_maps_back(void **state)
+{
+	static const struct tinycv_box whole = { 0, 0, 80, 40 };
+	static const struct tinycv_point corner = { 0, 40 };
+	struct tinycv_image src = { .width = 80, .height = 40 };
+	struct tinycv_image dst = { .width = 40, .height = 40 };
+	struct tinycv_geometry *geometry = AT_EDGE(tinycv_geometry);
+	struct tinycv_box *box = AT_EDGE(tinycv_box, 0, 0, 40, 40);
+	struct tinycv_point *point = AT_EDGE(tinycv_point, 10, 0);
+
+	assert_ok(tinycv_letterbox_geometry(&src, &dst,
+					    SIZED(tinycv_letterbox_opts,
+						  .turns = 1),
+					    geometry));
+	assert_ok(tinycv_map_points(geometry, point, 1));
+	assert_memory_equal(point, &corner, sizeof(corner));
+	assert_ok(tinycv_map_boxes(geometry, box, 1));
+	assert_memory_equal(box, &whole, sizeof(whole));
+}
+
 static void boxes_map_back(void **state)
 {
 	static const struct tinycv_box expected = { 10, 20, 30, 60 };
@@ -228,6 +295,8 @@ int main(int argc, char **argv)
 		TEST(options_work_at_their_old_sizes),
 		TEST(a_refusal_keeps_its_errno),
 		TEST(buffers_and_fences_chain_jobs),
+		TEST(a_prepared_batch_runs_in_the_background),
+		TEST(geometry_maps_back),
 		TEST(boxes_map_back),
 	};
 

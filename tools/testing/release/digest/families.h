@@ -24,6 +24,33 @@ int letterbox_job(struct job *job);
 int crops_job(struct job *job);
 int frame_job(struct job *job);
 
+/* formats.c */
+int bicubic_job(struct job *job);
+int float_linear_job(struct job *job);
+int yuv_source_job(struct job *job);
+int gray_alpha_job(struct job *job);
+int yuv_output_job(struct job *job);
+
+/* letterbox.c */
+int quantise_job(struct job *job);
+int cover_job(struct job *job);
+int short_side_job(struct job *job);
+int overhang_job(struct job *job);
+int top_left_job(struct job *job);
+int pad_crop_job(struct job *job);
+int scale_first_job(struct job *job);
+int turn_job(struct job *job);
+int shrink_job(struct job *job);
+int large_letterbox_job(struct job *job);
+int each_job(struct job *job);
+
+/* warp.c */
+int warp_job(struct job *job);
+int warp_tensor_job(struct job *job);
+
+/* blur.c */
+int blur_job(struct job *job);
+
 /* pool.c */
 int integer_pool_job(struct job *job);
 int float_pool_job(struct job *job);
@@ -36,5 +63,7 @@ int rotl_job(struct job *job);
 
 /* megcc.c: these need memory on the heap, and no batch. */
 int megcc_job(struct job *job);
+int megcc_colour_job(struct job *job);
+int megcc_filter_job(struct job *job);
 
 #endif /* FAMILIES_H */

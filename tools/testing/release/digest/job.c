@@ -41,7 +41,18 @@ static struct extent plane_extent(const struct tinycv_image *image, int plane)
 		if (plane == 1)
 			return (struct extent){ 2 * pairs, (rows + 1) / 2 };
 		return plane ? none : (struct extent){ row, rows };
+	case TINYCV_FORMAT_NV16:
+		if (plane == 1)
+			return (struct extent){ 2 * pairs, rows };
+		return plane ? none : (struct extent){ row, rows };
+	case TINYCV_FORMAT_NV24:
+		return plane > 1 ? none : (struct extent){ row << plane, rows };
+	case TINYCV_FORMAT_P010:
+		if (plane == 1)
+			return (struct extent){ 4 * pairs, (rows + 1) / 2 };
+		return plane ? none : (struct extent){ 2 * row, rows };
 	case TINYCV_FORMAT_I420:
+	case TINYCV_FORMAT_YV12:
 		if (plane)
 			return (struct extent){ pairs, (rows + 1) / 2 };
 		return (struct extent){ row, rows };
@@ -187,6 +198,8 @@ static int lay_out(struct job *job, struct picture *picture, bool packed)
 		picture->size = place(&job->dice, &picture->image, packed);
 	if (!picture->size)
 		return 0;
+	if (job->max_bytes && picture->size > job->max_bytes)
+		return -EFBIG;
 
 	err = allocate(picture);
 	if (err)
@@ -251,9 +264,9 @@ static void describe_image(const struct tinycv_image *image, FILE *out)
 	static const char *const types[] = { "u8",  "s8",  "u16", "s16",
 					     "u32", "s32", "f16", "f32" };
 	static const char *const formats[] = {
-		"none", "gray",	      "rgb",	    "bgr",  "rgba",
-		"bgra", "nv12",	      "nv21",	    "i420", "yuyv",
-		"uyvy", "planar rgb", "planar bgr",
+		"none",	      "gray", "rgb",  "bgr",  "rgba", "bgra",
+		"nv12",	      "nv21", "i420", "yuyv", "uyvy", "planar rgb",
+		"planar bgr", "nv16", "nv24", "yv12", "p010",
 	};
 
 	fprintf(out, "%ux%ux%u %s %s (batch %u, stride %u, offset %u)",

@@ -29,6 +29,7 @@ struct picture {
  * @batch: An empty batch to run it through, or NULL for the blocking call.
  * @src: What it reads.
  * @dst: What it writes.
+ * @max_bytes: If not 0, job_lay_out() gives -EFBIG for a larger image.
  * @digest: Of its results so far.
  * @options: Its options in words, for the report of a failure.
  *
@@ -40,8 +41,9 @@ struct job {
 	struct tinycv_batch *batch;
 	struct picture src;
 	struct picture dst;
+	size_t max_bytes;
 	uint64_t digest;
-	char options[256];
+	char options[512];
 };
 
 uint32_t element_size(uint32_t type);

@@ -17,68 +17,107 @@
 #define GROUP 32
 #define LINE_BYTES 128
 #define MAX_REPORTS 8
+#define SMALL_IMAGE_BYTES 16384
 
 static const char usage[] =
 	"usage: digest RECORD WAY...   compare with RECORD, and print TAP\n"
 	"       digest --print         print the record of this library\n"
-	"A WAY is scalar, user, threads, cpu or accel.\n";
+	"A WAY is scalar, user, threads, cpu, accel or accel-all.\n"
+	"accel offers only small jobs to the accelerator, which may be slow.\n";
 
-/* A family's jobs depend on its place here, so new ones go at the end. */
-static const struct family {
+/**
+ * struct family - Jobs of one kind
+ * @name: Its name in the record.
+ * @run: Chooses and runs one job.
+ * @groups: How many groups of jobs it has.
+ * @min_accel: How many of its small jobs the release's core in logic takes.
+ * @no_context: Its calls always use the user engine.
+ */
+struct family {
 	const char *name;
 	int (*run)(struct job *job);
 	uint32_t groups;
+	uint32_t min_accel;
 	bool no_context;
-} families[] = {
-	{ "linear", linear_job, 16, false },
-	{ "nearest", nearest_job, 8, false },
-	{ "area", area_job, 12, false },
-	{ "antialias", antialias_job, 10, false },
-	{ "reduction", reduction_job, 2, false },
-	{ "convert", convert_job, 14, false },
-	{ "letterbox", letterbox_job, 20, false },
-	{ "crops", crops_job, 2, false },
-	{ "frame", frame_job, 1, false },
-	{ "integer-pool", integer_pool_job, 20, false },
-	{ "float-pool", float_pool_job, 12, false },
-	{ "large-pool", large_pool_job, 1, false },
-	{ "border", border_job, 8, false },
-	{ "orient", orient_job, 6, false },
-	{ "rotl", rotl_job, 2, false },
-	{ "megcc", megcc_job, 2, true },
+};
+
+/* A family's index seeds its jobs, so new families go at the end. */
+static const struct family families[] = {
+	{ "linear", linear_job, 16, 242, false },
+	{ "nearest", nearest_job, 8, 86, false },
+	{ "area", area_job, 12, 0, false },
+	{ "antialias", antialias_job, 10, 0, false },
+	{ "reduction", reduction_job, 2, 0, false },
+	{ "convert", convert_job, 14, 211, false },
+	{ "letterbox", letterbox_job, 20, 300, false },
+	{ "crops", crops_job, 2, 30, false },
+	{ "frame", frame_job, 1, 0, false },
+	{ "integer-pool", integer_pool_job, 20, 141, false },
+	{ "float-pool", float_pool_job, 12, 0, false },
+	{ "large-pool", large_pool_job, 1, 0, false },
+	{ "border", border_job, 8, 33, false },
+	{ "orient", orient_job, 6, 16, false },
+	{ "rotl", rotl_job, 2, 9, false },
+	{ "megcc", megcc_job, 2, 0, true },
+	{ "bicubic", bicubic_job, 4, 0, false },
+	{ "float-linear", float_linear_job, 3, 0, false },
+	{ "yuv-source", yuv_source_job, 4, 57, false },
+	{ "gray-alpha", gray_alpha_job, 4, 46, false },
+	{ "yuv-output", yuv_output_job, 3, 0, false },
+	{ "quantise", quantise_job, 2, 20, false },
+	{ "cover", cover_job, 2, 22, false },
+	{ "short-side", short_side_job, 2, 20, false },
+	{ "overhang", overhang_job, 2, 20, false },
+	{ "top-left", top_left_job, 1, 12, false },
+	{ "pad-crop", pad_crop_job, 3, 28, false },
+	{ "scale-first", scale_first_job, 3, 0, false },
+	{ "turn", turn_job, 4, 17, false },
+	{ "shrink", shrink_job, 1, 11, false },
+	{ "large-letterbox", large_letterbox_job, 1, 0, false },
+	{ "each", each_job, 2, 19, false },
+	{ "warp", warp_job, 3, 0, false },
+	{ "warp-tensor", warp_tensor_job, 3, 0, false },
+	{ "blur", blur_job, 4, 0, false },
+	{ "megcc-colour", megcc_colour_job, 1, 0, true },
+	{ "megcc-filter", megcc_filter_job, 3, 0, true },
 };
 
 /* The first makes the record: the scalar kernels define the right bytes. */
 static const struct way {
 	const char *name;
 	struct tinycv_open_opts opts;
+	size_t max_bytes;
 } ways[] = {
 	{ "scalar",
-	  { .engine = TINYCV_ENGINE_USER, .flags = TINYCV_OPEN_SCALAR } },
-	{ "user", { .engine = TINYCV_ENGINE_USER } },
-	{ "threads", { .engine = TINYCV_ENGINE_USER, .threads = 3 } },
-	{ "cpu", { .engine = TINYCV_ENGINE_CPU } },
-	{ "accel", { .engine = TINYCV_ENGINE_ACCEL } },
+	  { .engine = TINYCV_ENGINE_USER, .flags = TINYCV_OPEN_SCALAR },
+	  0 },
+	{ "user", { .engine = TINYCV_ENGINE_USER }, 0 },
+	{ "threads", { .engine = TINYCV_ENGINE_USER, .threads = 3 }, 0 },
+	{ "cpu", { .engine = TINYCV_ENGINE_CPU }, 0 },
+	{ "accel", { .engine = TINYCV_ENGINE_ACCEL }, SMALL_IMAGE_BYTES },
+	{ "accel-all", { .engine = TINYCV_ENGINE_ACCEL }, 0 },
 };
 
 /**
  * struct run - All the families, run in one way
  * @ctx: The context.
  * @batch: For the jobs that go through one.
- * @src: For the jobs that lie in buffers. New ones would be slow in a guest.
- * @dst: Likewise.
- * @engine: The engine that has to take them.
+ * @src: The source buffer, reused because new ones are slow in a guest.
+ * @dst: The destination buffer.
+ * @way: How the jobs are run.
  * @record: What to compare with, or NULL to print.
  * @faults: How many the current family has shown.
+ * @taken: How many jobs of the current family the way's engine has run.
  */
 struct run {
 	struct tinycv *ctx;
 	struct tinycv_batch *batch;
 	struct tinycv_buffer *src;
 	struct tinycv_buffer *dst;
-	enum tinycv_engine engine;
+	const struct way *way;
 	FILE *record;
 	uint32_t faults;
+	uint32_t taken;
 };
 
 static void report(struct run *run, const struct family *family,
@@ -91,12 +130,11 @@ static void report(struct run *run, const struct family *family,
 	putchar('\n');
 }
 
-static void run_job(struct run *run, const struct family *family,
-		    uint32_t number, struct job *job)
+static int run_on(struct run *run, enum tinycv_engine engine,
+		  const struct family *family, uint32_t number, struct job *job)
 {
-	/* Mostly the memory that the engine needs no copy of. */
-	bool in_buffers = (run->engine == TINYCV_ENGINE_USER) ==
-			  (number % 16 == 7);
+	/* Mostly use the kind of memory that the engine need not copy. */
+	bool in_buffers = (engine == TINYCV_ENGINE_USER) == (number % 16 == 7);
 	int err;
 
 	*job = (struct job){
@@ -104,6 +142,8 @@ static void run_job(struct run *run, const struct family *family,
 				   number) },
 		.ctx = run->ctx,
 	};
+	if (engine == TINYCV_ENGINE_ACCEL)
+		job->max_bytes = run->way->max_bytes;
 	if (!family->no_context && number % 3 == 0)
 		job->batch = run->batch;
 	if (!family->no_context && in_buffers) {
@@ -111,18 +151,35 @@ static void run_job(struct run *run, const struct family *family,
 		job->dst.buffer = run->dst;
 	}
 
-	err = family->run(job);
+	err = tinycv_set_engine(run->ctx, engine) ?: family->run(job);
 	if (!err && job->batch)
 		err = tinycv_batch_run(job->batch);
 	if (!err)
 		err = job_digest_output(job);
-
-	if (err)
-		report(run, family, number, job, tinycv_last_error());
-	else if (!family->no_context && tinycv_last_engine() != run->engine)
+	if (!err && !family->no_context && tinycv_last_engine() != engine)
 		report(run, family, number, job, "another engine ran it");
 	tinycv_batch_reset(run->batch);
 	job_release(job);
+	return err;
+}
+
+/*
+ * The user engine runs what the accelerator does not take. The group's whole
+ * digest is then known, and checks the jobs that the accelerator did take.
+ */
+static void run_job(struct run *run, const struct family *family,
+		    uint32_t number, struct job *job)
+{
+	enum tinycv_engine engine = run->way->opts.engine;
+	int err = run_on(run, engine, family, number, job);
+
+	if (!err && !family->no_context)
+		run->taken++;
+	if (engine == TINYCV_ENGINE_ACCEL &&
+	    (err == -EOPNOTSUPP || err == -EFBIG))
+		err = run_on(run, TINYCV_ENGINE_USER, family, number, job);
+	if (err)
+		report(run, family, number, job, tinycv_last_error());
 }
 
 static void compare(struct run *run, const struct family *family,
@@ -165,7 +222,17 @@ static void run_group(struct run *run, const struct family *family,
 		fputs(line, stdout);
 }
 
-static bool run_families(struct run *run, const char *way)
+static void check_share(struct run *run, const struct family *family)
+{
+	printf("# %s: the accelerator took %u of %u jobs\n", family->name,
+	       run->taken, family->groups * GROUP);
+	if (run->taken < family->min_accel) {
+		printf("# it has to take at least %u\n", family->min_accel);
+		run->faults++;
+	}
+}
+
+static bool run_families(struct run *run)
 {
 	static unsigned int tests;
 	bool good = true;
@@ -174,14 +241,17 @@ static bool run_families(struct run *run, const char *way)
 		const struct family *family = &families[i];
 
 		run->faults = 0;
+		run->taken = 0;
 		for (uint32_t group = 0; group < family->groups; group++)
 			run_group(run, family, group * GROUP);
+		if (run->way->opts.engine == TINYCV_ENGINE_ACCEL)
+			check_share(run, family);
 		if (run->faults)
 			printf("# %u faults in %u jobs\n", run->faults,
 			       family->groups * GROUP);
 		if (run->record)
 			printf("%sok %u - %s: %s\n", run->faults ? "not " : "",
-			       ++tests, way, family->name);
+			       ++tests, run->way->name, family->name);
 		fflush(stdout);
 		good &= !run->faults;
 	}
@@ -190,7 +260,7 @@ static bool run_families(struct run *run, const char *way)
 
 static bool run_way(const struct way *way, FILE *record)
 {
-	struct run run = { .engine = way->opts.engine, .record = record };
+	struct run run = { .way = way, .record = record };
 	struct tinycv_open_opts opts = way->opts;
 	bool good = false;
 
@@ -202,7 +272,7 @@ static bool run_way(const struct way *way, FILE *record)
 		fprintf(stderr, "digest: %s: %s\n", way->name,
 			tinycv_last_error());
 	else
-		good = run_families(&run, way->name);
+		good = run_families(&run);
 	tinycv_buffer_destroy(run.dst);
 	tinycv_buffer_destroy(run.src);
 	tinycv_batch_destroy(run.batch);

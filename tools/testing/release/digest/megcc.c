@@ -3,8 +3,7 @@
 #include <errno.h>
 #include <tinycv_c.h>
 
-#include "families.h"
-#include "shapes.h"
+#include "scale.h"
 
 enum call {
 	RESIZE,
@@ -96,5 +95,129 @@ int megcc_job(struct job *job)
 		tinycv_cvt_gray2rgb_ui8(&src, &dst);
 		break;
 	}
+	return -errno;
+}
+
+/* Gives both images one small size. */
+static void choose_same_size(struct job *job)
+{
+	struct size size = choose_size(&job->dice, 64);
+
+	job->src.image.width = size.width;
+	job->src.image.height = size.height;
+	job->dst.image.width = size.width;
+	job->dst.image.height = size.height;
+}
+
+int megcc_colour_job(struct job *job)
+{
+	static const struct {
+		void (*call)(const TinyMat *src, const TinyMat *dst);
+		uint32_t type, from, to;
+	} calls[] = {
+		{ tinycv_cvt_gray2rgb_f32, TINYCV_TYPE_F32, TINYCV_FORMAT_GRAY,
+		  TINYCV_FORMAT_RGB },
+		{ tinycv_cvt_rgb2gray_ui8, TINYCV_TYPE_U8, TINYCV_FORMAT_RGB,
+		  TINYCV_FORMAT_GRAY },
+		{ tinycv_cvt_rgb2yuv_ui8, TINYCV_TYPE_U8, TINYCV_FORMAT_RGB,
+		  TINYCV_FORMAT_RGB },
+		{ tinycv_cvt_yuv2bgr_nv21_ui8, TINYCV_TYPE_U8,
+		  TINYCV_FORMAT_NV21, TINYCV_FORMAT_BGR },
+	};
+	struct tinycv_image *in = &job->src.image, *out = &job->dst.image;
+	uint32_t n = between(&job->dice, 0, ARRAY_SIZE(calls) - 1);
+	TinyMat src, dst;
+	int err;
+
+	choose_same_size(job);
+	in->type = calls[n].type;
+	out->type = calls[n].type;
+	if (calls[n].from == TINYCV_FORMAT_NV21)
+		in->format = TINYCV_FORMAT_NV21;
+	else
+		in->channels = calls[n].from == TINYCV_FORMAT_GRAY ? 1 : 3;
+	out->channels = calls[n].to == TINYCV_FORMAT_GRAY ? 1 : 3;
+	job_note(job, ", call %u", n);
+	err = job_lay_out(job, true);
+	if (err)
+		return err;
+
+	src = matrix(&job->src);
+	dst = matrix(&job->dst);
+	src.channels = larger(src.channels, 1);
+	errno = 0;
+	calls[n].call(&src, &dst);
+	return -errno;
+}
+
+typedef void blur_fn(const TinyMat *src, const TinyMat *dst, int rows,
+		     int columns, double sigma_x, double sigma_y);
+
+static void call_blur(struct job *job, const TinyMat *src, const TinyMat *dst)
+{
+	static blur_fn *const calls[][2] = {
+		{ tinycv_gaussian_blur_constant_ui8,
+		  tinycv_gaussian_blur_constant_f32 },
+		{ tinycv_gaussian_blur_reflect_ui8,
+		  tinycv_gaussian_blur_reflect_f32 },
+		{ tinycv_gaussian_blur_reflect_101_ui8,
+		  tinycv_gaussian_blur_reflect_101_f32 },
+		{ tinycv_gaussian_blur_replicate_ui8,
+		  tinycv_gaussian_blur_replicate_f32 },
+	};
+	uint32_t mode = between(&job->dice, 0, ARRAY_SIZE(calls) - 1);
+	int rows = ONE_OF(&job->dice, 0, 3, 5, 9);
+	int columns = ONE_OF(&job->dice, 0, 1, 3, 7);
+	double sigma_x = between(&job->dice, 1, 32) / 16.0;
+	double sigma_y = between(&job->dice, 0, 2);
+
+	job_note(job, ", mode %u, kernel %dx%d, sigma %g,%g", mode, columns,
+		 rows, sigma_x, sigma_y);
+	calls[mode][job->src.image.type == TINYCV_TYPE_F32](src, dst, rows,
+							    columns, sigma_x,
+							    sigma_y);
+}
+
+static void call_warp(struct job *job, const TinyMat *src, const TinyMat *dst)
+{
+	double transform[6];
+
+	choose_transform(job, transform);
+	if (one_in(&job->dice, 2))
+		tinycv_warp_affine_replicate_linear_ui8(src, dst, transform);
+	else
+		tinycv_warp_affine_constant_linear_ui8(src, dst, transform,
+						       roll(&job->dice));
+}
+
+/* Blur, or else resize for floats and warp for bytes. */
+int megcc_filter_job(struct job *job)
+{
+	struct tinycv_image *in = &job->src.image, *out = &job->dst.image;
+	bool blurs = !one_in(&job->dice, 3);
+	TinyMat src, dst;
+	int err;
+
+	in->type = ONE_OF(&job->dice, TINYCV_TYPE_U8, TINYCV_TYPE_F32);
+	in->channels = between(&job->dice, 1, 4);
+	*out = *in;
+	choose_same_size(job);
+	if (!blurs) {
+		out->width = between(&job->dice, 1, 50);
+		out->height = between(&job->dice, 1, 30);
+	}
+	err = job_lay_out(job, true);
+	if (err)
+		return err;
+
+	src = matrix(&job->src);
+	dst = matrix(&job->dst);
+	errno = 0;
+	if (blurs)
+		call_blur(job, &src, &dst);
+	else if (in->type == TINYCV_TYPE_F32)
+		tinycv_resize_linear_f32(&src, &dst);
+	else
+		call_warp(job, &src, &dst);
 	return -errno;
 }

@@ -1,23 +1,14 @@
 // SPDX-License-Identifier: MIT
-/* Jobs of resize and letterbox. */
-#include "families.h"
-#include "shapes.h"
+/* Resize and letterbox jobs with the basic filters, formats and options. */
+#include "scale.h"
 
 #define MAX_CROPS 5
 
-/* What a letterbox's options point to. */
-struct values {
-	uint8_t fill[3];
-	double mean[3];
-	double stddev[3];
-	uint32_t table[3 * 256];
-};
-
-static void note_rect(struct job *job, const char *name, struct tinycv_rect r)
+void note_rect(struct job *job, const char *name, struct tinycv_rect rect)
 {
-	if (r.width)
-		job_note(job, ", %s %ux%u+%u+%u", name, r.width, r.height, r.x,
-			 r.y);
+	if (rect.width)
+		job_note(job, ", %s %ux%u%+d%+d", name, rect.width, rect.height,
+			 (int32_t)rect.x, (int32_t)rect.y);
 }
 
 static uint32_t choose_filter(struct dice *dice)
@@ -27,10 +18,10 @@ static uint32_t choose_filter(struct dice *dice)
 		      TINYCV_FILTER_ANTIALIAS);
 }
 
-static uint32_t choose_coords(struct job *job, uint32_t filter)
+uint32_t choose_coords(struct job *job, uint32_t filter)
 {
 	static const char *const names[] = { "linear", "nearest", "area",
-					     "antialias" };
+					     "antialias", "bicubic" };
 	uint32_t coords = TINYCV_COORDS_HALF_PIXEL;
 
 	if (filter < TINYCV_FILTER_AREA && one_in(&job->dice, 2))
@@ -39,8 +30,7 @@ static uint32_t choose_coords(struct job *job, uint32_t filter)
 	return coords;
 }
 
-static int resize(struct job *job, uint32_t filter, struct size from,
-		  struct size to)
+int resize(struct job *job, uint32_t filter, struct size from, struct size to)
 {
 	TINYCV_OPTS(tinycv_resize_opts, opts, .filter = filter);
 
@@ -137,8 +127,8 @@ int convert_job(struct job *job)
 }
 
 /* Only exact arithmetic, so that the numbers are the same on every CPU. */
-static void choose_values(struct job *job, struct tinycv_letterbox_opts *opts,
-			  struct values *values)
+void choose_values(struct job *job, struct tinycv_letterbox_opts *opts,
+		   struct values *values)
 {
 	struct dice *dice = &job->dice;
 

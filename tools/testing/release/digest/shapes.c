@@ -36,17 +36,26 @@ void choose_pixels(struct dice *dice, struct tinycv_image *image, uint32_t type)
 		image->format = formats[image->channels];
 }
 
+void set_format(struct tinycv_image *image, uint32_t format)
+{
+	image->format = format;
+	if (format == TINYCV_FORMAT_GRAY)
+		image->channels = 1;
+	else if (format == TINYCV_FORMAT_RGBA || format == TINYCV_FORMAT_BGRA)
+		image->channels = 4;
+	else
+		image->channels = 3;
+}
+
 void choose_colours(struct dice *dice, struct tinycv_image *image,
 		    uint32_t format)
 {
-	static const uint8_t channels[] = { 0, 1, 3, 3, 4, 4 };
-
 	image->format = format;
 	image->batch = choose_batch(dice);
 	if (format == TINYCV_FORMAT_NONE) {
 		image->channels = ONE_OF(dice, 1, 3, 4);
 	} else if (format < TINYCV_FORMAT_NV12) {
-		image->channels = channels[format];
+		set_format(image, format);
 	} else {
 		image->matrix = between(dice, 0, TINYCV_MATRIX_BT709);
 		image->range = between(dice, 0, TINYCV_RANGE_FULL);

@@ -28,6 +28,9 @@ static inline uint32_t larger(uint32_t a, uint32_t b)
 void choose_pixels(struct dice *dice, struct tinycv_image *image,
 		   uint32_t type);
 
+/* Sets a format that is not YUV, and its channel count. */
+void set_format(struct tinycv_image *image, uint32_t format);
+
 /* A u8 source of colour conversion in @format, and a batch. */
 void choose_colours(struct dice *dice, struct tinycv_image *image,
 		    uint32_t format);
