@@ -140,9 +140,6 @@ static void prepare(struct trial *trial, int count)
 {
 	fill_batch(trial, count);
 	must(tinycv_batch_prepare(trial->batch));
-
-	/* The cpu engine keeps the plans of a job that it has seen before. */
-	must(tinycv_batch_run(trial->batch));
 }
 
 static void run_again(struct trial *trial)

@@ -36,8 +36,6 @@ int tinycv_client_open(struct drm_device *drm, struct drm_file *file)
 	INIT_LIST_HEAD(&client->queue);
 	spin_lock_init(&client->park_lock);
 	INIT_LIST_HEAD(&client->parked);
-	mutex_init(&client->plans_lock);
-	INIT_LIST_HEAD(&client->plans);
 	file->driver_priv = client;
 	return 0;
 }
@@ -47,7 +45,6 @@ static void tinycv_client_release(struct kref *ref)
 	struct tinycv_client *client =
 		container_of(ref, struct tinycv_client, ref);
 
-	mutex_destroy(&client->plans_lock);
 	mutex_destroy(&client->submit_lock);
 	tinycv_user_put(client->user);
 	drm_dev_put(&client->tdev->drm);
@@ -80,13 +77,8 @@ void tinycv_client_show_fdinfo(struct drm_printer *p, struct drm_file *file)
 	if (client->tdev->engine)
 		drm_printf(p, "drm-engine-accel:\t%lld ns\n",
 			   atomic64_read(&client->accel_ns));
-	if (TINYCV_HAS_CPU) {
+	if (TINYCV_HAS_CPU)
 		drm_printf(p, "drm-engine-cpu:\t%lld ns\n",
 			   atomic64_read(&client->cpu_ns));
-		drm_printf(p, "tinycv-plan-bytes:\t%ld\n",
-			   atomic_long_read(&client->plan_bytes));
-		drm_printf(p, "tinycv-plans-reused:\t%lld\n",
-			   atomic64_read(&client->plans_reused));
-	}
 	drm_show_memory_stats(p, file);
 }

@@ -10,9 +10,6 @@ struct drm_device;
 struct drm_file;
 struct drm_printer;
 
-/* How many cpu jobs a file keeps the plans of. */
-#define TINYCV_KEPT_JOBS 8
-
 /**
  * struct tinycv_client - An open file, and the jobs that outlive it
  * @ref: Held by the file and by each job.
@@ -30,12 +27,6 @@ struct drm_printer;
  * @queue: Its unfinished accel jobs. Only the first can run.
  * @park_lock: Protects @parked.
  * @parked: Its submits that a signal has interrupted, the latest first.
- * @plans_lock: Protects the next three.
- * @plans: The plans that it keeps and no job has, the latest first.
- * @seen: Digests of its latest cpu jobs that found no plans.
- * @next_seen: Which of those to replace.
- * @plan_bytes: The memory of all its plans.
- * @plans_reused: Its jobs that found their plans.
  */
 struct tinycv_client {
 	struct kref ref;
@@ -55,13 +46,6 @@ struct tinycv_client {
 
 	spinlock_t park_lock; /* parked */
 	struct list_head parked;
-
-	struct mutex plans_lock; /* plans, seen, next_seen */
-	struct list_head plans;
-	u32 seen[TINYCV_KEPT_JOBS];
-	u32 next_seen;
-	atomic_long_t plan_bytes;
-	atomic64_t plans_reused;
 };
 
 int tinycv_client_open(struct drm_device *drm, struct drm_file *file);

@@ -86,18 +86,6 @@
 #define __counted_by(member)
 #endif
 
-#ifndef TINYCV_HAVE_LIST_COUNT_NODES
-static inline size_t list_count_nodes(struct list_head *head)
-{
-	struct list_head *node;
-	size_t count = 0;
-
-	list_for_each(node, head)
-		count++;
-	return count;
-}
-#endif
-
 /* As in linux/cleanup.h, but for one mutex in a scope. */
 #ifndef guard
 static inline struct mutex *tinycv_guard_lock(struct mutex *lock)

@@ -10,14 +10,13 @@
 #include "tinycv_device.h"
 #include "tinycv_fence.h"
 #include "tinycv_job.h"
-#include "tinycv_plans.h"
 #include "tinycv_prime.h"
 #include "tinycv_simd.h"
 #include "tinycv_sync.h"
 
 /*
- * A job runs for this long before it gives way to a signal that is not fatal.
- * So a fast timer cannot starve it, and most jobs are never interrupted.
+ * A job runs for this long before it yields to a non-fatal signal, so that a
+ * fast timer cannot starve it and most jobs are never interrupted.
  */
 #define SLICE_NS (20 * NSEC_PER_MSEC)
 
@@ -81,17 +80,6 @@ static int tinycv_cpu_wait(struct tinycv_job *job,
 	return 0;
 }
 
-static struct tcv_cursor *tinycv_cpu_begin(struct tinycv_job *job)
-{
-	struct tinycv_cpu_state *cpu = &job->cpu;
-	const struct tcv_task *task = &job->ops[cpu->op].task;
-
-	if (!cpu->plans)
-		return tcv_begin(task, cpu->kernels, cpu->scratch);
-	return tcv_open(tinycv_plans_get(cpu->plans, cpu->op, task), task,
-			cpu->scratch);
-}
-
 static int tinycv_cpu_compute(struct tinycv_job *job)
 {
 	struct tinycv_cpu_state *cpu = &job->cpu;
@@ -105,7 +93,8 @@ static int tinycv_cpu_compute(struct tinycv_job *job)
 			return -ERESTARTNOINTR;
 
 		if (!cpu->cursor)
-			cpu->cursor = tinycv_cpu_begin(job);
+			cpu->cursor = tcv_begin(&job->ops[cpu->op].task,
+						cpu->kernels, cpu->scratch);
 		if (tinycv_run_piece(cpu->cursor, cpu->kernels)) {
 			cpu->cursor = NULL;
 			cpu->op++;
@@ -114,21 +103,17 @@ static int tinycv_cpu_compute(struct tinycv_job *job)
 	return 0;
 }
 
-/* Undoes tinycv_cpu_acquire(), which got as far as the buffer before @use. */
+/* Ends CPU access to the buffers before @use, and frees the scratch memory. */
 static int tinycv_cpu_release(struct tinycv_job *job, struct tinycv_use *use)
 {
 	int err = 0;
 
 	while (use-- > job->uses) {
-		/* Too late for an error that would have the call repeated. */
+		/* Never an error that restarts the call: the job has run. */
 		if (tinycv_prime_end_cpu(use->bo, use->write))
 			err = -EIO;
 	}
-	if (job->cpu.plans)
-		tinycv_plans_put_back(job->client, job->cpu.plans);
-	else
-		kvfree(job->cpu.scratch);
-	job->cpu.plans = NULL;
+	kvfree(job->cpu.scratch);
 	job->cpu.scratch = NULL;
 	return err;
 }
@@ -138,12 +123,8 @@ static int tinycv_cpu_acquire(struct tinycv_job *job)
 	struct tinycv_use *use;
 
 	job->cpu.kernels = tinycv_cpu_kernels();
-	job->cpu.plans = tinycv_plans_take(job, job->cpu.kernels);
-	if (job->cpu.plans)
-		job->cpu.scratch = tinycv_plans_scratch(job->cpu.plans);
-	else
-		job->cpu.scratch = kvmalloc(job->cost.scratch,
-					    GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
+	job->cpu.scratch =
+		kvmalloc(job->cost.scratch, GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
 	if (!job->cpu.scratch)
 		return -ENOMEM;
 

@@ -248,8 +248,10 @@ size_t tinycv_job_bytes(const struct tinycv_job *job)
 	size_t bytes = tinycv_job_size(job->num_ops) + job->cost.scratch +
 		       job->num_waits * sizeof(*job->waits);
 
-	for (u32 i = 0; i < job->num_ops; i++)
-		bytes += tinycv_table_bytes(&job->ops[i].task);
+	for (u32 i = 0; i < job->num_ops; i++) {
+		if (job->ops[i].task.table)
+			bytes += tcv_table_size(&job->ops[i].task.op);
+	}
 	return bytes;
 }
 

@@ -79,14 +79,12 @@ struct tinycv_accel_state {
  * struct tinycv_cpu_state - How far the cpu engine has come with a job
  * @kernels: The row kernels that it began with.
  * @scratch: Its scratch memory, from its start to its end. Else NULL.
- * @plans: The kept plans in which @scratch lies, or NULL.
  * @op: The operation that it is at.
  * @cursor: Its cursor, or NULL if it has yet to be planned.
  */
 struct tinycv_cpu_state {
 	const struct tcv_kernels *kernels;
 	void *scratch;
-	struct tinycv_plans *plans;
 	u32 op;
 	struct tcv_cursor *cursor;
 };
@@ -140,11 +138,6 @@ struct tinycv_job *tinycv_job_create(struct drm_file *file,
 void tinycv_job_free(struct tinycv_job *job);
 /* The memory that a job holds on the cpu engine, apart from its buffers. */
 size_t tinycv_job_bytes(const struct tinycv_job *job);
-
-static inline size_t tinycv_table_bytes(const struct tcv_task *task)
-{
-	return task->table ? tcv_table_size(&task->op) : 0;
-}
 
 /* Refuses the plane in which a buffer first appears. */
 int tinycv_use_refuse(const struct tinycv_use *use,

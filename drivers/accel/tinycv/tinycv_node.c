@@ -11,7 +11,6 @@
 #include "tinycv_gem.h"
 #include "tinycv_node.h"
 #include "tinycv_park.h"
-#include "tinycv_plans.h"
 #include "tinycv_prime.h"
 #include "tinycv_query.h"
 #include "tinycv_submit.h"
@@ -63,8 +62,6 @@ static long tinycv_compat_ioctl(struct file *filp, unsigned int cmd,
 static void tinycv_node_close(struct drm_device *drm, struct drm_file *file)
 {
 	tinycv_park_drop_all(file->driver_priv);
-	if (TINYCV_HAS_CPU)
-		tinycv_plans_drop_all(file->driver_priv);
 	tinycv_client_close(file->driver_priv);
 }
 

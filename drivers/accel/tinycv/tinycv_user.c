@@ -33,20 +33,14 @@ module_param(max_user_jobs, uint, 0644);
 MODULE_PARM_DESC(max_user_jobs,
 		 "Unfinished accel jobs for each user (default 512)");
 
-static unsigned int max_plans_kb = 8192;
-module_param(max_plans_kb, uint, 0644);
-MODULE_PARM_DESC(max_plans_kb,
-		 "KiB of kept plans for each user (default 8192)");
-
 struct tinycv_user {
 	struct kref ref;
 	struct list_head node;
 	kuid_t uid;
-	spinlock_t lock; /* bytes, buffers, parked, plan_bytes */
+	spinlock_t lock; /* bytes, buffers, parked */
 	u64 bytes;
 	u32 buffers;
 	u32 parked;
-	size_t plan_bytes;
 	atomic_t jobs;
 	wait_queue_head_t job_ended;
 };
@@ -167,30 +161,6 @@ void tinycv_user_uncharge_parked(struct tinycv_user *user, u64 bytes)
 	spin_lock(&user->lock);
 	user->bytes -= bytes;
 	user->parked--;
-	spin_unlock(&user->lock);
-}
-
-size_t tinycv_user_max_plan_bytes(void)
-{
-	return min_t(u64, (u64)READ_ONCE(max_plans_kb) * SZ_1K, SZ_1G);
-}
-
-bool tinycv_user_charge_plans(struct tinycv_user *user, size_t bytes)
-{
-	bool fits;
-
-	spin_lock(&user->lock);
-	fits = user->plan_bytes + bytes <= tinycv_user_max_plan_bytes();
-	if (fits)
-		user->plan_bytes += bytes;
-	spin_unlock(&user->lock);
-	return fits;
-}
-
-void tinycv_user_uncharge_plans(struct tinycv_user *user, size_t bytes)
-{
-	spin_lock(&user->lock);
-	user->plan_bytes -= bytes;
 	spin_unlock(&user->lock);
 }
 

@@ -16,24 +16,16 @@ void tinycv_user_put(struct tinycv_user *user);
 u64 tinycv_user_max_bytes(void);
 u32 tinycv_user_max_jobs(void);
 
-/* For one buffer of @bytes, and its overhead. -EDQUOT past the limit. */
+/* Charges one buffer of @bytes and its overhead. -EDQUOT past the limit. */
 int tinycv_user_charge(struct tinycv_user *user, u64 bytes);
 void tinycv_user_uncharge(struct tinycv_user *user, u64 bytes);
 
 /*
- * The same for what a parked call holds. A user's first is never refused, so
- * that a program whose buffers fill its allowance can still be stopped.
+ * Charges the memory of a parked call. A user's first such call is never refused,
+ * so that a program whose buffers fill its quota can still be stopped.
  */
 int tinycv_user_charge_parked(struct tinycv_user *user, u64 bytes);
 void tinycv_user_uncharge_parked(struct tinycv_user *user, u64 bytes);
-
-/*
- * Kept plans have an allowance of their own, so that they never cost a user a
- * buffer. The charge returns false past it.
- */
-size_t tinycv_user_max_plan_bytes(void);
-bool tinycv_user_charge_plans(struct tinycv_user *user, size_t bytes);
-void tinycv_user_uncharge_plans(struct tinycv_user *user, size_t bytes);
 
 /* At the limit, waits interruptibly or fails with -EWOULDBLOCK. */
 int tinycv_user_begin_job(struct tinycv_user *user, bool nonblock);

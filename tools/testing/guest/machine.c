@@ -16,7 +16,6 @@
 
 #define DEFAULT_USER_JOBS 512
 #define DEFAULT_BOUNCE_MB 32
-#define DEFAULT_PLANS_KB 8192
 #define DMA_DEBUG_FILTER DEBUGFS "dma-api/driver_filter"
 
 const char *text_of(const char *format, ...)
@@ -320,7 +319,6 @@ void machine_reset(void)
 	param_set("max_user_mb", 0);
 	param_set("max_user_jobs", DEFAULT_USER_JOBS);
 	param_set("max_bounce_mb", DEFAULT_BOUNCE_MB);
-	param_set("max_plans_kb", DEFAULT_PLANS_KB);
 	param_set("simd", true);
 
 	file_write(device_file("power/control"),

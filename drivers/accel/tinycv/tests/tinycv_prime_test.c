@@ -144,8 +144,6 @@ static struct tinycv_job *job_on(struct kunit *test,
 	KUNIT_ASSERT_TRUE(test, job->client && job->uses);
 
 	job->client->tdev = test->priv;
-	mutex_init(&job->client->plans_lock);
-	INIT_LIST_HEAD(&job->client->plans);
 	job->cost.work = 1;
 	job->uses->bo = to_tinycv_bo(obj);
 	job->uses->write = true;
