@@ -1,16 +1,15 @@
 # SPDX-License-Identifier: MIT
-# The library, the command, the device and the examples.
+# The library, the command and the examples.
 
 soname := libtinycv.so.1
 lib_map := lib/libtinycv/libtinycv.map
 lib_objs := $(call objects,obj,$(lib_srcs))
 example_srcs := $(wildcard tools/examples/*.c)
 
-.PHONY: all lib cli device examples
+.PHONY: all lib cli examples
 all: lib cli
 lib: $(O)/lib/libtinycv.so $(O)/lib/libtinycv.a
 cli: $(O)/bin/tinycv
-device: $(O)/bin/tinycv-device
 examples: $(example_srcs:tools/%.c=$(O)/%)
 
 # It is never unloaded, since a job in the background can outlive its context.
@@ -38,6 +37,5 @@ $(O)/lib/libtinycv.a: $(O)/obj/libtinycv.o
 	$(Q)$(AR) rcsD $@ $<
 
 $(eval $(call client,$(O)/bin/tinycv,$(cli_srcs),$$(cli_libs)))
-$(eval $(call program,$(O)/bin/tinycv-device,obj,$(device_srcs) $(core_srcs)))
 $(foreach src,$(example_srcs),\
 	$(eval $(call client,$(src:tools/%.c=$(O)/%),$(src),$$(libs-$(src)))))

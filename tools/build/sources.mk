@@ -10,9 +10,6 @@ core_folders := lib/core $(addprefix lib/core/,pixels resize resize/stages \
 core_srcs := $(wildcard $(core_folders:=/*.c) \
 	$(simd:%=lib/core/kernels/%/*.c))
 lib_srcs := $(wildcard lib/libtinycv/*.c lib/libtinycv/*/*.c) $(core_srcs)
-firmware_srcs := $(wildcard tools/device/firmware/*.c)
-guest_link_srcs := $(addprefix tools/device/,control.c ivshmem.c main.c ram.c)
-device_srcs := $(guest_link_srcs) tools/device/host.c $(firmware_srcs)
 lower_srcs := $(wildcard drivers/accel/tinycv/lower/*.c)
 common_srcs := $(wildcard tools/testing/common/*.c)
 
@@ -56,7 +53,5 @@ cflags-lib/core/kernels/neon := $(core_cflags) \
 cflags-tools/cli = $(call pkg_cflags,$(cli_packages))
 cflags-tools/cli/selftest = $(cflags-tools/cli)
 cflags-drivers/accel/tinycv/lower := -Idrivers/accel/tinycv
-cflags-tools/device := -Idrivers/accel/tinycv
-cflags-tools/device/firmware := -Idrivers/accel/tinycv -ffreestanding
 $(foreach folder,host guest fuzz stress,\
 	$(eval cflags-tools/testing/$(folder) := -Itools/testing/common))

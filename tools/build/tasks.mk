@@ -54,6 +54,6 @@ abi: lib $(python)
 # Only what is built here, since O may be a folder that holds other things.
 clean:
 	$(Q)rm -rf $(addprefix $(O)/,$(variants) settings bin/tinycv \
-		bin/tinycv-device* lib/libtinycv.* examples tests module vm demo \
+		bin/tinycv-device lib/libtinycv.* examples tests module vm demo \
 		bench modelled rtl synth dist docs lint logs x86_64 arm64 arm \
 		armel riscv64 ports wheel python lib/gstreamer-1.0)

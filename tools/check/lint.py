@@ -174,8 +174,8 @@ def checks(files: list[Path], everything: bool) -> Iterator[Check]:
         yield "sparse and W=1", check_module
     if everything:
         yield "-Werror build", partial(make, [
-            "all", "device", "device-rtl", "bench-rtl", "examples",
-            "guest-tests", "WERROR=-Werror"])
+            "all", "device", "bench-rtl", "examples", "guest-tests",
+            "WERROR=-Werror"])
     if any(path.suffix == ".sv" for path in files):
         yield "Verilator", partial(make, ["lint-rtl"])
     if any(path.suffix == ".rst" for path in files):

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# The core in logic, as Verilator simulates it, and the device made of that.
+# The core in logic, as Verilator simulates it, and the QEMU device around it.
 
 VERILATOR ?= verilator
 
@@ -13,6 +13,8 @@ models := default other coverage
 model-other := -GDataWidth=128 -GAddrWidth=32 -GLineBytes=256 "-GPooling=1'b0"
 model-coverage := --coverage-line
 
+device_srcs := $(wildcard tools/device/*.c tools/device/sim/*.c)
+cflags-tools/device := -Idrivers/accel/tinycv
 cflags-tools/device/sim := -Idrivers/accel/tinycv -Itools/device
 
 # Verilator's makefile finds the wrapper only by a path from its own folder.
@@ -32,11 +34,10 @@ $(O)/rtl/%/model.a: $(rtl_srcs) $(wildcard tools/device/sim/model.*) \
 simulation = $(eval $1: $(O)/rtl/$(strip $2)/model.a)$(eval $(call program,\
 	$1,$3,$4,$(O)/rtl/$(strip $2)/model.a -lstdc++ -latomic -lm $5))
 
-$(call simulation,$(O)/bin/tinycv-device-rtl,default,obj,\
-	$(guest_link_srcs) $(wildcard tools/device/sim/*.c))
+$(call simulation,$(O)/bin/tinycv-device,default,obj,$(device_srcs))
 
-.PHONY: device-rtl lint-rtl synth
-device-rtl: $(O)/bin/tinycv-device-rtl
+.PHONY: device lint-rtl synth
+device: $(O)/bin/tinycv-device
 
 lint-rtl:
 	$(Q)$(verilate) --lint-only $(rtl_srcs)

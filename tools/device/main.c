@@ -13,7 +13,7 @@ static const char usage[] =
 	"Usage: tinycv-device --socket PATH --ram FILE\n"
 	"         --region ADDRESS:FILE_OFFSET:SIZE... [--control FOLDER]\n"
 	"\n"
-	"Is the tinycv accelerator for one QEMU guest, whose RAM is FILE and\n"
+	"Simulates the accelerator for one QEMU guest, whose RAM is FILE and\n"
 	"whose ivshmem-doorbell device connects to PATH. Each region says where\n"
 	"a part of FILE lies in the guest. Files in FOLDER inject faults.\n"
 	"Prints \"ready\" once QEMU can be started.\n";

@@ -99,7 +99,7 @@ def run_in_guest(commands: list[list[str]], folder: Path) -> None:
               "echo 'Interrupts from the accelerator:'",
               "grep tinycv /proc/interrupts"]
     env = dict(os.environ, O=str(build_dir()))
-    if subprocess.run([ROOT / "tools/vm/run", "--device", "rtl", "--",
+    if subprocess.run([ROOT / "tools/vm/run", "--",
                        "sh", "-c", "\n".join(script)], cwd=folder, env=env,
                       stdin=subprocess.DEVNULL).returncode:
         raise Failure("the guest did not finish its jobs")

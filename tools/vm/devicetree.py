@@ -65,15 +65,16 @@ def write_tree(machine: Machine, dtb: Path) -> int:
     put(reset, "reg", 0, RESET_REGISTER, 0, 4)
     put(reset, "#reset-cells", 1)
     put(reset, "phandle", RESET_PHANDLE)
-    put(node, "compatible", machine.options.device.compatible)
+    put(node, "compatible", "tinycv,accel-v2")
     put(node, "reg", 0, PAGE, 0, 0x1000, 0, DOORBELL, 0, 4)
     put(node, "reg-names", "regs", "doorbell")
     put(node, "interrupts", 0, SPI, EDGE_RISING)
     put(node, "clocks", CLOCK_PHANDLE)
     put(node, "resets", RESET_PHANDLE, 0)
-    if machine.options.device.coherent:
+    if machine.options.accel == "dt-coherent":
         put(node, "dma-coherent")
     else:
+        # As for a core in an FPGA.
         put(node, "dma-noncoherent")
         put(node, "memory-region", POOL_PHANDLE)
         reserved, pool = "/reserved-memory", "/reserved-memory/accel-pool"

@@ -80,8 +80,7 @@ class Guest(ExitStack):
         return self.messages.read_text(errors="replace").splitlines()
 
     def _start_device(self) -> list[str]:
-        path = (self.options.device_program or
-                build_dir() / f"bin/tinycv-{self.options.device.target}")
+        path = self.options.device_program or build_dir() / "bin/tinycv-device"
         command = [str(path.resolve()), "--socket", "socket",
                    "--ram", self.ram_path, "--control", "control"]
         for region in self.machine.regions():
@@ -132,7 +131,7 @@ class Guest(ExitStack):
         for name in ("console", *PORTS):
             command += self._channel(name)
         command += ["-serial", "chardev:console", *machine.ports(PORTS)]
-        if options.accel == "dt":
+        if options.device_tree:
             self._start_qemu_with_tree(command)
         else:
             self._start_qemu(command)

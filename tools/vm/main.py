@@ -28,7 +28,7 @@ def build_programs(chosen: Options) -> None:
     if targets := [*(["all"] if chosen.build else []), *chosen.make]:
         build(arch, targets)
     if chosen.accel != "none" and not chosen.device_program:
-        build(host_arch(), [chosen.device.target])
+        build(host_arch(), ["device"])
 
 
 def kvm_works(chosen: Options, linux: Kernel) -> bool:
@@ -61,8 +61,8 @@ def use_kvm(chosen: Options, linux: Kernel) -> bool:
 def main() -> int:
     chosen = options.parse(sys.argv[1:])
     rootfs.writable_shares(chosen)
-    setup.require([f"vm-{chosen.arch.name}", chosen.device.purpose,
-                   *(["device-tree"] if chosen.accel == "dt" else [])])
+    setup.require([f"vm-{chosen.arch.name}",
+                   *(["device-tree"] if chosen.device_tree else [])])
     linux = kernel.get(chosen.kernel, chosen.arch, chosen.linux)
     build_programs(chosen)
     module = modules.driver(chosen, linux) if chosen.driver else None

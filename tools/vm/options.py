@@ -12,6 +12,8 @@ from tools.vm import source
 
 MIN_MEMORY_MB = 256
 MAX_CPUS = 8
+# The values of --accel that make the accelerator a device-tree node.
+TREE_NODES = ("dt", "dt-coherent")
 
 DESCRIPTION = """\
 Build what is missing, boot a guest, load the driver and run COMMAND as root in
@@ -25,23 +27,6 @@ $TINYCV_DEVICE_CONTROL is the device's control folder."""
 
 
 @dataclass(frozen=True)
-class Device:
-    """An accelerator: its make target, packages and device-tree name."""
-
-    name: str
-    target: str
-    purpose: str
-    compatible: str
-    # If not, its node is like that of a core in an FPGA, with a memory-region.
-    coherent: bool
-
-
-DEVICES = {device.name: device for device in (
-    Device("firmware", "device", "build", "tinycv,accel-v1", coherent=True),
-    Device("rtl", "device-rtl", "rtl", "tinycv,accel-v2", coherent=False))}
-
-
-@dataclass(frozen=True)
 class Options:
     """See parser() for the meanings."""
 
@@ -50,7 +35,6 @@ class Options:
     kernel: str
     linux: str
     accel: str
-    device: Device
     memory: int
     cpus: int
     cpu: str | None
@@ -71,6 +55,10 @@ class Options:
     timeout: float
     log: Path | None
     verbose: bool
+
+    @property
+    def device_tree(self) -> bool:
+        return self.accel in TREE_NODES
 
 
 def megabytes(text: str) -> int:
@@ -105,10 +93,10 @@ def parser() -> argparse.ArgumentParser:
     add("--kernel", choices=("stock", source.OLD_SERIES, "debug"),
         default="stock", help=f"Debian's {source.SERIES} (default), its "
         f"{source.OLD_SERIES}, or one with KASAN, lockdep and more")
-    add("--accel", choices=("pci", "dt", "none"), default="pci",
+    add("--accel", choices=("pci", *TREE_NODES, "none"), default="pci",
         help="how the accelerator is attached; default pci")
-    add("--device", choices=DEVICES, default="firmware",
-        help="the accelerator as software (default), or the simulated core")
+    add("--device", choices=("rtl",),
+        help="the accelerator, which is always the simulated core")
     add("--linux", choices=source.SOURCES, default=source.SERIES,
         help="the debug kernel's source; default %(default)s")
     add("--memory", type=megabytes, default="2G", metavar="SIZE",
@@ -153,8 +141,8 @@ def parse(arguments: list[str]) -> Options:
     args.command = arguments[split + 1:]
     if not args.command:
         cli.error("give a command after --")
-    if args.accel == "dt" and args.arch == "x86_64":
-        cli.error("--accel dt needs --arch arm64 or arm")
+    if args.accel in TREE_NODES and args.arch == "x86_64":
+        cli.error(f"--accel {args.accel} needs --arch arm64 or arm")
     if args.compat and args.arch != "arm64":
         cli.error("--compat needs --arch arm64")
     if args.kunit and args.kernel != "debug":
@@ -162,6 +150,6 @@ def parse(arguments: list[str]) -> Options:
     if not args.timeout >= 0:
         cli.error("--timeout cannot be negative")
     args.arch = ARCHES[args.arch]
-    args.device = DEVICES[args.device]
+    del args.device
     args.cpus = args.cpus or (1 if args.icount else 2)
     return Options(**vars(args))

@@ -128,7 +128,6 @@ def command_line(options: Options) -> list[str]:
         "TINYCV_BUILD": str(built),
         "TINYCV_DEVICE_CONTROL": CONTROL,
         "TINYCV_VM_ACCEL": options.accel,
-        "TINYCV_VM_DEVICE": options.device.name,
         "TINYCV_VM_KERNEL": options.kernel,
     }
     variables |= {k: v for k, v in os.environ.items() if k in FORWARDED}

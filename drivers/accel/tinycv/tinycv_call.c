@@ -37,8 +37,8 @@ static int tinycv_try_accel(struct tinycv_engine *engine,
 		return tinycv_refuse_engine(args);
 
 	for (why->index = 0; why->index < job->num_ops; why->index++) {
-		err = tinycv_feed_check(&engine->caps,
-					&job->ops[why->index].task.op, why);
+		err = tinycv_logic_check(&engine->caps.logic,
+					 &job->ops[why->index].task.op, why);
 		if (err)
 			return err;
 	}
@@ -110,7 +110,7 @@ static int tinycv_call_after_accel(struct tinycv_call *call,
 	return min(status, 0);
 }
 
-/* The result of a call to which the cpu engine has said @err. */
+/* The result of a call for which the cpu engine returned @err. */
 static int tinycv_call_after_cpu(struct tinycv_call *call,
 				 struct drm_tinycv_submit *args, int err)
 {

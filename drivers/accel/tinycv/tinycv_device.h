@@ -33,7 +33,6 @@ struct tinycv_counters {
  * @counters: For the query ioctl.
  * @imports_lock: Protects @imports.
  * @imports: Imported buffers, so that a dma-buf is one object on this node.
- * @lists_pages: The accelerator takes the scatter lists of interface 2.
  * @reach: The memory that the accelerator reaches without bounce buffers.
  * @dma_lock: Protects the members below, and &tinycv_bo.dma.
  * @dma_closed: The accelerator is unbound, so nothing can be mapped for it.
@@ -47,7 +46,6 @@ struct tinycv_device {
 	struct tinycv_counters counters;
 	struct mutex imports_lock; /* imports */
 	struct list_head imports;
-	bool lists_pages;
 	enum tinycv_reach reach;
 	struct mutex dma_lock; /* the members below */
 	bool dma_closed;

@@ -131,16 +131,6 @@ static int tinycv_dma_list_segments(struct device *dev, struct tinycv_dma *dma)
 	return offset == size ? 0 : -ENXIO;
 }
 
-static int tinycv_dma_write_list(struct tinycv_device *tdev,
-				 struct tinycv_dma *dma)
-{
-	if (tdev->lists_pages)
-		return tinycv_scatter_pages(&dma->scatter, tdev->drm.dev,
-					    dma->segments, dma->num_segments);
-	return tinycv_scatter_chain(&dma->scatter, tdev->drm.dev, dma->segments,
-				    dma->num_segments);
-}
-
 static void tinycv_dma_free(struct device *dev, struct tinycv_dma *dma)
 {
 	tinycv_scatter_free(&dma->scatter, dev);
@@ -169,7 +159,8 @@ static int tinycv_dma_add(struct tinycv_device *tdev, struct tinycv_bo *bo,
 
 	err = tinycv_dma_list_segments(dev, dma);
 	if (!err)
-		err = tinycv_dma_write_list(tdev, dma);
+		err = tinycv_scatter_init(&dma->scatter, dev, dma->segments,
+					  dma->num_segments);
 	if (err) {
 		tinycv_dma_free(dev, dma);
 		return err;
@@ -336,14 +327,6 @@ void tinycv_dma_hold(struct tinycv_bo *bo)
 dma_addr_t tinycv_dma_list(struct tinycv_bo *bo)
 {
 	return bo->dma->scatter.root;
-}
-
-void tinycv_dma_describe(struct tinycv_bo *bo, struct tinycv_hw_buffer *to)
-{
-	*to = (struct tinycv_hw_buffer){
-		.first_block = cpu_to_le64(tinycv_dma_list(bo)),
-		.segments = cpu_to_le32(bo->dma->num_segments),
-	};
 }
 
 bool tinycv_dma_needs_sync(struct tinycv_bo *bo)

@@ -7,7 +7,6 @@
 
 struct tinycv_bo;
 struct tinycv_device;
-struct tinycv_hw_buffer;
 
 /*
  * Maps @bo unless it is mapped already, and keeps it so until it is unpinned or
@@ -29,13 +28,12 @@ void tinycv_dma_unmap_all(struct tinycv_device *tdev, bool stopped);
 
 /* The rest need a mapped buffer, and are safe on a fence-signalling path. */
 
-/* What a command names it by: for interface 2, and for interface 1. */
+/* The bus address of the buffer's scatter list, for commands. */
 dma_addr_t tinycv_dma_list(struct tinycv_bo *bo);
-void tinycv_dma_describe(struct tinycv_bo *bo, struct tinycv_hw_buffer *to);
 
-/* Shows the accelerator what the CPU and other devices have written. */
+/* Makes writes by the CPU and other devices visible to the accelerator. */
 void tinycv_dma_sync_for_device(struct tinycv_bo *bo, u64 offset, u64 bytes);
-/* Whether what it has written needs tinycv_dma_sync_for_cpu(). */
+/* Whether the accelerator's writes need tinycv_dma_sync_for_cpu(). */
 bool tinycv_dma_needs_sync(struct tinycv_bo *bo);
 void tinycv_dma_sync_for_cpu(struct tinycv_bo *bo, u64 offset, u64 bytes);
 

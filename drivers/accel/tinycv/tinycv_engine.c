@@ -52,7 +52,7 @@ static void tinycv_engine_sync_results(const struct tinycv_op *op)
 	}
 }
 
-/* Shows what the first @num_ops wrote to the CPU, and then to other devices. */
+/* Syncs the results of the first @num_ops for the CPU, then for other devices. */
 static void tinycv_engine_publish(struct tinycv_job *job, u32 num_ops)
 {
 	struct tinycv_use *use;
@@ -68,8 +68,8 @@ static void tinycv_engine_publish(struct tinycv_job *job, u32 num_ops)
 }
 
 /*
- * Even the sources stay: were their pages reused, the device could copy
- * somebody's data into a destination.
+ * Hold the sources too. If their pages were reused, the device could copy another
+ * owner's data into a destination.
  */
 static void tinycv_engine_quarantine(struct tinycv_job *job)
 {
@@ -97,10 +97,11 @@ static void tinycv_engine_finish(struct tinycv_engine *engine, int status)
 	wake_up(&engine->idle);
 }
 
-/* Ends the job if it has no command left, which may be so from the start. */
+/* Refills the ring, or ends the job if no command is left. It may have none. */
 static void tinycv_engine_advance(struct tinycv_engine *engine)
 {
-	if (tinycv_feed_ring(&engine->feed, &engine->caps, &engine->ring) &&
+	if (tinycv_feed_ring(&engine->feed, &engine->caps.logic,
+			     &engine->ring) &&
 	    !tinycv_ring_used(&engine->ring))
 		tinycv_engine_finish(engine, 0);
 }
@@ -201,13 +202,13 @@ static void tinycv_engine_irq_work(struct work_struct *work)
 static irqreturn_t tinycv_engine_irq(int irq, void *data)
 {
 	struct tinycv_engine *engine = data;
-	bool raised = tinycv_ring_acknowledge(&engine->ring);
 
-	if (raised)
-		atomic64_inc(&engine->tdev->counters.interrupts);
-	/* Regardless: just after a reset, interface 1 cannot be sure. */
+	if (!tinycv_ring_acknowledge(&engine->ring))
+		return IRQ_NONE;
+
+	atomic64_inc(&engine->tdev->counters.interrupts);
 	queue_work(engine->sched.wq, &engine->irq_work);
-	return IRQ_RETVAL(raised);
+	return IRQ_HANDLED;
 }
 
 static void tinycv_engine_check_progress(struct tinycv_engine *engine)
@@ -273,7 +274,7 @@ void tinycv_engine_wake(struct tinycv_engine *engine)
 	WRITE_ONCE(engine->asleep, false);
 }
 
-/* Leaves @asleep saying whether the device has stopped. */
+/* Sets &tinycv_engine.asleep to whether the device has stopped. */
 static void tinycv_engine_unbind_work(struct work_struct *work)
 {
 	struct tinycv_engine *engine =
@@ -314,10 +315,9 @@ static int tinycv_engine_set_up_dma(struct tinycv_engine *engine)
 	    dma_set_mask_and_coherent(dev, GENMASK_ULL(bits - 1, 0)))
 		return dev_err_probe(dev, -EIO, "cannot do %u-bit DMA\n", bits);
 	dma_set_max_seg_size(dev, UINT_MAX);
+	/* Scatter lists hold whole pages, so bounce buffers must stay aligned. */
+	dma_set_min_align_mask(dev, TINYCV_HW_PAGE_SIZE - 1);
 
-	tdev->lists_pages = tinycv_version_is_2(engine->caps.version);
-	if (tdev->lists_pages)
-		dma_set_min_align_mask(dev, TINYCV_HW_PAGE_SIZE - 1);
 	tdev->reach = tinycv_reach_of(dev);
 	return 0;
 }
@@ -333,8 +333,7 @@ static int tinycv_engine_start(struct tinycv_engine *engine)
 		return dev_err_probe(dev, err, "it does not reset\n");
 
 	engine->caps = tinycv_ring_caps(&engine->ring);
-	if (tinycv_version_is_2(engine->caps.version) &&
-	    !tinycv_logic_is_sound(logic))
+	if (!tinycv_logic_is_sound(logic))
 		return dev_err_probe(dev, -EIO,
 				     "no core has modes %#x and lines of %u\n",
 				     logic->modes, logic->line_bytes);
@@ -356,12 +355,12 @@ struct tinycv_engine *tinycv_engine_probe(struct tinycv_device *tdev,
 					  void __iomem *regs,
 					  void __iomem *doorbell, int irq)
 {
-	u32 version = tinycv_ring_identify(regs);
 	struct tinycv_engine *engine;
 	int err;
 
-	if (!version || (!doorbell && !tinycv_version_is_2(version)))
-		return ERR_PTR(-ENODEV);
+	err = tinycv_ring_identify(tdev->drm.dev, regs);
+	if (err)
+		return ERR_PTR(err);
 
 	engine = drmm_kzalloc(&tdev->drm, sizeof(*engine), GFP_KERNEL);
 	if (!engine)
@@ -370,7 +369,6 @@ struct tinycv_engine *tinycv_engine_probe(struct tinycv_device *tdev,
 	tdev->engine = engine;
 	engine->tdev = tdev;
 	engine->irq = irq;
-	engine->ring.version = version;
 	engine->ring.regs = regs;
 	engine->ring.doorbell = doorbell;
 	INIT_WORK(&engine->irq_work, tinycv_engine_irq_work);

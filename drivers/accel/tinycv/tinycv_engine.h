@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The accelerator: running a job on it, and getting it back. */
+/* Runs jobs on the accelerator, and recovers from its faults. */
 #ifndef TINYCV_ENGINE_H
 #define TINYCV_ENGINE_H
 
@@ -12,13 +12,13 @@
 /**
  * struct tinycv_engine - An accelerator
  * @tdev: Its node.
- * @ring: Its registers and rings.
- * @caps: What it offered at probe.
+ * @ring: Its registers and command ring.
+ * @caps: Its capabilities, read at probe.
  * @irq: Its interrupt, which power management disables.
  * @sched: Decides which job is next. The three work items below run on its
  *	ordered workqueue too, which is all the locking that @ring and the job
  *	need. Power management touches @ring only while there is no job.
- * @irq_work: Reads completions.
+ * @irq_work: Reaps completed commands, and refills the ring.
  * @watchdog: Looks for progress while there is a job.
  * @unbind_work: Takes the device away.
  * @retired: It takes no more jobs: it would not reset, or was unbound.
@@ -26,8 +26,8 @@
  * @asleep: It is stopped, by power management or by unbind.
  * @job: The job on the device, or NULL.
  * @feed: How much of it has gone into the ring.
- * @busy_cycles: The device's count, when it was last added to the node's.
- * @progress: The ring's, when the watchdog last looked.
+ * @busy_cycles: The BUSY register, when the node's counter was last updated.
+ * @progress: The ring's progress at the watchdog's last check.
  * @deadline: When the job fails, whatever progress the device reports.
  * @idle: Woken when @job becomes NULL.
  */
@@ -58,8 +58,8 @@ static inline bool tinycv_engine_is_up(const struct tinycv_engine *engine)
 
 /*
  * For the bus glue. Takes over a powered device, and leaves it running until
- * it is unbound. The glue creates @tdev before, and registers it after. A device
- * of interface 2 needs no @doorbell.
+ * it is unbound. The glue creates @tdev before, and registers it after. @doorbell
+ * may be NULL.
  */
 struct tinycv_engine *tinycv_engine_probe(struct tinycv_device *tdev,
 					  void __iomem *regs,

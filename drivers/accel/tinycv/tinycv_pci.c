@@ -32,8 +32,9 @@ static int tinycv_pci_probe(struct pci_dev *pdev,
 	regs = pcim_iomap(pdev, IVSHMEM_MEMORY_BAR, TINYCV_HW_PAGE_SIZE);
 	if (!regs)
 		return -ENOMEM;
-	if (!tinycv_ring_identify(regs))
-		return -ENODEV;
+	err = tinycv_ring_identify(&pdev->dev, regs);
+	if (err)
+		return err;
 
 	err = pcim_request_region(pdev, IVSHMEM_MEMORY_BAR, "tinycv");
 	if (err)

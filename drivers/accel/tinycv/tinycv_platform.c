@@ -72,7 +72,7 @@ static void tinycv_platform_put_region(void *dev)
 	of_reserved_mem_device_release(dev);
 }
 
-/* A memory-region, if there is one, holds the rings and the scatter lists. */
+/* A memory-region, if there is one, holds the ring and the scatter lists. */
 static int tinycv_platform_get_region(struct device *dev)
 {
 	int err;
@@ -236,7 +236,6 @@ static const struct dev_pm_ops tinycv_platform_pm = {
 };
 
 static const struct of_device_id tinycv_platform_ids[] = {
-	{ .compatible = "tinycv,accel-v1" },
 	{ .compatible = "tinycv,accel-v2" },
 	{}
 };

@@ -22,12 +22,10 @@ static void tinycv_query_info(struct tinycv_device *tdev,
 					    DRM_TINYCV_ACCEL_UP :
 					    DRM_TINYCV_ACCEL_RETIRED;
 		info->accel_version = engine->caps.version;
-		info->accel_ops = engine->caps.ops & tcv_ops_mask();
-		info->accel_features = engine->caps.features & TCV_FEATURES;
+		info->accel_ops = tinycv_logic_ops(&engine->caps.logic);
 	}
 	if (TINYCV_HAS_CPU) {
 		info->cpu_ops = tcv_ops_mask();
-		info->cpu_features = TCV_FEATURES;
 		strscpy(info->cpu_simd, tinycv_cpu_kernels()->name,
 			sizeof(info->cpu_simd));
 	}

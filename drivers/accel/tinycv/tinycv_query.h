@@ -3,7 +3,7 @@
 #ifndef TINYCV_QUERY_H
 #define TINYCV_QUERY_H
 
-/* Of the ioctl interface. */
+/* The version of the ioctl interface. */
 #define TINYCV_VERSION_MAJOR 1
 #define TINYCV_VERSION_MINOR 2
 

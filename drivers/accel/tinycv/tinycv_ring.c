@@ -5,50 +5,38 @@
 
 #include "tinycv_ring.h"
 
-#define COMMANDS_BYTES (TINYCV_RING_SIZE * sizeof(union tinycv_command))
-#define RINGS_BYTES       \
-	(COMMANDS_BYTES + \
-	 TINYCV_RING_SIZE * sizeof(struct tinycv_hw_completion))
+#define RING_BYTES (TINYCV_RING_SIZE * sizeof(struct tinycv_hw_command))
 
 #define RESET_POLL_US 200
 
 static_assert(sizeof(struct tinycv_hw_command) == TINYCV_HW_PAGE_SIZE);
-static_assert(sizeof(struct tinycv_hw2_command) == TINYCV_HW_PAGE_SIZE);
 
-u32 tinycv_ring_identify(const void __iomem *regs)
+int tinycv_ring_identify(struct device *dev, const void __iomem *regs)
 {
 	u32 version;
 
 	if (readl(regs + TINYCV_REG_MAGIC) != TINYCV_HW_MAGIC)
-		return 0;
+		return -ENODEV;
 
 	version = readl(regs + TINYCV_REG_VERSION);
-	if (upper_16_bits(version) == TINYCV_HW_VERSION_MAJOR ||
-	    tinycv_version_is_2(version))
-		return version;
-	return 0;
+	if (upper_16_bits(version) == TINYCV_HW_VERSION_MAJOR)
+		return 0;
+
+	dev_err(dev,
+		"hardware version %u.%u is not supported: this driver needs %u.x\n",
+		upper_16_bits(version), lower_16_bits(version),
+		TINYCV_HW_VERSION_MAJOR);
+	return -ENODEV;
 }
 
 struct tinycv_caps tinycv_ring_caps(const struct tinycv_ring *ring)
 {
-	void __iomem *regs = ring->regs;
-	struct tinycv_caps caps = {
-		.version = ring->version,
-		.dma_bits = readl(regs + TINYCV_REG_DMA_BITS),
+	return (struct tinycv_caps){
+		.version = readl(ring->regs + TINYCV_REG_VERSION),
+		.dma_bits = readl(ring->regs + TINYCV_REG_DMA_BITS),
+		.logic.modes = readl(ring->regs + TINYCV_REG_MODES),
+		.logic.line_bytes = readl(ring->regs + TINYCV_REG_LINE_BYTES),
 	};
-
-	if (tinycv_version_is_2(caps.version)) {
-		caps.logic.modes = readl(regs + TINYCV_HW2_REG_MODES);
-		caps.logic.line_bytes = readl(regs + TINYCV_HW2_REG_LINE_BYTES);
-		caps.ops = tinycv_logic_ops(&caps.logic);
-		caps.features = TINYCV_LOGIC_FEATURES;
-		return caps;
-	}
-
-	caps.ops = readl(regs + TINYCV_REG_OPS);
-	if (lower_16_bits(caps.version))
-		caps.features = readl(regs + TINYCV_REG_FEATURES);
-	return caps;
 }
 
 static void tinycv_ring_doorbell(const struct tinycv_ring *ring)
@@ -59,20 +47,14 @@ static void tinycv_ring_doorbell(const struct tinycv_ring *ring)
 
 int tinycv_ring_alloc(struct tinycv_ring *ring, struct device *dev)
 {
-	void *memory;
-
-	memory = dma_alloc_coherent(dev, RINGS_BYTES, &ring->dma, GFP_KERNEL);
-	if (!memory)
-		return -ENOMEM;
-
-	ring->commands = memory;
-	ring->completions = memory + COMMANDS_BYTES;
-	return 0;
+	ring->commands =
+		dma_alloc_coherent(dev, RING_BYTES, &ring->dma, GFP_KERNEL);
+	return ring->commands ? 0 : -ENOMEM;
 }
 
 void tinycv_ring_free(struct tinycv_ring *ring, struct device *dev)
 {
-	dma_free_coherent(dev, RINGS_BYTES, ring->commands, ring->dma);
+	dma_free_coherent(dev, RING_BYTES, ring->commands, ring->dma);
 }
 
 int tinycv_ring_stop(struct tinycv_ring *ring, unsigned int timeout_ms)
@@ -80,7 +62,7 @@ int tinycv_ring_stop(struct tinycv_ring *ring, unsigned int timeout_ms)
 	void __iomem *regs = ring->regs;
 	u32 ack = readl(regs + TINYCV_REG_RESET_ACK);
 
-	/* A value that looks neither acknowledged nor enabled already. */
+	/* Skip a value that the device would seem to have acknowledged. */
 	do {
 		ring->generation++;
 	} while (ring->generation == ack);
@@ -95,11 +77,8 @@ int tinycv_ring_stop(struct tinycv_ring *ring, unsigned int timeout_ms)
 
 void tinycv_ring_start(struct tinycv_ring *ring)
 {
-	dma_addr_t completions = ring->dma + COMMANDS_BYTES;
 	void __iomem *regs = ring->regs;
 
-	ring->cookie_base += ring->tail + 1;
-	WRITE_ONCE(ring->reported, 0);
 	ring->head = 0;
 	ring->tail = 0;
 
@@ -107,27 +86,13 @@ void tinycv_ring_start(struct tinycv_ring *ring)
 	writel(0, regs + TINYCV_REG_TAIL);
 	writel(lower_32_bits(ring->dma), regs + TINYCV_REG_COMMANDS_LO);
 	writel(upper_32_bits(ring->dma), regs + TINYCV_REG_COMMANDS_HI);
-	if (tinycv_version_is_2(ring->version)) {
-		tinycv_ring_acknowledge(ring);
-	} else {
-		writel(lower_32_bits(completions),
-		       regs + TINYCV_REG_COMPLETIONS_LO);
-		writel(upper_32_bits(completions),
-		       regs + TINYCV_REG_COMPLETIONS_HI);
-	}
+	tinycv_ring_acknowledge(ring);
 	writel(ring->generation, regs + TINYCV_REG_ENABLE);
 }
 
-union tinycv_command *tinycv_ring_claim(struct tinycv_ring *ring)
+struct tinycv_hw_command *tinycv_ring_claim(struct tinycv_ring *ring)
 {
-	union tinycv_command *command =
-		&ring->commands[ring->tail % TINYCV_RING_SIZE];
-
-	if (!tinycv_version_is_2(ring->version))
-		command->v1.cookie =
-			cpu_to_le32(ring->cookie_base + ring->tail);
-	ring->tail++;
-	return command;
+	return &ring->commands[ring->tail++ % TINYCV_RING_SIZE];
 }
 
 void tinycv_ring_kick(struct tinycv_ring *ring)
@@ -137,31 +102,16 @@ void tinycv_ring_kick(struct tinycv_ring *ring)
 	tinycv_ring_doorbell(ring);
 }
 
-/* Whether the command at the head has a completion that says it succeeded. */
-static bool tinycv_ring_has_completion(const struct tinycv_ring *ring)
-{
-	const struct tinycv_hw_completion *done =
-		&ring->completions[ring->head % TINYCV_RING_SIZE];
-
-	return le32_to_cpu(READ_ONCE(done->cookie)) ==
-		       ring->cookie_base + ring->head &&
-	       le32_to_cpu(READ_ONCE(done->status)) == TINYCV_HW_OK;
-}
-
 int tinycv_ring_reap(struct tinycv_ring *ring)
 {
-	/* readl() orders the head before the completions and the pixels. */
+	/* readl() orders the head before the pixels. */
 	u32 count = readl(ring->regs + TINYCV_REG_HEAD) - ring->head;
 
 	if (count > tinycv_ring_used(ring) ||
 	    readl(ring->regs + TINYCV_REG_STATUS) != TINYCV_HW_OK)
 		return -EIO;
 
-	for (u32 i = 0; i < count; i++, ring->head++) {
-		if (!tinycv_version_is_2(ring->version) &&
-		    !tinycv_ring_has_completion(ring))
-			return -EIO;
-	}
+	ring->head += count;
 	return count;
 }
 
@@ -172,9 +122,7 @@ u32 tinycv_ring_progress(const struct tinycv_ring *ring)
 
 u32 tinycv_ring_busy_cycles(const struct tinycv_ring *ring)
 {
-	if (!tinycv_version_is_2(ring->version))
-		return 0;
-	return readl(ring->regs + TINYCV_HW2_REG_BUSY);
+	return readl(ring->regs + TINYCV_REG_BUSY);
 }
 
 bool tinycv_ring_is_drained(const struct tinycv_ring *ring)
@@ -182,33 +130,17 @@ bool tinycv_ring_is_drained(const struct tinycv_ring *ring)
 	return readl(ring->regs + TINYCV_REG_HEAD) == ring->tail;
 }
 
-/*
- * Interface 1 has nothing to acknowledge. Disowning an interrupt that brings no
- * news lets the kernel see a line that is wrongly wired as a level.
- */
-static bool tinycv_ring_has_news(struct tinycv_ring *ring)
-{
-	u32 now = readl(ring->regs + TINYCV_REG_HEAD) +
-		  readl(ring->regs + TINYCV_REG_STATUS);
-
-	return xchg(&ring->reported, now) != now;
-}
-
 bool tinycv_ring_acknowledge(struct tinycv_ring *ring)
 {
 	void __iomem *regs = ring->regs;
-	u32 events;
+	u32 events = readl(regs + TINYCV_REG_EVENTS);
 
-	if (!tinycv_version_is_2(ring->version))
-		return tinycv_ring_has_news(ring);
-
-	events = readl(regs + TINYCV_HW2_REG_EVENTS);
-	if (events == readl(regs + TINYCV_HW2_REG_EVENTS_ACK))
+	if (events == readl(regs + TINYCV_REG_EVENTS_ACK))
 		return false;
 
-	writel(events, regs + TINYCV_HW2_REG_EVENTS_ACK);
+	writel(events, regs + TINYCV_REG_EVENTS_ACK);
 	tinycv_ring_doorbell(ring);
-	/* Were the write still posted, the line would stay high past the handler. */
-	readl(regs + TINYCV_HW2_REG_EVENTS_ACK);
+	/* Flush the posted write, or the line stays high after the handler. */
+	readl(regs + TINYCV_REG_EVENTS_ACK);
 	return true;
 }

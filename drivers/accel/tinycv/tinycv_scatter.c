@@ -2,12 +2,11 @@
 #include <linux/dma-mapping.h>
 #include <linux/slab.h>
 
-#include "tinycv_hw2.h"
+#include "tinycv_hw.h"
 #include "tinycv_scatter.h"
 
-#define BLOCK_ENTRIES TINYCV_HW2_BLOCK_ENTRIES
+#define BLOCK_ENTRIES TINYCV_HW_BLOCK_ENTRIES
 
-static_assert(sizeof(struct tinycv_hw_block) == TINYCV_HW_PAGE_SIZE);
 static_assert(BLOCK_ENTRIES * sizeof(__le64) == TINYCV_HW_PAGE_SIZE);
 static_assert(BLOCK_ENTRIES * BLOCK_ENTRIES * TINYCV_HW_PAGE_SIZE >=
 	      TINYCV_HW_MAX_BUFFER);
@@ -43,33 +42,6 @@ void tinycv_scatter_free(struct tinycv_scatter *scatter, struct device *dev)
 	kvfree(scatter->blocks);
 }
 
-int tinycv_scatter_chain(struct tinycv_scatter *scatter, struct device *dev,
-			 const struct tinycv_segment *segments, u32 count)
-{
-	u32 blocks = DIV_ROUND_UP(count, TINYCV_HW_BLOCK_SEGMENTS);
-	int err = tinycv_scatter_alloc(scatter, dev, blocks);
-
-	if (err)
-		return err;
-
-	for (u32 i = 1; i < blocks; i++) {
-		struct tinycv_hw_block *before = scatter->blocks[i - 1].cpu;
-
-		before->next = cpu_to_le64(scatter->blocks[i].dma);
-	}
-	for (u32 i = 0; i < count; i++) {
-		struct tinycv_hw_block *block =
-			scatter->blocks[i / TINYCV_HW_BLOCK_SEGMENTS].cpu;
-		struct tinycv_hw_segment *to =
-			&block->segments[i % TINYCV_HW_BLOCK_SEGMENTS];
-
-		to->address = cpu_to_le64(segments[i].address);
-		to->bytes = cpu_to_le32(segments[i].bytes);
-	}
-	scatter->root = scatter->blocks[0].dma;
-	return 0;
-}
-
 static void tinycv_scatter_set(struct tinycv_scatter *scatter, u32 index,
 			       u64 entry)
 {
@@ -82,8 +54,8 @@ static void tinycv_scatter_set(struct tinycv_scatter *scatter, u32 index,
  * The directory follows the last page's entry if there is room, so most buffers
  * need one block. The device tells the two kinds of entry apart by their tags.
  */
-int tinycv_scatter_pages(struct tinycv_scatter *scatter, struct device *dev,
-			 const struct tinycv_segment *segments, u32 count)
+int tinycv_scatter_init(struct tinycv_scatter *scatter, struct device *dev,
+			const struct tinycv_segment *segments, u32 count)
 {
 	const struct tinycv_segment *last = &segments[count - 1];
 	u32 pages =
@@ -109,12 +81,12 @@ int tinycv_scatter_pages(struct tinycv_scatter *scatter, struct device *dev,
 		     at += TINYCV_HW_PAGE_SIZE)
 			tinycv_scatter_set(scatter, page++,
 					   segments[i].address + at +
-						   TINYCV_HW2_ENTRY_PAGE);
+						   TINYCV_HW_ENTRY_PAGE);
 	}
 	for (u32 i = 0; i < blocks; i++)
 		tinycv_scatter_set(scatter, directory + i,
 				   scatter->blocks[i].dma +
-					   TINYCV_HW2_ENTRY_BLOCK);
+					   TINYCV_HW_ENTRY_BLOCK);
 
 	scatter->root = scatter->blocks[directory / BLOCK_ENTRIES].dma +
 			directory % BLOCK_ENTRIES * sizeof(__le64);

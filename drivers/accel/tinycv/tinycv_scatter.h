@@ -7,7 +7,7 @@
 
 struct device;
 
-/* The run of a buffer's bytes from @offset on. */
+/* A range of a buffer that is contiguous on the bus. */
 struct tinycv_segment {
 	dma_addr_t address;
 	u32 offset;
@@ -21,7 +21,7 @@ struct tinycv_block {
 
 /**
  * struct tinycv_scatter - A scatter list in coherent memory
- * @root: What a command names it by.
+ * @root: Bus address of its directory, which commands refer to.
  * @num_blocks: Entries in @blocks.
  * @blocks: Its memory, in pages of the device.
  */
@@ -32,14 +32,11 @@ struct tinycv_scatter {
 };
 
 /*
- * For interface 1 and interface 2. The latter fails with -EINVAL unless the
- * segments are of whole pages, but for the buffer's end. @scatter starts as
- * zeros, and has to be freed whatever the result.
+ * Fails with -EINVAL unless the segments consist of whole pages, except at the
+ * buffer's end. @scatter starts zeroed, and must be freed whatever the result.
  */
-int tinycv_scatter_chain(struct tinycv_scatter *scatter, struct device *dev,
-			 const struct tinycv_segment *segments, u32 count);
-int tinycv_scatter_pages(struct tinycv_scatter *scatter, struct device *dev,
-			 const struct tinycv_segment *segments, u32 count);
+int tinycv_scatter_init(struct tinycv_scatter *scatter, struct device *dev,
+			const struct tinycv_segment *segments, u32 count);
 void tinycv_scatter_free(struct tinycv_scatter *scatter, struct device *dev);
 
 #endif /* TINYCV_SCATTER_H */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// Constants and types of the core. tinycv_hw2.h has the same layouts for software.
+// Constants and types of the core. tinycv_hw.h has the same layouts for software.
 package tinycv_pkg;
 
   localparam int OffsetBits = 30;  // of a byte in a buffer

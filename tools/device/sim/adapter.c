@@ -10,12 +10,16 @@
 #include "bus.h"
 #include "control.h"
 #include "guest.h"
-#include "tinycv_hw2.h"
+#include "tinycv_hw.h"
 
 #define SLICE_CYCLES 2000
 #define MEMORY_CHANNELS (BIT(BUS_REGISTERS) - 1)
+/* What the fault "garbage" adds to HEAD: more than any ring holds. */
+#define GARBAGE_HEAD 0x40000000
+/* How often the page is refreshed during the faults "spin" and "version". */
+#define REFRESH_MS 1
 
-/* ENABLE vouches for the others, so it is looked at first and written last. */
+/* ENABLE publishes the others, so it is read first and written last. */
 enum {
 	RESET,
 	RING_SIZE,
@@ -32,26 +36,29 @@ static const u32 driver_registers[] = {
 	[COMMANDS_LO] = TINYCV_REG_COMMANDS_LO,
 	[COMMANDS_HI] = TINYCV_REG_COMMANDS_HI,
 	[TAIL] = TINYCV_REG_TAIL,
-	[EVENTS_ACK] = TINYCV_HW2_REG_EVENTS_ACK,
+	[EVENTS_ACK] = TINYCV_REG_EVENTS_ACK,
 	[ENABLE] = TINYCV_REG_ENABLE,
 };
 
-/* Likewise each of these vouches for those before it. */
+/* Each publishes those before it: they are read last to first, stored in order. */
 static const u32 device_registers[] = {
-	TINYCV_HW2_REG_MODES,  TINYCV_HW2_REG_LINE_BYTES, TINYCV_REG_DMA_BITS,
+	TINYCV_REG_MODES,  TINYCV_REG_LINE_BYTES, TINYCV_REG_DMA_BITS,
 	TINYCV_REG_VERSION,    TINYCV_REG_MAGIC,	  TINYCV_REG_PROGRESS,
-	TINYCV_HW2_REG_BUSY,   TINYCV_REG_HEAD,		  TINYCV_REG_STATUS,
-	TINYCV_HW2_REG_EVENTS, TINYCV_REG_RESET_ACK,
+	TINYCV_REG_BUSY,   TINYCV_REG_HEAD,		  TINYCV_REG_STATUS,
+	TINYCV_REG_EVENTS, TINYCV_REG_RESET_ACK,
 };
 
 /**
  * struct faults - How the bus misbehaves, until the next reset
  * @stalled: Memory does not answer.
- * @spinning: Likewise, and PROGRESS reads as changing.
- * @garbled: Likewise, and HEAD reads as nonsense.
+ * @spinning: PROGRESS keeps changing while memory is stalled.
+ * @garbled: HEAD is past the tail while memory is stalled.
  * @failing: Memory answers with errors.
  * @quiet: The interrupt is lost, until the next commands.
  * @dma_bits: Only so many address lines are connected.
+ * @hidden_modes: Bits that read as 0 in MODES.
+ * @version: What VERSION reads as, unless 0. No driver resets a device that it
+ *	refuses, so this one ends when its file is removed.
  */
 struct faults {
 	bool stalled;
@@ -60,6 +67,8 @@ struct faults {
 	bool failing;
 	bool quiet;
 	u32 dma_bits;
+	u32 hidden_modes;
+	u32 version;
 };
 
 /**
@@ -67,8 +76,8 @@ struct faults {
  * @guest: Its guest.
  * @bus: The core.
  * @written: The driver's registers, as the core has them.
- * @faults: Those that are at work.
- * @spins: What PROGRESS is off by.
+ * @faults: The active faults.
+ * @spins: Added to PROGRESS.
  * @signalled: The guest has been told of the interrupt's present level.
  * @bytes_written: The bus's count at the end of the last slow command.
  */
@@ -105,6 +114,15 @@ static u32 adapter_stalls(void *context)
 	return adapter->faults.stalled ? MEMORY_CHANNELS : 0;
 }
 
+/* The fault "slow" stops the clock before each tile, even against a reset. */
+static void pause_if_slow(const struct adapter *adapter)
+{
+	u32 ms = control_number(adapter->guest->control, "slow", 0);
+
+	if (ms)
+		poll(NULL, 0, (int)ms);
+}
+
 static void take_faults(struct adapter *adapter)
 {
 	struct faults *faults = &adapter->faults;
@@ -135,9 +153,12 @@ static void write_register(struct adapter *adapter, u32 reg, u32 value)
 		adapter->faults = (struct faults){
 			.dma_bits =
 				control_number(control, "dma-bits", U32_MAX),
+			.hidden_modes =
+				~control_number(control, "modes", U32_MAX),
+			.version = control_number(control, "version", 0),
 		};
 	}
-	if (reg == TINYCV_HW2_REG_EVENTS_ACK)
+	if (reg == TINYCV_REG_EVENTS_ACK)
 		adapter->signalled = false;
 	bus_write(&adapter->bus, reg, value);
 }
@@ -157,8 +178,10 @@ static void copy_to_core(struct adapter *adapter)
 		values[i] =
 			__atomic_load_n(in_page(adapter, driver_registers[i]),
 					__ATOMIC_ACQUIRE);
-	if (brings_commands(adapter->written, values))
+	if (brings_commands(adapter->written, values)) {
 		take_faults(adapter);
+		pause_if_slow(adapter);
+	}
 	if (values[RESET] != adapter->written[RESET] &&
 	    control_exists(adapter->guest->control, "no-reset"))
 		values[RESET] = adapter->written[RESET];
@@ -175,6 +198,10 @@ static u32 read_register(struct adapter *adapter, u32 reg)
 	u32 value = bus_read(&adapter->bus, reg);
 
 	switch (reg) {
+	case TINYCV_REG_VERSION:
+		return faults->version ?: value;
+	case TINYCV_REG_MODES:
+		return value & ~faults->hidden_modes;
 	case TINYCV_REG_DMA_BITS:
 		return min(value, faults->dma_bits);
 	case TINYCV_REG_PROGRESS:
@@ -182,7 +209,7 @@ static u32 read_register(struct adapter *adapter, u32 reg)
 		return value + adapter->spins;
 	case TINYCV_REG_HEAD:
 		return value + (faults->garbled ? GARBAGE_HEAD : 0);
-	case TINYCV_HW2_REG_EVENTS:
+	case TINYCV_REG_EVENTS:
 		return value + faults->garbled;
 	default:
 		return value;
@@ -211,15 +238,13 @@ static void copy_from_core(struct adapter *adapter)
 	adapter->signalled = level;
 }
 
-/* The fault "slow" stops the clock after each command that wrote. */
 static void run_slice(struct adapter *adapter)
 {
-	u32 slow_ms = control_number(adapter->guest->control, "slow", 0);
 	struct bus *bus = &adapter->bus;
 	u64 end = bus->cycles + SLICE_CYCLES;
 	u32 head;
 
-	if (!slow_ms) {
+	if (!control_exists(adapter->guest->control, "slow")) {
 		bus_run(bus, SLICE_CYCLES);
 		return;
 	}
@@ -229,8 +254,10 @@ static void run_slice(struct adapter *adapter)
 		if (bus->cycles >= end)
 			return;
 	}
-	if (bus->bytes_written != adapter->bytes_written)
-		poll(NULL, 0, (int)slow_ms);
+	/* Commands of values write nothing, and take no pause of their own. */
+	if (bus->bytes_written != adapter->bytes_written &&
+	    head + 1 != adapter->written[TAIL])
+		pause_if_slow(adapter);
 	adapter->bytes_written = bus->bytes_written;
 }
 
@@ -238,12 +265,12 @@ static void run_slice(struct adapter *adapter)
 static bool has_work(struct adapter *adapter)
 {
 	struct bus *bus = &adapter->bus;
-	u32 busy = bus_read(bus, TINYCV_HW2_REG_BUSY);
+	u32 busy = bus_read(bus, TINYCV_REG_BUSY);
 
 	bus_run(bus, BUS_LATENCY);
 	return !adapter->faults.stalled &&
-	       (bus_read(bus, TINYCV_HW2_REG_BUSY) != busy ||
-		busy != *in_page(adapter, TINYCV_HW2_REG_BUSY) ||
+	       (bus_read(bus, TINYCV_REG_BUSY) != busy ||
+		busy != *in_page(adapter, TINYCV_REG_BUSY) ||
 		interrupt_level(adapter) > adapter->signalled);
 }
 
@@ -260,14 +287,20 @@ void device_serve(struct guest *guest)
 
 	ivshmem_accept(&guest->link);
 	while (ivshmem_wait(&guest->link, wait_ms)) {
+		if (adapter.faults.version)
+			adapter.faults.version =
+				control_number(guest->control, "version", 0);
 		copy_to_core(&adapter);
 		if (has_work(&adapter))
 			run_slice(&adapter);
 		copy_from_core(&adapter);
 
-		wait_ms = adapter.faults.spinning ? SPIN_MS : -1;
 		if (has_work(&adapter))
 			wait_ms = 0;
+		else if (adapter.faults.spinning || adapter.faults.version)
+			wait_ms = REFRESH_MS;
+		else
+			wait_ms = -1;
 	}
 	bus_close(&adapter.bus);
 }

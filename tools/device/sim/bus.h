@@ -52,14 +52,14 @@ struct bus_data {
 
 /**
  * struct bus - A core in its system
- * @system: See there.
+ * @system: Its memory and its stalls.
  * @latency: Cycles from a read's address, or a write's data, to the answer.
  * @cycles: Cycles so far.
- * @bytes_read: Whole beats so far.
- * @bytes_written: Likewise.
+ * @bytes_read: Bytes read so far, in whole beats.
+ * @bytes_written: Bytes written so far, in whole beats.
  * @model: The core.
- * @in: Its pins.
- * @out: Its pins.
+ * @in: The core's input pins.
+ * @out: The core's output pins.
  * @stalled: What @system said for this cycle.
  * @reads: A ring of the reads in flight, from @reads_out to @reads_in.
  * @reads_in: See @reads.

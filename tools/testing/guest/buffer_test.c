@@ -33,18 +33,9 @@ static void nodes_say_what_they_offer(void **state)
 	assert_int_equal(accel.version_major, 1);
 	assert_int_equal(accel.accel_state, DRM_TINYCV_ACCEL_UP);
 	assert_int_equal(accel.cpu_ops, BIT(TCV_SAMPLE_KINDS) - 1);
-	if (device_is_logic()) {
-		assert_int_equal(accel.accel_version >> 16, 2);
-		assert_int_equal(accel.cpu_ops - accel.accel_ops,
-				 BIT(DRM_TINYCV_OP_WARP) |
-					 BIT(DRM_TINYCV_OP_BLUR));
-	} else {
-		assert_int_equal(accel.accel_version >> 16, 1);
-		assert_int_equal(accel.accel_ops, accel.cpu_ops);
-		assert_int_equal(accel.accel_features, TCV_FEATURES);
-	}
-	assert_int_equal(accel.cpu_features, TCV_FEATURES);
-	assert_int_equal(cpu.accel_features, 0);
+	assert_int_equal(accel.accel_version >> 16, 2);
+	assert_int_equal(accel.cpu_ops - accel.accel_ops,
+			 BIT(DRM_TINYCV_OP_WARP) | BIT(DRM_TINYCV_OP_BLUR));
 	assert_int_equal(cpu.accel_state, DRM_TINYCV_ACCEL_ABSENT);
 	assert_int_equal(cpu.accel_ops, 0);
 	assert_int_equal(cpu.cpu_ops, accel.cpu_ops);

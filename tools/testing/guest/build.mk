@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 # A test in fatal/ ruins its guest, so a suite names one of them, as its last.
 
+cflags-tools/testing/guest/recovery_test.c := -Idrivers/accel/tinycv
 cflags-tools/testing/guest/fatal := -Itools/testing/common -Itools/testing/guest
 
 guest_helpers := $(filter-out %_test.c %_rig.c,$(wildcard tools/testing/guest/*.c))

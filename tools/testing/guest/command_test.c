@@ -88,32 +88,32 @@ static void assert_same_files(const char *first, const char *second)
 	fclose(b);
 }
 
-static bool is_declined(const char *line)
+static void cpu_agrees(const char *line, const char *out)
 {
-	if (!device_is_logic() || !command(line, "accel") ||
-	    !strstr(file_read("stderr"), "support"))
-		return false;
-	print_message("# %s", file_read("stderr"));
-	return true;
+	runs_on(line, "user", "user");
+	must(rename(out, "want"));
+	runs_on(line, "cpu", "cpu");
+	assert_same_files("want", out);
+	must(unlink(out));
 }
 
 static void agrees(const char *line, const char *out)
 {
 	u64 interrupts;
 
-	runs_on(line, "user", "user");
-	must(rename(out, "want"));
-
+	cpu_agrees(line, out);
 	interrupts = device_interrupts();
-	if (!is_declined(line)) {
-		runs_on(line, "accel", "accel");
-		assert_true(device_interrupts() > interrupts);
-		assert_same_files("want", out);
-		must(unlink(out));
-	}
-
-	runs_on(line, "cpu", "cpu");
+	runs_on(line, "accel", "accel");
+	assert_true(device_interrupts() > interrupts);
 	assert_same_files("want", out);
+}
+
+/* For a job that the accelerator lacks, and so has to refuse. */
+static void declines(const char *line, const char *out)
+{
+	cpu_agrees(line, out);
+	if (!command(line, "accel") || !strstr(file_read("stderr"), "support"))
+		fail_msg("%s was not refused: %s", line, file_read("stderr"));
 }
 
 static int make_inputs(void **state)
@@ -154,7 +154,7 @@ static int remove_files(void **state)
 static void resize_agrees(void **state)
 {
 	agrees("resize in.png out.png --size 256x99", "out.png");
-	agrees("resize in.png out.npy --size 33x21 --filter antialias --crop 150x99+7+9",
+	declines("resize in.png out.npy --size 33x21 --filter antialias --crop 150x99+7+9",
 	       "out.npy");
 }
 
@@ -162,13 +162,13 @@ static void pool_agrees(void **state)
 {
 	agrees("pool in.png out.npy --op max --kernel 3x3 --stride 2x2 --ceil",
 	       "out.npy");
-	agrees("pool in.npy out.npy --op l2 --kernel 3x2 --pad 1,1,0,1",
+	declines("pool in.npy out.npy --op l2 --kernel 3x2 --pad 1,1,0,1",
 	       "out.npy");
 }
 
 static void border_agrees(void **state)
 {
-	agrees("border in.npy out.npy --pad 1,2,3,4 --value 0.5,-1,7",
+	declines("border in.npy out.npy --pad 1,2,3,4 --value 0.5,-1,7",
 	       "out.npy");
 	agrees("border in.png out.npy --pad 9,8,7,6 --mode reflect --in-place",
 	       "out.npy");
@@ -176,15 +176,17 @@ static void border_agrees(void **state)
 
 static void orient_and_rotl_agree(void **state)
 {
-	agrees("orient in.png out.npy --rotate 90 --flip h", "out.npy");
-	agrees("rotl in.npy out.npy --bits 5", "out.npy");
+	agrees("orient in.png out.npy --rotate 180 --flip h", "out.npy");
+	declines("orient in.png out.npy --rotate 90 --flip h", "out.npy");
+	agrees("rotl in.png out.npy --bits 5", "out.npy");
+	declines("rotl in.npy out.npy --bits 5", "out.npy");
 }
 
 static void warp_and_blur_agree(void **state)
 {
-	agrees("warp in.png out.npy --size 60 --transform 0.4,0.1,-9,-0.1,0.4,3",
+	declines("warp in.png out.npy --size 60 --transform 0.4,0.1,-9,-0.1,0.4,3",
 	       "out.npy");
-	agrees("blur in.png out.npy --kernel 5x3", "out.npy");
+	declines("blur in.png out.npy --kernel 5x3", "out.npy");
 }
 
 /* A buffer that a reader fills has to survive the rearranging of its pixels. */
@@ -215,8 +217,9 @@ static void streams_agree(void **state)
 	agrees("letterbox - - --size 96x96 --planar --type f32 --std 255" RAW,
 	       "stdout");
 	agrees("border - - --pad 1,2,3,4 --mode wrap --in-place" RAW, "stdout");
-	agrees("letterbox - - --size 64 --fit cover --rotate 90" PADDED,
-	       "stdout");
+	agrees("letterbox - - --size 64 --fit cover" PADDED, "stdout");
+	declines("letterbox - - --size 64 --fit cover --rotate 90" PADDED,
+		 "stdout");
 }
 
 static void auto_takes_the_accelerator_and_survives_it(void **state)

@@ -14,7 +14,7 @@ static void compare_random_jobs(u64 seed)
 	struct buffer dst = buffer_new(rig.node, BYTES);
 	struct tcv_random random = { .seed = seed };
 	static struct tcv_sample sample;
-	bool declines = rig_engine == ACCEL && device_is_logic();
+	bool declines = rig_engine == ACCEL;
 	u32 count = SAMPLES_OF_A_KIND * TCV_SAMPLE_KINDS, ran = 0;
 	static u8 want[BYTES];
 

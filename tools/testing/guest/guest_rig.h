@@ -60,9 +60,4 @@ int count_descriptors(void);
 /* Sets the soft limit on descriptors until the test ends. */
 void limit_descriptors(unsigned int limit);
 
-static inline bool is_on_logic(void)
-{
-	return engine == TINYCV_ENGINE_ACCEL && device_is_logic();
-}
-
 #endif /* GUEST_RIG_H */

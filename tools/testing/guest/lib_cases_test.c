@@ -66,14 +66,21 @@ static void after_job(int err)
 	each_buffer(tinycv_buffer_begin);
 }
 
-static void skip_on_logic(const char *reason)
+/* Whether this is the accel engine, which must then have refused the job. */
+static bool accel_declined(int err, const char *obstacle)
 {
-	bool accel = open_opts.engine == TINYCV_ENGINE_ACCEL;
-
-	skip_unless(!accel || !device_is_logic(), reason);
+	if (open_opts.engine != TINYCV_ENGINE_ACCEL) {
+		after_job(err);
+		return false;
+	}
+	assert_fails(err, -EOPNOTSUPP, obstacle);
+	each_buffer(tinycv_buffer_begin);
+	return true;
 }
 
 #define run(call) (each_buffer(tinycv_buffer_end), after_job(call))
+#define run_unless_accel(call, obstacle) \
+	(each_buffer(tinycv_buffer_end), !accel_declined(call, obstacle))
 
 static struct picture place(struct tinycv_image image, size_t size)
 {
@@ -179,31 +186,32 @@ static void sources_one_pixel_thin(void **state)
 }
 
 static void check_row(const uint8_t *from, uint32_t from_width,
-		      const uint8_t *want, uint32_t width, uint32_t filter)
+		      const uint8_t *want, uint32_t width)
 {
-	TINYCV_OPTS(tinycv_resize_opts, opts, .filter = filter);
 	struct picture src = gray(from_width, 1), dst = gray(width, 1);
 
 	memcpy(src.data, from, from_width);
-	run(tinycv_resize(ctx, &src.image, &dst.image, &opts));
-	assert_memory_equal(dst.data, want, width);
+	assert_memory_equal(resize(src, dst).data, want, width);
 }
 
 static void pixel_centres_line_up(void **state)
 {
-	check_row((uint8_t[]){ 0, 200 }, 2, (uint8_t[]){ 0, 50, 150, 200 }, 4,
-		  TINYCV_FILTER_LINEAR);
-	check_row((uint8_t[]){ 0, 40, 80, 120 }, 4, (uint8_t[]){ 20, 100 }, 2,
-		  TINYCV_FILTER_LINEAR);
+	check_row((uint8_t[]){ 0, 200 }, 2, (uint8_t[]){ 0, 50, 150, 200 }, 4);
+	check_row((uint8_t[]){ 0, 40, 80, 120 }, 4, (uint8_t[]){ 20, 100 }, 2);
 }
 
 static void only_antialias_sees_a_thin_line(void **state)
 {
-	static const uint8_t line[8] = { [3] = 240 };
+	TINYCV_OPTS(tinycv_resize_opts, opts,
+		    .filter = TINYCV_FILTER_ANTIALIAS);
+	static const uint8_t line[8] = { [3] = 240 }, want[] = { 43, 26 };
+	struct picture src = gray(8, 1), dst = gray(2, 1);
 
-	check_row(line, 8, (uint8_t[]){ 0, 0 }, 2, TINYCV_FILTER_LINEAR);
-	skip_on_logic("the core does not antialias");
-	check_row(line, 8, (uint8_t[]){ 43, 26 }, 2, TINYCV_FILTER_ANTIALIAS);
+	check_row(line, 8, (uint8_t[]){ 0, 0 }, 2);
+	memcpy(src.data, line, sizeof(line));
+	if (run_unless_accel(tinycv_resize(ctx, &src.image, &dst.image, &opts),
+			     "filter"))
+		assert_memory_equal(dst.data, want, sizeof(want));
 }
 
 /* A packed RGB image that starts @offset bytes into a page. */
@@ -335,7 +343,7 @@ static void a_letterbox_of_equal_size_copies(void **state)
 static struct picture pool_3x3(struct picture src,
 			       const struct tinycv_pool_opts *opts)
 {
-	struct tinycv_image image = { .channels = 1, .type = src.image.type };
+	struct tinycv_image image = { .channels = 1 };
 	struct picture dst;
 
 	assert_works(tinycv_pool_size(&src.image, opts, &image.width,
@@ -365,15 +373,11 @@ static void ceil_overhang_is_not_counted(void **state)
 		    .flags = TINYCV_POOL_CEIL | TINYCV_POOL_COUNT_PAD,
 		    .kernel_x = 3, .kernel_y = 3, .stride_x = 2, .stride_y = 2,
 		    .padding = { 1, 1, 1, 1 });
-	struct tinycv_image image = shape(TINYCV_FORMAT_GRAY, 4, 4);
-	struct picture src;
+	struct picture src = gray(4, 4);
 
-	skip_on_logic("the core has no floats");
-	image.type = TINYCV_TYPE_F32;
-	src = packed(image);
-	for (int i = 0; i < 16; i++)
-		((float *)src.data)[i] = (float)(i + 1);
-	assert_true(((float *)pool_3x3(src, &opts).data)[8] == 4);
+	for (size_t i = 0; i < src.size; i++)
+		src.data[i] = i + 1;
+	assert_int_equal(pool_3x3(src, &opts).data[8], 4);
 }
 
 #define CASE(name) \

@@ -49,7 +49,7 @@ static struct memory before_guard(const struct guarded *guarded, size_t size)
 	return (struct memory){ { .data = data }, data };
 }
 
-/* False if the core in logic declines it. */
+/* Returns false if the accelerator declines the sample. */
 static bool check_sample(struct memory from, struct memory to, bool queued)
 {
 	struct call call = { ctx, queued ? batch : NULL, from.plane, to.plane };
@@ -66,7 +66,7 @@ static bool check_sample(struct memory from, struct memory to, bool queued)
 		err = tinycv_batch_submit(batch, 0, &fence);
 		tinycv_batch_reset(batch);
 	}
-	if (err == -EOPNOTSUPP && is_on_logic())
+	if (err == -EOPNOTSUPP && engine == TINYCV_ENGINE_ACCEL)
 		return false;
 	assert_works(err);
 	if (queued) {
@@ -109,7 +109,7 @@ static void samples_give_the_reference_bytes(void **state)
 	}
 
 	assert_int_equal(jobs_on_engine() - jobs, ran);
-	/* The core in logic takes about one sample in eight. */
+	/* The accelerator takes about one sample in eight. */
 	assert_true(ran > SAMPLES * ARRAY_SIZE(to) / 16);
 	assert_int_equal(count_descriptors(), descriptors);
 	guarded_unmap(&in);
@@ -123,12 +123,11 @@ static void pointers_see_earlier_results(void **state)
 	struct tinycv_image first = gray_at(in, 2, 1);
 	struct tinycv_image second = gray_at(middle + 1, 2, 1);
 
-	skip_unless(!is_on_logic(), "the core does not transpose");
 	assert_works(tinycv_batch_orient(batch, &first, &second, 2, 0));
-	first = gray_at(middle + 2, 2, 1);
+	first = gray_at(middle + 2, 1, 2);
 	second = gray_at(out, 1, 2);
 	second.planes[0].stride = 2;
-	assert_works(tinycv_batch_orient(batch, &first, &second, 1, 0));
+	assert_works(tinycv_batch_orient(batch, &first, &second, 0, 0));
 	assert_works(tinycv_batch_run(batch));
 	assert_string_equal(middle, ".ba.");
 	assert_string_equal(out, "a...");

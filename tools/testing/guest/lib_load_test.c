@@ -9,6 +9,8 @@
 
 #define DESCRIPTORS 64
 #define ROUNDS 5000
+/* The simulated core is slow. This is still more than max_user_jobs. */
+#define ACCEL_ROUNDS 600
 /* Still more than there are descriptors. */
 #define SLOW_ROUNDS 150
 #define WARM_UP_ROUNDS 20
@@ -23,11 +25,12 @@ static int queue_and_leave(int dmabuf, int before)
 {
 	TINYCV_OPTS(tinycv_open_opts, opts, .engine = engine);
 	struct tinycv_image from = page_in_dmabuf(dmabuf);
-	struct tinycv_image to = gray_at(NULL, SIDE, SIDE);
+	struct tinycv_image to = gray_at(NULL, SIDE, 1);
 	struct tinycv_batch *own;
 	struct tinycv *opened;
 	int fence;
 
+	from.height = to.height;
 	assert_works(tinycv_open(&opened, &opts));
 	assert_works(tinycv_buffer_create(opened, PAGE, &to.planes[0].buffer));
 	assert_works(tinycv_batch_create(opened, &own));
@@ -58,6 +61,7 @@ static void run_rounds(int dmabuf, int rounds)
 
 static void rounds_leave_nothing_behind(void **state)
 {
+	int rounds = engine == TINYCV_ENGINE_ACCEL ? ACCEL_ROUNDS : ROUNDS;
 	size_t heap, mapped;
 	int dmabuf, descriptors;
 
@@ -69,9 +73,7 @@ static void rounds_leave_nothing_behind(void **state)
 	descriptors = count_descriptors();
 	mapped = file_number("/proc/self/status", "VmSize:");
 	heap = mallinfo2().uordblks;
-	run_rounds(dmabuf, kernel_is_debug() || device_is_logic() ?
-				   SLOW_ROUNDS :
-				   ROUNDS);
+	run_rounds(dmabuf, kernel_is_debug() ? SLOW_ROUNDS : rounds);
 
 	/* Freed blocks that malloc keeps at hand count as used. */
 	assert_in_range(mallinfo2().uordblks, 0, heap + PAGE / 2);
@@ -124,7 +126,7 @@ static bool run_sample(struct worker *worker, struct tinycv_buffer *buffer,
 		memcpy(worker->want, out, sample->dst_size);
 		reference_run(sample, shared_bytes, worker->want);
 		err = call_sample(&call, sample);
-	} while (err == -EOPNOTSUPP && is_on_logic());
+	} while (err == -EOPNOTSUPP && engine == TINYCV_ENGINE_ACCEL);
 	return !err && tinycv_last_engine() == engine &&
 	       !memcmp(out, worker->want, sample->dst_size);
 }

@@ -262,7 +262,19 @@ void assert_log_is_quiet(int log)
 	assert_int_equal(errno, EAGAIN);
 }
 
-/* All but dma-bits, which belongs to the boot. */
+void assert_logged(int log, const char *text)
+{
+	char line[8 * KIB];
+	ssize_t size;
+
+	while ((size = read(log, line, sizeof(line))) > 0) {
+		if (memmem(line, size, text, strlen(text)))
+			return;
+	}
+	fail_msg("the kernel did not log '%s'", text);
+}
+
+/* Keeps dma-bits, which is set for the whole boot. */
 static bool clear_controls(void)
 {
 	DIR *folder = opendir(control_path(""));
@@ -274,16 +286,11 @@ static bool clear_controls(void)
 		if (entry->d_name[0] == '.' ||
 		    !strcmp(entry->d_name, "dma-bits"))
 			continue;
-		needs_probe |= !strcmp(entry->d_name, "ops");
+		needs_probe |= !strcmp(entry->d_name, "modes");
 		control_clear(entry->d_name);
 	}
 	closedir(folder);
 	return needs_probe;
-}
-
-bool device_is_logic(void)
-{
-	return !strcmp(getenv("TINYCV_VM_DEVICE") ?: "", "rtl");
 }
 
 bool device_is_up(void)

@@ -37,8 +37,6 @@ bool control_pending(const char *name);
 /* A file in the accelerator's folder in sysfs. */
 const char *device_file(const char *name);
 bool device_is_pci(void);
-/* The core in logic declines some jobs, where the firmware runs them all. */
-bool device_is_logic(void);
 bool device_is_up(void);
 void device_unbind(void);
 int try_bind(void);
@@ -60,6 +58,7 @@ void dma_debug_mute(void);
 /* A reader of the kernel's log, which starts at its end. */
 int log_open(void);
 void assert_log_is_quiet(int log);
+void assert_logged(int log, const char *text);
 
 /* Puts every parameter and control back, and the device up. */
 void machine_reset(void);

@@ -103,7 +103,7 @@ static void the_counters_count_jobs_of_every_file(void **state)
 	want.cpu_jobs += 1;
 	want.interrupts += 2;
 	got = node_counters(watcher);
-	assert_int_equal(got.busy_cycles > want.busy_cycles, device_is_logic());
+	assert_true(got.busy_cycles > want.busy_cycles);
 	want.busy_cycles = got.busy_cycles;
 	assert_memory_equal(&got, &want, sizeof(want));
 }

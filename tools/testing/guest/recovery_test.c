@@ -2,6 +2,7 @@
 /* A device that misbehaves, or lacks something. */
 #include "retirement.h"
 #include "rig.h"
+#include "tinycv_hw.h"
 
 #define LONG_JOB_MS (3 * SHORT_TIMEOUT_MS)
 #define STEP_MS 10
@@ -36,10 +37,8 @@ static void a_fault_fails_one_job(void **state)
 	assert_recovers_from("fault", -EIO);
 }
 
-/* The device has two kinds of nonsense, and uses them by turns. */
 static void a_nonsense_completion_fails_one_job(void **state)
 {
-	assert_recovers_from("garbage", -EIO);
 	assert_recovers_from("garbage", -EIO);
 }
 
@@ -70,15 +69,17 @@ static void a_lost_interrupt_costs_only_time(void **state)
 
 static void a_long_job_is_not_a_hang(void **state)
 {
-	struct buffer src = buffer_new(rig.node, 16 * PAGE);
-	struct buffer dst = buffer_new(rig.node, 16 * PAGE);
+	struct buffer rows = buffer_new(rig.node, 32 * PAGE);
 	static struct drm_tinycv_op ops[LONG_JOB_MS / STEP_MS];
 	struct drm_tinycv_submit args = submit_of(ops, ARRAY_SIZE(ops), ACCEL);
 	s64 start = now_ns();
 	int fence;
 
-	for (size_t i = 0; i < ARRAY_SIZE(ops); i++)
-		ops[i] = rotation(src.handle, dst.handle, src.size);
+	/* Two rows far apart are quick to simulate, yet earn a late deadline. */
+	for (size_t i = 0; i < ARRAY_SIZE(ops); i++) {
+		ops[i] = rotation(rows.handle, rig.dst.handle, 2 * SIDE);
+		ops[i].src.planes[0].stride = rows.size - SIDE;
+	}
 	param_set("timeout_ms", SHORT_TIMEOUT_MS);
 	control_set("slow", STEP_MS);
 	fence = submit(rig.node, &args);
@@ -91,19 +92,28 @@ static void a_long_job_is_not_a_hang(void **state)
 
 static void auto_falls_back_for_a_missing_operation(void **state)
 {
-	const u32 offered = BIT(DRM_TINYCV_OP_ORIENT);
+	u64 all = node_info(rig.node).accel_ops;
 	struct drm_tinycv_submit args;
 	struct drm_tinycv_op ops[2];
 
-	skip_unless(!device_is_logic(), "the core's operations are fixed");
-	control_set("ops", offered);
+	control_set("modes", BIT(TINYCV_HW_MODE_BLEND));
 	device_rebind();
 	rig = pair_new(node_open(ACCEL_DRIVER));
-	assert_int_equal(node_info(rig.node).accel_ops, offered);
+	assert_int_equal(node_info(rig.node).accel_ops,
+			 all - BIT(DRM_TINYCV_OP_POOL));
 
 	ops[0] = rig.op;
-	ops[0].kind = DRM_TINYCV_OP_ORIENT;
+	/* A window of one pixel makes a copy. */
 	ops[1] = rig.op;
+	ops[1].kind = DRM_TINYCV_OP_POOL;
+	ops[1].pool = (struct drm_tinycv_pool){
+		.kernel_x = 1,
+		.kernel_y = 1,
+		.stride_x = 1,
+		.stride_y = 1,
+		.dilation_x = 1,
+		.dilation_y = 1,
+	};
 	args = submit_of(ops, 2, ACCEL);
 	assert_refused(rig.node, &args, -EOPNOTSUPP,
 		       DRM_TINYCV_REASON_UNSUPPORTED, "kind");
@@ -118,7 +128,7 @@ static void auto_falls_back_for_a_missing_operation(void **state)
 	assert_int_equal(args.engine_used, CPU);
 	assert_int_equal(args.refusal.reason, DRM_TINYCV_REASON_NONE);
 	assert_int_equal(node_counters(rig.node).fallbacks, 1);
-	assert_pair_done(&rig);
+	assert_memory_equal(rig.dst.map, rig.src.map, PAGE);
 }
 
 static void a_device_that_will_not_reset_is_retired(void **state)
@@ -132,7 +142,7 @@ static void a_device_that_will_not_reset_is_retired(void **state)
 	assert_pair_runs(&rig, ACCEL);
 }
 
-/* Were the pages reused, the device might write somebody else's data. */
+/* If the pages were reused, the device might overwrite their next owner's data. */
 static void quarantined_buffers_are_not_freed(void **state)
 {
 	param_set("timeout_ms", SHORT_TIMEOUT_MS);
@@ -151,6 +161,21 @@ static void a_device_that_does_not_reset_is_not_bound(void **state)
 	assert_int_equal(try_open(ACCEL_DRIVER), -ENOENT);
 }
 
+static void another_hardware_version_is_not_bound(void **state)
+{
+	int log = log_open();
+
+	/* It takes effect at the reset of the unbind. */
+	control_set("version", 0x10001);
+	device_unbind();
+	assert_int_equal(try_bind(), -ENODEV);
+	assert_logged(log, "hardware version 1.1 is not supported");
+	assert_int_equal(try_open(ACCEL_DRIVER), -ENOENT);
+
+	control_clear("version");
+	wait_until(try_bind() == 0);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -164,6 +189,7 @@ int main(void)
 		RIG_TEST(a_device_that_will_not_reset_is_retired),
 		RIG_TEST(quarantined_buffers_are_not_freed),
 		RIG_TEST(a_device_that_does_not_reset_is_not_bound),
+		RIG_TEST(another_hardware_version_is_not_bound),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -50,7 +50,7 @@ static void workloads_equal_the_reference(void **state)
 			fail_msg("%s", workload->name);
 
 		cycles = node_counters(rig.node).busy_cycles - before;
-		assert_int_equal(cycles > 0, device_is_logic());
+		assert_true(cycles > 0);
 		if (workload->cycles)
 			assert_in_range(cycles, 0, workload->cycles);
 	}
@@ -121,7 +121,6 @@ static void the_core_names_what_it_cannot_do(void **state)
 	struct drm_tinycv_op ops[2] = { rig.op, rig.op };
 	struct drm_tinycv_submit args = submit_of(ops, 2, ACCEL);
 
-	skip_unless(device_is_logic(), "the firmware runs every job");
 	/* At an equal size, area is a copy. */
 	ops[1].kind = DRM_TINYCV_OP_RESIZE;
 	ops[1].resize = (struct drm_tinycv_resize){

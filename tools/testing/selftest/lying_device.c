@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: MIT
 /*
- * Linked around the firmware's device, this makes one that reports success for
- * wrong results. While the control folder has a file "lie", it leaves out the
- * last byte of each burst that it writes to an image.
+ * Linked around the device, this makes one that reports success for wrong
+ * results. While the control folder has a file "lie", the last byte of each
+ * write burst is dropped.
  */
 #include "control.h"
-#include "firmware/firmware.h"
 #include "guest.h"
+#include "sim/model.h"
 
 typeof(device_serve) __wrap_device_serve, __real_device_serve;
-typeof(firmware_dma_write) __wrap_firmware_dma_write, __real_firmware_dma_write;
+typeof(model_clock) __wrap_model_clock, __real_model_clock;
 
 static int control;
 
@@ -19,11 +19,11 @@ void __wrap_device_serve(struct guest *guest)
 	__real_device_serve(guest);
 }
 
-/* Completions are written from the function's own file, and so are not wrapped. */
-bool __wrap_firmware_dma_write(const struct firmware *fw, u64 address,
-			       const void *from, size_t bytes)
+void __wrap_model_clock(struct model *model, const struct model_inputs *in,
+			struct model_outputs *out)
 {
-	if (bytes > 1 && control_exists(control, "lie"))
-		bytes--;
-	return __real_firmware_dma_write(fw, address, from, bytes);
+	__real_model_clock(model, in, out);
+	if (out->wvalid && out->wlast && out->wstrb &&
+	    control_exists(control, "lie"))
+		out->wstrb &= ~BIT(31 - __builtin_clz(out->wstrb));
 }

@@ -12,6 +12,11 @@ from tools.build.host import ROOT, build_dir
 
 JOBS = 16
 MEMORIES = ["pointer", "buffer", "export", "udmabuf", "heap:system"]
+NOT_ON_ACCEL = {"resize area rgba", "resize antialias u16", "rotl u16",
+                "resize bicubic gray", "orient rotate gray", "warp rgb",
+                "blur gray"}
+DECLINED = len(NOT_ON_ACCEL) * len(MEMORIES)
+TAKEN = JOBS * len(MEMORIES) - DECLINED
 TIME = r"\d+\.\d{3}"
 CELL = rf"{TIME}|declined|FAILED"
 
@@ -136,10 +141,10 @@ run() {
     echo "status $?"
 }
 quick="--engine accel --size 16 --rounds 1"
-run sound --rounds 2
+run sound --size 96x64 --rounds 2
 touch lie; run lying $quick; rm lie
 touch fault; run faulty $quick
-echo 1 >ops; rmmod tinycv; modprobe tinycv timeout_ms=1000
+echo 1 >modes; rmmod tinycv; modprobe tinycv timeout_ms=1000
 touch lose-irq; run limited $quick
 """
 
@@ -159,16 +164,18 @@ def guest():
 def test_every_engine_passes_with_every_memory(guest):
     report = guest["sound"]
     cells = JOBS * len(MEMORIES)
-    assert report.status == 0 and report.totals() == (3 * cells, 0, 0)
+    assert report.status == 0, report.text
+    assert report.totals() == (2 * cells + TAKEN, DECLINED, 0)
+    assert {job for job, _ in report.cells("accel", "declined")} == NOT_ON_ACCEL
     for engine in ("user", "cpu", "accel"):
         assert {memory for _, memory in report.table(engine)} == set(MEMORIES)
-    assert f": {2 * cells} accel jobs," in report.text
+    assert f": {2 * TAKEN} accel jobs," in report.text
 
 
 def test_an_accelerator_that_writes_wrong_bytes_fails(guest):
     report = guest["lying"]
     assert report.status == 1
-    assert report.totals() == (0, 0, JOBS * len(MEMORIES)), report.text
+    assert report.totals() == (0, DECLINED, TAKEN), report.text
     assert re.search(r"udmabuf, round 1: (\d+) wrong .*; \1 as before",
                      report.text)
 
@@ -179,11 +186,12 @@ def test_an_accelerator_that_faults_fails(guest):
     assert report.cells("accel", "FAILED") == {("resize linear rgb", "pointer")}
 
 
-def test_an_accelerator_that_only_resizes_passes(guest):
+def test_an_accelerator_without_pooling_passes(guest):
     report = guest["limited"]
     assert report.status == 0, report.text
     for (job, _), cell in report.table("accel").items():
-        assert cell == ("ok" if job.startswith("resize") else "declined")
+        lacking = job in NOT_ON_ACCEL or job.startswith("pool")
+        assert cell == ("declined" if lacking else "ok")
     assert "    declined: the operation is pool, which" in report.text
 
 

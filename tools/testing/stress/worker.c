@@ -164,10 +164,10 @@ static void slot_prepare(struct slot *slot)
 	slot->link = tcv_random_in(&dice, 0, LINKS - 1);
 }
 
-/* The core in logic declines many random jobs. */
+/* The accelerator declines many random jobs. */
 static bool is_left_to_auto(struct drm_tinycv_submit *args, int err)
 {
-	if (err != -EOPNOTSUPP || args->engine != ACCEL || !device_is_logic())
+	if (err != -EOPNOTSUPP || args->engine != ACCEL)
 		return false;
 	args->engine = AUTO;
 	return true;

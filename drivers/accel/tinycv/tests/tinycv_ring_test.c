@@ -59,13 +59,7 @@ static void fake_reset(struct kunit *test)
 /* Completes every command up to the tail, as a good device would. */
 static void fake_run(struct fake *fake)
 {
-	for (; fake->head != get(fake, TINYCV_REG_TAIL); fake->head++) {
-		u32 slot = fake->head % get(fake, TINYCV_REG_RING_SIZE);
-
-		fake->ring.completions[slot] = (struct tinycv_hw_completion){
-			.cookie = fake->ring.commands[slot].v1.cookie,
-		};
-	}
+	fake->head = get(fake, TINYCV_REG_TAIL);
 	set(fake, TINYCV_REG_HEAD, fake->head);
 }
 
@@ -113,15 +107,16 @@ static int fake_init(struct kunit *test)
 static void only_our_magic_and_major_version_are_claimed(struct kunit *test)
 {
 	struct fake *fake = test->priv;
+	void __iomem *regs = fake->ring.regs;
 
-	set(fake, TINYCV_REG_VERSION, 0x10007);
-	KUNIT_EXPECT_EQ(test, tinycv_ring_identify(fake->ring.regs), 0);
-	set(fake, TINYCV_REG_MAGIC, TINYCV_HW_MAGIC);
-	KUNIT_EXPECT_EQ(test, tinycv_ring_identify(fake->ring.regs), 0x10007);
 	set(fake, TINYCV_REG_VERSION, 0x20003);
-	KUNIT_EXPECT_EQ(test, tinycv_ring_identify(fake->ring.regs), 0x20003);
+	KUNIT_EXPECT_EQ(test, tinycv_ring_identify(fake->dev, regs), -ENODEV);
+	set(fake, TINYCV_REG_MAGIC, TINYCV_HW_MAGIC);
+	KUNIT_EXPECT_EQ(test, tinycv_ring_identify(fake->dev, regs), 0);
+	set(fake, TINYCV_REG_VERSION, 0x10001);
+	KUNIT_EXPECT_EQ(test, tinycv_ring_identify(fake->dev, regs), -ENODEV);
 	set(fake, TINYCV_REG_VERSION, 0x30000);
-	KUNIT_EXPECT_EQ(test, tinycv_ring_identify(fake->ring.regs), 0);
+	KUNIT_EXPECT_EQ(test, tinycv_ring_identify(fake->dev, regs), -ENODEV);
 }
 
 static void an_old_acknowledgment_is_not_a_reset(struct kunit *test)
@@ -145,11 +140,10 @@ static void entries_are_used_until_they_are_reaped(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, tinycv_ring_used(&fake->ring), 0);
 }
 
-static void interface_2_needs_no_doorbell_or_completion(struct kunit *test)
+static void the_doorbell_is_optional(struct kunit *test)
 {
 	struct fake *fake = test->priv;
 
-	fake->ring.version = 0x20000;
 	fake->ring.doorbell = NULL;
 	fake_reset(test);
 
@@ -161,35 +155,17 @@ static void interface_2_needs_no_doorbell_or_completion(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, tinycv_ring_reap(&fake->ring), -EIO);
 }
 
-static void an_edge_that_brings_no_news_is_disowned(struct kunit *test)
-{
-	struct fake *fake = test->priv;
-
-	for (u32 round = 0; round < 2; round++) {
-		KUNIT_EXPECT_FALSE(test, tinycv_ring_acknowledge(&fake->ring));
-		send(test, 1);
-		fake_run(fake);
-		KUNIT_EXPECT_TRUE(test, tinycv_ring_acknowledge(&fake->ring));
-		KUNIT_EXPECT_FALSE(test, tinycv_ring_acknowledge(&fake->ring));
-		fake_reset(test);
-	}
-	set(fake, TINYCV_REG_STATUS, TINYCV_HW_INTERNAL);
-	KUNIT_EXPECT_TRUE(test, tinycv_ring_acknowledge(&fake->ring));
-	KUNIT_EXPECT_FALSE(test, tinycv_ring_acknowledge(&fake->ring));
-}
-
 static void a_level_is_acknowledged_once(struct kunit *test)
 {
 	struct fake *fake = test->priv;
 
-	fake->ring.version = 0x20000;
-	set(fake, TINYCV_HW2_REG_EVENTS, 7);
+	set(fake, TINYCV_REG_EVENTS, 7);
 	fake_reset(test);
 	KUNIT_EXPECT_FALSE(test, tinycv_ring_acknowledge(&fake->ring));
 
-	set(fake, TINYCV_HW2_REG_EVENTS, 9);
+	set(fake, TINYCV_REG_EVENTS, 9);
 	KUNIT_EXPECT_TRUE(test, tinycv_ring_acknowledge(&fake->ring));
-	KUNIT_EXPECT_EQ(test, get(fake, TINYCV_HW2_REG_EVENTS_ACK), 9);
+	KUNIT_EXPECT_EQ(test, get(fake, TINYCV_REG_EVENTS_ACK), 9);
 	KUNIT_EXPECT_FALSE(test, tinycv_ring_acknowledge(&fake->ring));
 }
 
@@ -209,31 +185,14 @@ static void the_counters_wrap(struct kunit *test)
 	}
 }
 
-static void a_completion_from_before_a_reset_is_stale(struct kunit *test)
-{
-	struct fake *fake = test->priv;
-
-	send(test, 1);
-	fake_run(fake);
-	fake_reset(test);
-
-	send(test, 1);
-	set(fake, TINYCV_REG_HEAD, 1);
-	KUNIT_EXPECT_EQ(test, tinycv_ring_reap(&fake->ring), -EIO);
-}
-
 static const struct lie {
 	const char *name;
 	s32 head_error;
-	u32 cookie_error;
-	u32 completion_status;
 	u32 device_status;
 } lies[] = {
 	{ "head past the tail", .head_error = 1 },
 	{ "head going backwards", .head_error = -3 },
-	{ "wrong cookie", .cookie_error = 1 },
-	{ "failed command", .completion_status = TINYCV_HW_BAD_ADDRESS },
-	{ "unknown status", .completion_status = U32_MAX },
+	{ "unknown status", .device_status = U32_MAX },
 	{ "halted device", .device_status = TINYCV_HW_BAD_RING },
 };
 
@@ -243,14 +202,11 @@ static void nonsense_is_a_fault(struct kunit *test)
 {
 	const struct lie *lie = test->param_value;
 	struct fake *fake = test->priv;
-	struct tinycv_hw_completion *last = &fake->ring.completions[1];
 
 	send(test, 2);
 	fake_run(fake);
 	set(fake, TINYCV_REG_HEAD, fake->head + lie->head_error);
 	set(fake, TINYCV_REG_STATUS, lie->device_status);
-	le32_add_cpu(&last->cookie, lie->cookie_error);
-	last->status = cpu_to_le32(lie->completion_status);
 
 	KUNIT_EXPECT_EQ(test, tinycv_ring_reap(&fake->ring), -EIO);
 }
@@ -259,11 +215,9 @@ static struct kunit_case tinycv_ring_cases[] = {
 	KUNIT_CASE(only_our_magic_and_major_version_are_claimed),
 	KUNIT_CASE(an_old_acknowledgment_is_not_a_reset),
 	KUNIT_CASE(entries_are_used_until_they_are_reaped),
-	KUNIT_CASE(interface_2_needs_no_doorbell_or_completion),
-	KUNIT_CASE(an_edge_that_brings_no_news_is_disowned),
+	KUNIT_CASE(the_doorbell_is_optional),
 	KUNIT_CASE(a_level_is_acknowledged_once),
 	KUNIT_CASE(the_counters_wrap),
-	KUNIT_CASE(a_completion_from_before_a_reset_is_stale),
 	KUNIT_CASE_PARAM(nonsense_is_a_fault, lie_gen_params),
 	{}
 };

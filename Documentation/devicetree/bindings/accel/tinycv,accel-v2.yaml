@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 %YAML 1.2
 ---
-$id: http://devicetree.org/schemas/accel/tinycv,accel-v1.yaml#
+$id: http://devicetree.org/schemas/accel/tinycv,accel-v2.yaml#
 $schema: http://devicetree.org/meta-schemas/core.yaml#
 
 title: tinycv image accelerator
@@ -11,20 +11,18 @@ maintainers:
 
 description:
   A bus master that resizes, pools, pads and letterboxes images. It takes
-  commands from a ring in memory, and offers version 1 or 2 of the tinycv
-  hardware interface.
+  commands from a ring in memory, and offers version 2 of the tinycv hardware
+  interface.
 
 properties:
   compatible:
-    enum:
-      - tinycv,accel-v1
-      - tinycv,accel-v2
+    const: tinycv,accel-v2
 
   reg:
     minItems: 1
     items:
       - description: The register page, of at least 4096 bytes
-      - description: The 32-bit doorbell register
+      - description: The 32-bit doorbell register, if the device needs one
 
   reg-names:
     minItems: 1
@@ -34,8 +32,7 @@ properties:
 
   interrupts:
     description:
-      For version 1 an edge, which needs no acknowledgment. For version 2 a high
-      level.
+      A high level. A device with a doorbell may send an edge instead.
     maxItems: 1
 
   clocks:
@@ -51,7 +48,7 @@ properties:
     maxItems: 1
 
   memory-region:
-    description: A shared-dma-pool for the rings and the scatter lists
+    description: A shared-dma-pool for the ring and the scatter lists
     maxItems: 1
 
   dma-coherent: true
@@ -63,34 +60,11 @@ required:
   - reg
   - interrupts
 
-if:
-  properties:
-    compatible:
-      contains:
-        const: tinycv,accel-v1
-then:
-  properties:
-    reg:
-      minItems: 2
-    reg-names:
-      minItems: 2
-  required:
-    - reg-names
-
 additionalProperties: false
 
 examples:
   - |
     #include <dt-bindings/interrupt-controller/arm-gic.h>
-
-    accel@10002000 {
-        compatible = "tinycv,accel-v1";
-        reg = <0x10002000 0x1000>, <0x1000000c 0x4>;
-        reg-names = "regs", "doorbell";
-        interrupts = <GIC_SPI 48 IRQ_TYPE_EDGE_RISING>;
-        clocks = <&accel_clock>;
-        dma-coherent;
-    };
 
     accel@a0000000 {
         compatible = "tinycv,accel-v2";
