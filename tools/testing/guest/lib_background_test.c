@@ -2,7 +2,7 @@
 /* Background jobs keep their order with those of the driver. */
 #include <unistd.h>
 
-#include "../../../lib/libtinycv/engines/stand_in.h"
+#include "manual_fence.h"
 #include "guest_rig.h"
 
 #define BACKGROUND TINYCV_SUBMIT_BACKGROUND
@@ -69,31 +69,35 @@ static void the_driver_waits_for_buffers(void **state)
 
 static void the_driver_waits_for_fences(void **state)
 {
-	int good = tcvl_stand_in_new(), bad = tcvl_stand_in_new();
+	static struct manual_fence good, bad;
 
-	tcvl_stand_in_signal(bad, -ENOMEM);
-	assert_fails(rotate(engine, &src, &dst, bad, 0, NULL), -ECANCELED,
+	manual_fence_init(&good);
+	manual_fence_init(&bad);
+	manual_fence_signal(&bad, -ENOMEM);
+	assert_fails(rotate(engine, &src, &dst, bad.fd, 0, NULL), -ECANCELED,
 		     "did not run");
-	assert_fails(rotate(engine, &src, &dst, good, NONBLOCK, NULL),
+	assert_fails(rotate(engine, &src, &dst, good.fd, NONBLOCK, NULL),
 		     -EWOULDBLOCK, "this thread");
 	assert_blank(dst.data, PAGE);
 
-	tcvl_stand_in_signal(good, 0);
+	manual_fence_signal(&good, 0);
 	assert_works(tinycv_batch_run(batch));
 	assert_rotated(dst.data, src.data, PAGE, 1);
 }
 
 static void auto_queues_behind_a_background_job(void **state)
 {
-	int gate = tcvl_stand_in_new(), fence;
 	struct page last = page_new();
+	static struct manual_fence gate;
+	int fence;
 
-	assert_works(rotate(TINYCV_ENGINE_AUTO, &src, &dst, gate, BACKGROUND,
+	manual_fence_init(&gate);
+	assert_works(rotate(TINYCV_ENGINE_AUTO, &src, &dst, gate.fd, BACKGROUND,
 			    NULL));
 	assert_works(rotate(TINYCV_ENGINE_AUTO, &dst, &last, -1, BACKGROUND,
 			    &fence));
 	assert_int_equal(tinycv_last_engine(), TINYCV_ENGINE_USER);
-	tcvl_stand_in_signal(gate, 0);
+	manual_fence_signal(&gate, 0);
 	assert_works(tinycv_fence_wait(fence, PATIENCE_MS));
 	assert_rotated(last.data, src.data, PAGE, 2);
 }
