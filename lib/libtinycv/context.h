@@ -22,13 +22,13 @@
  * @node: Its node, if any. Only fork() changes it, in the child.
  * @kernels: The user engine's row kernels.
  * @threads: How many threads the user engine may use.
- * @workers: All of them but the caller.
+ * @workers: The user engine's threads, other than the caller.
  * @queue: Its background jobs, which keep it from being freed.
  * @engine: The &enum tinycv_engine that is asked for.
  * @refs: The caller's, and one for each object and batch.
  * @scratch: Working memory that no job is using, or NULL.
  * @user_jobs: See &struct tinycv_counters.
- * @redone_jobs: Likewise.
+ * @redone_jobs: See &struct tinycv_counters.
  * @lock: Guards @shared, and what &struct tcvl_object says.
  * @fork_guard: Makes it safe across fork().
  * @shared: The objects that have a dma-buf.

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "fork.h"
+#include "socket_fence.h"
 #include "watch.h"
 
 /* Guards the list. It is taken before every other lock of the library. */
@@ -15,12 +16,14 @@ static void before_fork(void)
 	for (guard = LIST_FIRST(&guards); guard; guard = LIST_NEXT(guard, link))
 		pthread_mutex_lock(guard->lock);
 	tcvl_watch_lock();
+	tcvl_socket_fence_lock();
 }
 
 static void after_fork(bool in_child)
 {
 	struct tcvl_fork_guard *guard = LIST_FIRST(&guards);
 
+	tcvl_socket_fence_unlock(in_child);
 	tcvl_watch_unlock(in_child);
 	for (; guard; guard = LIST_NEXT(guard, link)) {
 		if (in_child) {

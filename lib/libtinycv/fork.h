@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * What fork() does to a context. It waits for the context's lock, so that the
- * child never finds it held by a thread that does not exist there. And the child
- * loses the node, whose handles belong to the parent. Nor does it have the
- * context's threads, or their jobs.
+ * fork() handlers. They hold the library's locks across the fork, so that the
+ * child never finds one held by a thread that does not exist there. The child
+ * then drops what belongs to the parent: each context's node, threads and
+ * background jobs, and the jobs' ends of their fences.
  */
 #ifndef TCVL_FORK_H
 #define TCVL_FORK_H
@@ -16,7 +16,7 @@
 #include "workers.h"
 
 /**
- * struct tcvl_fork_guard - The parts of a context that fork() looks after
+ * struct tcvl_fork_guard - The parts of a context that the handlers need
  * @lock: Its lock.
  * @node: Its node.
  * @workers: Its workers.

@@ -116,6 +116,12 @@ int tcvl_queue_add(struct tcvl_queue *queue, struct tcvl_queued *job,
 	return err;
 }
 
+void tcvl_queue_sync(struct tcvl_queue *queue)
+{
+	pthread_mutex_lock(&queue->lock);
+	pthread_mutex_unlock(&queue->lock);
+}
+
 /* How many jobs must have ended before the memory can be used. */
 static u64 last_conflict(struct tcvl_queue *queue, u64 key, bool writes)
 {

@@ -8,7 +8,7 @@
 
 #include "thread.h"
 
-/* As the driver's max_user_jobs is by default. */
+/* Matches the default of the driver's max_user_jobs. */
 #define TCVL_MAX_QUEUED 512U
 
 /**
@@ -24,7 +24,7 @@ struct tcvl_claim {
 /**
  * struct tcvl_queued - A job in a queue
  * @run: Does the job.
- * @end: Tells of its end, and may free it. It is called under the queue's lock,
+ * @end: Signals its fence, and may free it. It is called under the queue's lock,
  *	so that the job ends for its fence and its buffers at one moment.
  * @claims: Its buffers.
  * @claim_count: How many.
@@ -43,16 +43,16 @@ struct tcvl_queued {
 
 /**
  * struct tcvl_queue - The jobs and their thread
- * @lock: Guards the rest. No other lock is taken under it.
+ * @lock: Guards the rest. Only the lock of socket_fence.c is taken under it.
  * @changed: Signalled when a job comes or ends, and for @stopping.
  * @jobs: Those that have not ended. The first is running.
  * @length: How many. Also read without the lock.
  * @ended: How many have ended.
  * @started: There is a @thread.
- * @stopping: It is to end when there are no more jobs.
+ * @stopping: @thread ends when there are no more jobs.
  * @thread: The thread.
- * @release: What it then calls, or NULL.
- * @owner: With what.
+ * @release: Called by @thread as it ends, or NULL.
+ * @owner: The argument of @release.
  */
 struct tcvl_queue {
 	pthread_mutex_t lock;
@@ -81,6 +81,9 @@ void tcvl_queue_fini(struct tcvl_queue *queue, void (*release)(void *owner),
 /* If the queue is full, waits, or with @nonblock gives -EWOULDBLOCK. */
 int tcvl_queue_add(struct tcvl_queue *queue, struct tcvl_queued *job,
 		   bool nonblock);
+
+/* Returns once no call of &tcvl_queued.end is in progress. */
+void tcvl_queue_sync(struct tcvl_queue *queue);
 
 /*
  * Waits for the jobs so far that write the memory @key, and if @writes for those

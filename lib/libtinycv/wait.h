@@ -11,7 +11,7 @@
 /* CLOCK_MONOTONIC, in nanoseconds. */
 s64 tcvl_now(void);
 
-/* That time @timeout_ms from now, or TCVL_FOREVER. */
+/* The time @timeout_ms from now; TCVL_FOREVER if that is negative. */
 s64 tcvl_deadline(int timeout_ms);
 
 bool tcvl_has_passed(s64 deadline);
@@ -19,7 +19,7 @@ bool tcvl_has_passed(s64 deadline);
 /* Retries after a signal. Returns 0, -ETIME or -errno, with no message. */
 int tcvl_poll(int fd, short events, s64 deadline);
 
-/* The status of a sync_file whose job has not failed. */
+/* The status of a fence whose job has not failed. */
 enum {
 	TCVL_PENDING,
 	TCVL_SIGNALLED

@@ -1,29 +1,28 @@
 // SPDX-License-Identifier: MIT
-#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "../socket_fence.h"
 #include "background.h"
-#include "stand_in.h"
 #include "user.h"
 
 /**
- * struct tcvl_copy - A job that goes on whatever becomes of its batch
- * @queued: Its place in the queue.
+ * struct tcvl_copy - A copy of a job, which can outlive its batch
+ * @queued: Its entry in the queue.
  * @job: The job. Its tasks hold their objects until they have run.
- * @refs: The queue's, and that of a prepared job which keeps it.
- * @fence: A stand-in to signal, or -1.
- * @result: With what.
- * @tables: The tables of its tasks.
- * @work: What the job's member points to.
- * @fences: Likewise.
- * @tasks: Likewise.
+ * @refs: One for the queue, and one for a prepared job that keeps it.
+ * @signaller: Signals its fence, if it has one.
+ * @result: The job's result.
+ * @tables: Storage for the tables of its tasks.
+ * @work: Storage for &tcvl_job.work.
+ * @fences: Storage for &tcvl_job.fences.
+ * @tasks: Storage for &tcvl_job.tasks.
  */
 struct tcvl_copy {
 	struct tcvl_queued queued;
 	struct tcvl_job job;
 	atomic_uint refs;
-	int fence;
+	struct tcvl_signaller signaller;
 	int result;
 	u8 *tables;
 	u64 work[TCV_MAX_OPS];
@@ -60,16 +59,12 @@ static void run_copy(struct tcvl_queued *queued)
 static void end_copy(struct tcvl_queued *queued)
 {
 	struct tcvl_copy *copy = (struct tcvl_copy *)queued;
-	int fence = copy->fence, result = copy->result;
 
+	tcvl_socket_fence_signal(&copy->signaller, copy->result);
 	put_copy(copy);
-	if (fence >= 0) {
-		tcvl_stand_in_signal(fence, result);
-		close(fence);
-	}
 }
 
-/* The bytes of task @index's table, unless the task before has the same one. */
+/* The size of task @index's table; 0 if it shares the previous task's. */
 static size_t new_table_size(const struct tcvl_job *job, u32 index)
 {
 	const struct tcv_task *task = &job->tasks[index];
@@ -128,6 +123,7 @@ static struct tcvl_copy *new_copy(const struct tcvl_job *job)
 		.fences = copy->fences,
 	};
 	copy->refs = 1;
+	copy->signaller.fd = -1;
 	copy->tables = NULL;
 	if (copy->queued.claims && !copy_tasks(copy, job))
 		return copy;
@@ -151,6 +147,9 @@ static struct tcvl_copy *get_copy(struct tcvl_job *job)
 {
 	struct tcvl_copy *copy = job->kept.copy;
 
+	/* The caller may have seen the fence before end_copy() has returned. */
+	if (copy && copy->refs > 1)
+		tcvl_queue_sync(&job->ctx->queue);
 	if (copy && copy->refs == 1) {
 		refresh(copy, job);
 		copy->refs++;
@@ -182,7 +181,7 @@ static void claim(struct tcvl_queued *queued, u64 key, bool writes)
 	queued->claims[at].writes |= writes;
 }
 
-/* Mapping them here lets the submit say why one cannot be used. */
+/* Map the objects now, so that the submit itself reports a failure. */
 static int claim_objects(struct tcvl_copy *copy)
 {
 	copy->queued.claim_count = 0;
@@ -223,34 +222,24 @@ static int enqueue(struct tcvl_copy *copy, struct tcvl_job *job, bool nonblock)
 	return 0;
 }
 
-/* The job has a descriptor of its own, as the caller may close @fence. */
 static int enqueue_with_fence(struct tcvl_copy *copy, struct tcvl_job *job,
 			      bool nonblock, int *fence)
 {
-	int made = tcvl_stand_in_new();
+	int made = tcvl_socket_fence_new(&copy->signaller);
 	int err;
 
 	if (made < 0)
 		return tcvl_fail_with(made, "cannot make a fence");
 
-	copy->fence = fcntl(made, F_DUPFD_CLOEXEC, 0);
-	if (copy->fence < 0) {
-		err = tcvl_fail_errno("cannot make a fence");
-		goto close_made;
-	}
-
 	err = enqueue(copy, job, nonblock);
-	if (err)
-		goto close_own;
+	if (err) {
+		tcvl_socket_fence_signal(&copy->signaller, err);
+		close(made);
+		return err;
+	}
 
 	*fence = made;
 	return 0;
-
-close_own:
-	close(copy->fence);
-close_made:
-	close(made);
-	return err;
 }
 
 int tcvl_background_submit(struct tcvl_job *job, bool nonblock, int *fence)
@@ -261,7 +250,6 @@ int tcvl_background_submit(struct tcvl_job *job, bool nonblock, int *fence)
 	if (!copy)
 		return tcvl_no_memory();
 
-	copy->fence = -1;
 	err = fence ? enqueue_with_fence(copy, job, nonblock, fence) :
 		      enqueue(copy, job, nonblock);
 	if (err)

@@ -9,7 +9,7 @@
 #include "staging.h"
 #include "user.h"
 
-/* Whether the driver is given the job as it stands. */
+/* Whether the job goes to the driver with no staging copy. */
 static bool is_direct(const struct tcvl_job *job, enum tinycv_engine engine)
 {
 	return engine != TINYCV_ENGINE_USER && job->ctx->node.fd >= 0 &&
@@ -32,7 +32,7 @@ static bool is_declined(const struct tcvl_job *job, int err)
 	       (err == -ENODEV || err == -EOPNOTSUPP || err == -ENXIO);
 }
 
-/* Whether a job failed in a way that leaves its memory alone from now on. */
+/* Whether a job failed, and the device can no longer touch its memory. */
 static bool has_stopped(const struct tcvl_job *job, int err)
 {
 	return job->taken &&
@@ -71,7 +71,7 @@ int tcvl_job_run(struct tcvl_job *job)
 	return err;
 }
 
-/* The fence is made first, so that a job that has run cannot fail after all. */
+/* Make the fence first, so that the submit cannot fail after the job has run. */
 static int submit_indirect(struct tcvl_job *job, enum tinycv_engine engine,
 			   int *fence)
 {
@@ -104,10 +104,10 @@ static bool has_dmabufs(const struct tcvl_job *job)
 }
 
 /*
- * Unless it is asked for, the background is only for jobs that a program has to
- * wait for anyway: those that an accelerator might have queued, and those that
- * may not run in this thread. Nor can it then be for a job that anything outside
- * the library could wait for, through a sync_file or a dma-buf.
+ * Without TINYCV_SUBMIT_BACKGROUND, only jobs that the program has to wait for
+ * anyway go to the background: those that an accelerator might have queued, and
+ * those that may not run in this thread. Jobs with a node or a dma-buf do not,
+ * because code outside the library could expect a kernel fence for them.
  */
 static bool suits_background(const struct tcvl_job *job,
 			     enum tinycv_engine engine, u32 flags)

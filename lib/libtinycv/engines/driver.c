@@ -8,7 +8,7 @@
 #include "driver.h"
 #include "fence.h"
 
-/* Public flags and enumerations cross the ioctls as they are. */
+/* Public flags and enumerations are passed to the ioctls unchanged. */
 #define SAME(name) \
 	_Static_assert((int)TINYCV_##name == (int)DRM_TINYCV_##name, #name)
 
@@ -119,7 +119,7 @@ static int submit_job(struct tcvl_job *job, struct drm_tinycv_submit *submit)
 	return err;
 }
 
-static int wait_for_stand_in(int fence, bool nonblock)
+static int wait_for_socket_fence(int fence, bool nonblock)
 {
 	int result = 0, err = 0;
 
@@ -146,7 +146,7 @@ static int wait_for_background(const struct tcvl_job *job, bool nonblock)
 			return would_block();
 	}
 	for (u32 i = 0; i < job->fence_count && !err; i++)
-		err = wait_for_stand_in(job->fences[i], nonblock);
+		err = wait_for_socket_fence(job->fences[i], nonblock);
 	return err;
 }
 
@@ -176,7 +176,7 @@ static struct tcvl_watch *start_watch(const struct tcvl_job *job)
 	return watch;
 }
 
-/* If the node goes before the driver reports them idle, they are quarantined. */
+/* An unbind quarantines these buffers, until the driver reports them idle. */
 static void note_unwatched(const struct tcvl_job *job)
 {
 	for (u32 i = 0; i < job->count; i++) {
@@ -188,8 +188,8 @@ static void note_unwatched(const struct tcvl_job *job)
 }
 
 /*
- * Submits, and stores a fence for the job's watch in @own if one can be had.
- * The job does not fail for lack of that one.
+ * Submits the job, and stores a fence for its watch in @own if a descriptor is
+ * available. The job runs either way.
  */
 static int submit_for_watch(struct tcvl_job *job,
 			    struct drm_tinycv_submit *submit, int *own)

@@ -3,36 +3,20 @@
 #include <poll.h>
 #include <xf86drm.h>
 
+#include "../socket_fence.h"
 #include "../watch.h"
 #include "fence.h"
-#include "stand_in.h"
-
-/* How often to look whether the process that is to signal a stand-in lives. */
-#define RECHECK_MS 100
 
 static int get_status(int fence, int *status)
 {
 	if (!tcvl_sync_file_status(fence, status) ||
-	    !tcvl_stand_in_status(fence, status))
+	    !tcvl_socket_fence_status(fence, status))
 		return 0;
 
-	/* Under qemu-user the ioctl fails alike for every descriptor. */
+	/* Under qemu-user the ioctl fails in the same way for every descriptor. */
 	if (fcntl(fence, F_GETFD) < 0)
 		return tcvl_fail(-EBADF, "descriptor %d is not open", fence);
 	return tcvl_fail(-EINVAL, "descriptor %d is not a fence", fence);
-}
-
-/* Returns 0 when the fence is worth another look. */
-static int wait_a_while(int fence, s64 deadline)
-{
-	s64 soon = tcvl_deadline(RECHECK_MS);
-	int err;
-
-	if (deadline <= soon || !tcvl_stand_in_is_foreign(fence))
-		return tcvl_poll(fence, POLLIN, deadline);
-
-	err = tcvl_poll(fence, POLLIN, soon);
-	return err == -ETIME ? 0 : err;
 }
 
 int tcvl_fence_result(int fence, int timeout_ms, int *result)
@@ -47,7 +31,7 @@ int tcvl_fence_result(int fence, int timeout_ms, int *result)
 		if (status != TCVL_PENDING)
 			break;
 
-		err = wait_a_while(fence, deadline);
+		err = tcvl_poll(fence, POLLIN, deadline);
 		if (err == -ETIME)
 			return tcvl_fail(err, "the job has not ended yet");
 		if (err)
@@ -139,10 +123,7 @@ int tcvl_fence_signalled(const struct tcvl_node *node)
 {
 	int fence = node->fd >= 0 ? signalled_sync_file(node->fd) : -ENODEV;
 
-	if (fence == -ENODEV) {
-		fence = tcvl_stand_in_new();
-		if (fence >= 0)
-			tcvl_stand_in_signal(fence, 0);
-	}
+	if (fence == -ENODEV)
+		fence = tcvl_socket_fence_signalled();
 	return fence < 0 ? tcvl_fail_with(fence, "cannot make a fence") : fence;
 }

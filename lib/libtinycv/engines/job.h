@@ -31,20 +31,20 @@ static inline bool tcvl_is_pointer(const struct tcv_buffer *memory)
 	return memory->size && !memory->id;
 }
 
-/* Makes a copy of a bound task hold its objects too. */
+/* Takes a reference to each object of a bound task. */
 void tcvl_task_hold(struct tcv_task *task);
 
 void tcvl_task_release(struct tcv_task *task);
 
 /**
- * struct tcvl_kept - What a prepared job keeps; NULL for what it has not
+ * struct tcvl_kept - A prepared job's allocations; each may be NULL
  * @plans: The user engine's plan of each task.
  * @scratch: Its cursors.
- * @uses: Room for its list of objects.
- * @ops: Room for the operations, as the driver takes them.
+ * @uses: Storage for its list of objects.
+ * @ops: Storage for the array of operations that the driver takes.
  * @watch: For a job on the accelerator.
  * @stage: The copy of its pointers' memory, for a kernel engine.
- * @copy: The job that stands for it in the background.
+ * @copy: Its copy for the background queue.
  */
 struct tcvl_kept {
 	const struct tcv_plan **plans;
@@ -61,14 +61,14 @@ struct tcvl_kept {
  * @ctx: Their context.
  * @tasks: The tasks.
  * @count: How many.
- * @cost: What they need.
+ * @cost: Their total work and scratch memory.
  * @work: The work of each.
- * @fences: Sync files and stand-ins to wait for.
+ * @fences: The fences to wait for.
  * @fence_count: How many.
  * @one_call: It exists only during one call of the public interface.
  * @taken: Set once an engine has taken the job.
- * @prepared: The engines are to keep what they make for it.
- * @kept: What they have kept.
+ * @prepared: The engines keep their allocations between runs.
+ * @kept: Those allocations.
  */
 struct tcvl_job {
 	struct tinycv *ctx;
@@ -90,7 +90,7 @@ static inline struct drm_tinycv_image *tcvl_image(struct tcv_task *task,
 	return dst ? &task->op.dst : &task->op.src;
 }
 
-/* The object of a plane, where those are numbered through all the tasks. */
+/* @plane counts through the planes of all the job's tasks. */
 static inline struct tcvl_object *tcvl_job_object(const struct tcvl_job *job,
 						  u32 plane)
 {

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
+#include <sys/socket.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
@@ -215,6 +216,20 @@ static void a_submit_ends_at_once_with_a_fence(void **state)
 	tinycv_batch_destroy(batch);
 }
 
+/* One end of a pipe or socket pair, whose other end wrote @size bytes and closed. */
+static int orphan(bool is_socket, size_t size)
+{
+	const int one = 1;
+	int ends[2];
+
+	assert_int_equal(is_socket ? socketpair(AF_UNIX, SOCK_STREAM, 0, ends) :
+				     pipe(ends),
+			 0);
+	assert_int_equal(write(ends[1], &one, size), size);
+	close(ends[1]);
+	return ends[0];
+}
+
 static void a_readable_descriptor_is_not_a_fence(void **state)
 {
 	const struct itimerspec past = { .it_value.tv_nsec = 1 };
@@ -224,6 +239,11 @@ static void a_readable_descriptor_is_not_a_fence(void **state)
 		eventfd(1, EFD_CLOEXEC | EFD_NONBLOCK),
 		eventfd(0, 0),
 		timer,
+		orphan(false, 0),
+		orphan(false, sizeof(int)),
+		orphan(true, 0),
+		orphan(true, sizeof(int)),
+		socket(AF_UNIX, SOCK_DGRAM, 0),
 	};
 	struct tinycv_batch *batch;
 

@@ -10,22 +10,23 @@
 
 #include <cmocka.h>
 
-#include "../../../lib/libtinycv/engines/stand_in.h"
+#include "../../../lib/libtinycv/socket_fence.h"
 
 struct manual_fence {
 	int fd;
+	struct tcvl_signaller signaller;
 };
 
 /* Do not move @fence before it is signalled. The caller closes its fd. */
 static inline void manual_fence_init(struct manual_fence *fence)
 {
-	fence->fd = tcvl_stand_in_new();
+	fence->fd = tcvl_socket_fence_new(&fence->signaller);
 	assert_true(fence->fd >= 0);
 }
 
 static inline void manual_fence_signal(struct manual_fence *fence, int result)
 {
-	tcvl_stand_in_signal(fence->fd, result);
+	tcvl_socket_fence_signal(&fence->signaller, result);
 }
 
 #endif /* MANUAL_FENCE_H */
