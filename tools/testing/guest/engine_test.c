@@ -14,8 +14,10 @@ static void compare_random_jobs(u64 seed)
 	struct buffer dst = buffer_new(rig.node, BYTES);
 	struct tcv_random random = { .seed = seed };
 	static struct tcv_sample sample;
+	/* The accelerator takes few random jobs, so it is offered more. */
 	bool declines = rig_engine == ACCEL;
-	u32 count = SAMPLES_OF_A_KIND * TCV_SAMPLE_KINDS, ran = 0;
+	u32 count = SAMPLES_OF_A_KIND * TCV_SAMPLE_KINDS * (declines ? 4 : 1);
+	u32 ran = 0;
 	static u8 want[BYTES];
 
 	for (u32 i = 0; i < count; i++) {

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "fuzz.h"
+#include "run.h"
 
 #define MOST_ELEMENTS 4
 #define LONGEST_TAIL 32
@@ -44,8 +45,7 @@ static void make_op(const struct fuzz_file *file, struct drm_tinycv_op *op)
 {
 	static struct tcv_sample sample;
 
-	tcv_sample_make(&sample, &dice, fuzz_in(0, TCV_SAMPLE_KINDS - 1),
-			FUZZ_ELEMENTS);
+	run_sample(&sample, &dice, FUZZ_ELEMENTS);
 	*op = sample_op(&sample, fuzz_of(file->buffers),
 			fuzz_of(file->buffers));
 	if (sample.table_size)

@@ -227,7 +227,7 @@ static void no_call_hurts_the_kernel(void **state)
 	}
 
 	report();
-	/* The device checks jobs too, and faults on one that it dislikes. */
+	/* The device faults on a bad command or address, which costs a reset. */
 	after = node_counters(watcher);
 	assert_int_equal(after.resets, before.resets);
 	assert_true(after.accel_jobs > before.accel_jobs + calls / 100);

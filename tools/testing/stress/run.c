@@ -3,8 +3,10 @@
 #include <stdlib.h>
 
 #include "inject.h"
+#include "lower/support.h"
 #include "rig.h"
 #include "run.h"
+#include "tinycv_hw.h"
 
 #define KMEMLEAK DEBUGFS "kmemleak"
 /* It reports nothing younger than five seconds. */
@@ -16,6 +18,20 @@ u64 run_seed = 1;
 bool run_injects;
 
 static s64 started_ns;
+
+void run_sample(struct tcv_sample *sample, struct tcv_random *dice,
+		u32 elements)
+{
+	static const struct tinycv_logic core = { U32_MAX, TINYCV_HW_MAX_LINE };
+	bool any = tcv_random_chance(dice, 3);
+	struct drm_tinycv_refusal why;
+
+	do {
+		tcv_sample_make(sample, dice,
+				tcv_random_in(dice, 0, TCV_SAMPLE_KINDS - 1),
+				elements);
+	} while (!any && tinycv_logic_check(&core, &sample->op, &why));
+}
 
 void run_progress(u64 done, const char *what)
 {

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* The frame of a long, seeded run. */
+/* What the stress test and the ioctl fuzzer share. */
 #ifndef RUN_H
 #define RUN_H
 
 #include "harness.h"
+#include "tests/sample.h"
 
 extern u64 run_count;
 extern u64 run_seed;
@@ -16,7 +17,14 @@ extern bool run_injects;
  */
 int run_main(int argc, char **argv, struct CMUnitTest test);
 
-/* Says so whenever @done has passed another tenth of the count. */
+/*
+ * Makes a random job of any kind. The accelerator declines most such jobs, so
+ * two in three are drawn from those that it takes.
+ */
+void run_sample(struct tcv_sample *sample, struct tcv_random *dice,
+		u32 elements);
+
+/* Prints a line whenever @done has passed another tenth of the count. */
 void run_progress(u64 done, const char *what);
 
 #endif /* RUN_H */

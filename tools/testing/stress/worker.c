@@ -150,9 +150,7 @@ static void slot_prepare(struct slot *slot)
 {
 	struct tcv_sample *sample = &slot->sample;
 
-	tcv_sample_make(sample, &dice,
-			tcv_random_in(&dice, 0, TCV_SAMPLE_KINDS - 1),
-			ELEMENTS);
+	run_sample(sample, &dice, ELEMENTS);
 	tcv_sample_fill(sample, &dice, slot->src.map);
 	tcv_random_bytes(&dice, slot->dst.map, sample->dst_size);
 	memcpy(slot->want, slot->dst.map, BYTES);
@@ -164,7 +162,7 @@ static void slot_prepare(struct slot *slot)
 	slot->link = tcv_random_in(&dice, 0, LINKS - 1);
 }
 
-/* The accelerator declines many random jobs. */
+/* The accelerator declines some jobs. */
 static bool is_left_to_auto(struct drm_tinycv_submit *args, int err)
 {
 	if (err != -EOPNOTSUPP || args->engine != ACCEL)
