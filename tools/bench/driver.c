@@ -22,7 +22,9 @@
 
 #define SAMPLES 100
 #define BATCH 64
-#define CALIBRATION_US 20000
+#define SETTLE_US 20000
+/* Far longer than any wait for the simulated core, which scales up its error. */
+#define CALIBRATION_SECONDS 8
 
 #define BILINEAR(sw, sh, dw, dh)                                      \
 	{                                                             \
@@ -66,11 +68,11 @@ static void start_spinning(pthread_t *thread)
 	spinning = true;
 	if (pthread_create(thread, NULL, spin, NULL))
 		errx(EXIT_FAILURE, "cannot start a thread");
-	usleep(CALIBRATION_US);
+	usleep(SETTLE_US);
 
 	start = now_ns();
 	before = spins;
-	usleep(CALIBRATION_US);
+	sleep(CALIBRATION_SECONDS);
 	ns_per_spin = (double)(now_ns() - start) / (spins - before);
 }
 
