@@ -56,7 +56,8 @@ $1: $(call objects,$2,$3)
 	$(Q)$$(cc-$2) $$(CFLAGS) $$(LDFLAGS) -o $$@ $$(filter %.o,$$^) $4
 endef
 
-# The same, for a program one folder below $(O) that uses libtinycv.so.
+# $(eval $(call client,OUTPUT,SOURCES,LIBRARIES))
+# A program that uses libtinycv.so, and lies one folder below $(O).
 define client
 $(call program,$1,obj,$2,-L$(O)/lib -ltinycv $$(RPATH) $3)
 $1: $(O)/lib/libtinycv.so

@@ -15,8 +15,7 @@ from tools.vm.options import Options
 
 # Those that are not built into the kernel at hand, with their dependencies.
 BOOT = ("virtio_pci", "virtio_mmio", "virtio_console", "9pnet_virtio", "9p")
-# The driver of release 1.0.0 needs gpu_sched.
-ON_REQUEST = ("drm", "gpu_sched", "drm_shmem_helper", "vivid")
+ON_REQUEST = ("drm", "drm_shmem_helper", "vivid")
 
 
 def source_state() -> str:

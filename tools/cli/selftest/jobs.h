@@ -21,8 +21,8 @@ enum side {
 /**
  * struct sample - A kind of job, for a source of any size
  * @name: For the report.
- * @src: Its format, type and channels.
- * @dst: Likewise.
+ * @src: The source's format, type and channels.
+ * @dst: The destination's format, type and channels.
  * @shape: Gives the size of the destination.
  * @run: Calls the library.
  * @crc: CRC-32 of the destination's memory after the first round, with the

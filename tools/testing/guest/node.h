@@ -69,7 +69,7 @@ int run_op(int node, const struct drm_tinycv_op *op, u32 engine);
 int fence_status(int fence);
 /* Waits for the fence, and returns its status. */
 int fence_wait(int fence);
-/* The same, and closes it. */
+/* Waits for the fence, closes it, and returns its status. */
 int fence_finish(int fence);
 s64 fence_time_ns(int fence);
 

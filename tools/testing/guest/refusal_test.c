@@ -290,7 +290,7 @@ static void array_elements_can_grow(void **state)
 	assert_rotated(rig.dst.map, rig.src.map, PAGE, 3);
 }
 
-/* The numbers are those of version 1.0, whatever the structures are by now. */
+/* The sizes are literal, so that they stay when the structures grow. */
 static void the_first_sizes_of_elements_still_work(void **state)
 {
 	request_init();
