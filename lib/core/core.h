@@ -11,7 +11,7 @@
 #include "image.h"
 #include "kernels/kernels.h"
 #include "refusal.h"
-#include "resize/filter.h"
+#include "resize/filters/filter.h"
 #include "work.h"
 
 #define TCV_MAX_SIZE 16384U

@@ -83,12 +83,18 @@ extern const struct tcv_op tcv_blur_op;
  * Cuts @bytes off the memory at the address @arena, and keeps that aligned. A
  * layout that is carved from a &struct tcv_needs member measures itself.
  */
-static inline void *tcv_carve(u64 *arena, u64 bytes)
+static inline void *tcv_alloc(u64 *arena, u64 bytes)
 {
 	uintptr_t start = *arena;
 
 	*arena += (bytes + TCV_ALIGN - 1) & -(u64)TCV_ALIGN;
 	return (void *)start;
+}
+
+/* The address that the next tcv_alloc() will return. */
+static inline void *tcv_arena_next(const u64 *arena)
+{
+	return (void *)(uintptr_t)*arena;
 }
 
 /* For the rows of a block. With a power of two, they would evict one another. */

@@ -40,7 +40,7 @@ const struct tcv_plan *tcv_plan(const struct tcv_task *task,
 
 	plan->op = tcv_find_op(task->op.kind);
 	plan->op->plan(task, kernels, &arena);
-	plan->end = tcv_carve(&arena, 0);
+	plan->end = tcv_arena_next(&arena);
 	return plan;
 }
 

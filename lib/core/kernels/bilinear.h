@@ -178,10 +178,10 @@ typedef void tcv_blocks_rows_fn(const struct tcv_blocks *blocks,
 /*
  * The horizontal half of shuffle8, for an 8-bit row that is used again. It writes
  * %TCV_BLOCK_SUMS_BYTES for each block, in a form that only the same back end's
- * shuffle_down reads. That is a &tcv_blocks_fn whose rows are such sums, each
+ * shuffle_v reads. That is a &tcv_blocks_fn whose rows are such sums, each
  * from block 0 of its row on.
  */
-typedef void tcv_blocks_across_fn(const struct tcv_blocks *blocks,
-				  const u8 *row, u8 *out);
+typedef void tcv_blocks_h_fn(const struct tcv_blocks *blocks, const u8 *row,
+			     u8 *out);
 
 #endif /* TCV_KERNELS_BILINEAR_H */

@@ -28,13 +28,12 @@ struct tcv_blur_pairs {
 };
 
 /* Makes @count elements from element @at of the rows around @middle. */
-typedef void tcv_blur_down_fn(const struct tcv_blur_pairs *pairs,
-			      const u8 *const *middle, size_t at, u16 *line,
-			      u32 count);
+typedef void tcv_blur_v_fn(const struct tcv_blur_pairs *pairs,
+			   const u8 *const *middle, size_t at, u16 *line,
+			   u32 count);
 
 /* Makes @count results, whose taps lie @channels apart around @line. */
-typedef void tcv_blur_across_fn(const struct tcv_blur_pairs *pairs,
-				const u16 *line, size_t channels, u8 *out,
-				u32 count);
+typedef void tcv_blur_h_fn(const struct tcv_blur_pairs *pairs, const u16 *line,
+			   size_t channels, u8 *out, u32 count);
 
 #endif /* TCV_KERNELS_BLUR_H */

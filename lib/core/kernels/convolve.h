@@ -113,13 +113,13 @@ struct tcv_convolve_output {
  * the next rows is known only to itself, and may depend on @count. It may use
  * them up to the next multiple of %TCV_CONVOLVE_SLACK.
  */
-typedef void tcv_convolve_down_fn(const struct tcv_convolve_rows *rows,
-				  void *carry, void *line, u32 count);
+typedef void tcv_convolve_v_fn(const struct tcv_convolve_rows *rows,
+			       void *carry, void *line, u32 count);
 
 /* Sums along a line. Both pointers are to the start of the row. */
-typedef void tcv_convolve_across_fn(const struct tcv_convolve_columns *columns,
-				    const struct tcv_convolve_span *span,
-				    const void *line, void *sums);
+typedef void tcv_convolve_h_fn(const struct tcv_convolve_columns *columns,
+			       const struct tcv_convolve_span *span,
+			       const void *line, void *sums);
 
 /* Makes @count sums from two rows of them. */
 typedef void tcv_convolve_blend_fn(const struct tcv_convolve_blend *blend,

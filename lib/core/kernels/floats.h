@@ -55,8 +55,8 @@ struct tcv_float_lines {
 	ptrdiff_t ahead;
 };
 
-typedef void tcv_floats_across_fn(const struct tcv_float_columns *columns,
-				  const struct tcv_float_lines *lines);
+typedef void tcv_floats_h_fn(const struct tcv_float_columns *columns,
+			     const struct tcv_float_lines *lines);
 
 /**
  * struct tcv_float_rows - Rows to weigh and add in order, element by element

@@ -11,7 +11,6 @@
 #ifndef TCV_KERNELS_H
 #define TCV_KERNELS_H
 
-#include "bicubic.h"
 #include "bilinear.h"
 #include "blur.h"
 #include "box.h"
@@ -20,6 +19,7 @@
 #include "gather.h"
 #include "move.h"
 #include "pool.h"
+#include "resample.h"
 #include "sink.h"
 #include "subsampled.h"
 #include "warp.h"
@@ -41,34 +41,34 @@
 	X(shuffle8, tcv_blocks_fn) \
 	X(shuffle8_rows, tcv_blocks_rows_fn) \
 	X(shuffle16, tcv_blocks_fn) \
-	X(shuffle_across, tcv_blocks_across_fn) \
-	X(shuffle_down, tcv_blocks_fn) \
-	X(convolve_down, tcv_convolve_down_fn) \
-	X(convolve_across, tcv_convolve_across_fn) \
+	X(shuffle_h, tcv_blocks_h_fn) \
+	X(shuffle_v, tcv_blocks_fn) \
+	X(convolve_v, tcv_convolve_v_fn) \
+	X(convolve_h, tcv_convolve_h_fn) \
 	X(convolve_blend, tcv_convolve_blend_fn) \
 	X(convolve_store, tcv_convolve_store_fn) \
-	X(convolve_wide_down, tcv_convolve_down_fn) \
-	X(convolve_wide_across, tcv_convolve_across_fn) \
+	X(convolve_wide_v, tcv_convolve_v_fn) \
+	X(convolve_wide_h, tcv_convolve_h_fn) \
 	X(convolve_wide_blend, tcv_convolve_blend_fn) \
 	X(convolve_wide_store, tcv_convolve_store_fn) \
 	X(box, tcv_box_fn) \
 	X(box_pixels, tcv_box_pixels_fn) \
-	X(bicubic8, tcv_bicubic_fn) \
-	X(bicubic16, tcv_bicubic_fn) \
-	X(floats_across, tcv_floats_across_fn) \
+	X(resample8, tcv_resample_fn) \
+	X(resample16, tcv_resample_fn) \
+	X(floats_h, tcv_floats_h_fn) \
 	X(floats_weigh, tcv_floats_weigh_fn) \
-	X(blur_down, tcv_blur_down_fn) \
-	X(blur_across, tcv_blur_across_fn) \
-	X(warp_spots, tcv_warp_spots_fn) \
+	X(blur_v, tcv_blur_v_fn) \
+	X(blur_h, tcv_blur_h_fn) \
+	X(warp_locate, tcv_warp_locate_fn) \
 	X(warp_blend, tcv_warp_blend_fn) \
 	X(split, tcv_split_fn) \
 	X(merge, tcv_merge_fn) \
 	X(map8, tcv_map8_fn) \
 	X(map_wide, tcv_map_wide_fn) \
 	X(fill, tcv_fill_fn) \
-	X(pool_down, tcv_pass_fn) \
-	X(pool_across, tcv_pass_fn) \
-	X(pool_finish, tcv_pass_fn) \
+	X(pool_v, tcv_pool_pass_fn) \
+	X(pool_h, tcv_pool_pass_fn) \
+	X(pool_finish, tcv_pool_pass_fn) \
 	X(pool_float_peak, tcv_float_fn) \
 	X(pool_float_add, tcv_float_fn) \
 	X(pool_float_finish, tcv_float_finish_fn) \
@@ -112,7 +112,7 @@ extern const struct tcv_kernels tcv_neon_kernels;
 /*
  * Puts the entries that @back_end has into @table, which starts as a copy of
  * the scalar one. The caller finds out whether the CPU can run them. A back end
- * has both of shuffle_across and shuffle_down, or neither.
+ * has both of shuffle_h and shuffle_v, or neither.
  */
 void tcv_kernels_override(struct tcv_kernels *table,
 			  const struct tcv_kernels *back_end);

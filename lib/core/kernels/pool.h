@@ -45,7 +45,7 @@ static inline u32 tcv_nan(const struct tcv_reduction *r)
 }
 
 /**
- * struct tcv_pass - Runs of values, each made from evenly spaced taps
+ * struct tcv_pool_pass - Runs of values, each made from evenly spaced taps
  * @dst: The first run to write.
  * @src: The first tap of the first run.
  * @base: Accumulators to start from instead of zeros, or NULL.
@@ -58,7 +58,7 @@ static inline u32 tcv_nan(const struct tcv_reduction *r)
  * @taps: Taps for each value.
  * @divisor: The count that avg and l2 divide by.
  */
-struct tcv_pass {
+struct tcv_pool_pass {
 	u8 *dst;
 	const u8 *src;
 	const u8 *base;
@@ -72,7 +72,7 @@ struct tcv_pass {
 	u32 divisor;
 };
 
-static inline u32 tcv_run_divisor(const struct tcv_pass *pass, size_t run)
+static inline u32 tcv_run_divisor(const struct tcv_pool_pass *pass, size_t run)
 {
 	return pass->divisor * (pass->factors ? pass->factors[run] : 1);
 }
@@ -80,15 +80,15 @@ static inline u32 tcv_run_divisor(const struct tcv_pass *pass, size_t run)
 /*
  * There are three passes:
  *
- * pool_down: Elements to accumulators. The base is laid out as the destination
+ * pool_v: Elements to accumulators. The base is laid out as the destination
  *	is, and may be the destination. There may be no taps.
- * pool_across: Accumulators to accumulators. The base is laid out as the source
+ * pool_h: Accumulators to accumulators. The base is laid out as the source
  *	is. It may read and spoil %TCV_POOL_SLACK bytes after each run, and so
  *	writes its runs in order.
  * pool_finish: Accumulators to results.
  */
-typedef void tcv_pass_fn(const struct tcv_reduction *r,
-			 const struct tcv_pass *pass);
+typedef void tcv_pool_pass_fn(const struct tcv_reduction *r,
+			      const struct tcv_pool_pass *pass);
 
 #define TCV_FLOAT_LANES 256U
 

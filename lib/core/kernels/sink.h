@@ -6,13 +6,13 @@
 #include "base.h"
 
 /* The most channels that are taken apart, each into a plane of its own. */
-#define TCV_MAX_APART 4
+#define TCV_MAX_PLANAR_CHANNELS 4
 
 /* A whole number of pixels of up to that many channels, and of vectors. */
 #define TCV_FILL_PERIOD 96U
 #define TCV_FILL_BYTES (TCV_FILL_PERIOD + 32)
 
-/* Copies the first @kept of up to %TCV_MAX_APART @channels to planes. */
+/* Copies the first @kept of up to %TCV_MAX_PLANAR_CHANNELS @channels to planes. */
 typedef void tcv_split_fn(const u8 *in, u32 channels, u8 *const *planes,
 			  u32 kept, u32 count);
 

@@ -38,21 +38,21 @@ struct tcv_warp_axis {
 };
 
 /* Places @count pixels of 1, 2 or 4 @lanes. It may spoil the rest of @axis. */
-typedef void tcv_warp_spots_fn(const struct tcv_warp_terms *terms, u32 lanes,
-			       struct tcv_warp_axis *axis, u32 count);
+typedef void tcv_warp_locate_fn(const struct tcv_warp_terms *terms, u32 lanes,
+				struct tcv_warp_axis *axis, u32 count);
 
 /**
  * struct tcv_warp_pairs - The taps of some outputs, two neighbours at a time
  * @rows: The upper pairs, and the lower. Each takes twice the lanes of a pixel,
  *	and starts with its two pixels side by side.
- * @across: As &tcv_warp_axis.weights.
- * @down: Likewise.
+ * @x_weights: As &tcv_warp_axis.weights.
+ * @y_weights: Likewise.
  * @pixel: Bytes in a pixel, 1 to 4.
  */
 struct tcv_warp_pairs {
 	const u8 *rows[2];
-	const u8 *across;
-	const u8 *down;
+	const u8 *x_weights;
+	const u8 *y_weights;
 	u32 pixel;
 };
 

@@ -156,7 +156,7 @@ static void border_plan(const struct tcv_task *task,
 {
 	const struct drm_tinycv_op *op = &task->op;
 	const struct drm_tinycv_edges *size = &op->border.size;
-	struct border *b = tcv_carve(arena, plan_size(&op->border));
+	struct border *b = tcv_alloc(arena, plan_size(&op->border));
 
 	b->kernels = kernels;
 	b->size = *size;

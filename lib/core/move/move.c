@@ -3,7 +3,7 @@
 
 void tcv_move_needs(struct tcv_needs *needs, size_t plan_bytes, u64 work)
 {
-	tcv_carve(&needs->plan, plan_bytes);
+	tcv_alloc(&needs->plan, plan_bytes);
 	needs->cursor = sizeof(struct tcv_move_cursor);
 	needs->work = work;
 }

@@ -66,7 +66,7 @@ static void orient_plan(const struct tcv_task *task,
 			const struct tcv_kernels *kernels, u64 *arena)
 {
 	const struct drm_tinycv_op *op = &task->op;
-	struct orient *o = tcv_carve(arena, sizeof(*o));
+	struct orient *o = tcv_alloc(arena, sizeof(*o));
 
 	o->kernels = kernels;
 	o->map = tcv_orientation(op->orient.turns, op->orient.flags);

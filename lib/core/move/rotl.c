@@ -31,7 +31,7 @@ static void rotl_plan(const struct tcv_task *task,
 		      const struct tcv_kernels *kernels, u64 *arena)
 {
 	const struct drm_tinycv_op *op = &task->op;
-	struct rotl *r = tcv_carve(arena, sizeof(*r));
+	struct rotl *r = tcv_alloc(arena, sizeof(*r));
 
 	r->kernels = kernels;
 	r->row_elements = op->src.width * tcv_channels(&op->src);

@@ -3,7 +3,7 @@
 #ifndef TCV_CONVERT_H
 #define TCV_CONVERT_H
 
-#include "scale/frame.h"
+#include "frame.h"
 
 /**
  * struct tcv_conversion - What is done to the samples of a frame

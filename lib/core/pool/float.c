@@ -78,13 +78,13 @@ static void floats_needs(const struct tcv_pool *pool, struct tcv_needs *needs)
 		      tcv_work(3 * fills, 0);
 	if (needs->work <= TCV_MAX_WORK)
 		needs->work *= pool->rows.windows;
-	tcv_carve(&needs->plan, sizeof(*pool));
+	tcv_alloc(&needs->plan, sizeof(*pool));
 	needs->cursor = sizeof(struct cursor);
 }
 
 static void floats_plan(const struct tcv_pool *pool, u64 *arena)
 {
-	struct tcv_pool *plan = tcv_carve(arena, sizeof(*plan));
+	struct tcv_pool *plan = tcv_alloc(arena, sizeof(*plan));
 
 	*plan = *pool;
 }

@@ -47,7 +47,7 @@ enum stage {
 	HEAD,
 	TAIL,
 	JOIN,
-	ACROSS,
+	HORIZONTAL,
 	FINISH,
 	DONE
 };
@@ -140,25 +140,26 @@ static void lay_out(struct layout *l, const struct tcv_pool *pool)
 static u64 pass_work(const struct tcv_pool *pool, const struct layout *l,
 		     enum tcv_sweep_kind kind, u64 pixels, u32 taps)
 {
-	if (kind == TCV_SWEEP_ACROSS || l->group == pool->channels)
+	if (kind == TCV_SWEEP_HORIZONTAL || l->group == pool->channels)
 		return tcv_sweep_work(&pool->reduction, kind, 1,
 				      pixels * l->group, taps);
 	return tcv_sweep_work(&pool->reduction, kind, pixels, l->group, taps);
 }
 
-static u64 down_work(const struct tcv_pool *pool, const struct layout *l)
+static u64 vertical_work(const struct tcv_pool *pool, const struct layout *l)
 {
 	u32 rows = pool->rows.windows;
 	u32 blocks = l->period * DIV_ROUND_UP(rows, l->period * l->block);
-	u64 work = blocks * pass_work(pool, l, TCV_SWEEP_DOWN, l->columns,
+	u64 work = blocks * pass_work(pool, l, TCV_SWEEP_VERTICAL, l->columns,
 				      tcv_most_taps(&pool->rows));
 
 	if (blocks >= rows)
 		return work;
-	return work + (rows - blocks) * (2 * pass_work(pool, l, TCV_SWEEP_DOWN,
-						       l->columns, l->shift) +
-					 pass_work(pool, l, TCV_SWEEP_ACROSS,
-						   l->columns, 1));
+	return work +
+	       (rows - blocks) * (2 * pass_work(pool, l, TCV_SWEEP_VERTICAL,
+						l->columns, l->shift) +
+				  pass_work(pool, l, TCV_SWEEP_HORIZONTAL,
+					    l->columns, 1));
 }
 
 static u64 row_work(const struct tcv_pool *pool, const struct layout *l)
@@ -169,11 +170,11 @@ static u64 row_work(const struct tcv_pool *pool, const struct layout *l)
 	if (pool->reduction.mode != DRM_TINYCV_POOL_MAX)
 		work += tcv_work(x->windows - tcv_inner_windows(x).count, 0);
 	if (!l->doublings)
-		return work + pass_work(pool, l, TCV_SWEEP_ACROSS, x->windows,
-					x->kernel);
-	return work + pass_work(pool, l, TCV_SWEEP_ACROSS, x->windows, 2) +
+		return work + pass_work(pool, l, TCV_SWEEP_HORIZONTAL,
+					x->windows, x->kernel);
+	return work + pass_work(pool, l, TCV_SWEEP_HORIZONTAL, x->windows, 2) +
 	       (l->doublings - 1) *
-		       pass_work(pool, l, TCV_SWEEP_ACROSS, l->padded, 2);
+		       pass_work(pool, l, TCV_SWEEP_HORIZONTAL, l->padded, 2);
 }
 
 static size_t plan_size(const struct tcv_pool *pool)
@@ -188,9 +189,9 @@ static void separable_needs(const struct tcv_pool *pool,
 
 	lay_out(&l, pool);
 
-	tcv_carve(&needs->plan, plan_size(pool));
+	tcv_alloc(&needs->plan, plan_size(pool));
 	needs->cursor = sizeof(struct cursor) + (u64)l.lines * l.line_bytes;
-	needs->work = (down_work(pool, &l) +
+	needs->work = (vertical_work(pool, &l) +
 		       row_work(pool, &l) * pool->rows.windows) *
 		      DIV_ROUND_UP(pool->channels, l.group);
 }
@@ -198,7 +199,7 @@ static void separable_needs(const struct tcv_pool *pool,
 static void separable_plan(const struct tcv_pool *pool, u64 *arena)
 {
 	const struct tcv_windows *x = &pool->columns;
-	struct plan *plan = tcv_carve(arena, plan_size(pool));
+	struct plan *plan = tcv_alloc(arena, plan_size(pool));
 
 	plan->pool = *pool;
 	lay_out(&plan->layout, pool);
@@ -291,8 +292,8 @@ static void next_window(struct cursor *s)
 }
 
 /* Takes @count taps from @first on, counted from the start of the block. */
-static void pass_down(struct cursor *s, u8 *dst, const u8 *base, u32 first,
-		      u32 count)
+static void pass_vertical(struct cursor *s, u8 *dst, const u8 *base, u32 first,
+			  u32 count)
 {
 	const struct tcv_pool *pool = s->at.pool;
 	const struct tcv_windows *y = &pool->rows;
@@ -300,7 +301,7 @@ static void pass_down(struct cursor *s, u8 *dst, const u8 *base, u32 first,
 	struct tcv_range taps = tcv_clip_taps(y, start, count);
 	size_t row = taps.count ? taps.first : 0;
 
-	s->sweep.pass = (struct tcv_pass){
+	s->sweep.pass = (struct tcv_pool_pass){
 		.dst = dst,
 		.src = s->at.band->src[0] + row * pool->src_stride +
 		       (size_t)s->channel * pool->reduction.size,
@@ -312,7 +313,7 @@ static void pass_down(struct cursor *s, u8 *dst, const u8 *base, u32 first,
 		.length = s->layout->group,
 		.taps = taps.count,
 	};
-	tcv_sweep_start(&s->sweep, &pool->reduction, TCV_SWEEP_DOWN);
+	tcv_sweep_start(&s->sweep, &pool->reduction, TCV_SWEEP_VERTICAL);
 }
 
 /* Heads are made from the last to the first, which is a whole window. */
@@ -322,31 +323,33 @@ static void pass_head(struct cursor *s)
 	u32 first = s->window * s->layout->shift;
 
 	if (s->window == s->block_windows - 1)
-		pass_down(s, dst, NULL, first, s->at.pool->rows.kernel - first);
+		pass_vertical(s, dst, NULL, first,
+			      s->at.pool->rows.kernel - first);
 	else
-		pass_down(s, dst, line(s, TAILS + s->window + 1), first,
-			  s->layout->shift);
+		pass_vertical(s, dst, line(s, TAILS + s->window + 1), first,
+			      s->layout->shift);
 
 	s->doubled = 0;
 	if (s->window)
 		s->window--;
 	else
-		s->stage = ACROSS;
+		s->stage = HORIZONTAL;
 }
 
 static void pass_tail(struct cursor *s)
 {
 	u8 *tail = line(s, TAILS);
 
-	pass_down(s, tail, s->window > 1 ? tail : NULL,
-		  s->at.pool->rows.kernel + (s->window - 1) * s->layout->shift,
-		  s->layout->shift);
+	pass_vertical(s, tail, s->window > 1 ? tail : NULL,
+		      s->at.pool->rows.kernel +
+			      (s->window - 1) * s->layout->shift,
+		      s->layout->shift);
 	s->stage = JOIN;
 }
 
 static void pass_join(struct cursor *s)
 {
-	s->sweep.pass = (struct tcv_pass){
+	s->sweep.pass = (struct tcv_pool_pass){
 		.dst = column(s, 0),
 		.src = line(s, TAILS + s->window),
 		.base = line(s, TAILS),
@@ -354,9 +357,10 @@ static void pass_join(struct cursor *s)
 		.length = s->layout->columns * s->layout->group,
 		.taps = 1,
 	};
-	tcv_sweep_start(&s->sweep, &s->at.pool->reduction, TCV_SWEEP_ACROSS);
+	tcv_sweep_start(&s->sweep, &s->at.pool->reduction,
+			TCV_SWEEP_HORIZONTAL);
 	s->doubled = 0;
-	s->stage = ACROSS;
+	s->stage = HORIZONTAL;
 }
 
 /* The line that holds the result of @passes passes across. */
@@ -366,7 +370,7 @@ static u8 *line_after(struct cursor *s, u32 passes)
 }
 
 /* Narrows a pass over whole windows to the next doubling. */
-static void double_windows(struct cursor *s, struct tcv_pass *pass)
+static void double_windows(struct cursor *s, struct tcv_pool_pass *pass)
 {
 	const struct layout *l = s->layout;
 	const struct tcv_windows *x = &s->at.pool->columns;
@@ -383,7 +387,7 @@ static void double_windows(struct cursor *s, struct tcv_pass *pass)
 	}
 }
 
-static void pass_across(struct cursor *s)
+static void pass_horizontal(struct cursor *s)
 {
 	const struct layout *l = s->layout;
 	const struct tcv_windows *x = &s->at.pool->columns;
@@ -392,7 +396,7 @@ static void pass_across(struct cursor *s)
 	if (s->window && !s->doubled)
 		memset(column(s, l->columns), 0, TCV_POOL_SLACK);
 
-	s->sweep.pass = (struct tcv_pass){
+	s->sweep.pass = (struct tcv_pool_pass){
 		.dst = line_after(s, s->doubled + 1),
 		.src = line_after(s, s->doubled),
 		.dst_pitch = l->pitch,
@@ -404,14 +408,15 @@ static void pass_across(struct cursor *s)
 	};
 	if (l->doublings)
 		double_windows(s, &s->sweep.pass);
-	tcv_sweep_start(&s->sweep, &s->at.pool->reduction, TCV_SWEEP_ACROSS);
+	tcv_sweep_start(&s->sweep, &s->at.pool->reduction,
+			TCV_SWEEP_HORIZONTAL);
 
 	s->x = 0;
 	if (++s->doubled >= l->doublings)
 		s->stage = FINISH;
 }
 
-static void set_divisors(struct cursor *s, struct tcv_pass *pass, u32 rows)
+static void set_divisors(struct cursor *s, struct tcv_pool_pass *pass, u32 rows)
 {
 	const struct plan *plan = plan_of(s);
 
@@ -430,10 +435,10 @@ static void set_divisors(struct cursor *s, struct tcv_pass *pass, u32 rows)
 static void pass_finish(struct cursor *s)
 {
 	const struct tcv_pool *pool = s->at.pool;
-	struct tcv_pass *pass = &s->sweep.pass;
+	struct tcv_pool_pass *pass = &s->sweep.pass;
 	u32 row = output_row(s);
 
-	*pass = (struct tcv_pass){
+	*pass = (struct tcv_pool_pass){
 		.dst = s->at.band->dst[0] + row * pool->dst_stride +
 		       s->x * pool->pixel +
 		       (size_t)s->channel * pool->reduction.size,
@@ -473,8 +478,8 @@ static bool separable_run(void *cursor, s32 *budget)
 		case JOIN:
 			pass_join(s);
 			break;
-		case ACROSS:
-			pass_across(s);
+		case HORIZONTAL:
+			pass_horizontal(s);
 			break;
 		case FINISH:
 			pass_finish(s);

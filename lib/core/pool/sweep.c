@@ -2,7 +2,7 @@
 #include "sweep.h"
 
 /* Source rows read together: few enough for the prefetcher to follow. */
-#define DOWN_TAPS 8U
+#define VERTICAL_TAPS 8U
 
 static u32 dst_size(const struct tcv_reduction *r, enum tcv_sweep_kind kind)
 {
@@ -11,7 +11,7 @@ static u32 dst_size(const struct tcv_reduction *r, enum tcv_sweep_kind kind)
 
 static u32 src_size(const struct tcv_reduction *r, enum tcv_sweep_kind kind)
 {
-	return kind == TCV_SWEEP_DOWN ? r->size : r->width;
+	return kind == TCV_SWEEP_VERTICAL ? r->size : r->width;
 }
 
 static u32 value_work(const struct tcv_reduction *r, enum tcv_sweep_kind kind,
@@ -24,15 +24,17 @@ static u32 value_work(const struct tcv_reduction *r, enum tcv_sweep_kind kind,
 /* What a run costs, however short it is. */
 static u32 run_work(enum tcv_sweep_kind kind, u32 taps)
 {
-	if (kind == TCV_SWEEP_ACROSS)
+	if (kind == TCV_SWEEP_HORIZONTAL)
 		return 1;
-	return (kind == TCV_SWEEP_DOWN ? taps : 1) * TCV_JUMP;
+	return (kind == TCV_SWEEP_VERTICAL ? taps : 1) * TCV_JUMP;
 }
 
 u64 tcv_sweep_work(const struct tcv_reduction *r, enum tcv_sweep_kind kind,
 		   u64 runs, u64 length, u32 taps)
 {
-	u32 more = kind == TCV_SWEEP_DOWN && taps ? (taps - 1) / DOWN_TAPS : 0;
+	u32 more = kind == TCV_SWEEP_VERTICAL && taps ?
+			   (taps - 1) / VERTICAL_TAPS :
+			   0;
 
 	return runs * (length * (value_work(r, kind, taps) + more) +
 		       run_work(kind, taps)) +
@@ -42,7 +44,7 @@ u64 tcv_sweep_work(const struct tcv_reduction *r, enum tcv_sweep_kind kind,
 void tcv_sweep_start(struct tcv_sweep *sweep, const struct tcv_reduction *r,
 		     enum tcv_sweep_kind kind)
 {
-	struct tcv_pass *pass = &sweep->pass;
+	struct tcv_pool_pass *pass = &sweep->pass;
 	size_t length = pass->length;
 
 	/* Runs with no gaps between them are one run. */
@@ -57,18 +59,18 @@ void tcv_sweep_start(struct tcv_sweep *sweep, const struct tcv_reduction *r,
 	sweep->tap = 0;
 }
 
-static tcv_pass_fn *kernel_of(const struct tcv_kernels *kernels,
-			      enum tcv_sweep_kind kind)
+static tcv_pool_pass_fn *kernel_of(const struct tcv_kernels *kernels,
+				   enum tcv_sweep_kind kind)
 {
-	if (kind == TCV_SWEEP_DOWN)
-		return kernels->pool_down;
-	return kind == TCV_SWEEP_ACROSS ? kernels->pool_across :
-					  kernels->pool_finish;
+	if (kind == TCV_SWEEP_VERTICAL)
+		return kernels->pool_v;
+	return kind == TCV_SWEEP_HORIZONTAL ? kernels->pool_h :
+					      kernels->pool_finish;
 }
 
 /* Sizes the next step: some whole runs, or a part of one. */
 static void cut(const struct tcv_sweep *sweep, const struct tcv_reduction *r,
-		struct tcv_pass *step)
+		struct tcv_pool_pass *step)
 {
 	u32 work = value_work(r, sweep->kind, step->taps);
 	u64 whole_run =
@@ -91,7 +93,7 @@ static void cut(const struct tcv_sweep *sweep, const struct tcv_reduction *r,
 	step->length = min(step->length, values);
 }
 
-static void advance(struct tcv_sweep *sweep, const struct tcv_pass *step)
+static void advance(struct tcv_sweep *sweep, const struct tcv_pool_pass *step)
 {
 	sweep->tap += step->taps;
 	if (sweep->tap < sweep->pass.taps)
@@ -108,14 +110,14 @@ u32 tcv_sweep_step(struct tcv_sweep *sweep, const struct tcv_pool *pool)
 {
 	const struct tcv_reduction *r = &pool->reduction;
 	enum tcv_sweep_kind kind = sweep->kind;
-	struct tcv_pass step = sweep->pass;
+	struct tcv_pool_pass step = sweep->pass;
 	size_t run = sweep->run, value = sweep->value;
 	size_t dst_at = run * step.dst_pitch + value * dst_size(r, kind);
 	size_t src_at = run * step.src_pitch + value * src_size(r, kind);
 
 	/* Every slice of taps has to get the same values. */
-	if (kind == TCV_SWEEP_DOWN)
-		step.taps = min(step.taps, DOWN_TAPS);
+	if (kind == TCV_SWEEP_VERTICAL)
+		step.taps = min(step.taps, VERTICAL_TAPS);
 	cut(sweep, r, &step);
 	step.taps = min(step.taps, sweep->pass.taps - sweep->tap);
 
@@ -126,7 +128,7 @@ u32 tcv_sweep_step(struct tcv_sweep *sweep, const struct tcv_pool *pool)
 	if (sweep->tap)
 		step.base = step.dst;
 	else if (step.base)
-		step.base += kind == TCV_SWEEP_DOWN ? dst_at : src_at;
+		step.base += kind == TCV_SWEEP_VERTICAL ? dst_at : src_at;
 
 	kernel_of(pool->kernels, kind)(r, &step);
 	advance(sweep, &step);

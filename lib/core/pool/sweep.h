@@ -7,8 +7,8 @@
 
 /* Which of the kernels a pass is for. */
 enum tcv_sweep_kind {
-	TCV_SWEEP_DOWN,
-	TCV_SWEEP_ACROSS,
+	TCV_SWEEP_VERTICAL,
+	TCV_SWEEP_HORIZONTAL,
 	TCV_SWEEP_FINISH,
 };
 
@@ -21,7 +21,7 @@ enum tcv_sweep_kind {
  * @tap: The next tap of that value.
  */
 struct tcv_sweep {
-	struct tcv_pass pass;
+	struct tcv_pool_pass pass;
 	enum tcv_sweep_kind kind;
 	u32 run;
 	u32 value;

@@ -9,7 +9,7 @@
 
 #include "core.h"
 #include "kernels/detect.h"
-#include "scale/weights.h"
+#include "resize/filters/convolve_weights.h"
 
 #define NEAREST DRM_TINYCV_FILTER_NEAREST
 #define AREA DRM_TINYCV_FILTER_AREA

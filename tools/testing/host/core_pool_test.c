@@ -379,11 +379,11 @@ static void every_sum_of_bytes_has_its_mean(void **state)
 		const struct tcv_reduction r =
 			tcv_pool_reduction(DRM_TINYCV_TYPE_U8,
 					   DRM_TINYCV_POOL_AVG, taps);
-		const struct tcv_pass pass = { .dst = means,
-					       .src = (u8 *)sums,
-					       .runs = 1,
-					       .length = 255 * taps + 1,
-					       .divisor = taps };
+		const struct tcv_pool_pass pass = { .dst = means,
+						    .src = (u8 *)sums,
+						    .runs = 1,
+						    .length = 255 * taps + 1,
+						    .divisor = taps };
 
 		if (r.width > sizeof(*sums)) {
 			assert_true(taps > 100);

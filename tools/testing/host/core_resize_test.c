@@ -2,7 +2,7 @@
 /* Resize and letterbox: known results, and the edges of each fast path. */
 #include <math.h>
 
-#include "scale/axis.h"
+#include "resize/filters/axis.h"
 #include "trial.h"
 
 #define LINEAR DRM_TINYCV_FILTER_LINEAR

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "picture.h"
-#include "scale/doubles.h"
+#include "warp/doubles.h"
 
 static struct trial trial;
 static const struct drm_tinycv_op *const op = &trial.sample.op;

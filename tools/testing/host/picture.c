@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "picture.h"
-#include "scale/frame.h"
+#include "pixels/frame.h"
 
 #define IS(image, name) ((image)->format == DRM_TINYCV_FORMAT_##name)
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Trials of the kernels of bilinear sampling. */
-#include "scale/axis.h"
-#include "scale/bilinear_shuffle.h"
+#include "resize/filters/axis.h"
+#include "resize/filters/blocks.h"
 #include "trial.h"
 
 /* Makes up the rest of @columns. Returns the bytes in a source row. */
@@ -92,9 +92,9 @@ static u32 plan_row(struct trial *t, struct tcv_block_row *row, u32 size)
 		bytes = (bytes - 1) * pitch + 1;
 	}
 
-	tcv_blocks_carve(row, columns.count, &arena);
+	tcv_blocks_alloc(row, columns.count, &arena);
 	arena = (uintptr_t)take_aligned(t, arena, TCV_ALIGN);
-	tcv_blocks_carve(row, columns.count, &arena);
+	tcv_blocks_alloc(row, columns.count, &arena);
 	tcv_blocks_plan(row, t->kernels, &columns, pitch, bytes);
 	return bytes;
 }
@@ -111,7 +111,7 @@ static void run_blocks(struct trial *t, const struct tcv_blocks *blocks,
 	room = tcv_blocks_room(blocks);
 	out = take(t, room);
 	if (summed)
-		CALL(t, shuffle_down, blocks, rows, out);
+		CALL(t, shuffle_v, blocks, rows, out);
 	else if (blocks->size == 1)
 		CALL(t, shuffle8, blocks, rows, out);
 	else
@@ -161,7 +161,7 @@ void try_shuffle16(struct trial *t)
 }
 
 /* The sums between the two halves are in the back end's own form. */
-void try_shuffle_across(struct trial *t)
+void try_shuffle_h(struct trial *t)
 {
 	struct tcv_block_row row;
 	struct tcv_row_pair rows = take_rows(t, plan_row(t, &row, 1), 1);
@@ -169,8 +169,8 @@ void try_shuffle_across(struct trial *t)
 	u8 *top = take_aligned(t, bytes, TCV_ALIGN);
 	u8 *bottom = take_aligned(t, bytes, TCV_ALIGN);
 
-	CALL(t, shuffle_across, &row.all, rows.top, top);
-	CALL(t, shuffle_across, &row.all, rows.bottom, bottom);
+	CALL(t, shuffle_h, &row.all, rows.top, top);
+	CALL(t, shuffle_h, &row.all, rows.bottom, bottom);
 	rows.top = top;
 	rows.bottom = rows.weight ? bottom : top;
 	run_row(t, &row, &rows, true);
@@ -178,7 +178,7 @@ void try_shuffle_across(struct trial *t)
 	forget(bottom, bytes);
 }
 
-void try_shuffle_down(struct trial *t)
+void try_shuffle_v(struct trial *t)
 {
-	try_shuffle_across(t);
+	try_shuffle_h(t);
 }

@@ -18,7 +18,7 @@ static struct tcv_blur_pairs take_pairs(struct trial *t)
 	return (struct tcv_blur_pairs){ weights, count };
 }
 
-void try_blur_down(struct trial *t)
+void try_blur_v(struct trial *t)
 {
 	struct tcv_blur_pairs pairs = take_pairs(t);
 	u16 *line = take_aligned(t, t->width * sizeof(u16), sizeof(u16));
@@ -27,10 +27,10 @@ void try_blur_down(struct trial *t)
 
 	for (u32 i = 0; i < 2 * pairs.count - 1; i++)
 		rows[i] = take(t, at + t->width);
-	CALL(t, blur_down, &pairs, rows + pairs.count - 1, at, line, t->width);
+	CALL(t, blur_v, &pairs, rows + pairs.count - 1, at, line, t->width);
 }
 
-void try_blur_across(struct trial *t)
+void try_blur_h(struct trial *t)
 {
 	struct tcv_blur_pairs pairs = take_pairs(t);
 	size_t channels = pick(t, 1, 5), side = (pairs.count - 1) * channels;
@@ -40,5 +40,5 @@ void try_blur_across(struct trial *t)
 
 	for (size_t i = 0; i < count; i++)
 		line[i] = pick_up_to(t, LINE_MOST);
-	CALL(t, blur_across, &pairs, line + side, channels, out, t->width);
+	CALL(t, blur_h, &pairs, line + side, channels, out, t->width);
 }

@@ -20,7 +20,7 @@ static u16 *take_line(struct trial *t, struct tcv_box *box, u32 channels,
 void try_box(struct trial *t)
 {
 	size_t room = ALIGN(t->width, (size_t)TCV_BOX_STEP);
-	u32 channels = pick(t, 1, TCV_MAX_APART);
+	u32 channels = pick(t, 1, TCV_MAX_PLANAR_CHANNELS);
 	struct tcv_box box;
 	u16 *line = take_line(t, &box, channels, channels, room - channels);
 	u8 *means = take(t, room);

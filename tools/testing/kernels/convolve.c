@@ -3,7 +3,7 @@
  * Trials of the kernels of the area and antialias filters. Their weights and
  * ranges come from real plans, since the kernels may rely on those bounds.
  */
-#include "scale/convolve_plan.h"
+#include "resize/filters/convolve_plan.h"
 #include "trial.h"
 
 /* Below this ratio, 8-bit pixels are narrow; above the next, they are wide. */
@@ -11,7 +11,7 @@
 #define WIDE_RATIO 130
 
 struct filter {
-	struct tcv_scale scale;
+	struct tcv_pass pass;
 	struct tcv_convolve_plan plan;
 	bool wide;
 	u64 white;
@@ -25,28 +25,28 @@ static u32 source_size(struct trial *t, u32 size, u32 most_ratio)
 	return one_in(t, 3) ? size * ratio : pick(t, 1, size * ratio);
 }
 
-static void choose_shape(struct trial *t, struct tcv_shape *shape, bool wide,
+static void choose_shape(struct trial *t, struct tcv_geometry *geom, bool wide,
 			 bool grows)
 {
 	bool pairs = wide && !one_in(t, 4), is_signed = one_in(t, 2);
 
 	if (pairs)
-		shape->type = is_signed ? DRM_TINYCV_TYPE_S16 :
-					  DRM_TINYCV_TYPE_U16;
+		geom->type = is_signed ? DRM_TINYCV_TYPE_S16 :
+					 DRM_TINYCV_TYPE_U16;
 	else
-		shape->type = is_signed ? DRM_TINYCV_TYPE_S8 :
-					  DRM_TINYCV_TYPE_U8;
+		geom->type = is_signed ? DRM_TINYCV_TYPE_S8 :
+					 DRM_TINYCV_TYPE_U8;
 
-	shape->height = pick(t, 2, 9);
-	shape->src_height = grows ? pick(t, 1, shape->height - 1) :
-				    source_size(t, shape->height, NARROW_RATIO);
-	shape->src_width = source_size(t, shape->width, NARROW_RATIO);
+	geom->height = pick(t, 2, 9);
+	geom->src_height = grows ? pick(t, 1, geom->height - 1) :
+				   source_size(t, geom->height, NARROW_RATIO);
+	geom->src_width = source_size(t, geom->width, NARROW_RATIO);
 	if (wide && !pairs && grows)
-		shape->src_width += shape->width * WIDE_RATIO;
+		geom->src_width += geom->width * WIDE_RATIO;
 	else if (wide && !pairs)
-		shape->src_height += shape->height * WIDE_RATIO;
-	shape->scaled_width = shape->width;
-	shape->scaled_height = shape->height;
+		geom->src_height += geom->height * WIDE_RATIO;
+	geom->scaled_width = geom->width;
+	geom->scaled_height = geom->height;
 }
 
 static void plan_filter(struct trial *t, struct filter *f, u32 width,
@@ -58,18 +58,18 @@ static void plan_filter(struct trial *t, struct filter *f, u32 width,
 	u64 arena;
 
 	*f = (struct filter){
-		.scale.shape = { .width = width, .channels = channels },
-		.scale.source.direct = true,
-		.scale.kernels = t->kernels,
+		.pass.geom = { .width = width, .channels = channels },
+		.pass.source.direct = true,
+		.pass.kernels = t->kernels,
 		.wide = wide,
 	};
-	choose_shape(t, &f->scale.shape, wide, grows);
-	f->white = BIT(8 * tcv_type_size(f->scale.shape.type)) - 1;
+	choose_shape(t, &f->pass.geom, wide, grows);
+	f->white = BIT(8 * tcv_type_size(f->pass.geom.type)) - 1;
 
-	tcv_convolve_needs(&f->scale, triangle, &needs);
+	tcv_convolve_needs(&f->pass, triangle, &needs);
 	plan = take_aligned(t, needs.plan, TCV_ALIGN);
 	arena = (uintptr_t)plan;
-	tcv_convolve_plan(&f->scale, triangle, &arena);
+	tcv_convolve_plan(&f->pass, triangle, &arena);
 	f->plan = *plan;
 	forget(plan, sizeof(*plan));
 }
@@ -110,7 +110,7 @@ static struct tcv_weights start_row(struct trial *t, const struct filter *f)
 }
 
 /* Every sweep of one output row; what they carry is in the kernel's own order. */
-static void try_down(struct trial *t, bool wide)
+static void try_v(struct trial *t, bool wide)
 {
 	struct tcv_convolve_rows rows = { .weight = { 1 }, .count = 1 };
 	size_t count = t->width;
@@ -120,8 +120,8 @@ static void try_down(struct trial *t, bool wide)
 
 	plan_filter(t, &f, 1, 1, wide, one_in(t, 8));
 	taps = start_row(t, &f);
-	rows.type = f.scale.shape.type;
-	rows.drop = f.plan.across_first ? 0 : f.plan.drop;
+	rows.type = f.pass.geom.type;
+	rows.drop = f.plan.horizontal_first ? 0 : f.plan.drop;
 	rows.plain = rows.type == DRM_TINYCV_TYPE_U8 && !rows.drop &&
 		     f.plan.y.taps <= TCV_CONVOLVE_ROWS;
 	for (u32 i = 0; i < tcv_convolve_sweep_rows(&f.plan); i++)
@@ -130,15 +130,15 @@ static void try_down(struct trial *t, bool wide)
 	line = take_values(t, count, f.plan.term_size, 0);
 
 	for (; !rows.finish; rows.resume = true) {
-		if (!f.plan.across_first)
+		if (!f.plan.horizontal_first)
 			rows.count = tcv_weights_take(&taps, &f.plan.y,
 						      rows.weight,
 						      TCV_CONVOLVE_ROWS);
-		rows.finish = f.plan.across_first || taps.next == taps.end;
+		rows.finish = f.plan.horizontal_first || taps.next == taps.end;
 		if (wide)
-			CALL(t, convolve_wide_down, &rows, carry, line, count);
+			CALL(t, convolve_wide_v, &rows, carry, line, count);
 		else
-			CALL(t, convolve_down, &rows, carry, line, count);
+			CALL(t, convolve_v, &rows, carry, line, count);
 	}
 	forget(carry, count * 2 * f.plan.term_size);
 	forget_slack(&f, carry, count);
@@ -150,14 +150,13 @@ static void sum_span(struct trial *t, const struct filter *f,
 	if (span.x == span.end || span.tap == span.tap_end)
 		return;
 	if (f->wide)
-		CALL(t, convolve_wide_across, &f->plan.columns, &span, line,
-		     sums);
+		CALL(t, convolve_wide_h, &f->plan.columns, &span, line, sums);
 	else
-		CALL(t, convolve_across, &f->plan.columns, &span, line, sums);
+		CALL(t, convolve_h, &f->plan.columns, &span, line, sums);
 }
 
 /* A row in two spans of pixels, and then its last pixel in two of taps. */
-static void try_across(struct trial *t, bool wide)
+static void try_h(struct trial *t, bool wide)
 {
 	bool deep = one_in(t, 3);
 	u32 width = deep ? pick(t, 1, 5) : t->width;
@@ -174,8 +173,8 @@ static void try_across(struct trial *t, bool wide)
 	tap_cut = pick(t, 0, taps) / TCV_CONVOLVE_BLOCK * TCV_CONVOLVE_BLOCK;
 	if (by_blocks)
 		cut -= cut % TCV_CONVOLVE_BLOCK;
-	high = f.plan.across_first ? f.white :
-				     f.white * f.plan.y.unit >> f.plan.drop;
+	high = f.plan.horizontal_first ? f.white :
+					 f.white * f.plan.y.unit >> f.plan.drop;
 	line = take_values(t,
 			   (size_t)(f.plan.x.src + TCV_CONVOLVE_BLOCK - 1) *
 				   channels,
@@ -243,7 +242,7 @@ static void try_store(struct trial *t, bool wide)
 		try_##pass(t, true);                   \
 	}
 
-BOTH_PRECISIONS(down)
-BOTH_PRECISIONS(across)
+BOTH_PRECISIONS(v)
+BOTH_PRECISIONS(h)
 BOTH_PRECISIONS(blend)
 BOTH_PRECISIONS(store)

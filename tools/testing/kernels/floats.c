@@ -38,7 +38,7 @@ static void settle_line(u32 *line, size_t count)
 	forget(line + count, TCV_FLOAT_SLACK * sizeof(u32));
 }
 
-void try_floats_across(struct trial *t)
+void try_floats_h(struct trial *t)
 {
 	bool apart = !one_in(t, 8);
 	u32 size = one_in(t, 2) ? 2 : 4;
@@ -70,7 +70,7 @@ void try_floats_across(struct trial *t)
 				    size);
 		lines.lines[i] = take_words(t, count + TCV_FLOAT_SLACK);
 	}
-	CALL(t, floats_across, &columns, &lines);
+	CALL(t, floats_h, &columns, &lines);
 
 	for (u32 i = 0; i < lines.count; i++)
 		settle_line(lines.lines[i], count);

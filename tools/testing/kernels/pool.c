@@ -18,31 +18,32 @@ static struct tcv_reduction choose_separable(struct trial *t, u32 *taps)
 }
 
 /* Either one long run or many short ones. */
-static struct tcv_pass choose_runs(struct trial *t)
+static struct tcv_pool_pass choose_runs(struct trial *t)
 {
 	bool many = one_in(t, 3);
 	u32 few = pick(t, 1, many ? 9 : 2);
 
-	return (struct tcv_pass){ .runs = many ? t->width : few,
-				  .length = many ? few : t->width };
+	return (struct tcv_pool_pass){ .runs = many ? t->width : few,
+				       .length = many ? few : t->width };
 }
 
-static size_t extent(const struct tcv_pass *pass, size_t pitch, size_t size)
+static size_t extent(const struct tcv_pool_pass *pass, size_t pitch,
+		     size_t size)
 {
 	return (pass->runs - 1) * pitch + pass->length * size;
 }
 
-static size_t choose_pitch(struct trial *t, const struct tcv_pass *pass,
+static size_t choose_pitch(struct trial *t, const struct tcv_pool_pass *pass,
 			   size_t size)
 {
 	return (pass->length + pick_up_to(t, 3)) * size;
 }
 
-void try_pool_down(struct trial *t)
+void try_pool_v(struct trial *t)
 {
 	u32 window;
 	struct tcv_reduction r = choose_separable(t, &window);
-	struct tcv_pass pass = choose_runs(t);
+	struct tcv_pool_pass pass = choose_runs(t);
 	size_t row, line;
 
 	pass.taps = pick(t, 0, 8);
@@ -56,14 +57,14 @@ void try_pool_down(struct trial *t)
 	if (one_in(t, 2))
 		pass.base = one_in(t, 2) ? pass.dst :
 					   take_aligned(t, line, r.width);
-	CALL(t, pool_down, &r, &pass);
+	CALL(t, pool_v, &r, &pass);
 }
 
-void try_pool_across(struct trial *t)
+void try_pool_h(struct trial *t)
 {
 	u32 window;
 	struct tcv_reduction r = choose_separable(t, &window);
-	struct tcv_pass pass = choose_runs(t);
+	struct tcv_pool_pass pass = choose_runs(t);
 	size_t first_taps, line;
 
 	pass.taps = pick(t, 1, 9);
@@ -78,7 +79,7 @@ void try_pool_across(struct trial *t)
 	if (one_in(t, 2))
 		pass.base = take_aligned(t, first_taps, r.width);
 
-	CALL(t, pool_across, &r, &pass);
+	CALL(t, pool_h, &r, &pass);
 	forget(pass.dst + line, TCV_POOL_SLACK);
 }
 
@@ -90,7 +91,7 @@ static void accumulate(struct trial *t, const struct tcv_reduction *r, u8 *run,
 		u64 elements = pick_up_to(t, U64_MAX - 1);
 		u64 share = pick_up_to(t, count), total;
 		u8 terms[2 * sizeof(u64)];
-		struct tcv_pass pass = {
+		struct tcv_pool_pass pass = {
 			.dst = terms,
 			.src = (u8 *)&elements,
 			.runs = 1,
@@ -98,7 +99,7 @@ static void accumulate(struct trial *t, const struct tcv_reduction *r, u8 *run,
 			.taps = 1,
 		};
 
-		tcv_scalar_pool_down(r, &pass);
+		tcv_scalar_pool_v(r, &pass);
 		total = tcv_load_sized(terms, r->width);
 		if (r->mode != DRM_TINYCV_POOL_MAX)
 			total = total * share +
@@ -112,7 +113,7 @@ void try_pool_finish(struct trial *t)
 {
 	u32 window;
 	struct tcv_reduction r = choose_separable(t, &window);
-	struct tcv_pass pass = choose_runs(t);
+	struct tcv_pool_pass pass = choose_runs(t);
 	u16 *factors = take_aligned(t, pass.runs * sizeof(u16), sizeof(u16));
 	u32 most_factor = one_in(t, 2) ? 8 : 1;
 	u8 *line;

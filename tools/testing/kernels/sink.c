@@ -10,9 +10,10 @@ static void take_planes(struct trial *t, u8 **planes, u32 count)
 
 void try_split(struct trial *t)
 {
-	size_t channels = pick(t, 1, TCV_MAX_APART);
+	size_t channels = pick(t, 1, TCV_MAX_PLANAR_CHANNELS);
 	u32 kept = pick(t, 1, channels);
-	u8 *in = take(t, t->width * channels), *planes[TCV_MAX_APART] = {};
+	u8 *in = take(t, t->width * channels),
+	   *planes[TCV_MAX_PLANAR_CHANNELS] = {};
 
 	take_planes(t, planes, kept);
 	CALL(t, split, in, channels, planes, kept, t->width);
@@ -20,8 +21,9 @@ void try_split(struct trial *t)
 
 void try_merge(struct trial *t)
 {
-	size_t channels = pick(t, 1, TCV_MAX_APART);
-	u8 *out = take(t, t->width * channels), *planes[TCV_MAX_APART] = {};
+	size_t channels = pick(t, 1, TCV_MAX_PLANAR_CHANNELS);
+	u8 *out = take(t, t->width * channels),
+	   *planes[TCV_MAX_PLANAR_CHANNELS] = {};
 
 	take_planes(t, planes, channels);
 	CALL(t, merge, planes, channels, out, t->width);
@@ -38,7 +40,7 @@ void try_map8(struct trial *t)
 void try_map_wide(struct trial *t)
 {
 	size_t size = BIT(pick(t, 1, 2));
-	size_t pitch = size * pick(t, 1, TCV_MAX_APART);
+	size_t pitch = size * pick(t, 1, TCV_MAX_PLANAR_CHANNELS);
 	u8 *table = take(t, DRM_TINYCV_TABLE_ENTRIES * size);
 	u8 *in = take(t, t->width);
 	u8 *out = take(t, (t->width - 1) * pitch + size);

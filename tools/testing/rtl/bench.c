@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "board.h"
-#include "scale/frame.h"
+#include "pixels/frame.h"
 #include "workloads.h"
 
 #define MOST_CYCLES 100000000

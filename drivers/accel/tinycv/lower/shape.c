@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include <asm/byteorder.h>
 
-#include "scale/resize.h"
+#include "resize/resize.h"
 #include "shape.h"
 
 #define ORDER_BITS 2
@@ -129,8 +129,8 @@ static void take_colours(struct tinycv_shape *shape, struct tcv_frame *frame)
 static void shape_scaling(struct tinycv_shape *shape,
 			  const struct tcv_task *task)
 {
-	struct tcv_placing job;
-	struct tcv_scaling *s = &job.scaling;
+	struct tcv_canvas job;
+	struct tcv_stage_job *s = &job.picture;
 
 	tcv_resize_describe(&job, task);
 	tinycv_walk_scale(&shape->x, s->frame.width,
@@ -141,8 +141,8 @@ static void shape_scaling(struct tinycv_shape *shape,
 			  (struct tinycv_run){ s->crop.y, s->crop.height },
 			  (struct tinycv_run){ job.y, s->height }, s->filter,
 			  s->coords);
-	shape->x.mirror = s->turn.mirror_x;
-	shape->y.mirror = s->turn.mirror_y;
+	shape->x.mirror = s->orient.mirror_x;
+	shape->y.mirror = s->orient.mirror_y;
 
 	shape->target = s->target;
 	if (task->table)
@@ -203,13 +203,13 @@ static void shape_border(struct tinycv_shape *shape,
 static void shape_orient(struct tinycv_shape *shape,
 			 const struct drm_tinycv_op *op)
 {
-	struct tcv_orientation turn =
+	struct tcv_orientation orient =
 		tcv_orientation(op->orient.turns, op->orient.flags);
 
 	tinycv_walk_move(&shape->x, op->dst.width, 0, 0);
 	tinycv_walk_move(&shape->y, op->dst.height, 0, 0);
-	shape->x.mirror = turn.mirror_x;
-	shape->y.mirror = turn.mirror_y;
+	shape->x.mirror = orient.mirror_x;
+	shape->y.mirror = orient.mirror_y;
 }
 
 /* Its pixels mean nothing, so a row is cut into as few as can be. */

@@ -3,7 +3,7 @@
 #ifndef TINYCV_SHAPE_H
 #define TINYCV_SHAPE_H
 
-#include "scale/target.h"
+#include "pixels/target.h"
 #include "support.h"
 #include "tinycv_hw2.h"
 #include "walk.h"

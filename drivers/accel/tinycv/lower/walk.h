@@ -4,7 +4,7 @@
 #define TINYCV_WALK_H
 
 #include "pool/window.h"
-#include "scale/axis.h"
+#include "resize/filters/axis.h"
 
 #define TINYCV_FILL_FIRST 0x1
 #define TINYCV_FILL_REST 0x2

@@ -146,8 +146,7 @@ void tcv_avx2_shuffle8_rows(const struct tcv_blocks *blocks,
 	}
 }
 
-void tcv_avx2_shuffle_across(const struct tcv_blocks *blocks, const u8 *row,
-			     u8 *out)
+void tcv_avx2_shuffle_h(const struct tcv_blocks *blocks, const u8 *row, u8 *out)
 {
 	const struct tcv_block *block = blocks->block;
 	const struct tcv_block *end = block + blocks->count;
@@ -183,8 +182,8 @@ static __always_inline void down_with(const struct tcv_blocks *blocks,
 	}
 }
 
-void tcv_avx2_shuffle_down(const struct tcv_blocks *blocks,
-			   const struct tcv_row_pair *rows, u8 *out)
+void tcv_avx2_shuffle_v(const struct tcv_blocks *blocks,
+			const struct tcv_row_pair *rows, u8 *out)
 {
 	if (blocks->bytes == TCV_GROUP_PAIRS)
 		down_with(blocks, *rows, out, TCV_GROUP_PAIRS, false);

@@ -48,14 +48,14 @@ static __always_inline void down_as(const u16 *restrict weights,
 	}
 }
 
-void TCV_KERNEL(blur_down)(const struct tcv_blur_pairs *pairs,
-			   const u8 *const *middle, size_t at, u16 *line,
-			   u32 count)
+void TCV_KERNEL(blur_v)(const struct tcv_blur_pairs *pairs,
+			const u8 *const *middle, size_t at, u16 *line,
+			u32 count)
 {
 	const u16 *weights = pairs->weights;
 
 	if (count < LANES)
-		tcv_scalar_blur_down(pairs, middle, at, line, count);
+		tcv_scalar_blur_v(pairs, middle, at, line, count);
 	else if (count < GROUP * LANES)
 		down_as(weights, middle, at, line, count, pairs->count, 1);
 	else if (pairs->count == FEW_PAIRS - 1)
@@ -103,14 +103,13 @@ static __always_inline void across_as(const u16 *restrict weights,
 	}
 }
 
-void TCV_KERNEL(blur_across)(const struct tcv_blur_pairs *pairs,
-			     const u16 *line, size_t channels, u8 *out,
-			     u32 count)
+void TCV_KERNEL(blur_h)(const struct tcv_blur_pairs *pairs, const u16 *line,
+			size_t channels, u8 *out, u32 count)
 {
 	const u16 *weights = pairs->weights;
 
 	if (count < 2 * LANES)
-		tcv_scalar_blur_across(pairs, line, channels, out, count);
+		tcv_scalar_blur_h(pairs, line, channels, out, count);
 	else if (count < GROUP * LANES)
 		across_as(weights, line, channels, out, count, pairs->count, 2);
 	else if (pairs->count == FEW_PAIRS - 1)

@@ -30,13 +30,13 @@ static void sweep_short(const struct tcv_convolve_rows *rows, u16 *line,
 	}
 }
 
-void TCV_KERNEL(convolve_down)(const struct tcv_convolve_rows *rows,
-			       void *carry, void *line, u32 count)
+void TCV_KERNEL(convolve_v)(const struct tcv_convolve_rows *rows, void *carry,
+			    void *line, u32 count)
 {
 	bool carries = rows->resume || !rows->finish;
 
 	if (count < (carries ? SWEEP : LANES))
-		tcv_scalar_convolve_down(rows, carry, line, count);
+		tcv_scalar_convolve_v(rows, carry, line, count);
 	else if (count < SWEEP)
 		sweep_short(rows, line, count);
 	else if (rows->plain)
@@ -80,9 +80,9 @@ across_shallow(const struct tcv_convolve_columns *columns,
 			      columns->blocks);
 }
 
-void TCV_KERNEL(convolve_across)(const struct tcv_convolve_columns *columns,
-				 const struct tcv_convolve_span *span,
-				 const void *line, void *sums)
+void TCV_KERNEL(convolve_h)(const struct tcv_convolve_columns *columns,
+			    const struct tcv_convolve_span *span,
+			    const void *line, void *sums)
 {
 	u32 channels = columns->channels;
 

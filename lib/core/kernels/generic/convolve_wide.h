@@ -7,21 +7,20 @@
 #ifndef TCV_GENERIC_CONVOLVE_WIDE_H
 #define TCV_GENERIC_CONVOLVE_WIDE_H
 
-void TCV_KERNEL(convolve_wide_down)(const struct tcv_convolve_rows *rows,
-				    void *carry, void *line, u32 count)
+void TCV_KERNEL(convolve_wide_v)(const struct tcv_convolve_rows *rows,
+				 void *carry, void *line, u32 count)
 {
 	if (count < SWEEP)
-		tcv_scalar_convolve_wide_down(rows, carry, line, count);
+		tcv_scalar_convolve_wide_v(rows, carry, line, count);
 	else if (tcv_convolve_is_16bit(rows->type))
 		sweep(rows, carry, line, count, true);
 	else
 		sweep(rows, carry, line, count, false);
 }
 
-void TCV_KERNEL(convolve_wide_across)(const struct tcv_convolve_columns
-					      *columns,
-				      const struct tcv_convolve_span *span,
-				      const void *line, void *sums)
+void TCV_KERNEL(convolve_wide_h)(const struct tcv_convolve_columns *columns,
+				 const struct tcv_convolve_span *span,
+				 const void *line, void *sums)
 {
 	if (columns->channels == 1)
 		tcv_convolve_each_pixel(columns, span, line, sums, sum_gray);

@@ -208,14 +208,14 @@ static __always_inline void across_as(const struct tcv_float_columns *c,
 }
 
 /* A count that may be over 2 would leave a dead branch, which objtool refuses. */
-void TCV_KERNEL(floats_across)(const struct tcv_float_columns *columns,
-			       const struct tcv_float_lines *lines)
+void TCV_KERNEL(floats_h)(const struct tcv_float_columns *columns,
+			  const struct tcv_float_lines *lines)
 {
 	unsigned long mode = begin_floats();
 
 	if ((columns->channels == 1 && columns->count < LANES) ||
 	    !columns->next)
-		tcv_scalar_floats_across(columns, lines);
+		tcv_scalar_floats_h(columns, lines);
 	else if (columns->size == 2)
 		across_as(columns, lines, min(lines->count, 2U), 2);
 	else if (lines->count == 1)

@@ -161,7 +161,7 @@ static __always_inline void reduce_run(u8 *dst, const u8 *src, const u8 *base,
 	}
 }
 
-static __always_inline void down_runs(const struct tcv_pass p, u32 taps,
+static __always_inline void down_runs(const struct tcv_pool_pass p, u32 taps,
 				      bool based, struct form f,
 				      struct constants c)
 {
@@ -185,8 +185,8 @@ static __always_inline void down_runs(const struct tcv_pass p, u32 taps,
 
 /* The usual windows on u8 have loops of their own. */
 static __always_inline void down_as(const struct tcv_reduction *r,
-				    const struct tcv_pass *p, enum term term,
-				    u32 size, u32 width)
+				    const struct tcv_pool_pass *p,
+				    enum term term, u32 size, u32 width)
 {
 	const struct form f = { term, size, width };
 	const struct constants c = { vec_splat(r->sign, width),
@@ -202,7 +202,8 @@ static __always_inline void down_as(const struct tcv_reduction *r,
 		down_runs(*p, p->taps, true, f, c);
 }
 
-static void down_max(const struct tcv_reduction *r, const struct tcv_pass *p)
+static void down_max(const struct tcv_reduction *r,
+		     const struct tcv_pool_pass *p)
 {
 	if (r->size == 4)
 		down_as(r, p, FLOAT_KEY, 4, 4);
@@ -216,7 +217,8 @@ static void down_max(const struct tcv_reduction *r, const struct tcv_pass *p)
 		down_as(r, p, PLAIN_KEY, 1, 1);
 }
 
-static void down_avg(const struct tcv_reduction *r, const struct tcv_pass *p)
+static void down_avg(const struct tcv_reduction *r,
+		     const struct tcv_pool_pass *p)
 {
 	if (r->width == 2 && !r->sign)
 		down_as(r, p, PLAIN_VALUE, 1, 2);
@@ -232,7 +234,8 @@ static void down_avg(const struct tcv_reduction *r, const struct tcv_pass *p)
 		down_as(r, p, VALUE, 2, 8);
 }
 
-static void down_l2(const struct tcv_reduction *r, const struct tcv_pass *p)
+static void down_l2(const struct tcv_reduction *r,
+		    const struct tcv_pool_pass *p)
 {
 	if (r->width == 4)
 		down_as(r, p, SQUARE, 1, 4);
@@ -242,11 +245,11 @@ static void down_l2(const struct tcv_reduction *r, const struct tcv_pass *p)
 		down_as(r, p, SQUARE, 2, 8);
 }
 
-void TCV_KERNEL(pool_down)(const struct tcv_reduction *r,
-			   const struct tcv_pass *p)
+void TCV_KERNEL(pool_v)(const struct tcv_reduction *r,
+			const struct tcv_pool_pass *p)
 {
 	if (!p->taps || p->length * r->width < VEC_BYTES)
-		tcv_scalar_pool_down(r, p);
+		tcv_scalar_pool_v(r, p);
 	else if (r->mode == DRM_TINYCV_POOL_MAX)
 		down_max(r, p);
 	else if (r->mode == DRM_TINYCV_POOL_AVG)
@@ -256,7 +259,7 @@ void TCV_KERNEL(pool_down)(const struct tcv_reduction *r,
 }
 
 /* Picks the runs that start in a quad, and says how many lie wholly in it. */
-static u32 order_of_runs(u8 order[QUAD_BYTES], const struct tcv_pass *p)
+static u32 order_of_runs(u8 order[QUAD_BYTES], const struct tcv_pool_pass *p)
 {
 	u32 runs = 0;
 
@@ -270,10 +273,10 @@ static u32 order_of_runs(u8 order[QUAD_BYTES], const struct tcv_pass *p)
 }
 
 /* Short runs that lie close: reduces at every position, and keeps theirs. */
-static __always_inline void across_close(const struct tcv_pass *pass, u32 taps,
-					 bool based, struct form f)
+static __always_inline void across_close(const struct tcv_pool_pass *pass,
+					 u32 taps, bool based, struct form f)
 {
-	const struct tcv_pass p = *pass;
+	const struct tcv_pool_pass p = *pass;
 	u8 bytes[QUAD_BYTES];
 	u32 together = order_of_runs(bytes, pass);
 	quad order = quad_load(bytes);
@@ -290,7 +293,7 @@ static __always_inline void across_close(const struct tcv_pass *pass, u32 taps,
 	}
 }
 
-static __always_inline void across_runs(const struct tcv_pass p, u32 taps,
+static __always_inline void across_runs(const struct tcv_pool_pass p, u32 taps,
 					bool based, struct form f)
 {
 	for (size_t run = 0; run < p.runs; run++) {
@@ -302,8 +305,8 @@ static __always_inline void across_runs(const struct tcv_pass p, u32 taps,
 	}
 }
 
-static __always_inline void across_as(const struct tcv_pass *p, enum term term,
-				      u32 width)
+static __always_inline void across_as(const struct tcv_pool_pass *p,
+				      enum term term, u32 width)
 {
 	const struct form f = { term, width, width };
 	const bool close = p->runs > 1 &&
@@ -325,7 +328,7 @@ static __always_inline void across_as(const struct tcv_pass *p, enum term term,
 		across_runs(*p, p->taps, true, f);
 }
 
-static void across_max(const struct tcv_pass *p, u32 width)
+static void across_max(const struct tcv_pool_pass *p, u32 width)
 {
 	if (width == 1)
 		across_as(p, PLAIN_KEY, 1);
@@ -335,8 +338,8 @@ static void across_max(const struct tcv_pass *p, u32 width)
 		across_as(p, PLAIN_KEY, 4);
 }
 
-void TCV_KERNEL(pool_across)(const struct tcv_reduction *r,
-			     const struct tcv_pass *p)
+void TCV_KERNEL(pool_h)(const struct tcv_reduction *r,
+			const struct tcv_pool_pass *p)
 {
 	if (r->mode == DRM_TINYCV_POOL_MAX)
 		across_max(p, r->width);

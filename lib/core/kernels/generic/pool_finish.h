@@ -148,11 +148,11 @@ static __always_inline void finish_run(const struct tcv_reduction *r, u8 *dst,
 }
 
 static __always_inline void finish_as(const struct tcv_reduction *reduction,
-				      const struct tcv_pass *pass,
+				      const struct tcv_pool_pass *pass,
 				      enum result kind, u32 size, u32 width)
 {
 	const struct tcv_reduction r = *reduction;
-	const struct tcv_pass p = *pass;
+	const struct tcv_pool_pass p = *pass;
 
 	for (size_t run = 0; run < p.runs; run++) {
 		const u8 *src = p.src + run * p.src_pitch;
@@ -174,7 +174,8 @@ static __always_inline void finish_as(const struct tcv_reduction *reduction,
 	}
 }
 
-static void finish_max(const struct tcv_reduction *r, const struct tcv_pass *p)
+static void finish_max(const struct tcv_reduction *r,
+		       const struct tcv_pool_pass *p)
 {
 	if (r->size == 4)
 		finish_as(r, p, OF_FLOAT_KEY, 4, 4);
@@ -187,7 +188,7 @@ static void finish_max(const struct tcv_reduction *r, const struct tcv_pass *p)
 }
 
 static __always_inline void finish_mean(const struct tcv_reduction *r,
-					const struct tcv_pass *p,
+					const struct tcv_pool_pass *p,
 					enum result kind)
 {
 	if (r->width == 2)
@@ -205,7 +206,7 @@ static bool has_vector_finish(const struct tcv_reduction *r)
 }
 
 void TCV_KERNEL(pool_finish)(const struct tcv_reduction *r,
-			     const struct tcv_pass *p)
+			     const struct tcv_pool_pass *p)
 {
 	if (p->length * r->width < VEC_BYTES || !has_vector_finish(r))
 		tcv_scalar_pool_finish(r, p);

@@ -24,8 +24,8 @@ static __always_inline void spots_as(const struct tcv_warp_terms terms,
 	}
 }
 
-void TCV_KERNEL(warp_spots)(const struct tcv_warp_terms *terms, u32 lanes,
-			    struct tcv_warp_axis *axis, u32 count)
+void TCV_KERNEL(warp_locate)(const struct tcv_warp_terms *terms, u32 lanes,
+			     struct tcv_warp_axis *axis, u32 count)
 {
 	if (lanes == 1)
 		spots_as(*terms, axis, count, 1);
@@ -57,8 +57,8 @@ static __always_inline vec load_pairs(const u8 *from, u32 pixel)
 static __always_inline vec blend_half(const struct tcv_warp_pairs *pairs,
 				      size_t at, u32 pixel)
 {
-	vec_u16 a = (vec_u16)vec_load_wide(pairs->across + at, 1, 2);
-	vec_u16 b = (vec_u16)vec_load_wide(pairs->down + at, 1, 2);
+	vec_u16 a = (vec_u16)vec_load_wide(pairs->x_weights + at, 1, 2);
+	vec_u16 b = (vec_u16)vec_load_wide(pairs->y_weights + at, 1, 2);
 	vec weights = (vec)((a << 8) + (u16)TCV_WARP_ONE - a);
 	vec_u16 top = (vec_u16)vec_dot_pairs(load_pairs(pairs->rows[0] + 2 * at,
 							pixel),

@@ -129,8 +129,7 @@ static __always_inline void across_with(const struct tcv_blocks *blocks,
 	} while (++block < end);
 }
 
-void tcv_neon_shuffle_across(const struct tcv_blocks *blocks, const u8 *row,
-			     u8 *out)
+void tcv_neon_shuffle_h(const struct tcv_blocks *blocks, const u8 *row, u8 *out)
 {
 	if (blocks->sign)
 		across_with(blocks, row, out,
@@ -169,8 +168,8 @@ static __always_inline void down_with(const struct tcv_blocks *blocks,
 	} while (top < end);
 }
 
-void tcv_neon_shuffle_down(const struct tcv_blocks *blocks,
-			   const struct tcv_row_pair *rows, u8 *out)
+void tcv_neon_shuffle_v(const struct tcv_blocks *blocks,
+			const struct tcv_row_pair *rows, u8 *out)
 {
 	if (blocks->sign || blocks->bytes < TCV_GROUP_PAIRS)
 		down_with(blocks, rows, out,

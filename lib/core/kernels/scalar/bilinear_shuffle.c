@@ -61,8 +61,8 @@ void tcv_scalar_shuffle16(const struct tcv_blocks *blocks,
 	tcv_scalar_shuffle8(blocks, rows, out);
 }
 
-void tcv_scalar_shuffle_across(const struct tcv_blocks *blocks, const u8 *row,
-			       u8 *out)
+void tcv_scalar_shuffle_h(const struct tcv_blocks *blocks, const u8 *row,
+			  u8 *out)
 {
 	for (u32 n = 0; n < blocks->count; n++, out += TCV_BLOCK_SUMS_BYTES)
 		for (u32 i = 0; i < blocks->bytes * TCV_BLOCK_GROUPS; i++)
@@ -70,8 +70,8 @@ void tcv_scalar_shuffle_across(const struct tcv_blocks *blocks, const u8 *row,
 				    sum_across(blocks, row, n, i));
 }
 
-void tcv_scalar_shuffle_down(const struct tcv_blocks *blocks,
-			     const struct tcv_row_pair *rows, u8 *out)
+void tcv_scalar_shuffle_v(const struct tcv_blocks *blocks,
+			  const struct tcv_row_pair *rows, u8 *out)
 {
 	for (size_t n = blocks->first; n < blocks->first + blocks->count; n++) {
 		for (u32 i = 0; i < blocks->bytes * TCV_BLOCK_GROUPS; i++) {

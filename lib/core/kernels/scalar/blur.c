@@ -8,9 +8,8 @@ static u32 weigh(u32 pair, u32 weight)
 	       TCV_BLUR_WEIGHT_BITS;
 }
 
-void tcv_scalar_blur_down(const struct tcv_blur_pairs *pairs,
-			  const u8 *const *middle, size_t at, u16 *line,
-			  u32 count)
+void tcv_scalar_blur_v(const struct tcv_blur_pairs *pairs,
+		       const u8 *const *middle, size_t at, u16 *line, u32 count)
 {
 	for (u32 i = 0; i < count; i++, at++) {
 		u32 sum = 0;
@@ -23,8 +22,8 @@ void tcv_scalar_blur_down(const struct tcv_blur_pairs *pairs,
 	}
 }
 
-void tcv_scalar_blur_across(const struct tcv_blur_pairs *pairs, const u16 *line,
-			    size_t channels, u8 *out, u32 count)
+void tcv_scalar_blur_h(const struct tcv_blur_pairs *pairs, const u16 *line,
+		       size_t channels, u8 *out, u32 count)
 {
 	for (u32 i = 0; i < count; i++, line++) {
 		u32 sum = BIT(TCV_BLUR_LINE_BITS - 1);

@@ -137,28 +137,28 @@ static __always_inline void store(const struct tcv_convolve_output *output,
 	}
 }
 
-void tcv_scalar_convolve_down(const struct tcv_convolve_rows *rows, void *carry,
-			      void *line, u32 count)
+void tcv_scalar_convolve_v(const struct tcv_convolve_rows *rows, void *carry,
+			   void *line, u32 count)
 {
 	down(rows, carry, line, count, false);
 }
 
-void tcv_scalar_convolve_wide_down(const struct tcv_convolve_rows *rows,
-				   void *carry, void *line, u32 count)
+void tcv_scalar_convolve_wide_v(const struct tcv_convolve_rows *rows,
+				void *carry, void *line, u32 count)
 {
 	down(rows, carry, line, count, true);
 }
 
-void tcv_scalar_convolve_across(const struct tcv_convolve_columns *columns,
-				const struct tcv_convolve_span *span,
-				const void *line, void *sums)
+void tcv_scalar_convolve_h(const struct tcv_convolve_columns *columns,
+			   const struct tcv_convolve_span *span,
+			   const void *line, void *sums)
 {
 	across(columns, span, line, sums, false);
 }
 
-void tcv_scalar_convolve_wide_across(const struct tcv_convolve_columns *columns,
-				     const struct tcv_convolve_span *span,
-				     const void *line, void *sums)
+void tcv_scalar_convolve_wide_h(const struct tcv_convolve_columns *columns,
+				const struct tcv_convolve_span *span,
+				const void *line, void *sums)
 {
 	across(columns, span, line, sums, true);
 }

@@ -145,8 +145,8 @@ static void scale_row(const struct tcv_float_columns *columns, const u8 *row,
 	}
 }
 
-void tcv_scalar_floats_across(const struct tcv_float_columns *columns,
-			      const struct tcv_float_lines *lines)
+void tcv_scalar_floats_h(const struct tcv_float_columns *columns,
+			 const struct tcv_float_lines *lines)
 {
 	for (u32 i = 0; i < lines->count; i++)
 		scale_row(columns, lines->rows[i], lines->lines[i]);

@@ -42,7 +42,8 @@ static __always_inline u64 take(const struct tcv_reduction *r, u64 total,
 }
 
 static __always_inline void down_as(const struct tcv_reduction r,
-				    const struct tcv_pass p, u32 size, u32 mode)
+				    const struct tcv_pool_pass p, u32 size,
+				    u32 mode)
 {
 	for (size_t run = 0; run < p.runs; run++) {
 		const u8 *src = p.src + run * p.src_pitch;
@@ -65,7 +66,7 @@ static __always_inline void down_as(const struct tcv_reduction r,
 }
 
 static __always_inline void down_sized(const struct tcv_reduction *r,
-				       const struct tcv_pass *p, u32 size)
+				       const struct tcv_pool_pass *p, u32 size)
 {
 	if (r->mode == DRM_TINYCV_POOL_MAX)
 		down_as(*r, *p, size, DRM_TINYCV_POOL_MAX);
@@ -75,8 +76,8 @@ static __always_inline void down_sized(const struct tcv_reduction *r,
 		down_as(*r, *p, size, DRM_TINYCV_POOL_L2);
 }
 
-void tcv_scalar_pool_down(const struct tcv_reduction *r,
-			  const struct tcv_pass *p)
+void tcv_scalar_pool_v(const struct tcv_reduction *r,
+		       const struct tcv_pool_pass *p)
 {
 	if (r->size == 1)
 		down_sized(r, p, 1);
@@ -86,7 +87,7 @@ void tcv_scalar_pool_down(const struct tcv_reduction *r,
 		down_as(*r, *p, 4, DRM_TINYCV_POOL_MAX);
 }
 
-static __always_inline void across_as(const struct tcv_pass p, u32 width,
+static __always_inline void across_as(const struct tcv_pool_pass p, u32 width,
 				      bool largest)
 {
 	for (size_t run = 0; run < p.runs; run++) {
@@ -111,7 +112,8 @@ static __always_inline void across_as(const struct tcv_pass p, u32 width,
 }
 
 static __always_inline void across_sized(const struct tcv_reduction *r,
-					 const struct tcv_pass *p, u32 width)
+					 const struct tcv_pool_pass *p,
+					 u32 width)
 {
 	if (r->mode == DRM_TINYCV_POOL_MAX)
 		across_as(*p, width, true);
@@ -119,8 +121,8 @@ static __always_inline void across_sized(const struct tcv_reduction *r,
 		across_as(*p, width, false);
 }
 
-void tcv_scalar_pool_across(const struct tcv_reduction *r,
-			    const struct tcv_pass *p)
+void tcv_scalar_pool_h(const struct tcv_reduction *r,
+		       const struct tcv_pool_pass *p)
 {
 	if (r->width == 1)
 		across_as(*p, 1, true);
@@ -171,10 +173,10 @@ static u32 result(const struct tcv_reduction *r, u64 total, u32 divisor)
 }
 
 void tcv_scalar_pool_finish(const struct tcv_reduction *reduction,
-			    const struct tcv_pass *pass)
+			    const struct tcv_pool_pass *pass)
 {
 	const struct tcv_reduction r = *reduction;
-	const struct tcv_pass p = *pass;
+	const struct tcv_pool_pass p = *pass;
 
 	for (size_t run = 0; run < p.runs; run++) {
 		const u8 *src = p.src + run * p.src_pitch;

@@ -2,8 +2,8 @@
 /* The reference kernels of warping. */
 #include "kernels/kernels.h"
 
-void tcv_scalar_warp_spots(const struct tcv_warp_terms *terms, u32 lanes,
-			   struct tcv_warp_axis *axis, u32 count)
+void tcv_scalar_warp_locate(const struct tcv_warp_terms *terms, u32 lanes,
+			    struct tcv_warp_axis *axis, u32 count)
 {
 	for (size_t i = 0; i < count; i++) {
 		s32 position = (s32)(terms->columns[i] + terms->row) >>
@@ -27,7 +27,7 @@ void tcv_scalar_warp_blend(const struct tcv_warp_pairs *pairs, u8 *out,
 		size_t left = 2 * (i - lane) + (lane < pixel ? lane : 0);
 		const u8 *top = pairs->rows[0] + left;
 		const u8 *bottom = pairs->rows[1] + left;
-		u32 a = pairs->across[i], b = pairs->down[i];
+		u32 a = pairs->x_weights[i], b = pairs->y_weights[i];
 		u32 upper = top[0] * (one - a) + top[pixel] * a;
 		u32 lower = bottom[0] * (one - a) + bottom[pixel] * a;
 

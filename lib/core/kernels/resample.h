@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* The row kernels of the bicubic filter, which serve both of its passes. */
+#ifndef TCV_KERNELS_RESAMPLE_H
+#define TCV_KERNELS_RESAMPLE_H
+
+#include "base.h"
+
+/* The widest vector, in elements. */
+#define TCV_RESAMPLE_LANES 32U
+
+/* Fractional bits of a weight. With fewer, results would not be Pillow's. */
+#define TCV_RESAMPLE_BITS 22
+
+/**
+ * struct tcv_resample_taps - Rows to weigh and add, element by element
+ * @src: The first element of the first.
+ * @step: Bytes from one to the next.
+ * @low: A part of the weight of each. With 8-bit elements, a sum fits 32 bits.
+ * @high: The rest, in units of 2^16. The sum of two neighbours is within 128.
+ * @count: How many, at least 1.
+ * @sign: What makes an element unsigned by exclusive or: its top bit, or 0.
+ * @resume: Start from the carried sums, not from zero.
+ * @finish: Write the results, rounded half up and saturated, not the sums.
+ */
+struct tcv_resample_taps {
+	const u8 *src;
+	size_t step;
+	const s16 *low;
+	const s8 *high;
+	u32 count;
+	u32 sign;
+	bool resume;
+	bool finish;
+};
+
+/*
+ * Makes @count elements. @carry has room for a sum of 8 bytes for each, up to a
+ * multiple of %TCV_RESAMPLE_LANES. Only the kernel knows the order of the sums,
+ * which may depend on @count.
+ */
+typedef void tcv_resample_fn(const struct tcv_resample_taps *taps, void *carry,
+			     u8 *out, u32 count);
+
+#endif /* TCV_KERNELS_RESAMPLE_H */

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* Copies chosen pixels of a row, side by side. */
+#ifndef TCV_GATHER_H
+#define TCV_GATHER_H
+
+#include "op.h"
+
+/* The room that tcv_gather_read() needs beyond the pixels asked for. */
+#define TCV_GATHER_SLACK (2 * TCV_GROUP_BYTES)
+
+/**
+ * struct tcv_grid - Where the pixels of a row lie
+ * @size: Bytes in a pixel.
+ * @pitch: Bytes from one pixel to the next.
+ * @shift: Column x has pixel number x >> @shift.
+ * @width: Pixels in a row.
+ */
+struct tcv_grid {
+	u32 size;
+	u32 pitch;
+	u32 shift;
+	u32 width;
+};
+
+/**
+ * struct tcv_gather - How to copy chosen columns
+ * @kernels: The row kernels.
+ * @grid: The rows that they are taken from.
+ * @columns: The choice, in rising order, with repeats.
+ * @count: Columns chosen.
+ * @adjacent: Their pixels are one run of bytes.
+ * @groups: Number of shuffles; 0 if they cannot be used.
+ * @group_bytes: Outputs of each.
+ * @taps: As in &struct tcv_groups.
+ * @offsets: Where in a row the window of each group begins, or else each pixel.
+ */
+struct tcv_gather {
+	const struct tcv_kernels *kernels;
+	struct tcv_grid grid;
+	const u32 *columns;
+	u32 count;
+	bool adjacent;
+	u32 groups;
+	u32 group_bytes;
+	u8 *taps;
+	u32 *offsets;
+};
+
+/* Makes room for a choice of up to @count columns. */
+void tcv_gather_alloc(struct tcv_gather *gather, const struct tcv_grid *grid,
+		      u32 count, u64 *arena);
+
+/* The @columns have to stay in place. */
+void tcv_gather_plan(struct tcv_gather *gather,
+		     const struct tcv_kernels *kernels, const u32 *columns,
+		     u32 count);
+
+/*
+ * Writes the chosen pixels of @row, and nothing after them. As a hint, the row
+ * that is read next lies @ahead bytes on.
+ */
+void tcv_gather_copy(const struct tcv_gather *gather, const u8 *row,
+		     ptrdiff_t ahead, u8 *out);
+
+/* The same, but it may spoil up to %TCV_GROUP_BYTES after them. */
+void tcv_gather_copy_over(const struct tcv_gather *gather, const u8 *row,
+			  ptrdiff_t ahead, u8 *out);
+
+/* Returns @count one-byte pixels from @first, in @row or in @buffer. */
+const u8 *tcv_gather_read(const struct tcv_gather *gather, const u8 *row,
+			  ptrdiff_t ahead, u32 first, u32 count, u8 *buffer);
+
+/* The same for all the pixels of two @rows, which it points @chosen at. */
+void tcv_gather_read_two(const struct tcv_gather *gather,
+			 const u8 *const rows[2], ptrdiff_t ahead,
+			 u8 *const buffers[2], const u8 *chosen[2]);
+
+#endif /* TCV_GATHER_H */

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "sink.h"
+
+static bool maps_alpha(const struct tcv_sink *sink)
+{
+	return sink->target.table && sink->target.channels > TCV_COLOURS;
+}
+
+static bool adds_alpha(const struct tcv_sink *sink)
+{
+	return sink->target.channels > max(sink->in_channels, TCV_COLOURS);
+}
+
+void tcv_sink_describe(struct tcv_sink *sink, const struct tcv_target *target,
+		       u64 *arena)
+{
+	sink->target = *target;
+	sink->swap = sink->in_reversed != target->reversed;
+	sink->size = tcv_type_size(target->type);
+	sink->pixel = tcv_target_pixel(target);
+	sink->direct = tcv_sink_is_direct(sink, target);
+
+	/* Each element is read, perhaps looked up, and written. */
+	sink->pixel_work =
+		sink->direct ? 0 : target->channels * (2 + !!target->table);
+
+	if (maps_alpha(sink))
+		sink->alpha_table =
+			tcv_alloc(arena,
+				  (u64)sink->size * DRM_TINYCV_TABLE_ENTRIES);
+	if (adds_alpha(sink))
+		sink->opaque = tcv_alloc(arena, sink->width);
+}
+
+void tcv_sink_plan(struct tcv_sink *sink, const struct tcv_kernels *kernels)
+{
+	sink->kernels = kernels;
+	for (size_t v = 0; maps_alpha(sink) && v < DRM_TINYCV_TABLE_ENTRIES;
+	     v++)
+		tcv_target_element(&sink->target, TCV_COLOURS, v,
+				   sink->alpha_table + v * sink->size);
+	if (adds_alpha(sink))
+		memset(sink->opaque, TCV_OPAQUE, sink->width);
+}
+
+void tcv_writer_alloc(struct tcv_writer *writer, const struct tcv_sink *sink,
+		      u64 *arena)
+{
+	u64 width = sink->width;
+
+	writer->sink = sink;
+	if (sink->direct)
+		return;
+
+	writer->line = tcv_alloc(arena, width * sink->in_channels);
+	for (u32 c = 0; c < max(sink->target.channels, sink->in_planes); c++) {
+		writer->planes[c] = tcv_alloc(arena, width);
+		writer->mapped[c] = tcv_alloc(arena, width);
+	}
+}
+
+static const u8 *table_of(const struct tcv_sink *sink, size_t channel)
+{
+	if (channel == TCV_COLOURS)
+		return sink->alpha_table;
+	return sink->target.table +
+	       channel * DRM_TINYCV_TABLE_ENTRIES * sink->size;
+}
+
+static void write_planar(const struct tcv_writer *writer, u32 y, u32 x,
+			 u32 count, u8 *const *planes)
+{
+	const struct tcv_sink *sink = writer->sink;
+
+	for (u32 c = 0; c < sink->target.channels; c++) {
+		u8 *out = tcv_target_at(writer, c, y, x);
+
+		if (sink->size > 1)
+			sink->kernels->map_wide(table_of(sink, c), planes[c],
+						out, count, sink->size,
+						sink->pixel);
+		else if (sink->target.table)
+			sink->kernels->map8(table_of(sink, c), planes[c], out,
+					    count);
+		else if (planes[c] != out)
+			memcpy(out, planes[c], count);
+	}
+}
+
+static void write_packed(const struct tcv_writer *writer, u8 *out, u32 count,
+			 u8 *const *planes)
+{
+	const struct tcv_sink *sink = writer->sink;
+	const struct tcv_target *target = &sink->target;
+
+	for (size_t c = 0; target->table && c < target->channels; c++) {
+		if (sink->size > 1)
+			sink->kernels->map_wide(table_of(sink, c), planes[c],
+						out + c * sink->size, count,
+						sink->size, sink->pixel);
+		else
+			sink->kernels->map8(table_of(sink, c), planes[c],
+					    writer->mapped[c], count);
+	}
+	if (sink->size == 1)
+		sink->kernels->merge(target->table ? writer->mapped : planes,
+				     target->channels, out, count);
+}
+
+/* The channel on the other side of the sink. */
+static u32 counterpart(const struct tcv_sink *sink, u32 c)
+{
+	return sink->swap ? tcv_reversed_channel(c, sink->target.channels) : c;
+}
+
+/* Where nothing more is to be done to them, planes go to the target. */
+static void split_line(const struct tcv_writer *writer, u32 y, u32 x, u32 count,
+		       u8 **planes)
+{
+	const struct tcv_sink *sink = writer->sink;
+	const struct tcv_target *target = &sink->target;
+	bool last = target->planes > 1 && !target->table;
+	u8 *order[TCV_MAX_PLANAR_CHANNELS];
+
+	for (u32 c = 0; c < target->channels; c++) {
+		planes[c] = last ? tcv_target_at(writer, c, y, x) :
+				   writer->planes[c];
+		order[counterpart(sink, c)] = planes[c];
+	}
+	sink->kernels->split(writer->line, sink->in_channels, order,
+			     min(target->channels, sink->in_channels), count);
+}
+
+void tcv_sink_convert(const struct tcv_writer *writer, u32 y, u32 x, u32 count)
+{
+	const struct tcv_sink *sink = writer->sink;
+	u8 *planes[TCV_MAX_PLANAR_CHANNELS];
+
+	if (sink->in_planes < sink->in_channels)
+		split_line(writer, y, x, count, planes);
+	else
+		for (u32 c = 0; c < sink->target.channels; c++)
+			planes[c] =
+				sink->in_planes == 1 ?
+					writer->line :
+					writer->planes[counterpart(sink, c)];
+	if (adds_alpha(sink))
+		planes[TCV_COLOURS] = sink->opaque;
+
+	if (sink->target.planes == sink->target.channels)
+		write_planar(writer, y, x, count, planes);
+	else
+		write_packed(writer, tcv_target_at(writer, 0, y, x), count,
+			     planes);
+}

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * Copies of the rows of an uncached frame, where every load is a trip to memory.
+ * Row kernels read a row by overlapping windows and single bytes, so they are
+ * given a copy that was made by whole vectors.
+ */
+#ifndef TCV_SOURCE_COPY_H
+#define TCV_SOURCE_COPY_H
+
+#include "frame.h"
+
+/* A row and the one below it are the most that is read at once. */
+#define TCV_COPIED_ROWS 2
+
+/* Bytes @start up to @end of row @y. */
+struct tcv_row_part {
+	u32 y;
+	u32 start;
+	u32 end;
+};
+
+/**
+ * struct tcv_plane_copy - The copied rows of one plane
+ * @offset: The least offset of the plane's components.
+ * @origin: Where that is, in the image at hand.
+ * @rows: Room for an even and an odd row.
+ * @room: Bytes for each.
+ * @held: What they hold.
+ */
+struct tcv_plane_copy {
+	ptrdiff_t offset;
+	const u8 *origin;
+	u8 *rows;
+	u32 room;
+	struct tcv_row_part held[TCV_COPIED_ROWS];
+};
+
+/**
+ * struct tcv_copies - Those of a frame, as a part of a cursor
+ * @frame: The frame.
+ * @planes: By &tcv_component.plane.
+ * @work: Of the copying since tcv_copies_take_work().
+ */
+struct tcv_copies {
+	const struct tcv_frame *frame;
+	struct tcv_plane_copy planes[DRM_TINYCV_MAX_PLANES];
+	u32 work;
+};
+
+/* The most work of copying all of @crop. */
+u64 tcv_copies_work(const struct tcv_frame *frame, const struct tcv_area *crop);
+
+void tcv_copies_alloc(struct tcv_copies *copies, const struct tcv_frame *frame,
+		      u64 *arena);
+
+/* Forgets all rows, and turns to the image whose planes start at @planes. */
+void tcv_copies_bind(struct tcv_copies *copies, const u8 *const *planes);
+
+/* Column 0 of component @c in the copy of an even row. The odd one follows. */
+const u8 *tcv_copies_first(const struct tcv_copies *copies, u32 c);
+
+/* Copies what is still missing of @part, which lies inside the frame. */
+void tcv_copies_fetch(struct tcv_copies *copies, tcv_copy_fn *copy,
+		      const struct tcv_area *part);
+
+static inline u32 tcv_copies_take_work(struct tcv_copies *copies)
+{
+	u32 work = copies->work;
+
+	copies->work = 0;
+	return work;
+}
+
+#endif /* TCV_SOURCE_COPY_H */

@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Reading the rows of a source. In all but the last two functions, a span has a
+ * row of the frame, and counts only the selected columns that lie in it.
+ */
+#include "source_read.h"
+
+static void read_pixels(struct tcv_reader *reader, const struct tcv_span *span,
+			u8 *out)
+{
+	const struct tcv_gather *gather = &span->selection->gathers[0];
+	const u8 *row = tcv_component_row(reader, 0, span->y);
+	size_t pixel = reader->source->pixel;
+
+	if (span->count < gather->count)
+		memcpy(out, row + gather->columns[span->first] * pixel,
+		       span->count * pixel);
+	else
+		tcv_gather_copy(gather, row,
+				(s32)span->ahead *
+					tcv_source_stride(reader->source),
+				out);
+}
+
+/* Takes a span whose rows are those of the component itself. */
+static void read_samples(struct tcv_reader *reader, u32 c,
+			 const struct tcv_span *span)
+{
+	const struct tcv_source *source = reader->source;
+	u32 grid = c ? source->grid_count - 1 : 0;
+
+	reader->samples[c] =
+		tcv_gather_read(&span->selection->gathers[grid],
+				tcv_component_row(reader, c, span->y),
+				(s32)span->ahead *
+					source->frame.components[c].stride,
+				span->first, span->count, reader->lines[c]);
+}
+
+/* U and V lie alike, so a whole selection takes them together. */
+static void read_chroma(struct tcv_reader *reader, const struct tcv_span *span)
+{
+	const struct tcv_source *source = reader->source;
+	const struct tcv_gather *gather =
+		&span->selection->gathers[source->grid_count - 1];
+
+	if (source->frame.count < TCV_MAX_COMPONENTS ||
+	    span->count < gather->count) {
+		for (u32 c = 1; c < source->frame.count; c++)
+			read_samples(reader, c, span);
+		return;
+	}
+	tcv_gather_read_two(gather,
+			    (const u8 *[]){
+				    tcv_component_row(reader, 1, span->y),
+				    tcv_component_row(reader, 2, span->y) },
+			    (s32)span->ahead *
+				    source->frame.components[1].stride,
+			    reader->lines + 1, reader->samples + 1);
+}
+
+static bool same_pixels(const struct tcv_span *a, const struct tcv_span *b)
+{
+	return a->selection == b->selection && a->y == b->y &&
+	       a->first == b->first && a->count == b->count;
+}
+
+static void read_components(struct tcv_reader *reader, struct tcv_span span,
+			    u8 *const *planes)
+{
+	const struct tcv_source *source = reader->source;
+	const struct tcv_frame *frame = &source->frame;
+	u32 next = tcv_chroma_row(frame, span.y + span.ahead);
+
+	read_samples(reader, 0, &span);
+
+	/* Two rows may share their chroma. */
+	span.y = tcv_chroma_row(frame, span.y);
+	span.ahead = next - span.y;
+	if (!same_pixels(&span, &reader->held)) {
+		read_chroma(reader, &span);
+		reader->held = span;
+	}
+	tcv_convert(&source->conversion, source->kernels, reader->samples,
+		    planes, span.count);
+}
+
+static void read_inside(struct tcv_reader *reader, struct tcv_span *span,
+			u8 *const *planes)
+{
+	if (span->selection->subsampled) {
+		tcv_yuv_read(reader, span, planes, NULL);
+		return;
+	}
+
+	span->ahead = tcv_reader_fetch(reader, span, 1);
+	if (reader->source->packed)
+		read_pixels(reader, span, planes[0]);
+	else
+		read_components(reader, *span, planes);
+}
+
+/* Writes the fill from pixel @x of @planes up to @end. */
+static void pad(const struct tcv_source *source, u8 *const *planes, size_t x,
+		u32 end)
+{
+	for (u32 p = 0; x < end && p < source->planes; p++)
+		tcv_repeat_pixel(planes[p] + x * source->pixel,
+				 source->fill + p, end - x, source->pixel);
+}
+
+/* Takes a span that counts all the selected columns. */
+static void read_padded(struct tcv_reader *reader, struct tcv_span span,
+			u8 *const *planes)
+{
+	const struct tcv_source *source = reader->source;
+	const struct tcv_selection *selection = span.selection;
+	u32 first = max(span.first, selection->before);
+	u32 end = min(span.first + span.count,
+		      selection->before + selection->inside);
+	u8 *inside[TCV_MAX_PLANAR_CHANNELS];
+
+	if (first >= end || span.y >= source->frame.height) {
+		pad(source, planes, 0, span.count);
+		return;
+	}
+
+	pad(source, planes, 0, first - span.first);
+	pad(source, planes, end - span.first, span.count);
+	inside[0] = planes[0] + (size_t)(first - span.first) * source->pixel;
+	for (u32 p = 1; p < source->planes; p++)
+		inside[p] = planes[p] + (first - span.first);
+	span.first = first - selection->before;
+	span.count = end - first;
+	span.ahead = min(span.ahead, source->frame.height - 1 - span.y);
+	read_inside(reader, &span, inside);
+}
+
+void tcv_source_read(struct tcv_reader *reader, const struct tcv_span *span,
+		     u8 *const *planes)
+{
+	struct tcv_span in_frame = *span;
+
+	in_frame.y += reader->source->crop.y;
+	if (reader->source->padded)
+		read_padded(reader, in_frame, planes);
+	else
+		read_inside(reader, &in_frame, planes);
+}
+
+void tcv_source_read_packed(struct tcv_reader *reader,
+			    const struct tcv_span *span, u8 *out)
+{
+	const struct tcv_source *source = reader->source;
+
+	if (source->planes == 1) {
+		u8 *planes[TCV_MAX_PLANAR_CHANNELS] = { out };
+
+		tcv_source_read(reader, span, planes);
+		return;
+	}
+	tcv_source_read(reader, span, reader->planes);
+	source->kernels->merge(reader->planes, source->planes, out,
+			       span->count);
+}

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "target.h"
+
+void tcv_target_of(struct tcv_target *target,
+		   const struct drm_tinycv_image *image, const void *table)
+{
+	*target = (struct tcv_target){
+		.table = table,
+		.stride = { image->planes[0].stride, image->planes[1].stride,
+			    image->planes[2].stride },
+		.type = image->type,
+		.channels = tcv_channels(image),
+		.planes = tcv_planes(image),
+		.reversed = tcv_is_blue_first(image),
+	};
+}
+
+void tcv_target_fill(const struct tcv_target *target, bool reversed, u8 *fill)
+{
+	bool swap = reversed != target->reversed;
+
+	for (u32 c = 0; c < TCV_MAX_PLANAR_CHANNELS; c++)
+		fill[swap ? tcv_reversed_channel(c, target->channels) : c] =
+			target->fill[c];
+}
+
+static u32 alpha_bits(u32 type, u8 value)
+{
+	if (type == DRM_TINYCV_TYPE_F32)
+		return tcv_f32_from(value, 0);
+	if (type == DRM_TINYCV_TYPE_F16)
+		return tcv_f16_from_f32(tcv_f32_from(value, 0));
+	return value ^ tcv_small_int_sign(type);
+}
+
+void tcv_target_element(const struct tcv_target *target, u32 channel, u8 value,
+			u8 *element)
+{
+	size_t size = tcv_type_size(target->type);
+	size_t entry = channel * DRM_TINYCV_TABLE_ENTRIES + value;
+
+	if (!target->table)
+		*element = value;
+	else if (channel < TCV_COLOURS)
+		memcpy(element, target->table + entry * size, size);
+	else
+		tcv_store_sized(element, alpha_bits(target->type, value), size);
+}

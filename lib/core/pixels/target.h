@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* What the pixels of a destination are like, in one form for every format. */
+#ifndef TCV_TARGET_H
+#define TCV_TARGET_H
+
+#include "convert.h"
+
+/* The channels that a table maps. Alpha, which follows them, is not mapped. */
+#define TCV_COLOURS 3U
+#define TCV_OPAQUE 255
+
+/**
+ * struct tcv_target - A destination image, a part of its planes, or scratch rows
+ * @table: What the values of each colour become, or NULL.
+ * @stride: Bytes between the rows of each plane.
+ * @type: One of &enum drm_tinycv_type.
+ * @channels: Elements in a pixel.
+ * @planes: The planes that they lie in: 1, or one for each.
+ * @reversed: As in &struct tcv_frame.
+ * @fill: The pixel that stands where the source has none, before @table.
+ */
+struct tcv_target {
+	const u8 *table;
+	size_t stride[DRM_TINYCV_MAX_PLANES];
+	u32 type;
+	u32 channels;
+	u32 planes;
+	bool reversed;
+	u8 fill[TCV_MAX_PLANAR_CHANNELS];
+};
+
+/**
+ * struct tcv_rows - Rows of a target that are to be made
+ * @planes: Where row @top starts in each plane.
+ * @top: At most @first.
+ * @first: The first row to make.
+ * @end: Just past the last. Always more than @first.
+ */
+struct tcv_rows {
+	u8 *planes[DRM_TINYCV_MAX_PLANES];
+	u32 top;
+	u32 first;
+	u32 end;
+};
+
+/* Takes a checked image, and leaves the fill black. */
+void tcv_target_of(struct tcv_target *target,
+		   const struct drm_tinycv_image *image, const void *table);
+
+/* Copies the fill, for pixels that are or are not @reversed. */
+void tcv_target_fill(const struct tcv_target *target, bool reversed, u8 *fill);
+
+/* Writes the element that @value becomes in @channel. */
+void tcv_target_element(const struct tcv_target *target, u32 channel, u8 value,
+			u8 *element);
+
+/* Bytes of a pixel in each plane. */
+static inline u32 tcv_target_pixel(const struct tcv_target *target)
+{
+	return tcv_type_size(target->type) *
+	       (target->planes > 1 ? 1 : target->channels);
+}
+
+#endif /* TCV_TARGET_H */

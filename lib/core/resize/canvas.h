@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* Puts a scaled picture in a destination, with bars around it. */
+#ifndef TCV_CANVAS_H
+#define TCV_CANVAS_H
+
+#include "resize/stages/stage.h"
+
+/**
+ * struct tcv_canvas - A checked job for that
+ * @picture: The picture. Its window is worked out here.
+ * @x: The column of the destination at which the picture starts.
+ * @y: Likewise the row.
+ * @width: Columns of the destination.
+ * @height: Its rows.
+ */
+struct tcv_canvas {
+	struct tcv_stage_job picture;
+	s32 x;
+	s32 y;
+	u32 width;
+	u32 height;
+};
+
+/* As the members of &struct tcv_op. */
+void tcv_canvas_needs(struct tcv_canvas *canvas, struct tcv_needs *needs);
+void tcv_canvas_plan(struct tcv_canvas *canvas,
+		     const struct tcv_kernels *kernels, u64 *arena);
+void tcv_canvas_open(void *cursor, const void *plan,
+		     const struct tcv_band *band);
+void tcv_canvas_start(void *cursor);
+bool tcv_canvas_run(void *cursor, s32 *budget);
+
+#endif /* TCV_CANVAS_H */

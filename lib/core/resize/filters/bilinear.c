@@ -1,0 +1,256 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "bilinear.h"
+
+/* Strips are narrower if the source has to convert their pixels as well. */
+#define STRIP_ELEMENTS 8192
+#define SELECTED_STRIP_ELEMENTS 2048
+
+/* Each output uses four source samples, which a shuffle loads at once. */
+#define TAPS 4
+
+/* Whether rows rows would be mostly gaps, unless their taps are gathered first. */
+static bool keeps_sparse_rows(const struct tcv_pass *pass)
+{
+	const struct tcv_geometry *geom = &pass->geom;
+
+	return tcv_bilinear_reuses_rows(geom) &&
+	       geom->scaled_height > 2 * geom->src_height &&
+	       geom->src_width > 3 * geom->scaled_width;
+}
+
+/* Whether rows have to be read first, for kernels that load @window bytes. */
+bool tcv_bilinear_must_select(const struct tcv_pass *pass, u32 window)
+{
+	return !pass->source.direct ||
+	       (tcv_bilinear_can_shuffle(pass) &&
+		(pass->geom.src_width * pass->source.pixel < window ||
+		 keeps_sparse_rows(pass)));
+}
+
+/* The most columns that a strip may select, whichever kernels run. */
+static u32 most_selected(const struct tcv_strips *strips)
+{
+	const struct tcv_pass *pass = strips->pass;
+
+	if (!tcv_bilinear_must_select(pass, TCV_MAX_WINDOW_BYTES))
+		return 0;
+	return min(2 * strips->most, pass->geom.src_width);
+}
+
+static void measure(struct tcv_strips *strips, const struct tcv_pass *pass,
+		    bool shuffles)
+{
+	tcv_strips_measure(strips, pass,
+			   tcv_bilinear_must_select(pass, 0) ?
+				   SELECTED_STRIP_ELEMENTS :
+				   STRIP_ELEMENTS,
+			   shuffles ? tcv_type_size(pass->geom.type) : TAPS + 1,
+			   2);
+}
+
+static struct tcv_bilinear_plan *alloc_plan(const struct tcv_strips *strips,
+					    u64 *arena)
+{
+	return tcv_alloc(arena,
+			 sizeof(struct tcv_bilinear_plan) +
+				 strips->count *
+					 sizeof(struct tcv_bilinear_strip));
+}
+
+static void alloc_strip(struct tcv_bilinear_strip *strip,
+			const struct tcv_strips *strips, u64 *arena)
+{
+	const struct tcv_pass *pass = strips->pass;
+
+	strip->columns.positions = tcv_alloc(arena, strips->most * sizeof(u32));
+	tcv_blocks_alloc(&strip->blocks,
+			 tcv_bilinear_can_shuffle(pass) ? strips->most : 0,
+			 arena);
+	tcv_selection_alloc(&strip->selection, &pass->source,
+			    most_selected(strips), arena);
+	strip->weights = tcv_alloc(arena, tcv_bilinear_is_sparse_yuv(pass) ?
+						  strips->most * sizeof(u16) :
+						  0);
+}
+
+static void alloc_cursor(struct tcv_bilinear_cursor *cursor,
+			 const struct tcv_strips *strips, u64 *arena)
+{
+	const struct tcv_pass *pass = strips->pass;
+	u32 pixels = most_selected(strips) * pass->source.pixel +
+		     TCV_MAX_WINDOW_BYTES;
+	size_t sums = 0;
+
+	if (tcv_bilinear_can_shuffle(pass) &&
+	    tcv_bilinear_reuses_rows(&pass->geom))
+		sums = DIV_ROUND_UP(strips->most, TCV_BLOCK_GROUPS) *
+		       TCV_BLOCK_SUMS_BYTES;
+
+	tcv_alloc(arena, sizeof(*cursor));
+	for (u32 i = 0; i < ARRAY_SIZE(cursor->rows); i++) {
+		for (u32 p = 0; p < pass->source.planes; p++) {
+			cursor->rows[i].pixels[p] = tcv_alloc(arena, pixels);
+			cursor->rows[i].sums[p] = tcv_alloc(arena, sums);
+		}
+	}
+}
+
+static u64 source_work(const struct tcv_strips *strips)
+{
+	const struct tcv_source *source = &strips->pass->source;
+	const struct tcv_geometry *geom = &strips->pass->geom;
+	u32 columns =
+		min(2 * strips->most, geom->src_width / strips->count + 2);
+	u64 rows = min(2 * geom->height, geom->src_height);
+
+	if (tcv_bilinear_is_sparse_yuv(strips->pass))
+		rows = 2ULL * geom->height;
+	if (!tcv_bilinear_must_select(strips->pass, 0))
+		return tcv_work(2ULL * geom->height * strips->count, 0);
+	return rows * strips->count * tcv_source_work(source, columns);
+}
+
+void tcv_bilinear_needs(const struct tcv_pass *pass, struct tcv_needs *needs)
+{
+	struct tcv_strips strips;
+	struct tcv_bilinear_cursor cursor;
+	struct tcv_bilinear_strip strip;
+	u64 tables = 0;
+
+	measure(&strips, pass, false);
+	alloc_plan(&strips, &needs->plan);
+	alloc_strip(&strip, &strips, &tables);
+	needs->plan += strips.count * tables;
+	alloc_cursor(&cursor, &strips, &needs->cursor);
+	needs->work += tcv_strips_work(&strips) + source_work(&strips);
+}
+
+/*
+ * Lists the source columns that have weight, and makes the positions refer to
+ * that list. Returns its length.
+ */
+static u32 list_weighted(const struct tcv_columns *columns, u32 bits, u32 *list)
+{
+	u32 length = 0;
+
+	for (u32 i = 0; i < columns->count; i++) {
+		u32 column = columns->positions[i] >> bits;
+		u32 weight = columns->positions[i] - (column << bits);
+		u32 index = length;
+
+		while (index && list[index - 1] >= column)
+			index--;
+		list[index] = column;
+		if (weight)
+			list[index + 1] = column + 1;
+		length = max(length, index + 1 + !!weight);
+		columns->positions[i] = index << bits | weight;
+	}
+	return length;
+}
+
+/* The same, but with any columns between them too. */
+static u32 list_run(const struct tcv_columns *columns, u32 bits, u32 *list)
+{
+	u32 first = columns->positions[0] >> bits;
+	u32 length = DIV_ROUND_UP(columns->positions[columns->count - 1],
+				  1U << bits) +
+		     1 - first;
+
+	for (u32 i = 0; i < length; i++)
+		list[i] = first + i;
+	for (u32 i = 0; i < columns->count; i++)
+		columns->positions[i] -= first << bits;
+	return length;
+}
+
+void tcv_bilinear_select(const struct tcv_bilinear_plan *plan,
+			 struct tcv_bilinear_strip *strip)
+{
+	const struct tcv_pass *pass = plan->strips.pass;
+	u32 *list = strip->selection.columns, count;
+
+	if (!plan->selects)
+		return;
+
+	/* Converting adjacent YUV pixels is so much faster that it pays for the gaps. */
+	if (pass->source.packing && tcv_bilinear_is_dense(&pass->geom) &&
+	    pass->geom.coords != DRM_TINYCV_COORDS_ALIGN_CORNERS)
+		count = list_run(&strip->columns, plan->bits, list);
+	else
+		count = list_weighted(&strip->columns, plan->bits, list);
+	tcv_source_select(&pass->source, &strip->selection, count);
+}
+
+void tcv_bilinear_plan_blocks(const struct tcv_bilinear_plan *plan,
+			      struct tcv_bilinear_strip *strip)
+{
+	const struct tcv_pass *pass = plan->strips.pass;
+	u32 pitch = tcv_plane_pitch(&pass->source);
+	u32 readable = tcv_bilinear_row_bytes(pass);
+
+	if (plan->selects) {
+		tcv_bilinear_select(plan, strip);
+		pitch = pass->source.pixel;
+		readable = max(strip->selection.count * pitch,
+			       pass->kernels->window);
+	}
+	tcv_blocks_plan(&strip->blocks, pass->kernels, &strip->columns, pitch,
+			readable);
+}
+
+void tcv_bilinear_plan(const struct tcv_pass *pass, u32 flags,
+		       tcv_bilinear_strip_fn *finish, u64 *arena)
+{
+	const struct tcv_kernels *kernels = pass->kernels;
+	u32 size = tcv_type_size(pass->geom.type);
+	struct tcv_bilinear_plan *plan;
+	struct tcv_strips strips;
+	struct tcv_axis axis;
+
+	measure(&strips, pass,
+		kernels->window && !(flags & TCV_BILINEAR_PER_PIXEL));
+	plan = alloc_plan(&strips, arena);
+	plan->strips = strips;
+	plan->by_pixel = size == 1 ? kernels->bilinear8 : kernels->bilinear16;
+	plan->by_blocks = size == 1 ? kernels->shuffle8 : kernels->shuffle16;
+	plan->bits = size * TCV_WEIGHT_BITS;
+	plan->selects = flags & TCV_BILINEAR_SELECTS;
+	tcv_strips_plan(&plan->strips, plan->bits, &axis);
+
+	for (u32 i = 0; i < strips.count; i++) {
+		struct tcv_columns *columns = &plan->strip[i].columns;
+
+		alloc_strip(&plan->strip[i], &strips, arena);
+		columns->count = tcv_strip_width(&strips, i);
+		columns->channels = pass->geom.channels / pass->source.planes;
+		columns->size = size;
+		columns->sign = tcv_small_int_sign(pass->geom.type);
+		tcv_strips_list(&strips, &axis, i,
+				flags & TCV_BILINEAR_FIRST_ONLY ?
+					1 :
+					columns->count,
+				columns->positions);
+		finish(plan, &plan->strip[i]);
+	}
+}
+
+void tcv_bilinear_open(const void *plan, struct tcv_io *io, u64 *arena)
+{
+	struct tcv_bilinear_cursor *cursor = tcv_arena_next(arena);
+
+	tcv_strips_open(cursor, plan, io);
+	alloc_cursor(cursor, plan, arena);
+}
+
+u32 tcv_bilinear_read(struct tcv_bilinear_cursor *cursor, u32 y, u32 ahead)
+{
+	const struct tcv_selection *selection =
+		&tcv_bilinear_strip_of(cursor)->selection;
+	const struct tcv_span span = { selection, 0, selection->count, y,
+				       ahead };
+	struct tcv_reader *reader = &cursor->at.io->reader;
+
+	tcv_source_read(reader, &span, cursor->rows[y % 2].pixels);
+	return tcv_source_work(reader->source, span.count);
+}

@@ -1,0 +1,284 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * What the integer bilinear samplers share: one layout of plan and cursor, so that
+ * one bound on memory holds whichever of them the row kernels allow, and the
+ * loops that find source rows.
+ *
+ * A sampler reads a direct source in place. From any other it selects the columns
+ * that have weight, unless shuffles can take them from the frame, and scales each
+ * plane of those as an image of its own.
+ */
+#ifndef TCV_BILINEAR_H
+#define TCV_BILINEAR_H
+
+#include "blocks.h"
+#include "strip.h"
+
+/* The most output rows in a batch, and the room for their last blocks. */
+#define TCV_BATCH_ROWS 16U
+#define TCV_BATCH_SPILL (TCV_BATCH_ROWS * TCV_BLOCK_BYTES)
+
+_Static_assert(TCV_BATCH_SPILL >= TCV_SPILL_BYTES, "one row must fit");
+
+/**
+ * struct tcv_bilinear_strip - The tables of a strip
+ * @columns: Its positions in a plane of the source, or of @selection.
+ * @blocks: @columns as shuffles.
+ * @selection: The source columns that have weight, if the plan selects.
+ * @weights: The weights of each pixel's two taps, for the YUV taps sampler.
+ */
+struct tcv_bilinear_strip {
+	struct tcv_columns columns;
+	struct tcv_block_row blocks;
+	struct tcv_selection selection;
+	u16 *weights;
+};
+
+/**
+ * struct tcv_bilinear_plan - The plan of a bilinear sampler
+ * @strips: How the output is cut into strips.
+ * @by_pixel: The per-pixel kernel for this element size.
+ * @by_blocks: The shuffle kernel for this element size.
+ * @bits: Fractional bits of a position.
+ * @selects: Source rows are first read into the cursor, to convert or pad them.
+ * @strip: The tables of each strip.
+ */
+struct tcv_bilinear_plan {
+	struct tcv_strips strips;
+	tcv_bilinear_fn *by_pixel;
+	tcv_blocks_fn *by_blocks;
+	u32 bits;
+	bool selects;
+	struct tcv_bilinear_strip strip[];
+};
+
+/**
+ * struct tcv_bilinear_row - A source row that the cursor holds
+ * @y: Its number, or %TCV_NO_ROW.
+ * @pixels: Its selected pixels, by plane.
+ * @sums: Its horizontal pass, by plane, for the separable sampler.
+ */
+struct tcv_bilinear_row {
+	u32 y;
+	u8 *pixels[TCV_MAX_PLANAR_CHANNELS];
+	u8 *sums[TCV_MAX_PLANAR_CHANNELS];
+};
+
+/**
+ * struct tcv_bilinear_cursor - The cursor of a bilinear sampler
+ * @at: The position.
+ * @rows: An even and an odd source row.
+ * @read_early: A row that was converted with the one above, or %TCV_NO_ROW.
+ * @spill: Receives the blocks that would write past the end of a row.
+ */
+struct tcv_bilinear_cursor {
+	struct tcv_strip_cursor at;
+	struct tcv_bilinear_row rows[2];
+	u32 read_early;
+	u8 spill[TCV_BATCH_SPILL];
+};
+
+static inline bool tcv_bilinear_can_shuffle(const struct tcv_pass *pass)
+{
+	return pass->source.pixel <= TCV_GROUP_PAIRS;
+}
+
+/* Whether source rows serve often enough to pay for storing their sums. */
+static inline bool tcv_bilinear_reuses_rows(const struct tcv_geometry *geom)
+{
+	return tcv_type_size(geom->type) == 1 &&
+	       geom->width * geom->channels > TCV_SHORT_ROW &&
+	       3 * geom->scaled_height > 2 * geom->src_height;
+}
+
+/* Whether most source columns have weight. */
+static inline bool tcv_bilinear_is_dense(const struct tcv_geometry *geom)
+{
+	return geom->src_width <= 2 * geom->scaled_width;
+}
+
+/* Whether the source is YUV, and few of its pixels serve two outputs. */
+static inline bool tcv_bilinear_is_sparse_yuv(const struct tcv_pass *pass)
+{
+	return pass->source.conversion.matrix && !pass->source.padded &&
+	       !tcv_bilinear_is_dense(&pass->geom) &&
+	       3 * pass->geom.scaled_height <= 2 * pass->geom.src_height;
+}
+
+/* Whether rows have to be read into the cursor, for kernels that load @window bytes. */
+bool tcv_bilinear_must_select(const struct tcv_pass *pass, u32 window);
+
+/* Flags of tcv_bilinear_plan(). */
+#define TCV_BILINEAR_SELECTS BIT(0)
+#define TCV_BILINEAR_PER_PIXEL \
+	BIT(1) /* Count the work of the per-pixel kernel. */
+#define TCV_BILINEAR_FIRST_ONLY BIT(2) /* List one position for each strip. */
+
+/* Finishes the tables of a strip, whose positions are listed. */
+typedef void tcv_bilinear_strip_fn(const struct tcv_bilinear_plan *plan,
+				   struct tcv_bilinear_strip *strip);
+
+void tcv_bilinear_needs(const struct tcv_pass *pass, struct tcv_needs *needs);
+void tcv_bilinear_plan(const struct tcv_pass *pass, u32 flags,
+		       tcv_bilinear_strip_fn *finish, u64 *arena);
+void tcv_bilinear_open(const void *plan, struct tcv_io *io, u64 *arena);
+
+/* Selects source columns, if the plan does, and rebases the positions on them. */
+tcv_bilinear_strip_fn tcv_bilinear_select;
+
+/* Does tcv_bilinear_select(), and then plans the shuffles. */
+tcv_bilinear_strip_fn tcv_bilinear_plan_blocks;
+
+/* Bytes from the first pixel of a plane's row to the end of its last. */
+static inline u32 tcv_bilinear_row_bytes(const struct tcv_pass *pass)
+{
+	return (pass->geom.src_width - 1) * tcv_plane_pitch(&pass->source) +
+	       pass->source.pixel;
+}
+
+#define TCV_BILINEAR_SAMPLER(plan_fn, run_fn)                         \
+	{                                                             \
+		.needs = tcv_bilinear_needs, .plan = plan_fn,         \
+		.open = tcv_bilinear_open, .start = tcv_strips_start, \
+		.run = run_fn                                         \
+	}
+
+static inline const struct tcv_bilinear_plan *
+tcv_bilinear_plan_of(const struct tcv_bilinear_cursor *cursor)
+{
+	return (const void *)cursor->at.strips;
+}
+
+static inline const struct tcv_bilinear_strip *
+tcv_bilinear_strip_of(const struct tcv_bilinear_cursor *cursor)
+{
+	return &tcv_bilinear_plan_of(cursor)->strip[cursor->at.strip];
+}
+
+/* The loops below are inlined, so that their callbacks are direct calls. */
+
+/* Makes one plane of an output row from two source rows. */
+typedef void tcv_blend_fn(struct tcv_bilinear_cursor *cursor,
+			  struct tcv_row_pair *rows, u8 *out);
+
+/* Loads source row @y, and returns the work. The next load is @ahead rows down. */
+typedef u32 tcv_load_fn(struct tcv_bilinear_cursor *cursor, u32 y, u32 ahead);
+
+/* Reads the selected pixels of the row. */
+tcv_load_fn tcv_bilinear_read;
+
+/* A &tcv_row_fn on the cursor's rows: their sums if @summed, else their pixels. */
+static __always_inline u32
+tcv_bilinear_row_held(struct tcv_bilinear_cursor *cursor, u32 position,
+		      u8 *const *out, tcv_load_fn *load, tcv_blend_fn *blend,
+		      bool summed)
+{
+	const struct tcv_bilinear_plan *plan = tcv_bilinear_plan_of(cursor);
+	u32 y = position >> plan->bits, weight = position - (y << plan->bits);
+	const struct tcv_bilinear_row *top = &cursor->rows[y % 2];
+	const struct tcv_bilinear_row *bottom =
+		&cursor->rows[(y + !!weight) % 2];
+	u32 work = 0;
+
+	if (cursor->at.y == cursor->at.first) {
+		cursor->rows[0].y = TCV_NO_ROW;
+		cursor->rows[1].y = TCV_NO_ROW;
+		cursor->read_early = TCV_NO_ROW;
+	}
+	for (u32 row = y; row <= y + !!weight; row++) {
+		if (cursor->rows[row % 2].y == row)
+			continue;
+		cursor->rows[row % 2].y = row;
+		work += load(cursor, row,
+			     tcv_axis_ahead(&cursor->at.rows, plan->bits, y));
+	}
+
+	for (u32 p = 0; p < plan->strips.pass->source.planes; p++) {
+		struct tcv_row_pair rows = {
+			.top = summed ? top->sums[p] : top->pixels[p],
+			.bottom = summed ? bottom->sums[p] : bottom->pixels[p],
+			.weight = weight,
+		};
+
+		blend(cursor, &rows, out[p]);
+	}
+	return work;
+}
+
+/* Sets all of @rows but the prefetch hint, in a plane that begins at @first. */
+static __always_inline void tcv_find_row_pair(struct tcv_row_pair *rows,
+					      const u8 *first, ptrdiff_t stride,
+					      u32 position, u32 bits)
+{
+	const u32 y = position >> bits;
+
+	rows->weight = position - (y << bits);
+	rows->top = first + (ptrdiff_t)y * stride;
+	rows->bottom = rows->top + (rows->weight ? stride : 0);
+}
+
+/* The cost of reading two source rows in place. */
+static inline u32 tcv_bilinear_work_in_place(const struct tcv_strip_cursor *at)
+{
+	const struct tcv_source *source = at->io->reader.source;
+
+	return 2 *
+	       (source->direct ? TCV_JUMP : tcv_source_work(source, at->count));
+}
+
+/* A &tcv_row_fn that reads the source in place. */
+static __always_inline u32
+tcv_bilinear_row_in_place(struct tcv_bilinear_cursor *cursor, u32 position,
+			  u8 *const *out, tcv_blend_fn *blend)
+{
+	const struct tcv_reader *reader = &cursor->at.io->reader;
+	const u32 bits = tcv_bilinear_plan_of(cursor)->bits;
+	u32 ahead = tcv_axis_ahead(&cursor->at.rows, bits, position >> bits);
+	u32 p = 0;
+
+	do {
+		const ptrdiff_t stride = reader->strides[p];
+		struct tcv_row_pair rows = { .ahead = (s32)ahead * stride };
+
+		tcv_find_row_pair(&rows, tcv_plane_row(reader, p, 0), stride,
+				  position, bits);
+		blend(cursor, &rows, out[p]);
+	} while (++p < reader->source->planes);
+	return tcv_bilinear_work_in_place(&cursor->at);
+}
+
+/* Whether rows can go from the source to the target several at a time. */
+static inline bool tcv_bilinear_can_batch(const struct tcv_bilinear_plan *plan)
+{
+	const struct tcv_pass *pass = plan->strips.pass;
+
+	return !plan->selects && plan->bits == TCV_WEIGHT_BITS &&
+	       pass->sink.direct && pass->source.planes == 1;
+}
+
+/* Makes up to @count rows of a strip, @pitch bytes apart. Returns how many. */
+typedef u32 tcv_batch_fn(struct tcv_bilinear_cursor *cursor, u32 count, u8 *out,
+			 size_t pitch);
+
+static __always_inline bool
+tcv_bilinear_run_batches(struct tcv_bilinear_cursor *cursor, s32 *budget,
+			 tcv_batch_fn *batch)
+{
+	struct tcv_strip_cursor *at = &cursor->at;
+	const size_t pitch = at->strips->pass->sink.target.stride[0];
+
+	while (*budget > 0) {
+		u8 *out = tcv_target_at(&at->io->writer, 0, at->y, at->x);
+		u32 work = at->row_work + tcv_bilinear_work_in_place(at);
+		u32 count = min(at->end - at->y, TCV_BATCH_ROWS);
+
+		count = min(count, DIV_ROUND_UP((u32)*budget, work));
+		count = batch(cursor, count, out, pitch);
+		*budget -= count * work;
+		if (tcv_strips_advance(at, count))
+			return true;
+	}
+	return false;
+}
+
+#endif /* TCV_BILINEAR_H */

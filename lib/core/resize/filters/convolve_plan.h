@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * Area and antialias scaling: two passes with the weights of weights.h. The
+ * vertical pass comes first unless the height grows, so that what lies between
+ * the passes is never larger than both images. It is rounded half up to f
+ * fractional bits, and the result is rounded half up.
+ *
+ *   job                                unit of an axis          f    error
+ *   area, both ratios whole            its taps                 0    0
+ *   8 bits, up to 128 taps each way    2^14; 2^17 past 16 taps  7    0.26
+ *   any other                          2^31                     14   0.5
+ *
+ * A ratio is whole if S divides D or D divides S, and "taps" is the bound in
+ * &struct tcv_weight_axis. The error is that before the last rounding: n
+ * weights move a sum by no more than (n - 1) / 2 / unit of the type's range.
+ */
+#ifndef TCV_CONVOLVE_PLAN_H
+#define TCV_CONVOLVE_PLAN_H
+
+#include "convolve_weights.h"
+#include "sampler.h"
+
+/**
+ * struct tcv_convolve_plan - The plan of the area and antialias samplers
+ * @pass: The job.
+ * @vertical: The kernel of that name, in the precision of this job.
+ * @horizontal: Likewise.
+ * @blend: Likewise.
+ * @store: Likewise.
+ * @x: The horizontal axis.
+ * @y: The vertical axis.
+ * @left: The first source column that has weight in the columns to make.
+ * @src_width: The source columns from there that may have.
+ * @horizontal_first: The height grows, so the horizontal pass comes first.
+ * @drop: Bits that the sums of the first pass lose.
+ * @element_size: Bytes in an element of the source.
+ * @sweep_step: Elements of a source row that one step of a sweep takes.
+ * @term_size: Bytes in a weight or an element of a line. A sum has twice that.
+ * @columns: The horizontal weights.
+ * @output: The last step.
+ * @selection: Those source columns, if the source is not direct.
+ */
+struct tcv_convolve_plan {
+	const struct tcv_pass *pass;
+	tcv_convolve_v_fn *vertical;
+	tcv_convolve_h_fn *horizontal;
+	tcv_convolve_blend_fn *blend;
+	tcv_convolve_store_fn *store;
+	struct tcv_weight_axis x;
+	struct tcv_weight_axis y;
+	u32 left;
+	u32 src_width;
+	bool horizontal_first;
+	u32 drop;
+	u32 element_size;
+	u32 sweep_step;
+	u32 term_size;
+	struct tcv_convolve_columns columns;
+	struct tcv_convolve_output output;
+	struct tcv_selection selection;
+};
+
+/**
+ * struct tcv_convolve_lines - The rows that a cursor works in
+ * @line: What the horizontal pass reads.
+ * @carry: Vertical sums, if there are more taps than one sweep takes.
+ * @sums: One output row, before the last step.
+ * @scaled: If the height grows, the sums of an even and an odd source row.
+ * @read: If the source is not direct, room for the rows of one sweep.
+ */
+struct tcv_convolve_lines {
+	u8 *line;
+	u8 *carry;
+	u8 *sums;
+	u8 *scaled[2];
+	u8 *read;
+};
+
+/* Adds the plan, the lines and the work. */
+void tcv_convolve_needs(const struct tcv_pass *pass, bool triangle,
+			struct tcv_needs *needs);
+void tcv_convolve_plan(const struct tcv_pass *pass, bool triangle, u64 *arena);
+void tcv_convolve_alloc_lines(struct tcv_convolve_lines *lines,
+			      const struct tcv_convolve_plan *plan, u64 *arena);
+
+/* The most source rows in a sweep. */
+static inline u32 tcv_convolve_sweep_rows(const struct tcv_convolve_plan *plan)
+{
+	return min(plan->y.taps, TCV_CONVOLVE_ROWS);
+}
+
+/* The work of a sum in the horizontal pass, which reads whole blocks of taps. */
+static inline u32 tcv_convolve_h_work(u32 taps)
+{
+	return ALIGN(taps, TCV_CONVOLVE_BLOCK) + 1;
+}
+
+/* The work of an element in the last step. A blend first makes it from two. */
+static inline u32 tcv_convolve_store_work(const struct tcv_convolve_plan *plan)
+{
+	return 2 + (plan->horizontal_first ? 3 : 0);
+}
+
+#endif /* TCV_CONVOLVE_PLAN_H */

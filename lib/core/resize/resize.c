@@ -1,0 +1,301 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The resize and letterbox operations: what they accept, and what they ask of
+ * scale.h. A resize that converts colours is a letterbox with no bars or table.
+ */
+#include "pixels/colours.h"
+#include "resize.h"
+#include "resize/filters/sampler.h"
+
+#define LETTERBOX_FLAGS                                                  \
+	(DRM_TINYCV_LETTERBOX_PAD_CROP | DRM_TINYCV_LETTERBOX_OVERHANG | \
+	 DRM_TINYCV_LETTERBOX_SCALE_FIRST)
+
+static bool is_letterbox(const struct drm_tinycv_op *op)
+{
+	return op->kind == DRM_TINYCV_OP_LETTERBOX;
+}
+
+static const struct drm_tinycv_resize *resize_of(const struct drm_tinycv_op *op)
+{
+	return is_letterbox(op) ? &op->letterbox.resize : &op->resize;
+}
+
+static bool converts(const struct drm_tinycv_op *op)
+{
+	return is_letterbox(op) || tcv_formats_differ(op);
+}
+
+/* Only pixels like a camera's have a path that does not read them in place. */
+static bool copies_rows(const struct drm_tinycv_op *op)
+{
+	return (op->hints & DRM_TINYCV_HINT_UNCACHED) &&
+	       op->src.type == DRM_TINYCV_TYPE_U8 &&
+	       tcv_channels(&op->src) <= TCV_MAX_PLANAR_CHANNELS;
+}
+
+static bool means_all(const struct drm_tinycv_rect *rect)
+{
+	return !(rect->x | rect->y | rect->width | rect->height);
+}
+
+static struct tcv_area part_of(const struct drm_tinycv_image *image,
+			       const struct drm_tinycv_rect *rect)
+{
+	if (means_all(rect))
+		return (struct tcv_area){ 0, 0, image->width, image->height };
+	return (struct tcv_area){ rect->x, rect->y, rect->width, rect->height };
+}
+
+static void set_fill(struct tcv_target *target, const u8 *rgb)
+{
+	for (u32 c = 0; c < TCV_COLOURS; c++)
+		target->fill[c] =
+			rgb[target->reversed ? TCV_COLOURS - 1 - c : c];
+	target->fill[TCV_COLOURS] = TCV_OPAQUE;
+	if (target->channels == 1)
+		target->fill[0] = tcv_gray_of(rgb);
+}
+
+static void describe_letterbox(struct tcv_canvas *canvas,
+			       const struct tcv_task *task)
+{
+	const struct drm_tinycv_letterbox *params = &task->op.letterbox;
+	struct tcv_area content = part_of(&task->op.dst, &params->content);
+	struct tcv_stage_job *picture = &canvas->picture;
+
+	canvas->x = content.x;
+	canvas->y = content.y;
+	picture->width = content.width;
+	picture->height = content.height;
+	picture->orient = tcv_orientation(0, params->orient);
+	picture->target.table = task->table;
+	set_fill(&picture->target, params->fill);
+
+	if ((params->flags & DRM_TINYCV_LETTERBOX_SCALE_FIRST) &&
+	    picture->frame.matrix &&
+	    tcv_frame_holds(&picture->frame, &picture->crop))
+		picture->order = TCV_SCALE_FIRST;
+}
+
+void tcv_resize_describe(struct tcv_canvas *canvas, const struct tcv_task *task)
+{
+	const struct drm_tinycv_op *op = &task->op;
+	struct tcv_stage_job *picture = &canvas->picture;
+
+	canvas->x = 0;
+	canvas->y = 0;
+	canvas->width = op->dst.width;
+	canvas->height = op->dst.height;
+
+	tcv_frame_of(&picture->frame, &op->src);
+	picture->frame.uncached = copies_rows(op);
+	tcv_target_of(&picture->target, &op->dst, NULL);
+	picture->crop = part_of(&op->src, &resize_of(op)->crop);
+	picture->width = canvas->width;
+	picture->height = canvas->height;
+	picture->filter = resize_of(op)->filter;
+	picture->coords = resize_of(op)->coords;
+	picture->order = tcv_is_yuv(&op->dst) ? TCV_KEEP_YUV :
+						TCV_CONVERT_FIRST;
+	picture->orient = (struct tcv_orientation){};
+	picture->backwards = false;
+	picture->x_shift = picture->frame.x_shift;
+	picture->y_shift = picture->frame.y_shift;
+
+	if (is_letterbox(op))
+		describe_letterbox(canvas, task);
+	else if (!converts(op))
+		picture->target.reversed = picture->frame.reversed;
+}
+
+static void add_needs(const struct tcv_task *task, struct tcv_needs *needs)
+{
+	struct tcv_canvas canvas;
+
+	tcv_resize_describe(&canvas, task);
+	tcv_canvas_needs(&canvas, needs);
+}
+
+static int check_inside(const struct drm_tinycv_rect *rect,
+			const struct drm_tinycv_image *image,
+			struct drm_tinycv_refusal *why)
+{
+	if (tcv_check_range(why, "x", rect->x, 0, image->width - 1) ||
+	    tcv_check_range(why, "y", rect->y, 0, image->height - 1) ||
+	    tcv_check_range(why, "width", rect->width, 1,
+			    image->width - rect->x) ||
+	    tcv_check_range(why, "height", rect->height, 1,
+			    image->height - rect->y))
+		return tcv_errno(why);
+	return 0;
+}
+
+static int check_near(const struct drm_tinycv_rect *rect, u32 longest,
+		      struct drm_tinycv_refusal *why)
+{
+	if (tcv_check_range(why, "width", rect->width, 1, longest) ||
+	    tcv_check_range(why, "height", rect->height, 1, longest) ||
+	    tcv_check_signed(why, "x", (s32)rect->x, -TCV_MAX_OFFSET,
+			     TCV_MAX_OFFSET) ||
+	    tcv_check_signed(why, "y", (s32)rect->y, -TCV_MAX_OFFSET,
+			     TCV_MAX_OFFSET))
+		return tcv_errno(why);
+	return 0;
+}
+
+/* If @longest is not 0, @rect may leave @image and have sides up to that. */
+static int check_rect(const struct drm_tinycv_rect *rect, const char *name,
+		      const struct drm_tinycv_image *image, u32 longest,
+		      struct drm_tinycv_refusal *why)
+{
+	if (means_all(rect))
+		return 0;
+	return tcv_refuse_within(why, name,
+				 longest ? check_near(rect, longest, why) :
+					   check_inside(rect, image, why));
+}
+
+static int check_filter(const struct drm_tinycv_resize *params,
+			struct drm_tinycv_refusal *why)
+{
+	if (tcv_check_enum(why, "filter", params->filter,
+			   tcv_filter_count - 1) ||
+	    tcv_check_enum(why, "coords", params->coords,
+			   DRM_TINYCV_COORDS_ASYMMETRIC) ||
+	    tcv_check_supported(why, "coords", params->coords,
+				tcv_filter(params->filter)->coords))
+		return tcv_errno(why);
+	return 0;
+}
+
+static int check_sampling(const struct drm_tinycv_op *op, const char *name,
+			  bool padded, struct drm_tinycv_refusal *why)
+{
+	const struct drm_tinycv_resize *params = resize_of(op);
+	const struct tcv_filter *filter = tcv_filter(params->filter);
+	u32 channels = tcv_channels(&op->src);
+
+	if (check_rect(&params->crop, "crop", &op->src,
+		       padded ? TCV_MAX_SIZE : 0, why) ||
+	    check_filter(params, why))
+		return tcv_refuse_within(why, name, tcv_errno(why));
+
+	if (filter->channels && channels > filter->channels)
+		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED,
+				  "src.channels", channels, 0);
+	return tcv_check_supported(why, "src.type", op->src.type,
+				   filter->types);
+}
+
+static int check_pixels(const struct drm_tinycv_op *op,
+			struct drm_tinycv_refusal *why)
+{
+	if (!converts(op))
+		return tcv_check_same_pixels(op, why);
+	if (!tcv_usable_as(&op->src, TCV_USE_YUV_RESIZE_SOURCE) ||
+	    !tcv_is_yuv(&op->dst))
+		return tcv_check_conversion(op, why);
+
+	if (tcv_check_use(why, "dst.format", &op->dst, TCV_USE_RESIZE_DST) ||
+	    tcv_check_equal(why, "dst.matrix", op->dst.matrix,
+			    op->src.matrix) ||
+	    tcv_check_equal(why, "dst.range", op->dst.range, op->src.range))
+		return tcv_errno(why);
+	return 0;
+}
+
+static int resize_check(const struct tcv_task *task, struct tcv_needs *needs,
+			struct drm_tinycv_refusal *why)
+{
+	if (check_pixels(&task->op, why) ||
+	    check_sampling(&task->op, "resize", false, why))
+		return tcv_errno(why);
+
+	add_needs(task, needs);
+	return 0;
+}
+
+static int letterbox_check(const struct tcv_task *task, struct tcv_needs *needs,
+			   struct drm_tinycv_refusal *why)
+{
+	const struct drm_tinycv_op *op = &task->op;
+	const struct drm_tinycv_letterbox *params = &op->letterbox;
+	bool overhangs = params->flags & DRM_TINYCV_LETTERBOX_OVERHANG;
+
+	if (tcv_check_flags(why, "letterbox.flags", params->flags,
+			    LETTERBOX_FLAGS) ||
+	    tcv_check_flags(why, "letterbox.orient", params->orient,
+			    TCV_ORIENT_FLAGS) ||
+	    tcv_check_tensor(task, "letterbox.table", why) ||
+	    check_sampling(op, "letterbox.resize",
+			   params->flags & DRM_TINYCV_LETTERBOX_PAD_CROP,
+			   why) ||
+	    check_rect(&params->content, "letterbox.content", &op->dst,
+		       overhangs ? TCV_MAX_CONTENT : 0, why) ||
+	    tcv_check_zero(why, "letterbox.pad", params->pad,
+			   sizeof(params->pad)))
+		return tcv_errno(why);
+
+	add_needs(task, needs);
+	return 0;
+}
+
+#define FEATURE(name, needed) ((needed) ? BIT(DRM_TINYCV_FEATURE_##name) : 0)
+
+static u32 resize_features(const struct drm_tinycv_op *op)
+{
+	u32 filter = resize_of(op)->filter;
+	u32 channels = converts(op) ? tcv_channels(&op->dst) : 0;
+
+	return FEATURE(YUV_IN, op->src.format >= DRM_TINYCV_FORMAT_NV16) |
+	       FEATURE(YUV_OUT, tcv_is_yuv(&op->dst)) |
+	       FEATURE(GRAY_OUT, channels == 1) |
+	       FEATURE(ALPHA_OUT, channels > TCV_COLOURS) |
+	       FEATURE(BICUBIC, filter == DRM_TINYCV_FILTER_BICUBIC) |
+	       FEATURE(FLOAT_LINEAR,
+		       filter == DRM_TINYCV_FILTER_LINEAR &&
+			       (BIT(op->src.type) & TCV_TYPES_FLOAT));
+}
+
+static u32 letterbox_features(const struct drm_tinycv_op *op)
+{
+	u32 flags = op->letterbox.flags;
+
+	return resize_features(op) |
+	       FEATURE(PAD_CROP, flags & DRM_TINYCV_LETTERBOX_PAD_CROP) |
+	       FEATURE(OVERHANG, flags & DRM_TINYCV_LETTERBOX_OVERHANG) |
+	       FEATURE(SCALE_FIRST, flags & DRM_TINYCV_LETTERBOX_SCALE_FIRST) |
+	       FEATURE(ORIENT, op->letterbox.orient);
+}
+
+static void resize_plan(const struct tcv_task *task,
+			const struct tcv_kernels *kernels, u64 *arena)
+{
+	struct tcv_canvas canvas;
+
+	tcv_resize_describe(&canvas, task);
+	tcv_canvas_plan(&canvas, kernels, arena);
+}
+
+const struct tcv_op tcv_resize_op = {
+	.params_size = sizeof(struct drm_tinycv_resize),
+	.features = resize_features,
+	.check = resize_check,
+	.plan = resize_plan,
+	.open = tcv_canvas_open,
+	.start = tcv_canvas_start,
+	.run = tcv_canvas_run,
+};
+
+const struct tcv_op tcv_letterbox_op = {
+	.params_size = sizeof(struct drm_tinycv_letterbox),
+	.table_at = offsetof(struct drm_tinycv_op, letterbox.table),
+	.table_size = tcv_tensor_table_size,
+	.features = letterbox_features,
+	.check = letterbox_check,
+	.plan = resize_plan,
+	.open = tcv_canvas_open,
+	.start = tcv_canvas_start,
+	.run = tcv_canvas_run,
+};

@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * A stage makes rows of a scaled picture. The plainest is a pass, from a source
+ * through a sampler to a sink. The others are built from further stages.
+ */
+#ifndef TCV_STAGE_H
+#define TCV_STAGE_H
+
+#include "orientation.h"
+#include "pixels/target.h"
+
+/* When YUV becomes colours: before it is scaled, afterwards, or not at all. */
+enum tcv_order {
+	TCV_CONVERT_FIRST,
+	TCV_SCALE_FIRST,
+	TCV_KEEP_YUV,
+};
+
+/**
+ * struct tcv_stage_job - A checked job for a stage
+ * @frame: The source.
+ * @target: The destination.
+ * @crop: The part of @frame, never empty.
+ * @window: The part of the picture to make, never empty. Its corner goes to row
+ *	0 and column 0 of @target.
+ * @width: Columns of the picture that the turned crop is scaled to.
+ * @height: Its rows.
+ * @filter: One of &enum drm_tinycv_filter.
+ * @coords: One of &enum drm_tinycv_coords.
+ * @order: What is done to YUV.
+ * @orient: What is done to the crop before it is scaled.
+ * @backwards: The crop is mirrored, and the picture mirrored back. That changes
+ *	only how positions are rounded.
+ * @x_shift: Unless it is converted first, whether the picture's chroma is
+ *	halved across.
+ * @y_shift: Likewise down.
+ */
+struct tcv_stage_job {
+	struct tcv_frame frame;
+	struct tcv_target target;
+	struct tcv_area crop;
+	struct drm_tinycv_rect window;
+	u32 width;
+	u32 height;
+	u32 filter;
+	u32 coords;
+	enum tcv_order order;
+	struct tcv_orientation orient;
+	bool backwards;
+	u8 x_shift;
+	u8 y_shift;
+};
+
+/**
+ * struct tcv_stage - One way to do such a job; see &struct tcv_op
+ * @needs: Adds its memory and its work.
+ * @plan: Carves its plan.
+ * @open: Carves a cursor.
+ * @bind: Turns to the image whose planes start at @src.
+ * @start: Goes to some rows of the window.
+ * @run: Goes on with them.
+ */
+struct tcv_stage {
+	void (*needs)(const struct tcv_stage_job *job, struct tcv_needs *needs);
+	void (*plan)(const struct tcv_stage_job *job,
+		     const struct tcv_kernels *kernels, u64 *arena);
+	void (*open)(const void *plan, u64 *arena);
+	void (*bind)(void *cursor, const u8 *const *src);
+	void (*start)(void *cursor, const struct tcv_rows *rows);
+	bool (*run)(void *cursor, s32 *budget);
+};
+
+extern const struct tcv_stage tcv_pass_stage;
+extern const struct tcv_stage tcv_planes_stage;
+extern const struct tcv_stage tcv_scale_first_stage;
+
+/* It makes a share of the window as large as the rows asked for, not those. */
+extern const struct tcv_stage tcv_orient_stage;
+
+/* A stage and its plan. */
+struct tcv_planned {
+	const struct tcv_stage *stage;
+	const void *plan;
+};
+
+/* A stage and its cursor. */
+struct tcv_opened {
+	const struct tcv_stage *stage;
+	void *cursor;
+};
+
+/* These two pick the stage that suits @job. */
+void tcv_stage_needs(const struct tcv_stage_job *job, struct tcv_needs *needs);
+struct tcv_planned tcv_stage_plan(const struct tcv_stage_job *job,
+				  const struct tcv_kernels *kernels,
+				  u64 *arena);
+
+static inline struct tcv_opened tcv_stage_open(struct tcv_planned planned,
+					       u64 *arena)
+{
+	struct tcv_opened opened = { planned.stage, tcv_arena_next(arena) };
+
+	planned.stage->open(planned.plan, arena);
+	return opened;
+}
+
+static inline void tcv_stage_bind(struct tcv_opened at, const u8 *const *src)
+{
+	at.stage->bind(at.cursor, src);
+}
+
+static inline void tcv_stage_start(struct tcv_opened at,
+				   const struct tcv_rows *rows)
+{
+	at.stage->start(at.cursor, rows);
+}
+
+static inline bool tcv_stage_run(struct tcv_opened at, s32 *budget)
+{
+	return *budget > 0 && at.stage->run(at.cursor, budget);
+}
+
+static inline bool tcv_job_reorients(const struct tcv_stage_job *job)
+{
+	return job->orient.mirror_x || job->orient.transpose;
+}
+
+/* Narrow a job on YUV to one on its luma, or its chroma. They keep the target. */
+void tcv_job_to_luma(struct tcv_stage_job *job);
+void tcv_job_to_chroma(struct tcv_stage_job *job);
+
+/* Column x of the picture has column (x + this) >> x_shift of its chroma. */
+static inline u32 tcv_chroma_phase(const struct tcv_stage_job *job)
+{
+	return job->backwards ? job->width & job->x_shift : 0;
+}
+
+#endif /* TCV_STAGE_H */
