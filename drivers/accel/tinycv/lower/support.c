@@ -1,10 +1,39 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-#include "orientation.h"
+/*
+ * What the lowering takes. Every enumerator and flag is listed by name, so one
+ * that is added to the interface is declined until it is added here too.
+ */
 #include "support.h"
 #include "tinycv_hw2.h"
 
-#define TYPES (BIT(DRM_TINYCV_TYPE_U8) | BIT(DRM_TINYCV_TYPE_S8))
-#define FILTERS (BIT(DRM_TINYCV_FILTER_LINEAR) | BIT(DRM_TINYCV_FILTER_NEAREST))
+#define ONE_OF(group, name) BIT_ULL(DRM_TINYCV_##group##_##name)
+#define FORMAT(name) ONE_OF(FORMAT, name)
+
+#define INTERLEAVED                                                \
+	(FORMAT(NONE) | FORMAT(GRAY) | FORMAT(RGB) | FORMAT(BGR) | \
+	 FORMAT(RGBA) | FORMAT(BGRA))
+#define SRC_FORMATS                                                  \
+	(INTERLEAVED | FORMAT(NV12) | FORMAT(NV21) | FORMAT(NV16) |  \
+	 FORMAT(NV24) | FORMAT(I420) | FORMAT(YV12) | FORMAT(YUYV) | \
+	 FORMAT(UYVY) | FORMAT(P010))
+#define DST_FORMATS (INTERLEAVED | FORMAT(RGB_PLANAR) | FORMAT(BGR_PLANAR))
+#define SRC_TYPES (ONE_OF(TYPE, U8) | ONE_OF(TYPE, S8))
+#define TENSOR_TYPES (SRC_TYPES | ONE_OF(TYPE, F16) | ONE_OF(TYPE, F32))
+#define MATRICES (ONE_OF(MATRIX, BT601) | ONE_OF(MATRIX, BT709))
+#define RANGES (ONE_OF(RANGE, LIMITED) | ONE_OF(RANGE, FULL))
+#define FILTERS (ONE_OF(FILTER, LINEAR) | ONE_OF(FILTER, NEAREST))
+#define COORDS                                                        \
+	(ONE_OF(COORDS, HALF_PIXEL) | ONE_OF(COORDS, ALIGN_CORNERS) | \
+	 ONE_OF(COORDS, ASYMMETRIC))
+#define BORDER_MODES                                            \
+	(ONE_OF(BORDER, CONSTANT) | ONE_OF(BORDER, REPLICATE) | \
+	 ONE_OF(BORDER, REFLECT) | ONE_OF(BORDER, REFLECT101) | \
+	 ONE_OF(BORDER, WRAP))
+
+#define FLIPS (DRM_TINYCV_ORIENT_FLIP_H | DRM_TINYCV_ORIENT_FLIP_V)
+#define LETTERBOX_FLAGS \
+	(DRM_TINYCV_LETTERBOX_PAD_CROP | DRM_TINYCV_LETTERBOX_OVERHANG)
+#define POOL_FLAGS (DRM_TINYCV_POOL_CEIL | DRM_TINYCV_POOL_COUNT_PAD)
 
 bool tinycv_logic_is_sound(const struct tinycv_logic *logic)
 {
@@ -41,26 +70,76 @@ static int check_most(struct drm_tinycv_refusal *why, const char *field,
 	return 0;
 }
 
-/* Both taps of a channel have to be in the line together. */
+static int check_flags(struct drm_tinycv_refusal *why, const char *field,
+		       u32 value, u32 taken)
+{
+	if (value & ~taken)
+		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED, field,
+				  value, 0);
+	return 0;
+}
+
+/* A border in place has a source of zeros, which passes. */
+static int check_images(const struct drm_tinycv_op *op,
+			struct drm_tinycv_refusal *why)
+{
+	bool tensor = op->kind == DRM_TINYCV_OP_LETTERBOX;
+
+	if (tcv_check_supported(why, "src.format", op->src.format,
+				SRC_FORMATS) ||
+	    tcv_check_supported(why, "src.type", op->src.type, SRC_TYPES) ||
+	    tcv_check_supported(why, "src.matrix", op->src.matrix, MATRICES) ||
+	    tcv_check_supported(why, "src.range", op->src.range, RANGES) ||
+	    tcv_check_supported(why, "dst.format", op->dst.format,
+				DST_FORMATS) ||
+	    tcv_check_supported(why, "dst.type", op->dst.type,
+				tensor ? TENSOR_TYPES : SRC_TYPES))
+		return tcv_errno(why);
+	return 0;
+}
+
+static int check_sampling(const struct drm_tinycv_resize *params,
+			  const char *name, struct drm_tinycv_refusal *why)
+{
+	if (tcv_check_supported(why, "filter", params->filter, FILTERS) ||
+	    tcv_check_supported(why, "coords", params->coords, COORDS))
+		return tcv_refuse_within(why, name, tcv_errno(why));
+	return 0;
+}
+
+/* Both bilinear taps of a channel have to fit in a line together. */
 static int check_resize(const struct tinycv_logic *logic,
 			const struct drm_tinycv_op *op,
 			struct drm_tinycv_refusal *why)
 {
-	if (op->resize.filter == DRM_TINYCV_FILTER_LINEAR)
-		return check_most(why, "src.channels", tcv_channels(&op->src),
-				  logic->line_bytes - TINYCV_HW2_LANES);
-	return tcv_check_supported(why, "resize.filter", op->resize.filter,
-				   FILTERS);
+	if (check_sampling(&op->resize, "resize", why) ||
+	    (op->resize.filter == DRM_TINYCV_FILTER_LINEAR &&
+	     check_most(why, "src.channels", tcv_channels(&op->src),
+			logic->line_bytes - TINYCV_HW2_LANES)))
+		return tcv_errno(why);
+	return 0;
 }
 
 static int check_letterbox(const struct drm_tinycv_letterbox *params,
 			   struct drm_tinycv_refusal *why)
 {
-	if (params->orient & DRM_TINYCV_ORIENT_TRANSPOSE)
-		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED, "feature",
-				  DRM_TINYCV_FEATURE_ORIENT, 0);
-	return tcv_check_supported(why, "letterbox.resize.filter",
-				   params->resize.filter, FILTERS);
+	if (check_flags(why, "letterbox.flags", params->flags,
+			LETTERBOX_FLAGS) ||
+	    check_flags(why, "letterbox.orient", params->orient, FLIPS) ||
+	    check_sampling(&params->resize, "letterbox.resize", why))
+		return tcv_errno(why);
+	return 0;
+}
+
+static int check_border(const struct drm_tinycv_border *border,
+			struct drm_tinycv_refusal *why)
+{
+	if (tcv_check_supported(why, "border.mode", border->mode,
+				BORDER_MODES) ||
+	    check_flags(why, "border.flags", border->flags,
+			DRM_TINYCV_BORDER_IN_PLACE))
+		return tcv_errno(why);
+	return 0;
 }
 
 static int check_pool(const struct tinycv_logic *logic,
@@ -72,6 +151,7 @@ static int check_pool(const struct tinycv_logic *logic,
 
 	if (tcv_check_supported(why, "pool.mode", pool->mode,
 				pool_modes(logic)) ||
+	    check_flags(why, "pool.flags", pool->flags, POOL_FLAGS) ||
 	    check_most(why, "pool.kernel_x", pool->kernel_x,
 		       TINYCV_HW2_MAX_TAPS) ||
 	    check_most(why, "pool.kernel_y", pool->kernel_y,
@@ -82,29 +162,26 @@ static int check_pool(const struct tinycv_logic *logic,
 	return 0;
 }
 
-/* The core makes each row from rows, and so cannot transpose. */
+/* The core cannot transpose, but an odd rotation and a transpose cancel out. */
 static int check_orient(const struct drm_tinycv_orient *orient,
 			struct drm_tinycv_refusal *why)
 {
-	if (!tcv_orientation(orient->turns, orient->flags).transpose)
-		return 0;
-	if (orient->turns % 2)
+	if (orient->turns % 2 == 0)
+		return check_flags(why, "orient.flags", orient->flags, FLIPS);
+	if (!(orient->flags & DRM_TINYCV_ORIENT_TRANSPOSE))
 		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED,
 				  "orient.turns", orient->turns, 0);
-	return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED, "orient.flags",
-			  orient->flags, 0);
+	return check_flags(why, "orient.flags", orient->flags,
+			   FLIPS | DRM_TINYCV_ORIENT_TRANSPOSE);
 }
 
 int tinycv_logic_check(const struct tinycv_logic *logic,
 		       const struct drm_tinycv_op *op,
 		       struct drm_tinycv_refusal *why)
 {
-	bool in_place = tcv_in_place(op);
-
-	if (tcv_check_engine(op, tinycv_logic_ops(logic), TINYCV_LOGIC_FEATURES,
-			     why) ||
-	    tcv_check_supported(why, in_place ? "dst.type" : "src.type",
-				in_place ? op->dst.type : op->src.type, TYPES))
+	if (tcv_check_supported(why, "kind", op->kind,
+				tinycv_logic_ops(logic)) ||
+	    check_images(op, why))
 		return tcv_errno(why);
 
 	switch (op->kind) {
@@ -114,6 +191,8 @@ int tinycv_logic_check(const struct tinycv_logic *logic,
 		return check_letterbox(&op->letterbox, why);
 	case DRM_TINYCV_OP_POOL:
 		return check_pool(logic, op, why);
+	case DRM_TINYCV_OP_BORDER:
+		return check_border(&op->border, why);
 	case DRM_TINYCV_OP_ORIENT:
 		return check_orient(&op->orient, why);
 	default:
