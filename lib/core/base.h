@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* The few kernel helpers that lib/core uses, and their stand-ins elsewhere. */
+/* The few kernel helpers that lib/core uses, and their userspace equivalents. */
 #ifndef TCV_BASE_H
 #define TCV_BASE_H
 
@@ -41,7 +41,7 @@ typedef __s64 s64;
 
 #define __aligned(n) __attribute__((__aligned__(n)))
 
-/* Without glibc it is linux/stddef.h's, which is only a hint. */
+/* Without glibc this comes from linux/stddef.h, where it is only a hint. */
 #undef __always_inline
 #define __always_inline inline __attribute__((__always_inline__))
 
@@ -90,7 +90,7 @@ static inline u64 div64_u64_rem(u64 dividend, u64 divisor, u64 *remainder)
 
 #include <drm/tinycv_accel.h>
 
-/* To nearest, with ties to even. @bits is 1 to 63, and @value below 2^63. */
+/* Shifts right, rounding to nearest even. @bits is 1 to 63; @value is below 2^63. */
 static inline u64 tcv_shift_to_even(u64 value, u32 bits)
 {
 	return (value + BIT_ULL(bits - 1) - 1 + (value >> bits & 1)) >> bits;
@@ -107,7 +107,7 @@ static inline u32 tcv_gcd(u32 a, u32 b)
 	return a;
 }
 
-/* Images have no alignment, so wider elements go through these. */
+/* Images have no alignment, so wider elements are accessed through these. */
 
 static inline u16 tcv_load16(const void *from)
 {

@@ -126,7 +126,7 @@ static int check_images(const struct tcv_task *task,
 	return 0;
 }
 
-/* Whether @region meets one of the first @planes planes of @image. */
+/* Whether @region may overlap one of the first @planes planes of @image. */
 static bool meets(const struct tcv_region *region, const void *id,
 		  const struct drm_tinycv_image *image,
 		  const struct tcv_buffer *buffers, u32 planes)
@@ -187,7 +187,10 @@ static int add_cost(struct tcv_cost *cost, const struct tcv_needs *needs,
 	u64 scratch = needs->plan + needs->cursor;
 	u64 work = needs->work;
 
-	/* A figure that is too large already might overflow the product. */
+	/*
+	 * Skip the product if the work is over the limit already: it could
+	 * overflow.
+	 */
 	if (work <= TCV_MAX_WORK)
 		work = cost->work + work * batch;
 

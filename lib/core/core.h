@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * lib/core, as the driver, the library and the device see it. It allocates
+ * lib/core, as the driver and the library see it. It allocates
  * nothing, and has floats only in SIMD row kernels. Check a task, plan it into
  * scratch memory, open a cursor on the plan, and run that piece by piece.
  */
@@ -24,7 +24,7 @@
 #define TCV_MAX_SCRATCH (65U << 20)
 #define TCV_MAX_WORK (1ULL << 37)
 
-/* How far from an image's corner a rectangle that leaves it may start. */
+/* The largest offset, on either axis, of a rectangle that may leave its image. */
 #define TCV_MAX_OFFSET (1 << 20)
 
 /* The longest side of a picture that overhangs its destination. */
@@ -50,7 +50,7 @@ struct tcv_buffer {
 
 /**
  * struct tcv_task - One operation, bound to memory
- * @op: What to do. Its handles and its table address are not looked at.
+ * @op: The operation. Its handles and its table address are ignored.
  * @src: The buffer of each source plane.
  * @dst: The buffer of each destination plane.
  * @table: tcv_table_size() bytes, or NULL for none.
@@ -64,10 +64,10 @@ struct tcv_task {
 
 /**
  * struct tcv_cost - What the tasks of a job need
- * @work: Their sum, in units of work.
- * @scratch: Bytes that hold the plan and one cursor of any one of them.
- * @cursor: Bytes that hold a cursor alone.
- * @plans: Bytes that hold all their plans, each from the end of the one before.
+ * @work: The total, in units of work.
+ * @scratch: Bytes for the plan and one cursor of any one task.
+ * @cursor: Bytes for one cursor of any one task.
+ * @plans: Bytes for all the plans, each placed at tcv_plan_end() of the last.
  */
 struct tcv_cost {
 	u64 work;
@@ -98,18 +98,18 @@ void tcv_get_limits(struct drm_tinycv_limits *limits);
 /* Bytes of the table that @op takes, or 0. Safe on an unchecked operation. */
 size_t tcv_table_size(const struct drm_tinycv_op *op);
 
-/* The member with the address of that table, if its size is not 0. */
+/* The member of @op that holds its table's address. @op must take a table. */
 u64 *tcv_table_address(struct drm_tinycv_op *op);
 
 /* Calls @fn for exactly the bytes that a checked @op writes in a plane. */
 int tcv_walk_written_spans(const struct drm_tinycv_op *op, u32 plane,
 			   tcv_span_fn fn, void *context);
 
-/* The part of tcv_check() that looks at all of an image but its planes. */
+/* The part of tcv_check() that validates an image, except for its planes. */
 int tcv_check_shape(const struct drm_tinycv_image *image,
 		    struct drm_tinycv_refusal *why);
 
-/* And the part that looks at both images and their memory, but at no more. */
+/* The part of tcv_check() that validates both images and their memory. */
 int tcv_check_memory(const struct tcv_task *task,
 		     struct drm_tinycv_refusal *why);
 
@@ -134,7 +134,7 @@ const struct tcv_plan *tcv_plan(const struct tcv_task *task,
 void *tcv_plan_end(const struct tcv_plan *plan);
 
 /*
- * Makes a cursor in @memory, of &tcv_cost.cursor bytes, for the whole output.
+ * Creates a cursor in @memory, of &tcv_cost.cursor bytes, for the whole output.
  *
  * @task is checked, and stays in place until the cursor is done. It may differ
  * from the task that was planned in its buffers, offsets and batch.
@@ -142,7 +142,7 @@ void *tcv_plan_end(const struct tcv_plan *plan);
 struct tcv_cursor *tcv_open(const struct tcv_plan *plan,
 			    const struct tcv_task *task, void *memory);
 
-/* Both of those, in &tcv_cost.scratch bytes. */
+/* Does tcv_plan() and tcv_open() in &tcv_cost.scratch bytes. */
 struct tcv_cursor *tcv_begin(const struct tcv_task *task,
 			     const struct tcv_kernels *kernels, void *scratch);
 
@@ -153,17 +153,17 @@ static inline u64 tcv_rows(const struct tcv_task *task)
 }
 
 /*
- * Turns a cursor to those rows from @first up to @end, whatever it did before.
- * Its task's buffers and offsets may have changed in the meantime. Cursors on
- * different rows may run at the same time. A transposed letterbox makes some
- * other share of that size, so only all the rows together are sure to be made.
+ * Restarts a cursor on the rows from @first up to @end. Its task's buffers and
+ * offsets may have changed since it last ran. Cursors on different rows may run
+ * at the same time. A transposed letterbox writes a different share of the same
+ * size, so the output is complete only once every row has been run.
  */
 void tcv_seek(struct tcv_cursor *cursor, u64 first, u64 end);
 
 /*
- * Does about @budget units of work, and some whatever the budget. Returns true
- * once the cursor is done. No other call runs SIMD code, and the caller makes
- * SIMD usable around this one.
+ * Does about @budget units of work, and always makes progress. Returns true
+ * once the cursor is done. This is the only call that runs SIMD code, so the
+ * caller makes SIMD usable around it.
  */
 bool tcv_run(struct tcv_cursor *cursor, s32 budget);
 

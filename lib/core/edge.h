@@ -12,7 +12,7 @@ static inline u32 tcv_modulo(s32 at, s32 period)
 	return rest < 0 ? rest + period : rest;
 }
 
-/* Which of @length pixels stands at @at. A constant is left to the caller. */
+/* Maps position @at into 0..@length - 1. The caller handles the constant mode. */
 static inline u32 tcv_edge_source(u32 mode, s32 at, u32 length)
 {
 	u32 phase;

@@ -28,7 +28,10 @@ u64 tcv_region_extent(const struct tcv_region *region)
 	       image_extent(region);
 }
 
-/* Whether two runs, @distance apart and repeating each @period, never meet. */
+/*
+ * Whether two byte runs, @distance apart and repeating every @period, never
+ * overlap.
+ */
 static bool interleave(u64 distance, u64 first, u64 second, u64 period)
 {
 	u64 phase;

@@ -26,7 +26,7 @@ struct tcv_region {
 	u32 row_bytes;
 };
 
-/* Returns 0 to go on; anything else ends the walk and is its result. */
+/* Returns 0 to continue. Any other value ends the walk and is its result. */
 typedef int (*tcv_span_fn)(void *context, u64 offset, u64 bytes);
 
 /* These five functions are safe on unchecked input. */
@@ -63,7 +63,7 @@ static inline u32 tcv_src_planes(const struct drm_tinycv_op *op)
 	return tcv_in_place(op) ? 0 : tcv_planes(&op->src);
 }
 
-/* The bit whose flip makes an element unsigned: that of s8 or s16, else 0. */
+/* The XOR mask that makes s8 or s16 unsigned: the sign bit. 0 for other types. */
 static inline u32 tcv_small_int_sign(u32 type)
 {
 	if (type == DRM_TINYCV_TYPE_S8)
@@ -71,7 +71,7 @@ static inline u32 tcv_small_int_sign(u32 type)
 	return type == DRM_TINYCV_TYPE_S16 ? BIT(15) : 0;
 }
 
-/* The rest take an image whose type, format and sizes are in range. */
+/* The remaining functions need a valid type, format and size. */
 
 static inline const struct tcv_format *
 tcv_format_of(const struct drm_tinycv_image *image)

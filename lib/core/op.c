@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The list of operations, and the questions that callers ask of them. */
+/* The table of operations, and queries on them. */
 #include "op.h"
 
 static const struct tcv_op *const ops[] = {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* What an operation gives to lib/core. */
+/* The interface that each operation implements. */
 #ifndef TCV_OP_H
 #define TCV_OP_H
 
@@ -25,7 +25,7 @@ struct tcv_needs {
  * @src: The first row of each source plane.
  * @dst: The first row of each destination plane.
  * @first: The first destination row to make.
- * @end: Just past the last. Always more than @first.
+ * @end: One past the last row. Always more than @first.
  */
 struct tcv_band {
 	const u8 *src[DRM_TINYCV_MAX_PLANES];
@@ -43,12 +43,12 @@ struct tcv_band {
  * @features: As tcv_features(). NULL if it needs none.
  * @walk_written: As tcv_walk_written_spans(). NULL if it writes every row whole.
  * @check: Checks the parameters, and that the images suit them and each other.
- *	Each image is sound in itself by then, and the batches are equal.
- * @plan: Carves the plan from the arena, and fills it in. The plan keeps no
+ *	By then each image is valid in itself, and the batches are equal.
+ * @plan: Allocates the plan from the arena, and fills it in. The plan keeps no
  *	pointer to the task.
- * @open: Ties a cursor to the plan, and to the band that @start will find.
- * @start: Goes to the first row of the band. Bands do not depend on one another.
- * @run: Goes on with the band, taking the work done from the budget, until the
+ * @open: Binds a cursor to the plan, and to the band that @start will read.
+ * @start: Moves to the first row of the band. Bands are independent.
+ * @run: Continues the band, subtracting its work from the budget, until the
  *	budget is no longer positive. Returns true once the band is done.
  *
  * Only @run may call the table of row kernels.
@@ -80,8 +80,9 @@ extern const struct tcv_op tcv_warp_op;
 extern const struct tcv_op tcv_blur_op;
 
 /*
- * Cuts @bytes off the memory at the address @arena, and keeps that aligned. A
- * layout that is carved from a &struct tcv_needs member measures itself.
+ * Allocates @bytes from the address in @arena, which stays aligned. With a
+ * member of &struct tcv_needs as the arena, the same layout code measures its
+ * own size.
  */
 static inline void *tcv_alloc(u64 *arena, u64 bytes)
 {
@@ -97,7 +98,7 @@ static inline void *tcv_arena_next(const u64 *arena)
 	return (void *)(uintptr_t)*arena;
 }
 
-/* For the rows of a block. With a power of two, they would evict one another. */
+/* A row stride for scratch blocks. A power of two would cause cache conflicts. */
 static inline u32 tcv_block_stride(u32 bytes)
 {
 	return ALIGN(bytes, TCV_ALIGN) | TCV_ALIGN;

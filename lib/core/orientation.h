@@ -9,14 +9,14 @@
 	(DRM_TINYCV_ORIENT_FLIP_H | DRM_TINYCV_ORIENT_FLIP_V | \
 	 DRM_TINYCV_ORIENT_TRANSPOSE)
 
-/* Any orientation is: mirror the source, then perhaps transpose it. */
+/* Every orientation is a mirroring of the source, then an optional transpose. */
 struct tcv_orientation {
 	bool mirror_x;
 	bool mirror_y;
 	bool transpose;
 };
 
-/* Takes the members of &struct drm_tinycv_orient. */
+/* Converts the members of &struct drm_tinycv_orient. */
 static inline struct tcv_orientation tcv_orientation(u32 turns, u32 flags)
 {
 	bool flip_h = flags & DRM_TINYCV_ORIENT_FLIP_H;

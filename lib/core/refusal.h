@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * Saying which field is wrong. Each function returns 0, or fills in @why and
- * returns the -errno that goes with the reason.
+ * Checks that name the field at fault. Each function returns 0, or fills in
+ * @why and returns the -errno that goes with the reason.
  */
 #ifndef TCV_REFUSAL_H
 #define TCV_REFUSAL_H

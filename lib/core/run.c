@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Plans an operation, and takes it through the images of a batch. */
+/* Plans an operation, and runs it on each image of a batch. */
 #include "op.h"
 
 /* The operation's own plan follows, and ends at @end. */

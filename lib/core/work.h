@@ -8,7 +8,7 @@
  * - a quarter of each float product with its sum, which subnormals slow down;
  * - each byte of a sum that is divided, and each bit of a square root.
  *
- * Turning to another row, or calling a kernel for it, is a jump. It may miss
+ * Moving to another row, or calling a kernel for it, is a jump. It may miss
  * the caches and the TLB, so it has a price however short the row is.
  */
 #ifndef TCV_WORK_H
@@ -19,7 +19,7 @@
 /* The budget that keeps a piece under 100 us. */
 #define TCV_PIECE 65536
 
-/* An operation looks at its budget after about this much work. */
+/* An operation checks its budget after about this much work. */
 #define TCV_STEP (TCV_PIECE / 4U)
 
 #define TCV_JUMP 96U
@@ -30,13 +30,13 @@ static inline u64 tcv_work(u64 jumps, u64 elements)
 	return jumps * TCV_JUMP + elements;
 }
 
-/* Passing over @bytes in a row, where misses overlap one another. */
+/* Cost of skipping @bytes within a row, where cache misses overlap. */
 static inline u32 tcv_gap_work(size_t bytes)
 {
 	return min_t(size_t, bytes, 1024) / 32;
 }
 
-/* Dividing a sum of @bytes, and perhaps taking the root of that. */
+/* Cost of dividing a sum of @bytes, and of its square root if @root. */
 static inline u32 tcv_division_work(u32 bytes, bool root)
 {
 	return bytes + (root ? 4 * bytes : 0);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The blur operation. For each output row, source rows are summed down into a
- * line, the line is given its border, and it is summed across. Small kernels on
- * u8 do that in 16 bits, and all others in f32.
+ * The blur operation. Each output row takes a vertical pass into a line buffer,
+ * which is extended by its border, and then a horizontal pass. Small kernels on
+ * u8 sum in 16 bits, and all others in f32.
  */
 #include "edge.h"
 #include "op.h"
@@ -28,8 +28,8 @@ enum phase {
 /**
  * struct axis - One direction of the filter
  * @radius: Taps on each side of the middle one.
- * @step: Elements that a step sums.
- * @work: The work of each.
+ * @step: Elements that one step sums.
+ * @work: Cost of one element.
  * @weights: As in &struct tcv_blur_pairs, or else an f32 for every tap.
  */
 struct axis {
@@ -40,19 +40,19 @@ struct axis {
 };
 
 /**
- * struct plan - The plan
+ * struct plan - The plan of a blur
  * @kernels: The row kernels.
- * @axes: Both directions.
+ * @axes: The horizontal and the vertical filter.
  * @floats: The sums are f32.
- * @type: Of the images' elements.
+ * @type: The images' element type.
  * @mode: One of &enum drm_tinycv_border_mode.
  * @width: Columns.
  * @height: Rows.
  * @channels: Elements in a pixel.
  * @sum_size: Bytes in an element of the line.
  * @src_stride: Bytes between source rows.
- * @dst_stride: And between destination rows.
- * @zeros: For the constant mode, a source row of them.
+ * @dst_stride: Bytes between destination rows.
+ * @zeros: A source row of zeros for the constant mode, or NULL.
  */
 struct plan {
 	const struct tcv_kernels *kernels;
@@ -70,13 +70,13 @@ struct plan {
 };
 
 /**
- * struct cursor - The cursor
+ * struct cursor - The cursor of a blur
  * @plan: The plan.
  * @band: The rows to make.
  * @taps: Where each tap of an axis starts.
  * @line: Column 0 of the line, which has its border on both sides.
  * @phase: What the next step does.
- * @x: The element at which it goes on; for the border, the pixel.
+ * @x: The next element; in the border phase, the next pixel.
  * @y: The output row being made.
  */
 struct cursor {
@@ -145,7 +145,7 @@ static void alloc_cursor(struct cursor *cursor, const struct plan *plan,
 	cursor->line = tcv_alloc(arena, (plan->width + radius) * pixel);
 }
 
-/* The work of summing @count elements in @steps. */
+/* Cost of summing @count elements in @steps steps. */
 static u64 axis_work(const struct axis *axis, u64 steps, u64 count)
 {
 	return tcv_work(steps, count * axis->work);
@@ -243,7 +243,7 @@ static int blur_check(const struct tcv_task *task, struct tcv_needs *needs,
 	return 0;
 }
 
-/* It is the running sum that is rounded, so that they still add up. */
+/* Rounds the running sum, not each weight, so that the weights still add up. */
 static void plan_pairs(const struct axis *axis, const u8 *table)
 {
 	const u32 drop = UNIT_BITS - TCV_BLUR_WEIGHT_BITS;

@@ -39,8 +39,8 @@ static inline void tcv_fetch_ahead(const struct tcv_row_pair *rows, size_t at)
 }
 
 /*
- * SIMD kernels have no room for a weight of one. They take a tap that stands
- * alone twice, and this is the weight of the second.
+ * SIMD kernels cannot represent a weight of one, so they take such a tap twice,
+ * at a half each. Returns the weight of the second tap.
  */
 static inline u32 tcv_second_weight(u32 weight)
 {
@@ -54,7 +54,7 @@ static inline u16 tcv_weight_pair(u32 weight)
 	       tcv_second_weight(weight) * (TCV_WEIGHT_ONE - 1);
 }
 
-/* Likewise for 16-bit elements. */
+/* Both weights as 16-bit words, the first one low. */
 static inline u32 tcv_weight_pair16(u32 weight)
 {
 	weight = weight ?: BIT(15);
@@ -63,11 +63,12 @@ static inline u32 tcv_weight_pair16(u32 weight)
 
 /**
  * struct tcv_columns - Where the pixels of an output row lie in the source
- * @positions: For each, with as many fractional bits as an element has bits.
+ * @positions: Each pixel's source position, with 8 or 16 fractional bits as
+ *	@size is 1 or 2.
  * @count: Pixels.
  * @channels: Elements in a pixel.
  * @size: Bytes in an element: 1 or 2.
- * @sign: What makes an element unsigned by exclusive or: its top bit, or 0.
+ * @sign: The XOR mask that makes an element unsigned: its top bit, or 0.
  */
 struct tcv_columns {
 	u32 *positions;
@@ -141,7 +142,7 @@ static inline bool tcv_blocks_are_narrow(const struct tcv_blocks *blocks)
 	return blocks->size == 1 && blocks->bytes <= TCV_GROUP_PAIRS / 2;
 }
 
-/* The bytes that a kernel may write for them. */
+/* The bytes that a kernel may write for @blocks. */
 static inline u32 tcv_blocks_room(const struct tcv_blocks *blocks)
 {
 	return (blocks->count - 1) * blocks->bytes * TCV_BLOCK_GROUPS +
@@ -167,9 +168,9 @@ typedef void tcv_blocks_fn(const struct tcv_blocks *blocks,
 			   const struct tcv_row_pair *rows, u8 *out);
 
 /*
- * The same for @count pairs of 8-bit rows, whose outputs lie @pitch bytes apart.
- * It is for a few blocks, which would cost less than the calls for each row,
- * and it looks at no &tcv_row_pair.ahead.
+ * A &tcv_blocks_fn for @count pairs of 8-bit rows, whose outputs lie @pitch
+ * bytes apart. It saves a call for each row when rows are short, and does not
+ * prefetch.
  */
 typedef void tcv_blocks_rows_fn(const struct tcv_blocks *blocks,
 				const struct tcv_row_pair *rows, u32 count,

@@ -16,10 +16,11 @@
 
 /**
  * struct tcv_box - How sums of rows become means
- * @taps: Pixels across a box.
+ * @taps: The width of a box in pixels.
  * @channels: Elements in a pixel.
  * @half: Half the pixels in a box.
- * @inverse: 2^(15 + @shift) over all of those, rounded up. It is below 2^15.
+ * @inverse: 2^(15 + @shift) over the pixels in a box, rounded up. It is below
+ *	2^15.
  * @shift: See @inverse.
  */
 struct tcv_box {

@@ -9,7 +9,7 @@
  * Signed pixels are made unsigned on the way in by flipping their top bit, and
  * flipped back on the way out. Lines and sums lie in scratch memory with
  * TCV_CONVOLVE_SLACK elements to spare at each end, which a kernel may read. It
- * may also spoil that many sums after the last that it was asked for.
+ * may also clobber that many sums after the last that it was asked for.
  */
 #ifndef TCV_KERNELS_CONVOLVE_H
 #define TCV_KERNELS_CONVOLVE_H
@@ -68,9 +68,9 @@ struct tcv_convolve_columns {
 /**
  * struct tcv_convolve_span - A part of the work along a row
  * @x: The first output column.
- * @end: Just past the last.
+ * @end: One past the last.
  * @tap: The first tap, which starts a block. Unless 0, the sums are added to.
- * @tap_end: Just past the last tap.
+ * @tap_end: One past the last tap.
  *
  * For shallow narrow pixels, @x starts a block and all taps are included.
  */
@@ -116,7 +116,7 @@ struct tcv_convolve_output {
 typedef void tcv_convolve_v_fn(const struct tcv_convolve_rows *rows,
 			       void *carry, void *line, u32 count);
 
-/* Sums along a line. Both pointers are to the start of the row. */
+/* The horizontal pass. @line and @sums point to the start of the row. */
 typedef void tcv_convolve_h_fn(const struct tcv_convolve_columns *columns,
 			       const struct tcv_convolve_span *span,
 			       const void *line, void *sums);
@@ -125,7 +125,7 @@ typedef void tcv_convolve_h_fn(const struct tcv_convolve_columns *columns,
 typedef void tcv_convolve_blend_fn(const struct tcv_convolve_blend *blend,
 				   void *sums, u32 count);
 
-/* Turns @count sums into elements of an image. */
+/* Rounds @count sums to elements of an image. */
 typedef void tcv_convolve_store_fn(const struct tcv_convolve_output *output,
 				   const void *sums, u8 *pixels, u32 count);
 

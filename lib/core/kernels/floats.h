@@ -38,11 +38,11 @@ struct tcv_float_columns {
 	u32 next;
 };
 
-/* Floats that may be spoilt after a line. */
+/* Floats after a line that a kernel may clobber. */
 #define TCV_FLOAT_SLACK 2
 
 /**
- * struct tcv_float_lines - Rows to scale across
+ * struct tcv_float_lines - Rows for the horizontal pass
  * @rows: Their first elements.
  * @lines: Receive them, as f32 in which a NaN may be any NaN.
  * @count: How many: 1 or 2.
@@ -61,9 +61,9 @@ typedef void tcv_floats_h_fn(const struct tcv_float_columns *columns,
 /**
  * struct tcv_float_rows - Rows to weigh and add in order, element by element
  * @rows: Their first elements.
- * @weights: Theirs.
+ * @weights: The weight of each row.
  * @count: How many, at least 1.
- * @type: Of their elements: u8 or f32.
+ * @type: The rows' element type: u8 or f32.
  * @out_type: Of the results: f32, or from f32 also f16 or u8. For u8, the sums
  *	are from 0 to below 255.5.
  */

@@ -34,7 +34,7 @@ struct tcv_groups {
 typedef void tcv_gather_fn(const struct tcv_groups *groups, const u8 *row,
 			   u8 *out);
 
-/* The same for two rows, which share the loads of the tables. */
+/* A &tcv_gather_fn for two rows, which share the loads of the tables. */
 typedef void tcv_gather_two_fn(const struct tcv_groups *groups,
 			       const u8 *const rows[2], u8 *const out[2]);
 

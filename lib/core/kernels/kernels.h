@@ -25,7 +25,10 @@
 #include "warp.h"
 #include "yuv.h"
 
-/* Each entry's name, and its type, where the contract is. */
+/*
+ * Each entry's name, and the type whose comment is its contract. A name that
+ * ends in _h is a horizontal pass, and one in _v a vertical pass.
+ */
 /* clang-format off */
 #define TCV_EACH_KERNEL(X) \
 	X(gather, tcv_gather_fn) \

@@ -31,13 +31,13 @@ typedef void tcv_copy_fn(u8 *dst, const u8 *src, u32 bytes);
 /* Copies @count pixels of @pixel bytes, the last one first. */
 typedef void tcv_reverse_fn(u8 *dst, const u8 *src, u32 count, u32 pixel);
 
-/* Turns rows into columns. */
+/* Transposes a tile. */
 typedef void tcv_transpose_fn(const struct tcv_tile *tile);
 
 /* Rotates @count elements of @size bytes by @bits, from 1 to one below theirs. */
 typedef void tcv_rotl_fn(u8 *dst, const u8 *src, u32 count, u32 size, u32 bits);
 
-/* The last two make a few pixels at a time, too few to pay for an entry. */
+/* These two copy too few pixels at a time to be worth an entry in the table. */
 
 /* Writes @count copies of the @pixel bytes at @src. */
 void tcv_repeat_pixel(u8 *dst, const u8 *src, u32 count, u32 pixel);

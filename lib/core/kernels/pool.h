@@ -83,7 +83,7 @@ static inline u32 tcv_run_divisor(const struct tcv_pool_pass *pass, size_t run)
  * pool_v: Elements to accumulators. The base is laid out as the destination
  *	is, and may be the destination. There may be no taps.
  * pool_h: Accumulators to accumulators. The base is laid out as the source
- *	is. It may read and spoil %TCV_POOL_SLACK bytes after each run, and so
+ *	is. It may read and clobber %TCV_POOL_SLACK bytes after each run, and so
  *	writes its runs in order.
  * pool_finish: Accumulators to results.
  */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* The row kernels of the bicubic filter, which serve both of its passes. */
+/* The resampler's row kernels, which serve both of its passes. */
 #ifndef TCV_KERNELS_RESAMPLE_H
 #define TCV_KERNELS_RESAMPLE_H
 
@@ -13,12 +13,13 @@
 
 /**
  * struct tcv_resample_taps - Rows to weigh and add, element by element
- * @src: The first element of the first.
- * @step: Bytes from one to the next.
- * @low: A part of the weight of each. With 8-bit elements, a sum fits 32 bits.
- * @high: The rest, in units of 2^16. The sum of two neighbours is within 128.
+ * @src: The first element of the first row.
+ * @step: Bytes between rows.
+ * @low: The low part of each row's weight. With 8-bit elements, a sum fits 32
+ *	bits.
+ * @high: The high part, in units of 2^16. Two neighbours add up to within 128.
  * @count: How many, at least 1.
- * @sign: What makes an element unsigned by exclusive or: its top bit, or 0.
+ * @sign: The XOR mask that makes an element unsigned: its top bit, or 0.
  * @resume: Start from the carried sums, not from zero.
  * @finish: Write the results, rounded half up and saturated, not the sums.
  */

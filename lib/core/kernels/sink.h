@@ -5,10 +5,10 @@
 
 #include "base.h"
 
-/* The most channels that are taken apart, each into a plane of its own. */
+/* The most channels of a pixel that can be split into planes. */
 #define TCV_MAX_PLANAR_CHANNELS 4
 
-/* A whole number of pixels of up to that many channels, and of vectors. */
+/* A whole number of vectors, and of pixels of one to four channels. */
 #define TCV_FILL_PERIOD 96U
 #define TCV_FILL_BYTES (TCV_FILL_PERIOD + 32)
 
@@ -22,7 +22,10 @@ typedef void tcv_merge_fn(u8 *const *planes, u32 channels, u8 *out, u32 count);
 /* Looks up @count bytes in a table of 256 bytes. */
 typedef void tcv_map8_fn(const u8 *table, const u8 *in, u8 *out, u32 count);
 
-/* The same for entries of @size 2 or 4, which it puts @pitch bytes apart. */
+/*
+ * Looks up @count bytes in a table of entries of @size 2 or 4, and stores the
+ * results @pitch bytes apart.
+ */
 typedef void tcv_map_wide_fn(const u8 *table, const u8 *in, u8 *out, u32 count,
 			     u32 size, u32 pitch);
 

@@ -12,7 +12,7 @@
  * enum tcv_packing - How the samples of a row lie
  * @TCV_PACKING_OTHER: In a way that these kernels do not take.
  * @TCV_PACKING_PLANAR: Each component has a plane.
- * @TCV_PACKING_SEMI_PLANAR: U and V take turns, in either order.
+ * @TCV_PACKING_SEMI_PLANAR: U and V are interleaved, in either order.
  * @TCV_PACKING_PACKED: Four bytes hold two pixels, in any order.
  */
 enum tcv_packing {
@@ -58,7 +58,10 @@ static inline size_t tcv_chroma_pitch(enum tcv_packing packing)
 	return packing == TCV_PACKING_PLANAR ? 1 : 2 * tcv_luma_pitch(packing);
 }
 
-/* Where the bytes begin among which component @c of a row's first pair lies. */
+/*
+ * The start of the interleaved bytes that hold component @c of a row's first
+ * pair.
+ */
 static inline const u8 *tcv_pair_start(const u8 *const *row, u32 c,
 				       enum tcv_packing packing)
 {

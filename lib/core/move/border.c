@@ -144,7 +144,7 @@ static void plan_value(struct border *b, const struct drm_tinycv_op *op)
 	u32 used = values_used(b->mode, b->channels);
 	size_t size = tcv_type_size(op->dst.type);
 
-	/* Each store leaves zeros after its element, which the next covers. */
+	/* Each store leaves zeros after its element, which the next overwrites. */
 	for (u32 i = 0; i < used; i++)
 		tcv_store32(b->value + i * size, op->border.value[i]);
 	b->value_size = used * size;
@@ -215,7 +215,7 @@ static __always_inline void fill(const struct border *b, struct row_pair row,
 				 count, b->pixel);
 }
 
-/* Goes on up to column @end, and returns false if the budget runs out first. */
+/* Continues up to column @end. Returns false if the budget runs out first. */
 static __always_inline bool run_part(struct tcv_move_cursor *at,
 				     struct row_pair row, enum part part,
 				     u32 end, s32 *budget)
@@ -265,7 +265,7 @@ static bool run_row(struct tcv_move_cursor *at, const u8 *inner, s32 *budget)
 
 static bool border_run(void *cursor, s32 *budget)
 {
-	/* Copies, which can stay in registers while pixels are written. */
+	/* Local copies can stay in registers while pixels are written. */
 	struct tcv_move_cursor at = *(struct tcv_move_cursor *)cursor;
 	const u8 *inner = inner_image(at.plan, at.band);
 	s32 left = *budget;

@@ -22,7 +22,7 @@ struct tcv_move_cursor {
 	u32 y;
 };
 
-/* Moving @elements, which each are read and written, between @rows rows. */
+/* Cost of reading and writing @elements that lie in @rows rows. */
 static inline u64 tcv_move_work(u64 rows, u64 elements)
 {
 	return tcv_work(2 * rows, 2 * elements);

@@ -28,7 +28,7 @@ static u32 tile_side(u32 channels)
 	return side;
 }
 
-/* A tile turns to each of its rows on both sides. */
+/* Each row of a tile costs a jump, in the source and in the destination. */
 static u64 transpose_work(u32 width, u32 height, u32 channels)
 {
 	u32 side = tile_side(channels);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* The rules on colours that resize, letterbox and warp share. */
+/* The colour checks that resize, letterbox and warp share. */
 #ifndef TCV_COLOURS_H
 #define TCV_COLOURS_H
 
@@ -17,7 +17,7 @@ static inline bool tcv_formats_differ(const struct drm_tinycv_op *op)
 int tcv_check_conversion(const struct drm_tinycv_op *op,
 			 struct drm_tinycv_refusal *why);
 
-/* The same for a tensor, whose table has its address in the field @table. */
+/* Checks that the source can become a tensor. @table names the table's field. */
 int tcv_check_tensor(const struct tcv_task *task, const char *table,
 		     struct drm_tinycv_refusal *why);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* From the components of a frame to the planes of a row. */
+/* Conversion of a frame's components to the planes of a row. */
 #ifndef TCV_CONVERT_H
 #define TCV_CONVERT_H
 
@@ -7,10 +7,10 @@
 
 /**
  * struct tcv_conversion - What is done to the samples of a frame
- * @matrix: If not NULL, they are YUV and become colours.
- * @gray: If it has planes, they become gray. Otherwise they are copied.
- * @planes: How many planes result.
- * @reversed: Their order, as in &struct tcv_frame.
+ * @matrix: The YUV to RGB matrix, or NULL.
+ * @gray: The weights of gray, if it has planes. With neither, samples are copied.
+ * @planes: The number of output planes.
+ * @reversed: The output is in blue-first order.
  */
 struct tcv_conversion {
 	const struct tcv_matrix *matrix;
@@ -20,8 +20,8 @@ struct tcv_conversion {
 };
 
 /*
- * Chooses how @frame becomes @channels channels, which are @reversed if that
- * costs nothing. It leaves @frame with the components that have to be read.
+ * Chooses how to convert @frame to @channels channels, in @reversed order if
+ * that is free. It narrows @frame to the components that have to be read.
  */
 void tcv_conversion_choose(struct tcv_conversion *conversion,
 			   struct tcv_frame *frame, u32 channels,
@@ -31,7 +31,7 @@ void tcv_convert(const struct tcv_conversion *conversion,
 		 const struct tcv_kernels *kernels, const u8 *const *samples,
 		 u8 *const *planes, u32 count);
 
-/* Pixel @x of @planes, as red, green and blue. */
+/* Points @rgb at pixel @x of the red, green and blue members of @planes. */
 static inline void tcv_rgb_planes(const struct tcv_conversion *conversion,
 				  u8 *const *planes, size_t x, u8 **rgb)
 {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "frame.h"
 
-/* BT.601 at limited range has OpenCV's values, which are not the nearest. */
+/* BT.601 at limited range uses OpenCV's coefficients, which are not the nearest. */
 static const struct tcv_matrix matrices[][DRM_TINYCV_RANGE_FULL + 1] = {
 	[DRM_TINYCV_MATRIX_BT601] = {
 		{ 16, 1220542, 1673527, -409993, -852492, 2116026 },
@@ -85,7 +85,10 @@ void tcv_frame_to_chroma(struct tcv_frame *frame, struct tcv_area *crop)
 	frame->components[0] = u;
 	frame->components[1] = v;
 
-	/* Pairs that lie side by side are pixels, and can be read in place. */
+	/*
+	 * Interleaved U and V form two-channel pixels, which can be read in
+	 * place.
+	 */
 	if (u.plane == v.plane && u.pitch == frame->channels) {
 		frame->count = 1;
 		frame->reversed = v.offset < u.offset;

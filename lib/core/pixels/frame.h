@@ -5,7 +5,7 @@
 
 #include "op.h"
 
-/* In a record of which rows are held. */
+/* Sentinel: no row is cached. */
 #define TCV_NO_ROW U32_MAX
 
 #define TCV_MAX_COMPONENTS 3
@@ -19,8 +19,8 @@ struct tcv_area {
 };
 
 /**
- * struct tcv_component - Samples at regular places, such as all the U
- * @offset: Bytes from the start of their plane to their row 0 and column 0.
+ * struct tcv_component - Evenly spaced samples, such as all the U of a frame
+ * @offset: Bytes from the start of the plane to row 0, column 0.
  * @stride: Bytes between their rows.
  * @pitch: Bytes between their columns.
  * @plane: The plane that they lie in.
@@ -34,18 +34,18 @@ struct tcv_component {
 
 /**
  * struct tcv_frame - A source image, or a part of its planes
- * @components: Whole pixels if there is one, or else one for each channel.
- * @matrix: How its YUV becomes RGB. NULL if it is not YUV.
+ * @components: One entry of whole pixels, or one entry for each channel.
+ * @matrix: The YUV to RGB matrix, or NULL if it is not YUV.
  * @count: Entries of @components.
  * @width: Columns.
  * @height: Rows.
  * @channels: Elements in a pixel.
  * @type: Their &enum drm_tinycv_type.
  * @reversed: Blue comes before red, or V before U.
- * @uncached: Its rows are to be copied before they are read.
- * @x_shift: Column x has column x >> @x_shift of all components but the first.
- * @y_shift: Row y has their row (y + @y_phase) >> @y_shift.
- * @y_phase: See @y_shift.
+ * @uncached: Its memory is uncached, so rows are copied before they are read.
+ * @x_shift: Column x uses chroma column x >> @x_shift.
+ * @y_shift: Row y uses chroma row (y + @y_phase) >> @y_shift.
+ * @y_phase: 1 if a subsampled frame of odd height has been flipped, else 0.
  */
 struct tcv_frame {
 	struct tcv_component components[TCV_MAX_COMPONENTS];
@@ -69,13 +69,16 @@ void tcv_frame_of(struct tcv_frame *frame,
 /* Narrows a YUV frame to its Y, as an image of one channel. */
 void tcv_frame_to_luma(struct tcv_frame *frame);
 
-/* Likewise to its U and V. @crop, which lies inside, goes to those that cover it. */
+/*
+ * Narrows a YUV frame to its U and V, and @crop to the samples that cover it.
+ * @crop must lie inside the frame.
+ */
 void tcv_frame_to_chroma(struct tcv_frame *frame, struct tcv_area *crop);
 
-/* Makes three components of interleaved u8. Gray serves as all of them. */
+/* Describes interleaved u8 as three components. Gray serves as all three. */
 void tcv_frame_split(struct tcv_frame *frame);
 
-/* Turns a frame upside down, and @crop with it. */
+/* Flips a frame vertically, and @crop with it. */
 void tcv_frame_flip(struct tcv_frame *frame, struct tcv_area *crop);
 
 static inline u32 tcv_frame_pixel(const struct tcv_frame *frame)
@@ -88,7 +91,7 @@ static inline u32 tcv_chroma_row(const struct tcv_frame *frame, u32 y)
 	return (y + frame->y_phase) >> frame->y_shift;
 }
 
-/* Whether a row is whole pixels, side by side. */
+/* Whether a row consists of whole, adjacent pixels. */
 static inline bool tcv_frame_is_packed(const struct tcv_frame *frame)
 {
 	return frame->count == 1 && !frame->matrix &&

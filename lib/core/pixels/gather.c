@@ -4,7 +4,7 @@
 /* Pixels up to this size are copied without a call. */
 #define SHORT_PIXEL 64
 
-/* Shuffles of one pixel each only pay in longer rows, by fetching ahead. */
+/* A shuffle for each pixel pays only in longer rows, where it prefetches. */
 #define FEW_PIXELS 128
 
 void tcv_gather_alloc(struct tcv_gather *gather, const struct tcv_grid *grid,
@@ -32,7 +32,7 @@ static bool is_adjacent(const struct tcv_gather *gather)
 	return true;
 }
 
-/* Taps that are left over reach the output for a moment, so they are set. */
+/* Unused taps are zeroed, since their bytes briefly reach the output. */
 static void plan_group(const struct tcv_gather *gather, u32 first, u32 end,
 		       u32 window, u8 *taps)
 {
@@ -64,7 +64,7 @@ static bool groups_suit(const struct tcv_gather *gather,
 	return true;
 }
 
-/* Takes a copy, which the compiler knows that stores to the taps leave alone. */
+/* @gather is passed by value, so that stores to the taps cannot alias it. */
 static u32 plan_groups(struct tcv_gather gather, u32 pixels, u32 last_window)
 {
 	size_t n = 0;
@@ -87,7 +87,7 @@ static u32 group_pixels(const struct tcv_gather *gather,
 	u32 span = offset_of(gather, gather->count - 1) - offset_of(gather, 0);
 	u32 pixels = TCV_GROUP_BYTES / gather->grid.size;
 
-	/* No more than the mean gap allows, and so seldom many tries. */
+	/* Start from what the mean gap allows, so that few tries are needed. */
 	if (span)
 		pixels =
 			min(pixels, kernels->window * gather->count / span + 1);
@@ -126,7 +126,7 @@ void tcv_gather_plan(struct tcv_gather *gather,
 		gather->offsets[i] = offset_of(gather, i);
 }
 
-/* Takes a copy, which the compiler knows that the stores leave alone. */
+/* @gather is passed by value, so that stores to @out cannot alias it. */
 static __always_inline void copy_sized(const struct tcv_gather gather,
 				       const u8 *row, u32 first, u32 count,
 				       u8 *restrict out, size_t size)
@@ -170,7 +170,7 @@ static void run_groups(const struct tcv_gather *gather, const u8 *row,
 		gather->kernels->gather(&groups, row, out);
 }
 
-/* The groups that would write past the end go by way of a buffer. */
+/* Groups that would write past the end of the row go through a buffer. */
 static void copy_groups(const struct tcv_gather *gather, const u8 *row,
 			ptrdiff_t ahead, u8 *out)
 {

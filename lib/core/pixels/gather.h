@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* Copies chosen pixels of a row, side by side. */
+/* Gathers chosen pixels of a row into adjacent ones. */
 #ifndef TCV_GATHER_H
 #define TCV_GATHER_H
 
 #include "op.h"
 
-/* The room that tcv_gather_read() needs beyond the pixels asked for. */
+/* Bytes that tcv_gather_read() may write beyond the pixels asked for. */
 #define TCV_GATHER_SLACK (2 * TCV_GROUP_BYTES)
 
 /**
@@ -25,14 +25,14 @@ struct tcv_grid {
 /**
  * struct tcv_gather - How to copy chosen columns
  * @kernels: The row kernels.
- * @grid: The rows that they are taken from.
- * @columns: The choice, in rising order, with repeats.
+ * @grid: The layout of the source rows.
+ * @columns: The chosen columns, in ascending order, with repeats.
  * @count: Columns chosen.
  * @adjacent: Their pixels are one run of bytes.
  * @groups: Number of shuffles; 0 if they cannot be used.
- * @group_bytes: Outputs of each.
+ * @group_bytes: Output bytes of each shuffle.
  * @taps: As in &struct tcv_groups.
- * @offsets: Where in a row the window of each group begins, or else each pixel.
+ * @offsets: The byte offset in a row of each shuffle's window, or of each pixel.
  */
 struct tcv_gather {
 	const struct tcv_kernels *kernels;
@@ -46,31 +46,34 @@ struct tcv_gather {
 	u32 *offsets;
 };
 
-/* Makes room for a choice of up to @count columns. */
+/* Allocates the tables for up to @count columns. */
 void tcv_gather_alloc(struct tcv_gather *gather, const struct tcv_grid *grid,
 		      u32 count, u64 *arena);
 
-/* The @columns have to stay in place. */
+/* @columns must outlive @gather. */
 void tcv_gather_plan(struct tcv_gather *gather,
 		     const struct tcv_kernels *kernels, const u32 *columns,
 		     u32 count);
 
 /*
- * Writes the chosen pixels of @row, and nothing after them. As a hint, the row
- * that is read next lies @ahead bytes on.
+ * Writes the chosen pixels of @row, and nothing after them. @ahead is a
+ * prefetch hint: the bytes from @row to the row that is read next.
  */
 void tcv_gather_copy(const struct tcv_gather *gather, const u8 *row,
 		     ptrdiff_t ahead, u8 *out);
 
-/* The same, but it may spoil up to %TCV_GROUP_BYTES after them. */
+/* A faster tcv_gather_copy() that may clobber %TCV_GROUP_BYTES after the pixels. */
 void tcv_gather_copy_over(const struct tcv_gather *gather, const u8 *row,
 			  ptrdiff_t ahead, u8 *out);
 
-/* Returns @count one-byte pixels from @first, in @row or in @buffer. */
+/*
+ * Returns @count chosen one-byte pixels from number @first on, in @row or
+ * @buffer.
+ */
 const u8 *tcv_gather_read(const struct tcv_gather *gather, const u8 *row,
 			  ptrdiff_t ahead, u32 first, u32 count, u8 *buffer);
 
-/* The same for all the pixels of two @rows, which it points @chosen at. */
+/* Does tcv_gather_read() on two whole @rows, and returns the results in @chosen. */
 void tcv_gather_read_two(const struct tcv_gather *gather,
 			 const u8 *const rows[2], ptrdiff_t ahead,
 			 u8 *const buffers[2], const u8 *chosen[2]);

@@ -107,13 +107,16 @@ static void write_packed(const struct tcv_writer *writer, u8 *out, u32 count,
 				     target->channels, out, count);
 }
 
-/* The channel on the other side of the sink. */
+/* Maps an input channel to its output channel, or the reverse. */
 static u32 counterpart(const struct tcv_sink *sink, u32 c)
 {
 	return sink->swap ? tcv_reversed_channel(c, sink->target.channels) : c;
 }
 
-/* Where nothing more is to be done to them, planes go to the target. */
+/*
+ * Splits the line into planes: those of the target, if it is planar and has no
+ * table.
+ */
 static void split_line(const struct tcv_writer *writer, u32 y, u32 x, u32 count,
 		       u8 **planes)
 {

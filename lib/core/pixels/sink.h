@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The sink takes a sampler's rows to a target. It orders their channels, looks
- * them up in a table, and lays them out packed or planar.
+ * The sink writes a sampler's rows to a target. It reorders the channels, maps
+ * them through the table, and stores them interleaved or planar.
  */
 #ifndef TCV_SINK_H
 #define TCV_SINK_H
@@ -10,20 +10,20 @@
 
 /**
  * struct tcv_sink - The plan of a sink
- * @width: The most pixels that it is given at a time.
+ * @width: The most pixels in one write.
  * @in_channels: Elements in a pixel from the sampler.
- * @in_planes: The planes that it gives them in: 1, or one for each.
- * @in_reversed: Their order, as in &struct tcv_frame.
- * @target: Where they go.
+ * @in_planes: Planes from the sampler: 1, or one for each channel.
+ * @in_reversed: The sampler's channels are in blue-first order.
+ * @target: The destination.
  * @kernels: The row kernels.
- * @swap: The order has to be reversed.
+ * @swap: The channel order has to be reversed.
  * @direct: The sampler writes straight to the target. If not, its elements are
  *	bytes, and neither side has over %TCV_MAX_PLANAR_CHANNELS channels.
  * @size: Bytes in an element of the target.
  * @pixel: Bytes of a pixel in each of its planes.
- * @pixel_work: The work of writing a pixel.
- * @alpha_table: What alpha becomes, if the colours have a table.
- * @opaque: A row of alpha, if the sampler gives none.
+ * @pixel_work: Cost of writing a pixel.
+ * @alpha_table: The table for alpha, if the colours have one.
+ * @opaque: A row of opaque alpha, if the sampler gives none.
  *
  * The caller sets the members up to @in_reversed. One channel from the sampler
  * goes to every colour of the target, and spare ones are dropped.
@@ -48,9 +48,9 @@ struct tcv_sink {
  * struct tcv_writer - The cursor of a sink
  * @sink: The plan.
  * @rows: The rows to make.
- * @line: Room for an interleaved row.
- * @planes: Room for a row of each channel.
- * @mapped: Likewise, after an 8-bit table.
+ * @line: A buffer for an interleaved row.
+ * @planes: A row buffer for each channel.
+ * @mapped: A row buffer for each channel, after an 8-bit table.
  */
 struct tcv_writer {
 	const struct tcv_sink *sink;
@@ -69,7 +69,7 @@ static inline bool tcv_sink_is_direct(const struct tcv_sink *sink,
 	       sink->in_reversed == target->reversed && !target->table;
 }
 
-/* Fills in the rest of @sink, and makes room for its tables. */
+/* Fills in the rest of @sink, and allocates its tables. */
 void tcv_sink_describe(struct tcv_sink *sink, const struct tcv_target *target,
 		       u64 *arena);
 void tcv_sink_plan(struct tcv_sink *sink, const struct tcv_kernels *kernels);
@@ -88,8 +88,8 @@ static inline u8 *tcv_target_at(const struct tcv_writer *writer, u32 plane,
 }
 
 /*
- * Where a sampler that gives one plane puts pixel (@x, @y). Nothing may be
- * written past the end of the row.
+ * Where a sampler with one output plane writes pixel (@x, @y). It must not
+ * write past the end of the row.
  */
 static inline u8 *tcv_sink_place(const struct tcv_writer *writer, u32 y, u32 x)
 {
@@ -97,7 +97,7 @@ static inline u8 *tcv_sink_place(const struct tcv_writer *writer, u32 y, u32 x)
 				      writer->line;
 }
 
-/* The same for each plane that a sampler gives. */
+/* Sets @out to where the sampler writes pixel (@x, @y) of each of its planes. */
 static inline void tcv_sink_places(const struct tcv_writer *writer, u32 y,
 				   u32 x, u8 **out)
 {
@@ -111,7 +111,7 @@ static inline void tcv_sink_places(const struct tcv_writer *writer, u32 y,
 
 void tcv_sink_convert(const struct tcv_writer *writer, u32 y, u32 x, u32 count);
 
-/* Takes @count pixels from those places, before any others are put there. */
+/* Commits @count pixels that the sampler wrote. Call it before writing any more. */
 static inline void tcv_sink_write(const struct tcv_writer *writer, u32 y, u32 x,
 				  u32 count)
 {
@@ -119,7 +119,7 @@ static inline void tcv_sink_write(const struct tcv_writer *writer, u32 y, u32 x,
 		tcv_sink_convert(writer, y, x, count);
 }
 
-/* The work of that. */
+/* Cost of writing @count pixels of a row. */
 static inline u32 tcv_sink_work(const struct tcv_sink *sink, u32 count)
 {
 	return sink->target.planes * TCV_JUMP + count * sink->pixel_work;

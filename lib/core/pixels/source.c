@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Planning a source. */
+/* Planning a source, and binding its reader. */
 #include "source.h"
 
 static void describe_packed(struct tcv_source *source)
@@ -33,7 +33,7 @@ static void describe_components(struct tcv_source *source)
 
 	source->channels = source->planes;
 	source->pixel = 1;
-	/* Each sample is read and set in line, and each result is written. */
+	/* Each sample is read and gathered, and each result is written. */
 	source->pixel_work = 2 * frame->count + source->planes;
 	source->grid_count = source->conversion.matrix ? 2 : 1;
 	source->grids[0] = (struct tcv_grid){ 1, frame->components[0].pitch, 0,
@@ -48,7 +48,10 @@ void tcv_source_describe(struct tcv_source *source,
 {
 	struct tcv_frame *frame = &source->frame;
 
-	/* The fill around a gray frame can have a colour. */
+	/*
+	 * A gray frame needs three channels if it is padded, since the fill has
+	 * a colour.
+	 */
 	source->padded = !tcv_frame_holds(frame, &source->crop);
 	if (source->padded && frame->channels == 1 && target->channels > 1)
 		tcv_frame_split(frame);

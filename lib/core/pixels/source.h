@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
  * A source gives a sampler the rows of the crop, whatever the format. The
- * sampler selects the columns that it wants when it is planned, and the source
- * then reads and converts those and no others.
+ * sampler selects its columns when it is planned, and only those are read and
+ * converted.
  */
 #ifndef TCV_SOURCE_H
 #define TCV_SOURCE_H
@@ -12,28 +12,28 @@
 #include "source_copy.h"
 #include "target.h"
 
-/* The first component lies on one grid, and halved ones on another. */
+/* One grid for the first component, and one for subsampled chroma. */
 #define TCV_MAX_GRIDS 2
 
 /**
  * struct tcv_source - The plan of a source
- * @frame: What it reads.
- * @crop: The part of that.
- * @conversion: What it does to the samples, unless @packed.
+ * @frame: The image to read.
+ * @crop: The part of @frame to read.
+ * @conversion: What is done to the samples, unless @packed.
  * @kernels: The row kernels.
- * @packed: The frame's pixels are as wanted already.
- * @packing: How its YUV lies, if it is converted to colours.
+ * @packed: The frame's pixels are interleaved and need no conversion.
+ * @packing: The layout of YUV that is converted to RGB.
  * @padded: The crop leaves the frame.
- * @direct: Packed, cached and not padded, so a sampler may read rows where they
- *	lie, with tcv_source_row().
+ * @direct: Packed, cached and not padded, so that a sampler may read rows in
+ *	place with tcv_source_row().
  * @row_mask: Row y of a direct source lies at y & @row_mask.
- * @channels: Elements in a pixel that it gives.
- * @planes: The planes that it gives them in: 1, or one for each.
- * @pixel: Bytes of a pixel in each.
- * @pixel_work: The work of reading a selected pixel.
+ * @channels: Elements in an output pixel.
+ * @planes: Output planes: 1, or one for each channel.
+ * @pixel: Bytes of a pixel in each output plane.
+ * @pixel_work: Cost of reading a selected pixel.
  * @grid_count: Entries of @grids.
  * @grids: Where samples lie in a row.
- * @fill: The pixel that surrounds the frame.
+ * @fill: The pixel value outside the frame.
  */
 struct tcv_source {
 	struct tcv_frame frame;
@@ -56,14 +56,14 @@ struct tcv_source {
 
 /**
  * struct tcv_selection - Columns that a sampler wants, as a part of its plan
- * @columns: Those of the crop, in rising order, with repeats. The sampler fills
- *	them in for tcv_source_select(), and does not look at them again.
- * @count: How many.
- * @before: How many of them lie left of the frame.
- * @inside: How many lie in it.
- * @x: The column of the frame at which those begin.
- * @subsampled: They are neighbours, which the subsampled kernels convert.
- * @gathers: Otherwise, how to take them from each grid.
+ * @columns: Columns of the crop, in ascending order, with repeats. The sampler
+ *	fills them in for tcv_source_select(), which then owns them.
+ * @count: Entries of @columns.
+ * @before: Entries that lie left of the frame.
+ * @inside: Entries that lie in the frame.
+ * @x: The frame column of the first entry inside.
+ * @subsampled: The columns are adjacent, and the subsampled kernels convert them.
+ * @gathers: How to gather the columns from each grid, unless @subsampled.
  */
 struct tcv_selection {
 	u32 *columns;
@@ -78,10 +78,11 @@ struct tcv_selection {
 /**
  * struct tcv_span - Selected pixels of one row
  * @selection: The columns.
- * @first: The first of them to read.
- * @count: How many. Unless they are neighbours, a selection is read whole.
+ * @first: The first entry of @selection to read.
+ * @count: Entries to read. Only a selection of adjacent columns can be read in
+ *	parts.
  * @y: The row of the crop.
- * @ahead: How many rows down the next span lies, as a hint.
+ * @ahead: Rows from this span to the next, as a prefetch hint.
  */
 struct tcv_span {
 	const struct tcv_selection *selection;
@@ -94,15 +95,15 @@ struct tcv_span {
 /**
  * struct tcv_reader - The cursor of a source
  * @source: The plan.
- * @first: Row 0 and column 0 of each component, in the image at hand.
- * @corner: The same of the crop, if the source is direct.
+ * @first: Row 0, column 0 of each component of the bound image.
+ * @corner: Row 0, column 0 of the crop, if the source is direct.
  * @strides: Bytes between the rows of each component.
- * @row_mask: Its row y lies at y & @row_mask.
- * @copies: If the frame is uncached, the rows that those describe in its place.
- * @lines: Room for the selected samples of each component.
- * @samples: Those that were read last, in @lines or in the image.
- * @held: The chroma that is in @samples; no selection if that is stale.
- * @planes: Room for a row, for tcv_source_read_packed().
+ * @row_mask: Row y of a component lies at y & @row_mask.
+ * @copies: The copied rows of an uncached frame. @first then points into them.
+ * @lines: A buffer for the selected samples of each component.
+ * @samples: The samples that were read last, in @lines or in the image.
+ * @held: The chroma span in @samples. Its selection is NULL if there is none.
+ * @planes: Row buffers for tcv_source_read_packed().
  */
 struct tcv_reader {
 	const struct tcv_source *source;
@@ -118,13 +119,13 @@ struct tcv_reader {
 };
 
 /*
- * Fills in a source whose frame and crop are set, so that its rows suit
- * @target, and leaves &tcv_source.kernels to the caller.
+ * Completes a source whose frame and crop are set, so that its rows suit
+ * @target. The caller sets &tcv_source.kernels.
  */
 void tcv_source_describe(struct tcv_source *source,
 			 const struct tcv_target *target);
 
-/* Makes room for a selection of up to @count columns. */
+/* Allocates a selection of up to @count columns. */
 void tcv_selection_alloc(struct tcv_selection *selection,
 			 const struct tcv_source *source, u32 count,
 			 u64 *arena);
@@ -133,19 +134,22 @@ void tcv_selection_alloc(struct tcv_selection *selection,
 void tcv_source_select(const struct tcv_source *source,
 		       struct tcv_selection *selection, u32 count);
 
-/* The same, always by &tcv_selection.gathers. */
+/*
+ * A tcv_source_select() that always plans gathers, for reading unconverted
+ * samples.
+ */
 void tcv_source_select_samples(const struct tcv_source *source,
 			       struct tcv_selection *selection, u32 count);
 
-/* The same for @count neighbours from column @x, which it fills in. */
+/* Selects @count adjacent columns from @x on. */
 void tcv_source_select_run(const struct tcv_source *source,
 			   struct tcv_selection *selection, u32 x, u32 count);
 
-/* Makes a reader for spans of up to @count pixels. */
+/* Allocates a reader for spans of up to @count pixels. */
 void tcv_reader_alloc(struct tcv_reader *reader,
 		      const struct tcv_source *source, u32 count, u64 *arena);
 
-/* Turns to the image whose planes start at @planes. */
+/* Binds the reader to the image whose planes start at @planes. */
 void tcv_reader_bind(struct tcv_reader *reader, const u8 *const *planes);
 
 /* Row @y of component @c, counted in its own rows from the top of the frame. */
@@ -155,13 +159,13 @@ static inline const u8 *tcv_component_row(const struct tcv_reader *reader,
 	return reader->first[c] + (y & reader->row_mask) * reader->strides[c];
 }
 
-/* Copies @rows rows of an uncached frame, from that of @span. */
+/* Copies @rows rows of an uncached frame, starting with the row of @span. */
 void tcv_reader_copy(struct tcv_reader *reader, const struct tcv_span *span,
 		     u32 rows);
 
 /*
- * Comes before tcv_component_row(), for a span that has a row of the frame and
- * lies inside it. Returns how many rows ahead it is worth prefetching.
+ * Call this before tcv_component_row(). @span must lie inside the frame, with
+ * its row counted in the frame. Returns how many rows ahead to prefetch.
  */
 static inline u32 tcv_reader_fetch(struct tcv_reader *reader,
 				   const struct tcv_span *span, u32 rows)
@@ -193,7 +197,10 @@ static inline const u8 *tcv_source_row(const struct tcv_reader *reader, u32 y)
 	       (ptrdiff_t)(y & source->row_mask) * tcv_source_stride(source);
 }
 
-/* Whether its planes are samples of the frame, which can be read where they lie. */
+/*
+ * Whether each output plane is an unconverted component that can be read in
+ * place.
+ */
 static inline bool tcv_source_has_plain_planes(const struct tcv_source *source)
 {
 	return !source->packed && !source->conversion.matrix &&
@@ -201,13 +208,16 @@ static inline bool tcv_source_has_plain_planes(const struct tcv_source *source)
 	       !source->frame.uncached;
 }
 
-/* Bytes from one pixel of such a plane to the next. */
+/* Bytes between the pixels of a plain plane, or of a direct source. */
 static inline u32 tcv_plane_pitch(const struct tcv_source *source)
 {
 	return source->grids[0].pitch;
 }
 
-/* Row @y of the crop in plane @p of those. The source may not be turned. */
+/*
+ * Row @y of the crop in plain plane @p, or in a direct source that is not
+ * oriented.
+ */
 static inline const u8 *tcv_plane_row(const struct tcv_reader *reader, u32 p,
 				      u32 y)
 {
@@ -218,7 +228,7 @@ static inline const u8 *tcv_plane_row(const struct tcv_reader *reader, u32 p,
 	       (size_t)source->crop.x * tcv_plane_pitch(source);
 }
 
-/* The work of reading @count pixels of a row. U and V take one jump together. */
+/* Cost of reading @count pixels of a row. U and V share one jump. */
 static inline u32 tcv_source_work(const struct tcv_source *source, u32 count)
 {
 	return source->grid_count * TCV_JUMP + count * source->pixel_work;

@@ -4,7 +4,7 @@
 /* Each byte is read and written. */
 #define BYTE_WORK 2
 
-/* The bytes of a plane's row that the columns of @part lie in. */
+/* The byte range in a row of @plane that holds the columns of @part. */
 static struct tcv_row_part locate(const struct tcv_copies *copies, u32 plane,
 				  const struct tcv_area *part)
 {
@@ -28,7 +28,7 @@ static struct tcv_row_part locate(const struct tcv_copies *copies, u32 plane,
 	return bytes;
 }
 
-/* Components that share a plane are neighbours in a frame's list. */
+/* Components that share a plane are adjacent in a frame's list. */
 static bool starts_plane(const struct tcv_frame *frame, u32 c)
 {
 	return !c ||

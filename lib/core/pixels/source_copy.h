@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * Copies of the rows of an uncached frame, where every load is a trip to memory.
- * Row kernels read a row by overlapping windows and single bytes, so they are
- * given a copy that was made by whole vectors.
+ * Copies of the rows of an uncached frame, where every load goes to memory. Row
+ * kernels load overlapping windows and single bytes, so they read a copy that
+ * was made with whole vectors.
  */
 #ifndef TCV_SOURCE_COPY_H
 #define TCV_SOURCE_COPY_H
 
 #include "frame.h"
 
-/* A row and the one below it are the most that is read at once. */
+/* At most two consecutive rows are read at once. */
 #define TCV_COPIED_ROWS 2
 
 /* Bytes @start up to @end of row @y. */
@@ -22,10 +22,10 @@ struct tcv_row_part {
 /**
  * struct tcv_plane_copy - The copied rows of one plane
  * @offset: The least offset of the plane's components.
- * @origin: Where that is, in the image at hand.
- * @rows: Room for an even and an odd row.
- * @room: Bytes for each.
- * @held: What they hold.
+ * @origin: The address of @offset in the bound image.
+ * @rows: Buffers for an even and an odd row.
+ * @room: Bytes in each buffer.
+ * @held: What each buffer holds.
  */
 struct tcv_plane_copy {
 	ptrdiff_t offset;
@@ -36,10 +36,10 @@ struct tcv_plane_copy {
 };
 
 /**
- * struct tcv_copies - Those of a frame, as a part of a cursor
+ * struct tcv_copies - The copied rows of a frame, as a part of a cursor
  * @frame: The frame.
- * @planes: By &tcv_component.plane.
- * @work: Of the copying since tcv_copies_take_work().
+ * @planes: Indexed by &tcv_component.plane.
+ * @work: Cost of the copying since tcv_copies_take_work().
  */
 struct tcv_copies {
 	const struct tcv_frame *frame;
@@ -47,13 +47,13 @@ struct tcv_copies {
 	u32 work;
 };
 
-/* The most work of copying all of @crop. */
+/* An upper bound on the cost of copying all of @crop. */
 u64 tcv_copies_work(const struct tcv_frame *frame, const struct tcv_area *crop);
 
 void tcv_copies_alloc(struct tcv_copies *copies, const struct tcv_frame *frame,
 		      u64 *arena);
 
-/* Forgets all rows, and turns to the image whose planes start at @planes. */
+/* Drops the copied rows, and binds to the image whose planes start at @planes. */
 void tcv_copies_bind(struct tcv_copies *copies, const u8 *const *planes);
 
 /* Column 0 of component @c in the copy of an even row. The odd one follows. */

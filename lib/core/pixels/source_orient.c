@@ -2,7 +2,7 @@
 #include "source_orient.h"
 #include "source_read.h"
 
-/* A tile is a cache line wide, and so are the rows that it converts. */
+/* A tile reads at least a whole cache line from each source row. */
 #define TILE_COLUMNS 64U
 #define TILE_ROWS 16U
 
@@ -10,15 +10,15 @@
 #define NO_BLOCK U32_MAX
 
 /**
- * struct tcv_orienter_plan - The plan
- * @source: What is turned.
- * @selection: Every column of that, unless it is direct.
- * @orient: How.
- * @pixel: Bytes in a turned pixel.
- * @width: Columns of a turned row.
- * @height: Turned rows.
- * @block_rows: Those in a block.
- * @stride: Bytes between them.
+ * struct tcv_orienter_plan - The plan of an orienter
+ * @source: The source before it is oriented.
+ * @selection: Every column of @source, unless it is direct.
+ * @orient: The mirroring and transposing to do.
+ * @pixel: Bytes in an output pixel.
+ * @width: Output columns.
+ * @height: Output rows.
+ * @block_rows: Output rows in a block.
+ * @stride: Bytes between the rows of a block.
  */
 struct tcv_orienter_plan {
 	struct tcv_source source;
@@ -32,14 +32,14 @@ struct tcv_orienter_plan {
 };
 
 /**
- * struct tcv_orienter - The cursor
+ * struct tcv_orienter - The cursor of an orienter
  * @plan: The plan.
- * @reader: Of its source.
- * @read: Room for the pixels of a step, before they are turned.
- * @rows: An even and an odd block.
- * @blocks: Which those are.
- * @x: The column at which the block that is being made goes on.
- * @y: Its row, counted from the top of the block.
+ * @reader: The reader of the plan's source.
+ * @read: A buffer for the source pixels of one step.
+ * @rows: Buffers for an even and an odd block.
+ * @blocks: The number of the block in each buffer.
+ * @x: The next column of the block that is being made.
+ * @y: The next row of that block, counted from its top.
  */
 struct tcv_orienter {
 	const struct tcv_orienter_plan *plan;
@@ -99,7 +99,7 @@ static void alloc_cursor(struct tcv_orienter *orienter,
 	orienter->rows = tcv_alloc(arena, (u64)rows * plan->stride);
 }
 
-/* The work of turning @count pixels from each of @rows source rows. */
+/* Cost of orienting @count pixels from each of @rows source rows. */
 static u32 step_work(const struct tcv_orienter_plan *plan, u32 count, u32 rows)
 {
 	const struct tcv_source *source = &plan->source;
@@ -160,8 +160,8 @@ void tcv_orienter_bind(struct tcv_orienter *orienter, const u8 *const *planes,
 }
 
 /*
- * Finds a part of the source whose columns, once mirrored, start at @part->x.
- * Returns its lowest address.
+ * Returns the lowest address of a part of the source, after reading it if
+ * needed. @part->x counts mirrored columns.
  */
 static const u8 *fetch(struct tcv_orienter *orienter,
 		       const struct tcv_area *part, ptrdiff_t *stride)
@@ -194,7 +194,10 @@ static u8 *oriented_at(const struct tcv_orienter *orienter, u32 y)
 	       (size_t)orienter->x * plan->pixel;
 }
 
-/* Both of these go on with the block from row @top, and return the work. */
+/*
+ * These two do one step of the block that starts at row @top, and return its
+ * cost.
+ */
 
 static s32 mirror_span(struct tcv_orienter *orienter, u32 top)
 {

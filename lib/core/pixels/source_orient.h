@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * Mirroring and transposing a source, for the filters whose rounding depends on
- * the direction. Blocks of turned rows are kept, two at a time, and the sampler
- * takes those for a direct source.
+ * An orienter mirrors and transposes a source, for the filters whose rounding
+ * depends on the direction. It caches two blocks of oriented rows, which the
+ * sampler reads as a direct source.
  */
 #ifndef TCV_SOURCE_ORIENT_H
 #define TCV_SOURCE_ORIENT_H
@@ -10,16 +10,16 @@
 #include "orientation.h"
 #include "source.h"
 
-/* The most rows that can be asked for together. */
+/* The most rows that one tcv_orienter_prepare() may ask for. */
 #define TCV_ORIENTED_ROWS 32U
 
 struct tcv_orienter;
 struct tcv_orienter_plan;
 
 /*
- * Both of these replace @source by the turned one. They leave out
- * &tcv_orientation.mirror_y, which is for the frame. The first returns the work
- * of turning a row.
+ * These two replace @source with the oriented one. They ignore
+ * &tcv_orientation.mirror_y, which tcv_frame_flip() does. The first returns the
+ * cost of orienting a row.
  */
 u32 tcv_orienter_needs(struct tcv_source *source, struct tcv_orientation orient,
 		       struct tcv_needs *needs);
@@ -30,13 +30,13 @@ tcv_orienter_make_plan(struct tcv_source *source, struct tcv_orientation orient,
 struct tcv_orienter *tcv_orienter_open(const struct tcv_orienter_plan *plan,
 				       u64 *arena);
 
-/* Turns to a new image, and binds the sampler's @reader to the turned rows. */
+/* Binds to a new image, and binds the sampler's @reader to the oriented rows. */
 void tcv_orienter_bind(struct tcv_orienter *orienter, const u8 *const *planes,
 		       struct tcv_reader *reader);
 
 /*
- * Takes a step towards having @count rows from @y, and returns its work. That
- * is 0 if they can be read.
+ * Does one step towards having @count rows from @y, and returns its cost.
+ * Returns 0 once the rows can be read.
  */
 s32 tcv_orienter_prepare(struct tcv_orienter *orienter, u32 y, u32 count);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Reading the rows of a source. In all but the last two functions, a span has a
- * row of the frame, and counts only the selected columns that lie in it.
+ * Reading the rows of a source. In the static functions, a span's row is
+ * counted in the frame, and its columns are only those inside the frame.
  */
 #include "source_read.h"
 
@@ -22,7 +22,7 @@ static void read_pixels(struct tcv_reader *reader, const struct tcv_span *span,
 				out);
 }
 
-/* Takes a span whose rows are those of the component itself. */
+/* @span counts rows of component @c, which may be subsampled. */
 static void read_samples(struct tcv_reader *reader, u32 c,
 			 const struct tcv_span *span)
 {
@@ -37,7 +37,7 @@ static void read_samples(struct tcv_reader *reader, u32 c,
 				span->first, span->count, reader->lines[c]);
 }
 
-/* U and V lie alike, so a whole selection takes them together. */
+/* U and V have one layout, so a whole selection gathers them together. */
 static void read_chroma(struct tcv_reader *reader, const struct tcv_span *span)
 {
 	const struct tcv_source *source = reader->source;
@@ -109,7 +109,7 @@ static void pad(const struct tcv_source *source, u8 *const *planes, size_t x,
 				 source->fill + p, end - x, source->pixel);
 }
 
-/* Takes a span that counts all the selected columns. */
+/* Here @span counts all the selected columns, inside the frame or not. */
 static void read_padded(struct tcv_reader *reader, struct tcv_span span,
 			u8 *const *planes)
 {

@@ -9,7 +9,7 @@
 void tcv_source_read(struct tcv_reader *reader, const struct tcv_span *span,
 		     u8 *const *planes);
 
-/* The same, as interleaved pixels. */
+/* Writes a span as interleaved pixels, and nothing after it. */
 void tcv_source_read_packed(struct tcv_reader *reader,
 			    const struct tcv_span *span, u8 *out);
 

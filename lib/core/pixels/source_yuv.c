@@ -17,7 +17,10 @@ static void locate(const struct tcv_reader *reader, size_t x, u32 y,
 			     (x >> frame->x_shift) * frame->components[c].pitch;
 }
 
-/* Pixel @i of a span, whose partner lies outside it. */
+/*
+ * Converts pixel @i of a span, when the other pixel of its chroma pair is
+ * outside.
+ */
 static void read_single(const struct tcv_reader *reader,
 			const struct tcv_span *span, u32 i, u8 *const *planes,
 			u8 *const *below)
@@ -82,9 +85,10 @@ void tcv_yuv_blend(struct tcv_reader *reader, const struct tcv_span *span,
 	const struct tcv_source *source = reader->source;
 	const struct tcv_frame *frame = &source->frame;
 	const struct tcv_gather *gathers = span->selection->gathers;
-	const u32 down = tcv_reader_fetch(reader, span, 1 + !!how->weight);
-	const ptrdiff_t ahead =
-		(s32)(down >> frame->y_shift) * frame->components[1].stride;
+	const u32 rows_ahead =
+		tcv_reader_fetch(reader, span, 1 + !!how->weight);
+	const ptrdiff_t ahead = (s32)(rows_ahead >> frame->y_shift) *
+				frame->components[1].stride;
 	struct tcv_yuv_taps taps = { .matrix = frame->matrix,
 				     .weights = how->weights,
 				     .weight = how->weight };
@@ -95,7 +99,7 @@ void tcv_yuv_blend(struct tcv_reader *reader, const struct tcv_span *span,
 	locate(reader, 0, span->y + !!how->weight, bottom);
 
 	tcv_gather_read_two(&gathers[0], (const u8 *[]){ top[0], bottom[0] },
-			    (s32)down * frame->components[0].stride,
+			    (s32)rows_ahead * frame->components[0].stride,
 			    (u8 *[]){ how->lines[0][0], how->lines[1][0] },
 			    luma);
 	taps.top[0] = luma[0];

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The quick ways through a source of YUV. Each takes spans that have a row of
- * the frame and lie inside it, and writes planes in the source's order.
+ * Fast paths for a YUV source. Spans must lie inside the frame, with their row
+ * counted in the frame. Planes are written in the source's channel order.
  */
 #ifndef TCV_SOURCE_YUV_H
 #define TCV_SOURCE_YUV_H
@@ -9,13 +9,13 @@
 #include "source.h"
 
 /*
- * Converts a span of a subsampled selection. If @below is not NULL, it gets the
- * row after, which has the same chroma.
+ * Converts a span of a subsampled selection. If @below is not NULL, it receives
+ * the next row, which must have the same chroma.
  */
 void tcv_yuv_read(struct tcv_reader *reader, const struct tcv_span *span,
 		  u8 *const *planes, u8 *const *below);
 
-/* Whether row @y of the crop and the next can be read so. */
+/* Whether tcv_yuv_read() can convert row @y of the crop together with the next. */
 static inline bool tcv_yuv_starts_pair(const struct tcv_source *source,
 				       const struct tcv_selection *selection,
 				       u32 y)
@@ -26,15 +26,15 @@ static inline bool tcv_yuv_starts_pair(const struct tcv_source *source,
 	       y + 1 < source->crop.height;
 }
 
-/* Gives the means of two by two pixels, from an even column of such a selection. */
+/* Writes the means of two by two pixels. The selection starts at an even column. */
 void tcv_yuv_halve(struct tcv_reader *reader, const struct tcv_span *span,
 		   u8 *const *planes);
 
 /**
  * struct tcv_yuv_blending - What a bilinear sampler adds to a span of taps
- * @weights: As in &struct tcv_yuv_taps.
- * @weight: Likewise. Unless it is 0, the row after the span's is read too.
- * @lines: Room for the Y, U and V of both rows, with %TCV_GATHER_SLACK.
+ * @weights: The horizontal weights, as in &struct tcv_yuv_taps.
+ * @weight: The weight of the row below the span's. With 0 that row is not read.
+ * @lines: Buffers for the Y, U and V of both rows, with %TCV_GATHER_SLACK.
  */
 struct tcv_yuv_blending {
 	const u16 *weights;

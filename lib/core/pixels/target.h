@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* What the pixels of a destination are like, in one form for every format. */
+/* The layout of a destination, in one form for every format. */
 #ifndef TCV_TARGET_H
 #define TCV_TARGET_H
 
@@ -11,13 +11,13 @@
 
 /**
  * struct tcv_target - A destination image, a part of its planes, or scratch rows
- * @table: What the values of each colour become, or NULL.
+ * @table: The output element for each value of each colour, or NULL.
  * @stride: Bytes between the rows of each plane.
  * @type: One of &enum drm_tinycv_type.
  * @channels: Elements in a pixel.
- * @planes: The planes that they lie in: 1, or one for each.
- * @reversed: As in &struct tcv_frame.
- * @fill: The pixel that stands where the source has none, before @table.
+ * @planes: 1, or one for each channel.
+ * @reversed: Blue comes before red, or V before U.
+ * @fill: The pixel value where there is no source, before @table.
  */
 struct tcv_target {
 	const u8 *table;
@@ -32,9 +32,9 @@ struct tcv_target {
 /**
  * struct tcv_rows - Rows of a target that are to be made
  * @planes: Where row @top starts in each plane.
- * @top: At most @first.
+ * @top: The row that @planes points to. At most @first.
  * @first: The first row to make.
- * @end: Just past the last. Always more than @first.
+ * @end: One past the last row. Always more than @first.
  */
 struct tcv_rows {
 	u8 *planes[DRM_TINYCV_MAX_PLANES];
@@ -43,14 +43,14 @@ struct tcv_rows {
 	u32 end;
 };
 
-/* Takes a checked image, and leaves the fill black. */
+/* Describes a checked image. The fill is left black. */
 void tcv_target_of(struct tcv_target *target,
 		   const struct drm_tinycv_image *image, const void *table);
 
-/* Copies the fill, for pixels that are or are not @reversed. */
+/* Copies the fill to @fill, in blue-first order if @reversed. */
 void tcv_target_fill(const struct tcv_target *target, bool reversed, u8 *fill);
 
-/* Writes the element that @value becomes in @channel. */
+/* Writes the output element for @value in @channel. */
 void tcv_target_element(const struct tcv_target *target, u32 channel, u8 value,
 			u8 *element);
 

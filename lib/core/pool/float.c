@@ -51,7 +51,7 @@ static u32 pixels_together(const struct tcv_pool *pool)
 	return max(TCV_FLOAT_LANES / (pool->channels * stride), 1U);
 }
 
-/* Reaching a row of taps: its start, and the gaps between them. */
+/* Cost of reaching a row of taps: a jump, and the gaps between the taps. */
 static u32 reach_work(const struct tcv_pool *pool, u32 taps)
 {
 	return TCV_JUMP +

@@ -8,11 +8,11 @@
 
 /**
  * struct tcv_pool - A checked pooling; the start of each method's plan
- * @method: The way to do it.
+ * @method: The implementation.
  * @kernels: The row kernels.
  * @reduction: How elements become a result.
- * @columns: The windows across.
- * @rows: The windows down.
+ * @columns: The horizontal windows.
+ * @rows: The vertical windows.
  * @channels: Elements in a pixel.
  * @pixel: Bytes in a pixel.
  * @src_stride: Bytes between source rows.
@@ -43,10 +43,10 @@ struct tcv_pool_cursor {
 /**
  * struct tcv_pool_method - A way to pool; see &struct tcv_op
  * @needs: Gives the work, and the sizes of the whole plan and cursor.
- * @plan: Carves a plan, and starts it with a copy of @pool.
+ * @plan: Allocates a plan, which starts with a copy of @pool.
  * @open: Fills in what follows the &struct tcv_pool_cursor. May be NULL.
- * @start: Goes to the first row of the band.
- * @run: Goes on with the band.
+ * @start: Moves to the first row of the band.
+ * @run: Continues the band.
  */
 struct tcv_pool_method {
 	void (*needs)(const struct tcv_pool *pool, struct tcv_needs *needs);
@@ -59,7 +59,7 @@ struct tcv_pool_method {
 /* The arithmetic for windows of up to @taps elements. */
 struct tcv_reduction tcv_pool_reduction(u32 type, u32 mode, u64 taps);
 
-/* The work of making a result from an accumulator of @bytes. */
+/* Cost of making a result from an accumulator of @bytes. */
 static inline u32 tcv_result_work(const struct tcv_reduction *r, u32 bytes)
 {
 	if (r->mode == DRM_TINYCV_POOL_MAX)

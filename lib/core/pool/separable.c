@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Pooling one axis at a time. An output row takes a pass down the source into
- * a line of accumulators, a pass across that line, and a pass that finishes.
+ * Pooling one axis at a time. An output row takes a vertical pass into
+ * a line of accumulators, a horizontal pass over that line, and a final pass.
  * Very long rows are done a group of channels at a time.
  *
  * Tall windows that overlap are done in blocks. Each is cut at the row where
@@ -25,7 +25,7 @@
  * @period: Output rows between windows whose taps lie on the same rows.
  * @shift: Taps by which those windows differ.
  * @block: Windows in a block.
- * @doublings: Passes that build a window across; 0 to take its taps at once.
+ * @doublings: Horizontal passes that build a window; 0 to sum its taps at once.
  * @lines: Number of lines.
  * @line_bytes: Size of one.
  */
@@ -73,12 +73,12 @@ struct cursor {
 	struct tcv_sweep sweep;
 	enum stage stage;
 
-	u32 channel; /* The first of the group. */
-	u32 phase; /* Of the block's rows within the period. */
+	u32 channel; /* The first channel of the group. */
+	u32 phase; /* The block's first row, modulo the period. */
 	u32 block_row; /* The output row of the block's first window. */
 	u32 block_windows;
-	u32 window; /* Within the block. */
-	u32 doubled; /* Passes across so far. */
+	u32 window; /* The current window of the block. */
+	u32 doubled; /* Horizontal passes done so far. */
 	u32 x; /* The next output column to finish. */
 
 	u8 lines[] __aligned(TCV_ALIGN);
@@ -92,7 +92,10 @@ static void lay_out_rows(struct layout *l, const struct tcv_windows *rows)
 	l->period = rows->dilation / factor;
 	l->shift = rows->stride / factor;
 
-	/* A window of a block takes three passes, which have to pay. */
+	/*
+	 * A window of a block takes three passes, which pays only for tall
+	 * windows.
+	 */
 	if (taps > 4 * l->shift + 8 && rows->windows > l->period) {
 		l->block = min(taps / l->shift, BLOCK_WINDOWS);
 	} else {
@@ -282,7 +285,10 @@ static void next_window(struct cursor *s)
 	} else if (++s->phase < min(l->period, band->end - band->first)) {
 		start_block(s, band->first + s->phase);
 	} else if (s->channel < last_group) {
-		/* The last group goes back over a few channels, to be whole. */
+		/*
+		 * The last group repeats a few channels, so that it has the
+		 * full size.
+		 */
 		s->channel = min(s->channel + l->group, last_group);
 		s->phase = 0;
 		start_block(s, band->first);
@@ -363,7 +369,7 @@ static void pass_join(struct cursor *s)
 	s->stage = HORIZONTAL;
 }
 
-/* The line that holds the result of @passes passes across. */
+/* The line that holds the result of @passes horizontal passes. */
 static u8 *line_after(struct cursor *s, u32 passes)
 {
 	return line(s, !passes ? PADDED : passes % 2 ? ODD : EVEN);
@@ -392,7 +398,7 @@ static void pass_horizontal(struct cursor *s)
 	const struct layout *l = s->layout;
 	const struct tcv_windows *x = &s->at.pool->columns;
 
-	/* Joining may have spoilt the padding that follows the columns. */
+	/* Joining may have clobbered the padding that follows the columns. */
 	if (s->window && !s->doubled)
 		memset(column(s, l->columns), 0, TCV_POOL_SLACK);
 

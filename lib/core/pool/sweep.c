@@ -21,7 +21,7 @@ static u32 value_work(const struct tcv_reduction *r, enum tcv_sweep_kind kind,
 					  taps + 1;
 }
 
-/* What a run costs, however short it is. */
+/* The fixed cost of a run. */
 static u32 run_work(enum tcv_sweep_kind kind, u32 taps)
 {
 	if (kind == TCV_SWEEP_HORIZONTAL)

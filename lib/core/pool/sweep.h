@@ -40,7 +40,7 @@ static inline bool tcv_sweep_done(const struct tcv_sweep *sweep)
 /* Takes one step, and returns its work. */
 u32 tcv_sweep_step(struct tcv_sweep *sweep, const struct tcv_pool *pool);
 
-/* The work of a whole pass. */
+/* Cost of a whole pass. */
 u64 tcv_sweep_work(const struct tcv_reduction *r, enum tcv_sweep_kind kind,
 		   u64 runs, u64 length, u32 taps);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "bars.h"
 
-/* Columns of a row that one step puts bars in. */
+/* The most columns that one step fills. */
 #define STEP_COLUMNS (TCV_STEP / TCV_MAX_PLANAR_CHANNELS)
 
 void tcv_bars_describe(struct tcv_bars *bars, const struct tcv_target *target,
@@ -65,7 +65,7 @@ static s32 fill_bar(const struct tcv_bars *bars, const struct tcv_band *band,
 	return (end - x) * bars->channels;
 }
 
-/* How many rows from @y one step can fill as a single one. */
+/* How many rows from @y on are contiguous and can be filled in one step. */
 static u32 rows_at_once(const struct tcv_bars *bars,
 			const struct tcv_band *band, u32 y)
 {

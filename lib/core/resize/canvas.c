@@ -2,7 +2,7 @@
 #include "bars.h"
 #include "canvas.h"
 
-/* There is no picture if the bars cover everything. */
+/* @picture is not planned if the bars cover everything. */
 struct plan {
 	struct tcv_bars bars;
 	struct tcv_planned picture;

@@ -6,12 +6,12 @@
 #include "resize/stages/stage.h"
 
 /**
- * struct tcv_canvas - A checked job for that
- * @picture: The picture. Its window is worked out here.
- * @x: The column of the destination at which the picture starts.
- * @y: Likewise the row.
+ * struct tcv_canvas - A destination, and the place of the picture in it
+ * @picture: The job that makes the picture. Its window is computed here.
+ * @x: The destination column of the picture's left edge. It may be negative.
+ * @y: The destination row of its top edge. It may be negative.
  * @width: Columns of the destination.
- * @height: Its rows.
+ * @height: Rows of the destination.
  */
 struct tcv_canvas {
 	struct tcv_stage_job picture;
@@ -21,7 +21,7 @@ struct tcv_canvas {
 	u32 height;
 };
 
-/* As the members of &struct tcv_op. */
+/* These implement the members of &struct tcv_op. */
 void tcv_canvas_needs(struct tcv_canvas *canvas, struct tcv_needs *needs);
 void tcv_canvas_plan(struct tcv_canvas *canvas,
 		     const struct tcv_kernels *kernels, u64 *arena);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The resize and letterbox operations: what they accept, and what they ask of
- * scale.h. A resize that converts colours is a letterbox with no bars or table.
+ * The resize and letterbox operations: their checks, and their description as a
+ * canvas. A resize that converts colours is a letterbox with no bars or table.
  */
 #include "pixels/colours.h"
 #include "resize.h"
@@ -26,7 +26,7 @@ static bool converts(const struct drm_tinycv_op *op)
 	return is_letterbox(op) || tcv_formats_differ(op);
 }
 
-/* Only pixels like a camera's have a path that does not read them in place. */
+/* The uncached hint applies only to camera-like pixels. Others are read in place. */
 static bool copies_rows(const struct drm_tinycv_op *op)
 {
 	return (op->hints & DRM_TINYCV_HINT_UNCACHED) &&

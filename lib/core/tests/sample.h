@@ -13,7 +13,7 @@
  * @op: All but its handles and the address of its table, which are 0.
  * @src_size: Bytes of the buffer that holds every source plane; 0 for a border
  *	in place. The last of them belongs to a row, and often the first does.
- * @dst_size: Likewise for the destination.
+ * @dst_size: Bytes of the buffer that holds every destination plane.
  * @table_size: Bytes of @table that the operation takes; 0 for none.
  * @table: Its table.
  *
@@ -40,7 +40,10 @@ void tcv_sample_make(struct tcv_sample *sample, struct tcv_random *random,
 /* Gives random strides and offsets to an operation that has only shapes. */
 void tcv_sample_lay_out(struct tcv_sample *sample, struct tcv_random *random);
 
-/* The same with no gap anywhere. A batch of 0 becomes 1. */
+/*
+ * Lays out an operation that has only shapes, with no gaps. A batch of 0
+ * becomes 1.
+ */
 void tcv_sample_pack(struct tcv_sample *sample);
 
 /*

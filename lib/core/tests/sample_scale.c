@@ -26,13 +26,13 @@ static struct drm_tinycv_rect random_rect(const struct drm_tinycv_image *image,
 /* Whole ratios have paths of their own, which chance would seldom reach. */
 static void scale_by_whole_ratio(struct drm_tinycv_op *op, struct tcv_random *r)
 {
-	u32 across = tcv_random_in(r, 1, min(op->src.width, 4U));
-	u32 down = min(across, op->src.height);
+	u32 x_ratio = tcv_random_in(r, 1, min(op->src.width, 4U));
+	u32 y_ratio = min(x_ratio, op->src.height);
 
-	op->dst.width = op->src.width / across;
-	op->dst.height = op->src.height / down;
-	op->src.width = op->dst.width * across;
-	op->src.height = op->dst.height * down;
+	op->dst.width = op->src.width / x_ratio;
+	op->dst.height = op->src.height / y_ratio;
+	op->src.width = op->dst.width * x_ratio;
+	op->src.height = op->dst.height * y_ratio;
 }
 
 static void set_scaling(struct drm_tinycv_op *op,

@@ -8,7 +8,7 @@
 #define GUARD_BITS 8
 #define WIDTH (FRACTION_BITS + 1 + GUARD_BITS)
 
-/* A rough term has this many fractional bits, and is off by less than 2^-9. */
+/* The fast estimate has this many fractional bits, and is off by less than 2^-9. */
 #define ROUGH_BITS 26
 #define ROUGH_DOUBT BIT(ROUGH_BITS - 9)
 
@@ -102,7 +102,10 @@ static s64 exact_term(u64 slope, u16 n, u64 offset, s32 bits)
 	return x.negative ? -magnitude : magnitude;
 }
 
-/* The double times 2^@bits, cut off. False if that is 2^@limit or more. */
+/*
+ * Converts a double to fixed point with @bits fractional bits, truncating.
+ * Returns false if the magnitude is 2^@limit or more.
+ */
 static bool to_fixed(u64 number, s32 bits, s32 limit, s64 *fixed)
 {
 	s32 log = (s32)(number << 1 >> (FRACTION_BITS + 1)) - 1023 + bits;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* The little of IEEE 754 double arithmetic that a warp needs, in integers. */
+/* The IEEE 754 double arithmetic that a warp needs, done in integers. */
 #ifndef TCV_DOUBLES_H
 #define TCV_DOUBLES_H
 

@@ -6,7 +6,10 @@ void tcv_warp_source_describe(struct tcv_warp_source *source,
 {
 	struct tcv_frame *frame = &source->frame;
 
-	/* The constant has each channel of the target, so the taps need them too. */
+	/*
+	 * The border value has every channel of the target, so the taps need
+	 * them all too.
+	 */
 	if (!frame->matrix && frame->channels < target->channels)
 		tcv_frame_split(frame);
 	tcv_conversion_choose(&source->conversion, frame, target->channels,
@@ -56,7 +59,10 @@ static __always_inline bool is_within(const struct tcv_warp_taps *taps,
 	       (u32)taps->y.pixels[i] < rows;
 }
 
-/* Fetches the outputs from @i, in steps of @way, up to @end or one that is within. */
+/*
+ * Fetches outputs from @i on, in steps of @way, until @end or one inside the
+ * frame.
+ */
 static __always_inline size_t fetch_fringe(const struct tcv_warp_source *source,
 					   struct tcv_warp_taps *taps, size_t i,
 					   size_t end, ptrdiff_t way, u32 pixel)
@@ -90,7 +96,7 @@ static __always_inline size_t fetch_fringe(const struct tcv_warp_source *source,
 	return i;
 }
 
-/* Positions only rise or only fall, so those within the frame are one run. */
+/* Positions are monotonic, so the outputs inside the frame form a single run. */
 static __always_inline void fetch_pixels(const struct tcv_warp_source *source,
 					 struct tcv_warp_taps *taps,
 					 size_t count, u32 pixel)

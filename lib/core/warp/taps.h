@@ -6,15 +6,15 @@
 #include "pixels/target.h"
 
 /**
- * struct tcv_warp_source - How to fetch them
+ * struct tcv_warp_source - The plan for fetching taps
  * @frame: The source.
  * @conversion: What is done to its samples, unless @packed.
  * @kernels: The row kernels.
  * @packed: Whole pixels are fetched, into one plane.
- * @constant: What lies outside the frame is @fill, not the nearest pixel.
- * @planes: The planes of a tap.
- * @pixel: Bytes of a pixel in each.
- * @lanes: The room that those take.
+ * @constant: Pixels outside the frame are @fill, and not the nearest pixel.
+ * @planes: Planes of fetched taps.
+ * @pixel: Bytes of a pixel in each plane.
+ * @lanes: Bytes that a pixel takes in the tap buffers.
  * @fill: The constant, in the order of the taps' channels.
  */
 struct tcv_warp_source {
@@ -31,11 +31,11 @@ struct tcv_warp_source {
 
 /**
  * struct tcv_warp_taps - The taps of some outputs
- * @x: Where the outputs lie across.
- * @y: And down.
- * @samples: Room for a row of pairs of each component.
- * @pairs: The upper and the lower ones, each with its planes one after another.
- * @first: Row 0 and column 0 of each component, in the image at hand.
+ * @x: The outputs' source columns and horizontal weights.
+ * @y: The outputs' source rows and vertical weights.
+ * @samples: A buffer for one row of tap pairs of each component.
+ * @pairs: The upper and the lower tap pairs, each with its planes in sequence.
+ * @first: Row 0, column 0 of each component of the bound image.
  */
 struct tcv_warp_taps {
 	struct tcv_warp_axis x;
@@ -45,11 +45,11 @@ struct tcv_warp_taps {
 	const u8 *first[TCV_MAX_COMPONENTS];
 };
 
-/* Fills in a source whose frame is set, so that its taps suit @target. */
+/* Completes a source whose frame is set, so that its taps suit @target. */
 void tcv_warp_source_describe(struct tcv_warp_source *source,
 			      const struct tcv_target *target, bool constant);
 
-/* Fetches the taps of @count outputs that have been placed. */
+/* Fetches the taps of @count outputs whose positions are in @taps. */
 void tcv_warp_fetch(const struct tcv_warp_source *source,
 		    struct tcv_warp_taps *taps, u32 count);
 

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The warp operation. It reads where its map leads, not row by row, so it has a
- * source of its own. A step places some outputs, fetches their taps, and blends
- * those into a sink.
+ * The warp operation. It reads wherever its map leads, not row by row, so it
+ * has its own source. A step locates some outputs, fetches their taps, and
+ * blends those into a sink.
  */
 #include "doubles.h"
 #include "pixels/colours.h"
 #include "pixels/sink.h"
 #include "taps.h"
 
-/* Of a map's six numbers, each axis of the source has these three. */
+/* The map has these three coefficients for each axis of the source. */
 enum {
 	PER_COLUMN,
 	PER_ROW,
@@ -21,17 +21,17 @@ enum {
 #define TAPS 4
 #define TERM_ONE (1 << TCV_WARP_TERM_BITS)
 
-/* Half of the last place of a position. */
+/* Half a unit in the last place of a position. */
 #define ROUNDING BIT(TCV_WARP_TERM_BITS - TCV_WARP_BITS - 1)
 
 /**
- * struct plan - The plan
- * @source: What is read.
- * @sink: What is written.
- * @map: The map.
+ * struct plan - The plan of a warp
+ * @source: How taps are fetched.
+ * @sink: How results are written.
+ * @map: The bits of the map's coefficients.
  * @columns: For each axis, the term of every output column.
  * @width: Columns of the destination.
- * @pixel_work: The work of making a pixel.
+ * @pixel_work: Cost of making a pixel.
  */
 struct plan {
 	struct tcv_warp_source source;
@@ -42,7 +42,7 @@ struct plan {
 	u32 pixel_work;
 };
 
-/* @rows has the terms of row @y, unless @x is 0. */
+/* @rows holds the row terms of @y, once @x is past 0. */
 struct cursor {
 	struct tcv_warp_taps taps;
 	const struct plan *plan;
@@ -69,7 +69,7 @@ static u64 magnitude(s64 term)
 	return max(term, -term);
 }
 
-/* Whether the destination is no tensor, but just has the pixels of the source. */
+/* Whether the destination has the source's pixel layout, and is not a tensor. */
 static bool keeps_pixels(const struct tcv_task *task)
 {
 	const struct drm_tinycv_op *op = &task->op;
@@ -82,7 +82,7 @@ static bool keeps_pixels(const struct tcv_task *task)
 	       op->dst.channels <= TCV_MAX_PLANAR_CHANNELS;
 }
 
-/* Each pixel passes over some of a row, and turns to other rows. */
+/* Each pixel skips some bytes of a row, and may jump to other rows. */
 static u32 pixel_work(const struct plan *plan)
 {
 	const struct tcv_warp_source *source = &plan->source;
@@ -158,7 +158,7 @@ static void add_needs(const struct tcv_task *task, struct tcv_needs *needs)
 			       (u64)plan.width * plan.pixel_work);
 }
 
-/* Terms only rise or only fall, so the corners lie the farthest. */
+/* Terms are monotonic, so the extremes are at the corners. */
 static u64 farthest(const u64 *numbers, const struct drm_tinycv_image *dst)
 {
 	s64 right = column_term(numbers, dst->width - 1);

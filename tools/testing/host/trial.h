@@ -41,7 +41,7 @@ struct trial {
 /* Gives the sample its memory. Fails the test if it is refused. */
 void trial_begin(struct trial *trial);
 
-/* The same for a random sample, which depends on the arguments alone. */
+/* Makes a random sample from the arguments alone, and gives it its memory. */
 void trial_begin_random(struct trial *trial, u32 kind, u32 seed, u32 elements);
 
 void trial_end(struct trial *trial);

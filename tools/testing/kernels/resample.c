@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Trials of the kernels of the bicubic filter. */
+/* Trials of the resampler's kernels. */
 #include "trial.h"
 
 /* The order of the carried sums is the kernel's own, so each job is whole. */

@@ -72,7 +72,7 @@ u64 pick_up_to(struct trial *t, u64 high);
 /* Random bytes, to read or to write, at a multiple of @align. */
 void *take_aligned(struct trial *t, size_t size, size_t align);
 
-/* The same for a row of an image, which has no alignment. */
+/* Takes a buffer with no alignment, as a row of an image has none. */
 static inline u8 *take(struct trial *t, size_t size)
 {
 	return take_aligned(t, size, 1);

@@ -3,7 +3,7 @@
 
 #include "lower.h"
 
-/* Strips of whole multiples of this share no bus word, if the rows are aligned. */
+/* With aligned rows, strips that are a multiple of this wide share no bus word. */
 #define STRIP_ALIGN 16
 
 #define BOTH_ROWS(bits) ((bits) | (bits) << TINYCV_HW2_ROW_LOWER_SHIFT)
@@ -120,7 +120,7 @@ static void begin_strip(struct tinycv_lowering *l, u32 first)
 	rebase_columns(strip);
 }
 
-/* Goes to the first area from this one on that has pixels, or to the end. */
+/* Moves to the first non-empty area at or after the current one, or to the end. */
 static void begin_area(struct tinycv_lowering *l)
 {
 	for (u32 tried = 0; tried <= TINYCV_MAX_AREAS; tried++, l->area++) {
@@ -150,7 +150,7 @@ static void end_strip(struct tinycv_lowering *l)
 	begin_area(l);
 }
 
-/* Pair number @pair of the rows of @taps. A row that is the fill is not read. */
+/* Encodes pair number @pair of the rows of @taps. A fill row is not read. */
 static u32 pair_of_rows(const struct tinycv_shape *shape,
 			const struct tinycv_taps *taps, u32 pair)
 {
@@ -199,14 +199,14 @@ static bool strip_is_done(const struct tinycv_lowering *l)
 	return l->row == area_of(l)->y + area_of(l)->height;
 }
 
-/* What a pass needs to have in the lines. */
+/* Identifies the data that a pass needs in the core's line buffers. */
 static u64 lines_of(const struct pass *pass)
 {
 	return (u64)(pass->control >> TINYCV_HW2_PASS_SKIP_SHIFT) << 32 |
 	       (pass->rows & ~BOTH_ROWS(TINYCV_HW2_ROW_FILL));
 }
 
-/* Returns how many. The core keeps no line or result from the tile before. */
+/* Returns the number of passes. The core keeps no line or result between tiles. */
 static u32 write_passes(struct tinycv_lowering *l, __le32 *words)
 {
 	struct pass before = {};

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * Lowering: from a checked operation to commands of hardware interface 2, one at
+ * Lowering: from a checked operation to the accelerator's commands, one at
  * a time. Like lib/core it is freestanding and allocates nothing, so it can run
  * on a fence-signalling path, and in the core's testbench.
  *
@@ -21,12 +21,12 @@ struct tinycv_lists {
 
 /**
  * struct tinycv_strip - Columns of the core that are made together
- * @first: The first, counted from the destination's left edge.
- * @count: How many.
- * @start: The first position that they read.
- * @end: Just past the last; 0 if they are all the fill.
+ * @first: The first column, counted from the destination's left edge.
+ * @count: Columns.
+ * @start: The first source position that they read.
+ * @end: One past the last position; 0 if every column is fill.
  * @sweeps: Passes for each pair of rows; more than 1 only for wide windows.
- * @columns: Their table.
+ * @columns: The command's column table.
  */
 struct tinycv_strip {
 	u32 first;
@@ -44,10 +44,10 @@ struct tinycv_strip {
  * @shape: What its tiles have in common.
  * @unmapped: The lanes whose values are still to be sent, as bits.
  * @image: The image of the batch that is next.
- * @area: In that, the entry of &tinycv_shape.areas.
- * @strip: In that, the strip.
- * @row: In that, the output row.
- * @pass: In that, the pass.
+ * @area: The current entry of &tinycv_shape.areas.
+ * @strip: The current strip of that area.
+ * @row: The next output row of the strip.
+ * @pass: The next pass of that row.
  */
 struct tinycv_lowering {
 	const struct drm_tinycv_op *op;
@@ -61,19 +61,19 @@ struct tinycv_lowering {
 	u32 pass;
 };
 
-/* Takes a task that tinycv_logic_check() has passed, and that stays in place. */
+/* @task must have passed tinycv_logic_check(), and must outlive the lowering. */
 void tinycv_lower_begin(struct tinycv_lowering *lowering,
 			const struct tinycv_logic *logic,
 			const struct tcv_task *task,
 			const struct tinycv_lists *lists);
 
-/* It can be so from the start, for a border of nothing. */
+/* An empty border in place needs no command, and is done from the start. */
 static inline bool tinycv_lower_is_done(const struct tinycv_lowering *lowering)
 {
 	return lowering->image == lowering->op->dst.batch;
 }
 
-/* Only writes to @command, which may be uncached. @flags go in its control. */
+/* Never reads @command, which may be uncached. @flags go in its control word. */
 void tinycv_lower_next(struct tinycv_lowering *lowering,
 		       struct tinycv_hw2_command *command, u32 flags);
 

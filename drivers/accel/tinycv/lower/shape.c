@@ -19,7 +19,7 @@ static u32 lanes_for(u32 bytes)
 	return lanes;
 }
 
-/* For pixels of @bytes that keep their channels. */
+/* Sets up lanes for pixels of @bytes that are not converted. */
 static void take_bytes(struct tinycv_shape *shape, u32 bytes)
 {
 	shape->lanes = lanes_for(bytes);
@@ -41,7 +41,10 @@ static void set_matrix(struct tinycv_hw2_header *header,
 	header->bu = __cpu_to_le32(matrix->bu);
 }
 
-/* Green is the one sum of all three lines. The bias undoes chroma's offset. */
+/*
+ * Gray uses the matrix's green row, the only one that sums all three lines. The
+ * bias cancels the chroma offset.
+ */
 static void set_gray(struct tinycv_hw2_header *header,
 		     const struct tcv_gray *gray)
 {
@@ -57,7 +60,7 @@ static void set_gray(struct tinycv_hw2_header *header,
 	header->order = GREEN;
 }
 
-/* @channels is what the source has, or what it is converted to. */
+/* @channels is the source's count, after any conversion. */
 static void set_order(struct tinycv_shape *shape, u32 channels, bool swap)
 {
 	shape->header.order = 0;
@@ -72,7 +75,10 @@ static void set_order(struct tinycv_shape *shape, u32 channels, bool swap)
 	}
 }
 
-/* A position is a pixel of YUV, whose components differ in pitch, or else a byte. */
+/*
+ * Positions count pixels for YUV, whose components differ in pitch, and bytes
+ * otherwise.
+ */
 static void set_lines(struct tinycv_shape *shape, const struct tcv_frame *frame,
 		      bool yuv)
 {
@@ -151,8 +157,8 @@ static void shape_scaling(struct tinycv_shape *shape,
 }
 
 /*
- * With less room than two windows take, most of what a strip read would go unused.
- * Each column of taps is then read alone.
+ * If two windows do not fit in a line, most of what a strip read would go
+ * unused, so each column of taps is read separately.
  */
 static void shape_pool(struct tinycv_shape *shape,
 		       const struct drm_tinycv_op *op)
@@ -212,7 +218,7 @@ static void shape_orient(struct tinycv_shape *shape,
 	shape->y.mirror = orient.mirror_y;
 }
 
-/* Its pixels mean nothing, so a row is cut into as few as can be. */
+/* Pixel boundaries do not matter here, so a row is cut into the fewest columns. */
 static void shape_rotl(struct tinycv_shape *shape,
 		       const struct drm_tinycv_op *op)
 {

@@ -21,7 +21,7 @@ struct tinycv_line {
 
 /**
  * struct tinycv_shape - An operation, for the core
- * @header: Its sampling and storing.
+ * @header: The sampling and storing fields of every tile's header.
  * @x: Its columns, in pixels.
  * @y: Its rows.
  * @areas: The parts of the destination to write. Some may be empty.
@@ -29,14 +29,14 @@ struct tinycv_line {
  * @groups: Columns of the core, of @lanes each, in a pixel.
  * @pitch: Positions in a source pixel: 1 for YUV, and else its bytes.
  * @reach: Positions that a tap reads.
- * @room: Positions that fit in the lines.
+ * @room: Source positions that fit in the line buffers.
  * @wide: A window is too long for the lines, and takes passes for each tap.
- * @halved_rows: The planes but the first have half as many rows.
+ * @halved_rows: The chroma planes have half as many rows.
  * @num_lines: Entries in @lines.
  * @lines: The core's lines.
  * @origin: Bytes from the start of the source's first plane to its pixels.
  * @target: The destination, and a letterbox's table.
- * @rotation: For a rotl, its bits.
+ * @rotation: The bit count of a rotl.
  */
 struct tinycv_shape {
 	struct tinycv_hw2_header header;
@@ -57,7 +57,7 @@ struct tinycv_shape {
 	u32 rotation;
 };
 
-/* Takes a task that tinycv_logic_check() has passed. Its table must stay. */
+/* @task must have passed tinycv_logic_check(). Its table must outlive @shape. */
 void tinycv_shape_init(struct tinycv_shape *shape,
 		       const struct tinycv_logic *logic,
 		       const struct tcv_task *task);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* Which operations can be lowered to a device of hardware interface 2. */
+/* Which operations can be lowered to the accelerator's commands. */
 #ifndef TINYCV_SUPPORT_H
 #define TINYCV_SUPPORT_H
 
@@ -28,7 +28,10 @@ bool tinycv_logic_is_sound(const struct tinycv_logic *logic);
 /* Bit n is set if the core runs some operations of kind n. */
 u32 tinycv_logic_ops(const struct tinycv_logic *logic);
 
-/* Takes a checked @op, and names what keeps it off the core. */
+/*
+ * Returns 0 if the core can run a checked @op, or else names the field that it
+ * cannot.
+ */
 int tinycv_logic_check(const struct tinycv_logic *logic,
 		       const struct drm_tinycv_op *op,
 		       struct drm_tinycv_refusal *why);

@@ -13,9 +13,10 @@
 /**
  * struct tinycv_taps - The source of one output, along one axis
  * @first: The first pixel. It is -1 if that is the fill and the next is pixel 0.
- * @count: How many there are, &tinycv_walk.step apart.
- * @weight: That of the second in 256ths, or for a mean a factor of the divisor.
- * @fill: Which of them are the fill instead.
+ * @count: The number of taps, which lie &tinycv_walk.step apart.
+ * @weight: The second tap's weight in 256ths, or for a mean a factor of the
+ *	divisor.
+ * @fill: TINYCV_FILL_* flags, for taps that use the fill value.
  */
 struct tinycv_taps {
 	s32 first;
@@ -67,7 +68,7 @@ void tinycv_walk_pool(struct tinycv_walk *walk, struct tcv_windows windows);
 void tinycv_walk_move(struct tinycv_walk *walk, u32 size, u32 before,
 		      u32 border);
 
-/* Outputs can be asked for in any order, but in turn is quickest. */
+/* Outputs may be requested in any order, but consecutive ones are fastest. */
 struct tinycv_taps tinycv_walk_to(struct tinycv_walk *walk, u32 output);
 
 #endif /* TINYCV_WALK_H */

@@ -27,7 +27,7 @@ static __always_inline __m256i tcv_load256(const void *from)
 	return _mm256_loadu_si256(from);
 }
 
-/* The same 16 bytes in both halves. */
+/* Loads 16 bytes into both halves. */
 static __always_inline __m256i tcv_load_twice(const void *from)
 {
 	return _mm256_broadcastsi128_si256(tcv_load128(from));

@@ -67,8 +67,8 @@ static __always_inline void sample_rows(const struct tcv_block *block,
 }
 
 /*
- * A block is blended one turn after it was sampled. In one turn, its chain of
- * instructions is too long for the CPU to overlap with the next.
+ * A block is blended one iteration after it is sampled. Within one iteration,
+ * the dependency chain is too long for the CPU to overlap with the next.
  */
 static __always_inline void sample_with(const struct tcv_blocks *blocks,
 					struct tcv_row_pair rows, u8 *out,
@@ -166,9 +166,9 @@ void tcv_avx2_shuffle_h(const struct tcv_blocks *blocks, const u8 *row, u8 *out)
 	} while (++block < end);
 }
 
-static __always_inline void down_with(const struct tcv_blocks *blocks,
-				      struct tcv_row_pair rows, u8 *out,
-				      size_t elements, bool narrow)
+static __always_inline void vertical_with(const struct tcv_blocks *blocks,
+					  struct tcv_row_pair rows, u8 *out,
+					  size_t elements, bool narrow)
 {
 	const struct blender blender =
 		blender_of(rows.weight, blocks->sign, elements);
@@ -186,8 +186,8 @@ void tcv_avx2_shuffle_v(const struct tcv_blocks *blocks,
 			const struct tcv_row_pair *rows, u8 *out)
 {
 	if (blocks->bytes == TCV_GROUP_PAIRS)
-		down_with(blocks, *rows, out, TCV_GROUP_PAIRS, false);
+		vertical_with(blocks, *rows, out, TCV_GROUP_PAIRS, false);
 	else
-		down_with(blocks, *rows, out, blocks->bytes,
-			  tcv_blocks_are_narrow(blocks));
+		vertical_with(blocks, *rows, out, blocks->bytes,
+			      tcv_blocks_are_narrow(blocks));
 }

@@ -16,9 +16,9 @@ struct blender {
 };
 
 /* The second product puts back what the weights lost. */
-static __always_inline __m256i across(const u8 *row, const u32 *windows,
-				      __m256i taps, __m256i weights,
-				      __m256i flip)
+static __always_inline __m256i horizontal(const u8 *row, const u32 *windows,
+					  __m256i taps, __m256i weights,
+					  __m256i flip)
 {
 	__m256i bytes = tcv_load_halves(row + windows[0], row + windows[2]);
 	__m256i pairs =
@@ -29,8 +29,8 @@ static __always_inline __m256i across(const u8 *row, const u32 *windows,
 }
 
 /* Of the even 32-bit sums. The results are in the odd places. */
-static __always_inline __m256i down(__m256i top, __m256i bottom,
-				    const struct blender *by)
+static __always_inline __m256i vertical(__m256i top, __m256i bottom,
+					const struct blender *by)
 {
 	__m256i sum = _mm256_add_epi64(_mm256_mul_epi32(top, by->top),
 				       _mm256_mul_epi32(bottom, by->bottom));
@@ -47,13 +47,14 @@ static __always_inline __m256i blend(const struct tcv_block *block,
 	__m256i weights = _mm256_xor_si256(tcv_load256(block->weights[2 * n]),
 					   _mm256_set1_epi16(-HALF_RANGE));
 	__m256i top =
-		across(by->rows.top, windows + n, taps, weights, by->flip);
-	__m256i bottom =
-		across(by->rows.bottom, windows + n, taps, weights, by->flip);
-	__m256i odd = down(_mm256_srli_epi64(top, 32),
-			   _mm256_srli_epi64(bottom, 32), by);
+		horizontal(by->rows.top, windows + n, taps, weights, by->flip);
+	__m256i bottom = horizontal(by->rows.bottom, windows + n, taps, weights,
+				    by->flip);
+	__m256i odd = vertical(_mm256_srli_epi64(top, 32),
+			       _mm256_srli_epi64(bottom, 32), by);
 
-	return _mm256_blend_epi32(_mm256_srli_epi64(down(top, bottom, by), 32),
+	return _mm256_blend_epi32(_mm256_srli_epi64(vertical(top, bottom, by),
+						    32),
 				  odd, 0xaa);
 }
 

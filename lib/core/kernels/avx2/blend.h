@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The steps of 8-bit bilinear sampling. Across, pmaddubsw weighs pairs of
+ * The steps of 8-bit bilinear sampling. Horizontally, pmaddubsw weighs pairs of
  * elements that were made signed, and cannot saturate as the weights sum to
  * 256. Down, pmaddwd weighs pairs of those sums.
  */
@@ -31,7 +31,7 @@ struct blender {
 	__m256i packing;
 };
 
-/* What makes elements signed, and turns the results back. */
+/* The XOR mask that makes elements signed, and restores the results. */
 static __always_inline __m256i flip_of(u32 sign)
 {
 	return _mm256_set1_epi8((char)(sign ^ 0x80));

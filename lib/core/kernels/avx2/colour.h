@@ -53,7 +53,7 @@ static __always_inline __m256i luma_order(s32 first, s32 step)
 				 lane + 2 * step, lane + 3 * step);
 }
 
-/* Likewise, but each byte goes to both ends of its lane. */
+/* A luma_order() that puts each byte at both ends of its lane. */
 static __always_inline __m256i chroma_order(s32 first, s32 step)
 {
 	__m256i order = luma_order(first, step);

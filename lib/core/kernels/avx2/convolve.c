@@ -2,7 +2,8 @@
 /*
  * The narrow area and antialias kernels for AVX2. Every pass puts two taps side
  * by side in 16 bits each, and pmaddwd weighs and adds them. Sums are kept as
- * __v8su, because in an __m256i each costs GCC a register copy on every turn.
+ * __v8su, because in an __m256i each costs GCC a register copy in every
+ * iteration.
  */
 #include "vec.h"
 
@@ -156,8 +157,9 @@ static void sweep_plain(const struct tcv_convolve_rows *rows, u16 *line,
 }
 
 /* One channel: a vector holds four taps of each of four pixels. */
-static __always_inline void across_gray(const u32 *offset, const u16 *weights,
-					u32 blocks, const u16 *line, u32 *sums)
+static __always_inline void horizontal_gray(const u32 *offset,
+					    const u16 *weights, u32 blocks,
+					    const u16 *line, u32 *sums)
 {
 	const u16 *a = line + offset[0], *b = line + offset[1];
 	const u16 *c = line + offset[2], *d = line + offset[3];
@@ -191,9 +193,10 @@ static __always_inline __m128i term_pairs(u32 first, u32 step, u32 gap)
  * Two to four channels: a vector holds four taps of one pixel, loaded so that
  * two end the first lane and two start the second.
  */
-static __always_inline void across_colour(const u32 *offset, const u16 *weights,
-					  u32 blocks, const u16 *line,
-					  u32 *sums, u32 channels)
+static __always_inline void horizontal_colour(const u32 *offset,
+					      const u16 *weights, u32 blocks,
+					      const u16 *line, u32 *sums,
+					      u32 channels)
 {
 	const u32 lead = TERMS / 2 - 2 * channels;
 	const __m256i by_channel =
@@ -223,14 +226,16 @@ static __always_inline void across_colour(const u32 *offset, const u16 *weights,
 		tcv_store128(sums, add_lanes(sum[i]));
 }
 
-static __always_inline void across_block(const u32 *offset, const u16 *weights,
-					 u32 blocks, const u16 *line, u32 *sums,
-					 u32 channels)
+static __always_inline void horizontal_block(const u32 *offset,
+					     const u16 *weights, u32 blocks,
+					     const u16 *line, u32 *sums,
+					     u32 channels)
 {
 	if (channels == 1)
-		across_gray(offset, weights, blocks, line, sums);
+		horizontal_gray(offset, weights, blocks, line, sums);
 	else
-		across_colour(offset, weights, blocks, line, sums, channels);
+		horizontal_colour(offset, weights, blocks, line, sums,
+				  channels);
 }
 
 static __always_inline __v8su spread(const u16 *terms)
@@ -239,9 +244,9 @@ static __always_inline __v8su spread(const u16 *terms)
 }
 
 /* Many channels: a vector holds two taps of eight of them. */
-static void across_deep(const struct tcv_convolve_columns *columns,
-			const struct tcv_convolve_span *span, u32 x,
-			const u16 *line, u32 *sums)
+static void horizontal_deep(const struct tcv_convolve_columns *columns,
+			    const struct tcv_convolve_span *span, u32 x,
+			    const u16 *line, u32 *sums)
 {
 	const u16 *weights = columns->weights;
 	size_t channels = columns->channels;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The bicubic filter for AVX2, which takes the taps in pairs. */
+/* The resampler's kernel for AVX2, which takes the taps in pairs. */
 #include "avx2.h"
 
 #define SUMS 4

@@ -46,7 +46,7 @@ static __always_inline quad quad_shuffle(quad value, quad order)
 	return (quad)_mm_shuffle_epi8((__m128i)value, (__m128i)order);
 }
 
-/* Takes lanes from @a and @b in turn. */
+/* Interleaves the lanes of @a and @b. */
 static __always_inline void quad_zip(quad out[2], quad a, quad b, u32 width)
 {
 	__m128i x = (__m128i)a, y = (__m128i)b;

@@ -20,10 +20,10 @@ static __always_inline vec_u16 load_bytes(const u8 *from)
 	return (vec_u16)vec_load_wide(from, 1, 2);
 }
 
-static __always_inline void down_as(const u16 *restrict weights,
-				    const u8 *const *restrict middle,
-				    size_t skip, u16 *restrict line, u32 count,
-				    s32 pairs, u32 group)
+static __always_inline void vertical_as(const u16 *restrict weights,
+					const u8 *const *restrict middle,
+					size_t skip, u16 *restrict line,
+					u32 count, s32 pairs, u32 group)
 {
 	for (size_t next = 0; next < count; next += group * LANES) {
 		size_t at = min_t(size_t, next, count - group * LANES);
@@ -57,19 +57,21 @@ void TCV_KERNEL(blur_v)(const struct tcv_blur_pairs *pairs,
 	if (count < LANES)
 		tcv_scalar_blur_v(pairs, middle, at, line, count);
 	else if (count < GROUP * LANES)
-		down_as(weights, middle, at, line, count, pairs->count, 1);
+		vertical_as(weights, middle, at, line, count, pairs->count, 1);
 	else if (pairs->count == FEW_PAIRS - 1)
-		down_as(weights, middle, at, line, count, FEW_PAIRS - 1, GROUP);
+		vertical_as(weights, middle, at, line, count, FEW_PAIRS - 1,
+			    GROUP);
 	else if (pairs->count == FEW_PAIRS)
-		down_as(weights, middle, at, line, count, FEW_PAIRS, GROUP);
+		vertical_as(weights, middle, at, line, count, FEW_PAIRS, GROUP);
 	else
-		down_as(weights, middle, at, line, count, pairs->count, GROUP);
+		vertical_as(weights, middle, at, line, count, pairs->count,
+			    GROUP);
 }
 
-static __always_inline void across_as(const u16 *restrict weights,
-				      const u16 *restrict line, size_t channels,
-				      u8 *restrict out, u32 count, u32 pairs,
-				      u32 group)
+static __always_inline void horizontal_as(const u16 *restrict weights,
+					  const u16 *restrict line,
+					  size_t channels, u8 *restrict out,
+					  u32 count, u32 pairs, u32 group)
 {
 	for (size_t next = 0; next < count; next += group * LANES) {
 		size_t at = min_t(size_t, next, count - group * LANES);
@@ -111,14 +113,15 @@ void TCV_KERNEL(blur_h)(const struct tcv_blur_pairs *pairs, const u16 *line,
 	if (count < 2 * LANES)
 		tcv_scalar_blur_h(pairs, line, channels, out, count);
 	else if (count < GROUP * LANES)
-		across_as(weights, line, channels, out, count, pairs->count, 2);
+		horizontal_as(weights, line, channels, out, count, pairs->count,
+			      2);
 	else if (pairs->count == FEW_PAIRS - 1)
-		across_as(weights, line, channels, out, count, FEW_PAIRS - 1,
-			  GROUP);
+		horizontal_as(weights, line, channels, out, count,
+			      FEW_PAIRS - 1, GROUP);
 	else if (pairs->count == FEW_PAIRS)
-		across_as(weights, line, channels, out, count, FEW_PAIRS,
-			  GROUP);
+		horizontal_as(weights, line, channels, out, count, FEW_PAIRS,
+			      GROUP);
 	else
-		across_as(weights, line, channels, out, count, pairs->count,
-			  GROUP);
+		horizontal_as(weights, line, channels, out, count, pairs->count,
+			      GROUP);
 }

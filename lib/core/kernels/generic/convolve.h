@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
  * Chooses among the narrow area and antialias loops. An instruction set's
- * convolve.c ends by including this. Its sweep(), sweep_plain() and sweep_whole()
- * take at least SWEEP elements, and its store_pixels() at least BYTES. Its
- * across_block() makes BLOCK pixels, and its across_deep() one of many channels.
+ * convolve.c ends by including this. Its sweep(), sweep_plain() and
+ * sweep_whole() take at least SWEEP elements, and its store_pixels() at least
+ * BYTES. Its horizontal_block() makes BLOCK pixels, and its horizontal_deep()
+ * one of many channels.
  */
 #ifndef TCV_GENERIC_CONVOLVE_H
 #define TCV_GENERIC_CONVOLVE_H
@@ -50,9 +51,9 @@ void TCV_KERNEL(convolve_v)(const struct tcv_convolve_rows *rows, void *carry,
 }
 
 static __always_inline void
-across_blocks(const struct tcv_convolve_columns *columns,
-	      const struct tcv_convolve_span *span, const u16 *line, u32 *sums,
-	      u32 channels, u32 blocks)
+horizontal_blocks(const struct tcv_convolve_columns *columns,
+		  const struct tcv_convolve_span *span, const u16 *line,
+		  u32 *sums, u32 channels, u32 blocks)
 {
 	const u32 *offset = columns->offset + span->x;
 	const u32 *end = columns->offset + span->end;
@@ -61,7 +62,7 @@ across_blocks(const struct tcv_convolve_columns *columns,
 	weights += tcv_convolve_weight_index(blocks, span->x, 0);
 	sums += span->x * channels;
 	for (; offset < end; offset += BLOCK) {
-		across_block(offset, weights, blocks, line, sums, channels);
+		horizontal_block(offset, weights, blocks, line, sums, channels);
 		weights += blocks * BLOCK * BLOCK;
 		sums += BLOCK * channels;
 	}
@@ -69,15 +70,15 @@ across_blocks(const struct tcv_convolve_columns *columns,
 
 /* Mild ratios have one block of taps, and gain from losing its loop. */
 static __always_inline void
-across_shallow(const struct tcv_convolve_columns *columns,
-	       const struct tcv_convolve_span *span, const u16 *line, u32 *sums,
-	       u32 channels)
+horizontal_shallow(const struct tcv_convolve_columns *columns,
+		   const struct tcv_convolve_span *span, const u16 *line,
+		   u32 *sums, u32 channels)
 {
 	if (columns->blocks == 1)
-		across_blocks(columns, span, line, sums, channels, 1);
+		horizontal_blocks(columns, span, line, sums, channels, 1);
 	else
-		across_blocks(columns, span, line, sums, channels,
-			      columns->blocks);
+		horizontal_blocks(columns, span, line, sums, channels,
+				  columns->blocks);
 }
 
 void TCV_KERNEL(convolve_h)(const struct tcv_convolve_columns *columns,
@@ -87,18 +88,19 @@ void TCV_KERNEL(convolve_h)(const struct tcv_convolve_columns *columns,
 	u32 channels = columns->channels;
 
 	if (channels == 1)
-		across_shallow(columns, span, line, sums, 1);
+		horizontal_shallow(columns, span, line, sums, 1);
 	else if (channels == 3)
-		across_shallow(columns, span, line, sums, 3);
+		horizontal_shallow(columns, span, line, sums, 3);
 	else if (channels == 2)
-		across_shallow(columns, span, line, sums, 2);
+		horizontal_shallow(columns, span, line, sums, 2);
 	else if (channels == TCV_CONVOLVE_SHALLOW)
-		across_shallow(columns, span, line, sums, TCV_CONVOLVE_SHALLOW);
+		horizontal_shallow(columns, span, line, sums,
+				   TCV_CONVOLVE_SHALLOW);
 	else
 		for (u32 x = span->x; x < span->end; x++)
-			across_deep(columns, span, x,
-				    (const u16 *)line + columns->offset[x],
-				    (u32 *)sums + x * channels);
+			horizontal_deep(columns, span, x,
+					(const u16 *)line + columns->offset[x],
+					(u32 *)sums + x * channels);
 }
 
 void TCV_KERNEL(convolve_store)(const struct tcv_convolve_output *output,

@@ -15,7 +15,7 @@
 /* A large result waits for its cache lines, unless they are asked for early. */
 #define WRITE_AHEAD 1024
 
-/* What turns the exponent of an f16 into that of an f32. */
+/* Added to the exponent of an f16, this gives that of an f32. */
 #define REBIAS (112U << TCV_F32_FRACTION_BITS)
 #define F16_SHIFT (TCV_F32_FRACTION_BITS - TCV_F16_FRACTION_BITS)
 #define F16_LEAST_NORMAL (REBIAS + (1U << TCV_F32_FRACTION_BITS))
@@ -120,9 +120,9 @@ static __always_inline void load_pixels(vec taps[2], const u8 *row,
 	}
 }
 
-static __always_inline void across_pixels(const struct tcv_float_columns c,
-					  const struct tcv_float_lines l,
-					  u32 rows, u32 size)
+static __always_inline void horizontal_pixels(const struct tcv_float_columns c,
+					      const struct tcv_float_lines l,
+					      u32 rows, u32 size)
 {
 	const u32 last = c.offsets[c.count - 1];
 
@@ -164,10 +164,10 @@ static __always_inline void load_neighbours(quad taps[2], const u8 *tap,
 }
 
 /* Each quad holds @held channels of one pixel. */
-static __always_inline void across_channels(const struct tcv_float_columns c,
-					    const struct tcv_float_lines l,
-					    u32 rows, u32 channels, u32 held,
-					    u32 size)
+static __always_inline void
+horizontal_channels(const struct tcv_float_columns c,
+		    const struct tcv_float_lines l, u32 rows, u32 channels,
+		    u32 held, u32 size)
 {
 	for (size_t x = 0; x < c.count; x++) {
 		const quad weights[] = { (quad){} + c.weights[0][x],
@@ -193,18 +193,19 @@ static __always_inline void across_channels(const struct tcv_float_columns c,
 	}
 }
 
-static __always_inline void across_as(const struct tcv_float_columns *c,
-				      const struct tcv_float_lines *l, u32 rows,
-				      u32 size)
+static __always_inline void horizontal_as(const struct tcv_float_columns *c,
+					  const struct tcv_float_lines *l,
+					  u32 rows, u32 size)
 {
 	if (c->channels == 1)
-		across_pixels(*c, *l, rows, size);
+		horizontal_pixels(*c, *l, rows, size);
 	else if (c->channels == 2)
-		across_channels(*c, *l, rows, 2, 2, size);
+		horizontal_channels(*c, *l, rows, 2, 2, size);
 	else if (c->channels == 3)
-		across_channels(*c, *l, rows, 3, 3, size);
+		horizontal_channels(*c, *l, rows, 3, 3, size);
 	else
-		across_channels(*c, *l, rows, c->channels, QUAD_LANES, size);
+		horizontal_channels(*c, *l, rows, c->channels, QUAD_LANES,
+				    size);
 }
 
 /* A count that may be over 2 would leave a dead branch, which objtool refuses. */
@@ -217,11 +218,11 @@ void TCV_KERNEL(floats_h)(const struct tcv_float_columns *columns,
 	    !columns->next)
 		tcv_scalar_floats_h(columns, lines);
 	else if (columns->size == 2)
-		across_as(columns, lines, min(lines->count, 2U), 2);
+		horizontal_as(columns, lines, min(lines->count, 2U), 2);
 	else if (lines->count == 1)
-		across_as(columns, lines, 1, 4);
+		horizontal_as(columns, lines, 1, 4);
 	else
-		across_as(columns, lines, 2, 4);
+		horizontal_as(columns, lines, 2, 4);
 	end_floats(mode);
 }
 

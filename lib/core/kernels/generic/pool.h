@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The passes down and across; scalar/pool.c explains the arithmetic. A back end
- * gives sum_long_run(), which may sum two or more taps of u8 for the first values
- * of a run. It returns how many it made.
+ * The vertical and horizontal passes; scalar/pool.c explains the arithmetic. A
+ * back end gives sum_long_run(), which may sum two or more taps of u8 for the
+ * first values of a run. It returns how many it made.
  */
 #include "kernels/kernels.h"
 
@@ -161,9 +161,9 @@ static __always_inline void reduce_run(u8 *dst, const u8 *src, const u8 *base,
 	}
 }
 
-static __always_inline void down_runs(const struct tcv_pool_pass p, u32 taps,
-				      bool based, struct form f,
-				      struct constants c)
+static __always_inline void vertical_runs(const struct tcv_pool_pass p,
+					  u32 taps, bool based, struct form f,
+					  struct constants c)
 {
 	const size_t lanes = VEC_BYTES / f.width, last = p.length - lanes;
 
@@ -184,65 +184,65 @@ static __always_inline void down_runs(const struct tcv_pool_pass p, u32 taps,
 }
 
 /* The usual windows on u8 have loops of their own. */
-static __always_inline void down_as(const struct tcv_reduction *r,
-				    const struct tcv_pool_pass *p,
-				    enum term term, u32 size, u32 width)
+static __always_inline void vertical_as(const struct tcv_reduction *r,
+					const struct tcv_pool_pass *p,
+					enum term term, u32 size, u32 width)
 {
 	const struct form f = { term, size, width };
 	const struct constants c = { vec_splat(r->sign, width),
 				     vec_splat(tcv_fraction_mask(r), width) };
 
 	if (is_plain(term) && p->taps == 2 && !p->base)
-		down_runs(*p, 2, false, f, c);
+		vertical_runs(*p, 2, false, f, c);
 	else if (is_plain(term) && p->taps == 3 && !p->base)
-		down_runs(*p, 3, false, f, c);
+		vertical_runs(*p, 3, false, f, c);
 	else if (is_plain(term) && p->taps == 1)
-		down_runs(*p, 1, true, f, c);
+		vertical_runs(*p, 1, true, f, c);
 	else
-		down_runs(*p, p->taps, true, f, c);
+		vertical_runs(*p, p->taps, true, f, c);
 }
 
-static void down_max(const struct tcv_reduction *r,
-		     const struct tcv_pool_pass *p)
+static void vertical_max(const struct tcv_reduction *r,
+			 const struct tcv_pool_pass *p)
 {
 	if (r->size == 4)
-		down_as(r, p, FLOAT_KEY, 4, 4);
+		vertical_as(r, p, FLOAT_KEY, 4, 4);
 	else if (r->fraction_bits)
-		down_as(r, p, FLOAT_KEY, 2, 2);
+		vertical_as(r, p, FLOAT_KEY, 2, 2);
 	else if (r->size == 2)
-		down_as(r, p, KEY, 2, 2);
+		vertical_as(r, p, KEY, 2, 2);
 	else if (r->sign)
-		down_as(r, p, KEY, 1, 1);
+		vertical_as(r, p, KEY, 1, 1);
 	else
-		down_as(r, p, PLAIN_KEY, 1, 1);
+		vertical_as(r, p, PLAIN_KEY, 1, 1);
 }
 
-static void down_avg(const struct tcv_reduction *r,
-		     const struct tcv_pool_pass *p)
+static void vertical_avg(const struct tcv_reduction *r,
+			 const struct tcv_pool_pass *p)
 {
 	if (r->width == 2 && !r->sign)
-		down_as(r, p, PLAIN_VALUE, 1, 2);
+		vertical_as(r, p, PLAIN_VALUE, 1, 2);
 	else if (r->width == 2)
-		down_as(r, p, VALUE, 1, 2);
+		vertical_as(r, p, VALUE, 1, 2);
 	else if (r->width == 4 && r->size == 1)
-		down_as(r, p, VALUE, 1, 4);
+		vertical_as(r, p, VALUE, 1, 4);
 	else if (r->width == 4)
-		down_as(r, p, VALUE, 2, 4);
+		vertical_as(r, p, VALUE, 2, 4);
 	else if (r->size == 1)
-		down_as(r, p, VALUE, 1, 8);
+		vertical_as(r, p, VALUE, 1, 8);
 	else
-		down_as(r, p, VALUE, 2, 8);
+		vertical_as(r, p, VALUE, 2, 8);
 }
 
-static void down_l2(const struct tcv_reduction *r,
-		    const struct tcv_pool_pass *p)
+static void vertical_l2(const struct tcv_reduction *r,
+			const struct tcv_pool_pass *p)
 {
 	if (r->width == 4)
-		down_as(r, p, SQUARE, 1, 4);
+		vertical_as(r, p, SQUARE, 1, 4);
 	else if (r->size == 1)
-		down_as(r, p, SQUARE, 1, 8);
+		vertical_as(r, p, SQUARE, 1, 8);
 	else
-		down_as(r, p, SQUARE, 2, 8);
+		vertical_as(r, p, SQUARE, 2, 8);
 }
 
 void TCV_KERNEL(pool_v)(const struct tcv_reduction *r,
@@ -251,11 +251,11 @@ void TCV_KERNEL(pool_v)(const struct tcv_reduction *r,
 	if (!p->taps || p->length * r->width < VEC_BYTES)
 		tcv_scalar_pool_v(r, p);
 	else if (r->mode == DRM_TINYCV_POOL_MAX)
-		down_max(r, p);
+		vertical_max(r, p);
 	else if (r->mode == DRM_TINYCV_POOL_AVG)
-		down_avg(r, p);
+		vertical_avg(r, p);
 	else
-		down_l2(r, p);
+		vertical_l2(r, p);
 }
 
 /* Picks the runs that start in a quad, and says how many lie wholly in it. */
@@ -273,8 +273,9 @@ static u32 order_of_runs(u8 order[QUAD_BYTES], const struct tcv_pool_pass *p)
 }
 
 /* Short runs that lie close: reduces at every position, and keeps theirs. */
-static __always_inline void across_close(const struct tcv_pool_pass *pass,
-					 u32 taps, bool based, struct form f)
+static __always_inline void horizontal_close(const struct tcv_pool_pass *pass,
+					     u32 taps, bool based,
+					     struct form f)
 {
 	const struct tcv_pool_pass p = *pass;
 	u8 bytes[QUAD_BYTES];
@@ -293,8 +294,8 @@ static __always_inline void across_close(const struct tcv_pool_pass *pass,
 	}
 }
 
-static __always_inline void across_runs(const struct tcv_pool_pass p, u32 taps,
-					bool based, struct form f)
+static __always_inline void horizontal_runs(const struct tcv_pool_pass p,
+					    u32 taps, bool based, struct form f)
 {
 	for (size_t run = 0; run < p.runs; run++) {
 		size_t at = run * p.src_pitch;
@@ -305,48 +306,48 @@ static __always_inline void across_runs(const struct tcv_pool_pass p, u32 taps,
 	}
 }
 
-static __always_inline void across_as(const struct tcv_pool_pass *p,
-				      enum term term, u32 width)
+static __always_inline void horizontal_as(const struct tcv_pool_pass *p,
+					  enum term term, u32 width)
 {
 	const struct form f = { term, width, width };
 	const bool close = p->runs > 1 &&
 			   p->src_pitch + p->dst_pitch <= QUAD_BYTES;
 
 	if (close && p->taps == 2 && !p->base)
-		across_close(p, 2, false, f);
+		horizontal_close(p, 2, false, f);
 	else if (close)
-		across_close(p, p->taps, true, f);
+		horizontal_close(p, p->taps, true, f);
 	else if (p->taps == 2 && !p->base)
-		across_runs(*p, 2, false, f);
+		horizontal_runs(*p, 2, false, f);
 	else if (p->taps == 3 && !p->base)
-		across_runs(*p, 3, false, f);
+		horizontal_runs(*p, 3, false, f);
 	else if (p->taps == 1)
-		across_runs(*p, 1, true, f);
+		horizontal_runs(*p, 1, true, f);
 	else if (p->taps == 2)
-		across_runs(*p, 2, true, f);
+		horizontal_runs(*p, 2, true, f);
 	else
-		across_runs(*p, p->taps, true, f);
+		horizontal_runs(*p, p->taps, true, f);
 }
 
-static void across_max(const struct tcv_pool_pass *p, u32 width)
+static void horizontal_max(const struct tcv_pool_pass *p, u32 width)
 {
 	if (width == 1)
-		across_as(p, PLAIN_KEY, 1);
+		horizontal_as(p, PLAIN_KEY, 1);
 	else if (width == 2)
-		across_as(p, PLAIN_KEY, 2);
+		horizontal_as(p, PLAIN_KEY, 2);
 	else
-		across_as(p, PLAIN_KEY, 4);
+		horizontal_as(p, PLAIN_KEY, 4);
 }
 
 void TCV_KERNEL(pool_h)(const struct tcv_reduction *r,
 			const struct tcv_pool_pass *p)
 {
 	if (r->mode == DRM_TINYCV_POOL_MAX)
-		across_max(p, r->width);
+		horizontal_max(p, r->width);
 	else if (r->width == 2)
-		across_as(p, PLAIN_VALUE, 2);
+		horizontal_as(p, PLAIN_VALUE, 2);
 	else if (r->width == 4)
-		across_as(p, PLAIN_VALUE, 4);
+		horizontal_as(p, PLAIN_VALUE, 4);
 	else
-		across_as(p, PLAIN_VALUE, 8);
+		horizontal_as(p, PLAIN_VALUE, 8);
 }

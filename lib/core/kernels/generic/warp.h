@@ -7,9 +7,9 @@
 /* Keeps the difference of two rows positive. */
 #define BIAS (256 * TCV_WARP_ONE)
 
-static __always_inline void spots_as(const struct tcv_warp_terms terms,
-				     struct tcv_warp_axis *axis, u32 count,
-				     u32 lanes)
+static __always_inline void locate_as(const struct tcv_warp_terms terms,
+				      struct tcv_warp_axis *axis, u32 count,
+				      u32 lanes)
 {
 	for (size_t i = 0; i < count; i += LANES) {
 		vec sum = vec_load(terms.columns + i) + terms.row;
@@ -28,11 +28,11 @@ void TCV_KERNEL(warp_locate)(const struct tcv_warp_terms *terms, u32 lanes,
 			     struct tcv_warp_axis *axis, u32 count)
 {
 	if (lanes == 1)
-		spots_as(*terms, axis, count, 1);
+		locate_as(*terms, axis, count, 1);
 	else if (lanes == 2)
-		spots_as(*terms, axis, count, 2);
+		locate_as(*terms, axis, count, 2);
 	else
-		spots_as(*terms, axis, count, 4);
+		locate_as(*terms, axis, count, 4);
 }
 
 /* Puts the two taps of each output in one 16-bit lane. */

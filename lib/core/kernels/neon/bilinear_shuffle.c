@@ -11,7 +11,7 @@ struct form {
 	u32 sign;
 };
 
-/* Makes the sums across of @count rows, one row's after the other's. */
+/* The horizontal pass of @count rows, whose sums are stored one after the other. */
 static __always_inline void sum_block(uint16x8_t *sums,
 				      const struct tcv_block *block,
 				      const u32 *windows, const u8 *const *rows,
@@ -109,9 +109,9 @@ void tcv_neon_shuffle8(const struct tcv_blocks *blocks,
 	tcv_neon_shuffle8_rows(blocks, rows, 1, out, 0);
 }
 
-static __always_inline void across_with(const struct tcv_blocks *blocks,
-					const u8 *row, u8 *out,
-					struct form form)
+static __always_inline void horizontal_with(const struct tcv_blocks *blocks,
+					    const u8 *row, u8 *out,
+					    struct form form)
 {
 	const struct tcv_block *block = blocks->block;
 	const struct tcv_block *end = block + blocks->count;
@@ -132,12 +132,13 @@ static __always_inline void across_with(const struct tcv_blocks *blocks,
 void tcv_neon_shuffle_h(const struct tcv_blocks *blocks, const u8 *row, u8 *out)
 {
 	if (blocks->sign)
-		across_with(blocks, row, out,
-			    (struct form){ .sign = blocks->sign });
+		horizontal_with(blocks, row, out,
+				(struct form){ .sign = blocks->sign });
 	else if (blocks->reach > VECTOR)
-		across_with(blocks, row, out, (struct form){});
+		horizontal_with(blocks, row, out, (struct form){});
 	else
-		across_with(blocks, row, out, (struct form){ .near = true });
+		horizontal_with(blocks, row, out,
+				(struct form){ .near = true });
 }
 
 static __always_inline uint16x8_t load_sums(const u8 *block, size_t group)
@@ -145,9 +146,9 @@ static __always_inline uint16x8_t load_sums(const u8 *block, size_t group)
 	return vreinterpretq_u16_u8(tcv_load_alone(block + group * VECTOR));
 }
 
-static __always_inline void down_with(const struct tcv_blocks *blocks,
-				      const struct tcv_row_pair *rows, u8 *out,
-				      struct form form)
+static __always_inline void vertical_with(const struct tcv_blocks *blocks,
+					  const struct tcv_row_pair *rows,
+					  u8 *out, struct form form)
 {
 	const struct blender by = blender_of(rows->weight, form.sign);
 	const size_t skip = blocks->first * TCV_BLOCK_SUMS_BYTES;
@@ -172,8 +173,8 @@ void tcv_neon_shuffle_v(const struct tcv_blocks *blocks,
 			const struct tcv_row_pair *rows, u8 *out)
 {
 	if (blocks->sign || blocks->bytes < TCV_GROUP_PAIRS)
-		down_with(blocks, rows, out,
-			  (struct form){ .sign = blocks->sign });
+		vertical_with(blocks, rows, out,
+			      (struct form){ .sign = blocks->sign });
 	else
-		down_with(blocks, rows, out, (struct form){ .full = true });
+		vertical_with(blocks, rows, out, (struct form){ .full = true });
 }

@@ -3,8 +3,9 @@
 #include "neon.h"
 
 /* A group has four first taps, and then the second ones. */
-static __always_inline uint32x4_t across(const u8 *window, uint8x16_t taps,
-					 uint16x8_t weights, uint16x8_t sign)
+static __always_inline uint32x4_t horizontal(const u8 *window, uint8x16_t taps,
+					     uint16x8_t weights,
+					     uint16x8_t sign)
 {
 	uint16x8_t pairs = vreinterpretq_u16_u8(tcv_choose(window, taps)) ^
 			   sign;
@@ -13,8 +14,8 @@ static __always_inline uint32x4_t across(const u8 *window, uint8x16_t taps,
 			 vget_high_u16(pairs), vget_high_u16(weights));
 }
 
-static __always_inline uint32x2_t down(uint32x2_t top, uint32x2_t bottom,
-				       u32 weight)
+static __always_inline uint32x2_t vertical(uint32x2_t top, uint32x2_t bottom,
+					   u32 weight)
 {
 	uint64x2_t sum = vmull_n_u32(top, BIT(16) - weight);
 
@@ -26,11 +27,12 @@ static __always_inline uint16x4_t blend(const struct tcv_row_pair *rows,
 					uint8x16_t weights, uint16x8_t sign)
 {
 	uint16x8_t wide = vreinterpretq_u16_u8(weights);
-	uint32x4_t a = across(rows->top + window, taps, wide, sign);
-	uint32x4_t b = across(rows->bottom + window, taps, wide, sign);
-	uint32x2_t low = down(vget_low_u32(a), vget_low_u32(b), rows->weight);
+	uint32x4_t a = horizontal(rows->top + window, taps, wide, sign);
+	uint32x4_t b = horizontal(rows->bottom + window, taps, wide, sign);
+	uint32x2_t low =
+		vertical(vget_low_u32(a), vget_low_u32(b), rows->weight);
 	uint32x2_t high =
-		down(vget_high_u32(a), vget_high_u32(b), rows->weight);
+		vertical(vget_high_u32(a), vget_high_u32(b), rows->weight);
 
 	return vmovn_u32(vcombine_u32(low, high)) ^ vget_low_u16(sign);
 }

@@ -44,7 +44,7 @@ static __always_inline uint8x16_t widening(u32 first, u32 step)
 	uint32x4_t order =
 		vmlaq_n_u32(vdupq_n_u32(0xffffff00 + first), lanes, step);
 
-	/* A known constant would be loaded again in each turn of a loop. */
+	/* A known constant would be reloaded in each iteration of a loop. */
 	__asm__("" : "+w"(order));
 	return vreinterpretq_u8_u32(order);
 }

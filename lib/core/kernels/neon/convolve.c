@@ -285,7 +285,7 @@ static __always_inline void step_few(struct few_rows *few, u32 taps, size_t at,
 }
 
 /*
- * The same for a constant number of @taps. Fine parts that are all added fit 16
+ * A sweep of a constant number of @taps. Fine parts that are all added fit 16
  * bits for up to five rows, and mostly for six.
  */
 static __always_inline bool sweep_few(const struct tcv_convolve_rows *rows,
@@ -418,9 +418,10 @@ static __always_inline void add_block(uint32x4_t *sum, const u16 *const *from,
  * A block of pixels, with a vector for each. It has a sum for each channel, or
  * with one channel for each tap of a block.
  */
-static __always_inline void across_block(const u32 *offset, const u16 *weights,
-					 u32 blocks, const u16 *line, u32 *sums,
-					 u32 channels)
+static __always_inline void horizontal_block(const u32 *offset,
+					     const u16 *weights, u32 blocks,
+					     const u16 *line, u32 *sums,
+					     u32 channels)
 {
 	uint32x4_t sum[BLOCK] = {};
 	const u16 *from[BLOCK];
@@ -445,9 +446,9 @@ static __always_inline void across_block(const u32 *offset, const u16 *weights,
 }
 
 /* Many channels, eight at a time. */
-static void across_deep(const struct tcv_convolve_columns *columns,
-			const struct tcv_convolve_span *span, u32 x,
-			const u16 *line, u32 *sums)
+static void horizontal_deep(const struct tcv_convolve_columns *columns,
+			    const struct tcv_convolve_span *span, u32 x,
+			    const u16 *line, u32 *sums)
 {
 	const u16 *table = columns->weights;
 	size_t channels = columns->channels;

@@ -70,8 +70,8 @@ static __always_inline uint8x16_t tcv_choose(const u8 *window, uint8x16_t taps)
 }
 
 /*
- * The same for four @windows of a row. In-order cores are slow to load pairs of
- * registers, and GCC would copy single ones to make them neighbours.
+ * tcv_choose() on four @windows of a row. In-order cores are slow to load pairs
+ * of registers, and GCC would copy single ones to make them neighbours.
  */
 static __always_inline void tcv_choose_four(uint8x16_t *chosen, const u8 *row,
 					    const u32 *windows,
@@ -119,7 +119,7 @@ static __always_inline uint8x16_t tcv_look_up(const u8 *table, uint8x16_t index)
 	return found;
 }
 
-/* The bytes of @even and of @odd, in turns. */
+/* Interleaves the bytes of @even and @odd. */
 static __always_inline uint8x16_t tcv_zip(uint8x8_t even, uint8x8_t odd)
 {
 	const uint8x8_t unused = {};

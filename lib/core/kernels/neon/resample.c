@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The bicubic filter for NEON. */
+/* The resampler's kernel for NEON. */
 #include "neon.h"
 
 #define SUMS 4

@@ -79,13 +79,13 @@ void tcv_neon_map8(const u8 *restrict table, const u8 *in, u8 *restrict out,
 #define INDICES sizeof(unsigned long)
 #define WORDS 16U
 
-/* Turns that a result is left to arrive. It is even. */
+/* Iterations allowed for a load to arrive. It is even. */
 #define LAG 6U
 
 /*
- * An in-order core has one load or store in a cycle, and room for a shift beside
- * it. So each turn shifts out an index, loads an earlier one's word, and may store
- * a pair that is earlier still.
+ * An in-order core has one load or store in a cycle, and room for a shift
+ * beside it. So each iteration shifts out an index, loads an earlier one's
+ * word, and may store a pair that is earlier still.
  */
 static __always_inline void look_up_words(const u8 *table, const u8 *in,
 					  u8 *out)

@@ -6,8 +6,8 @@
 #include "kernels/kernels.h"
 
 /* The weighted sum of the two taps of output byte @i of block @n. */
-static u32 sum_across(const struct tcv_blocks *blocks, const u8 *row, u32 n,
-		      u32 i)
+static u32 sum_horizontal(const struct tcv_blocks *blocks, const u8 *row, u32 n,
+			  u32 i)
 {
 	bool unzipped = blocks->order == TCV_BLOCK_UNZIPPED;
 	u32 group = i / blocks->bytes, size = blocks->size, sum = 0;
@@ -42,8 +42,9 @@ void tcv_scalar_shuffle8(const struct tcv_blocks *blocks,
 
 	for (u32 n = 0; n < blocks->count; n++, out += each)
 		for (u32 i = 0; i < each; i += blocks->size)
-			store_blend(blocks, sum_across(blocks, rows->top, n, i),
-				    sum_across(blocks, rows->bottom, n, i),
+			store_blend(blocks,
+				    sum_horizontal(blocks, rows->top, n, i),
+				    sum_horizontal(blocks, rows->bottom, n, i),
 				    rows->weight, out + i);
 }
 
@@ -67,7 +68,7 @@ void tcv_scalar_shuffle_h(const struct tcv_blocks *blocks, const u8 *row,
 	for (u32 n = 0; n < blocks->count; n++, out += TCV_BLOCK_SUMS_BYTES)
 		for (u32 i = 0; i < blocks->bytes * TCV_BLOCK_GROUPS; i++)
 			tcv_store16(out + i * sizeof(u16),
-				    sum_across(blocks, row, n, i));
+				    sum_horizontal(blocks, row, n, i));
 }
 
 void tcv_scalar_shuffle_v(const struct tcv_blocks *blocks,

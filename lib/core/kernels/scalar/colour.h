@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* The formula that turns YUV into RGB. */
+/* The formula that converts YUV to RGB. */
 #ifndef TCV_SCALAR_COLOUR_H
 #define TCV_SCALAR_COLOUR_H
 

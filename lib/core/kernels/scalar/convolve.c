@@ -37,8 +37,9 @@ static __always_inline u32 drop_bits(u64 sum, u32 bits)
 	return (sum + tcv_convolve_half(bits)) >> bits;
 }
 
-static __always_inline void down(const struct tcv_convolve_rows *rows,
-				 void *carry, void *line, u32 count, bool wide)
+static __always_inline void vertical(const struct tcv_convolve_rows *rows,
+				     void *carry, void *line, u32 count,
+				     bool wide)
 {
 	bool pairs = wide && tcv_convolve_is_16bit(rows->type);
 	u32 sign = tcv_small_int_sign(rows->type);
@@ -81,9 +82,10 @@ static __always_inline u64 sum_taps(const struct tcv_convolve_columns *columns,
 	return sum;
 }
 
-static __always_inline void across(const struct tcv_convolve_columns *columns,
-				   const struct tcv_convolve_span *span,
-				   const void *line, void *sums, bool wide)
+static __always_inline void
+horizontal(const struct tcv_convolve_columns *columns,
+	   const struct tcv_convolve_span *span, const void *line, void *sums,
+	   bool wide)
 {
 	u32 to = span->x * columns->channels;
 
@@ -140,27 +142,27 @@ static __always_inline void store(const struct tcv_convolve_output *output,
 void tcv_scalar_convolve_v(const struct tcv_convolve_rows *rows, void *carry,
 			   void *line, u32 count)
 {
-	down(rows, carry, line, count, false);
+	vertical(rows, carry, line, count, false);
 }
 
 void tcv_scalar_convolve_wide_v(const struct tcv_convolve_rows *rows,
 				void *carry, void *line, u32 count)
 {
-	down(rows, carry, line, count, true);
+	vertical(rows, carry, line, count, true);
 }
 
 void tcv_scalar_convolve_h(const struct tcv_convolve_columns *columns,
 			   const struct tcv_convolve_span *span,
 			   const void *line, void *sums)
 {
-	across(columns, span, line, sums, false);
+	horizontal(columns, span, line, sums, false);
 }
 
 void tcv_scalar_convolve_wide_h(const struct tcv_convolve_columns *columns,
 				const struct tcv_convolve_span *span,
 				const void *line, void *sums)
 {
-	across(columns, span, line, sums, true);
+	horizontal(columns, span, line, sums, true);
 }
 
 void tcv_scalar_convolve_blend(const struct tcv_convolve_blend *rows,

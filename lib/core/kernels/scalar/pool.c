@@ -41,9 +41,9 @@ static __always_inline u64 take(const struct tcv_reduction *r, u64 total,
 	return total + (mode == DRM_TINYCV_POOL_L2 ? value * value : value);
 }
 
-static __always_inline void down_as(const struct tcv_reduction r,
-				    const struct tcv_pool_pass p, u32 size,
-				    u32 mode)
+static __always_inline void vertical_as(const struct tcv_reduction r,
+					const struct tcv_pool_pass p, u32 size,
+					u32 mode)
 {
 	for (size_t run = 0; run < p.runs; run++) {
 		const u8 *src = p.src + run * p.src_pitch;
@@ -65,30 +65,31 @@ static __always_inline void down_as(const struct tcv_reduction r,
 	}
 }
 
-static __always_inline void down_sized(const struct tcv_reduction *r,
-				       const struct tcv_pool_pass *p, u32 size)
+static __always_inline void vertical_sized(const struct tcv_reduction *r,
+					   const struct tcv_pool_pass *p,
+					   u32 size)
 {
 	if (r->mode == DRM_TINYCV_POOL_MAX)
-		down_as(*r, *p, size, DRM_TINYCV_POOL_MAX);
+		vertical_as(*r, *p, size, DRM_TINYCV_POOL_MAX);
 	else if (r->mode == DRM_TINYCV_POOL_AVG)
-		down_as(*r, *p, size, DRM_TINYCV_POOL_AVG);
+		vertical_as(*r, *p, size, DRM_TINYCV_POOL_AVG);
 	else
-		down_as(*r, *p, size, DRM_TINYCV_POOL_L2);
+		vertical_as(*r, *p, size, DRM_TINYCV_POOL_L2);
 }
 
 void tcv_scalar_pool_v(const struct tcv_reduction *r,
 		       const struct tcv_pool_pass *p)
 {
 	if (r->size == 1)
-		down_sized(r, p, 1);
+		vertical_sized(r, p, 1);
 	else if (r->size == 2)
-		down_sized(r, p, 2);
+		vertical_sized(r, p, 2);
 	else
-		down_as(*r, *p, 4, DRM_TINYCV_POOL_MAX);
+		vertical_as(*r, *p, 4, DRM_TINYCV_POOL_MAX);
 }
 
-static __always_inline void across_as(const struct tcv_pool_pass p, u32 width,
-				      bool largest)
+static __always_inline void horizontal_as(const struct tcv_pool_pass p,
+					  u32 width, bool largest)
 {
 	for (size_t run = 0; run < p.runs; run++) {
 		u8 *dst = p.dst + run * p.dst_pitch;
@@ -111,27 +112,27 @@ static __always_inline void across_as(const struct tcv_pool_pass p, u32 width,
 	}
 }
 
-static __always_inline void across_sized(const struct tcv_reduction *r,
-					 const struct tcv_pool_pass *p,
-					 u32 width)
+static __always_inline void horizontal_sized(const struct tcv_reduction *r,
+					     const struct tcv_pool_pass *p,
+					     u32 width)
 {
 	if (r->mode == DRM_TINYCV_POOL_MAX)
-		across_as(*p, width, true);
+		horizontal_as(*p, width, true);
 	else
-		across_as(*p, width, false);
+		horizontal_as(*p, width, false);
 }
 
 void tcv_scalar_pool_h(const struct tcv_reduction *r,
 		       const struct tcv_pool_pass *p)
 {
 	if (r->width == 1)
-		across_as(*p, 1, true);
+		horizontal_as(*p, 1, true);
 	else if (r->width == 2)
-		across_sized(r, p, 2);
+		horizontal_sized(r, p, 2);
 	else if (r->width == 4)
-		across_sized(r, p, 4);
+		horizontal_sized(r, p, 4);
 	else
-		across_as(*p, 8, false);
+		horizontal_as(*p, 8, false);
 }
 
 u32 tcv_sqrt(u64 value)

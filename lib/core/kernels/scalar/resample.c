@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The reference kernels of the bicubic filter. */
+/* The resampler's reference kernels. */
 #include "kernels/kernels.h"
 
 static __always_inline void weigh(const struct tcv_resample_taps taps,

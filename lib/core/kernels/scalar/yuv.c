@@ -31,13 +31,14 @@ void tcv_scalar_yuv_blend(const struct tcv_yuv_taps *taps, u8 *const *rgb,
 			size_t i = 2 * x + tap % 2;
 			struct colour pixel = convert(taps->matrix, row[0][i],
 						      row[1][i], row[2][i]);
-			u32 across = taps->weights[x] >>
-					     tap % 2 * TCV_WEIGHT_BITS &
-				     0xff;
-			u32 down = tap / 2 ? taps->weight : one - taps->weight;
+			u32 x_weight = taps->weights[x] >>
+					       tap % 2 * TCV_WEIGHT_BITS &
+				       0xff;
+			u32 y_weight = tap / 2 ? taps->weight :
+						 one - taps->weight;
 
 			for (u32 c = 0; c < TCV_YUV_COMPONENTS; c++)
-				sums[c] += pixel.of[c] * across * down;
+				sums[c] += pixel.of[c] * x_weight * y_weight;
 		}
 		for (u32 c = 0; c < TCV_YUV_COMPONENTS; c++)
 			rgb[c][x] = (sums[c] + one * one / 2) / (one * one);

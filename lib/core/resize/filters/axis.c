@@ -3,7 +3,7 @@
 
 #define MANTISSA_BITS 52
 
-/* What a remainder below 2^53 can be shifted by. */
+/* A remainder below 2^53 can be shifted this far without overflow. */
 #define DIVISION_BITS 11
 
 /* OpenCV's positions, and so its ties, have eight fractional bits. */
@@ -91,7 +91,7 @@ void tcv_axis_init(struct tcv_axis *axis, u32 src, u32 dst, u32 coords,
 	axis->pitch = (u64)src << (bits + 1);
 	axis->step = div_u64_rem(axis->pitch, axis->divisor, &axis->step_rest);
 
-	/* Half of the divisor rounds to nearest. */
+	/* Adding half of the divisor rounds to nearest. */
 	axis->origin = bits || corners ? dst : 0;
 	if (coords != DRM_TINYCV_COORDS_HALF_PIXEL)
 		return;
@@ -123,7 +123,7 @@ bool tcv_axis_is_whole(u32 src, u32 dst, u32 coords)
 	}
 }
 
-/* As tcv_axis_next() in a loop, but with a copy that can stay in registers. */
+/* A loop of tcv_axis_next(), on a local copy that can stay in registers. */
 static __always_inline void list_with(struct tcv_axis *axis, bool plain,
 				      u32 count, u32 *positions)
 {

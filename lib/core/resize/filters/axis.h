@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* Where the outputs of one axis lie in the source, without drift. */
+/* Exact source positions of the outputs along one axis. */
 #ifndef TCV_AXIS_H
 #define TCV_AXIS_H
 
@@ -13,10 +13,10 @@
  * @bias: Keeps the dividend from being negative.
  * @last: The position of the last source pixel.
  * @step: @pitch / @divisor.
- * @step_rest: Its remainder.
+ * @step_rest: The remainder of @step.
  * @x: The next output.
- * @whole: Its quotient.
- * @rest: Its remainder.
+ * @whole: The quotient of its position.
+ * @rest: The remainder of its position.
  * @ties: How a position half-way between two values is rounded.
  * @scale_error: For %TCV_TIES_DOUBLE, how far off the ratio is as a double.
  * @scale_log: For %TCV_TIES_DOUBLE, the exponent of that double.
@@ -49,10 +49,10 @@ void tcv_axis_init(struct tcv_axis *axis, u32 src, u32 dst, u32 coords,
 		   u32 bits);
 void tcv_axis_seek(struct tcv_axis *axis, u32 x);
 
-/* Whether each output lies on a source pixel, which makes bilinear nearest. */
+/* Whether every output lies on a source pixel, so that bilinear equals nearest. */
 bool tcv_axis_is_whole(u32 src, u32 dst, u32 coords);
 
-/* The quotient of the next output, which is a tie that was rounded up. */
+/* Rounds the next output's position, which is a tie that has been rounded up. */
 u32 tcv_axis_break_tie(const struct tcv_axis *axis);
 
 /* Returns the position of the next output. */
@@ -72,7 +72,7 @@ static inline u32 tcv_axis_next(struct tcv_axis *axis)
 	return min(whole, axis->last);
 }
 
-/* After an output at source pixel @at: about how much further the next lies. */
+/* A prefetch hint: about how many pixels after pixel @at the next output lies. */
 static inline u32 tcv_axis_ahead(const struct tcv_axis *axis, u32 bits, u32 at)
 {
 	u32 next = axis->whole - axis->bias;

@@ -8,8 +8,8 @@
 /* Each output uses four source samples, which a shuffle loads at once. */
 #define TAPS 4
 
-/* Whether rows rows would be mostly gaps, unless their taps are gathered first. */
-static bool keeps_sparse_rows(const struct tcv_pass *pass)
+/* Whether the separable sampler would mostly load gaps, without a gather first. */
+static bool has_sparse_rows(const struct tcv_pass *pass)
 {
 	const struct tcv_geometry *geom = &pass->geom;
 
@@ -18,13 +18,12 @@ static bool keeps_sparse_rows(const struct tcv_pass *pass)
 	       geom->src_width > 3 * geom->scaled_width;
 }
 
-/* Whether rows have to be read first, for kernels that load @window bytes. */
 bool tcv_bilinear_must_select(const struct tcv_pass *pass, u32 window)
 {
 	return !pass->source.direct ||
 	       (tcv_bilinear_can_shuffle(pass) &&
 		(pass->geom.src_width * pass->source.pixel < window ||
-		 keeps_sparse_rows(pass)));
+		 has_sparse_rows(pass)));
 }
 
 /* The most columns that a strip may select, whichever kernels run. */
@@ -149,7 +148,7 @@ static u32 list_weighted(const struct tcv_columns *columns, u32 bits, u32 *list)
 	return length;
 }
 
-/* The same, but with any columns between them too. */
+/* Like list_weighted(), but includes the unweighted columns in between. */
 static u32 list_run(const struct tcv_columns *columns, u32 bits, u32 *list)
 {
 	u32 first = columns->positions[0] >> bits;

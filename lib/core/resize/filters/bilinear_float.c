@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The bilinear sampler for floats. A source row is scaled across into a line of
- * f32, which is kept for as long as output rows lie next to it.
+ * The bilinear sampler for f16 and f32, from a direct source to a direct sink.
+ * The horizontal pass of a source row is cached as f32 while output rows need
+ * it.
  */
 #include "strip.h"
 
-/* A row of a strip may scale two lines, and then weighs them. */
+/* A row of a strip may take two horizontal passes and then a vertical one. */
 #define STRIP_ELEMENTS 2048
 
 #define WEIGHT_BITS TCV_F32_FRACTION_BITS
 #define F32_BIAS 127
 
-/* The two weights of a position, as f32, and the pixel of the first. */
+/* A position: its first pixel, and the weights of both taps as f32. */
 struct position {
 	u32 pixel;
 	u32 weights[2];
@@ -19,7 +20,7 @@ struct position {
 
 struct plan {
 	struct tcv_strips strips;
-	struct tcv_float_columns columns; /* Those of all the strips. */
+	struct tcv_float_columns columns; /* For the whole width. */
 };
 
 struct cursor {
@@ -28,7 +29,7 @@ struct cursor {
 	u32 rows[2];
 };
 
-/* The f32 of a weight, which has few enough bits to be exact. */
+/* Converts a weight to f32. It has few enough bits to be exact. */
 static u32 as_float(u32 weight)
 {
 	u32 log = fls64(weight | 1) - 1;
@@ -139,7 +140,10 @@ static void float_open(const void *plan, struct tcv_io *io, u64 *arena)
 	tcv_strips_open(cursor, plan, io);
 }
 
-/* The rows that are read next lie @ahead rows down. Returns the work. */
+/*
+ * Caches @count source rows from @first on, and returns the cost. The next ones
+ * lie @ahead rows down.
+ */
 static u32 keep_rows(struct cursor *cursor, u32 first, u32 count, s32 ahead)
 {
 	const struct tcv_strip_cursor *at = &cursor->at;
@@ -169,7 +173,7 @@ static u32 keep_rows(struct cursor *cursor, u32 first, u32 count, s32 ahead)
 	return lines.count * line_work(at->strips);
 }
 
-/* The position that the strips give is fine only for a hint. */
+/* @coarse has no fractional bits, and serves only as a prefetch hint. */
 static u32 make_row(void *state, u32 coarse, u8 *const *out)
 {
 	struct cursor *cursor = state;

@@ -41,7 +41,7 @@ static u32 row_in_place(void *cursor, u32 position, u8 *const *out)
 	return tcv_bilinear_row_in_place(cursor, position, out, blend);
 }
 
-/* Finds the source rows of @count output rows, and as a hint a top row after them. */
+/* Finds the source rows of @count output rows, and one more top row to prefetch. */
 static void list_batch(struct tcv_strip_cursor *at, struct tcv_row_pair *rows,
 		       u32 count)
 {

@@ -12,7 +12,7 @@ void tcv_blocks_alloc(struct tcv_block_row *row, u32 count, u64 *arena)
 
 /**
  * struct planner - A walk along the outputs of a row
- * @position: Of the pixel that holds the next output.
+ * @position: The position of the pixel that holds the next output.
  * @skip: Bytes of that pixel that are done.
  * @pixel: Bytes in a pixel.
  * @pitch: Bytes from one source pixel to the next.
@@ -28,13 +28,13 @@ struct planner {
 	bool unzipped;
 };
 
-/* Where the first source of this pixel is. */
+/* The byte offset of the current pixel's first tap. */
 static __always_inline u32 first_source(const struct planner *at)
 {
 	return (*at->position >> (at->size * TCV_WEIGHT_BITS)) * at->pitch;
 }
 
-/* Sets the entries of output byte @i, from a pair with the first one low. */
+/* Sets both table entries of output byte @i. @pair has the first in its low half. */
 static __always_inline void set_pair(const struct planner *at, u8 *table,
 				     size_t i, u32 pair)
 {
@@ -47,7 +47,7 @@ static __always_inline void set_pair(const struct planner *at, u8 *table,
 	}
 }
 
-/* Sets the outputs from byte @i up to @end, which are of one pixel. */
+/* Sets the entries of output bytes @i up to @end, which belong to one pixel. */
 static __always_inline void plan_run(const struct planner *at, u8 *taps,
 				     u8 *weights, size_t i, size_t end,
 				     u32 first, u32 second, u32 weight)
@@ -90,7 +90,7 @@ static __always_inline u32 plan_group(struct planner *at, u32 bytes, u32 window,
 	return reach;
 }
 
-/* Returns their reach. It stops at a group that does not fit a window. */
+/* Plans the groups and returns their reach. Stops at one that exceeds a window. */
 static __always_inline u32 plan_groups(struct tcv_blocks blocks,
 				       const struct tcv_columns *columns,
 				       u32 window_bytes, u32 pitch,
@@ -110,7 +110,10 @@ static __always_inline u32 plan_groups(struct tcv_blocks blocks,
 		u32 start = tcv_group_start(&blocks, n % TCV_BLOCK_GROUPS);
 		u32 bytes = min(blocks.bytes, left), own;
 
-		/* Entries that are left over reach the output for a moment. */
+		/*
+		 * Unused entries are zeroed, since their bytes briefly reach
+		 * the output.
+		 */
 		if (!start)
 			__builtin_memset(block, 0, sizeof(*block));
 		if (bytes)
@@ -178,7 +181,10 @@ void tcv_blocks_plan(struct tcv_block_row *row,
 	all->sign = columns->sign;
 	all->order = kernels->block_order;
 
-	/* Full groups, or else as many whole pixels as fit. One always does. */
+	/*
+	 * Try full groups, then ever fewer whole pixels. A single pixel always
+	 * fits.
+	 */
 	all->bytes = TCV_GROUP_PAIRS;
 	for (u32 pixels = (TCV_GROUP_PAIRS - 1) / pixel;; pixels--) {
 		all->count = DIV_ROUND_UP(bytes, all->bytes * TCV_BLOCK_GROUPS);

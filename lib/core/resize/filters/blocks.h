@@ -1,21 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* Bilinear sampling of a row of small pixels, by byte shuffles. */
+/* The shuffle tables for bilinear sampling of a row of small pixels. */
 #ifndef TCV_BLOCKS_H
 #define TCV_BLOCKS_H
 
 #include "op.h"
 
-/* A row of up to this many bytes is quicker copied whole than made in two. */
+/* A row of up to this many bytes is faster made whole in the spill buffer. */
 #define TCV_SHORT_ROW 96U
 
-/* Room for the blocks that would write past the end of a row. */
+/* The size of the buffer for blocks that would write past the end of a row. */
 #define TCV_SPILL_BYTES (TCV_SHORT_ROW + TCV_BLOCK_BYTES)
 
 /**
  * struct tcv_block_row - The blocks that make a row
- * @all: Every one.
- * @direct: Those that write nothing past the end of the row.
- * @tail: The others.
+ * @all: Every block.
+ * @direct: The blocks that write nothing past the end of the row.
+ * @tail: The other blocks, which go through a spill buffer.
  * @direct_bytes: Outputs of @direct.
  * @tail_bytes: Outputs of @tail that belong to the row.
  */
@@ -27,13 +27,12 @@ struct tcv_block_row {
 	u32 tail_bytes;
 };
 
-/* Makes room for rows of up to @count pixels. */
+/* Allocates the tables for rows of up to @count pixels. */
 void tcv_blocks_alloc(struct tcv_block_row *row, u32 count, u64 *arena);
 
 /*
- * Takes pixels of up to %TCV_GROUP_PAIRS bytes. In the source they lie @pitch
- * bytes apart, which is no more than that, and rows have @readable bytes, at least
- * a window.
+ * Plans the shuffles. A pixel and the source's @pitch are each at most
+ * %TCV_GROUP_PAIRS bytes. Source rows have @readable bytes, at least a window.
  */
 void tcv_blocks_plan(struct tcv_block_row *row,
 		     const struct tcv_kernels *kernels,

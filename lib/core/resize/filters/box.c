@@ -1,18 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The area sampler for small whole ratios. It adds the rows of a box, and then
- * its columns. Pixels of one or two channels would leave a vector mostly empty,
- * so for them it makes the mean that starts at each, and gathers those it wants.
+ * The area sampler for u8 from a direct source, by whole ratios up to
+ * %TCV_BOX_SIDE. It sums the rows of a box, and then its columns. Pixels of one
+ * or two channels would leave a vector mostly empty, so for them it computes
+ * the mean at every column, and gathers the ones that it needs.
  */
 #include "strip.h"
 
 /**
- * struct plan - The plan
- * @strips: Its strips.
+ * struct plan - The plan of the box sampler
+ * @strips: How the output is cut into strips.
  * @box: The width of a box, and how to divide by its size.
- * @height: Its rows.
+ * @height: Rows in a box.
  * @gather_count: Entries of @gathers; 0 if whole pixels are made.
- * @gathers: How to take the means of the last strip, and of any other.
+ * @gathers: How to gather the means of the last strip, and of any other.
  */
 struct plan {
 	struct tcv_strips strips;
@@ -29,7 +30,7 @@ struct cursor {
 	u8 *means;
 };
 
-/* Returns the columns that the gathers choose. */
+/* Returns the buffer for the gathers' list of columns. */
 static u32 *describe(struct plan *plan, const struct tcv_pass *pass, u64 *arena)
 {
 	const struct tcv_geometry *geom = &pass->geom;

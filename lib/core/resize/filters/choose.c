@@ -2,7 +2,7 @@
 /* Chooses the fastest sampler that gives the bytes of a filter. */
 #include "bilinear.h"
 
-/* The halve kernel needs a vector of them to be quick. */
+/* The halve kernel is fast only with at least a vector of elements. */
 #define HALVED_ELEMENTS 32
 
 static bool lies_on_pixels(const struct tcv_geometry *geom)

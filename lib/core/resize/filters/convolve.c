@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The area and antialias samplers. An output row goes through three stages,
- * each in steps of bounded work: source rows are summed down into a line, the
- * line is summed across, and the sums are stored. When the height grows, the
- * first two stages take one source row at a time, and the third blends two.
+ * The area and antialias samplers. An output row goes through three phases,
+ * each in steps of bounded work: a vertical pass into a line buffer, a
+ * horizontal pass, and a store. When the height grows, the first two take one
+ * source row at a time, and the store blends two of them.
  */
 #include "convolve_plan.h"
 
@@ -18,17 +18,17 @@ enum phase {
  * struct cursor - The cursor of both samplers
  * @plan: The plan.
  * @io: The source and the sink.
- * @lines: Its rows of sums.
+ * @lines: The row buffers.
  * @phase: What the next step does.
  * @y: The output row being made.
- * @end: Just past the last of the band.
- * @x: The pixel at which the stage goes on; for PHASE_VERTICAL, the element.
- * @tap: The tap at which PHASE_HORIZONTAL goes on.
+ * @end: One past the last row of the band.
+ * @x: The next pixel; in PHASE_VERTICAL, the next element.
+ * @tap: The next tap in PHASE_HORIZONTAL.
  * @taps: The source rows of @y that are still to be summed.
  * @top: The source row of the first of @rows.
- * @rows: The sweep that PHASE_VERTICAL is making.
- * @blend: When the height grows, the source rows of @y once they are scaled.
- * @blend_rows: Which rows those are.
+ * @rows: The sweep of source rows that PHASE_VERTICAL is summing.
+ * @blend: When the height grows, the two scaled source rows of @y.
+ * @blend_rows: The numbers of those two rows.
  * @scaled_rows: The source row in each of @lines.scaled.
  * @read_rows: The source row in each row of @lines.read.
  */
@@ -57,8 +57,8 @@ static void enter(struct cursor *cursor, enum phase phase)
 }
 
 /*
- * Pixels for a step, of @left that each cost @work: whole vectors of them, if
- * that is not too many.
+ * How many of @left pixels, each of cost @work, fit a step: whole vectors if
+ * possible.
  */
 static u32 step_pixels(u32 left, u32 work)
 {
@@ -83,7 +83,7 @@ static void begin_sweep(struct cursor *cursor, bool resume)
 	enter(cursor, PHASE_VERTICAL);
 }
 
-/* Turns to a source row that the blend lacks, or else to the blend. */
+/* Starts on a source row that the blend still lacks, or else on the blend. */
 static void begin_scaling(struct cursor *cursor)
 {
 	for (u32 i = 0; i < ARRAY_SIZE(cursor->blend_rows); i++) {
@@ -119,8 +119,8 @@ static s32 step_begin(struct cursor *cursor)
 }
 
 /*
- * Points the sweep at its next @count elements, and returns the work. Rows that
- * have to be read are kept, since the next output row shares some of them.
+ * Points the sweep at its next @count elements, and returns the cost. Converted
+ * rows are cached, since the next output row shares some of them.
  */
 static s32 fetch_rows(struct cursor *cursor, u32 count)
 {
@@ -186,7 +186,7 @@ static s32 step_vertical(struct cursor *cursor)
 	return work;
 }
 
-/* Whole pixels if a step allows, and otherwise some of the taps of one. */
+/* Sums whole pixels if they fit a step, and otherwise some of the taps of one. */
 static s32 step_horizontal(struct cursor *cursor)
 {
 	const struct tcv_convolve_plan *plan = cursor->plan;

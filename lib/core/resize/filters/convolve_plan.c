@@ -115,7 +115,7 @@ struct tables {
 	void *weights;
 };
 
-/* Carves @count elements of @size bytes, with slack at each end. */
+/* Allocates @count elements of @size bytes, with slack at each end. */
 static void *alloc_with_slack(u64 *arena, u32 count, u32 size)
 {
 	u32 slack = TCV_CONVOLVE_SLACK * size;
@@ -153,7 +153,7 @@ void tcv_convolve_alloc_lines(struct tcv_convolve_lines *lines,
 				 plan->term_size);
 	lines->sums = alloc_with_slack(arena, row, sum_size);
 
-	/* A kernel is given this even if it carries nothing. */
+	/* The kernel needs a valid pointer even if it carries nothing. */
 	lines->carry = lines->sums;
 	if (plan->y.taps > TCV_CONVOLVE_ROWS)
 		lines->carry = alloc_with_slack(arena, src_row, sum_size);
@@ -242,8 +242,8 @@ static void plan_columns(struct tcv_convolve_plan *plan, u32 *offset,
 }
 
 /*
- * Every sweep cuts a row at the same places, and between whole vectors, so that
- * it finds the sums that the one before carried where it left them.
+ * Every sweep splits a row at the same vector boundaries, so that it finds the
+ * sums that the previous sweep carried.
  */
 static void plan_sweeps(struct tcv_convolve_plan *plan)
 {

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * Area and antialias scaling: two passes with the weights of weights.h. The
- * vertical pass comes first unless the height grows, so that what lies between
- * the passes is never larger than both images. It is rounded half up to f
- * fractional bits, and the result is rounded half up.
+ * Area and antialias scaling: two passes with the weights of
+ * convolve_weights.h. The vertical pass comes first unless the height grows, so
+ * that what lies between the passes is never larger than both images. It is
+ * rounded half up to f fractional bits, and the result is rounded half up.
  *
  *   job                                unit of an axis          f    error
  *   area, both ratios whole            its taps                 0    0
@@ -22,23 +22,23 @@
 
 /**
  * struct tcv_convolve_plan - The plan of the area and antialias samplers
- * @pass: The job.
- * @vertical: The kernel of that name, in the precision of this job.
- * @horizontal: Likewise.
- * @blend: Likewise.
- * @store: Likewise.
+ * @pass: The source, the sink and the geometry.
+ * @vertical: The kernel of the vertical pass, in this job's precision.
+ * @horizontal: The kernel of the horizontal pass.
+ * @blend: The kernel that blends two rows of sums.
+ * @store: The kernel that rounds sums to pixels.
  * @x: The horizontal axis.
  * @y: The vertical axis.
  * @left: The first source column that has weight in the columns to make.
- * @src_width: The source columns from there that may have.
+ * @src_width: Source columns from @left on that may have weight.
  * @horizontal_first: The height grows, so the horizontal pass comes first.
  * @drop: Bits that the sums of the first pass lose.
  * @element_size: Bytes in an element of the source.
  * @sweep_step: Elements of a source row that one step of a sweep takes.
  * @term_size: Bytes in a weight or an element of a line. A sum has twice that.
  * @columns: The horizontal weights.
- * @output: The last step.
- * @selection: Those source columns, if the source is not direct.
+ * @output: How sums are rounded to pixels.
+ * @selection: The source columns, if the source is not direct.
  */
 struct tcv_convolve_plan {
 	const struct tcv_pass *pass;
@@ -66,7 +66,7 @@ struct tcv_convolve_plan {
  * @carry: Vertical sums, if there are more taps than one sweep takes.
  * @sums: One output row, before the last step.
  * @scaled: If the height grows, the sums of an even and an odd source row.
- * @read: If the source is not direct, room for the rows of one sweep.
+ * @read: If the source is not direct, buffers for the rows of one sweep.
  */
 struct tcv_convolve_lines {
 	u8 *line;
@@ -76,7 +76,7 @@ struct tcv_convolve_lines {
 	u8 *read;
 };
 
-/* Adds the plan, the lines and the work. */
+/* Adds the plan, the row buffers and the work to @needs. */
 void tcv_convolve_needs(const struct tcv_pass *pass, bool triangle,
 			struct tcv_needs *needs);
 void tcv_convolve_plan(const struct tcv_pass *pass, bool triangle, u64 *arena);
@@ -89,13 +89,13 @@ static inline u32 tcv_convolve_sweep_rows(const struct tcv_convolve_plan *plan)
 	return min(plan->y.taps, TCV_CONVOLVE_ROWS);
 }
 
-/* The work of a sum in the horizontal pass, which reads whole blocks of taps. */
+/* Cost of one sum in the horizontal pass, which reads whole blocks of taps. */
 static inline u32 tcv_convolve_h_work(u32 taps)
 {
 	return ALIGN(taps, TCV_CONVOLVE_BLOCK) + 1;
 }
 
-/* The work of an element in the last step. A blend first makes it from two. */
+/* Cost of storing one element, with the blend that may come first. */
 static inline u32 tcv_convolve_store_work(const struct tcv_convolve_plan *plan)
 {
 	return 2 + (plan->horizontal_first ? 3 : 0);

@@ -90,7 +90,7 @@ static u32 next_edge(const struct tcv_weights *taps, u32 unit)
 u32 tcv_weights_take(struct tcv_weights *taps,
 		     const struct tcv_weight_axis *axis, u32 *weights, u32 room)
 {
-	/* Copies, which the compiler knows that the stores leave alone. */
+	/* Local copies, which the stores to @weights cannot alias. */
 	const struct tcv_weight_axis line = *axis;
 	struct tcv_weights walk = *taps;
 	u32 count = min(room, walk.end - walk.next);

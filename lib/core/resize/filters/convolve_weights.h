@@ -35,7 +35,7 @@ struct tcv_weight_axis {
 /**
  * struct tcv_weights - A walk over the source pixels of one output
  * @next: The pixel whose weight comes next.
- * @end: Just past the last pixel.
+ * @end: One past the last pixel.
  * @origin: x S for area, (2x + 1) S for antialias.
  * @total: W.
  * @passed: C(@next).
@@ -52,7 +52,7 @@ struct tcv_weights {
 	u64 scale;
 };
 
-/* Leaves the unit for the caller to choose. */
+/* The caller sets the unit. */
 struct tcv_weight_axis tcv_weight_axis(u32 src, u32 dst, bool triangle);
 
 void tcv_weights_start(struct tcv_weights *taps,

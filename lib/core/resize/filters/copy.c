@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The sampler for a job that changes nothing. It needs no tables. */
+/* Any filter at an equal size, from a direct source to a direct sink. */
 #include "sampler.h"
 
 /**
- * struct plan - The plan
- * @pass: The job.
- * @bytes: Of a row.
- * @abuts: In both images, each row begins where the one before ends.
+ * struct plan - The plan of the copy sampler
+ * @pass: The source, the sink and the geometry.
+ * @bytes: Bytes in a row.
+ * @abuts: Rows are contiguous in both images.
  */
 struct plan {
 	const struct tcv_pass *pass;
@@ -15,12 +15,12 @@ struct plan {
 };
 
 /**
- * struct cursor - The cursor
+ * struct cursor - The cursor of the copy sampler
  * @plan: The plan.
  * @io: Its source and sink.
  * @y: The row to make.
- * @end: Just past the last.
- * @done: Bytes of that row that have been copied.
+ * @end: One past the last row.
+ * @done: Bytes of row @y that have been copied.
  */
 struct cursor {
 	const struct plan *plan;

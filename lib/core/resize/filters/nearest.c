@@ -9,7 +9,7 @@ struct nearest {
 	struct tcv_selection selections[];
 };
 
-/* A row that shares its chroma with the one before may have been made with it. */
+/* @made: The next row was written with the last, whose chroma it shares. */
 struct cursor {
 	struct tcv_strip_cursor at;
 	bool made;
@@ -111,7 +111,7 @@ static u32 make_row(void *state, u32 y, u8 *const *out)
 	return (1 + cursor->made) * tcv_source_work(reader->source, span.count);
 }
 
-/* Whether each row of the target begins where the one before ends. */
+/* Whether the target's rows are contiguous, and source and sink are direct. */
 static bool rows_abut(const struct tcv_strips *strips)
 {
 	const struct tcv_pass *pass = strips->pass;
@@ -122,8 +122,8 @@ static bool rows_abut(const struct tcv_strips *strips)
 }
 
 /*
- * Makes as many rows that abut as the budget allows, with little to do for each.
- * It leaves the last few, since it spoils some bytes after each.
+ * A tight loop for contiguous rows, which makes as many as the budget allows.
+ * It clobbers some bytes after each row, so it leaves the last few rows undone.
  */
 static void make_abutting(struct tcv_strip_cursor *at, s32 *budget)
 {

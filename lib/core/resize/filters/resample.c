@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The bicubic sampler. Its horizontal pass comes first, and takes a block of
- * source rows at a time. The block is transposed, so that a vector holds one
- * column, and both passes weigh whole vectors with the same row kernel.
+ * The resampler: Pillow's arithmetic, for any weight function. The horizontal
+ * pass comes first, and takes a block of source rows at a time. The block is
+ * transposed, so that a vector holds one column, and both passes use the same
+ * row kernel.
  */
 #include "resample.h"
 #include "sampler.h"
@@ -12,12 +13,12 @@
 #define NO_BLOCK U32_MAX
 
 /*
- * The most that is kept of scaled blocks. Where an output row needs more, they
- * are scaled again for each of the few that they count towards.
+ * The size limit of the cache of scaled blocks. If an output row needs more,
+ * each block is scaled again for each of the few rows that use it.
  */
 #define KEPT_BYTES (4U << 20)
 
-/* Elements of each row that a step transposes, or weighs down. */
+/* Elements of each row that one step transposes. */
 #define STEP_ELEMENTS (TCV_STEP / BLOCK_ROWS)
 #define READ_PIXELS 1024U
 
@@ -30,16 +31,16 @@ enum phase {
 };
 
 /**
- * struct plan - The plan
- * @pass: The job.
+ * struct plan - The plan of the resampler
+ * @pass: The source, the sink and the geometry.
  * @x: The horizontal weights.
- * @y: The vertical ones.
+ * @y: The vertical weights.
  * @size: Bytes in an element.
  * @pixel: Bytes in a pixel.
  * @src_width: The source columns that have weight.
  * @stride: Bytes between the rows of a scaled block.
- * @slots: How many of those are kept.
- * @keeps_all: They are all that an output row needs.
+ * @slots: Scaled blocks that the cursor caches.
+ * @keeps_all: The cache holds every block that an output row needs.
  * @kernel: The row kernel.
  * @selection: The columns that have weight, if the source is not direct.
  */
@@ -58,22 +59,22 @@ struct plan {
 };
 
 /**
- * struct cursor - The cursor
+ * struct cursor - The cursor of the resampler
  * @plan: The plan.
  * @io: The source and the sink.
  * @read: The rows of a block, if the source is not direct.
  * @columns: The block, transposed.
- * @scaled_columns: The same after the horizontal pass.
- * @kept: Scaled blocks; number n lies in slot n modulo &plan.slots.
- * @blocks: Which one is in each slot.
- * @h_carry: The sums of a column that takes more than a step.
- * @v_carry: Those of an output row that lies in more than one block.
+ * @scaled_columns: @columns after the horizontal pass.
+ * @kept: The cache of scaled blocks. Block n lies in slot n modulo &plan.slots.
+ * @blocks: The number of the block in each slot.
+ * @h_carry: Partial sums of a column that takes more than one step.
+ * @v_carry: Partial sums of an output row that spans several blocks.
  * @phase: What the next step does.
  * @y: The output row being made.
- * @end: Just past the last to make.
+ * @end: One past the last row to make.
  * @block: The block of its source rows that is being added to it.
- * @x: Where across the stage goes on.
- * @part: And at which row, or at which tap.
+ * @x: The next column or element of this phase.
+ * @part: The next row of the block to read, or the next horizontal tap.
  */
 struct cursor {
 	const struct plan *plan;
@@ -166,7 +167,7 @@ static void alloc_cursor(struct cursor *cursor, const struct plan *plan,
 	cursor->v_carry = tcv_alloc(arena, elements * CARRY_SIZE);
 }
 
-/* The work of weighing @taps of @count elements in one call. */
+/* Cost of one kernel call on @taps rows of @count elements. */
 static u64 weighing_work(u64 taps, u64 count)
 {
 	return tcv_work(1, (taps + 1) * count);
@@ -307,7 +308,7 @@ static s32 step_read(struct cursor *cursor)
 	return tcv_source_work(&plan->pass->source, span.count);
 }
 
-/* The rest of a short block's lanes are weighed too, but never used. */
+/* A short block leaves lanes unset. They are summed too, but never used. */
 static s32 step_transpose(struct cursor *cursor)
 {
 	const struct plan *plan = cursor->plan;
@@ -402,7 +403,7 @@ static s32 step_transpose_back(struct cursor *cursor)
 	return tcv_work(tile.rows, 2ULL * tile.columns * BLOCK_ROWS);
 }
 
-/* Every block cuts a row at the same places, and so finds its sums again. */
+/* Every block splits a row at the same places, so that it finds the carried sums. */
 static s32 step_vertical(struct cursor *cursor)
 {
 	const struct plan *plan = cursor->plan;

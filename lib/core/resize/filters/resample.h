@@ -26,13 +26,13 @@ struct tcv_resample_reach {
  * @dst: D.
  * @support: K is 0 from this t on.
  * @x: The first of the outputs.
- * @count: How many.
+ * @count: The number of outputs.
  * @first: The first source pixel of any of them.
- * @end: Just past the last.
+ * @end: One past the last source pixel.
  * @taps: No output has more source pixels than this.
- * @reach: Of each output.
- * @low: @taps places for each; see &struct tcv_resample_taps.
- * @high: Likewise.
+ * @reach: The source pixels of each output.
+ * @low: @taps weights for each output; see &struct tcv_resample_taps.
+ * @high: The high part of each weight in @low.
  */
 struct tcv_resample_axis {
 	u32 src;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * A sampler makes output rows with one filter. It reads the rows of a source
- * and writes to a sink, which between them deal with the crop, the formats and
- * the table. Bilinear and nearest also take the quick ways of source_yuv.h.
+ * A sampler makes output rows with one filter. It reads from a source and
+ * writes to a sink, which between them handle the crop, the formats and the
+ * table.
  */
 #ifndef TCV_SAMPLER_H
 #define TCV_SAMPLER_H
@@ -12,13 +12,13 @@
 #include "pixels/source_read.h"
 
 /**
- * struct tcv_geometry - What a sampler has to do
+ * struct tcv_geometry - The sizes that a sampler works with
  * @src_width: Columns of the source.
- * @src_height: Its rows.
- * @scaled_width: Columns of the picture that it is scaled to.
- * @scaled_height: Its rows.
- * @x: The first column of that picture to make, which the sink calls 0.
- * @y: Likewise the first row.
+ * @src_height: Rows of the source.
+ * @scaled_width: Columns of the whole scaled picture.
+ * @scaled_height: Rows of the whole scaled picture.
+ * @x: The first column of the picture to make, which is the sink's column 0.
+ * @y: The first row of the picture to make, which is the sink's row 0.
  * @width: Columns to make.
  * @height: Rows to make.
  * @channels: Elements in a pixel, over all the planes of the source.
@@ -42,13 +42,14 @@ struct tcv_geometry {
 };
 
 /**
- * struct tcv_pass - What a sampler's plan is made for; it lasts as long
- * @geom: What to do.
+ * struct tcv_pass - The part of a pass's plan that its sampler sees
+ * @geom: The sizes.
  * @source: Where rows come from.
  * @sink: Where they go.
  * @kernels: The row kernels.
  * @filter: One of &enum drm_tinycv_filter.
- * @prepare_work: For the needs: what tcv_io_prepare() does for each row.
+ * @prepare_work: Cost of tcv_io_prepare() for each row. Set only for measuring
+ *	needs.
  */
 struct tcv_pass {
 	struct tcv_geometry geom;
@@ -59,7 +60,7 @@ struct tcv_pass {
 	u32 prepare_work;
 };
 
-/* Likewise for its cursor. */
+/* The part of a pass's cursor that its sampler sees. */
 struct tcv_io {
 	struct tcv_reader reader;
 	struct tcv_writer writer;
@@ -67,8 +68,8 @@ struct tcv_io {
 };
 
 /*
- * A sampler that is not symmetric repeats this until it returns no work, before
- * it reads @count rows from @y. See tcv_orienter_prepare().
+ * Before it reads @count rows from @y, the sampler of a filter that is not
+ * symmetric repeats this until it returns 0. See tcv_orienter_prepare().
  */
 static inline s32 tcv_io_prepare(const struct tcv_io *io, u32 y, u32 count)
 {
@@ -76,16 +77,16 @@ static inline s32 tcv_io_prepare(const struct tcv_io *io, u32 y, u32 count)
 }
 
 /**
- * struct tcv_sampler - A filter; see &struct tcv_op
- * @packs: It gives the sink interleaved pixels. If not, it keeps the planes of
- *	the source apart.
- * @needs: Adds its memory, and its work with that of reading and writing rows.
- * @plan: Carves its plan.
- * @open: Carves a cursor.
- * @forget: Drops the source rows that it keeps from one start to the next. NULL
- *	if it keeps none.
- * @start: Goes to rows @first up to @end of the result, at least one.
- * @run: Goes on with those rows.
+ * struct tcv_sampler - An implementation of a filter; see &struct tcv_op
+ * @packs: It gives the sink interleaved pixels, and not the source's planes.
+ * @needs: Adds its memory and its work, including that of reading and writing
+ *	rows.
+ * @plan: Allocates and fills in its plan.
+ * @open: Allocates a cursor.
+ * @forget: Drops the source rows that it caches from one start to the next.
+ *	NULL if it caches none.
+ * @start: Moves to output rows @first up to @end, at least one.
+ * @run: Continues those rows.
  */
 struct tcv_sampler {
 	bool packs;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "strip.h"
 
-/* The widest strip, whose tables still fit in the first cache. */
+/* The widest strip whose tables still fit in the L1 cache. */
 #define STRIP_PIXELS 2048U
 
 void tcv_strips_measure(struct tcv_strips *strips, const struct tcv_pass *pass,

@@ -11,11 +11,11 @@
 #include "sampler.h"
 
 /**
- * struct tcv_strips - The start of such a sampler's plan
- * @pass: The job.
+ * struct tcv_strips - The first member of the plan of a sampler that uses strips
+ * @pass: The source, the sink and the geometry.
  * @most: Columns of each strip but the last.
  * @count: Strips.
- * @pixel_work: The work of sampling a pixel.
+ * @pixel_work: Cost of sampling a pixel.
  * @rows: The vertical axis.
  */
 struct tcv_strips {
@@ -27,16 +27,16 @@ struct tcv_strips {
 };
 
 /**
- * struct tcv_strip_cursor - The start of its cursor
+ * struct tcv_strip_cursor - The first member of the cursor of such a sampler
  * @strips: The plan.
  * @io: Its source and sink.
  * @rows: The vertical axis, at @y.
  * @strip: The number of this strip.
- * @x: Its first column.
- * @count: Its columns.
- * @row_work: The work of one of its rows, apart from the source's.
+ * @x: The first column of the strip.
+ * @count: Columns in the strip.
+ * @row_work: Cost of one row of the strip, without reading the source.
  * @first: The first row of the band.
- * @end: Just past its last.
+ * @end: One past the last row of the band.
  * @y: The row to make.
  */
 struct tcv_strip_cursor {
@@ -52,7 +52,10 @@ struct tcv_strip_cursor {
 	u32 y;
 };
 
-/* Makes a row of a strip in the planes @out. Returns the source's work. */
+/*
+ * Makes a row of a strip in the planes @out. Returns the cost of reading the
+ * source.
+ */
 typedef u32 tcv_row_fn(void *cursor, u32 position, u8 *const *out);
 
 /*
@@ -62,7 +65,7 @@ typedef u32 tcv_row_fn(void *cursor, u32 position, u8 *const *out);
 void tcv_strips_measure(struct tcv_strips *strips, const struct tcv_pass *pass,
 			u32 elements, u32 element_work, u32 rows);
 
-/* The work of an image, apart from the source's. */
+/* Cost of one image, without reading the source. */
 u64 tcv_strips_work(const struct tcv_strips *strips);
 
 /* Sets up both axes, for positions with @bits fractional bits. */
@@ -83,7 +86,7 @@ static inline u32 tcv_strip_width(const struct tcv_strips *strips, u32 strip)
 		   strips->pass->geom.width - strip * strips->most);
 }
 
-/* Moves on by @rows that have been made. Returns whether the band is done. */
+/* Advances by @rows finished rows. Returns whether the band is done. */
 static inline bool tcv_strips_advance(struct tcv_strip_cursor *at, u32 rows)
 {
 	at->y += rows;

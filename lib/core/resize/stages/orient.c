@@ -1,26 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The stage that mirrors and transposes for the symmetric filters. Another
- * stage makes a block of finished rows as the source lies, and those are turned
- * on their way to the target.
+ * The stage that mirrors and transposes for the symmetric filters. An inner
+ * stage makes a block of finished rows in the source's orientation, and this
+ * one reorients the block as it copies it to the target.
  */
 #include "stage.h"
 
 #define BLOCK_ROWS 32U
 
-/* Columns of a block that one step turns. */
+/* Columns of a block that one step transposes, or mirrors. */
 #define STEP_COLUMNS 32U
 #define MIRRORED_COLUMNS 1024U
 
 /**
- * struct plan - The plan
+ * struct plan - The plan of the orient stage
  * @inner: The stage that makes the blocks.
  * @kernels: The row kernels.
- * @target: Where they go.
- * @orient: How.
+ * @target: The destination.
+ * @orient: The mirroring and transposing to do.
  * @pixel: Bytes of a pixel in each plane.
  * @width: Columns of the inner stage's window.
- * @height: Its rows.
+ * @height: Rows of the inner stage's window.
  * @stride: Bytes between the rows of a block.
  */
 struct plan {
@@ -35,15 +35,15 @@ struct plan {
 };
 
 /**
- * struct cursor - The cursor
+ * struct cursor - The cursor of the orient stage
  * @plan: The plan.
  * @inner: The stage that makes the blocks.
- * @block: Its rows at hand.
+ * @block: The rows of the current block.
  * @dst: The first row of each plane of the target.
- * @end: Just past the last row that the inner stage is to make.
- * @made: The block is whole, and is being turned.
- * @x: The column at which that goes on.
- * @y: The row.
+ * @end: One past the last row that the inner stage is to make.
+ * @made: The block is complete, and is being copied to the target.
+ * @x: The next column of the block to copy.
+ * @y: The next row to copy.
  */
 struct cursor {
 	const struct plan *plan;
@@ -97,7 +97,7 @@ static void alloc_cursor(struct cursor *cursor, const struct plan *plan,
 		cursor->block.planes[p] = tcv_alloc(arena, rows * plan->stride);
 }
 
-/* The work of writing @pixels in @runs, each of which lies in one row. */
+/* Cost of writing @pixels in @runs runs, each within one row. */
 static u64 orient_work(const struct plan *plan, u64 runs, u64 pixels)
 {
 	return tcv_work(runs * plan->target.planes,

@@ -89,7 +89,7 @@ static void pass_needs(const struct tcv_stage_job *job, struct tcv_needs *needs)
 	alloc_cursor(&cursor, &plan.pass, &needs->cursor);
 	plan.sampler->needs(&plan.pass, needs);
 
-	/* Rows are turned by the block, however few of them are wanted. */
+	/* Rows are oriented a block at a time, however few of them are needed. */
 	needs->work += (u64)plan.pass.prepare_work *
 		       min(2 * TCV_ORIENTED_ROWS, plan.pass.geom.src_height);
 }
@@ -148,7 +148,10 @@ static void pass_start(void *cursor, const struct tcv_rows *rows)
 	at->sampler->start(at->sampler_cursor, rows->first, rows->end);
 }
 
-/* A sampler does not count the copying, so it is run one step at a time. */
+/*
+ * A sampler does not count the row copies, so run it a step at a time and add
+ * them.
+ */
 static bool run_uncached(struct cursor *at, s32 *budget)
 {
 	bool done = false;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The stage that scales YUV to NV12 or I420: the luma, and then the chroma. */
+/* The stage that scales YUV to 4:2:0 YUV: first the luma, then the chroma. */
 #include "stage.h"
 
 enum {

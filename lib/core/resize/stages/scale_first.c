@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * The stage that scales the planes of YUV and then converts them. Two passes
- * make a block of luma and one of chroma, which a third takes for a small frame.
+ * make a block of luma and a block of chroma, and a third converts those as a
+ * small frame.
  */
 #include "stage.h"
 
 /* Even, so that no row of chroma lies in two blocks. */
 #define BLOCK_ROWS 16U
 
-/* In the order in which they run. Gray needs no chroma. */
+/* The passes, in the order in which they run. Gray output needs no chroma. */
 enum {
 	CHROMA,
 	LUMA,
@@ -17,16 +18,16 @@ enum {
 };
 
 /**
- * struct plan - The plan
+ * struct plan - The plan of the scale-first stage
  * @parts: The passes.
- * @first_part: The first of them that there is.
+ * @first_part: The first pass that is needed.
  * @stride: Bytes between the rows of each block.
  * @skip: The column of the luma block at which the window starts, so that even
  *	columns start a pair.
- * @y: The row of the picture at which it starts.
+ * @y: The picture row at which the window starts.
  * @y_shift: See &struct tcv_stage_job.
  * @dst_stride: Bytes between the rows of each plane of the target.
- * @dst_planes: How many it has.
+ * @dst_planes: Planes of the target.
  */
 struct plan {
 	struct tcv_planned parts[PARTS];
@@ -40,12 +41,12 @@ struct plan {
 };
 
 /**
- * struct cursor - The cursor
+ * struct cursor - The cursor of the scale-first stage
  * @plan: The plan.
  * @parts: The passes.
- * @part: The one that is running.
- * @blocks: The rows that the first two make.
- * @rows: The rows to make. The first is that of the blocks at hand.
+ * @part: The pass that is running.
+ * @blocks: The chroma block and the luma block.
+ * @rows: The rows left to make, starting with those of the current blocks.
  */
 struct cursor {
 	const struct plan *plan;
@@ -67,7 +68,7 @@ static void describe(struct plan *plan, const struct tcv_stage_job *job)
 	plan->dst_planes = job->target.planes;
 }
 
-/* The block of chroma has U and V in the order in which the frame has them. */
+/* The chroma block keeps the frame's order of U and V. */
 static void describe_conversion(struct tcv_stage_job *part,
 				const struct plan *plan)
 {
@@ -145,7 +146,10 @@ static void scale_first_needs(const struct tcv_stage_job *job,
 		tcv_stage_needs(&part, needs);
 	}
 
-	/* The last part has counted one block. */
+	/*
+	 * The conversion counted only one block, so scale its work to the whole
+	 * window.
+	 */
 	needs->work = before +
 		      (needs->work - before) * job->window.height / BLOCK_ROWS;
 }
@@ -183,7 +187,7 @@ static void scale_first_bind(void *cursor, const u8 *const *src)
 		tcv_stage_bind(at->parts[i], src);
 }
 
-/* The rows of the window that the blocks at hand hold. */
+/* The number of window rows in the current blocks. */
 static u32 block_rows(const struct cursor *at)
 {
 	u32 odd = (at->plan->y + at->rows.first) & at->plan->y_shift;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "stage.h"
 
-/* Turning the result is less work than turning the source, which is larger. */
+/* Reorient the result where the filter allows: it is usually the smaller image. */
 static const struct tcv_stage *choose(const struct tcv_stage_job *job)
 {
 	if (tcv_job_reorients(job) && tcv_filters[job->filter].symmetric)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * A stage makes rows of a scaled picture. The plainest is a pass, from a source
- * through a sampler to a sink. The others are built from further stages.
+ * A stage makes rows of a scaled picture. The simplest is a pass, from a source
+ * through a sampler to a sink. The others are composed of further stages.
  */
 #ifndef TCV_STAGE_H
 #define TCV_STAGE_H
@@ -9,7 +9,7 @@
 #include "orientation.h"
 #include "pixels/target.h"
 
-/* When YUV becomes colours: before it is scaled, afterwards, or not at all. */
+/* When YUV is converted to RGB: before scaling, after it, or never. */
 enum tcv_order {
 	TCV_CONVERT_FIRST,
 	TCV_SCALE_FIRST,
@@ -23,17 +23,17 @@ enum tcv_order {
  * @crop: The part of @frame, never empty.
  * @window: The part of the picture to make, never empty. Its corner goes to row
  *	0 and column 0 of @target.
- * @width: Columns of the picture that the turned crop is scaled to.
- * @height: Its rows.
+ * @width: Columns of the picture that the oriented crop is scaled to.
+ * @height: Rows of that picture.
  * @filter: One of &enum drm_tinycv_filter.
  * @coords: One of &enum drm_tinycv_coords.
- * @order: What is done to YUV.
- * @orient: What is done to the crop before it is scaled.
+ * @order: When YUV is converted.
+ * @orient: How the crop is oriented before it is scaled.
  * @backwards: The crop is mirrored, and the picture mirrored back. That changes
  *	only how positions are rounded.
- * @x_shift: Unless it is converted first, whether the picture's chroma is
- *	halved across.
- * @y_shift: Likewise down.
+ * @x_shift: 1 if the picture's chroma has half the width. Unused if converted
+ *	first.
+ * @y_shift: 1 if the picture's chroma has half the height.
  */
 struct tcv_stage_job {
 	struct tcv_frame frame;
@@ -52,13 +52,13 @@ struct tcv_stage_job {
 };
 
 /**
- * struct tcv_stage - One way to do such a job; see &struct tcv_op
+ * struct tcv_stage - One way to run a &struct tcv_stage_job; see &struct tcv_op
  * @needs: Adds its memory and its work.
- * @plan: Carves its plan.
- * @open: Carves a cursor.
- * @bind: Turns to the image whose planes start at @src.
- * @start: Goes to some rows of the window.
- * @run: Goes on with them.
+ * @plan: Allocates and fills in its plan.
+ * @open: Allocates a cursor.
+ * @bind: Binds the cursor to the image whose planes start at @src.
+ * @start: Moves to some rows of the window.
+ * @run: Continues those rows.
  */
 struct tcv_stage {
 	void (*needs)(const struct tcv_stage_job *job, struct tcv_needs *needs);
@@ -74,7 +74,7 @@ extern const struct tcv_stage tcv_pass_stage;
 extern const struct tcv_stage tcv_planes_stage;
 extern const struct tcv_stage tcv_scale_first_stage;
 
-/* It makes a share of the window as large as the rows asked for, not those. */
+/* When it transposes, it writes columns: a share as large as the rows asked for. */
 extern const struct tcv_stage tcv_orient_stage;
 
 /* A stage and its plan. */
@@ -125,11 +125,11 @@ static inline bool tcv_job_reorients(const struct tcv_stage_job *job)
 	return job->orient.mirror_x || job->orient.transpose;
 }
 
-/* Narrow a job on YUV to one on its luma, or its chroma. They keep the target. */
+/* Narrow a YUV job to its luma or to its chroma. The target is left unchanged. */
 void tcv_job_to_luma(struct tcv_stage_job *job);
 void tcv_job_to_chroma(struct tcv_stage_job *job);
 
-/* Column x of the picture has column (x + this) >> x_shift of its chroma. */
+/* Column x of the picture uses chroma column (x + the phase) >> x_shift. */
 static inline u32 tcv_chroma_phase(const struct tcv_stage_job *job)
 {
 	return job->backwards ? job->width & job->x_shift : 0;
