@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
- * Fuzzes the lowering to hardware interface 2. The core does what its commands
- * say, so they have to read only the source's rows, and write each byte of the
- * result once. What they compute is for the core's testbench to check.
+ * Fuzzes the lowering. The core does whatever its commands say, so they have to
+ * read only the source's rows, and write each byte of the result once. The core's
+ * testbench checks what they compute.
  */
 #include <asm/byteorder.h>
 #include <stdlib.h>
@@ -12,7 +12,7 @@
 #include "mutant.h"
 
 #define MOST_WORK 400000
-#define ROW_MASK (TINYCV_HW2_ROW_FILL - 1)
+#define ROW_MASK (TINYCV_HW_ROW_FILL - 1)
 
 /* These stand for the addresses of scatter lists. */
 enum buffer {
@@ -66,7 +66,7 @@ static void mark_buffers(const struct drm_tinycv_op *op)
 }
 
 /* Requires each byte of a span to be @before, and makes it @after. */
-static void touch(const struct tinycv_hw2_plane *plane, u32 row, u32 skip,
+static void touch(const struct tinycv_hw_plane *plane, u32 row, u32 skip,
 		  u32 count, u8 before, u8 after)
 {
 	u64 which = __le64_to_cpu(plane->directory);
@@ -81,47 +81,45 @@ static void touch(const struct tinycv_hw2_plane *plane, u32 row, u32 skip,
 			before == DUE ? "a stray write" : "a stray read");
 }
 
-static void fetch(const struct tinycv_hw2_header *header, u32 row, u32 skip,
+static void fetch(const struct tinycv_hw_header *header, u32 row, u32 skip,
 		  u32 line_bytes)
 {
 	u32 flags = 0;
 
-	for (u32 p = 0; !(flags & TINYCV_HW2_SPAN_LAST); p++) {
+	for (u32 p = 0; !(flags & TINYCV_HW_SPAN_LAST); p++) {
 		u32 bytes;
 
-		require(p < TINYCV_HW2_PLANES, "no span is the last");
+		require(p < TINYCV_HW_PLANES, "no span is the last");
 		flags = __le16_to_cpu(header->spans[p].flags);
 		bytes = __le16_to_cpu(header->spans[p].bytes);
 		require(bytes && bytes <= line_bytes, "a span fits no line");
-		touch(&header->src[p], row >> !!(flags & TINYCV_HW2_SPAN_HALVE),
+		touch(&header->src[p], row >> !!(flags & TINYCV_HW_SPAN_HALVE),
 		      skip, bytes, READABLE, READABLE);
 	}
 }
 
-static void follow_tile(const struct tinycv_hw2_command *command,
-			u32 line_bytes)
+static void follow_tile(const struct tinycv_hw_command *command, u32 line_bytes)
 {
-	const struct tinycv_hw2_header *header = &command->header;
+	const struct tinycv_hw_header *header = &command->header;
 	u32 columns = __le16_to_cpu(header->columns);
 	u32 passes = __le16_to_cpu(header->passes);
 	const __le32 *words = command->words + columns;
 	u32 made = 0;
 
-	require(columns && columns <= TINYCV_HW2_MAX_COLUMNS, "wrong columns");
-	require(passes && passes <= TINYCV_HW2_MAX_PASSES, "wrong passes");
+	require(columns && columns <= TINYCV_HW_MAX_COLUMNS, "wrong columns");
+	require(passes && passes <= TINYCV_HW_MAX_PASSES, "wrong passes");
 	for (; passes--; words += 2) {
 		u32 rows = __le32_to_cpu(words[0]);
 		u32 control = __le32_to_cpu(words[1]);
-		u32 skip = control >> TINYCV_HW2_PASS_SKIP_SHIFT;
+		u32 skip = control >> TINYCV_HW_PASS_SKIP_SHIFT;
 
-		if (control & TINYCV_HW2_PASS_FETCH) {
+		if (control & TINYCV_HW_PASS_FETCH) {
 			fetch(header, rows & ROW_MASK, skip, line_bytes);
 			fetch(header,
-			      rows >> TINYCV_HW2_ROW_LOWER_SHIFT & ROW_MASK,
+			      rows >> TINYCV_HW_ROW_LOWER_SHIFT & ROW_MASK,
 			      skip, line_bytes);
 		}
-		if (!(control &
-		      (TINYCV_HW2_PASS_LAST | TINYCV_HW2_PASS_REPEAT)))
+		if (!(control & (TINYCV_HW_PASS_LAST | TINYCV_HW_PASS_REPEAT)))
 			continue;
 		for (u32 p = 0; p < tcv_planes(&sample.op.dst); p++)
 			touch(&header->dst[p], made, 0,
@@ -136,7 +134,7 @@ static void lower(const struct tinycv_logic *logic, const struct tcv_task *task)
 		.src = { SOURCE, SOURCE, SOURCE },
 		.dst = { RESULT, RESULT, RESULT },
 	};
-	static struct tinycv_hw2_command command;
+	static struct tinycv_hw_command command;
 	static struct tinycv_lowering lowering;
 
 	mark_buffers(&task->op);
@@ -144,7 +142,7 @@ static void lower(const struct tinycv_logic *logic, const struct tcv_task *task)
 	while (!tinycv_lower_is_done(&lowering)) {
 		tinycv_lower_next(&lowering, &command, 0);
 		if (__le32_to_cpu(command.header.control) ==
-		    TINYCV_HW2_KIND_TILE)
+		    TINYCV_HW_KIND_TILE)
 			follow_tile(&command, logic->line_bytes);
 	}
 	require(!memchr(buffers[RESULT].bytes, DUE, buffers[RESULT].size),
@@ -158,8 +156,8 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	struct tcv_random random = { size, data, size };
 	struct tinycv_logic logic = {
-		.modes = BIT(TINYCV_HW2_MODE_MEAN + 1) - 1,
-		.line_bytes = TINYCV_HW2_MIN_LINE
+		.modes = BIT(TINYCV_HW_MODE_MEAN + 1) - 1,
+		.line_bytes = TINYCV_HW_MIN_LINE
 			      << tcv_random_in(&random, 0, 7),
 	};
 	struct drm_tinycv_refusal why;

@@ -54,7 +54,7 @@ static bool measure(struct board *board, const struct workload *workload)
 {
 	static struct tcv_sample sample;
 	struct bus *bus = &board->bus;
-	u32 cycles = -bus_read(bus, TINYCV_HW2_REG_BUSY);
+	u32 cycles = -bus_read(bus, TINYCV_REG_BUSY);
 	u64 bytes = -(bus->bytes_read + bus->bytes_written), least;
 	const char *wrong;
 
@@ -65,7 +65,7 @@ static bool measure(struct board *board, const struct workload *workload)
 	if (wrong)
 		errx(EXIT_FAILURE, "%s: %s", workload->name, wrong);
 
-	cycles += bus_read(bus, TINYCV_HW2_REG_BUSY);
+	cycles += bus_read(bus, TINYCV_REG_BUSY);
 	bytes += bus->bytes_read + bus->bytes_written;
 	least = least_bytes(&board->lowering.shape, &sample);
 	printf("%-38s %9u %9llu %9llu %6.2f\n", workload->name, cycles, bytes,

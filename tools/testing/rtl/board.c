@@ -51,8 +51,8 @@ void board_open(struct board *board, u64 seed)
 				 .ring_size = MEMORY_RING_PAGES };
 	bus_open(bus, &system);
 	memory_open(&board->memory, bus_read(bus, TINYCV_REG_DMA_BITS));
-	board->logic.modes = bus_read(bus, TINYCV_HW2_REG_MODES);
-	board->logic.line_bytes = bus_read(bus, TINYCV_HW2_REG_LINE_BYTES);
+	board->logic.modes = bus_read(bus, TINYCV_REG_MODES);
+	board->logic.line_bytes = bus_read(bus, TINYCV_REG_LINE_BYTES);
 	if (!board_stop(board))
 		errx(EXIT_FAILURE, "the core does not reset");
 	board_start(board);
@@ -80,8 +80,7 @@ bool board_stop(struct board *board)
 
 static void acknowledge(struct bus *bus)
 {
-	bus_write(bus, TINYCV_HW2_REG_EVENTS_ACK,
-		  bus_read(bus, TINYCV_HW2_REG_EVENTS));
+	bus_write(bus, TINYCV_REG_EVENTS_ACK, bus_read(bus, TINYCV_REG_EVENTS));
 }
 
 void board_start(struct board *board)
@@ -113,7 +112,7 @@ static u32 first_page(struct tcv_random *random, const struct area *area)
 	u32 page = tcv_random_in(random, 0, last);
 
 	if (tcv_random_chance(random, 2))
-		page |= TINYCV_HW2_BLOCK_ENTRIES - 1;
+		page |= TINYCV_HW_BLOCK_ENTRIES - 1;
 	return tcv_random_chance(random, 8) ? last : min(page, last);
 }
 
@@ -183,7 +182,7 @@ void board_begin(struct board *board)
 			   &board->lists);
 }
 
-struct tinycv_hw2_command *board_claim(struct board *board)
+struct tinycv_hw_command *board_claim(struct board *board)
 {
 	return (void *)board->memory.bytes[board->tail++ % board->ring_size];
 }
@@ -197,12 +196,12 @@ static void feed(struct board *board, u32 head)
 {
 	while (board->tail - head < board->ring_size &&
 	       !tinycv_lower_is_done(&board->lowering)) {
-		struct tinycv_hw2_command *command = board_claim(board);
+		struct tinycv_hw_command *command = board_claim(board);
 		bool half = board->tail % DIV_ROUND_UP(board->ring_size, 2) ==
 			    0;
 
 		tinycv_lower_next(&board->lowering, command,
-				  half ? TINYCV_HW2_NOTIFY : 0);
+				  half ? TINYCV_HW_NOTIFY : 0);
 	}
 	board_kick(board);
 }

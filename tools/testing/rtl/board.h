@@ -76,7 +76,7 @@ void board_load(struct board *board, const struct tcv_sample *sample,
 void board_begin(struct board *board);
 
 /* The next entry of the ring, which board_kick() hands over. */
-struct tinycv_hw2_command *board_claim(struct board *board);
+struct tinycv_hw_command *board_claim(struct board *board);
 void board_kick(struct board *board);
 
 /* Feeds the ring and serves the interrupt, for about @cycles at most. */

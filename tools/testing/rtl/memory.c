@@ -5,7 +5,7 @@
 #include "memory.h"
 
 #define MARGIN 0x5c
-#define ENTRIES TINYCV_HW2_BLOCK_ENTRIES
+#define ENTRIES TINYCV_HW_BLOCK_ENTRIES
 
 void memory_open(struct memory *memory, u32 dma_bits)
 {
@@ -133,11 +133,10 @@ u64 memory_list(struct memory *memory, struct tcv_random *random,
 		if (!i || page % ENTRIES == 0) {
 			block = take_page(memory, random, READ_ONLY, 0);
 			set_entry(memory, directory, start + page / ENTRIES,
-				  block, TINYCV_HW2_ENTRY_BLOCK);
+				  block, TINYCV_HW_ENTRY_BLOCK);
 		}
 		set_entry(memory, block, page % ENTRIES,
-			  memory->order[area->first + i],
-			  TINYCV_HW2_ENTRY_PAGE);
+			  memory->order[area->first + i], TINYCV_HW_ENTRY_PAGE);
 	}
 	return address_of(memory, directory) + start * sizeof(u64);
 }

@@ -4,7 +4,7 @@
 #define RTL_MEMORY_H
 
 #include "tests/random.h"
-#include "tinycv_hw2.h"
+#include "tinycv_hw.h"
 
 #define PAGE TINYCV_HW_PAGE_SIZE
 #define MEMORY_PAGES 8192U

@@ -140,19 +140,19 @@ static void workloads_equal_the_reference_in_time(void **state)
 {
 	for (size_t i = 0; i < num_workloads; i++) {
 		const struct workload *workload = &workloads[i];
-		u32 cycles = -bus_read(bus, TINYCV_HW2_REG_BUSY);
+		u32 cycles = -bus_read(bus, TINYCV_REG_BUSY);
 		bool timed = workload->cycles && model_beat_bytes() == 8;
 
 		workload_sample(workload, &sample,
 				timed ? NULL : &board.random);
 		if (!is_supported() && sample.op.kind == DRM_TINYCV_OP_POOL &&
-		    board.logic.modes == BIT(TINYCV_HW2_MODE_BLEND))
+		    board.logic.modes == BIT(TINYCV_HW_MODE_BLEND))
 			continue;
 		assert_true(is_supported());
 
 		board_load(&board, &sample, timed);
 		assert_finishes();
-		cycles += bus_read(bus, TINYCV_HW2_REG_BUSY);
+		cycles += bus_read(bus, TINYCV_REG_BUSY);
 		if (timed)
 			assert_in_range(cycles, 1, workload->cycles);
 	}
@@ -214,7 +214,7 @@ static void a_bus_error_halts_it_with_no_wrong_byte(void **state)
 
 static void a_page_that_is_not_listed_halts_it(void **state)
 {
-	static const u32 beyond[] = { PAGE, TINYCV_HW2_BLOCK_ENTRIES * PAGE };
+	static const u32 beyond[] = { PAGE, TINYCV_HW_BLOCK_ENTRIES * PAGE };
 	const struct workload small = {
 		.op = { .kind = DRM_TINYCV_OP_ORIENT,
 			.src = { .width = 8, .height = 8, .channels = 1 },
@@ -236,18 +236,18 @@ static void a_page_that_is_not_listed_halts_it(void **state)
 
 static void a_malformed_command_halts_it(void **state)
 {
-	static const struct tinycv_hw2_header headers[] = {
+	static const struct tinycv_hw_header headers[] = {
 		{ .control = 0, .columns = 1, .passes = 1 },
 		{ .control = 3, .columns = 1, .passes = 1 },
-		{ .control = TINYCV_HW2_KIND_TILE, .passes = 1 },
-		{ .control = TINYCV_HW2_KIND_TILE, .columns = 1 },
-		{ .control = TINYCV_HW2_KIND_TILE,
-		  .columns = TINYCV_HW2_MAX_COLUMNS + 1,
+		{ .control = TINYCV_HW_KIND_TILE, .passes = 1 },
+		{ .control = TINYCV_HW_KIND_TILE, .columns = 1 },
+		{ .control = TINYCV_HW_KIND_TILE,
+		  .columns = TINYCV_HW_MAX_COLUMNS + 1,
 		  .passes = 1 },
-		{ .control = TINYCV_HW2_KIND_TILE,
+		{ .control = TINYCV_HW_KIND_TILE,
 		  .columns = 1,
-		  .passes = TINYCV_HW2_MAX_PASSES + 1 },
-		{ .control = TINYCV_HW2_KIND_VALUES, .columns = 1 },
+		  .passes = TINYCV_HW_MAX_PASSES + 1 },
+		{ .control = TINYCV_HW_KIND_VALUES, .columns = 1 },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(headers); i++) {
@@ -277,17 +277,17 @@ static void it_takes_nothing_until_it_is_enabled(void **state)
 
 static void the_interrupt_is_a_level(void **state)
 {
-	u32 events = bus_read(bus, TINYCV_HW2_REG_EVENTS);
+	u32 events = bus_read(bus, TINYCV_REG_EVENTS);
 
 	load_some_work();
 	tinycv_lower_next(&board.lowering, board_claim(&board), 0);
 	board_kick(&board);
 	bus_run(bus, MOST_CYCLES);
 	bus_run(bus, QUIET_CYCLES);
-	assert_int_equal(bus_read(bus, TINYCV_HW2_REG_EVENTS), events + 1);
+	assert_int_equal(bus_read(bus, TINYCV_REG_EVENTS), events + 1);
 	assert_true(bus->out.irq);
 
-	bus_write(bus, TINYCV_HW2_REG_EVENTS_ACK, events + 1);
+	bus_write(bus, TINYCV_REG_EVENTS_ACK, events + 1);
 	bus_run(bus, 1);
 	assert_false(bus->out.irq);
 }
@@ -295,9 +295,9 @@ static void the_interrupt_is_a_level(void **state)
 /* With a command behind it, so that the ring has not run dry. */
 static void a_command_can_ask_for_an_event(void **state)
 {
-	for (u32 notify = 0; notify <= TINYCV_HW2_NOTIFY;
-	     notify += TINYCV_HW2_NOTIFY) {
-		u32 events = bus_read(bus, TINYCV_HW2_REG_EVENTS);
+	for (u32 notify = 0; notify <= TINYCV_HW_NOTIFY;
+	     notify += TINYCV_HW_NOTIFY) {
+		u32 events = bus_read(bus, TINYCV_REG_EVENTS);
 
 		load_some_work();
 		tinycv_lower_next(&board.lowering, board_claim(&board), notify);
@@ -307,7 +307,7 @@ static void a_command_can_ask_for_an_event(void **state)
 		while (bus_read(bus, TINYCV_REG_HEAD) != board.tail)
 			assert_false(bus_read(bus, TINYCV_REG_STATUS));
 		bus_run(bus, QUIET_CYCLES);
-		assert_int_equal(bus_read(bus, TINYCV_HW2_REG_EVENTS) - events,
+		assert_int_equal(bus_read(bus, TINYCV_REG_EVENTS) - events,
 				 notify ? 2 : 1);
 	}
 }
@@ -315,17 +315,17 @@ static void a_command_can_ask_for_an_event(void **state)
 static void it_counts_only_while_it_works(void **state)
 {
 	u64 start = bus->cycles;
-	u32 busy = bus_read(bus, TINYCV_HW2_REG_BUSY), progress;
+	u32 busy = bus_read(bus, TINYCV_REG_BUSY), progress;
 
 	progress = bus_read(bus, TINYCV_REG_PROGRESS);
 	bus_run(bus, QUIET_CYCLES);
-	assert_int_equal(bus_read(bus, TINYCV_HW2_REG_BUSY), busy);
+	assert_int_equal(bus_read(bus, TINYCV_REG_BUSY), busy);
 	assert_int_equal(bus_read(bus, TINYCV_REG_PROGRESS), progress);
 
 	workload_sample(&workloads[num_workloads - 1], &sample, NULL);
 	board_load(&board, &sample, true);
 	assert_finishes();
-	assert_in_range(bus_read(bus, TINYCV_HW2_REG_BUSY) - busy,
+	assert_in_range(bus_read(bus, TINYCV_REG_BUSY) - busy,
 			bus->cycles - start - 2 * (u64)QUIET_CYCLES,
 			bus->cycles - start - QUIET_CYCLES);
 	assert_int_not_equal(bus_read(bus, TINYCV_REG_PROGRESS), progress);
@@ -334,14 +334,13 @@ static void it_counts_only_while_it_works(void **state)
 static void each_register_has_one_writer(void **state)
 {
 	static const u32 own[] = {
-		TINYCV_REG_RESET,	TINYCV_REG_ENABLE,
-		TINYCV_REG_RING_SIZE,	TINYCV_REG_TAIL,
-		TINYCV_REG_COMMANDS_LO, TINYCV_HW2_REG_EVENTS_ACK,
+		TINYCV_REG_RESET, TINYCV_REG_ENABLE,	  TINYCV_REG_RING_SIZE,
+		TINYCV_REG_TAIL,  TINYCV_REG_COMMANDS_LO, TINYCV_REG_EVENTS_ACK,
 	};
 
 	assert_int_equal(bus_read(bus, TINYCV_REG_MAGIC), TINYCV_HW_MAGIC);
 	assert_int_equal(bus_read(bus, TINYCV_REG_VERSION) >> 16,
-			 TINYCV_HW2_VERSION_MAJOR);
+			 TINYCV_HW_VERSION_MAJOR);
 	assert_int_equal(bus_read(bus, TINYCV_REG_COMMANDS_HI),
 			 board.memory.base >> 32);
 	assert_true(tinycv_logic_is_sound(&board.logic));
@@ -349,7 +348,7 @@ static void each_register_has_one_writer(void **state)
 	for (u32 reg = 0; reg < PAGE; reg += sizeof(u32)) {
 		u32 value = bus_read(bus, reg);
 
-		if (reg >= TINYCV_REG_RESET && reg <= TINYCV_HW2_REG_EVENTS_ACK)
+		if (reg >= TINYCV_REG_RESET && reg <= TINYCV_REG_EVENTS_ACK)
 			continue;
 		bus_write(bus, reg, ~value);
 		assert_int_equal(bus_read(bus, reg), value);

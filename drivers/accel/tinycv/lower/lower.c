@@ -6,8 +6,8 @@
 /* With aligned rows, strips that are a multiple of this wide share no bus word. */
 #define STRIP_ALIGN 16
 
-#define BOTH_ROWS(bits) ((bits) | (bits) << TINYCV_HW2_ROW_LOWER_SHIFT)
-#define WHOLE_ROW (TINYCV_HW2_PASS_FIRST | TINYCV_HW2_PASS_LAST)
+#define BOTH_ROWS(bits) ((bits) | (bits) << TINYCV_HW_ROW_LOWER_SHIFT)
+#define WHOLE_ROW (TINYCV_HW_PASS_FIRST | TINYCV_HW_PASS_LAST)
 
 struct pass {
 	u32 rows;
@@ -35,7 +35,7 @@ static u32 widest_strip(const struct tinycv_lowering *l)
 	return min(left,
 		   ALIGN(DIV_ROUND_UP(left,
 				      DIV_ROUND_UP(left,
-						   TINYCV_HW2_MAX_COLUMNS)),
+						   TINYCV_HW_MAX_COLUMNS)),
 			 STRIP_ALIGN));
 }
 
@@ -69,20 +69,20 @@ static void rebase_columns(struct tinycv_strip *strip)
 	for (u32 i = 0; i < strip->count; i++) {
 		u32 column = __le32_to_cpu(strip->columns[i]);
 		u32 position = (column - strip->start) &
-			       TINYCV_HW2_COLUMN_POSITION;
+			       TINYCV_HW_COLUMN_POSITION;
 
 		strip->columns[i] =
-			__cpu_to_le32((column & ~TINYCV_HW2_COLUMN_POSITION) |
+			__cpu_to_le32((column & ~TINYCV_HW_COLUMN_POSITION) |
 				      position);
 	}
 }
 
 static __le32 column_word(u32 position, const struct tinycv_taps *taps)
 {
-	return __cpu_to_le32((position & TINYCV_HW2_COLUMN_POSITION) |
-			     taps->fill << TINYCV_HW2_COLUMN_FILL_SHIFT |
-			     taps->weight << TINYCV_HW2_COLUMN_WEIGHT_SHIFT |
-			     (u32)taps->count << TINYCV_HW2_COLUMN_TAPS_SHIFT);
+	return __cpu_to_le32((position & TINYCV_HW_COLUMN_POSITION) |
+			     taps->fill << TINYCV_HW_COLUMN_FILL_SHIFT |
+			     taps->weight << TINYCV_HW_COLUMN_WEIGHT_SHIFT |
+			     (u32)taps->count << TINYCV_HW_COLUMN_TAPS_SHIFT);
 }
 
 static void begin_strip(struct tinycv_lowering *l, u32 first)
@@ -154,20 +154,20 @@ static void end_strip(struct tinycv_lowering *l)
 static u32 pair_of_rows(const struct tinycv_shape *shape,
 			const struct tinycv_taps *taps, u32 pair)
 {
-	u32 mode = shape->header.sampling & TINYCV_HW2_SAMPLE_MODE;
+	u32 mode = shape->header.sampling & TINYCV_HW_SAMPLE_MODE;
 	u32 upper = taps->first + 2 * pair * shape->y.step;
 	u32 lower = upper + shape->y.step;
 	bool alone = 2 * pair + 1 == taps->count;
 
 	if (taps->fill == TINYCV_FILL_ALL)
-		return BOTH_ROWS(TINYCV_HW2_ROW_FILL);
+		return BOTH_ROWS(TINYCV_HW_ROW_FILL);
 	if (taps->fill & TINYCV_FILL_FIRST)
-		return BOTH_ROWS(lower) | TINYCV_HW2_ROW_FILL;
+		return BOTH_ROWS(lower) | TINYCV_HW_ROW_FILL;
 	/* The fill of a mean is zero. */
-	if (taps->fill || (alone && mode == TINYCV_HW2_MODE_MEAN))
-		return BOTH_ROWS(upper) | TINYCV_HW2_ROW_FILL
-						  << TINYCV_HW2_ROW_LOWER_SHIFT;
-	return upper | (alone ? upper : lower) << TINYCV_HW2_ROW_LOWER_SHIFT;
+	if (taps->fill || (alone && mode == TINYCV_HW_MODE_MEAN))
+		return BOTH_ROWS(upper) | TINYCV_HW_ROW_FILL
+						  << TINYCV_HW_ROW_LOWER_SHIFT;
+	return upper | (alone ? upper : lower) << TINYCV_HW_ROW_LOWER_SHIFT;
 }
 
 static struct pass next_pass(struct tinycv_lowering *l)
@@ -183,11 +183,11 @@ static struct pass next_pass(struct tinycv_lowering *l)
 	skip = l->pass / pairs * shape->x.step * shape->pitch;
 
 	pass.rows = pair_of_rows(shape, &taps, l->pass % pairs);
-	pass.control = taps.weight | skip << TINYCV_HW2_PASS_SKIP_SHIFT;
+	pass.control = taps.weight | skip << TINYCV_HW_PASS_SKIP_SHIFT;
 	if (!l->pass)
-		pass.control |= TINYCV_HW2_PASS_FIRST;
+		pass.control |= TINYCV_HW_PASS_FIRST;
 	if (++l->pass == pairs * l->strip.sweeps) {
-		pass.control |= TINYCV_HW2_PASS_LAST;
+		pass.control |= TINYCV_HW_PASS_LAST;
 		l->pass = 0;
 		l->row++;
 	}
@@ -202,8 +202,8 @@ static bool strip_is_done(const struct tinycv_lowering *l)
 /* Identifies the data that a pass needs in the core's line buffers. */
 static u64 lines_of(const struct pass *pass)
 {
-	return (u64)(pass->control >> TINYCV_HW2_PASS_SKIP_SHIFT) << 32 |
-	       (pass->rows & ~BOTH_ROWS(TINYCV_HW2_ROW_FILL));
+	return (u64)(pass->control >> TINYCV_HW_PASS_SKIP_SHIFT) << 32 |
+	       (pass->rows & ~BOTH_ROWS(TINYCV_HW_ROW_FILL));
 }
 
 /* Returns the number of passes. The core keeps no line or result between tiles. */
@@ -213,17 +213,17 @@ static u32 write_passes(struct tinycv_lowering *l, __le32 *words)
 	u64 held = U64_MAX;
 	u32 count;
 
-	for (count = 0; count < TINYCV_HW2_MAX_PASSES && !strip_is_done(l);
+	for (count = 0; count < TINYCV_HW_MAX_PASSES && !strip_is_done(l);
 	     count++) {
 		struct pass pass = next_pass(l);
 		u32 control = pass.control;
 
 		if ((control & WHOLE_ROW) == WHOLE_ROW &&
 		    control == before.control && pass.rows == before.rows) {
-			control = TINYCV_HW2_PASS_REPEAT;
-		} else if (pass.rows != BOTH_ROWS(TINYCV_HW2_ROW_FILL) &&
+			control = TINYCV_HW_PASS_REPEAT;
+		} else if (pass.rows != BOTH_ROWS(TINYCV_HW_ROW_FILL) &&
 			   lines_of(&pass) != held) {
-			control |= TINYCV_HW2_PASS_FETCH;
+			control |= TINYCV_HW_PASS_FETCH;
 			held = lines_of(&pass);
 		}
 		before = pass;
@@ -233,11 +233,11 @@ static u32 write_passes(struct tinycv_lowering *l, __le32 *words)
 	return count;
 }
 
-static struct tinycv_hw2_plane plane_at(const struct drm_tinycv_image *image,
-					u32 plane, u32 index, u64 list,
-					u32 bytes)
+static struct tinycv_hw_plane plane_at(const struct drm_tinycv_image *image,
+				       u32 plane, u32 index, u64 list,
+				       u32 bytes)
 {
-	return (struct tinycv_hw2_plane){
+	return (struct tinycv_hw_plane){
 		.directory = __cpu_to_le64(list),
 		.offset = __cpu_to_le32(image->planes[plane].offset +
 					index * image->batch_stride + bytes),
@@ -251,7 +251,7 @@ static u32 byte_of(const struct tinycv_line *line, u32 position)
 }
 
 static void describe_source(const struct tinycv_lowering *l,
-			    struct tinycv_hw2_header *header)
+			    struct tinycv_hw_header *header)
 {
 	const struct tinycv_shape *shape = &l->shape;
 	const struct tinycv_strip *strip = &l->strip;
@@ -262,13 +262,13 @@ static void describe_source(const struct tinycv_lowering *l,
 		const struct tinycv_line *line = &shape->lines[i];
 		u32 p = line->plane, start = byte_of(line, strip->start);
 		u32 end = byte_of(line, strip->end - 1) + line->first + 1;
-		struct tinycv_hw2_span *span = &header->spans[p];
+		struct tinycv_hw_span *span = &header->spans[p];
 
 		span->bytes = __cpu_to_le16(max_t(u32, end - start,
 						  __le16_to_cpu(span->bytes)));
 		span->flags |= __cpu_to_le16(BIT(i));
 		if (p && shape->halved_rows)
-			span->flags |= __cpu_to_le16(TINYCV_HW2_SPAN_HALVE);
+			span->flags |= __cpu_to_le16(TINYCV_HW_SPAN_HALVE);
 		header->src[p] =
 			plane_at(in_place ? &l->op->dst : &l->op->src, p,
 				 l->image,
@@ -276,11 +276,11 @@ static void describe_source(const struct tinycv_lowering *l,
 				 shape->origin + start);
 		last = max(last, p);
 	}
-	header->spans[last].flags |= __cpu_to_le16(TINYCV_HW2_SPAN_LAST);
+	header->spans[last].flags |= __cpu_to_le16(TINYCV_HW_SPAN_LAST);
 }
 
 static void describe_target(const struct tinycv_lowering *l,
-			    struct tinycv_hw2_header *header)
+			    struct tinycv_hw_header *header)
 {
 	const struct drm_tinycv_image *image = &l->op->dst;
 	u32 planes = l->shape.target.planes;
@@ -294,7 +294,7 @@ static void describe_target(const struct tinycv_lowering *l,
 }
 
 static void write_tile(struct tinycv_lowering *l,
-		       struct tinycv_hw2_header *header, __le32 *words)
+		       struct tinycv_hw_header *header, __le32 *words)
 {
 	u32 columns = l->strip.count;
 
@@ -311,15 +311,15 @@ static void write_tile(struct tinycv_lowering *l,
 }
 
 static void write_values(struct tinycv_lowering *l,
-			 struct tinycv_hw2_header *header, __le32 *words)
+			 struct tinycv_hw_header *header, __le32 *words)
 {
 	u32 lanes = tinycv_shape_values(&l->shape, __builtin_ctz(l->unmapped),
 					words);
 
-	*header = (struct tinycv_hw2_header){
-		.control = __cpu_to_le32(TINYCV_HW2_KIND_VALUES |
-					 lanes << TINYCV_HW2_VALUE_LANES_SHIFT),
-		.columns = __cpu_to_le16(TINYCV_HW2_VALUES),
+	*header = (struct tinycv_hw_header){
+		.control = __cpu_to_le32(TINYCV_HW_KIND_VALUES |
+					 lanes << TINYCV_HW_VALUE_LANES_SHIFT),
+		.columns = __cpu_to_le16(TINYCV_HW_VALUES),
 	};
 	l->unmapped &= ~lanes;
 }
@@ -340,9 +340,9 @@ void tinycv_lower_begin(struct tinycv_lowering *lowering,
 }
 
 void tinycv_lower_next(struct tinycv_lowering *lowering,
-		       struct tinycv_hw2_command *command, u32 flags)
+		       struct tinycv_hw_command *command, u32 flags)
 {
-	struct tinycv_hw2_header header;
+	struct tinycv_hw_header header;
 
 	if (lowering->unmapped)
 		write_values(lowering, &header, command->words);

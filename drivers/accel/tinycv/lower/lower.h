@@ -34,7 +34,7 @@ struct tinycv_strip {
 	u32 start;
 	u32 end;
 	u32 sweeps;
-	__le32 columns[TINYCV_HW2_MAX_COLUMNS];
+	__le32 columns[TINYCV_HW_MAX_COLUMNS];
 };
 
 /**
@@ -75,6 +75,6 @@ static inline bool tinycv_lower_is_done(const struct tinycv_lowering *lowering)
 
 /* Never reads @command, which may be uncached. @flags go in its control word. */
 void tinycv_lower_next(struct tinycv_lowering *lowering,
-		       struct tinycv_hw2_command *command, u32 flags);
+		       struct tinycv_hw_command *command, u32 flags);
 
 #endif /* TINYCV_LOWER_H */

@@ -12,7 +12,7 @@
 /* The most lanes that divide @bytes. */
 static u32 lanes_for(u32 bytes)
 {
-	u32 lanes = TINYCV_HW2_LANES;
+	u32 lanes = TINYCV_HW_LANES;
 
 	while (bytes % lanes)
 		lanes--;
@@ -28,10 +28,10 @@ static void take_bytes(struct tinycv_shape *shape, u32 bytes)
 	shape->reach = shape->lanes;
 }
 
-static void set_matrix(struct tinycv_hw2_header *header,
+static void set_matrix(struct tinycv_hw_header *header,
 		       const struct tcv_matrix *matrix, s32 bias)
 {
-	header->sampling |= TINYCV_HW2_SAMPLE_CONVERT;
+	header->sampling |= TINYCV_HW_SAMPLE_CONVERT;
 	header->black = __cpu_to_le32(matrix->black);
 	header->bias = __cpu_to_le32(bias);
 	header->y = __cpu_to_le32(matrix->y);
@@ -45,7 +45,7 @@ static void set_matrix(struct tinycv_hw2_header *header,
  * Gray uses the matrix's green row, the only one that sums all three lines. The
  * bias cancels the chroma offset.
  */
-static void set_gray(struct tinycv_hw2_header *header,
+static void set_gray(struct tinycv_hw_header *header,
 		     const struct tcv_gray *gray)
 {
 	const struct tcv_matrix matrix = {
@@ -64,13 +64,13 @@ static void set_gray(struct tinycv_hw2_header *header,
 static void set_order(struct tinycv_shape *shape, u32 channels, bool swap)
 {
 	shape->header.order = 0;
-	for (u32 c = 0; c < TINYCV_HW2_LANES && channels > 1; c++)
+	for (u32 c = 0; c < TINYCV_HW_LANES && channels > 1; c++)
 		shape->header.order |=
 			(swap ? tcv_reversed_channel(c, channels) : c)
 			<< ORDER_BITS * c;
 
 	if (shape->lanes > max(channels, TCV_COLOURS)) {
-		shape->header.sampling |= TINYCV_HW2_SAMPLE_OPAQUE;
+		shape->header.sampling |= TINYCV_HW_SAMPLE_OPAQUE;
 		shape->header.fill[TCV_COLOURS] = TCV_OPAQUE;
 	}
 }
@@ -152,7 +152,7 @@ static void shape_scaling(struct tinycv_shape *shape,
 
 	shape->target = s->target;
 	if (task->table)
-		shape->header.storing |= TINYCV_HW2_STORE_MAPPED;
+		shape->header.storing |= TINYCV_HW_STORE_MAPPED;
 	take_colours(shape, &s->frame);
 }
 
@@ -169,8 +169,8 @@ static void shape_pool(struct tinycv_shape *shape,
 	tinycv_walk_pool(&shape->x, tcv_pool_columns(op));
 	tinycv_walk_pool(&shape->y, tcv_pool_rows(op));
 	shape->header.sampling |= op->pool.mode == DRM_TINYCV_POOL_MAX ?
-					  TINYCV_HW2_MODE_MAX :
-					  TINYCV_HW2_MODE_MEAN;
+					  TINYCV_HW_MODE_MAX :
+					  TINYCV_HW_MODE_MEAN;
 
 	two_windows = tcv_window_extent(columns) + columns->stride;
 	shape->wide = columns->kernel > 1 &&
@@ -188,7 +188,7 @@ static void shape_border(struct tinycv_shape *shape,
 
 	tinycv_walk_move(&shape->x, width, size->left, op->border.mode);
 	tinycv_walk_move(&shape->y, height, size->top, op->border.mode);
-	for (u32 c = 0; c < TINYCV_HW2_LANES; c++)
+	for (u32 c = 0; c < TINYCV_HW_LANES; c++)
 		shape->header.fill[c] = op->border.value[alike ? 0 : c];
 	if (!tcv_in_place(op))
 		return;
@@ -229,32 +229,32 @@ static void shape_rotl(struct tinycv_shape *shape,
 	tinycv_walk_move(&shape->x, shape->areas[0].width, 0, 0);
 	tinycv_walk_move(&shape->y, op->dst.height, 0, 0);
 	shape->rotation = op->rotl.bits % 8;
-	shape->header.storing |= TINYCV_HW2_STORE_MAPPED;
+	shape->header.storing |= TINYCV_HW_STORE_MAPPED;
 }
 
 static void finish_header(struct tinycv_shape *shape,
 			  const struct drm_tinycv_op *op)
 {
-	struct tinycv_hw2_header *header = &shape->header;
+	struct tinycv_hw_header *header = &shape->header;
 
-	header->control = __cpu_to_le32(TINYCV_HW2_KIND_TILE);
+	header->control = __cpu_to_le32(TINYCV_HW_KIND_TILE);
 	header->step = __cpu_to_le16(shape->x.step * shape->pitch &
-				     TINYCV_HW2_COLUMN_POSITION);
+				     TINYCV_HW_COLUMN_POSITION);
 	if (op->src.type == DRM_TINYCV_TYPE_S8)
-		header->sampling |= TINYCV_HW2_SAMPLE_SIGNED;
+		header->sampling |= TINYCV_HW_SAMPLE_SIGNED;
 	for (u32 l = 0; l < shape->num_lines; l++) {
 		const struct tinycv_line *line = &shape->lines[l];
 
 		header->lines[l] = line->first |
-				   (line->halve ? TINYCV_HW2_LINE_HALVE : 0) |
-				   line->scale << TINYCV_HW2_LINE_SCALE_SHIFT;
+				   (line->halve ? TINYCV_HW_LINE_HALVE : 0) |
+				   line->scale << TINYCV_HW_LINE_SCALE_SHIFT;
 	}
 
 	header->elements = __builtin_ctz(tcv_type_size(op->dst.type)) |
-			   shape->lanes << TINYCV_HW2_ELEMENT_LANES_SHIFT;
+			   shape->lanes << TINYCV_HW_ELEMENT_LANES_SHIFT;
 	/* One lane is quicker to write as a plane. */
 	if (shape->target.planes == shape->lanes)
-		header->storing |= TINYCV_HW2_STORE_PLANAR;
+		header->storing |= TINYCV_HW_STORE_PLANAR;
 }
 
 void tinycv_shape_init(struct tinycv_shape *shape,
@@ -287,14 +287,14 @@ void tinycv_shape_init(struct tinycv_shape *shape,
 
 u32 tinycv_shape_mapped_lanes(const struct tinycv_shape *shape)
 {
-	if (shape->header.storing & TINYCV_HW2_STORE_MAPPED)
+	if (shape->header.storing & TINYCV_HW_STORE_MAPPED)
 		return BIT(shape->lanes) - 1;
 	return 0;
 }
 
 static u32 lanes_alike(const struct tcv_target *target, u32 lane)
 {
-	size_t bytes = (size_t)TINYCV_HW2_VALUES * tcv_type_size(target->type);
+	size_t bytes = (size_t)TINYCV_HW_VALUES * tcv_type_size(target->type);
 	u32 lanes = BIT(lane);
 
 	for (u32 c = lane + 1; c < min(target->channels, TCV_COLOURS); c++) {
@@ -311,7 +311,7 @@ u32 tinycv_shape_values(const struct tinycv_shape *shape, u32 lane,
 	const struct tcv_target *target = &shape->target;
 	u32 size = tcv_type_size(target->type);
 
-	for (u32 v = 0; v < TINYCV_HW2_VALUES; v++) {
+	for (u32 v = 0; v < TINYCV_HW_VALUES; v++) {
 		u8 word[sizeof(*values)];
 
 		if (target->table)

@@ -5,13 +5,13 @@
 
 #include "pixels/target.h"
 #include "support.h"
-#include "tinycv_hw2.h"
+#include "tinycv_hw.h"
 #include "walk.h"
 
 /* A border in place is written as its four sides. */
 #define TINYCV_MAX_AREAS 4
 
-/* How positions lead to the bytes of a plane; see %TINYCV_HW2_LINE_FIRST. */
+/* How positions lead to the bytes of a plane; see %TINYCV_HW_LINE_FIRST. */
 struct tinycv_line {
 	u8 plane;
 	u8 first;
@@ -39,7 +39,7 @@ struct tinycv_line {
  * @rotation: The bit count of a rotl.
  */
 struct tinycv_shape {
-	struct tinycv_hw2_header header;
+	struct tinycv_hw_header header;
 	struct tinycv_walk x;
 	struct tinycv_walk y;
 	struct drm_tinycv_rect areas[TINYCV_MAX_AREAS];
@@ -51,7 +51,7 @@ struct tinycv_shape {
 	bool wide;
 	bool halved_rows;
 	u32 num_lines;
-	struct tinycv_line lines[TINYCV_HW2_LINES];
+	struct tinycv_line lines[TINYCV_HW_LINES];
 	u32 origin;
 	struct tcv_target target;
 	u32 rotation;

@@ -4,7 +4,7 @@
  * that is added to the interface is declined until it is added here too.
  */
 #include "support.h"
-#include "tinycv_hw2.h"
+#include "tinycv_hw.h"
 
 #define ONE_OF(group, name) BIT_ULL(DRM_TINYCV_##group##_##name)
 #define FORMAT(name) ONE_OF(FORMAT, name)
@@ -37,18 +37,18 @@
 
 bool tinycv_logic_is_sound(const struct tinycv_logic *logic)
 {
-	return (logic->modes & BIT(TINYCV_HW2_MODE_BLEND)) &&
-	       logic->line_bytes >= TINYCV_HW2_MIN_LINE &&
-	       logic->line_bytes <= TINYCV_HW2_MAX_LINE;
+	return (logic->modes & BIT(TINYCV_HW_MODE_BLEND)) &&
+	       logic->line_bytes >= TINYCV_HW_MIN_LINE &&
+	       logic->line_bytes <= TINYCV_HW_MAX_LINE;
 }
 
 static u32 pool_modes(const struct tinycv_logic *logic)
 {
 	u32 modes = 0;
 
-	if (logic->modes & BIT(TINYCV_HW2_MODE_MAX))
+	if (logic->modes & BIT(TINYCV_HW_MODE_MAX))
 		modes |= BIT(DRM_TINYCV_POOL_MAX);
-	if (logic->modes & BIT(TINYCV_HW2_MODE_MEAN))
+	if (logic->modes & BIT(TINYCV_HW_MODE_MEAN))
 		modes |= BIT(DRM_TINYCV_POOL_AVG);
 	return modes;
 }
@@ -115,7 +115,7 @@ static int check_resize(const struct tinycv_logic *logic,
 	if (check_sampling(&op->resize, "resize", why) ||
 	    (op->resize.filter == DRM_TINYCV_FILTER_LINEAR &&
 	     check_most(why, "src.channels", tcv_channels(&op->src),
-			logic->line_bytes - TINYCV_HW2_LANES)))
+			logic->line_bytes - TINYCV_HW_LANES)))
 		return tcv_errno(why);
 	return 0;
 }
@@ -153,11 +153,11 @@ static int check_pool(const struct tinycv_logic *logic,
 				pool_modes(logic)) ||
 	    check_flags(why, "pool.flags", pool->flags, POOL_FLAGS) ||
 	    check_most(why, "pool.kernel_x", pool->kernel_x,
-		       TINYCV_HW2_MAX_TAPS) ||
+		       TINYCV_HW_MAX_TAPS) ||
 	    check_most(why, "pool.kernel_y", pool->kernel_y,
-		       TINYCV_HW2_MAX_TAPS) ||
+		       TINYCV_HW_MAX_TAPS) ||
 	    (between && check_most(why, "pool.dilation_x", pool->dilation_x,
-				   TINYCV_HW2_MAX_SKIP / between)))
+				   TINYCV_HW_MAX_SKIP / between)))
 		return tcv_errno(why);
 	return 0;
 }

@@ -7,7 +7,7 @@
 
 /**
  * struct tinycv_logic - The parameters of a core, from its registers
- * @modes: Bit n is set if it has &enum tinycv_hw2_mode n.
+ * @modes: Bit n is set if it has &enum tinycv_hw_mode n.
  * @line_bytes: The most that it reads of a row at a time.
  */
 struct tinycv_logic {
