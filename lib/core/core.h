@@ -82,16 +82,6 @@ struct tcv_plan;
 /* Bit n is set for each operation n that exists. */
 u64 tcv_ops_mask(void);
 
-/* Likewise for each &enum drm_tinycv_feature. */
-#define TCV_FEATURES (BIT(DRM_TINYCV_FEATURE_ORIENT + 1) - 1)
-
-/* The features that an engine needs for a checked @op, as bits. */
-u32 tcv_features(const struct drm_tinycv_op *op);
-
-/* Refuses a checked @op unless an engine with these bits can run it. */
-int tcv_check_engine(const struct drm_tinycv_op *op, u64 offered, u32 features,
-		     struct drm_tinycv_refusal *why);
-
 /* Fills in the limits that hold on every engine, and leaves the others. */
 void tcv_get_limits(struct drm_tinycv_limits *limits);
 

@@ -23,26 +23,6 @@ u64 tcv_ops_mask(void)
 	return BIT_ULL(ARRAY_SIZE(ops)) - 1;
 }
 
-u32 tcv_features(const struct drm_tinycv_op *op)
-{
-	const struct tcv_op *impl = tcv_find_op(op->kind);
-
-	return impl->features ? impl->features(op) : 0;
-}
-
-int tcv_check_engine(const struct drm_tinycv_op *op, u64 offered, u32 features,
-		     struct drm_tinycv_refusal *why)
-{
-	u32 missing = tcv_features(op) & ~features;
-
-	if (tcv_check_supported(why, "kind", op->kind, offered))
-		return tcv_errno(why);
-	if (missing)
-		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED, "feature",
-				  __builtin_ctz(missing), 0);
-	return 0;
-}
-
 size_t tcv_table_size(const struct drm_tinycv_op *op)
 {
 	const struct tcv_op *impl = tcv_find_op(op->kind);

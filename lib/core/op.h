@@ -40,7 +40,6 @@ struct tcv_band {
  * @table_at: Where in &struct drm_tinycv_op the address of its table is.
  * @table_size: Gives the bytes of that table, for an unchecked operation. NULL
  *	if it takes none.
- * @features: As tcv_features(). NULL if it needs none.
  * @walk_written: As tcv_walk_written_spans(). NULL if it writes every row whole.
  * @check: Checks the parameters, and that the images suit them and each other.
  *	By then each image is valid in itself, and the batches are equal.
@@ -57,7 +56,6 @@ struct tcv_op {
 	size_t params_size;
 	size_t table_at;
 	size_t (*table_size)(const struct drm_tinycv_op *op);
-	u32 (*features)(const struct drm_tinycv_op *op);
 	int (*walk_written)(const struct drm_tinycv_op *op, u32 plane,
 			    tcv_span_fn fn, void *context);
 	int (*check)(const struct tcv_task *task, struct tcv_needs *needs,

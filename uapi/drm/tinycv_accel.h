@@ -335,8 +335,8 @@ enum drm_tinycv_pool_mode {
  * struct drm_tinycv_pool - Reduce windows of each channel
  * @mode: One of &enum drm_tinycv_pool_mode.
  * @flags: DRM_TINYCV_POOL_CEIL, DRM_TINYCV_POOL_COUNT_PAD.
- * @kernel_x: Taps across. A global pool gives the source's width.
- * @kernel_y: Taps down. A global pool gives the source's height.
+ * @kernel_x: Horizontal taps. A global pool gives the source's width.
+ * @kernel_y: Vertical taps. A global pool gives the source's height.
  * @stride_x: Columns between windows, at least 1.
  * @stride_y: Rows between windows, at least 1.
  * @dilation_x: Columns between taps, at least 1.
@@ -448,9 +448,9 @@ struct drm_tinycv_warp {
 /**
  * struct drm_tinycv_blur - Apply a symmetric, separable filter to u8 or f32
  * @weights: Address of a __u32 for the middle tap and for each one after it:
- *	first @kernel_x / 2 + 1 across, then @kernel_y / 2 + 1 down.
- * @kernel_x: Taps across; odd.
- * @kernel_y: Taps down; odd.
+ *	first @kernel_x / 2 + 1 horizontal, then @kernel_y / 2 + 1 vertical.
+ * @kernel_x: Horizontal taps; odd.
+ * @kernel_y: Vertical taps; odd.
  * @mode: One of &enum drm_tinycv_border_mode. The constant is zero.
  * @pad: Zero.
  */
@@ -484,43 +484,13 @@ enum drm_tinycv_op_kind {
 	DRM_TINYCV_OP_BLUR = 7,
 };
 
-/**
- * enum drm_tinycv_feature - What resize and letterbox gained after version 1.0
- * @DRM_TINYCV_FEATURE_YUV_IN: NV16, NV24, YV12 and P010 sources.
- * @DRM_TINYCV_FEATURE_YUV_OUT: NV12 and I420 destinations.
- * @DRM_TINYCV_FEATURE_GRAY_OUT: Conversion to gray.
- * @DRM_TINYCV_FEATURE_ALPHA_OUT: Conversion to RGBA and BGRA.
- * @DRM_TINYCV_FEATURE_BICUBIC: That filter.
- * @DRM_TINYCV_FEATURE_FLOAT_LINEAR: The bilinear filter on f16 and f32.
- * @DRM_TINYCV_FEATURE_PAD_CROP: DRM_TINYCV_LETTERBOX_PAD_CROP.
- * @DRM_TINYCV_FEATURE_OVERHANG: DRM_TINYCV_LETTERBOX_OVERHANG.
- * @DRM_TINYCV_FEATURE_SCALE_FIRST: DRM_TINYCV_LETTERBOX_SCALE_FIRST.
- * @DRM_TINYCV_FEATURE_ORIENT: &drm_tinycv_letterbox.orient.
- */
-enum drm_tinycv_feature {
-	DRM_TINYCV_FEATURE_YUV_IN = 0,
-	DRM_TINYCV_FEATURE_YUV_OUT = 1,
-	DRM_TINYCV_FEATURE_GRAY_OUT = 2,
-	DRM_TINYCV_FEATURE_ALPHA_OUT = 3,
-	DRM_TINYCV_FEATURE_BICUBIC = 4,
-	DRM_TINYCV_FEATURE_FLOAT_LINEAR = 5,
-	DRM_TINYCV_FEATURE_PAD_CROP = 6,
-	DRM_TINYCV_FEATURE_OVERHANG = 7,
-	DRM_TINYCV_FEATURE_SCALE_FIRST = 8,
-	DRM_TINYCV_FEATURE_ORIENT = 9,
-};
-
-/*
- * The CPU's mapping of the source is uncached, as those of many cameras are. Since
- * version 1.1.
- */
+/* The CPU's mapping of the source is uncached, as those of many cameras are. */
 #define DRM_TINYCV_HINT_UNCACHED (1U << 0)
 
 /**
  * struct drm_tinycv_op - One operation of a job
  * @kind: One of &enum drm_tinycv_op_kind. It selects a member of the union.
  * @hints: DRM_TINYCV_HINT_UNCACHED. A hint changes the time, and never a byte.
- * @pad: The name of @hints in version 1.0, where it has to be zero.
  * @src: What is read.
  * @dst: What is written. It overlaps neither @src nor itself.
  * @resize: Parameters of a resize.
@@ -535,10 +505,7 @@ enum drm_tinycv_feature {
  */
 struct drm_tinycv_op {
 	__u32 kind;
-	union {
-		__u32 hints;
-		__u32 pad;
-	};
+	__u32 hints;
 	struct drm_tinycv_image src;
 	struct drm_tinycv_image dst;
 	union {
@@ -554,7 +521,7 @@ struct drm_tinycv_op {
 	};
 };
 
-/* The size of &struct drm_tinycv_op in version 1.0. */
+/* The smallest stride of an array of &struct drm_tinycv_op. */
 #define DRM_TINYCV_OP_MIN_STRIDE 264
 
 /**
@@ -581,9 +548,9 @@ struct drm_tinycv_op {
  * @DRM_TINYCV_REASON_READ_ONLY: The destination is a read-only dma-buf.
  *	-EACCES.
  * @DRM_TINYCV_REASON_UNMAPPABLE: The engine cannot reach the buffer. -ENXIO.
- *	Since version 1.1 the value is the cause, as a positive errno: ENOSPC if
- *	bounce buffers have run out, EOPNOTSUPP for an import that might bounce,
- *	or what the exporter said. Lack of memory is no refusal, but -ENOMEM.
+ *	The value is the cause, as a positive errno: ENOSPC if bounce buffers have
+ *	run out, EOPNOTSUPP for an import that might bounce, or what the exporter
+ *	said. Lack of memory is no refusal, but -ENOMEM.
  * @DRM_TINYCV_REASON_QUARANTINED: A retired accelerator might still write the
  *	buffer. -ENOTRECOVERABLE.
  * @DRM_TINYCV_REASON_NO_ENGINE: The engine is absent or retired. -ENODEV.
@@ -642,19 +609,19 @@ struct drm_tinycv_sync {
 	__u64 point;
 };
 
-/* The size of &struct drm_tinycv_sync in version 1.0. */
+/* The smallest stride of an array of &struct drm_tinycv_sync. */
 #define DRM_TINYCV_SYNC_MIN_STRIDE 16
 
 /* Return -EWOULDBLOCK rather than wait for room in the queue, or compute. */
 #define DRM_TINYCV_SUBMIT_NONBLOCK (1U << 0)
 /* Return a sync_file for the job. */
 #define DRM_TINYCV_SUBMIT_FENCE (1U << 1)
-/* The same, unless the job has already succeeded when submit returns. */
+/* Return a sync_file, unless the job has already succeeded when submit returns. */
 #define DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED (1U << 2)
 /*
- * Since version 1.1, and with none of the flags above: return when the job has
- * ended, with its status as the call's result. It needs no descriptor. If the
- * call fails and engine_used is set, an engine took the job and it failed there.
+ * With none of the flags above: return when the job has ended, with its status
+ * as the call's result. It needs no descriptor. If the call fails and
+ * engine_used is set, an engine took the job and it failed there.
  */
 #define DRM_TINYCV_SUBMIT_WAIT (1U << 3)
 
@@ -785,13 +752,12 @@ enum drm_tinycv_accel_state {
  * @version_minor: Rises with each addition.
  * @accel_state: One of &enum drm_tinycv_accel_state.
  * @accel_version: Of the hardware interface: major << 16 | minor, or 0.
- * @accel_ops: Bit n is set if the accel engine runs operation n. With hardware
- *	interface 2 it may still decline a job for its parameters.
- * @cpu_ops: Likewise for the cpu engine; 0 if it was configured out.
+ * @accel_ops: Bit n is set if the accel engine runs operation n. It may still
+ *	decline a job for its parameters.
+ * @cpu_ops: Bit n is set if the cpu engine runs operation n. 0 if that engine
+ *	was configured out.
  * @cpu_simd: The cpu engine's row kernels: "scalar", "avx2", "neon", or "".
- * @accel_features: Bit n is set if the accel engine has
- *	&enum drm_tinycv_feature n. Since version 1.1.
- * @cpu_features: Likewise for the cpu engine.
+ * @pad: Reserved, and zero.
  */
 struct drm_tinycv_info {
 	__u32 version_major;
@@ -801,8 +767,7 @@ struct drm_tinycv_info {
 	__u64 accel_ops;
 	__u64 cpu_ops;
 	char cpu_simd[16];
-	__u32 accel_features;
-	__u32 cpu_features;
+	__u32 pad[2];
 };
 
 /**
@@ -813,7 +778,7 @@ struct drm_tinycv_info {
  * @stride: Bytes between rows.
  * @window: Pooling's kernel, stride, dilation and padding.
  * @ops: Operations in a submit.
- * @syncs: Waits in a submit; likewise signals.
+ * @syncs: Waits in a submit, and signals in a submit.
  * @array_stride: Element size of a &struct drm_tinycv_array.
  * @batch_stride: Bytes between images.
  * @buffer_bytes: Size of one buffer.
@@ -850,8 +815,7 @@ struct drm_tinycv_limits {
  * @resets: Resets after a timeout or a fault.
  * @interrupts: Interrupts from the accelerator.
  * @lost_interrupts: Completions that only the watchdog found.
- * @busy_cycles: Clock cycles that the accelerator spent on jobs. Only hardware
- *	interface 2 counts them. Since version 1.1.
+ * @busy_cycles: Clock cycles that the accelerator spent on jobs.
  */
 struct drm_tinycv_counters {
 	__u64 accel_jobs;

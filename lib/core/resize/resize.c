@@ -241,34 +241,6 @@ static int letterbox_check(const struct tcv_task *task, struct tcv_needs *needs,
 	return 0;
 }
 
-#define FEATURE(name, needed) ((needed) ? BIT(DRM_TINYCV_FEATURE_##name) : 0)
-
-static u32 resize_features(const struct drm_tinycv_op *op)
-{
-	u32 filter = resize_of(op)->filter;
-	u32 channels = converts(op) ? tcv_channels(&op->dst) : 0;
-
-	return FEATURE(YUV_IN, op->src.format >= DRM_TINYCV_FORMAT_NV16) |
-	       FEATURE(YUV_OUT, tcv_is_yuv(&op->dst)) |
-	       FEATURE(GRAY_OUT, channels == 1) |
-	       FEATURE(ALPHA_OUT, channels > TCV_COLOURS) |
-	       FEATURE(BICUBIC, filter == DRM_TINYCV_FILTER_BICUBIC) |
-	       FEATURE(FLOAT_LINEAR,
-		       filter == DRM_TINYCV_FILTER_LINEAR &&
-			       (BIT(op->src.type) & TCV_TYPES_FLOAT));
-}
-
-static u32 letterbox_features(const struct drm_tinycv_op *op)
-{
-	u32 flags = op->letterbox.flags;
-
-	return resize_features(op) |
-	       FEATURE(PAD_CROP, flags & DRM_TINYCV_LETTERBOX_PAD_CROP) |
-	       FEATURE(OVERHANG, flags & DRM_TINYCV_LETTERBOX_OVERHANG) |
-	       FEATURE(SCALE_FIRST, flags & DRM_TINYCV_LETTERBOX_SCALE_FIRST) |
-	       FEATURE(ORIENT, op->letterbox.orient);
-}
-
 static void resize_plan(const struct tcv_task *task,
 			const struct tcv_kernels *kernels, u64 *arena)
 {
@@ -280,7 +252,6 @@ static void resize_plan(const struct tcv_task *task,
 
 const struct tcv_op tcv_resize_op = {
 	.params_size = sizeof(struct drm_tinycv_resize),
-	.features = resize_features,
 	.check = resize_check,
 	.plan = resize_plan,
 	.open = tcv_canvas_open,
@@ -292,7 +263,6 @@ const struct tcv_op tcv_letterbox_op = {
 	.params_size = sizeof(struct drm_tinycv_letterbox),
 	.table_at = offsetof(struct drm_tinycv_op, letterbox.table),
 	.table_size = tcv_tensor_table_size,
-	.features = letterbox_features,
 	.check = letterbox_check,
 	.plan = resize_plan,
 	.open = tcv_canvas_open,

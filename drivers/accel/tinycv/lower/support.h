@@ -15,13 +15,6 @@ struct tinycv_logic {
 	u32 line_bytes;
 };
 
-/* The features that some jobs on any core can have. */
-#define TINYCV_LOGIC_FEATURES                                                  \
-	(TCV_FEATURES &                                                        \
-	 ~(BIT(DRM_TINYCV_FEATURE_YUV_OUT) | BIT(DRM_TINYCV_FEATURE_BICUBIC) | \
-	   BIT(DRM_TINYCV_FEATURE_FLOAT_LINEAR) |                              \
-	   BIT(DRM_TINYCV_FEATURE_SCALE_FIRST)))
-
 /* False if no core can have these parameters. */
 bool tinycv_logic_is_sound(const struct tinycv_logic *logic);
 

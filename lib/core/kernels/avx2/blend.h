@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The steps of 8-bit bilinear sampling. Horizontally, pmaddubsw weighs pairs of
- * elements that were made signed, and cannot saturate as the weights sum to
- * 256. Down, pmaddwd weighs pairs of those sums.
+ * The steps of 8-bit bilinear sampling. In the horizontal pass, pmaddubsw weighs
+ * pairs of elements that were made signed, and cannot saturate as the weights
+ * sum to 256. In the vertical pass, pmaddwd weighs pairs of those sums.
  */
 #ifndef TCV_AVX2_BLEND_H
 #define TCV_AVX2_BLEND_H
