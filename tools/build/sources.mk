@@ -6,7 +6,7 @@ simd := $(if $(call predefined,__x86_64__),avx2) \
 	$(if $(call predefined,__ARM_FP),neon)
 
 core_folders := lib/core $(addprefix lib/core/,pixels resize resize/stages \
-	resize/filters warp blur pool move kernels kernels/scalar scale)
+	resize/filters warp blur pool move kernels kernels/scalar)
 core_srcs := $(wildcard $(core_folders:=/*.c) \
 	$(simd:%=lib/core/kernels/%/*.c))
 lib_srcs := $(wildcard lib/libtinycv/*.c lib/libtinycv/*/*.c) $(core_srcs)

@@ -34,7 +34,7 @@ IOCTL_SIZE_BITS = 0x3fff0000
 REMOVED = (
     # Hardware interface 1.
     r"tinycv_hw_(segment|block|buffer|command|completion)\b.*",
-    r"TINYCV_HW_(BLOCK_SEGMENTS|COMMAND_TABLE|VERSION_MAJOR)",
+    r"TINYCV_HW_(BLOCK_SEGMENTS|COMMAND_TABLE|INTERNAL|VERSION_MAJOR)",
     r"TINYCV_REG_(OPS|FEATURES|COMPLETIONS_LO|COMPLETIONS_HI)",
     # The feature bits. The alias drm_tinycv_op.pad went too, but is SPARE.
     r"DRM_TINYCV_FEATURE_\w+",
@@ -173,7 +173,8 @@ def breaks(interface: Interface, records: Path = RECORDS) -> list[str]:
             continue
         if records == RELEASE and name not in now:
             # The release's names for hardware interface 2 contain the digit.
-            name = re.sub(r"(?i)^(tinycv_hw)2", r"\1", name)
+            name = re.sub(r"(?i)^(tinycv_hw)2", r"\1",
+                          name.replace("_HW2_REG_", "_REG_"))
         may_grow = re.fullmatch(f"({interface.growing}) size", name)
         if name not in now:
             found.append(f"{name} is gone")
