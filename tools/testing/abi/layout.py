@@ -63,8 +63,8 @@ INTERFACES = (
               r"(?i)drm_(ioctl_)?tinycv_\w+", BITS_64 + BITS_32,
               r"drm_tinycv_(op|sync|submit|query|bo_\w+|info|limits|counters"
               r"|letterbox|pool|border|orient|rotl|blur)"),
-    Interface("hardware", tuple(sorted(DRIVER.glob("tinycv_hw*.h"))),
-              r"(?i)tinycv_(hw2?|reg)_\w+", BITS_64 + BITS_32, ""),
+    Interface("hardware", (DRIVER / "tinycv_hw.h",),
+              r"(?i)tinycv_(hw|reg)_\w+", BITS_64 + BITS_32, ""),
     Interface("library",
               tuple(sorted(ROOT.glob("lib/libtinycv/include/*.h"))),
               r"(?i)tinycv_\w+|TinyMat", BITS_64,
@@ -161,6 +161,11 @@ def is_removed(name: str) -> bool:
     return any(re.fullmatch(pattern, name) for pattern in REMOVED)
 
 
+def renamed(name: str) -> str:
+    """Today's name for one that the release has in tinycv_hw2.h."""
+    return re.sub(r"(?i)^(tinycv_hw)2", r"\1", name.replace("_HW2_REG", "_REG"))
+
+
 def breaks(interface: Interface, records: Path = RECORDS) -> list[str]:
     """How the headers differ from the record, or between targets."""
     measured = measure(interface)
@@ -169,12 +174,10 @@ def breaks(interface: Interface, records: Path = RECORDS) -> list[str]:
              for target, facts in measured.items()
              for name, value in facts.items() if value != now[name]]
     for name, was in load(interface, records).items():
-        if records == RELEASE and is_removed(name):
-            continue
-        if records == RELEASE and name not in now:
-            # The release's names for hardware interface 2 contain the digit.
-            name = re.sub(r"(?i)^(tinycv_hw)2", r"\1",
-                          name.replace("_HW2_REG_", "_REG_"))
+        if records == RELEASE:
+            if is_removed(name):
+                continue
+            name = renamed(name)
         may_grow = re.fullmatch(f"({interface.growing}) size", name)
         if name not in now:
             found.append(f"{name} is gone")
