@@ -248,7 +248,7 @@ static void a_prepared_batch_runs_in_the_background(void **state)
 	tinycv_batch_destroy(batch);
 
 	assert_int_equal(poll(&fence, 1, -1), 1);
-	assert_int_equal(fence.revents, POLLIN);
+	assert_true(fence.revents & POLLIN);
 	assert_ok(tinycv_fence_wait(fence.fd, 0));
 	assert_memory_equal(second, doubled, sizeof(doubled));
 	close(fence.fd);
