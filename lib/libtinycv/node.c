@@ -147,23 +147,27 @@ static enum rank rank_for(const struct tcvl_node *node,
 	return RANK_CPU;
 }
 
+static int no_engine(const struct tcvl_node *node, enum tinycv_engine engine,
+		     const char *why)
+{
+	return tcvl_fail(-ENODEV, "no %s engine: %s",
+			 tinycv_engine_name(engine),
+			 *node->problem ? node->problem : why);
+}
+
 int tcvl_node_check_engine(const struct tcvl_node *node,
 			   enum tinycv_engine engine)
 {
-	const char *name = tinycv_engine_name(engine);
-
 	if (engine == TINYCV_ENGINE_AUTO || engine == TINYCV_ENGINE_USER)
 		return 0;
 	if (node->inherited)
-		return tcvl_fail(-ENODEV, "no %s engine: %s", name,
+		return no_engine(node, engine,
 				 "open a new context after fork()");
 	if (!node->path)
-		return tcvl_fail(-ENODEV, "no %s engine: %s", name,
-				 *node->problem ? node->problem :
-						  "no node is open");
+		return no_engine(node, engine, "no node is open");
 	if (rank_for(node, engine) == RANK_USELESS)
-		return tcvl_fail(-ENODEV, "no %s engine on %s", name,
-				 node->path);
+		return tcvl_fail(-ENODEV, "no %s engine on %s",
+				 tinycv_engine_name(engine), node->path);
 	return 0;
 }
 
@@ -190,10 +194,8 @@ static bool is_foreign(const char *path)
 /**
  * struct search - State of the search for a node
  * @engine: The engine that the node must offer.
- * @best: The best node so far. While there is none, it holds the problem of
- *	the first node that was too old.
+ * @best: The best node so far, or else the first problem with one.
  * @rank: The rank of @best.
- * @denied: A node could not be opened for lack of permission.
  * @shortage: The -errno of running out of memory or descriptors, which must
  *	not be mistaken for a machine with no driver.
  */
@@ -201,7 +203,6 @@ struct search {
 	enum tinycv_engine engine;
 	struct tcvl_node best;
 	enum rank rank;
-	bool denied;
 	int shortage;
 };
 
@@ -212,8 +213,6 @@ static bool is_over(const struct search *search)
 
 static void note_failure(struct search *search, int err)
 {
-	if (err == -EACCES)
-		search->denied = true;
 	if (err == -ENOMEM || err == -EMFILE || err == -ENFILE)
 		search->shortage = err;
 }
@@ -231,6 +230,9 @@ static void consider(struct search *search, const char *folder,
 		return;
 
 	err = open_quietly(&node, path);
+	if (err == -EACCES)
+		snprintf(node.problem, sizeof(node.problem),
+			 "no permission to open %.120s", path);
 	if (err) {
 		if (!search->best.path && !*search->best.problem)
 			search->best = node;
@@ -285,10 +287,5 @@ int tcvl_node_find(struct tcvl_node *node, enum tinycv_engine engine)
 	}
 	if (node->path || engine == TINYCV_ENGINE_AUTO)
 		return 0;
-	if (*node->problem)
-		return tcvl_node_check_engine(node, engine);
-	return tcvl_fail(-ENODEV, "no %s engine: %s",
-			 tinycv_engine_name(engine),
-			 search.denied ? "no permission to open the node" :
-					 "no node offers it");
+	return no_engine(node, engine, "no node offers it");
 }

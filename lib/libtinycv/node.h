@@ -10,7 +10,7 @@
  * @fd: Its descriptor, or -1.
  * @path: Its path, or NULL.
  * @inherited: It was open in the process that forked this one. @fd is -1.
- * @problem: With no node, why one was rejected as too old; otherwise empty.
+ * @problem: With no node, why one was passed over; otherwise empty.
  */
 struct tcvl_node {
 	int fd;

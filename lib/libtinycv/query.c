@@ -20,12 +20,13 @@ static int ask(struct tinycv *ctx, enum drm_tinycv_query_type type,
 }
 
 /* Zero the whole result, including members newer than this library. */
-static int clear(const char *name, void *answer, u64 size, size_t least)
+static int clear(const char *name, void *result, u64 size, size_t least)
 {
-	int err = tcvl_check_struct_size(name, size, least);
+	int err = tcvl_need(result, name) ?:
+			  tcvl_check_struct_size(name, size, least);
 
 	if (!err)
-		memset(answer, 0, size);
+		memset(result, 0, size);
 	return err;
 }
 
@@ -38,10 +39,8 @@ int tinycv_get_info(struct tinycv *ctx, struct tinycv_info *info)
 {
 	size_t size = info ? info->sz : 0;
 	struct drm_tinycv_info node;
-	int err = tcvl_need(info, "info");
+	int err = ask(ctx, DRM_TINYCV_QUERY_INFO, &node, sizeof(node));
 
-	if (!err)
-		err = ask(ctx, DRM_TINYCV_QUERY_INFO, &node, sizeof(node));
 	if (!err)
 		err = clear("info", info, size, sizeof(*info));
 	if (err)
@@ -77,10 +76,8 @@ int tinycv_get_limits(struct tinycv *ctx, struct tinycv_limits *limits)
 {
 	u64 size = limits ? limits->sz : 0;
 	struct drm_tinycv_limits own, node;
-	int err = tcvl_need(limits, "limits");
+	int err = ask(ctx, DRM_TINYCV_QUERY_LIMITS, &node, sizeof(node));
 
-	if (!err)
-		err = ask(ctx, DRM_TINYCV_QUERY_LIMITS, &node, sizeof(node));
 	if (!err)
 		err = clear("limits", limits, size, sizeof(*limits));
 	if (err)
@@ -111,10 +108,8 @@ int tinycv_get_counters(struct tinycv *ctx, struct tinycv_counters *counters)
 {
 	u64 size = counters ? counters->sz : 0;
 	struct drm_tinycv_counters node;
-	int err = tcvl_need(counters, "counters");
+	int err = ask(ctx, DRM_TINYCV_QUERY_COUNTERS, &node, sizeof(node));
 
-	if (!err)
-		err = ask(ctx, DRM_TINYCV_QUERY_COUNTERS, &node, sizeof(node));
 	if (!err)
 		err = clear("counters", counters, size, sizeof(*counters));
 	if (err)

@@ -24,54 +24,37 @@ int tcvl_fence_result(int fence, int timeout_ms, int *result)
 	s64 deadline = tcvl_deadline(timeout_ms);
 	int status, err;
 
-	for (;;) {
-		err = get_status(fence, &status);
-		if (err)
-			return err;
-		if (status != TCVL_PENDING)
-			break;
-
+	while (!(err = get_status(fence, &status)) && status == TCVL_PENDING) {
 		err = tcvl_poll(fence, POLLIN, deadline);
 		if (err == -ETIME)
 			return tcvl_fail(err, "the job has not ended yet");
 		if (err)
 			return tcvl_fail_with(err, "cannot wait for the fence");
 	}
-
-	*result = min(status, 0);
-	return 0;
+	if (!err)
+		*result = min(status, 0);
+	return err;
 }
+
+static const struct {
+	int result;
+	const char *message;
+} failures[] = {
+	{ -ETIMEDOUT, "the accelerator made no progress, and was stopped" },
+	{ -EIO, "the accelerator faulted, and was stopped" },
+	{ -ENODEV, "the engine is gone or retired" },
+	{ -ECANCELED, "the job did not run, because one before it failed" },
+	{ -ENOTRECOVERABLE, "the accelerator would not stop, and is retired" },
+	{ -EOWNERDEAD, "the process that had the job is gone" },
+	{ -EREMOTEIO, "a buffer of the job could not be accessed" },
+};
 
 int tcvl_fence_explain(int result)
 {
-	switch (result) {
-	case 0:
-		break;
-	case -ETIMEDOUT:
-		tcvl_say("the accelerator made no progress, and was stopped");
-		break;
-	case -EIO:
-		tcvl_say("the accelerator faulted, and was stopped");
-		break;
-	case -ENODEV:
-		tcvl_say("the engine is gone or retired");
-		break;
-	case -ECANCELED:
-		tcvl_say("the job did not run, because one before it failed");
-		break;
-	case -ENOTRECOVERABLE:
-		tcvl_say("the accelerator would not stop, and is retired");
-		break;
-	case -EOWNERDEAD:
-		tcvl_say("the process that had the job is gone");
-		break;
-	case -EREMOTEIO:
-		tcvl_say("a buffer of the job could not be accessed");
-		break;
-	default:
-		tcvl_say_errno(result, "the job failed");
-	}
-	return result;
+	for (size_t i = 0; i < ARRAY_SIZE(failures); i++)
+		if (failures[i].result == result)
+			return tcvl_fail(result, "%s", failures[i].message);
+	return result ? tcvl_fail_with(result, "the job failed") : 0;
 }
 
 int tinycv_fence_wait(int fence, int timeout_ms)
