@@ -60,7 +60,8 @@ struct tcv_component_layout {
  * @uses: TCV_USE_* flags.
  * @channels: Components, alpha included; 0 if the image states the count.
  * @planes: Entries of @layout.
- * @alpha: It has an alpha component.
+ * @alpha: It has an alpha component. A source without %TCV_USE_INTERLEAVED is
+ *	read as opaque even so.
  * @layout: The size of each plane. Chroma is subsampled as its plane is.
  * @components: Gray; or R, G, B and alpha; or Y, U and V.
  */
@@ -77,10 +78,10 @@ struct tcv_format {
 	struct tcv_component_layout components[4];
 };
 
-/* Initialises the name and the aliases of a row. */
+/* Initialises a row's name and aliases. The skipped NULL allows for no aliases. */
 #define TCV_NAMES(first, ...) \
 	.name = first,        \
-	.aliases = &(const char *const[]){ NULL, ##__VA_ARGS__, NULL }[1]
+	.aliases = &((const char *const[]){ NULL, ##__VA_ARGS__, NULL })[1]
 
 extern const struct tcv_format tcv_formats[];
 extern const u32 tcv_format_count;

@@ -138,9 +138,9 @@ static inline u32 tcv_bilinear_row_bytes(const struct tcv_pass *pass)
 
 #define TCV_BILINEAR_SAMPLER(plan_fn, run_fn)                         \
 	{                                                             \
-		.needs = tcv_bilinear_needs, .plan = plan_fn,         \
+		.needs = tcv_bilinear_needs, .plan = (plan_fn),       \
 		.open = tcv_bilinear_open, .start = tcv_strips_start, \
-		.run = run_fn                                         \
+		.run = (run_fn)                                       \
 	}
 
 static inline const struct tcv_bilinear_plan *

@@ -38,6 +38,7 @@ struct tcv_strips {
  * @first: The first row of the band.
  * @end: One past the last row of the band.
  * @y: The row to make.
+ * @out: Where that row goes, in each plane that the sampler gives.
  */
 struct tcv_strip_cursor {
 	const struct tcv_strips *strips;
@@ -50,6 +51,7 @@ struct tcv_strip_cursor {
 	u32 first;
 	u32 end;
 	u32 y;
+	u8 *out[TCV_MAX_PLANAR_CHANNELS];
 };
 
 /*
@@ -105,11 +107,9 @@ static __always_inline bool tcv_strips_run(struct tcv_strip_cursor *at,
 	const struct tcv_writer *writer = &at->io->writer;
 
 	while (*budget > 0) {
-		u8 *out[TCV_MAX_PLANAR_CHANNELS] = {};
-
-		tcv_sink_places(writer, at->y, at->x, out);
-		*budget -=
-			row(at, tcv_axis_next(&at->rows), out) + at->row_work;
+		tcv_sink_places(writer, at->y, at->x, at->out);
+		*budget -= row(at, tcv_axis_next(&at->rows), at->out) +
+			   at->row_work;
 		tcv_sink_write(writer, at->y, at->x, at->count);
 		if (tcv_strips_advance(at, 1))
 			return true;
