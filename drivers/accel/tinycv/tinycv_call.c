@@ -118,7 +118,7 @@ static int tinycv_call_after_cpu(struct tinycv_call *call,
 	int status = args->flags & DRM_TINYCV_SUBMIT_WAIT ? call->job->status :
 							    0;
 
-	/* A job that has a status may have written, and so was not refused. */
+	/* A job with a status has started, so its error is not a refusal. */
 	if (err && !call->job->status)
 		return err;
 

@@ -18,7 +18,7 @@ struct drm_printer;
  * @id: The drm-client-id.
  * @killed: Its process died of a signal, so its queued jobs are not wanted.
  * @last_job: The id of its latest job.
- * @accel_ns: Time that its jobs had the accelerator.
+ * @accel_ns: Time that its jobs spent on the accelerator.
  * @cpu_ns: Time that its jobs spent in the cpu engine.
  * @submit_lock: Keeps fences in the order of the queue. Protects @seqno.
  * @context: The fence context of its accel jobs.

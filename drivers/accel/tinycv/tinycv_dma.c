@@ -33,7 +33,7 @@ MODULE_PARM_DESC(max_bounce_mb,
  * @needs_sync: Some of it bounces or is not coherent, and its pages are ours.
  * @held: It has a reference to @bo, from tinycv_dma_hold().
  * @num_segments: Entries in @segments.
- * @segments: The scatter list, where the device cannot change it.
+ * @segments: The driver's copy of the addresses, which the device cannot change.
  * @scatter: The scatter list, for the device.
  */
 struct tinycv_dma {
@@ -66,7 +66,7 @@ static int tinycv_dma_map_import(struct device *dev, struct tinycv_dma *dma)
 	return PTR_ERR_OR_ZERO(dma->sgt);
 }
 
-/* Jobs sync what they touch. A full copy could undo others' writes. */
+/* Skips the CPU sync: jobs sync what they touch, and no other bytes. */
 static int tinycv_dma_map_pages(struct device *dev, struct tinycv_dma *dma)
 {
 	int err;
@@ -377,7 +377,7 @@ void tinycv_dma_sync_for_device(struct tinycv_bo *bo, u64 offset, u64 bytes)
 {
 	struct tinycv_dma *dma = bo->dma;
 
-	/* First, since fetching from other devices drops what the CPU has cached. */
+	/* Sync before fetching from other devices, which invalidates CPU caches. */
 	if (dma->needs_sync)
 		tinycv_dma_sync(bo, offset, bytes, false);
 	if (tinycv_importers_fetch(tinycv_bo_importers(bo), offset,

@@ -27,11 +27,11 @@ struct tinycv_op {
  * struct tinycv_use - One of the distinct buffers of a job
  * @bo: The buffer, with a reference.
  * @write: Some operation writes it.
- * @in_dst: Where it first appears, for refusals: in a destination or not,
- * @plane: in which plane,
- * @op: and of which operation.
+ * @in_dst: Its first use is in a destination. Refusals name that use.
+ * @plane: The plane of its first use.
+ * @op: The operation of its first use.
  * @start: The first byte of any of its planes.
- * @end: Just past the last.
+ * @end: One past the last byte of any of its planes.
  */
 struct tinycv_use {
 	struct tinycv_bo *bo;
@@ -54,14 +54,14 @@ struct tinycv_wait {
 };
 
 /**
- * struct tinycv_accel_state - A job's way through the accel engine's queue
+ * struct tinycv_accel_state - A job's state in the accel engine's queue
  * @sched: The queue.
  * @client_node: In &tinycv_client.queue.
  * @ready_node: In &tinycv_sched.ready, once it waits only for its turn.
  * @num_deps: Entries in @deps.
  * @deps: Fences that it has yet to see signalled, each with a reference.
  * @callback: On the last of @deps.
- * @advance: Looks at @deps again.
+ * @advance: Rechecks @deps after one has signalled.
  * @cleanup: Frees the job.
  */
 struct tinycv_accel_state {
@@ -76,11 +76,11 @@ struct tinycv_accel_state {
 };
 
 /**
- * struct tinycv_cpu_state - How far the cpu engine has come with a job
+ * struct tinycv_cpu_state - The cpu engine's progress with a job
  * @kernels: The row kernels that it began with.
  * @scratch: Its scratch memory, from its start to its end. Else NULL.
- * @op: The operation that it is at.
- * @cursor: Its cursor, or NULL if it has yet to be planned.
+ * @op: The current operation.
+ * @cursor: That operation's cursor, or NULL until it is planned.
  */
 struct tinycv_cpu_state {
 	const struct tcv_kernels *kernels;
@@ -97,7 +97,7 @@ struct tinycv_cpu_state {
  * @extent: Bytes from the start to the end of each plane, added up.
  * @on_accel: Which engine took it.
  * @status: Its result, once it has ended.
- * @started_ns: When it began or went on to run; 0 while it does not run.
+ * @started_ns: When it started or resumed; 0 while it does not run.
  * @fence: Signals with @status. A cpu job has one only if somebody wants it.
  * @num_waits: Entries in @waits.
  * @waits: Its explicit dependencies.

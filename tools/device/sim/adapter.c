@@ -42,10 +42,10 @@ static const u32 driver_registers[] = {
 
 /* Each publishes those before it: they are read last to first, stored in order. */
 static const u32 device_registers[] = {
-	TINYCV_REG_MODES,  TINYCV_REG_LINE_BYTES, TINYCV_REG_DMA_BITS,
-	TINYCV_REG_VERSION,    TINYCV_REG_MAGIC,	  TINYCV_REG_PROGRESS,
-	TINYCV_REG_BUSY,   TINYCV_REG_HEAD,		  TINYCV_REG_STATUS,
-	TINYCV_REG_EVENTS, TINYCV_REG_RESET_ACK,
+	TINYCV_REG_MODES,   TINYCV_REG_LINE_BYTES, TINYCV_REG_DMA_BITS,
+	TINYCV_REG_VERSION, TINYCV_REG_MAGIC,	   TINYCV_REG_PROGRESS,
+	TINYCV_REG_BUSY,    TINYCV_REG_HEAD,	   TINYCV_REG_STATUS,
+	TINYCV_REG_EVENTS,  TINYCV_REG_RESET_ACK,
 };
 
 /**
@@ -163,7 +163,7 @@ static void write_register(struct adapter *adapter, u32 reg, u32 value)
 	bus_write(&adapter->bus, reg, value);
 }
 
-/* After a reset, the tail can be back where it was before the page is looked at. */
+/* Across a reset, TAIL may return to its old value between two reads. */
 static bool brings_commands(const u32 *before, const u32 *now)
 {
 	return now[TAIL] && now[ENABLE] == now[RESET] &&

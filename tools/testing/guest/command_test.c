@@ -21,6 +21,8 @@
 #define RAW " --in-format nv12 --in-size 202x118"
 #define PADDED \
 	" --in-format i420 --in-size 190x99 --in-stride 202 --in-rows 118"
+#define CROP " --crop 150x99+7+9"
+#define TRANSFORM " --transform 0.4,0.1,-9,-0.1,0.4,3"
 #define LONG_JOB \
 	"pool big.npy out.npy --op l2 --kernel 60x60 --stride 1x1 --dilation 2x2"
 
@@ -154,8 +156,8 @@ static int remove_files(void **state)
 static void resize_agrees(void **state)
 {
 	agrees("resize in.png out.png --size 256x99", "out.png");
-	declines("resize in.png out.npy --size 33x21 --filter antialias --crop 150x99+7+9",
-	       "out.npy");
+	declines("resize in.png out.npy --size 33x21 --filter antialias" CROP,
+		 "out.npy");
 }
 
 static void pool_agrees(void **state)
@@ -163,13 +165,13 @@ static void pool_agrees(void **state)
 	agrees("pool in.png out.npy --op max --kernel 3x3 --stride 2x2 --ceil",
 	       "out.npy");
 	declines("pool in.npy out.npy --op l2 --kernel 3x2 --pad 1,1,0,1",
-	       "out.npy");
+		 "out.npy");
 }
 
 static void border_agrees(void **state)
 {
 	declines("border in.npy out.npy --pad 1,2,3,4 --value 0.5,-1,7",
-	       "out.npy");
+		 "out.npy");
 	agrees("border in.png out.npy --pad 9,8,7,6 --mode reflect --in-place",
 	       "out.npy");
 }
@@ -184,8 +186,7 @@ static void orient_and_rotl_agree(void **state)
 
 static void warp_and_blur_agree(void **state)
 {
-	declines("warp in.png out.npy --size 60 --transform 0.4,0.1,-9,-0.1,0.4,3",
-	       "out.npy");
+	declines("warp in.png out.npy --size 60" TRANSFORM, "out.npy");
 	declines("blur in.png out.npy --kernel 5x3", "out.npy");
 }
 

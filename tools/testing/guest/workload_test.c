@@ -91,7 +91,7 @@ static void many_crops_go_in_one_submit(void **state)
 	assert_memory_equal(dst.map, want, dst.size);
 }
 
-/* Their directories fit behind the last page's entry, just do not, or start a block. */
+/* Sizes at which the directory fits in the last block, or needs a new one. */
 static void lists_around_the_size_of_a_block_are_followed(void **state)
 {
 	for (size_t pages = 510; pages <= 513; pages++) {
