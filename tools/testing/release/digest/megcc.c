@@ -150,12 +150,12 @@ int megcc_colour_job(struct job *job)
 	return -errno;
 }
 
-typedef void blur_fn(const TinyMat *src, const TinyMat *dst, int rows,
-		     int columns, double sigma_x, double sigma_y);
+typedef void (*blur_fn)(const TinyMat *src, const TinyMat *dst, int rows,
+			int columns, double sigma_x, double sigma_y);
 
 static void call_blur(struct job *job, const TinyMat *src, const TinyMat *dst)
 {
-	static blur_fn *const calls[][2] = {
+	static const blur_fn calls[][2] = {
 		{ tinycv_gaussian_blur_constant_ui8,
 		  tinycv_gaussian_blur_constant_f32 },
 		{ tinycv_gaussian_blur_reflect_ui8,
