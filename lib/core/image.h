@@ -6,7 +6,6 @@
 #include "pixels/format.h"
 
 #define TCV_LAST_TYPE DRM_TINYCV_TYPE_F32
-#define TCV_LAST_FORMAT DRM_TINYCV_FORMAT_P010
 
 /**
  * struct tcv_region - The rows of one plane, over a whole batch

@@ -31,7 +31,7 @@ static inline int tcvl_check_reserved(const char *name, u64 bits)
  */
 int tcvl_check_struct_size(const char *name, u64 size, size_t known);
 
-/* The same for options, whose members past @known bytes have to be zero. */
+/* Checks the size of options, and that their members past @known bytes are zero. */
 int tcvl_check_tail(const void *opts, u64 size, size_t known);
 
 static inline int tcvl_check_opts(const void *opts, u64 size, size_t known)

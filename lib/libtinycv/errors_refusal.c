@@ -1,62 +1,51 @@
 // SPDX-License-Identifier: MIT
-/* A refusal of lib/core or of the driver, in words. */
+/* A refusal of lib/core or of the driver, in the terms of the library's caller. */
 #include <stdio.h>
 
 #include "errors.h"
+#include "names.h"
 
 #define WORD_SIZE 24
-#define COMPLAINT_SIZE 128
-#define MAX_NAMES (TCV_LAST_FORMAT + 1)
 
-/* What follows the name of the field. Each may take the value and limit. */
-static const char *const complaints[] = {
-	[DRM_TINYCV_REASON_TOO_SMALL] = "is %s; the least is %s",
-	[DRM_TINYCV_REASON_TOO_LARGE] = "is %s; the most is %s",
-	[DRM_TINYCV_REASON_MISMATCH] = "is %s; it has to be %s",
-	[DRM_TINYCV_REASON_UNKNOWN] = "is %s, which has no meaning",
-	[DRM_TINYCV_REASON_NOT_ZERO] = "is not used, and has to be zero",
-	[DRM_TINYCV_REASON_UNSUPPORTED] =
-		"is %s, which this operation or engine does not support",
-	[DRM_TINYCV_REASON_OUT_OF_BOUNDS] = "needs %s bytes; its buffer has %s",
-	[DRM_TINYCV_REASON_OVERLAP] = "overlaps another plane of the operation",
-	[DRM_TINYCV_REASON_EMPTY_WINDOW] =
-		"leaves window %s with nothing but padding",
-	[DRM_TINYCV_REASON_OVER_LIMIT] = "is %s; the limit is %s",
-	[DRM_TINYCV_REASON_NOT_FOUND] = "names nothing that the driver knows",
-	[DRM_TINYCV_REASON_READ_ONLY] = "is a read-only dma-buf",
-	[DRM_TINYCV_REASON_UNMAPPABLE] = "is out of this engine's reach",
-	[DRM_TINYCV_REASON_QUARANTINED] =
-		"is quarantined: a retired accelerator might still write it",
-	[DRM_TINYCV_REASON_NO_ENGINE] =
-		"names an engine that is absent or retired",
+#define ROW(theirs, ours, text) \
+	[DRM_TINYCV_REASON_##theirs] = { TINYCV_REASON_##ours, text }
+
+/* The text follows the name of the field. $ is the value, and %s the limit. */
+static const struct complaint {
+	enum tinycv_reason reason;
+	const char *text;
+} complaints[] = {
+	ROW(NONE, INVALID, "is $, which was refused"),
+	ROW(TOO_SMALL, TOO_SMALL, "is $; the least is %s"),
+	ROW(TOO_LARGE, TOO_LARGE, "is $; the most is %s"),
+	ROW(MISMATCH, MISMATCH, "is $; it has to be %s"),
+	ROW(UNKNOWN, INVALID, "is $, which has no meaning"),
+	ROW(NOT_ZERO, INVALID, "is not used, and has to be zero"),
+	ROW(UNSUPPORTED, UNSUPPORTED,
+	    "is $, which this operation or engine does not support"),
+	ROW(OUT_OF_BOUNDS, MEMORY, "needs $ bytes; its buffer has %s"),
+	ROW(OVERLAP, MEMORY, "overlaps another plane of the operation"),
+	ROW(EMPTY_WINDOW, INVALID, "leaves window $ with nothing but padding"),
+	ROW(OVER_LIMIT, TOO_LARGE, "is $; the limit is %s"),
+	ROW(NOT_FOUND, MEMORY, "names nothing that the driver knows"),
+	ROW(READ_ONLY, MEMORY, "is a read-only dma-buf"),
+	ROW(UNMAPPABLE, MEMORY, "is out of this engine's reach"),
+	ROW(QUARANTINED, MEMORY,
+	    "is quarantined: a retired accelerator might still write it"),
+	ROW(NO_ENGINE, UNSUPPORTED,
+	    "names an engine that is absent or retired"),
 };
 
-/* The enumerators, in order, of the fields whose names end in @field. */
+/* The names of the values of the fields that end in @field. */
 static const struct {
 	const char *field;
-	const char *names[MAX_NAMES];
+	enum tcvl_list list;
 } enums[] = {
-	{ ".type", { "u8", "s8", "u16", "s16", "u32", "s32", "f16", "f32" } },
-	{ ".format",
-	  { "none", "gray", "rgb", "bgr", "rgba", "bgra", "nv12", "nv21",
-	    "i420", "yuyv", "uyvy", "planar rgb", "planar bgr", "nv16", "nv24",
-	    "yv12", "p010" } },
-	{ ".filter", { "linear", "nearest", "area", "antialias", "bicubic" } },
-	{ ".coords", { "half-pixel", "align-corners", "asymmetric" } },
-	{ "kind",
-	  { "resize", "pool", "border", "letterbox", "orient", "rotl", "warp",
-	    "blur" } },
-	{ "pool.mode", { "max", "avg", "l2" } },
-	{ "orient.turns",
-	  { "none", "a quarter turn", "a half turn", "three quarter turns" } },
-	{ "warp.mode",
-	  { "constant", "replicate", "reflect", "reflect101", "wrap" } },
-	{ "feature",
-	  { "src.format", "dst.format", "dst.format gray",
-	    "dst.format with alpha", "opts.filter bicubic",
-	    "opts.filter linear on floats", "opts.crop outside src",
-	    "opts.content outside dst", "opts.flags with scale-first",
-	    "opts.turns or opts.flips" } },
+	{ "type", TCVL_TYPES },		{ "format", TCVL_FORMATS },
+	{ "filter", TCVL_FILTERS },	{ "coords", TCVL_COORDS },
+	{ "matrix", TCVL_MATRICES },	{ "range", TCVL_RANGES },
+	{ "kind", TCVL_OPS },		{ "pool.mode", TCVL_POOL_MODES },
+	{ ".mode", TCVL_BORDER_MODES }, { "orient.turns", TCVL_ANGLES },
 };
 
 /* How the fields of an operation start, and what the caller knows them as. */
@@ -75,6 +64,7 @@ static const char *const members[][2] = {
 	{ "work", "the job's work" },
 	{ "scratch_bytes", "the job's scratch memory" },
 	{ "submit.engine", "the context" },
+	{ "", "" },
 };
 
 static bool ends_with(const char *text, const char *end)
@@ -92,9 +82,14 @@ static bool is_position(const char *field)
 /* Returns the name of @value in @field, or else its digits in @word. */
 static const char *spell(char word[WORD_SIZE], const char *field, u64 value)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(enums) && value < MAX_NAMES; i++)
-		if (ends_with(field, enums[i].field) && enums[i].names[value])
-			return enums[i].names[value];
+	for (size_t i = 0; i < ARRAY_SIZE(enums); i++) {
+		const char *name = tcvl_choice(enums[i].list, value).name;
+
+		if (ends_with(field, enums[i].field) && name)
+			return name;
+		if (ends_with(field, enums[i].field))
+			break;
+	}
 
 	if (is_position(field) || ends_with(field, "zero_point"))
 		snprintf(word, WORD_SIZE, "%lld", (long long)value);
@@ -115,27 +110,65 @@ static struct drm_tinycv_refusal with_sign(struct drm_tinycv_refusal why)
 	return why;
 }
 
+/* An engine that declines a set of flags gives them all. This is what it lacks. */
+static const struct {
+	const char *field;
+	u32 flag;
+	const char *member;
+	const char *option;
+	const char *deed;
+} flags[] = {
+	{ "letterbox.flags", DRM_TINYCV_LETTERBOX_SCALE_FIRST, "opts.flags",
+	  "scale-first", "scale first" },
+	{ "letterbox.orient", DRM_TINYCV_ORIENT_TRANSPOSE, "opts.turns",
+	  "rotate", "transpose" },
+	{ "orient.flags", DRM_TINYCV_ORIENT_TRANSPOSE, "flags", "transpose",
+	  "transpose" },
+};
+
+static bool say_flag(const struct drm_tinycv_refusal *why)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
+		if (why->reason != DRM_TINYCV_REASON_UNSUPPORTED ||
+		    strcmp(why->field, flags[i].field) ||
+		    !(why->value & flags[i].flag))
+			continue;
+		tcvl_say_fault(TCVL_FAULT(UNSUPPORTED,
+					  .member = flags[i].member,
+					  .option = flags[i].option),
+			       "asks to %s, which this engine does not support",
+			       flags[i].deed);
+		return true;
+	}
+	return false;
+}
+
 void tcvl_say_refusal(const struct drm_tinycv_refusal *refusal)
 {
-	const struct drm_tinycv_refusal copy = with_sign(*refusal),
-					*why = &copy;
-	char complaint[COMPLAINT_SIZE], value[WORD_SIZE], limit[WORD_SIZE];
-	const char *format = "is %s, which was refused";
+	const struct drm_tinycv_refusal why = with_sign(*refusal);
+	struct complaint complaint =
+		complaints[why.reason < ARRAY_SIZE(complaints) ? why.reason :
+								 0];
+	char member[2 * sizeof(why.field)], value[WORD_SIZE], limit[WORD_SIZE];
+	struct tcvl_fault fault = {
+		.reason = complaint.reason,
+		.member = member,
+		.option = strcmp(why.field, "pool.mode") ? NULL : "op",
+		.value = spell(value, why.field, why.value),
+	};
+	size_t i = 0;
 
-	if (!strcmp(why->field, "feature")) {
-		tcvl_say("%s is more than this engine supports",
-			 spell(value, why->field, why->value));
+	if (say_flag(&why))
 		return;
-	}
 
-	if (why->reason < ARRAY_SIZE(complaints) && complaints[why->reason])
-		format = complaints[why->reason];
-	if (why->reason == DRM_TINYCV_REASON_UNSUPPORTED && why->limit)
-		format = "is %s; this engine supports at most %s";
-	snprintf(complaint, sizeof(complaint), format,
-		 spell(value, why->field, why->value),
-		 spell(limit, why->field, why->limit));
-	tcvl_say("%s %s", why->field, complaint);
-	for (size_t i = 0; i < ARRAY_SIZE(members); i++)
-		tcvl_say_instead(members[i][0], members[i][1]);
+	while (strncmp(why.field, members[i][0], strlen(members[i][0])))
+		i++;
+	snprintf(member, sizeof(member), "%s%s", members[i][1],
+		 why.field + strlen(members[i][0]));
+
+	if (why.reason == DRM_TINYCV_REASON_UNSUPPORTED && why.limit)
+		complaint.text = "is $; this engine supports at most %s";
+	if (strchr(complaint.text, '%'))
+		fault.limit = spell(limit, why.field, why.limit);
+	tcvl_say_fault(fault, complaint.text, fault.limit);
 }

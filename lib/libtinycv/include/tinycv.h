@@ -130,7 +130,8 @@ enum tinycv_engine tinycv_last_engine(void);
  *
  * Return: One line with no newline, such as "dst.width is 20000; the most is
  * 16384". Read it at once: as with errno, this thread's next call may replace
- * it, even one that succeeds. It is for people, and its wording may change.
+ * it, even one that succeeds. It is for people, and its wording may change;
+ * programs have tinycv_last_refusal().
  */
 const char *tinycv_last_error(void);
 
@@ -187,10 +188,10 @@ enum tinycv_accel_state {
  * struct tinycv_info - What a context offers
  * @sz: Size of this structure.
  * @node: Path of its node, or NULL. It lasts as long as the context.
- * @accel_ops: Bit n is set if the accel engine runs &enum tinycv_op n. With
- *	hardware interface 2 it may still decline a job for its parameters.
- * @cpu_ops: Likewise for the cpu engine.
- * @user_ops: Likewise for the user engine.
+ * @accel_ops: Bit n is set if the accel engine runs &enum tinycv_op n. It
+ *	may still decline a job for its parameters.
+ * @cpu_ops: The operations of the cpu engine, as such bits.
+ * @user_ops: The operations of the user engine.
  * @engine: The &enum tinycv_engine that is asked for.
  * @threads: How many the user engine may use.
  * @driver_major: Version of the driver's interface; 0 with no node.
@@ -266,8 +267,7 @@ struct tinycv_limits {
  * @resets: Resets after a timeout or a fault.
  * @interrupts: Interrupts from the accelerator.
  * @lost_interrupts: Completions that only the watchdog found.
- * @busy_cycles: Clock cycles that the accelerator spent on jobs. Only hardware
- *	interface 2 counts them.
+ * @busy_cycles: Clock cycles that the accelerator spent on jobs.
  */
 struct tinycv_counters {
 	uint64_t sz;
@@ -300,7 +300,8 @@ int tinycv_get_info(struct tinycv *ctx, struct tinycv_info *info);
  * tinycv_node_problem() - Why a context has no node, though there is one
  * @ctx: The context.
  *
- * A node whose driver is older than the library counts as absent.
+ * A node counts as absent if its driver is older than the library, or if the
+ * user may not open it.
  *
  * Return: One line for people, which lasts as long as the context; NULL if the
  * context has a node, or passed none over.
@@ -833,7 +834,7 @@ int tinycv_border(struct tinycv *ctx, const struct tinycv_image *src,
  * @mean: A number for each colour of the destination (three, or one for gray),
  *	in 0..255 units and output order. NULL means 0, or 128 for an s8
  *	destination with no @scale or @zero_point.
- * @stddev: Likewise; NULL means 1. A value v becomes (v - mean) / stddev,
+ * @stddev: As many divisors; NULL means 1. A value v becomes (v - mean) / stddev,
  *	computed in doubles, rounded to nearest with ties to even, and for u8
  *	and s8 saturated.
  * @table: In place of @mean, @stddev, @scale and @zero_point, 256 elements of
@@ -976,7 +977,7 @@ struct tinycv_geometry {
 /**
  * tinycv_letterbox_geometry() - What a letterbox does, without running it
  * @src: The frame. Only its width and height are looked at.
- * @dst: The tensor; likewise.
+ * @dst: The tensor. Only its width and height are looked at.
  * @opts: Options, or NULL.
  * @geometry: Receives the answer.
  *
@@ -1076,10 +1077,10 @@ int tinycv_letterbox_each(struct tinycv *ctx, const struct tinycv_image *src,
  * @value: The constant, for each channel of the destination, before values are
  *	mapped. Entries that are not needed are ignored.
  * @zero_point: As in &struct tinycv_letterbox_opts.
- * @scale: Likewise.
- * @mean: Likewise.
- * @stddev: Likewise.
- * @table: Likewise.
+ * @scale: As in &struct tinycv_letterbox_opts.
+ * @mean: As in &struct tinycv_letterbox_opts.
+ * @stddev: As in &struct tinycv_letterbox_opts.
+ * @table: As in &struct tinycv_letterbox_opts.
  */
 struct tinycv_warp_opts {
 	uint64_t sz;
@@ -1111,12 +1112,12 @@ int tinycv_warp(struct tinycv *ctx, const struct tinycv_image *src,
 /**
  * struct tinycv_blur_opts - Options of tinycv_blur()
  * @sz: Size of this structure.
- * @sigma_x: Standard deviation across. With 0 or less it follows from the
+ * @sigma_x: Horizontal standard deviation. With 0 or less it follows from the
  *	kernel, as in OpenCV.
- * @sigma_y: Likewise down; with 0 or less, it is @sigma_x.
+ * @sigma_y: Vertical standard deviation; with 0 or less, it is @sigma_x.
  * @kernel_x: Taps across: odd, and at most 511. With 0, 8 @sigma_x + 1, rounded
  *	and made odd.
- * @kernel_y: Likewise down.
+ * @kernel_y: Taps down, by the same rule with @sigma_y.
  * @mode: One of &enum tinycv_border_mode. The constant, which is the default,
  *	is zero; OpenCV's default is TINYCV_BORDER_REFLECT101.
  * @reserved: Zero.
@@ -1375,7 +1376,7 @@ int tinycv_batch_prepare(struct tinycv_batch *batch);
  * @index: Which of the calls that added operations to it, from 0. All the crops
  *	of one call move together.
  * @src: Replaces that call's source, or NULL to keep it.
- * @dst: Likewise its destination.
+ * @dst: Replaces its destination, or NULL to keep it.
  *
  * An image may differ from the one that it replaces only in the pointers,
  * buffers, descriptors and offsets of its planes. TINYCV_PLANE_UNCACHED stays as
@@ -1434,8 +1435,9 @@ int tinycv_batch_run(struct tinycv_batch *batch);
  * memory behind a background job's pointers has to stay until the job ends.
  *
  * Any other job has ended when this returns, and its fence is readable at once.
- * The fence is an eventfd, which must not be read, for a background job or with
- * no node. Otherwise it is a sync_file. A job that fails is not redone.
+ * For a background job, or with no node, the fence is a Unix socket, which must
+ * not be read or written. poll() may report POLLHUP beside POLLIN, which is no
+ * error. Otherwise the fence is a sync_file. A job that fails is not redone.
  *
  * Return: 0 or a negative errno. A failure of the job itself, such as
  * -ECANCELED, is either returned here or carried by the fence.
@@ -1450,7 +1452,7 @@ int tinycv_batch_submit(struct tinycv_batch *batch, uint32_t flags, int *fence);
  * Return: -ETIME if the job has not ended yet; -EBADF or -EINVAL if @fence is
  * not a fence; else as tinycv_batch_run(). A background job can also end with
  * -ENOMEM, -EREMOTEIO if a buffer could not be accessed, or -EOWNERDEAD if its
- * process is gone.
+ * process exited, was killed or called exec first.
  */
 int tinycv_fence_wait(int fence, int timeout_ms);
 

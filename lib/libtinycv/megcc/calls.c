@@ -280,7 +280,7 @@ static void warp(const TinyMat *src, const TinyMat *dst, const double *trans,
 		err = tinycv_warp(&context, &call.src, &call.dst, &opts);
 	}
 	if (err)
-		tcvl_say_instead("opts.transform", "trans");
+		tcvl_rename_member("opts.transform", "trans");
 	finish(&call, err);
 }
 
@@ -307,9 +307,9 @@ static void blur(const TinyMat *src, const TinyMat *dst, u32 type,
 	if (!err)
 		err = tinycv_blur(&context, &call.src, &call.dst, opts);
 	if (err) {
-		tcvl_say_instead("opts.kernel_x", "kernel_w");
-		tcvl_say_instead("opts.kernel_y", "kernel_h");
-		tcvl_say_instead("opts.", "");
+		tcvl_rename_member("opts.kernel_x", "kernel_w");
+		tcvl_rename_member("opts.kernel_y", "kernel_h");
+		tcvl_rename_member("opts.", "");
 	}
 	finish(&call, err);
 }

@@ -38,8 +38,8 @@ struct tcvl_call {
  * @room: How many tasks fit, and how many @calls.
  * @calls: The calls that added the tasks.
  * @call_count: How many.
- * @work: What the job's member points to.
- * @fences: Likewise.
+ * @work: The storage of the job's work for each task.
+ * @fences: The storage of the job's fences.
  */
 struct tinycv_batch {
 	struct tcvl_job job;
@@ -65,7 +65,7 @@ void tcvl_batch_note_call(struct tinycv_batch *batch,
 			  const struct tinycv_image *src,
 			  const struct tinycv_image *dst);
 
-/* The same for one of the images. */
+/* Records one image of a call. */
 void tcvl_side_note(struct tcvl_side *side, const struct tinycv_image *given,
 		    const struct drm_tinycv_image *bound);
 

@@ -21,8 +21,10 @@ struct binding {
 
 static int refuse(const struct binding *at, int err, const char *complaint)
 {
-	return tcvl_fail(err, "%s %s", tcv_plane_name(at->dst, at->index),
-			 complaint);
+	tcvl_say_fault(TCVL_FAULT(MEMORY,
+				  .member = tcv_plane_name(at->dst, at->index)),
+		       "%s", complaint);
+	return err;
 }
 
 static int check_plane(const struct binding *at,

@@ -14,7 +14,7 @@ int tcvl_task_bind(struct tcv_task *task, const struct tcvl_job *job,
 		   const struct tinycv_image *src,
 		   const struct tinycv_image *dst);
 
-/* The same for one image. The task has to be released even if this fails. */
+/* Binds one image. The task has to be released even if this fails. */
 int tcvl_image_bind(struct tcv_task *task, const struct tcvl_job *job,
 		    const struct tinycv_image *from, bool dst);
 

@@ -18,22 +18,22 @@ static const double small_kernels[][4] = {
 	{ 18, 14, 7, 2 },
 };
 
-static int choose_taps(u32 *taps, double sigma, char axis)
+static int choose_taps(u32 *taps, double sigma, bool vertical)
 {
+	const char *member = vertical ? "opts.sigma_y" : "opts.sigma_x";
 	double needed = floor(8 * sigma + 1.5);
 
 	if (!isfinite(sigma))
-		return tcvl_fail(-EINVAL, "opts.sigma_%c is not finite", axis);
+		return tcvl_refuse_real(member, sigma, "is not finite");
 	if (*taps)
 		return 0;
 	if (sigma <= 0)
-		return tcvl_fail(-EINVAL,
-				 "opts.kernel_%c is 0, which needs a sigma",
-				 axis);
+		return tcvl_refuse_real(vertical ? "opts.kernel_y" :
+						   "opts.kernel_x",
+					0, "is $, which needs a sigma");
 	if (needed > DRM_TINYCV_BLUR_MAX_KERNEL)
-		return tcvl_fail(-EINVAL,
-				 "opts.sigma_%c needs %g taps; the most is %u",
-				 axis, needed, DRM_TINYCV_BLUR_MAX_KERNEL);
+		return tcvl_refuse_real(member, sigma,
+					"is $, which needs more than 511 taps");
 	*taps = (u32)needed | 1;
 	return 0;
 }
@@ -78,7 +78,7 @@ static int describe(struct blur *blur, const struct tinycv_blur_opts *opts)
 {
 	struct drm_tinycv_blur *params = &blur->task.op.blur;
 	double sigma_y;
-	u32 across;
+	u32 horizontal;
 	int err = tcvl_need(opts, "opts");
 
 	if (!err)
@@ -94,13 +94,14 @@ static int describe(struct blur *blur, const struct tinycv_blur_opts *opts)
 					    opts->kernel_x, opts->kernel_y,
 					    opts->mode, 0 };
 	sigma_y = opts->sigma_y <= 0 ? opts->sigma_x : opts->sigma_y;
-	err = choose_taps(&params->kernel_x, opts->sigma_x, 'x') ?:
-		      choose_taps(&params->kernel_y, sigma_y, 'y');
+	err = choose_taps(&params->kernel_x, opts->sigma_x, false) ?:
+		      choose_taps(&params->kernel_y, sigma_y, true);
 	if (err)
 		return err;
 
-	across = make_weights(blur->weights, params->kernel_x, opts->sigma_x);
-	make_weights(blur->weights + across, params->kernel_y, sigma_y);
+	horizontal =
+		make_weights(blur->weights, params->kernel_x, opts->sigma_x);
+	make_weights(blur->weights + horizontal, params->kernel_y, sigma_y);
 	return 0;
 }
 

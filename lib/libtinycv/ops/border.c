@@ -21,9 +21,8 @@ static int convert_values(struct drm_tinycv_border *border,
 
 	for (u32 i = 0; i < count; i++)
 		if (!tcvl_element_bits(values[i], dst->type, &border->value[i]))
-			return tcvl_fail(-EINVAL,
-					 "opts.value[%u], %.10g, does not fit",
-					 i, values[i]);
+			return tcvl_refuse_element("opts.value", i, values[i],
+						   "has $, which does not fit");
 	return 0;
 }
 

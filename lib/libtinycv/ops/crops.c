@@ -1,8 +1,18 @@
 // SPDX-License-Identifier: MIT
-/* Many crops of one frame, each to its own image of a tensor. */
+#include <stdlib.h>
+
+#include "crops.h"
 #include "geometry.h"
 #include "pixels/convert.h"
 #include "warp.h"
+
+static int check_count(size_t count)
+{
+	struct drm_tinycv_refusal why;
+
+	return tcvl_explain(tcv_check_limit(&why, "count", count, TCV_MAX_OPS),
+			    &why);
+}
 
 /*
  * Each crop is checked with its own image alone. Checking one pixel sent to
@@ -15,20 +25,19 @@ static int check_tensor(struct tcvl_letterbox *box, size_t count)
 	struct tcv_cost cost = {};
 	struct tcv_task task;
 	struct drm_tinycv_op *op = &task.op;
-	int err = tcv_check_limit(&why, "count", count, TCV_MAX_OPS);
+	int err;
 
 	tcvl_aim(box, (struct tinycv_rect){ 0, 0, 1, 1 });
 	task = box->task;
-	if (!err)
-		err = tcv_check_equal(&why, "src.batch", op->src.batch, 1);
+	err = tcv_check_equal(&why, "src.batch", op->src.batch, 1);
 	if (!err)
 		err = tcv_check_range(&why, "dst.batch", op->dst.batch, count,
 				      TCV_MAX_BATCH);
 	if (err)
 		return tcvl_explain(err, &why);
 	if (!tcvl_is_whole(box->opts.crop))
-		return tcvl_fail(-EINVAL,
-				 "opts.crop has to be zero with crops");
+		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "opts.crop"),
+				   "has to be zero with crops");
 
 	op->src.batch = count;
 	op->dst.batch = count;
@@ -52,12 +61,12 @@ static int begin(struct tcvl_letterbox *box, struct tinycv_batch *batch,
 	return err;
 }
 
-static void next_image(struct tcvl_letterbox *box)
+static void advance(struct tcvl_letterbox *box, size_t images)
 {
 	struct drm_tinycv_image *image = &box->task.op.dst;
 
 	for (u32 plane = 0; plane < tcv_planes(image); plane++)
-		image->planes[plane].offset += image->batch_stride;
+		image->planes[plane].offset += images * image->batch_stride;
 }
 
 int tinycv_batch_letterbox_crops(struct tinycv_batch *batch,
@@ -75,7 +84,7 @@ int tinycv_batch_letterbox_crops(struct tinycv_batch *batch,
 	if (err || !count)
 		return err;
 
-	err = tcvl_need(crops, "crops");
+	err = tcvl_need(crops, "crops") ?: check_count(count);
 	if (!err)
 		err = tcvl_describe_letterbox(&box, src, dst, opts);
 	if (!err)
@@ -87,13 +96,13 @@ int tinycv_batch_letterbox_crops(struct tinycv_batch *batch,
 
 	before = batch->job;
 	bound = box.task;
-	for (size_t i = 0; i < count && !err; i++, next_image(&box)) {
+	for (size_t i = 0; i < count && !err; i++, advance(&box, 1)) {
 		struct tinycv_placement at = tcvl_aim(&box, crops[i]);
 
 		err = tcvl_batch_push(batch, &box.task);
 		if (err) {
 			tcvl_batch_rewind(batch, before.count, before.cost);
-			tcvl_say_instead("opts.crop", "crops[]");
+			tcvl_rename_member("opts.crop", "crops[]");
 			tcvl_say_where("crop", i);
 		} else if (placements) {
 			placements[i] = at;
@@ -129,10 +138,10 @@ static int push_warp(struct tinycv_batch *batch,
 	op->kind = DRM_TINYCV_OP_WARP;
 	memset(op->params, 0, sizeof(op->params));
 	set_value(op, box->task.op.letterbox.fill);
-	err = tcvl_set_map(&op->warp, crop->transform, crop->flags, "crops[]") ?:
+	err = tcvl_set_map(&op->warp, crop->transform, crop->flags) ?:
 		      tcvl_batch_push(batch, &task);
 	if (err)
-		tcvl_say_instead("opts.transform", "crops[].transform");
+		tcvl_rename_member("opts.", "crops[].");
 	else
 		crop->geometry = tcvl_warped_geometry(box, &op->warp);
 	return err;
@@ -146,23 +155,52 @@ static int push_rect(struct tinycv_batch *batch, struct tcvl_letterbox *box,
 
 	if (err)
 		return err;
-	if (tcvl_is_empty(crop->rect))
-		return tcvl_fail(-ENODATA, "crops[].rect is empty");
+	if (tcvl_is_empty(crop->rect)) {
+		tcvl_say_fault(TCVL_FAULT(INVALID, .member = "crops[].rect"),
+			       "is empty");
+		return -ENODATA;
+	}
 
 	at = tcvl_aim(box, crop->rect);
 	err = tcvl_batch_push(batch, &box->task);
 	if (err)
-		tcvl_say_instead("opts.crop", "crops[].rect");
+		tcvl_rename_member("opts.crop", "crops[].rect");
 	else
 		crop->geometry = tcvl_placed_geometry(box, at);
 	return err;
 }
 
-/* Makes @err, unless it is 0, the status of each crop. Returns it. */
-static int fail_each(struct tinycv_crop *crops, size_t count, int err)
+int tcvl_fail_each(struct tinycv_crop *crops, size_t count, int err)
 {
 	for (size_t i = 0; err && crops && i < count; i++)
 		crops[i].status = err;
+	return err;
+}
+
+/* Adds the crops from @first up to @end, each to the image of its index. */
+static int add_each(struct tinycv_batch *batch, struct tcvl_letterbox *box,
+		    struct tinycv_crop *crops, size_t first, size_t end,
+		    bool strict)
+{
+	struct tcv_task bound;
+	int err = begin(box, batch, end);
+
+	if (err)
+		return err;
+
+	bound = box->task;
+	advance(box, first);
+	for (size_t i = first; i < end && !err; i++, advance(box, 1)) {
+		struct tinycv_crop *crop = &crops[i];
+
+		crop->status = crop->transform ? push_warp(batch, box, crop) :
+						 push_rect(batch, box, crop);
+		if (crop->status)
+			tcvl_say_where("crop", i);
+		err = strict ? crop->status : 0;
+	}
+	tcvl_batch_note_call(batch, &bound, box->src, box->dst);
+	tcvl_task_release(&box->task);
 	return err;
 }
 
@@ -173,33 +211,18 @@ int tinycv_batch_letterbox_each(struct tinycv_batch *batch,
 				struct tinycv_crop *crops, size_t count)
 {
 	struct tcvl_letterbox box;
-	struct tcv_task bound;
 	int err = tcvl_batch_check_open(batch);
 
 	if (!err && !count)
 		return 0;
 
 	if (!err)
-		err = tcvl_need(crops, "crops");
+		err = tcvl_need(crops, "crops") ?: check_count(count);
 	if (!err)
 		err = tcvl_describe_letterbox(&box, src, dst, opts);
 	if (!err)
-		err = begin(&box, batch, count);
-	if (err)
-		return fail_each(crops, count, err);
-
-	bound = box.task;
-	for (size_t i = 0; i < count; i++, next_image(&box)) {
-		struct tinycv_crop *crop = &crops[i];
-
-		crop->status = crop->transform ? push_warp(batch, &box, crop) :
-						 push_rect(batch, &box, crop);
-		if (crop->status)
-			tcvl_say_where("crop", i);
-	}
-	tcvl_batch_note_call(batch, &bound, src, dst);
-	tcvl_task_release(&box.task);
-	return 0;
+		err = add_each(batch, &box, crops, 0, count, false);
+	return tcvl_fail_each(crops, count, err);
 }
 
 static int create_for_call(struct tinycv *ctx, struct tinycv_batch **batch)
@@ -229,17 +252,48 @@ int tinycv_letterbox_crops(struct tinycv *ctx, const struct tinycv_image *src,
 	return err;
 }
 
-/* An engine that declines the job would replace the message of a bad crop. */
-static int run_keeping_message(struct tinycv_batch *batch)
+/* An engine that declines the job would replace the failure of a bad crop. */
+static int run_keeping_failure(struct tinycv_batch *batch)
 {
-	char message[TCVL_MESSAGE_SIZE];
-	int err;
+	struct tcvl_failure failure = *tcvl_last_failure();
+	int err = tinycv_batch_run(batch);
 
-	memcpy(message, tinycv_last_error(), sizeof(message));
-	err = tinycv_batch_run(batch);
 	if (!err)
-		tcvl_say("%s", message);
+		*tcvl_last_failure() = failure;
 	return err;
+}
+
+int tcvl_run_crops(struct tinycv *ctx, const struct tinycv_image *src,
+		   const struct tinycv_image *dst,
+		   const struct tinycv_letterbox_opts *opts,
+		   struct tinycv_crop *crops, size_t count, bool strict)
+{
+	size_t jobs = DIV_ROUND_UP(count, TCV_MAX_OPS);
+	struct tinycv_batch **batches;
+	struct tcvl_letterbox box;
+	int err = tcvl_need(ctx, "ctx");
+
+	if (!count)
+		return err;
+
+	batches = calloc(jobs, sizeof(struct tinycv_batch *));
+	if (!err)
+		err = batches ? tcvl_need(crops, "crops") : tcvl_no_memory();
+	for (size_t i = 0; i < jobs && !err; i++) {
+		err = create_for_call(ctx, &batches[i]) ?:
+			      tcvl_describe_letterbox(&box, src, dst, opts);
+		if (!err)
+			err = add_each(batches[i], &box, crops, i * TCV_MAX_OPS,
+				       min(count, (i + 1) * TCV_MAX_OPS),
+				       strict);
+	}
+
+	for (size_t i = 0; batches && i < jobs; i++) {
+		err = err ?: run_keeping_failure(batches[i]);
+		tinycv_batch_destroy(batches[i]);
+	}
+	free(batches);
+	return tcvl_fail_each(crops, count, err);
 }
 
 int tinycv_letterbox_each(struct tinycv *ctx, const struct tinycv_image *src,
@@ -247,14 +301,6 @@ int tinycv_letterbox_each(struct tinycv *ctx, const struct tinycv_image *src,
 			  const struct tinycv_letterbox_opts *opts,
 			  struct tinycv_crop *crops, size_t count)
 {
-	struct tinycv_batch *batch;
-	int err = create_for_call(ctx, &batch);
-
-	if (!err)
-		err = tinycv_batch_letterbox_each(batch, src, dst, opts, crops,
-						  count);
-	if (!err)
-		err = run_keeping_message(batch);
-	tinycv_batch_destroy(batch);
-	return fail_each(crops, count, err);
+	return tcvl_fail_each(crops, count, check_count(count)) ?:
+		       tcvl_run_crops(ctx, src, dst, opts, crops, count, false);
 }

@@ -120,17 +120,18 @@ int tinycv_letterbox_shrink(const struct tinycv_image *src,
 	if (err)
 		return err;
 	if (!multiple)
-		return tcvl_fail(-EINVAL, "multiple is 0; the least is 1");
+		return tcvl_refuse(TCVL_FAULT(TOO_SMALL, .member = "multiple",
+					      .value = "0", .limit = "1"),
+				   "is 0; the least is 1");
 	if (content->width > dst->width || content->height > dst->height)
-		return tcvl_fail(-EINVAL,
-				 "multiple needs content that fits dst");
+		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "multiple"),
+				   "needs content that fits the output");
 
 	centred = !(opts->flags & TINYCV_LETTERBOX_TOP_LEFT);
 	trim(&dst->width, &content->x, content->width, multiple, centred);
 	trim(&dst->height, &content->y, content->height, multiple, centred);
 	opts->content = *content;
 	opts->flags &= ~(TINYCV_LETTERBOX_STRETCH | TINYCV_LETTERBOX_COVER);
-	if (opts->sz >= sizeof(*opts))
-		opts->short_side = 0;
+	opts->short_side = 0;
 	return 0;
 }

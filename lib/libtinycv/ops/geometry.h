@@ -9,7 +9,7 @@
 struct tinycv_geometry tcvl_placed_geometry(const struct tcvl_letterbox *box,
 					    struct tinycv_placement at);
 
-/* Likewise for the frame and the tensor of @box, and a warp between them. */
+/* The geometry of a warp from the frame of @box to its tensor. */
 struct tinycv_geometry tcvl_warped_geometry(const struct tcvl_letterbox *box,
 					    const struct drm_tinycv_warp *warp);
 

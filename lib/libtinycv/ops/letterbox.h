@@ -22,7 +22,7 @@ struct tcvl_letterbox {
 	u8 table[TCV_MAX_TABLE];
 };
 
-/* As the next, but leaves out the mapping of values. */
+/* As tcvl_describe_letterbox(), without the mapping of values. */
 int tcvl_describe_placing(struct tcvl_letterbox *box,
 			  const struct tinycv_image *src,
 			  const struct tinycv_image *dst,

@@ -6,7 +6,9 @@
 
 static u32 colours_of(const struct tinycv_image *dst)
 {
-	return dst->format == TINYCV_FORMAT_GRAY ? 1 : 3;
+	const struct tcv_format *format = tcv_format(dst->format);
+
+	return format && format->kind == TCV_KIND_GRAY ? 1 : 3;
 }
 
 static bool quantises(const struct tcvl_mapping *mapping)
@@ -25,13 +27,16 @@ static int check_quantising(const struct tcvl_mapping *mapping, u32 type)
 	struct drm_tinycv_refusal why;
 
 	if (type != TINYCV_TYPE_U8 && type != TINYCV_TYPE_S8)
-		return tcvl_fail(-EINVAL, "opts.%s needs dst.type u8 or s8",
-				 mapping->scale ? "scale" : "zero_point");
+		return tcvl_refuse(
+			TCVL_FAULT(CONFLICT,
+				   .member = mapping->scale ?
+						     "opts.scale" :
+						     "opts.zero_point"),
+			"needs dst.type u8 or s8");
 	if (mapping->scale &&
 	    !(isfinite(*mapping->scale) && *mapping->scale > 0))
-		return tcvl_fail(-EINVAL,
-				 "opts.scale is %g; it has to be above 0",
-				 *mapping->scale);
+		return tcvl_refuse_real("opts.scale", *mapping->scale,
+					"is $; it has to be above 0");
 	return tcvl_explain(tcv_check_signed(&why, "opts.zero_point",
 					     mapping->zero_point, least,
 					     least + UINT8_MAX),
@@ -44,17 +49,19 @@ static int check(const struct tcvl_mapping *mapping,
 	const double *mean = mapping->mean, *stddev = mapping->stddev;
 
 	if (mapping->table && has_formula(mapping))
-		return tcvl_fail(-EINVAL, "opts.table excludes %s",
-				 "mean, stddev, scale and zero_point");
+		return tcvl_refuse(
+			TCVL_FAULT(CONFLICT, .member = "opts.table"),
+			"excludes mean, stddev, scale and zero_point");
 
 	for (u32 i = 0; i < colours_of(dst); i++) {
 		if (mean && !isfinite(mean[i]))
-			return tcvl_fail(-EINVAL, "opts.mean[%u] is not finite",
-					 i);
+			return tcvl_refuse_element(
+				"opts.mean", i, mean[i],
+				"has $, which is not finite");
 		if (stddev && (!isfinite(stddev[i]) || stddev[i] == 0))
-			return tcvl_fail(-EINVAL,
-					 "opts.stddev[%u] is 0 or not finite",
-					 i);
+			return tcvl_refuse_element(
+				"opts.stddev", i, stddev[i],
+				"has $, which is no divisor");
 	}
 	return quantises(mapping) ? check_quantising(mapping, dst->type) : 0;
 }

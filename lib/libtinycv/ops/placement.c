@@ -5,9 +5,6 @@
 
 #define FLAGS (2 * TINYCV_LETTERBOX_SCALE_FIRST - 1)
 
-/* The size of the options in release 1.0. */
-#define FIRST_SIZE offsetof(struct tinycv_letterbox_opts, turns)
-
 static int check_fit(const struct tinycv_letterbox_opts *opts)
 {
 	const char *given[4];
@@ -22,7 +19,8 @@ static int check_fit(const struct tinycv_letterbox_opts *opts)
 	if (opts->flags & TINYCV_LETTERBOX_STRETCH)
 		given[count++] = "stretching";
 	if (count > 1)
-		return tcvl_fail(-EINVAL, "%s excludes %s", given[0], given[1]);
+		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = given[0]),
+				   "excludes %s", given[1]);
 	return 0;
 }
 
@@ -33,12 +31,12 @@ int tcvl_letterbox_opts(struct tinycv_letterbox_opts *opts,
 	int err = 0;
 
 	*opts = (struct tinycv_letterbox_opts){ .sz = sizeof(*opts) };
-	if (given && given->sz != FIRST_SIZE)
+	if (given)
 		err = tcvl_check_opts(given, given->sz, sizeof(*opts));
 	if (err || !given)
 		return err;
 
-	memcpy(opts, given, min(given->sz, sizeof(*opts)));
+	*opts = *given;
 	if (tcv_check_flags(&why, "opts.flags", opts->flags, FLAGS) ||
 	    tcv_check_range(&why, "opts.turns", opts->turns, 0, 3) ||
 	    tcv_check_flags(&why, "opts.flips", opts->flips,
@@ -49,19 +47,19 @@ int tcvl_letterbox_opts(struct tinycv_letterbox_opts *opts,
 	return tcvl_check_reserved("opts", opts->reserved) ?: check_fit(opts);
 }
 
-/* A length that is too large stays so. */
+/* Saturate, so that validation still rejects it. */
 static u32 whole_length(double length, u32 most)
 {
 	return clamp(length, 1, most);
 }
 
-/* The same steps in doubles as YOLO's pipelines, so that ties round alike. */
+/* Computed in doubles as YOLO's pipelines do, so that ties round alike. */
 static void keep_aspect(struct tinycv_rect *content, struct tinycv_rect crop,
 			bool cover)
 {
-	double across = (double)content->width / crop.width;
-	double down = (double)content->height / crop.height;
-	double ratio = cover ? fmax(across, down) : fmin(across, down);
+	double x_ratio = (double)content->width / crop.width;
+	double y_ratio = (double)content->height / crop.height;
+	double ratio = cover ? fmax(x_ratio, y_ratio) : fmin(x_ratio, y_ratio);
 
 	content->width = whole_length(rint(crop.width * ratio),
 				      cover ? INT32_MAX : content->width);

@@ -7,8 +7,8 @@
 #include "orientation.h"
 
 /*
- * Checks the caller's options, which may be NULL or of an earlier size, and
- * copies them to @opts. The mapping of values is not checked.
+ * Checks the caller's options, which may be NULL, and copies them to @opts.
+ * The mapping of values is not checked.
  */
 int tcvl_letterbox_opts(struct tinycv_letterbox_opts *opts,
 			const struct tinycv_letterbox_opts *given);

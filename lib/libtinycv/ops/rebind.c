@@ -14,9 +14,12 @@ static int check_shape(const struct tinycv_image *now,
 		       const struct tinycv_image *before,
 		       struct drm_tinycv_refusal *why)
 {
+	/* A recipe may have given bare channels the format that they stand for. */
+	u32 format = now->format ?: (now->channels ? before->format : 0);
+
 	if (tcv_check_equal(why, "width", now->width, before->width) ||
 	    tcv_check_equal(why, "height", now->height, before->height) ||
-	    tcv_check_equal(why, "format", now->format, before->format) ||
+	    tcv_check_equal(why, "format", format, before->format) ||
 	    tcv_check_equal(why, "channels", now->channels, before->channels) ||
 	    tcv_check_equal(why, "type", now->type, before->type) ||
 	    tcv_check_equal(why, "matrix", now->matrix, before->matrix) ||

@@ -19,7 +19,7 @@ static bool is_finite(const double *m)
 	return true;
 }
 
-/* The same steps as OpenCV, since the last bit can move a position. */
+/* OpenCV's order of operations, since the last bit can move a position. */
 static void invert(double *m, const double *t)
 {
 	double scale = 1 / (t[0] * t[4] - t[1] * t[3]);
@@ -32,27 +32,31 @@ static void invert(double *m, const double *t)
 	m[5] = -m[3] * t[2] - m[4] * t[5];
 }
 
-int tcvl_set_map(struct drm_tinycv_warp *warp, const double *transform,
-		 u32 flags, const char *owner)
+static int refuse_transform(const char *complaint)
 {
+	return tcvl_refuse(TCVL_FAULT(INVALID, .member = "opts.transform"),
+			   "%s", complaint);
+}
+
+int tcvl_set_map(struct drm_tinycv_warp *warp, const double *transform,
+		 u32 flags)
+{
+	int err = tcvl_check_flags("opts.flags", flags, TINYCV_WARP_INVERSE);
 	double map[NUMBERS];
 
-	if (flags & ~TINYCV_WARP_INVERSE)
-		return tcvl_fail(-EINVAL,
-				 "%s.flags is %u, which has no meaning", owner,
-				 flags);
+	if (err)
+		return err;
 	if (!is_finite(transform))
-		return tcvl_fail(-EINVAL, "%s.transform is not finite", owner);
+		return refuse_transform("is not finite");
 
 	memcpy(map, transform, sizeof(map));
 	if (!(flags & TINYCV_WARP_INVERSE)) {
 		if (!isfinite(map[0] * map[4] - map[1] * map[3]))
-			return tcvl_fail(-EINVAL, "%s.transform is too large",
-					 owner);
+			return refuse_transform("is too large");
 		invert(map, transform);
 	}
 	if (!is_finite(map))
-		return tcvl_fail(-EINVAL, "%s.transform is singular", owner);
+		return refuse_transform("is singular");
 
 	memcpy(warp->map, map, sizeof(map));
 	return 0;
@@ -80,8 +84,7 @@ static int describe(struct warp *warp, const struct tinycv_image *dst,
 	if (!err)
 		err = tcvl_check_opts(opts, opts->sz, sizeof(*opts));
 	if (!err)
-		err = tcvl_set_map(params, opts->transform, opts->flags,
-				   "opts");
+		err = tcvl_set_map(params, opts->transform, opts->flags);
 	if (!err)
 		err = tcvl_choose_table(TCVL_MAPPING(opts), dst, warp->table,
 					&warp->task.table);

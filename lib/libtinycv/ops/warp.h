@@ -4,8 +4,8 @@
 
 #include "describe.h"
 
-/* Sets the map from a @transform and @flags, the members of @owner. */
+/* Sets the map from the members of those names in a warp's options. */
 int tcvl_set_map(struct drm_tinycv_warp *warp, const double *transform,
-		 u32 flags, const char *owner);
+		 u32 flags);
 
 #endif /* TCVL_WARP_H */

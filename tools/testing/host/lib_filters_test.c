@@ -100,7 +100,7 @@ static void bad_kernels_are_named(void **state)
 		       "opts.kernel_y is 4294967295; the most is 511");
 	assert_refused(BLUR(.sigma_x = 1, .sigma_y = NAN),
 		       "opts.sigma_y is not finite");
-	assert_refused(BLUR(.sigma_x = 1e9), "opts.sigma_x needs");
+	assert_refused(BLUR(.sigma_x = 1e9), "more than 511 taps");
 	assert_refused(BLUR(.sigma_x = 1, .mode = 5), "opts.mode is 5");
 }
 

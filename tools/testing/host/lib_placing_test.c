@@ -226,14 +226,13 @@ static void refusals_name_the_member(void **state)
 	assert_int_equal(tensor[0][SIDE / 2][SIDE / 2][2], 0);
 }
 
-static void options_of_the_first_size_end_there(void **state)
+static void options_that_are_too_short_are_refused(void **state)
 {
-	TINYCV_OPTS(tinycv_letterbox_opts, opts, .turns = 99,
-		    .zero_point = 999);
+	struct tinycv_letterbox_opts opts = {};
 
 	opts.sz = offsetof(struct tinycv_letterbox_opts, turns);
-	assert_works(tinycv_letterbox(ctx, &src, &dst, &opts, NULL));
-	assert_memory_equal(tensor[0], frame, sizeof(frame));
+	assert_fails(tinycv_letterbox(ctx, &src, &dst, &opts, NULL), -EINVAL,
+		     "opts.sz is");
 }
 
 #define FRAME_TEST(function) cmocka_unit_test_setup(function, make_frame)
@@ -247,7 +246,7 @@ int main(void)
 		FRAME_TEST(each_crop_has_its_own_fate),
 		FRAME_TEST(values_are_quantised),
 		FRAME_TEST(refusals_name_the_member),
-		FRAME_TEST(options_of_the_first_size_end_there),
+		FRAME_TEST(options_that_are_too_short_are_refused),
 	};
 
 	return run_library_tests(tests);

@@ -1,0 +1,524 @@
+/* SPDX-License-Identifier: MIT */
+/* Recipes, and the names and refusals that a front end needs. */
+#ifndef TINYCV_RECIPE_H
+#define TINYCV_RECIPE_H
+
+#include <tinycv.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct tinycv_recipe;
+
+/* For tinycv_recipe_load(): the file's own operation, or else letterbox. */
+#define TINYCV_ANY_OP (-1)
+
+/* The most bytes in a recipe file. */
+#define TINYCV_RECIPE_MAX_BYTES 65536
+
+/**
+ * tinycv_recipe_create() - Make a recipe whose options have their defaults
+ * @op: Its operation.
+ * @recipe: Receives it, or NULL on failure.
+ *
+ * A recipe holds an operation's options by name, and no frame. Threads may share
+ * one while none of them changes it.
+ *
+ * Return: 0, -EINVAL or -ENOMEM.
+ */
+int tinycv_recipe_create(enum tinycv_op op, struct tinycv_recipe **recipe);
+
+/**
+ * tinycv_recipe_load() - Read a recipe file
+ * @path: The file.
+ * @op: The &enum tinycv_op that it has to be for, or TINYCV_ANY_OP.
+ * @recipe: Receives it, or NULL on failure.
+ *
+ * The file may leave out required options, for the caller to set.
+ *
+ * Return: 0; -EINVAL, -E2BIG or -EOPNOTSUPP for a refusal, which names the line;
+ * or why the file could not be read.
+ */
+int tinycv_recipe_load(const char *path, int op, struct tinycv_recipe **recipe);
+
+/**
+ * tinycv_recipe_parse() - Read a recipe file that is in memory
+ * @text: Its contents.
+ * @size: Their length.
+ * @op: The &enum tinycv_op that it has to be for, or TINYCV_ANY_OP.
+ * @recipe: Receives it, or NULL on failure.
+ *
+ * Return: As tinycv_recipe_load().
+ */
+int tinycv_recipe_parse(const char *text, size_t size, int op,
+			struct tinycv_recipe **recipe);
+
+/**
+ * tinycv_recipe_text() - Write a recipe file to memory
+ * @recipe: The recipe. It has to pass tinycv_recipe_check().
+ * @text: Receives a string that states every option, for the caller to free().
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_recipe_text(const struct tinycv_recipe *recipe, char **text);
+
+/**
+ * tinycv_recipe_save() - Write a recipe file
+ * @recipe: The recipe. It has to pass tinycv_recipe_check().
+ * @path: The file. A failure leaves an existing one as it was.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_recipe_save(const struct tinycv_recipe *recipe, const char *path);
+
+/**
+ * tinycv_recipe_copy() - Duplicate a recipe
+ * @recipe: The recipe.
+ * @copy: Receives another with the same options, or NULL on failure.
+ *
+ * Return: 0 or -ENOMEM.
+ */
+int tinycv_recipe_copy(const struct tinycv_recipe *recipe,
+		       struct tinycv_recipe **copy);
+
+/**
+ * tinycv_recipe_destroy() - Release a recipe
+ * @recipe: The recipe, or NULL. Batches that it was added to do not need it.
+ */
+void tinycv_recipe_destroy(struct tinycv_recipe *recipe);
+
+#define TINYCV_MAX_NUMBERS 16
+
+/**
+ * struct tinycv_value - The value of an option, as numbers
+ * @count: How many; 0 for none.
+ * @reserved: Zero.
+ * @at: A flag is 0 or 1, and a choice its &tinycv_choice.value. A size is width
+ *	and height, and a rectangle x, y, width and height. Where one number
+ *	stands for several, the library repeats it in what it returns.
+ */
+struct tinycv_value {
+	uint32_t count;
+	uint32_t reserved;
+	double at[TINYCV_MAX_NUMBERS];
+};
+
+/**
+ * tinycv_recipe_set() - Set an option from text
+ * @recipe: The recipe. A refusal leaves it as it was.
+ * @name: The option, such as "short-side". Letter case does not matter, and _
+ *	may stand for -.
+ * @text: The value as a recipe file has it. "none" or NULL gives the default.
+ *
+ * Return: 0; -EINVAL; -E2BIG for a value past a limit of the library.
+ */
+int tinycv_recipe_set(struct tinycv_recipe *recipe, const char *name,
+		      const char *text);
+
+/**
+ * tinycv_recipe_set_value() - Set an option from numbers
+ * @recipe: The recipe. A refusal leaves it as it was.
+ * @name: The option.
+ * @value: The numbers. With none, the option gets its default.
+ *
+ * Return: As tinycv_recipe_set().
+ */
+int tinycv_recipe_set_value(struct tinycv_recipe *recipe, const char *name,
+			    const struct tinycv_value *value);
+
+/**
+ * tinycv_recipe_get() - Read an option
+ * @recipe: The recipe.
+ * @name: The option.
+ * @value: Receives what is in force, which may be the default, or no numbers.
+ *
+ * Return: 0, or -EINVAL if the operation has no such option.
+ */
+int tinycv_recipe_get(const struct tinycv_recipe *recipe, const char *name,
+		      struct tinycv_value *value);
+
+/**
+ * tinycv_recipe_check() - Check that the options are complete and go together
+ * @recipe: The recipe. The calls that save or apply one check this too.
+ *
+ * Return: 0 or -EINVAL.
+ */
+int tinycv_recipe_check(const struct tinycv_recipe *recipe);
+
+/* It converts a source of any format. Otherwise channels are taken as they are. */
+#define TINYCV_RECIPE_CONVERTS (1U << 0)
+/* It takes 1, 3 or 4 channels with no format as gray, RGB or RGBA, and no others. */
+#define TINYCV_RECIPE_COLOURS (1U << 1)
+/* It treats channels differently, so it cannot run on each one alone. */
+#define TINYCV_RECIPE_PER_CHANNEL (1U << 2)
+/* It asks for CxHxW, which the format of a gray output cannot tell. */
+#define TINYCV_RECIPE_PLANAR (1U << 3)
+/* Its destination is its source. */
+#define TINYCV_RECIPE_IN_PLACE (1U << 4)
+/* Its destination may have &tinycv_format_info.planar in place of its format. */
+#define TINYCV_RECIPE_TENSOR (1U << 5)
+
+/**
+ * struct tinycv_recipe_info - What a recipe asks of its images
+ * @op: Its &enum tinycv_op.
+ * @flags: The TINYCV_RECIPE flags.
+ * @types: Bit n is set if its source may have &enum tinycv_type n.
+ * @reserved: Zero.
+ */
+struct tinycv_recipe_info {
+	uint32_t op;
+	uint32_t flags;
+	uint32_t types;
+	uint32_t reserved[5];
+};
+
+/**
+ * tinycv_recipe_info() - Ask what a recipe asks of its images
+ * @recipe: The recipe; not NULL.
+ *
+ * Return: The answer.
+ */
+struct tinycv_recipe_info
+tinycv_recipe_info(const struct tinycv_recipe *recipe);
+
+/**
+ * tinycv_recipe_output() - What a frame becomes
+ * @recipe: The recipe.
+ * @src: The frame. Its memory is not looked at.
+ * @dst: Receives the result's description, packed and with no memory.
+ *	tinycv_image_size() tells how much it needs.
+ *
+ * Return: 0, or as tinycv_resize() for a refusal.
+ */
+int tinycv_recipe_output(const struct tinycv_recipe *recipe,
+			 const struct tinycv_image *src,
+			 struct tinycv_image *dst);
+
+/**
+ * tinycv_recipe_run() - Apply a recipe to a frame
+ * @ctx: The context.
+ * @recipe: The recipe.
+ * @src: What is read.
+ * @dst: What tinycv_recipe_output() gives, with memory and any strides.
+ * @geometry: Receives that of a letterbox, or zeros. May be NULL.
+ *
+ * Return: As tinycv_resize().
+ */
+int tinycv_recipe_run(struct tinycv *ctx, const struct tinycv_recipe *recipe,
+		      const struct tinycv_image *src,
+		      const struct tinycv_image *dst,
+		      struct tinycv_geometry *geometry);
+
+/**
+ * tinycv_batch_recipe() - Add a tinycv_recipe_run() to a batch
+ * @batch: The batch.
+ * @recipe: The recipe.
+ * @src: What is read.
+ * @dst: What is written.
+ * @geometry: Receives that of a letterbox at once, or zeros. May be NULL.
+ *
+ * Return: 0 or a negative errno.
+ */
+int tinycv_batch_recipe(struct tinycv_batch *batch,
+			const struct tinycv_recipe *recipe,
+			const struct tinycv_image *src,
+			const struct tinycv_image *dst,
+			struct tinycv_geometry *geometry);
+
+/* If any crop is refused, so is the call, and nothing is written. */
+#define TINYCV_CROPS_STRICT (1U << 0)
+
+/**
+ * tinycv_recipe_crops() - Apply a letterbox's recipe to many crops of a frame
+ * @ctx: The context.
+ * @recipe: The recipe, with neither "crop" nor "multiple".
+ * @src: One frame.
+ * @dst: At least @count images, each as for tinycv_recipe_run().
+ * @crops: The crops and their results, as in tinycv_letterbox_each().
+ * @count: How many. Each 256 are a job.
+ * @flags: TINYCV_CROPS_STRICT.
+ *
+ * Return: As tinycv_letterbox_each().
+ */
+int tinycv_recipe_crops(struct tinycv *ctx, const struct tinycv_recipe *recipe,
+			const struct tinycv_image *src,
+			const struct tinycv_image *dst,
+			struct tinycv_crop *crops, size_t count,
+			uint32_t flags);
+
+/**
+ * enum tinycv_option_kind - What an option takes
+ * @TINYCV_OPTION_FLAG: true or false.
+ * @TINYCV_OPTION_CHOICE: One of tinycv_option_choice().
+ * @TINYCV_OPTION_INTEGERS: Whole numbers, with commas between.
+ * @TINYCV_OPTION_REALS: Numbers, with commas between.
+ * @TINYCV_OPTION_SIZE: WxH, or one number for both.
+ * @TINYCV_OPTION_RECT: WxH+X+Y.
+ */
+enum tinycv_option_kind {
+	TINYCV_OPTION_FLAG = 0,
+	TINYCV_OPTION_CHOICE = 1,
+	TINYCV_OPTION_INTEGERS = 2,
+	TINYCV_OPTION_REALS = 3,
+	TINYCV_OPTION_SIZE = 4,
+	TINYCV_OPTION_RECT = 5
+};
+
+/**
+ * struct tinycv_option - An option, as the library's table has it
+ * @name: Such as "short-side". Operations may each have their own of one name.
+ * @help: One line.
+ * @kind: One of &enum tinycv_option_kind.
+ * @ops: Bit n is set if recipes of &enum tinycv_op n have it. With 0 it is for a
+ *	front end's input or context, and tinycv_option_parse() reads it.
+ * @required: The bits of @ops whose recipes cannot do without it.
+ * @counts: Bit n is set if it takes n numbers.
+ * @initial: Each number of its default; 0 if it has none.
+ * @least: The smallest that a number, or a rectangle's side, may be.
+ * @most: The largest.
+ */
+struct tinycv_option {
+	const char *name;
+	const char *help;
+	uint32_t kind;
+	uint32_t ops;
+	uint32_t required;
+	uint32_t counts;
+	double initial;
+	double least;
+	double most;
+};
+
+/**
+ * struct tinycv_choice - A word that an option takes
+ * @name: The word.
+ * @aliases: What other tools call it, up to a NULL.
+ * @value: What it stands for: the library's enumerator where there is one.
+ */
+struct tinycv_choice {
+	const char *name;
+	const char *const *aliases;
+	uint32_t value;
+};
+
+/**
+ * tinycv_option() - List the options
+ * @index: From 0. It may differ from one release to the next.
+ *
+ * Return: An option, or NULL past the last.
+ */
+const struct tinycv_option *tinycv_option(uint32_t index);
+
+/**
+ * tinycv_option_find() - Look an option up
+ * @op: An &enum tinycv_op, or TINYCV_ANY_OP for the first of that name.
+ * @name: As for tinycv_recipe_set().
+ *
+ * Return: The option of that operation's recipes, or NULL.
+ */
+const struct tinycv_option *tinycv_option_find(int op, const char *name);
+
+/**
+ * tinycv_option_choice() - List the words that an option takes
+ * @option: One of the library's.
+ * @index: From 0.
+ *
+ * Return: A choice, whose name is NULL past the last.
+ */
+struct tinycv_choice tinycv_option_choice(const struct tinycv_option *option,
+					  uint32_t index);
+
+/**
+ * tinycv_option_form() - What an option's value looks like
+ * @option: One of the library's.
+ *
+ * Return: Such as "WxH" or "max|avg|l2", until this thread's next call.
+ */
+const char *tinycv_option_form(const struct tinycv_option *option);
+
+/**
+ * tinycv_option_parse() - Read a value, whatever the locale
+ * @option: One of the library's.
+ * @text: As for tinycv_recipe_set().
+ * @value: Receives the numbers.
+ *
+ * Return: As tinycv_recipe_set().
+ */
+int tinycv_option_parse(const struct tinycv_option *option, const char *text,
+			struct tinycv_value *value);
+
+/**
+ * tinycv_option_check() - Check a value that is given as numbers
+ * @option: One of the library's.
+ * @value: The numbers. One that stands for several is repeated.
+ *
+ * Return: As tinycv_recipe_set().
+ */
+int tinycv_option_check(const struct tinycv_option *option,
+			struct tinycv_value *value);
+
+/**
+ * tinycv_op_name() - Name an operation
+ * @op: The operation.
+ *
+ * Return: Such as "resize"; NULL past the last.
+ */
+const char *tinycv_op_name(enum tinycv_op op);
+
+/**
+ * struct tinycv_type_info - An element type
+ * @name: Such as "u8".
+ * @size: Its bytes.
+ * @kind: 'u', 'i' or 'f': unsigned, signed or floating.
+ */
+struct tinycv_type_info {
+	const char *name;
+	uint32_t size;
+	char kind;
+};
+
+/**
+ * tinycv_type_info() - Describe an element type
+ * @type: One of &enum tinycv_type.
+ *
+ * Return: The description, whose name is NULL past the last type.
+ */
+struct tinycv_type_info tinycv_type_info(uint32_t type);
+
+#define TINYCV_FORMAT_IS_YUV (1U << 0)
+#define TINYCV_FORMAT_HAS_ALPHA (1U << 1)
+/* Resize, letterbox and warp read it. */
+#define TINYCV_FORMAT_IS_SOURCE (1U << 2)
+/* A resize writes it; if it is YUV, only from a source with the next flag. */
+#define TINYCV_FORMAT_IS_RESIZE_DST (1U << 3)
+#define TINYCV_FORMAT_RESIZES_TO_YUV (1U << 4)
+
+/**
+ * struct tinycv_format_info - A pixel format
+ * @name: Such as "nv12".
+ * @aliases: What other tools call it, up to a NULL. GStreamer's name is among
+ *	these or @name, in lower case.
+ * @fourcc: DRM's code for it, or 0.
+ * @flags: The TINYCV_FORMAT flags above.
+ * @channels: Its components, alpha included.
+ * @planes: Its planes.
+ * @planar: The format with the same channels in a plane each, or 0.
+ * @bytes: For each plane, the bytes of u8 in a block of pixels.
+ * @x_shift: For each plane, a block is 1 << this pixels wide.
+ * @y_shift: For each plane, a block is 1 << this pixels high.
+ * @reserved: Zero.
+ */
+struct tinycv_format_info {
+	const char *name;
+	const char *const *aliases;
+	uint32_t fourcc;
+	uint32_t flags;
+	uint32_t channels;
+	uint32_t planes;
+	uint32_t planar;
+	uint8_t bytes[TINYCV_MAX_PLANES];
+	uint8_t x_shift[TINYCV_MAX_PLANES];
+	uint8_t y_shift[TINYCV_MAX_PLANES];
+	uint8_t reserved[19];
+};
+
+/**
+ * tinycv_format_info() - Describe a pixel format
+ * @format: One of &enum tinycv_format.
+ *
+ * Return: The description, whose name is NULL past the last format.
+ */
+struct tinycv_format_info tinycv_format_info(uint32_t format);
+
+/**
+ * tinycv_raw_frame() - Lay a frame out as V4L2's single-planar formats are
+ * @image: Has its size and format, and the first plane's stride or 0. Receives
+ *	the offset and the stride of each plane.
+ * @rows: The rows that the first plane has room for; 0 for the height.
+ * @size: Receives the bytes from one frame to the next.
+ *
+ * Return: 0 or -EINVAL.
+ */
+int tinycv_raw_frame(struct tinycv_image *image, uint32_t rows, uint64_t *size);
+
+/**
+ * enum tinycv_reason - What was wrong
+ * @TINYCV_REASON_INVALID: The value is malformed, or has no meaning.
+ * @TINYCV_REASON_TOO_SMALL: It is below the limit.
+ * @TINYCV_REASON_TOO_LARGE: It is above the limit.
+ * @TINYCV_REASON_MISMATCH: It has to equal the limit.
+ * @TINYCV_REASON_UNSUPPORTED: The operation or the engine does not take it.
+ * @TINYCV_REASON_UNKNOWN: There is no such option; the value is its name.
+ * @TINYCV_REASON_MISSING: The option is required.
+ * @TINYCV_REASON_CONFLICT: It does not go with the option that the limit names.
+ * @TINYCV_REASON_MEMORY: The memory of an image will not do.
+ */
+enum tinycv_reason {
+	TINYCV_REASON_INVALID = 1,
+	TINYCV_REASON_TOO_SMALL = 2,
+	TINYCV_REASON_TOO_LARGE = 3,
+	TINYCV_REASON_MISMATCH = 4,
+	TINYCV_REASON_UNSUPPORTED = 5,
+	TINYCV_REASON_UNKNOWN = 6,
+	TINYCV_REASON_MISSING = 7,
+	TINYCV_REASON_CONFLICT = 8,
+	TINYCV_REASON_MEMORY = 9
+};
+
+/**
+ * struct tinycv_refusal - A refusal as data. Text that does not apply is empty.
+ * @reason: One of &enum tinycv_reason.
+ * @line: Of the recipe file, from 1; or 0.
+ * @option: The option at fault, such as "crop".
+ * @part: Which of its numbers, or what of an image, such as "width".
+ * @member: The member of the call's structures, such as "opts.crop.width".
+ * @value: What it held: a number, a choice's name, or the start of the text.
+ * @limit: The bound that it broke.
+ */
+struct tinycv_refusal {
+	uint32_t reason;
+	uint32_t line;
+	char option[32];
+	char part[24];
+	char member[48];
+	char value[80];
+	char limit[32];
+};
+
+/**
+ * tinycv_last_refusal() - This thread's last failure as data
+ *
+ * Return: The refusal, which lasts as tinycv_last_error() does; NULL if the
+ * failure was not about an option or a member.
+ */
+const struct tinycv_refusal *tinycv_last_refusal(void);
+
+/**
+ * enum tinycv_spelling - How a message names what is at fault
+ * @TINYCV_SPELL_OPTIONS: As a recipe file does: short-side.
+ * @TINYCV_SPELL_FLAGS: As a command line does: --short-side.
+ * @TINYCV_SPELL_KEYWORDS: As a language's keywords: short_side.
+ * @TINYCV_SPELL_MEMBERS: As C does, opts.short_side; or else as keywords.
+ */
+enum tinycv_spelling {
+	TINYCV_SPELL_OPTIONS = 0,
+	TINYCV_SPELL_FLAGS = 1,
+	TINYCV_SPELL_KEYWORDS = 2,
+	TINYCV_SPELL_MEMBERS = 3
+};
+
+/**
+ * tinycv_last_error_as() - tinycv_last_error() in a front end's spelling
+ * @spelling: The spelling. tinycv_last_error() itself names options after a call
+ *	on a recipe, and otherwise members.
+ *
+ * Return: The message, until this thread's next call.
+ */
+const char *tinycv_last_error_as(enum tinycv_spelling spelling);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* TINYCV_RECIPE_H */

@@ -1,0 +1,357 @@
+// SPDX-License-Identifier: MIT
+/* The recipe file. Documentation/recipes.rst defines it. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "recipe.h"
+
+#define FORMAT_VERSION 1
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define BLANKS " \t"
+#define LINE_ENDS "\r\n"
+
+struct line {
+	u32 number;
+	const char *name;
+	const char *value;
+};
+
+static char *trimmed(char *text)
+{
+	size_t length = strlen(text);
+
+	while (length && strchr(BLANKS, text[length - 1]))
+		text[--length] = '\0';
+	return text + strspn(text, BLANKS);
+}
+
+/* Cuts the next line that is not blank out of @text. Returns false at the end. */
+static bool next_line(char **text, struct line *line)
+{
+	while (**text) {
+		char *start = *text, *end = start + strcspn(start, LINE_ENDS);
+		char *equals;
+
+		*text = end + (end[0] == '\r' && end[1] == '\n') + !!*end;
+		line->number++;
+		start[strcspn(start, "#" LINE_ENDS)] = '\0';
+
+		equals = strchr(start, '=');
+		if (equals)
+			*equals = '\0';
+		line->name = trimmed(start);
+		line->value = equals ? trimmed(equals + 1) : NULL;
+		if (*line->name || line->value)
+			return true;
+	}
+	return false;
+}
+
+/* The number of the line that holds byte @at. */
+static u32 line_of(const char *text, size_t at)
+{
+	u32 line = 1;
+
+	for (size_t i = 0; i < at; i++)
+		line += text[i] == '\n' ||
+			(text[i] == '\r' && text[i + 1] != '\n');
+	return line;
+}
+
+static int check_bytes(const struct tinycv_recipe *recipe, const char *text,
+		       size_t size)
+{
+	size_t length =
+		strnlen(text, min_t(size_t, size, TINYCV_RECIPE_MAX_BYTES));
+
+	if (length == size)
+		return 0;
+
+	if (length < TINYCV_RECIPE_MAX_BYTES)
+		tcvl_say_fault(TCVL_FAULT(INVALID),
+			       "this is not text in UTF-8; save it as that");
+	else
+		tcvl_say_fault(TCVL_FAULT(TOO_LARGE),
+			       "the file goes on past the limit of %u bytes",
+			       TINYCV_RECIPE_MAX_BYTES);
+	return tcvl_at_line(recipe, line_of(text, length),
+			    length < TINYCV_RECIPE_MAX_BYTES ? -EINVAL :
+							       -E2BIG);
+}
+
+static int read_version(const char *value)
+{
+	struct tcvl_fault fault = TCVL_FAULT(INVALID, .value = value);
+	unsigned long version = strtoul(value, NULL, 10);
+
+	if (!version || value[strspn(value, "0123456789")])
+		return tcvl_refuse(fault, "version '$': expected %u",
+				   FORMAT_VERSION);
+	if (version <= FORMAT_VERSION)
+		return 0;
+
+	fault.reason = TINYCV_REASON_UNSUPPORTED;
+	tcvl_say_fault(fault,
+		       "version $ needs a newer tinycv; %s reads up to %u",
+		       tinycv_version(), FORMAT_VERSION);
+	return -EOPNOTSUPP;
+}
+
+static int read_operation(struct tinycv_recipe *recipe, int op,
+			  const char *value)
+{
+	struct tcvl_fault fault = TCVL_FAULT(INVALID, .value = value);
+	const char *name;
+
+	for (recipe->op = 0; (name = tinycv_op_name(recipe->op)); recipe->op++)
+		if (tcvl_same_word(value, name))
+			break;
+	if (!name)
+		return tcvl_refuse(fault, "unknown operation '$'");
+	if (op == TINYCV_ANY_OP || (u32)op == recipe->op)
+		return 0;
+
+	fault.reason = TINYCV_REASON_MISMATCH;
+	fault.limit = tinycv_op_name(op);
+	return tcvl_refuse(fault, "the recipe is for %s, not for %s", name,
+			   fault.limit);
+}
+
+static int given_twice(const char *name, u32 first)
+{
+	return tcvl_refuse(TCVL_FAULT(CONFLICT, .value = name),
+			   "'$' is given twice; see line %u", first);
+}
+
+static int read_option(struct tinycv_recipe *recipe, const struct line *line)
+{
+	const struct tinycv_option *known =
+		tinycv_option_find(recipe->op, line->name);
+	int id, err;
+
+	if (!line->value && (!known || known->kind != TINYCV_OPTION_FLAG))
+		return tcvl_refuse(TCVL_FAULT(INVALID, .value = line->name),
+				   "'$': expected option = value");
+
+	id = tcvl_find(recipe, line->name);
+	if (id < 0)
+		return id;
+	if (recipe->lines[id])
+		return given_twice(line->name, recipe->lines[id]);
+
+	err = tinycv_recipe_set(recipe, line->name, line->value ?: "true");
+	recipe->lines[id] = line->number;
+	return err;
+}
+
+/* The version decides how the rest is read, and the operation what it may hold. */
+enum pass {
+	VERSION,
+	OPERATION,
+	OPTIONS
+};
+
+static enum pass pass_of(const struct line *line)
+{
+	if (line->value && tcvl_same_word(line->name, "version"))
+		return VERSION;
+	if (line->value && tcvl_same_word(line->name, "operation"))
+		return OPERATION;
+	return OPTIONS;
+}
+
+static int read_pass(struct tinycv_recipe *recipe, int op, char *text,
+		     enum pass pass)
+{
+	struct line line = {};
+	u32 first = 0;
+	int err = 0;
+
+	if (!strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
+		text += strlen(BYTE_ORDER_MARK);
+
+	while (!err && next_line(&text, &line)) {
+		if (pass_of(&line) != pass)
+			continue;
+		if (pass == OPTIONS)
+			err = read_option(recipe, &line);
+		else if (first)
+			err = given_twice(line.name, first);
+		else if (pass == VERSION)
+			err = read_version(line.value);
+		else
+			err = read_operation(recipe, op, line.value);
+		first = line.number;
+	}
+	return err ? tcvl_at_line(recipe, line.number, err) : 0;
+}
+
+static int read_text(struct tinycv_recipe *recipe, int op, const char *text,
+		     size_t size)
+{
+	int err = check_bytes(recipe, text, size);
+
+	for (enum pass pass = VERSION; !err && pass <= OPTIONS; pass++) {
+		char *copy = strndup(text, size);
+
+		err = copy ? read_pass(recipe, op, copy, pass) :
+			     tcvl_no_memory();
+		free(copy);
+	}
+	recipe->loaded = true;
+	return err ?: tcvl_blame(recipe, tcvl_check_rules(recipe));
+}
+
+static int parse(const char *path, const char *text, size_t size, int op,
+		 struct tinycv_recipe **recipe)
+{
+	size_t length = strlen(path), room = sizeof((*recipe)->path) - 1;
+	int err = tinycv_recipe_create(op == TINYCV_ANY_OP ?
+					       TINYCV_OP_LETTERBOX :
+					       op,
+				       recipe);
+
+	if (err)
+		return err;
+
+	memcpy((*recipe)->path, path + length - min(length, room),
+	       min(length, room));
+	err = tcvl_need(text, "text") ?: read_text(*recipe, op, text, size);
+	if (err) {
+		tinycv_recipe_destroy(*recipe);
+		*recipe = NULL;
+	}
+	return err;
+}
+
+int tinycv_recipe_parse(const char *text, size_t size, int op,
+			struct tinycv_recipe **recipe)
+{
+	return parse("", text, size, op, recipe);
+}
+
+int tinycv_recipe_load(const char *path, int op, struct tinycv_recipe **recipe)
+{
+	int err = tcvl_need(recipe, "recipe") ?: tcvl_need(path, "path");
+	size_t size;
+	FILE *file;
+	char *text;
+
+	if (recipe)
+		*recipe = NULL;
+	if (err)
+		return err;
+
+	file = fopen(path, "re");
+	if (!file)
+		return tcvl_fail_errno(path);
+
+	text = malloc(TINYCV_RECIPE_MAX_BYTES + 1);
+	size = text ? fread(text, 1, TINYCV_RECIPE_MAX_BYTES + 1, file) : 0;
+	if (!text || ferror(file))
+		err = tcvl_fail_errno(path);
+	else
+		err = parse(path, text, size, op, recipe);
+	free(text);
+	fclose(file);
+	return err;
+}
+
+int tinycv_recipe_text(const struct tinycv_recipe *recipe, char **text)
+{
+	int err = tcvl_need(text, "text") ?: tinycv_recipe_check(recipe);
+	char value_text[TCVL_VALUE_TEXT];
+	size_t size;
+	FILE *out;
+
+	if (text)
+		*text = NULL;
+	if (err)
+		return err;
+
+	out = open_memstream(text, &size);
+	if (!out)
+		return tcvl_no_memory();
+
+	fprintf(out, "# A tinycv recipe\nversion = %u\noperation = %s\n\n",
+		FORMAT_VERSION, tinycv_op_name(recipe->op));
+	for (u32 id = 0; id < OPT_RECIPE_COUNT; id++) {
+		const struct tcvl_option *option = &tcvl_options[id];
+		struct tinycv_value value = tcvl_effective(recipe, id);
+
+		if (option->info.ops & BIT(recipe->op))
+			fprintf(out, "%s = %s\n", option->info.name,
+				tcvl_value_text(value_text, option, &value));
+	}
+
+	err = ferror(out);
+	if (!fclose(out) && !err && *text)
+		return 0;
+	free(*text);
+	*text = NULL;
+	return tcvl_no_memory();
+}
+
+/* Closes @fd, which may be the result of an open() that failed. */
+static bool write_and_close(int fd, const char *text, bool durable)
+{
+	bool written = fd >= 0 && dprintf(fd, "%s", text) >= 0 &&
+		       !(durable && fsync(fd));
+
+	return !(fd >= 0 && close(fd)) && written;
+}
+
+/* The new file takes the place of the old one only once it is complete. */
+static bool replace(const char *path, const struct stat *old, const char *text)
+{
+	static _Atomic u32 serial;
+	char *temporary;
+	int fd, cause;
+	bool done;
+
+	if (asprintf(&temporary, "%s.%d-%u~", path, getpid(), serial++) < 0)
+		return false;
+
+	fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+		  old ? 0600 : 0666);
+	if (fd >= 0 && old)
+		fchmod(fd, old->st_mode & 0777);
+	done = write_and_close(fd, text, true) && !rename(temporary, path);
+
+	cause = errno;
+	if (!done && fd >= 0)
+		unlink(temporary);
+	free(temporary);
+	errno = cause;
+	return done;
+}
+
+int tinycv_recipe_save(const struct tinycv_recipe *recipe, const char *path)
+{
+	char *text, *real = NULL;
+	struct stat old;
+	bool done;
+	int err = tcvl_need(path, "path") ?: tinycv_recipe_text(recipe, &text);
+
+	if (err)
+		return err;
+
+	if (stat(path, &old)) {
+		done = errno == ENOENT && replace(path, NULL, text);
+	} else if (S_ISREG(old.st_mode)) {
+		/* A rename would bypass write protection, and replace a link. */
+		real = realpath(path, NULL);
+		done = real && !access(real, W_OK) && replace(real, &old, text);
+	} else {
+		done = write_and_close(open(path, O_WRONLY | O_CLOEXEC), text,
+				       false);
+	}
+
+	err = done ? 0 : tcvl_fail_errno(path);
+	free(real);
+	free(text);
+	return err;
+}

@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: MIT */
+/* The one table of options. */
+#ifndef TCVL_OPTIONS_H
+#define TCVL_OPTIONS_H
+
+#include "../names.h"
+
+/* In the order of --help and of a saved file. */
+enum tcvl_option_id {
+	OPT_SIZE,
+	OPT_FILTER,
+	OPT_CROP,
+	OPT_PAD_CROP,
+	OPT_COORDS,
+	OPT_FIT,
+	OPT_SHORT_SIDE,
+	OPT_CONTENT,
+	OPT_ALIGN,
+	OPT_MULTIPLE,
+	OPT_SCALE_FIRST,
+	OPT_TRANSFORM,
+	OPT_INVERSE,
+	OPT_BLUR_KERNEL,
+	OPT_SIGMA,
+	OPT_OP,
+	OPT_KERNEL,
+	OPT_GLOBAL,
+	OPT_STRIDE,
+	OPT_PAD,
+	OPT_DILATION,
+	OPT_CEIL,
+	OPT_COUNT_PAD,
+	OPT_MODE,
+	OPT_WARP_MODE,
+	OPT_BLUR_MODE,
+	OPT_VALUE,
+	OPT_WARP_VALUE,
+	OPT_IN_PLACE,
+	OPT_FILL,
+	OPT_RESIZE_FORMAT,
+	OPT_TENSOR_FORMAT,
+	OPT_BGR,
+	OPT_PLANAR,
+	OPT_TYPE,
+	OPT_MEAN,
+	OPT_STD,
+	OPT_SCALE,
+	OPT_ZERO_POINT,
+	OPT_ROTATE,
+	OPT_FLIP,
+	OPT_TRANSPOSE,
+	OPT_BITS,
+	/* The rest are the front ends', and no recipe holds them. */
+	OPT_RECIPE_COUNT,
+	OPT_LAYOUT = OPT_RECIPE_COUNT,
+	OPT_IN_FORMAT,
+	OPT_IN_SIZE,
+	OPT_IN_STRIDE,
+	OPT_IN_ROWS,
+	OPT_MATRIX,
+	OPT_RANGE,
+	OPT_ENGINE,
+	OPT_THREADS,
+	OPT_COUNT,
+};
+
+/* It may be "none", which differs from every value. Otherwise it has a default. */
+#define TCVL_OPTIONAL BIT(0)
+#define TCVL_NOT_ZERO BIT(1)
+/* &tinycv_option.most is a limit of the library, so exceeding it is -E2BIG. */
+#define TCVL_LIMITED BIT(2)
+/* It takes infinities and NaN too. */
+#define TCVL_ANY_FLOAT BIT(3)
+
+/**
+ * struct tcvl_option - An option
+ * @info: What front ends see.
+ * @flags: The flags above.
+ * @form: What its numbers look like, where its kind does not tell.
+ * @list: Its words.
+ * @taken: Bit n is set if it takes word n of @list; 0 for all. For formats, the
+ *	TCV_USE_* flags that they need.
+ */
+struct tcvl_option {
+	struct tinycv_option info;
+	u32 flags;
+	const char *form;
+	enum tcvl_list list;
+	u32 taken;
+};
+
+extern const struct tcvl_option tcvl_options[OPT_COUNT];
+
+static inline const struct tcvl_option *
+tcvl_option_of(const struct tinycv_option *info)
+{
+	return (const struct tcvl_option *)info;
+}
+
+/* Compares with a name of ours, ignoring letter case and taking _ for -. */
+bool tcvl_same_word(const char *text, const char *name);
+
+/* The name of the choice of @option that has @value, or NULL. */
+const char *tcvl_choice_name(const struct tcvl_option *option, double value);
+
+#endif /* TCVL_OPTIONS_H */

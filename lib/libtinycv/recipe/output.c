@@ -1,0 +1,306 @@
+// SPDX-License-Identifier: MIT
+#include <stdio.h>
+
+#include "calls.h"
+#include "output.h"
+
+#define ALL_TYPES (BIT(TCV_LAST_TYPE + 1) - 1)
+#define WIDE_TYPES (BIT(TINYCV_TYPE_U32) | BIT(TINYCV_TYPE_S32))
+#define HALF_TURN 180
+
+static bool makes_tensors(const struct tinycv_recipe *recipe)
+{
+	return recipe->op == TINYCV_OP_LETTERBOX ||
+	       recipe->op == TINYCV_OP_WARP;
+}
+
+static bool needs_colours(const struct tinycv_recipe *recipe)
+{
+	for (u32 id = OPT_RESIZE_FORMAT; id <= OPT_ZERO_POINT; id++)
+		if (tcvl_has(recipe, id))
+			return true;
+	return recipe->op == TINYCV_OP_LETTERBOX;
+}
+
+static u32 source_types(const struct tinycv_recipe *recipe)
+{
+	if (makes_tensors(recipe) || needs_colours(recipe))
+		return BIT(TINYCV_TYPE_U8);
+	if (recipe->op == TINYCV_OP_RESIZE)
+		return tcv_filter(tcvl_number(recipe, OPT_FILTER, 0))->types;
+	if (recipe->op == TINYCV_OP_BLUR)
+		return BIT(TINYCV_TYPE_U8) | BIT(TINYCV_TYPE_F32);
+	return recipe->op == TINYCV_OP_POOL ? ALL_TYPES & ~WIDE_TYPES :
+					      ALL_TYPES;
+}
+
+/* The option "value" of a border or a warp. */
+static const struct tinycv_value *constant(const struct tinycv_recipe *recipe)
+{
+	return &recipe->values[recipe->op == TINYCV_OP_WARP ? OPT_WARP_VALUE :
+							      OPT_VALUE];
+}
+
+static bool is_uniform(const struct tinycv_value *value)
+{
+	return value->count < 2 ||
+	       !memcmp((const u8 *)value->at, (const u8 *)&value->at[1],
+		       (value->count - 1) * sizeof(*value->at));
+}
+
+struct tinycv_recipe_info tinycv_recipe_info(const struct tinycv_recipe *recipe)
+{
+	struct tinycv_recipe_info info = { .op = recipe->op,
+					   .types = source_types(recipe) };
+
+	if (makes_tensors(recipe) || recipe->op == TINYCV_OP_RESIZE)
+		info.flags |= TINYCV_RECIPE_CONVERTS;
+	if (makes_tensors(recipe))
+		info.flags |= TINYCV_RECIPE_TENSOR;
+	if (needs_colours(recipe))
+		info.flags |= TINYCV_RECIPE_COLOURS | TINYCV_RECIPE_PER_CHANNEL;
+	if (!is_uniform(constant(recipe)))
+		info.flags |= TINYCV_RECIPE_PER_CHANNEL;
+	if (tcvl_has(recipe, OPT_PLANAR))
+		info.flags |= TINYCV_RECIPE_PLANAR;
+	if (tcvl_has(recipe, OPT_IN_PLACE))
+		info.flags |= TINYCV_RECIPE_IN_PLACE;
+	return info;
+}
+
+/* Refuses a number. It is the $ of @complaint. */
+static int refuse_number(struct tcvl_fault fault, s64 number,
+			 const char *complaint, u32 limit)
+{
+	char value_text[24], limit_text[24];
+
+	snprintf(value_text, sizeof(value_text), "%lld", (long long)number);
+	snprintf(limit_text, sizeof(limit_text), "%u", limit);
+	fault.value = value_text;
+	fault.limit = limit && !fault.limit ? limit_text : fault.limit;
+	return tcvl_refuse(fault, complaint, limit);
+}
+
+static int name_colours(struct tinycv_image *frame)
+{
+	static const u8 formats[] = { [1] = TINYCV_FORMAT_GRAY,
+				      [3] = TINYCV_FORMAT_RGB,
+				      [4] = TINYCV_FORMAT_RGBA };
+
+	if (frame->channels < ARRAY_SIZE(formats))
+		frame->format = formats[frame->channels];
+	if (frame->format)
+		return 0;
+	return refuse_number(TCVL_FAULT(UNSUPPORTED), frame->channels,
+			     "the input has $ channels, not 1, 3 or 4", 0);
+}
+
+/* Frames that state a format become RGB. An array keeps its channels. */
+static u32 output_format(const struct tinycv_recipe *recipe, u32 stated,
+			 u32 taken)
+{
+	u32 format = tcvl_number(recipe, OPT_RESIZE_FORMAT, 0) |
+		     tcvl_number(recipe, OPT_TENSOR_FORMAT, 0);
+	bool planar = tcvl_has(recipe, OPT_PLANAR);
+
+	if (!makes_tensors(recipe) && recipe->op != TINYCV_OP_RESIZE)
+		return stated;
+
+	if (tcvl_has(recipe, OPT_BGR))
+		format = TINYCV_FORMAT_BGR;
+	else if (!format && (stated || recipe->op == TINYCV_OP_LETTERBOX ||
+			     (planar && tcv_format(taken)->alpha)))
+		format = TINYCV_FORMAT_RGB;
+	return planar ? tcvl_planar_format(format ?: taken) : format ?: taken;
+}
+
+static int check_count(const char *name, const struct tinycv_value *value,
+		       u32 channels)
+{
+	if (value->count < 2 || value->count == channels ||
+	    (channels == 1 && is_uniform(value)))
+		return 0;
+	return refuse_number(TCVL_FAULT(MISMATCH, .option = name), value->count,
+			     channels > 1 ? "has $ numbers for %u channels" :
+					    "has $ numbers for %u channel",
+			     channels);
+}
+
+static int choose_pixels(const struct tinycv_recipe *recipe,
+			 struct tinycv_image *frame, struct tinycv_image *dst)
+{
+	const struct tcv_format *in = tcv_format(frame->format), *out;
+	u32 stated = frame->format;
+
+	if (!stated && needs_colours(recipe) && name_colours(frame))
+		return -EINVAL;
+
+	dst->format = output_format(recipe, stated, frame->format);
+	out = tcv_format(dst->format);
+	dst->channels = out->channels ?: frame->channels;
+	dst->type = makes_tensors(recipe) ? tcvl_number(recipe, OPT_TYPE, 0) :
+					    frame->type;
+	if (out->kind == TCV_KIND_YUV) {
+		dst->matrix = frame->matrix;
+		dst->range = frame->range;
+	}
+
+	if (out->kind == TCV_KIND_YUV && tcvl_has(recipe, OPT_RESIZE_FORMAT) &&
+	    !(in->uses & TCV_USE_YUV_RESIZE_SOURCE))
+		return tcvl_refuse(TCVL_FAULT(UNSUPPORTED,
+					      .option = "out-format",
+					      .value = out->name),
+				   "$ needs 4:2:0 frames as input");
+	if (check_count("value", constant(recipe), dst->channels) ||
+	    check_count("mean", &recipe->values[OPT_MEAN],
+			min(dst->channels, 3U)) ||
+	    check_count("std", &recipe->values[OPT_STD],
+			min(dst->channels, 3U)))
+		return -EINVAL;
+	return 0;
+}
+
+static int check_type(const struct tinycv_recipe *recipe, u32 type)
+{
+	struct tcvl_fault fault =
+		TCVL_FAULT(UNSUPPORTED, .member = "src.type",
+			   .value = tcvl_choice(TCVL_TYPES, type).name);
+
+	if (source_types(recipe) & BIT(type))
+		return 0;
+
+	if (recipe->op == TINYCV_OP_RESIZE && !needs_colours(recipe))
+		tcvl_say_fault(fault, "is $, which {filter} %s does not take",
+			       tcv_filter(tcvl_number(recipe, OPT_FILTER, 0))
+				       ->name);
+	else
+		tcvl_say_fault(fault, "is $, which %s does not take",
+			       recipe->op == TINYCV_OP_RESIZE ?
+				       "{out-format}" :
+				       tinycv_op_name(recipe->op));
+	return -EOPNOTSUPP;
+}
+
+static int check_crop_axis(const double *crop, u32 axis, u32 length)
+{
+	static const char *const members[] = { "opts.crop.x", "opts.crop.y",
+					       "opts.crop.width",
+					       "opts.crop.height" };
+	s64 start = (s64)crop[axis], size = (s64)crop[axis + 2];
+
+	if (start < 0)
+		return refuse_number(
+			TCVL_FAULT(TOO_SMALL, .member = members[axis],
+				   .limit = "0"),
+			start,
+			"is $; the least is %u, except for letterbox with {pad-crop}",
+			0);
+	if (start + size <= length)
+		return 0;
+
+	if (start >= length)
+		return refuse_number(
+			TCVL_FAULT(TOO_LARGE, .member = members[axis]), start,
+			"is $; the most is %u, except for letterbox with {pad-crop}",
+			length - 1);
+	return refuse_number(
+		TCVL_FAULT(TOO_LARGE, .member = members[axis + 2]), size,
+		"is $; the most is %u, except for letterbox with {pad-crop}",
+		length - start);
+}
+
+static int check_crop(const struct tinycv_recipe *recipe,
+		      const struct tinycv_image *src)
+{
+	const double *crop = recipe->values[OPT_CROP].at;
+
+	if (tcvl_has(recipe, OPT_PAD_CROP))
+		return 0;
+	return check_crop_axis(crop, 0, src->width) ?:
+		       check_crop_axis(crop, 1, src->height);
+}
+
+static int add_border(const struct tinycv_recipe *recipe,
+		      struct tinycv_image *dst)
+{
+	if (tcvl_has(recipe, OPT_IN_PLACE))
+		return 0;
+
+	dst->height += tcvl_number(recipe, OPT_PAD, 0) +
+		       tcvl_number(recipe, OPT_PAD, 2);
+	dst->width += tcvl_number(recipe, OPT_PAD, 1) +
+		      tcvl_number(recipe, OPT_PAD, 3);
+	if (max(dst->width, dst->height) <= TCV_MAX_SIZE)
+		return 0;
+
+	refuse_number(TCVL_FAULT(TOO_LARGE, .option = "pad"),
+		      max(dst->width, dst->height),
+		      "makes a side of $; the most is %u", TCV_MAX_SIZE);
+	return -E2BIG;
+}
+
+static int choose_size(const struct tinycv_recipe *recipe,
+		       const struct tinycv_image *src, struct tinycv_image *dst)
+{
+	bool transposes = recipe->op == TINYCV_OP_ORIENT &&
+			  !!(tcvl_number(recipe, OPT_ROTATE, 0) % HALF_TURN) !=
+				  tcvl_has(recipe, OPT_TRANSPOSE);
+	struct tcvl_letterbox_call letterbox;
+	struct tinycv_pool_opts pool;
+
+	dst->width = tcvl_number(recipe, OPT_SIZE, 0) ?:
+			     (transposes ? src->height : src->width);
+	dst->height = tcvl_number(recipe, OPT_SIZE, 1) ?:
+			      (transposes ? src->width : src->height);
+
+	if (tcvl_has(recipe, OPT_MULTIPLE))
+		return tcvl_letterbox_call(&letterbox, recipe, src, dst);
+	if (recipe->op == TINYCV_OP_BORDER)
+		return add_border(recipe, dst);
+	if (recipe->op != TINYCV_OP_POOL)
+		return 0;
+
+	pool = tcvl_pool_opts(recipe);
+	return tinycv_pool_size(src, &pool, &dst->width, &dst->height);
+}
+
+static int check_source(const struct tinycv_image *src)
+{
+	struct drm_tinycv_refusal why;
+
+	if (tcv_check_enum(&why, "src.format", src->format,
+			   tcv_format_count - 1) ||
+	    tcv_check_enum(&why, "src.type", src->type, TCV_LAST_TYPE) ||
+	    tcv_check_range(&why, "src.width", src->width, 1, TCV_MAX_SIZE) ||
+	    tcv_check_range(&why, "src.height", src->height, 1, TCV_MAX_SIZE))
+		return tcvl_explain(tcv_errno(&why), &why);
+	return 0;
+}
+
+int tcvl_output(const struct tinycv_recipe *recipe,
+		const struct tinycv_image *src, struct tinycv_image *frame,
+		struct tinycv_image *dst)
+{
+	int err = tinycv_recipe_check(recipe) ?: tcvl_need(src, "src");
+
+	if (err)
+		return err;
+
+	*frame = *src;
+	*dst = (struct tinycv_image){ .batch = frame->batch };
+	err = check_source(frame) ?: choose_pixels(recipe, frame, dst);
+	if (!err)
+		err = check_type(recipe, frame->type);
+	if (!err)
+		err = check_crop(recipe, frame);
+	return tcvl_blame(recipe, err ?: choose_size(recipe, frame, dst));
+}
+
+int tinycv_recipe_output(const struct tinycv_recipe *recipe,
+			 const struct tinycv_image *src,
+			 struct tinycv_image *dst)
+{
+	struct tinycv_image frame;
+
+	return tcvl_need(dst, "dst") ?: tcvl_output(recipe, src, &frame, dst);
+}

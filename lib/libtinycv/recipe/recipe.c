@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: MIT
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "recipe.h"
+
+int tinycv_recipe_create(enum tinycv_op op, struct tinycv_recipe **recipe)
+{
+	int err = tcvl_need(recipe, "recipe");
+
+	if (err)
+		return err;
+
+	*recipe = NULL;
+	if (!tinycv_op_name(op))
+		return tcvl_fail(-EINVAL, "op is %d, which has no meaning", op);
+
+	*recipe = calloc(1, sizeof(**recipe));
+	if (!*recipe)
+		return tcvl_no_memory();
+	(*recipe)->op = op;
+	return 0;
+}
+
+int tinycv_recipe_copy(const struct tinycv_recipe *recipe,
+		       struct tinycv_recipe **copy)
+{
+	int err = tcvl_need(recipe, "recipe") ?:
+			  tinycv_recipe_create(recipe->op, copy);
+
+	if (!err)
+		**copy = *recipe;
+	return err;
+}
+
+void tinycv_recipe_destroy(struct tinycv_recipe *recipe)
+{
+	free(recipe);
+}
+
+int tcvl_at_line(const struct tinycv_recipe *recipe, u32 line, int err)
+{
+	struct tcvl_failure *failure = tcvl_last_failure();
+
+	failure->spelling = TINYCV_SPELL_OPTIONS;
+	failure->refusal.line = line;
+	if (line)
+		tcvl_say_where("line", line);
+	if (line && *recipe->path)
+		tcvl_say_in(recipe->path);
+	return err;
+}
+
+static int id_of(const struct tinycv_recipe *recipe, const char *name)
+{
+	const struct tinycv_option *option =
+		tinycv_option_find(recipe->op, name);
+
+	return option ? tcvl_option_of(option) - tcvl_options : -1;
+}
+
+int tcvl_blame(const struct tinycv_recipe *recipe, int err)
+{
+	struct tcvl_failure *failure;
+	struct tinycv_refusal *refusal;
+	int id, other;
+
+	if (!err || !recipe)
+		return err;
+
+	failure = tcvl_last_failure();
+	refusal = &failure->refusal;
+	id = id_of(recipe, refusal->option);
+	other = id_of(recipe, refusal->limit);
+	if (id < 0)
+		return tcvl_at_line(recipe, 0, err);
+
+	/* The member followed from other options, as a kernel does from sigma. */
+	if (*refusal->member && !tcvl_has(recipe, id)) {
+		snprintf(failure->noun, sizeof(failure->noun), "the %s",
+			 refusal->option);
+		*refusal->option = '\0';
+	}
+	return tcvl_at_line(recipe,
+			    max(recipe->lines[id],
+				other < 0 ? 0 : recipe->lines[other]),
+			    err);
+}
+
+int tcvl_find(const struct tinycv_recipe *recipe, const char *name)
+{
+	const struct tinycv_option *other;
+	struct tcvl_fault fault = TCVL_FAULT(UNKNOWN, .value = name);
+	int id = tcvl_need(recipe, "recipe") ?: tcvl_need(name, "name");
+
+	if (id)
+		return id;
+
+	id = id_of(recipe, name);
+	if (id >= 0)
+		return id;
+
+	other = tinycv_option_find(TINYCV_ANY_OP, name);
+	if (!other)
+		tcvl_say_fault(fault, "unknown option '$'");
+	else if (other->ops)
+		tcvl_say_fault(fault, "%s takes no option {%s}",
+			       tinycv_op_name(recipe->op), other->name);
+	else
+		tcvl_say_fault(fault, "{%s} goes with a frame or a call, %s",
+			       other->name, "and not in a recipe");
+	return tcvl_at_line(recipe, 0, -EINVAL);
+}
+
+static bool is_default(const struct tinycv_recipe *recipe, int id,
+		       const struct tinycv_value *value)
+{
+	const struct tcvl_option *option = &tcvl_options[id];
+
+	if (option->flags & TCVL_OPTIONAL ||
+	    option->info.required & BIT(recipe->op))
+		return false;
+
+	for (u32 i = 0; i < value->count; i++)
+		if (value->at[i] != option->info.initial ||
+		    signbit(value->at[i]))
+			return false;
+	return true;
+}
+
+/* An option that is set overrides a file's other ways of saying the same thing. */
+static void override_alternatives(struct tinycv_recipe *recipe, int id)
+{
+	static const u8 overrides[][2] = {
+		{ OPT_FIT, OPT_SHORT_SIDE },	{ OPT_FIT, OPT_CONTENT },
+		{ OPT_SHORT_SIDE, OPT_FIT },	{ OPT_SHORT_SIDE, OPT_CONTENT },
+		{ OPT_CONTENT, OPT_FIT },	{ OPT_CONTENT, OPT_SHORT_SIDE },
+		{ OPT_BGR, OPT_TENSOR_FORMAT }, { OPT_TENSOR_FORMAT, OPT_BGR },
+		{ OPT_GLOBAL, OPT_KERNEL },	{ OPT_KERNEL, OPT_GLOBAL },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(overrides); i++)
+		if (overrides[i][0] == id && recipe->lines[overrides[i][1]])
+			recipe->values[overrides[i][1]] =
+				(struct tinycv_value){};
+}
+
+static void store(struct tinycv_recipe *recipe, int id,
+		  const struct tinycv_value *value)
+{
+	bool is_flag = tcvl_options[id].info.kind == TINYCV_OPTION_FLAG;
+
+	if (recipe->loaded && (is_flag ? value->at[0] != 0 : value->count))
+		override_alternatives(recipe, id);
+	recipe->lines[id] = 0;
+	recipe->values[id] = is_default(recipe, id, value) ?
+				     (struct tinycv_value){} :
+				     *value;
+}
+
+int tinycv_recipe_set(struct tinycv_recipe *recipe, const char *name,
+		      const char *text)
+{
+	struct tinycv_value value;
+	int id = tcvl_find(recipe, name), err;
+
+	if (id < 0)
+		return id;
+
+	err = tinycv_option_parse(&tcvl_options[id].info, text, &value);
+	if (!err)
+		store(recipe, id, &value);
+	return err;
+}
+
+int tinycv_recipe_set_value(struct tinycv_recipe *recipe, const char *name,
+			    const struct tinycv_value *value)
+{
+	int id = tcvl_need(value, "value") ?: tcvl_find(recipe, name), err;
+	struct tinycv_value checked;
+
+	if (id < 0)
+		return id;
+
+	checked = *value;
+	err = tinycv_option_check(&tcvl_options[id].info, &checked);
+	if (!err)
+		store(recipe, id, &checked);
+	return err;
+}
+
+struct tinycv_value tcvl_effective(const struct tinycv_recipe *recipe,
+				   enum tcvl_option_id id)
+{
+	const struct tcvl_option *option = &tcvl_options[id];
+	struct tinycv_value value = { 1, 0, { option->info.initial } };
+
+	if (id == OPT_TENSOR_FORMAT && recipe->op == TINYCV_OP_LETTERBOX &&
+	    !tcvl_has(recipe, id) && !tcvl_has(recipe, OPT_BGR))
+		return (struct tinycv_value){ 1, 0, { TINYCV_FORMAT_RGB } };
+	if (tcvl_has(recipe, id) || option->flags & TCVL_OPTIONAL ||
+	    option->info.required & BIT(recipe->op))
+		return recipe->values[id];
+
+	tinycv_option_check(&option->info, &value);
+	return value;
+}
+
+int tinycv_recipe_get(const struct tinycv_recipe *recipe, const char *name,
+		      struct tinycv_value *value)
+{
+	int id = tcvl_need(value, "value") ?: tcvl_find(recipe, name);
+
+	if (id < 0)
+		return id;
+	*value = tcvl_effective(recipe, id);
+	return 0;
+}

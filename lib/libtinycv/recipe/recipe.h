@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: MIT */
+/* A recipe, and the rules between its options. */
+#ifndef TCVL_RECIPE_H
+#define TCVL_RECIPE_H
+
+#include "../argument.h"
+#include "values.h"
+
+/**
+ * struct tinycv_recipe - An operation's options
+ * @op: The operation.
+ * @loaded: It has been read from a file, to its end.
+ * @path: The end of the name of the file that it was read from, for messages.
+ * @lines: The line of that file that gave each option, or 0.
+ * @values: An option at its default, unless it is required, is all zero. So the
+ *	rules take a default that is stated for one that is left out.
+ */
+struct tinycv_recipe {
+	u32 op;
+	bool loaded;
+	char path[160];
+	u32 lines[OPT_RECIPE_COUNT];
+	struct tinycv_value values[OPT_RECIPE_COUNT];
+};
+
+static inline bool tcvl_has(const struct tinycv_recipe *recipe,
+			    enum tcvl_option_id id)
+{
+	return recipe->values[id].count;
+}
+
+/* Number @index of an option of whole numbers, or 0; a negative one as its bits. */
+static inline u32 tcvl_number(const struct tinycv_recipe *recipe,
+			      enum tcvl_option_id id, u32 index)
+{
+	return (s64)recipe->values[id].at[index];
+}
+
+/* What is in force for an option. */
+struct tinycv_value tcvl_effective(const struct tinycv_recipe *recipe,
+				   enum tcvl_option_id id);
+
+/* Finds an option of the recipe's operation, or returns a negative errno. */
+int tcvl_find(const struct tinycv_recipe *recipe, const char *name);
+
+/* The part of tinycv_recipe_check() that does not mind missing options. */
+int tcvl_check_rules(const struct tinycv_recipe *recipe);
+
+/* Puts the file's name and @line before the message. Returns @err. */
+int tcvl_at_line(const struct tinycv_recipe *recipe, u32 line, int err);
+
+/* Restates a failure, if @err is one, in the terms of the recipe. Returns @err. */
+int tcvl_blame(const struct tinycv_recipe *recipe, int err);
+
+#endif /* TCVL_RECIPE_H */

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: MIT
+/* What options require of one another. One that would have no effect is refused. */
+#include "recipe.h"
+
+#define EXCLUDES "excludes {%s}"
+
+/* Pairs of options that may not both be set. The complaint names the second. */
+static const struct rule {
+	u8 first;
+	u8 second;
+	const char *complaint;
+} exclusions[] = {
+	{ OPT_GLOBAL, OPT_KERNEL, EXCLUDES },
+	{ OPT_GLOBAL, OPT_STRIDE, EXCLUDES },
+	{ OPT_GLOBAL, OPT_PAD, EXCLUDES },
+	{ OPT_GLOBAL, OPT_DILATION, EXCLUDES },
+	{ OPT_CONTENT, OPT_FIT, EXCLUDES },
+	{ OPT_CONTENT, OPT_SHORT_SIDE, EXCLUDES },
+	{ OPT_CONTENT, OPT_ALIGN, EXCLUDES },
+	{ OPT_CONTENT, OPT_MULTIPLE, EXCLUDES },
+	{ OPT_SHORT_SIDE, OPT_FIT, EXCLUDES },
+	{ OPT_SHORT_SIDE, OPT_MULTIPLE, EXCLUDES },
+	{ OPT_MULTIPLE, OPT_FIT, "is for {%s} contain only" },
+	{ OPT_VALUE, OPT_MODE, "is for {%s} constant only" },
+	{ OPT_WARP_VALUE, OPT_WARP_MODE, "is for {%s} constant only" },
+};
+
+/* Refuses the rule's first option, if that is set and @broken. */
+static int forbid(const struct tinycv_recipe *recipe, bool broken,
+		  struct rule rule)
+{
+	const struct tcvl_option *option = &tcvl_options[rule.first];
+	const char *other = tcvl_options[rule.second].info.name;
+	char text[TCVL_VALUE_TEXT];
+
+	if (!broken || !tcvl_has(recipe, rule.first))
+		return 0;
+
+	tcvl_value_text(text, option, &recipe->values[rule.first]);
+	return tcvl_refuse(TCVL_FAULT(CONFLICT, .option = option->info.name,
+				      .value = text, .limit = other),
+			   rule.complaint, other);
+}
+
+#define FORBID(broken, first, second, complaint) \
+	forbid(recipe, broken,                   \
+	       (struct rule){ OPT_##first, OPT_##second, complaint })
+
+static int check_tensor(const struct tinycv_recipe *recipe)
+{
+	u32 format = tcvl_number(recipe, OPT_TENSOR_FORMAT, 0);
+	u32 type = tcvl_number(recipe, OPT_TYPE, 0);
+	bool floats = type == TINYCV_TYPE_F16 || type == TINYCV_TYPE_F32;
+	bool gray = tcv_format(format)->channels == 1;
+
+	if (FORBID(format && format != TINYCV_FORMAT_BGR, BGR, TENSOR_FORMAT,
+		   EXCLUDES) ||
+	    FORBID(floats, SCALE, TYPE, "needs {%s} u8 or s8") ||
+	    FORBID(floats, ZERO_POINT, TYPE, "needs {%s} u8 or s8") ||
+	    FORBID(format && !tcvl_planar_format(format), PLANAR, TENSOR_FORMAT,
+		   "is for {%s} gray, rgb and bgr") ||
+	    FORBID(gray && recipe->values[OPT_MEAN].count > 1, MEAN,
+		   TENSOR_FORMAT, "has three numbers, for {%s} gray") ||
+	    FORBID(gray && recipe->values[OPT_STD].count > 1, STD,
+		   TENSOR_FORMAT, "has three numbers, for {%s} gray"))
+		return -EINVAL;
+	return 0;
+}
+
+int tcvl_check_rules(const struct tinycv_recipe *recipe)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(exclusions); i++)
+		if (tcvl_has(recipe, exclusions[i].second) &&
+		    forbid(recipe, true, exclusions[i]))
+			return -EINVAL;
+	return check_tensor(recipe);
+}
+
+static int missing(enum tcvl_option_id id, const char *alternative)
+{
+	const struct tinycv_option *option = &tcvl_options[id].info;
+
+	return tcvl_refuse(TCVL_FAULT(MISSING, .option = option->name),
+			   "%s%s is required", tinycv_option_form(option),
+			   alternative);
+}
+
+static int check_required(const struct tinycv_recipe *recipe)
+{
+	for (u32 id = 0; id < OPT_RECIPE_COUNT; id++)
+		if (tcvl_options[id].info.required & BIT(recipe->op) &&
+		    !tcvl_has(recipe, id))
+			return missing(id, "");
+
+	if (recipe->op == TINYCV_OP_POOL && !tcvl_has(recipe, OPT_KERNEL) &&
+	    !tcvl_has(recipe, OPT_GLOBAL))
+		return missing(OPT_KERNEL, " or {global}");
+	if (recipe->op == TINYCV_OP_BLUR &&
+	    !tcvl_has(recipe, OPT_BLUR_KERNEL) &&
+	    recipe->values[OPT_SIGMA].at[0] <= 0)
+		return missing(OPT_BLUR_KERNEL, " or a positive {sigma}");
+	return 0;
+}
+
+int tinycv_recipe_check(const struct tinycv_recipe *recipe)
+{
+	return tcvl_need(recipe, "recipe") ?:
+		       tcvl_blame(recipe, check_required(recipe) ?:
+						  tcvl_check_rules(recipe));
+}
