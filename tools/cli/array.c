@@ -60,21 +60,21 @@ static int narrow_float(uint64_t *bits)
 }
 
 static int check_integer(uint64_t bits, const struct stored *stored,
-			 const struct type_info *type)
+			 struct tinycv_type_info type)
 {
-	bool is_signed = type->kind == 'i';
-	uint64_t span = UINT64_C(1) << (type->size * CHAR_BIT) >> is_signed;
+	bool is_signed = type.kind == 'i';
+	uint64_t span = UINT64_C(1) << (type.size * CHAR_BIT) >> is_signed;
 	bool negative = stored->kind == 'i' && (int64_t)bits < 0;
 
 	if (negative ? is_signed && -bits <= span : bits < span)
 		return 0;
 	return fail("the %s value %s%" PRIu64 " does not fit in %s",
 		    narrowed_name(stored), negative ? "-" : "",
-		    negative ? -bits : bits, type->name);
+		    negative ? -bits : bits, type.name);
 }
 
 static int read_wide(FILE *file, const struct stored *stored,
-		     const struct type_info *type, uint8_t *to, size_t count)
+		     struct tinycv_type_info type, uint8_t *to, size_t count)
 {
 	uint64_t wide[WIDE_STEP];
 
@@ -88,7 +88,7 @@ static int read_wide(FILE *file, const struct stored *stored,
 		if (stored->kind == 'f' ? narrow_float(&bits) :
 					  check_integer(bits, stored, type))
 			return FAILED;
-		for (size_t byte = 0; byte < type->size; byte++)
+		for (size_t byte = 0; byte < type.size; byte++)
 			*to++ = bits >> (byte * CHAR_BIT);
 	}
 	return 0;
@@ -97,7 +97,7 @@ static int read_wide(FILE *file, const struct stored *stored,
 static int read_elements(FILE *file, const struct stored *stored, size_t count,
 			 struct tensor *tensor)
 {
-	const struct type_info *type = &types[tensor->shape.type];
+	struct tinycv_type_info type = tinycv_type_info(tensor->shape.type);
 	size_t step;
 
 	for (size_t done = 0; done < count; done += step) {
@@ -105,12 +105,12 @@ static int read_elements(FILE *file, const struct stored *stored, size_t count,
 
 		step = MIN(count - done,
 			   is_wide(stored) ? WIDE_STEP : READ_STEP);
-		if (tensor_reserve(tensor, (done + step) * type->size))
+		if (tensor_reserve(tensor, (done + step) * type.size))
 			return FAILED;
 
-		to = tensor->data + done * type->size;
+		to = tensor->data + done * type.size;
 		if (is_wide(stored) ? read_wide(file, stored, type, to, step) :
-				      read_exactly(file, to, step * type->size,
+				      read_exactly(file, to, step * type.size,
 						   "its data"))
 			return FAILED;
 	}
@@ -135,7 +135,7 @@ static void question_layout(const struct shape *shape)
 int array_read(const struct source *source, const struct stored *stored,
 	       struct tensor *tensor)
 {
-	const struct type_info *type = &types[tensor->shape.type];
+	struct tinycv_type_info type = tinycv_type_info(tensor->shape.type);
 	uint64_t left = bytes_left(source->file), size;
 	size_t count;
 
@@ -144,7 +144,7 @@ int array_read(const struct source *source, const struct stored *stored,
 	if (shape_check(&tensor->shape, source->limits))
 		return FAILED;
 
-	count = shape_bytes(&tensor->shape) / type->size;
+	count = shape_bytes(&tensor->shape) / type.size;
 	size = (uint64_t)count * stored->size;
 	if (left < size)
 		return fail("truncated: it has %" PRIu64 " of %" PRIu64
@@ -167,7 +167,7 @@ int array_read(const struct source *source, const struct stored *stored,
 
 	if (narrowed_name(stored))
 		caution("%s elements are read as %s", narrowed_name(stored),
-			type->name);
+			type.name);
 	else if (stored->big_endian)
 		tensor_swap_bytes(tensor);
 	return 0;

@@ -36,6 +36,15 @@ const char *failure_message(void)
 	return message;
 }
 
+bool is_misuse(int err)
+{
+	const struct tinycv_refusal *refusal = tinycv_last_refusal();
+
+	return err == -EINVAL && refusal && *refusal->option &&
+	       !*refusal->member &&
+	       refusal->reason != TINYCV_REASON_UNSUPPORTED;
+}
+
 void caution(const char *format, ...)
 {
 	va_list args;

@@ -10,7 +10,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include <tinycv.h>
+#include <tinycv_recipe.h>
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
 
@@ -26,15 +26,22 @@ const char *failure_message(void);
 void caution(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void mute_warnings(bool mute);
 
+/* Whether the library's failure @err lies in the command line, whatever the job. */
+bool is_misuse(int err);
+
 #define fail(...) (failure_set(__VA_ARGS__), FAILED)
 #define misuse(...) (failure_set(__VA_ARGS__), MISUSED)
 #define fail_errno() fail("%s", strerror(errno))
-#define fail_library() fail("%s", tinycv_last_error())
+#define fail_library() fail("%s", tinycv_last_error_as(TINYCV_SPELL_FLAGS))
 
 /* Turns the result of a library call into the command's kind. */
 static inline int library(int err)
 {
-	return err ? fail_library() : 0;
+	if (!err)
+		return 0;
+	return is_misuse(err) ?
+		       misuse("%s", tinycv_last_error_as(TINYCV_SPELL_FLAGS)) :
+		       fail_library();
 }
 
 /* Passes @err on. If it is a failure, its message now starts with @subject. */

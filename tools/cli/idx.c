@@ -8,7 +8,7 @@
 #define CODE_F64 0x0e
 
 /* Zero where the format has no code for the type. */
-static const uint8_t codes[TYPE_COUNT] = {
+static const uint8_t codes[] = {
 	[TINYCV_TYPE_U8] = 0x08,  [TINYCV_TYPE_S8] = 0x09,
 	[TINYCV_TYPE_S16] = 0x0b, [TINYCV_TYPE_S32] = 0x0c,
 	[TINYCV_TYPE_F32] = 0x0d,
@@ -27,10 +27,10 @@ static int parse_code(uint8_t code, struct stored *stored)
 	if (code == CODE_F64)
 		return 0;
 
-	for (int type = 0; code && type < TYPE_COUNT; type++) {
+	for (int type = 0; code && type < (int)ARRAY_SIZE(codes); type++) {
 		if (codes[type] == code) {
-			stored->kind = types[type].kind;
-			stored->size = types[type].size;
+			stored->kind = tinycv_type_info(type).kind;
+			stored->size = tinycv_type_info(type).size;
 			return 0;
 		}
 	}
@@ -80,9 +80,9 @@ static int idx_read(struct source *source, struct tensor *tensor)
 
 static int idx_holds(const struct shape *shape)
 {
-	if (!codes[shape->type])
+	if (shape->type >= ARRAY_SIZE(codes) || !codes[shape->type])
 		return fail("IDX holds no %s elements: use .npy",
-			    types[shape->type].name);
+			    tinycv_type_info(shape->type).name);
 	return 0;
 }
 

@@ -3,8 +3,6 @@
 
 #include "clock.h"
 #include "job.h"
-#include "operations.h"
-#include "refusal.h"
 
 #define MAX_SHAPE_TEXT 96
 
@@ -21,8 +19,13 @@ static struct shape_text describe(const struct shape *shape)
 		used = sprintf(result.text, "%" PRIu64 " of ", shape->batch);
 	sprintf(result.text + used, "%" PRIu64 "x%" PRIu64 "x%" PRIu64 " %s",
 		shape->width, shape->height, shape->channels,
-		types[shape->type].name);
+		tinycv_type_info(shape->type).name);
 	return result;
+}
+
+static bool is_planar(uint32_t format)
+{
+	return tinycv_format_info(format).planes > 1 && !is_yuv(format);
 }
 
 /* With no planar format, each plane is an image of its own. */
@@ -61,22 +64,33 @@ int job_get_limits(struct job *job, struct tinycv *ctx,
 int job_plan(struct job *job, const struct request *request,
 	     const struct tinycv_limits *limits)
 {
-	const struct operation *operation = &operations[request->command];
-	const struct value *options = request->options;
 	struct shape *shape = &job->out.shape;
+	uint32_t flags = request->info.flags;
+	struct tinycv_image src, dst;
 	int err;
 
 	*shape = job->in.shape;
-	err = choose_colours(request, job->frame.format, &job->colours, shape);
-	if (!err && operation->reshape)
-		err = operation->reshape(options, shape);
+	shape->planar = false;
+	src = job->frame.format && flags & TINYCV_RECIPE_CONVERTS ?
+		      job->frame :
+		      image_of(shape, TINYCV_FORMAT_NONE);
+	err = library(tinycv_recipe_output(request->recipe, &src, &dst));
 	if (err)
 		return err;
 
-	return about(options[OPT_SIZE].given ? "the output of --size" :
-		     options[OPT_PAD].given  ? "the output of --pad" :
-					       "the output",
-		     shape_check(shape, limits));
+	shape->width = dst.width;
+	shape->height = dst.height;
+	shape->channels = dst.channels;
+	shape->type = dst.type;
+	shape->planar = job->in.shape.planar || flags & TINYCV_RECIPE_PLANAR;
+	if (flags & TINYCV_RECIPE_PLANAR)
+		shape->axes |= AXIS_CHANNEL;
+
+	job->format = dst.format;
+	if (shape->planar && flags & TINYCV_RECIPE_TENSOR)
+		job->format = tinycv_format_info(dst.format).planar ?:
+								      dst.format;
+	return about("the output", shape_check(shape, limits));
 }
 
 /* Gives @tensor @size bytes, and points @image at them. */
@@ -96,64 +110,58 @@ static int allocate(struct job *job, struct tinycv *ctx,
 	return 0;
 }
 
-/* Replaces @src with its RGB form: a resize at equal sizes only converts. */
+/* Replaces @src with the channels of its RGB form, by a resize at equal sizes. */
 static int add_conversion(struct job *job, struct tinycv *ctx,
-			  const struct value *options, struct tinycv_image *src)
+			  struct tinycv_image *src)
 {
 	struct tinycv_image rgb = image_of(&job->in.shape, TINYCV_FORMAT_RGB);
 	size_t size = shape_bytes(&job->in.shape);
-	int err;
 
 	if (src->format == TINYCV_FORMAT_RGB && job->frame_bytes == size)
-		return 0;
+		rgb.planes[0] = src->planes[0];
+	else if (allocate(job, ctx, &rgb, &job->rgb, size) ||
+		 library(tinycv_batch_resize(job->batch, src, &rgb, NULL)))
+		return FAILED;
 
-	err = allocate(job, ctx, &rgb, &job->rgb, size);
-	if (!err)
-		err = refusal(options,
-			      tinycv_batch_resize(job->batch, src, &rgb, NULL));
 	*src = rgb;
-	return err;
+	src->format = TINYCV_FORMAT_NONE;
+	return 0;
 }
 
-static int make_source(struct job *job, struct tinycv *ctx,
-		       const struct request *request, struct tinycv_image *src)
+static int make_source(struct job *job, struct tinycv *ctx, uint32_t flags,
+		       struct tinycv_image *src)
 {
-	const struct value *options = request->options;
-
 	if (job->frame.format) {
 		*src = job->frame;
 		if (allocate(job, ctx, src, &job->in, job->frame_bytes))
 			return FAILED;
-		if (operations[request->command].converts)
-			return 0;
-		return add_conversion(job, ctx, options, src);
+		return flags & TINYCV_RECIPE_CONVERTS ?
+			       0 :
+			       add_conversion(job, ctx, src);
 	}
 
-	/* Planes can be taken one by one only if all are treated alike. */
-	if (job->colours.in || options[OPT_VALUE].numbers.count > 1) {
-		job->regroups = job->in.shape.planar &&
-				!is_planar(job->colours.out);
+	if (flags & TINYCV_RECIPE_PER_CHANNEL) {
+		job->regroups = job->in.shape.planar && !is_planar(job->format);
 		if (tensor_set_planar(&job->in, false))
 			return FAILED;
 	}
-	*src = image_of(&job->in.shape, job->colours.in);
+	*src = image_of(&job->in.shape, TINYCV_FORMAT_NONE);
 	return allocate(job, ctx, src, &job->in, shape_bytes(&job->in.shape));
 }
 
 static int make_destination(struct job *job, struct tinycv *ctx,
-			    const struct value *options,
 			    struct tinycv_image *dst)
 {
 	struct shape shape = job->out.shape;
 	uint64_t size;
 
 	shape.planar &= !job->regroups;
-	*dst = image_of(&shape, job->colours.out);
+	*dst = image_of(&shape, job->format);
 	if (is_yuv(dst->format)) {
 		dst->matrix = job->frame.matrix;
 		dst->range = job->frame.range;
 	}
-	if (refusal(options, tinycv_image_size(dst, &size)))
+	if (library(tinycv_image_size(dst, &size)))
 		return FAILED;
 
 	job->result = &job->out;
@@ -164,23 +172,20 @@ static int make_destination(struct job *job, struct tinycv *ctx,
 static int fill_batch(struct job *job, struct tinycv *ctx,
 		      const struct request *request)
 {
-	const struct value *options = request->options;
 	struct tinycv_image src, dst;
-	struct call call = { job->batch, &src, &dst, &job->content };
 
-	if (make_source(job, ctx, request, &src))
+	if (make_source(job, ctx, request->info.flags, &src))
 		return FAILED;
 
-	if (options[OPT_IN_PLACE].given) {
+	if (request->info.flags & TINYCV_RECIPE_IN_PLACE) {
 		job->result = job->rgb.data ? &job->rgb : &job->in;
 		job->result_bytes = shape_bytes(&job->out.shape);
-		call.src = NULL;
-		call.dst = &src;
-	} else if (make_destination(job, ctx, options, &dst)) {
+		dst = src;
+	} else if (make_destination(job, ctx, &dst)) {
 		return FAILED;
 	}
-	return refusal(options,
-		       operations[request->command].add(options, &call));
+	return library(tinycv_batch_recipe(job->batch, request->recipe, &src,
+					   &dst, &job->geometry));
 }
 
 int job_create(struct job *job, struct tinycv *ctx,
@@ -193,10 +198,10 @@ int job_create(struct job *job, struct tinycv *ctx,
 	return about(describe(&job->in.shape).text, err);
 }
 
-static int run_batch(struct job *job, const struct value *options)
+static int run_batch(struct job *job)
 {
 	double start = now_ms();
-	int err = refusal(options, tinycv_batch_run(job->batch));
+	int err = library(tinycv_batch_run(job->batch));
 	enum tinycv_engine engine = tinycv_last_engine();
 
 	if (!err && engine < ENGINE_COUNT) {
@@ -206,10 +211,10 @@ static int run_batch(struct job *job, const struct value *options)
 	return err;
 }
 
-int job_run(struct job *job, const struct request *request)
+int job_run(struct job *job)
 {
 	if (tensor_release(&job->in) || tensor_release(&job->rgb) ||
-	    tensor_release(&job->out) || run_batch(job, request->options))
+	    tensor_release(&job->out) || run_batch(job))
 		return FAILED;
 	if (tensor_acquire(&job->in) || tensor_acquire(&job->rgb) ||
 	    tensor_acquire(&job->out))
@@ -224,8 +229,8 @@ int job_run(struct job *job, const struct request *request)
 
 void job_report(const struct job *job, const struct request *request)
 {
-	const char *name = command_infos[request->command].name;
-	const struct tinycv_rect *content = &job->content;
+	const char *name = request->name;
+	const struct tinycv_rect *content = &job->geometry.placement.content;
 
 	/* On auto, a stream may have seen more than one engine. */
 	for (int engine = 0; engine < ENGINE_COUNT; engine++) {

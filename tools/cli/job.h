@@ -3,8 +3,8 @@
 #ifndef CLI_JOB_H
 #define CLI_JOB_H
 
-#include "colours.h"
 #include "failure.h"
+#include "request.h"
 #include "tensor.h"
 
 #define ENGINE_COUNT (TINYCV_ENGINE_USER + 1)
@@ -16,7 +16,7 @@
  *	may stay on the heap, where the user engine reaches it.
  * @frame: Describes @in if that is a video frame, and is otherwise zero.
  * @frame_bytes: The size of such a frame.
- * @colours: The formats of @in and @out.
+ * @format: The format of @out; none if channels have no meaning.
  * @in: What is read: a file's pixels, or one video frame. The shape of a frame
  *	is that of its RGB form.
  * @rgb: A frame after conversion, if the operation cannot convert.
@@ -24,7 +24,7 @@
  * @regroups: @out is to be planar, but the operation writes it interleaved.
  * @result: Which of the three holds the result.
  * @result_bytes: The size of the result.
- * @content: Where a letterbox puts the picture.
+ * @geometry: Where a letterbox puts the picture.
  * @runs: How often each engine ran the batch.
  * @milliseconds: How long that took.
  */
@@ -33,14 +33,14 @@ struct job {
 	bool heap_allowed;
 	struct tinycv_image frame;
 	size_t frame_bytes;
-	struct colours colours;
+	uint32_t format;
 	struct tensor in;
 	struct tensor rgb;
 	struct tensor out;
 	bool regroups;
 	struct tensor *result;
 	size_t result_bytes;
-	struct tinycv_rect content;
+	struct tinycv_geometry geometry;
 	uint64_t runs[ENGINE_COUNT];
 	double milliseconds[ENGINE_COUNT];
 };
@@ -54,7 +54,7 @@ int job_plan(struct job *job, const struct request *request,
 	     const struct tinycv_limits *limits);
 int job_create(struct job *job, struct tinycv *ctx,
 	       const struct request *request);
-int job_run(struct job *job, const struct request *request);
+int job_run(struct job *job);
 void job_report(const struct job *job, const struct request *request);
 void job_destroy(struct job *job);
 

@@ -6,12 +6,11 @@
 #include <unistd.h>
 
 #include "failure.h"
-#include "refusal.h"
 #include "request.h"
 
 /*
  * Keeps a file or the node from taking the number of a closed standard stream.
- * Each stand-in is opened in the other direction, so that using it still fails.
+ * Each placeholder is opened in the other direction, so that using it still fails.
  */
 static int hold_standard_streams(void)
 {
@@ -39,14 +38,11 @@ static int run_command(const struct request *request)
 		unsetenv("TINYCV_ENGINE");
 
 	mute_warnings(options[OPT_QUIET].given);
-	question_request(request);
+	if (request->recipe)
+		question_request(request);
 
-	/* The message may hold the node's path, which is not to be translated. */
-	err = tinycv_open(&ctx, &opts);
-	if (err && opts.node && strstr(tinycv_last_error(), opts.node))
-		return fail("%s", tinycv_last_error());
-	if (err)
-		return refusal(options, err);
+	if (tinycv_open(&ctx, &opts))
+		return fail_library();
 	if (request->command == COMMAND_INFO)
 		err = show_info(ctx);
 	else if (request->command == COMMAND_SELFTEST)
@@ -62,7 +58,7 @@ static int serve(const struct request *request)
 	int err = 0;
 
 	if (request->options[OPT_HELP].given)
-		print_help(request->command);
+		print_help(request);
 	else if (request->options[OPT_VERSION].given)
 		printf("tinycv %s\n", tinycv_version());
 	else
@@ -88,10 +84,9 @@ int main(int argc, char **argv)
 	if (err)
 		fprintf(stderr, "tinycv: %s\n", failure_message());
 
-	if (err == MISUSED && request.command == COMMAND_COUNT)
-		fprintf(stderr, "Try 'tinycv --help'.\n");
-	else if (err == MISUSED)
-		fprintf(stderr, "Try 'tinycv %s --help'.\n",
-			command_infos[request.command].name);
+	if (err == MISUSED)
+		fprintf(stderr, "Try 'tinycv %s%s--help'.\n",
+			request.name ?: "", request.name ? " " : "");
+	tinycv_recipe_destroy(request.recipe);
 	return -err;
 }

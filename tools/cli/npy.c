@@ -255,7 +255,7 @@ static int npy_read(struct source *source, struct tensor *tensor)
 
 static int npy_write(FILE *file, struct tensor *tensor)
 {
-	const struct type_info *type = &types[tensor->shape.type];
+	struct tinycv_type_info type = tinycv_type_info(tensor->shape.type);
 	uint64_t dims[MAX_RANK];
 	unsigned int rank = shape_dims(&tensor->shape, dims);
 	const uint8_t version[2] = { 1, 0 };
@@ -266,7 +266,7 @@ static int npy_write(FILE *file, struct tensor *tensor)
 
 	used = sprintf(text,
 		       "{'descr': '%c%c%u', 'fortran_order': False, 'shape': (",
-		       type->size == 1 ? '|' : '<', type->kind, type->size);
+		       type.size == 1 ? '|' : '<', type.kind, type.size);
 	for (unsigned int i = 0; i < rank; i++)
 		used += sprintf(text + used, "%s%" PRIu32, i ? ", " : "",
 				(uint32_t)dims[i]);

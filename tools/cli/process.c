@@ -2,7 +2,6 @@
 /* Reads IN, runs the job on each frame, and writes OUT. */
 #include "input.h"
 #include "job.h"
-#include "operations.h"
 #include "output.h"
 
 /**
@@ -38,7 +37,7 @@ static bool is_bare(const struct flow *flow)
 static int choose_out_format(struct flow *flow)
 {
 	const struct request *request = flow->request;
-	bool yuv = is_yuv(request->options[OPT_OUT_FORMAT].number);
+	bool yuv = is_yuv((uint32_t)recipe_number(request, "out-format"));
 
 	if (format_of_name(request->out, &flow->out_format))
 		return FAILED;
@@ -56,16 +55,25 @@ static int choose_out_format(struct flow *flow)
 	return 0;
 }
 
+static unsigned int widest_integer(uint32_t types)
+{
+	if (types & 1U << TINYCV_TYPE_U32)
+		return sizeof(uint32_t);
+	return types & 1U << TINYCV_TYPE_U16 ? sizeof(uint16_t) :
+					       sizeof(uint8_t);
+}
+
 static int open_input(struct flow *flow, struct tinycv *ctx)
 {
+	const struct tinycv_recipe_info *info = &flow->request->info;
 	struct input *in = &flow->in;
 	struct job *job = &flow->job;
 	int err;
 
 	in->source.limits = &flow->limits;
-	in->source.integer_size = widest_integer(flow->request);
+	in->source.integer_size = widest_integer(info->types);
 	in->wants_bytes = in->source.integer_size == 1;
-	in->wants_colours = handles_colours(flow->request);
+	in->wants_colours = info->flags & TINYCV_RECIPE_COLOURS;
 
 	job->in.ctx = ctx;
 	err = input_open(in, flow->request, &job->in);
@@ -128,14 +136,14 @@ static int drain(struct flow *flow)
 
 static int pump(struct flow *flow)
 {
-	const char *name = command_infos[flow->request->command].name;
+	const char *name = flow->request->name;
 
 	for (;;) {
 		int err = input_next(&flow->in, &flow->job.in);
 
 		if (err <= 0)
 			return about(flow->in_name, err);
-		err = about(name, job_run(&flow->job, flow->request));
+		err = about(name, job_run(&flow->job));
 		if (!err)
 			err = about(flow->out_name, drain(flow));
 		if (err)
@@ -183,7 +191,7 @@ static int prepare_output(struct flow *flow)
 static int prepare(struct flow *flow, struct tinycv *ctx)
 {
 	const struct request *request = flow->request;
-	const char *name = command_infos[request->command].name;
+	const char *name = request->name;
 	struct job *job = &flow->job;
 	int err;
 

@@ -3,37 +3,25 @@
  * The command line. getopt_long() would take abbreviations, which break in
  * scripts as soon as an option is added.
  */
-#include <strings.h>
-
 #include "failure.h"
 #include "request.h"
+#include "shape.h"
 
-#define MAX_FORM 128
+#define MAX_NAME 64
+#define MAX_SETTINGS 64
 
-/* What other tools call some of the choices. */
-static const char *const aliases[][2] = {
-	{ "bilinear", "linear" },
-	{ "centre", "center" },
-	{ "average", "avg" },
-	{ "uint8", "u8" },
-	{ "int8", "s8" },
-	{ "float16", "f16" },
-	{ "float32", "f32" },
-	{ "nchw", "chw" },
-	{ "nhwc", "hwc" },
-	{ "yuv420p", "i420" },
-	{ "yu12", "i420" },
-	{ "yuyv422", "yuyv" },
-	{ "yuy2", "yuyv" },
-	{ "uyvy422", "uyvy" },
-	{ "p010le", "p010" },
-	{ "grey", "gray" },
-	{ "gray8", "gray" },
-	{ "rgb24", "rgb" },
-	{ "bgr24", "bgr" },
-	{ "half_pixel", "half-pixel" },
-	{ "align_corners", "align-corners" },
-	{ "reflect_101", "reflect101" },
+/* Options of the recipe. They wait for its file, so as to override that. */
+struct settings {
+	const struct tinycv_option *options[MAX_SETTINGS];
+	const char *texts[MAX_SETTINGS];
+	unsigned int count;
+};
+
+/* An option on the command line, and the word after it. */
+struct words {
+	char name[MAX_NAME];
+	const char *attached;
+	const char *next;
 };
 
 bool is_stream(const char *path)
@@ -41,111 +29,119 @@ bool is_stream(const char *path)
 	return !strcmp(path, "-");
 }
 
-const char *option_form(const struct option_info *option)
+/* Returns how many words the option and its argument take. */
+static int take_argument(const struct words *words, const char *form,
+			 const char **text)
 {
-	static char form[MAX_FORM];
-	size_t used = 0;
-
-	if (!option->choices)
-		return option->form ?: "";
-
-	for (const struct choice *at = option->choices;
-	     at->name && used < sizeof(form); at++)
-		used += snprintf(form + used, sizeof(form) - used, "%s%s",
-				 used ? "|" : "", at->name);
-	return form;
+	*text = words->attached ?: words->next;
+	if (!*text)
+		return misuse("--%s needs a value: %s", words->name, form);
+	return words->attached ? 1 : 2;
 }
 
-static int parse_choice(const struct option_info *option, const char *text,
-			struct value *value)
+static int parse_shared(const struct words *words, struct value *value)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(aliases); i++)
-		if (!strcasecmp(text, aliases[i][0]))
-			text = aliases[i][1];
+	const struct tinycv_option *option =
+		tinycv_option_find(TINYCV_ANY_OP, words->name);
+	struct tinycv_value numbers;
+	const char *text;
+	int taken = take_argument(words, tinycv_option_form(option), &text);
+	int err = taken < 0 ?
+			  taken :
+			  library(tinycv_option_parse(option, text, &numbers));
 
-	for (const struct choice *at = option->choices; at->name; at++) {
-		if (!strcasecmp(text, at->name)) {
-			value->number = at->number;
-			return 0;
-		}
-	}
-	return misuse("expected %s", option_form(option));
+	if (err)
+		return err;
+
+	value->given = numbers.count;
+	value->size.width = (uint32_t)numbers.at[0];
+	value->size.height = (uint32_t)numbers.at[1];
+	return taken;
 }
 
-static int parse_value(const struct option_info *option, const char *text,
-		       struct value *value)
+static int parse_own(const struct option_info *option,
+		     const struct words *words, struct value *value)
 {
-	char subject[MAX_FORM];
+	char subject[2 * MAX_NAME + sizeof("-- ''")];
+	const char *text;
+	int taken;
 
+	if (value->given)
+		return misuse("--%s is given twice", option->name);
+	if (!option->form)
+		return parse_shared(words, value);
+
+	value->given = true;
+	if (!option->parse)
+		return words->attached ?
+			       misuse("--%s takes no value", option->name) :
+			       1;
+
+	taken = take_argument(words, option->form, &text);
+	if (taken < 0)
+		return taken;
 	snprintf(subject, sizeof(subject), "--%s '%.64s'", option->name, text);
-	return about(subject, option->choices ?
-				      parse_choice(option, text, value) :
-				      option->parse(text, value));
+	return about(subject, option->parse(text, value)) ?: taken;
 }
 
-static int find_option(const char *word, enum command command)
+static int add_setting(const struct tinycv_option *option,
+		       const struct words *words, struct settings *settings)
 {
-	size_t length = strcspn(word, "=");
-	const char *name = NULL;
+	const char **text = settings->texts + settings->count;
 
-	if (!strcmp(word, "-h"))
-		return OPT_HELP;
+	for (unsigned int i = 0; i < settings->count; i++)
+		if (settings->options[i] == option)
+			return misuse("--%s is given twice", option->name);
+	if (settings->count == MAX_SETTINGS)
+		return misuse("too many options");
 
-	for (int i = 0; word[1] == '-' && i < OPT_COUNT; i++) {
-		const struct option_info *option = &option_infos[i];
-
-		if (strlen(option->name) != length - 2 ||
-		    strncmp(word + 2, option->name, length - 2) != 0)
-			continue;
-		if (option->commands & 1U << command)
-			return i;
-		name = option->name;
-	}
-
-	if (!name)
-		return misuse("unknown option '%.*s'", (int)length, word);
-	if (command == COMMAND_COUNT)
-		return misuse("the subcommand comes before --%s", name);
-	return misuse("%s takes no option --%s", command_infos[command].name,
-		      name);
+	settings->options[settings->count++] = option;
+	if (option->kind != TINYCV_OPTION_FLAG)
+		return take_argument(words, tinycv_option_form(option), text);
+	*text = words->attached ?: "true";
+	return 1;
 }
 
 /* Returns how many words it took: @word alone, or @next too. */
 static int parse_option(const char *word, const char *next,
-			struct request *request)
+			struct request *request, struct settings *settings)
 {
-	int index = find_option(word, request->command);
-	const char *equals = strchr(word, '=');
-	const struct option_info *option;
-	struct value *value;
+	int length = strcspn(word, "=");
+	struct words words = { "", word[length] ? &word[length + 1] : NULL,
+			       next };
+	const struct tinycv_option *option;
+	bool known;
 
-	if (index < 0)
-		return index;
-	option = &option_infos[index];
-	value = &request->options[index];
-	if (value->given)
-		return misuse("--%s is given twice", option->name);
-	value->given = true;
+	if (!strcmp(word, "-h"))
+		stpcpy(words.name, "help");
+	else if (word[1] == '-')
+		snprintf(words.name, MAX_NAME, "%.*s", length - 2, word + 2);
 
-	if (!*option_form(option))
-		return equals ? misuse("--%s takes no value", option->name) : 1;
-	if (equals)
-		return parse_value(option, equals + 1, value) ?: 1;
-	if (!next)
-		return misuse("--%s needs a value: %s", option->name,
-			      option_form(option));
-	return parse_value(option, next, value) ?: 2;
-}
+	option = tinycv_option_find(TINYCV_ANY_OP, words.name);
+	known = option && !strcmp(option->name, words.name);
+	option = tinycv_option_find(request->op, words.name);
+	if (known && option && request->command == COMMAND_JOB)
+		return add_setting(option, &words, settings);
 
-bool takes_files(enum command command)
-{
-	return command != COMMAND_INFO && command != COMMAND_SELFTEST &&
-	       command != COMMAND_COUNT;
+	for (int i = 0; i < OPT_COUNT; i++) {
+		if (strcmp(words.name, option_infos[i].name))
+			continue;
+		if (option_infos[i].commands & 1U << request->command)
+			return parse_own(&option_infos[i], &words,
+					 &request->options[i]);
+		known = true;
+	}
+
+	if (!known)
+		return misuse("unknown option '%.*s'", length, word);
+	if (!request->name)
+		return misuse("the subcommand comes before --%s", words.name);
+	return misuse("%s takes no option --%s", request->name, words.name);
 }
 
 static int parse_path(const char *word, struct request *request)
 {
-	if (!takes_files(request->command) || request->out)
+	if (request->command != COMMAND_JOB || request->out)
 		return misuse("unexpected argument '%s'", word);
 	if (!*word)
 		return misuse("a file name is empty");
@@ -157,7 +153,8 @@ static int parse_path(const char *word, struct request *request)
 	return 1;
 }
 
-static int parse_words(int count, char **words, struct request *request)
+static int parse_words(int count, char **words, struct request *request,
+		       struct settings *settings)
 {
 	bool only_paths = false;
 	int taken;
@@ -171,7 +168,7 @@ static int parse_words(int count, char **words, struct request *request)
 			only_paths = true;
 			taken = 1;
 		} else {
-			taken = parse_option(words[i], next, request);
+			taken = parse_option(words[i], next, request, settings);
 		}
 		if (taken < 0)
 			return taken;
@@ -181,35 +178,80 @@ static int parse_words(int count, char **words, struct request *request)
 
 static int parse_command(const char *word, struct request *request)
 {
-	for (int i = 0; i < COMMAND_COUNT; i++) {
-		if (!strcmp(word, command_infos[i].name)) {
-			request->command = i;
-			return 0;
+	if (!strcmp(word, "info"))
+		request->command = COMMAND_INFO;
+	if (!strcmp(word, "selftest"))
+		request->command = COMMAND_SELFTEST;
+	for (enum tinycv_op op = 0; tinycv_op_name(op); op++) {
+		if (!strcmp(word, tinycv_op_name(op))) {
+			request->command = COMMAND_JOB;
+			request->op = op;
 		}
 	}
-	return misuse("unknown subcommand '%s'", word);
+
+	if (!request->command)
+		return misuse("unknown subcommand '%s'", word);
+	request->name = word;
+	return 0;
+}
+
+static int make_recipe(struct request *request, const struct settings *settings)
+{
+	const char *path = request->options[OPT_RECIPE].text;
+	int err;
+
+	if (path ? tinycv_recipe_load(path, request->op, &request->recipe) :
+		   tinycv_recipe_create(request->op, &request->recipe))
+		return fail_library();
+
+	for (unsigned int i = 0; i < settings->count; i++) {
+		err = tinycv_recipe_set(request->recipe,
+					settings->options[i]->name,
+					settings->texts[i]);
+		if (err)
+			return library(err);
+	}
+	request->info = tinycv_recipe_info(request->recipe);
+	return library(tinycv_recipe_check(request->recipe));
+}
+
+static int check_raw_options(const struct value *options)
+{
+	const struct value *format = &options[OPT_IN_FORMAT];
+
+	for (int i = OPT_IN_SIZE; i <= OPT_IN_ROWS; i++)
+		if (options[i].given && !format->given)
+			return misuse("--%s needs --in-format",
+				      option_infos[i].name);
+	if (format->given && !options[OPT_IN_SIZE].given)
+		return misuse("--in-format needs --in-size");
+	if ((options[OPT_MATRIX].given || options[OPT_RANGE].given) &&
+	    format->given && !is_yuv(format->number))
+		return misuse("--matrix and --range are for YUV frames only");
+	return 0;
 }
 
 int parse_request(int count, char **words, struct request *request)
 {
 	const struct value *options = request->options;
+	struct settings settings = {};
 	int err;
 
 	memset(request, 0, sizeof(*request));
-	request->command = COMMAND_COUNT;
-
 	if (count > 0 && words[0][0] != '-') {
 		if (parse_command(*words++, request))
 			return MISUSED;
 		count--;
 	}
-	err = parse_words(count, words, request);
+	err = parse_words(count, words, request, &settings);
 	if (err || options[OPT_HELP].given || options[OPT_VERSION].given)
 		return err;
 
-	if (request->command == COMMAND_COUNT)
+	if (!request->command)
 		return misuse("a subcommand is missing");
-	if (takes_files(request->command) && !request->out)
+	if (request->command != COMMAND_JOB)
+		return 0;
+	if (!request->out)
 		return misuse("%s is missing", request->in ? "OUT" : "IN");
-	return check_relations(request);
+	return make_recipe(request, &settings) ?: check_raw_options(options);
 }

@@ -6,22 +6,11 @@
 #include "failure.h"
 #include "shape.h"
 
-const struct type_info types[TYPE_COUNT] = {
-	[TINYCV_TYPE_U8] = { "u8", 1, 'u' },
-	[TINYCV_TYPE_S8] = { "s8", 1, 'i' },
-	[TINYCV_TYPE_U16] = { "u16", 2, 'u' },
-	[TINYCV_TYPE_S16] = { "s16", 2, 'i' },
-	[TINYCV_TYPE_U32] = { "u32", 4, 'u' },
-	[TINYCV_TYPE_S32] = { "s32", 4, 'i' },
-	[TINYCV_TYPE_F16] = { "f16", 2, 'f' },
-	[TINYCV_TYPE_F32] = { "f32", 4, 'f' },
-};
-
 int find_type(char kind, uint64_t bits)
 {
-	for (int type = 0; type < TYPE_COUNT; type++)
-		if (types[type].kind == kind &&
-		    types[type].size * CHAR_BIT == bits)
+	for (int type = 0; tinycv_type_info(type).name; type++)
+		if (tinycv_type_info(type).kind == kind &&
+		    tinycv_type_info(type).size * CHAR_BIT == bits)
 			return type;
 	return -1;
 }
@@ -111,7 +100,8 @@ int shape_check(const struct shape *shape, const struct tinycv_limits *limits)
 
 	if (__builtin_mul_overflow(shape->width * shape->height,
 				   shape->channels * shape->batch, &bytes) ||
-	    __builtin_mul_overflow(bytes, types[shape->type].size, &bytes))
+	    __builtin_mul_overflow(bytes, tinycv_type_info(shape->type).size,
+				   &bytes))
 		bytes = UINT64_MAX;
 	if (bytes > limit)
 		return fail("too large: the pixels take %" PRIu64
@@ -122,7 +112,8 @@ int shape_check(const struct shape *shape, const struct tinycv_limits *limits)
 
 size_t shape_row_bytes(const struct shape *shape)
 {
-	return shape->width * shape->channels * types[shape->type].size;
+	return shape->width * shape->channels *
+	       tinycv_type_info(shape->type).size;
 }
 
 size_t shape_bytes(const struct shape *shape)

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include <tinycv.h>
+#include <tinycv_recipe.h>
 
 #define MAX_RANK 4
 #define RGB_CHANNELS 3
@@ -20,7 +20,7 @@
 /* Not even a batch spells out a single channel. */
 #define AXIS_NO_CHANNEL 0x8
 
-/* What the last three dimensions of an array are. */
+/* The last three dimensions of an array, as the choices of --layout number them. */
 enum layout {
 	/* Whatever is usual for its format. */
 	LAYOUT_DEFAULT,
@@ -43,15 +43,10 @@ struct shape {
 	bool planar;
 };
 
-struct type_info {
-	const char *name;
-	unsigned int size;
-	/* As NumPy has it: 'u', 'i' or 'f'. */
-	char kind;
-};
-
-#define TYPE_COUNT (TINYCV_TYPE_F32 + 1)
-extern const struct type_info types[TYPE_COUNT];
+static inline bool is_yuv(uint32_t format)
+{
+	return tinycv_format_info(format).flags & TINYCV_FORMAT_IS_YUV;
+}
 
 /* -1 if there is none. */
 int find_type(char kind, uint64_t bits);

@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "colours.h"
 #include "failure.h"
 #include "frames.h"
 #include "shape.h"
@@ -19,7 +18,10 @@
 #define CHROMA_STEP 4096
 
 /* The library has 4:2:2 and 4:4:4 only with U and V in pairs. */
-static const struct choice colour_spaces[] = {
+static const struct {
+	const char *name;
+	uint32_t format;
+} colour_spaces[] = {
 	{ "420", TINYCV_FORMAT_I420 },	    { "420jpeg", TINYCV_FORMAT_I420 },
 	{ "420mpeg2", TINYCV_FORMAT_I420 }, { "420paldv", TINYCV_FORMAT_I420 },
 	{ "422", TINYCV_FORMAT_NV16 },	    { "444", TINYCV_FORMAT_NV24 },
@@ -53,7 +55,7 @@ static int parse_colour_space(const char *name, uint32_t *format)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(colour_spaces); i++) {
 		if (!strcmp(name, colour_spaces[i].name)) {
-			*format = colour_spaces[i].number;
+			*format = colour_spaces[i].format;
 			return 0;
 		}
 	}

@@ -180,9 +180,10 @@ static void fuzz_options(const uint8_t *data, size_t size)
 
 	while (rest && count < MAX_WORDS)
 		words[count++] = strdup(strsep(&rest, " "));
-	if (!checked(parse_request(count, words, &request)))
+	if (!checked(parse_request(count, words, &request)) && request.recipe)
 		question_request(&request);
-	require(request.command <= COMMAND_COUNT);
+	require(request.command <= COMMAND_JOB);
+	tinycv_recipe_destroy(request.recipe);
 
 	while (count)
 		free(words[--count]);
