@@ -5,16 +5,17 @@ An input is a NumPy array, anything with the buffer protocol or DLPack, or a
 DmaBuf. Keywords are the options of the tinycv command, with _ for -. Sizes are
 (width, height), and one number stands for all. Every operation also takes:
 
+recipe
+    A Recipe or its file, for the options that the call leaves out.
 out
     Where the result goes, in place of a new array. It is what is returned.
 layout
     "hwc" for HxW, HxWxC and NxHxWxC; "chw" for CxHxW and NxCxHxW; or "nhw".
     The result keeps it.
 in_format
-    "gray", "rgb", "bgr", "rgba", "bgra", "nv12", "nv21", "i420", "yv12",
-    "p010", "nv16", "nv24", "yuyv" or "uyvy". The input is converted to RGB, or
-    to out_format. YUV is one array with its planes under one another, as
-    OpenCV has it, or a tuple of planes.
+    Such as "bgr" or "nv12". The input is converted to RGB, or to out_format.
+    YUV is one array with its planes under one another, as OpenCV has it, or a
+    tuple of planes.
 in_size, in_stride, in_rows
     The input is raw frames of this size, whatever its shape. The other two are
     the bytes from row to row of the first plane, and the rows that it has room
@@ -30,12 +31,13 @@ from . import _native
 from ._context import last_engine
 from ._dmabuf import DmaBuf
 from ._errors import Error, Refused
-from ._operations import blur, border, orient, pool, resize, rotl
+from ._operations import (blur, border, letterbox, letterbox_crops, orient,
+                          pool, resize, rotl, warp)
 from ._options import Rect
 from ._placement import Placement
-from ._tensors import letterbox, letterbox_crops, warp
+from ._recipe import Recipe
 
-__all__ = ["DmaBuf", "Error", "Placement", "Rect", "Refused", "blur", "border",
-           "last_engine", "letterbox", "letterbox_crops", "orient", "pool",
-           "resize", "rotl", "warp"]
+__all__ = ["DmaBuf", "Error", "Placement", "Recipe", "Rect", "Refused", "blur",
+           "border", "last_engine", "letterbox", "letterbox_crops", "orient",
+           "pool", "resize", "rotl", "warp"]
 __version__ = _native.version()

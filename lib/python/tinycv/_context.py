@@ -7,13 +7,14 @@ import os
 from functools import lru_cache
 
 from . import _native
-from ._options import ENGINE, integer
+from ._options import number
 
 
 @lru_cache(maxsize=16)
 def context(engine: str, node: bytes | None,
             threads: int) -> _native.Context:
-    return _native.Context(ENGINE[engine], node, integer("threads", threads, 1))
+    return _native.Context(number("engine", engine), node,
+                           number("threads", threads))
 
 
 # A context that is inherited works, but has lost the driver.
@@ -25,4 +26,4 @@ def last_engine() -> str:
 
     Before its first job, it is "auto".
     """
-    return str(list(ENGINE)[_native.last_engine()])
+    return _native.last_engine()

@@ -16,7 +16,7 @@ from numpy.typing import DTypeLike, NDArray
 from . import _native
 from ._context import context
 from ._errors import misuse
-from ._options import READ, READ_WRITE, integer
+from ._options import integer
 
 MOST_BYTES = 2 ** 62
 
@@ -56,7 +56,7 @@ class DmaBuf:
     @classmethod
     def zeros(cls, shape: Sequence[int], dtype: DTypeLike = np.uint8) -> DmaBuf:
         """A new one from the driver, which has to be there."""
-        size = math.prod(integer("shape", n, 1) for n in shape)
+        size = math.prod(integer("shape", n, 1, MOST_BYTES) for n in shape)
         fd = context("auto", None, 1).new_dmabuf(integer(
             "the size", size * np.dtype(dtype).itemsize, 1, MOST_BYTES))
         try:
@@ -72,15 +72,14 @@ class DmaBuf:
     def mapped(self, write: bool = False) -> Iterator[NDArray[Any]]:
         """Wait for jobs, and give the array for the time of a with block."""
         buffer = self._buffer(context("auto", None, 1))
-        access = READ_WRITE if write else READ
-        buffer.begin(access)
+        buffer.begin(write)
         try:
             pages = mmap.mmap(self.fileno(), self._size, access=(
                 mmap.ACCESS_WRITE if write else mmap.ACCESS_READ))
             yield np.ndarray(self.shape, self.dtype, pages, self.offset,
                              self.strides)
         finally:
-            buffer.end(access)
+            buffer.end(write)
 
     def close(self) -> None:
         """Let go of the dma-buf now, and not when this object is collected."""

@@ -6,42 +6,15 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from . import _native
 from ._errors import misuse
+from ._formats import FORMATS
 from ._memory import Memory, is_packed, packed, plane, planes_at, readable
 from ._native import MOST_STRIDE
-from ._options import (CHANNELS, I420, NV12, NV16, NV21, NV24, P010, UYVY,
-                       YUYV, YV12)
-
-
-class Sampling(NamedTuple):
-    """A plane has so many bytes for each block of pixels."""
-
-    bytes: int
-    across: int = 1
-    down: int = 1
-
-    def row(self, width: int) -> int:
-        return -(-width // self.across) * self.bytes
-
-    def rows(self, height: int) -> int:
-        return -(-height // self.down)
-
-
-LUMA, PAIRS, QUARTER = Sampling(1), Sampling(2, 2, 2), Sampling(1, 2, 2)
-SAMPLINGS = {
-    NV12: [LUMA, PAIRS], NV21: [LUMA, PAIRS],
-    I420: [LUMA, QUARTER, QUARTER], YV12: [LUMA, QUARTER, QUARTER],
-    NV16: [LUMA, Sampling(2, 2)], NV24: [LUMA, Sampling(2)],
-    P010: [Sampling(2), Sampling(4, 2, 2)],
-    YUYV: [Sampling(4, 2)], UYVY: [Sampling(4, 2)],
-    **{format: [Sampling(count)] for format, count in CHANNELS.items()},
-}
-
 
 # Planes, batch, batch stride, height and width.
 Frames = tuple[list["_native.Plane"], int, int, int, int]
@@ -53,20 +26,10 @@ Shape = tuple[int, ...]
 
 
 @lru_cache
-def lay_out(format: int, width: int, height: int,
-            stride: int = 0) -> tuple[Places, int]:
+def lay_out(format: int, width: int, height: int, stride: int = 0,
+            rows: int = 0) -> tuple[Places, int]:
     """The planes as in V4L2's single-planar formats, and the frame's size."""
-    first = SAMPLINGS[format][0]
-    if 0 < stride < first.row(width) or stride > MOST_STRIDE:
-        raise misuse(f"in_stride is {stride}, for a width of {width}")
-    places, size = [], 0
-    for sampling in SAMPLINGS[format]:
-        step = max(sampling.row(width),
-                   -(-stride * sampling.bytes * first.across
-                     // (sampling.across * first.bytes)))
-        places.append((size, step))
-        size += step * sampling.rows(height)
-    return places, size
+    return _native.raw_frame(format, width, height, stride, rows)
 
 
 def checked(given: Any) -> Memory:
@@ -97,19 +60,17 @@ def with_rows(memory: Memory) -> tuple[Memory, int, int]:
 
 
 def width_of(format: int, row: int) -> int:
-    first = SAMPLINGS[format][0]
+    first = FORMATS[format].planes[0]
     if row % first.bytes:
         raise misuse(f"rows of {row} bytes do not suit this in_format")
-    return row // first.bytes * first.across
+    return row // first.bytes * first.block_width
 
 
 def raw(given: Any, owner: _native.Context, format: int, size: Sequence[int],
         stride: int, rows: int) -> Frames:
     memory = packed(checked(given))
     width, height = size
-    if 0 < rows < height:
-        raise misuse(f"in_rows is {rows}, for a height of {height}")
-    places, each = lay_out(format, width, rows or height, stride)
+    places, each = lay_out(format, width, height, stride, rows)
     held = math.prod(memory.shape) * memory.dtype.itemsize
     # A whole dma-buf is rounded up to pages, or to more.
     count, rest = (divmod(held, each) if isinstance(memory, np.ndarray) else
@@ -124,15 +85,18 @@ def unstack(format: int, shape: Shape, strides: Shape,
             item: int) -> tuple[Places, int, int] | None:
     """Places, height and width; None if the frame has to be packed first."""
     row, taken = measure(shape, strides, item)
-    if format in (I420, YV12, NV24):
+    planes = FORMATS[format].planes
+    first, last = planes[0], planes[-1]
+    # A stride between the array's rows would not suit chroma of another length.
+    if last.row(2) != first.row(2):
         taken = taken and strides[0] == row
     if all(shape) and not taken and not is_packed(shape, strides, item):
         return None
-    first, last = SAMPLINGS[format][0], SAMPLINGS[format][-1]
     width, size = width_of(format, row), shape[0] * row
-    height = 2 * size // (lay_out(format, width, 2)[1] or 1)
-    if (lay_out(format, width, height)[1] != size or not size
-            or width % last.across or height % last.down
+    pair = sum(each.row(width) * each.rows(2) for each in planes)
+    height = 2 * size // (pair or 1)
+    if (not size or pair * height != 2 * size or width % last.block_width
+            or height % last.block_height
             or math.prod(shape[2:]) > first.bytes):
         raise misuse(f"the shape {shape} is not that of a frame in this "
                      "in_format; give in_size")
@@ -152,7 +116,7 @@ def stacked(given: Any, owner: _native.Context, format: int) -> Frames:
 
 def separate(given: Sequence[Any], owner: _native.Context,
              format: int) -> Frames:
-    samplings = SAMPLINGS[format]
+    samplings = FORMATS[format].planes
     if len(given) != len(samplings):
         raise misuse(f"this in_format has {len(samplings)} planes, not "
                      f"{len(given)}")

@@ -4,47 +4,29 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
-from typing import Any, Optional, TypedDict, Union
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 
 from . import _frames, _native
 from ._context import context
 from ._errors import misuse
-from ._layout import (describe, names_of, reordered, result_names, result_shape,
-                      spread)
+from ._formats import DTYPES, FORMATS, NO_FORMAT, TYPES
+from ._layout import (CHW, HWC, describe, names_of, reordered, result_names,
+                      result_shape, spread)
 from ._memory import (Array, Memory, copyable, packed, planes_at, readable,
                       writable)
-from ._options import (BGR_PLANAR, CHANNELS, CHW, DTYPES, GRAY, HWC, IN_FORMAT,
-                       LAYOUT, MATRIX, NO_FORMAT, RANGE, RGB, RGB_PLANAR, RGBA,
-                       TYPES, WHOLE, Size, integer, integers)
-
-MOST_SIDE = 16384
-FORMAT_OF_CHANNELS = {1: GRAY, 3: RGB, 4: RGBA}
-
-
-class Common(TypedDict, total=False):
-    """The keywords that every operation takes."""
-
-    out: Any
-    layout: str
-    in_format: Optional[str]
-    in_size: Optional[Size]
-    in_stride: int
-    in_rows: int
-    matrix: str
-    range: str
-    engine: str
-    node: Union[str, os.PathLike[str], None]
-    threads: int
+from ._native import CONVERTS, IN_PLACE, PER_CHANNEL, PLANAR, RGB, TENSOR
+from ._options import Path, Size, number
+from ._placement import Placement, placement
 
 
 class Job:
     """Take source(), then target(), run the operation, and return finish().
 
     The memory of an input with dimensions is in ``memory``, and that of video
-    frames in ``frames``.
+    frames in ``frames``. With ``apart``, each channel is a gray image of its own.
     """
 
     frames: _frames.Frames | None = None
@@ -56,16 +38,16 @@ class Job:
                  in_format: str | None = None, in_size: Size | None = None,
                  in_stride: int = 0, in_rows: int = 0, matrix: str = "bt601",
                  range: str = "limited", engine: str = "auto",
-                 node: str | os.PathLike[str] | None = None,
-                 threads: int = 1) -> None:
+                 node: Path | None = None, threads: int = 1) -> None:
         self.context = owner = context(
             engine, os.fsencode(node) if node else None, threads)
         self.out = out
-        self.layout = LAYOUT[layout]
-        self.matrix, self.range = MATRIX[matrix], RANGE[range]
+        self.layout = number("layout", layout)
+        self.matrix = number("matrix", matrix)
+        self.range = number("range", range)
         if in_format is not None:
-            self.format = IN_FORMAT[in_format]
-        yuv = self.format and self.format not in CHANNELS
+            self.format = number("in_format", in_format)
+        yuv = FORMATS[self.format].yuv
         if (self.matrix or self.range) and not yuv:
             raise misuse("matrix and range are for YUV frames only")
 
@@ -73,8 +55,9 @@ class Job:
             if not self.format:
                 raise misuse("in_size needs in_format")
             self._take_frames(_frames.raw(
-                array, owner, self.format, integers("in_size", in_size, 2, 1),
-                integer("in_stride", in_stride), integer("in_rows", in_rows)))
+                array, owner, self.format, _native.parse("in_size", in_size),
+                in_stride and number("in_stride", in_stride),
+                in_rows and number("in_rows", in_rows)))
         elif in_stride or in_rows:
             raise misuse("in_stride and in_rows need in_size")
         elif not yuv:
@@ -87,7 +70,7 @@ class Job:
     def _take_frames(self, frames: _frames.Frames) -> None:
         self.frames = frames
         _, self.batch, _, self.height, self.width = frames
-        self.channels = CHANNELS.get(self.format, 3)
+        self.channels = FORMATS[self.format].channels
         self.dtype = DTYPES[0]
         self.names = "nhw" if self.batch > 1 else "hw"
 
@@ -105,21 +88,15 @@ class Job:
         if 0 in memory.shape:
             raise misuse(f"the input is empty: its shape is {memory.shape}")
 
-    def name_colours(self) -> None:
-        """For an operation to which channels have a meaning."""
-        if not self.format:
-            if self.channels not in FORMAT_OF_CHANNELS:
-                raise misuse(f"the input has {self.channels} channels, not 1, "
-                             "3 or 4; is its layout right?")
-            self.format = FORMAT_OF_CHANNELS[self.channels]
-
     def convert_to_rgb(self) -> None:
         """For an operation that takes no in_format itself."""
         if self.format:
             rgb = np.empty((self.batch, self.height, self.width, 3), np.uint8)
             image = describe(rgb, "nhwc", self.context, RGB, False)
             assert image
-            _native.resize(self.context, self.source(), image, WHOLE, 0, 0)
+            conversion = _native.Recipe("resize")
+            conversion.update({"size": (self.width, self.height)})
+            conversion.run(self.context, self.source(), image)
             names = result_names(self.names, 3, self.layout == CHW)
             self.frames, self.format = None, NO_FORMAT
             if self.layout != CHW:
@@ -128,12 +105,10 @@ class Job:
                 rgb = rgb.transpose(0, 3, 1, 2)
             self._take_array(rgb if "n" in names else rgb[0])
 
-    def source(self, alike: bool = True) -> _native.Image:
-        """alike tells that the operation treats all channels the same way."""
+    def source(self) -> _native.Image:
         if self.frames:
             return _native.Image(*self.frames, 0, 0, self.format, self.matrix,
                                  self.range)
-        self.apart = alike and self.layout == CHW and not self.format
         image = describe(self.memory, self.names, self.context, self.format,
                          self.apart)
         return image or self._stage(self.memory, self.names, self.format)[0]
@@ -141,7 +116,7 @@ class Job:
     def _stage(self, memory: Memory, names: str,
                format: int) -> tuple[_native.Image, Array, Array]:
         """A copy that the library takes, and the view that it is a copy of."""
-        planar = self.apart or format in (RGB_PLANAR, BGR_PLANAR)
+        planar = self.apart or len(FORMATS[format].planes) > 1
         order = "nchw" if planar else "nhwc"
         view = reordered(copyable(memory), names, order)
         copy = view.copy()
@@ -150,12 +125,7 @@ class Job:
             raise misuse(f"an array of shape {memory.shape} is too large")
         return image, view, copy
 
-    def _output(self, shape: tuple[int, ...], dtype: np.dtype[Any],
-                size: Sequence[int]) -> Memory:
-        # The library would refuse it, but only once it has been allocated.
-        if size[0] > MOST_SIDE or size[1] > MOST_SIDE:
-            raise misuse(f"the output would be {size[0]}x{size[1]}; the most "
-                         f"is {MOST_SIDE} a side")
+    def _output(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Memory:
         if self.out is None:
             self.out = memory = np.empty(shape, dtype)
             return memory
@@ -165,14 +135,18 @@ class Job:
                          f"the result is {dtype} of shape {shape}")
         return given
 
-    def target(self, size: Sequence[int], format: int = NO_FORMAT,
-               dtype: np.dtype[Any] | None = None,
-               planar: bool = False) -> _native.Image:
+    def target(self, recipe: _native.Recipe, flags: int) -> _native.Image:
+        width, height, channels, type, format = recipe.output(
+            self.width, self.height, self.channels, TYPES[self.dtype],
+            self.format)
+        if FORMATS[format].yuv:
+            return self._frame_target(width, height, format)
+        if self.layout == CHW and flags & TENSOR:
+            format = FORMATS[format].planar or format
         names, shape = result_shape(
-            self.names, (self.batch, size[1], size[0], self.channels), format,
-            planar, self.layout)
-        memory = self._output(shape, self.dtype if dtype is None else dtype,
-                              size)
+            self.names, (self.batch, height, width, channels), format,
+            bool(flags & PLANAR), self.layout)
+        memory = self._output(shape, DTYPES[type])
         if memory.shape != shape:
             if "n" in names or names == "w":
                 raise misuse(f"out has the shape {memory.shape}, not {shape}")
@@ -184,13 +158,13 @@ class Job:
             image, *self.staged = self._stage(memory, names, format)
         return image
 
-    def frame_target(self, size: Sequence[int], format: int) -> _native.Image:
+    def _frame_target(self, width: int, height: int,
+                      format: int) -> _native.Image:
         """Stacked as OpenCV has them or, with an odd side, as flat bytes."""
-        width, height = size
         places, each = _frames.lay_out(format, width, height)
         shape = (each,) if width % 2 or height % 2 else (each // width, width)
         batch = (self.batch,) if "n" in self.names else ()
-        given = self._output((*batch, *shape), DTYPES[0], size)
+        given = self._output((*batch, *shape), DTYPES[0])
         memory = packed(given)
         if memory is not given:
             self.staged = [copyable(given), copyable(memory)]
@@ -204,3 +178,35 @@ class Job:
             view[...] = copy
         result: Array = self.out
         return result
+
+
+def apply(recipe: _native.Recipe, array: Any,
+          options: Mapping[str, Any]) -> tuple[Array, Placement | None]:
+    job, flags = Job(array, **options), recipe.flags
+    if flags & IN_PLACE:
+        if job.out is not None or job.format:
+            raise misuse("in_place excludes out and in_format")
+        job.out = array
+    if not flags & CONVERTS:
+        job.convert_to_rgb()
+    job.apart = job.layout == CHW and not (job.format or flags & PER_CHANNEL)
+    dst = job.target(recipe, flags)
+    geometry = recipe.run(job.context,
+                          dst if flags & IN_PLACE else job.source(), dst)
+    return job.finish(), placement(geometry) if geometry else None
+
+
+def apply_to_crops(recipe: _native.Recipe, array: Any,
+                   options: Mapping[str, Any], crops: Iterable[Any],
+                   strict: bool) -> tuple[Array, list[Placement | None]]:
+    job, parts = Job(array, **options), list(crops)
+    if job.batch != 1:
+        raise misuse(f"the input is {job.batch} images; crops come from one")
+    src, fresh = job.source(), job.out is None
+    job.batch, job.names = len(parts), "n" + job.names.lstrip("n")
+    results = recipe.run_crops(job.context, src,
+                               job.target(recipe, recipe.flags), parts, strict)
+    batch = job.finish()
+    if fresh and None in results:
+        batch[[not result for result in results]] = 0
+    return batch, [placement(result) if result else None for result in results]

@@ -13,8 +13,11 @@ import numpy as np
 
 from . import _native
 from ._errors import misuse
+from ._formats import TYPES
 from ._memory import Array, Memory, plane
-from ._options import CHANNELS, CHW, HWC, NHW, TYPES
+
+# As the choices of the option "layout" number them.
+HWC, CHW, NHW = 1, 2, 3
 
 # For each layout, the names of the dimensions of arrays of each rank.
 NAMES = {HWC: {1: "w", 2: "hw", 3: "hwc", 4: "nhwc"},
@@ -54,7 +57,6 @@ def result_shape(names: str, lengths: tuple[int, int, int, int], format: int,
     """The names and lengths of a result's dimensions."""
     n, h, w, c = lengths
     if format:
-        c = CHANNELS.get(format, 3)
         names = result_names(names, c, planar or layout == CHW and (
             c > 1 or "c" in names))
     elif names == "w" and h > 1:

@@ -1,17 +1,32 @@
 # SPDX-License-Identifier: MIT
-# What the extension uses of <tinycv.h>.
+# What the extension uses of <tinycv.h> and <tinycv_recipe.h>.
 
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
-cdef extern from "tinycv.h" nogil:
+cdef extern from "tinycv_recipe.h" nogil:
     enum:
         TINYCV_MAX_PLANES
+        TINYCV_MAX_NUMBERS
+        TINYCV_ACCESS_READ
         TINYCV_ACCESS_RW
-        TINYCV_FORMAT_RGB_PLANAR
-        TINYCV_FORMAT_BGR_PLANAR
+        TINYCV_FORMAT_RGB
+        TINYCV_FORMAT_IS_YUV
+        TINYCV_ANY_OP
+        TINYCV_CROPS_STRICT
+        TINYCV_RECIPE_CONVERTS
+        TINYCV_RECIPE_PER_CHANNEL
+        TINYCV_RECIPE_PLANAR
+        TINYCV_RECIPE_IN_PLACE
+        TINYCV_RECIPE_TENSOR
+        TINYCV_OPTION_FLAG
+        TINYCV_OPTION_CHOICE
+        TINYCV_OPTION_REALS
+        TINYCV_SPELL_KEYWORDS
+        TINYCV_SPELL_MEMBERS
 
     struct tinycv
     struct tinycv_buffer
+    struct tinycv_recipe
 
     struct tinycv_open_opts:
         size_t sz
@@ -31,51 +46,6 @@ cdef extern from "tinycv.h" nogil:
 
     struct tinycv_rect:
         uint32_t x, y, width, height
-
-    struct tinycv_edges:
-        uint32_t top, right, bottom, left
-
-    struct tinycv_resize_opts:
-        size_t sz
-        tinycv_rect crop
-        uint32_t filter, coords
-
-    struct tinycv_pool_opts:
-        size_t sz
-        uint32_t mode, flags, kernel_x, kernel_y, stride_x, stride_y
-        uint32_t dilation_x, dilation_y
-        tinycv_edges padding
-
-    struct tinycv_border_opts:
-        uint64_t sz
-        tinycv_edges size
-        uint32_t mode
-        double value[4]
-
-    struct tinycv_letterbox_opts:
-        size_t sz
-        const uint8_t *fill
-        const double *mean
-        const double *stddev
-        const double *scale
-        uint32_t filter, coords, flags, turns, flips, short_side
-        tinycv_rect crop, content
-        int32_t zero_point
-
-    struct tinycv_warp_opts:
-        uint64_t sz
-        double transform[6]
-        uint32_t flags, mode
-        uint8_t value[4]
-        int32_t zero_point
-        const double *scale
-        const double *mean
-        const double *stddev
-
-    struct tinycv_blur_opts:
-        uint64_t sz
-        double sigma_x, sigma_y
-        uint32_t kernel_x, kernel_y, mode
 
     struct tinycv_placement:
         tinycv_rect crop, content
@@ -97,9 +67,47 @@ cdef extern from "tinycv.h" nogil:
         int32_t status
         tinycv_geometry geometry
 
+    struct tinycv_value:
+        uint32_t count, reserved
+        double at[TINYCV_MAX_NUMBERS]
+
+    struct tinycv_refusal:
+        uint32_t line
+        char *option
+        char *part
+        char *value
+        char *limit
+
+    # In C, each of these shares its name with the function that returns it.
+    struct option_info "tinycv_option":
+        const char *name
+        const char *help
+        uint32_t kind, ops
+
+    struct recipe_info "tinycv_recipe_info":
+        uint32_t op, flags
+
+    struct type_info "tinycv_type_info":
+        const char *name
+        uint32_t size
+        char kind
+
+    struct format_info "tinycv_format_info":
+        const char *name
+        uint32_t flags, channels, planes, planar
+        uint8_t bytes[TINYCV_MAX_PLANES]
+        uint8_t x_shift[TINYCV_MAX_PLANES]
+        uint8_t y_shift[TINYCV_MAX_PLANES]
+
     const char *tinycv_version()
-    const char *tinycv_last_error()
+    const char *tinycv_last_error_as(int)
+    const tinycv_refusal *tinycv_last_refusal()
     int tinycv_last_engine()
+    const char *tinycv_engine_name(int)
+    const char *tinycv_op_name(int)
+    type_info tinycv_type_info(uint32_t)
+    format_info tinycv_format_info(uint32_t)
+    int tinycv_raw_frame(tinycv_image *, uint32_t, uint64_t *)
     int tinycv_open(tinycv **, const tinycv_open_opts *)
     void tinycv_close(tinycv *)
 
@@ -110,26 +118,30 @@ cdef extern from "tinycv.h" nogil:
     int tinycv_buffer_end(tinycv_buffer *, uint32_t)
     void tinycv_buffer_destroy(tinycv_buffer *)
 
+    const option_info *tinycv_option(uint32_t)
+    const option_info *tinycv_option_find(int, const char *)
+    const char *tinycv_option_form(const option_info *)
+    int tinycv_option_check(const option_info *, tinycv_value *)
+    int tinycv_option_parse(const option_info *, const char *, tinycv_value *)
+
     ctypedef const tinycv_image *image "const struct tinycv_image *"
 
-    int tinycv_resize(tinycv *, image, image, const tinycv_resize_opts *)
-    int tinycv_pool(tinycv *, image, image, const tinycv_pool_opts *)
-    int tinycv_pool_size(image, const tinycv_pool_opts *, uint32_t *,
-                         uint32_t *)
-    int tinycv_border(tinycv *, image, image, const tinycv_border_opts *)
-    int tinycv_warp(tinycv *, image, image, const tinycv_warp_opts *)
-    int tinycv_blur(tinycv *, image, image, const tinycv_blur_opts *)
-    int tinycv_orient(tinycv *, image, image, uint32_t, uint32_t)
-    int tinycv_rotl(tinycv *, image, image, uint32_t)
+    int tinycv_recipe_create(int, tinycv_recipe **)
+    int tinycv_recipe_load(const char *, int, tinycv_recipe **)
+    int tinycv_recipe_parse(const char *, size_t, int, tinycv_recipe **)
+    int tinycv_recipe_copy(const tinycv_recipe *, tinycv_recipe **)
+    int tinycv_recipe_text(const tinycv_recipe *, char **)
+    int tinycv_recipe_save(const tinycv_recipe *, const char *)
+    void tinycv_recipe_destroy(tinycv_recipe *)
+    int tinycv_recipe_set_value(tinycv_recipe *, const char *,
+                                const tinycv_value *)
+    int tinycv_recipe_check(const tinycv_recipe *)
+    recipe_info tinycv_recipe_info(const tinycv_recipe *)
+    int tinycv_recipe_output(const tinycv_recipe *, image, tinycv_image *)
+    int tinycv_recipe_run(tinycv *, const tinycv_recipe *, image, image,
+                          tinycv_geometry *)
+    int tinycv_recipe_crops(tinycv *, const tinycv_recipe *, image, image,
+                            tinycv_crop *, size_t, uint32_t)
 
-    int tinycv_letterbox(tinycv *, image, image, const tinycv_letterbox_opts *,
-                         tinycv_placement *)
-    int tinycv_letterbox_each(tinycv *, image, image,
-                              const tinycv_letterbox_opts *, tinycv_crop *,
-                              size_t)
-    int tinycv_letterbox_geometry(image, image, const tinycv_letterbox_opts *,
-                                  tinycv_geometry *)
-    int tinycv_letterbox_shrink(image, tinycv_image *, tinycv_letterbox_opts *,
-                                uint32_t)
     int tinycv_map_boxes(const tinycv_geometry *, tinycv_box *, size_t)
     int tinycv_map_points(const tinycv_geometry *, tinycv_point *, size_t)

@@ -1,25 +1,53 @@
 # SPDX-License-Identifier: MIT
 # cython: language_level=3, auto_pickle=False
-"""The library's structures and calls. The modules above check shapes and give
-names to numbers. Whatever may wait or compute runs without the GIL."""
+"""The library's structures and calls. The modules above know arrays and shapes.
+Whatever may wait or compute runs without the GIL."""
 
 from cpython.buffer cimport PyBUF_STRIDES, PyBuffer_Release, PyObject_GetBuffer
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
-from libc.string cimport memset
+from cpython.number cimport PyIndex_Check
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy, memset
 
 from tinycv._library cimport *
 
-from tinycv._errors import from_errno
+from functools import lru_cache
+from numbers import Real
+
+import numpy as np
+
+from tinycv._errors import from_errno, misuse
 
 cdef enum:
-    CROPS_AT_ONCE = 256
     STRIDE_LIMIT = 1 << 30
+    LARGEST = 0x7fffffff
 
 MOST_STRIDE = STRIDE_LIMIT
+RGB = TINYCV_FORMAT_RGB
+CONVERTS = TINYCV_RECIPE_CONVERTS
+PER_CHANNEL = TINYCV_RECIPE_PER_CHANNEL
+PLANAR = TINYCV_RECIPE_PLANAR
+IN_PLACE = TINYCV_RECIPE_IN_PLACE
+TENSOR = TINYCV_RECIPE_TENSOR
+
+cdef dict OPERATIONS = {}
+while tinycv_op_name(len(OPERATIONS)):
+    OPERATIONS[tinycv_op_name(len(OPERATIONS)).decode()] = len(OPERATIONS)
+
+
+cdef object decoded(const char *text):
+    return text.decode(errors="replace")
 
 
 cdef object failure(int err):
-    return from_errno(-err, tinycv_last_error().decode(errors="replace"))
+    cdef const tinycv_refusal *why = tinycv_last_refusal()
+    data = {} if not why else {
+        "option": decoded(why.option).replace("-", "_") or None,
+        "part": decoded(why.part) or None, "value": decoded(why.value) or None,
+        "limit": decoded(why.limit) or None, "line": why.line or None}
+    return from_errno(-err, decoded(tinycv_last_error_as(TINYCV_SPELL_MEMBERS)),
+                      decoded(tinycv_last_error_as(TINYCV_SPELL_KEYWORDS)),
+                      **data)
 
 
 cdef int check(int err) except -1:
@@ -33,7 +61,119 @@ def version():
 
 
 def last_engine():
-    return tinycv_last_engine()
+    return tinycv_engine_name(tinycv_last_engine()).decode()
+
+
+def types():
+    """NumPy's code for each of the library's types."""
+    cdef type_info it
+    found = []
+    while True:
+        it = tinycv_type_info(len(found))
+        if not it.name:
+            return found
+        found.append(f"{chr(it.kind)}{it.size}")
+
+
+def formats():
+    cdef format_info it
+    found = []
+    while True:
+        it = tinycv_format_info(len(found))
+        if not it.name:
+            return found
+        found.append((bool(it.flags & TINYCV_FORMAT_IS_YUV), it.channels,
+                      it.planar,
+                      [(it.bytes[i], 1 << it.x_shift[i], 1 << it.y_shift[i])
+                       for i in range(it.planes)]))
+
+
+def options(operation):
+    """The name, the form and the help of each."""
+    cdef uint32_t i = 0, bit = 1 << OPERATIONS[operation]
+    found = []
+    while tinycv_option(i):
+        if tinycv_option(i).ops & bit:
+            found.append((decoded(tinycv_option(i).name),
+                          decoded(tinycv_option_form(tinycv_option(i))),
+                          decoded(tinycv_option(i).help)))
+        i += 1
+    return found
+
+
+@lru_cache(typed=True)
+def word(given):
+    """A choice that is given as a number or a dtype."""
+    if isinstance(given, Real):
+        return f"{given:g}"
+    try:
+        return np.dtype(given).name
+    except TypeError:
+        return repr(given)
+
+
+cdef int to_numbers(const option_info *option, given,
+                    tinycv_value *value) except -1:
+    cdef bint whole = option.kind != TINYCV_OPTION_REALS
+    if isinstance(given, (int, float)):
+        numbers = (given,)
+    elif type(given) in (tuple, list) and given and isinstance(given[0],
+                                                               (int, float)):
+        numbers = given
+    else:
+        numbers = np.ravel(given).tolist() or [given]
+    for number in numbers:
+        if not (PyIndex_Check(number) or
+                not whole and isinstance(number, (float, Real))):
+            raise TypeError(f"{decoded(option.name).replace('-', '_')} takes "
+                            f"{'integers' if whole else 'numbers'}, not "
+                            f"{given!r}")
+        if value.count < TINYCV_MAX_NUMBERS:
+            value.at[value.count] = number
+        value.count += 1
+    return 0
+
+
+cdef int to_value(const option_info *option, given,
+                  tinycv_value *value) except -1:
+    """Numbers are left for the library to check."""
+    memset(value, 0, sizeof(tinycv_value))
+    if given is None:
+        return 0
+    if option.kind == TINYCV_OPTION_CHOICE and not isinstance(given, str):
+        given = word(given)
+    if isinstance(given, str):
+        text = given.encode(errors="replace").replace(b"\0", b"?")
+        return check(tinycv_option_parse(option, text, value))
+    if option.kind != TINYCV_OPTION_FLAG:
+        return to_numbers(option, given, value)
+    value.count, value.at[0] = 1, bool(given)
+    return 0
+
+
+def parse(name, given):
+    """The first two numbers of an option that is in no recipe."""
+    cdef const option_info *option = tinycv_option_find(TINYCV_ANY_OP,
+                                                        name.encode())
+    cdef tinycv_value value
+    to_value(option, given, &value)
+    check(tinycv_option_check(option, &value))
+    if not value.count:
+        raise misuse(f"{name} is {given!r}; expected "
+                     + decoded(tinycv_option_form(option)))
+    return int(value.at[0]), int(value.at[1])
+
+
+def raw_frame(uint32_t format, uint32_t width, uint32_t height, uint32_t stride,
+              uint32_t rows):
+    cdef tinycv_image image
+    cdef uint64_t size
+    memset(&image, 0, sizeof(image))
+    image.format, image.width, image.height = format, width, height
+    image.planes[0].stride = stride
+    check(tinycv_raw_frame(&image, rows, &size))
+    return [(image.planes[i].offset, image.planes[i].stride)
+            for i in range(tinycv_format_info(format).planes)], size
 
 
 cdef class Context:
@@ -70,12 +210,14 @@ cdef class Buffer:
     def __dealloc__(self):
         tinycv_buffer_destroy(self.buffer)
 
-    def begin(self, uint32_t access):
+    def begin(self, bint write):
+        cdef uint32_t access = TINYCV_ACCESS_RW if write else TINYCV_ACCESS_READ
         with nogil:
             err = tinycv_buffer_begin(self.buffer, access)
         check(err)
 
-    def end(self, uint32_t access):
+    def end(self, bint write):
+        cdef uint32_t access = TINYCV_ACCESS_RW if write else TINYCV_ACCESS_READ
         with nogil:
             err = tinycv_buffer_end(self.buffer, access)
         check(err)
@@ -127,8 +269,7 @@ def strided(tuple start, tuple shape, tuple strides, tuple axes, int64_t item,
     cdef int64_t h = along(shape, axes[1]), down = along(strides, axes[1])
     cdef int64_t w = along(shape, axes[2]), across = along(strides, axes[2])
     cdef int64_t c = along(shape, axes[3]), step = along(strides, axes[3])
-    cdef bint planar = (format == TINYCV_FORMAT_RGB_PLANAR or
-                        format == TINYCV_FORMAT_BGR_PLANAR)
+    cdef bint planar = tinycv_format_info(format).planes > 1
     cdef int64_t pixel = item if apart or planar else item * c
 
     if c > 1 and (step <= 0 if apart or planar else step != item):
@@ -151,24 +292,28 @@ def strided(tuple start, tuple shape, tuple strides, tuple axes, int64_t item,
     memory, offset, _ = start
     planes = [(memory, offset, down)]
     if planar:
-        planes += [(memory, offset + step, down),
-                   (memory, offset + 2 * step, down)]
+        planes += [(memory, offset + i * step, down) for i in range(1, c)]
     return Image.__new__(Image, planes, n, between, h, w, c, type, format)
 
 
-cdef tinycv_image sized(uint32_t width, uint32_t height):
-    cdef tinycv_image image
-    memset(&image, 0, sizeof(image))
-    image.width, image.height = width, height
-    return image
-
-
-cdef int set_rect(tinycv_rect *rect, given) except -1:
-    """One that is inside out is empty."""
+cdef int set_crop(tinycv_crop *crop, double *transform, given) except -1:
+    """A rectangle that is inside out is empty."""
+    cdef bint warps = not isinstance(given, str) and len(given) in (2, 6)
+    cdef const option_info *option = tinycv_option_find(
+        TINYCV_ANY_OP, b"transform" if warps else b"crop")
+    cdef tinycv_value value
     cdef int32_t x, y, width, height
-    x, y, width, height = given
-    rect.x, rect.y = x, y
-    rect.width, rect.height = max(width, 0), max(height, 0)
+    to_value(option, given, &value)
+    if value.count != (6 if warps else 4):
+        raise misuse("a crop is (x, y, width, height), 'WxH+X+Y', or a "
+                     f"transform; not {given!r}")
+    if warps:
+        crop.transform = <double *>memcpy(transform, value.at, 6 * sizeof(double))
+    else:
+        x, y, width, height = [int(min(max(value.at[i], -LARGEST), LARGEST))
+                               for i in range(4)]
+        crop.rect.x, crop.rect.y = x, y
+        crop.rect.width, crop.rect.height = max(width, 0), max(height, 0)
     return 0
 
 
@@ -183,184 +328,119 @@ cdef tuple from_geometry(const tinycv_geometry *it):
             (it.bounds.x0, it.bounds.y0, it.bounds.x1, it.bounds.y1))
 
 
-cdef class Mapping:
-    """What becomes of values. A pointer is NULL if its option is not given."""
-
-    cdef double numbers[7]
-    cdef double *mean
-    cdef double *stddev
-    cdef double *scale
-    cdef int32_t zero_point
-
-    def __cinit__(self, mean, std, scale, int32_t zero_point):
-        if mean is not None:
-            self.mean = self.numbers
-            self.mean[0], self.mean[1], self.mean[2] = mean
-        if std is not None:
-            self.stddev = self.numbers + 3
-            self.stddev[0], self.stddev[1], self.stddev[2] = std
-        if scale is not None:
-            self.scale = self.numbers + 6
-            self.scale[0] = scale
-        self.zero_point = zero_point
+cdef const char *file_name(bytes path) except NULL:
+    if b"\0" in path:
+        raise ValueError("embedded null byte")
+    return path
 
 
-def resize(Context context, Image src, Image dst, crop, uint32_t filter,
-           uint32_t coords):
-    cdef tinycv_resize_opts opts
-    memset(&opts, 0, sizeof(opts))
-    opts.sz, opts.filter, opts.coords = sizeof(opts), filter, coords
-    set_rect(&opts.crop, crop)
-    with nogil:
-        err = tinycv_resize(context.ctx, &src.image, &dst.image, &opts)
-    check(err)
+cdef class Recipe:
+    cdef tinycv_recipe *recipe
 
-
-cdef class Pooling:
-    cdef tinycv_pool_opts opts
-
-    def __cinit__(self, uint32_t mode, uint32_t flags, kernel, stride,
-                  dilation, pad):
-        cdef tinycv_pool_opts *opts = &self.opts
-        cdef tinycv_edges *edges = &opts.padding
-        opts.sz, opts.mode, opts.flags = sizeof(self.opts), mode, flags
-        opts.kernel_x, opts.kernel_y = kernel
-        opts.stride_x, opts.stride_y = stride
-        opts.dilation_x, opts.dilation_y = dilation
-        edges.top, edges.right, edges.bottom, edges.left = pad
-
-    def size(self, uint32_t width, uint32_t height):
-        cdef tinycv_image src = sized(width, height)
-        check(tinycv_pool_size(&src, &self.opts, &width, &height))
-        return width, height
-
-    def run(self, Context context, Image src, Image dst):
-        with nogil:
-            err = tinycv_pool(context.ctx, &src.image, &dst.image, &self.opts)
-        check(err)
-
-
-def border(Context context, Image src, Image dst, pad, uint32_t mode, value):
-    cdef const tinycv_image *inside = NULL if src is None else &src.image
-    cdef tinycv_border_opts opts
-    memset(&opts, 0, sizeof(opts))
-    opts.sz, opts.mode = sizeof(opts), mode
-    opts.size.top, opts.size.right, opts.size.bottom, opts.size.left = pad
-    opts.value[0], opts.value[1], opts.value[2], opts.value[3] = value
-    with nogil:
-        err = tinycv_border(context.ctx, inside, &dst.image, &opts)
-    check(err)
-
-
-def warp(Context context, Image src, Image dst, transform, uint32_t flags,
-         uint32_t mode, value, Mapping mapping):
-    cdef tinycv_warp_opts opts
-    cdef double *t = opts.transform
-    memset(&opts, 0, sizeof(opts))
-    opts.sz, opts.flags, opts.mode = sizeof(opts), flags, mode
-    t[0], t[1], t[2], t[3], t[4], t[5] = transform
-    opts.value[0], opts.value[1], opts.value[2], opts.value[3] = value
-    opts.mean, opts.stddev = mapping.mean, mapping.stddev
-    opts.scale, opts.zero_point = mapping.scale, mapping.zero_point
-    with nogil:
-        err = tinycv_warp(context.ctx, &src.image, &dst.image, &opts)
-    check(err)
-
-
-def blur(Context context, Image src, Image dst, kernel, sigma, uint32_t mode):
-    cdef tinycv_blur_opts opts
-    memset(&opts, 0, sizeof(opts))
-    opts.sz, opts.mode = sizeof(opts), mode
-    opts.kernel_x, opts.kernel_y = kernel
-    opts.sigma_x, opts.sigma_y = sigma
-    with nogil:
-        err = tinycv_blur(context.ctx, &src.image, &dst.image, &opts)
-    check(err)
-
-
-def orient(Context context, Image src, Image dst, uint32_t turns,
-           uint32_t flags):
-    with nogil:
-        err = tinycv_orient(context.ctx, &src.image, &dst.image, turns, flags)
-    check(err)
-
-
-def rotl(Context context, Image src, Image dst, uint32_t bits):
-    with nogil:
-        err = tinycv_rotl(context.ctx, &src.image, &dst.image, bits)
-    check(err)
-
-
-cdef class Letterbox:
-    cdef tinycv_letterbox_opts opts
-    cdef uint8_t fill[3]
-    cdef Mapping mapping
-
-    def __cinit__(self, crop, content, uint32_t filter, uint32_t coords,
-                  uint32_t flags, uint32_t turns, uint32_t flips,
-                  uint32_t short_side, fill, Mapping mapping not None):
-        cdef tinycv_letterbox_opts *opts = &self.opts
-        opts.sz, opts.filter, opts.coords = sizeof(self.opts), filter, coords
-        opts.flags, opts.turns, opts.flips = flags, turns, flips
-        opts.short_side = short_side
-        set_rect(&opts.crop, crop)
-        set_rect(&opts.content, content)
-        self.fill[0], self.fill[1], self.fill[2] = fill
-        opts.fill = self.fill
-        self.mapping = mapping
-        opts.mean, opts.stddev = mapping.mean, mapping.stddev
-        opts.scale, opts.zero_point = mapping.scale, mapping.zero_point
-
-    def shrink(self, source, size, uint32_t multiple):
-        cdef tinycv_image src = sized(source[0], source[1])
-        cdef tinycv_image dst = sized(size[0], size[1])
-        check(tinycv_letterbox_shrink(&src, &dst, &self.opts, multiple))
-        return dst.width, dst.height
-
-    def run(self, Context context, Image src, Image dst):
-        cdef tinycv_geometry geometry
-        check(tinycv_letterbox_geometry(&src.image, &dst.image, &self.opts,
-                                        &geometry))
-        with nogil:
-            err = tinycv_letterbox(context.ctx, &src.image, &dst.image,
-                                   &self.opts, NULL)
-        check(err)
-        return from_geometry(&geometry)
-
-    def run_each(self, Context context, Image src, Image dst, list crops,
-                 bint strict):
-        cdef tinycv_crop some[CROPS_AT_ONCE]
-        cdef double transforms[CROPS_AT_ONCE][6]
-        cdef tinycv_image rest = dst.image
-        cdef size_t count, i
-        cdef double *t
-        results = []
-        for first in range(0, len(crops), CROPS_AT_ONCE):
-            count = min(len(crops) - first, CROPS_AT_ONCE)
-            memset(some, 0, count * sizeof(tinycv_crop))
-            for i in range(count):
-                crop = crops[first + i]
-                if len(crop) == 6:
-                    some[i].transform = t = transforms[i]
-                    t[0], t[1], t[2], t[3], t[4], t[5] = crop
-                else:
-                    set_rect(&some[i].rect, crop)
-            rest.batch = count
+    def __init__(self, operation, bytes path=None, bytes text=None):
+        cdef int op = OPERATIONS.get(operation, TINYCV_ANY_OP)
+        cdef const char *name
+        if op == TINYCV_ANY_OP and (operation or path is None is text):
+            raise misuse(f"operation is {operation!r}; expected "
+                         + "|".join(OPERATIONS))
+        if path is not None:
+            name = file_name(path)
             with nogil:
-                err = tinycv_letterbox_each(context.ctx, &src.image, &rest,
-                                            &self.opts, some, count)
+                err = tinycv_recipe_load(name, op, &self.recipe)
+        elif text is not None:
+            err = tinycv_recipe_parse(text, len(text), op, &self.recipe)
+        else:
+            err = tinycv_recipe_create(op, &self.recipe)
+        check(err)
+
+    def __dealloc__(self):
+        tinycv_recipe_destroy(self.recipe)
+
+    def copy(self):
+        cdef Recipe other = Recipe.__new__(Recipe)
+        check(tinycv_recipe_copy(self.recipe, &other.recipe))
+        return other
+
+    @property
+    def operation(self):
+        return decoded(tinycv_op_name(tinycv_recipe_info(self.recipe).op))
+
+    @property
+    def flags(self):
+        return tinycv_recipe_info(self.recipe).flags
+
+    def update(self, dict keywords not None):
+        """Sets those that are its options, and returns the others."""
+        cdef int op = tinycv_recipe_info(self.recipe).op
+        cdef const option_info *option
+        cdef tinycv_value value
+        rest = {}
+        for keyword, given in keywords.items():
+            # An underscore ends a keyword that Python has taken for itself.
+            name = (<str>keyword).encode().rstrip(b"_")
+            option = tinycv_option_find(op, name)
+            if option:
+                to_value(option, given, &value)
+                check(tinycv_recipe_set_value(self.recipe, option.name, &value))
+            else:
+                rest[keyword] = given
+        return rest
+
+    def check(self):
+        check(tinycv_recipe_check(self.recipe))
+
+    def text(self):
+        cdef char *text
+        check(tinycv_recipe_text(self.recipe, &text))
+        try:
+            return text.decode()
+        finally:
+            free(text)
+
+    def save(self, bytes path not None):
+        cdef const char *name = file_name(path)
+        with nogil:
+            err = tinycv_recipe_save(self.recipe, name)
+        check(err)
+
+    def output(self, width, height, channels, uint32_t type, uint32_t format):
+        cdef tinycv_image src, dst
+        memset(&src, 0, sizeof(src))
+        src.width, src.height = min(width, LARGEST), min(height, LARGEST)
+        src.channels, src.type, src.format = min(channels, LARGEST), type, format
+        check(tinycv_recipe_output(self.recipe, &src, &dst))
+        return dst.width, dst.height, dst.channels, dst.type, dst.format
+
+    def run(self, Context context not None, Image src not None,
+            Image dst not None):
+        cdef tinycv_geometry geometry
+        with nogil:
+            err = tinycv_recipe_run(context.ctx, self.recipe, &src.image,
+                                    &dst.image, &geometry)
+        check(err)
+        return from_geometry(&geometry) if geometry.placement.crop.width else None
+
+    def run_crops(self, Context context not None, Image src not None,
+                  Image dst not None, list given not None, bint strict):
+        cdef size_t count = len(given), i
+        cdef tinycv_crop *crops = <tinycv_crop *>calloc(count + 1,
+                                                        sizeof(tinycv_crop))
+        cdef double *transforms = <double *>calloc(count + 1, 6 * sizeof(double))
+        try:
+            if not crops or not transforms:
+                raise MemoryError
+            for i in range(count):
+                set_crop(&crops[i], &transforms[6 * i], given[i])
+            with nogil:
+                err = tinycv_recipe_crops(
+                    context.ctx, self.recipe, &src.image, &dst.image, crops,
+                    count, TINYCV_CROPS_STRICT if strict else 0)
             check(err)
-            # The message is that of the last one to fail, and counts from first.
-            for i in reversed(range(count if strict else 0)):
-                if some[i].status:
-                    cause = failure(some[i].status).strerror.partition(": ")[2]
-                    raise from_errno(-some[i].status,
-                                     f"crop {first + i}: {cause}")
-            results += [None if some[i].status else
-                        from_geometry(&some[i].geometry) for i in range(count)]
-            for i in range(len(dst.planes)):
-                rest.planes[i].offset += count * rest.batch_stride
-        return results
+            return [None if crops[i].status else
+                    from_geometry(&crops[i].geometry) for i in range(count)]
+        finally:
+            free(crops)
+            free(transforms)
 
 
 def map_back(float[:, ::1] rows, to_source, bounds):

@@ -1,0 +1,39 @@
+# SPDX-License-Identifier: MIT
+"""The library's formats and types."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from . import _native
+
+
+class Sampling(NamedTuple):
+    """A plane has so many bytes for each block of pixels."""
+
+    bytes: int
+    block_width: int
+    block_height: int
+
+    def row(self, width: int) -> int:
+        return -(-width // self.block_width) * self.bytes
+
+    def rows(self, height: int) -> int:
+        return -(-height // self.block_height)
+
+
+class Format(NamedTuple):
+    yuv: bool
+    channels: int
+    # The format with the same channels in a plane each, or 0.
+    planar: int
+    planes: list[Sampling]
+
+
+NO_FORMAT = 0
+FORMATS = [Format(yuv, channels, planar, [Sampling(*each) for each in planes])
+           for yuv, channels, planar, planes in _native.formats()]
+DTYPES: list[np.dtype[Any]] = [np.dtype(code) for code in _native.types()]
+TYPES = {dtype: number for number, dtype in enumerate(DTYPES)}

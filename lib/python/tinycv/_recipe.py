@@ -1,0 +1,110 @@
+# SPDX-License-Identifier: MIT
+"""An operation with its options, apart from any image."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._errors import misuse
+from ._job import apply
+from ._memory import Array
+from ._options import CallOptions, Path
+from ._placement import Placement
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+CALL_KEYWORDS = frozenset(CallOptions.__annotations__)
+
+
+def unexpected(function: str, keywords: Iterable[str]) -> TypeError:
+    return TypeError(f"{function}() got an unexpected keyword argument "
+                     f"{min(keywords)!r}")
+
+
+def prepare(function: str, operation: str,
+            keywords: dict[str, Any]) -> tuple[_native.Recipe, dict[str, Any]]:
+    """The recipe that a function's keywords make, and those that remain."""
+    base = keywords.pop("recipe", None)
+    if base is None:
+        native = _native.Recipe(operation)
+    elif not isinstance(base, Recipe):
+        native = _native.Recipe(operation, path=os.fsencode(base))
+    elif base.operation == operation:
+        native = base._native.copy()
+    else:
+        raise misuse(f"the recipe is for {base.operation}, not for {operation}")
+    rest = native.update(keywords)
+    if rest and not rest.keys() <= CALL_KEYWORDS:
+        raise unexpected(function, rest.keys() - CALL_KEYWORDS)
+    return native, rest
+
+
+class Recipe:
+    """An operation with its options, to apply to any image or to save.
+
+    It cannot be changed, and can be compared and pickled. ``str()`` gives the
+    text of its file.
+
+    :param operation: The name of one of this module's operations.
+    :param options: That function's arguments, but for the input's.
+    """
+
+    __module__ = "tinycv"
+
+    def __init__(self, operation: str = "letterbox", **options: Any) -> None:
+        self._adopt(_native.Recipe(operation), options)
+
+    def _adopt(self, native: _native.Recipe, options: dict[str, Any]) -> Recipe:
+        rest = native.update(options)
+        if rest:
+            raise unexpected("Recipe", rest)
+        native.check()
+        self._native = native
+        return self
+
+    @classmethod
+    def load(cls, path: Path, operation: str | None = None,
+             **options: Any) -> Recipe:
+        """Read a recipe file.
+
+        :param operation: What it has to be for. A file that does not say is for
+            this, or else for letterbox.
+        :param options: These override the file's.
+        """
+        return cls.__new__(cls)._adopt(
+            _native.Recipe(operation, path=os.fsencode(path)), options)
+
+    def save(self, path: Path) -> None:
+        """Write a recipe file, which states every option."""
+        self._native.save(os.fsencode(path))
+
+    @property
+    def operation(self) -> str:
+        """Such as "letterbox"."""
+        return self._native.operation
+
+    def __call__(self, array: Any, **options: Unpack[CallOptions]
+                 ) -> tuple[Array, Placement | None]:
+        """The result, and for a letterbox its placement."""
+        if not options.keys() <= CALL_KEYWORDS:
+            raise unexpected("recipe", options.keys() - CALL_KEYWORDS)
+        return apply(self._native, array, options)
+
+    def __str__(self) -> str:
+        return self._native.text()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Recipe) and str(self) == str(other)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+    def __getstate__(self) -> str:
+        return str(self)
+
+    def __setstate__(self, text: str) -> None:
+        self._native = _native.Recipe(None, text=text.encode())
