@@ -2,102 +2,28 @@
 #include "filter.h"
 #include "memory.h"
 
-#define FROM_CAPS (-1)
-#define MAX_THREADS 64
-
 GST_DEBUG_CATEGORY_STATIC(category);
 #define GST_CAT_DEFAULT category
 
 G_DEFINE_ABSTRACT_TYPE(TcvgFilter, tcvg_filter, GST_TYPE_VIDEO_FILTER)
 
-static GstStaticPadTemplate sink =
-	GST_STATIC_PAD_TEMPLATE("sink", GST_PAD_SINK, GST_PAD_ALWAYS,
-				GST_STATIC_CAPS(TCVG_INPUT_CAPS));
-
-static const GEnumValue filters[] = {
-	{ TINYCV_FILTER_LINEAR, "bilinear", "linear" },
-	{ TINYCV_FILTER_NEAREST, "nearest-neighbour", "nearest" },
-	{ TINYCV_FILTER_AREA, "area", "area" },
-	{ TINYCV_FILTER_ANTIALIAS, "antialias", "antialias" },
-	{ TINYCV_FILTER_BICUBIC, "bicubic", "bicubic" },
-	{},
-};
-
-static const GEnumValue coords[] = {
-	{ TINYCV_COORDS_HALF_PIXEL, "half_pixel", "half-pixel" },
-	{ TINYCV_COORDS_ALIGN_CORNERS, "align_corners", "align-corners" },
-	{ TINYCV_COORDS_ASYMMETRIC, "asymmetric", "asymmetric" },
-	{},
-};
-
-static const GEnumValue matrices[] = {
-	{ FROM_CAPS, "As the caps say", "auto" },
-	{ TINYCV_MATRIX_BT601, "ITU-R BT.601", "bt601" },
-	{ TINYCV_MATRIX_BT709, "ITU-R BT.709", "bt709" },
-	{},
-};
-
-static const GEnumValue ranges[] = {
-	{ FROM_CAPS, "As the caps say", "auto" },
-	{ TINYCV_RANGE_LIMITED, "16 to 235", "limited" },
-	{ TINYCV_RANGE_FULL, "0 to 255", "full" },
-	{},
-};
-
-static const GEnumValue engines[] = {
-	{ TINYCV_ENGINE_AUTO, "The best for the memory", "auto" },
-	{ TINYCV_ENGINE_ACCEL, "The accelerator", "accel" },
-	{ TINYCV_ENGINE_CPU, "The driver's CPU engine", "cpu" },
-	{ TINYCV_ENGINE_USER, "This process", "user" },
-	{},
-};
-
-#define MEMBER(name) offsetof(struct tcvg_filter_settings, name)
-
-static const struct tcvg_property properties[] = {
-	{ "filter", "How to scale; the last three smooth a reduction",
-	  TCVG_CHOICE, MEMBER(filter), .choices = filters },
-	{ "coords", "Where linear and nearest sample", TCVG_CHOICE,
-	  MEMBER(coords), .choices = coords },
-	{ "matrix", "How YUV becomes RGB", TCVG_CHOICE, MEMBER(matrix),
-	  FROM_CAPS, .choices = matrices },
-	{ "range", "The span of YUV values", TCVG_CHOICE, MEMBER(range),
-	  FROM_CAPS, .choices = ranges },
-	{ "uncached", "The CPU reads the input without its caches",
-	  TCVG_BOOLEAN, .offset = MEMBER(uncached) },
-	{ "engine", "Where jobs run", TCVG_CHOICE, MEMBER(engine),
-	  .choices = engines, .at_start = TRUE },
-	{ "threads", "How many the user engine may take", TCVG_INT,
-	  MEMBER(threads), 1, 1, MAX_THREADS, .at_start = TRUE },
-	{ "node", "The driver's node, in place of the best one", TCVG_TEXT,
-	  MEMBER(node), .at_start = TRUE },
-	{},
-};
-
-static void set_property(GObject *object, guint id, const GValue *value,
-			 GParamSpec *spec)
+void tcvg_filter_set(GObject *object, guint id, const GValue *value,
+		     GParamSpec *spec)
 {
 	GST_OBJECT_LOCK(object);
-	tcvg_property_set(&properties[id - 1],
-			  &((TcvgFilter *)object)->settings, value);
+	g_hash_table_insert(((TcvgFilter *)object)->given, (gpointer)spec->name,
+			    g_boxed_copy(G_TYPE_VALUE, value));
 	GST_OBJECT_UNLOCK(object);
 }
 
-static void get_property(GObject *object, guint id, GValue *value,
-			 GParamSpec *spec)
+void tcvg_filter_get(GObject *object, guint id, GValue *value, GParamSpec *spec)
 {
-	tcvg_property_get(object, &properties[id - 1],
-			  &((TcvgFilter *)object)->settings, value);
-}
-
-static struct tcvg_filter_settings settings_of(TcvgFilter *self)
-{
-	struct tcvg_filter_settings settings;
-
-	GST_OBJECT_LOCK(self);
-	settings = self->settings;
-	GST_OBJECT_UNLOCK(self);
-	return settings;
+	GST_OBJECT_LOCK(object);
+	g_value_copy(
+		g_hash_table_lookup(((TcvgFilter *)object)->given, spec->name) ?:
+			g_param_spec_get_default_value(spec),
+		value);
+	GST_OBJECT_UNLOCK(object);
 }
 
 /* On auto, the user engine is as quick as the cpu engine, and has threads. */
@@ -111,12 +37,13 @@ static bool gains_by_dmabufs(const struct tinycv_info *info)
 static gboolean start(GstBaseTransform *base)
 {
 	TcvgFilter *self = (TcvgFilter *)base;
-	struct tcvg_filter_settings settings = settings_of(self);
-	TINYCV_OPTS(tinycv_open_opts, opts, .engine = settings.engine,
-		    .threads = settings.threads,
-		    .node = *settings.node ? settings.node : NULL);
+	struct tinycv_open_opts opts = { .sz = sizeof(opts) };
 	struct tinycv_info info = { .sz = sizeof(info) };
+	g_autofree gchar *node = NULL;
 
+	g_object_get(self, "engine", &opts.engine, "threads", &opts.threads,
+		     "node", &node, NULL);
+	opts.node = node && *node ? node : NULL;
 	if (tinycv_open(&self->ctx, &opts) ||
 	    tinycv_get_info(self->ctx, &info)) {
 		g_autofree gchar *why = g_strdup(tinycv_last_error());
@@ -176,23 +103,23 @@ static gboolean propose_allocation(GstBaseTransform *base, GstQuery *decided,
 		->propose_allocation(base, decided, query);
 }
 
-const char *tcvg_filter_colours(TcvgFilter *self,
-				const struct tcvg_filter_settings *settings,
-				struct tcvg_frame *in)
+const char *tcvg_filter_colours(TcvgFilter *self, struct tcvg_frame *in)
 {
 	const GstVideoColorimetry *said = &self->parent.in_info.colorimetry;
 	struct tinycv_image *image = &in->image;
+	gint matrix, range;
 
 	if (!GST_VIDEO_FORMAT_INFO_IS_YUV(in->format))
 		return NULL;
 
-	if (settings->range != FROM_CAPS)
-		image->range = settings->range;
+	g_object_get(self, "matrix", &matrix, "range", &range, NULL);
+	if (range != TCVG_AUTO)
+		image->range = range;
 	else if (said->range == GST_VIDEO_COLOR_RANGE_0_255)
 		image->range = TINYCV_RANGE_FULL;
 
-	if (settings->matrix != FROM_CAPS)
-		image->matrix = settings->matrix;
+	if (matrix != TCVG_AUTO)
+		image->matrix = matrix;
 	else if (said->matrix == GST_VIDEO_COLOR_MATRIX_BT709)
 		image->matrix = TINYCV_MATRIX_BT709;
 	else if (said->matrix != GST_VIDEO_COLOR_MATRIX_BT601 &&
@@ -207,9 +134,9 @@ static GstFlowReturn transform(GstBaseTransform *base, GstBuffer *in,
 {
 	TcvgFilter *self = (TcvgFilter *)base;
 	TcvgFilterClass *class = (TcvgFilterClass *)G_OBJECT_GET_CLASS(self);
-	struct tcvg_filter_settings settings = settings_of(self);
 	g_autofree gchar *why = NULL;
 	struct tcvg_frame frame;
+	gboolean uncached;
 
 	if (!self->parent.negotiated)
 		return GST_FLOW_NOT_NEGOTIATED;
@@ -217,9 +144,10 @@ static GstFlowReturn transform(GstBaseTransform *base, GstBuffer *in,
 	why = g_strdup(tcvg_frame_open(&frame, self->ctx, in,
 				       &self->parent.in_info, GST_MAP_READ));
 	if (!why) {
-		if (settings.uncached)
+		g_object_get(self, "uncached", &uncached, NULL);
+		if (uncached)
 			frame.image.planes[0].flags |= TINYCV_PLANE_UNCACHED;
-		why = g_strdup(class->process(self, &settings, &frame, out));
+		why = g_strdup(class->process(self, &frame, out));
 		tcvg_frame_close(&frame);
 	}
 	if (why) {
@@ -233,18 +161,47 @@ static GstFlowReturn transform(GstBaseTransform *base, GstBuffer *in,
 	return GST_FLOW_OK;
 }
 
+static void finalize(GObject *object)
+{
+	g_hash_table_unref(((TcvgFilter *)object)->given);
+	G_OBJECT_CLASS(tcvg_filter_parent_class)->finalize(object);
+}
+
+static void install_properties(GObjectClass *object)
+{
+	tcvg_install_option(object, tinycv_option_find(TINYCV_ANY_OP, "matrix"),
+			    TCVG_AUTO, TCVG_WHILE_PLAYING);
+	tcvg_install_option(object, tinycv_option_find(TINYCV_ANY_OP, "range"),
+			    TCVG_AUTO, TCVG_WHILE_PLAYING);
+	tcvg_install(object,
+		     g_param_spec_boolean(
+			     "uncached", "uncached",
+			     "The CPU reads the input without its caches",
+			     FALSE, TCVG_WHILE_PLAYING));
+	tcvg_install_option(object, tinycv_option_find(TINYCV_ANY_OP, "engine"),
+			    TINYCV_ENGINE_AUTO, TCVG_AT_START);
+	tcvg_install_option(object,
+			    tinycv_option_find(TINYCV_ANY_OP, "threads"), 1,
+			    TCVG_AT_START);
+	tcvg_install(object,
+		     g_param_spec_string(
+			     "node", "node",
+			     "The driver's node, in place of the best one", "",
+			     TCVG_AT_START));
+}
+
 static void tcvg_filter_class_init(TcvgFilterClass *class)
 {
 	GstBaseTransformClass *base = GST_BASE_TRANSFORM_CLASS(class);
 	GObjectClass *object = G_OBJECT_CLASS(class);
 
 	GST_DEBUG_CATEGORY_INIT(category, "tinycv", 0, "tinycv's elements");
-	object->set_property = set_property;
-	object->get_property = get_property;
-	tcvg_properties_install(object, properties);
+	object->set_property = tcvg_filter_set;
+	object->get_property = tcvg_filter_get;
+	object->finalize = finalize;
+	install_properties(object);
 
-	gst_element_class_add_static_pad_template(GST_ELEMENT_CLASS(class),
-						  &sink);
+	tcvg_add_video_pad(GST_ELEMENT_CLASS(class), GST_PAD_SINK);
 	base->start = start;
 	base->stop = stop;
 	base->propose_allocation = propose_allocation;
@@ -252,7 +209,13 @@ static void tcvg_filter_class_init(TcvgFilterClass *class)
 	base->transform_ip = NULL;
 }
 
+static void free_value(gpointer value)
+{
+	g_boxed_free(G_TYPE_VALUE, value);
+}
+
 static void tcvg_filter_init(TcvgFilter *self)
 {
-	tcvg_properties_init(properties, &self->settings);
+	self->given = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+					    free_value);
 }

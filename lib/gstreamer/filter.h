@@ -10,28 +10,18 @@
 
 #define TCVG_AUTHORS "The tinycv authors"
 
-struct tcvg_filter_settings {
-	gint filter;
-	gint coords;
-	gint matrix;
-	gint range;
-	gint uncached;
-	gint engine;
-	gint threads;
-	char node[TCVG_MAX_TEXT];
-};
-
 /**
  * struct TcvgFilter - An element
  * @parent: Holds the input's caps.
- * @settings: Its properties, under the object's lock.
+ * @given: The GValue of each property that has been set, by name. It is under
+ *	the object's lock.
  * @allocator: Owns @ctx, from start to stop. It is set under the object's lock.
  * @ctx: The context.
  * @wants_dmabufs: Whether jobs gain by being in the driver's buffers.
  */
 typedef struct {
 	GstVideoFilter parent;
-	struct tcvg_filter_settings settings;
+	GHashTable *given;
 	GstAllocator *allocator;
 	struct tinycv *ctx;
 	bool wants_dmabufs;
@@ -44,17 +34,20 @@ typedef struct {
  */
 typedef struct {
 	GstVideoFilterClass parent;
-	const char *(*process)(TcvgFilter *self,
-			       const struct tcvg_filter_settings *settings,
-			       struct tcvg_frame *in, GstBuffer *out);
+	const char *(*process)(TcvgFilter *self, struct tcvg_frame *in,
+			       GstBuffer *out);
 } TcvgFilterClass;
 
 GType tcvg_filter_get_type(void);
 
+/* A class's set_property() and get_property(), which keep values in @given. */
+void tcvg_filter_set(GObject *object, guint id, const GValue *value,
+		     GParamSpec *spec);
+void tcvg_filter_get(GObject *object, guint id, GValue *value,
+		     GParamSpec *spec);
+
 /* Gives @in the matrix and range of the caps, or of the properties. */
-const char *tcvg_filter_colours(TcvgFilter *self,
-				const struct tcvg_filter_settings *settings,
-				struct tcvg_frame *in);
+const char *tcvg_filter_colours(TcvgFilter *self, struct tcvg_frame *in);
 
 /* Puts the driver's buffers first in @query, if they help and it has no pool. */
 void tcvg_filter_prefer_dmabufs(TcvgFilter *self, GstQuery *query);

@@ -1,29 +1,96 @@
 // SPDX-License-Identifier: MIT
 #include "formats.h"
 
-const struct tcvg_format tcvg_formats[] = {
-	{ GST_VIDEO_FORMAT_RGB, TINYCV_FORMAT_RGB },
-	{ GST_VIDEO_FORMAT_BGR, TINYCV_FORMAT_BGR },
-	{ GST_VIDEO_FORMAT_RGBA, TINYCV_FORMAT_RGBA },
-	{ GST_VIDEO_FORMAT_BGRA, TINYCV_FORMAT_BGRA },
-	{ GST_VIDEO_FORMAT_RGBx, TINYCV_FORMAT_RGBA },
-	{ GST_VIDEO_FORMAT_BGRx, TINYCV_FORMAT_BGRA },
-	{ GST_VIDEO_FORMAT_GRAY8, TINYCV_FORMAT_GRAY },
-	{ GST_VIDEO_FORMAT_NV12, TINYCV_FORMAT_NV12 },
-	{ GST_VIDEO_FORMAT_NV21, TINYCV_FORMAT_NV21 },
-	{ GST_VIDEO_FORMAT_I420, TINYCV_FORMAT_I420 },
-	{ GST_VIDEO_FORMAT_YV12, TINYCV_FORMAT_YV12 },
-	{ GST_VIDEO_FORMAT_P010_10LE, TINYCV_FORMAT_P010 },
-	{ GST_VIDEO_FORMAT_NV16, TINYCV_FORMAT_NV16 },
-	{ GST_VIDEO_FORMAT_NV24, TINYCV_FORMAT_NV24 },
-	{ GST_VIDEO_FORMAT_YUY2, TINYCV_FORMAT_YUYV },
-	{ GST_VIDEO_FORMAT_UYVY, TINYCV_FORMAT_UYVY },
-	{},
-};
+static bool has_name(const struct tinycv_format_info *info, const char *name)
+{
+	for (const char *const *alias = info->aliases; *alias; alias++)
+		if (!g_ascii_strcasecmp(name, *alias))
+			return true;
+	return !g_ascii_strcasecmp(name, info->name);
+}
+
+/* The library takes the x of RGBx and its kin for alpha. */
+static bool is_same(GstVideoFormat video, const struct tinycv_format_info *info)
+{
+	g_autofree gchar *name = g_strdup(gst_video_format_to_string(video));
+
+	return info->flags & TINYCV_FORMAT_IS_SOURCE &&
+	       has_name(info, g_strdelimit(name, "x", 'A'));
+}
+
+/* Colour comes first, then gray, then YUV. */
+static gint rank_of(const struct tcvg_format *entry)
+{
+	const GstVideoFormatInfo *info =
+		gst_video_format_get_info(entry->video);
+
+	if (GST_VIDEO_FORMAT_INFO_IS_RGB(info))
+		return tcvg_is_padded(entry->video);
+	return GST_VIDEO_FORMAT_INFO_IS_GRAY(info) ? 2 : 3;
+}
+
+static gint compare(gconstpointer a, gconstpointer b)
+{
+	return rank_of(a) - rank_of(b);
+}
+
+static gpointer list_formats(gpointer unused)
+{
+	GArray *found = g_array_new(TRUE, TRUE, sizeof(struct tcvg_format));
+	guint count;
+	const GstVideoFormat *all = gst_video_formats_raw(&count);
+	struct tinycv_format_info info;
+
+	for (guint format = 0; (info = tinycv_format_info(format)).name;
+	     format++) {
+		for (guint i = 0; i < count; i++) {
+			struct tcvg_format entry = { all[i], format };
+
+			if (is_same(all[i], &info))
+				g_array_append_val(found, entry);
+		}
+	}
+	g_array_sort(found, compare);
+	return g_array_free(found, FALSE);
+}
+
+const struct tcvg_format *tcvg_formats(void)
+{
+	static GOnce once = G_ONCE_INIT;
+
+	return g_once(&once, list_formats, NULL);
+}
+
+void tcvg_add_video_pad(GstElementClass *class, GstPadDirection direction)
+{
+	g_autoptr(GArray)
+		videos = g_array_new(FALSE, FALSE, sizeof(GstVideoFormat));
+	g_autoptr(GstCaps) caps = NULL;
+
+	for (const struct tcvg_format *at = tcvg_formats(); at->video; at++)
+		g_array_append_val(videos, at->video);
+
+	caps = gst_video_make_raw_caps((void *)videos->data, videos->len);
+	gst_caps_set_simple(caps, "width", GST_TYPE_INT_RANGE, 1,
+			    tcvg_max_size(), "height", GST_TYPE_INT_RANGE, 1,
+			    tcvg_max_size(), NULL);
+	if (direction == GST_PAD_SINK)
+		gst_caps_append_structure_full(
+			caps,
+			gst_structure_copy(gst_caps_get_structure(caps, 0)),
+			gst_caps_features_new(GST_CAPS_FEATURE_MEMORY_DMABUF,
+					      NULL));
+
+	GST_MINI_OBJECT_FLAG_SET(caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
+	gst_element_class_add_pad_template(
+		class,
+		gst_pad_template_new(direction == GST_PAD_SINK ? "sink" : "src",
+				     direction, GST_PAD_ALWAYS, caps));
+}
 
 enum tinycv_format tcvg_format_of(GstVideoFormat video)
 {
-	const struct tcvg_format *entry = tcvg_formats;
+	const struct tcvg_format *entry = tcvg_formats();
 
 	while (entry->video && entry->video != video)
 		entry++;
@@ -32,7 +99,7 @@ enum tinycv_format tcvg_format_of(GstVideoFormat video)
 
 bool tcvg_is_padded(GstVideoFormat video)
 {
-	return video == GST_VIDEO_FORMAT_RGBx || video == GST_VIDEO_FORMAT_BGRx;
+	return strchr(gst_video_format_to_string(video), 'x');
 }
 
 enum tinycv_format tcvg_chroma_swapped(enum tinycv_format format)
@@ -51,22 +118,24 @@ enum tinycv_format tcvg_chroma_swapped(enum tinycv_format format)
 	}
 }
 
-static bool is_420_of_8_bits(GstVideoFormat video)
+static bool has_flag(enum tinycv_format format, guint flag)
 {
-	enum tinycv_format format = tcvg_format_of(video);
-
-	return tcvg_chroma_swapped(format) != format;
+	return tinycv_format_info(format).flags & flag;
 }
 
 bool tcvg_converts(GstVideoFormat from, GstVideoFormat to)
 {
-	const GstVideoFormatInfo *out = gst_video_format_get_info(to);
+	enum tinycv_format in = tcvg_format_of(from), out = tcvg_format_of(to);
+	bool padded = tcvg_is_padded(to);
 
-	if (!GST_VIDEO_FORMAT_INFO_IS_YUV(out))
-		return !tcvg_is_padded(from) ||
-		       !GST_VIDEO_FORMAT_INFO_HAS_ALPHA(out);
-	if (from == GST_VIDEO_FORMAT_P010_10LE)
-		return to == GST_VIDEO_FORMAT_NV12 ||
-		       to == GST_VIDEO_FORMAT_I420;
-	return is_420_of_8_bits(from) && is_420_of_8_bits(to);
+	if (!has_flag(out, TINYCV_FORMAT_IS_YUV))
+		return has_flag(out, TINYCV_FORMAT_IS_RESIZE_DST) &&
+		       (padded || !tcvg_is_padded(from) ||
+			!has_flag(out, TINYCV_FORMAT_HAS_ALPHA));
+
+	if (!has_flag(out, TINYCV_FORMAT_IS_RESIZE_DST) &&
+	    tcvg_chroma_swapped(in) != in)
+		out = tcvg_chroma_swapped(out);
+	return has_flag(in, TINYCV_FORMAT_RESIZES_TO_YUV) &&
+	       has_flag(out, TINYCV_FORMAT_IS_RESIZE_DST);
 }

@@ -6,32 +6,26 @@
 #include <gst/allocators/allocators.h>
 #include <gst/video/video.h>
 #include <stdbool.h>
-#include <tinycv.h>
-
-#define TCVG_MAX_SIZE 16384
-
-#define TCVG_FORMATS                                                          \
-	"{ RGB, BGR, RGBA, BGRA, RGBx, BGRx, GRAY8, NV12, NV21, I420, YV12, " \
-	"P010_10LE, NV16, NV24, YUY2, UYVY }"
-#define TCVG_SIDE "(int) [ 1, " G_STRINGIFY(TCVG_MAX_SIZE) " ]"
-#define TCVG_SIZES "width = " TCVG_SIDE ", height = " TCVG_SIDE
-#define TCVG_FIELDS                                         \
-	", format = (string) " TCVG_FORMATS ", " TCVG_SIZES \
-	", framerate = " GST_VIDEO_FPS_RANGE
-#define TCVG_SYSTEM_CAPS "video/x-raw" TCVG_FIELDS
-#define TCVG_INPUT_CAPS                                                  \
-	TCVG_SYSTEM_CAPS "; video/x-raw(" GST_CAPS_FEATURE_MEMORY_DMABUF \
-			 ")" TCVG_FIELDS
+#include <tinycv_recipe.h>
 
 struct tcvg_format {
 	GstVideoFormat video;
 	enum tinycv_format format;
 };
 
-/* In the order of TCVG_FORMATS, up to an entry of zeros. */
-extern const struct tcvg_format tcvg_formats[];
+/* Those that the library reads, in order of preference, up to an entry of zeros. */
+const struct tcvg_format *tcvg_formats(void);
 
 enum tinycv_format tcvg_format_of(GstVideoFormat video);
+
+/* The longest side of a frame. */
+static inline gint tcvg_max_size(void)
+{
+	return (gint)tinycv_option_find(TINYCV_ANY_OP, "size")->most;
+}
+
+/* Gives @class a pad for video in any of those formats. A sink takes dma-bufs. */
+void tcvg_add_video_pad(GstElementClass *class, GstPadDirection direction);
 
 /* Whether its fourth byte is no alpha, though the library takes it for one. */
 bool tcvg_is_padded(GstVideoFormat video);
@@ -39,7 +33,7 @@ bool tcvg_is_padded(GstVideoFormat video);
 /* Whether a resize makes @to of @from. */
 bool tcvg_converts(GstVideoFormat from, GstVideoFormat to);
 
-/* The same planes, with the meanings of U and V exchanged; else @format. */
+/* The format with U and V exchanged, if there is one; else @format. */
 enum tinycv_format tcvg_chroma_swapped(enum tinycv_format format);
 
 #endif /* TCVG_FORMATS_H */

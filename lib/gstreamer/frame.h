@@ -37,7 +37,7 @@ struct tinycv_image tcvg_frame_plane(const struct tcvg_frame *frame,
 /* The library's message if @err is not 0, and else NULL. */
 static inline const char *tcvg_explain(int err)
 {
-	return err ? tinycv_last_error() : NULL;
+	return err ? tinycv_last_error_as(TINYCV_SPELL_OPTIONS) : NULL;
 }
 
 #endif /* TCVG_FRAME_H */

@@ -1,107 +1,108 @@
 // SPDX-License-Identifier: MIT
+#include <stdbool.h>
+
 #include "properties.h"
 
-static GType enum_type(GObjectClass *class,
-		       const struct tcvg_property *property)
+#define ONE_NUMBER (1U << 1)
+
+static void add_word(GArray *words, gint value, const char *word)
+{
+	GEnumValue entry = { value, g_ascii_strup(word, -1), word };
+
+	g_array_append_val(words, entry);
+}
+
+/* Like the type itself, its words are never freed. */
+static GType enum_type(GObjectClass *class, const struct tinycv_option *option,
+		       bool has_auto)
 {
 	g_autofree gchar *name = g_strdup_printf("%s-%s",
 						 G_OBJECT_CLASS_NAME(class),
-						 property->name);
+						 option->name);
+	GArray *words = g_array_new(TRUE, TRUE, sizeof(GEnumValue));
+	struct tinycv_choice choice;
 
-	return g_enum_register_static(g_intern_string(name), property->choices);
+	if (has_auto)
+		add_word(words, TCVG_AUTO, "auto");
+	for (guint i = 0; (choice = tinycv_option_choice(option, i)).name;
+	     i++) {
+		add_word(words, choice.value, choice.name);
+		while (*choice.aliases)
+			add_word(words, choice.value, *choice.aliases++);
+	}
+	return g_enum_register_static(g_intern_string(name),
+				      (void *)g_array_free(words, FALSE));
+}
+
+/* The value of an integer property that stands for none. */
+static gint no_integer(const struct tinycv_option *option)
+{
+	return option->least > 0 ? 0 : G_MININT;
 }
 
 static GParamSpec *specify(GObjectClass *class,
-			   const struct tcvg_property *property)
+			   const struct tinycv_option *option, gint initial,
+			   GParamFlags flags)
 {
-	const char *name = property->name, *about = property->about;
-	GParamFlags flags = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS |
-			    (property->at_start ? GST_PARAM_MUTABLE_READY :
-						  GST_PARAM_MUTABLE_PLAYING);
+	const char *name = option->name, *help = option->help;
+	bool single = option->counts == ONE_NUMBER;
+	g_autofree gchar *with_form = NULL;
 
-	switch (property->kind) {
-	case TCVG_BOOLEAN:
-		return g_param_spec_boolean(name, name, about,
-					    property->initial, flags);
-	case TCVG_INT:
-		return g_param_spec_int(name, name, about, property->least,
-					property->most, property->initial,
-					flags);
-	case TCVG_DOUBLE:
-		return g_param_spec_double(name, name, about, 0, G_MAXDOUBLE, 0,
-					   flags);
-	case TCVG_CHOICE:
-		return g_param_spec_enum(name, name, about,
-					 enum_type(class, property),
-					 property->initial, flags);
-	default:
-		return g_param_spec_string(name, name, about, "", flags);
+	if (option->kind == TINYCV_OPTION_FLAG)
+		return g_param_spec_boolean(name, name, help, initial, flags);
+	if (option->kind == TINYCV_OPTION_CHOICE)
+		return g_param_spec_enum(name, name, help,
+					 enum_type(class, option,
+						   initial == TCVG_AUTO),
+					 initial, flags);
+	if (option->kind == TINYCV_OPTION_INTEGERS && single)
+		return g_param_spec_int(name, name, help,
+					initial ? (gint)option->least :
+						  no_integer(option),
+					(gint)MIN(option->most, G_MAXINT),
+					initial ?: no_integer(option), flags);
+	if (option->kind == TINYCV_OPTION_REALS && single)
+		return g_param_spec_double(name, name, help, option->least,
+					   option->most, 0, flags);
+
+	with_form = g_strdup_printf("%s: %s", tinycv_option_form(option), help);
+	return g_param_spec_string(name, name, with_form, "", flags);
+}
+
+void tcvg_install(GObjectClass *class, GParamSpec *spec)
+{
+	g_object_class_install_property(class, 1, spec);
+}
+
+void tcvg_install_option(GObjectClass *class,
+			 const struct tinycv_option *option, gint initial,
+			 GParamFlags flags)
+{
+	tcvg_install(class, specify(class, option, initial, flags));
+}
+
+int tcvg_set_option(struct tinycv_recipe *recipe,
+		    const struct tinycv_option *option, const GValue *value)
+{
+	struct tinycv_value number = { .count = 1 };
+	const char *text;
+
+	if (G_VALUE_HOLDS_STRING(value)) {
+		text = g_value_get_string(value);
+		return tinycv_recipe_set(recipe, option->name,
+					 text && *text ? text : NULL);
 	}
-}
 
-void tcvg_properties_install(GObjectClass *class,
-			     const struct tcvg_property *table)
-{
-	for (guint i = 0; table[i].name; i++)
-		g_object_class_install_property(class, i + 1,
-						specify(class, &table[i]));
-}
-
-void tcvg_properties_init(const struct tcvg_property *table, void *settings)
-{
-	for (; table->name; table++)
-		if (table->initial)
-			G_STRUCT_MEMBER(gint, settings, table->offset) =
-				table->initial;
-}
-
-void tcvg_property_set(const struct tcvg_property *property, void *settings,
-		       const GValue *value)
-{
-	void *member = G_STRUCT_MEMBER_P(settings, property->offset);
-
-	switch (property->kind) {
-	case TCVG_BOOLEAN:
-		*(gint *)member = g_value_get_boolean(value);
-		break;
-	case TCVG_INT:
-		*(gint *)member = g_value_get_int(value);
-		break;
-	case TCVG_DOUBLE:
-		*(gdouble *)member = g_value_get_double(value);
-		break;
-	case TCVG_CHOICE:
-		*(gint *)member = g_value_get_enum(value);
-		break;
-	default:
-		/* What is left of a text that is too long might be valid. */
-		if (g_strlcpy(member, g_value_get_string(value) ?: "",
-			      TCVG_MAX_TEXT) >= TCVG_MAX_TEXT)
-			g_strlcpy(member, "(too long)", TCVG_MAX_TEXT);
+	if (G_VALUE_HOLDS_BOOLEAN(value)) {
+		number.at[0] = !!g_value_get_boolean(value);
+	} else if (G_VALUE_HOLDS_ENUM(value)) {
+		number.at[0] = g_value_get_enum(value);
+	} else if (G_VALUE_HOLDS_INT(value)) {
+		number.at[0] = g_value_get_int(value);
+		number.count = number.at[0] != no_integer(option);
+	} else {
+		number.at[0] = g_value_get_double(value);
+		number.count = number.at[0] != 0;
 	}
-}
-
-void tcvg_property_get(GObject *object, const struct tcvg_property *property,
-		       const void *settings, GValue *value)
-{
-	const void *member = G_STRUCT_MEMBER_P(settings, property->offset);
-
-	GST_OBJECT_LOCK(object);
-	switch (property->kind) {
-	case TCVG_BOOLEAN:
-		g_value_set_boolean(value, *(const gint *)member);
-		break;
-	case TCVG_INT:
-		g_value_set_int(value, *(const gint *)member);
-		break;
-	case TCVG_DOUBLE:
-		g_value_set_double(value, *(const gdouble *)member);
-		break;
-	case TCVG_CHOICE:
-		g_value_set_enum(value, *(const gint *)member);
-		break;
-	default:
-		g_value_set_string(value, member);
-	}
-	GST_OBJECT_UNLOCK(object);
+	return tinycv_recipe_set_value(recipe, option->name, &number);
 }

@@ -1,60 +1,55 @@
 /* SPDX-License-Identifier: MIT */
-/* The properties of tinycvtensor, and the letterbox that they ask for. */
+/* The recipe that the properties of tinycvtensor ask for. */
 #ifndef TCVG_RECIPE_H
 #define TCVG_RECIPE_H
 
 #include <stdbool.h>
-#include <tinycv.h>
 
 #include "properties.h"
 
-#define TCVG_COLOURS 3
-
-struct tcvg_tensor_settings {
-	gint width;
-	gint height;
-	gint out_format;
-	gint bgr;
-	gint planar;
-	gint type;
-	gint fit;
-	gint align;
-	gint short_side;
-	gint multiple;
-	gint pad_crop;
-	gint scale_first;
-	gint rotate;
-	gint flip;
-	gint zero_point;
-	gdouble scale;
-	char crop[TCVG_MAX_TEXT];
-	char content[TCVG_MAX_TEXT];
-	char fill[TCVG_MAX_TEXT];
-	char mean[TCVG_MAX_TEXT];
-	char std[TCVG_MAX_TEXT];
-};
-
-extern const struct tcvg_property tcvg_tensor_properties[];
-
-/* The long name of each is NNStreamer's. */
-extern const GEnumValue tcvg_tensor_types[];
-
-/* @opts points into the structure, which therefore cannot be copied. */
+/**
+ * struct tcvg_recipe - It never changes, and is counted by references
+ * @options: The recipe. Its size is not used.
+ * @size: The tensor's width and height; 0 for those of the picture.
+ * @error: What is wrong with it, or NULL.
+ */
 struct tcvg_recipe {
-	struct tinycv_image tensor;
-	struct tinycv_letterbox_opts opts;
-	double mean[TCVG_COLOURS];
-	double std[TCVG_COLOURS];
-	double scale;
-	uint8_t fill[TCVG_COLOURS];
+	struct tinycv_recipe *options;
+	guint size[2];
+	gchar *error;
 };
+
+/* Installs a property for each option of letterbox. */
+void tcvg_recipe_install(GObjectClass *class);
+
+/* That of a file; with NULL or "", the defaults. */
+struct tcvg_recipe *tcvg_recipe_load(const char *path);
+
+/* @file, overridden by the properties in @given. */
+struct tcvg_recipe *tcvg_recipe_new(const struct tcvg_recipe *file,
+				    GHashTable *given);
+void tcvg_recipe_release(struct tcvg_recipe *recipe);
 
 /* Whether the size of the tensor depends on that of the frames. */
-bool tcvg_recipe_needs_size(const struct tcvg_tensor_settings *settings);
+bool tcvg_recipe_needs_size(const struct tcvg_recipe *recipe);
 
-/* For frames of @width by @height. Returns NULL, or what is wrong. */
-const char *tcvg_recipe_make(struct tcvg_recipe *recipe,
-			     const struct tcvg_tensor_settings *settings,
-			     guint width, guint height);
+/*
+ * Makes @options, which the caller destroys, for the part @seen of a frame, and
+ * describes their result in @tensor. @size, if not NULL, replaces the recipe's.
+ * Returns NULL, or what is wrong.
+ */
+const char *tcvg_recipe_bind(const struct tcvg_recipe *recipe,
+			     const guint *size, struct tinycv_rect seen,
+			     struct tinycv_recipe **options,
+			     struct tinycv_image *tensor);
+
+static inline struct tinycv_value
+tcvg_option(const struct tinycv_recipe *options, const char *name)
+{
+	struct tinycv_value value = {};
+
+	tinycv_recipe_get(options, name, &value);
+	return value;
+}
 
 #endif /* TCVG_RECIPE_H */

@@ -9,39 +9,10 @@
 #define NO_CHROMA 128
 #define OPAQUE 255
 
-typedef struct {
-	TcvgFilter parent;
-	/* Under the object's lock. */
-	gint add_borders;
-} TcvgScale;
-
+typedef TcvgFilter TcvgScale;
 typedef TcvgFilterClass TcvgScaleClass;
 
 G_DEFINE_TYPE(TcvgScale, tcvg_scale, tcvg_filter_get_type())
-
-static GstStaticPadTemplate src =
-	GST_STATIC_PAD_TEMPLATE("src", GST_PAD_SRC, GST_PAD_ALWAYS,
-				GST_STATIC_CAPS(TCVG_SYSTEM_CAPS));
-
-static const struct tcvg_property properties[] = {
-	{ "add-borders", "Add black bars if the caps would distort the picture",
-	  TCVG_BOOLEAN, offsetof(TcvgScale, add_borders), .initial = TRUE },
-	{},
-};
-
-static void set_property(GObject *object, guint id, const GValue *value,
-			 GParamSpec *spec)
-{
-	GST_OBJECT_LOCK(object);
-	tcvg_property_set(&properties[id - 1], object, value);
-	GST_OBJECT_UNLOCK(object);
-}
-
-static void get_property(GObject *object, guint id, GValue *value,
-			 GParamSpec *spec)
-{
-	tcvg_property_get(object, &properties[id - 1], object, value);
-}
 
 static GstBaseTransformClass *inherited(void)
 {
@@ -56,8 +27,8 @@ static double shape_of(const GstVideoInfo *info)
 /* The part of the output that is picture. Chroma is not shared with a bar. */
 static struct tinycv_rect content_of(TcvgScale *self)
 {
-	const GstVideoInfo *in = &self->parent.parent.in_info;
-	const GstVideoInfo *out = &self->parent.parent.out_info;
+	const GstVideoInfo *in = &self->parent.in_info;
+	const GstVideoInfo *out = &self->parent.out_info;
 	struct tinycv_rect content = { 0, 0, out->width, out->height };
 	guint step = GST_VIDEO_INFO_IS_YUV(out) ? 2 : 1;
 	double wider = shape_of(in) / shape_of(out);
@@ -66,9 +37,7 @@ static struct tinycv_rect content_of(TcvgScale *self)
 	guint fitted = MAX(lround(*size * MIN(wider, 1 / wider)), 1);
 	gboolean add_borders;
 
-	GST_OBJECT_LOCK(self);
-	add_borders = self->add_borders;
-	GST_OBJECT_UNLOCK(self);
+	g_object_get(self, "add-borders", &add_borders, NULL);
 
 	fitted = GST_ROUND_UP_N(fitted, step);
 	if (add_borders && fitted < *size) {
@@ -80,7 +49,7 @@ static struct tinycv_rect content_of(TcvgScale *self)
 
 static bool has_bars(TcvgScale *self)
 {
-	const GstVideoInfo *out = &self->parent.parent.out_info;
+	const GstVideoInfo *out = &self->parent.out_info;
 	struct tinycv_rect content = content_of(self);
 
 	return content.width != (guint)out->width ||
@@ -113,21 +82,23 @@ static int add_bars(TcvgFilter *self, struct tinycv_batch *batch,
 	return tinycv_batch_border(batch, NULL, &image, &opts);
 }
 
-static int run(TcvgFilter *self, const struct tcvg_filter_settings *settings,
-	       struct tcvg_frame *in, const struct tcvg_frame *out)
+static int run(TcvgFilter *self, struct tcvg_frame *in,
+	       const struct tcvg_frame *out)
 {
-	struct tinycv_rect content = content_of((TcvgScale *)self);
+	struct tinycv_rect content = content_of(self);
 	struct tinycv_image dst = tcvg_frame_part(out, content);
-	TINYCV_OPTS(tinycv_resize_opts, opts, .crop = in->crop,
-		    .filter = settings->filter, .coords = settings->coords);
+	TINYCV_OPTS(tinycv_resize_opts, opts, .crop = in->crop);
 	bool bars = dst.width != out->image.width ||
 		    dst.height != out->image.height;
 	struct tinycv_batch *batch;
 	int err;
 
+	g_object_get(self, "filter", &opts.filter, "coords", &opts.coords,
+		     NULL);
+
 	/* The library writes only U before V, but treats the two alike. */
-	if (dst.format == TINYCV_FORMAT_NV21 ||
-	    dst.format == TINYCV_FORMAT_YV12) {
+	if (!(tinycv_format_info(dst.format).flags &
+	      TINYCV_FORMAT_IS_RESIZE_DST)) {
 		dst.format = tcvg_chroma_swapped(dst.format);
 		in->image.format = tcvg_chroma_swapped(in->image.format);
 	}
@@ -144,23 +115,22 @@ static int run(TcvgFilter *self, const struct tcvg_filter_settings *settings,
 	return err;
 }
 
-static const char *process(TcvgFilter *self,
-			   const struct tcvg_filter_settings *settings,
-			   struct tcvg_frame *in, GstBuffer *buffer)
+static const char *process(TcvgFilter *self, struct tcvg_frame *in,
+			   GstBuffer *buffer)
 {
 	const GstVideoInfo *info = &self->parent.out_info;
 	struct tcvg_frame out;
 	const char *why = NULL;
 
 	if (!GST_VIDEO_INFO_IS_YUV(info))
-		why = tcvg_filter_colours(self, settings, in);
+		why = tcvg_filter_colours(self, in);
 	if (!why)
 		why = tcvg_frame_open(&out, self->ctx, buffer, info,
 				      GST_MAP_WRITE);
 	if (why)
 		return why;
 
-	why = tcvg_explain(run(self, settings, in, &out));
+	why = tcvg_explain(run(self, in, &out));
 	tcvg_frame_close(&out);
 	return why;
 }
@@ -268,15 +238,26 @@ static void tcvg_scale_class_init(TcvgScaleClass *class)
 	GstElementClass *element = GST_ELEMENT_CLASS(class);
 	GObjectClass *object = G_OBJECT_CLASS(class);
 
-	object->set_property = set_property;
-	object->get_property = get_property;
-	tcvg_properties_install(object, properties);
+	object->set_property = tcvg_filter_set;
+	object->get_property = tcvg_filter_get;
+	tcvg_install_option(object,
+			    tinycv_option_find(TINYCV_OP_RESIZE, "filter"), 0,
+			    TCVG_WHILE_PLAYING);
+	tcvg_install_option(object,
+			    tinycv_option_find(TINYCV_OP_RESIZE, "coords"), 0,
+			    TCVG_WHILE_PLAYING);
+	tcvg_install(
+		object,
+		g_param_spec_boolean(
+			"add-borders", "add-borders",
+			"Add black bars if the caps would distort the picture",
+			TRUE, TCVG_WHILE_PLAYING));
 
 	gst_element_class_set_static_metadata(
 		element, "tinycv scaler",
 		"Filter/Converter/Video/Scaler/Colorspace",
 		"Converts and scales video in one pass", TCVG_AUTHORS);
-	gst_element_class_add_static_pad_template(element, &src);
+	tcvg_add_video_pad(element, GST_PAD_SRC);
 
 	base->transform_caps = tcvg_scale_transform_caps;
 	base->fixate_caps = tcvg_scale_fixate_caps;
@@ -290,5 +271,4 @@ static void tcvg_scale_class_init(TcvgScaleClass *class)
 
 static void tcvg_scale_init(TcvgScale *self)
 {
-	tcvg_properties_init(properties, self);
 }

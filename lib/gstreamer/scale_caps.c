@@ -25,7 +25,8 @@ static bool allows(const GstStructure *given, GstVideoFormat format)
 static bool pairs(const GstStructure *given, GstPadDirection direction,
 		  GstVideoFormat other, bool yuv)
 {
-	for (const struct tcvg_format *own = tcvg_formats; own->video; own++) {
+	for (const struct tcvg_format *own = tcvg_formats(); own->video;
+	     own++) {
 		bool is_input = direction == GST_PAD_SINK;
 		GstVideoFormat from = is_input ? own->video : other;
 		GstVideoFormat to = is_input ? other : own->video;
@@ -57,7 +58,7 @@ static void offer_scaled(GstCaps *caps, const GstStructure *given,
 
 	g_value_init(&formats, GST_TYPE_LIST);
 	g_value_init(&name, G_TYPE_STRING);
-	for (const struct tcvg_format *at = tcvg_formats; at->video; at++) {
+	for (const struct tcvg_format *at = tcvg_formats(); at->video; at++) {
 		g_value_set_static_string(
 			&name, gst_video_format_to_string(at->video));
 		if (pairs(given, direction, at->video, yuv))
@@ -70,8 +71,9 @@ static void offer_scaled(GstCaps *caps, const GstStructure *given,
 
 	scaled = gst_structure_copy(given);
 	gst_structure_take_value(scaled, "format", &formats);
-	gst_structure_set(scaled, "width", GST_TYPE_INT_RANGE, 1, TCVG_MAX_SIZE,
-			  "height", GST_TYPE_INT_RANGE, 1, TCVG_MAX_SIZE, NULL);
+	gst_structure_set(scaled, "width", GST_TYPE_INT_RANGE, 1,
+			  tcvg_max_size(), "height", GST_TYPE_INT_RANGE, 1,
+			  tcvg_max_size(), NULL);
 	gst_structure_remove_field(scaled, PAR);
 	if (!yuv)
 		gst_structure_remove_fields(scaled, "colorimetry",
@@ -129,7 +131,7 @@ static gint nearest(const GstStructure *out, const char *side, double wanted)
 	gint got = 1;
 
 	gst_structure_fixate_field_nearest_int(
-		trial, side, (gint)lround(CLAMP(wanted, 1, TCVG_MAX_SIZE)));
+		trial, side, (gint)lround(CLAMP(wanted, 1, tcvg_max_size())));
 	gst_structure_get_int(trial, side, &got);
 	return got;
 }

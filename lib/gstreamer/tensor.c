@@ -7,18 +7,19 @@
 /**
  * struct TcvgTensor - An element
  * @parent: Its out_info is not used.
- * @wanted: The properties.
- * @active: What caps and frames go by. While frames flow it changes only between
- *	two of them, so that a tensor always has the shape of its caps.
- * @changed: Whether @wanted differs. It and those two are under the object's lock.
+ * @file: What the property "recipe" names.
+ * @wanted: That and the other properties.
+ * @active: What caps and frames go by once the element has started. It changes
+ *	only between two frames, so that a tensor always has the shape of its caps.
+ *	These three are under the object's lock.
  * @shape: The tensor of the current caps.
  * @planar: Whether they put the channels first, which gray's format cannot tell.
  */
 typedef struct {
 	TcvgFilter parent;
-	struct tcvg_tensor_settings wanted;
-	struct tcvg_tensor_settings active;
-	bool changed;
+	struct tcvg_recipe *file;
+	struct tcvg_recipe *wanted;
+	struct tcvg_recipe *active;
 	struct tinycv_image shape;
 	bool planar;
 } TcvgTensor;
@@ -36,76 +37,98 @@ static GstBaseTransformClass *inherited(void)
 	return GST_BASE_TRANSFORM_CLASS(tcvg_tensor_parent_class);
 }
 
+static void replace(struct tcvg_recipe **place, struct tcvg_recipe *recipe)
+{
+	tcvg_recipe_release(*place);
+	*place = recipe;
+}
+
 static void set_property(GObject *object, guint id, const GValue *value,
 			 GParamSpec *spec)
 {
 	TcvgTensor *self = (TcvgTensor *)object;
+	struct tcvg_recipe *file = NULL;
+
+	tcvg_filter_set(object, id, value, spec);
+	if (!strcmp(spec->name, "recipe"))
+		file = tcvg_recipe_load(g_value_get_string(value));
 
 	GST_OBJECT_LOCK(self);
-	tcvg_property_set(&tcvg_tensor_properties[id - 1], &self->wanted,
-			  value);
-	self->changed = self->parent.allocator;
-	if (!self->changed)
-		self->active = self->wanted;
+	if (file)
+		replace(&self->file, file);
+	replace(&self->wanted, tcvg_recipe_new(self->file, self->parent.given));
 	GST_OBJECT_UNLOCK(self);
 }
 
-static void get_property(GObject *object, guint id, GValue *value,
-			 GParamSpec *spec)
+static void finalize(GObject *object)
 {
-	tcvg_property_get(object, &tcvg_tensor_properties[id - 1],
-			  &((TcvgTensor *)object)->wanted, value);
+	TcvgTensor *self = (TcvgTensor *)object;
+
+	tcvg_recipe_release(self->file);
+	tcvg_recipe_release(self->wanted);
+	tcvg_recipe_release(self->active);
+	G_OBJECT_CLASS(tcvg_tensor_parent_class)->finalize(object);
 }
 
-static struct tcvg_tensor_settings active_settings(TcvgTensor *self)
+/* The caller releases it. */
+static struct tcvg_recipe *active_recipe(TcvgTensor *self)
 {
-	struct tcvg_tensor_settings settings;
+	struct tcvg_recipe *recipe;
 
 	GST_OBJECT_LOCK(self);
-	settings = self->active;
+	recipe = g_atomic_rc_box_acquire(self->parent.allocator ? self->active :
+								  self->wanted);
 	GST_OBJECT_UNLOCK(self);
-	return settings;
+	return recipe;
 }
 
+/* Returns whether the properties have changed. */
 static bool adopt_settings(TcvgTensor *self)
 {
 	bool changed;
 
 	GST_OBJECT_LOCK(self);
-	changed = self->changed;
+	changed = self->active != self->wanted;
 	if (changed)
-		self->active = self->wanted;
-	self->changed = false;
+		replace(&self->active, g_atomic_rc_box_acquire(self->wanted));
 	GST_OBJECT_UNLOCK(self);
 	return changed;
 }
 
-/* The next run is asked for its caps before it gets any. */
-static gboolean stop(GstBaseTransform *base)
+/* The tensor of frames of this size. Returns NULL, or a message to free. */
+static gchar *shape_of(const struct tcvg_recipe *recipe, guint width,
+		       guint height, struct tinycv_image *shape, bool *planar)
 {
-	gboolean stopped = inherited()->stop(base);
+	struct tinycv_rect whole = { 0, 0, width, height };
+	struct tinycv_recipe *options;
+	gchar *why = g_strdup(tcvg_recipe_bind(recipe, NULL, whole, &options,
+					       shape));
 
-	adopt_settings((TcvgTensor *)base);
-	return stopped;
+	*planar = !why &&
+		  tinycv_recipe_info(options).flags & TINYCV_RECIPE_PLANAR;
+	tinycv_recipe_destroy(options);
+	return why;
 }
 
-/* Sets @self->shape for frames of the current caps, or posts an error. */
-static bool reshape(TcvgTensor *self)
+/* Sets @self->shape for frames of this size, or posts an error. */
+static bool reshape(TcvgTensor *self, guint width, guint height)
 {
-	const GstVideoInfo *info = &self->parent.parent.in_info;
-	struct tcvg_tensor_settings settings = active_settings(self);
-	struct tcvg_recipe recipe;
-	const char *why =
-		tcvg_recipe_make(&recipe, &settings, info->width, info->height);
+	struct tcvg_recipe *recipe = active_recipe(self);
+	g_autofree gchar *why =
+		shape_of(recipe, width, height, &self->shape, &self->planar);
 
-	if (why) {
+	tcvg_recipe_release(recipe);
+	if (why)
 		GST_ELEMENT_ERROR(self, LIBRARY, SETTINGS, ("%s", why), (NULL));
-		return false;
-	}
+	return !why;
+}
 
-	self->shape = recipe.tensor;
-	self->planar = settings.planar;
-	return true;
+/* A recipe that suits no frame, not even the largest, never starts. */
+static gboolean start(GstBaseTransform *base)
+{
+	adopt_settings((TcvgTensor *)base);
+	return reshape((TcvgTensor *)base, tcvg_max_size(), tcvg_max_size()) &&
+	       inherited()->start(base);
 }
 
 static bool same_shape(const struct tinycv_image *a,
@@ -119,11 +142,12 @@ static GstFlowReturn submit_input_buffer(GstBaseTransform *base,
 					 gboolean discont, GstBuffer *in)
 {
 	TcvgTensor *self = (TcvgTensor *)base;
+	const GstVideoInfo *info = &self->parent.parent.in_info;
 	struct tinycv_image before = self->shape;
 	bool was_planar = self->planar;
 
 	if (self->parent.parent.negotiated && adopt_settings(self)) {
-		if (!reshape(self)) {
+		if (!reshape(self, info->width, info->height)) {
 			gst_buffer_unref(in);
 			return GST_FLOW_ERROR;
 		}
@@ -147,16 +171,19 @@ static gboolean sink_event(GstBaseTransform *base, GstEvent *event)
 static void describe(TcvgTensor *self, GstStructure *tensor,
 		     const GstStructure *video)
 {
-	struct tcvg_tensor_settings settings = active_settings(self);
-	gint width = TCVG_MAX_SIZE, height = TCVG_MAX_SIZE;
+	struct tcvg_recipe *recipe = active_recipe(self);
+	gint width = tcvg_max_size(), height = width;
 	bool known = gst_structure_get_int(video, "width", &width) &&
 		     gst_structure_get_int(video, "height", &height);
-	struct tcvg_recipe recipe;
+	struct tinycv_image shape;
+	bool planar;
+	g_autofree gchar *why =
+		shape_of(recipe, width, height, &shape, &planar);
 
-	if (!tcvg_recipe_make(&recipe, &settings, width, height))
-		tcvg_describe_tensor(
-			tensor, &recipe.tensor, settings.planar,
-			known || !tcvg_recipe_needs_size(&settings));
+	if (!why)
+		tcvg_describe_tensor(tensor, &shape, planar,
+				     known || !tcvg_recipe_needs_size(recipe));
+	tcvg_recipe_release(recipe);
 }
 
 static GstCaps *transform_caps(GstBaseTransform *base,
@@ -191,7 +218,8 @@ static gboolean set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *out)
 	GstVideoFilter *video = GST_VIDEO_FILTER(base);
 
 	video->negotiated = gst_video_info_from_caps(&video->in_info, in) &&
-			    reshape((TcvgTensor *)base);
+			    reshape((TcvgTensor *)base, video->in_info.width,
+				    video->in_info.height);
 	return video->negotiated;
 }
 
@@ -232,81 +260,74 @@ static gboolean decide_allocation(GstBaseTransform *base, GstQuery *query)
 	return plain->decide_allocation(base, query);
 }
 
-static int run_into(TcvgFilter *self, const struct tcvg_frame *in,
-		    const struct tcvg_recipe *recipe)
+/* Gives @tensor the memory of @out. Unless that is a dma-buf, @map then holds it. */
+static const char *open_tensor(TcvgFilter *self, struct tinycv_image *tensor,
+			       GstBuffer *out, GstMapInfo *map)
 {
-	return tinycv_letterbox(self->ctx, &in->image, &recipe->tensor,
-				&recipe->opts, NULL);
-}
-
-static const char *run(TcvgFilter *self, const struct tcvg_frame *in,
-		       struct tcvg_recipe *recipe, GstBuffer *out)
-{
-	struct tinycv_plane *plane = recipe->tensor.planes;
+	struct tinycv_plane *plane = tensor->planes;
 	GstMemory *memory = gst_buffer_peek_memory(out, 0);
-	const char *why;
-	GstMapInfo map;
 	uint64_t size;
 
-	if (tinycv_image_size(&recipe->tensor, &size) ||
-	    size > gst_buffer_get_size(out))
+	if (tinycv_image_size(tensor, &size) || size > gst_buffer_get_size(out))
 		return "the pool's buffer is too small for the tensor";
 
 	if (gst_buffer_n_memory(out) == 1 && gst_is_dmabuf_memory(memory)) {
 		plane->offset = memory->offset;
-		return tcvg_explain(
-			tcvg_memory_buffer(memory, self->ctx, &plane->buffer) ?:
-				run_into(self, in, recipe));
+		return tcvg_explain(tcvg_memory_buffer(memory, self->ctx,
+						       &plane->buffer));
 	}
 
-	if (!gst_buffer_map(out, &map, GST_MAP_WRITE))
+	if (!gst_buffer_map(out, map, GST_MAP_WRITE))
 		return "the tensor's buffer cannot be mapped";
-	plane->data = map.data;
-	why = tcvg_explain(run_into(self, in, recipe));
-	gst_buffer_unmap(out, &map);
-	return why;
+	plane->data = map->data;
+	return NULL;
 }
 
-static const char *process(TcvgFilter *filter,
-			   const struct tcvg_filter_settings *shared,
-			   struct tcvg_frame *in, GstBuffer *out)
+static const char *run(TcvgTensor *self, const struct tinycv_recipe *options,
+		       const struct tcvg_frame *in, struct tinycv_image *tensor,
+		       GstBuffer *out)
 {
-	TcvgTensor *self = (TcvgTensor *)filter;
-	struct tcvg_tensor_settings settings = active_settings(self);
-	struct tcvg_recipe recipe;
-	struct tinycv_rect *crop = &recipe.opts.crop;
 	struct tinycv_geometry geometry;
 	const char *why;
+	GstMapInfo map;
 
-	/* The caps fix the size, though crop metadata may give another. */
-	if (!settings.multiple) {
-		settings.width = self->shape.width;
-		settings.height = self->shape.height;
-	}
-	why = tcvg_recipe_make(&recipe, &settings, in->crop.width, in->crop.height) ?:
-		      tcvg_filter_colours(filter, shared, in);
-	if (why)
-		return why;
-	if (!same_shape(&recipe.tensor, &self->shape))
+	if (!same_shape(tensor, &self->shape))
 		return "with multiple, crop metadata must have the caps' size";
-	if (recipe.tensor.channels > TCVG_COLOURS &&
+	if (tinycv_format_info(tensor->format).flags &
+		    TINYCV_FORMAT_HAS_ALPHA &&
 	    tcvg_is_padded(in->format->format))
 		return "RGBx and BGRx have no alpha for this out-format";
 
-	recipe.opts.filter = shared->filter;
-	recipe.opts.coords = shared->coords;
-	crop->x += in->crop.x;
-	crop->y += in->crop.y;
-	crop->width = crop->width ?: in->crop.width;
-	crop->height = crop->height ?: in->crop.height;
+	why = open_tensor(&self->parent, tensor, out, &map);
+	if (why)
+		return why;
 
-	if (tinycv_letterbox_geometry(&in->image, &recipe.tensor, &recipe.opts,
-				      &geometry))
-		return tinycv_last_error();
-
-	why = run(filter, in, &recipe, out);
+	why = tcvg_explain(tinycv_recipe_run(self->parent.ctx, options,
+					     &in->image, tensor, &geometry));
+	if (tensor->planes[0].data)
+		gst_buffer_unmap(out, &map);
 	if (!why)
 		tcvg_placement_attach(out, &geometry, in->crop);
+	return why;
+}
+
+/* Only this thread changes the active recipe, which therefore outlives a message. */
+static const char *process(TcvgFilter *filter, struct tcvg_frame *in,
+			   GstBuffer *out)
+{
+	TcvgTensor *self = (TcvgTensor *)filter;
+	/* The caps fix the size, though crop metadata may give another. */
+	const guint size[] = { self->shape.width, self->shape.height };
+	bool shrinks = tcvg_option(self->active->options, "multiple").count;
+	struct tinycv_recipe *options;
+	struct tinycv_image tensor;
+	const char *why = tcvg_recipe_bind(self->active, shrinks ? NULL : size,
+					   in->crop, &options, &tensor);
+
+	if (!why)
+		why = tcvg_filter_colours(filter, in) ?:
+			      run(self, options, in, &tensor, out);
+	tinycv_recipe_destroy(options);
 	return why;
 }
 
@@ -317,8 +338,9 @@ static void tcvg_tensor_class_init(TcvgTensorClass *class)
 	GObjectClass *object = G_OBJECT_CLASS(class);
 
 	object->set_property = set_property;
-	object->get_property = get_property;
-	tcvg_properties_install(object, tcvg_tensor_properties);
+	object->get_property = tcvg_filter_get;
+	object->finalize = finalize;
+	tcvg_recipe_install(object);
 	tcvg_placement_register();
 
 	gst_element_class_set_static_metadata(
@@ -326,7 +348,7 @@ static void tcvg_tensor_class_init(TcvgTensorClass *class)
 		"Turns video into a model's input in one pass", TCVG_AUTHORS);
 	gst_element_class_add_static_pad_template(element, &src);
 
-	base->stop = stop;
+	base->start = start;
 	base->sink_event = sink_event;
 	base->submit_input_buffer = submit_input_buffer;
 	base->transform_caps = transform_caps;
@@ -338,6 +360,6 @@ static void tcvg_tensor_class_init(TcvgTensorClass *class)
 
 static void tcvg_tensor_init(TcvgTensor *self)
 {
-	tcvg_properties_init(tcvg_tensor_properties, &self->wanted);
-	self->active = self->wanted;
+	self->file = tcvg_recipe_load(NULL);
+	self->wanted = g_atomic_rc_box_acquire(self->file);
 }

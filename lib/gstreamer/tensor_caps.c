@@ -33,11 +33,14 @@ static void set_dimensions(GstStructure *caps,
 void tcvg_describe_tensor(GstStructure *caps, const struct tinycv_image *tensor,
 			  bool planar, bool sized)
 {
-	const GEnumValue *type = tcvg_tensor_types;
+	struct tinycv_type_info type = tinycv_type_info(tensor->type);
+	const char *kind = type.kind == 'f' ? "float" :
+			   type.kind == 'u' ? "uint" :
+					      "int";
+	g_autofree gchar *name =
+		g_strdup_printf("%s%u", kind, type.size * CHAR_BIT);
 
-	while ((guint)type->value != tensor->type)
-		type++;
-	gst_structure_set(caps, "types", G_TYPE_STRING, type->value_name, NULL);
+	gst_structure_set(caps, "types", G_TYPE_STRING, name, NULL);
 	if (sized)
 		set_dimensions(caps, tensor, planar);
 }

@@ -153,19 +153,24 @@ void assert_same(GstBuffer *got, GstBuffer *wanted)
 	gst_buffer_unref(got);
 }
 
-void assert_error(GstHarness *harness, GstBuffer *in, const char *words)
+void assert_posted(GstElement *element, const char *words)
 {
-	g_autoptr(GstBus) bus = gst_element_get_bus(harness->element);
+	g_autoptr(GstBus) bus = gst_element_get_bus(element);
 	g_autoptr(GstMessage) message = NULL;
 	g_autoptr(GError) error = NULL;
 
-	assert_int_not_equal(gst_harness_push(harness, in), GST_FLOW_OK);
 	message = gst_bus_pop_filtered(bus, GST_MESSAGE_ERROR);
 	assert_non_null(message);
 	gst_message_parse_error(message, &error, NULL);
 	if (!strstr(error->message, words))
 		fail_msg("'%s' lacks '%s'", error->message, words);
 	gst_bus_set_flushing(bus, TRUE);
+}
+
+void assert_error(GstHarness *harness, GstBuffer *in, const char *words)
+{
+	assert_int_not_equal(gst_harness_push(harness, in), GST_FLOW_OK);
+	assert_posted(harness->element, words);
 	gst_harness_teardown(harness);
 }
 

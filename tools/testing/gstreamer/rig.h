@@ -42,6 +42,9 @@ GstBuffer *once(const char *launch, const char *in_caps, const char *out_caps,
 void assert_same(GstBuffer *got, GstBuffer *wanted);
 void assert_error(GstHarness *harness, GstBuffer *in, const char *words);
 
+/* The element has posted an error with @words on its bus. */
+void assert_posted(GstElement *element, const char *words);
+
 void assert_caps(GstHarness *harness, const char *wanted);
 
 /* What the element proposes for frames of @caps. */

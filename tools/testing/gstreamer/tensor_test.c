@@ -131,26 +131,44 @@ static void a_property_set_after_the_last_frame_counts(void **state)
 static void bad_properties_are_named(void **state)
 {
 	static const char *const cases[][2] = {
-		{ "mean=\"1,2\"", "mean is" },
-		{ "std=nan", "std is" },
-		{ "mean=\"1,2,3\" out-format=gray", "mean is" },
-		{ "std=0", "stddev" },
-		{ "fill=256", "fill is" },
-		{ "crop=10x10", "crop is not" },
-		{ "crop=10x10+60+0", "crop" },
-		{ "content=0x4+0+0", "content is not" },
+		{ "mean=\"1,2\"", "mean '1,2': expected 1 or 3" },
+		{ "std=nan", "std 'nan': expected finite" },
+		{ "mean=\"1,2,3\" out-format=gray", "mean has three" },
+		{ "std=0", "std '0'" },
+		{ "fill=256", "fill '256'" },
+		{ "crop=10x10", "crop '10x10': expected" },
+		{ "content=0x4+0+0", "content '0x4+0+0'" },
 		{ "planar=true out-format=rgba", "planar is" },
 		{ "bgr=true out-format=gray", "bgr excludes" },
-		{ "fit=cover short-side=8", "short_side" },
+		{ "fit=cover short-side=8", "short-side excludes fit" },
+		{ "content=4x4+0+0 align=top-left", "content excludes align" },
+		{ "recipe=/absent", "/absent: No such file" },
 	};
 
 	for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
 		g_autofree char *launch =
 			g_strconcat(TENSOR " ", cases[i][0], NULL);
+		g_autoptr(GstElement) made =
+			gst_object_ref_sink(gst_parse_launch(launch, NULL));
+		g_autoptr(GstBus) bus = gst_bus_new();
 
-		assert_error(element(launch, NV12, NULL), noise(NV12, 1),
-			     cases[i][1]);
+		gst_element_set_bus(made, bus);
+		assert_int_equal(gst_element_set_state(made, GST_STATE_PAUSED),
+				 GST_STATE_CHANGE_FAILURE);
+		assert_posted(made, cases[i][1]);
+		gst_element_set_state(made, GST_STATE_NULL);
 	}
+}
+
+static void bad_properties_are_named_while_frames_flow(void **state)
+{
+	GstHarness *harness = element(TENSOR, NV12, NULL);
+
+	gst_buffer_unref(through(harness, noise(NV12, 1)));
+	g_object_set(harness->element, "fill", "1,2", NULL);
+	assert_error(harness, noise(NV12, 1), "fill '1,2'");
+	assert_error(element(TENSOR " crop=10x10+60+0", NV12, NULL),
+		     noise(NV12, 1), "the width of crop is 10");
 }
 
 int main(void)
@@ -163,6 +181,7 @@ int main(void)
 		cmocka_unit_test(caps_and_properties_may_change),
 		cmocka_unit_test(a_property_set_after_the_last_frame_counts),
 		cmocka_unit_test(bad_properties_are_named),
+		cmocka_unit_test(bad_properties_are_named_while_frames_flow),
 	};
 
 	return cmocka_run_group_tests(tests, start_gstreamer, stop_gstreamer);
