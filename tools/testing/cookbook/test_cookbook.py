@@ -14,6 +14,8 @@ from tools.build.host import ROOT, build_dir, output
 from tools.testing.manual import blocks
 
 ENGINES = ("accel", "cpu", "user")
+# What the accelerator leaves to the CPU.
+DECLINED = re.compile(r"antialias|bicubic|area|warp|logits")
 WIDTH, HEIGHT = 500, 375
 
 PROGRAM = """
@@ -175,9 +177,10 @@ def results(tmp_path_factory):
     LOGITS.tofile(folder / "logits.raw")
     build_calls(folder)
     script = "".join(
-        f"export TINYCV_ENGINE={engine}\n{command} 2>{number}-{engine}.log\n"
+        f"export TINYCV_ENGINE={engine}\n"
+        f"if {command} 2>{number}-{engine}.log; then\n"
         f"mv input.npy {number}-{engine}.npy\n"
-        f"./calls {number} >{number}-{engine}.raw\n"
+        f"./calls {number} >{number}-{engine}.raw\nfi\n"
         for number, (command, _) in enumerate(RECIPES.values())
         for engine in ENGINES)
     done = subprocess.run(
@@ -198,6 +201,9 @@ def test_recipe(results, number, title):
     for engine in ENGINES:
         stem = results / f"{number}-{engine}"
         report = stem.with_suffix(".log").read_text()
+        if engine == "accel" and DECLINED.search(RECIPES[title][0]):
+            assert "engine does not support" in report
+            continue
         assert f"engine {engine}," in report and "warning" not in report
         assert np.load(stem.with_suffix(".npy")).tobytes() == made.tobytes()
         assert stem.with_suffix(".raw").read_bytes() == made.tobytes()
