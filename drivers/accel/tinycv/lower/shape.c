@@ -312,7 +312,7 @@ u32 tinycv_shape_values(const struct tinycv_shape *shape, u32 lane,
 	u32 size = tcv_type_size(target->type);
 
 	for (u32 v = 0; v < TINYCV_HW_VALUES; v++) {
-		u8 word[sizeof(*values)];
+		u8 word[sizeof(*values)] = {};
 
 		if (target->table)
 			tcv_target_element(target, lane, v, word);
