@@ -219,6 +219,26 @@ static void the_allowance_is_named(void **state)
 		     -E2BIG, "the limit is");
 }
 
+static void a_forbidden_node_is_explained(void **state)
+{
+	TINYCV_OPTS(tinycv_open_opts, cpu, .engine = TINYCV_ENGINE_CPU);
+	struct tinycv *on_auto, *on_cpu;
+	int auto_err, cpu_err;
+
+	assert_null(tinycv_node_problem(ctx));
+	must(seteuid(NOBODY));
+	auto_err = tinycv_open(&on_auto, NULL);
+	cpu_err = tinycv_open(&on_cpu, &cpu);
+	must(seteuid(0));
+
+	assert_fails(cpu_err, -ENODEV, "no permission to open /dev/");
+	assert_works(auto_err);
+	assert_non_null(tinycv_node_problem(on_auto));
+	assert_fails(tinycv_set_engine(on_auto, TINYCV_ENGINE_CPU), -ENODEV,
+		     tinycv_node_problem(on_auto));
+	tinycv_close(on_auto);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -227,6 +247,7 @@ int main(void)
 		LIB_TEST_ON_ALL(crops_are_one_job),
 		LIB_TEST(auto_goes_by_the_memory),
 		LIB_TEST(the_best_node_is_opened),
+		LIB_TEST(a_forbidden_node_is_explained),
 		LIB_TEST(the_allowance_is_named),
 	};
 
