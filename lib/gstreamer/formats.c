@@ -41,7 +41,7 @@ static gpointer list_formats(gpointer unused)
 	const GstVideoFormat *all = gst_video_formats_raw(&count);
 	struct tinycv_format_info info;
 
-	for (guint format = 0; (info = tinycv_format_info(format)).name;
+	for (guint format = 0; (info = tinycv_describe_format(format)).name;
 	     format++) {
 		for (guint i = 0; i < count; i++) {
 			struct tcvg_format entry = { all[i], format };
@@ -120,7 +120,7 @@ enum tinycv_format tcvg_chroma_swapped(enum tinycv_format format)
 
 static bool has_flag(enum tinycv_format format, guint flag)
 {
-	return tinycv_format_info(format).flags & flag;
+	return tinycv_describe_format(format).flags & flag;
 }
 
 bool tcvg_converts(GstVideoFormat from, GstVideoFormat to)

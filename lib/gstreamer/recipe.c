@@ -31,7 +31,7 @@ void tcvg_recipe_install(GObjectClass *class)
 				     0, tcvg_max_size(), 0,
 				     TCVG_WHILE_PLAYING));
 
-	for (guint i = 0; (option = tinycv_option(i)); i++)
+	for (guint i = 0; (option = tinycv_option_at(i)); i++)
 		if (is_property(option))
 			tcvg_install_option(class, option,
 					    (gint)tcvg_option(defaults->options,
@@ -66,7 +66,7 @@ struct tcvg_recipe *tcvg_recipe_new(const struct tcvg_recipe *file,
 			      tcvg_explain(tinycv_recipe_copy(file->options,
 							      &recipe->options));
 
-	for (guint i = 0; !why && (option = tinycv_option(i)); i++) {
+	for (guint i = 0; !why && (option = tinycv_option_at(i)); i++) {
 		const GValue *value = g_hash_table_lookup(given, option->name);
 
 		if (value && is_property(option))

@@ -97,7 +97,7 @@ static int run(TcvgFilter *self, struct tcvg_frame *in,
 		     NULL);
 
 	/* The library writes only U before V, but treats the two alike. */
-	if (!(tinycv_format_info(dst.format).flags &
+	if (!(tinycv_describe_format(dst.format).flags &
 	      TINYCV_FORMAT_IS_RESIZE_DST)) {
 		dst.format = tcvg_chroma_swapped(dst.format);
 		in->image.format = tcvg_chroma_swapped(in->image.format);

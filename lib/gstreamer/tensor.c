@@ -105,7 +105,7 @@ static gchar *shape_of(const struct tcvg_recipe *recipe, guint width,
 					       shape));
 
 	*planar = !why &&
-		  tinycv_recipe_info(options).flags & TINYCV_RECIPE_PLANAR;
+		  tinycv_describe_recipe(options).flags & TINYCV_RECIPE_PLANAR;
 	tinycv_recipe_destroy(options);
 	return why;
 }
@@ -293,7 +293,7 @@ static const char *run(TcvgTensor *self, const struct tinycv_recipe *options,
 
 	if (!same_shape(tensor, &self->shape))
 		return "with multiple, crop metadata must have the caps' size";
-	if (tinycv_format_info(tensor->format).flags &
+	if (tinycv_describe_format(tensor->format).flags &
 		    TINYCV_FORMAT_HAS_ALPHA &&
 	    tcvg_is_padded(in->format->format))
 		return "RGBx and BGRx have no alpha for this out-format";

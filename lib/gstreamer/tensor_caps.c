@@ -33,7 +33,7 @@ static void set_dimensions(GstStructure *caps,
 void tcvg_describe_tensor(GstStructure *caps, const struct tinycv_image *tensor,
 			  bool planar, bool sized)
 {
-	struct tinycv_type_info type = tinycv_type_info(tensor->type);
+	struct tinycv_type_info type = tinycv_describe_type(tensor->type);
 	const char *kind = type.kind == 'f' ? "float" :
 			   type.kind == 'u' ? "uint" :
 					      "int";

@@ -100,7 +100,7 @@ const char *tinycv_op_name(enum tinycv_op op)
 	return tcvl_choice(TCVL_OPS, (u32)op).name;
 }
 
-struct tinycv_type_info tinycv_type_info(uint32_t type)
+struct tinycv_type_info tinycv_describe_type(uint32_t type)
 {
 	struct tinycv_choice choice = tcvl_choice(TCVL_TYPES, type);
 
@@ -138,7 +138,7 @@ static u32 format_flags(const struct tcv_format *row)
 			0);
 }
 
-struct tinycv_format_info tinycv_format_info(uint32_t format)
+struct tinycv_format_info tinycv_describe_format(uint32_t format)
 {
 	const struct tcv_format *row = tcv_format(format);
 	struct tinycv_format_info info = {};

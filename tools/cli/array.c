@@ -97,7 +97,7 @@ static int read_wide(FILE *file, const struct stored *stored,
 static int read_elements(FILE *file, const struct stored *stored, size_t count,
 			 struct tensor *tensor)
 {
-	struct tinycv_type_info type = tinycv_type_info(tensor->shape.type);
+	struct tinycv_type_info type = tinycv_describe_type(tensor->shape.type);
 	size_t step;
 
 	for (size_t done = 0; done < count; done += step) {
@@ -135,7 +135,7 @@ static void question_layout(const struct shape *shape)
 int array_read(const struct source *source, const struct stored *stored,
 	       struct tensor *tensor)
 {
-	struct tinycv_type_info type = tinycv_type_info(tensor->shape.type);
+	struct tinycv_type_info type = tinycv_describe_type(tensor->shape.type);
 	uint64_t left = bytes_left(source->file), size;
 	size_t count;
 

@@ -69,7 +69,7 @@ static void print_options(enum command command, uint32_t op_bit)
 {
 	const struct tinycv_option *option;
 
-	for (uint32_t i = 0; (option = tinycv_option(i)); i++)
+	for (uint32_t i = 0; (option = tinycv_option_at(i)); i++)
 		if (option->ops & op_bit)
 			print_option(option->name, form_of(option),
 				     option->help);
@@ -100,7 +100,7 @@ void print_help(const struct request *request)
 			topic = topics[i];
 
 	printf("Usage: tinycv %s%s", request->name, op_bit ? " IN OUT" : "");
-	for (uint32_t i = 0; (option = tinycv_option(i)); i++)
+	for (uint32_t i = 0; (option = tinycv_option_at(i)); i++)
 		if (option->required & op_bit)
 			printf(" --%s %s", option->name, form_of(option));
 	printf(" [OPTION...]\n\n");

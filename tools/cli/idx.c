@@ -29,8 +29,8 @@ static int parse_code(uint8_t code, struct stored *stored)
 
 	for (int type = 0; code && type < (int)ARRAY_SIZE(codes); type++) {
 		if (codes[type] == code) {
-			stored->kind = tinycv_type_info(type).kind;
-			stored->size = tinycv_type_info(type).size;
+			stored->kind = tinycv_describe_type(type).kind;
+			stored->size = tinycv_describe_type(type).size;
 			return 0;
 		}
 	}
@@ -82,7 +82,7 @@ static int idx_holds(const struct shape *shape)
 {
 	if (shape->type >= ARRAY_SIZE(codes) || !codes[shape->type])
 		return fail("IDX holds no %s elements: use .npy",
-			    tinycv_type_info(shape->type).name);
+			    tinycv_describe_type(shape->type).name);
 	return 0;
 }
 

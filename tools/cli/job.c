@@ -19,13 +19,13 @@ static struct shape_text describe(const struct shape *shape)
 		used = sprintf(result.text, "%" PRIu64 " of ", shape->batch);
 	sprintf(result.text + used, "%" PRIu64 "x%" PRIu64 "x%" PRIu64 " %s",
 		shape->width, shape->height, shape->channels,
-		tinycv_type_info(shape->type).name);
+		tinycv_describe_type(shape->type).name);
 	return result;
 }
 
 static bool is_planar(uint32_t format)
 {
-	return tinycv_format_info(format).planes > 1 && !is_yuv(format);
+	return tinycv_describe_format(format).planes > 1 && !is_yuv(format);
 }
 
 /* With no planar format, each plane is an image of its own. */
@@ -88,8 +88,8 @@ int job_plan(struct job *job, const struct request *request,
 
 	job->format = dst.format;
 	if (shape->planar && flags & TINYCV_RECIPE_TENSOR)
-		job->format = tinycv_format_info(dst.format).planar ?:
-								      dst.format;
+		job->format = tinycv_describe_format(dst.format).planar ?:
+				      dst.format;
 	return about("the output", shape_check(shape, limits));
 }
 

@@ -347,7 +347,7 @@ static int holds_jpeg(const struct shape *shape)
 {
 	if (shape->type != TINYCV_TYPE_U8)
 		return fail("JPEG holds u8 elements, not %s: use .png or .npy",
-			    tinycv_type_info(shape->type).name);
+			    tinycv_describe_type(shape->type).name);
 	if (shape->channels != 1 && shape->channels != RGB_CHANNELS)
 		return fail("JPEG holds no alpha: 1 or 3 channels, not %u",
 			    (unsigned int)shape->channels);

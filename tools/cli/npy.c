@@ -255,7 +255,7 @@ static int npy_read(struct source *source, struct tensor *tensor)
 
 static int npy_write(FILE *file, struct tensor *tensor)
 {
-	struct tinycv_type_info type = tinycv_type_info(tensor->shape.type);
+	struct tinycv_type_info type = tinycv_describe_type(tensor->shape.type);
 	uint64_t dims[MAX_RANK];
 	unsigned int rank = shape_dims(&tensor->shape, dims);
 	const uint8_t version[2] = { 1, 0 };

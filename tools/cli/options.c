@@ -91,7 +91,7 @@ static bool has_fractions(const struct request *request, const char *name)
 void question_request(const struct request *request)
 {
 	struct tinycv_type_info type =
-		tinycv_type_info((uint32_t)recipe_number(request, "type"));
+		tinycv_describe_type((uint32_t)recipe_number(request, "type"));
 	double std = recipe_number(request, "std");
 	double scale = recipe_number(request, "scale") ?: 1;
 

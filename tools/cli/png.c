@@ -137,7 +137,7 @@ static int holds_png(const struct shape *shape)
 {
 	if (shape->type != TINYCV_TYPE_U8 && shape->type != TINYCV_TYPE_U16)
 		return fail("PNG holds u8 or u16 elements, not %s: use .npy",
-			    tinycv_type_info(shape->type).name);
+			    tinycv_describe_type(shape->type).name);
 	if (shape->channels >= ARRAY_SIZE(colour_types))
 		return fail("PNG holds 1 to 4 channels, not %u: use .npy",
 			    (unsigned int)shape->channels);

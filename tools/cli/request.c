@@ -211,7 +211,7 @@ static int make_recipe(struct request *request, const struct settings *settings)
 		if (err)
 			return library(err);
 	}
-	request->info = tinycv_recipe_info(request->recipe);
+	request->info = tinycv_describe_recipe(request->recipe);
 	return library(tinycv_recipe_check(request->recipe));
 }
 

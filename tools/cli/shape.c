@@ -8,9 +8,9 @@
 
 int find_type(char kind, uint64_t bits)
 {
-	for (int type = 0; tinycv_type_info(type).name; type++)
-		if (tinycv_type_info(type).kind == kind &&
-		    tinycv_type_info(type).size * CHAR_BIT == bits)
+	for (int type = 0; tinycv_describe_type(type).name; type++)
+		if (tinycv_describe_type(type).kind == kind &&
+		    tinycv_describe_type(type).size * CHAR_BIT == bits)
 			return type;
 	return -1;
 }
@@ -100,7 +100,8 @@ int shape_check(const struct shape *shape, const struct tinycv_limits *limits)
 
 	if (__builtin_mul_overflow(shape->width * shape->height,
 				   shape->channels * shape->batch, &bytes) ||
-	    __builtin_mul_overflow(bytes, tinycv_type_info(shape->type).size,
+	    __builtin_mul_overflow(bytes,
+				   tinycv_describe_type(shape->type).size,
 				   &bytes))
 		bytes = UINT64_MAX;
 	if (bytes > limit)
@@ -113,7 +114,7 @@ int shape_check(const struct shape *shape, const struct tinycv_limits *limits)
 size_t shape_row_bytes(const struct shape *shape)
 {
 	return shape->width * shape->channels *
-	       tinycv_type_info(shape->type).size;
+	       tinycv_describe_type(shape->type).size;
 }
 
 size_t shape_bytes(const struct shape *shape)

@@ -45,7 +45,7 @@ struct shape {
 
 static inline bool is_yuv(uint32_t format)
 {
-	return tinycv_format_info(format).flags & TINYCV_FORMAT_IS_YUV;
+	return tinycv_describe_format(format).flags & TINYCV_FORMAT_IS_YUV;
 }
 
 /* -1 if there is none. */

@@ -123,7 +123,7 @@ struct axis {
 static uint8_t *gather_row(uint8_t *to, const struct tensor *from,
 			   ptrdiff_t first, const struct axis axes[2])
 {
-	ptrdiff_t size = tinycv_type_info(from->shape.type).size;
+	ptrdiff_t size = tinycv_describe_type(from->shape.type).size;
 
 	for (ptrdiff_t i = 0; i < axes[0].length; i++) {
 		for (ptrdiff_t j = 0; j < axes[1].length; j++) {
@@ -184,7 +184,7 @@ int tensor_set_planar(struct tensor *tensor, bool planar)
 void tensor_keep_channels(struct tensor *tensor, unsigned int channels)
 {
 	struct shape *shape = &tensor->shape;
-	size_t size = tinycv_type_info(shape->type).size,
+	size_t size = tinycv_describe_type(shape->type).size,
 	       pixel = shape->channels * size;
 	const uint8_t *end = tensor->data + shape_bytes(shape);
 	uint8_t *to = tensor->data;
@@ -207,7 +207,7 @@ void tensor_keep_high_bytes(struct tensor *tensor)
 
 void tensor_swap_bytes(struct tensor *tensor)
 {
-	size_t size = tinycv_type_info(tensor->shape.type).size;
+	size_t size = tinycv_describe_type(tensor->shape.type).size;
 	uint8_t *end = tensor->data + shape_bytes(&tensor->shape);
 
 	for (uint8_t *element = tensor->data; element < end; element += size) {

@@ -99,7 +99,7 @@ static int place_block(const struct block *block, size_t x, size_t y,
 	size_t columns = MIN(block->width, shape->width - x);
 	size_t rows = MIN(block->height, shape->height - y);
 	size_t row_bytes = shape_row_bytes(shape);
-	size_t size = tinycv_type_info(shape->type).size;
+	size_t size = tinycv_describe_type(shape->type).size;
 	size_t pixel = shape->channels * size;
 
 	if (tensor_reserve(tensor, (y + rows) * row_bytes))

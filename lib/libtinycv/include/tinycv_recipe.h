@@ -174,13 +174,13 @@ struct tinycv_recipe_info {
 };
 
 /**
- * tinycv_recipe_info() - Ask what a recipe asks of its images
+ * tinycv_describe_recipe() - Ask what a recipe asks of its images
  * @recipe: The recipe; not NULL.
  *
  * Return: The answer.
  */
 struct tinycv_recipe_info
-tinycv_recipe_info(const struct tinycv_recipe *recipe);
+tinycv_describe_recipe(const struct tinycv_recipe *recipe);
 
 /**
  * tinycv_recipe_output() - What a frame becomes
@@ -303,12 +303,12 @@ struct tinycv_choice {
 };
 
 /**
- * tinycv_option() - List the options
+ * tinycv_option_at() - List the options
  * @index: From 0. It may differ from one release to the next.
  *
  * Return: An option, or NULL past the last.
  */
-const struct tinycv_option *tinycv_option(uint32_t index);
+const struct tinycv_option *tinycv_option_at(uint32_t index);
 
 /**
  * tinycv_option_find() - Look an option up
@@ -379,12 +379,12 @@ struct tinycv_type_info {
 };
 
 /**
- * tinycv_type_info() - Describe an element type
+ * tinycv_describe_type() - Describe an element type
  * @type: One of &enum tinycv_type.
  *
  * Return: The description, whose name is NULL past the last type.
  */
-struct tinycv_type_info tinycv_type_info(uint32_t type);
+struct tinycv_type_info tinycv_describe_type(uint32_t type);
 
 #define TINYCV_FORMAT_IS_YUV (1U << 0)
 #define TINYCV_FORMAT_HAS_ALPHA (1U << 1)
@@ -424,12 +424,12 @@ struct tinycv_format_info {
 };
 
 /**
- * tinycv_format_info() - Describe a pixel format
+ * tinycv_describe_format() - Describe a pixel format
  * @format: One of &enum tinycv_format.
  *
  * Return: The description, whose name is NULL past the last format.
  */
-struct tinycv_format_info tinycv_format_info(uint32_t format);
+struct tinycv_format_info tinycv_describe_format(uint32_t format);
 
 /**
  * tinycv_raw_frame() - Lay a frame out as V4L2's single-planar formats are

@@ -173,7 +173,7 @@ bool tcvl_same_word(const char *text, const char *name)
 	return false;
 }
 
-const struct tinycv_option *tinycv_option(uint32_t index)
+const struct tinycv_option *tinycv_option_at(uint32_t index)
 {
 	return index < OPT_COUNT ? &tcvl_options[index].info : NULL;
 }

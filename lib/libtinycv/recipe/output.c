@@ -48,7 +48,8 @@ static bool is_uniform(const struct tinycv_value *value)
 		       (value->count - 1) * sizeof(*value->at));
 }
 
-struct tinycv_recipe_info tinycv_recipe_info(const struct tinycv_recipe *recipe)
+struct tinycv_recipe_info
+tinycv_describe_recipe(const struct tinycv_recipe *recipe)
 {
 	struct tinycv_recipe_info info = { .op = recipe->op,
 					   .types = source_types(recipe) };

@@ -78,21 +78,20 @@ cdef extern from "tinycv_recipe.h" nogil:
         char *value
         char *limit
 
-    # In C, each of these shares its name with the function that returns it.
-    struct option_info "tinycv_option":
+    struct tinycv_option:
         const char *name
         const char *help
         uint32_t kind, ops
 
-    struct recipe_info "tinycv_recipe_info":
+    struct tinycv_recipe_info:
         uint32_t op, flags
 
-    struct type_info "tinycv_type_info":
+    struct tinycv_type_info:
         const char *name
         uint32_t size
         char kind
 
-    struct format_info "tinycv_format_info":
+    struct tinycv_format_info:
         const char *name
         uint32_t flags, channels, planes, planar
         uint8_t bytes[TINYCV_MAX_PLANES]
@@ -105,8 +104,8 @@ cdef extern from "tinycv_recipe.h" nogil:
     int tinycv_last_engine()
     const char *tinycv_engine_name(int)
     const char *tinycv_op_name(int)
-    type_info tinycv_type_info(uint32_t)
-    format_info tinycv_format_info(uint32_t)
+    tinycv_type_info tinycv_describe_type(uint32_t)
+    tinycv_format_info tinycv_describe_format(uint32_t)
     int tinycv_raw_frame(tinycv_image *, uint32_t, uint64_t *)
     int tinycv_open(tinycv **, const tinycv_open_opts *)
     void tinycv_close(tinycv *)
@@ -118,11 +117,11 @@ cdef extern from "tinycv_recipe.h" nogil:
     int tinycv_buffer_end(tinycv_buffer *, uint32_t)
     void tinycv_buffer_destroy(tinycv_buffer *)
 
-    const option_info *tinycv_option(uint32_t)
-    const option_info *tinycv_option_find(int, const char *)
-    const char *tinycv_option_form(const option_info *)
-    int tinycv_option_check(const option_info *, tinycv_value *)
-    int tinycv_option_parse(const option_info *, const char *, tinycv_value *)
+    const tinycv_option *tinycv_option_at(uint32_t)
+    const tinycv_option *tinycv_option_find(int, const char *)
+    const char *tinycv_option_form(const tinycv_option *)
+    int tinycv_option_check(const tinycv_option *, tinycv_value *)
+    int tinycv_option_parse(const tinycv_option *, const char *, tinycv_value *)
 
     ctypedef const tinycv_image *image "const struct tinycv_image *"
 
@@ -136,7 +135,7 @@ cdef extern from "tinycv_recipe.h" nogil:
     int tinycv_recipe_set_value(tinycv_recipe *, const char *,
                                 const tinycv_value *)
     int tinycv_recipe_check(const tinycv_recipe *)
-    recipe_info tinycv_recipe_info(const tinycv_recipe *)
+    tinycv_recipe_info tinycv_describe_recipe(const tinycv_recipe *)
     int tinycv_recipe_output(const tinycv_recipe *, image, tinycv_image *)
     int tinycv_recipe_run(tinycv *, const tinycv_recipe *, image, image,
                           tinycv_geometry *)

@@ -66,20 +66,20 @@ def last_engine():
 
 def types():
     """NumPy's code for each of the library's types."""
-    cdef type_info it
+    cdef tinycv_type_info it
     found = []
     while True:
-        it = tinycv_type_info(len(found))
+        it = tinycv_describe_type(len(found))
         if not it.name:
             return found
         found.append(f"{chr(it.kind)}{it.size}")
 
 
 def formats():
-    cdef format_info it
+    cdef tinycv_format_info it
     found = []
     while True:
-        it = tinycv_format_info(len(found))
+        it = tinycv_describe_format(len(found))
         if not it.name:
             return found
         found.append((bool(it.flags & TINYCV_FORMAT_IS_YUV), it.channels,
@@ -91,13 +91,14 @@ def formats():
 def options(operation):
     """The name, the form and the help of each."""
     cdef uint32_t i = 0, bit = 1 << OPERATIONS[operation]
+    cdef const tinycv_option *it = tinycv_option_at(0)
     found = []
-    while tinycv_option(i):
-        if tinycv_option(i).ops & bit:
-            found.append((decoded(tinycv_option(i).name),
-                          decoded(tinycv_option_form(tinycv_option(i))),
-                          decoded(tinycv_option(i).help)))
+    while it:
+        if it.ops & bit:
+            found.append((decoded(it.name), decoded(tinycv_option_form(it)),
+                          decoded(it.help)))
         i += 1
+        it = tinycv_option_at(i)
     return found
 
 
@@ -112,7 +113,7 @@ def word(given):
         return repr(given)
 
 
-cdef int to_numbers(const option_info *option, given,
+cdef int to_numbers(const tinycv_option *option, given,
                     tinycv_value *value) except -1:
     cdef bint whole = option.kind != TINYCV_OPTION_REALS
     if isinstance(given, (int, float)):
@@ -134,7 +135,7 @@ cdef int to_numbers(const option_info *option, given,
     return 0
 
 
-cdef int to_value(const option_info *option, given,
+cdef int to_value(const tinycv_option *option, given,
                   tinycv_value *value) except -1:
     """Numbers are left for the library to check."""
     memset(value, 0, sizeof(tinycv_value))
@@ -153,7 +154,7 @@ cdef int to_value(const option_info *option, given,
 
 def parse(name, given):
     """The first two numbers of an option that is in no recipe."""
-    cdef const option_info *option = tinycv_option_find(TINYCV_ANY_OP,
+    cdef const tinycv_option *option = tinycv_option_find(TINYCV_ANY_OP,
                                                         name.encode())
     cdef tinycv_value value
     to_value(option, given, &value)
@@ -173,7 +174,7 @@ def raw_frame(uint32_t format, uint32_t width, uint32_t height, uint32_t stride,
     image.planes[0].stride = stride
     check(tinycv_raw_frame(&image, rows, &size))
     return [(image.planes[i].offset, image.planes[i].stride)
-            for i in range(tinycv_format_info(format).planes)], size
+            for i in range(tinycv_describe_format(format).planes)], size
 
 
 cdef class Context:
@@ -269,7 +270,7 @@ def strided(tuple start, tuple shape, tuple strides, tuple axes, int64_t item,
     cdef int64_t h = along(shape, axes[1]), down = along(strides, axes[1])
     cdef int64_t w = along(shape, axes[2]), across = along(strides, axes[2])
     cdef int64_t c = along(shape, axes[3]), step = along(strides, axes[3])
-    cdef bint planar = tinycv_format_info(format).planes > 1
+    cdef bint planar = tinycv_describe_format(format).planes > 1
     cdef int64_t pixel = item if apart or planar else item * c
 
     if c > 1 and (step <= 0 if apart or planar else step != item):
@@ -299,7 +300,7 @@ def strided(tuple start, tuple shape, tuple strides, tuple axes, int64_t item,
 cdef int set_crop(tinycv_crop *crop, double *transform, given) except -1:
     """A rectangle that is inside out is empty."""
     cdef bint warps = not isinstance(given, str) and len(given) in (2, 6)
-    cdef const option_info *option = tinycv_option_find(
+    cdef const tinycv_option *option = tinycv_option_find(
         TINYCV_ANY_OP, b"transform" if warps else b"crop")
     cdef tinycv_value value
     cdef int32_t x, y, width, height
@@ -363,16 +364,16 @@ cdef class Recipe:
 
     @property
     def operation(self):
-        return decoded(tinycv_op_name(tinycv_recipe_info(self.recipe).op))
+        return decoded(tinycv_op_name(tinycv_describe_recipe(self.recipe).op))
 
     @property
     def flags(self):
-        return tinycv_recipe_info(self.recipe).flags
+        return tinycv_describe_recipe(self.recipe).flags
 
     def update(self, dict keywords not None):
         """Sets those that are its options, and returns the others."""
-        cdef int op = tinycv_recipe_info(self.recipe).op
-        cdef const option_info *option
+        cdef int op = tinycv_describe_recipe(self.recipe).op
+        cdef const tinycv_option *option
         cdef tinycv_value value
         rest = {}
         for keyword, given in keywords.items():

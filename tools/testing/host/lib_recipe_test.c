@@ -211,7 +211,7 @@ static void the_tables_are_unambiguous(void **state)
 	struct tinycv_choice choice;
 	struct tinycv_value value;
 
-	for (u32 i = 0; (option = tinycv_option(i)); i++) {
+	for (u32 i = 0; (option = tinycv_option_at(i)); i++) {
 		for (enum tinycv_op op = 0; tinycv_op_name(op); op++)
 			if (option->ops & BIT(op))
 				assert_ptr_equal(
@@ -231,7 +231,7 @@ static void the_tables_are_unambiguous(void **state)
 	assert_null(tinycv_op_name(__builtin_popcountll(tcv_ops_mask())));
 	assert_non_null(tinycv_op_name(__builtin_popcountll(tcv_ops_mask()) -
 				       1));
-	assert_non_null(tinycv_type_info(TCV_LAST_TYPE).name);
+	assert_non_null(tinycv_describe_type(TCV_LAST_TYPE).name);
 }
 
 static void raw_frames_are_laid_out_as_in_v4l2(void **state)
