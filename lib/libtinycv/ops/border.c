@@ -22,7 +22,7 @@ static int convert_values(struct drm_tinycv_border *border,
 	for (u32 i = 0; i < count; i++)
 		if (!tcvl_element_bits(values[i], dst->type, &border->value[i]))
 			return tcvl_refuse_element("opts.value", i, values[i],
-						   "has $, which does not fit");
+						   "$ does not fit");
 	return 0;
 }
 

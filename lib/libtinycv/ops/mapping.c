@@ -23,16 +23,13 @@ static bool has_formula(const struct tcvl_mapping *mapping)
 
 static int check_quantising(const struct tcvl_mapping *mapping, u32 type)
 {
+	const char *member = mapping->scale ? "opts.scale" : "opts.zero_point";
 	s32 least = type == TINYCV_TYPE_S8 ? INT8_MIN : 0;
 	struct drm_tinycv_refusal why;
 
 	if (type != TINYCV_TYPE_U8 && type != TINYCV_TYPE_S8)
-		return tcvl_refuse(
-			TCVL_FAULT(CONFLICT,
-				   .member = mapping->scale ?
-						     "opts.scale" :
-						     "opts.zero_point"),
-			"needs dst.type u8 or s8");
+		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = member),
+				   "needs dst.type u8 or s8");
 	if (mapping->scale &&
 	    !(isfinite(*mapping->scale) && *mapping->scale > 0))
 		return tcvl_refuse_real("opts.scale", *mapping->scale,
@@ -49,19 +46,16 @@ static int check(const struct tcvl_mapping *mapping,
 	const double *mean = mapping->mean, *stddev = mapping->stddev;
 
 	if (mapping->table && has_formula(mapping))
-		return tcvl_refuse(
-			TCVL_FAULT(CONFLICT, .member = "opts.table"),
-			"excludes mean, stddev, scale and zero_point");
+		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "opts.table"),
+				   "excludes mean, stddev and quantising");
 
 	for (u32 i = 0; i < colours_of(dst); i++) {
 		if (mean && !isfinite(mean[i]))
-			return tcvl_refuse_element(
-				"opts.mean", i, mean[i],
-				"has $, which is not finite");
+			return tcvl_refuse_element("opts.mean", i, mean[i],
+						   "is not finite");
 		if (stddev && (!isfinite(stddev[i]) || stddev[i] == 0))
-			return tcvl_refuse_element(
-				"opts.stddev", i, stddev[i],
-				"has $, which is no divisor");
+			return tcvl_refuse_element("opts.stddev", i, stddev[i],
+						   "is 0 or not finite");
 	}
 	return quantises(mapping) ? check_quantising(mapping, dst->type) : 0;
 }

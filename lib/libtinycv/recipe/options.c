@@ -227,16 +227,18 @@ const char *tcvl_choice_name(const struct tcvl_option *option, double value)
 const char *tinycv_option_form(const struct tinycv_option *option)
 {
 	static _Thread_local char form[200];
-	const char *name;
 	size_t used = 0;
 
 	if (!tcvl_option_of(option)->list)
 		return tcvl_option_of(option)->form ?: "N";
 
-	for (u32 i = 0; used < sizeof(form) &&
-			(name = tinycv_option_choice(option, i).name);
-	     i++)
+	for (u32 i = 0; used < sizeof(form); i++) {
+		const char *name = tinycv_option_choice(option, i).name;
+
+		if (!name)
+			break;
 		used += snprintf(form + used, sizeof(form) - used, "%s%s",
 				 i ? "|" : "", name);
+	}
 	return form;
 }

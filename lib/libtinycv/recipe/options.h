@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The one table of options. */
+/* The one table of options, and their values as text. */
 #ifndef TCVL_OPTIONS_H
 #define TCVL_OPTIONS_H
 
@@ -102,5 +102,13 @@ bool tcvl_same_word(const char *text, const char *name);
 
 /* The name of the choice of @option that has @value, or NULL. */
 const char *tcvl_choice_name(const struct tcvl_option *option, double value);
+
+/* Holds any value: its numbers with 17 digits, signs, exponents and commas. */
+#define TCVL_VALUE_TEXT (TINYCV_MAX_NUMBERS * 26)
+
+/* Writes @value so that it reads back to the same bits. Returns @text. */
+const char *tcvl_value_text(char text[TCVL_VALUE_TEXT],
+			    const struct tcvl_option *option,
+			    const struct tinycv_value *value);
 
 #endif /* TCVL_OPTIONS_H */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
+/* What a recipe makes of a frame. */
 #include <stdio.h>
 
 #include "calls.h"
-#include "output.h"
 
 #define ALL_TYPES (BIT(TCV_LAST_TYPE + 1) - 1)
 #define WIDE_TYPES (BIT(TINYCV_TYPE_U32) | BIT(TINYCV_TYPE_S32))
@@ -69,16 +69,16 @@ tinycv_describe_recipe(const struct tinycv_recipe *recipe)
 	return info;
 }
 
-/* Refuses a number. It is the $ of @complaint. */
-static int refuse_number(struct tcvl_fault fault, s64 number,
+/* @complaint has $ for @number, and may have %u for @limit. */
+static int refuse_number(struct tcvl_fault fault, u32 number,
 			 const char *complaint, u32 limit)
 {
-	char value_text[24], limit_text[24];
+	char value_text[12], limit_text[12];
 
-	snprintf(value_text, sizeof(value_text), "%lld", (long long)number);
+	snprintf(value_text, sizeof(value_text), "%u", number);
 	snprintf(limit_text, sizeof(limit_text), "%u", limit);
 	fault.value = value_text;
-	fault.limit = limit && !fault.limit ? limit_text : fault.limit;
+	fault.limit = limit ? limit_text : NULL;
 	return tcvl_refuse(fault, complaint, limit);
 }
 
@@ -182,43 +182,29 @@ static int check_type(const struct tinycv_recipe *recipe, u32 type)
 	return -EOPNOTSUPP;
 }
 
-static int check_crop_axis(const double *crop, u32 axis, u32 length)
-{
-	static const char *const members[] = { "opts.crop.x", "opts.crop.y",
-					       "opts.crop.width",
-					       "opts.crop.height" };
-	s64 start = (s64)crop[axis], size = (s64)crop[axis + 2];
-
-	if (start < 0)
-		return refuse_number(
-			TCVL_FAULT(TOO_SMALL, .member = members[axis],
-				   .limit = "0"),
-			start,
-			"is $; the least is %u, except for letterbox with {pad-crop}",
-			0);
-	if (start + size <= length)
-		return 0;
-
-	if (start >= length)
-		return refuse_number(
-			TCVL_FAULT(TOO_LARGE, .member = members[axis]), start,
-			"is $; the most is %u, except for letterbox with {pad-crop}",
-			length - 1);
-	return refuse_number(
-		TCVL_FAULT(TOO_LARGE, .member = members[axis + 2]), size,
-		"is $; the most is %u, except for letterbox with {pad-crop}",
-		length - start);
-}
-
+/* Checked here, before the caller allocates the output, and with advice. */
 static int check_crop(const struct tinycv_recipe *recipe,
 		      const struct tinycv_image *src)
 {
-	const double *crop = recipe->values[OPT_CROP].at;
+	s64 x = (s32)tcvl_number(recipe, OPT_CROP, 0);
+	s64 y = (s32)tcvl_number(recipe, OPT_CROP, 1);
+	struct drm_tinycv_refusal why;
 
-	if (tcvl_has(recipe, OPT_PAD_CROP))
+	if (tcvl_has(recipe, OPT_PAD_CROP) ||
+	    !(tcv_check_signed(&why, "opts.crop.x", x, 0, src->width - 1) ||
+	      tcv_check_signed(&why, "opts.crop.y", y, 0, src->height - 1) ||
+	      tcv_check_range(&why, "opts.crop.width",
+			      tcvl_number(recipe, OPT_CROP, 2), 0,
+			      src->width - x) ||
+	      tcv_check_range(&why, "opts.crop.height",
+			      tcvl_number(recipe, OPT_CROP, 3), 0,
+			      src->height - y)))
 		return 0;
-	return check_crop_axis(crop, 0, src->width) ?:
-		       check_crop_axis(crop, 1, src->height);
+
+	tcvl_say_refusal(&why);
+	stpcpy(strchr(tcvl_last_failure()->text, '\0'),
+	       ", except for letterbox with {pad-crop}");
+	return -EINVAL;
 }
 
 static int add_border(const struct tinycv_recipe *recipe,

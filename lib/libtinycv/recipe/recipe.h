@@ -4,7 +4,7 @@
 #define TCVL_RECIPE_H
 
 #include "../argument.h"
-#include "values.h"
+#include "options.h"
 
 /**
  * struct tinycv_recipe - An operation's options
@@ -45,6 +45,14 @@ int tcvl_find(const struct tinycv_recipe *recipe, const char *name);
 
 /* The part of tinycv_recipe_check() that does not mind missing options. */
 int tcvl_check_rules(const struct tinycv_recipe *recipe);
+
+/*
+ * Checks the recipe, and describes its result in @dst. @frame receives @src,
+ * with the format that the recipe takes it to have.
+ */
+int tcvl_output(const struct tinycv_recipe *recipe,
+		const struct tinycv_image *src, struct tinycv_image *frame,
+		struct tinycv_image *dst);
 
 /* Puts the file's name and @line before the message. Returns @err. */
 int tcvl_at_line(const struct tinycv_recipe *recipe, u32 line, int err);

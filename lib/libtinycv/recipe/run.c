@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Applying a recipe to a frame. */
-#include <stdlib.h>
-
 #include "../ops/crops.h"
 #include "calls.h"
-#include "output.h"
 
 /* The call checks the rest of @dst, which follows from the source. */
 static int check_destination(const struct tinycv_recipe *recipe,

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* The values of options, as text and as numbers. */
 #include <float.h>
 #include <locale.h>
 #include <math.h>
@@ -6,7 +7,7 @@
 #include <stdlib.h>
 
 #include "../argument.h"
-#include "values.h"
+#include "options.h"
 
 #define BLANKS " \t"
 #define DIGITS "0123456789"
@@ -89,7 +90,7 @@ static int complain(const struct subject *subject, enum tinycv_reason reason,
 	return -EINVAL;
 }
 
-static int expected(const struct subject *subject, const char *what)
+static int wanted(const struct subject *subject, const char *what)
 {
 	return complain(subject, TINYCV_REASON_INVALID, "expected ", what);
 }
@@ -99,20 +100,20 @@ static int malformed(const struct subject *subject)
 	const struct tinycv_option *info = &subject->option->info;
 
 	if (info->kind == TINYCV_OPTION_SIZE)
-		return expected(subject, "WxH, such as 3x2, or one number");
+		return wanted(subject, "WxH, such as 3x2, or one number");
 	if (info->kind == TINYCV_OPTION_RECT)
-		return expected(subject,
-				"WxH+X+Y, such as 64x48+10+0 or 64x48-10+0");
+		return wanted(subject,
+			      "WxH+X+Y, such as 64x48+10+0 or 64x48-10+0");
 	if (subject->option->list)
-		return expected(subject, tinycv_option_form(info));
+		return wanted(subject, tinycv_option_form(info));
 	if (info->kind == TINYCV_OPTION_INTEGERS)
-		return expected(subject,
-				info->counts == BIT(1) ?
-					"a whole number" :
-					"whole numbers with commas between");
-	return expected(subject, info->counts == BIT(1) ?
-					 "a number, such as 0.5" :
-					 "numbers with commas between");
+		return wanted(subject,
+			      info->counts == BIT(1) ?
+				      "a whole number" :
+				      "whole numbers with commas between");
+	return wanted(subject, info->counts == BIT(1) ?
+				       "a number, such as 0.5" :
+				       "numbers with commas between");
 }
 
 static int check_count(const struct subject *subject)
@@ -132,7 +133,7 @@ static int check_count(const struct subject *subject)
 		 counts == (BIT(most) | BIT(1)) ? "1 or " :
 						  "1 to ",
 		 most, subject->option->form);
-	return expected(subject, what);
+	return wanted(subject, what);
 }
 
 static int check_number(const struct subject *subject, u32 index)
@@ -151,7 +152,7 @@ static int check_number(const struct subject *subject, u32 index)
 		return tcvl_choice_name(option, number) ? 0 :
 							  malformed(subject);
 	if (!isfinite(number))
-		return expected(subject, "finite numbers");
+		return wanted(subject, "finite numbers");
 	if (option->info.kind != TINYCV_OPTION_REALS && number != floor(number))
 		return malformed(subject);
 	if (option->flags & TCVL_NOT_ZERO && number == 0)

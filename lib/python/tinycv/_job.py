@@ -26,7 +26,7 @@ class Job:
     """Take source(), then target(), run the operation, and return finish().
 
     The memory of an input with dimensions is in ``memory``, and that of video
-    frames in ``frames``. With ``apart``, each channel is a gray image of its own.
+    frames in ``frames``. With ``apart``, each channel is an image of its own.
     """
 
     frames: _frames.Frames | None = None

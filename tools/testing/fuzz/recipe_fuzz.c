@@ -47,7 +47,8 @@ static void apply(const struct tinycv_recipe *recipe)
 {
 	static uint8_t pixels[7 * 9 * 3];
 	static struct tinycv *ctx;
-	TINYCV_OPTS(tinycv_open_opts, opts, .engine = TINYCV_ENGINE_USER);
+	const struct tinycv_open_opts opts = { .sz = sizeof(opts),
+					       .engine = TINYCV_ENGINE_USER };
 	struct tinycv_image dst, src = {
 		.planes[0].data = pixels, .width = 9, .height = 7, .channels = 3
 	};

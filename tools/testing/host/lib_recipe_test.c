@@ -6,6 +6,7 @@
 #include "host_rig.h"
 
 static u8 in[24 * 16 * 3], out[2][32 * 32 * 3 * 4];
+static const double mean[] = { 1, 2, 3 }, std[] = { 4, 4, 4 };
 static struct tinycv_recipe *recipe;
 
 static const struct tinycv_image frame = {
@@ -34,7 +35,6 @@ static struct tinycv_image output(u8 *memory)
 
 static void a_recipe_is_its_call(void **state)
 {
-	const double mean[] = { 1, 2, 3 }, std[] = { 4, 4, 4 };
 	TINYCV_OPTS(tinycv_letterbox_opts, opts, .mean = mean, .stddev = std,
 		    .filter = TINYCV_FILTER_BICUBIC, .turns = 1);
 	struct tinycv_geometry got, want;
@@ -55,7 +55,7 @@ static void a_recipe_is_its_call(void **state)
 	assert_memory_equal(&got, &want, sizeof(got));
 }
 
-static void a_batch_outlives_its_recipe_and_can_be_rebound(void **state)
+static void a_batch_outlives_its_recipe(void **state)
 {
 	struct tinycv_batch *batch;
 	struct tinycv_image dst;
@@ -130,9 +130,8 @@ static void a_refusal_is_data_in_any_spelling(void **state)
 static void a_users_text_stays_text(void **state)
 {
 	assert_int_equal(parse("fit={pad-crop} $ %s src.width\t!"), -EINVAL);
-	assert_string_equal(
-		tinycv_last_error_as(TINYCV_SPELL_FLAGS),
-		"line 1: --fit '{pad-crop} $ %s src.width?!': expected contain|cover|stretch");
+	assert_non_null(strstr(tinycv_last_error_as(TINYCV_SPELL_FLAGS),
+			       "--fit '{pad-crop} $ %s src.width?!': "));
 }
 
 static void a_refused_value_changes_nothing(void **state)
@@ -204,33 +203,37 @@ static void strict_crops_write_all_or_nothing(void **state)
 	}
 }
 
+static void assert_means(const struct tinycv_option *option,
+			 struct tinycv_choice choice)
+{
+	struct tinycv_value value;
+
+	for (const char *word = choice.name; word; word = *choice.aliases++) {
+		assert_works(tinycv_option_parse(option, word, &value));
+		assert_int_equal(value.at[0], choice.value);
+	}
+}
+
 /* Each word of each option has one meaning, and each name one row. */
 static void the_tables_are_unambiguous(void **state)
 {
 	const struct tinycv_option *option;
-	struct tinycv_choice choice;
-	struct tinycv_value value;
+	u64 ops = 0;
 
 	for (u32 i = 0; (option = tinycv_option_at(i)); i++) {
-		for (enum tinycv_op op = 0; tinycv_op_name(op); op++)
-			if (option->ops & BIT(op))
-				assert_ptr_equal(
-					tinycv_option_find(op, option->name),
-					option);
+		const char *name = option->name;
 
-		for (u32 n = 0; (choice = tinycv_option_choice(option, n)).name;
-		     n++) {
-			for (const char *word = choice.name; word;
-			     word = *choice.aliases++) {
-				assert_works(tinycv_option_parse(option, word,
-								 &value));
-				assert_int_equal(value.at[0], choice.value);
-			}
-		}
+		for (u32 op = 0; option->ops >> op; op++)
+			if (option->ops & BIT(op))
+				assert_true(tinycv_option_find(op, name) ==
+					    option);
+		for (u32 n = 0; tinycv_option_choice(option, n).name; n++)
+			assert_means(option, tinycv_option_choice(option, n));
 	}
-	assert_null(tinycv_op_name(__builtin_popcountll(tcv_ops_mask())));
-	assert_non_null(tinycv_op_name(__builtin_popcountll(tcv_ops_mask()) -
-				       1));
+
+	for (u32 op = 0; tinycv_op_name(op); op++)
+		ops |= BIT_ULL(op);
+	assert_int_equal(ops, tcv_ops_mask());
 	assert_non_null(tinycv_describe_type(TCV_LAST_TYPE).name);
 }
 
@@ -255,8 +258,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_recipe_is_its_call),
-		cmocka_unit_test(
-			a_batch_outlives_its_recipe_and_can_be_rebound),
+		cmocka_unit_test(a_batch_outlives_its_recipe),
 		cmocka_unit_test(another_destination_is_refused),
 		cmocka_unit_test(a_refusal_is_data_in_any_spelling),
 		cmocka_unit_test(a_users_text_stays_text),

@@ -183,7 +183,7 @@ def test_a_crop_that_is_inside_out_is_empty():
 
 def test_a_bad_crop_is_named_among_many():
     crops = [(1, 1, 4, 4)] * 300 + [(8, 0, 4, 4)] + [(1, 1, 4, 4)]
-    with pytest.raises(tinycv.Refused, match="crop 300: the width of crop is 4"):
+    with pytest.raises(tinycv.Refused, match="crop 300: the width .* is 4"):
         tinycv.letterbox_crops(np.zeros((9, 9, 3), np.uint8), crops, 8)
 
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The recipe file: as people save it, as releases saved it, and at its limits."""
+"""The recipe file: as people and releases save it, and at its limits."""
 
 import hashlib
 import os
@@ -88,7 +88,8 @@ def test_the_manuals_examples():
     page = "Documentation/recipes.rst"
     exec("".join(examples(page, "python")), {})
     assert len(through_python("model.recipe")) == 224 * 224 * 12
-    assert len(through_python(written(*examples(page, "ini")))) == 224 * 224 * 12
+    written(*examples(page, "ini"))
+    assert len(through_python("model.recipe")) == 224 * 224 * 12
 
 
 def test_an_endless_file_is_refused():
