@@ -1,10 +1,66 @@
 // SPDX-License-Identifier: MIT
-/* Opening and closing contexts. */
+/* Opening and closing contexts, and keeping them safe across fork(). */
 #include <stdlib.h>
 
 #include "context.h"
 #include "kernels/detect.h"
+#include "socket_fence.h"
 #include "watch.h"
+
+/* Guards the list. It is taken before every other lock of the library. */
+static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
+static LIST_HEAD(, tinycv) contexts;
+static int install_error;
+
+/*
+ * The handlers hold the library's locks across a fork(), so that the child never
+ * finds one held by a thread that does not exist there. The child then drops what
+ * belongs to the parent: each context's node, threads and background jobs, and
+ * the jobs' ends of their fences.
+ */
+static void before_fork(void)
+{
+	struct tinycv *ctx;
+
+	pthread_mutex_lock(&list_lock);
+	for (ctx = LIST_FIRST(&contexts); ctx; ctx = LIST_NEXT(ctx, link))
+		pthread_mutex_lock(&ctx->lock);
+	tcvl_watch_lock();
+	tcvl_socket_fence_lock();
+}
+
+static void after_fork(bool in_child)
+{
+	struct tinycv *ctx = LIST_FIRST(&contexts);
+
+	tcvl_socket_fence_unlock(in_child);
+	tcvl_watch_unlock(in_child);
+	for (; ctx; ctx = LIST_NEXT(ctx, link)) {
+		if (in_child) {
+			tcvl_node_leave_to_parent(&ctx->node);
+			tcvl_workers_init(&ctx->workers);
+			tcvl_queue_init(&ctx->queue);
+		}
+		pthread_mutex_unlock(&ctx->lock);
+	}
+	pthread_mutex_unlock(&list_lock);
+}
+
+static void in_parent(void)
+{
+	after_fork(false);
+}
+
+static void in_child(void)
+{
+	after_fork(true);
+}
+
+/* At load time, because doing it on first use would itself race with fork(). */
+__attribute__((constructor)) static void install_handlers(void)
+{
+	install_error = -pthread_atfork(before_fork, in_parent, in_child);
+}
 
 static int read_engine_variable(u32 *engine)
 {
@@ -120,21 +176,21 @@ int tinycv_open(struct tinycv **ctx, const struct tinycv_open_opts *opts)
 		.engine = all.engine,
 		.refs = 1,
 		.lock = PTHREAD_MUTEX_INITIALIZER,
-		.fork_guard = { .lock = &made->lock,
-				.node = &made->node,
-				.workers = &made->workers,
-				.queue = &made->queue },
 	};
 	tcvl_workers_init(&made->workers);
 	tcvl_queue_init(&made->queue);
 	err = open_node(&made->node, &all);
-	if (!err)
-		err = tcvl_fork_guard_add(&made->fork_guard);
+	if (!err && install_error)
+		err = tcvl_fail_with(install_error,
+				     "cannot prepare for fork()");
 	if (err) {
 		tcvl_queue_fini(&made->queue, free_context, made);
 		return err;
 	}
 
+	pthread_mutex_lock(&list_lock);
+	LIST_INSERT_HEAD(&contexts, made, link);
+	pthread_mutex_unlock(&list_lock);
 	*ctx = made;
 	return 0;
 }
@@ -144,7 +200,9 @@ static void release_context(void *arg)
 	struct tinycv *ctx = arg;
 
 	tcvl_watch_forget(ctx);
-	tcvl_fork_guard_remove(&ctx->fork_guard);
+	pthread_mutex_lock(&list_lock);
+	LIST_REMOVE(ctx, link);
+	pthread_mutex_unlock(&list_lock);
 	free_context(ctx);
 }
 

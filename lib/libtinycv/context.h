@@ -7,7 +7,6 @@
 #include <sys/queue.h>
 
 #include "argument.h"
-#include "fork.h"
 #include "node.h"
 #include "queue.h"
 #include "workers.h"
@@ -30,7 +29,7 @@
  * @user_jobs: See &struct tinycv_counters.
  * @redone_jobs: See &struct tinycv_counters.
  * @lock: Guards @shared, and what &struct tcvl_object says.
- * @fork_guard: Makes it safe across fork().
+ * @link: In the list of open contexts, for fork().
  * @shared: The objects that have a dma-buf.
  */
 struct tinycv {
@@ -45,8 +44,8 @@ struct tinycv {
 	atomic_ulong user_jobs;
 	atomic_ulong redone_jobs;
 	pthread_mutex_t lock;
-	struct tcvl_fork_guard fork_guard;
 
+	LIST_ENTRY(tinycv) link;
 	LIST_HEAD(, tcvl_object) shared;
 };
 

@@ -63,20 +63,18 @@ static atomic_uint fences;
 	     (watch) && ((next) = TAILQ_NEXT(watch, link), true); \
 	     (watch) = (next))
 
-struct tcvl_watch *tcvl_watch_new(const void *owner, u32 buffers)
+struct tcvl_watch *tcvl_watch_new(const void *owner, u32 buffers, bool kept)
 {
 	struct tcvl_watch *watch =
 		malloc(sizeof(*watch) + buffers * sizeof(*watch->buffers));
 
 	if (watch)
-		*watch = (struct tcvl_watch){ .owner = owner };
+		*watch = (struct tcvl_watch){
+			.owner = owner,
+			.state = kept ? STATE_IDLE : STATE_SUBMITTING,
+			.kept = kept,
+		};
 	return watch;
-}
-
-void tcvl_watch_keep(struct tcvl_watch *watch)
-{
-	watch->kept = true;
-	watch->state = STATE_IDLE;
 }
 
 bool tcvl_watch_reuse(struct tcvl_watch *watch)

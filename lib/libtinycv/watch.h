@@ -14,11 +14,11 @@
 
 struct tcvl_watch;
 
-/* A watch with room for @buffers, or NULL. @owner is only ever compared. */
-struct tcvl_watch *tcvl_watch_new(const void *owner, u32 buffers);
-
-/* Makes a new watch serve job after job, until tcvl_watch_drop(). */
-void tcvl_watch_keep(struct tcvl_watch *watch);
+/*
+ * A watch with room for @buffers, or NULL. @owner is only ever compared. One that
+ * is @kept serves job after job, until tcvl_watch_drop().
+ */
+struct tcvl_watch *tcvl_watch_new(const void *owner, u32 buffers, bool kept);
 
 /* Makes a kept watch as new. False if it still watches a job. */
 bool tcvl_watch_reuse(struct tcvl_watch *watch);

@@ -3,8 +3,7 @@
 #include <unistd.h>
 
 #include "../socket_fence.h"
-#include "background.h"
-#include "user.h"
+#include "engines.h"
 
 /**
  * struct tcvl_copy - A copy of a job, which can outlive its batch

@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include <unistd.h>
 
-#include "background.h"
 #include "dispatch.h"
-#include "driver.h"
+#include "engines.h"
 #include "fence.h"
-#include "redo.h"
-#include "staging.h"
-#include "user.h"
 
 /* Whether the job goes to the driver with no staging copy. */
 static bool is_direct(const struct tcvl_job *job, enum tinycv_engine engine)
@@ -39,6 +35,79 @@ static bool has_stopped(const struct tcvl_job *job, int err)
 	       (err == -ETIMEDOUT || err == -EIO || err == -ENODEV);
 }
 
+/**
+ * struct input - A plane that a task reads
+ * @id: Its memory.
+ * @region: Its rows.
+ */
+struct input {
+	const void *id;
+	struct tcv_region region;
+};
+
+static bool writes_all_of(const struct tcv_task *task,
+			  const struct input *input)
+{
+	for (u32 i = 0; i < tcv_planes(&task->op.dst); i++) {
+		struct tcv_region region = tcv_region(&task->op.dst, i);
+
+		if (task->dst[i].id == input->id && !tcv_in_place(&task->op) &&
+		    !memcmp(&region, &input->region, sizeof(region)))
+			return true;
+	}
+	return false;
+}
+
+static bool may_write(const struct tcv_task *task, const struct input *input)
+{
+	for (u32 i = 0; i < tcv_planes(&task->op.dst); i++) {
+		struct tcv_region region = tcv_region(&task->op.dst, i);
+
+		if (task->dst[i].id == input->id &&
+		    tcv_regions_may_overlap(&region, &input->region))
+			return true;
+	}
+	return false;
+}
+
+/* Whether a second run of task @reader finds in @input what the first did. */
+static bool survives(const struct tcvl_job *job, u32 reader,
+		     const struct input *input)
+{
+	for (u32 i = 0; i < reader; i++)
+		if (writes_all_of(&job->tasks[i], input))
+			return true;
+	for (u32 i = reader + 1; i < job->count; i++)
+		if (may_write(&job->tasks[i], input))
+			return false;
+	return true;
+}
+
+/*
+ * A job that failed may have stopped anywhere. Running it again is right only
+ * if it has not changed what it started from.
+ */
+static bool can_redo(const struct tcvl_job *job)
+{
+	for (u32 reader = 0; reader < job->count; reader++) {
+		const struct tcv_task *task = &job->tasks[reader];
+		bool in_place = tcv_in_place(&task->op);
+		const struct tcv_buffer *memory = in_place ? task->dst :
+							     task->src;
+		const struct drm_tinycv_image *image =
+			in_place ? &task->op.dst : &task->op.src;
+
+		for (u32 i = 0; i < tcv_planes(image); i++) {
+			struct input input = { memory[i].id,
+					       tcv_region(image, i) };
+
+			if (!survives(job, reader, &input))
+				return false;
+		}
+	}
+	return true;
+}
+
 static int redo(struct tcvl_job *job)
 {
 	int err;
@@ -66,7 +135,7 @@ int tcvl_job_run(struct tcvl_job *job)
 		return err;
 	if (is_declined(job, err))
 		return tcvl_user_run(job);
-	if (has_stopped(job, err) && tcvl_job_can_redo(job))
+	if (has_stopped(job, err) && can_redo(job))
 		return redo(job);
 	return err;
 }
@@ -150,4 +219,44 @@ int tcvl_job_submit(struct tcvl_job *job, u32 flags, int *fence)
 		return tcvl_fail(-EWOULDBLOCK,
 				 "the job would run in this thread");
 	return submit_indirect(job, engine, fence);
+}
+
+static bool is_staged(const struct tcvl_job *job)
+{
+	enum tinycv_engine engine = job->ctx->engine;
+
+	return (engine == TINYCV_ENGINE_ACCEL || engine == TINYCV_ENGINE_CPU) &&
+	       tcvl_job_has_pointers(job);
+}
+
+int tcvl_job_prepare(struct tcvl_job *job)
+{
+	bool has_node = job->ctx->node.fd >= 0;
+	int err;
+
+	if (job->prepared)
+		return 0;
+
+	job->prepared = true;
+	err = tcvl_user_prepare(job);
+	if (!err && has_node)
+		err = tcvl_driver_prepare(job);
+	if (!err && has_node && is_staged(job))
+		err = tcvl_staged_prepare(job);
+	if (err)
+		tcvl_job_unprepare(job);
+	return err;
+}
+
+void tcvl_job_unprepare(struct tcvl_job *job)
+{
+	if (!job->prepared)
+		return;
+
+	tcvl_background_unprepare(job);
+	tcvl_staged_unprepare(job);
+	tcvl_driver_unprepare(job);
+	tcvl_user_unprepare(job);
+	job->kept = (struct tcvl_kept){};
+	job->prepared = false;
 }

@@ -5,7 +5,7 @@
 
 #include "../wait.h"
 #include "../watch.h"
-#include "driver.h"
+#include "engines.h"
 #include "fence.h"
 
 /* Public flags and enumerations are passed to the ioctls unchanged. */
@@ -150,18 +150,14 @@ static int wait_for_background(const struct tcvl_job *job, bool nonblock)
 	return err;
 }
 
-static struct tcvl_watch *new_watch(const struct tcvl_job *job)
-{
-	return tcvl_watch_new(job->ctx, job->count * TCVL_TASK_PLANES);
-}
-
 static struct tcvl_watch *start_watch(const struct tcvl_job *job)
 {
 	struct tcvl_watch *watch = job->kept.watch;
 
 	tcvl_watch_tidy();
 	if (!watch || !tcvl_watch_reuse(watch))
-		watch = new_watch(job);
+		watch = tcvl_watch_new(job->ctx, job->count * TCVL_TASK_PLANES,
+				       false);
 	if (!watch)
 		return NULL;
 
@@ -273,12 +269,9 @@ int tcvl_driver_prepare(struct tcvl_job *job)
 	struct tcvl_kept *kept = &job->kept;
 
 	kept->ops = malloc(job->count * sizeof(*kept->ops));
-	kept->watch = kept->ops ? new_watch(job) : NULL;
-	if (!kept->watch)
-		return tcvl_no_memory();
-
-	tcvl_watch_keep(kept->watch);
-	return 0;
+	kept->watch =
+		tcvl_watch_new(job->ctx, job->count * TCVL_TASK_PLANES, true);
+	return kept->ops && kept->watch ? 0 : tcvl_no_memory();
 }
 
 void tcvl_driver_unprepare(struct tcvl_job *job)

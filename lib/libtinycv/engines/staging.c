@@ -6,8 +6,7 @@
  */
 #include <stdlib.h>
 
-#include "driver.h"
-#include "staging.h"
+#include "engines.h"
 
 /* Planes that lie apart get cache lines of their own. */
 #define GAP_ALIGN 64
@@ -18,7 +17,7 @@
  * @plane: Its number in that task.
  * @region: Its rows, at their addresses.
  * @offset: Where its first row lies in the buffer.
- * @copy: The same place, mapped.
+ * @copy: The address of @offset in the buffer's mapping.
  */
 struct staged {
 	struct tcv_task *task;

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
 
-#include "../memory/access.h"
-#include "compute.h"
-#include "user.h"
+#include "engines.h"
 
 /**
  * struct tcvl_use - An object of a job
@@ -124,6 +122,7 @@ int tcvl_user_prepare(struct tcvl_job *job)
 
 void tcvl_user_unprepare(struct tcvl_job *job)
 {
-	tcvl_compute_unprepare(job);
+	free(job->kept.scratch);
+	free(job->kept.plans);
 	free(job->kept.uses);
 }

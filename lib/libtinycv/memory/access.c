@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: MIT
+#include <fcntl.h>
 #include <linux/dma-buf.h>
 #include <poll.h>
+#include <stdio.h>
+#include <unistd.h>
 #include <xf86drm.h>
 
 #include "../wait.h"
 #include "../watch.h"
-#include "access.h"
-#include "dmabuf.h"
+#include "buffer.h"
 
 #define BEGIN_OR_END (DRM_TINYCV_ACCESS_BEGIN | DRM_TINYCV_ACCESS_END)
 
@@ -24,12 +26,36 @@ static int sync_dmabuf(int fd, u32 flags)
 	return drmIoctl(fd, DMA_BUF_IOCTL_SYNC, &sync) ? -errno : 0;
 }
 
+/* Only /proc names the exporter, and it may not be there. */
+static enum tcvl_exporter find_exporter(int fd)
+{
+	char text[512] = {};
+	ssize_t length;
+	int info;
+
+	snprintf(text, sizeof(text), "/proc/self/fdinfo/%d", fd);
+	info = open(text, O_RDONLY | O_CLOEXEC);
+	if (info < 0)
+		return TCVL_EXPORTER_UNKNOWN;
+
+	length = read(info, text, sizeof(text) - 1);
+	close(info);
+	if (length <= 0)
+		return TCVL_EXPORTER_UNKNOWN;
+	return strstr(text, "\nexp_name:\ttinycv\n") ? TCVL_EXPORTER_TINYCV :
+						       TCVL_EXPORTER_OTHER;
+}
+
 /* A dma-buf that is idle shows its quarantine only when an access begins. */
 static int check_export(struct tcvl_object *object)
 {
 	u32 flags = DRM_TINYCV_ACCESS_READ;
 
-	if (!tcvl_dmabuf_may_be_tinycvs(object))
+	if (object->dmabuf < 0)
+		return 0;
+	if (object->exporter == TCVL_EXPORTER_UNKNOWN)
+		object->exporter = find_exporter(object->dmabuf);
+	if (object->exporter == TCVL_EXPORTER_OTHER)
 		return 0;
 	return sync_dmabuf(object->dmabuf, flags) ?:
 						    sync_dmabuf(object->dmabuf,

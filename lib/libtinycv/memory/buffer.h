@@ -94,4 +94,18 @@ void tcvl_object_get(struct tcvl_object *object);
 void tcvl_object_put(struct tcvl_object *object);
 int tcvl_object_map(struct tcvl_object *object, void **data);
 
+/*
+ * As tinycv_buffer_import(). With @may_borrow the buffer uses @fd itself if no
+ * descriptor is left, so it has to be gone before the public call returns.
+ */
+int tcvl_dmabuf_import(struct tinycv *ctx, int fd, bool may_borrow,
+		       struct tinycv_buffer **buffer);
+
+/*
+ * Take the memory for the CPU, and hand it back to jobs and devices. @access is
+ * of TINYCV_ACCESS_READ and TINYCV_ACCESS_WRITE.
+ */
+int tcvl_object_begin(struct tcvl_object *object, u32 access);
+int tcvl_object_end(struct tcvl_object *object, u32 access);
+
 #endif /* TCVL_BUFFER_H */

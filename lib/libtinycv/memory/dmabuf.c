@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: MIT
+/* Importing and exporting buffers. */
 #include <fcntl.h>
 #include <linux/magic.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
-#include "dmabuf.h"
+#include "buffer.h"
 
 /**
  * struct identity - What a descriptor tells of its dma-buf
- * @inode: The same for every descriptor of it.
+ * @inode: Shared by every descriptor of it.
  * @size: Its bytes.
  * @access: TINYCV_ACCESS_READ or TINYCV_ACCESS_RW.
  */
@@ -37,35 +37,6 @@ static int identify(int fd, struct identity *identity)
 	identity->access = (flags & O_ACCMODE) == O_RDWR ? TINYCV_ACCESS_RW :
 							   TINYCV_ACCESS_READ;
 	return 0;
-}
-
-/* Only /proc names the exporter, and it may not be there. */
-static enum tcvl_exporter find_exporter(int fd)
-{
-	char text[512] = {};
-	ssize_t length;
-	int info;
-
-	snprintf(text, sizeof(text), "/proc/self/fdinfo/%d", fd);
-	info = open(text, O_RDONLY | O_CLOEXEC);
-	if (info < 0)
-		return TCVL_EXPORTER_UNKNOWN;
-
-	length = read(info, text, sizeof(text) - 1);
-	close(info);
-	if (length <= 0)
-		return TCVL_EXPORTER_UNKNOWN;
-	return strstr(text, "\nexp_name:\ttinycv\n") ? TCVL_EXPORTER_TINYCV :
-						       TCVL_EXPORTER_OTHER;
-}
-
-bool tcvl_dmabuf_may_be_tinycvs(struct tcvl_object *object)
-{
-	if (object->dmabuf < 0)
-		return false;
-	if (object->exporter == TCVL_EXPORTER_UNKNOWN)
-		object->exporter = find_exporter(object->dmabuf);
-	return object->exporter != TCVL_EXPORTER_OTHER;
 }
 
 /* The next four need the context's lock. */

@@ -4,7 +4,6 @@
 
 #include "../engines/dispatch.h"
 #include "../engines/fence.h"
-#include "../engines/prepare.h"
 #include "batch.h"
 
 #define FIRST_ROOM 4

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: MIT
-#include "../memory/dmabuf.h"
 #include "bind.h"
 #include "layout.h"
 
@@ -102,12 +101,14 @@ static bool is_unused(const struct tinycv_plane *plane)
 		 plane->reserved);
 }
 
-static int bind_image(struct binding *at, struct drm_tinycv_image *image,
-		      struct tcv_buffer *memory,
-		      const struct tinycv_image *from)
+int tcvl_image_bind(struct tcv_task *task, const struct tcvl_job *job,
+		    const struct tinycv_image *from, bool dst)
 {
+	struct drm_tinycv_image *image = tcvl_image(task, dst);
+	struct tcv_buffer *memory = dst ? task->dst : task->src;
+	struct binding at = { .job = job, .dst = dst };
 	u64 spare = from->reserved[0] | from->reserved[1] | from->reserved[2];
-	int err = tcvl_check_reserved(at->dst ? "dst" : "src", spare);
+	int err = tcvl_check_reserved(dst ? "dst" : "src", spare);
 	u32 planes;
 
 	if (err)
@@ -116,36 +117,28 @@ static int bind_image(struct binding *at, struct drm_tinycv_image *image,
 	tcvl_lay_out(image, from);
 	planes = tcv_planes(image);
 
-	for (at->index = 0; at->index < planes; at->index++, memory++) {
-		const struct tinycv_plane *given = &from->planes[at->index];
-		struct drm_tinycv_plane *plane = &image->planes[at->index];
+	for (at.index = 0; at.index < planes; at.index++, memory++) {
+		const struct tinycv_plane *given = &from->planes[at.index];
+		struct drm_tinycv_plane *plane = &image->planes[at.index];
 
-		err = check_plane(at, given) ?: bind_memory(at, memory, given);
+		err = check_plane(&at, given) ?:
+						bind_memory(&at, memory, given);
 		if (err)
 			return err;
 
 		if (memory->id)
 			plane->handle = tcvl_object_of(memory)->handle;
-		else if (__builtin_add_overflow(plane->offset, at->pointer,
+		else if (__builtin_add_overflow(plane->offset, at.pointer,
 						&plane->offset))
-			return refuse(at, -EINVAL, "has too large an offset");
+			return refuse(&at, -EINVAL, "has too large an offset");
 	}
 
 	/* An unknown format has no planes, and is for the check to name. */
-	for (; planes && at->index < TINYCV_MAX_PLANES; at->index++)
-		if (!is_unused(&from->planes[at->index]))
-			return refuse(at, -EINVAL,
+	for (; planes && at.index < TINYCV_MAX_PLANES; at.index++)
+		if (!is_unused(&from->planes[at.index]))
+			return refuse(&at, -EINVAL,
 				      "is unused, so has to be zero");
 	return 0;
-}
-
-int tcvl_image_bind(struct tcv_task *task, const struct tcvl_job *job,
-		    const struct tinycv_image *from, bool dst)
-{
-	struct binding at = { .job = job, .dst = dst };
-
-	return bind_image(&at, dst ? &task->op.dst : &task->op.src,
-			  dst ? task->dst : task->src, from);
 }
 
 static u32 hints_of(const struct tinycv_image *src)

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The ways to run a job, among which dispatch.c chooses. A @fence may be NULL.
+ * Each prepare fills in a part of &tcvl_job.kept, and needs its unprepare even if
+ * it fails.
+ */
+#ifndef TCVL_ENGINES_H
+#define TCVL_ENGINES_H
+
+#include "job.h"
+
+/* The user engine: takes the buffers for the CPU, computes, and gives them back. */
+int tcvl_user_run(struct tcvl_job *job);
+int tcvl_user_prepare(struct tcvl_job *job);
+void tcvl_user_unprepare(struct tcvl_job *job);
+
+/* Runs the tasks of a job whose memory is mapped and ready for CPU access. */
+int tcvl_user_compute(const struct tcvl_job *job);
+/* The part of tcvl_user_prepare() that makes plans, cursors and threads. */
+int tcvl_compute_prepare(struct tcvl_job *job);
+
+/* Queues a copy of @job for the user engine. The copy takes over its fences. */
+int tcvl_background_submit(struct tcvl_job *job, bool nonblock, int *fence);
+/* A prepared job keeps its first copy, which may outlive this call. */
+void tcvl_background_unprepare(struct tcvl_job *job);
+
+/* The accel and cpu engines, for a job with no pointers. */
+int tcvl_driver_submit(struct tcvl_job *job, enum tinycv_engine engine,
+		       bool nonblock, int *fence);
+int tcvl_driver_run(struct tcvl_job *job, enum tinycv_engine engine);
+int tcvl_driver_prepare(struct tcvl_job *job);
+void tcvl_driver_unprepare(struct tcvl_job *job);
+
+/* Runs a job with pointers in the driver, on a copy of their memory. */
+int tcvl_staged_run(struct tcvl_job *job, enum tinycv_engine engine);
+int tcvl_staged_prepare(struct tcvl_job *job);
+void tcvl_staged_unprepare(struct tcvl_job *job);
+
+#endif /* TCVL_ENGINES_H */
