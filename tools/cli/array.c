@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: MIT
+/* The elements of an array, which follow its header in .npy and IDX alike. */
 #include <endian.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>
 #include <sys/param.h>
 
-#include "array.h"
 #include "failure.h"
+#include "format.h"
 
 /* Elements that are read at a time: as they are, and to be narrowed. */
 #define READ_STEP ((size_t)1 << 18)

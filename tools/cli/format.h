@@ -72,4 +72,23 @@ void print_formats(void);
 /* Fails unless @shape is one interleaved image, as a file @name needs. */
 int holds_picture(const struct shape *shape, const char *name);
 
+/**
+ * struct stored - How .npy and IDX files hold an element
+ * @kind: As NumPy has it: 'u', 'i', 'f' or 'b'.
+ * @size: Its bytes.
+ * @big_endian: Their order.
+ */
+struct stored {
+	char kind;
+	unsigned int size;
+	bool big_endian;
+};
+
+/* The type that such elements are read as, or -1. Sets no message. */
+int array_type(const struct source *source, const struct stored *stored);
+
+/* Checks the tensor's shape and reads its elements, which end the file. */
+int array_read(const struct source *source, const struct stored *stored,
+	       struct tensor *tensor);
+
 #endif /* CLI_FORMAT_H */

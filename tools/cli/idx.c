@@ -2,8 +2,8 @@
 /* IDX: two zero bytes, a type code, the rank, then sizes and data big-endian. */
 #include <endian.h>
 
-#include "array.h"
 #include "failure.h"
+#include "format.h"
 
 #define CODE_F64 0x0e
 

@@ -6,13 +6,6 @@
 #include "format.h"
 #include "request.h"
 
-static const char *const op_names[] = {
-	[TINYCV_OP_RESIZE] = "resize", [TINYCV_OP_POOL] = "pool",
-	[TINYCV_OP_BORDER] = "border", [TINYCV_OP_LETTERBOX] = "letterbox",
-	[TINYCV_OP_ORIENT] = "orient", [TINYCV_OP_ROTL] = "rotl",
-	[TINYCV_OP_WARP] = "warp",     [TINYCV_OP_BLUR] = "blur",
-};
-
 static void show(const char *name, uint64_t number)
 {
 	printf("  %s: %" PRIu64 "\n", name, number);
@@ -21,9 +14,9 @@ static void show(const char *name, uint64_t number)
 static void show_ops(uint64_t ops)
 {
 	printf(", operations");
-	for (size_t i = 0; i < ARRAY_SIZE(op_names); i++)
-		if (ops >> i & 1)
-			printf(" %s", op_names[i]);
+	for (int op = 0; tinycv_op_name(op); op++)
+		if (ops >> op & 1)
+			printf(" %s", tinycv_op_name(op));
 	printf("\n");
 }
 

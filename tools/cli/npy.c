@@ -11,8 +11,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "array.h"
 #include "failure.h"
+#include "format.h"
 
 #define MAGIC "\x93NUMPY"
 #define MAGIC_SIZE (sizeof(MAGIC) - 1)

@@ -8,7 +8,7 @@
 /* Like viewers, takes a senseless value of TIFF's tag to mean upright. */
 int turn_upright(struct tensor *tensor, uint32_t orientation);
 
-/* The same, by an EXIF block, with or without its "Exif" prefix. */
+/* Applies the tag of an EXIF block, with or without its "Exif" prefix. */
 int exif_apply(const uint8_t *exif, size_t size, struct tensor *tensor);
 
 #endif /* CLI_UPRIGHT_H */
