@@ -38,10 +38,21 @@ u64 *tcv_table_address(struct drm_tinycv_op *op)
 int tcv_walk_written_spans(const struct drm_tinycv_op *op, u32 plane,
 			   tcv_span_fn fn, void *context)
 {
-	const struct tcv_op *impl = tcv_find_op(op->kind);
 	struct tcv_region region = tcv_region(&op->dst, plane);
+	struct drm_tinycv_rect sides[TCV_BORDER_SIDES];
+	u64 origin = region.offset, pixel = tcv_pixel_size(&op->dst);
+	int ret = 0;
 
-	if (impl->walk_written)
-		return impl->walk_written(op, plane, fn, context);
-	return tcv_walk_spans(&region, fn, context);
+	if (!tcv_in_place(op))
+		return tcv_walk_spans(&region, fn, context);
+
+	tcv_border_sides(op, sides);
+	for (u32 i = 0; i < TCV_BORDER_SIDES && !ret; i++) {
+		region.offset = origin + (u64)sides[i].y * region.stride +
+				sides[i].x * pixel;
+		region.rows = sides[i].height;
+		region.row_bytes = sides[i].width * pixel;
+		ret = tcv_walk_spans(&region, fn, context);
+	}
+	return ret;
 }

@@ -40,7 +40,6 @@ struct tcv_band {
  * @table_at: Where in &struct drm_tinycv_op the address of its table is.
  * @table_size: Gives the bytes of that table, for an unchecked operation. NULL
  *	if it takes none.
- * @walk_written: As tcv_walk_written_spans(). NULL if it writes every row whole.
  * @check: Checks the parameters, and that the images suit them and each other.
  *	By then each image is valid in itself, and the batches are equal.
  * @plan: Allocates the plan from the arena, and fills it in. The plan keeps no
@@ -56,8 +55,6 @@ struct tcv_op {
 	size_t params_size;
 	size_t table_at;
 	size_t (*table_size)(const struct drm_tinycv_op *op);
-	int (*walk_written)(const struct drm_tinycv_op *op, u32 plane,
-			    tcv_span_fn fn, void *context);
 	int (*check)(const struct tcv_task *task, struct tcv_needs *needs,
 		     struct drm_tinycv_refusal *why);
 	void (*plan)(const struct tcv_task *task,
@@ -102,6 +99,12 @@ static inline u32 tcv_block_stride(u32 bytes)
 	return ALIGN(bytes, TCV_ALIGN) | TCV_ALIGN;
 }
 
+#define TCV_BORDER_SIDES 4
+
+/* The parts of its destination that a border in place writes. Some may be empty. */
+void tcv_border_sides(const struct drm_tinycv_op *op,
+		      struct drm_tinycv_rect *sides);
+
 /* NULL if there is no such operation. */
 const struct tcv_op *tcv_find_op(u32 kind);
 
@@ -125,5 +128,16 @@ int tcv_check_same_pixels(const struct drm_tinycv_op *op,
 
 int tcv_check_dst_size(const struct drm_tinycv_op *op, u64 width, u64 height,
 		       struct drm_tinycv_refusal *why);
+
+/* Checks that the source can be converted to an interleaved u8 destination. */
+int tcv_check_conversion(const struct drm_tinycv_op *op,
+			 struct drm_tinycv_refusal *why);
+
+/* Checks that the source can become a tensor. @table names the table's field. */
+int tcv_check_tensor(const struct tcv_task *task, const char *table,
+		     struct drm_tinycv_refusal *why);
+
+/* As &tcv_op.table_size, for a tensor. */
+size_t tcv_tensor_table_size(const struct drm_tinycv_op *op);
 
 #endif /* TCV_OP_H */

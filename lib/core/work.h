@@ -36,10 +36,4 @@ static inline u32 tcv_gap_work(size_t bytes)
 	return min_t(size_t, bytes, 1024) / 32;
 }
 
-/* Cost of dividing a sum of @bytes, and of its square root if @root. */
-static inline u32 tcv_division_work(u32 bytes, bool root)
-{
-	return bytes + (root ? 4 * bytes : 0);
-}
-
 #endif /* TCV_WORK_H */

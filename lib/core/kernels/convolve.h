@@ -59,8 +59,8 @@ struct tcv_convolve_rows {
  * @channels: Elements in a pixel.
  */
 struct tcv_convolve_columns {
-	const u32 *offset;
-	const void *weights;
+	u32 *offset;
+	void *weights;
 	u32 blocks;
 	u32 channels;
 };

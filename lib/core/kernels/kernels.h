@@ -21,7 +21,6 @@
 #include "pool.h"
 #include "resample.h"
 #include "sink.h"
-#include "subsampled.h"
 #include "warp.h"
 #include "yuv.h"
 

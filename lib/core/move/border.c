@@ -279,43 +279,21 @@ static bool border_run(void *cursor, s32 *budget)
 	return at.y == at.band->end;
 }
 
-static int walk_rect(struct tcv_region region, u32 pixel,
-		     const struct drm_tinycv_rect *rect, tcv_span_fn fn,
-		     void *context)
+void tcv_border_sides(const struct drm_tinycv_op *op,
+		      struct drm_tinycv_rect *sides)
 {
-	region.offset += (u64)rect->y * region.stride + (u64)rect->x * pixel;
-	region.rows = rect->height;
-	region.row_bytes = rect->width * pixel;
-	return tcv_walk_spans(&region, fn, context);
-}
-
-static int border_walk_written(const struct drm_tinycv_op *op, u32 plane,
-			       tcv_span_fn fn, void *context)
-{
-	struct tcv_region region = tcv_region(&op->dst, plane);
 	const struct drm_tinycv_edges *size = &op->border.size;
-	u32 width = op->dst.width, height = op->dst.height;
-	u32 inner_rows = height - size->top - size->bottom;
-	const struct drm_tinycv_rect sides[] = {
-		{ 0, 0, width, size->top },
-		{ 0, size->top, size->left, inner_rows },
-		{ width - size->right, size->top, size->right, inner_rows },
-		{ 0, height - size->bottom, width, size->bottom },
-	};
-	int ret = 0;
+	u32 width = op->dst.width, bottom = op->dst.height - size->bottom;
+	u32 top = size->top, right = width - size->right, rows = bottom - top;
 
-	if (!tcv_in_place(op))
-		return tcv_walk_spans(&region, fn, context);
-
-	for (size_t i = 0; i < ARRAY_SIZE(sides) && !ret; i++)
-		ret = walk_rect(region, tcv_pixel_size(&op->dst), &sides[i], fn,
-				context);
-	return ret;
+	sides[0] = (struct drm_tinycv_rect){ 0, 0, width, top };
+	sides[1] = (struct drm_tinycv_rect){ 0, top, size->left, rows };
+	sides[2] = (struct drm_tinycv_rect){ right, top, size->right, rows };
+	sides[3] = (struct drm_tinycv_rect){ 0, bottom, width, size->bottom };
 }
 
 const struct tcv_op tcv_border_op = {
 	.params_size = sizeof(struct drm_tinycv_border),
-	.walk_written = border_walk_written,
 	.check = border_check,
 	.plan = border_plan,
 	.open = tcv_move_open,

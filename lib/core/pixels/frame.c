@@ -51,18 +51,13 @@ void tcv_frame_of(struct tcv_frame *frame, const struct drm_tinycv_image *image)
 	frame->components[0].pitch = tcv_frame_pixel(frame);
 }
 
-static void narrow(struct tcv_frame *frame, u32 channels)
+void tcv_frame_narrow(struct tcv_frame *frame, u32 channels)
 {
 	frame->matrix = NULL;
 	frame->count = channels;
 	frame->channels = channels;
 	frame->x_shift = 0;
 	frame->y_shift = 0;
-}
-
-void tcv_frame_to_luma(struct tcv_frame *frame)
-{
-	narrow(frame, 1);
 }
 
 static void cover(s32 *start, u32 *length, u32 shift)
@@ -81,7 +76,7 @@ void tcv_frame_to_chroma(struct tcv_frame *frame, struct tcv_area *crop)
 	cover(&crop->y, &crop->height, frame->y_shift);
 	frame->width = (frame->width + frame->x_shift) >> frame->x_shift;
 	frame->height = (frame->height + frame->y_shift) >> frame->y_shift;
-	narrow(frame, 2);
+	tcv_frame_narrow(frame, 2);
 	frame->components[0] = u;
 	frame->components[1] = v;
 

@@ -66,8 +66,8 @@ struct tcv_frame {
 void tcv_frame_of(struct tcv_frame *frame,
 		  const struct drm_tinycv_image *image);
 
-/* Narrows a YUV frame to its Y, as an image of one channel. */
-void tcv_frame_to_luma(struct tcv_frame *frame);
+/* Makes the first components of YUV a plain image: with one channel, its Y. */
+void tcv_frame_narrow(struct tcv_frame *frame, u32 channels);
 
 /*
  * Narrows a YUV frame to its U and V, and @crop to the samples that cover it.

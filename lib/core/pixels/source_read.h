@@ -3,7 +3,7 @@
 #ifndef TCV_SOURCE_READ_H
 #define TCV_SOURCE_READ_H
 
-#include "source_yuv.h"
+#include "source.h"
 
 /* Writes a span to &tcv_source.planes planes, and nothing after it. */
 void tcv_source_read(struct tcv_reader *reader, const struct tcv_span *span,
@@ -12,5 +12,48 @@ void tcv_source_read(struct tcv_reader *reader, const struct tcv_span *span,
 /* Writes a span as interleaved pixels, and nothing after it. */
 void tcv_source_read_packed(struct tcv_reader *reader,
 			    const struct tcv_span *span, u8 *out);
+
+/*
+ * The rest are fast paths for YUV. Spans must lie inside the frame, with their
+ * row counted in the frame. Planes are written in the source's channel order.
+ */
+
+/*
+ * Converts a span of a subsampled selection. If @below is not NULL, it receives
+ * the next row, which must have the same chroma.
+ */
+void tcv_yuv_read(struct tcv_reader *reader, const struct tcv_span *span,
+		  u8 *const *planes, u8 *const *below);
+
+/* Whether tcv_yuv_read() can convert row @y of the crop together with the next. */
+static inline bool tcv_yuv_starts_pair(const struct tcv_source *source,
+				       const struct tcv_selection *selection,
+				       u32 y)
+{
+	return selection->subsampled && source->frame.y_shift &&
+	       !source->padded &&
+	       (source->crop.y + y + source->frame.y_phase) % 2 == 0 &&
+	       y + 1 < source->crop.height;
+}
+
+/* Writes the means of two by two pixels. The selection starts at an even column. */
+void tcv_yuv_halve(struct tcv_reader *reader, const struct tcv_span *span,
+		   u8 *const *planes);
+
+/**
+ * struct tcv_yuv_blending - What a bilinear sampler adds to a span of taps
+ * @weights: The horizontal weights, as in &struct tcv_yuv_taps.
+ * @weight: The weight of the row below the span's. With 0 that row is not read.
+ * @lines: Buffers for the Y, U and V of both rows, with %TCV_GATHER_SLACK.
+ */
+struct tcv_yuv_blending {
+	const u16 *weights;
+	u32 weight;
+	u8 *const *lines[2];
+};
+
+/* Makes a bilinear row from a whole selection that has two taps for each pixel. */
+void tcv_yuv_blend(struct tcv_reader *reader, const struct tcv_span *span,
+		   const struct tcv_yuv_blending *how, u8 *const *planes);
 
 #endif /* TCV_SOURCE_READ_H */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-#include "source_yuv.h"
+#include "source_read.h"
 
 #define RGB TCV_YUV_COMPONENTS
 

@@ -64,7 +64,7 @@ static inline u32 tcv_result_work(const struct tcv_reduction *r, u32 bytes)
 {
 	if (r->mode == DRM_TINYCV_POOL_MAX)
 		return 2;
-	return 2 + tcv_division_work(bytes, r->mode == DRM_TINYCV_POOL_L2);
+	return 2 + bytes + (r->mode == DRM_TINYCV_POOL_L2 ? 4 * bytes : 0);
 }
 
 /* Integers, and the max of floats. */

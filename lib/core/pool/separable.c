@@ -468,7 +468,7 @@ static bool separable_run(void *cursor, s32 *budget)
 	struct cursor *s = cursor;
 
 	for (;;) {
-		while (!tcv_sweep_done(&s->sweep)) {
+		while (s->sweep.run != s->sweep.pass.runs) {
 			if (*budget <= 0)
 				return false;
 			*budget -= tcv_sweep_step(&s->sweep, s->at.pool);

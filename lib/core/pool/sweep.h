@@ -16,7 +16,7 @@ enum tcv_sweep_kind {
  * struct tcv_sweep - A pass, and how far it has come
  * @pass: All of it.
  * @kind: Its kernel.
- * @run: The next run.
+ * @run: The next run. The pass is done when none is left.
  * @value: The next value in that run.
  * @tap: The next tap of that value.
  */
@@ -31,11 +31,6 @@ struct tcv_sweep {
 /* Starts on the pass that has been put in @sweep. */
 void tcv_sweep_start(struct tcv_sweep *sweep, const struct tcv_reduction *r,
 		     enum tcv_sweep_kind kind);
-
-static inline bool tcv_sweep_done(const struct tcv_sweep *sweep)
-{
-	return sweep->run == sweep->pass.runs;
-}
 
 /* Takes one step, and returns its work. */
 u32 tcv_sweep_step(struct tcv_sweep *sweep, const struct tcv_pool *pool);

@@ -1,20 +1,149 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-#include "bars.h"
 #include "canvas.h"
+
+/* The most columns that one step fills. */
+#define STEP_COLUMNS (TCV_STEP / TCV_MAX_PLANAR_CHANNELS)
+
+/**
+ * struct bars - The fill around the part of a destination that the picture covers
+ * @covered: The part of the destination to leave alone. It may be empty.
+ * @width: Columns of the destination.
+ * @height: Rows of the destination.
+ * @channels: Channels of the destination.
+ * @planes: Planes of the destination; 0 if there are no bars.
+ * @pixel: Bytes of a pixel in each plane.
+ * @stride: Bytes between the rows of each plane.
+ * @patterns: The repeating fill bytes of each plane.
+ * @fill: The row kernel.
+ */
+struct bars {
+	struct drm_tinycv_rect covered;
+	u32 width;
+	u32 height;
+	u32 channels;
+	u32 planes;
+	u32 pixel;
+	size_t stride[DRM_TINYCV_MAX_PLANES];
+	u8 *patterns[DRM_TINYCV_MAX_PLANES];
+	tcv_fill_fn *fill;
+};
 
 /* @picture is not planned if the bars cover everything. */
 struct plan {
-	struct tcv_bars bars;
+	struct bars bars;
 	struct tcv_planned picture;
 };
 
 struct cursor {
-	const struct tcv_bars *bars;
+	const struct bars *bars;
 	const struct tcv_band *band;
-	struct tcv_bars_cursor bars_at;
+	u32 x; /* The next column of the bars to fill. */
+	u32 y;
 	struct tcv_opened picture;
 	bool sampling; /* The band has rows of the picture. */
 };
+
+static void describe_bars(struct bars *bars, const struct tcv_target *target,
+			  u64 *arena)
+{
+	bars->planes = 0;
+	if (bars->covered.width == bars->width &&
+	    bars->covered.height == bars->height)
+		return;
+
+	bars->channels = target->channels;
+	bars->planes = target->planes;
+	bars->pixel = tcv_target_pixel(target);
+	for (u32 p = 0; p < bars->planes; p++) {
+		bars->stride[p] = target->stride[p];
+		bars->patterns[p] = tcv_alloc(arena, TCV_FILL_BYTES);
+	}
+}
+
+static void plan_bars(struct bars *bars, const struct tcv_target *target,
+		      const struct tcv_kernels *kernels)
+{
+	size_t size = tcv_type_size(target->type);
+
+	if (!bars->planes)
+		return;
+
+	bars->fill = kernels->fill;
+	for (u32 c = 0; c < bars->channels; c++)
+		tcv_target_element(target, c, target->fill[c],
+				   bars->planes > 1 ?
+					   bars->patterns[c] :
+					   bars->patterns[0] + c * size);
+
+	for (u32 p = 0; p < bars->planes; p++)
+		for (u32 n = bars->pixel; n < TCV_FILL_BYTES; n *= 2)
+			memcpy(bars->patterns[p] + n, bars->patterns[p],
+			       min(n, TCV_FILL_BYTES - n));
+}
+
+static u64 bars_work(const struct bars *bars)
+{
+	u64 pixels = (u64)bars->width * bars->height -
+		     (u64)bars->covered.width * bars->covered.height;
+	u64 steps = (u64)DIV_ROUND_UP(bars->width, STEP_COLUMNS) * bars->height;
+
+	return bars->planes ? tcv_work(steps, pixels * bars->channels) : 0;
+}
+
+/* Fills the columns of row @y from @x up to @end, if any. Returns the work. */
+static s32 fill_bar(const struct bars *bars, const struct tcv_band *band, u32 y,
+		    u32 x, u32 end)
+{
+	if (x >= end)
+		return 0;
+	for (u32 p = 0; p < bars->planes; p++)
+		bars->fill(bars->patterns[p],
+			   band->dst[p] + y * bars->stride[p] +
+				   (size_t)x * bars->pixel,
+			   (end - x) * bars->pixel);
+	return (end - x) * bars->channels;
+}
+
+/* How many rows from @y on are contiguous and can be filled in one step. */
+static u32 rows_at_once(const struct bars *bars, const struct tcv_band *band,
+			u32 y)
+{
+	u32 end = y < bars->covered.y ? min(bars->covered.y, band->end) :
+					band->end;
+
+	for (u32 p = 0; p < bars->planes; p++)
+		if (bars->stride[p] != (size_t)bars->width * bars->pixel)
+			return 1;
+	return clamp(STEP_COLUMNS / bars->width, 1U, end - y);
+}
+
+/* Returns true once the bars of the band are done. */
+static bool run_bars(struct cursor *at, s32 *budget)
+{
+	const struct bars *bars = at->bars;
+	const struct tcv_band *band = at->band;
+	const struct drm_tinycv_rect *covered = &bars->covered;
+	u32 right = covered->x + covered->width;
+
+	while (*budget > 0 && at->y < band->end) {
+		u32 x = at->x, y = at->y;
+		u32 end = min(x + STEP_COLUMNS, bars->width), rows = 1;
+
+		if (y - covered->y >= covered->height) {
+			rows = rows_at_once(bars, band, y);
+			*budget -= fill_bar(bars, band, y, x, end * rows);
+		} else if (covered->width < bars->width) {
+			*budget -= fill_bar(bars, band, y, x,
+					    min(end, covered->x)) +
+				   fill_bar(bars, band, y, max(x, right), end);
+		}
+		*budget -= rows * TCV_JUMP;
+
+		at->x = end < bars->width ? end : 0;
+		at->y += end == bars->width ? rows : 0;
+	}
+	return at->y == band->end;
+}
 
 /* Returns how much of @length from @start lies between 0 and @room. */
 static u32 visible(s32 start, u32 length, u32 room)
@@ -24,19 +153,22 @@ static u32 visible(s32 start, u32 length, u32 room)
 	return max(seen, 0);
 }
 
-static bool shows_picture(const struct tcv_bars *bars)
+static bool shows_picture(const struct bars *bars)
 {
 	return bars->covered.height;
 }
 
-static void describe(struct plan *plan, struct tcv_canvas *canvas, u64 *arena)
+static void describe(struct plan *plan, struct tcv_canvas *canvas,
+		     const struct tcv_task *task, u64 *arena)
 {
 	struct tcv_stage_job *picture = &canvas->picture;
-	struct tcv_bars *bars = &plan->bars;
-	u32 width = visible(canvas->x, picture->width, canvas->width);
-	u32 height =
-		width ? visible(canvas->y, picture->height, canvas->height) : 0;
+	struct bars *bars = &plan->bars;
+	u32 width, height;
 
+	tcv_resize_describe(canvas, task);
+	width = visible(canvas->x, picture->width, canvas->width);
+	height = width ? visible(canvas->y, picture->height, canvas->height) :
+			 0;
 	picture->window = (struct drm_tinycv_rect){ max(-canvas->x, 0),
 						    max(-canvas->y, 0), width,
 						    height };
@@ -46,30 +178,31 @@ static void describe(struct plan *plan, struct tcv_canvas *canvas, u64 *arena)
 	bars->width = canvas->width;
 	bars->height = canvas->height;
 	tcv_alloc(arena, sizeof(*plan));
-	tcv_bars_describe(bars, &picture->target, arena);
+	describe_bars(bars, &picture->target, arena);
 }
 
-void tcv_canvas_needs(struct tcv_canvas *canvas, struct tcv_needs *needs)
+void tcv_canvas_needs(const struct tcv_task *task, struct tcv_needs *needs)
 {
+	struct tcv_canvas canvas;
 	struct plan plan;
 
-	describe(&plan, canvas, &needs->plan);
+	describe(&plan, &canvas, task, &needs->plan);
 	tcv_alloc(&needs->cursor, sizeof(struct cursor));
-	needs->work += tcv_bars_work(&plan.bars);
+	needs->work += bars_work(&plan.bars);
 	if (shows_picture(&plan.bars))
-		tcv_stage_needs(&canvas->picture, needs);
+		tcv_stage_needs(&canvas.picture, needs);
 }
 
-void tcv_canvas_plan(struct tcv_canvas *canvas,
+void tcv_canvas_plan(const struct tcv_task *task,
 		     const struct tcv_kernels *kernels, u64 *arena)
 {
 	struct plan *plan = tcv_arena_next(arena);
+	struct tcv_canvas canvas;
 
-	describe(plan, canvas, arena);
-	tcv_bars_plan(&plan->bars, &canvas->picture.target, kernels);
+	describe(plan, &canvas, task, arena);
+	plan_bars(&plan->bars, &canvas.picture.target, kernels);
 	if (shows_picture(&plan->bars))
-		plan->picture =
-			tcv_stage_plan(&canvas->picture, kernels, arena);
+		plan->picture = tcv_stage_plan(&canvas.picture, kernels, arena);
 }
 
 void tcv_canvas_open(void *cursor, const void *own_plan,
@@ -89,14 +222,15 @@ void tcv_canvas_start(void *cursor)
 {
 	struct cursor *at = cursor;
 	const struct tcv_band *band = at->band;
-	const struct tcv_bars *bars = at->bars;
+	const struct bars *bars = at->bars;
 	const struct drm_tinycv_rect *covered = &bars->covered;
 	u32 first = max(band->first, covered->y);
 	u32 end = min(band->end, covered->y + covered->height);
 	struct tcv_rows rows = { .first = first - covered->y,
 				 .end = end - covered->y };
 
-	at->bars_at = tcv_bars_start(bars, band);
+	at->x = 0;
+	at->y = bars->planes ? band->first : band->end;
 	at->sampling = first < end;
 	if (!at->sampling)
 		return;
@@ -113,7 +247,7 @@ bool tcv_canvas_run(void *cursor, s32 *budget)
 {
 	struct cursor *at = cursor;
 
-	if (!tcv_bars_run(at->bars, &at->bars_at, at->band, budget))
+	if (!run_bars(at, budget))
 		return false;
 	return !at->sampling || tcv_stage_run(at->picture, budget);
 }

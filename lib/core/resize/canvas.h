@@ -21,9 +21,13 @@ struct tcv_canvas {
 	u32 height;
 };
 
+/* Describes a checked resize or letterbox, for the lowering as well. */
+void tcv_resize_describe(struct tcv_canvas *canvas,
+			 const struct tcv_task *task);
+
 /* These implement the members of &struct tcv_op. */
-void tcv_canvas_needs(struct tcv_canvas *canvas, struct tcv_needs *needs);
-void tcv_canvas_plan(struct tcv_canvas *canvas,
+void tcv_canvas_needs(const struct tcv_task *task, struct tcv_needs *needs);
+void tcv_canvas_plan(const struct tcv_task *task,
 		     const struct tcv_kernels *kernels, u64 *arena);
 void tcv_canvas_open(void *cursor, const void *plan,
 		     const struct tcv_band *band);

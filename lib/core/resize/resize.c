@@ -3,9 +3,7 @@
  * The resize and letterbox operations: their checks, and their description as a
  * canvas. A resize that converts colours is a letterbox with no bars or table.
  */
-#include "pixels/colours.h"
-#include "resize.h"
-#include "resize/filters/sampler.h"
+#include "canvas.h"
 
 #define LETTERBOX_FLAGS                                                  \
 	(DRM_TINYCV_LETTERBOX_PAD_CROP | DRM_TINYCV_LETTERBOX_OVERHANG | \
@@ -23,7 +21,10 @@ static const struct drm_tinycv_resize *resize_of(const struct drm_tinycv_op *op)
 
 static bool converts(const struct drm_tinycv_op *op)
 {
-	return is_letterbox(op) || tcv_formats_differ(op);
+	return is_letterbox(op) ||
+	       !tcv_usable_as(&op->src, TCV_USE_INTERLEAVED) ||
+	       (op->src.format && op->dst.format &&
+		op->src.format != op->dst.format);
 }
 
 /* The uncached hint applies only to camera-like pixels. Others are read in place. */
@@ -107,14 +108,6 @@ void tcv_resize_describe(struct tcv_canvas *canvas, const struct tcv_task *task)
 		describe_letterbox(canvas, task);
 	else if (!converts(op))
 		picture->target.reversed = picture->frame.reversed;
-}
-
-static void add_needs(const struct tcv_task *task, struct tcv_needs *needs)
-{
-	struct tcv_canvas canvas;
-
-	tcv_resize_describe(&canvas, task);
-	tcv_canvas_needs(&canvas, needs);
 }
 
 static int check_inside(const struct drm_tinycv_rect *rect,
@@ -212,7 +205,7 @@ static int resize_check(const struct tcv_task *task, struct tcv_needs *needs,
 	    check_sampling(&task->op, "resize", false, why))
 		return tcv_errno(why);
 
-	add_needs(task, needs);
+	tcv_canvas_needs(task, needs);
 	return 0;
 }
 
@@ -237,23 +230,14 @@ static int letterbox_check(const struct tcv_task *task, struct tcv_needs *needs,
 			   sizeof(params->pad)))
 		return tcv_errno(why);
 
-	add_needs(task, needs);
+	tcv_canvas_needs(task, needs);
 	return 0;
-}
-
-static void resize_plan(const struct tcv_task *task,
-			const struct tcv_kernels *kernels, u64 *arena)
-{
-	struct tcv_canvas canvas;
-
-	tcv_resize_describe(&canvas, task);
-	tcv_canvas_plan(&canvas, kernels, arena);
 }
 
 const struct tcv_op tcv_resize_op = {
 	.params_size = sizeof(struct drm_tinycv_resize),
 	.check = resize_check,
-	.plan = resize_plan,
+	.plan = tcv_canvas_plan,
 	.open = tcv_canvas_open,
 	.start = tcv_canvas_start,
 	.run = tcv_canvas_run,
@@ -264,7 +248,7 @@ const struct tcv_op tcv_letterbox_op = {
 	.table_at = offsetof(struct drm_tinycv_op, letterbox.table),
 	.table_size = tcv_tensor_table_size,
 	.check = letterbox_check,
-	.plan = resize_plan,
+	.plan = tcv_canvas_plan,
 	.open = tcv_canvas_open,
 	.start = tcv_canvas_start,
 	.run = tcv_canvas_run,

@@ -28,11 +28,6 @@ static u64 shift_sticky(u64 value, s32 bits)
 	return value >> bits | (value & (BIT_ULL(bits) - 1) ? 1 : 0);
 }
 
-static u64 shift_rounded(u64 value, s32 bits)
-{
-	return tcv_shift_to_even(value, min(bits, 63));
-}
-
 static void normalise(struct number *x)
 {
 	s32 excess = fls64(x->value) - WIDTH;
@@ -45,7 +40,7 @@ static void normalise(struct number *x)
 static struct number to_double(struct number x)
 {
 	normalise(&x);
-	x.value = shift_rounded(x.value, GUARD_BITS) << GUARD_BITS;
+	x.value = tcv_shift_to_even(x.value, GUARD_BITS) << GUARD_BITS;
 	normalise(&x);
 	return x;
 }
@@ -96,9 +91,11 @@ static s64 exact_term(u64 slope, u16 n, u64 offset, s32 bits)
 	if (!x.value)
 		return 0;
 	if (x.exponent + bits < 0)
-		magnitude = min_t(u64,
-				  shift_rounded(x.value, -x.exponent - bits),
-				  TCV_DOUBLE_FAR);
+		magnitude =
+			min_t(u64,
+			      tcv_shift_to_even(x.value,
+						min(-x.exponent - bits, 63)),
+			      TCV_DOUBLE_FAR);
 	return x.negative ? -magnitude : magnitude;
 }
 

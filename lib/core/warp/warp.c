@@ -5,7 +5,6 @@
  * blends those into a sink.
  */
 #include "doubles.h"
-#include "pixels/colours.h"
 #include "pixels/sink.h"
 #include "taps.h"
 

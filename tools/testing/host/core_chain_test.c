@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * A letterbox equals its steps, one after another on whole pictures: convert,
- * crop, orient, resize, place, and map the values. Likewise for a resize that
- * converts, or that keeps its planes.
+ * crop, orient, resize, place, and map the values. A resize that converts, or
+ * that keeps its planes, equals its steps too.
  */
 #include <stdlib.h>
 
@@ -42,7 +42,7 @@ static struct drm_tinycv_rect or_whole(struct drm_tinycv_rect rect,
 	return (struct drm_tinycv_rect){ 0, 0, image->width, image->height };
 }
 
-/* The same operation as a letterbox, with both of its rectangles given. */
+/* Restates an operation as a letterbox, with both of its rectangles given. */
 static struct drm_tinycv_letterbox parameters(void)
 {
 	struct drm_tinycv_letterbox box = { .resize = op->resize };

@@ -53,12 +53,14 @@ static void plan_filter(struct trial *t, struct filter *f, u32 width,
 			u32 channels, bool wide, bool grows)
 {
 	struct tcv_convolve_plan *plan;
-	bool triangle = one_in(t, 2);
+	u32 filter = one_in(t, 2) ? DRM_TINYCV_FILTER_ANTIALIAS :
+				    DRM_TINYCV_FILTER_AREA;
 	struct tcv_needs needs = {};
 	u64 arena;
 
 	*f = (struct filter){
 		.pass.geom = { .width = width, .channels = channels },
+		.pass.filter = filter,
 		.pass.source.direct = true,
 		.pass.kernels = t->kernels,
 		.wide = wide,
@@ -66,10 +68,10 @@ static void plan_filter(struct trial *t, struct filter *f, u32 width,
 	choose_shape(t, &f->pass.geom, wide, grows);
 	f->white = BIT(8 * tcv_type_size(f->pass.geom.type)) - 1;
 
-	tcv_convolve_needs(&f->pass, triangle, &needs);
+	tcv_convolve_needs(&f->pass, &needs);
 	plan = take_aligned(t, needs.plan, TCV_ALIGN);
 	arena = (uintptr_t)plan;
-	tcv_convolve_plan(&f->pass, triangle, &arena);
+	tcv_convolve_plan(&f->pass, &arena);
 	f->plan = *plan;
 	forget(plan, sizeof(*plan));
 }

@@ -332,7 +332,7 @@ void tinycv_lower_begin(struct tinycv_lowering *lowering,
 	lowering->op = &task->op;
 	lowering->lists = *lists;
 	tinycv_shape_init(&lowering->shape, logic, task);
-	lowering->unmapped = tinycv_shape_mapped_lanes(&lowering->shape);
+	lowering->unmapped = lowering->shape.mapped;
 	lowering->image = 0;
 	lowering->area = 0;
 	lowering->pass = 0;

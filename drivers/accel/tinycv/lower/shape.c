@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include <asm/byteorder.h>
 
-#include "resize/resize.h"
+#include "resize/canvas.h"
 #include "shape.h"
 
 #define ORDER_BITS 2
@@ -195,15 +195,7 @@ static void shape_border(struct tinycv_shape *shape,
 
 	shape->origin = size->top * op->dst.planes[0].stride +
 			size->left * shape->pitch;
-	shape->areas[0].height = size->top;
-	shape->areas[1] =
-		(struct drm_tinycv_rect){ 0, size->top, size->left, height };
-	shape->areas[2] = (struct drm_tinycv_rect){ size->left + width,
-						    size->top, size->right,
-						    height };
-	shape->areas[3] = (struct drm_tinycv_rect){ 0, size->top + height,
-						    op->dst.width,
-						    size->bottom };
+	tcv_border_sides(op, shape->areas);
 }
 
 static void shape_orient(struct tinycv_shape *shape,
@@ -252,6 +244,8 @@ static void finish_header(struct tinycv_shape *shape,
 
 	header->elements = __builtin_ctz(tcv_type_size(op->dst.type)) |
 			   shape->lanes << TINYCV_HW_ELEMENT_LANES_SHIFT;
+	if (header->storing & TINYCV_HW_STORE_MAPPED)
+		shape->mapped = BIT(shape->lanes) - 1;
 	/* One lane is quicker to write as a plane. */
 	if (shape->target.planes == shape->lanes)
 		header->storing |= TINYCV_HW_STORE_PLANAR;
@@ -285,13 +279,6 @@ void tinycv_shape_init(struct tinycv_shape *shape,
 	finish_header(shape, op);
 }
 
-u32 tinycv_shape_mapped_lanes(const struct tinycv_shape *shape)
-{
-	if (shape->header.storing & TINYCV_HW_STORE_MAPPED)
-		return BIT(shape->lanes) - 1;
-	return 0;
-}
-
 static u32 lanes_alike(const struct tcv_target *target, u32 lane)
 {
 	size_t bytes = (size_t)TINYCV_HW_VALUES * tcv_type_size(target->type);
@@ -323,6 +310,5 @@ u32 tinycv_shape_values(const struct tinycv_shape *shape, u32 lane,
 			word[i] = word[i - size];
 		memcpy(&values[v], word, sizeof(word));
 	}
-	return target->table ? lanes_alike(target, lane) :
-			       tinycv_shape_mapped_lanes(shape);
+	return target->table ? lanes_alike(target, lane) : shape->mapped;
 }

@@ -9,7 +9,7 @@
 #include "walk.h"
 
 /* A border in place is written as its four sides. */
-#define TINYCV_MAX_AREAS 4
+#define TINYCV_MAX_AREAS TCV_BORDER_SIDES
 
 /* How positions lead to the bytes of a plane; see %TINYCV_HW_LINE_FIRST. */
 struct tinycv_line {
@@ -36,6 +36,7 @@ struct tinycv_line {
  * @lines: The core's lines.
  * @origin: Bytes from the start of the source's first plane to its pixels.
  * @target: The destination, and a letterbox's table.
+ * @mapped: Bit n is set if lane n needs values of its own.
  * @rotation: The bit count of a rotl.
  */
 struct tinycv_shape {
@@ -54,6 +55,7 @@ struct tinycv_shape {
 	struct tinycv_line lines[TINYCV_HW_LINES];
 	u32 origin;
 	struct tcv_target target;
+	u32 mapped;
 	u32 rotation;
 };
 
@@ -61,9 +63,6 @@ struct tinycv_shape {
 void tinycv_shape_init(struct tinycv_shape *shape,
 		       const struct tinycv_logic *logic,
 		       const struct tcv_task *task);
-
-/* Bit n is set if lane n needs values of its own. */
-u32 tinycv_shape_mapped_lanes(const struct tinycv_shape *shape);
 
 /* Writes the values of @lane. Returns the lanes that they serve, as bits. */
 u32 tinycv_shape_values(const struct tinycv_shape *shape, u32 lane,

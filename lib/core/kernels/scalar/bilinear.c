@@ -49,3 +49,15 @@ void tcv_scalar_bilinear16(const struct tcv_columns *columns,
 		}
 	}
 }
+
+void tcv_scalar_halve(const struct tcv_row_pair *rows, u32 channels, u8 *out,
+		      u32 count)
+{
+	const u8 *top = rows->top, *bottom = rows->bottom, *end = out + count;
+
+	for (; out < end; top += 2 * channels, bottom += 2 * channels)
+		for (u32 c = 0; c < channels; c++)
+			*out++ = (top[c] + top[c + channels] + bottom[c] +
+				  bottom[c + channels] + 2) /
+				 4;
+}

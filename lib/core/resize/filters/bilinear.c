@@ -175,9 +175,9 @@ void tcv_bilinear_select(const struct tcv_bilinear_plan *plan,
 	/* Converting adjacent YUV pixels is so much faster that it pays for the gaps. */
 	if (pass->source.packing && tcv_bilinear_is_dense(&pass->geom) &&
 	    pass->geom.coords != DRM_TINYCV_COORDS_ALIGN_CORNERS)
-		count = list_run(&strip->columns, plan->bits, list);
+		count = list_run(&strip->columns, plan->strips.bits, list);
 	else
-		count = list_weighted(&strip->columns, plan->bits, list);
+		count = list_weighted(&strip->columns, plan->strips.bits, list);
 	tcv_source_select(&pass->source, &strip->selection, count);
 }
 
@@ -205,7 +205,6 @@ void tcv_bilinear_plan(const struct tcv_pass *pass, u32 flags,
 	u32 size = tcv_type_size(pass->geom.type);
 	struct tcv_bilinear_plan *plan;
 	struct tcv_strips strips;
-	struct tcv_axis axis;
 
 	measure(&strips, pass,
 		kernels->window && !(flags & TCV_BILINEAR_PER_PIXEL));
@@ -213,9 +212,8 @@ void tcv_bilinear_plan(const struct tcv_pass *pass, u32 flags,
 	plan->strips = strips;
 	plan->by_pixel = size == 1 ? kernels->bilinear8 : kernels->bilinear16;
 	plan->by_blocks = size == 1 ? kernels->shuffle8 : kernels->shuffle16;
-	plan->bits = size * TCV_WEIGHT_BITS;
 	plan->selects = flags & TCV_BILINEAR_SELECTS;
-	tcv_strips_plan(&plan->strips, plan->bits, &axis);
+	tcv_strips_plan(&plan->strips, size * TCV_WEIGHT_BITS);
 
 	for (u32 i = 0; i < strips.count; i++) {
 		struct tcv_columns *columns = &plan->strip[i].columns;
@@ -225,7 +223,7 @@ void tcv_bilinear_plan(const struct tcv_pass *pass, u32 flags,
 		columns->channels = pass->geom.channels / pass->source.planes;
 		columns->size = size;
 		columns->sign = tcv_small_int_sign(pass->geom.type);
-		tcv_strips_list(&strips, &axis, i,
+		tcv_strips_list(&plan->strips, i,
 				flags & TCV_BILINEAR_FIRST_ONLY ?
 					1 :
 					columns->count,

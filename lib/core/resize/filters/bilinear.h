@@ -39,7 +39,6 @@ struct tcv_bilinear_strip {
  * @strips: How the output is cut into strips.
  * @by_pixel: The per-pixel kernel for this element size.
  * @by_blocks: The shuffle kernel for this element size.
- * @bits: Fractional bits of a position.
  * @selects: Source rows are first read into the cursor, to convert or pad them.
  * @strip: The tables of each strip.
  */
@@ -47,7 +46,6 @@ struct tcv_bilinear_plan {
 	struct tcv_strips strips;
 	tcv_bilinear_fn *by_pixel;
 	tcv_blocks_fn *by_blocks;
-	u32 bits;
 	bool selects;
 	struct tcv_bilinear_strip strip[];
 };
@@ -174,7 +172,8 @@ tcv_bilinear_row_held(struct tcv_bilinear_cursor *cursor, u32 position,
 		      bool summed)
 {
 	const struct tcv_bilinear_plan *plan = tcv_bilinear_plan_of(cursor);
-	u32 y = position >> plan->bits, weight = position - (y << plan->bits);
+	u32 y = position >> plan->strips.bits,
+	    weight = position - (y << plan->strips.bits);
 	const struct tcv_bilinear_row *top = &cursor->rows[y % 2];
 	const struct tcv_bilinear_row *bottom =
 		&cursor->rows[(y + !!weight) % 2];
@@ -190,7 +189,8 @@ tcv_bilinear_row_held(struct tcv_bilinear_cursor *cursor, u32 position,
 			continue;
 		cursor->rows[row % 2].y = row;
 		work += load(cursor, row,
-			     tcv_axis_ahead(&cursor->at.rows, plan->bits, y));
+			     tcv_axis_ahead(&cursor->at.rows, plan->strips.bits,
+					    y));
 	}
 
 	for (u32 p = 0; p < plan->strips.pass->source.planes; p++) {
@@ -232,7 +232,7 @@ tcv_bilinear_row_in_place(struct tcv_bilinear_cursor *cursor, u32 position,
 			  u8 *const *out, tcv_blend_fn *blend)
 {
 	const struct tcv_reader *reader = &cursor->at.io->reader;
-	const u32 bits = tcv_bilinear_plan_of(cursor)->bits;
+	const u32 bits = cursor->at.strips->bits;
 	u32 ahead = tcv_axis_ahead(&cursor->at.rows, bits, position >> bits);
 	u32 p = 0;
 
@@ -252,7 +252,7 @@ static inline bool tcv_bilinear_can_batch(const struct tcv_bilinear_plan *plan)
 {
 	const struct tcv_pass *pass = plan->strips.pass;
 
-	return !plan->selects && plan->bits == TCV_WEIGHT_BITS &&
+	return !plan->selects && plan->strips.bits == TCV_WEIGHT_BITS &&
 	       pass->sink.direct && pass->source.planes == 1;
 }
 

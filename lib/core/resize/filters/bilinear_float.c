@@ -112,10 +112,9 @@ static void float_plan(const struct tcv_pass *pass, u64 *arena)
 	const struct tcv_geometry *geom = &pass->geom;
 	struct plan *plan = tcv_arena_next(arena);
 	struct tcv_float_columns *columns = &plan->columns;
-	struct tcv_axis unused;
 
 	describe(plan, pass, arena);
-	tcv_strips_plan(&plan->strips, 0, &unused);
+	tcv_strips_plan(&plan->strips, 0);
 	columns->channels = geom->channels;
 	columns->size = tcv_type_size(geom->type);
 	columns->next = geom->src_width > 1 ? pass->source.pixel : 0;

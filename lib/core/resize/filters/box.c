@@ -87,9 +87,8 @@ static void box_plan(const struct tcv_pass *pass, u64 *arena)
 {
 	struct plan *plan = tcv_arena_next(arena);
 	u32 *columns = describe(plan, pass, arena);
-	struct tcv_axis unused;
 
-	tcv_strips_plan(&plan->strips, 0, &unused);
+	tcv_strips_plan(&plan->strips, 0);
 	for (u32 x = 0; plan->gather_count && x < plan->strips.most; x++)
 		columns[x] = x;
 	for (u32 i = 0; i < plan->gather_count; i++)

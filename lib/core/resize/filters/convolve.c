@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The area and antialias samplers. An output row goes through three phases,
+ * The sampler of area and antialias. An output row goes through three phases,
  * each in steps of bounded work: a vertical pass into a line buffer, a
  * horizontal pass, and a store. When the height grows, the first two take one
  * source row at a time, and the store blends two of them.
@@ -15,7 +15,7 @@ enum phase {
 };
 
 /**
- * struct cursor - The cursor of both samplers
+ * struct cursor - The cursor of the sampler
  * @plan: The plan.
  * @io: The source and the sink.
  * @lines: The row buffers.
@@ -316,43 +316,16 @@ static void convolve_open(const void *own_plan, struct tcv_io *io, u64 *arena)
 	cursor->blend.drop = plan->drop;
 }
 
-static void area_needs(const struct tcv_pass *pass, struct tcv_needs *needs)
+static void convolve_needs(const struct tcv_pass *pass, struct tcv_needs *needs)
 {
 	tcv_alloc(&needs->cursor, sizeof(struct cursor));
-	tcv_convolve_needs(pass, false, needs);
+	tcv_convolve_needs(pass, needs);
 }
 
-static void area_plan(const struct tcv_pass *pass, u64 *arena)
-{
-	tcv_convolve_plan(pass, false, arena);
-}
-
-static void antialias_needs(const struct tcv_pass *pass,
-			    struct tcv_needs *needs)
-{
-	tcv_alloc(&needs->cursor, sizeof(struct cursor));
-	tcv_convolve_needs(pass, true, needs);
-}
-
-static void antialias_plan(const struct tcv_pass *pass, u64 *arena)
-{
-	tcv_convolve_plan(pass, true, arena);
-}
-
-const struct tcv_sampler tcv_area_sampler = {
+const struct tcv_sampler tcv_convolve_sampler = {
 	.packs = true,
-	.needs = area_needs,
-	.plan = area_plan,
-	.open = convolve_open,
-	.forget = convolve_forget,
-	.start = convolve_start,
-	.run = convolve_run,
-};
-
-const struct tcv_sampler tcv_antialias_sampler = {
-	.packs = true,
-	.needs = antialias_needs,
-	.plan = antialias_plan,
+	.needs = convolve_needs,
+	.plan = tcv_convolve_plan,
 	.open = convolve_open,
 	.forget = convolve_forget,
 	.start = convolve_start,

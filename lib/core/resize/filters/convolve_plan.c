@@ -54,10 +54,11 @@ static void find_source_columns(struct tcv_convolve_plan *plan)
 }
 
 static void choose_arithmetic(struct tcv_convolve_plan *plan,
-			      const struct tcv_pass *pass, bool triangle)
+			      const struct tcv_pass *pass)
 {
 	const struct tcv_geometry *geom = &pass->geom;
 	struct tcv_weight_axis *x = &plan->x, *y = &plan->y;
+	bool triangle = pass->filter == DRM_TINYCV_FILTER_ANTIALIAS;
 	bool wide;
 
 	*plan = (struct tcv_convolve_plan){
@@ -109,12 +110,6 @@ static u32 weights_size(const struct tcv_convolve_plan *plan)
 	       plan->term_size;
 }
 
-/* The tables that follow a plan, for plan_columns() to fill. */
-struct tables {
-	u32 *offsets;
-	void *weights;
-};
-
 /* Allocates @count elements of @size bytes, with slack at each end. */
 static void *alloc_with_slack(u64 *arena, u32 count, u32 size)
 {
@@ -124,19 +119,17 @@ static void *alloc_with_slack(u64 *arena, u32 count, u32 size)
 	return tcv_alloc(arena, (u64)count * size + slack);
 }
 
-static struct tables alloc_tables(struct tcv_convolve_plan *plan, u64 *arena)
+static void alloc_tables(struct tcv_convolve_plan *plan, u64 *arena)
 {
 	const struct tcv_source *source = &plan->pass->source;
-	struct tables tables;
 
 	tcv_alloc(arena, sizeof(*plan));
-	tables.offsets =
+	plan->columns.offset =
 		alloc_with_slack(arena, padded_width(plan), sizeof(u32));
-	tables.weights = alloc_with_slack(arena, weights_size(plan), 1);
+	plan->columns.weights = alloc_with_slack(arena, weights_size(plan), 1);
 	if (!source->direct)
 		tcv_selection_alloc(&plan->selection, source, plan->src_width,
 				    arena);
-	return tables;
 }
 
 void tcv_convolve_alloc_lines(struct tcv_convolve_lines *lines,
@@ -189,13 +182,12 @@ static u64 count_work(const struct tcv_convolve_plan *plan)
 			tcv_sink_work(&pass->sink, geom->width));
 }
 
-void tcv_convolve_needs(const struct tcv_pass *pass, bool triangle,
-			struct tcv_needs *needs)
+void tcv_convolve_needs(const struct tcv_pass *pass, struct tcv_needs *needs)
 {
 	struct tcv_convolve_lines lines;
 	struct tcv_convolve_plan plan;
 
-	choose_arithmetic(&plan, pass, triangle);
+	choose_arithmetic(&plan, pass);
 	alloc_tables(&plan, &needs->plan);
 	tcv_convolve_alloc_lines(&lines, &plan, &needs->cursor);
 	needs->work += count_work(&plan);
@@ -229,16 +221,16 @@ static u32 plan_column(const struct tcv_convolve_plan *plan, u32 x, void *table)
 	return first - plan->left;
 }
 
-static void plan_columns(struct tcv_convolve_plan *plan, u32 *offset,
-			 void *table)
+static void plan_columns(struct tcv_convolve_plan *plan)
 {
+	u32 *offset = plan->columns.offset;
+	void *table = plan->columns.weights;
+
 	memset(offset, 0, padded_width(plan) * sizeof(*offset));
 	memset(table, 0, weights_size(plan));
 	for (u32 x = 0; x < plan->pass->geom.width; x++)
 		offset[x] =
 			plan_column(plan, x, table) * plan->columns.channels;
-	plan->columns.offset = offset;
-	plan->columns.weights = table;
 }
 
 /*
@@ -269,17 +261,16 @@ static void choose_kernels(struct tcv_convolve_plan *plan)
 	plan->store = wide ? k->convolve_wide_store : k->convolve_store;
 }
 
-void tcv_convolve_plan(const struct tcv_pass *pass, bool triangle, u64 *arena)
+void tcv_convolve_plan(const struct tcv_pass *pass, u64 *arena)
 {
 	struct tcv_convolve_plan *plan = tcv_arena_next(arena);
-	struct tables tables;
 
-	choose_arithmetic(plan, pass, triangle);
-	tables = alloc_tables(plan, arena);
+	choose_arithmetic(plan, pass);
+	alloc_tables(plan, arena);
 	choose_kernels(plan);
 	plan_sweeps(plan);
 	plan_output(plan, pass->geom.type);
-	plan_columns(plan, tables.offsets, tables.weights);
+	plan_columns(plan);
 
 	if (!pass->source.direct)
 		tcv_source_select_run(&pass->source, &plan->selection,

@@ -21,7 +21,7 @@
 #include "sampler.h"
 
 /**
- * struct tcv_convolve_plan - The plan of the area and antialias samplers
+ * struct tcv_convolve_plan - The plan of the area and antialias sampler
  * @pass: The source, the sink and the geometry.
  * @vertical: The kernel of the vertical pass, in this job's precision.
  * @horizontal: The kernel of the horizontal pass.
@@ -77,9 +77,8 @@ struct tcv_convolve_lines {
 };
 
 /* Adds the plan, the row buffers and the work to @needs. */
-void tcv_convolve_needs(const struct tcv_pass *pass, bool triangle,
-			struct tcv_needs *needs);
-void tcv_convolve_plan(const struct tcv_pass *pass, bool triangle, u64 *arena);
+void tcv_convolve_needs(const struct tcv_pass *pass, struct tcv_needs *needs);
+void tcv_convolve_plan(const struct tcv_pass *pass, u64 *arena);
 void tcv_convolve_alloc_lines(struct tcv_convolve_lines *lines,
 			      const struct tcv_convolve_plan *plan, u64 *arena);
 

@@ -46,11 +46,10 @@ static void nearest_needs(const struct tcv_pass *pass, struct tcv_needs *needs)
 static void nearest_plan(const struct tcv_pass *pass, u64 *arena)
 {
 	struct tcv_strips strips;
-	struct tcv_axis columns;
 	struct nearest *plan;
 
 	measure(&strips, pass);
-	tcv_strips_plan(&strips, 0, &columns);
+	tcv_strips_plan(&strips, 0);
 	plan = alloc_plan(&strips, arena);
 	plan->strips = strips;
 
@@ -59,8 +58,7 @@ static void nearest_plan(const struct tcv_pass *pass, u64 *arena)
 		u32 count = tcv_strip_width(&strips, i);
 
 		tcv_selection_alloc(selection, &pass->source, count, arena);
-		tcv_strips_list(&strips, &columns, i, count,
-				selection->columns);
+		tcv_strips_list(&strips, i, count, selection->columns);
 		tcv_source_select(&pass->source, selection, count);
 	}
 }

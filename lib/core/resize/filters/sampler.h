@@ -108,9 +108,8 @@ extern const struct tcv_sampler tcv_bilinear_halve_sampler;
 extern const struct tcv_sampler tcv_bilinear_yuv_halve_sampler;
 extern const struct tcv_sampler tcv_bilinear_yuv_taps_sampler;
 extern const struct tcv_sampler tcv_bilinear_float_sampler;
-extern const struct tcv_sampler tcv_area_sampler;
+extern const struct tcv_sampler tcv_convolve_sampler;
 extern const struct tcv_sampler tcv_box_sampler;
-extern const struct tcv_sampler tcv_antialias_sampler;
 extern const struct tcv_sampler tcv_resample_sampler;
 
 #define TCV_TYPES_SMALL_INT                                  \

@@ -34,31 +34,32 @@ u64 tcv_strips_work(const struct tcv_strips *strips)
 	return row * strips->pass->geom.height;
 }
 
-void tcv_strips_plan(struct tcv_strips *strips, u32 bits,
-		     struct tcv_axis *columns)
+void tcv_strips_plan(struct tcv_strips *strips, u32 bits)
 {
 	const struct tcv_geometry *geom = &strips->pass->geom;
 
-	tcv_axis_init(columns, geom->src_width, geom->scaled_width,
-		      geom->coords, bits);
+	strips->bits = bits;
 	tcv_axis_init(&strips->rows, geom->src_height, geom->scaled_height,
 		      geom->coords, bits);
 }
 
-void tcv_strips_list(const struct tcv_strips *strips, struct tcv_axis *columns,
-		     u32 strip, u32 count, u32 *positions)
+void tcv_strips_list(const struct tcv_strips *strips, u32 strip, u32 count,
+		     u32 *positions)
 {
 	const struct tcv_geometry *geom = &strips->pass->geom;
 	u32 x = geom->x + strip * strips->most;
+	struct tcv_axis axis;
 
+	tcv_axis_init(&axis, geom->src_width, geom->scaled_width, geom->coords,
+		      strips->bits);
 	if (!geom->backwards) {
-		tcv_axis_list(columns, x, count, positions);
+		tcv_axis_list(&axis, x, count, positions);
 		return;
 	}
 
-	tcv_axis_seek(columns, geom->scaled_width - x - count);
+	tcv_axis_seek(&axis, geom->scaled_width - x - count);
 	while (count--)
-		positions[count] = columns->last - tcv_axis_next(columns);
+		positions[count] = axis.last - tcv_axis_next(&axis);
 }
 
 void tcv_strips_open(void *cursor, const void *plan, struct tcv_io *io)

@@ -16,6 +16,7 @@
  * @most: Columns of each strip but the last.
  * @count: Strips.
  * @pixel_work: Cost of sampling a pixel.
+ * @bits: Fractional bits of a position.
  * @rows: The vertical axis.
  */
 struct tcv_strips {
@@ -23,6 +24,7 @@ struct tcv_strips {
 	u32 most;
 	u32 count;
 	u32 pixel_work;
+	u32 bits;
 	struct tcv_axis rows;
 };
 
@@ -70,13 +72,12 @@ void tcv_strips_measure(struct tcv_strips *strips, const struct tcv_pass *pass,
 /* Cost of one image, without reading the source. */
 u64 tcv_strips_work(const struct tcv_strips *strips);
 
-/* Sets up both axes, for positions with @bits fractional bits. */
-void tcv_strips_plan(struct tcv_strips *strips, u32 bits,
-		     struct tcv_axis *columns);
+/* Sets up the vertical axis, for positions with @bits fractional bits. */
+void tcv_strips_plan(struct tcv_strips *strips, u32 bits);
 
-/* The positions on @columns of the first @count pixels of a strip. */
-void tcv_strips_list(const struct tcv_strips *strips, struct tcv_axis *columns,
-		     u32 strip, u32 count, u32 *positions);
+/* The source positions of the first @count pixels of a strip. */
+void tcv_strips_list(const struct tcv_strips *strips, u32 strip, u32 count,
+		     u32 *positions);
 
 void tcv_strips_open(void *cursor, const void *plan, struct tcv_io *io);
 void tcv_strips_enter(struct tcv_strip_cursor *at, u32 strip);

@@ -25,13 +25,13 @@ const struct tcv_filter tcv_filters[] = {
 		TCV_NAMES("area"),
 		.types = TCV_TYPES_SMALL_INT,
 		.coords = HALF_PIXEL,
-		.sampler = &tcv_area_sampler,
+		.sampler = &tcv_convolve_sampler,
 	},
 	[DRM_TINYCV_FILTER_ANTIALIAS] = {
 		TCV_NAMES("antialias"),
 		.types = TCV_TYPES_SMALL_INT,
 		.coords = HALF_PIXEL,
-		.sampler = &tcv_antialias_sampler,
+		.sampler = &tcv_convolve_sampler,
 	},
 	[DRM_TINYCV_FILTER_BICUBIC] = {
 		TCV_NAMES("bicubic"),

@@ -28,7 +28,7 @@ struct tcv_planned tcv_stage_plan(const struct tcv_stage_job *job,
 void tcv_job_to_luma(struct tcv_stage_job *job)
 {
 	job->order = TCV_CONVERT_FIRST;
-	tcv_frame_to_luma(&job->frame);
+	tcv_frame_narrow(&job->frame, 1);
 }
 
 static void halve(u32 *start, u32 *length, u32 *size, u32 shift)
