@@ -2,8 +2,6 @@
 /* Laying out results for AVX2. */
 #include "vec.h"
 
-#include "kernels/generic/sink.h"
-
 #define RGB 3
 
 /* A shuffle index that gives zero. */
@@ -64,27 +62,6 @@ static __always_inline void split4(const u8 *in, u8 *const *planes, size_t at)
 					   _mm256_unpackhi_epi32(c, d)));
 }
 
-void tcv_avx2_split(const u8 *in, u32 channels, u8 *const *planes, u32 kept,
-		    u32 count)
-{
-	u8 *out[RGB];
-
-	if (kept != RGB || count < VECTOR) {
-		split_others(in, channels, planes, kept, count);
-		return;
-	}
-
-	__builtin_memcpy(out, planes, sizeof(out));
-	for (size_t next = 0; next < count; next += VECTOR) {
-		size_t at = min_t(size_t, next, count - VECTOR);
-
-		if (channels == RGB)
-			split3(in, out, at);
-		else
-			split4(in, out, at);
-	}
-}
-
 static void merge3(u8 *const *planes, u8 *out, u32 count)
 {
 	static const u8 orders[RGB][HALF] = {
@@ -105,14 +82,6 @@ static void merge3(u8 *const *planes, u8 *out, u32 count)
 		tcv_store_halves(to + 1, to + 4, by_thirds(g, b, r));
 		tcv_store_halves(to + 2, to + 5, by_thirds(b, r, g));
 	}
-}
-
-void tcv_avx2_merge(u8 *const *planes, u32 channels, u8 *out, u32 count)
-{
-	if (channels == RGB && count >= VECTOR)
-		merge3(planes, out, count);
-	else
-		merge_others(planes, channels, out, count);
 }
 
 /* The entries of @index among the 32 at @table, by its low five bits. */
@@ -183,3 +152,5 @@ void tcv_avx2_fill(const u8 *pattern, u8 *out, u32 count)
 		tcv_store256(out + at + VECTOR, b);
 	tcv_store256(out + last, tcv_load256(pattern + last % TCV_FILL_PERIOD));
 }
+
+#include "kernels/generic/sink.h"

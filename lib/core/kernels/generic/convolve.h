@@ -6,8 +6,6 @@
  * BYTES. Its horizontal_block() makes BLOCK pixels, and its horizontal_deep()
  * one of many channels.
  */
-#ifndef TCV_GENERIC_CONVOLVE_H
-#define TCV_GENERIC_CONVOLVE_H
 
 /* Sums in a vector. */
 #define LANES (VEC_BYTES / sizeof(u32))
@@ -113,5 +111,3 @@ void TCV_KERNEL(convolve_store)(const struct tcv_convolve_output *output,
 	else
 		store_pixels(output, sums, pixels, count, false);
 }
-
-#endif /* TCV_GENERIC_CONVOLVE_H */

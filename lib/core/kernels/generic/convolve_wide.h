@@ -4,8 +4,6 @@
  * convolve_wide.c ends by including this. Its sweep() and shift_pixels() take at
  * least SWEEP elements.
  */
-#ifndef TCV_GENERIC_CONVOLVE_WIDE_H
-#define TCV_GENERIC_CONVOLVE_WIDE_H
 
 void TCV_KERNEL(convolve_wide_v)(const struct tcv_convolve_rows *rows,
 				 void *carry, void *line, u32 count)
@@ -37,5 +35,3 @@ void TCV_KERNEL(convolve_wide_store)(const struct tcv_convolve_output *output,
 	else
 		tcv_scalar_convolve_wide_store(output, sums, pixels, count);
 }
-
-#endif /* TCV_GENERIC_CONVOLVE_WIDE_H */

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* Splitting and merging pixels of two or four channels. */
-#include "kernels/kernels.h"
+/*
+ * Splitting and merging pixels. An instruction set's sink.c ends by including
+ * this. Its split3() and split4() take the colours of a vector of pixels, and
+ * its merge3() takes at least a vector.
+ */
 
 static void split_others(const u8 *in, u32 channels, u8 *const *planes,
 			 u32 kept, u32 count)
@@ -17,6 +20,27 @@ static void split_others(const u8 *in, u32 channels, u8 *const *planes,
 		vec_store_bytes(planes[0] + at, (vec)(a & 0xff),
 				(vec)(b & 0xff));
 		vec_store_bytes(planes[1] + at, (vec)(a >> 8), (vec)(b >> 8));
+	}
+}
+
+void TCV_KERNEL(split)(const u8 *in, u32 channels, u8 *const *planes, u32 kept,
+		       u32 count)
+{
+	u8 *out[RGB];
+
+	if (kept != RGB || count < VECTOR) {
+		split_others(in, channels, planes, kept, count);
+		return;
+	}
+
+	__builtin_memcpy(out, planes, sizeof(out));
+	for (size_t next = 0; next < count; next += VECTOR) {
+		size_t at = min_t(size_t, next, count - VECTOR);
+
+		if (channels == RGB)
+			split3(in, out, at);
+		else
+			split4(in, out, at);
 	}
 }
 
@@ -43,9 +67,11 @@ static __always_inline void merge_as(u8 *const *planes, u8 *out, u32 count,
 	}
 }
 
-static void merge_others(u8 *const *planes, u32 channels, u8 *out, u32 count)
+void TCV_KERNEL(merge)(u8 *const *planes, u32 channels, u8 *out, u32 count)
 {
-	if (channels % 2 || count < QUAD_BYTES)
+	if (channels == RGB && count >= VECTOR)
+		merge3(planes, out, count);
+	else if (channels % 2 || count < QUAD_BYTES)
 		tcv_scalar_merge(planes, channels, out, count);
 	else if (channels == 2)
 		merge_as(planes, out, count, 2);

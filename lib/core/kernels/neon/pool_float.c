@@ -2,4 +2,3 @@
 #include "vec.h"
 
 #include "kernels/generic/pool_float.h"
-#include "kernels/generic/pool_float_finish.h"

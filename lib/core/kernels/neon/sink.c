@@ -2,8 +2,6 @@
 /* Laying out results for NEON. */
 #include "vec.h"
 
-#include "kernels/generic/sink.h"
-
 #define RGB 3
 
 static __always_inline void store_planes(u8 *const *planes, size_t at,
@@ -14,30 +12,18 @@ static __always_inline void store_planes(u8 *const *planes, size_t at,
 	vst1q_u8(planes[2] + at, colours[2]);
 }
 
-void tcv_neon_split(const u8 *in, u32 channels, u8 *const *planes, u32 kept,
-		    u32 count)
+static __always_inline void split3(const u8 *in, u8 *const *planes, size_t at)
 {
-	u8 *out[RGB];
+	uint8x16x3_t pixels = vld3q_u8(in + at * RGB);
 
-	if (kept != RGB || count < VECTOR) {
-		split_others(in, channels, planes, kept, count);
-		return;
-	}
+	store_planes(planes, at, pixels.val);
+}
 
-	__builtin_memcpy(out, planes, sizeof(out));
-	for (size_t next = 0; next < count; next += VECTOR) {
-		size_t at = min_t(size_t, next, count - VECTOR);
+static __always_inline void split4(const u8 *in, u8 *const *planes, size_t at)
+{
+	uint8x16x4_t pixels = vld4q_u8(in + at * 4);
 
-		if (channels == RGB) {
-			uint8x16x3_t pixels = vld3q_u8(in + at * RGB);
-
-			store_planes(out, at, pixels.val);
-		} else {
-			uint8x16x4_t pixels = vld4q_u8(in + at * 4);
-
-			store_planes(out, at, pixels.val);
-		}
-	}
+	store_planes(planes, at, pixels.val);
 }
 
 static void merge3(u8 *const *planes, u8 *out, u32 count)
@@ -51,14 +37,6 @@ static void merge3(u8 *const *planes, u8 *out, u32 count)
 
 		vst3q_u8(out + at * RGB, pixels);
 	}
-}
-
-void tcv_neon_merge(u8 *const *planes, u32 channels, u8 *out, u32 count)
-{
-	if (channels == RGB && count >= VECTOR)
-		merge3(planes, out, count);
-	else
-		merge_others(planes, channels, out, count);
 }
 
 void tcv_neon_map8(const u8 *restrict table, const u8 *in, u8 *restrict out,
@@ -151,3 +129,5 @@ void tcv_neon_fill(const u8 *pattern, u8 *out, u32 count)
 		vst1q_u8(out + i, vld1q_u8(pattern + i));
 	vst1q_u8(last, vld1q_u8(pattern + (count - VECTOR) % TCV_FILL_PERIOD));
 }
+
+#include "kernels/generic/sink.h"
