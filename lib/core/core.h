@@ -3,6 +3,11 @@
  * lib/core, as the driver and the library see it. It allocates
  * nothing, and has floats only in SIMD row kernels. Check a task, plan it into
  * scratch memory, open a cursor on the plan, and run that piece by piece.
+ *
+ * Throughout lib/core, unless a member's comment says otherwise: "channels" is
+ * the elements in a pixel, "size" the bytes in an element, "pixel" the bytes of
+ * a pixel in one plane, a "stride" the bytes between rows, and "end" one past
+ * the last. "type", "filter" and "coords" hold the uapi's enumerators.
  */
 #ifndef TCV_CORE_H
 #define TCV_CORE_H

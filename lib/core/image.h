@@ -7,14 +7,9 @@
 
 #define TCV_LAST_TYPE DRM_TINYCV_TYPE_F32
 
-/**
- * struct tcv_region - The rows of one plane, over a whole batch
+/*
+ * The rows of one plane, over a whole batch.
  * @offset: Position of the first row in its buffer.
- * @batch_stride: Bytes between images.
- * @batch: Images.
- * @stride: Bytes between rows.
- * @rows: Rows in an image.
- * @row_bytes: Bytes in a row.
  */
 struct tcv_region {
 	u64 offset;

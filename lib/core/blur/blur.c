@@ -39,19 +39,10 @@ struct axis {
 	void *weights;
 };
 
-/**
- * struct plan - The plan of a blur
- * @kernels: The row kernels.
- * @axes: The horizontal and the vertical filter.
+/*
  * @floats: The sums are f32.
- * @type: The images' element type.
  * @mode: One of &enum drm_tinycv_border_mode.
- * @width: Columns.
- * @height: Rows.
- * @channels: Elements in a pixel.
  * @sum_size: Bytes in an element of the line.
- * @src_stride: Bytes between source rows.
- * @dst_stride: Bytes between destination rows.
  * @zeros: A source row of zeros for the constant mode, or NULL.
  */
 struct plan {
@@ -69,15 +60,10 @@ struct plan {
 	u8 *zeros;
 };
 
-/**
- * struct cursor - The cursor of a blur
- * @plan: The plan.
- * @band: The rows to make.
+/*
  * @taps: Where each tap of an axis starts.
  * @line: Column 0 of the line, which has its border on both sides.
- * @phase: What the next step does.
  * @x: The next element; in the border phase, the next pixel.
- * @y: The output row being made.
  */
 struct cursor {
 	const struct plan *plan;

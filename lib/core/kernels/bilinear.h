@@ -61,12 +61,10 @@ static inline u32 tcv_weight_pair16(u32 weight)
 	return (BIT(16) - weight) | weight << 16;
 }
 
-/**
- * struct tcv_columns - Where the pixels of an output row lie in the source
+/*
+ * Where the pixels of an output row lie in the source.
  * @positions: Each pixel's source position, with 8 or 16 fractional bits as
  *	@size is 1 or 2.
- * @count: Pixels.
- * @channels: Elements in a pixel.
  * @size: Bytes in an element: 1 or 2.
  * @sign: The XOR mask that makes an element unsigned: its top bit, or 0.
  */

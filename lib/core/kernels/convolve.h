@@ -27,12 +27,10 @@
 
 #define TCV_CONVOLVE_SLACK 32U
 
-/**
- * struct tcv_convolve_rows - Rows to weigh and add, element by element
+/*
+ * Rows to weigh and add, element by element.
  * @row: Their first elements.
- * @weight: Their weights.
  * @count: How many, at least 1.
- * @type: Their &enum drm_tinycv_type.
  * @drop: Low bits that the finished sums lose, rounding half up.
  * @resume: Start from the carried sums, not from zero.
  * @finish: The result goes to the line, not to the carried sums.
@@ -65,12 +63,10 @@ struct tcv_convolve_columns {
 	u32 channels;
 };
 
-/**
- * struct tcv_convolve_span - A part of the work along a row
+/*
+ * A part of the work along a row.
  * @x: The first output column.
- * @end: One past the last.
  * @tap: The first tap, which starts a block. Unless 0, the sums are added to.
- * @tap_end: One past the last tap.
  *
  * For shallow narrow pixels, @x starts a block and all taps are included.
  */
@@ -137,13 +133,11 @@ static inline u32 tcv_convolve_weight_index(u32 blocks, u32 x, u32 tap)
 	return (block * side + x % side) * side + tap % side;
 }
 
-/**
- * struct tcv_convolve_pixel - The part of a span that is one wide output pixel
+/*
+ * The part of a span that is one wide output pixel.
  * @weights: Its first block of weights.
  * @line: Its first tap.
  * @sums: Its first sum.
- * @taps: How many taps there are.
- * @channels: Elements in a pixel.
  * @resume: The sums are added to.
  */
 struct tcv_convolve_pixel {

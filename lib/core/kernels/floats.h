@@ -18,14 +18,12 @@
 #define TCV_F16_NAN 0x7e00U
 #define TCV_F16_FRACTION_BITS 10
 
-/**
- * struct tcv_float_columns - Where the pixels of an output row lie
+/*
+ * Where the pixels of an output row lie.
  * @offsets: For each, the byte of a row at which its first tap starts. They
  *	never fall.
  * @weights: For each of the two taps, its weight in every pixel. A tap with a
  *	weight of 0 counts as 0, even if it is not finite.
- * @count: Pixels.
- * @channels: Elements in a pixel.
  * @size: Bytes in an element of the source: 2 or 4.
  * @next: Bytes from the first tap to the second: a pixel's, or 0.
  */

@@ -31,7 +31,6 @@ typedef void tcv_copy_fn(u8 *dst, const u8 *src, u32 bytes);
 /* Copies @count pixels of @pixel bytes, the last one first. */
 typedef void tcv_reverse_fn(u8 *dst, const u8 *src, u32 count, u32 pixel);
 
-/* Transposes a tile. */
 typedef void tcv_transpose_fn(const struct tcv_tile *tile);
 
 /* Rotates @count elements of @size bytes by @bits, from 1 to one below theirs. */

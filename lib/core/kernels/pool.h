@@ -44,16 +44,13 @@ static inline u32 tcv_nan(const struct tcv_reduction *r)
 	return tcv_infinity(r) | (1U << r->fraction_bits >> 1);
 }
 
-/**
- * struct tcv_pool_pass - Runs of values, each made from evenly spaced taps
+/*
+ * Runs of values, each made from evenly spaced taps.
  * @dst: The first run to write.
  * @src: The first tap of the first run.
  * @base: Accumulators to start from instead of zeros, or NULL.
  * @factors: For each run, a further factor of @divisor; or NULL.
- * @dst_pitch: Bytes between runs of @dst.
- * @src_pitch: Bytes between runs of @src.
  * @step: Bytes between taps.
- * @runs: Number of runs.
  * @length: Values in a run.
  * @taps: Taps for each value.
  * @divisor: The count that avg and l2 divide by.
@@ -114,13 +111,9 @@ struct tcv_float_lanes {
 	u32 sum[3][TCV_FLOAT_LANES];
 };
 
-/**
- * struct tcv_float_block - Taps of the windows of adjacent elements
+/*
+ * Taps of the windows of adjacent elements.
  * @src: The first tap of the first lane.
- * @row_step: Bytes between rows of taps.
- * @column_step: Bytes between columns of taps.
- * @rows: Rows of taps.
- * @columns: Columns of taps.
  * @lanes: Number of windows.
  * @fresh: These are the first taps, so the lanes start from zero.
  */

@@ -41,12 +41,10 @@ struct tcv_warp_axis {
 typedef void tcv_warp_locate_fn(const struct tcv_warp_terms *terms, u32 lanes,
 				struct tcv_warp_axis *axis, u32 count);
 
-/**
- * struct tcv_warp_pairs - The taps of some outputs, two neighbours at a time
+/*
+ * The taps of some outputs, two neighbours at a time.
  * @rows: The upper pairs, and the lower. Each takes twice the lanes of a pixel,
  *	and starts with its two pixels side by side.
- * @x_weights: The horizontal &tcv_warp_axis.weights.
- * @y_weights: The vertical &tcv_warp_axis.weights.
  * @pixel: Bytes in a pixel, 1 to 4.
  */
 struct tcv_warp_pairs {

@@ -90,10 +90,8 @@ enum tcv_packing {
 	TCV_PACKING_PACKED,
 };
 
-/**
- * struct tcv_subsampled - Two rows of a frame, from an even column
- * @matrix: How they become RGB.
- * @packing: How they lie.
+/*
+ * Two rows of a frame, from an even column.
  * @top: The first Y, U and V of one.
  * @bottom: Those of the other. Chroma that is shared has the same pointers.
  */

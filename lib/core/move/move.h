@@ -8,12 +8,9 @@
 /* Elements that one step moves at most. It is at least TCV_MAX_CHANNELS. */
 #define TCV_MOVE_STEP (TCV_STEP / 2)
 
-/**
- * struct tcv_move_cursor - The cursor of all three
- * @plan: The operation's plan.
- * @band: The rows to make.
+/*
+ * The cursor of all three.
  * @x: The next column of the destination; for rotl, the next element.
- * @y: Its row.
  */
 struct tcv_move_cursor {
 	const void *plan;

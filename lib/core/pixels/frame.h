@@ -18,12 +18,10 @@ struct tcv_area {
 	u32 height;
 };
 
-/**
- * struct tcv_component - Evenly spaced samples, such as all the U of a frame
+/*
+ * Evenly spaced samples, such as all the U of a frame.
  * @offset: Bytes from the start of the plane to row 0, column 0.
- * @stride: Bytes between their rows.
  * @pitch: Bytes between their columns.
- * @plane: The plane that they lie in.
  */
 struct tcv_component {
 	ptrdiff_t offset;
@@ -32,15 +30,10 @@ struct tcv_component {
 	u32 plane;
 };
 
-/**
- * struct tcv_frame - A source image, or a part of its planes
+/*
+ * A source image, or a part of its planes.
  * @components: One entry of whole pixels, or one entry for each channel.
  * @matrix: The YUV to RGB matrix, or NULL if it is not YUV.
- * @count: Entries of @components.
- * @width: Columns.
- * @height: Rows.
- * @channels: Elements in a pixel.
- * @type: Their &enum drm_tinycv_type.
  * @reversed: Blue comes before red, or V before U.
  * @uncached: Its memory is uncached, so rows are copied before they are read.
  * @x_shift: Column x uses chroma column x >> @x_shift.

@@ -22,12 +22,10 @@ struct tcv_grid {
 	u32 width;
 };
 
-/**
- * struct tcv_gather - How to copy chosen columns
- * @kernels: The row kernels.
+/*
+ * How to copy chosen columns.
  * @grid: The layout of the source rows.
  * @columns: The chosen columns, in ascending order, with repeats.
- * @count: Columns chosen.
  * @adjacent: Their pixels are one run of bytes.
  * @groups: Number of shuffles; 0 if they cannot be used.
  * @group_bytes: Output bytes of each shuffle.

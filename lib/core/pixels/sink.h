@@ -8,14 +8,12 @@
 
 #include "target.h"
 
-/**
- * struct tcv_sink - The plan of a sink
+/*
+ * The plan of a sink.
  * @width: The most pixels in one write.
  * @in_channels: Elements in a pixel from the sampler.
  * @in_planes: Planes from the sampler: 1, or one for each channel.
  * @in_reversed: The sampler's channels are in blue-first order.
- * @target: The destination.
- * @kernels: The row kernels.
  * @swap: The channel order has to be reversed.
  * @direct: The sampler writes straight to the target. If not, its elements are
  *	bytes, and neither side has over %TCV_MAX_PLANAR_CHANNELS channels.
@@ -44,10 +42,8 @@ struct tcv_sink {
 	u8 *opaque;
 };
 
-/**
- * struct tcv_writer - The cursor of a sink
- * @sink: The plan.
- * @rows: The rows to make.
+/*
+ * The cursor of a sink.
  * @line: A buffer for an interleaved row.
  * @planes: A row buffer for each channel.
  * @mapped: A row buffer for each channel, after an 8-bit table.

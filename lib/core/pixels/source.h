@@ -15,23 +15,19 @@
 /* One grid for the first component, and one for subsampled chroma. */
 #define TCV_MAX_GRIDS 2
 
-/**
- * struct tcv_source - The plan of a source
- * @frame: The image to read.
+/*
+ * The plan of a source.
  * @crop: The part of @frame to read.
  * @conversion: What is done to the samples, unless @packed.
- * @kernels: The row kernels.
  * @packed: The frame's pixels are interleaved and need no conversion.
  * @packing: The layout of YUV that is converted to RGB.
  * @padded: The crop leaves the frame.
  * @direct: Packed, cached and not padded, so that a sampler may read rows in
  *	place with tcv_source_row().
  * @row_mask: Row y of a direct source lies at y & @row_mask.
- * @channels: Elements in an output pixel.
  * @planes: Output planes: 1, or one for each channel.
  * @pixel: Bytes of a pixel in each output plane.
  * @pixel_work: Cost of reading a selected pixel.
- * @grid_count: Entries of @grids.
  * @grids: Where samples lie in a row.
  * @fill: The pixel value outside the frame.
  */
@@ -92,12 +88,10 @@ struct tcv_span {
 	u32 ahead;
 };
 
-/**
- * struct tcv_reader - The cursor of a source
- * @source: The plan.
+/*
+ * The cursor of a source.
  * @first: Row 0, column 0 of each component of the bound image.
  * @corner: Row 0, column 0 of the crop, if the source is direct.
- * @strides: Bytes between the rows of each component.
  * @row_mask: Row y of a component lies at y & @row_mask.
  * @copies: The copied rows of an uncached frame. @first then points into them.
  * @lines: A buffer for the selected samples of each component.

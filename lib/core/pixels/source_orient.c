@@ -9,15 +9,10 @@
 #define MIRRORED_COLUMNS 1024U
 #define NO_BLOCK U32_MAX
 
-/**
- * struct tcv_orienter_plan - The plan of an orienter
+/*
+ * The plan of an orienter.
  * @source: The source before it is oriented.
  * @selection: Every column of @source, unless it is direct.
- * @orient: The mirroring and transposing to do.
- * @pixel: Bytes in an output pixel.
- * @width: Output columns.
- * @height: Output rows.
- * @block_rows: Output rows in a block.
  * @stride: Bytes between the rows of a block.
  */
 struct tcv_orienter_plan {
@@ -31,10 +26,8 @@ struct tcv_orienter_plan {
 	size_t stride;
 };
 
-/**
- * struct tcv_orienter - The cursor of an orienter
- * @plan: The plan.
- * @reader: The reader of the plan's source.
+/*
+ * The cursor of an orienter.
  * @read: A buffer for the source pixels of one step.
  * @rows: Buffers for an even and an odd block.
  * @blocks: The number of the block in each buffer.

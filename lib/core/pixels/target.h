@@ -9,12 +9,9 @@
 #define TCV_COLOURS 3U
 #define TCV_OPAQUE 255
 
-/**
- * struct tcv_target - A destination image, a part of its planes, or scratch rows
+/*
+ * A destination image, a part of its planes, or scratch rows.
  * @table: The output element for each value of each colour, or NULL.
- * @stride: Bytes between the rows of each plane.
- * @type: One of &enum drm_tinycv_type.
- * @channels: Elements in a pixel.
  * @planes: 1, or one for each channel.
  * @reversed: Blue comes before red, or V before U.
  * @fill: The pixel value where there is no source, before @table.

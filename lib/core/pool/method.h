@@ -6,18 +6,7 @@
 #include "op.h"
 #include "window.h"
 
-/**
- * struct tcv_pool - A checked pooling; the start of each method's plan
- * @method: The implementation.
- * @kernels: The row kernels.
- * @reduction: How elements become a result.
- * @columns: The horizontal windows.
- * @rows: The vertical windows.
- * @channels: Elements in a pixel.
- * @pixel: Bytes in a pixel.
- * @src_stride: Bytes between source rows.
- * @dst_stride: Bytes between destination rows.
- */
+/* A checked pooling; the start of each method's plan. */
 struct tcv_pool {
 	const struct tcv_pool_method *method;
 	const struct tcv_kernels *kernels;
@@ -30,11 +19,7 @@ struct tcv_pool {
 	size_t dst_stride;
 };
 
-/**
- * struct tcv_pool_cursor - The start of each method's cursor
- * @pool: The plan.
- * @band: The rows to make.
- */
+/* The start of each method's cursor. */
 struct tcv_pool_cursor {
 	const struct tcv_pool *pool;
 	const struct tcv_band *band;

@@ -16,8 +16,8 @@
 #define LINE_BYTES (1024U * 1024)
 #define BLOCK_WINDOWS 16U
 
-/**
- * struct layout - What follows from the shape of a pooling
+/*
+ * What follows from the shape of a pooling.
  * @group: Channels that are done together.
  * @pitch: Bytes of accumulators for a pixel.
  * @columns: Source columns that windows reach.
@@ -26,8 +26,6 @@
  * @shift: Taps by which those windows differ.
  * @block: Windows in a block.
  * @doublings: Horizontal passes that build a window; 0 to sum its taps at once.
- * @lines: Number of lines.
- * @line_bytes: Size of one.
  */
 struct layout {
 	u32 group;

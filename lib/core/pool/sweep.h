@@ -12,10 +12,8 @@ enum tcv_sweep_kind {
 	TCV_SWEEP_FINISH,
 };
 
-/**
- * struct tcv_sweep - A pass, and how far it has come
- * @pass: All of it.
- * @kind: Its kernel.
+/*
+ * A pass, and how far it has come.
  * @run: The next run. The pass is done when none is left.
  * @value: The next value in that run.
  * @tap: The next tap of that value.

@@ -36,11 +36,7 @@ struct tcv_windows {
 	u32 windows;
 };
 
-/**
- * struct tcv_range - Some taps of a window, or some windows of an axis
- * @first: Position of the first.
- * @count: How many.
- */
+/* Some taps of a window, or some windows of an axis. */
 struct tcv_range {
 	u32 first;
 	u32 count;

@@ -4,17 +4,11 @@
 /* The most columns that one step fills. */
 #define STEP_COLUMNS (TCV_STEP / TCV_MAX_PLANAR_CHANNELS)
 
-/**
- * struct bars - The fill around the part of a destination that the picture covers
+/*
+ * The fill around the part of a destination that the picture covers.
  * @covered: The part of the destination to leave alone. It may be empty.
- * @width: Columns of the destination.
- * @height: Rows of the destination.
- * @channels: Channels of the destination.
  * @planes: Planes of the destination; 0 if there are no bars.
- * @pixel: Bytes of a pixel in each plane.
- * @stride: Bytes between the rows of each plane.
  * @patterns: The repeating fill bytes of each plane.
- * @fill: The row kernel.
  */
 struct bars {
 	struct drm_tinycv_rect covered;

@@ -5,13 +5,11 @@
 
 #include "resize/stages/stage.h"
 
-/**
- * struct tcv_canvas - A destination, and the place of the picture in it
+/*
+ * A destination, and the place of the picture in it.
  * @picture: The job that makes the picture. Its window is computed here.
  * @x: The destination column of the picture's left edge. It may be negative.
  * @y: The destination row of its top edge. It may be negative.
- * @width: Columns of the destination.
- * @height: Rows of the destination.
  */
 struct tcv_canvas {
 	struct tcv_stage_job picture;

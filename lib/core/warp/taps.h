@@ -5,15 +5,11 @@
 
 #include "pixels/target.h"
 
-/**
- * struct tcv_warp_source - The plan for fetching taps
- * @frame: The source.
+/*
+ * The plan for fetching taps.
  * @conversion: What is done to its samples, unless @packed.
- * @kernels: The row kernels.
  * @packed: Whole pixels are fetched, into one plane.
  * @constant: Pixels outside the frame are @fill, and not the nearest pixel.
- * @planes: Planes of fetched taps.
- * @pixel: Bytes of a pixel in each plane.
  * @lanes: Bytes that a pixel takes in the tap buffers.
  * @fill: The constant, in the order of the taps' channels.
  */

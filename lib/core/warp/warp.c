@@ -23,13 +23,9 @@ enum {
 /* Half a unit in the last place of a position. */
 #define ROUNDING BIT(TCV_WARP_TERM_BITS - TCV_WARP_BITS - 1)
 
-/**
- * struct plan - The plan of a warp
- * @source: How taps are fetched.
- * @sink: How results are written.
+/*
  * @map: The bits of the map's coefficients.
  * @columns: For each axis, the term of every output column.
- * @width: Columns of the destination.
  * @pixel_work: Cost of making a pixel.
  */
 struct plan {

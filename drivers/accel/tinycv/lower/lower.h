@@ -37,10 +37,8 @@ struct tinycv_strip {
 	__le32 columns[TINYCV_HW_MAX_COLUMNS];
 };
 
-/**
- * struct tinycv_lowering - An operation, and how far its commands have come
- * @op: The operation.
- * @lists: Its buffers.
+/*
+ * An operation, and how far its commands have come.
  * @shape: What its tiles have in common.
  * @unmapped: The lanes whose values are still to be sent, as bits.
  * @image: The image of the batch that is next.

@@ -19,8 +19,8 @@ struct tinycv_line {
 	u8 scale;
 };
 
-/**
- * struct tinycv_shape - An operation, for the core
+/*
+ * An operation, for the core.
  * @header: The sampling and storing fields of every tile's header.
  * @x: Its columns, in pixels.
  * @y: Its rows.
@@ -32,8 +32,6 @@ struct tinycv_line {
  * @room: Source positions that fit in the line buffers.
  * @wide: A window is too long for the lines, and takes passes for each tap.
  * @halved_rows: The chroma planes have half as many rows.
- * @num_lines: Entries in @lines.
- * @lines: The core's lines.
  * @origin: Bytes from the start of the source's first plane to its pixels.
  * @target: The destination, and a letterbox's table.
  * @mapped: Bit n is set if lane n needs values of its own.

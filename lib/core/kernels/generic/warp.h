@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* Warping. */
 #include "kernels/kernels.h"
 
 #define LANES (VEC_BYTES / 4)

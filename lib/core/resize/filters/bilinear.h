@@ -34,13 +34,11 @@ struct tcv_bilinear_strip {
 	u16 *weights;
 };
 
-/**
- * struct tcv_bilinear_plan - The plan of a bilinear sampler
- * @strips: How the output is cut into strips.
+/*
+ * The plan of a bilinear sampler.
  * @by_pixel: The per-pixel kernel for this element size.
  * @by_blocks: The shuffle kernel for this element size.
  * @selects: Source rows are first read into the cursor, to convert or pad them.
- * @strip: The tables of each strip.
  */
 struct tcv_bilinear_plan {
 	struct tcv_strips strips;

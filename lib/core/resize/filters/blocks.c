@@ -10,13 +10,11 @@ void tcv_blocks_alloc(struct tcv_block_row *row, u32 count, u64 *arena)
 		tcv_alloc(arena, blocks * TCV_BLOCK_GROUPS * sizeof(u32));
 }
 
-/**
- * struct planner - A walk along the outputs of a row
+/*
+ * A walk along the outputs of a row.
  * @position: The position of the pixel that holds the next output.
  * @skip: Bytes of that pixel that are done.
- * @pixel: Bytes in a pixel.
  * @pitch: Bytes from one source pixel to the next.
- * @size: Bytes in an element.
  * @unzipped: The tables are in %TCV_BLOCK_UNZIPPED order.
  */
 struct planner {

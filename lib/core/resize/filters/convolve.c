@@ -14,14 +14,7 @@ enum phase {
 	PHASE_STORE,
 };
 
-/**
- * struct cursor - The cursor of the sampler
- * @plan: The plan.
- * @io: The source and the sink.
- * @lines: The row buffers.
- * @phase: What the next step does.
- * @y: The output row being made.
- * @end: One past the last row of the band.
+/*
  * @x: The next pixel; in PHASE_VERTICAL, the next element.
  * @tap: The next tap in PHASE_HORIZONTAL.
  * @taps: The source rows of @y that are still to be summed.

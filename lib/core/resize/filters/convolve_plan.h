@@ -20,24 +20,17 @@
 #include "convolve_weights.h"
 #include "sampler.h"
 
-/**
- * struct tcv_convolve_plan - The plan of the area and antialias sampler
- * @pass: The source, the sink and the geometry.
+/*
+ * The plan of the area and antialias sampler.
  * @vertical: The kernel of the vertical pass, in this job's precision.
- * @horizontal: The kernel of the horizontal pass.
  * @blend: The kernel that blends two rows of sums.
  * @store: The kernel that rounds sums to pixels.
- * @x: The horizontal axis.
- * @y: The vertical axis.
  * @left: The first source column that has weight in the columns to make.
  * @src_width: Source columns from @left on that may have weight.
  * @horizontal_first: The height grows, so the horizontal pass comes first.
  * @drop: Bits that the sums of the first pass lose.
- * @element_size: Bytes in an element of the source.
  * @sweep_step: Elements of a source row that one step of a sweep takes.
  * @term_size: Bytes in a weight or an element of a line. A sum has twice that.
- * @columns: The horizontal weights.
- * @output: How sums are rounded to pixels.
  * @selection: The source columns, if the source is not direct.
  */
 struct tcv_convolve_plan {

@@ -2,26 +2,14 @@
 /* Any filter at an equal size, from a direct source to a direct sink. */
 #include "sampler.h"
 
-/**
- * struct plan - The plan of the copy sampler
- * @pass: The source, the sink and the geometry.
- * @bytes: Bytes in a row.
- * @abuts: Rows are contiguous in both images.
- */
+/* @abuts: Rows are contiguous in both images. */
 struct plan {
 	const struct tcv_pass *pass;
 	u32 bytes;
 	bool abuts;
 };
 
-/**
- * struct cursor - The cursor of the copy sampler
- * @plan: The plan.
- * @io: Its source and sink.
- * @y: The row to make.
- * @end: One past the last row.
- * @done: Bytes of row @y that have been copied.
- */
+/* @done: Bytes of row @y that have been copied. */
 struct cursor {
 	const struct plan *plan;
 	struct tcv_io *io;

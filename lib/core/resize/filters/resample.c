@@ -30,18 +30,11 @@ enum phase {
 	PHASE_VERTICAL,
 };
 
-/**
- * struct plan - The plan of the resampler
- * @pass: The source, the sink and the geometry.
- * @x: The horizontal weights.
- * @y: The vertical weights.
- * @size: Bytes in an element.
- * @pixel: Bytes in a pixel.
+/*
  * @src_width: The source columns that have weight.
  * @stride: Bytes between the rows of a scaled block.
  * @slots: Scaled blocks that the cursor caches.
  * @keeps_all: The cache holds every block that an output row needs.
- * @kernel: The row kernel.
  * @selection: The columns that have weight, if the source is not direct.
  */
 struct plan {
@@ -58,10 +51,7 @@ struct plan {
 	struct tcv_selection selection;
 };
 
-/**
- * struct cursor - The cursor of the resampler
- * @plan: The plan.
- * @io: The source and the sink.
+/*
  * @read: The rows of a block, if the source is not direct.
  * @columns: The block, transposed.
  * @scaled_columns: @columns after the horizontal pass.
@@ -69,9 +59,6 @@ struct plan {
  * @blocks: The number of the block in each slot.
  * @h_carry: Partial sums of a column that takes more than one step.
  * @v_carry: Partial sums of an output row that spans several blocks.
- * @phase: What the next step does.
- * @y: The output row being made.
- * @end: One past the last row to make.
  * @block: The block of its source rows that is being added to it.
  * @x: The next column or element of this phase.
  * @part: The next row of the block to read, or the next horizontal tap.

@@ -11,10 +11,8 @@
 #include "pixels/source_orient.h"
 #include "pixels/source_read.h"
 
-/**
- * struct tcv_geometry - The sizes that a sampler works with
- * @src_width: Columns of the source.
- * @src_height: Rows of the source.
+/*
+ * The sizes that a sampler works with.
  * @scaled_width: Columns of the whole scaled picture.
  * @scaled_height: Rows of the whole scaled picture.
  * @x: The first column of the picture to make, which is the sink's column 0.
@@ -22,8 +20,6 @@
  * @width: Columns to make.
  * @height: Rows to make.
  * @channels: Elements in a pixel, over all the planes of the source.
- * @type: Their &enum drm_tinycv_type.
- * @coords: One of &enum drm_tinycv_coords.
  * @backwards: See &struct tcv_stage_job.
  */
 struct tcv_geometry {
@@ -41,13 +37,8 @@ struct tcv_geometry {
 	bool backwards;
 };
 
-/**
- * struct tcv_pass - The part of a pass's plan that its sampler sees
- * @geom: The sizes.
- * @source: Where rows come from.
- * @sink: Where they go.
- * @kernels: The row kernels.
- * @filter: One of &enum drm_tinycv_filter.
+/*
+ * The part of a pass's plan that its sampler sees.
  * @prepare_work: Cost of tcv_io_prepare() for each row. Set only for measuring
  *	needs.
  */

@@ -10,14 +10,11 @@
 #include "axis.h"
 #include "sampler.h"
 
-/**
- * struct tcv_strips - The first member of the plan of a sampler that uses strips
- * @pass: The source, the sink and the geometry.
+/*
+ * The first member of the plan of a sampler that uses strips.
  * @most: Columns of each strip but the last.
- * @count: Strips.
  * @pixel_work: Cost of sampling a pixel.
  * @bits: Fractional bits of a position.
- * @rows: The vertical axis.
  */
 struct tcv_strips {
 	const struct tcv_pass *pass;
@@ -28,18 +25,11 @@ struct tcv_strips {
 	struct tcv_axis rows;
 };
 
-/**
- * struct tcv_strip_cursor - The first member of the cursor of such a sampler
- * @strips: The plan.
- * @io: Its source and sink.
+/*
+ * The first member of the cursor of such a sampler.
  * @rows: The vertical axis, at @y.
- * @strip: The number of this strip.
  * @x: The first column of the strip.
- * @count: Columns in the strip.
  * @row_work: Cost of one row of the strip, without reading the source.
- * @first: The first row of the band.
- * @end: One past the last row of the band.
- * @y: The row to make.
  * @out: Where that row goes, in each plane that the sampler gives.
  */
 struct tcv_strip_cursor {

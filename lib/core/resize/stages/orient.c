@@ -12,13 +12,8 @@
 #define STEP_COLUMNS 32U
 #define MIRRORED_COLUMNS 1024U
 
-/**
- * struct plan - The plan of the orient stage
+/*
  * @inner: The stage that makes the blocks.
- * @kernels: The row kernels.
- * @target: The destination.
- * @orient: The mirroring and transposing to do.
- * @pixel: Bytes of a pixel in each plane.
  * @width: Columns of the inner stage's window.
  * @height: Rows of the inner stage's window.
  * @stride: Bytes between the rows of a block.

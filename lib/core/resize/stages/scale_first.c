@@ -17,17 +17,13 @@ enum {
 	PARTS
 };
 
-/**
- * struct plan - The plan of the scale-first stage
- * @parts: The passes.
+/*
  * @first_part: The first pass that is needed.
  * @stride: Bytes between the rows of each block.
  * @skip: The column of the luma block at which the window starts, so that even
  *	columns start a pair.
  * @y: The picture row at which the window starts.
  * @y_shift: See &struct tcv_stage_job.
- * @dst_stride: Bytes between the rows of each plane of the target.
- * @dst_planes: Planes of the target.
  */
 struct plan {
 	struct tcv_planned parts[PARTS];
@@ -40,10 +36,7 @@ struct plan {
 	u32 dst_planes;
 };
 
-/**
- * struct cursor - The cursor of the scale-first stage
- * @plan: The plan.
- * @parts: The passes.
+/*
  * @part: The pass that is running.
  * @blocks: The chroma block and the luma block.
  * @rows: The rows left to make, starting with those of the current blocks.

@@ -16,17 +16,13 @@ enum tcv_order {
 	TCV_KEEP_YUV,
 };
 
-/**
- * struct tcv_stage_job - A checked job for a stage
- * @frame: The source.
- * @target: The destination.
+/*
+ * A checked job for a stage.
  * @crop: The part of @frame, never empty.
  * @window: The part of the picture to make, never empty. Its corner goes to row
  *	0 and column 0 of @target.
  * @width: Columns of the picture that the oriented crop is scaled to.
  * @height: Rows of that picture.
- * @filter: One of &enum drm_tinycv_filter.
- * @coords: One of &enum drm_tinycv_coords.
  * @order: When YUV is converted.
  * @orient: How the crop is oriented before it is scaled.
  * @backwards: The crop is mirrored, and the picture mirrored back. That changes
