@@ -5,11 +5,26 @@
 
 #define ONE_NUMBER (1U << 1)
 
-static void add_word(GArray *words, gint value, const char *word)
+/* GStreamer takes an entry's name or its nick, and shows a value by its nick. */
+static void add_word(GArray *words, gint value, const char *nick,
+		     const char *name)
 {
-	GEnumValue entry = { value, g_ascii_strup(word, -1), word };
+	GEnumValue entry = { value, name, nick };
 
 	g_array_append_val(words, entry);
+}
+
+/* Formats are also taken in upper case, as caps have them. */
+static void add_choice(GArray *words, struct tinycv_choice choice, bool format)
+{
+	for (const char *word = choice.name; word; word = *choice.aliases++) {
+		add_word(words, choice.value, choice.name,
+			 g_strdelimit(g_strdup(word),
+				      word == choice.name ? "-" : "", '_'));
+		if (format)
+			add_word(words, choice.value, choice.name,
+				 g_ascii_strup(word, -1));
+	}
 }
 
 /* Like the type itself, its words are never freed. */
@@ -20,16 +35,12 @@ static GType enum_type(GObjectClass *class, const struct tinycv_option *option,
 						 G_OBJECT_CLASS_NAME(class),
 						 option->name);
 	GArray *words = g_array_new(TRUE, TRUE, sizeof(GEnumValue));
-	struct tinycv_choice choice;
 
 	if (has_auto)
-		add_word(words, TCVG_AUTO, "auto");
-	for (guint i = 0; (choice = tinycv_option_choice(option, i)).name;
-	     i++) {
-		add_word(words, choice.value, choice.name);
-		while (*choice.aliases)
-			add_word(words, choice.value, *choice.aliases++);
-	}
+		add_word(words, TCVG_AUTO, "auto", "As the caps say");
+	for (guint i = 0; tinycv_option_choice(option, i).name; i++)
+		add_choice(words, tinycv_option_choice(option, i),
+			   g_str_has_suffix(option->name, "format"));
 	return g_enum_register_static(g_intern_string(name),
 				      (void *)g_array_free(words, FALSE));
 }

@@ -66,6 +66,7 @@ def test_a_camera_frame_gives_the_commands_tensor(width, stride):
     "short-side=80 filter=antialias", "content=90x70-9+5 coords=asymmetric",
     "crop=100x90-7+40 pad-crop=true rotate=270 flip=h fill=9",
     "multiple=8 scale-first=true", "matrix=bt709 range=full filter=nearest",
+    "out-format=GRAY8 align=top_left type=float32 filter=nearest-neighbour",
     "threads=2 engine=user crop=30x40+5+7",
 ])
 def test_properties_are_the_commands_options(options):
