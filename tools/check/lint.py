@@ -63,7 +63,7 @@ SIMD_FOLDERS = {"lib/core/kernels/avx2": "x86_64",
                 "lib/core/kernels/neon": "arm64"}
 UNTAGGED = ("LICENSE*", "LICENSES/*", "*.md", "*.png", "*.svg", "*.abi",
             "*.digest", "*.json", "changelog", "copyright", "control",
-            "format")
+            "format", "*.recipe")
 
 
 def project_files() -> list[Path]:
