@@ -22,9 +22,9 @@ static bool needs_colours(const struct tinycv_recipe *recipe)
 	return recipe->op == TINYCV_OP_LETTERBOX;
 }
 
-static u32 source_types(const struct tinycv_recipe *recipe)
+static u32 source_types(const struct tinycv_recipe *recipe, bool converts)
 {
-	if (makes_tensors(recipe) || needs_colours(recipe))
+	if (makes_tensors(recipe) || converts)
 		return BIT(TINYCV_TYPE_U8);
 	if (recipe->op == TINYCV_OP_RESIZE)
 		return tcv_filter(tcvl_number(recipe, OPT_FILTER, 0))->types;
@@ -51,8 +51,10 @@ static bool is_uniform(const struct tinycv_value *value)
 struct tinycv_recipe_info
 tinycv_describe_recipe(const struct tinycv_recipe *recipe)
 {
-	struct tinycv_recipe_info info = { .op = recipe->op,
-					   .types = source_types(recipe) };
+	struct tinycv_recipe_info info = {
+		.op = recipe->op,
+		.types = source_types(recipe, needs_colours(recipe))
+	};
 
 	if (makes_tensors(recipe) || recipe->op == TINYCV_OP_RESIZE)
 		info.flags |= TINYCV_RECIPE_CONVERTS;
@@ -161,24 +163,25 @@ static int choose_pixels(const struct tinycv_recipe *recipe,
 	return 0;
 }
 
-static int check_type(const struct tinycv_recipe *recipe, u32 type)
+static int check_type(const struct tinycv_recipe *recipe, u32 type,
+		      bool converts)
 {
+	u32 filter = tcvl_number(recipe, OPT_FILTER, 0);
 	struct tcvl_fault fault =
 		TCVL_FAULT(UNSUPPORTED, .member = "src.type",
 			   .value = tcvl_choice(TCVL_TYPES, type).name);
 
-	if (source_types(recipe) & BIT(type))
+	if (source_types(recipe, converts) & BIT(type))
 		return 0;
 
-	if (recipe->op == TINYCV_OP_RESIZE && !needs_colours(recipe))
-		tcvl_say_fault(fault, "is $, which {filter} %s does not take",
-			       tcv_filter(tcvl_number(recipe, OPT_FILTER, 0))
-				       ->name);
-	else
+	if (recipe->op != TINYCV_OP_RESIZE)
 		tcvl_say_fault(fault, "is $, which %s does not take",
-			       recipe->op == TINYCV_OP_RESIZE ?
-				       "{out-format}" :
-				       tinycv_op_name(recipe->op));
+			       tinycv_op_name(recipe->op));
+	else if (converts)
+		tcvl_say_fault(fault, "is $; colours are converted in u8 only");
+	else
+		tcvl_say_fault(fault, "is $, which {filter} %s does not take",
+			       tcv_filter(filter)->name);
 	return -EOPNOTSUPP;
 }
 
@@ -277,7 +280,8 @@ int tcvl_output(const struct tinycv_recipe *recipe,
 	*dst = (struct tinycv_image){ .batch = frame->batch };
 	err = check_source(frame) ?: choose_pixels(recipe, frame, dst);
 	if (!err)
-		err = check_type(recipe, frame->type);
+		err = check_type(recipe, frame->type,
+				 frame->format != dst->format);
 	if (!err)
 		err = check_crop(recipe, frame);
 	return tcvl_blame(recipe, err ?: choose_size(recipe, frame, dst));

@@ -77,6 +77,14 @@ def test_types(command, rng, operation, options, dtype):
                  command.apply(operation, image, **options))
 
 
+def test_wide_types_may_name_the_format_that_they_have(rng):
+    image = rng.integers(0, 9999, (23, 37, 3), np.uint16)
+    assert_equal(tinycv.resize(image, 9, out_format="rgb"),
+                 tinycv.resize(image, 9))
+    with pytest.raises(tinycv.Refused, match="u8 only"):
+        tinycv.resize(image, 9, out_format="bgr")
+
+
 @pytest.mark.parametrize("layout, shape", [
     ("hwc", (37,)), ("hwc", (23, 37)), ("hwc", (23, 37, 1)),
     ("hwc", (23, 37, 4)), ("nhw", (5, 23, 37)), ("chw", (1, 23, 37))])
