@@ -34,7 +34,7 @@ static int parse_count(const char *text, struct value *value)
 {
 	int err = parse_number(text, value);
 
-	return err || value->number ? err : misuse("the least is 1");
+	return err || value->number ? err : misuse("it must be at least 1");
 }
 
 const struct option_info option_infos[OPT_COUNT] = {

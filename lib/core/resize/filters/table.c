@@ -15,7 +15,7 @@ const struct tcv_filter tcv_filters[] = {
 		.sampler = &tcv_bilinear_pixel_sampler,
 	},
 	[DRM_TINYCV_FILTER_NEAREST] = {
-		TCV_NAMES("nearest"),
+		TCV_NAMES("nearest", "nearest-neighbour"),
 		.types = TYPES_ALL,
 		.coords = COORDS_ALL,
 		.symmetric = true,
