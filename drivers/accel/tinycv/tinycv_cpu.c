@@ -8,7 +8,6 @@
 #include "tinycv_client.h"
 #include "tinycv_cpu.h"
 #include "tinycv_device.h"
-#include "tinycv_fence.h"
 #include "tinycv_job.h"
 #include "tinycv_prime.h"
 #include "tinycv_simd.h"

@@ -6,12 +6,30 @@
 #include <drm/drm_device.h>
 #include <linux/atomic.h>
 #include <linux/mutex.h>
-
-#include "tinycv_reach.h"
+#include <linux/sizes.h>
 
 #define TINYCV_HAS_CPU IS_ENABLED(CONFIG_DRM_ACCEL_TINYCV_CPU)
 
+/* The limits that lib/core does not have. */
+#define TINYCV_MAX_BUFFER SZ_1G
+#define TINYCV_MAX_SYNCS 256
+#define TINYCV_MAX_ARRAY_STRIDE SZ_4K
+
 struct tinycv_engine;
+
+/**
+ * enum tinycv_reach - What a device reaches
+ * @TINYCV_REACH_ALL: All memory.
+ * @TINYCV_REACH_DMA32: Not all, but that of %GFP_DMA32.
+ * @TINYCV_REACH_SOME: Some, which no allocation can ask for.
+ * @TINYCV_REACH_NONE: Everything bounces.
+ */
+enum tinycv_reach {
+	TINYCV_REACH_ALL,
+	TINYCV_REACH_DMA32,
+	TINYCV_REACH_SOME,
+	TINYCV_REACH_NONE,
+};
 
 /* As in &struct drm_tinycv_counters. */
 struct tinycv_counters {

@@ -5,8 +5,12 @@
 
 #include <linux/types.h>
 
+#include "tinycv_device.h"
+
 struct tinycv_bo;
-struct tinycv_device;
+
+/* Once the device has its DMA mask. */
+enum tinycv_reach tinycv_reach_of(struct device *dev);
 
 /*
  * Maps @bo unless it is mapped already, and keeps it so until it is unpinned or

@@ -4,19 +4,53 @@
 #include <linux/platform_device.h>
 
 #include "tinycv_compat.h"
-#include "tinycv_cpu_node.h"
 #include "tinycv_device.h"
-#include "tinycv_fence.h"
-#include "tinycv_pci.h"
-#include "tinycv_platform.h"
+#include "tinycv_node.h"
 #include "tinycv_sched.h"
 #include "tinycv_simd.h"
+#include "tinycv_sync.h"
 
 #define CREATE_TRACE_POINTS
 #include "tinycv_trace.h"
 
 #define HAS_PCI IS_ENABLED(CONFIG_DRM_ACCEL_TINYCV_PCI)
 #define HAS_PLATFORM IS_ENABLED(CONFIG_DRM_ACCEL_TINYCV_PLATFORM)
+
+static int tinycv_cpu_probe(struct platform_device *pdev)
+{
+	struct tinycv_device *tdev = tinycv_node_create(&pdev->dev);
+
+	return IS_ERR(tdev) ? PTR_ERR(tdev) : tinycv_node_register(tdev);
+}
+
+static struct platform_driver tinycv_cpu_driver = {
+	.probe = tinycv_cpu_probe,
+	.driver.name = "tinycv-cpu",
+};
+
+static struct platform_device *tinycv_cpu_device;
+
+/* The node that needs no accelerator. */
+static int tinycv_cpu_node_add(void)
+{
+	int err = platform_driver_register(&tinycv_cpu_driver);
+
+	if (err)
+		return err;
+
+	tinycv_cpu_device =
+		platform_device_register_simple(tinycv_cpu_driver.driver.name,
+						PLATFORM_DEVID_NONE, NULL, 0);
+	if (IS_ERR(tinycv_cpu_device))
+		platform_driver_unregister(&tinycv_cpu_driver);
+	return PTR_ERR_OR_ZERO(tinycv_cpu_device);
+}
+
+static void tinycv_cpu_node_remove(void)
+{
+	platform_device_unregister(tinycv_cpu_device);
+	platform_driver_unregister(&tinycv_cpu_driver);
+}
 
 static int __init tinycv_init(void)
 {

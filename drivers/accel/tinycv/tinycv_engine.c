@@ -16,6 +16,9 @@
  */
 #define MIN_UNITS_PER_MS 256
 
+/* Refill one half of the ring while the device runs the other. */
+#define NOTIFY_EVERY (TINYCV_RING_SIZE / 2)
+
 #define MIN_DMA_BITS 32
 #define MAX_DMA_BITS 64
 
@@ -89,7 +92,7 @@ static void tinycv_engine_finish(struct tinycv_engine *engine, int status)
 	if (status == -ENOTRECOVERABLE)
 		tinycv_engine_quarantine(job);
 	else
-		tinycv_engine_publish(job, engine->feed.begun);
+		tinycv_engine_publish(job, engine->begun);
 
 	cancel_delayed_work(&engine->watchdog);
 	WRITE_ONCE(engine->job, NULL);
@@ -97,12 +100,55 @@ static void tinycv_engine_finish(struct tinycv_engine *engine, int status)
 	wake_up(&engine->idle);
 }
 
-/* Refills the ring, or ends the job if no command is left. It may have none. */
+static void tinycv_engine_begin_op(struct tinycv_engine *engine)
+{
+	const struct tinycv_op *op = &engine->job->ops[engine->begun++];
+	struct tinycv_lists lists = {};
+
+	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES; i++) {
+		if (op->src[i])
+			lists.src[i] = tinycv_dma_list(op->src[i]);
+		if (op->dst[i])
+			lists.dst[i] = tinycv_dma_list(op->dst[i]);
+	}
+	tinycv_lower_begin(&engine->lowering, &engine->caps.logic, &op->task,
+			   &lists);
+}
+
+static void tinycv_engine_write_command(struct tinycv_engine *engine)
+{
+	bool notify = ++engine->commands % NOTIFY_EVERY == 0;
+
+	tinycv_lower_next(&engine->lowering, tinycv_ring_claim(&engine->ring),
+			  notify ? TINYCV_HW_NOTIFY : 0);
+}
+
+static bool tinycv_engine_is_fed(const struct tinycv_engine *engine)
+{
+	return engine->begun == engine->job->num_ops && !engine->partial;
+}
+
+/*
+ * Refills the ring, or ends the job if no command is left. Commands are made as
+ * the ring has room, on a fence-signalling path, and so with no allocation.
+ */
 static void tinycv_engine_advance(struct tinycv_engine *engine)
 {
-	if (tinycv_feed_ring(&engine->feed, &engine->caps.logic,
-			     &engine->ring) &&
-	    !tinycv_ring_used(&engine->ring))
+	u32 before = engine->commands;
+
+	while (!tinycv_engine_is_fed(engine) &&
+	       tinycv_ring_used(&engine->ring) < TINYCV_RING_SIZE) {
+		if (engine->partial)
+			tinycv_engine_write_command(engine);
+		else
+			tinycv_engine_begin_op(engine);
+		/* An operation may have no command at all. */
+		engine->partial = !tinycv_lower_is_done(&engine->lowering);
+	}
+
+	if (engine->commands != before)
+		tinycv_ring_kick(&engine->ring);
+	if (tinycv_engine_is_fed(engine) && !tinycv_ring_used(&engine->ring))
 		tinycv_engine_finish(engine, 0);
 }
 
@@ -121,7 +167,9 @@ static int tinycv_engine_run(struct tinycv_engine *engine,
 					   use->end - use->start);
 
 	WRITE_ONCE(engine->job, job);
-	tinycv_feed_begin(&engine->feed, job);
+	engine->begun = 0;
+	engine->commands = 0;
+	engine->partial = false;
 	engine->busy_cycles = tinycv_ring_busy_cycles(&engine->ring);
 	engine->progress = tinycv_ring_progress(&engine->ring);
 	engine->deadline =

@@ -6,7 +6,8 @@
 #include <linux/wait.h>
 #include <linux/workqueue.h>
 
-#include "tinycv_feed.h"
+#include "lower/lower.h"
+#include "tinycv_ring.h"
 #include "tinycv_sched.h"
 
 /**
@@ -25,7 +26,10 @@
  * @paused: No job may start, for the time of a system sleep.
  * @asleep: It is stopped, by power management or by unbind.
  * @job: The job on the device, or NULL.
- * @feed: How much of it has gone into the ring.
+ * @begun: Its operations that are in the ring, in whole or in part.
+ * @commands: Commands written so far.
+ * @partial: The last operation begun has more commands to come.
+ * @lowering: The state of that operation.
  * @busy_cycles: The BUSY register, when the node's counter was last updated.
  * @progress: The ring's progress at the watchdog's last check.
  * @deadline: When the job fails, whatever progress the device reports.
@@ -44,7 +48,10 @@ struct tinycv_engine {
 	bool paused;
 	bool asleep;
 	struct tinycv_job *job;
-	struct tinycv_feed feed;
+	u32 begun;
+	u32 commands;
+	bool partial;
+	struct tinycv_lowering lowering;
 	u32 busy_cycles;
 	u32 progress;
 	ktime_t deadline;

@@ -9,7 +9,6 @@
 #include "tinycv_device.h"
 #include "tinycv_dma.h"
 #include "tinycv_gem.h"
-#include "tinycv_limits.h"
 #include "tinycv_prime.h"
 
 static void tinycv_bo_free(struct drm_gem_object *obj)

@@ -4,17 +4,50 @@
 #include <linux/timekeeping.h>
 #include <linux/uaccess.h>
 
-#include "tinycv_array.h"
+#include "core.h"
 #include "tinycv_bo.h"
 #include "tinycv_client.h"
 #include "tinycv_device.h"
-#include "tinycv_fence.h"
 #include "tinycv_job.h"
 #include "tinycv_trace.h"
 
 #define tinycv_job_trace(event, job)                                         \
 	trace_tinycv_##event((job)->client->id, (job)->id, (job)->cost.work, \
 			     (job)->num_ops, (job)->status, (job)->on_accel)
+
+static_assert(sizeof(struct drm_tinycv_op) >= DRM_TINYCV_OP_MIN_STRIDE);
+static_assert(sizeof(struct drm_tinycv_sync) >= DRM_TINYCV_SYNC_MIN_STRIDE);
+
+int tinycv_array_check(const struct drm_tinycv_array *array, const char *name,
+		       u32 max_count, u32 min_stride,
+		       struct drm_tinycv_refusal *why)
+{
+	int err;
+
+	if (!array->count)
+		return 0;
+
+	why->index = 0;
+	err = tcv_check_limit(why, "count", array->count, max_count);
+	if (!err)
+		err = tcv_check_range(why, "stride", array->stride, min_stride,
+				      TINYCV_MAX_ARRAY_STRIDE);
+	return tcv_refuse_within(why, name, err);
+}
+
+int tinycv_array_get(const struct drm_tinycv_array *array, u32 index, void *to,
+		     size_t size, struct drm_tinycv_refusal *why)
+{
+	u64 from = array->pointer + (u64)index * array->stride;
+	int err = copy_struct_from_user(to, size, u64_to_user_ptr(from),
+					array->stride);
+
+	why->index = index;
+	if (err == -E2BIG)
+		return tcv_refuse(why, DRM_TINYCV_REASON_OVER_LIMIT,
+				  "element size", array->stride, size);
+	return err;
+}
 
 static int tinycv_use_refuse_value(const struct tinycv_use *use,
 				   enum drm_tinycv_reason reason, u64 value,
@@ -298,6 +331,10 @@ void tinycv_job_ended(struct tinycv_job *job, int status)
 
 	job->status = status;
 	tinycv_job_trace(finish, job);
-	if (job->fence)
-		tinycv_fence_signal(job->fence, status);
+	if (!job->fence)
+		return;
+
+	if (status)
+		dma_fence_set_error(job->fence, status);
+	dma_fence_signal(job->fence);
 }

@@ -132,6 +132,21 @@ struct tinycv_job {
 #define tinycv_for_each_use(use, job) \
 	for (use = (job)->uses; use < (job)->uses + (job)->num_uses; use++)
 
+/*
+ * The elements of an array in user memory can grow from release to release.
+ * @min_stride is the size that they had when they were introduced.
+ */
+int tinycv_array_check(const struct drm_tinycv_array *array, const char *name,
+		       u32 max_count, u32 min_stride,
+		       struct drm_tinycv_refusal *why);
+
+/*
+ * Copies one element, extended with zeros to @size, and makes it the one that
+ * a refusal is about.
+ */
+int tinycv_array_get(const struct drm_tinycv_array *array, u32 index, void *to,
+		     size_t size, struct drm_tinycv_refusal *why);
+
 struct tinycv_job *tinycv_job_create(struct drm_file *file,
 				     const struct drm_tinycv_array *ops,
 				     struct drm_tinycv_refusal *why);

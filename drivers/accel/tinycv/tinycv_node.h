@@ -10,4 +10,8 @@ struct tinycv_device;
 struct tinycv_device *tinycv_node_create(struct device *dev);
 int tinycv_node_register(struct tinycv_device *tdev);
 
+/* The buses whose probes make a node for each accelerator. */
+extern struct pci_driver tinycv_pci_driver;
+extern struct platform_driver tinycv_platform_driver;
+
 #endif /* TINYCV_NODE_H */

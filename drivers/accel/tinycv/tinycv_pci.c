@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The accelerator behind QEMU's ivshmem-doorbell device. */
 #include <linux/module.h>
 #include <linux/pci.h>
 #include <linux/pm.h>
@@ -6,7 +7,6 @@
 #include "tinycv_compat.h"
 #include "tinycv_engine.h"
 #include "tinycv_node.h"
-#include "tinycv_pci.h"
 
 #define IVSHMEM_DEVICE_ID 0x1110
 #define IVSHMEM_CONTROL_BAR 0

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* An accelerator that the device tree describes. */
 #include <linux/clk.h>
 #include <linux/mod_devicetable.h>
 #include <linux/module.h>
@@ -11,7 +12,6 @@
 #include "tinycv_compat.h"
 #include "tinycv_engine.h"
 #include "tinycv_node.h"
-#include "tinycv_platform.h"
 
 /* Longer than a frame at video rates, so that a stream keeps the power on. */
 #define AUTOSUSPEND_MS 200

@@ -10,7 +10,6 @@
 #include "tinycv_compat.h"
 #include "tinycv_device.h"
 #include "tinycv_dma.h"
-#include "tinycv_limits.h"
 #include "tinycv_prime.h"
 #include "tinycv_user.h"
 

@@ -16,7 +16,6 @@
 #include "tinycv_compat.h"
 #include "tinycv_device.h"
 #include "tinycv_dma.h"
-#include "tinycv_fence.h"
 #include "tinycv_job.h"
 #include "tinycv_sched.h"
 #include "tinycv_sync.h"

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The submit ioctl. */
+/* The submit ioctl: its checks, the choice of engine, and signals meanwhile. */
 #ifndef TINYCV_SUBMIT_H
 #define TINYCV_SUBMIT_H
 
 #include <linux/types.h>
 
 struct drm_file;
+struct tinycv_client;
 
 /*
  * This does not go through drm_ioctl(), which fails every call once the device
@@ -14,5 +15,8 @@ struct drm_file;
  */
 int tinycv_ioctl_submit(struct drm_file *file, unsigned int cmd,
 			void __user *address);
+
+/* Ends the calls that a signal interrupted, for closing the file. */
+void tinycv_park_drop_all(struct tinycv_client *client);
 
 #endif /* TINYCV_SUBMIT_H */

@@ -38,6 +38,17 @@ struct tinycv_outputs {
 	int fd;
 };
 
+/*
+ * The only kind of fence that leaves the driver. It refers to no device or
+ * file, so it can outlive both, and it keeps the module loaded. Returns NULL
+ * without memory.
+ */
+struct dma_fence *tinycv_fence_create(u64 context, u64 seqno);
+
+/* Between them, these keep the module's code until no fence can run it. */
+void tinycv_fence_module_init(void);
+void tinycv_fence_module_exit(void);
+
 int tinycv_sync_get_waits(struct tinycv_job *job, struct drm_file *file,
 			  const struct drm_tinycv_array *waits,
 			  struct drm_tinycv_refusal *why);

@@ -4,7 +4,7 @@
 #include <linux/mman.h>
 #include <linux/uaccess.h>
 
-#include "tinycv_array.h"
+#include "tinycv_job.h"
 
 struct grown_sync {
 	struct drm_tinycv_sync first;

@@ -12,7 +12,6 @@
 #include "tinycv_cpu.h"
 #include "tinycv_device.h"
 #include "tinycv_job.h"
-#include "tinycv_limits.h"
 #include "tinycv_node.h"
 #include "tinycv_prime.h"
 #include "tinycv_sched.h"
