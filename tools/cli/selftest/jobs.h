@@ -22,20 +22,19 @@ enum side {
  * struct sample - A kind of job, for a source of any size
  * @name: For the report.
  * @src: The source's format, type and channels.
- * @dst: The destination's format, type and channels.
- * @shape: Gives the size of the destination.
- * @run: Calls the library.
+ * @op: The operation.
+ * @shape: Gives the size of the destination; NULL if the options decide that.
  * @crc: CRC-32 of the destination's memory after the first round, with the
  *	default size and seed.
+ * @options: The other options, as in a recipe file.
  */
 struct sample {
 	const char *name;
 	struct tinycv_image src;
-	struct tinycv_image dst;
+	enum tinycv_op op;
 	struct size (*shape)(struct size src);
-	int (*run)(struct tinycv *ctx, const struct tinycv_image *src,
-		   const struct tinycv_image *dst);
 	uint32_t crc;
+	const char *options;
 };
 
 extern const struct sample samples[SAMPLE_COUNT];
@@ -52,5 +51,9 @@ struct sketch {
 
 int make_sketch(const struct sample *sample, struct size size,
 		struct sketch *sketch);
+
+/* Returns what the library does, and gives the time of the job alone. */
+int run_sample(const struct sample *sample, struct tinycv *ctx,
+	       const struct sketch *sketch, double *milliseconds);
 
 #endif /* CLI_SELFTEST_JOBS_H */

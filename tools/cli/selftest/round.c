@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "../clock.h"
 #include "../failure.h"
 #include "round.h"
 
@@ -55,6 +54,7 @@ int round_prepare(struct round *round, uint32_t seed, struct tinycv *reference)
 			 (round->sample - samples);
 	struct sketch sketch = round->sketch;
 	uint8_t *spare = round->earlier;
+	double time;
 
 	round->earlier = round->want;
 	round->want = spare;
@@ -64,8 +64,7 @@ int round_prepare(struct round *round, uint32_t seed, struct tinycv *reference)
 
 	sketch.images[SRC].planes[0].data = round->before[SRC];
 	sketch.images[DST].planes[0].data = round->want;
-	return library(round->sample->run(reference, &sketch.images[SRC],
-					  &sketch.images[DST]));
+	return library(run_sample(round->sample, reference, &sketch, &time));
 }
 
 /* What wrong bytes equal tells which write was lost, or which cache is stale. */
@@ -140,7 +139,6 @@ int round_play(const struct round *round, struct tinycv *ctx,
 	       const struct memory *memory, double *milliseconds)
 {
 	struct sketch sketch = round->sketch;
-	double start;
 	int err;
 
 	for (int side = 0; side < SIDES; side++) {
@@ -151,13 +149,11 @@ int round_play(const struct round *round, struct tinycv *ctx,
 	if (round->number % 2 && read_both(round, memory, round->before[DST]))
 		return about("before the job", FAILED);
 
-	start = now_ms();
-	err = round->sample->run(ctx, &sketch.images[SRC], &sketch.images[DST]);
-	*milliseconds = now_ms() - start;
+	err = run_sample(round->sample, ctx, &sketch, milliseconds);
 	if (!err)
 		return read_both(round, memory, round->want);
 
-	failure_set("%s", tinycv_last_error());
+	failure_set("%s", tinycv_last_error_as(TINYCV_SPELL_MEMBERS));
 	if (err != -EOPNOTSUPP && err != -ENXIO)
 		return FAILED;
 	return about("after a refusal", read_both(round, memory, round->before[DST])) ?:

@@ -1,15 +1,23 @@
 // SPDX-License-Identifier: MIT
 /* tinycv selftest: each job on each engine and kind of memory, as a report. */
 #include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/param.h>
+#include <sys/sysinfo.h>
+#include <sys/utsname.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include "../failure.h"
-#include "system.h"
 #include "table.h"
 
 #define DEFAULT_SEED 1
 #define DEFAULT_ROUNDS 4
+
+#define MAX_LINE 128
+#define MIB (1024 * 1024)
 
 /* The likeliest to take the machine down comes last. */
 static const enum tinycv_engine engines[] = {
@@ -138,6 +146,45 @@ static int conclude(const struct tally *tally)
 	if (tally->failed)
 		return fail("the selftest failed");
 	return tally->passed ? 0 : fail("no job ran, so nothing was tested");
+}
+
+/* Prints nothing for a file that is not there. */
+static void print_file(const char *name, const char *path)
+{
+	FILE *file = fopen(path, "re");
+	char line[MAX_LINE];
+
+	if (!file)
+		return;
+	if (fgets(line, sizeof(line), file))
+		printf("%s: %.*s\n", name, (int)strcspn(line, "\n"), line);
+	fclose(file);
+}
+
+/* Prints what the reader of a bug report wants to know of the machine. */
+static void print_system(const struct tinycv_info *info)
+{
+	struct utsname names;
+	struct sysinfo system;
+
+	printf("library: %s, %zu-bit\n", tinycv_version(),
+	       sizeof(void *) * CHAR_BIT);
+	if (!uname(&names))
+		printf("kernel: %s %s\n", names.release, names.machine);
+	print_file("board", "/sys/firmware/devicetree/base/model");
+	print_file("product", "/sys/class/dmi/id/product_name");
+	if (!sysinfo(&system))
+		printf("machine: %d CPUs, %llu MiB, pages of %d bytes\n",
+		       get_nprocs(),
+		       (unsigned long long)system.totalram * system.mem_unit /
+			       MIB,
+		       getpagesize());
+
+	if (info->node)
+		printf("node: %s, driver %u.%u\n", info->node,
+		       info->driver_major, info->driver_minor);
+	else
+		printf("node: none\n");
 }
 
 static int report(struct selftest *test, const size_t bytes[SIDES])
