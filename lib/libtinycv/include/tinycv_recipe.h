@@ -55,22 +55,11 @@ int tinycv_recipe_parse(const char *text, size_t size, int op,
 			struct tinycv_recipe **recipe);
 
 /**
- * tinycv_recipe_text() - Write a recipe file to memory
+ * tinycv_recipe_text() - Make the text of a recipe file
  * @recipe: The recipe. It has to pass tinycv_recipe_check().
  * @text: Receives a string that states every option, for the caller to free().
- *
- * Return: 0 or a negative errno.
  */
 int tinycv_recipe_text(const struct tinycv_recipe *recipe, char **text);
-
-/**
- * tinycv_recipe_save() - Write a recipe file
- * @recipe: The recipe. It has to pass tinycv_recipe_check().
- * @path: The file. A failure leaves an existing one as it was.
- *
- * Return: 0 or a negative errno.
- */
-int tinycv_recipe_save(const struct tinycv_recipe *recipe, const char *path);
 
 /**
  * tinycv_recipe_copy() - Duplicate a recipe
@@ -140,7 +129,7 @@ int tinycv_recipe_get(const struct tinycv_recipe *recipe, const char *name,
 
 /**
  * tinycv_recipe_check() - Check that the options are complete and go together
- * @recipe: The recipe. The calls that save or apply one check this too.
+ * @recipe: The recipe. The calls that write or apply one check this too.
  *
  * Return: 0 or -EINVAL.
  */
@@ -217,8 +206,6 @@ int tinycv_recipe_run(struct tinycv *ctx, const struct tinycv_recipe *recipe,
  * @src: What is read.
  * @dst: What is written.
  * @geometry: Receives that of a letterbox at once, or zeros. May be NULL.
- *
- * Return: 0 or a negative errno.
  */
 int tinycv_batch_recipe(struct tinycv_batch *batch,
 			const struct tinycv_recipe *recipe,

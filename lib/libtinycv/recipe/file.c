@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The recipe file. Documentation/recipes.rst defines it. */
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "recipe.h"
 
@@ -293,65 +290,4 @@ int tinycv_recipe_text(const struct tinycv_recipe *recipe, char **text)
 	free(*text);
 	*text = NULL;
 	return tcvl_no_memory();
-}
-
-/* Closes @fd, which may be the result of an open() that failed. */
-static bool write_and_close(int fd, const char *text, bool durable)
-{
-	bool written = fd >= 0 && dprintf(fd, "%s", text) >= 0 &&
-		       !(durable && fsync(fd));
-
-	return !(fd >= 0 && close(fd)) && written;
-}
-
-/* The new file takes the place of the old one only once it is complete. */
-static bool replace(const char *path, const struct stat *old, const char *text)
-{
-	static _Atomic u32 serial;
-	char *temporary;
-	int fd, cause;
-	bool done;
-
-	if (asprintf(&temporary, "%s.%d-%u~", path, getpid(), serial++) < 0)
-		return false;
-
-	fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-		  old ? 0600 : 0666);
-	if (fd >= 0 && old)
-		fchmod(fd, old->st_mode & 0777);
-	done = write_and_close(fd, text, true) && !rename(temporary, path);
-
-	cause = errno;
-	if (!done && fd >= 0)
-		unlink(temporary);
-	free(temporary);
-	errno = cause;
-	return done;
-}
-
-int tinycv_recipe_save(const struct tinycv_recipe *recipe, const char *path)
-{
-	char *text, *real = NULL;
-	struct stat old;
-	bool done;
-	int err = tcvl_need(path, "path") ?: tinycv_recipe_text(recipe, &text);
-
-	if (err)
-		return err;
-
-	if (stat(path, &old)) {
-		done = errno == ENOENT && replace(path, NULL, text);
-	} else if (S_ISREG(old.st_mode)) {
-		/* A rename would bypass write protection, and replace a link. */
-		real = realpath(path, NULL);
-		done = real && !access(real, W_OK) && replace(real, &old, text);
-	} else {
-		done = write_and_close(open(path, O_WRONLY | O_CLOEXEC), text,
-				       false);
-	}
-
-	err = done ? 0 : tcvl_fail_errno(path);
-	free(real);
-	free(text);
-	return err;
 }

@@ -130,7 +130,6 @@ cdef extern from "tinycv_recipe.h" nogil:
     int tinycv_recipe_parse(const char *, size_t, int, tinycv_recipe **)
     int tinycv_recipe_copy(const tinycv_recipe *, tinycv_recipe **)
     int tinycv_recipe_text(const tinycv_recipe *, char **)
-    int tinycv_recipe_save(const tinycv_recipe *, const char *)
     void tinycv_recipe_destroy(tinycv_recipe *)
     int tinycv_recipe_set_value(tinycv_recipe *, const char *,
                                 const tinycv_value *)

@@ -329,12 +329,6 @@ cdef tuple from_geometry(const tinycv_geometry *it):
             (it.bounds.x0, it.bounds.y0, it.bounds.x1, it.bounds.y1))
 
 
-cdef const char *file_name(bytes path) except NULL:
-    if b"\0" in path:
-        raise ValueError("embedded null byte")
-    return path
-
-
 cdef class Recipe:
     cdef tinycv_recipe *recipe
 
@@ -345,7 +339,9 @@ cdef class Recipe:
             raise misuse(f"operation is {operation!r}; expected "
                          + "|".join(OPERATIONS))
         if path is not None:
-            name = file_name(path)
+            if b"\0" in path:
+                raise ValueError("embedded null byte")
+            name = path
             with nogil:
                 err = tinycv_recipe_load(name, op, &self.recipe)
         elif text is not None:
@@ -397,12 +393,6 @@ cdef class Recipe:
             return text.decode()
         finally:
             free(text)
-
-    def save(self, bytes path not None):
-        cdef const char *name = file_name(path)
-        with nogil:
-            err = tinycv_recipe_save(self.recipe, name)
-        check(err)
 
     def output(self, width, height, channels, uint32_t type, uint32_t format):
         cdef tinycv_image src, dst

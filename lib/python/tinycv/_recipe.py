@@ -4,7 +4,10 @@
 from __future__ import annotations
 
 import os
+import pathlib
+import shutil
 from collections.abc import Iterable
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from . import _native
@@ -79,8 +82,22 @@ class Recipe:
             _native.Recipe(operation, path=os.fsencode(path)), options)
 
     def save(self, path: Path) -> None:
-        """Write a recipe file, which states every option."""
-        self._native.save(os.fsencode(path))
+        """Write a recipe file, which states every option.
+
+        A failure leaves an existing file as it was.
+        """
+        target = pathlib.Path(path).resolve()
+        if os.path.exists(path) and not os.path.isfile(path):
+            pathlib.Path(path).write_text(str(self))
+            return
+        with TemporaryDirectory(dir=target.parent) as folder:
+            new = pathlib.Path(folder, target.name)
+            new.write_text(str(self))
+            if target.exists():
+                # A rename alone would bypass its write protection.
+                target.open("a").close()
+                shutil.copymode(target, new)
+            new.replace(target)
 
     @property
     def operation(self) -> str:

@@ -151,7 +151,7 @@ def test_a_save_that_fails_leaves_the_old_file():
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (10, limits[1]))
     try:
-        with pytest.raises(tinycv.Error, match="model.recipe: File too large"):
+        with pytest.raises(OSError, match="File too large"):
             tinycv.Recipe(size=8).save(path)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
