@@ -10,13 +10,12 @@
 
 #define TCVG_AUTHORS "The tinycv authors"
 
-/**
- * struct TcvgFilter - An element
+/*
+ * An element.
  * @parent: Holds the input's caps.
  * @given: The GValue of each property that has been set, by name. It is under
  *	the object's lock.
  * @allocator: Owns @ctx, from start to stop. It is set under the object's lock.
- * @ctx: The context.
  * @wants_dmabufs: Whether jobs gain by being in the driver's buffers.
  */
 typedef struct {
@@ -51,5 +50,8 @@ const char *tcvg_filter_colours(TcvgFilter *self, struct tcvg_frame *in);
 
 /* Puts the driver's buffers first in @query, if they help and it has no pool. */
 void tcvg_filter_prefer_dmabufs(TcvgFilter *self, GstQuery *query);
+
+GType tcvg_scale_get_type(void);
+GType tcvg_tensor_get_type(void);
 
 #endif /* TCVG_FILTER_H */

@@ -5,13 +5,11 @@
 
 #include "formats.h"
 
-/**
- * struct tcvg_frame - An open frame
+/*
+ * An open frame.
  * @image: Its planes are buffers if all of them are dma-bufs, and else pointers.
  * @crop: What is to be seen of @image. It starts at (0, 0), unless crop
  *	metadata cuts a sample of chroma in half.
- * @format: How its planes are subsampled.
- * @mapping: Holds the pointers.
  */
 struct tcvg_frame {
 	struct tinycv_image image;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "scale.h"
-#include "tensor.h"
+#include "filter.h"
 
 #define PACKAGE "tinycv"
 #define DOTTED(a, b, c) G_STRINGIFY(a) "." G_STRINGIFY(b) "." G_STRINGIFY(c)

@@ -7,11 +7,10 @@
 
 #include "properties.h"
 
-/**
- * struct tcvg_recipe - It never changes, and is counted by references
+/*
+ * It never changes, and is counted by references.
  * @options: The recipe. Its size is not used.
  * @size: The tensor's width and height; 0 for those of the picture.
- * @error: What is wrong with it, or NULL.
  */
 struct tcvg_recipe {
 	struct tinycv_recipe *options;

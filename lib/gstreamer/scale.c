@@ -2,7 +2,7 @@
 /* The element tinycvscale. */
 #include <math.h>
 
-#include "scale.h"
+#include "filter.h"
 #include "scale_caps.h"
 
 #define BLACK_OF_LIMITED 16

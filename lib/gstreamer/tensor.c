@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The element tinycvtensor. */
+#include "filter.h"
 #include "memory.h"
-#include "tensor.h"
 #include "tensor_caps.h"
 
 /**

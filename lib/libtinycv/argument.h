@@ -25,10 +25,7 @@ static inline int tcvl_check_reserved(const char *name, u64 bits)
 	return 0;
 }
 
-/*
- * Checks the size that a structure starts with. The caller of one that has grown
- * accepts its earlier sizes first.
- */
+/* Checks the size that a structure starts with. */
 int tcvl_check_struct_size(const char *name, u64 size, size_t known);
 
 /* Checks the size of options, and that their members past @known bytes are zero. */

@@ -16,18 +16,13 @@
 /* The limit of a buffer in process memory, where no driver sets one. */
 #define TCVL_MAX_BUFFER min_t(u64, 1ULL << 36, PTRDIFF_MAX)
 
-/**
- * struct tinycv - A context
+/*
+ * A context.
  * @node: Its node, if any. Only fork() changes it, in the child.
- * @kernels: The user engine's row kernels.
- * @threads: How many threads the user engine may use.
  * @workers: The user engine's threads, other than the caller.
  * @queue: Its background jobs, which keep it from being freed.
- * @engine: The &enum tinycv_engine that is asked for.
  * @refs: The caller's, and one for each object and batch.
  * @scratch: Working memory that no job is using, or NULL.
- * @user_jobs: See &struct tinycv_counters.
- * @redone_jobs: See &struct tinycv_counters.
  * @lock: Guards @shared, and what &struct tcvl_object says.
  * @link: In the list of open contexts, for fork().
  * @shared: The objects that have a dma-buf.

@@ -138,15 +138,6 @@ int tcvl_refuse_real(const char *member, double value, const char *complaint)
 			   "%s", complaint);
 }
 
-int tcvl_refuse_element(const char *member, u32 index, double value,
-			const char *complaint)
-{
-	char element[sizeof(last.refusal.member)];
-
-	snprintf(element, sizeof(element), "%s[%u]", member, index);
-	return tcvl_refuse_real(element, value, complaint);
-}
-
 void tcvl_rename_member(const char *name, const char *other)
 {
 	struct tinycv_refusal before = last.refusal;

@@ -78,10 +78,6 @@ void tcvl_say_fault(struct tcvl_fault fault, const char *format, ...)
 /* Refuses a member for the number that it holds, which is the $ of @complaint. */
 int tcvl_refuse_real(const char *member, double value, const char *complaint);
 
-/* As tcvl_refuse_real(), for element @index of a member. */
-int tcvl_refuse_element(const char *member, u32 index, double value,
-			const char *complaint);
-
 /* Records a refusal of lib/core or of the driver. */
 void tcvl_say_refusal(const struct drm_tinycv_refusal *why);
 

@@ -41,11 +41,18 @@ static const struct {
 	const char *field;
 	enum tcvl_list list;
 } enums[] = {
-	{ "type", TCVL_TYPES },		{ "format", TCVL_FORMATS },
-	{ "filter", TCVL_FILTERS },	{ "coords", TCVL_COORDS },
-	{ "matrix", TCVL_MATRICES },	{ "range", TCVL_RANGES },
-	{ "kind", TCVL_OPS },		{ "pool.mode", TCVL_POOL_MODES },
-	{ ".mode", TCVL_BORDER_MODES }, { "orient.turns", TCVL_ANGLES },
+	{ "type", TCVL_TYPES },
+	{ "format", TCVL_FORMATS },
+	{ "filter", TCVL_FILTERS },
+	{ "coords", TCVL_COORDS },
+	{ "matrix", TCVL_MATRICES },
+	{ "range", TCVL_RANGES },
+	{ "kind", TCVL_OPS },
+	{ "pool.mode", TCVL_POOL_MODES },
+	{ "border.mode", TCVL_BORDER_MODES },
+	{ "warp.mode", TCVL_BORDER_MODES },
+	{ "blur.mode", TCVL_BORDER_MODES },
+	{ "orient.turns", TCVL_ANGLES },
 };
 
 /* How the fields of an operation start, and what the caller knows them as. */
@@ -82,14 +89,10 @@ static bool is_position(const char *field)
 /* Returns the name of @value in @field, or else its digits in @word. */
 static const char *spell(char word[WORD_SIZE], const char *field, u64 value)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(enums); i++) {
-		const char *name = tcvl_choice(enums[i].list, value).name;
-
-		if (ends_with(field, enums[i].field) && name)
-			return name;
-		if (ends_with(field, enums[i].field))
-			break;
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(enums); i++)
+		if (ends_with(field, enums[i].field) &&
+		    tcvl_choice(enums[i].list, value).name)
+			return tcvl_choice(enums[i].list, value).name;
 
 	if (is_position(field) || ends_with(field, "zero_point"))
 		snprintf(word, WORD_SIZE, "%lld", (long long)value);

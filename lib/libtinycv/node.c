@@ -191,11 +191,10 @@ static bool is_foreign(const char *path)
 	return !strstr(target, "/drivers/" DRIVER_NAME);
 }
 
-/**
- * struct search - State of the search for a node
+/*
+ * State of the search for a node.
  * @engine: The engine that the node must offer.
  * @best: The best node so far, or else the first problem with one.
- * @rank: The rank of @best.
  * @shortage: The -errno of running out of memory or descriptors, which must
  *	not be mistaken for a machine with no driver.
  */

@@ -5,10 +5,8 @@
 
 #include "errors.h"
 
-/**
- * struct tcvl_node - An open node, or none
- * @fd: Its descriptor, or -1.
- * @path: Its path, or NULL.
+/*
+ * An open node, or none.
  * @inherited: It was open in the process that forked this one. @fd is -1.
  * @problem: With no node, why one was passed over; otherwise empty.
  */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "errors.h"
 #include "queue.h"
-#include "wait.h"
+#include "thread.h"
 
 void tcvl_queue_init(struct tcvl_queue *queue)
 {

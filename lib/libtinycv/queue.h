@@ -11,25 +11,20 @@
 /* Matches the default of the driver's max_user_jobs. */
 #define TCVL_MAX_QUEUED 512U
 
-/**
- * struct tcvl_claim - Memory that a queued job uses
+/*
+ * Memory that a queued job uses.
  * @key: Identifies it, as in watch.h.
- * @writes: The job writes it.
  */
 struct tcvl_claim {
 	u64 key;
 	bool writes;
 };
 
-/**
- * struct tcvl_queued - A job in a queue
- * @run: Does the job.
+/*
+ * A job in a queue.
  * @end: Signals its fence, and may free it. It is called under the queue's lock,
  *	so that the job ends for its fence and its buffers at one moment.
- * @claims: Its buffers.
- * @claim_count: How many.
  * @number: How many jobs the queue had taken before it.
- * @link: In the queue.
  */
 struct tcvl_queued {
 	void (*run)(struct tcvl_queued *job);
@@ -41,18 +36,14 @@ struct tcvl_queued {
 	TAILQ_ENTRY(tcvl_queued) link;
 };
 
-/**
- * struct tcvl_queue - The jobs and their thread
+/*
+ * The jobs and their thread.
  * @lock: Guards the rest. Only the lock of socket_fence.c is taken under it.
  * @changed: Signalled when a job comes or ends, and for @stopping.
  * @jobs: Those that have not ended. The first is running.
  * @length: How many. Also read without the lock.
- * @ended: How many have ended.
- * @started: There is a @thread.
  * @stopping: @thread ends when there are no more jobs.
- * @thread: The thread.
  * @release: Called by @thread as it ends, or NULL.
- * @owner: The argument of @release.
  */
 struct tcvl_queue {
 	pthread_mutex_t lock;

@@ -10,7 +10,7 @@
 
 #include <sys/queue.h>
 
-#include "wait.h"
+#include "thread.h"
 
 /**
  * struct tcvl_signaller - The job's end of a socket fence

@@ -6,7 +6,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "wait.h"
+#include "thread.h"
 #include "watch.h"
 
 /* The fences may take an eighth of the process's descriptors, or at least 4. */
@@ -26,16 +26,13 @@ enum state {
 	STATE_IDLE,
 };
 
-/**
- * struct tcvl_watch - One job
+/*
+ * One job.
  * @link: In the list of all watches. Those of one owner are adjacent, and the
  *	oldest comes first.
- * @owner: Its context.
  * @state: How its end will become known.
  * @kept: It is not freed when its job ends.
  * @fence: Its sync_file, while it is queued.
- * @count: How many @buffers it has.
- * @buffers: What it reads and writes.
  */
 struct tcvl_watch {
 	TAILQ_ENTRY(tcvl_watch) link;

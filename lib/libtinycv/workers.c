@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "wait.h"
+#include "thread.h"
 #include "workers.h"
 
 /*
@@ -9,11 +9,9 @@
 #define SPIN_NS 50000
 #define LOCK_TRIES 100
 
-/**
- * struct tcvl_request - A call of tcvl_workers_run()
+/*
+ * A call of tcvl_workers_run().
  * @link: In &tcvl_workers.requests, while @taken is less than @seats.
- * @fn: What to call.
- * @arg: With what.
  * @seats: The most threads that can be of use.
  * @taken: Seats that have been given out.
  * @working: Workers that are in @fn. The request may vanish once this is 0.

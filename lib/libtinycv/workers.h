@@ -10,16 +10,13 @@
 
 #define TCVL_MAX_THREADS 64U
 
-/**
- * struct tcvl_workers - Threads that start when needed, and then stay
+/*
+ * Threads that start when needed, and then stay.
  * @lock: Guards the rest. No other lock is taken under it.
  * @wanted: Signalled for a new request, and for @stopping.
  * @left: Signalled when the last worker leaves a request.
  * @requests: Those that have a seat free, the oldest first.
  * @vacancies: Their free seats. Also read without the lock.
- * @stopping: The threads are to end.
- * @count: How many have started.
- * @threads: Those.
  */
 struct tcvl_workers {
 	pthread_mutex_t lock;

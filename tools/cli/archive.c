@@ -32,9 +32,8 @@ enum packing {
 	PACKING_GZIP,
 };
 
-/**
- * struct member - Packed bytes, which start where the source's file stands
- * @packing: How they are packed.
+/*
+ * Packed bytes, which start where the source's file stands.
  * @size: How many they are. gzip takes the rest of the file.
  * @crc: Of the unpacked bytes. gzip has its own.
  */
@@ -44,15 +43,13 @@ struct member {
 	uint32_t crc;
 };
 
-/**
- * struct unpacker - What lies behind the stream
- * @file: The archive.
+/*
+ * What lies behind the stream.
  * @member: What is unpacked. Its size counts down.
  * @zlib: Its input is the unused part of @block, even for a stored member.
  * @crc: Of the bytes so far.
  * @ended: The end has been reached and checked.
  * @fault: Why the archive is bad, which the stream cannot tell its reader.
- * @block: Packed bytes.
  */
 struct unpacker {
 	FILE *file;

@@ -41,9 +41,8 @@ struct bmp_header {
 	uint32_t masks[RGBA_CHANNELS];
 } __attribute__((packed));
 
-/**
- * struct bitmap - A file, and what to ask TurboJPEG for
- * @fd: The file.
+/*
+ * A file, and what to ask TurboJPEG for.
  * @shape: What its header claims.
  * @pixel_format: TJPF_UNKNOWN lets a palette choose between gray and RGB.
  * @flags: TJFLAG_BOTTOMUP, to turn the rows over.

@@ -5,7 +5,7 @@
 #include <libexif/exif-data.h>
 
 #include "failure.h"
-#include "upright.h"
+#include "format.h"
 
 #define PREFIX "Exif\0"
 

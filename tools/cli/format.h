@@ -6,11 +6,9 @@
 #include "bytes.h"
 #include "tensor.h"
 
-/**
- * struct source - A file that is being read
+/*
+ * A file that is being read.
  * @file: At its first byte, or after the last picture that was read.
- * @limits: What the shape has to stay within.
- * @layout: How an array's dimensions are meant.
  * @integer_size: The bytes that an array's 64-bit integers are narrowed to:
  *	4, 2, or 1, which is unsigned.
  * @inflated: The bytes come out of a compressed archive.
@@ -72,11 +70,9 @@ void print_formats(void);
 /* Fails unless @shape is one interleaved image, as a file @name needs. */
 int holds_picture(const struct shape *shape, const char *name);
 
-/**
- * struct stored - How .npy and IDX files hold an element
+/*
+ * How .npy and IDX files hold an element.
  * @kind: As NumPy has it: 'u', 'i', 'f' or 'b'.
- * @size: Its bytes.
- * @big_endian: Their order.
  */
 struct stored {
 	char kind;
@@ -90,5 +86,11 @@ int array_type(const struct source *source, const struct stored *stored);
 /* Checks the tensor's shape and reads its elements, which end the file. */
 int array_read(const struct source *source, const struct stored *stored,
 	       struct tensor *tensor);
+
+/* Like viewers, takes a senseless value of TIFF's tag to mean upright. */
+int turn_upright(struct tensor *tensor, uint32_t orientation);
+
+/* Applies the tag of an EXIF block, with or without its "Exif" prefix. */
+int exif_apply(const uint8_t *exif, size_t size, struct tensor *tensor);
 
 #endif /* CLI_FORMAT_H */

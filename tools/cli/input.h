@@ -3,17 +3,42 @@
 #ifndef CLI_INPUT_H
 #define CLI_INPUT_H
 
+#include "bytes.h"
 #include "format.h"
-#include "frames.h"
+#include "request.h"
 
 /**
- * struct input - Zeros, but for the limits and the integer size in @source, and
- *	the two wishes
- * @source: The file.
+ * struct frames - What each frame is like
+ * @image: Its description, with no memory.
+ * @bytes: Its size, padding included.
+ * @count: How many the file holds, or 0 if that is not known.
+ * @hint: What to check if raw frames do not come out even. NULL for Y4M.
+ */
+struct frames {
+	struct tinycv_image image;
+	uint64_t bytes;
+	uint64_t count;
+	const char *hint;
+};
+
+/* These fill in @frames, which starts as zeros. */
+int raw_open(FILE *file, const struct value *options,
+	     const struct tinycv_limits *limits, struct frames *frames);
+int y4m_open(FILE *file, const struct value *options,
+	     const struct tinycv_limits *limits, struct frames *frames);
+
+/* These read the frame after the first @done. They return 1, or 0 at the end. */
+int raw_read(FILE *file, const struct frames *frames, uint64_t done,
+	     uint8_t *to);
+int y4m_read(FILE *file, const struct frames *frames, uint64_t done,
+	     uint8_t *to);
+
+/*
+ * Zeros, but for the limits and the integer size in @source, and
+ *	the two wishes.
  * @wants_bytes: A 16-bit picture is to be narrowed to u8.
  * @wants_colours: Gray with alpha is to become gray, as the library has no such
  *	format.
- * @format: The file's.
  * @frames: For raw frames and Y4M. Otherwise its format is TINYCV_FORMAT_NONE.
  * @done: How many frames input_next() has given.
  */

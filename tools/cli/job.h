@@ -9,13 +9,11 @@
 
 #define ENGINE_COUNT (TINYCV_ENGINE_USER + 1)
 
-/**
- * struct job - Zeros, then job_create(); job_destroy() is safe at any point
- * @batch: The operations.
+/*
+ * Zeros, then job_create(); job_destroy() is safe at any point.
  * @heap_allowed: The engine is auto or user, so a tensor that gets no buffer
  *	may stay on the heap, where the user engine reaches it.
  * @frame: Describes @in if that is a video frame, and is otherwise zero.
- * @frame_bytes: The size of such a frame.
  * @format: The format of @out; none if channels have no meaning.
  * @in: What is read: a file's pixels, or one video frame. The shape of a frame
  *	is that of its RGB form.
@@ -23,10 +21,6 @@
  * @out: What is written. If that happens in place, it has only a shape.
  * @regroups: @out is to be planar, but the operation writes it interleaved.
  * @result: Which of the three holds the result.
- * @result_bytes: The size of the result.
- * @geometry: Where a letterbox puts the picture.
- * @runs: How often each engine ran the batch.
- * @milliseconds: How long that took.
  */
 struct job {
 	struct tinycv_batch *batch;

@@ -9,7 +9,6 @@
 
 #include "failure.h"
 #include "format.h"
-#include "upright.h"
 
 #define QUALITY 95
 /* Each scan is a pass over the whole image. Encoders write about ten. */

@@ -4,7 +4,6 @@
 
 #include "failure.h"
 #include "format.h"
-#include "upright.h"
 
 #define MAGIC "\x89PNG\r\n\x1a\n"
 #define MAGIC_SIZE (sizeof(MAGIC) - 1)

@@ -4,18 +4,11 @@
 #include "job.h"
 #include "output.h"
 
-/**
- * struct flow - One run of a subcommand
- * @request: What to do.
- * @limits: The library's.
- * @in_name: IN, for messages.
- * @out_name: OUT, for messages.
+/*
+ * One run of a subcommand.
  * @out_format: Of OUT. Bare frames are written as they come.
- * @in: IN.
- * @out: OUT, once it is open.
  * @results: The results of several frames, if they go to a file. They are
  *	collected because its header comes first.
- * @job: The work.
  */
 struct flow {
 	const struct request *request;

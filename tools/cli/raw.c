@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "failure.h"
-#include "frames.h"
+#include "input.h"
 
 static int partial_frame(const struct frames *frames, uint64_t done,
 			 uint64_t bytes)

@@ -54,16 +54,9 @@ struct value {
 	};
 };
 
-/**
- * struct request - A command line
- * @command: The kind of its subcommand.
- * @name: The subcommand, or NULL.
- * @op: The operation of a job.
- * @in: IN.
- * @out: OUT.
+/*
+ * A command line.
  * @recipe: The options of that operation, for the caller to destroy.
- * @info: What @recipe asks of its images.
- * @options: The other options.
  */
 struct request {
 	enum command command;
@@ -76,9 +69,8 @@ struct request {
 	struct value options[OPT_COUNT];
 };
 
-/**
- * struct option_info - An option that is not in a recipe
- * @name: Without its dashes.
+/*
+ * An option that is not in a recipe.
  * @commands: Bit n is set if &enum command n takes it.
  * @form: What its argument looks like, or "" for a flag. With NULL, it is the
  *	library's option of that name.

@@ -5,9 +5,8 @@
 
 #include "shape.h"
 
-/**
- * struct tensor - Packed, little-endian elements; all zero is an empty tensor
- * @shape: Their shape.
+/*
+ * Packed, little-endian elements; all zero is an empty tensor.
  * @data: The elements, on the heap or in @buffer.
  * @room: The bytes at @data.
  * @buffer: The buffer that holds them, or NULL. The CPU may read and write it,

@@ -12,7 +12,6 @@
 
 #include "failure.h"
 #include "format.h"
-#include "upright.h"
 
 /* The size of libtiff's messages. */
 #define MAX_MESSAGE 1024

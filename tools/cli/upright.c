@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
+/* The orientation that cameras record instead of rotating the pixels. */
 #include "failure.h"
-#include "upright.h"
+#include "format.h"
 
 #define UPRIGHT 1
 

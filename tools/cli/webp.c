@@ -9,7 +9,6 @@
 
 #include "failure.h"
 #include "format.h"
-#include "upright.h"
 
 struct riff_header {
 	char magic[4];

@@ -9,7 +9,7 @@
 #include <sys/param.h>
 
 #include "failure.h"
-#include "frames.h"
+#include "input.h"
 #include "shape.h"
 
 #define MAGIC "YUV4MPEG2 "

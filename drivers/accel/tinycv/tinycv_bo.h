@@ -16,10 +16,9 @@ struct tinycv_importer {
 	enum dma_data_direction dir;
 };
 
-/**
- * struct tinycv_importers - Other devices' mappings of an exported buffer
+/*
+ * Other devices' mappings of an exported buffer.
  * @lock: Protects the other members.
- * @list: The mappings.
  * @writers: Accesses of the CPU for writing that have begun and not ended.
  * @writer: The thread that began the last of them; 0 once it has ended that.
  */
@@ -30,8 +29,8 @@ struct tinycv_importers {
 	pid_t writer;
 };
 
-/**
- * struct tinycv_bo - A buffer, pinned for as long as it exists
+/*
+ * A buffer, pinned for as long as it exists.
  * @base: For an import, only the GEM object within is used.
  * @user: Whose allowance it takes up, once it does.
  * @bytes: Its size. That of an import need not be whole pages.
@@ -47,7 +46,6 @@ struct tinycv_importers {
  * @dma_pins: Accel jobs that need @dma to stay.
  * @unreachable: It is an import that the accelerator could only bounce.
  * @import_node: In &tinycv_device.imports.
- * @importers: Other devices' mappings of an export.
  */
 struct tinycv_bo {
 	struct drm_gem_shmem_object base;

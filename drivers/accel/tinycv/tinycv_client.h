@@ -10,12 +10,11 @@ struct drm_device;
 struct drm_file;
 struct drm_printer;
 
-/**
- * struct tinycv_client - An open file, and the jobs that outlive it
+/*
+ * An open file, and the jobs that outlive it.
  * @ref: Held by the file and by each job.
  * @tdev: The node, with a reference.
  * @user: Who opened it, with a reference.
- * @id: The drm-client-id.
  * @killed: Its process died of a signal, so its queued jobs are not wanted.
  * @last_job: The id of its latest job.
  * @accel_ns: Time that its jobs spent on the accelerator.

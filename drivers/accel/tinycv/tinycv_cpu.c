@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <linux/cache.h>
 #include <linux/moduleparam.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
@@ -8,10 +9,40 @@
 #include "tinycv_client.h"
 #include "tinycv_cpu.h"
 #include "tinycv_device.h"
+#include "tinycv_fpu.h"
 #include "tinycv_job.h"
 #include "tinycv_prime.h"
-#include "tinycv_simd.h"
 #include "tinycv_sync.h"
+
+static struct tcv_kernels simd_kernels __ro_after_init;
+
+void __init tinycv_simd_module_init(void)
+{
+	if (!tinycv_fpu_available())
+		return;
+
+	simd_kernels = tcv_scalar_kernels;
+	tcv_kernels_override(&simd_kernels, TINYCV_SIMD_KERNELS);
+}
+
+const struct tcv_kernels *tinycv_simd_kernels(void)
+{
+	return simd_kernels.name ? &simd_kernels : NULL;
+}
+
+bool tinycv_run_piece(struct tcv_cursor *cursor,
+		      const struct tcv_kernels *kernels)
+{
+	bool done;
+
+	if (kernels == &tcv_scalar_kernels)
+		return tcv_run(cursor, TCV_PIECE);
+
+	tinycv_fpu_begin();
+	done = tcv_run(cursor, TCV_PIECE);
+	tinycv_fpu_end();
+	return done;
+}
 
 /*
  * A job runs for this long before it yields to a non-fatal signal, so that a

@@ -3,7 +3,21 @@
 #ifndef TINYCV_CPU_H
 #define TINYCV_CPU_H
 
-#include <drm/tinycv_accel.h>
+#include <linux/init.h>
+
+#include "core.h"
+
+void __init tinycv_simd_module_init(void);
+
+/* The SIMD row kernels, or NULL if this CPU cannot run any. */
+const struct tcv_kernels *tinycv_simd_kernels(void);
+
+/*
+ * Runs one piece, of a plan that was made with @kernels. Preemption may be off
+ * for that long. Returns true once the cursor is done.
+ */
+bool tinycv_run_piece(struct tcv_cursor *cursor,
+		      const struct tcv_kernels *kernels);
 
 struct tinycv_job;
 struct tinycv_outputs;

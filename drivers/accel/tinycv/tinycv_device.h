@@ -44,11 +44,10 @@ struct tinycv_counters {
 	atomic64_t busy_cycles;
 };
 
-/**
- * struct tinycv_device - A node in /dev/accel
+/*
+ * A node in /dev/accel.
  * @drm: The DRM device. Files, exports and jobs keep it past unbind.
  * @engine: The accelerator, or NULL on the CPU-only node.
- * @counters: For the query ioctl.
  * @imports_lock: Protects @imports.
  * @imports: Imported buffers, so that a dma-buf is one object on this node.
  * @reach: The memory that the accelerator reaches without bounce buffers.

@@ -22,18 +22,15 @@ module_param(max_bounce_mb, uint, 0644);
 MODULE_PARM_DESC(max_bounce_mb,
 		 "MiB of bounce buffers for each accelerator (default 32)");
 
-/**
- * struct tinycv_dma - The accelerator's mapping of a buffer
+/*
+ * The accelerator's mapping of a buffer.
  * @node: In &tinycv_device.mapped.
- * @bo: The buffer.
  * @attach: What an import is mapped through; else NULL.
  * @sgt: What the DMA API mapped.
  * @may_bounce: It counts in &tinycv_device.bounce_bytes, and can be evicted.
  * @needs_sync: Some of it bounces or is not coherent, and its pages are ours.
  * @held: It has a reference to @bo, from tinycv_dma_hold().
- * @num_segments: Entries in @segments.
  * @segments: The driver's copy of the addresses, which the device cannot change.
- * @scatter: The scatter list, for the device.
  */
 struct tinycv_dma {
 	struct list_head node;

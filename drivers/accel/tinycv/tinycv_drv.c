@@ -4,10 +4,10 @@
 #include <linux/platform_device.h>
 
 #include "tinycv_compat.h"
+#include "tinycv_cpu.h"
 #include "tinycv_device.h"
 #include "tinycv_node.h"
 #include "tinycv_sched.h"
-#include "tinycv_simd.h"
 #include "tinycv_sync.h"
 
 #define CREATE_TRACE_POINTS

@@ -10,11 +10,8 @@
 #include "tinycv_ring.h"
 #include "tinycv_sched.h"
 
-/**
- * struct tinycv_engine - An accelerator
- * @tdev: Its node.
- * @ring: Its registers and command ring.
- * @caps: Its capabilities, read at probe.
+/*
+ * An accelerator.
  * @irq: Its interrupt, which power management disables.
  * @sched: Decides which job is next. The three work items below run on its
  *	ordered workqueue too, which is all the locking that @ring and the job

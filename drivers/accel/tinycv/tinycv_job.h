@@ -11,11 +11,9 @@
 
 struct drm_file;
 
-/**
- * struct tinycv_op - One operation of a job
+/*
+ * One operation of a job.
  * @task: For lib/core. The job owns its table.
- * @src: The buffer of each source plane, or NULL.
- * @dst: The buffer of each destination plane, or NULL.
  */
 struct tinycv_op {
 	struct tcv_task task;
@@ -53,12 +51,10 @@ struct tinycv_wait {
 	bool binary;
 };
 
-/**
- * struct tinycv_accel_state - A job's state in the accel engine's queue
- * @sched: The queue.
+/*
+ * A job's state in the accel engine's queue.
  * @client_node: In &tinycv_client.queue.
  * @ready_node: In &tinycv_sched.ready, once it waits only for its turn.
- * @num_deps: Entries in @deps.
  * @deps: Fences that it has yet to see signalled, each with a reference.
  * @callback: On the last of @deps.
  * @advance: Rechecks @deps after one has signalled.
@@ -75,11 +71,10 @@ struct tinycv_accel_state {
 	struct work_struct cleanup;
 };
 
-/**
- * struct tinycv_cpu_state - The cpu engine's progress with a job
+/*
+ * The cpu engine's progress with a job.
  * @kernels: The row kernels that it began with.
  * @scratch: Its scratch memory, from its start to its end. Else NULL.
- * @op: The current operation.
  * @cursor: That operation's cursor, or NULL until it is planned.
  */
 struct tinycv_cpu_state {
@@ -89,24 +84,14 @@ struct tinycv_cpu_state {
 	struct tcv_cursor *cursor;
 };
 
-/**
- * struct tinycv_job - Operations that run in order, under one fence
+/*
+ * Operations that run in order, under one fence.
  * @client: Who submitted it, with a reference.
  * @id: Its number within the client, for tracing.
- * @cost: What lib/core says that it needs.
  * @extent: Bytes from the start to the end of each plane, added up.
- * @on_accel: Which engine took it.
  * @status: Its result, once it has ended.
  * @started_ns: When it started or resumed; 0 while it does not run.
  * @fence: Signals with @status. A cpu job has one only if somebody wants it.
- * @num_waits: Entries in @waits.
- * @waits: Its explicit dependencies.
- * @num_uses: Entries in @uses.
- * @uses: Its buffers.
- * @accel: For the accel engine.
- * @cpu: For the cpu engine.
- * @num_ops: Entries in @ops.
- * @ops: Its operations.
  */
 struct tinycv_job {
 	struct tinycv_client *client;

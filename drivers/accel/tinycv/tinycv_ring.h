@@ -10,11 +10,9 @@
 
 #define TINYCV_RING_SIZE 32
 
-/**
- * struct tinycv_ring - The driver's side of the hardware interface
- * @regs: The register page.
+/*
+ * The driver's side of the hardware interface.
  * @doorbell: The doorbell register, or NULL if the device needs none.
- * @commands: The command ring.
  * @dma: Bus address of @commands.
  * @generation: The last value of the RESET register.
  * @head: Completed commands seen since the reset.

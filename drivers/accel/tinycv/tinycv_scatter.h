@@ -19,10 +19,9 @@ struct tinycv_block {
 	dma_addr_t dma;
 };
 
-/**
- * struct tinycv_scatter - A scatter list in coherent memory
+/*
+ * A scatter list in coherent memory.
  * @root: Bus address of its directory, which commands refer to.
- * @num_blocks: Entries in @blocks.
  * @blocks: Its memory, in pages of the device.
  */
 struct tinycv_scatter {

@@ -27,11 +27,10 @@
 
 #define PENDING_WAIT_MS 20
 
-/**
- * struct tinycv_call - What a submit holds until it returns
+/*
+ * What a submit holds until it returns.
  * @job: Its job, unless the accel engine has taken that.
  * @fence: The job's fence, if the accel engine has taken it.
- * @out: Where the fence goes.
  */
 struct tinycv_call {
 	struct tinycv_job *job;
@@ -238,13 +237,12 @@ static void tinycv_call_fini(struct tinycv_call *call)
  */
 #define MAX_PER_THREAD 4
 
-/**
- * struct tinycv_parked - A call that waits to be restarted
+/*
+ * A call that waits to be restarted.
  * @node: In &tinycv_client.parked.
  * @thread: Who made it, with a reference.
  * @address: Where its arguments are.
  * @bytes: What its user was charged for it.
- * @call: The call.
  */
 struct tinycv_parked {
 	struct list_head node;

@@ -10,11 +10,10 @@ struct dma_fence;
 struct drm_file;
 struct tinycv_job;
 
-/**
- * struct tinycv_signal - A syncobj that will receive a job's fence
+/*
+ * A syncobj that will receive a job's fence.
  * @syncobj: With a reference.
  * @chain: The link for @point, or NULL for a binary syncobj.
- * @point: Where on its timeline.
  */
 struct tinycv_signal {
 	struct drm_syncobj *syncobj;
@@ -22,10 +21,8 @@ struct tinycv_signal {
 	u64 point;
 };
 
-/**
- * struct tinycv_outputs - Where a job's fence goes
- * @num_signals: Entries in @signals.
- * @signals: The syncobjs.
+/*
+ * Where a job's fence goes.
  * @sync_file: Not yet installed; or NULL.
  * @fd: Reserved for @sync_file.
  *

@@ -5,17 +5,10 @@
 #include "../socket_fence.h"
 #include "engines.h"
 
-/**
- * struct tcvl_copy - A copy of a job, which can outlive its batch
- * @queued: Its entry in the queue.
+/*
+ * A copy of a job, which can outlive its batch.
  * @job: The job. Its tasks hold their objects until they have run.
  * @refs: One for the queue, and one for a prepared job that keeps it.
- * @signaller: Signals its fence, if it has one.
- * @result: The job's result.
- * @tables: Storage for the tables of its tasks.
- * @work: Storage for &tcvl_job.work.
- * @fences: Storage for &tcvl_job.fences.
- * @tasks: Storage for &tcvl_job.tasks.
  */
 struct tcvl_copy {
 	struct tcvl_queued queued;

@@ -23,10 +23,9 @@
 /* A wave ends when its planes are more scattered than this. */
 #define MAX_SPANS 128
 
-/**
- * struct seat - The working memory of one thread
+/*
+ * The working memory of one thread.
  * @task: The task that @cursor is for, or NULL.
- * @cursor: A cursor in @memory.
  * @memory: Room for it. Unless the job is prepared, also for a plan: a thread
  *	that makes its own does not have to wait for another's.
  */
@@ -36,9 +35,8 @@ struct seat {
 	u8 memory[];
 };
 
-/**
- * struct tcvl_scratch - The working memory of a job
- * @size: Its bytes.
+/*
+ * The working memory of a job.
  * @step: Bytes from one &struct seat to the next.
  * @bytes: The seats.
  */
@@ -48,12 +46,9 @@ struct tcvl_scratch {
 	u8 bytes[];
 };
 
-/**
- * struct wave - Tasks that threads are working on
- * @job: Their job.
- * @scratch: Its working memory.
+/*
+ * Tasks that threads are working on.
  * @threads: How many are wanted.
- * @first: The first task.
  * @slices: How many all the tasks have.
  * @next: The first slice that no thread has taken.
  * @starts: The first slice of each task from @first on, and then @slices.

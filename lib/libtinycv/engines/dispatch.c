@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <unistd.h>
 
-#include "dispatch.h"
 #include "engines.h"
 #include "fence.h"
 
@@ -35,11 +34,7 @@ static bool has_stopped(const struct tcvl_job *job, int err)
 	       (err == -ETIMEDOUT || err == -EIO || err == -ENODEV);
 }
 
-/**
- * struct input - A plane that a task reads
- * @id: Its memory.
- * @region: Its rows.
- */
+/* A plane that a task reads. */
 struct input {
 	const void *id;
 	struct tcv_region region;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <xf86drm.h>
 
-#include "../wait.h"
+#include "../thread.h"
 #include "../watch.h"
 #include "engines.h"
 #include "fence.h"

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The ways to run a job, among which dispatch.c chooses. A @fence may be NULL.
+ * Running a job, and the ways among which dispatch.c chooses. A @fence may be NULL.
  * Each prepare fills in a part of &tcvl_job.kept, and needs its unprepare even if
  * it fails.
  */
@@ -8,6 +8,19 @@
 #define TCVL_ENGINES_H
 
 #include "job.h"
+
+/* These two do what tinycv_batch_run() and tinycv_batch_submit() say. */
+int tcvl_job_run(struct tcvl_job *job);
+int tcvl_job_submit(struct tcvl_job *job, u32 flags, int *fence);
+
+/*
+ * Makes once what the engines would make for each run. The job's tasks then stay
+ * in place, and change only in their memory.
+ */
+int tcvl_job_prepare(struct tcvl_job *job);
+
+/* Also takes a job that is not prepared. */
+void tcvl_job_unprepare(struct tcvl_job *job);
 
 /* The user engine: takes the buffers for the CPU, computes, and gives them back. */
 int tcvl_user_run(struct tcvl_job *job);

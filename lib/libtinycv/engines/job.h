@@ -56,19 +56,13 @@ struct tcvl_kept {
 	struct tcvl_copy *copy;
 };
 
-/**
- * struct tcvl_job - Checked tasks that run in order on one engine
- * @ctx: Their context.
- * @tasks: The tasks.
- * @count: How many.
+/*
+ * Checked tasks that run in order on one engine.
  * @cost: Their total work and scratch memory.
  * @work: The work of each.
- * @fences: The fences to wait for.
- * @fence_count: How many.
  * @one_call: It exists only during one call of the public interface.
  * @taken: Set once an engine has taken the job.
  * @prepared: The engines keep their allocations between runs.
- * @kept: Those allocations.
  */
 struct tcvl_job {
 	struct tinycv *ctx;

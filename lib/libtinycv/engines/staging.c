@@ -11,11 +11,10 @@
 /* Planes that lie apart get cache lines of their own. */
 #define GAP_ALIGN 64
 
-/**
- * struct staged - A plane behind a pointer
+/*
+ * A plane behind a pointer.
  * @task: Its task in the caller's job.
  * @plane: Its number in that task.
- * @region: Its rows, at their addresses.
  * @offset: Where its first row lies in the buffer.
  * @copy: The address of @offset in the buffer's mapping.
  */
@@ -27,13 +26,10 @@ struct staged {
 	u8 *copy;
 };
 
-/**
- * struct tcvl_stage - A job's copy of its pointers' memory
- * @job: The caller's job.
+/*
+ * A job's copy of its pointers' memory.
  * @tasks: Its tasks, with the buffer in place of each pointer.
  * @planes: The planes behind pointers.
- * @count: How many.
- * @buffer: The copy.
  */
 struct tcvl_stage {
 	struct tcvl_job *job;

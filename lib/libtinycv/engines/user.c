@@ -3,9 +3,8 @@
 
 #include "engines.h"
 
-/**
- * struct tcvl_use - An object of a job
- * @object: The object.
+/*
+ * An object of a job.
  * @access: All that the job does to it.
  */
 struct tcvl_use {
@@ -13,10 +12,9 @@ struct tcvl_use {
 	u32 access;
 };
 
-/**
- * struct uses - The objects of a job, each once
+/*
+ * The objects of a job, each once.
  * @list: Room for one in every plane; NULL while there is none.
- * @count: How many.
  */
 struct uses {
 	struct tcvl_use *list;

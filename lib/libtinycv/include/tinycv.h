@@ -291,8 +291,6 @@ struct tinycv_counters {
  *
  * A node that has been unbound counts as none, here and in
  * tinycv_get_limits() and tinycv_get_counters().
- *
- * Return: 0 or a negative errno.
  */
 int tinycv_get_info(struct tinycv *ctx, struct tinycv_info *info);
 
@@ -312,8 +310,6 @@ const char *tinycv_node_problem(const struct tinycv *ctx);
  * tinycv_get_limits() - Ask for the limits
  * @ctx: The context.
  * @limits: Receives them. Set its size first.
- *
- * Return: 0 or a negative errno.
  */
 int tinycv_get_limits(struct tinycv *ctx, struct tinycv_limits *limits);
 
@@ -321,8 +317,6 @@ int tinycv_get_limits(struct tinycv *ctx, struct tinycv_limits *limits);
  * tinycv_get_counters() - Ask for the counters
  * @ctx: The context.
  * @counters: Receives them. Set its size first.
- *
- * Return: 0 or a negative errno.
  */
 int tinycv_get_counters(struct tinycv *ctx, struct tinycv_counters *counters);
 
@@ -392,8 +386,6 @@ uint64_t tinycv_buffer_size(const struct tinycv_buffer *buffer);
  * @data: Receives its address, the same each time.
  *
  * Touch it only between tinycv_buffer_begin() and tinycv_buffer_end().
- *
- * Return: 0 or a negative errno.
  */
 int tinycv_buffer_map(struct tinycv_buffer *buffer, void **data);
 
@@ -426,8 +418,6 @@ int tinycv_buffer_begin(struct tinycv_buffer *buffer, uint32_t access);
  * tinycv_buffer_end() - Hand a buffer back to jobs and devices
  * @buffer: The buffer.
  * @access: What tinycv_buffer_begin() was given.
- *
- * Return: 0 or a negative errno.
  */
 int tinycv_buffer_end(struct tinycv_buffer *buffer, uint32_t access);
 
@@ -1212,8 +1202,6 @@ void tinycv_batch_destroy(struct tinycv_batch *batch);
  *
  * Every operation is checked as it is added. A refusal leaves the batch as it
  * was.
- *
- * Return: 0 or a negative errno.
  */
 int tinycv_batch_resize(struct tinycv_batch *batch,
 			const struct tinycv_image *src,
@@ -1226,8 +1214,6 @@ int tinycv_batch_resize(struct tinycv_batch *batch,
  * @src: What is read.
  * @dst: What is written.
  * @opts: The windows.
- *
- * Return: 0 or a negative errno.
  */
 int tinycv_batch_pool(struct tinycv_batch *batch,
 		      const struct tinycv_image *src,
@@ -1240,8 +1226,6 @@ int tinycv_batch_pool(struct tinycv_batch *batch,
  * @src: What is read, or NULL.
  * @dst: What is written.
  * @opts: The border.
- *
- * Return: 0 or a negative errno.
  */
 int tinycv_batch_border(struct tinycv_batch *batch,
 			const struct tinycv_image *src,
@@ -1255,8 +1239,6 @@ int tinycv_batch_border(struct tinycv_batch *batch,
  * @dst: What is written.
  * @opts: Options, or NULL.
  * @placement: Receives the rectangles at once, or NULL.
- *
- * Return: 0 or a negative errno.
  */
 int tinycv_batch_letterbox(struct tinycv_batch *batch,
 			   const struct tinycv_image *src,
@@ -1273,8 +1255,6 @@ int tinycv_batch_letterbox(struct tinycv_batch *batch,
  * @crops: The parts of @src.
  * @count: How many.
  * @placements: Receives @count pairs of rectangles at once, or NULL.
- *
- * Return: 0 or a negative errno.
  */
 int tinycv_batch_letterbox_crops(struct tinycv_batch *batch,
 				 const struct tinycv_image *src,
@@ -1291,8 +1271,6 @@ int tinycv_batch_letterbox_crops(struct tinycv_batch *batch,
  * @opts: Options, or NULL.
  * @crops: The crops, which receive their results at once.
  * @count: How many.
- *
- * Return: 0 or a negative errno.
  */
 int tinycv_batch_letterbox_each(struct tinycv_batch *batch,
 				const struct tinycv_image *src,
@@ -1306,8 +1284,6 @@ int tinycv_batch_letterbox_each(struct tinycv_batch *batch,
  * @src: What is read.
  * @dst: What is written.
  * @opts: The transform.
- *
- * Return: 0 or a negative errno.
  */
 int tinycv_batch_warp(struct tinycv_batch *batch,
 		      const struct tinycv_image *src,
@@ -1320,8 +1296,6 @@ int tinycv_batch_warp(struct tinycv_batch *batch,
  * @src: What is read.
  * @dst: What is written.
  * @opts: The filter.
- *
- * Return: 0 or a negative errno.
  */
 int tinycv_batch_blur(struct tinycv_batch *batch,
 		      const struct tinycv_image *src,
@@ -1335,8 +1309,6 @@ int tinycv_batch_blur(struct tinycv_batch *batch,
  * @dst: What is written.
  * @turns: Clockwise quarter turns.
  * @flags: Mirrors and transposition.
- *
- * Return: 0 or a negative errno.
  */
 int tinycv_batch_orient(struct tinycv_batch *batch,
 			const struct tinycv_image *src,
@@ -1349,8 +1321,6 @@ int tinycv_batch_orient(struct tinycv_batch *batch,
  * @src: What is read.
  * @dst: What is written.
  * @bits: By how many.
- *
- * Return: 0 or a negative errno.
  */
 int tinycv_batch_rotl(struct tinycv_batch *batch,
 		      const struct tinycv_image *src,

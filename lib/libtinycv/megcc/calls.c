@@ -5,12 +5,7 @@
 #include "../ops/bind.h"
 #include "kernels/detect.h"
 
-/**
- * struct call - What every call starts from
- * @src: The source.
- * @dst: The destination.
- * @errno_before: The caller's errno.
- */
+/* What every call starts from. */
 struct call {
 	struct tinycv_image src;
 	struct tinycv_image dst;

@@ -6,7 +6,7 @@
 #include <unistd.h>
 #include <xf86drm.h>
 
-#include "../wait.h"
+#include "../thread.h"
 #include "../watch.h"
 #include "buffer.h"
 

@@ -6,9 +6,8 @@
 
 #include "../context.h"
 
-/**
- * struct tinycv_buffer - What the caller holds of an object
- * @object: The memory.
+/*
+ * What the caller holds of an object.
  * @read_only: It came from a read-only dma-buf.
  */
 struct tinycv_buffer {
@@ -22,13 +21,10 @@ enum tcvl_exporter {
 	TCVL_EXPORTER_OTHER
 };
 
-/**
- * struct tcvl_object - Memory that jobs can use
- * @ctx: Its context.
- * @size: Its bytes.
+/*
+ * Memory that jobs can use.
  * @key: Identifies the memory in watch.h. All imports of a dma-buf share it.
  * @handle: Its GEM handle, or 0 if the driver does not know it.
- * @imported: It was made from a dma-buf.
  * @dmabuf: A descriptor of its dma-buf, once it has one; else -1. With no
  *	driver, this is how to wait for the jobs of other processes.
  * @exporter: The &enum tcvl_exporter of that dma-buf.

@@ -9,11 +9,9 @@
 
 #include "buffer.h"
 
-/**
- * struct identity - What a descriptor tells of its dma-buf
+/*
+ * What a descriptor tells of its dma-buf.
  * @inode: Shared by every descriptor of it.
- * @size: Its bytes.
- * @access: TINYCV_ACCESS_READ or TINYCV_ACCESS_RW.
  */
 struct identity {
 	ino_t inode;

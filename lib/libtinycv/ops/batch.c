@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "../engines/dispatch.h"
+#include "../engines/engines.h"
 #include "../engines/fence.h"
 #include "batch.h"
 

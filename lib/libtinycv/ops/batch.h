@@ -20,26 +20,17 @@ struct tcvl_side {
 	u64 high;
 };
 
-/**
- * struct tcvl_call - A call that added tasks, for tinycv_batch_rebind()
- * @first: The first of them.
- * @end: Just past the last.
- * @sides: Its source and its destination.
- */
+/* A call that added tasks, for tinycv_batch_rebind(). */
 struct tcvl_call {
 	u32 first;
 	u32 end;
 	struct tcvl_side sides[2];
 };
 
-/**
- * struct tinycv_batch - A job that owns its tasks, their tables and its fences
+/*
+ * A job that owns its tasks, their tables and its fences.
  * @job: The job. Tasks that follow one another may share a table.
  * @room: How many tasks fit, and how many @calls.
- * @calls: The calls that added the tasks.
- * @call_count: How many.
- * @work: The storage of the job's work for each task.
- * @fences: The storage of the job's fences.
  */
 struct tinycv_batch {
 	struct tcvl_job job;

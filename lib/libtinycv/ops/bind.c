@@ -4,11 +4,8 @@
 
 #define PLANE_FLAGS (TINYCV_PLANE_DMABUF | TINYCV_PLANE_UNCACHED)
 
-/**
- * struct binding - A plane on its way into a task
- * @job: The job that the task is for.
- * @dst: Whether it is of the destination.
- * @index: Which of its image's planes it is.
+/*
+ * A plane on its way into a task.
  * @pointer: The address that it or the plane before it names, or 0.
  */
 struct binding {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "describe.h"
-#include "value.h"
+#include "mapping.h"
 
 /* A type or format that is unknown is left for the check to name. */
 static int convert_values(struct drm_tinycv_border *border,
@@ -21,8 +21,8 @@ static int convert_values(struct drm_tinycv_border *border,
 
 	for (u32 i = 0; i < count; i++)
 		if (!tcvl_element_bits(values[i], dst->type, &border->value[i]))
-			return tcvl_refuse_element("opts.value", i, values[i],
-						   "$ does not fit");
+			return tcvl_refuse_real("opts.value", values[i],
+						"has $, which does not fit");
 	return 0;
 }
 

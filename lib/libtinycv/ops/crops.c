@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: MIT
+/* Many crops of one frame, each to its own image of a tensor. */
 #include <stdlib.h>
 
-#include "crops.h"
-#include "geometry.h"
+#include "letterbox.h"
 #include "pixels/convert.h"
-#include "warp.h"
 
 static int check_count(size_t count)
 {

@@ -26,4 +26,8 @@ static inline struct drm_tinycv_edges tcvl_edges(struct tinycv_edges edges)
 					  edges.left };
 }
 
+/* Sets the map from the members of those names in a warp's options. */
+int tcvl_set_map(struct drm_tinycv_warp *warp, const double *transform,
+		 u32 flags);
+
 #endif /* TCVL_DESCRIBE_H */

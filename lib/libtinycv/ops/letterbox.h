@@ -1,17 +1,48 @@
 /* SPDX-License-Identifier: MIT */
-/* A letterbox on its way to a job. */
+/* A letterbox on its way to a job: its placing, its geometry and its crops. */
 #ifndef TCVL_LETTERBOX_H
 #define TCVL_LETTERBOX_H
 
 #include "describe.h"
-#include "placement.h"
+#include "orientation.h"
 
-/**
- * struct tcvl_letterbox - A letterbox that is described
- * @src: The frame.
- * @dst: The tensor.
- * @opts: The options, at their full size.
- * @task: The task.
+/*
+ * Checks the caller's options, which may be NULL, and copies them to @opts.
+ * The mapping of values is not checked.
+ */
+int tcvl_letterbox_opts(struct tinycv_letterbox_opts *opts,
+			const struct tinycv_letterbox_opts *given);
+
+/* Takes unchecked input, and leaves whatever is wrong for the check to find. */
+struct tinycv_placement tcvl_place(const struct tinycv_image *src,
+				   const struct tinycv_image *dst,
+				   const struct tinycv_letterbox_opts *opts,
+				   struct tinycv_rect crop);
+
+/* Whether checked options may put content outside the destination. */
+static inline bool tcvl_may_overhang(const struct tinycv_letterbox_opts *opts)
+{
+	return opts->short_side || (opts->flags & (TINYCV_LETTERBOX_COVER |
+						   TINYCV_LETTERBOX_OVERHANG));
+}
+
+static inline bool tcvl_is_whole(struct tinycv_rect rect)
+{
+	return !(rect.x | rect.y | rect.width | rect.height);
+}
+
+static inline bool tcvl_is_empty(struct tinycv_rect rect)
+{
+	return !rect.width || !rect.height;
+}
+
+static inline struct tinycv_rect tcvl_whole(const struct tinycv_image *image)
+{
+	return (struct tinycv_rect){ 0, 0, image->width, image->height };
+}
+
+/*
+ * A letterbox that is described.
  * @table: Its table, unless that is the caller's.
  */
 struct tcvl_letterbox {
@@ -41,5 +72,25 @@ struct tinycv_placement tcvl_aim(struct tcvl_letterbox *box,
 /* Refuses to give @placements that could not tell where things went. */
 int tcvl_check_placements(const struct tcvl_letterbox *box,
 			  const struct tinycv_placement *placements);
+
+/* Takes the rectangles of a letterbox that has passed its check. */
+struct tinycv_geometry tcvl_placed_geometry(const struct tcvl_letterbox *box,
+					    struct tinycv_placement at);
+
+/* The geometry of a warp from the frame of @box to its tensor. */
+struct tinycv_geometry tcvl_warped_geometry(const struct tcvl_letterbox *box,
+					    const struct drm_tinycv_warp *warp);
+
+/* Makes @err, unless it is 0, the status of each crop. Returns it. */
+int tcvl_fail_each(struct tinycv_crop *crops, size_t count, int err);
+
+/*
+ * As tinycv_letterbox_each(), for any @count. All crops are checked before any
+ * runs, and with @strict the first that fails ends the call.
+ */
+int tcvl_run_crops(struct tinycv *ctx, const struct tinycv_image *src,
+		   const struct tinycv_image *dst,
+		   const struct tinycv_letterbox_opts *opts,
+		   struct tinycv_crop *crops, size_t count, bool strict);
 
 #endif /* TCVL_LETTERBOX_H */

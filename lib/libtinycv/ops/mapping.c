@@ -2,7 +2,98 @@
 #include <math.h>
 
 #include "mapping.h"
-#include "value.h"
+
+#define F64_FRACTION_BITS 52
+#define F64_EXPONENT_MASK 0x7ff
+#define F64_BIAS 1023
+#define F16_FRACTION_BITS 10
+#define F16_MIN_EXPONENT (-14)
+#define F16_SIGN 0x8000U
+#define F16_INFINITY 0x7c00U
+#define F16_NAN 0x7e00U
+
+/* Going through a float would round twice. */
+static u16 f16_bits(double number)
+{
+	u32 sign = signbit(number) ? F16_SIGN : 0;
+	int exponent, kept_exponent, shift;
+	u64 bits, mantissa, odd;
+
+	if (isnan(number))
+		return F16_NAN;
+
+	memcpy(&bits, &number, sizeof(bits));
+	exponent =
+		(int)(bits >> F64_FRACTION_BITS & F64_EXPONENT_MASK) - F64_BIAS;
+	kept_exponent = max(exponent, F16_MIN_EXPONENT);
+	shift = F64_FRACTION_BITS - F16_FRACTION_BITS + kept_exponent -
+		exponent;
+	if (shift > F64_FRACTION_BITS + 1)
+		return sign;
+
+	mantissa = (bits & (BIT_ULL(F64_FRACTION_BITS) - 1)) |
+		   BIT_ULL(F64_FRACTION_BITS);
+	odd = mantissa >> shift & 1;
+	mantissa = (mantissa + BIT_ULL(shift - 1) - 1 + odd) >> shift;
+
+	/* The leading bit, and any carry out of it, add to the exponent. */
+	mantissa += (u32)(kept_exponent - F16_MIN_EXPONENT)
+		    << F16_FRACTION_BITS;
+	return sign | min_t(u64, mantissa, F16_INFINITY);
+}
+
+static u32 f32_bits(double number)
+{
+	float rounded = number;
+
+	return tcv_load32(&rounded);
+}
+
+static bool integer_bits(double number, u32 type, u32 *bits)
+{
+	bool is_signed = type == TINYCV_TYPE_S8 || type == TINYCV_TYPE_S16 ||
+			 type == TINYCV_TYPE_S32;
+	s64 values = BIT_ULL(8 * tcv_type_size(type));
+	s64 least = is_signed ? -values / 2 : 0;
+
+	if (!(number >= least && number < least + values) ||
+	    number != (s64)number)
+		return false;
+	*bits = (s64)number & (values - 1);
+	return true;
+}
+
+bool tcvl_element_bits(double number, u32 type, u32 *bits)
+{
+	switch (type) {
+	case TINYCV_TYPE_F16:
+		*bits = f16_bits(number);
+		return isinf(number) || (*bits & ~F16_SIGN) != F16_INFINITY;
+	case TINYCV_TYPE_F32:
+		*bits = f32_bits(number);
+		return isinf(number) || !isinf((float)number);
+	default:
+		return integer_bits(number, type, bits);
+	}
+}
+
+/* Sets an entry in a table of u8, s8, f16 or f32. It rounds and saturates. */
+static void store_entry(u8 *table, u32 type, size_t index, double number)
+{
+	switch (type) {
+	case TINYCV_TYPE_U8:
+		table[index] = (int)rint(clamp(number, 0, UINT8_MAX));
+		break;
+	case TINYCV_TYPE_S8:
+		table[index] = (int)rint(clamp(number, INT8_MIN, INT8_MAX));
+		break;
+	case TINYCV_TYPE_F16:
+		tcv_store16(table + index * sizeof(u16), f16_bits(number));
+		break;
+	default:
+		tcv_store32(table + index * sizeof(u32), f32_bits(number));
+	}
+}
 
 static u32 colours_of(const struct tinycv_image *dst)
 {
@@ -51,11 +142,11 @@ static int check(const struct tcvl_mapping *mapping,
 
 	for (u32 i = 0; i < colours_of(dst); i++) {
 		if (mean && !isfinite(mean[i]))
-			return tcvl_refuse_element("opts.mean", i, mean[i],
-						   "is not finite");
+			return tcvl_refuse_real("opts.mean", mean[i],
+						"has $, not finite");
 		if (stddev && (!isfinite(stddev[i]) || stddev[i] == 0))
-			return tcvl_refuse_element("opts.stddev", i, stddev[i],
-						   "is 0 or not finite");
+			return tcvl_refuse_real("opts.stddev", stddev[i],
+						"has $, no divisor");
 	}
 	return quantises(mapping) ? check_quantising(mapping, dst->type) : 0;
 }
@@ -78,7 +169,7 @@ static void fill_table(u8 *table, const struct tcvl_mapping *mapping,
 				number /= *mapping->scale;
 			if (mapping->zero_point)
 				number = rint(number) + mapping->zero_point;
-			tcvl_store_entry(table, dst->type, index++, number);
+			store_entry(table, dst->type, index++, number);
 		}
 	}
 }

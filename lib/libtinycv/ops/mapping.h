@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the values 0 to 255 become in a tensor, for letterbox and warp. */
+/* Numbers as elements, and what the values 0 to 255 become in a tensor. */
 #ifndef TCVL_MAPPING_H
 #define TCVL_MAPPING_H
 
@@ -26,5 +26,8 @@ struct tcvl_mapping {
 int tcvl_choose_table(const struct tcvl_mapping *mapping,
 		      const struct tinycv_image *dst, u8 *room,
 		      const void **table);
+
+/* The bits of @number in a known @type. False if the type cannot hold it. */
+bool tcvl_element_bits(double number, u32 type, u32 *bits);
 
 #endif /* TCVL_MAPPING_H */

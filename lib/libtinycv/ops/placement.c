@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
+/* Where a letterbox puts its content. */
 #include <math.h>
 
-#include "placement.h"
+#include "letterbox.h"
 
 #define FLAGS (2 * TINYCV_LETTERBOX_SCALE_FIRST - 1)
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include <math.h>
 
+#include "describe.h"
 #include "mapping.h"
-#include "warp.h"
 
 #define NUMBERS 6
 

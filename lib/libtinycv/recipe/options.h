@@ -72,12 +72,9 @@ enum tcvl_option_id {
 /* It takes infinities and NaN too. */
 #define TCVL_ANY_FLOAT BIT(3)
 
-/**
- * struct tcvl_option - An option
- * @info: What front ends see.
- * @flags: The flags above.
+/*
+ * An option.
  * @form: What its numbers look like, where its kind does not tell.
- * @list: Its words.
  * @taken: Bit n is set if it takes word n of @list; 0 for all. For formats, the
  *	TCV_USE_* flags that they need.
  */

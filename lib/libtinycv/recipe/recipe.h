@@ -6,9 +6,8 @@
 #include "../argument.h"
 #include "options.h"
 
-/**
- * struct tinycv_recipe - An operation's options
- * @op: The operation.
+/*
+ * An operation's options.
  * @loaded: It has been read from a file, to its end.
  * @path: The end of the name of the file that it was read from, for messages.
  * @lines: The line of that file that gave each option, or 0.

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Applying a recipe to a frame. */
-#include "../ops/crops.h"
+#include "../ops/letterbox.h"
 #include "calls.h"
 
 /* The call checks the rest of @dst, which follows from the source. */

@@ -18,11 +18,8 @@ enum side {
 	SIDES,
 };
 
-/**
- * struct sample - A kind of job, for a source of any size
- * @name: For the report.
- * @src: The source's format, type and channels.
- * @op: The operation.
+/*
+ * A kind of job, for a source of any size.
  * @shape: Gives the size of the destination; NULL if the options decide that.
  * @crc: CRC-32 of the destination's memory after the first round, with the
  *	default size and seed.

@@ -175,11 +175,9 @@ static void free_memory(struct memory *memory)
 		free_block(&memory->blocks[side]);
 }
 
-/**
- * struct search - What find_memories() works with
- * @ctx: The context.
+/*
+ * What find_memories() works with.
  * @bytes: The least size of each block.
- * @found: The result so far.
  */
 struct search {
 	struct tinycv *ctx;

@@ -9,10 +9,9 @@
 
 #define MAX_MEMORIES 16
 
-/**
- * struct block - Memory for one image
+/*
+ * Memory for one image.
  * @data: Where the CPU sees it.
- * @size: Its bytes.
  * @buffer: The library's handle, unless it is plain memory.
  * @exported: If not -1, a dma-buf of @buffer. Jobs then name that, and the CPU
  *	maps and syncs it without the library, as another program would.
@@ -24,20 +23,14 @@ struct block {
 	int exported;
 };
 
-/**
- * struct memory - A source and a destination of one kind
- * @name: For the report.
- * @blocks: The two.
- */
+/* A source and a destination of one kind. */
 struct memory {
 	char name[NAME_MAX + sizeof("heap:")];
 	struct block blocks[SIDES];
 };
 
-/**
- * struct memories - All the kinds that can be used
- * @list: Each of them.
- * @count: How many.
+/*
+ * All the kinds that can be used.
  * @broken: How many others should have worked, and did not.
  */
 struct memories {

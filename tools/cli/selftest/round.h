@@ -8,11 +8,8 @@
 /* The engine refused the job by its parameters or memory, and wrote nothing. */
 #define DECLINED 1
 
-/**
- * struct round - The bytes of a round
- * @sample: Its job.
- * @sketch: The job's images.
- * @number: From 0.
+/*
+ * The bytes of a round.
  * @before: What the CPU writes to each side.
  * @want: What the destination has to become.
  * @earlier: The @want of the round before, if @number is not 0.

@@ -5,28 +5,16 @@
 
 #include "round.h"
 
-/**
- * struct tally - Checks so far; a job on one engine and memory is one
- * @passed: Those that gave the right bytes in every round.
- * @declined: Those that the engine did not take.
- * @failed: The others.
- */
+/* Checks so far; a job on one engine and memory is one. */
 struct tally {
 	unsigned int passed;
 	unsigned int declined;
 	unsigned int failed;
 };
 
-/**
- * struct selftest - What all the tables share
- * @ctx: The context under test.
+/*
+ * What all the tables share.
  * @reference: One with the scalar kernels and no node.
- * @size: Of each source.
- * @seed: Of the bytes.
- * @rounds: For each cell.
- * @memories: The columns.
- * @round: The round at hand.
- * @tally: The results.
  */
 struct selftest {
 	struct tinycv *ctx;

@@ -14,7 +14,6 @@
 #include "failure.h"
 #include "fuzzer.h"
 #include "input.h"
-#include "upright.h"
 
 #define MAX_WORDS 32
 #define PNG_SIGNATURE 8

@@ -139,9 +139,9 @@ static void senseless_values_are_refused(void **state)
 	u32 out[3][VALUES];
 
 	assert_fails(map_ramp(out, TINYCV_TYPE_F32, NULL, zero), -EINVAL,
-		     "opts.stddev[1]");
+		     "opts.stddev has 0");
 	assert_fails(map_ramp(out, TINYCV_TYPE_F32, nan, NULL), -EINVAL,
-		     "opts.mean[2]");
+		     "opts.mean has nan");
 	assert_fails(map_ramp(out, TINYCV_TYPE_U32, NULL, NULL), -EOPNOTSUPP,
 		     "dst.type is u32");
 }

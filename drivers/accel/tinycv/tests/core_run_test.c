@@ -6,7 +6,7 @@
 #include <linux/vmalloc.h>
 
 #include "tests/example.h"
-#include "tinycv_simd.h"
+#include "tinycv_cpu.h"
 
 #define SAMPLES 60
 #define ELEMENTS 4000
