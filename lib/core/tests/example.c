@@ -135,7 +135,7 @@ void tcv_example_load(const struct tcv_example *example,
 		      struct tcv_sample *sample, u8 *src, u8 *want)
 {
 	struct drm_tinycv_op *op = &sample->op;
-	size_t size = tcv_type_size(example->type);
+	size_t size = tcv_type_size(example->type) ?: 1;
 
 	*op = example->op;
 	op->src.type = example->type;
