@@ -37,11 +37,14 @@ static void plan_group(const struct tcv_gather *gather, u32 first, u32 end,
 		       u32 window, u8 *taps)
 {
 	__builtin_memset(taps, 0, TCV_GROUP_BYTES);
-	for (u32 i = first; i < end; i++) {
+	for (u32 i = first; i < end; i++, taps += gather->grid.size) {
 		u32 tap = offset_of(gather, i) - window;
 
-		for (u32 byte = 0; byte < gather->grid.size; byte++)
-			*taps++ = tap + byte;
+		/* Pixels of one or two bytes need no loop, which mispredicts. */
+		taps[0] = tap;
+		taps[gather->grid.size - 1] = tap + gather->grid.size - 1;
+		for (u32 byte = 2; byte < gather->grid.size; byte++)
+			taps[byte - 1] = tap + byte - 1;
 	}
 }
 
