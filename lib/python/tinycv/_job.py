@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,15 @@ from ._options import Path, Size, number
 from ._placement import Placement, placement
 
 
+@lru_cache
+def input_words(layout: str, in_format: str | None, matrix: str,
+                range: str) -> tuple[int, int, int, int, bool]:
+    """What each stands for, and whether the format is YUV."""
+    format = NO_FORMAT if in_format is None else number("in_format", in_format)
+    return (number("layout", layout), format, number("matrix", matrix),
+            number("range", range), FORMATS[format].yuv)
+
+
 class Job:
     """Take source(), then target(), run the operation, and return finish().
 
@@ -30,7 +40,6 @@ class Job:
     """
 
     frames: _frames.Frames | None = None
-    format = NO_FORMAT
     apart = False
     staged: list[Array] | None = None
 
@@ -42,12 +51,8 @@ class Job:
         self.context = owner = context(
             engine, os.fsencode(node) if node else None, threads)
         self.out = out
-        self.layout = number("layout", layout)
-        self.matrix = number("matrix", matrix)
-        self.range = number("range", range)
-        if in_format is not None:
-            self.format = number("in_format", in_format)
-        yuv = FORMATS[self.format].yuv
+        self.layout, self.format, self.matrix, self.range, yuv = input_words(
+            layout, in_format, matrix, range)
         if (self.matrix or self.range) and not yuv:
             raise misuse("matrix and range are for YUV frames only")
 

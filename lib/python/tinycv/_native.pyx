@@ -373,8 +373,7 @@ cdef class Recipe:
         cdef tinycv_value value
         rest = {}
         for keyword, given in keywords.items():
-            # An underscore ends a keyword that Python has taken for itself.
-            name = (<str>keyword).encode().rstrip(b"_")
+            name = b"global" if keyword == "global_" else (<str>keyword).encode()
             option = tinycv_option_find(op, name)
             if option:
                 to_value(option, given, &value)
