@@ -100,6 +100,7 @@ def test_files(prefix, version):
         "include/drm/tinycv_accel.h": 0o644,
         "include/tinycv.h": 0o644,
         "include/tinycv_c.h": 0o644,
+        "include/tinycv_recipe.h": 0o644,
         "lib/udev/rules.d/70-tinycv.rules": 0o644,
         "lib64/cmake/tinycv/tinycv-config-version.cmake": 0o644,
         "lib64/cmake/tinycv/tinycv-config.cmake": 0o644,
@@ -150,8 +151,9 @@ def test_readme_example(prefix, tmp_path, static):
 @pytest.mark.parametrize("header, value", [
     ("tinycv.h", "!tinycv_version()"),
     ("tinycv_c.h", "(tinycv_transpose_ui8(0, 0), 0)"),
+    ("tinycv_recipe.h", "!tinycv_option_at(0)"),
     ("drm/tinycv_accel.h", "!DRM_IOCTL_TINYCV_SUBMIT"),
-], ids=["tinycv.h", "tinycv_c.h", "tinycv_accel.h"])
+], ids=["tinycv.h", "tinycv_c.h", "tinycv_recipe.h", "tinycv_accel.h"])
 def test_header_alone_compiles_and_links(prefix, tmp_path, compiler, header,
                                          value):
     (tmp_path / "main").write_text(

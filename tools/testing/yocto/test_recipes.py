@@ -44,6 +44,7 @@ def test_library_packages(library):
         "/usr/include/drm/tinycv_accel.h": "libtinycv-dev",
         "/usr/include/tinycv.h": "libtinycv-dev",
         "/usr/include/tinycv_c.h": "libtinycv-dev",
+        "/usr/include/tinycv_recipe.h": "libtinycv-dev",
         "/usr/lib/cmake/tinycv/tinycv-config-version.cmake": "libtinycv-dev",
         "/usr/lib/cmake/tinycv/tinycv-config.cmake": "libtinycv-dev",
         "/usr/lib/libtinycv.a": "libtinycv-staticdev",
