@@ -1,17 +1,13 @@
 // SPDX-License-Identifier: MIT
-#include <ctype.h>
-#include <inttypes.h>
-
 #include "failure.h"
 #include "input.h"
 
-#define GRAY_ALPHA_CHANNELS 2
 #define RAW_OPTIONS "--in-format and --in-size"
 
 /* The name matters only to a file that is damaged, for a better message. */
 static int choose_format(struct input *input, const struct request *request)
 {
-	FILE *file = input->source.file;
+	FILE *file = input->file;
 
 	if (request->options[OPT_IN_FORMAT].given) {
 		input->format = &bare_format;
@@ -46,25 +42,8 @@ static int check_effects(const struct input *input, const struct value *options)
 	    input->format != &y4m_format)
 		return misuse("%s needs --in-format, or a Y4M stream",
 			      yuv_option);
-	if (input->source.layout > LAYOUT_HWC && !input->format->array)
+	if (options[OPT_LAYOUT].number > LAYOUT_HWC && !input->format->array)
 		return misuse("--layout is for arrays as IN; see --planar");
-	return 0;
-}
-
-static int read_whole(struct input *input, struct tensor *pixels)
-{
-	const struct shape *shape = &pixels->shape;
-	int err = input->format->read(&input->source, pixels);
-
-	if (err || input->format->array)
-		return err;
-
-	if (input->wants_colours && shape->channels == GRAY_ALPHA_CHANNELS)
-		tensor_keep_channels(pixels, 1);
-	if (input->wants_bytes && shape->type == TINYCV_TYPE_U16) {
-		caution("16-bit samples are read as u8, by their high byte");
-		tensor_keep_high_bytes(pixels);
-	}
 	return 0;
 }
 
@@ -73,109 +52,35 @@ int input_open(struct input *input, const struct request *request,
 {
 	const struct value *options = request->options;
 	const struct tinycv_image *frame = &input->frames.image;
-	struct source *source = &input->source;
 	int err;
 
-	source->layout = options[OPT_LAYOUT].number;
-	source->file = is_stream(request->in) ? stdin :
-						fopen(request->in, "rbe");
-	if (!source->file)
+	input->file = is_stream(request->in) ? stdin :
+					       fopen(request->in, "rbe");
+	if (!input->file)
 		return fail_errno();
 
 	err = choose_format(input, request) ?: check_effects(input, options);
 	if (err)
 		return err;
-	if (input->format->read)
-		return read_whole(input, pixels);
+	if (input->format->read) {
+		input->series.source.file = input->file;
+		input->series.source.limits = input->limits;
+		return series_open(&input->series, input->format, request,
+				   pixels);
+	}
 
 	err = (input->format == &y4m_format ? y4m_open :
-					      raw_open)(source->file, options,
-							source->limits,
+					      raw_open)(input->file, options,
+							input->limits,
 							&input->frames);
 	pixels->shape = shape_of_image(frame->width, frame->height,
 				       RGB_CHANNELS, TINYCV_TYPE_U8);
 	return err;
 }
 
-/* Reads on to the next signature of the input's format, if there is one. */
-static bool find_picture(struct input *input, bool *passed_data)
-{
-	FILE *file = input->source.file;
-	int byte;
-
-	while ((byte = getc_unlocked(file)) != EOF) {
-		if (byte == input->format->first_byte) {
-			const struct format *format;
-
-			ungetc(byte, file);
-			if (!format_of_content(file, &format) &&
-			    format == input->format)
-				return true;
-			getc_unlocked(file);
-		}
-		*passed_data |= byte && byte != UINT8_MAX && !isspace(byte);
-	}
-	return false;
-}
-
-/*
- * Cameras put padding between their frames. After other data, such as the video
- * that phones append, a signature may be there by chance.
- */
-static bool picture_follows(struct input *input)
-{
-	bool passed_data = false;
-	bool found = input->source.may_continue &&
-		     find_picture(input, &passed_data);
-
-	if (found && passed_data)
-		caution("reading stops after picture %" PRIu64
-			": other data lies before the next",
-			input->done);
-	input->source.may_continue = found && !passed_data;
-	return input->source.may_continue;
-}
-
-static int adopt(struct input *input, const struct tensor *next,
-		 struct tensor *pixels)
-{
-	const struct shape *shape = &pixels->shape;
-
-	if (next->shape.width == shape->width &&
-	    next->shape.height == shape->height &&
-	    next->shape.channels == shape->channels &&
-	    next->shape.type == shape->type) {
-		memcpy(pixels->data, next->data, shape_bytes(shape));
-		return 1;
-	}
-	if (input->done > 1)
-		return fail("it differs in size or colours from those before");
-
-	/* This is a photograph with a preview, and not a stream. */
-	caution("only the first picture is read: the second differs in size or colours");
-	return 0;
-}
-
-static int next_picture(struct input *input, struct tensor *pixels)
-{
-	char name[sizeof("picture 18446744073709551615")];
-	struct tensor next = {};
-	int err;
-
-	if (!input->done)
-		return 1;
-	if (!picture_follows(input))
-		return ferror(input->source.file) ? fail_errno() : 0;
-
-	err = read_whole(input, &next) ?: adopt(input, &next, pixels);
-	tensor_free(&next);
-	sprintf(name, "picture %" PRIu64, input->done + 1);
-	return about(name, err);
-}
-
 int input_next(struct input *input, struct tensor *pixels)
 {
-	FILE *file = input->source.file;
+	FILE *file = input->file;
 	int got;
 
 	if (input->format == &bare_format)
@@ -183,7 +88,7 @@ int input_next(struct input *input, struct tensor *pixels)
 	else if (input->format == &y4m_format)
 		got = y4m_read(file, &input->frames, input->done, pixels->data);
 	else
-		got = next_picture(input, pixels);
+		got = series_next(&input->series, pixels);
 
 	input->done += got > 0;
 	return got;
@@ -191,12 +96,13 @@ int input_next(struct input *input, struct tensor *pixels)
 
 bool input_has_ended(struct input *input)
 {
-	return input->format->read ? !picture_follows(input) :
-				     at_end(input->source.file);
+	return input->format->read ? series_has_ended(&input->series) :
+				     at_end(input->file);
 }
 
 void input_close(struct input *input)
 {
-	if (input->source.file && input->source.file != stdin)
-		fclose(input->source.file);
+	series_close(&input->series);
+	if (input->file && input->file != stdin)
+		fclose(input->file);
 }

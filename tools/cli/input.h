@@ -6,6 +6,7 @@
 #include "bytes.h"
 #include "format.h"
 #include "request.h"
+#include "series.h"
 
 /**
  * struct frames - What each frame is like
@@ -34,19 +35,16 @@ int y4m_read(FILE *file, const struct frames *frames, uint64_t done,
 	     uint8_t *to);
 
 /*
- * Zeros, but for the limits and the integer size in @source, and
- *	the two wishes.
- * @wants_bytes: A 16-bit picture is to be narrowed to u8.
- * @wants_colours: Gray with alpha is to become gray, as the library has no such
- *	format.
+ * Starts as zeros, apart from @limits.
+ * @series: For pictures and arrays.
  * @frames: For raw frames and Y4M. Otherwise its format is TINYCV_FORMAT_NONE.
  * @done: How many frames input_next() has given.
  */
 struct input {
-	struct source source;
-	bool wants_bytes;
-	bool wants_colours;
+	const struct tinycv_limits *limits;
+	FILE *file;
 	const struct format *format;
+	struct series series;
 	struct frames frames;
 	uint64_t done;
 };

@@ -48,25 +48,13 @@ static int choose_out_format(struct flow *flow)
 	return 0;
 }
 
-static unsigned int widest_integer(uint32_t types)
-{
-	if (types & 1U << TINYCV_TYPE_U32)
-		return sizeof(uint32_t);
-	return types & 1U << TINYCV_TYPE_U16 ? sizeof(uint16_t) :
-					       sizeof(uint8_t);
-}
-
 static int open_input(struct flow *flow, struct tinycv *ctx)
 {
-	const struct tinycv_recipe_info *info = &flow->request->info;
 	struct input *in = &flow->in;
 	struct job *job = &flow->job;
 	int err;
 
-	in->source.limits = &flow->limits;
-	in->source.integer_size = widest_integer(info->types);
-	in->wants_bytes = in->source.integer_size == 1;
-	in->wants_colours = info->flags & TINYCV_RECIPE_COLOURS;
+	in->limits = &flow->limits;
 
 	job->in.ctx = ctx;
 	err = input_open(in, flow->request, &job->in);

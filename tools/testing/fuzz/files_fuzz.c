@@ -91,7 +91,7 @@ static void read_frames(struct input *input, struct tensor *tensor)
 	else
 		require(tensor->room >= shape_bytes(&tensor->shape));
 
-	if (input->format->write && !input->source.layout)
+	if (input->format->write && !input->series.source.layout)
 		round_trip(input->format, tensor);
 	do {
 		got = input_next(input, tensor);
@@ -106,13 +106,11 @@ static void fuzz_file(uint8_t wishes, const uint8_t *data, size_t size)
 	struct request request = {
 		.in = path,
 		.options[OPT_LAYOUT].number = wishes & 3,
+		.info.types = (wishes & 4 ? 1U << TINYCV_TYPE_U16 : 0) |
+			      (wishes & 8 ? 1U << TINYCV_TYPE_U32 : 0),
+		.info.flags = wishes & 0x20 ? TINYCV_RECIPE_COLOURS : 0,
 	};
-	struct input input = {
-		.source.limits = &limits,
-		.source.integer_size = 4 >> ((wishes >> 2 & 3) % 3),
-		.wants_bytes = wishes & 0x10,
-		.wants_colours = wishes & 0x20,
-	};
+	struct input input = { .limits = &limits };
 	int fd = memfd_create("input", 0);
 	struct tensor tensor = {};
 
