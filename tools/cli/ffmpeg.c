@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: MIT
+#include <dlfcn.h>
+#include <stddef.h>
+
+#include "failure.h"
+#include "ffmpeg.h"
+
+#define MAX_LOG_LINE 160
+/* The bits above these choose a colour. */
+#define LOG_LEVEL_MASK 0xff
+
+struct ffmpeg ff;
+
+static char first_error[MAX_LOG_LINE];
+
+/* The versions of the headers, which decide the layout of each structure. */
+static const char *const libraries[] = {
+	"libavutil.so." AV_STRINGIFY(LIBAVUTIL_VERSION_MAJOR),
+	"libavcodec.so." AV_STRINGIFY(LIBAVCODEC_VERSION_MAJOR),
+	"libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR),
+	"libswscale.so." AV_STRINGIFY(LIBSWSCALE_VERSION_MAJOR),
+};
+
+static const struct {
+	const char *name;
+	size_t offset;
+} functions[] = {
+#define FUNCTION(name) { #name, offsetof(struct ffmpeg, name) },
+	FFMPEG_FUNCTIONS
+#undef FUNCTION
+};
+
+static void on_log(void *context, int level, const char *format, va_list args)
+{
+	if (level < 0 || (level & LOG_LEVEL_MASK) > AV_LOG_ERROR ||
+	    *first_error)
+		return;
+	vsnprintf(first_error, sizeof(first_error), format, args);
+	first_error[strcspn(first_error, "\n")] = '\0';
+}
+
+const char *ffmpeg_take_error(void)
+{
+	static char taken[MAX_LOG_LINE];
+
+	memcpy(taken, first_error, sizeof(taken));
+	*first_error = '\0';
+	return *taken ? taken : NULL;
+}
+
+static int unavailable(void)
+{
+	return fail("unsupported: it needs FFmpeg's libraries: %s", dlerror());
+}
+
+int ffmpeg_load(void)
+{
+	static bool loaded;
+
+	if (loaded)
+		return 0;
+	for (size_t i = 0; i < ARRAY_SIZE(libraries); i++)
+		if (!dlopen(libraries[i], RTLD_LAZY | RTLD_GLOBAL))
+			return unavailable();
+
+	for (size_t i = 0; i < ARRAY_SIZE(functions); i++) {
+		void *address = dlsym(RTLD_DEFAULT, functions[i].name);
+
+		if (!address)
+			return unavailable();
+		memcpy((char *)&ff + functions[i].offset, &address,
+		       sizeof(address));
+	}
+	ff.av_log_set_callback(on_log);
+	loaded = true;
+	return 0;
+}
