@@ -36,4 +36,16 @@ static inline int tcvl_check_opts(const void *opts, u64 size, size_t known)
 	return size == known ? 0 : tcvl_check_tail(opts, size, known);
 }
 
+/* As tcvl_check_opts(), for options that have grown from @least bytes. */
+static inline int tcvl_copy_opts(void *copy, const void *opts, u64 size,
+				 size_t least, size_t known)
+{
+	int err = tcvl_check_opts(opts, size, clamp_t(u64, size, least, known));
+
+	memset(copy, 0, known);
+	if (!err)
+		memcpy(copy, opts, min_t(u64, size, known));
+	return err;
+}
+
 #endif /* TCVL_ARGUMENT_H */

@@ -17,6 +17,7 @@ static const char *const subjects[][3] = {
 	{ "opts.short_side", "short-side" },
 	{ "opts.filter", "filter" },
 	{ "opts.coords", "coords" },
+	{ "opts.rescale", "rescale" },
 	{ "opts.mean", "mean" },
 	{ "opts.stddev", "std" },
 	{ "opts.scale", "scale" },

@@ -59,6 +59,9 @@ static const struct tinycv_choice *const lists[] = {
 			    WORD(TINYCV_ORIENT_FLIP_V, "v"),
 			    WORD(TINYCV_ORIENT_FLIP_H | TINYCV_ORIENT_FLIP_V, "hv")),
 	[TCVL_LAYOUTS] = LIST(WORD(1, "hwc", "nhwc"), WORD(2, "chw", "nchw"), WORD(3, "nhw")),
+	[TCVL_FIELD_ORDERS] = LIST(WORD(TINYCV_FIELDS_NONE, "progressive"),
+				   WORD(TINYCV_FIELDS_TOP_FIRST, "top-first", "tff"),
+				   WORD(TINYCV_FIELDS_BOTTOM_FIRST, "bottom-first", "bff")),
 	[TCVL_TRUTHS] = LIST(WORD(false, "false", "no", "off", "0"),
 			     WORD(true, "true", "yes", "on", "1")),
 };

@@ -24,6 +24,7 @@ enum tcvl_list {
 	TCVL_ANGLES,
 	TCVL_FLIPS,
 	TCVL_LAYOUTS,
+	TCVL_FIELD_ORDERS,
 	TCVL_TRUTHS,
 };
 

@@ -507,6 +507,26 @@ enum tinycv_range {
 	TINYCV_RANGE_FULL = 1
 };
 
+/**
+ * enum tinycv_fields - Whether a frame is interlaced
+ * @TINYCV_FIELDS_NONE: It is progressive.
+ * @TINYCV_FIELDS_TOP_FIRST: Rows 0, 2, 4... were taken first.
+ * @TINYCV_FIELDS_BOTTOM_FIRST: Rows 1, 3, 5... were taken first.
+ *
+ * Letterbox, warp and resize read only the first field, and stretch it to the
+ * frame's height: sizes, crops, transforms and boxes all count the frame's rows.
+ * If the destination of a resize is interlaced too, each field is converted and
+ * scaled alone. The other operations take the rows as they lie.
+ *
+ * Each field is a whole image, so the chroma planes of interlaced 4:2:0 have an
+ * even number of rows: 244 for a height of 486, as in GStreamer.
+ */
+enum tinycv_fields {
+	TINYCV_FIELDS_NONE = 0,
+	TINYCV_FIELDS_TOP_FIRST = 1,
+	TINYCV_FIELDS_BOTTOM_FIRST = 2
+};
+
 #define TINYCV_MAX_PLANES 3
 
 /* The plane lies in the dma-buf that its fd names. */
@@ -558,6 +578,11 @@ struct tinycv_plane {
  * @batch: Number of images, equal in source and destination. 0 means 1.
  * @batch_stride: Bytes from one image to the next, in every plane. With 0,
  *	each image comes right after the one before.
+ * @aspect_x: A pixel is shown this wide for a height of @aspect_y, such as 64
+ *	to 45. If either is 0, pixels are square. A letterbox places its source by
+ *	the shape that is shown; crops and boxes still count stored pixels.
+ * @aspect_y: See @aspect_x.
+ * @fields: One of &enum tinycv_fields.
  * @reserved: Zero.
  */
 struct tinycv_image {
@@ -571,7 +596,10 @@ struct tinycv_image {
 	uint32_t range;
 	uint32_t batch;
 	uint64_t batch_stride;
-	uint64_t reserved[3];
+	uint32_t aspect_x;
+	uint32_t aspect_y;
+	uint32_t fields;
+	uint32_t reserved[3];
 };
 
 /**
@@ -822,13 +850,13 @@ int tinycv_border(struct tinycv *ctx, const struct tinycv_image *src,
  * @sz: Size of this structure.
  * @fill: R, G and B of the bars, before values are mapped. NULL means 114.
  * @mean: A number for each colour of the destination (three, or one for gray),
- *	in 0..255 units and output order. NULL means 0, or 128 for an s8
- *	destination with no @scale or @zero_point.
- * @stddev: As many divisors; NULL means 1. A value v becomes (v - mean) / stddev,
- *	computed in doubles, rounded to nearest with ties to even, and for u8
- *	and s8 saturated.
- * @table: In place of @mean, @stddev, @scale and @zero_point, 256 elements of
- *	the destination's type for each colour in turn: what 0 to 255 become.
+ *	in output order. NULL means 0, or 128 for an s8 destination with no @scale
+ *	or @zero_point.
+ * @stddev: As many divisors; NULL means 1. A value v becomes
+ *	(v * rescale - mean) / stddev, computed in doubles, rounded to nearest with
+ *	ties to even, and for u8 and s8 saturated.
+ * @table: In place of that formula, 256 elements of the destination's type for
+ *	each colour in turn: what 0 to 255 become.
  * @crop: The part of the source to take.
  * @content: The part of the destination that receives it. All zero means the
  *	largest that keeps the aspect ratio, centred.
@@ -844,6 +872,12 @@ int tinycv_border(struct tinycv *ctx, const struct tinycv_image *src,
  * @zero_point: For u8 and s8, added after the rounding.
  * @scale: For u8 and s8, one positive number that divides a value before it is
  *	rounded. NULL means 1.
+ * @rescale: Multiplies a value first: 1.0 / 255 if @mean and @stddev are for
+ *	values of 0 to 1. With 0 it is 1, unless they seem to be in other units
+ *	than the source, which is refused.
+ *
+ * A formula is also refused if it would leave an integer destination fewer than
+ * 16 levels, or clip over a third of the values 0 to 255. A @table may do either.
  */
 struct tinycv_letterbox_opts {
 	size_t sz;
@@ -862,6 +896,7 @@ struct tinycv_letterbox_opts {
 	uint32_t short_side;
 	int32_t zero_point;
 	const double *scale;
+	double rescale;
 };
 
 /**
@@ -904,7 +939,7 @@ int tinycv_letterbox(struct tinycv *ctx, const struct tinycv_image *src,
  * @dst: At least @count images. Image n receives crop n; the rest are
  *	not written.
  * @opts: Options, whose own crop is zero, or NULL.
- * @crops: The parts of @src.
+ * @crops: The parts of @src. An empty one is refused, even if it is all zero.
  * @count: How many. Each is one operation. With 0, nothing is done.
  * @placements: Receives @count pairs of rectangles, or NULL.
  *
@@ -966,7 +1001,7 @@ struct tinycv_geometry {
 
 /**
  * tinycv_letterbox_geometry() - What a letterbox does, without running it
- * @src: The frame. Only its width and height are looked at.
+ * @src: The frame. Only its size and the shape of its pixels are looked at.
  * @dst: The tensor. Only its width and height are looked at.
  * @opts: Options, or NULL.
  * @geometry: Receives the answer.
@@ -981,7 +1016,7 @@ int tinycv_letterbox_geometry(const struct tinycv_image *src,
 
 /**
  * tinycv_letterbox_shrink() - Trim the bars, as YOLO's rectangular mode does
- * @src: The frame. Only its width and height are looked at.
+ * @src: The frame. Only its size and the shape of its pixels are looked at.
  * @dst: The largest tensor. Each side loses whole multiples of @multiple, for as
  *	long as the content fits.
  * @opts: Options that fit the content inside @dst. They are changed to name that
@@ -1071,6 +1106,7 @@ int tinycv_letterbox_each(struct tinycv *ctx, const struct tinycv_image *src,
  * @mean: As in &struct tinycv_letterbox_opts.
  * @stddev: As in &struct tinycv_letterbox_opts.
  * @table: As in &struct tinycv_letterbox_opts.
+ * @rescale: As in &struct tinycv_letterbox_opts.
  */
 struct tinycv_warp_opts {
 	uint64_t sz;
@@ -1083,6 +1119,7 @@ struct tinycv_warp_opts {
 	const double *mean;
 	const double *stddev;
 	const void *table;
+	double rescale;
 };
 
 /**

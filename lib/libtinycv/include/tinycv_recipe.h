@@ -98,7 +98,8 @@ struct tinycv_value {
  * @recipe: The recipe. A refusal leaves it as it was.
  * @name: The option, such as "short-side". Letter case does not matter, and _
  *	may stand for -.
- * @text: The value as a recipe file has it. "none" or NULL gives the default.
+ * @text: The value as a recipe file has it. NULL gives the default. So does
+ *	"none", except that for "background" it is a value, whose number is -1.
  *
  * Return: 0; -EINVAL; -E2BIG for a value past a limit of the library.
  */
@@ -147,6 +148,8 @@ int tinycv_recipe_check(const struct tinycv_recipe *recipe);
 #define TINYCV_RECIPE_IN_PLACE (1U << 4)
 /* Its destination may have &tinycv_format_info.planar in place of its format. */
 #define TINYCV_RECIPE_TENSOR (1U << 5)
+/* It drops alpha and has a background, so pictures need tinycv_recipe_flatten(). */
+#define TINYCV_RECIPE_FLATTENS (1U << 6)
 
 /**
  * struct tinycv_recipe_info - What a recipe asks of its images
@@ -170,6 +173,21 @@ struct tinycv_recipe_info {
  */
 struct tinycv_recipe_info
 tinycv_describe_recipe(const struct tinycv_recipe *recipe);
+
+/**
+ * tinycv_recipe_flatten() - Show a picture over the recipe's background
+ * @recipe: The recipe.
+ * @picture: u8 or u16 behind a pointer, with alpha that is not premultiplied.
+ *	It is changed in place and becomes opaque, if it is RGBA or has four
+ *	channels with no format, and the recipe has TINYCV_RECIPE_FLATTENS.
+ *
+ * Call this for a decoded picture, before the recipe is applied. The fourth byte
+ * of a camera's pixels is often padding, so applying a recipe only drops it.
+ *
+ * Return: 0 or -EINVAL.
+ */
+int tinycv_recipe_flatten(const struct tinycv_recipe *recipe,
+			  const struct tinycv_image *picture);
 
 /**
  * tinycv_recipe_output() - What a frame becomes
@@ -239,7 +257,7 @@ int tinycv_recipe_crops(struct tinycv *ctx, const struct tinycv_recipe *recipe,
  * @TINYCV_OPTION_FLAG: true or false.
  * @TINYCV_OPTION_CHOICE: One of tinycv_option_choice().
  * @TINYCV_OPTION_INTEGERS: Whole numbers, with commas between.
- * @TINYCV_OPTION_REALS: Numbers, with commas between.
+ * @TINYCV_OPTION_REALS: Numbers or fractions such as 1/255, with commas between.
  * @TINYCV_OPTION_SIZE: WxH, or one number for both.
  * @TINYCV_OPTION_RECT: WxH+X+Y.
  */
@@ -425,9 +443,24 @@ struct tinycv_format_info tinycv_describe_format(uint32_t format);
  * @rows: The rows that the first plane has room for; 0 for the height.
  * @size: Receives the bytes from one frame to the next.
  *
- * Return: 0 or -EINVAL.
+ * Return: 0, or -EINVAL, as for interlaced 4:2:0 whose last field would lack a
+ * row of chroma.
  */
 int tinycv_raw_frame(struct tinycv_image *image, uint32_t rows, uint64_t *size);
+
+/**
+ * tinycv_check_hwc() - Check that an array with no stated layout is HxWxC
+ * @first: Its third dimension from the end.
+ * @second: The next.
+ * @third: The last.
+ *
+ * It is if @third is at most 4, or if @first equals @second. Otherwise it may as
+ * well be CxHxW if @first is at most 4, or if the last two are at least as close
+ * to a square as the first two.
+ *
+ * Return: 0, or -EINVAL with a refusal that asks for the option "layout".
+ */
+int tinycv_check_hwc(uint64_t first, uint64_t second, uint64_t third);
 
 /**
  * enum tinycv_reason - What was wrong

@@ -5,6 +5,7 @@
 #include "../engines/engines.h"
 #include "../engines/fence.h"
 #include "batch.h"
+#include "fields.h"
 
 #define FIRST_ROOM 4
 
@@ -120,7 +121,7 @@ int tcvl_batch_check_open(const struct tinycv_batch *batch)
 	return tcvl_need(batch, "batch");
 }
 
-int tcvl_batch_push(struct tinycv_batch *batch, const struct tcv_task *task)
+static int push(struct tinycv_batch *batch, const struct tcv_task *task)
 {
 	struct tcvl_job *job = &batch->job;
 	struct tcv_cost cost = job->cost;
@@ -141,6 +142,27 @@ int tcvl_batch_push(struct tinycv_batch *batch, const struct tcv_task *task)
 	batch->work[job->count++] = cost.work - job->cost.work;
 	job->cost = cost;
 	return 0;
+}
+
+int tcvl_batch_push(struct tinycv_batch *batch, const struct tcv_task *task,
+		    const struct tinycv_image *src,
+		    const struct tinycv_image *dst)
+{
+	struct tcv_cost cost = batch->job.cost;
+	struct tcv_task parts[TCVL_FIELDS];
+	u32 before = batch->job.count;
+	int count, err;
+
+	if (!tcvl_is_interlaced(src, dst))
+		return push(batch, task);
+
+	count = tcvl_split_fields(parts, task, src, dst);
+	err = min(count, 0);
+	for (int i = 0; i < count && !err; i++)
+		err = push(batch, &parts[i]);
+	if (err)
+		tcvl_batch_rewind(batch, before, cost);
+	return err;
 }
 
 void tcvl_side_note(struct tcvl_side *side, const struct tinycv_image *given,
@@ -184,7 +206,7 @@ int tcvl_batch_add(struct tinycv_batch *batch, struct tcv_task *task,
 	if (err)
 		return err;
 
-	err = tcvl_batch_push(batch, task);
+	err = tcvl_batch_push(batch, task, src, dst);
 	tcvl_batch_note_call(batch, task, src, dst);
 	tcvl_task_release(task);
 	return err;
@@ -194,19 +216,31 @@ int tcvl_run_task(struct tinycv *ctx, struct tcv_task *task,
 		  const struct tinycv_image *src,
 		  const struct tinycv_image *dst)
 {
+	struct tcv_task parts[TCVL_FIELDS];
+	u64 work[TCVL_FIELDS];
 	struct tcvl_job job = {
 		.ctx = ctx,
 		.tasks = task,
-		.count = 1,
-		.work = &job.cost.work,
+		.work = work,
 		.one_call = true,
 	};
-	int err = tcvl_task_bind(task, &job, src, dst);
+	int count = 1, err = tcvl_task_bind(task, &job, src, dst);
 
 	if (err)
 		return err;
 
-	err = tcvl_task_check(task, &job.cost) ?: tcvl_job_run(&job);
+	if (tcvl_is_interlaced(src, dst)) {
+		job.tasks = parts;
+		count = tcvl_split_fields(parts, task, src, dst);
+		err = min(count, 0);
+	}
+	for (int i = 0; i < count && !err; i++) {
+		u64 before = job.cost.work;
+
+		err = tcvl_task_check(&job.tasks[i], &job.cost);
+		work[job.count++] = job.cost.work - before;
+	}
+	err = err ?: tcvl_job_run(&job);
 	tcvl_task_release(task);
 	return err;
 }

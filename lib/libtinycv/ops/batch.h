@@ -44,8 +44,10 @@ struct tinycv_batch {
 /* Fails unless the batch may gain tasks. */
 int tcvl_batch_check_open(const struct tinycv_batch *batch);
 
-/* Checks a bound task, and adds a copy of it and of its table. */
-int tcvl_batch_push(struct tinycv_batch *batch, const struct tcv_task *task);
+/* Checks a task that is bound to @src and @dst, and adds a copy, table included. */
+int tcvl_batch_push(struct tinycv_batch *batch, const struct tcv_task *task,
+		    const struct tinycv_image *src,
+		    const struct tinycv_image *dst);
 
 /*
  * Records the call that pushed the latest tasks, if it pushed any. @bound is

@@ -104,12 +104,16 @@ int tcvl_image_bind(struct tcv_task *task, const struct tcvl_job *job,
 	struct drm_tinycv_image *image = tcvl_image(task, dst);
 	struct tcv_buffer *memory = dst ? task->dst : task->src;
 	struct binding at = { .job = job, .dst = dst };
-	u64 spare = from->reserved[0] | from->reserved[1] | from->reserved[2];
+	u32 spare = from->reserved[0] | from->reserved[1] | from->reserved[2];
 	int err = tcvl_check_reserved(dst ? "dst" : "src", spare);
+	struct drm_tinycv_refusal why;
 	u32 planes;
 
 	if (err)
 		return err;
+	if (tcv_check_enum(&why, dst ? "dst.fields" : "src.fields",
+			   from->fields, TINYCV_FIELDS_BOTTOM_FIRST))
+		return tcvl_explain(tcv_errno(&why), &why);
 
 	tcvl_lay_out(image, from);
 	planes = tcv_planes(image);

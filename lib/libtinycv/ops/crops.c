@@ -68,6 +68,11 @@ static void advance(struct tcvl_letterbox *box, size_t images)
 		image->planes[plane].offset += images * image->batch_stride;
 }
 
+static int refuse_empty(const char *member)
+{
+	return tcvl_refuse(TCVL_FAULT(INVALID, .member = member), "is empty");
+}
+
 int tinycv_batch_letterbox_crops(struct tinycv_batch *batch,
 				 const struct tinycv_image *src,
 				 const struct tinycv_image *dst,
@@ -98,7 +103,9 @@ int tinycv_batch_letterbox_crops(struct tinycv_batch *batch,
 	for (size_t i = 0; i < count && !err; i++, advance(&box, 1)) {
 		struct tinycv_placement at = tcvl_aim(&box, crops[i]);
 
-		err = tcvl_batch_push(batch, &box.task);
+		err = tcvl_is_empty(crops[i]) ?
+			      refuse_empty("crops[]") :
+			      tcvl_batch_push(batch, &box.task, src, dst);
 		if (err) {
 			tcvl_batch_rewind(batch, before.count, before.cost);
 			tcvl_rename_member("opts.crop", "crops[]");
@@ -138,7 +145,7 @@ static int push_warp(struct tinycv_batch *batch,
 	memset(op->params, 0, sizeof(op->params));
 	set_value(op, box->task.op.letterbox.fill);
 	err = tcvl_set_map(&op->warp, crop->transform, crop->flags) ?:
-		      tcvl_batch_push(batch, &task);
+		      tcvl_batch_push(batch, &task, box->src, box->dst);
 	if (err)
 		tcvl_rename_member("opts.", "crops[].");
 	else
@@ -155,13 +162,12 @@ static int push_rect(struct tinycv_batch *batch, struct tcvl_letterbox *box,
 	if (err)
 		return err;
 	if (tcvl_is_empty(crop->rect)) {
-		tcvl_say_fault(TCVL_FAULT(INVALID, .member = "crops[].rect"),
-			       "is empty");
+		refuse_empty("crops[].rect");
 		return -ENODATA;
 	}
 
 	at = tcvl_aim(box, crop->rect);
-	err = tcvl_batch_push(batch, &box->task);
+	err = tcvl_batch_push(batch, &box->task, box->src, box->dst);
 	if (err)
 		tcvl_rename_member("opts.crop", "crops[].rect");
 	else

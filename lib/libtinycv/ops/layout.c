@@ -3,6 +3,9 @@
  * The strides, offsets and counts that an image leaves at zero. The image is
  * unchecked here: a shape that makes a sum wrap is refused afterwards.
  */
+#include <math.h>
+#include <stdio.h>
+
 #include "../argument.h"
 #include "layout.h"
 
@@ -24,6 +27,17 @@ static u64 saturated_sum(u64 a, u64 b)
 	return a + b < a ? U64_MAX : a + b;
 }
 
+/* As tcv_region(), with the rows of chroma that two whole fields need. */
+static struct tcv_region room_of(const struct drm_tinycv_image *image,
+				 u32 plane, u32 fields)
+{
+	struct tcv_region region = tcv_region(image, plane);
+
+	if (fields && tcv_format_of(image)->layout[plane].y_shift)
+		region.rows += region.rows % 2;
+	return region;
+}
+
 void tcvl_lay_out(struct drm_tinycv_image *image,
 		  const struct tinycv_image *from)
 {
@@ -43,7 +57,7 @@ void tcvl_lay_out(struct drm_tinycv_image *image,
 	for (u32 i = 0; i < planes; i++) {
 		const struct tinycv_plane *given = &from->planes[i];
 		struct drm_tinycv_plane *plane = &image->planes[i];
-		struct tcv_region region = tcv_region(image, i);
+		struct tcv_region region = room_of(image, i, from->fields);
 		bool shares = i && !tcvl_names_memory(given);
 
 		plane->stride = given->stride ?:
@@ -79,7 +93,7 @@ int tinycv_image_size(const struct tinycv_image *image, uint64_t *size)
 	err = tcv_check_shape(&laid, &why);
 
 	for (u32 i = 0; !err && i < tcv_planes(&laid); i++) {
-		struct tcv_region region = tcv_region(&laid, i);
+		struct tcv_region region = room_of(&laid, i, image->fields);
 
 		if (i && tcvl_names_memory(&image->planes[i]))
 			break;
@@ -123,9 +137,41 @@ int tinycv_raw_frame(struct tinycv_image *image, uint32_t rows, uint64_t *size)
 		return err;
 
 	tcvl_lay_out(&laid, &tall);
+	if (image->fields && image->height % 4 == 2 &&
+	    tall.height == image->height &&
+	    tcv_format_of(&laid)->layout[1].y_shift)
+		return tcvl_refuse(
+			TCVL_FAULT(CONFLICT, .option = "in-fields"),
+			"needs 4:2:0 whose height is a multiple of 4");
+
 	for (u32 i = 0; i < tcv_planes(&laid); i++) {
 		image->planes[i].offset = laid.planes[i].offset;
 		image->planes[i].stride = laid.planes[i].stride;
 	}
 	return 0;
+}
+
+/* How far two sides are from a square. */
+static double elongation(double a, double b)
+{
+	return fmax(a, b) / fmin(a, b);
+}
+
+int tinycv_check_hwc(uint64_t first, uint64_t second, uint64_t third)
+{
+	char shape[64];
+
+	if (third <= 4 || first == second ||
+	    (first > 4 &&
+	     elongation(first, second) < elongation(second, third)))
+		return 0;
+
+	snprintf(shape, sizeof(shape), "%llux%llux%llu",
+		 (unsigned long long)first, (unsigned long long)second,
+		 (unsigned long long)third);
+	tcvl_say_fault(
+		TCVL_FAULT(MISSING, .option = "layout", .value = shape),
+		"is needed, since $ may be channels-first: give chw, or hwc, or nhw for gray images");
+	tcvl_last_failure()->spelling = TINYCV_SPELL_OPTIONS;
+	return -EINVAL;
 }

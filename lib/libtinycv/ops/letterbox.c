@@ -45,7 +45,7 @@ int tcvl_describe_letterbox(struct tcvl_letterbox *box,
 	int err = tcvl_describe_placing(box, src, dst, opts);
 
 	if (!err)
-		err = tcvl_choose_table(TCVL_MAPPING(&box->opts), dst,
+		err = tcvl_choose_table(TCVL_MAPPING(&box->opts), src, dst,
 					box->table, &box->task.table);
 	box->task.op.letterbox.table = (uintptr_t)box->task.table;
 	return err;

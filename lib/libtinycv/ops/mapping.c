@@ -95,23 +95,6 @@ static void store_entry(u8 *table, u32 type, size_t index, double number)
 	}
 }
 
-static u32 colours_of(const struct tinycv_image *dst)
-{
-	const struct tcv_format *format = tcv_format(dst->format);
-
-	return format && format->kind == TCV_KIND_GRAY ? 1 : 3;
-}
-
-static bool quantises(const struct tcvl_mapping *mapping)
-{
-	return mapping->scale || mapping->zero_point;
-}
-
-static bool has_formula(const struct tcvl_mapping *mapping)
-{
-	return mapping->mean || mapping->stddev || quantises(mapping);
-}
-
 static int check_quantising(const struct tcvl_mapping *mapping, u32 type)
 {
 	const char *member = mapping->scale ? "opts.scale" : "opts.zero_point";
@@ -136,11 +119,15 @@ static int check(const struct tcvl_mapping *mapping,
 {
 	const double *mean = mapping->mean, *stddev = mapping->stddev;
 
-	if (mapping->table && has_formula(mapping))
-		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "opts.table"),
-				   "excludes mean, stddev and quantising");
+	if (mapping->table && tcvl_has_formula(mapping))
+		return tcvl_refuse(
+			TCVL_FAULT(CONFLICT, .member = "opts.table"),
+			"excludes rescale, mean, stddev and quantising");
+	if (!(isfinite(mapping->rescale) && mapping->rescale >= 0))
+		return tcvl_refuse_real("opts.rescale", mapping->rescale,
+					"is $; it has to be above 0");
 
-	for (u32 i = 0; i < colours_of(dst); i++) {
+	for (u32 i = 0; i < tcvl_colours(dst); i++) {
 		if (mean && !isfinite(mean[i]))
 			return tcvl_refuse_real("opts.mean", mean[i],
 						"has $, not finite");
@@ -148,22 +135,22 @@ static int check(const struct tcvl_mapping *mapping,
 			return tcvl_refuse_real("opts.stddev", stddev[i],
 						"has $, no divisor");
 	}
-	return quantises(mapping) ? check_quantising(mapping, dst->type) : 0;
+	return tcvl_quantises(mapping) ? check_quantising(mapping, dst->type) :
+					 0;
 }
 
 static void fill_table(u8 *table, const struct tcvl_mapping *mapping,
 		       const struct tinycv_image *dst)
 {
-	bool centred = dst->type == TINYCV_TYPE_S8 && !quantises(mapping);
-	double centre = centred ? 128 : 0;
+	double rescale = mapping->rescale ?: 1;
 	size_t index = 0;
 
-	for (u32 c = 0; c < colours_of(dst); c++) {
-		double mean = mapping->mean ? mapping->mean[c] : centre;
+	for (u32 c = 0; c < tcvl_colours(dst); c++) {
+		double mean = tcvl_mean(mapping, dst->type, c);
 		double stddev = mapping->stddev ? mapping->stddev[c] : 1;
 
 		for (int v = 0; v < DRM_TINYCV_TABLE_ENTRIES; v++) {
-			double number = (v - mean) / stddev;
+			double number = (v * rescale - mean) / stddev;
 
 			if (mapping->scale)
 				number /= *mapping->scale;
@@ -175,14 +162,18 @@ static void fill_table(u8 *table, const struct tcvl_mapping *mapping,
 }
 
 int tcvl_choose_table(const struct tcvl_mapping *mapping,
+		      const struct tinycv_image *src,
 		      const struct tinycv_image *dst, u8 *room,
 		      const void **table)
 {
 	int err = check(mapping, dst);
 
+	if (!err && !mapping->unitless)
+		err = tcvl_check_sense(mapping, src->type, dst);
+
 	*table = mapping->table;
 	if (err || *table ||
-	    (dst->type == TINYCV_TYPE_U8 && !has_formula(mapping)))
+	    (dst->type == TINYCV_TYPE_U8 && !tcvl_has_formula(mapping)))
 		return err;
 
 	fill_table(room, mapping, dst);

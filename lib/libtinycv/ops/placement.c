@@ -33,11 +33,12 @@ int tcvl_letterbox_opts(struct tinycv_letterbox_opts *opts,
 
 	*opts = (struct tinycv_letterbox_opts){ .sz = sizeof(*opts) };
 	if (given)
-		err = tcvl_check_opts(given, given->sz, sizeof(*opts));
+		err = tcvl_copy_opts(opts, given, given->sz,
+				     offsetof(typeof(*opts), rescale),
+				     sizeof(*opts));
 	if (err || !given)
 		return err;
 
-	*opts = *given;
 	if (tcv_check_flags(&why, "opts.flags", opts->flags, FLAGS) ||
 	    tcv_check_range(&why, "opts.turns", opts->turns, 0, 3) ||
 	    tcv_check_flags(&why, "opts.flips", opts->flips,
@@ -54,12 +55,31 @@ static u32 whole_length(double length, u32 most)
 	return clamp(length, 1, most);
 }
 
+/* A crop as it is shown, in units of a pixel's height. */
+struct shown {
+	double width;
+	double height;
+};
+
+static struct shown show(const struct tinycv_image *src,
+			 const struct tinycv_letterbox_opts *opts,
+			 struct tinycv_rect crop)
+{
+	double width = crop.width;
+
+	if (src->aspect_x && src->aspect_y)
+		width = width * src->aspect_x / src->aspect_y;
+	if (tcv_orientation(opts->turns, opts->flips).transpose)
+		return (struct shown){ crop.height, width };
+	return (struct shown){ width, crop.height };
+}
+
 /* Computed in doubles as YOLO's pipelines do, so that ties round alike. */
-static void keep_aspect(struct tinycv_rect *content, struct tinycv_rect crop,
+static void keep_aspect(struct tinycv_rect *content, struct shown crop,
 			bool cover)
 {
-	double x_ratio = (double)content->width / crop.width;
-	double y_ratio = (double)content->height / crop.height;
+	double x_ratio = content->width / crop.width;
+	double y_ratio = content->height / crop.height;
 	double ratio = cover ? fmax(x_ratio, y_ratio) : fmin(x_ratio, y_ratio);
 
 	content->width = whole_length(rint(crop.width * ratio),
@@ -68,13 +88,15 @@ static void keep_aspect(struct tinycv_rect *content, struct tinycv_rect crop,
 				       cover ? INT32_MAX : content->height);
 }
 
-static void set_short_side(struct tinycv_rect *content, struct tinycv_rect crop,
-			   u64 side)
+static void set_short_side(struct tinycv_rect *content, struct shown crop,
+			   u32 side)
 {
-	u32 shorter = min(crop.width, crop.height);
+	double shorter = fmin(crop.width, crop.height);
+	double longer = fmax(crop.width, crop.height);
+	u32 length = whole_length(side * longer / shorter, INT32_MAX);
 
-	content->width = min_t(u64, side * crop.width / shorter, INT32_MAX);
-	content->height = min_t(u64, side * crop.height / shorter, INT32_MAX);
+	content->width = crop.width > crop.height ? length : side;
+	content->height = crop.height > crop.width ? length : side;
 }
 
 /* An overhang is shared as torchvision's CenterCrop does. */
@@ -85,7 +107,8 @@ static u32 centre(u32 length, u32 room)
 	return -(u32)rint((length - room) / 2.0);
 }
 
-static struct tinycv_rect fit(const struct tinycv_image *dst,
+static struct tinycv_rect fit(const struct tinycv_image *src,
+			      const struct tinycv_image *dst,
 			      const struct tinycv_letterbox_opts *opts,
 			      struct tinycv_rect crop)
 {
@@ -95,12 +118,11 @@ static struct tinycv_rect fit(const struct tinycv_image *dst,
 	    tcvl_is_empty(content))
 		return content;
 
-	if (tcv_orientation(opts->turns, opts->flips).transpose)
-		crop = (struct tinycv_rect){ 0, 0, crop.height, crop.width };
 	if (opts->short_side)
-		set_short_side(&content, crop, opts->short_side);
+		set_short_side(&content, show(src, opts, crop),
+			       opts->short_side);
 	else
-		keep_aspect(&content, crop,
+		keep_aspect(&content, show(src, opts, crop),
 			    opts->flags & TINYCV_LETTERBOX_COVER);
 
 	if (!(opts->flags & TINYCV_LETTERBOX_TOP_LEFT)) {
@@ -121,6 +143,6 @@ struct tinycv_placement tcvl_place(const struct tinycv_image *src,
 	};
 
 	if (tcvl_is_whole(at.content))
-		at.content = fit(dst, opts, at.crop);
+		at.content = fit(src, dst, opts, at.crop);
 	return at;
 }

@@ -24,6 +24,9 @@ static int check_shape(const struct tinycv_image *now,
 	    tcv_check_equal(why, "type", now->type, before->type) ||
 	    tcv_check_equal(why, "matrix", now->matrix, before->matrix) ||
 	    tcv_check_equal(why, "range", now->range, before->range) ||
+	    tcv_check_equal(why, "aspect_x", now->aspect_x, before->aspect_x) ||
+	    tcv_check_equal(why, "aspect_y", now->aspect_y, before->aspect_y) ||
+	    tcv_check_equal(why, "fields", now->fields, before->fields) ||
 	    tcv_check_equal(why, "batch", now->batch ?: 1, before->batch ?: 1))
 		return tcv_errno(why);
 	return 0;
@@ -49,6 +52,7 @@ static int bind_side(struct tcvl_job *job, const struct tcvl_call *call,
 		     bool dst)
 {
 	struct tcv_task *task = &job->tasks[call->first];
+	struct drm_tinycv_image before = {};
 	struct drm_tinycv_refusal why;
 	int err;
 
@@ -65,8 +69,8 @@ static int bind_side(struct tcvl_job *job, const struct tcvl_call *call,
 	if (err)
 		return err;
 
-	err = check_strides(tcvl_image(bound, dst), tcvl_image(task, dst), dst,
-			    &why);
+	tcvl_lay_out(&before, &call->sides[dst].given);
+	err = check_strides(tcvl_image(bound, dst), &before, dst, &why);
 	return tcvl_explain(err, &why);
 }
 

@@ -74,26 +74,32 @@ static size_t values_needed(const struct tinycv_image *dst,
 	return min_t(size_t, tcv_channels(&shape), sizeof(opts->value));
 }
 
-static int describe(struct warp *warp, const struct tinycv_image *dst,
-		    const struct tinycv_warp_opts *opts)
+static int describe(struct warp *warp, const struct tinycv_image *src,
+		    const struct tinycv_image *dst,
+		    const struct tinycv_warp_opts *given)
 {
+	struct tinycv_warp_opts opts;
 	struct drm_tinycv_warp *params = &warp->task.op.warp;
-	int err = tcvl_need(dst, "dst") ?: tcvl_need(opts, "opts");
+	int err = tcvl_need(src, "src") ?: tcvl_need(dst, "dst");
 
 	warp->task = tcvl_new_task(DRM_TINYCV_OP_WARP);
 	if (!err)
-		err = tcvl_check_opts(opts, opts->sz, sizeof(*opts));
+		err = tcvl_need(given, "opts");
 	if (!err)
-		err = tcvl_set_map(params, opts->transform, opts->flags);
+		err = tcvl_copy_opts(&opts, given, given->sz,
+				     offsetof(typeof(opts), rescale),
+				     sizeof(opts));
 	if (!err)
-		err = tcvl_choose_table(TCVL_MAPPING(opts), dst, warp->table,
-					&warp->task.table);
+		err = tcvl_set_map(params, opts.transform, opts.flags);
+	if (!err)
+		err = tcvl_choose_table(TCVL_MAPPING(&opts), src, dst,
+					warp->table, &warp->task.table);
 	if (err)
 		return err;
 
 	params->table = (uintptr_t)warp->task.table;
-	params->mode = opts->mode;
-	memcpy(params->value, opts->value, values_needed(dst, opts));
+	params->mode = opts.mode;
+	memcpy(params->value, opts.value, values_needed(dst, &opts));
 	return 0;
 }
 
@@ -103,7 +109,7 @@ int tinycv_warp(struct tinycv *ctx, const struct tinycv_image *src,
 {
 	struct warp warp;
 
-	return describe(&warp, dst, opts) ?:
+	return describe(&warp, src, dst, opts) ?:
 		       tcvl_run_task(ctx, &warp.task, src, dst);
 }
 
@@ -114,6 +120,6 @@ int tinycv_batch_warp(struct tinycv_batch *batch,
 {
 	struct warp warp;
 
-	return describe(&warp, dst, opts) ?:
+	return describe(&warp, src, dst, opts) ?:
 		       tcvl_batch_add(batch, &warp.task, src, dst);
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include "../ops/mapping.h"
 #include "calls.h"
 
 #define QUARTER_TURN 90
@@ -22,6 +23,20 @@ static const double *scale_of(const struct tinycv_recipe *recipe)
 	static const double one = 1;
 
 	return REALS(SCALE) ?: (tcvl_has(recipe, OPT_ZERO_POINT) ? &one : NULL);
+}
+
+int tcvl_check_mapping(const struct tinycv_recipe *recipe, u32 src_type)
+{
+	const struct tinycv_image dst = { .type = tcvl_tensor_type(recipe) };
+	const struct tcvl_mapping mapping = {
+		.mean = REALS(MEAN),
+		.stddev = REALS(STD),
+		.scale = scale_of(recipe),
+		.zero_point = NUMBER(ZERO_POINT, 0),
+		.rescale = recipe->values[OPT_RESCALE].at[0],
+	};
+
+	return tcvl_check_sense(&mapping, src_type, &dst);
 }
 
 static int call_resize(const struct tinycv_recipe *recipe,
@@ -71,16 +86,21 @@ int tcvl_letterbox_call(struct tcvl_letterbox_call *call,
 			const struct tinycv_image *src,
 			struct tinycv_image *dst)
 {
+	bool has_fill = tcvl_has(recipe, OPT_FILL);
+
+	/* Data sets of labels use 255 for pixels that have none. */
 	for (size_t i = 0; i < sizeof(call->fill); i++)
-		call->fill[i] = NUMBER(FILL, i);
+		call->fill[i] = has_fill ? NUMBER(FILL, i) : UINT8_MAX;
 
 	call->opts = (struct tinycv_letterbox_opts){
 		.sz = sizeof(call->opts),
-		.fill = tcvl_has(recipe, OPT_FILL) ? call->fill : NULL,
+		.fill = has_fill || tcvl_has(recipe, OPT_INDICES) ? call->fill :
+								    NULL,
 		.mean = REALS(MEAN),
 		.stddev = REALS(STD),
 		.scale = scale_of(recipe),
 		.zero_point = NUMBER(ZERO_POINT, 0),
+		.rescale = recipe->values[OPT_RESCALE].at[0],
 		.filter = NUMBER(FILTER, 0),
 		.coords = NUMBER(COORDS, 0),
 		.crop = FOUR(CROP),
@@ -130,6 +150,7 @@ static int call_warp(const struct tinycv_recipe *recipe,
 		.stddev = REALS(STD),
 		.scale = scale_of(recipe),
 		.zero_point = NUMBER(ZERO_POINT, 0),
+		.rescale = recipe->values[OPT_RESCALE].at[0],
 	};
 
 	memcpy(opts.transform, recipe->values[OPT_TRANSFORM].at,

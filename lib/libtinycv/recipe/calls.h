@@ -34,4 +34,7 @@ int tcvl_letterbox_call(struct tcvl_letterbox_call *call,
 int tcvl_call(const struct tinycv_recipe *recipe, struct tcvl_target target,
 	      const struct tinycv_image *src, const struct tinycv_image *dst);
 
+/* Checks the mapping of values, for a source of @src_type. */
+int tcvl_check_mapping(const struct tinycv_recipe *recipe, u32 src_type);
+
 #endif /* TCVL_CALLS_H */

@@ -36,12 +36,15 @@ enum tcvl_option_id {
 	OPT_VALUE,
 	OPT_WARP_VALUE,
 	OPT_IN_PLACE,
+	OPT_BACKGROUND,
+	OPT_INDICES,
 	OPT_FILL,
 	OPT_RESIZE_FORMAT,
 	OPT_TENSOR_FORMAT,
 	OPT_BGR,
 	OPT_PLANAR,
 	OPT_TYPE,
+	OPT_RESCALE,
 	OPT_MEAN,
 	OPT_STD,
 	OPT_SCALE,
@@ -57,6 +60,8 @@ enum tcvl_option_id {
 	OPT_IN_SIZE,
 	OPT_IN_STRIDE,
 	OPT_IN_ROWS,
+	OPT_IN_ASPECT,
+	OPT_IN_FIELDS,
 	OPT_MATRIX,
 	OPT_RANGE,
 	OPT_ENGINE,
@@ -71,6 +76,12 @@ enum tcvl_option_id {
 #define TCVL_LIMITED BIT(2)
 /* It takes infinities and NaN too. */
 #define TCVL_ANY_FLOAT BIT(3)
+/* "none" is not its default, but a value: the one number %TCVL_NONE. */
+#define TCVL_MAY_BE_OFF BIT(4)
+/* A colon or a slash may stand between its numbers. */
+#define TCVL_RATIO BIT(5)
+
+#define TCVL_NONE (-1)
 
 /*
  * An option.
@@ -92,6 +103,13 @@ static inline const struct tcvl_option *
 tcvl_option_of(const struct tinycv_option *info)
 {
 	return (const struct tcvl_option *)info;
+}
+
+static inline bool tcvl_is_off(const struct tcvl_option *option,
+			       const struct tinycv_value *value)
+{
+	return option->flags & TCVL_MAY_BE_OFF && value->count == 1 &&
+	       value->at[0] == TCVL_NONE;
 }
 
 /* Compares with a name of ours, ignoring letter case and taking _ for -. */

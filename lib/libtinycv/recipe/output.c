@@ -17,7 +17,9 @@ static bool makes_tensors(const struct tinycv_recipe *recipe)
 static bool needs_colours(const struct tinycv_recipe *recipe)
 {
 	for (u32 id = OPT_RESIZE_FORMAT; id <= OPT_ZERO_POINT; id++)
-		if (tcvl_has(recipe, id))
+		if (id == OPT_TYPE ?
+			    tcvl_number(recipe, id, 0) != TINYCV_TYPE_U8 :
+			    tcvl_has(recipe, id))
 			return true;
 	return recipe->op == TINYCV_OP_LETTERBOX;
 }
@@ -48,6 +50,33 @@ static bool is_uniform(const struct tinycv_value *value)
 		       (value->count - 1) * sizeof(*value->at));
 }
 
+/* Frames that state a format become RGB. An array keeps its channels. */
+static u32 output_format(const struct tinycv_recipe *recipe, u32 stated,
+			 u32 taken)
+{
+	u32 format = tcvl_number(recipe, OPT_RESIZE_FORMAT, 0) |
+		     tcvl_number(recipe, OPT_TENSOR_FORMAT, 0);
+	bool planar = tcvl_has(recipe, OPT_PLANAR);
+
+	if (!makes_tensors(recipe) && recipe->op != TINYCV_OP_RESIZE)
+		return stated;
+
+	if (tcvl_has(recipe, OPT_BGR))
+		format = TINYCV_FORMAT_BGR;
+	else if (!format && (stated || recipe->op == TINYCV_OP_LETTERBOX ||
+			     (planar && tcv_format(taken)->alpha)))
+		format = TINYCV_FORMAT_RGB;
+	return planar ? tcvl_planar_format(format ?: taken) : format ?: taken;
+}
+
+static bool flattens(const struct tinycv_recipe *recipe)
+{
+	return recipe->values[OPT_BACKGROUND].at[0] != TCVL_NONE &&
+	       !tcv_format(output_format(recipe, 0, TINYCV_FORMAT_RGBA))
+			->alpha &&
+	       needs_colours(recipe);
+}
+
 struct tinycv_recipe_info
 tinycv_describe_recipe(const struct tinycv_recipe *recipe)
 {
@@ -68,6 +97,8 @@ tinycv_describe_recipe(const struct tinycv_recipe *recipe)
 		info.flags |= TINYCV_RECIPE_PLANAR;
 	if (tcvl_has(recipe, OPT_IN_PLACE))
 		info.flags |= TINYCV_RECIPE_IN_PLACE;
+	if (flattens(recipe))
+		info.flags |= TINYCV_RECIPE_FLATTENS;
 	return info;
 }
 
@@ -98,25 +129,6 @@ static int name_colours(struct tinycv_image *frame)
 			     "the input has $ channels, not 1, 3 or 4", 0);
 }
 
-/* Frames that state a format become RGB. An array keeps its channels. */
-static u32 output_format(const struct tinycv_recipe *recipe, u32 stated,
-			 u32 taken)
-{
-	u32 format = tcvl_number(recipe, OPT_RESIZE_FORMAT, 0) |
-		     tcvl_number(recipe, OPT_TENSOR_FORMAT, 0);
-	bool planar = tcvl_has(recipe, OPT_PLANAR);
-
-	if (!makes_tensors(recipe) && recipe->op != TINYCV_OP_RESIZE)
-		return stated;
-
-	if (tcvl_has(recipe, OPT_BGR))
-		format = TINYCV_FORMAT_BGR;
-	else if (!format && (stated || recipe->op == TINYCV_OP_LETTERBOX ||
-			     (planar && tcv_format(taken)->alpha)))
-		format = TINYCV_FORMAT_RGB;
-	return planar ? tcvl_planar_format(format ?: taken) : format ?: taken;
-}
-
 static int check_count(const char *name, const struct tinycv_value *value,
 		       u32 channels)
 {
@@ -141,8 +153,10 @@ static int choose_pixels(const struct tinycv_recipe *recipe,
 	dst->format = output_format(recipe, stated, frame->format);
 	out = tcv_format(dst->format);
 	dst->channels = out->channels ?: frame->channels;
-	dst->type = makes_tensors(recipe) ? tcvl_number(recipe, OPT_TYPE, 0) :
+	dst->type = makes_tensors(recipe) ? tcvl_tensor_type(recipe) :
 					    frame->type;
+	if (recipe->op == TINYCV_OP_RESIZE)
+		dst->fields = frame->fields;
 	if (out->kind == TCV_KIND_YUV) {
 		dst->matrix = frame->matrix;
 		dst->range = frame->range;
@@ -183,6 +197,18 @@ static int check_type(const struct tinycv_recipe *recipe, u32 type,
 		tcvl_say_fault(fault, "is $, which {filter} %s does not take",
 			       tcv_filter(filter)->name);
 	return -EOPNOTSUPP;
+}
+
+static int check_fill(const struct tinycv_recipe *recipe, u32 type)
+{
+	for (u32 c = 0; c < 3 && type == TINYCV_TYPE_U8; c++)
+		if (tcvl_number(recipe, OPT_FILL, c) > UINT8_MAX)
+			return refuse_number(TCVL_FAULT(TOO_LARGE,
+							.option = "fill"),
+					     tcvl_number(recipe, OPT_FILL, c),
+					     "has $; for 8 bits the most is %u",
+					     UINT8_MAX);
+	return 0;
 }
 
 /* Checked here, before the caller allocates the output, and with advice. */
@@ -282,6 +308,9 @@ int tcvl_output(const struct tinycv_recipe *recipe,
 	if (!err)
 		err = check_type(recipe, frame->type,
 				 frame->format != dst->format);
+	if (!err)
+		err = check_fill(recipe, frame->type) ?:
+			      tcvl_check_mapping(recipe, frame->type);
 	if (!err)
 		err = check_crop(recipe, frame);
 	return tcvl_blame(recipe, err ?: choose_size(recipe, frame, dst));

@@ -199,6 +199,10 @@ struct tinycv_value tcvl_effective(const struct tinycv_recipe *recipe,
 	if (id == OPT_TENSOR_FORMAT && recipe->op == TINYCV_OP_LETTERBOX &&
 	    !tcvl_has(recipe, id) && !tcvl_has(recipe, OPT_BGR))
 		return (struct tinycv_value){ 1, 0, { TINYCV_FORMAT_RGB } };
+	if (id == OPT_TYPE)
+		return (struct tinycv_value){ 1,
+					      0,
+					      { tcvl_tensor_type(recipe) } };
 	if (tcvl_has(recipe, id) || option->flags & TCVL_OPTIONAL ||
 	    option->info.required & BIT(recipe->op))
 		return recipe->values[id];

@@ -35,6 +35,19 @@ static inline u32 tcvl_number(const struct tinycv_recipe *recipe,
 	return (s64)recipe->values[id].at[index];
 }
 
+/* The type of a letterbox's or a warp's result. */
+static inline u32 tcvl_tensor_type(const struct tinycv_recipe *recipe)
+{
+	bool normalises = tcvl_has(recipe, OPT_RESCALE) ||
+			  tcvl_has(recipe, OPT_MEAN) ||
+			  tcvl_has(recipe, OPT_STD);
+
+	if (normalises && !tcvl_has(recipe, OPT_TYPE) &&
+	    !tcvl_has(recipe, OPT_SCALE) && !tcvl_has(recipe, OPT_ZERO_POINT))
+		return TINYCV_TYPE_F32;
+	return tcvl_number(recipe, OPT_TYPE, 0);
+}
+
 /* What is in force for an option. */
 struct tinycv_value tcvl_effective(const struct tinycv_recipe *recipe,
 				   enum tcvl_option_id id);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* What options require of one another. One that would have no effect is refused. */
-#include "recipe.h"
+#include "calls.h"
 
 #define EXCLUDES "excludes {%s}"
 
@@ -20,6 +20,9 @@ static const struct rule {
 	{ OPT_CONTENT, OPT_MULTIPLE, EXCLUDES },
 	{ OPT_SHORT_SIDE, OPT_FIT, EXCLUDES },
 	{ OPT_SHORT_SIDE, OPT_MULTIPLE, EXCLUDES },
+	{ OPT_INDICES, OPT_RESCALE, EXCLUDES },
+	{ OPT_INDICES, OPT_MEAN, EXCLUDES },
+	{ OPT_INDICES, OPT_STD, EXCLUDES },
 	{ OPT_MULTIPLE, OPT_FIT, "is for {%s} contain only" },
 	{ OPT_VALUE, OPT_MODE, "is for {%s} constant only" },
 	{ OPT_WARP_VALUE, OPT_WARP_MODE, "is for {%s} constant only" },
@@ -102,9 +105,36 @@ static int check_required(const struct tinycv_recipe *recipe)
 	return 0;
 }
 
+/* These may be mended by an option that is given beside a file. */
+static int check_complete(const struct tinycv_recipe *recipe)
+{
+	bool blends = tcvl_options[OPT_FILTER].info.ops & BIT(recipe->op) &&
+		      tcvl_number(recipe, OPT_FILTER, 0) !=
+			      TINYCV_FILTER_NEAREST;
+	bool idle = tcvl_has(recipe, OPT_BACKGROUND) &&
+		    recipe->values[OPT_BACKGROUND].at[0] != TCVL_NONE &&
+		    !(tinycv_describe_recipe(recipe).flags &
+		      TINYCV_RECIPE_FLATTENS);
+
+	if (FORBID(blends, INDICES, FILTER, "needs {%s} nearest") ||
+	    FORBID(idle, BACKGROUND, TENSOR_FORMAT,
+		   "needs an {%s} without alpha"))
+		return -EINVAL;
+
+	/* With no source yet, refuse a mapping that suits neither depth. */
+	if (tcvl_check_mapping(recipe, TINYCV_TYPE_U8) &&
+	    tcvl_check_mapping(recipe, TINYCV_TYPE_U16))
+		return tcvl_check_mapping(recipe, TINYCV_TYPE_U8);
+	return 0;
+}
+
 int tinycv_recipe_check(const struct tinycv_recipe *recipe)
 {
-	return tcvl_need(recipe, "recipe") ?:
-		       tcvl_blame(recipe, check_required(recipe) ?:
-						  tcvl_check_rules(recipe));
+	int err = tcvl_need(recipe, "recipe");
+
+	if (err)
+		return err;
+
+	err = check_required(recipe) ?: tcvl_check_rules(recipe);
+	return tcvl_blame(recipe, err ?: check_complete(recipe));
 }

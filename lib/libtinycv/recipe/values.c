@@ -47,7 +47,9 @@ const char *tcvl_value_text(char text[TCVL_VALUE_TEXT],
 		    value->count == 4;
 	bool size = option->info.kind == TINYCV_OPTION_SIZE;
 	u32 count = size && value->count == 1 ? 2 : value->count;
-	const char *name = tcvl_choice_name(option, value->at[0]);
+	const char *name = tcvl_is_off(option, value) ?
+				   "none" :
+				   tcvl_choice_name(option, value->at[0]);
 	char *at = text, number[NUMBER_TEXT];
 
 	if (!count || name)
@@ -106,6 +108,8 @@ static int malformed(const struct subject *subject)
 			      "WxH+X+Y, such as 64x48+10+0 or 64x48-10+0");
 	if (subject->option->list)
 		return wanted(subject, tinycv_option_form(info));
+	if (subject->option->flags & TCVL_RATIO)
+		return wanted(subject, "X:Y, such as 64:45");
 	if (info->kind == TINYCV_OPTION_INTEGERS)
 		return wanted(subject,
 			      info->counts == BIT(1) ?
@@ -125,7 +129,8 @@ static int check_count(const struct subject *subject)
 
 	if (count <= most && counts & BIT(count))
 		return 0;
-	if (most == 1 || subject->option->info.kind >= TINYCV_OPTION_SIZE)
+	if (most == 1 || subject->option->info.kind >= TINYCV_OPTION_SIZE ||
+	    subject->option->flags & TCVL_RATIO)
 		return malformed(subject);
 
 	snprintf(what, sizeof(what), "%s%u numbers: %s",
@@ -146,7 +151,8 @@ static int check_number(const struct subject *subject, u32 index)
 	char limit[NUMBER_TEXT];
 	int err;
 
-	if (option->flags & TCVL_ANY_FLOAT)
+	if (option->flags & TCVL_ANY_FLOAT ||
+	    (!subject->text && tcvl_is_off(option, subject->value)))
 		return 0;
 	if (option->list)
 		return tcvl_choice_name(option, number) ? 0 :
@@ -157,7 +163,7 @@ static int check_number(const struct subject *subject, u32 index)
 		return malformed(subject);
 	if (option->flags & TCVL_NOT_ZERO && number == 0)
 		return complain(subject, TINYCV_REASON_INVALID,
-				"a divisor may not be 0", "");
+				"it may not be 0", "");
 	if (number >= least && number <= most)
 		return 0;
 
@@ -247,17 +253,38 @@ static const char *scan_real(const char *text, double *number)
 	return end == text || overflows ? NULL : end;
 }
 
-static bool scan_numbers(u32 kind, const char *text, struct tinycv_value *value)
+static const char *scan_fraction(const char *text, double *number)
 {
-	bool rect = kind == TINYCV_OPTION_RECT;
-	bool sides = rect || kind == TINYCV_OPTION_SIZE;
+	double divisor;
+
+	text = scan_real(text, number);
+	if (!text || text[strspn(text, BLANKS)] != '/')
+		return text;
+
+	text = scan_real(strchr(text, '/') + 1, &divisor);
+	if (!text || divisor == 0)
+		return NULL;
+	*number /= divisor;
+	return text;
+}
+
+static bool scan_numbers(const struct tcvl_option *option, const char *text,
+			 struct tinycv_value *value)
+{
+	bool rect = option->info.kind == TINYCV_OPTION_RECT;
+	bool sides = rect || option->info.kind == TINYCV_OPTION_SIZE;
+	const char *marks = option->flags & TCVL_RATIO ? ":/," : ",";
 
 	for (u32 i = 0; i < (rect ? 4 : TINYCV_MAX_NUMBERS); i++) {
 		double *number = &value->at[rect ? (i + 2) % 4 : i];
 
 		text += strspn(text, BLANKS);
-		text = sides ? scan_side(text, rect && i > 1, number) :
-			       scan_real(text, number);
+		if (sides)
+			text = scan_side(text, rect && i > 1, number);
+		else if (option->info.kind == TINYCV_OPTION_REALS)
+			text = scan_fraction(text, number);
+		else
+			text = scan_real(text, number);
 		if (!text)
 			return false;
 
@@ -265,7 +292,7 @@ static bool scan_numbers(u32 kind, const char *text, struct tinycv_value *value)
 		text += strspn(text, BLANKS);
 		if (!*text)
 			return true;
-		if (!(rect && i) && !strchr(sides ? "xX" : ",", *text++))
+		if (!(rect && i) && !strchr(sides ? "xX" : marks, *text++))
 			return false;
 	}
 	return false;
@@ -281,10 +308,15 @@ int tinycv_option_parse(const struct tinycv_option *option, const char *text,
 		return err;
 
 	*value = (struct tinycv_value){};
-	if (!text || tcvl_same_word(text, "none"))
+	if (!text)
 		return 0;
+	if (tcvl_same_word(text, "none")) {
+		if (row->flags & TCVL_MAY_BE_OFF)
+			*value = (struct tinycv_value){ 1, 0, { TCVL_NONE } };
+		return 0;
+	}
 	if (row->list ? scan_choice(option, text, value) :
-			scan_numbers(option->kind, text, value))
+			scan_numbers(row, text, value))
 		return check(row, value, text);
 	return malformed(&(struct subject){ row, value, text });
 }

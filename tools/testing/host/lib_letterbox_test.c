@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* What the library adds to a letterbox: geometry, tables, crops and boxes. */
-#include <float.h>
 #include <math.h>
 
 #include "host_rig.h"
@@ -113,8 +112,8 @@ static void floats_are_the_nearest(void **state)
 
 static void integers_are_rounded_and_saturated(void **state)
 {
-	const double mean[] = { 0, 100, 0 },
-		     stddev[] = { 2, 0.5, DBL_TRUE_MIN };
+	const double mean[] = { 0, 20, 255 }, stddev[] = { 2, 0.75, -1 };
+	const double centres[] = { 0, 100, 128 };
 	s8 out[3][VALUES];
 
 	assert_works(map_ramp(out, TINYCV_TYPE_S8, NULL, NULL));
@@ -123,13 +122,13 @@ static void integers_are_rounded_and_saturated(void **state)
 
 	assert_works(map_ramp(out, TINYCV_TYPE_U8, mean, stddev));
 	assert_memory_equal(out[0], "\0\0\1\2\2\2\3\4", 8);
-	assert_memory_equal(out[1] + 99, "\0\0\2", 3);
-	assert_memory_equal(out[1] + 227, "\376\377\377", 3);
-	assert_memory_equal(out[2], "\0\377", 2);
+	assert_memory_equal(out[1] + 19, "\0\0\1\3", 4);
+	assert_memory_equal(out[1] + 210, "\375\377\377", 3);
+	assert_memory_equal(out[2], "\377\376", 2);
 
-	assert_works(map_ramp(out, TINYCV_TYPE_S8, mean, stddev));
+	assert_works(map_ramp(out, TINYCV_TYPE_S8, centres, stddev));
 	assert_int_equal(out[1][0], -128);
-	assert_int_equal(out[1][99], -2);
+	assert_int_equal(out[1][99], -1);
 	assert_int_equal(out[1][255], 127);
 }
 
@@ -188,7 +187,7 @@ static struct tinycv_image tensor_at(void *data, u32 batch)
 static void crops_equal_single_letterboxes(void **state)
 {
 	const struct tinycv_rect crops[CROPS] = { { 1, 3, 20, 7 },
-						  {},
+						  { 0, 0, FRAME, FRAME },
 						  { 39, 0, 1, 40 } };
 	u16 got[CROPS + 1][3 * SIDE * SIDE] = {};
 	u16 want[CROPS + 1][3 * SIDE * SIDE] = {};
@@ -221,7 +220,9 @@ static void crops_equal_single_letterboxes(void **state)
 static void one_bad_crop_refuses_all(void **state)
 {
 	static const struct tinycv_rect crops[TCV_MAX_OPS + 1] = {
-		[2] = { 30, 0, 11, 5 },
+		{ 0, 0, 9, 9 },
+		{ 1, 1, 9, 9 },
+		{ 30, 0, 11, 5 },
 	};
 	u16 out[CROPS][3 * SIDE * SIDE] = {}, zeros[ARRAY_SIZE(*out)] = {};
 	struct tinycv_image dst = tensor_at(out, CROPS);
@@ -236,6 +237,9 @@ static void one_bad_crop_refuses_all(void **state)
 	assert_fails(ADD(CROPS), -EINVAL, "crop 2: ");
 	assert_fails(ADD(CROPS + 1), -EINVAL, "dst.batch is 3; the least is 4");
 	assert_fails(ADD(ARRAY_SIZE(crops)), -E2BIG, "the limit is 256");
+	assert_fails(tinycv_batch_letterbox_crops(batch, &source, &dst, NULL,
+						  &crops[CROPS], 1, NULL),
+		     -EINVAL, "crop 0: crops[] is empty");
 	dst.batch_stride = 2;
 	assert_fails(ADD(2), -EINVAL, "dst.");
 

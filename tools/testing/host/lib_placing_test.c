@@ -170,14 +170,14 @@ static void each_crop_has_its_own_fate(void **state)
 
 static void values_are_quantised(void **state)
 {
-	const double mean[] = { 1, 0, 0 }, stddev[] = { 2, 1, 1 }, scale = 0.25;
+	const double mean[] = { 1, 0, 0 }, stddev[] = { 2, 1, 1 }, scale = 0.75;
 
 	TINYCV_OPTS(tinycv_letterbox_opts, opts, .scale = &scale,
 		    .zero_point = -100);
 
 	dst.type = TINYCV_TYPE_S8;
 	assert_works(tinycv_letterbox(ctx, &src, &dst, &opts, NULL));
-	assert_memory_equal(tensor[0][2][39], ((s8[]){ 56, -92, -96 }), 3);
+	assert_memory_equal(tensor[0][2][39], ((s8[]){ -48, -97, -99 }), 3);
 
 	/* Halves go to even before the odd zero point is added. */
 	opts = (struct tinycv_letterbox_opts){ .sz = sizeof(opts),

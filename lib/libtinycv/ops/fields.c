@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: MIT
+#include "fields.h"
+
+/* @parity is 0 for the top field, which has the even rows. */
+static void take_field(struct drm_tinycv_image *image, u32 parity)
+{
+	for (u32 i = 0; i < tcv_planes(image); i++) {
+		struct drm_tinycv_plane *plane = &image->planes[i];
+
+		plane->offset += (u64)parity * plane->stride;
+		plane->stride *= TCVL_FIELDS;
+	}
+	image->height = (image->height + 1 - parity) / TCVL_FIELDS;
+}
+
+/* Reads every other row of the crop, after @skip of them if it has more. */
+static void take_rows(struct drm_tinycv_op *op, struct drm_tinycv_rect *crop,
+		      u32 skip)
+{
+	s32 first;
+
+	if (!crop->height)
+		*crop = (struct drm_tinycv_rect){ 0, 0, op->src.width,
+						  op->src.height };
+	skip = min(skip, crop->height - 1);
+	first = (s32)(crop->y + skip);
+
+	take_field(&op->src, first & 1);
+	crop->y = first >> 1;
+	crop->height = (crop->height + 1 - skip) / TCVL_FIELDS;
+}
+
+static void take_first_field(struct drm_tinycv_op *op, u32 parity)
+{
+	struct drm_tinycv_rect *crop = op->kind == DRM_TINYCV_OP_RESIZE ?
+					       &op->resize.crop :
+					       &op->letterbox.resize.crop;
+	double map[6];
+
+	if (op->kind != DRM_TINYCV_OP_WARP) {
+		take_rows(op, crop, (crop->y ^ parity) & 1);
+		return;
+	}
+
+	take_field(&op->src, parity);
+	memcpy(map, op->warp.map, sizeof(map));
+	map[3] /= TCVL_FIELDS;
+	map[4] /= TCVL_FIELDS;
+	map[5] = (map[5] - parity) / TCVL_FIELDS;
+	memcpy(op->warp.map, map, sizeof(map));
+}
+
+int tcvl_split_fields(struct tcv_task parts[TCVL_FIELDS],
+		      const struct tcv_task *task,
+		      const struct tinycv_image *src,
+		      const struct tinycv_image *dst)
+{
+	bool resizes = task->op.kind == DRM_TINYCV_OP_RESIZE;
+	struct tcv_cost cost = {};
+	int err = tcvl_task_check(task, &cost);
+
+	if (err)
+		return err;
+
+	parts[0] = *task;
+	if (!resizes && task->op.kind != DRM_TINYCV_OP_LETTERBOX &&
+	    task->op.kind != DRM_TINYCV_OP_WARP)
+		return 1;
+	if (dst->fields && !(resizes && src->fields))
+		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "dst.fields"),
+				   "is for a resize of an interlaced source");
+	if (src->height < TCVL_FIELDS)
+		return 1;
+	if (!dst->fields || dst->height < TCVL_FIELDS) {
+		take_first_field(&parts[0].op,
+				 src->fields == TINYCV_FIELDS_BOTTOM_FIRST);
+		return 1;
+	}
+
+	for (u32 parity = 0; parity < TCVL_FIELDS; parity++) {
+		struct drm_tinycv_op *op = &parts[parity].op;
+
+		parts[parity] = *task;
+		take_rows(op, &op->resize.crop, parity);
+		take_field(&op->dst, parity);
+	}
+	return TCVL_FIELDS;
+}
