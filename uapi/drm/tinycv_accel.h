@@ -105,6 +105,7 @@ enum drm_tinycv_type {
  * @DRM_TINYCV_FORMAT_YV12: As I420, with V before U.
  * @DRM_TINYCV_FORMAT_P010: As NV12, with two bytes for each sample. Only the
  *	second, which is the high one, is used.
+ * @DRM_TINYCV_FORMAT_GRAY16: As gray, with the type u16 alone. Since 1.2.
  *
  * Halved sizes round up. The YUV formats have the type u8, and are sources of
  * resize, letterbox and warp only, except that a resize can write NV12 and
@@ -128,6 +129,7 @@ enum drm_tinycv_format {
 	DRM_TINYCV_FORMAT_NV24 = 14,
 	DRM_TINYCV_FORMAT_YV12 = 15,
 	DRM_TINYCV_FORMAT_P010 = 16,
+	DRM_TINYCV_FORMAT_GRAY16 = 17,
 };
 
 /**
@@ -263,7 +265,7 @@ enum drm_tinycv_coords {
  * Colours are converted if the source is YUV, or if both images have a format
  * and the two differ. Both are then u8, and the destination is gray, RGB, BGR,
  * RGBA, BGRA, or three channels with no format, which stands for RGB. Otherwise
- * the images have the same type and channels.
+ * the images have the same type and channels. Gray and gray16 count as one format.
  *
  * A source with halved chroma on both axes can also go to NV12 or I420 with the
  * same matrix and range. Each plane is then scaled alone.
@@ -276,6 +278,30 @@ struct drm_tinycv_resize {
 
 /* Entries for each channel in a letterbox table. */
 #define DRM_TINYCV_TABLE_ENTRIES 256
+
+/* The most that a mapping's centre may lie from 0. */
+#define DRM_TINYCV_MAPPING_REACH (1 << 23)
+/* A mapping's gain and offset have magnitudes from 2^-this to 2^this. */
+#define DRM_TINYCV_MAPPING_EXPONENT 60
+
+/**
+ * struct drm_tinycv_mapping - What one colour of a u16 source becomes; since 1.2
+ * @centre: An integer to subtract. That is exact, so values near it lose nothing.
+ * @offset: The bits of an f32, which may also be +0.
+ * @gain: The bits of an f32.
+ * @zero_point: For a u8 or s8 destination, a value of that type. Else zero.
+ *
+ * A value v becomes ((v - @centre) + @offset) * @gain. The sum and the product
+ * are each rounded to f32, to nearest with ties to even. For f16 that is rounded
+ * again; for u8 and s8 it is rounded to an integer, and @zero_point is added.
+ * Those three saturate at their largest finite values.
+ */
+struct drm_tinycv_mapping {
+	__s32 centre;
+	__u32 offset;
+	__u32 gain;
+	__s32 zero_point;
+};
 
 /* The crop may leave the source, which the fill surrounds. Its x and y are signed. */
 #define DRM_TINYCV_LETTERBOX_PAD_CROP (1U << 0)
@@ -290,8 +316,11 @@ struct drm_tinycv_resize {
  * @content: The part of the destination that receives it.
  * @table: Address of 3 x 256 elements of the destination's type, or 256 for
  *	gray: for each output channel in turn, what the values 0 to 255 become.
- *	0 leaves the values as they are, for a u8 destination only.
+ *	0 leaves the values as they are, for a u8 destination only. For a u16
+ *	source, it is the address of a &struct drm_tinycv_mapping for each of
+ *	those channels, or 0 to treat them as alpha is treated.
  * @fill: R, G and B of the bars around @content, before @table.
+ * @fill_high: For a u16 source, the high bytes of @fill. Else zero. Since 1.2.
  * @pad: Zero.
  * @flags: DRM_TINYCV_LETTERBOX_PAD_CROP, DRM_TINYCV_LETTERBOX_OVERHANG,
  *	DRM_TINYCV_LETTERBOX_SCALE_FIRST. The last has no effect on other sources
@@ -299,17 +328,20 @@ struct drm_tinycv_resize {
  * @orient: The flags of &struct drm_tinycv_orient, which apply to the crop
  *	before it is scaled.
  *
- * The source is u8; with no format, 1, 3 or 4 channels stand for gray, RGB or
- * RGBA. The destination is u8, s8, f16 or f32, in any format but YUV; three
- * channels with no format stand for RGB. Alpha is the source's or else 255, and
- * has no table: it keeps its value, less 128 in s8.
+ * The source is u8 or, since 1.2, u16; with no format, 1, 3 or 4 channels stand
+ * for gray, RGB or RGBA. The destination is u8, s8, f16 or f32, in any format but
+ * YUV; three channels with no format stand for RGB.
+ *
+ * Alpha is the source's or else opaque, and has no table. In a float it keeps its
+ * value, up to 65504 in f16. In u8 it is its highest byte, and in s8 that less 128.
  */
 struct drm_tinycv_letterbox {
 	struct drm_tinycv_resize resize;
 	struct drm_tinycv_rect content;
 	__u64 table;
 	__u8 fill[3];
-	__u8 pad[5];
+	__u8 fill_high[3];
+	__u8 pad[2];
 	__u32 flags;
 	__u32 orient;
 };
@@ -432,7 +464,7 @@ struct drm_tinycv_rotl {
  * @mode: DRM_TINYCV_BORDER_CONSTANT or DRM_TINYCV_BORDER_REPLICATE.
  *
  * The images are either u8 with the same one to four channels, or as for a
- * letterbox.
+ * letterbox of a u8 source.
  */
 struct drm_tinycv_warp {
 	__u64 map[6];
