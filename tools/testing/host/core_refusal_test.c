@@ -225,7 +225,7 @@ static const struct mistake mistakes[] = {
 	WRONG(LETTERBOX, letterbox.content.width, 8, TOO_LARGE, 7),
 	WRONG(LETTERBOX, letterbox.content.width, 0, TOO_SMALL, 1),
 	WRONG(LETTERBOX, letterbox.content.height, 6, TOO_LARGE, 5),
-	BLAMES(LETTERBOX, letterbox.pad[4], 1, NOT_ZERO, 0, "letterbox.pad"),
+	BLAMES(LETTERBOX, letterbox.pad[1], 1, NOT_ZERO, 0, "letterbox.pad"),
 	BLAMES(LETTERBOX, dst.type, DRM_TINYCV_TYPE_S8, TOO_SMALL, 1,
 	       "letterbox.table"),
 
