@@ -63,6 +63,8 @@ static u32 output_format(const struct tinycv_recipe *recipe, u32 stated,
 
 	if (tcvl_has(recipe, OPT_BGR))
 		format = TINYCV_FORMAT_BGR;
+	else if (!format && tcvl_has(recipe, OPT_INDICES))
+		format = taken;
 	else if (!format && (stated || recipe->op == TINYCV_OP_LETTERBOX ||
 			     (planar && tcv_format(taken)->alpha)))
 		format = TINYCV_FORMAT_RGB;

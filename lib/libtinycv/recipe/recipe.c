@@ -197,7 +197,8 @@ struct tinycv_value tcvl_effective(const struct tinycv_recipe *recipe,
 	struct tinycv_value value = { 1, 0, { option->info.initial } };
 
 	if (id == OPT_TENSOR_FORMAT && recipe->op == TINYCV_OP_LETTERBOX &&
-	    !tcvl_has(recipe, id) && !tcvl_has(recipe, OPT_BGR))
+	    !tcvl_has(recipe, id) && !tcvl_has(recipe, OPT_BGR) &&
+	    !tcvl_has(recipe, OPT_INDICES))
 		return (struct tinycv_value){ 1, 0, { TINYCV_FORMAT_RGB } };
 	if (id == OPT_TYPE)
 		return (struct tinycv_value){ 1,
