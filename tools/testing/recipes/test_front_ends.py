@@ -31,12 +31,14 @@ OPERATIONS = {
     {"size": 40, "planar": True, "type": "f32", "std": 255},
     {"size": 24, "short_side": 28, "filter": "bicubic", "type": "f16",
      "mean": (123.675, 116.28, 103.53), "std": (58.395, 57.12, 57.375)},
+    {"size": 24, "rescale": 1 / 255, "mean": (0.485, 0.456, 0.406),
+     "std": (0.229, 0.224, 0.225), "background": "none"},
     {"size": (40, 64), "multiple": 8, "align": "top-left", "fill": (1, 2, 3),
      "bgr": True, "scale_first": True},
     {"size": 16, "content": (-3, 2, 30, 12), "crop": (-4, 5, 50, 60),
      "pad_crop": True, "rotate": 270, "flip": "v", "out_format": "rgba"},
     {"size": 16, "fit": "cover", "coords": "asymmetric", "type": "s8",
-     "scale": 1 / 3, "zero_point": 0, "out_format": "gray"},
+     "scale": 5 / 3, "zero_point": 0, "out_format": "gray"},
 ])
 @pytest.mark.parametrize("front_end", FRONT_ENDS)
 def test_a_saved_recipe_gives_the_same_bytes(front_end, options):
@@ -96,6 +98,11 @@ def test_a_call_leaves_its_recipe_alone():
     ("align = top-left\ncontent = 4x4+0+0",
      "line 3: {content} excludes {align}"),
     ("zero-point = 1\ntype = f32", "line 3: {zero-point} needs {type} u8"),
+    ("mean = 0.5\nstd = 0.5", "line 2: {mean} has 0.5, for values of 0..1: "
+     "add {rescale} 1/255"),
+    ("std = 255\ntype = u8", "line 2: {std} has 255, which leaves an integer "
+     "tensor almost flat: give {type} f32"),
+    ("mean = 128\ntype = u8", "line 2: {mean} has 128, which clips much"),
     ("short-side = 0", "line 2: {short-side} '0': the least is 1"),
     ("\nfilter = best", "line 3: {filter} 'best': expected linear|"),
     ("std = 0,5", "line 2: {std} '0,5': expected 1 or 3 numbers"),
