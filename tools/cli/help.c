@@ -23,7 +23,7 @@ static const struct topic {
 	  "photo.jpg framed.png --pad 8,8,8,8 --value 255,0,0" },
 	{ "letterbox",
 	  "Crop, rotate, scale and place a frame, as a model's input",
-	  "photo.jpg in.npy --size 640x640 --planar --type f32 --std 255" },
+	  "photo.jpg in.npy --size 640x640 --planar --rescale 1/255" },
 	{ "orient", "Rotate, then flip, then transpose",
 	  "photo.jpg rotated.png --rotate 90" },
 	{ "rotl", "Rotate the bits of each element to the left",

@@ -65,6 +65,7 @@ int input_open(struct input *input, const struct request *request,
 	if (input->format->read) {
 		input->series.source.file = input->file;
 		input->series.source.limits = input->limits;
+		input->series.skip_broken = options[OPT_SKIP_BROKEN].given;
 		return series_open(&input->series, input->format, request,
 				   pixels);
 	}

@@ -38,9 +38,6 @@ static int run_command(const struct request *request)
 		unsetenv("TINYCV_ENGINE");
 
 	mute_warnings(options[OPT_QUIET].given);
-	if (request->recipe)
-		question_request(request);
-
 	if (tinycv_open(&ctx, &opts))
 		return fail_library();
 	if (request->command == COMMAND_INFO)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* The options that are the command's own. The library lists those of a recipe. */
-#include <math.h>
 #include <stdlib.h>
 
 #include "failure.h"
@@ -10,9 +9,6 @@
 #define SELFTEST (1U << COMMAND_SELFTEST)
 #define JOBS (1U << COMMAND_JOB)
 #define NO_COMMAND (1U << COMMAND_NONE)
-
-/* A divisor from here on leaves at most nine of the 256 levels. */
-#define COARSE_STD 32
 
 static int parse_text(const char *text, struct value *value)
 {
@@ -42,11 +38,19 @@ const struct option_info option_infos[OPT_COUNT] = {
 			 "Take the options above from this file, unless they are given.",
 			 parse_text },
 	[OPT_LAYOUT] = { .name = "layout", .commands = JOBS },
+	[OPT_PAGE] = { "page", JOBS, "N",
+		       "Read only this page or frame of a picture file, from 1.",
+		       parse_count },
+	[OPT_SKIP_BROKEN] = { "skip-broken", JOBS, "",
+			      "Skip and count the damaged frames of a stream.",
+			      NULL },
 	[OPT_IN_FORMAT] = { "in-format", JOBS,
 			    .help = "Read IN as raw frames, and convert them to RGB." },
 	[OPT_IN_SIZE] = { .name = "in-size", .commands = JOBS },
 	[OPT_IN_STRIDE] = { .name = "in-stride", .commands = JOBS },
 	[OPT_IN_ROWS] = { .name = "in-rows", .commands = JOBS },
+	[OPT_IN_ASPECT] = { .name = "in-aspect", .commands = JOBS },
+	[OPT_IN_FIELDS] = { .name = "in-fields", .commands = JOBS },
 	[OPT_MATRIX] = { .name = "matrix", .commands = JOBS },
 	[OPT_RANGE] = { .name = "range", .commands = JOBS },
 	[OPT_TEST_SIZE] = { "size", SELFTEST,
@@ -73,31 +77,4 @@ double recipe_number(const struct request *request, const char *name)
 
 	return tinycv_recipe_get(request->recipe, name, &value) ? 0 :
 								  value.at[0];
-}
-
-/* As 0.485,0.456,0.406, which is meant for values from 0 to 1. */
-static bool has_fractions(const struct request *request, const char *name)
-{
-	struct tinycv_value value;
-
-	if (tinycv_recipe_get(request->recipe, name, &value))
-		return false;
-	for (unsigned int i = 0; i < value.count; i++)
-		if (value.at[i] <= 0 || value.at[i] >= 1)
-			return false;
-	return value.count;
-}
-
-void question_request(const struct request *request)
-{
-	struct tinycv_type_info type =
-		tinycv_describe_type((uint32_t)recipe_number(request, "type"));
-	double std = recipe_number(request, "std");
-	double scale = recipe_number(request, "scale") ?: 1;
-
-	if (has_fractions(request, "mean"))
-		caution("--mean and --std are in units of 0..255, not 0..1: multiply by 255");
-	if (type.kind != 'f' && fabs(std * scale) >= COARSE_STD)
-		caution("--std %g leaves few distinct values in %s; give --type f32, or --scale",
-			std, type.name);
 }

@@ -28,6 +28,9 @@ int raw_open(FILE *file, const struct value *options,
 		.format = options[OPT_IN_FORMAT].number,
 		.matrix = options[OPT_MATRIX].number,
 		.range = options[OPT_RANGE].number,
+		.aspect_x = options[OPT_IN_ASPECT].size.width,
+		.aspect_y = options[OPT_IN_ASPECT].size.height,
+		.fields = options[OPT_IN_FIELDS].number,
 	};
 	frames->hint =
 		options[OPT_IN_STRIDE].given ?

@@ -21,10 +21,14 @@ enum command {
 enum option {
 	OPT_RECIPE,
 	OPT_LAYOUT,
+	OPT_PAGE,
+	OPT_SKIP_BROKEN,
 	OPT_IN_FORMAT,
 	OPT_IN_SIZE,
 	OPT_IN_STRIDE,
 	OPT_IN_ROWS,
+	OPT_IN_ASPECT,
+	OPT_IN_FIELDS,
 	OPT_MATRIX,
 	OPT_RANGE,
 	OPT_TEST_SIZE,
@@ -89,9 +93,6 @@ extern const struct option_info option_infos[OPT_COUNT];
 
 /* @words leaves out the program's name. Even a failure sets the subcommand. */
 int parse_request(int count, char **words, struct request *request);
-
-/* Warns of options that are valid, but unlikely to do what the user wants. */
-void question_request(const struct request *request);
 
 /* The first number of an option of the recipe; 0 if there is none. */
 double recipe_number(const struct request *request, const char *name);
