@@ -699,14 +699,18 @@ struct drm_tinycv_submit {
 	struct drm_tinycv_refusal refusal;
 };
 
+/* One run of physical memory, for importers that have no IOMMU. */
+#define DRM_TINYCV_BO_CONTIGUOUS (1U << 0)
+
 /**
  * struct drm_tinycv_bo_create - Argument of DRM_IOCTL_TINYCV_BO_CREATE
  * @size: Bytes, rounded up to whole pages on return. They start as zeros.
- * @flags: Zero.
+ * @flags: DRM_TINYCV_BO_CONTIGUOUS, or zero.
  * @handle: Out: the GEM handle.
  *
  * Fails with -E2BIG past the size limit, and with -EDQUOT when the user's
- * buffers would exceed their allowance.
+ * buffers would exceed their allowance. A contiguous buffer counts as the next
+ * power of two, and gives -ENOMEM if no free run is long enough.
  */
 struct drm_tinycv_bo_create {
 	__u64 size;

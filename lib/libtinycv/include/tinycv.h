@@ -337,6 +337,25 @@ int tinycv_get_counters(struct tinycv *ctx, struct tinycv_counters *counters);
 int tinycv_buffer_create(struct tinycv *ctx, uint64_t size,
 			 struct tinycv_buffer **buffer);
 
+/* One run of physical memory, for importers that have no IOMMU. */
+#define TINYCV_BUFFER_CONTIGUOUS (1U << 0)
+
+/**
+ * tinycv_buffer_create_with() - Make a buffer of a particular kind of memory
+ * @ctx: The context in whose jobs it may appear.
+ * @size: Its bytes, which start as zeros.
+ * @flags: TINYCV_BUFFER_CONTIGUOUS, or 0 for tinycv_buffer_create().
+ * @buffer: Receives it, or NULL on failure.
+ *
+ * Contiguous memory comes from the kernel's CMA area. Without one, a buffer is
+ * at most the page allocator's largest block, usually 4 MiB.
+ *
+ * Return: As tinycv_buffer_create(); -EINVAL for an unknown flag. For contiguous
+ * memory, -ENODEV with no node, and -ENOMEM if no free run is long enough.
+ */
+int tinycv_buffer_create_with(struct tinycv *ctx, uint64_t size, uint32_t flags,
+			      struct tinycv_buffer **buffer);
+
 /**
  * tinycv_buffer_import() - Make a buffer from a dma-buf
  * @ctx: The context in whose jobs it may appear.

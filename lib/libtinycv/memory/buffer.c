@@ -117,9 +117,12 @@ static int map_handle(struct tcvl_object *object)
 			arg.offset);
 }
 
-static int allocate(struct tcvl_object *object)
+static int allocate(struct tcvl_object *object, bool contiguous)
 {
-	struct drm_tinycv_bo_create arg = { .size = object->size };
+	struct drm_tinycv_bo_create arg = {
+		.size = object->size,
+		.flags = contiguous ? DRM_TINYCV_BO_CONTIGUOUS : 0,
+	};
 	int err = tcvl_node_ioctl(&object->ctx->node,
 				  DRM_IOCTL_TINYCV_BO_CREATE, &arg);
 
@@ -129,6 +132,12 @@ static int allocate(struct tcvl_object *object)
 		if (err != -ENODEV)
 			return err;
 	}
+	if (err == -ENODEV && contiguous)
+		return tcvl_fail(err, "a contiguous buffer needs the driver");
+	if (err == -ENOMEM && contiguous)
+		return tcvl_fail(err,
+				 "no %llu contiguous bytes are free; boot with a larger cma=",
+				 (unsigned long long)object->size);
 	if (err == -ENODEV)
 		return map_from(object, PROT_READ | PROT_WRITE,
 				MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -153,8 +162,8 @@ static int check_size(struct tinycv *ctx, u64 size)
 	return tcvl_explain(err, &why);
 }
 
-int tinycv_buffer_create(struct tinycv *ctx, uint64_t size,
-			 struct tinycv_buffer **buffer)
+int tinycv_buffer_create_with(struct tinycv *ctx, uint64_t size, uint32_t flags,
+			      struct tinycv_buffer **buffer)
 {
 	struct tcvl_object *object;
 	int err = tcvl_need(buffer, "buffer");
@@ -163,6 +172,9 @@ int tinycv_buffer_create(struct tinycv *ctx, uint64_t size,
 		return err;
 
 	*buffer = NULL;
+	if (flags & ~TINYCV_BUFFER_CONTIGUOUS)
+		return tcvl_fail(-EINVAL, "flags is %#x; use CONTIGUOUS or 0",
+				 flags);
 	err = check_size(ctx, size);
 	if (err)
 		return err;
@@ -171,7 +183,7 @@ int tinycv_buffer_create(struct tinycv *ctx, uint64_t size,
 	if (!object)
 		return tcvl_no_memory();
 
-	err = allocate(object);
+	err = allocate(object, flags & TINYCV_BUFFER_CONTIGUOUS);
 	if (err) {
 		tcvl_object_put(object);
 		return err;
@@ -179,6 +191,12 @@ int tinycv_buffer_create(struct tinycv *ctx, uint64_t size,
 
 	*buffer = &object->writable;
 	return 0;
+}
+
+int tinycv_buffer_create(struct tinycv *ctx, uint64_t size,
+			 struct tinycv_buffer **buffer)
+{
+	return tinycv_buffer_create_with(ctx, size, 0, buffer);
 }
 
 void tinycv_buffer_destroy(struct tinycv_buffer *buffer)
