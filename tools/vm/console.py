@@ -4,6 +4,7 @@
 import re
 import socket
 import threading
+from collections.abc import Sequence
 
 from tools.build.host import say
 
@@ -18,7 +19,8 @@ REPORT = re.compile("|".join((
 # A machine check, a bad page, an oops or a warning: these show even if the
 # command has silenced the console. A soft lockup has to be read from the log,
 # because Linux 7 also sets its bit for any use of sw_sync.
-BAD_TAINTS = 1 << 4 | 1 << 5 | 1 << 7 | 1 << 9
+WARNING_TAINT = 1 << 9
+BAD_TAINTS = 1 << 4 | 1 << 5 | 1 << 7 | WARNING_TAINT
 LINES_BEFORE = 20
 LINES_SHOWN = 250
 
@@ -26,7 +28,9 @@ LINES_SHOWN = 250
 class Console(threading.Thread):
     """Collects lines until the guest's last one, or until QEMU is gone."""
 
-    def __init__(self, serial: socket.socket, marker: str, echo: bool) -> None:
+    def __init__(self, serial: socket.socket, marker: str, echo: bool,
+                 allowed: Sequence[str] = ()) -> None:
+        """A warning in one of the allowed functions is not a problem."""
         super().__init__(daemon=True)
         self.lines: list[str] = []
         self.status: int | None = None
@@ -34,6 +38,7 @@ class Console(threading.Thread):
         self._serial = serial
         self._last = re.compile(rf"{marker} status=(\d+)(?: taint=(\d+))?")
         self._echo = echo
+        self._allowed = allowed
 
     def run(self) -> None:
         try:
@@ -48,15 +53,21 @@ class Console(threading.Thread):
         except ConnectionResetError:
             pass
 
+    def _is_allowed(self, line: str) -> bool:
+        return "WARNING: " in line and any(
+            f" {function}+0x" in line for function in self._allowed)
+
     def _first_report(self) -> int | None:
         return next((index for index, line in enumerate(self.lines)
-                     if REPORT.search(line)), None)
+                     if REPORT.search(line) and not self._is_allowed(line)),
+                    None)
 
     def problem(self) -> str | None:
         index = self._first_report()
         if index is not None:
             return f"the kernel reported: {self.lines[index]}"
-        if self._taint & BAD_TAINTS:
+        excused = WARNING_TAINT if any(map(self._is_allowed, self.lines)) else 0
+        if self._taint & BAD_TAINTS & ~excused:
             return f"the kernel ended with taint {self._taint:#x}"
         return None
 

@@ -165,7 +165,7 @@ class Guest(ExitStack):
         timeout = self.options.timeout
         deadline = time.monotonic() + (timeout or float("inf"))
         console = Console(self.channels["console"], self.marker,
-                          self.options.verbose)
+                          self.options.verbose, self.options.allow_warning)
         console.start()
         Thread(target=streams.send_input, daemon=True,
                args=(stdin, self.channels["stdin"])).start()

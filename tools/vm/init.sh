@@ -30,6 +30,7 @@ mount_shares
 done) &
 
 echo 7 >/proc/sys/kernel/printk
+[ -z "$model_cache" ] || modprobe tinycv_mock
 [ -z "$load_driver" ] || modprobe tinycv
 
 # A virtio port opens only once, so the command gets pipes. The host knows

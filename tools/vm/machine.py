@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tools.build.host import Failure
-from tools.vm.options import Options
+from tools.vm.options import MAX_CACHED_MB, Options
 from tools.vm.rootfs import Share
 
 MIB = 1 << 20
@@ -15,6 +15,9 @@ VIRT_32_BIT_MAX = 3 * GIB
 # With this much memory q35 keeps 2 GiB low and puts the rest at 4 GiB.
 Q35_SPLIT_FROM = 0xb0000000
 Q35_LOW = 2 * GIB
+# With --dma noncoherent the RAM is three areas of this size. The kernel has the
+# first, devices see the second, and the model of a cache uses the third.
+AREA = MAX_CACHED_MB * MIB
 EMULATED_CPUS = {
     "x86_64": "max,la57=off", "arm64": "cortex-a72", "arm": "cortex-a15",
 }
@@ -44,10 +47,26 @@ class Machine:
 
     @property
     def ram_size(self) -> int:
+        if self.options.noncoherent:
+            return 3 * AREA
         return self.options.memory * MIB
 
+    @property
+    def _ram_start(self) -> int:
+        return 0 if self.x86 else VIRT_RAM
+
+    def _cache_arguments(self) -> list[str]:
+        if not self.options.noncoherent:
+            return []
+        spare = 4 * GIB if self.x86 else VIRT_RAM + AREA
+        return [f"mem={self.options.memory}M", f"tinycv_mock.area={AREA}",
+                f"tinycv_mock.ram={self._ram_start}",
+                f"tinycv_mock.spare={spare}"]
+
     def regions(self) -> list[tuple[int, int, int]]:
-        """Guest address, offset in the RAM file and size of each part."""
+        """Bus address, offset in the RAM file and size of each part."""
+        if self.options.noncoherent:
+            return [(self._ram_start, AREA, AREA)]
         if not self.x86:
             return [(VIRT_RAM, 0, self.ram_size)]
         if self.ram_size < Q35_SPLIT_FROM:
@@ -69,8 +88,8 @@ class Machine:
         return [f"qemu-system-{options.arch.qemu}", "-machine", board,
                 "-accel", "kvm" if self.kvm else tcg,
                 "-cpu", options.cpu or cpu, "-smp", str(options.cpus),
-                "-m", f"{options.memory}M", "-nodefaults", "-no-user-config",
-                "-display", "none", "-no-reboot",
+                "-m", f"{self.ram_size // MIB}M", "-nodefaults",
+                "-no-user-config", "-display", "none", "-no-reboot",
                 *(["-icount", "shift=0"] if options.icount else [])]
 
     def memory(self, path: str) -> list[str]:
@@ -80,7 +99,8 @@ class Machine:
 
     def boot(self, image: Path, initramfs: Path) -> list[str]:
         words = [*(X86_ARGUMENTS if self.x86 else ["console=ttyAMA0"]),
-                 *KERNEL_ARGUMENTS, *self.options.append,
+                 *KERNEL_ARGUMENTS, *self._cache_arguments(),
+                 *self.options.append,
                  *(f"tinycv.{k}={v}" for k, v in self.options.param)]
         return ["-kernel", str(image), "-initrd", str(initramfs),
                 "-append", " ".join(words)]

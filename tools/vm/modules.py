@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The kernel modules that a guest gets: the driver, and some of Linux's."""
+"""The kernel modules that a guest gets: the driver, a mock, and Linux's own."""
 
 import lzma
 import os
@@ -16,14 +16,30 @@ from tools.vm.options import Options
 # Those that are not built into the kernel at hand, with their dependencies.
 BOOT = ("virtio_pci", "virtio_mmio", "virtio_console", "9pnet_virtio", "9p")
 ON_REQUEST = ("drm", "drm_shmem_helper", "vivid")
+DRIVER_SOURCE = "drivers/accel/tinycv"
+MOCK_SOURCE = "tools/testing/mock"
 
 
-def source_state() -> str:
-    """Changes when the driver's source does, which spares asking Kbuild."""
-    tree = os.walk(ROOT / "drivers/accel/tinycv", followlinks=True)
+def source_state(source: str) -> str:
+    """Changes when a module's source does, which spares asking Kbuild."""
+    tree = os.walk(ROOT / source, followlinks=True)
     paths = sorted(Path(top, name) for top, _, names in tree for name in names)
     return cache.digest(*(f"{path} {path.stat().st_mtime_ns}"
                           for path in paths))
+
+
+def built(options: Options, kernel: Kernel, source: str, product: Path,
+          settings: list[str]) -> bytes:
+    folder = product.parent
+    stamp = folder / "source-state"
+    with cache.locked(folder):
+        state = source_state(source)
+        if not stamp.exists() or stamp.read_text() != state:
+            say(f"Building the module for {folder.name}")
+            build_module(options.arch, kernel.kdir, folder,
+                         [f"module_source={source}", *settings])
+            stamp.write_text(state)
+        return product.read_bytes()
 
 
 def driver(options: Options, kernel: Kernel) -> bytes:
@@ -43,14 +59,14 @@ def driver(options: Options, kernel: Kernel) -> bytes:
     if options.kunit:
         settings.append("CONFIG_DRM_ACCEL_TINYCV_KUNIT_TEST=y")
         folder = folder.with_name(f"{kernel.name}-kunit")
-    stamp = folder / "source-state"
-    with cache.locked(folder):
-        state = source_state()
-        if not stamp.exists() or stamp.read_text() != state:
-            say(f"Building the module for {folder.name}")
-            build_module(options.arch, kernel.kdir, folder, settings)
-            stamp.write_text(state)
-        return (folder / "tinycv.ko").read_bytes()
+    return built(options, kernel, DRIVER_SOURCE, folder / "tinycv.ko", settings)
+
+
+def mock(options: Options, kernel: Kernel) -> bytes:
+    """The tests' mock device, with the model of a cache where that can work."""
+    folder = kbuild_dir(f"{kernel.name}-mock")
+    return built(options, kernel, MOCK_SOURCE, folder / "tinycv_mock.ko",
+                 ["CACHE_MODEL=y"] if options.can_model_cache else [])
 
 
 def module_name(path: str) -> str:
@@ -90,7 +106,8 @@ def driver_dependencies(module: bytes, table: str) -> str:
     return f"tinycv.ko: {' '.join(reversed(dict.fromkeys(order)))}\n"
 
 
-def add_to(archive: Archive, kernel: Kernel, module: bytes | None) -> list[str]:
+def add_to(archive: Archive, options: Options, kernel: Kernel,
+           module: bytes | None) -> list[str]:
     """Fill /lib/modules, and return the names to load before anything else."""
     source = unpacked(kernel)
     top = PurePosixPath("/lib/modules", kernel.modules.name)
@@ -99,6 +116,7 @@ def add_to(archive: Archive, kernel: Kernel, module: bytes | None) -> list[str]:
     table = (source / "modules.dep").read_text()
     if module is not None:
         archive.file(top / "tinycv.ko", module)
-        table += driver_dependencies(module, table)
+        archive.file(top / "tinycv_mock.ko", mock(options, kernel))
+        table += driver_dependencies(module, table) + "tinycv_mock.ko:\n"
     archive.file(top / "modules.dep", table.encode())
     return [name for name in BOOT if (source / f"{name}.ko").exists()]

@@ -12,6 +12,8 @@ from tools.vm import source
 
 MIN_MEMORY_MB = 256
 MAX_CPUS = 8
+# The most memory that the model of a cache covers.
+MAX_CACHED_MB = 2048
 # The values of --accel that make the accelerator a device-tree node.
 TREE_NODES = ("dt", "dt-coherent")
 
@@ -35,6 +37,7 @@ class Options:
     kernel: str
     linux: str
     accel: str
+    dma: str
     memory: int
     cpus: int
     cpu: str | None
@@ -52,6 +55,7 @@ class Options:
     module: Path | None
     device_program: Path | None
     kunit: bool
+    allow_warning: list[str]
     timeout: float
     log: Path | None
     verbose: bool
@@ -59,6 +63,15 @@ class Options:
     @property
     def device_tree(self) -> bool:
         return self.accel in TREE_NODES
+
+    @property
+    def can_model_cache(self) -> bool:
+        """The model needs DMA operations to replace, and 64-bit addresses."""
+        return self.kernel != "debug" and self.arch.name != "arm"
+
+    @property
+    def noncoherent(self) -> bool:
+        return self.dma == "noncoherent"
 
 
 def megabytes(text: str) -> int:
@@ -97,6 +110,9 @@ def parser() -> argparse.ArgumentParser:
         help="how the accelerator is attached; default pci")
     add("--device", choices=("rtl",),
         help="the accelerator, which is always the simulated core")
+    add("--dma", choices=("coherent", "noncoherent"), default="coherent",
+        help="noncoherent puts a model of a cache between the processor and "
+        "the devices")
     add("--linux", choices=source.SOURCES, default=source.SERIES,
         help="the debug kernel's source; default %(default)s")
     add("--memory", type=megabytes, default="2G", metavar="SIZE",
@@ -126,6 +142,8 @@ def parser() -> argparse.ArgumentParser:
         help="run this tinycv-device instead of building one")
     add("--kunit", action="store_true",
         help="run the module's KUnit suites as it loads")
+    repeatable("--allow-warning", "FUNCTION", str,
+               "do not fail for a warning in this function of the kernel")
     add("--timeout", type=float, default=600, metavar="SECONDS",
         help="from boot; default 600, 0 for none")
     add("--log", type=Path, metavar="FILE", help="keep the kernel's log")
@@ -152,4 +170,10 @@ def parse(arguments: list[str]) -> Options:
     args.arch = ARCHES[args.arch]
     del args.device
     args.cpus = args.cpus or (1 if args.icount else 2)
-    return Options(**vars(args))
+    chosen = Options(**vars(args))
+    if chosen.noncoherent and not (
+            chosen.can_model_cache and chosen.driver and chosen.accel == "pci"
+            and chosen.memory <= MAX_CACHED_MB):
+        cli.error("--dma noncoherent needs a 64-bit Debian kernel, the driver, "
+                  "--accel pci and at most 2G of memory")
+    return chosen

@@ -128,6 +128,7 @@ def command_line(options: Options) -> list[str]:
         "TINYCV_BUILD": str(built),
         "TINYCV_DEVICE_CONTROL": CONTROL,
         "TINYCV_VM_ACCEL": options.accel,
+        "TINYCV_VM_DMA": options.dma,
         "TINYCV_VM_KERNEL": options.kernel,
     }
     variables |= {k: v for k, v in os.environ.items() if k in FORWARDED}
@@ -148,10 +149,11 @@ def build(options: Options, kernel: Kernel, module: bytes | None,
     for arch in {options.arch, user_arch(options)}:
         root.add_libraries(arch)
     root.add_busybox(options.arch)
-    boot_modules = modules.add_to(root.archive, kernel, module)
+    boot_modules = modules.add_to(root.archive, options, kernel, module)
     settings = (
         f"marker={marker}\n"
         f"boot_modules='{' '.join(boot_modules)}'\n"
+        f"model_cache={'yes' if options.noncoherent else ''}\n"
         f"load_driver={'' if module is None else 'yes'}\n" +
         shell_function("mount_shares", [
             *mount_commands(writable_shares(options)),

@@ -211,6 +211,13 @@ bool clock_counts_instructions(void)
 	return getenv("TINYCV_TEST_ICOUNT");
 }
 
+bool dma_is_coherent(void)
+{
+	const char *dma = getenv("TINYCV_VM_DMA");
+
+	return !dma || strcmp(dma, "noncoherent");
+}
+
 bool bounce_is_forced(void)
 {
 	const char *option = strstr(file_read("/proc/cmdline"), "swiotlb=");

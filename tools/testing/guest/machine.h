@@ -49,6 +49,8 @@ bool kernel_is_debug(void);
 bool kernel_is_before(const char *version);
 /* If so, times do not depend on the host's load. */
 bool clock_counts_instructions(void);
+/* False behind the model of a cache: tools/vm/run --dma noncoherent. */
+bool dma_is_coherent(void);
 /* Whether the kernel was told to bounce all DMA. */
 bool bounce_is_forced(void);
 u64 module_references(void);
