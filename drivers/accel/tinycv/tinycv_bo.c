@@ -27,9 +27,17 @@ struct drm_gem_object *tinycv_bo_alloc(size_t size,
 	return tinycv_bo_gem(bo);
 }
 
+/* Without CMA, a run takes a whole block of the page allocator. */
+static size_t tinycv_bo_cost(struct tinycv_bo *bo)
+{
+	size_t size = tinycv_bo_gem(bo)->size;
+
+	return bo->contiguous ? roundup_pow_of_two(size) : size;
+}
+
 int tinycv_bo_charge(struct tinycv_bo *bo, struct tinycv_user *user)
 {
-	int err = tinycv_user_charge(user, tinycv_bo_gem(bo)->size);
+	int err = tinycv_user_charge(user, tinycv_bo_cost(bo));
 
 	if (!err)
 		bo->user = tinycv_user_get(user);
@@ -41,7 +49,7 @@ void tinycv_bo_fini(struct tinycv_bo *bo)
 	if (iosys_map_is_set(&bo->map))
 		tinycv_gem_vunmap(tinycv_bo_gem(bo), &bo->map);
 	if (bo->user) {
-		tinycv_user_uncharge(bo->user, tinycv_bo_gem(bo)->size);
+		tinycv_user_uncharge(bo->user, tinycv_bo_cost(bo));
 		tinycv_user_put(bo->user);
 	}
 	mutex_destroy(&bo->importers.lock);

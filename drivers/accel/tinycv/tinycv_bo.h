@@ -9,6 +9,8 @@
 #include <linux/mutex.h>
 #include <linux/types.h>
 
+#include "tinycv_memory.h"
+
 struct tinycv_importer {
 	struct list_head node;
 	struct device *dev;
@@ -31,7 +33,9 @@ struct tinycv_importers {
 
 /*
  * A buffer, pinned for as long as it exists.
- * @base: For an import, only the GEM object within is used.
+ * @base: An import uses only the GEM object within, and a contiguous buffer that
+ *	and the array of pages.
+ * @contiguous: It has @run in place of a file.
  * @user: Whose allowance it takes up, once it does.
  * @bytes: Its size. That of an import need not be whole pages.
  * @read_only: It is a dma-buf that was not opened for writing.
@@ -49,6 +53,8 @@ struct tinycv_importers {
  */
 struct tinycv_bo {
 	struct drm_gem_shmem_object base;
+	bool contiguous;
+	struct tinycv_extent run;
 	struct tinycv_user *user;
 	size_t bytes;
 	struct tinycv_bo *owner;

@@ -193,12 +193,14 @@ static int tinycv_dma_map_import(struct device *dev, struct tinycv_dma *dma)
 /* Skips the CPU sync: jobs sync what they touch, and no other bytes. */
 static int tinycv_dma_map_pages(struct device *dev, struct tinycv_dma *dma)
 {
+	struct drm_gem_object *obj = tinycv_bo_gem(dma->bo);
 	int err;
 
 	if (tinycv_bo_import(dma->bo))
 		return tinycv_dma_map_import(dev, dma);
 
-	dma->sgt = drm_gem_shmem_get_sg_table(&dma->bo->base);
+	dma->sgt = drm_prime_pages_to_sg(obj->dev, dma->bo->base.pages,
+					 obj->size >> PAGE_SHIFT);
 	if (IS_ERR(dma->sgt))
 		return PTR_ERR(dma->sgt);
 

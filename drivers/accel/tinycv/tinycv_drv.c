@@ -6,6 +6,7 @@
 #include "tinycv_compat.h"
 #include "tinycv_cpu.h"
 #include "tinycv_device.h"
+#include "tinycv_memory.h"
 #include "tinycv_node.h"
 #include "tinycv_sched.h"
 #include "tinycv_sync.h"
@@ -59,9 +60,13 @@ static int __init tinycv_init(void)
 	if (TINYCV_HAS_CPU)
 		tinycv_simd_module_init();
 
-	err = tinycv_sched_module_init();
+	err = tinycv_memory_module_init();
 	if (err)
 		return err;
+
+	err = tinycv_sched_module_init();
+	if (err)
+		goto err_memory;
 
 	err = HAS_PCI ? pci_register_driver(&tinycv_pci_driver) : 0;
 	if (err)
@@ -88,6 +93,8 @@ err_pci:
 		pci_unregister_driver(&tinycv_pci_driver);
 err_sched:
 	tinycv_sched_module_exit();
+err_memory:
+	tinycv_memory_module_exit();
 	return err;
 }
 module_init(tinycv_init);
@@ -101,6 +108,7 @@ static void __exit tinycv_exit(void)
 	if (HAS_PCI)
 		pci_unregister_driver(&tinycv_pci_driver);
 	tinycv_sched_module_exit();
+	tinycv_memory_module_exit();
 	tinycv_fence_module_exit();
 }
 module_exit(tinycv_exit);

@@ -2,6 +2,7 @@
 #include <drm/drm_file.h>
 #include <drm/tinycv_accel.h>
 #include <linux/pagemap.h>
+#include <linux/vmalloc.h>
 
 #include "tinycv_bo.h"
 #include "tinycv_client.h"
@@ -31,12 +32,14 @@ static vm_fault_t tinycv_bo_fault(struct vm_fault *vmf)
 {
 	struct drm_gem_object *obj = vmf->vma->vm_private_data;
 	pgoff_t index = vmf->pgoff - drm_vma_node_start(&obj->vma_node);
-	struct page **pages = to_tinycv_bo(obj)->base.pages;
+	struct tinycv_bo *bo = to_tinycv_bo(obj);
 
 	if (index >= obj->size >> PAGE_SHIFT)
 		return VM_FAULT_SIGBUS;
-	return vmf_insert_pfn(vmf->vma, vmf->address,
-			      page_to_pfn(pages[index]));
+	if (bo->contiguous)
+		return vmf_insert_pfn(vmf->vma, vmf->address,
+				      page_to_pfn(bo->base.pages[index]));
+	return vmf_insert_page(vmf->vma, vmf->address, bo->base.pages[index]);
 }
 
 static const struct vm_operations_struct tinycv_bo_vm_ops = {
@@ -45,13 +48,21 @@ static const struct vm_operations_struct tinycv_bo_vm_ops = {
 	.close = drm_gem_vm_close,
 };
 
+/*
+ * O_DIRECT and 9p pin the pages that they read into, which VM_PFNMAP forbids. A
+ * pin may outlast the buffer. That is harmless for a file's pages, which never
+ * move and are counted one by one, but a run is freed as a whole.
+ */
 static int tinycv_bo_mmap(struct drm_gem_object *obj,
 			  struct vm_area_struct *vma)
 {
+	vm_flags_t kind = to_tinycv_bo(obj)->contiguous ? VM_PFNMAP :
+							  VM_MIXEDMAP;
+
 	if (vma_is_cow_mapping(vma))
 		return -EINVAL;
 
-	vm_flags_set(vma, VM_PFNMAP | VM_DONTEXPAND | VM_DONTDUMP);
+	vm_flags_set(vma, kind | VM_DONTEXPAND | VM_DONTDUMP);
 	return 0;
 }
 
@@ -82,36 +93,126 @@ static void tinycv_bo_keep_low(struct drm_gem_object *obj)
 				     GFP_DMA32);
 }
 
+static struct tinycv_bo *tinycv_shmem_new(struct drm_device *drm, size_t size)
+{
+	struct drm_gem_shmem_object *shmem = drm_gem_shmem_create(drm, size);
+
+	if (IS_ERR(shmem))
+		return ERR_CAST(shmem);
+
+	if (to_tinycv_device(drm)->reach == TINYCV_REACH_DMA32)
+		tinycv_bo_keep_low(&shmem->base);
+	return to_tinycv_bo(&shmem->base);
+}
+
+static void tinycv_contiguous_free(struct drm_gem_object *obj)
+{
+	struct tinycv_bo *bo = to_tinycv_bo(obj);
+
+	tinycv_dma_unmap(bo);
+	tinycv_bo_fini(bo);
+	tinycv_extent_free(&bo->run, obj->size);
+	kvfree(bo->base.pages);
+	drm_gem_object_release(obj);
+	kfree(bo);
+}
+
+/* Some importers look only at the first entry, so there is just one. */
+static struct sg_table *tinycv_contiguous_table(struct drm_gem_object *obj)
+{
+	return drm_prime_pages_to_sg(NULL, to_tinycv_bo(obj)->base.pages,
+				     obj->size >> PAGE_SHIFT);
+}
+
+static int tinycv_contiguous_vmap(struct drm_gem_object *obj,
+				  struct iosys_map *map)
+{
+	void *vaddr = vmap(to_tinycv_bo(obj)->base.pages,
+			   obj->size >> PAGE_SHIFT, VM_MAP, PAGE_KERNEL);
+
+	iosys_map_set_vaddr(map, vaddr);
+	return vaddr ? 0 : -ENOMEM;
+}
+
+static void tinycv_contiguous_vunmap(struct drm_gem_object *obj,
+				     struct iosys_map *map)
+{
+	vunmap(map->vaddr);
+}
+
+static const struct drm_gem_object_funcs tinycv_contiguous_funcs = {
+	.free = tinycv_contiguous_free,
+	.export = tinycv_prime_export,
+	.get_sg_table = tinycv_contiguous_table,
+	.vmap = tinycv_contiguous_vmap,
+	.vunmap = tinycv_contiguous_vunmap,
+	.mmap = tinycv_bo_mmap,
+	.vm_ops = &tinycv_bo_vm_ops,
+	TINYCV_GEM_STATUS
+};
+
+static struct tinycv_bo *tinycv_contiguous_new(struct drm_device *drm,
+					       size_t size)
+{
+	struct drm_gem_object *obj =
+		tinycv_bo_alloc(size, &tinycv_contiguous_funcs);
+
+	if (IS_ERR(obj))
+		return ERR_CAST(obj);
+
+	drm_gem_private_object_init(drm, obj, size);
+	to_tinycv_bo(obj)->contiguous = true;
+	return to_tinycv_bo(obj);
+}
+
+static int tinycv_contiguous_fill(struct tinycv_bo *bo)
+{
+	size_t count = bo->bytes >> PAGE_SHIFT;
+	int err = tinycv_extent_alloc(&bo->run, bo->bytes);
+
+	if (err)
+		return err;
+
+	bo->base.pages =
+		kvcalloc(count, sizeof(*bo->base.pages), GFP_KERNEL_ACCOUNT);
+	if (!bo->base.pages)
+		return -ENOMEM;
+
+	for (size_t i = 0; i < count; i++)
+		bo->base.pages[i] = pfn_to_page(page_to_pfn(bo->run.first) + i);
+	return drm_gem_create_mmap_offset(tinycv_bo_gem(bo));
+}
+
 int tinycv_ioctl_bo_create(struct drm_device *drm, void *data,
 			   struct drm_file *file)
 {
 	struct tinycv_client *client = file->driver_priv;
 	struct drm_tinycv_bo_create *args = data;
-	struct drm_gem_shmem_object *shmem;
+	struct tinycv_bo *bo;
 	int err;
 
-	if (args->flags || !args->size)
+	if ((args->flags & ~DRM_TINYCV_BO_CONTIGUOUS) || !args->size)
 		return -EINVAL;
 	if (args->size > TINYCV_MAX_BUFFER)
 		return -E2BIG;
 
-	shmem = drm_gem_shmem_create(drm, args->size);
-	if (IS_ERR(shmem))
-		return PTR_ERR(shmem);
+	bo = args->flags ? tinycv_contiguous_new(drm, PAGE_ALIGN(args->size)) :
+			   tinycv_shmem_new(drm, args->size);
+	if (IS_ERR(bo))
+		return PTR_ERR(bo);
 
-	if (to_tinycv_device(drm)->reach == TINYCV_REACH_DMA32)
-		tinycv_bo_keep_low(&shmem->base);
-
-	err = tinycv_bo_charge(to_tinycv_bo(&shmem->base), client->user);
+	err = tinycv_bo_charge(bo, client->user);
 	/* Getting the pages now charges them to the creator's cgroup. */
 	if (!err)
-		err = drm_gem_shmem_pin(shmem);
+		err = bo->contiguous ? tinycv_contiguous_fill(bo) :
+				       drm_gem_shmem_pin(&bo->base);
 	if (!err)
-		err = drm_gem_handle_create(file, &shmem->base, &args->handle);
+		err = drm_gem_handle_create(file, tinycv_bo_gem(bo),
+					    &args->handle);
 	if (!err)
-		args->size = shmem->base.size;
+		args->size = bo->bytes;
 
-	drm_gem_object_put(&shmem->base);
+	drm_gem_object_put(tinycv_bo_gem(bo));
 	return err;
 }
 

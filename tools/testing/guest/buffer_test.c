@@ -2,6 +2,8 @@
 /* The ioctls other than submit, and mappings. */
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/uio.h>
+#include <unistd.h>
 #include <xf86drm.h>
 
 #include "rig.h"
@@ -91,7 +93,7 @@ static void a_new_buffer_is_whole_pages_of_zeros(void **state)
 
 static void bad_creations_are_refused(void **state)
 {
-	struct drm_tinycv_bo_create flagged = { .size = PAGE, .flags = 1 };
+	struct drm_tinycv_bo_create flagged = { .size = PAGE, .flags = 2 };
 	u64 largest = node_limits(rig.node).buffer_bytes;
 	int log = log_open();
 	u32 handle;
@@ -148,6 +150,43 @@ static void part_of_a_mapping_shows_the_right_pages(void **state)
 	assert_memory_equal(again + PAGE, whole.map + PAGE, 2 * PAGE);
 	assert_memory_equal(map_shared(dmabuf, PAGE, PROT_READ, 2 * PAGE),
 			    whole.map + 2 * PAGE, PAGE);
+}
+
+/* The file is the host's, where 9p hands the device the caller's own pages. */
+static void a_mapping_takes_direct_io(void **state)
+{
+	struct buffer from = buffer_new(rig.node, 64 * PAGE);
+	struct buffer to = blank_new(rig.node, from.size);
+	int dmabuf = buffer_export(rig.node, &to, DRM_RDWR);
+	u8 *shared = map_shared(dmabuf, to.size, PROT_READ | PROT_WRITE, 0);
+	int file = must(open(control_path("direct"),
+			     O_RDWR | O_CREAT | O_DIRECT, 0600));
+
+	fill_noise(&from);
+	assert_int_equal(write(file, from.map, from.size), from.size);
+	assert_int_equal(pread(file, to.map, to.size, 0), to.size);
+	assert_memory_equal(to.map, from.map, to.size);
+
+	memset(to.map, BLANK, to.size);
+	assert_int_equal(pread(file, shared, to.size, 0), to.size);
+	assert_memory_equal(to.map, from.map, to.size);
+}
+
+static void a_pinned_page_outlives_its_buffer(void **state)
+{
+	struct iovec page = { rig.src.map, PAGE };
+	u8 want[PAGE], seen[PAGE];
+	int ends[2];
+
+	memcpy(want, rig.src.map, PAGE);
+	must(pipe(ends));
+	assert_int_equal(vmsplice(ends[1], &page, 1, 0), PAGE);
+	unmap_all();
+	close(rig.node);
+	assert_driver_is_empty();
+
+	assert_int_equal(read(ends[0], seen, PAGE), PAGE);
+	assert_memory_equal(seen, want, PAGE);
 }
 
 static void bad_accesses_are_refused(void **state)
@@ -225,6 +264,8 @@ int main(void)
 		RIG_TEST(bad_creations_are_refused),
 		RIG_TEST(bad_mappings_are_refused),
 		RIG_TEST(part_of_a_mapping_shows_the_right_pages),
+		RIG_TEST(a_mapping_takes_direct_io),
+		RIG_TEST(a_pinned_page_outlives_its_buffer),
 		RIG_TEST(bad_accesses_are_refused),
 		RIG_TEST(an_access_waits_only_for_what_it_must),
 		RIG_TEST(bad_dmabufs_are_refused),

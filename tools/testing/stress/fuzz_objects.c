@@ -57,6 +57,8 @@ void fuzz_create(struct fuzz_file *file)
 {
 	struct drm_tinycv_bo_create args = { .size = fuzz_in(1, FUZZ_BYTES) };
 
+	if (fuzz_chance(4))
+		args.flags = DRM_TINYCV_BO_CONTIGUOUS;
 	spoil(args);
 	if (!fuzz_ioctl(file->node, DRM_IOCTL_TINYCV_BO_CREATE, &args))
 		keep_buffer(file, args.handle);
