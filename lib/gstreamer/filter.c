@@ -65,6 +65,8 @@ static gboolean stop(GstBaseTransform *base)
 {
 	TcvgFilter *self = (TcvgFilter *)base;
 
+	if (self->allocator)
+		tcvg_allocator_drop_imports(self->allocator);
 	GST_OBJECT_LOCK(self);
 	self->wants_dmabufs = false;
 	gst_clear_object(&self->allocator);
@@ -141,7 +143,7 @@ static GstFlowReturn transform(GstBaseTransform *base, GstBuffer *in,
 	if (!self->parent.negotiated)
 		return GST_FLOW_NOT_NEGOTIATED;
 
-	why = g_strdup(tcvg_frame_open(&frame, self->ctx, in,
+	why = g_strdup(tcvg_frame_open(&frame, self->allocator, in,
 				       &self->parent.in_info, GST_MAP_READ));
 	if (!why) {
 		g_object_get(self, "uncached", &uncached, NULL);

@@ -53,8 +53,9 @@ static bool is_all_dmabufs(GstBuffer *buffer)
 	return true;
 }
 
-static const char *import_plane(struct tinycv_plane *plane, struct tinycv *ctx,
-				GstBuffer *buffer, gsize offset)
+static const char *import_plane(struct tinycv_plane *plane,
+				GstAllocator *importer, GstBuffer *buffer,
+				gsize offset)
 {
 	GstMemory *memory;
 	guint index, count;
@@ -65,10 +66,11 @@ static const char *import_plane(struct tinycv_plane *plane, struct tinycv *ctx,
 
 	memory = gst_buffer_peek_memory(buffer, index);
 	plane->offset = memory->offset + skip;
-	return tcvg_explain(tcvg_memory_buffer(memory, ctx, &plane->buffer));
+	return tcvg_explain(tcvg_allocator_import(importer, memory,
+						  &plane->buffer));
 }
 
-static const char *import(struct tcvg_frame *frame, struct tinycv *ctx,
+static const char *import(struct tcvg_frame *frame, GstAllocator *importer,
 			  GstBuffer *buffer, const GstVideoInfo *info)
 {
 	const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
@@ -80,7 +82,7 @@ static const char *import(struct tcvg_frame *frame, struct tinycv *ctx,
 	frame->image.height = meta ? meta->height : (guint)info->height;
 	for (guint i = 0; i < frame->format->n_planes && !why; i++) {
 		frame->image.planes[i].stride = strides[i];
-		why = import_plane(&frame->image.planes[i], ctx, buffer,
+		why = import_plane(&frame->image.planes[i], importer, buffer,
 				   offsets[i]);
 	}
 	return why;
@@ -131,7 +133,7 @@ static const char *narrow(struct tcvg_frame *frame, GstBuffer *buffer,
 	return NULL;
 }
 
-const char *tcvg_frame_open(struct tcvg_frame *frame, struct tinycv *ctx,
+const char *tcvg_frame_open(struct tcvg_frame *frame, GstAllocator *importer,
 			    GstBuffer *buffer, const GstVideoInfo *info,
 			    GstMapFlags access)
 {
@@ -141,7 +143,7 @@ const char *tcvg_frame_open(struct tcvg_frame *frame, struct tinycv *ctx,
 		.image.format = tcvg_format_of(GST_VIDEO_INFO_FORMAT(info)),
 		.format = info->finfo,
 	};
-	why = is_all_dmabufs(buffer) ? import(frame, ctx, buffer, info) :
+	why = is_all_dmabufs(buffer) ? import(frame, importer, buffer, info) :
 				       map(frame, buffer, info, access);
 	if (why)
 		return why;

@@ -19,7 +19,7 @@ struct tcvg_frame {
 };
 
 /* Returns NULL, or why it failed, which leaves nothing to close. */
-const char *tcvg_frame_open(struct tcvg_frame *frame, struct tinycv *ctx,
+const char *tcvg_frame_open(struct tcvg_frame *frame, GstAllocator *importer,
 			    GstBuffer *buffer, const GstVideoInfo *info,
 			    GstMapFlags access);
 void tcvg_frame_close(struct tcvg_frame *frame);

@@ -12,8 +12,14 @@
  */
 GstAllocator *tcvg_allocator_new(struct tinycv *ctx);
 
-/* Imports @memory at its first use with @ctx. The buffer lasts as it does. */
-int tcvg_memory_buffer(GstMemory *memory, struct tinycv *ctx,
-		       struct tinycv_buffer **buffer);
+/*
+ * Imports @memory at its first use. The buffer lasts until the memory is freed
+ * or the imports are dropped.
+ */
+int tcvg_allocator_import(GstAllocator *allocator, GstMemory *memory,
+			  struct tinycv_buffer **buffer);
+
+/* For an element that stops: the memory, and the allocator, may outlive it. */
+void tcvg_allocator_drop_imports(GstAllocator *allocator);
 
 #endif /* TCVG_MEMORY_H */

@@ -125,7 +125,7 @@ static const char *process(TcvgFilter *self, struct tcvg_frame *in,
 	if (!GST_VIDEO_INFO_IS_YUV(info))
 		why = tcvg_filter_colours(self, in);
 	if (!why)
-		why = tcvg_frame_open(&out, self->ctx, buffer, info,
+		why = tcvg_frame_open(&out, self->allocator, buffer, info,
 				      GST_MAP_WRITE);
 	if (why)
 		return why;

@@ -273,8 +273,9 @@ static const char *open_tensor(TcvgFilter *self, struct tinycv_image *tensor,
 
 	if (gst_buffer_n_memory(out) == 1 && gst_is_dmabuf_memory(memory)) {
 		plane->offset = memory->offset;
-		return tcvg_explain(tcvg_memory_buffer(memory, self->ctx,
-						       &plane->buffer));
+		return tcvg_explain(tcvg_allocator_import(self->allocator,
+							  memory,
+							  &plane->buffer));
 	}
 
 	if (!gst_buffer_map(out, map, GST_MAP_WRITE))

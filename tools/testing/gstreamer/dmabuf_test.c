@@ -5,6 +5,8 @@
 #define NV12 RAW "format=NV12,width=64,height=48"
 #define SMALL RAW "format=RGB,width=32,height=24"
 #define FRAMES 6
+#define OWN_BUFFERS 4
+#define RESTARTS 50
 
 static const char *const elements[][2] = {
 	{ "tinycvscale", SMALL },
@@ -92,6 +94,90 @@ static void foreign_memory_is_imported_once(void **state)
 	}
 }
 
+static guint count_descriptors(void)
+{
+	g_autoptr(GDir) folder = g_dir_open("/proc/self/fd", 0, NULL);
+	guint count = 0;
+
+	while (g_dir_read_name(folder))
+		count++;
+	return count;
+}
+
+/* A frame in a dma-buf that no element has made. */
+static GstBuffer *own_frame(struct tinycv *ctx, guint32 seed)
+{
+	g_autoptr(GstAllocator) allocator = gst_dmabuf_allocator_new();
+	g_autoptr(GstBuffer) pixels = noise(NV12, seed);
+	gsize size = gst_buffer_get_size(pixels);
+	GstBuffer *frame = gst_buffer_new();
+	struct tinycv_buffer *buffer;
+	GstMapInfo map;
+	int fd;
+
+	assert_int_equal(tinycv_buffer_create(ctx, size, &buffer), 0);
+	assert_int_equal(tinycv_buffer_export(buffer, TINYCV_ACCESS_RW, &fd),
+			 0);
+	tinycv_buffer_destroy(buffer);
+	gst_buffer_append_memory(frame, gst_dmabuf_allocator_alloc(allocator,
+								   fd, size));
+	assert_true(gst_buffer_map(frame, &map, GST_MAP_WRITE));
+	gst_buffer_extract(pixels, 0, map.data, size);
+	gst_buffer_unmap(frame, &map);
+	return frame;
+}
+
+static void restarts_leak_no_descriptors(void **state)
+{
+	GstBuffer *own[OWN_BUFFERS];
+	struct tinycv *ctx;
+
+	assert_int_equal(tinycv_open(&ctx, NULL), 0);
+	for (guint i = 0; i < OWN_BUFFERS; i++)
+		own[i] = own_frame(ctx, i);
+
+	for (guint kind = 0; kind < G_N_ELEMENTS(elements); kind++) {
+		GstHarness *harness = running(kind);
+		guint stopped;
+
+		gst_element_set_state(harness->element, GST_STATE_NULL);
+		stopped = count_descriptors();
+		for (guint round = 0; round < RESTARTS; round++) {
+			restart(harness, NV12);
+			imports = 0;
+			for (guint i = 0; i < OWN_BUFFERS; i++)
+				gst_buffer_unref(through(
+					harness, gst_buffer_ref(own[i])));
+			assert_int_equal(imports, OWN_BUFFERS);
+			gst_element_set_state(harness->element, GST_STATE_NULL);
+			assert_int_equal(count_descriptors(), stopped);
+		}
+		restart(harness, NV12);
+		assert_same(through(harness, gst_buffer_ref(own[1])),
+			    reference(kind, 1));
+		gst_harness_teardown(harness);
+	}
+
+	for (guint i = 0; i < OWN_BUFFERS; i++)
+		gst_buffer_unref(own[i]);
+	tinycv_close(ctx);
+}
+
+static void a_freed_memory_leaves_no_import(void **state)
+{
+	GstHarness *harness = running(0);
+	struct tinycv *ctx;
+	guint before;
+
+	assert_int_equal(tinycv_open(&ctx, NULL), 0);
+	before = count_descriptors();
+	for (guint i = 0; i < FRAMES; i++)
+		gst_buffer_unref(through(harness, own_frame(ctx, i)));
+	assert_int_equal(count_descriptors(), before);
+	gst_harness_teardown(harness);
+	tinycv_close(ctx);
+}
+
 static void bars_are_drawn_in_dmabufs_too(void **state)
 {
 	const char *square = RAW
@@ -108,6 +194,8 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(its_pool_leads_to_the_accelerator),
 		cmocka_unit_test(foreign_memory_is_imported_once),
+		cmocka_unit_test(restarts_leak_no_descriptors),
+		cmocka_unit_test(a_freed_memory_leaves_no_import),
 		cmocka_unit_test(bars_are_drawn_in_dmabufs_too),
 	};
 

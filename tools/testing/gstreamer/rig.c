@@ -51,6 +51,17 @@ GstHarness *element(const char *launch, const char *in, const char *out)
 	return harness;
 }
 
+void restart(GstHarness *harness, const char *caps)
+{
+	gst_element_set_state(harness->element, GST_STATE_NULL);
+	gst_pad_set_active(harness->srcpad, FALSE);
+	gst_pad_set_active(harness->srcpad, TRUE);
+	gst_harness_play(harness);
+	assert_true(gst_harness_push_event(
+		harness, gst_event_new_stream_start("restarted")));
+	gst_harness_set_src_caps_str(harness, caps);
+}
+
 static GstVideoInfo info_of(const char *text)
 {
 	g_autoptr(GstCaps) caps = gst_caps_from_string(text);

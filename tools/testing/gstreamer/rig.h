@@ -25,6 +25,9 @@ int stop_gstreamer(void **state);
 /* @launch is an element and its properties. @out may be NULL. */
 GstHarness *element(const char *launch, const char *in, const char *out);
 
+/* Takes the element to NULL and back to PLAYING, with a stream of @caps. */
+void restart(GstHarness *harness, const char *caps);
+
 /* Seeded bytes, in GStreamer's default layout for @caps. */
 GstBuffer *noise(const char *caps, guint32 seed);
 
