@@ -26,6 +26,105 @@ void tcvg_filter_get(GObject *object, guint id, GValue *value, GParamSpec *spec)
 	GST_OBJECT_UNLOCK(object);
 }
 
+struct tcvg_view tcvg_filter_view(TcvgFilter *self)
+{
+	struct tcvg_view view;
+	bool started;
+
+	GST_OBJECT_LOCK(self);
+	view = self->view;
+	started = self->allocator;
+	GST_OBJECT_UNLOCK(self);
+	if (!started)
+		tcvg_view_read(&view, self, NULL);
+	return view;
+}
+
+static GstBaseTransformClass *inherited(void)
+{
+	return GST_BASE_TRANSFORM_CLASS(tcvg_filter_parent_class);
+}
+
+static void resend_tags(TcvgFilter *self)
+{
+	GstBaseTransform *base = GST_BASE_TRANSFORM(self);
+	GstEvent *event;
+
+	for (guint i = 0; (event = gst_pad_get_sticky_event(base->sinkpad,
+							    GST_EVENT_TAG, i));
+	     i++)
+		gst_pad_push_event(base->srcpad,
+				   tcvg_tags_for_output(&self->tags,
+							&self->view, event));
+}
+
+/* Returns false if it has posted an error. */
+static bool adopt_view(TcvgFilter *self)
+{
+	bool kept_tags = !self->view.rotate;
+	struct tcvg_view view;
+	g_autofree gchar *why =
+		g_strdup(tcvg_explain(tcvg_view_read(&view, self,
+						     &self->tags)));
+
+	if (why) {
+		GST_ELEMENT_ERROR(self, LIBRARY, SETTINGS, ("%s", why), (NULL));
+		return false;
+	}
+
+	GST_OBJECT_LOCK(self);
+	self->view = view;
+	GST_OBJECT_UNLOCK(self);
+	if (kept_tags != !view.rotate)
+		resend_tags(self);
+	return true;
+}
+
+static gboolean sink_event(GstBaseTransform *base, GstEvent *event)
+{
+	TcvgFilter *self = (TcvgFilter *)base;
+
+	tcvg_tags_note(&self->tags, event);
+	if (GST_EVENT_TYPE(event) == GST_EVENT_TAG)
+		event = tcvg_tags_for_output(&self->tags, &self->view, event);
+	if (GST_EVENT_TYPE(event) == GST_EVENT_CAPS && !adopt_view(self)) {
+		gst_event_unref(event);
+		return FALSE;
+	}
+	return inherited()->sink_event(base, event);
+}
+
+static bool update(TcvgFilter *self)
+{
+	TcvgFilterClass *class = (TcvgFilterClass *)G_OBJECT_GET_CLASS(self);
+	struct tcvg_view before = self->view;
+
+	return adopt_view(self) &&
+	       class->update(self,
+			     memcmp(&before, &self->view, sizeof(before)));
+}
+
+static GstFlowReturn submit_input_buffer(GstBaseTransform *base,
+					 gboolean discont, GstBuffer *in)
+{
+	TcvgFilter *self = (TcvgFilter *)base;
+	GstFlowReturn flow;
+
+	if (self->parent.negotiated && !update(self)) {
+		gst_buffer_unref(in);
+		return GST_FLOW_ERROR;
+	}
+
+	flow = inherited()->submit_input_buffer(base, discont, in);
+	if (flow == GST_FLOW_NOT_NEGOTIATED && self->view.rotate == TCVG_AUTO &&
+	    tcvg_view_orients(&self->view))
+		GST_ELEMENT_ERROR(
+			self, CORE, NEGOTIATION,
+			("the frames have an orientation tag, and downstream takes no caps in which they can be made upright; set rotate=0 to leave them as they are"),
+			(NULL));
+	return flow;
+}
+
 /* On auto, the user engine is as quick as the cpu engine, and has threads. */
 static bool gains_by_dmabufs(const struct tinycv_info *info)
 {
@@ -40,6 +139,9 @@ static gboolean start(GstBaseTransform *base)
 	struct tinycv_open_opts opts = { .sz = sizeof(opts) };
 	struct tinycv_info info = { .sz = sizeof(info) };
 	g_autofree gchar *node = NULL;
+
+	if (!adopt_view(self))
+		return FALSE;
 
 	g_object_get(self, "engine", &opts.engine, "threads", &opts.threads,
 		     "node", &node, NULL);
@@ -65,6 +167,8 @@ static gboolean stop(GstBaseTransform *base)
 {
 	TcvgFilter *self = (TcvgFilter *)base;
 
+	self->parent.negotiated = FALSE;
+	tcvg_tags_clear(&self->tags);
 	if (self->allocator)
 		tcvg_allocator_drop_imports(self->allocator);
 	GST_OBJECT_LOCK(self);
@@ -101,8 +205,23 @@ static gboolean propose_allocation(GstBaseTransform *base, GstQuery *decided,
 					      GST_VIDEO_CROP_META_API_TYPE,
 					      NULL);
 	}
-	return GST_BASE_TRANSFORM_CLASS(tcvg_filter_parent_class)
-		->propose_allocation(base, decided, query);
+	return inherited()->propose_allocation(base, decided, query);
+}
+
+/* An overlay has rectangles, though up to GStreamer 1.22 no tag says so. */
+bool tcvg_meta_has_positions(const GstMeta *meta)
+{
+	return meta->info->api == GST_VIDEO_OVERLAY_COMPOSITION_META_API_TYPE ||
+	       gst_meta_api_type_has_tag(
+		       meta->info->api,
+		       g_quark_from_static_string(GST_META_TAG_VIDEO_SIZE_STR));
+}
+
+static gboolean transform_meta(GstBaseTransform *base, GstBuffer *out,
+			       GstMeta *meta, GstBuffer *in)
+{
+	return !tcvg_meta_has_positions(meta) &&
+	       inherited()->transform_meta(base, out, meta, in);
 }
 
 const char *tcvg_filter_colours(TcvgFilter *self, struct tcvg_frame *in)
@@ -136,6 +255,7 @@ static GstFlowReturn transform(GstBaseTransform *base, GstBuffer *in,
 {
 	TcvgFilter *self = (TcvgFilter *)base;
 	TcvgFilterClass *class = (TcvgFilterClass *)G_OBJECT_GET_CLASS(self);
+	const GstVideoInfo *info = &self->parent.in_info;
 	g_autofree gchar *why = NULL;
 	struct tcvg_frame frame;
 	gboolean uncached;
@@ -143,8 +263,9 @@ static GstFlowReturn transform(GstBaseTransform *base, GstBuffer *in,
 	if (!self->parent.negotiated)
 		return GST_FLOW_NOT_NEGOTIATED;
 
-	why = g_strdup(tcvg_frame_open(&frame, self->allocator, in,
-				       &self->parent.in_info, GST_MAP_READ));
+	why = g_strdup(tcvg_frame_open(&frame, self->allocator, in, info,
+				       tcvg_view_fields(&self->view, info, in),
+				       GST_MAP_READ));
 	if (!why) {
 		g_object_get(self, "uncached", &uncached, NULL);
 		if (uncached)
@@ -165,6 +286,7 @@ static GstFlowReturn transform(GstBaseTransform *base, GstBuffer *in,
 
 static void finalize(GObject *object)
 {
+	tcvg_tags_clear(&((TcvgFilter *)object)->tags);
 	g_hash_table_unref(((TcvgFilter *)object)->given);
 	G_OBJECT_CLASS(tcvg_filter_parent_class)->finalize(object);
 }
@@ -202,11 +324,15 @@ static void tcvg_filter_class_init(TcvgFilterClass *class)
 	object->get_property = tcvg_filter_get;
 	object->finalize = finalize;
 	install_properties(object);
+	tcvg_view_install(object);
 
 	tcvg_add_video_pad(GST_ELEMENT_CLASS(class), GST_PAD_SINK);
 	base->start = start;
 	base->stop = stop;
 	base->propose_allocation = propose_allocation;
+	base->sink_event = sink_event;
+	base->submit_input_buffer = submit_input_buffer;
+	base->transform_meta = transform_meta;
 	base->transform = transform;
 	base->transform_ip = NULL;
 }

@@ -6,7 +6,7 @@
 #include <gst/video/gstvideofilter.h>
 
 #include "frame.h"
-#include "properties.h"
+#include "view.h"
 
 #define TCVG_AUTHORS "The tinycv authors"
 
@@ -17,6 +17,9 @@
  *	the object's lock.
  * @allocator: Owns @ctx, from start to stop. It is set under the object's lock.
  * @wants_dmabufs: Whether jobs gain by being in the driver's buffers.
+ * @view: What caps and frames go by once the element has started. The streaming
+ *	thread changes it between two frames, under the object's lock.
+ * @tags: The streaming thread's own.
  */
 typedef struct {
 	GstVideoFilter parent;
@@ -24,15 +27,20 @@ typedef struct {
 	GstAllocator *allocator;
 	struct tinycv *ctx;
 	bool wants_dmabufs;
+	struct tcvg_view view;
+	struct tcvg_tags tags;
 } TcvgFilter;
 
 /**
  * struct TcvgFilterClass - A kind of element
  * @parent: Its transform() is taken.
+ * @update: Catches up with the properties before each frame, and with the view if
+ *	that is new. Returns false if it has posted an error.
  * @process: Makes @out of @in. Returns NULL, or why it failed.
  */
 typedef struct {
 	GstVideoFilterClass parent;
+	bool (*update)(TcvgFilter *self, bool new_view);
 	const char *(*process)(TcvgFilter *self, struct tcvg_frame *in,
 			       GstBuffer *out);
 } TcvgFilterClass;
@@ -44,6 +52,12 @@ void tcvg_filter_set(GObject *object, guint id, const GValue *value,
 		     GParamSpec *spec);
 void tcvg_filter_get(GObject *object, guint id, GValue *value,
 		     GParamSpec *spec);
+
+/* The view, for any thread. */
+struct tcvg_view tcvg_filter_view(TcvgFilter *self);
+
+/* Whether @meta holds positions in the frame. */
+bool tcvg_meta_has_positions(const GstMeta *meta);
 
 /* Gives @in the matrix and range of the caps, or of the properties. */
 const char *tcvg_filter_colours(TcvgFilter *self, struct tcvg_frame *in);

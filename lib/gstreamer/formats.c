@@ -66,6 +66,7 @@ void tcvg_add_video_pad(GstElementClass *class, GstPadDirection direction)
 	g_autoptr(GArray)
 		videos = g_array_new(FALSE, FALSE, sizeof(GstVideoFormat));
 	g_autoptr(GstCaps) caps = NULL;
+	GValue modes = G_VALUE_INIT;
 
 	for (const struct tcvg_format *at = tcvg_formats(); at->video; at++)
 		g_array_append_val(videos, at->video);
@@ -74,6 +75,11 @@ void tcvg_add_video_pad(GstElementClass *class, GstPadDirection direction)
 	gst_caps_set_simple(caps, "width", GST_TYPE_INT_RANGE, 1,
 			    tcvg_max_size(), "height", GST_TYPE_INT_RANGE, 1,
 			    tcvg_max_size(), NULL);
+	/* In the other modes, a buffer's rows are not those of a frame. */
+	g_value_init(&modes, GST_TYPE_LIST);
+	gst_value_deserialize(&modes, "{ progressive, interleaved, mixed }");
+	gst_caps_set_value(caps, "interlace-mode", &modes);
+	g_value_unset(&modes);
 	if (direction == GST_PAD_SINK)
 		gst_caps_append_structure_full(
 			caps,
@@ -86,6 +92,23 @@ void tcvg_add_video_pad(GstElementClass *class, GstPadDirection direction)
 		class,
 		gst_pad_template_new(direction == GST_PAD_SINK ? "sink" : "src",
 				     direction, GST_PAD_ALWAYS, caps));
+}
+
+/* Where caps name no matrix, GStreamer's default also replaces their range. */
+bool tcvg_read_caps(GstVideoInfo *info, const GstCaps *caps)
+{
+	GstVideoColorimetry said;
+	const gchar *name;
+
+	if (!gst_video_info_from_caps(info, caps))
+		return false;
+
+	name = gst_structure_get_string(gst_caps_get_structure(caps, 0),
+					"colorimetry");
+	if (name && gst_video_colorimetry_from_string(&said, name) &&
+	    said.matrix == GST_VIDEO_COLOR_MATRIX_UNKNOWN && said.range)
+		info->colorimetry.range = said.range;
+	return true;
 }
 
 enum tinycv_format tcvg_format_of(GstVideoFormat video)

@@ -27,6 +27,9 @@ static inline gint tcvg_max_size(void)
 /* Gives @class a pad for video in any of those formats. A sink takes dma-bufs. */
 void tcvg_add_video_pad(GstElementClass *class, GstPadDirection direction);
 
+/* As gst_video_info_from_caps(), but it keeps a range that comes with no matrix. */
+bool tcvg_read_caps(GstVideoInfo *info, const GstCaps *caps);
+
 /* Whether its fourth byte is no alpha, though the library takes it for one. */
 bool tcvg_is_padded(GstVideoFormat video);
 

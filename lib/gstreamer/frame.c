@@ -15,23 +15,58 @@ static guint rows_of(const GstVideoFormatInfo *format, guint plane,
 	return GST_VIDEO_FORMAT_INFO_SCALE_HEIGHT(format, plane, (gint)height);
 }
 
-struct tinycv_image tcvg_frame_part(const struct tcvg_frame *frame,
-				    struct tinycv_rect part)
+/* Each field is a whole image, so interlaced chroma has an even number of rows. */
+static guint rows_in_plane(const struct tcvg_frame *frame, guint plane)
+{
+	guint rows = rows_of(frame->format, plane, frame->image.height);
+
+	if (frame->image.fields && frame->format->h_sub[plane] &&
+	    frame->image.height % 4 == 2)
+		return rows + 1;
+	return rows;
+}
+
+struct tcvg_frame tcvg_frame_part(const struct tcvg_frame *frame,
+				  struct tinycv_rect rect)
 {
 	const GstVideoFormatInfo *format = frame->format;
-	struct tinycv_image image = frame->image;
+	struct tcvg_frame part = {
+		.image = frame->image,
+		.crop = { 0, 0, rect.width, rect.height },
+		.format = format,
+	};
 
 	for (guint i = 0; i < format->n_planes; i++) {
-		struct tinycv_plane *plane = &image.planes[i];
+		struct tinycv_plane *plane = &part.image.planes[i];
 
 		plane->offset +=
-			(guint64)rows_of(format, i, part.y) * plane->stride +
-			(guint64)columns_of(format, i, part.x) *
+			(guint64)rows_of(format, i, rect.y) * plane->stride +
+			(guint64)columns_of(format, i, rect.x) *
 				format->pixel_stride[i];
 	}
-	image.width = part.width;
-	image.height = part.height;
-	return image;
+	part.image.width = rect.width;
+	part.image.height = rect.height;
+	return part;
+}
+
+struct tcvg_frame tcvg_frame_field(const struct tcvg_frame *frame, guint parity)
+{
+	struct tcvg_frame field = *frame;
+
+	field.image.fields = TINYCV_FIELDS_NONE;
+	if (!frame->image.fields || frame->crop.height == 1)
+		return field;
+
+	for (guint i = 0; i < frame->format->n_planes; i++) {
+		struct tinycv_plane *plane = &field.image.planes[i];
+
+		plane->offset += (guint64)parity * plane->stride;
+		plane->stride *= 2;
+	}
+	field.image.height = (frame->image.height + 1 - parity) / 2;
+	field.crop.y = (frame->crop.y + 1 - parity) / 2;
+	field.crop.height = field.image.height - field.crop.y;
+	return field;
 }
 
 struct tinycv_image tcvg_frame_plane(const struct tcvg_frame *frame,
@@ -40,7 +75,7 @@ struct tinycv_image tcvg_frame_plane(const struct tcvg_frame *frame,
 	return (struct tinycv_image){
 		.planes[0] = frame->image.planes[plane],
 		.width = columns_of(frame->format, plane, frame->image.width),
-		.height = rows_of(frame->format, plane, frame->image.height),
+		.height = rows_in_plane(frame, plane),
 		.channels = frame->format->pixel_stride[plane],
 	};
 }
@@ -122,25 +157,58 @@ static const char *narrow(struct tcvg_frame *frame, GstBuffer *buffer,
 		return meta ? "the crop metadata is empty or leaves the frame" :
 			      "the video metadata is smaller than the caps";
 
+	/* The image starts at a whole sample of chroma, and in the top field. */
 	*crop = seen;
 	crop->x %= 1U << frame->format->w_sub[1];
-	crop->y %= 1U << frame->format->h_sub[1];
-	frame->image = tcvg_frame_part(frame, (struct tinycv_rect){
-						      seen.x - crop->x,
+	crop->y %= (frame->image.fields ? 2U : 1U) << frame->format->h_sub[1];
+	frame->image =
+		tcvg_frame_part(frame,
+				(struct tinycv_rect){ seen.x - crop->x,
 						      seen.y - crop->y,
 						      seen.width + crop->x,
-						      seen.height + crop->y });
+						      seen.height + crop->y })
+			.image;
+	return NULL;
+}
+
+/*
+ * A buffer that was laid out for progressive frames may lack the last row of
+ * chroma. The library cannot tell: it would read the next plane, or past the end.
+ */
+static const char *check_room(const struct tcvg_frame *frame, GstBuffer *buffer,
+			      const GstVideoInfo *info)
+{
+	const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
+	const gsize *offsets = meta ? meta->offset : info->offset;
+	guint planes = frame->format->n_planes;
+
+	for (guint i = 1; frame->image.fields && i < planes; i++) {
+		struct tinycv_image plane = tcvg_frame_plane(frame, i);
+		guint64 end =
+			offsets[i] +
+			(guint64)(plane.height - 1) * plane.planes->stride +
+			(guint64)plane.width * plane.channels;
+		bool fits = end <= gst_buffer_get_size(buffer);
+
+		for (guint other = 0; other < planes; other++)
+			if (offsets[other] > offsets[i] && offsets[other] < end)
+				fits = false;
+		if (!fits && plane.height > rows_of(frame->format, i,
+						    frame->image.height))
+			return "the buffer lacks the last row of chroma of interlaced 4:2:0; give it a height that is a multiple of 4, or set in-fields=progressive";
+	}
 	return NULL;
 }
 
 const char *tcvg_frame_open(struct tcvg_frame *frame, GstAllocator *importer,
 			    GstBuffer *buffer, const GstVideoInfo *info,
-			    GstMapFlags access)
+			    enum tinycv_fields fields, GstMapFlags access)
 {
 	const char *why;
 
 	*frame = (struct tcvg_frame){
 		.image.format = tcvg_format_of(GST_VIDEO_INFO_FORMAT(info)),
+		.image.fields = fields,
 		.format = info->finfo,
 	};
 	why = is_all_dmabufs(buffer) ? import(frame, importer, buffer, info) :
@@ -148,7 +216,7 @@ const char *tcvg_frame_open(struct tcvg_frame *frame, GstAllocator *importer,
 	if (why)
 		return why;
 
-	why = narrow(frame, buffer, info);
+	why = check_room(frame, buffer, info) ?: narrow(frame, buffer, info);
 	if (why)
 		tcvg_frame_close(frame);
 	return why;

@@ -8,8 +8,9 @@
 /*
  * An open frame.
  * @image: Its planes are buffers if all of them are dma-bufs, and else pointers.
- * @crop: What is to be seen of @image. It starts at (0, 0), unless crop
- *	metadata cuts a sample of chroma in half.
+ * @crop: What is to be seen of @image, up to its right and bottom edges. It
+ *	starts at (0, 0), unless crop metadata cuts a sample of chroma in half or
+ *	starts in the bottom field.
  */
 struct tcvg_frame {
 	struct tinycv_image image;
@@ -21,12 +22,16 @@ struct tcvg_frame {
 /* Returns NULL, or why it failed, which leaves nothing to close. */
 const char *tcvg_frame_open(struct tcvg_frame *frame, GstAllocator *importer,
 			    GstBuffer *buffer, const GstVideoInfo *info,
-			    GstMapFlags access);
+			    enum tinycv_fields fields, GstMapFlags access);
 void tcvg_frame_close(struct tcvg_frame *frame);
 
-/* A part of @frame's image. It must not start within a sample of chroma. */
-struct tinycv_image tcvg_frame_part(const struct tcvg_frame *frame,
-				    struct tinycv_rect part);
+/* A part of @frame, with nothing to close. It starts at a whole sample of chroma. */
+struct tcvg_frame tcvg_frame_part(const struct tcvg_frame *frame,
+				  struct tinycv_rect rect);
+
+/* The rows of @frame with this parity, or all of them if it is progressive. */
+struct tcvg_frame tcvg_frame_field(const struct tcvg_frame *frame,
+				   guint parity);
 
 /* One plane of @frame, as an image with no format. */
 struct tinycv_image tcvg_frame_plane(const struct tcvg_frame *frame,

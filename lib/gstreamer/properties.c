@@ -37,7 +37,8 @@ static GType enum_type(GObjectClass *class, const struct tinycv_option *option,
 	GArray *words = g_array_new(TRUE, TRUE, sizeof(GEnumValue));
 
 	if (has_auto)
-		add_word(words, TCVG_AUTO, "auto", "As the caps say");
+		add_word(words, TCVG_AUTO, "auto",
+			 "By the stream and the other properties");
 	for (guint i = 0; tinycv_option_choice(option, i).name; i++)
 		add_choice(words, tinycv_option_choice(option, i),
 			   g_str_has_suffix(option->name, "format"));
@@ -72,7 +73,9 @@ static GParamSpec *specify(GObjectClass *class,
 						  no_integer(option),
 					(gint)MIN(option->most, G_MAXINT),
 					initial ?: no_integer(option), flags);
-	if (option->kind == TINYCV_OPTION_REALS && single)
+	/* That one is usually a fraction, such as 1/255, so it is text. */
+	if (option->kind == TINYCV_OPTION_REALS && single &&
+	    strcmp(name, "rescale"))
 		return g_param_spec_double(name, name, help, option->least,
 					   option->most, 0, flags);
 
@@ -108,6 +111,7 @@ int tcvg_set_option(struct tinycv_recipe *recipe,
 		number.at[0] = !!g_value_get_boolean(value);
 	} else if (G_VALUE_HOLDS_ENUM(value)) {
 		number.at[0] = g_value_get_enum(value);
+		number.count = number.at[0] != TCVG_AUTO;
 	} else if (G_VALUE_HOLDS_INT(value)) {
 		number.at[0] = g_value_get_int(value);
 		number.count = number.at[0] != no_integer(option);

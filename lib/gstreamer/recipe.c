@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: MIT
+#include <math.h>
+
 #include "frame.h"
 #include "recipe.h"
 
@@ -6,10 +8,22 @@
 
 static const char *const sides[] = { "width", "height" };
 
+/* The size has two properties, the view has rotate, and the rest are for pictures. */
 static bool is_property(const struct tinycv_option *option)
 {
+	static const char *const others[] = { "size", "rotate", "background",
+					      "indices", NULL };
+
 	return option->ops & 1U << TINYCV_OP_LETTERBOX &&
-	       strcmp(option->name, "size");
+	       !g_strv_contains(others, option->name);
+}
+
+/* The default type depends on the other options. */
+static gint initial(const struct tcvg_recipe *defaults, const char *name)
+{
+	if (!strcmp(name, "type"))
+		return TCVG_AUTO;
+	return (gint)tcvg_option(defaults->options, name).at[0];
 }
 
 void tcvg_recipe_install(GObjectClass *class)
@@ -34,9 +48,7 @@ void tcvg_recipe_install(GObjectClass *class)
 	for (guint i = 0; (option = tinycv_option_at(i)); i++)
 		if (is_property(option))
 			tcvg_install_option(class, option,
-					    (gint)tcvg_option(defaults->options,
-							      option->name)
-						    .at[0],
+					    initial(defaults, option->name),
 					    TCVG_WHILE_PLAYING);
 	tcvg_recipe_release(defaults);
 }
@@ -103,16 +115,55 @@ bool tcvg_recipe_needs_size(const struct tcvg_recipe *recipe)
 	       tcvg_option(recipe->options, "multiple").count;
 }
 
+static int set_number(struct tinycv_recipe *options, const char *name,
+		      guint number)
+{
+	struct tinycv_value value = { .count = 1, .at = { number } };
+
+	return tinycv_recipe_set_value(options, name, &value);
+}
+
+/*
+ * The property replaces a file's rotation, which unless it is 0 replaces the tag.
+ * The option flip mirrors the upright picture.
+ */
+static int orient(struct tinycv_recipe *options, const struct tcvg_view *view)
+{
+	guint flips = (guint)tcvg_option(options, "flip").at[0] ^ view->flips;
+
+	if (view->rotate == TCVG_AUTO && tcvg_option(options, "rotate").at[0])
+		return 0;
+	return set_number(options, "rotate", view->turns * TCVG_QUARTER_TURN) ?:
+		       set_number(options, "flip", flips);
+}
+
+/* A side of 0 is that of the crop as it is shown: its rows, with square pixels. */
+static int set_size(struct tinycv_recipe *options, const guint *size,
+		    const struct tinycv_value *crop, const guint *aspect)
+{
+	double wide = rint(crop->at[2] * aspect[0] / aspect[1]);
+	double shown[] = { MAX(wide, 1), crop->at[3] };
+	bool rotated = (guint)tcvg_option(options, "rotate").at[0] % HALF_TURN;
+	struct tinycv_value sized = { .count = 2 };
+
+	for (guint i = 0; i < G_N_ELEMENTS(sides); i++)
+		sized.at[i] = size[i] ?: shown[i != rotated];
+	return tinycv_recipe_set_value(options, "size", &sized);
+}
+
 const char *tcvg_recipe_bind(const struct tcvg_recipe *recipe,
-			     const guint *size, struct tinycv_rect seen,
+			     const guint *size,
+			     const struct tcvg_source *source,
 			     struct tinycv_recipe **options,
 			     struct tinycv_image *tensor)
 {
+	struct tinycv_rect seen = source->seen;
 	struct tinycv_image frame = { .width = seen.x + seen.width,
 				      .height = seen.y + seen.height,
-				      .format = TINYCV_FORMAT_RGB };
-	struct tinycv_value crop, sized = { .count = 2 };
-	bool rotated;
+				      .format = source->format,
+				      .aspect_x = source->aspect[0],
+				      .aspect_y = source->aspect[1] };
+	struct tinycv_value crop;
 
 	*options = NULL;
 	if (recipe->error)
@@ -126,14 +177,9 @@ const char *tcvg_recipe_bind(const struct tcvg_recipe *recipe,
 	crop.at[0] += seen.x;
 	crop.at[1] += seen.y;
 
-	rotated =
-		(guint)tcvg_option(recipe->options, "rotate").at[0] % HALF_TURN;
-	for (guint i = 0; i < G_N_ELEMENTS(sides); i++)
-		sized.at[i] = (size ?: recipe->size)[i] ?:
-				      crop.at[2 + (i != rotated)];
-
 	if (tinycv_recipe_copy(recipe->options, options) ||
-	    tinycv_recipe_set_value(*options, "size", &sized) ||
+	    orient(*options, source->view) ||
+	    set_size(*options, size ?: recipe->size, &crop, source->aspect) ||
 	    ((seen.x || seen.y) &&
 	     tinycv_recipe_set_value(*options, "crop", &crop)) ||
 	    tinycv_recipe_output(*options, &frame, tensor))

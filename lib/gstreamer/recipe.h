@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "properties.h"
+#include "view.h"
 
 /*
  * It never changes, and is counted by references.
@@ -33,12 +33,25 @@ void tcvg_recipe_release(struct tcvg_recipe *recipe);
 bool tcvg_recipe_needs_size(const struct tcvg_recipe *recipe);
 
 /*
- * Makes @options, which the caller destroys, for the part @seen of a frame, and
- * describes their result in @tensor. @size, if not NULL, replaces the recipe's.
- * Returns NULL, or what is wrong.
+ * What a recipe is applied to.
+ * @seen: The part of the frame that is picture.
+ * @aspect: The shape of its pixels.
+ */
+struct tcvg_source {
+	const struct tcvg_view *view;
+	enum tinycv_format format;
+	struct tinycv_rect seen;
+	guint aspect[2];
+};
+
+/*
+ * Makes @options, which the caller destroys, for @source, and describes their
+ * result in @tensor. @size, if not NULL, replaces the recipe's. Returns NULL, or
+ * what is wrong.
  */
 const char *tcvg_recipe_bind(const struct tcvg_recipe *recipe,
-			     const guint *size, struct tinycv_rect seen,
+			     const guint *size,
+			     const struct tcvg_source *source,
 			     struct tinycv_recipe **options,
 			     struct tinycv_image *tensor);
 

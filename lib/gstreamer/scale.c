@@ -4,12 +4,14 @@
 
 #include "filter.h"
 #include "scale_caps.h"
+#include "scale_draw.h"
 
-#define BLACK_OF_LIMITED 16
-#define NO_CHROMA 128
-#define OPAQUE 255
+/* @scratch is that of &struct tcvg_drawing, until the element stops. */
+typedef struct {
+	TcvgFilter parent;
+	struct tinycv_buffer *scratch;
+} TcvgScale;
 
-typedef TcvgFilter TcvgScale;
 typedef TcvgFilterClass TcvgScaleClass;
 
 G_DEFINE_TYPE(TcvgScale, tcvg_scale, tcvg_filter_get_type())
@@ -24,21 +26,27 @@ static double shape_of(const GstVideoInfo *info)
 	return (double)info->width * info->par_n / info->height / info->par_d;
 }
 
-/* The part of the output that is picture. Chroma is not shared with a bar. */
-static struct tinycv_rect content_of(TcvgScale *self)
+/* The part of the output that is picture. No chroma or field pair spans its edge. */
+static struct tinycv_rect content_of(TcvgFilter *self)
 {
-	const GstVideoInfo *in = &self->parent.in_info;
 	const GstVideoInfo *out = &self->parent.out_info;
 	struct tinycv_rect content = { 0, 0, out->width, out->height };
-	guint step = GST_VIDEO_INFO_IS_YUV(out) ? 2 : 1;
-	double wider = shape_of(in) / shape_of(out);
-	uint32_t *size = wider > 1 ? &content.height : &content.width;
-	uint32_t *start = wider > 1 ? &content.y : &content.x;
-	guint fitted = MAX(lround(*size * MIN(wider, 1 / wider)), 1);
+	struct tcvg_view view = tcvg_filter_view(self);
+	guint fitted, step = GST_VIDEO_INFO_IS_YUV(out) ? 2 : 1;
+	GstVideoInfo in = self->parent.in_info;
+	uint32_t *size, *start;
 	gboolean add_borders;
+	double wider;
 
 	g_object_get(self, "add-borders", &add_borders, NULL);
+	tcvg_view_apply(&view, &in);
+	wider = shape_of(&in) / shape_of(out);
+	size = wider > 1 ? &content.height : &content.width;
+	start = wider > 1 ? &content.y : &content.x;
+	if (wider > 1 && GST_VIDEO_INFO_IS_INTERLACED(out))
+		step *= 2;
 
+	fitted = MAX(lround(*size * MIN(wider, 1 / wider)), 1);
 	fitted = GST_ROUND_UP_N(fitted, step);
 	if (add_borders && fitted < *size) {
 		*start = GST_ROUND_DOWN_N((*size - fitted) / 2, step);
@@ -47,78 +55,64 @@ static struct tinycv_rect content_of(TcvgScale *self)
 	return content;
 }
 
-static bool has_bars(TcvgScale *self)
+/* Whether the output is the whole picture, as it is stored. */
+static bool only_scales(TcvgFilter *self)
 {
 	const GstVideoInfo *out = &self->parent.out_info;
 	struct tinycv_rect content = content_of(self);
 
-	return content.width != (guint)out->width ||
-	       content.height != (guint)out->height;
+	return content.width == (guint)out->width &&
+	       content.height == (guint)out->height &&
+	       !tcvg_view_orients(&self->view);
 }
 
-static int add_bars(TcvgFilter *self, struct tinycv_batch *batch,
-		    const struct tcvg_frame *out, struct tinycv_rect content,
-		    guint plane)
+static bool keeps_size(TcvgFilter *self)
 {
-	struct tinycv_image image = tcvg_frame_plane(out, plane);
-	guint shift = out->format->w_sub[plane];
-	guint x = content.x >> shift, y = content.y >> shift;
-	guint width = GST_VIDEO_SUB_SCALE(shift, (gint)content.width);
-	guint height = GST_VIDEO_SUB_SCALE(shift, (gint)content.height);
-	TINYCV_OPTS(tinycv_border_opts, opts, .value[3] = OPAQUE,
-		    .size = { .top = y,
-			      .right = image.width - x - width,
-			      .bottom = image.height - y - height,
-			      .left = x });
+	const GstVideoInfo *in = &self->parent.in_info;
+	const GstVideoInfo *out = &self->parent.out_info;
 
-	if (plane) {
-		opts.value[0] = NO_CHROMA;
-		opts.value[1] = NO_CHROMA;
-	} else if (GST_VIDEO_FORMAT_INFO_IS_YUV(out->format) &&
-		   self->parent.out_info.colorimetry.range !=
-			   GST_VIDEO_COLOR_RANGE_0_255) {
-		opts.value[0] = BLACK_OF_LIMITED;
-	}
-	return tinycv_batch_border(batch, NULL, &image, &opts);
+	return in->width == out->width && in->height == out->height;
 }
 
-static int run(TcvgFilter *self, struct tcvg_frame *in,
-	       const struct tcvg_frame *out)
+/* The field order of the output. It also goes into the flags of @out. */
+static enum tinycv_fields mark_fields(TcvgFilter *self,
+				      enum tinycv_fields fields, GstBuffer *out)
 {
-	struct tinycv_rect content = content_of(self);
-	struct tinycv_image dst = tcvg_frame_part(out, content);
-	TINYCV_OPTS(tinycv_resize_opts, opts, .crop = in->crop);
-	bool bars = dst.width != out->image.width ||
-		    dst.height != out->image.height;
-	struct tinycv_batch *batch;
-	int err;
+	bool top_first = fields == TINYCV_FIELDS_TOP_FIRST;
 
-	g_object_get(self, "filter", &opts.filter, "coords", &opts.coords,
-		     NULL);
-
-	/* The library writes only U before V, but treats the two alike. */
-	if (!(tinycv_describe_format(dst.format).flags &
-	      TINYCV_FORMAT_IS_RESIZE_DST)) {
-		dst.format = tcvg_chroma_swapped(dst.format);
-		in->image.format = tcvg_chroma_swapped(in->image.format);
+	if (!fields || !GST_VIDEO_INFO_IS_INTERLACED(&self->parent.out_info)) {
+		GST_BUFFER_FLAG_UNSET(out, GST_VIDEO_BUFFER_FLAG_INTERLACED);
+		/* In mixed video, a progressive frame may still repeat a field. */
+		if (!GST_VIDEO_INFO_IS_INTERLACED(&self->parent.out_info))
+			GST_BUFFER_FLAG_UNSET(
+				out, GST_VIDEO_BUFFER_FLAG_TFF |
+					     GST_VIDEO_BUFFER_FLAG_RFF |
+					     GST_VIDEO_BUFFER_FLAG_ONEFIELD);
+		return TINYCV_FIELDS_NONE;
 	}
 
-	if (!bars)
-		return tinycv_resize(self->ctx, &in->image, &dst, &opts);
-
-	err = tinycv_batch_create(self->ctx, &batch) ?:
-		      tinycv_batch_resize(batch, &in->image, &dst, &opts);
-	for (guint i = 0; !err && i < out->format->n_planes; i++)
-		err = add_bars(self, batch, out, content, i);
-	err = err ?: tinycv_batch_run(batch);
-	tinycv_batch_destroy(batch);
-	return err;
+	if (tcvg_view_stored_flips(&self->view) & TINYCV_ORIENT_FLIP_V)
+		top_first = !top_first;
+	GST_BUFFER_FLAG_UNSET(out, GST_VIDEO_BUFFER_FLAG_TFF);
+	GST_BUFFER_FLAG_SET(out,
+			    GST_VIDEO_BUFFER_FLAG_INTERLACED |
+				    (top_first ? GST_VIDEO_BUFFER_FLAG_TFF :
+						 0));
+	return top_first ? TINYCV_FIELDS_TOP_FIRST : TINYCV_FIELDS_BOTTOM_FIRST;
 }
 
 static const char *process(TcvgFilter *self, struct tcvg_frame *in,
 			   GstBuffer *buffer)
 {
 	const GstVideoInfo *info = &self->parent.out_info;
+	struct tcvg_drawing how = {
+		.ctx = self->ctx,
+		.scratch = &((TcvgScale *)self)->scratch,
+		.view = &self->view,
+		.content = content_of(self),
+		.full_range = info->colorimetry.range ==
+			      GST_VIDEO_COLOR_RANGE_0_255,
+	};
 	struct tcvg_frame out;
 	const char *why = NULL;
 
@@ -126,43 +120,60 @@ static const char *process(TcvgFilter *self, struct tcvg_frame *in,
 		why = tcvg_filter_colours(self, in);
 	if (!why)
 		why = tcvg_frame_open(&out, self->allocator, buffer, info,
+				      mark_fields(self, in->image.fields,
+						  buffer),
 				      GST_MAP_WRITE);
 	if (why)
 		return why;
 
-	why = tcvg_explain(run(self, in, &out));
+	g_object_get(self, "filter", &how.filter, "coords", &how.coords, NULL);
+	why = tcvg_explain(tcvg_draw(&how, *in, out));
 	tcvg_frame_close(&out);
 	return why;
 }
 
-static bool changes_nothing(GstBaseTransform *base)
+/* With in-fields, a frame's flags and its layout may have to change. */
+static bool changes_nothing(TcvgFilter *self)
 {
-	const GstVideoInfo *in = &GST_VIDEO_FILTER(base)->in_info;
-	const GstVideoInfo *out = &GST_VIDEO_FILTER(base)->out_info;
+	const GstVideoInfo *in = &self->parent.in_info;
+	const GstVideoInfo *out = &self->parent.out_info;
 
-	return in->finfo == out->finfo && in->width == out->width &&
-	       in->height == out->height && !has_bars((TcvgScale *)base);
+	return in->finfo == out->finfo && keeps_size(self) &&
+	       only_scales(self) &&
+	       (self->view.fields == TCVG_AUTO ||
+		!tcvg_converts(in->finfo->format, out->finfo->format));
 }
 
-/* add-borders may have changed. */
-static void before_transform(GstBaseTransform *base, GstBuffer *in)
+static bool update(TcvgFilter *self, bool new_view)
 {
-	bool passes = gst_base_transform_is_passthrough(base);
+	GstBaseTransform *base = GST_BASE_TRANSFORM(self);
+	bool passes = changes_nothing(self);
+	bool toggles = passes != !!gst_base_transform_is_passthrough(base);
 
-	if (GST_VIDEO_FILTER(base)->negotiated &&
-	    passes != changes_nothing(base)) {
-		gst_base_transform_set_passthrough(base, !passes);
+	if (toggles)
+		gst_base_transform_set_passthrough(base, passes);
+	if (toggles || new_view)
 		gst_base_transform_reconfigure_src(base);
-	}
+	/* Upstream has to ask again which metadata is understood. */
+	if (toggles && passes)
+		gst_base_transform_reconfigure_sink(base);
+	return true;
+}
+
+static gboolean stop(GstBaseTransform *base)
+{
+	g_clear_pointer(&((TcvgScale *)base)->scratch, tinycv_buffer_destroy);
+	return inherited()->stop(base);
 }
 
 static gboolean set_caps(GstBaseTransform *base, GstCaps *in_caps,
 			 GstCaps *out_caps)
 {
-	const GstVideoInfo *in = &GST_VIDEO_FILTER(base)->in_info;
-	const GstVideoInfo *out = &GST_VIDEO_FILTER(base)->out_info;
+	GstVideoInfo *in = &GST_VIDEO_FILTER(base)->in_info;
+	GstVideoInfo *out = &GST_VIDEO_FILTER(base)->out_info;
 
-	if (!inherited()->set_caps(base, in_caps, out_caps))
+	if (!inherited()->set_caps(base, in_caps, out_caps) ||
+	    !tcvg_read_caps(in, in_caps) || !tcvg_read_caps(out, out_caps))
 		return FALSE;
 
 	if (GST_VIDEO_INFO_IS_YUV(out) &&
@@ -175,7 +186,8 @@ static gboolean set_caps(GstBaseTransform *base, GstCaps *in_caps,
 	}
 
 	gst_base_transform_set_in_place(base, FALSE);
-	gst_base_transform_set_passthrough(base, changes_nothing(base));
+	gst_base_transform_set_passthrough(base,
+					   changes_nothing((TcvgFilter *)base));
 	return TRUE;
 }
 
@@ -185,49 +197,123 @@ static gboolean decide_allocation(GstBaseTransform *base, GstQuery *query)
 	return inherited()->decide_allocation(base, query);
 }
 
-/* Regions and the like are scaled, unless a crop or bars would misplace them. */
+/* How the output relates to the part @seen of the stored frame. */
+static bool find_geometry(TcvgFilter *self, const GstVideoCropMeta *seen,
+			  struct tinycv_geometry *geometry)
+{
+	const GstVideoFilter *video = &self->parent;
+	struct tcvg_view view = tcvg_filter_view(self);
+	struct tinycv_image src = { .width = video->in_info.width,
+				    .height = video->in_info.height };
+	struct tinycv_image dst = { .width = video->out_info.width,
+				    .height = video->out_info.height };
+	TINYCV_OPTS(tinycv_letterbox_opts, opts, .content = content_of(self),
+		    .turns = view.turns, .flips = view.flips);
+
+	if (seen) {
+		opts.crop = (struct tinycv_rect){ seen->x, seen->y, seen->width,
+						  seen->height };
+		src.width = seen->x + seen->width;
+		src.height = seen->y + seen->height;
+	}
+	return !tinycv_letterbox_geometry(&src, &dst, &opts, geometry);
+}
+
+/* The way from the frame to the output, within its content. */
+static struct tinycv_geometry reversed(const struct tinycv_geometry *geometry)
+{
+	struct tinycv_rect content = geometry->placement.content;
+	const double *m = geometry->to_source;
+	double det = m[0] * m[4] - m[1] * m[3];
+
+	return (struct tinycv_geometry){
+		.to_source = { m[4] / det, -m[1] / det,
+			       (m[1] * m[5] - m[4] * m[2]) / det, -m[3] / det,
+			       m[0] / det, (m[3] * m[2] - m[0] * m[5]) / det },
+		.bounds = { (float)content.x, (float)content.y,
+			    (float)(content.x + content.width),
+			    (float)(content.y + content.height) },
+	};
+}
+
+static void move_region(TcvgFilter *self, GstBuffer *out,
+			const GstVideoRegionOfInterestMeta *from, GstBuffer *in)
+{
+	struct tinycv_box box = { (float)from->x, (float)from->y,
+				  (float)from->x + (float)from->w,
+				  (float)from->y + (float)from->h };
+	GstVideoRegionOfInterestMeta *to;
+	struct tinycv_geometry geometry;
+	guint x, y;
+
+	if (!find_geometry(self, gst_buffer_get_video_crop_meta(in), &geometry))
+		return;
+	geometry = reversed(&geometry);
+	if (tinycv_map_boxes(&geometry, &box, 1) || box.x0 >= box.x1 ||
+	    box.y0 >= box.y1)
+		return;
+
+	x = lroundf(box.x0);
+	y = lroundf(box.y0);
+	to = gst_buffer_add_video_region_of_interest_meta_id(out,
+							     from->roi_type, x,
+							     y,
+							     lroundf(box.x1) -
+								     x,
+							     lroundf(box.y1) -
+								     y);
+	to->id = from->id;
+	to->parent_id = from->parent_id;
+	for (const GList *at = from->params; at; at = at->next)
+		gst_video_region_of_interest_meta_add_param(
+			to, gst_structure_copy(at->data));
+}
+
+/* Regions follow the picture. Other positions can only be scaled, or are dropped. */
 static gboolean transform_meta(GstBaseTransform *base, GstBuffer *out,
 			       GstMeta *meta, GstBuffer *in)
 {
-	GstVideoFilter *video = GST_VIDEO_FILTER(base);
-	GstVideoMetaTransform sizes = { &video->in_info, &video->out_info };
+	TcvgFilter *self = (TcvgFilter *)base;
+	GstVideoMetaTransform sizes = { &self->parent.in_info,
+					&self->parent.out_info };
 	const GstMetaInfo *info = meta->info;
 
-	if (!gst_meta_api_type_has_tag(
-		    info->api,
-		    g_quark_from_static_string(GST_META_TAG_VIDEO_SIZE_STR)))
+	if (!tcvg_meta_has_positions(meta))
 		return inherited()->transform_meta(base, out, meta, in);
 
-	if (info->transform_func && !gst_buffer_get_video_crop_meta(in) &&
-	    !has_bars((TcvgScale *)base))
+	if (!only_scales(self) || gst_buffer_get_video_crop_meta(in)) {
+		if (info->api == GST_VIDEO_REGION_OF_INTEREST_META_API_TYPE)
+			move_region(self, out, (void *)meta, in);
+		return FALSE;
+	}
+
+	if (!keeps_size(self) && info->transform_func)
 		info->transform_func(out, meta, in,
 				     gst_video_meta_transform_scale_get_quark(),
 				     &sizes);
-	return FALSE;
+	return keeps_size(self);
 }
 
 /* A click on the output is one on the input. */
 static gboolean src_event(GstBaseTransform *base, GstEvent *event)
 {
-	GstVideoFilter *video = GST_VIDEO_FILTER(base);
-	struct tinycv_rect content;
+	TcvgFilter *self = (TcvgFilter *)base;
+	struct tinycv_geometry geometry;
+	const double *m = geometry.to_source;
 	GstStructure *click;
 	gdouble x, y;
 
-	if (GST_EVENT_TYPE(event) != GST_EVENT_NAVIGATION || !video->negotiated)
+	if (GST_EVENT_TYPE(event) != GST_EVENT_NAVIGATION ||
+	    !self->parent.negotiated || !find_geometry(self, NULL, &geometry))
 		return inherited()->src_event(base, event);
 
 	event = gst_event_make_writable(event);
 	click = gst_event_writable_structure(event);
-	content = content_of((TcvgScale *)base);
 	if (gst_structure_get_double(click, "pointer_x", &x) &&
 	    gst_structure_get_double(click, "pointer_y", &y))
 		gst_structure_set(click, "pointer_x", G_TYPE_DOUBLE,
-				  (x - content.x) * video->in_info.width /
-					  content.width,
-				  "pointer_y", G_TYPE_DOUBLE,
-				  (y - content.y) * video->in_info.height /
-					  content.height,
+				  m[0] * x + m[1] * y + m[2], "pointer_y",
+				  G_TYPE_DOUBLE, m[3] * x + m[4] * y + m[5],
 				  NULL);
 	return inherited()->src_event(base, event);
 }
@@ -262,10 +348,11 @@ static void tcvg_scale_class_init(TcvgScaleClass *class)
 	base->transform_caps = tcvg_scale_transform_caps;
 	base->fixate_caps = tcvg_scale_fixate_caps;
 	base->set_caps = set_caps;
-	base->before_transform = before_transform;
+	base->stop = stop;
 	base->decide_allocation = decide_allocation;
 	base->transform_meta = transform_meta;
 	base->src_event = src_event;
+	class->update = update;
 	class->process = process;
 }
 

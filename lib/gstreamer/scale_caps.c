@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include <math.h>
 
-#include "formats.h"
+#include "filter.h"
 #include "scale_caps.h"
 
 #define PAR "pixel-aspect-ratio"
+#define MODE "interlace-mode"
+#define ORDER "field-order"
 
 static bool is_yuv(GstVideoFormat format)
 {
@@ -51,7 +53,7 @@ static void offer(GstCaps *caps, GstStructure *structure,
 
 /* YUV that stays YUV keeps its colorimetry. */
 static void offer_scaled(GstCaps *caps, const GstStructure *given,
-			 GstPadDirection direction, bool yuv)
+			 GstPadDirection direction, bool yuv, bool any_size)
 {
 	GValue formats = G_VALUE_INIT, name = G_VALUE_INIT;
 	GstStructure *scaled;
@@ -71,9 +73,10 @@ static void offer_scaled(GstCaps *caps, const GstStructure *given,
 
 	scaled = gst_structure_copy(given);
 	gst_structure_take_value(scaled, "format", &formats);
-	gst_structure_set(scaled, "width", GST_TYPE_INT_RANGE, 1,
-			  tcvg_max_size(), "height", GST_TYPE_INT_RANGE, 1,
-			  tcvg_max_size(), NULL);
+	if (any_size)
+		gst_structure_set(scaled, "width", GST_TYPE_INT_RANGE, 1,
+				  tcvg_max_size(), "height", GST_TYPE_INT_RANGE,
+				  1, tcvg_max_size(), NULL);
 	gst_structure_remove_field(scaled, PAR);
 	if (!yuv)
 		gst_structure_remove_fields(scaled, "colorimetry",
@@ -81,30 +84,145 @@ static void offer_scaled(GstCaps *caps, const GstStructure *given,
 	offer(caps, scaled, direction);
 }
 
+static void set_order(GstStructure *out, bool top_first)
+{
+	gst_structure_set(out, ORDER, G_TYPE_STRING,
+			  top_first ? "top-field-first" : "bottom-field-first",
+			  NULL);
+}
+
+/*
+ * Turns the interlacing of one pad into that of the other. A mirrored frame has its
+ * fields in each other's rows. A transposed one has no rows to keep them apart,
+ * and is made of the first.
+ */
+static void carry_fields(GstStructure *caps, const struct tcvg_view *view,
+			 GstPadDirection direction)
+{
+	bool reverses = tcvg_view_stored_flips(view) & TINYCV_ORIENT_FLIP_V;
+	const gchar *order = gst_structure_get_string(caps, ORDER);
+	bool transposes = tcvg_view_transposes(view);
+
+	if (view->fields == TCVG_AUTO && !transposes) {
+		if (reverses && order && strcmp(order, "unknown"))
+			set_order(caps, strcmp(order, "top-field-first"));
+		else if (reverses)
+			gst_structure_remove_field(caps, ORDER);
+		return;
+	}
+
+	gst_structure_remove_fields(caps, MODE, ORDER, NULL);
+	if (direction == GST_PAD_SRC)
+		return;
+	if (transposes || view->fields == TINYCV_FIELDS_NONE) {
+		gst_structure_set(caps, MODE, G_TYPE_STRING, "progressive",
+				  NULL);
+	} else {
+		gst_structure_set(caps, MODE, G_TYPE_STRING, "interleaved",
+				  NULL);
+		set_order(caps, (view->fields == TINYCV_FIELDS_TOP_FIRST) !=
+					reverses);
+	}
+}
+
+static void swap_sides(GstStructure *caps)
+{
+	g_autoptr(GstStructure) was = gst_structure_copy(caps);
+
+	gst_structure_remove_fields(caps, "width", "height", NULL);
+	if (gst_structure_has_field(was, "width"))
+		gst_structure_set_value(caps, "height",
+					gst_structure_get_value(was, "width"));
+	if (gst_structure_has_field(was, "height"))
+		gst_structure_set_value(caps, "width",
+					gst_structure_get_value(was, "height"));
+}
+
+/* Fixed caps are progressive by default, and their pixels are square. */
+static void add_defaults(GstStructure *in)
+{
+	if (!gst_structure_has_field(in, PAR))
+		gst_structure_set(in, PAR, GST_TYPE_FRACTION, 1, 1, NULL);
+	if (!gst_structure_has_field(in, MODE))
+		gst_structure_set(in, MODE, G_TYPE_STRING, "progressive", NULL);
+}
+
+/*
+ * The default for a missing matrix depends on the size, so the output had better
+ * name the one that the input stands for.
+ */
+static void name_colorimetry(GstStructure *given, const GstCaps *caps)
+{
+	const GValue *said = gst_structure_get_value(given, "colorimetry");
+	GValue meant = G_VALUE_INIT, both = G_VALUE_INIT;
+	GstVideoInfo info;
+
+	if (!said || !tcvg_read_caps(&info, caps) ||
+	    !GST_VIDEO_INFO_IS_YUV(&info))
+		return;
+
+	g_value_init(&meant, G_TYPE_STRING);
+	g_value_take_string(&meant,
+			    gst_video_colorimetry_to_string(&info.colorimetry));
+	if (g_value_get_string(&meant)) {
+		gst_value_list_merge(&both, &meant, said);
+		gst_structure_take_value(given, "colorimetry", &both);
+	}
+	g_value_unset(&meant);
+}
+
+/* What structure @index of @caps is on the other pad, if nothing is scaled. */
+static GstStructure *carried(const GstCaps *caps, guint index,
+			     const struct tcvg_view *view,
+			     GstPadDirection direction)
+{
+	GstStructure *other =
+		gst_structure_copy(gst_caps_get_structure(caps, index));
+
+	if (direction == GST_PAD_SINK && gst_caps_is_fixed(caps))
+		add_defaults(other);
+	if (view->aspect[0] && direction == GST_PAD_SINK)
+		gst_structure_set(other, PAR, GST_TYPE_FRACTION,
+				  view->aspect[0], view->aspect[1], NULL);
+	else if (view->aspect[0])
+		gst_structure_remove_field(other, PAR);
+
+	carry_fields(other, view, direction);
+	if (tcvg_view_transposes(view))
+		swap_sides(other);
+	if (tcvg_view_orients(view))
+		gst_structure_remove_field(other, "chroma-site");
+	return other;
+}
+
 GstCaps *tcvg_scale_transform_caps(GstBaseTransform *base,
 				   GstPadDirection direction, GstCaps *caps,
 				   GstCaps *filter)
 {
+	struct tcvg_view view = tcvg_filter_view((TcvgFilter *)base);
 	g_autoptr(GstCaps) all = gst_caps_new_empty();
 
-	/* To pass frames through is best. Fixed caps have square pixels by default. */
+	/* To pass frames through is best, or else not to scale them. */
 	for (guint i = 0; i < gst_caps_get_size(caps); i++) {
-		GstStructure *same =
-			gst_structure_copy(gst_caps_get_structure(caps, i));
+		g_autoptr(GstStructure)
+			same = carried(caps, i, &view, direction);
 
-		if (direction == GST_PAD_SINK &&
-		    !gst_structure_has_field(same, PAR) &&
-		    gst_caps_is_fixed(caps))
-			gst_structure_set(same, PAR, GST_TYPE_FRACTION, 1, 1,
-					  NULL);
-		offer(all, same, direction);
+		if (!tcvg_view_orients(&view)) {
+			offer(all, g_steal_pointer(&same), direction);
+		} else if (direction == GST_PAD_SRC) {
+			offer_scaled(all, same, direction, true, false);
+			offer_scaled(all, same, direction, false, false);
+		}
 	}
 
 	for (guint i = 0; i < gst_caps_get_size(caps); i++) {
-		const GstStructure *given = gst_caps_get_structure(caps, i);
+		g_autoptr(GstStructure)
+			given = carried(caps, i, &view, direction);
 
-		offer_scaled(all, given, direction, true);
-		offer_scaled(all, given, direction, false);
+		if (direction == GST_PAD_SINK && gst_caps_is_fixed(caps))
+			name_colorimetry(given, caps);
+		offer_scaled(all, given, direction, true, true);
+		offer_scaled(all, given, direction, false, true);
 	}
 	return filter ? gst_caps_intersect_full(filter, all,
 						GST_CAPS_INTERSECT_FIRST) :
@@ -183,13 +301,15 @@ GstCaps *tcvg_scale_fixate_caps(GstBaseTransform *base,
 				GstPadDirection direction, GstCaps *caps,
 				GstCaps *other)
 {
+	struct tcvg_view view = tcvg_filter_view((TcvgFilter *)base);
 	g_autoptr(GstCaps) each = NULL;
 	guint best = 0;
 	GstVideoInfo in;
 
-	if (gst_caps_is_empty(other) || !gst_video_info_from_caps(&in, caps))
+	if (gst_caps_is_empty(other) || !tcvg_read_caps(&in, caps))
 		return other;
 
+	tcvg_view_apply(&view, &in);
 	each = gst_caps_normalize(other);
 	for (guint i = 1; i < gst_caps_get_size(each); i++)
 		if (loss(&in, gst_caps_get_structure(each, i)) <

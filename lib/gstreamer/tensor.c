@@ -95,29 +95,59 @@ static bool adopt_settings(TcvgTensor *self)
 	return changed;
 }
 
-/* The tensor of frames of this size. Returns NULL, or a message to free. */
-static gchar *shape_of(const struct tcvg_recipe *recipe, guint width,
-		       guint height, struct tinycv_image *shape, bool *planar)
+/* Frames with the caps @info. A pixel aspect ratio of 0 is unknown. */
+static struct tcvg_source source_of(const GstVideoInfo *info,
+				    const struct tcvg_view *view)
 {
-	struct tinycv_rect whole = { 0, 0, width, height };
-	struct tinycv_recipe *options;
-	gchar *why = g_strdup(tcvg_recipe_bind(recipe, NULL, whole, &options,
-					       shape));
+	struct tcvg_source source = {
+		.view = view,
+		.format = tcvg_format_of(GST_VIDEO_INFO_FORMAT(info)),
+		.seen = { 0, 0, info->width, info->height },
+		.aspect = { 1, 1 },
+	};
 
+	if (view->aspect[0] || info->par_n > 0) {
+		source.aspect[0] = view->aspect[0] ?: info->par_n;
+		source.aspect[1] = view->aspect[1] ?: info->par_d;
+	}
+	return source;
+}
+
+/*
+ * The tensor of frames with the caps @info, or with NULL of the largest frames.
+ * Returns NULL, or a message to free.
+ */
+static gchar *shape_of(TcvgTensor *self, const GstVideoInfo *info,
+		       struct tinycv_image *shape, bool *planar)
+{
+	struct tcvg_view view = tcvg_filter_view(&self->parent);
+	struct tcvg_recipe *recipe = active_recipe(self);
+	struct tcvg_source source = {
+		.view = &view,
+		.format = TINYCV_FORMAT_RGB,
+		.seen = { 0, 0, tcvg_max_size(), tcvg_max_size() },
+		.aspect = { 1, 1 },
+	};
+	struct tinycv_recipe *options;
+	gchar *why;
+
+	if (info)
+		source = source_of(info, &view);
+	why = g_strdup(tcvg_recipe_bind(recipe, NULL, &source, &options,
+					shape));
 	*planar = !why &&
 		  tinycv_describe_recipe(options).flags & TINYCV_RECIPE_PLANAR;
 	tinycv_recipe_destroy(options);
+	tcvg_recipe_release(recipe);
 	return why;
 }
 
-/* Sets @self->shape for frames of this size, or posts an error. */
-static bool reshape(TcvgTensor *self, guint width, guint height)
+/* Sets @self->shape as shape_of() gives it, or posts an error. */
+static bool reshape(TcvgTensor *self, const GstVideoInfo *info)
 {
-	struct tcvg_recipe *recipe = active_recipe(self);
 	g_autofree gchar *why =
-		shape_of(recipe, width, height, &self->shape, &self->planar);
+		shape_of(self, info, &self->shape, &self->planar);
 
-	tcvg_recipe_release(recipe);
 	if (why)
 		GST_ELEMENT_ERROR(self, LIBRARY, SETTINGS, ("%s", why), (NULL));
 	return !why;
@@ -127,8 +157,7 @@ static bool reshape(TcvgTensor *self, guint width, guint height)
 static gboolean start(GstBaseTransform *base)
 {
 	adopt_settings((TcvgTensor *)base);
-	return reshape((TcvgTensor *)base, tcvg_max_size(), tcvg_max_size()) &&
-	       inherited()->start(base);
+	return reshape((TcvgTensor *)base, NULL) && inherited()->start(base);
 }
 
 static bool same_shape(const struct tinycv_image *a,
@@ -138,24 +167,19 @@ static bool same_shape(const struct tinycv_image *a,
 	       a->format == b->format && a->type == b->type;
 }
 
-static GstFlowReturn submit_input_buffer(GstBaseTransform *base,
-					 gboolean discont, GstBuffer *in)
+static bool update(TcvgFilter *filter, bool new_view)
 {
-	TcvgTensor *self = (TcvgTensor *)base;
-	const GstVideoInfo *info = &self->parent.parent.in_info;
+	TcvgTensor *self = (TcvgTensor *)filter;
 	struct tinycv_image before = self->shape;
 	bool was_planar = self->planar;
 
-	if (self->parent.parent.negotiated && adopt_settings(self)) {
-		if (!reshape(self, info->width, info->height)) {
-			gst_buffer_unref(in);
-			return GST_FLOW_ERROR;
-		}
-		if (!same_shape(&before, &self->shape) ||
-		    was_planar != self->planar)
-			gst_base_transform_reconfigure_src(base);
-	}
-	return inherited()->submit_input_buffer(base, discont, in);
+	if (!adopt_settings(self) && !new_view)
+		return true;
+	if (!reshape(self, &filter->parent.in_info))
+		return false;
+	if (!same_shape(&before, &self->shape) || was_planar != self->planar)
+		gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
+	return true;
 }
 
 static gboolean sink_event(GstBaseTransform *base, GstEvent *event)
@@ -167,18 +191,32 @@ static gboolean sink_event(GstBaseTransform *base, GstEvent *event)
 	return inherited()->sink_event(base, event);
 }
 
+/* Whether @video settles what a tensor's size depends on. If so, @info has that. */
+static bool read_size(const GstStructure *video, GstVideoInfo *info)
+{
+	const gchar *format = gst_structure_get_string(video, "format");
+
+	gst_video_info_init(info);
+	info->finfo = gst_video_format_get_info(
+		format ? gst_video_format_from_string(format) :
+			 GST_VIDEO_FORMAT_RGB);
+	return gst_structure_get_int(video, "width", &info->width) &&
+	       gst_structure_get_int(video, "height", &info->height) &&
+	       (!gst_structure_has_field(video, "pixel-aspect-ratio") ||
+		gst_structure_get_fraction(video, "pixel-aspect-ratio",
+					   &info->par_n, &info->par_d));
+}
+
 /* Properties that are wrong leave it open, for set_caps() to say why. */
 static void describe(TcvgTensor *self, GstStructure *tensor,
 		     const GstStructure *video)
 {
 	struct tcvg_recipe *recipe = active_recipe(self);
-	gint width = tcvg_max_size(), height = width;
-	bool known = gst_structure_get_int(video, "width", &width) &&
-		     gst_structure_get_int(video, "height", &height);
 	struct tinycv_image shape;
-	bool planar;
+	GstVideoInfo info;
+	bool planar, known = read_size(video, &info);
 	g_autofree gchar *why =
-		shape_of(recipe, width, height, &shape, &planar);
+		shape_of(self, known ? &info : NULL, &shape, &planar);
 
 	if (!why)
 		tcvg_describe_tensor(tensor, &shape, planar,
@@ -217,9 +255,8 @@ static gboolean set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *out)
 {
 	GstVideoFilter *video = GST_VIDEO_FILTER(base);
 
-	video->negotiated = gst_video_info_from_caps(&video->in_info, in) &&
-			    reshape((TcvgTensor *)base, video->in_info.width,
-				    video->in_info.height);
+	video->negotiated = tcvg_read_caps(&video->in_info, in) &&
+			    reshape((TcvgTensor *)base, &video->in_info);
 	return video->negotiated;
 }
 
@@ -322,9 +359,15 @@ static const char *process(TcvgFilter *filter, struct tcvg_frame *in,
 	bool shrinks = tcvg_option(self->active->options, "multiple").count;
 	struct tinycv_recipe *options;
 	struct tinycv_image tensor;
-	const char *why = tcvg_recipe_bind(self->active, shrinks ? NULL : size,
-					   in->crop, &options, &tensor);
+	struct tcvg_source source =
+		source_of(&filter->parent.in_info, &filter->view);
+	const char *why;
 
+	source.seen = in->crop;
+	in->image.aspect_x = source.aspect[0];
+	in->image.aspect_y = source.aspect[1];
+	why = tcvg_recipe_bind(self->active, shrinks ? NULL : size, &source,
+			       &options, &tensor);
 	if (!why)
 		why = tcvg_filter_colours(filter, in) ?:
 			      run(self, options, in, &tensor, out);
@@ -351,11 +394,11 @@ static void tcvg_tensor_class_init(TcvgTensorClass *class)
 
 	base->start = start;
 	base->sink_event = sink_event;
-	base->submit_input_buffer = submit_input_buffer;
 	base->transform_caps = transform_caps;
 	base->set_caps = set_caps;
 	base->transform_size = transform_size;
 	base->decide_allocation = decide_allocation;
+	class->update = update;
 	class->process = process;
 }
 

@@ -62,7 +62,16 @@ void restart(GstHarness *harness, const char *caps)
 	gst_harness_set_src_caps_str(harness, caps);
 }
 
-static GstVideoInfo info_of(const char *text)
+void send_orientation(GstHarness *harness, GstTagScope scope, const char *name)
+{
+	GstTagList *list =
+		gst_tag_list_new(GST_TAG_IMAGE_ORIENTATION, name, NULL);
+
+	gst_tag_list_set_scope(list, scope);
+	assert_true(gst_harness_push_event(harness, gst_event_new_tag(list)));
+}
+
+GstVideoInfo info_of(const char *text)
 {
 	g_autoptr(GstCaps) caps = gst_caps_from_string(text);
 	GstVideoInfo info;
@@ -193,6 +202,35 @@ void assert_caps(GstHarness *harness, const char *wanted)
 	assert_non_null(got);
 	if (!gst_caps_is_subset(got, caps))
 		fail_msg("%s is not %s", gst_caps_to_string(got), wanted);
+}
+
+void assert_field(GstBuffer *buffer, const char *name, const char *text)
+{
+	GstCustomMeta *meta =
+		gst_buffer_get_custom_meta(buffer, "TinycvPlacementMeta");
+	g_autofree char *got = NULL;
+
+	assert_non_null(meta);
+	got = gst_value_serialize(gst_structure_get_value(
+		gst_custom_meta_get_structure(meta), name));
+	assert_string_equal(got, text);
+}
+
+void assert_click(GstHarness *harness, gdouble x, gdouble y, gdouble in_x,
+		  gdouble in_y)
+{
+	GstEvent *event;
+
+	while ((event = gst_harness_try_pull_upstream_event(harness)))
+		gst_event_unref(event);
+	gst_harness_push_upstream_event(harness,
+					gst_navigation_event_new_mouse_move(x,
+									    y,
+									    0));
+	event = gst_harness_pull_upstream_event(harness);
+	assert_true(gst_navigation_event_get_coordinates(event, &x, &y));
+	assert_true(x == in_x && y == in_y);
+	gst_event_unref(event);
 }
 
 GstQuery *ask_for_a_pool(GstHarness *harness, const char *caps)

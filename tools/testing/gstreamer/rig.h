@@ -28,6 +28,9 @@ GstHarness *element(const char *launch, const char *in, const char *out);
 /* Takes the element to NULL and back to PLAYING, with a stream of @caps. */
 void restart(GstHarness *harness, const char *caps);
 
+void send_orientation(GstHarness *harness, GstTagScope scope, const char *name);
+GstVideoInfo info_of(const char *text);
+
 /* Seeded bytes, in GStreamer's default layout for @caps. */
 GstBuffer *noise(const char *caps, guint32 seed);
 
@@ -49,6 +52,13 @@ void assert_error(GstHarness *harness, GstBuffer *in, const char *words);
 void assert_posted(GstElement *element, const char *words);
 
 void assert_caps(GstHarness *harness, const char *wanted);
+
+/* The field @name of a tensor's placement, as GStreamer writes it. */
+void assert_field(GstBuffer *buffer, const char *name, const char *text);
+
+/* A click at (@x, @y) of the output goes upstream as one at (@in_x, @in_y). */
+void assert_click(GstHarness *harness, gdouble x, gdouble y, gdouble in_x,
+		  gdouble in_y);
 
 /* What the element proposes for frames of @caps. */
 GstQuery *ask_for_a_pool(GstHarness *harness, const char *caps);

@@ -149,26 +149,81 @@ static void regions_are_scaled_and_times_kept(void **state)
 	assert_int_equal(GST_BUFFER_PTS(out), GST_SECOND);
 }
 
+static GstBuffer *with_overlay(void)
+{
+	g_autoptr(GstBuffer)
+		pixels = noise(RAW "format=BGRA,width=4,height=4", 1);
+	GstVideoOverlayComposition *overlay;
+	GstVideoOverlayRectangle *rectangle;
+	GstBuffer *frame = noise(NV12, 1);
+
+	gst_buffer_add_video_meta(pixels, 0,
+				  GST_VIDEO_OVERLAY_COMPOSITION_FORMAT_RGB, 4,
+				  4);
+	rectangle =
+		gst_video_overlay_rectangle_new_raw(pixels, 50, 40, 4, 4, 0);
+	overlay = gst_video_overlay_composition_new(rectangle);
+	gst_buffer_add_video_overlay_composition_meta(frame, overlay);
+	gst_video_overlay_composition_unref(overlay);
+	gst_video_overlay_rectangle_unref(rectangle);
+	return frame;
+}
+
+static void an_overlay_is_not_misplaced(void **state)
+{
+	const char *rgb = RAW "format=RGB,width=64,height=48";
+	g_autoptr(GstBuffer) converted = once(SCALE, NV12, rgb, with_overlay());
+	g_autoptr(GstBuffer)
+		rotated = once(SCALE " rotate=180", NV12, rgb, with_overlay());
+	g_autoptr(GstBuffer)
+		tensor = once("tinycvtensor", NV12, NULL, with_overlay());
+
+	assert_non_null(
+		gst_buffer_get_video_overlay_composition_meta(converted));
+	assert_null(gst_buffer_get_video_overlay_composition_meta(rotated));
+	assert_null(gst_buffer_get_video_overlay_composition_meta(tensor));
+}
+
+static void a_range_counts_without_a_matrix(void **state)
+{
+	const char *full = NV12 ",colorimetry=(string)1:0:0:0";
+
+	assert_same(once(SCALE, full, SMALL, noise(NV12, 1)),
+		    once(SCALE " range=full", NV12, SMALL, noise(NV12, 1)));
+	assert_same(once("tinycvtensor", full, NULL, noise(NV12, 1)),
+		    once("tinycvtensor range=full", NV12, NULL,
+			 noise(NV12, 1)));
+	assert_negotiates(
+		RAW
+		"format=NV12,width=64,height=720,colorimetry=(string)1:0:0:0",
+		RAW "width=32,height=360",
+		RAW "format=NV12,colorimetry=(string)1:3:5:1");
+}
+
+static void in_aspect_overrides_the_caps(void **state)
+{
+	const char *square = SMALL ",pixel-aspect-ratio=1/1";
+	GstHarness *harness = element(SCALE " in-aspect=3:2", NV12, NULL);
+
+	assert_same(through(harness, noise(NV12, 1)), noise(NV12, 1));
+	assert_caps(harness, NV12 ",pixel-aspect-ratio=3/2");
+	gst_harness_set_sink_caps_str(harness, square);
+	assert_same(through(harness, noise(NV12, 1)),
+		    once(SCALE, NV12 ",pixel-aspect-ratio=3/2", square,
+			 noise(NV12, 1)));
+	g_object_set(harness->element, "in-aspect", "0:1", NULL);
+	assert_error(harness, noise(NV12, 1), "in-aspect");
+}
+
 static void a_click_is_mapped_back(void **state)
 {
 	GstHarness *harness =
 		element(SCALE, NV12,
 			RAW
 			"format=RGB,width=32,height=32,pixel-aspect-ratio=1/1");
-	GstEvent *event;
-	gdouble x, y;
 
 	gst_buffer_unref(through(harness, noise(NV12, 1)));
-	while ((event = gst_harness_try_pull_upstream_event(harness)))
-		gst_event_unref(event);
-	gst_harness_push_upstream_event(harness,
-					gst_navigation_event_new_mouse_move(10,
-									    9,
-									    0));
-	event = gst_harness_pull_upstream_event(harness);
-	assert_true(gst_navigation_event_get_coordinates(event, &x, &y));
-	assert_true(x == 20 && y == 10);
-	gst_event_unref(event);
+	assert_click(harness, 10, 9, 20, 10);
 	gst_harness_teardown(harness);
 }
 
@@ -218,6 +273,9 @@ int main(void)
 		cmocka_unit_test(a_shape_that_no_fraction_holds_is_kept),
 		cmocka_unit_test(borders_may_come_and_go),
 		cmocka_unit_test(regions_are_scaled_and_times_kept),
+		cmocka_unit_test(an_overlay_is_not_misplaced),
+		cmocka_unit_test(a_range_counts_without_a_matrix),
+		cmocka_unit_test(in_aspect_overrides_the_caps),
 		cmocka_unit_test(a_click_is_mapped_back),
 		cmocka_unit_test(it_offers_a_pool_and_takes_metadata),
 		cmocka_unit_test(bad_frames_are_errors),

@@ -6,18 +6,6 @@
 #define NV12 RAW "format=NV12,width=64,height=48"
 #define TENSORS "other/tensors,format=static,num_tensors=1,framerate=30/1,"
 
-static void assert_field(GstBuffer *buffer, const char *name, const char *text)
-{
-	GstCustomMeta *meta =
-		gst_buffer_get_custom_meta(buffer, "TinycvPlacementMeta");
-	g_autofree char *got = NULL;
-
-	assert_non_null(meta);
-	got = gst_value_serialize(gst_structure_get_value(
-		gst_custom_meta_get_structure(meta), name));
-	assert_string_equal(got, text);
-}
-
 static void its_caps_are_nnstreamers(void **state)
 {
 	static const char *const cases[][3] = {
@@ -30,6 +18,11 @@ static void its_caps_are_nnstreamers(void **state)
 		  "types=float16,dimensions=(string)64:48:1:1" },
 		{ "width=64 height=128 multiple=32", NULL,
 		  "dimensions=(string)3:64:64:1" },
+		{ "std=255", NULL, "types=float32" },
+		{ "mean=128", NULL, "types=float32" },
+		{ "rescale=1/255", NULL, "types=float32" },
+		{ "std=255 type=auto", NULL, "types=float32" },
+		{ "std=255 scale=0.004", NULL, "types=uint8" },
 		{ "", TENSORS "dimensions=(string)3:64:48", "types=uint8" },
 		{ "", TENSORS "dimensions=(string)3:64:48:1:1:1:1:1",
 		  "types=uint8" },
@@ -81,6 +74,57 @@ static void it_sees_only_the_cropped_picture(void **state)
 	assert_null(gst_buffer_get_video_crop_meta(out));
 	assert_null(gst_buffer_get_video_meta(out));
 	assert_same(out, once(launch, NV12, NULL, noise(NV12, 1)));
+}
+
+static void it_places_by_the_shown_shape(void **state)
+{
+	const char *stored = RAW "format=GRAY8,width=720,height=576";
+	const char *wide = RAW
+		"format=GRAY8,width=720,height=576,pixel-aspect-ratio=64/45";
+	const char *launch = "tinycvtensor width=640 height=640";
+	GstBuffer *out = once(launch, wide, NULL, noise(stored, 1));
+
+	assert_field(out, "crop", "< (int)0, (int)0, (int)720, (int)576 >");
+	assert_field(out, "content",
+		     "< (int)0, (int)140, (int)640, (int)360 >");
+	assert_field(
+		out, "to-source",
+		"< (double)1.125, (double)0, (double)0, (double)0, (double)1.6000000000000001, (double)-224 >");
+	assert_same(out,
+		    once("tinycvtensor width=640 height=640 in-aspect=64:45",
+			 stored, NULL, noise(stored, 1)));
+	assert_same(once("tinycvtensor width=640 height=640 in-aspect=1:1",
+			 wide, NULL, noise(stored, 1)),
+		    once(launch, stored, NULL, noise(stored, 1)));
+}
+
+static void its_own_size_is_the_shown_one(void **state)
+{
+	GstHarness *harness = element("tinycvtensor", NV12, NULL);
+
+	gst_buffer_unref(through(harness, noise(NV12, 1)));
+	gst_harness_set_src_caps_str(harness, NV12 ",pixel-aspect-ratio=3/2");
+	assert_same(through(harness, noise(NV12, 1)),
+		    once("tinycvtensor width=96 height=48 fit=stretch", NV12,
+			 NULL, noise(NV12, 1)));
+	assert_caps(harness, TENSORS "dimensions=(string)3:96:48:1");
+
+	send_orientation(harness, GST_TAG_SCOPE_STREAM, "rotate-90");
+	gst_buffer_unref(through(harness, noise(NV12, 1)));
+	assert_caps(harness, TENSORS "dimensions=(string)3:48:96:1");
+	g_object_set(harness->element, "in-aspect", "1:2", NULL);
+	gst_buffer_unref(through(harness, noise(NV12, 1)));
+	assert_caps(harness, TENSORS "dimensions=(string)3:48:32:1");
+	gst_harness_teardown(harness);
+}
+
+static void a_tensor_that_would_be_flat_is_refused(void **state)
+{
+	GstHarness *harness = element(TENSOR " std=255", NV12, NULL);
+
+	gst_buffer_unref(through(harness, noise(NV12, 1)));
+	gst_util_set_object_arg(G_OBJECT(harness->element), "type", "u8");
+	assert_error(harness, noise(NV12, 1), "almost flat");
 }
 
 static void caps_and_properties_may_change(void **state)
@@ -135,7 +179,10 @@ static void bad_properties_are_named(void **state)
 		{ "std=nan", "std 'nan': expected finite" },
 		{ "mean=\"1,2,3\" out-format=gray", "mean has three" },
 		{ "std=0", "std '0'" },
-		{ "fill=256", "fill '256'" },
+		{ "fill=65536", "fill '65536'" },
+		{ "mean=0.485 std=0.229", "add rescale 1/" },
+		{ "rescale=1/0", "rescale '1/0'" },
+		{ "in-aspect=wide", "in-aspect 'wide'" },
 		{ "crop=10x10", "crop '10x10': expected" },
 		{ "content=0x4+0+0", "content '0x4+0+0'" },
 		{ "planar=true out-format=rgba", "planar is" },
@@ -178,6 +225,9 @@ int main(void)
 		cmocka_unit_test(another_shape_downstream_is_not_negotiated),
 		cmocka_unit_test(it_attaches_the_placement),
 		cmocka_unit_test(it_sees_only_the_cropped_picture),
+		cmocka_unit_test(it_places_by_the_shown_shape),
+		cmocka_unit_test(its_own_size_is_the_shown_one),
+		cmocka_unit_test(a_tensor_that_would_be_flat_is_refused),
 		cmocka_unit_test(caps_and_properties_may_change),
 		cmocka_unit_test(a_property_set_after_the_last_frame_counts),
 		cmocka_unit_test(bad_properties_are_named),

@@ -60,13 +60,16 @@ def test_a_camera_frame_gives_the_commands_tensor(width, stride):
 @pytest.mark.parametrize("options", [
     "type=f32 mean=123.675,116.28,103.53 std=58.395,57.12,57.375 planar=true",
     "type=f16 std=255 bgr=true fit=cover filter=area",
-    "type=s8", "type=s8 zero-point=0", "type=s8 scale=1.5 zero-point=-100",
+    "type=s8", "type=s8 zero-point=0 std=2",
+    "type=s8 scale=1.5 zero-point=-100",
     "out-format=gray fit=stretch filter=bicubic mean=3",
     "out-format=bgra align=top-left fill=1,2,3",
     "short-side=80 filter=antialias", "content=90x70-9+5 coords=asymmetric",
     "crop=100x90-7+40 pad-crop=true rotate=270 flip=h fill=9",
     "multiple=8 scale-first=true", "matrix=bt709 range=full filter=nearest",
     "out-format=GRAY8 align=top_left type=float32 filter=nearest-neighbour",
+    "rescale=1/255 mean=0.485,0.456,0.406 std=0.229,0.224,0.225", "mean=128",
+    "in-aspect=64:45 multiple=8", "in-fields=bottom-first rotate=90",
     "threads=2 engine=user crop=30x40+5+7",
 ])
 def test_properties_are_the_commands_options(options):
@@ -111,12 +114,44 @@ def test_v_before_u(target):
                          f"chroma-mode=none dither=none ! {size}{target}")
 
 
-def negotiated(elements, wanted):
+@pytest.mark.parametrize("target", ["RGB", "NV12"])
+def test_fields_give_the_commands_bytes(target):
+    got = launch("format=I420,width=160,height=96,interlace-mode=interleaved",
+                 "tinycvscale ! "
+                 f"video/x-raw,format={target},width=56,height=40")
+    assert got == command("resize", "I420", "160x96", "--size 56x40 "
+                          f"--out-format {target} --in-fields bottom-first")
+
+
+@pytest.mark.parametrize("flip", ["", "flip-"])
+@pytest.mark.parametrize("degrees", [0, 90, 180, 270])
+def test_tags_mean_what_they_do_to_videoflip(flip, degrees):
+    caps = "format=NV12,width=160,height=96"
+    tag = f"taginject tags=image-orientation={flip}rotate-{degrees}"
+    upright = "videoflip video-direction=auto"
+    want = launch(caps, f"{tag} ! {upright}")
+    assert launch(caps, f"{tag} ! tinycvscale ! {upright}") == want
+    assert launch(caps, f"{tag} ! tinycvscale") == want
+
+
+@pytest.mark.parametrize("line, options, degrees", [
+    ("rotate = 0", "", 90), ("rotate = 180", "", 180),
+    ("rotate = 180", "rotate=0", 0)])
+def test_a_recipes_rotation_and_a_tag(line, options, degrees):
+    Path("model.recipe").write_text(f"size = 64\n{line}\n")
+    got = launch("format=NV12,width=160,height=96",
+                 "taginject tags=image-orientation=rotate-90 ! "
+                 f"tinycvtensor recipe=model.recipe {options}")
+    assert got == command("letterbox", "NV12", "160x96",
+                          f"--size 64 --rotate {degrees}")
+
+
+def negotiated(elements, wanted, aspect="1/1"):
     said = run(f"gst-launch-1.0 -v {SOURCE} pattern=white ! video/x-raw,"
-               "format=NV12,width=320,height=180,pixel-aspect-ratio=1/1 "
+               f"format=NV12,width=320,height=180,pixel-aspect-ratio={aspect} "
                f"! {elements} ! video/x-raw,{wanted} "
                "! filesink name=end location=out")
-    caps = re.search(r"end.GstPad:sink: caps = (.*)", said)[1]
+    caps = re.findall(r"end.GstPad:sink: caps = (.*)", said)[-1]
     return ({key: re.search(rf"{key}=\(\w+\)([\w/]+)", caps)[1] for key in
              ("format", "width", "height", "pixel-aspect-ratio")},
             np.fromfile("out", np.uint8).astype(int))
@@ -133,6 +168,22 @@ def negotiated(elements, wanted):
 def test_caps_and_bars_are_those_of_videoscale(wanted):
     ours, picture = negotiated("tinycvscale", wanted)
     theirs, model = negotiated("videoconvertscale", wanted)
+    assert ours == theirs
+    assert np.abs(picture - model).max() <= 3
+
+
+@pytest.mark.parametrize("degrees", [0, 90])
+@pytest.mark.parametrize("wanted", [
+    "format=NV12", "width=96,height=96", "width=96", "pixel-aspect-ratio=1/1",
+    "width=192,pixel-aspect-ratio=1/1", "height=96,pixel-aspect-ratio=1/1",
+    "format=RGB,width=96,height=96,pixel-aspect-ratio=1/1",
+    "format=I420,width=96,height=96,pixel-aspect-ratio=1/1",
+])
+def test_wide_pixels_are_shown_as_by_videoscale(wanted, degrees):
+    tag = f"taginject tags=image-orientation=rotate-{degrees}"
+    ours, picture = negotiated(f"{tag} ! tinycvscale", wanted, "3/2")
+    theirs, model = negotiated(f"{tag} ! videoflip video-direction=auto "
+                               "! videoconvertscale", wanted, "3/2")
     assert ours == theirs
     assert np.abs(picture - model).max() <= 3
 
