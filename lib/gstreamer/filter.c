@@ -133,6 +133,17 @@ static bool gains_by_dmabufs(const struct tinycv_info *info)
 	return info->engine != TINYCV_ENGINE_USER;
 }
 
+/* Without a driver, there is no point in starting. */
+static int try_contiguous(struct tinycv *ctx)
+{
+	struct tinycv_buffer *buffer;
+	int err = tinycv_buffer_create_with(ctx, 1, TINYCV_BUFFER_CONTIGUOUS,
+					    &buffer);
+
+	tinycv_buffer_destroy(buffer);
+	return err;
+}
+
 static gboolean start(GstBaseTransform *base)
 {
 	TcvgFilter *self = (TcvgFilter *)base;
@@ -144,10 +155,11 @@ static gboolean start(GstBaseTransform *base)
 		return FALSE;
 
 	g_object_get(self, "engine", &opts.engine, "threads", &opts.threads,
-		     "node", &node, NULL);
+		     "node", &node, "contiguous", &self->contiguous, NULL);
 	opts.node = node && *node ? node : NULL;
 	if (tinycv_open(&self->ctx, &opts) ||
-	    tinycv_get_info(self->ctx, &info)) {
+	    tinycv_get_info(self->ctx, &info) ||
+	    (self->contiguous && try_contiguous(self->ctx))) {
 		g_autofree gchar *why = g_strdup(tinycv_last_error());
 
 		tinycv_close(self->ctx);
@@ -157,8 +169,11 @@ static gboolean start(GstBaseTransform *base)
 	}
 
 	GST_OBJECT_LOCK(self);
-	self->allocator = tcvg_allocator_new(self->ctx);
-	self->wants_dmabufs = gains_by_dmabufs(&info);
+	self->allocator = tcvg_allocator_new(GST_ELEMENT(self), self->ctx,
+					     self->contiguous ?
+						     TINYCV_BUFFER_CONTIGUOUS :
+						     0);
+	self->wants_dmabufs = self->contiguous || gains_by_dmabufs(&info);
 	GST_OBJECT_UNLOCK(self);
 	return TRUE;
 }
@@ -180,10 +195,19 @@ static gboolean stop(GstBaseTransform *base)
 
 void tcvg_filter_prefer_dmabufs(TcvgFilter *self, GstQuery *query)
 {
+	bool has_pool = gst_query_get_n_allocation_pools(query);
 	GstAllocationParams params = {};
+	guint size, least, most;
 
 	GST_OBJECT_LOCK(self);
-	if (self->wants_dmabufs && !gst_query_get_n_allocation_pools(query)) {
+	if (self->wants_dmabufs && (self->contiguous || !has_pool)) {
+		if (has_pool) {
+			gst_query_parse_nth_allocation_pool(query, 0, NULL,
+							    &size, &least,
+							    &most);
+			gst_query_set_nth_allocation_pool(query, 0, NULL, size,
+							  least, most);
+		}
 		if (gst_query_get_n_allocation_params(query))
 			gst_query_parse_nth_allocation_param(query, 0, NULL,
 							     &params);
@@ -307,6 +331,11 @@ static void install_properties(GObjectClass *object)
 	tcvg_install_option(object,
 			    tinycv_option_find(TINYCV_ANY_OP, "threads"), 1,
 			    TCVG_AT_START);
+	tcvg_install(object,
+		     g_param_spec_boolean(
+			     "contiguous", "contiguous",
+			     "Make pools of physically contiguous dma-bufs",
+			     FALSE, TCVG_AT_START));
 	tcvg_install(object,
 		     g_param_spec_string(
 			     "node", "node",

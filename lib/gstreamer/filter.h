@@ -17,6 +17,7 @@
  *	the object's lock.
  * @allocator: Owns @ctx, from start to stop. It is set under the object's lock.
  * @wants_dmabufs: Whether jobs gain by being in the driver's buffers.
+ * @contiguous: The property, as it was at the start.
  * @view: What caps and frames go by once the element has started. The streaming
  *	thread changes it between two frames, under the object's lock.
  * @tags: The streaming thread's own.
@@ -27,6 +28,7 @@ typedef struct {
 	GstAllocator *allocator;
 	struct tinycv *ctx;
 	bool wants_dmabufs;
+	gboolean contiguous;
 	struct tcvg_view view;
 	struct tcvg_tags tags;
 } TcvgFilter;
@@ -62,7 +64,10 @@ bool tcvg_meta_has_positions(const GstMeta *meta);
 /* Gives @in the matrix and range of the caps, or of the properties. */
 const char *tcvg_filter_colours(TcvgFilter *self, struct tcvg_frame *in);
 
-/* Puts the driver's buffers first in @query, if they help and it has no pool. */
+/*
+ * Puts the driver's buffers first in @query, if they help and it has no pool.
+ * Contiguous ones replace its pool.
+ */
 void tcvg_filter_prefer_dmabufs(TcvgFilter *self, GstQuery *query);
 
 GType tcvg_scale_get_type(void);

@@ -4,7 +4,9 @@
 /* @buffers has the library's buffer for each GstMemory that @ctx has seen. */
 typedef struct {
 	GstDmaBufAllocator parent;
+	GWeakRef element;
 	struct tinycv *ctx;
+	uint32_t flags;
 	GHashTable *buffers;
 } TcvgAllocator;
 
@@ -70,7 +72,24 @@ void tcvg_allocator_drop_imports(GstAllocator *allocator)
 	g_mutex_unlock(&lock);
 }
 
-/* If the driver has no buffer to give, the user engine can do without. */
+/* The user engine can do without the driver's memory, but a device cannot. */
+static GstMemory *do_without(TcvgAllocator *self, const char *why, gsize size,
+			     GstAllocationParams *params)
+{
+	g_autoptr(GstElement) element = NULL;
+
+	if (!self->flags) {
+		GST_WARNING_OBJECT(self, "%s", why);
+		return gst_allocator_alloc(NULL, size, params);
+	}
+
+	element = g_weak_ref_get(&self->element);
+	if (element)
+		GST_ELEMENT_ERROR(element, RESOURCE, NO_SPACE_LEFT, ("%s", why),
+				  (NULL));
+	return NULL;
+}
+
 static GstMemory *allocate(GstAllocator *allocator, gsize size,
 			   GstAllocationParams *params)
 {
@@ -80,11 +99,12 @@ static GstMemory *allocate(GstAllocator *allocator, gsize size,
 	GstMemory *memory;
 	int fd;
 
-	if (tinycv_buffer_create(self->ctx, whole, &buffer) ||
+	if (tinycv_buffer_create_with(self->ctx, whole, self->flags, &buffer) ||
 	    tinycv_buffer_export(buffer, TINYCV_ACCESS_RW, &fd)) {
-		GST_WARNING_OBJECT(allocator, "%s", tinycv_last_error());
+		g_autofree gchar *why = g_strdup(tinycv_last_error());
+
 		tinycv_buffer_destroy(buffer);
-		return gst_allocator_alloc(NULL, size, params);
+		return do_without(self, why, size, params);
 	}
 
 	memory = gst_dmabuf_allocator_alloc_with_flags(
@@ -104,6 +124,7 @@ static void finalize(GObject *object)
 	allocators = g_list_remove(allocators, self);
 	g_mutex_unlock(&lock);
 	g_hash_table_unref(self->buffers);
+	g_weak_ref_clear(&self->element);
 	tinycv_close(self->ctx);
 	G_OBJECT_CLASS(tcvg_allocator_parent_class)->finalize(object);
 }
@@ -128,10 +149,13 @@ static void tcvg_allocator_init(TcvgAllocator *self)
 	g_mutex_unlock(&lock);
 }
 
-GstAllocator *tcvg_allocator_new(struct tinycv *ctx)
+GstAllocator *tcvg_allocator_new(GstElement *element, struct tinycv *ctx,
+				 uint32_t flags)
 {
 	TcvgAllocator *self = g_object_new(tcvg_allocator_get_type(), NULL);
 
+	g_weak_ref_init(&self->element, element);
 	self->ctx = ctx;
+	self->flags = flags;
 	return gst_object_ref_sink(self);
 }

@@ -8,9 +8,12 @@
 
 /*
  * An allocator of the driver's buffers. It takes @ctx over, and closes it when
- * it and all of its memory are gone.
+ * it and all of its memory are gone. @flags are for tinycv_buffer_create_with().
+ * With any, a buffer that the driver cannot give is an error of @element; with
+ * none, it is plain memory.
  */
-GstAllocator *tcvg_allocator_new(struct tinycv *ctx);
+GstAllocator *tcvg_allocator_new(GstElement *element, struct tinycv *ctx,
+				 uint32_t flags);
 
 /*
  * Imports @memory at its first use. The buffer lasts until the memory is freed

@@ -132,22 +132,22 @@ static const char *process(TcvgFilter *self, struct tcvg_frame *in,
 	return why;
 }
 
-/* With in-fields, a frame's flags and its layout may have to change. */
-static bool changes_nothing(TcvgFilter *self)
+/* A copy, where one can be made, is contiguous and has the flags of in-fields. */
+static bool passes_through(TcvgFilter *self)
 {
-	const GstVideoInfo *in = &self->parent.in_info;
-	const GstVideoInfo *out = &self->parent.out_info;
+	const GstVideoFormatInfo *format = self->parent.in_info.finfo;
 
-	return in->finfo == out->finfo && keeps_size(self) &&
-	       only_scales(self) &&
-	       (self->view.fields == TCVG_AUTO ||
-		!tcvg_converts(in->finfo->format, out->finfo->format));
+	if ((self->contiguous || self->view.fields != TCVG_AUTO) &&
+	    tcvg_converts(format->format, format->format))
+		return false;
+	return format == self->parent.out_info.finfo && keeps_size(self) &&
+	       only_scales(self);
 }
 
 static bool update(TcvgFilter *self, bool new_view)
 {
 	GstBaseTransform *base = GST_BASE_TRANSFORM(self);
-	bool passes = changes_nothing(self);
+	bool passes = passes_through(self);
 	bool toggles = passes != !!gst_base_transform_is_passthrough(base);
 
 	if (toggles)
@@ -187,7 +187,7 @@ static gboolean set_caps(GstBaseTransform *base, GstCaps *in_caps,
 
 	gst_base_transform_set_in_place(base, FALSE);
 	gst_base_transform_set_passthrough(base,
-					   changes_nothing((TcvgFilter *)base));
+					   passes_through((TcvgFilter *)base));
 	return TRUE;
 }
 

@@ -198,6 +198,14 @@ def test_the_manuals_pipelines(page, sizes):
     assert [p.stat().st_size for p in sorted(Path().glob("*.raw"))] == sizes
 
 
+@pytest.mark.parametrize("element", ["tinycvscale", "tinycvtensor"])
+def test_contiguous_memory_needs_the_driver(element):
+    done = subprocess.run(shlex.split(
+        f"gst-launch-1.0 {SOURCE} ! {element} engine=user contiguous=true "
+        "! fakesink"), capture_output=True, text=True, timeout=120)
+    assert done.returncode and re.search("contiguous.*driver", done.stderr)
+
+
 def test_a_missing_engine_is_an_error():
     done = subprocess.run(shlex.split(
         f"gst-launch-1.0 {SOURCE} ! tinycvscale node=/dev/null ! fakesink"),
