@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: MIT
 """Images to neural-network input, with the same bytes here and on the board.
 
-An input is a NumPy array, anything with the buffer protocol or DLPack, or a
-DmaBuf. Keywords are the options of the tinycv command, with _ for -. Sizes are
-(width, height), and one number stands for all. Every operation also takes:
+An input is a PIL image, a NumPy array, anything with the buffer protocol or
+DLPack, or a DmaBuf. Keywords are the options of the tinycv command, with _ for -.
+Sizes are (width, height), and one number stands for all. Every operation also
+takes:
 
 recipe
     A Recipe or its file, for the options that the call leaves out.
@@ -11,7 +12,8 @@ out
     Where the result goes, in place of a new array. It is what is returned.
 layout
     "hwc" for HxW, HxWxC and NxHxWxC; "chw" for CxHxW and NxCxHxW; or "nhw".
-    The result keeps it.
+    The result keeps it. Without it an array is "hwc", and a shape that may as
+    well be channels-first is refused.
 in_format
     Such as "bgr" or "nv12". The input is converted to RGB, or to out_format.
     YUV is one array with its planes under one another, as OpenCV has it, or a
@@ -20,6 +22,9 @@ in_size, in_stride, in_rows
     The input is raw frames of this size, whatever its shape. The other two are
     the bytes from row to row of the first plane, and the rows that it has room
     for.
+in_aspect, in_fields
+    The shape of a pixel, such as (64, 45), by which a letterbox places the
+    frame; and "progressive", "top-first" or "bottom-first".
 matrix, range
     Of YUV: "bt601" or "bt709", and "limited" or "full".
 engine, node, threads

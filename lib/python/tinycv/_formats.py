@@ -37,3 +37,7 @@ FORMATS = [Format(yuv, channels, planar, [Sampling(*each) for each in planes])
            for yuv, channels, planar, planes in _native.formats()]
 DTYPES: list[np.dtype[Any]] = [np.dtype(code) for code in _native.types()]
 TYPES = {dtype: number for number, dtype in enumerate(DTYPES)}
+
+
+def takes(recipe: _native.Recipe, dtype: np.dtype[Any]) -> bool:
+    return bool(recipe.types >> TYPES[dtype] & 1)

@@ -8,9 +8,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from . import _native
+from ._dmabuf import DmaBuf
 from ._errors import misuse
 from ._formats import FORMATS
 from ._memory import Memory, is_packed, packed, plane, planes_at, readable
@@ -26,17 +25,19 @@ Shape = tuple[int, ...]
 
 
 @lru_cache
-def lay_out(format: int, width: int, height: int, stride: int = 0,
+def lay_out(format: int, fields: int, width: int, height: int, stride: int = 0,
             rows: int = 0) -> tuple[Places, int]:
     """The planes as in V4L2's single-planar formats, and the frame's size."""
-    return _native.raw_frame(format, width, height, stride, rows)
+    return _native.raw_frame(format, width, height, stride, rows, fields)
 
 
-def checked(given: Any) -> Memory:
+def checked(given: Any, format: int, index: int = 0) -> Memory:
+    """A number of the array may span a plane's block of pixels, but no more."""
     memory = readable(given)
     dtype = memory.dtype
-    if dtype.kind not in "uSV" or not dtype.isnative:
-        raise TypeError(f"a frame holds bytes, not {dtype}")
+    if (dtype.kind not in "uSV" or not dtype.isnative or dtype.kind == "u"
+            and dtype.itemsize > FORMATS[format].planes[index].bytes):
+        raise TypeError(f"a frame in this in_format holds bytes, not {dtype}")
     return memory
 
 
@@ -66,22 +67,23 @@ def width_of(format: int, row: int) -> int:
     return row // first.bytes * first.block_width
 
 
-def raw(given: Any, owner: _native.Context, format: int, size: Sequence[int],
-        stride: int, rows: int) -> Frames:
-    memory = packed(checked(given))
+def raw(given: Any, owner: _native.Context, format: int, fields: int,
+        size: Sequence[int], stride: int, rows: int) -> Frames:
+    memory = packed(checked(given, format))
     width, height = size
-    places, each = lay_out(format, width, height, stride, rows)
+    places, each = lay_out(format, fields, width, height, stride, rows)
     held = math.prod(memory.shape) * memory.dtype.itemsize
     # A whole dma-buf is rounded up to pages, or to more.
-    count, rest = (divmod(held, each) if isinstance(memory, np.ndarray) else
-                   (min(held // each, 1), 0))
+    count, rest = divmod(held, each)
+    if isinstance(memory, DmaBuf) and (rest or len(memory.shape) == 1):
+        count, rest = min(count, 1), 0
     if rest or not count:
         raise misuse(f"a frame has {each} bytes, and the input has {held}")
     return planes_at(memory, owner, places), count, each, height, width
 
 
 @lru_cache
-def unstack(format: int, shape: Shape, strides: Shape,
+def unstack(format: int, fields: int, shape: Shape, strides: Shape,
             item: int) -> tuple[Places, int, int] | None:
     """Places, height and width; None if the frame has to be packed first."""
     row, taken = measure(shape, strides, item)
@@ -100,35 +102,40 @@ def unstack(format: int, shape: Shape, strides: Shape,
             or math.prod(shape[2:]) > first.bytes):
         raise misuse(f"the shape {shape} is not that of a frame in this "
                      "in_format; give in_size")
-    return (lay_out(format, width, height, strides[0] if taken else row)[0],
-            height, width)
+    stride = strides[0] if taken else row
+    return lay_out(format, fields, width, height, stride)[0], height, width
 
 
-def stacked(given: Any, owner: _native.Context, format: int) -> Frames:
+def stacked(given: Any, owner: _native.Context, format: int,
+            fields: int) -> Frames:
     """The planes lie under one another, in rows as long as the first's."""
-    memory = checked(given)
-    found = unstack(format, memory.shape, memory.strides, memory.dtype.itemsize)
+    memory = checked(given, format)
+    found = unstack(format, fields, memory.shape, memory.strides,
+                    memory.dtype.itemsize)
     if not found:
-        return stacked(packed(memory), owner, format)
+        return stacked(packed(memory), owner, format, fields)
     places, height, width = found
     return planes_at(memory, owner, places), 1, 0, height, width
 
 
-def separate(given: Sequence[Any], owner: _native.Context,
-             format: int) -> Frames:
+def separate(given: Sequence[Any], owner: _native.Context, format: int,
+             fields: int) -> Frames:
     samplings = FORMATS[format].planes
     if len(given) != len(samplings):
         raise misuse(f"this in_format has {len(samplings)} planes, not "
                      f"{len(given)}")
     planes: list[_native.Plane] = []
     for part, sampling in zip(given, samplings):
-        memory, row, stride = with_rows(checked(part))
+        memory, row, stride = with_rows(checked(part, format, len(planes)))
         if not planes:
             height, width = memory.shape[0], width_of(format, row)
-        elif (memory.shape[0] != sampling.rows(height)
-              or row != sampling.row(width)):
+        rows = sampling.rows(height)
+        # Each field is a whole image, with its own rows of chroma.
+        if fields and sampling.block_height > 1:
+            rows += rows % 2
+        if (memory.shape[0], row) != (rows, sampling.row(width)):
             raise misuse(f"plane {len(planes)} has {memory.shape[0]} rows of "
-                         f"{row} bytes, and needs {sampling.rows(height)} of "
+                         f"{row} bytes, and needs {rows} of "
                          f"{sampling.row(width)}")
         planes.append(plane(memory, owner, 0, stride))
     return planes, 1, 0, height, width

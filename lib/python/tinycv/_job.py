@@ -4,13 +4,13 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from . import _frames, _native
+from . import _frames, _masks, _native, _pictures
 from ._context import context
 from ._errors import misuse
 from ._formats import DTYPES, FORMATS, NO_FORMAT, TYPES
@@ -24,12 +24,13 @@ from ._placement import Placement, placement
 
 
 @lru_cache
-def input_words(layout: str, in_format: str | None, matrix: str,
+def input_words(layout: str | None, in_format: str | None, matrix: str,
                 range: str) -> tuple[int, int, int, int, bool]:
     """What each stands for, and whether the format is YUV."""
     format = NO_FORMAT if in_format is None else number("in_format", in_format)
-    return (number("layout", layout), format, number("matrix", matrix),
-            number("range", range), FORMATS[format].yuv)
+    return (HWC if layout is None else number("layout", layout), format,
+            number("matrix", matrix), number("range", range),
+            FORMATS[format].yuv)
 
 
 class Job:
@@ -40,37 +41,70 @@ class Job:
     """
 
     frames: _frames.Frames | None = None
+    scan: _native.Scan | None = None
     apart = False
+    is_picture = False
     staged: list[Array] | None = None
+    # The type of a mask, which its result gets back; and those two arrays.
+    mask_type: np.dtype[Any] | None = None
+    widened: tuple[Array, Array] | None = None
 
-    def __init__(self, array: Any, *, out: Any = None, layout: str = "hwc",
-                 in_format: str | None = None, in_size: Size | None = None,
-                 in_stride: int = 0, in_rows: int = 0, matrix: str = "bt601",
+    def __init__(self, recipe: _native.Recipe, array: Any, *, out: Any = None,
+                 layout: str | None = None, in_format: str | None = None,
+                 in_size: Size | None = None, in_stride: int = 0,
+                 in_rows: int = 0, in_aspect: Size | None = None,
+                 in_fields: str | None = None, matrix: str = "bt601",
                  range: str = "limited", engine: str = "auto",
                  node: Path | None = None, threads: int = 1) -> None:
+        self.recipe, self.out = recipe, out
         self.context = owner = context(
             engine, os.fsencode(node) if node else None, threads)
-        self.out = out
         self.layout, self.format, self.matrix, self.range, yuv = input_words(
             layout, in_format, matrix, range)
         if (self.matrix or self.range) and not yuv:
             raise misuse("matrix and range are for YUV frames only")
+        fields = 0 if in_fields is None else number("in_fields", in_fields)
+        if fields or in_aspect is not None:
+            x, y = (0, 0) if in_aspect is None else _native.parse("in_aspect",
+                                                                  in_aspect)
+            self.scan = x, y, fields
 
-        if in_size is not None:
-            if not self.format:
-                raise misuse("in_size needs in_format")
+        if (in_stride or in_rows) and in_size is None:
+            raise misuse("in_stride and in_rows need in_size")
+        if in_size is not None and not self.format:
+            raise misuse("in_size needs in_format")
+
+        if type(array) is not np.ndarray and _pictures.is_picture(array):
+            self._take_picture(array)
+        elif in_size is not None:
             self._take_frames(_frames.raw(
-                array, owner, self.format, _native.parse("in_size", in_size),
+                array, owner, self.format, fields,
+                _native.parse("in_size", in_size),
                 in_stride and number("in_stride", in_stride),
                 in_rows and number("in_rows", in_rows)))
-        elif in_stride or in_rows:
-            raise misuse("in_stride and in_rows need in_size")
         elif not yuv:
             self._take_array(readable(array))
+            # The test of channels only spares small jobs the call.
+            if layout is None and self.channels > 4:
+                _native.check_hwc(self.memory.shape)
+            if (self.names == "w" and isinstance(array, (bytes, bytearray))
+                    and max(recipe.get("size")[-1:], default=1) > 1):
+                raise misuse("bytes are one row of pixels; a raw frame needs "
+                             "in_format and in_size, and a file's contents need "
+                             "decoding")
         elif isinstance(array, (tuple, list)):
-            self._take_frames(_frames.separate(array, owner, self.format))
+            self._take_frames(_frames.separate(array, owner, self.format, fields))
         else:
-            self._take_frames(_frames.stacked(array, owner, self.format))
+            self._take_frames(_frames.stacked(array, owner, self.format, fields))
+
+    def _take_picture(self, image: Any) -> None:
+        if self.format or self.scan or self.recipe.flags & IN_PLACE:
+            raise misuse("in_format, in_aspect, in_fields and in_place are for "
+                         "arrays, not for a PIL image")
+        if self.layout != HWC:
+            raise misuse("layout is for arrays, not for a PIL image; see planar")
+        self._take_array(_pictures.pixels(image, self.recipe))
+        self.is_picture = True
 
     def _take_frames(self, frames: _frames.Frames) -> None:
         self.frames = frames
@@ -80,18 +114,27 @@ class Job:
         self.names = "nhw" if self.batch > 1 else "hw"
 
     def _take_array(self, memory: Memory) -> None:
+        if 0 in memory.shape:
+            raise misuse(f"the input is empty: its shape is {memory.shape}")
         if memory.dtype not in TYPES:
-            native = memory.dtype.newbyteorder("=")
-            if native not in TYPES:
-                raise TypeError(f"the input is {memory.dtype}; convert it to "
-                                "integers or floats of at most 32 bits")
-            memory = copyable(memory).astype(native)
+            memory = self._convert_type(memory)
         self.memory, self.dtype = memory, memory.dtype
         self.names = names_of(memory, self.layout)
         self.batch, self.height, self.width, self.channels = spread(
             memory.shape, self.names)
-        if 0 in memory.shape:
-            raise misuse(f"the input is empty: its shape is {memory.shape}")
+
+    def _convert_type(self, memory: Memory) -> Array:
+        native = memory.dtype.newbyteorder("=")
+        if native in TYPES:
+            return copyable(memory).astype(native)
+        if self.format or not _masks.is_mask(native):
+            raise TypeError(f"the input is {memory.dtype}; convert it to "
+                            "integers or floats of at most 32 bits")
+        mask = copyable(memory)
+        self.recipe = _masks.recipe_for(mask, self.recipe)
+        if not self.recipe.flags & TENSOR:
+            self.mask_type = native
+        return _masks.narrowed(mask, self.recipe)
 
     def convert_to_rgb(self) -> None:
         """For an operation that takes no in_format itself."""
@@ -99,6 +142,8 @@ class Job:
             rgb = np.empty((self.batch, self.height, self.width, 3), np.uint8)
             image = describe(rgb, "nhwc", self.context, RGB, False)
             assert image
+            if self.scan:
+                image.show_as(self.scan)
             conversion = _native.Recipe("resize")
             conversion.update({"size": (self.width, self.height)})
             conversion.run(self.context, self.source(), image)
@@ -112,11 +157,15 @@ class Job:
 
     def source(self) -> _native.Image:
         if self.frames:
-            return _native.Image(*self.frames, 0, 0, self.format, self.matrix,
-                                 self.range)
-        image = describe(self.memory, self.names, self.context, self.format,
-                         self.apart)
-        return image or self._stage(self.memory, self.names, self.format)[0]
+            image = _native.Image(*self.frames, 0, 0, self.format, self.matrix,
+                                  self.range)
+        else:
+            image = (describe(self.memory, self.names, self.context,
+                              self.format, self.apart)
+                     or self._stage(self.memory, self.names, self.format)[0])
+        if self.scan:
+            image.show_as(self.scan)
+        return image
 
     def _stage(self, memory: Memory, names: str,
                format: int) -> tuple[_native.Image, Array, Array]:
@@ -140,18 +189,37 @@ class Job:
                          f"the result is {dtype} of shape {shape}")
         return given
 
-    def target(self, recipe: _native.Recipe, flags: int) -> _native.Image:
-        width, height, channels, type, format = recipe.output(
+    def _mask_output(self, shape: tuple[int, ...],
+                     dtype: np.dtype[Any]) -> Array:
+        """It starts as a copy, since the job may be in place."""
+        wide = copyable(self._output(shape, dtype))
+        self.widened = wide, wide.astype(self.dtype, order="C")
+        return self.widened[1]
+
+    def target(self, flags: int) -> _native.Image:
+        width, height, channels, type, format, fields = self.recipe.output(
             self.width, self.height, self.channels, TYPES[self.dtype],
-            self.format)
+            self.format, self.scan)
         if FORMATS[format].yuv:
-            return self._frame_target(width, height, format)
+            image = self._frame_target(width, height, format, fields)
+        else:
+            image = self._array_target(width, height, channels, type, format,
+                                       flags)
+        if fields:
+            image.show_as((0, 0, fields))
+        return image
+
+    def _array_target(self, width: int, height: int, channels: int, type: int,
+                      format: int, flags: int) -> _native.Image:
         if self.layout == CHW and flags & TENSOR:
             format = FORMATS[format].planar or format
+        # A picture that becomes gray keeps no dimension for its channels.
+        names = self.names.rstrip("c") if self.is_picture and format else self.names
         names, shape = result_shape(
-            self.names, (self.batch, height, width, channels), format,
+            names, (self.batch, height, width, channels), format,
             bool(flags & PLANAR), self.layout)
-        memory = self._output(shape, DTYPES[type])
+        memory = (self._output(shape, DTYPES[type]) if self.mask_type is None
+                  else self._mask_output(shape, self.mask_type))
         if memory.shape != shape:
             if "n" in names or names == "w":
                 raise misuse(f"out has the shape {memory.shape}, not {shape}")
@@ -163,10 +231,10 @@ class Job:
             image, *self.staged = self._stage(memory, names, format)
         return image
 
-    def _frame_target(self, width: int, height: int,
-                      format: int) -> _native.Image:
+    def _frame_target(self, width: int, height: int, format: int,
+                      fields: int) -> _native.Image:
         """Stacked as OpenCV has them or, with an odd side, as flat bytes."""
-        places, each = _frames.lay_out(format, width, height)
+        places, each = _frames.lay_out(format, fields, width, height)
         shape = (each,) if width % 2 or height % 2 else (each // width, width)
         batch = (self.batch,) if "n" in self.names else ()
         given = self._output((*batch, *shape), DTYPES[0])
@@ -181,13 +249,16 @@ class Job:
         if self.staged:
             view, copy = self.staged
             view[...] = copy
+        if self.widened:
+            wide, narrow = self.widened
+            wide[...] = narrow
         result: Array = self.out
         return result
 
 
 def apply(recipe: _native.Recipe, array: Any,
           options: Mapping[str, Any]) -> tuple[Array, Placement | None]:
-    job, flags = Job(array, **options), recipe.flags
+    job, flags = Job(recipe, array, **options), recipe.flags
     if flags & IN_PLACE:
         if job.out is not None or job.format:
             raise misuse("in_place excludes out and in_format")
@@ -195,22 +266,22 @@ def apply(recipe: _native.Recipe, array: Any,
     if not flags & CONVERTS:
         job.convert_to_rgb()
     job.apart = job.layout == CHW and not (job.format or flags & PER_CHANNEL)
-    dst = job.target(recipe, flags)
-    geometry = recipe.run(job.context,
-                          dst if flags & IN_PLACE else job.source(), dst)
+    dst = job.target(flags)
+    geometry = job.recipe.run(job.context,
+                              dst if flags & IN_PLACE else job.source(), dst)
     return job.finish(), placement(geometry) if geometry else None
 
 
 def apply_to_crops(recipe: _native.Recipe, array: Any,
-                   options: Mapping[str, Any], crops: Iterable[Any],
+                   options: Mapping[str, Any], crops: list[Any],
                    strict: bool) -> tuple[Array, list[Placement | None]]:
-    job, parts = Job(array, **options), list(crops)
+    job = Job(recipe, array, **options)
     if job.batch != 1:
         raise misuse(f"the input is {job.batch} images; crops come from one")
     src, fresh = job.source(), job.out is None
-    job.batch, job.names = len(parts), "n" + job.names.lstrip("n")
-    results = recipe.run_crops(job.context, src,
-                               job.target(recipe, recipe.flags), parts, strict)
+    job.batch, job.names = len(crops), "n" + job.names.lstrip("n")
+    results = job.recipe.run_crops(job.context, src, job.target(recipe.flags),
+                                   crops, strict)
     batch = job.finish()
     if fresh and None in results:
         batch[[not result for result in results]] = 0

@@ -14,10 +14,12 @@ cdef extern from "tinycv_recipe.h" nogil:
         TINYCV_ANY_OP
         TINYCV_CROPS_STRICT
         TINYCV_RECIPE_CONVERTS
+        TINYCV_RECIPE_COLOURS
         TINYCV_RECIPE_PER_CHANNEL
         TINYCV_RECIPE_PLANAR
         TINYCV_RECIPE_IN_PLACE
         TINYCV_RECIPE_TENSOR
+        TINYCV_RECIPE_FLATTENS
         TINYCV_OPTION_FLAG
         TINYCV_OPTION_CHOICE
         TINYCV_OPTION_REALS
@@ -43,6 +45,7 @@ cdef extern from "tinycv_recipe.h" nogil:
         tinycv_plane planes[TINYCV_MAX_PLANES]
         uint32_t width, height, channels, type, format, matrix, range, batch
         uint64_t batch_stride
+        uint32_t aspect_x, aspect_y, fields
 
     struct tinycv_rect:
         uint32_t x, y, width, height
@@ -82,9 +85,10 @@ cdef extern from "tinycv_recipe.h" nogil:
         const char *name
         const char *help
         uint32_t kind, ops
+        double most
 
     struct tinycv_recipe_info:
-        uint32_t op, flags
+        uint32_t op, flags, types
 
     struct tinycv_type_info:
         const char *name
@@ -107,6 +111,7 @@ cdef extern from "tinycv_recipe.h" nogil:
     tinycv_type_info tinycv_describe_type(uint32_t)
     tinycv_format_info tinycv_describe_format(uint32_t)
     int tinycv_raw_frame(tinycv_image *, uint32_t, uint64_t *)
+    int tinycv_check_hwc(uint64_t, uint64_t, uint64_t)
     int tinycv_open(tinycv **, const tinycv_open_opts *)
     void tinycv_close(tinycv *)
 
@@ -133,6 +138,8 @@ cdef extern from "tinycv_recipe.h" nogil:
     void tinycv_recipe_destroy(tinycv_recipe *)
     int tinycv_recipe_set_value(tinycv_recipe *, const char *,
                                 const tinycv_value *)
+    int tinycv_recipe_get(const tinycv_recipe *, const char *, tinycv_value *)
+    int tinycv_recipe_flatten(const tinycv_recipe *, image)
     int tinycv_recipe_check(const tinycv_recipe *)
     tinycv_recipe_info tinycv_describe_recipe(const tinycv_recipe *)
     int tinycv_recipe_output(const tinycv_recipe *, image, tinycv_image *)

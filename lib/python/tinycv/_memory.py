@@ -17,11 +17,27 @@ Array = NDArray[Any]
 Memory = Union[Array, DmaBuf]
 
 
+def unmasked(array: Array) -> Array:
+    if np.any(getattr(array, "mask", False)):
+        raise misuse("the array has masked elements; say what they hold with "
+                     "filled()")
+    return np.asarray(array)
+
+
+def from_dlpack(given: Any) -> Array:
+    # NumPy takes bools through DLPack only from 1.25 on.
+    if str(getattr(given, "dtype", "")).endswith("bool"):
+        return np.asarray(given)
+    return np.from_dlpack(given)
+
+
 def readable(given: Any) -> Memory:
-    if isinstance(given, (np.ndarray, DmaBuf)):
+    if type(given) is np.ndarray or isinstance(given, DmaBuf):
         return given
+    if isinstance(given, np.ndarray):
+        return unmasked(given)
     if hasattr(given, "__dlpack__"):
-        return np.from_dlpack(given)
+        return from_dlpack(given)
     if hasattr(given, "__array_interface__") or hasattr(given, "__array__"):
         return np.asarray(given)
     try:
@@ -35,12 +51,12 @@ def writable(given: Any) -> Memory:
     if isinstance(given, DmaBuf):
         return given
     if isinstance(given, np.ndarray):
-        array = given
+        array = given if type(given) is np.ndarray else unmasked(given)
     elif hasattr(given, "__dlpack__"):
         # NumPy makes these read-only, since DLPack before 1.0 cannot tell. But
         # a request for that version is refused for memory that is.
         given.__dlpack__()
-        view = np.from_dlpack(given)
+        view = from_dlpack(given)
         array = np.asarray(SimpleNamespace(base=view, __array_interface__={
             **view.__array_interface__, "data": (view.ctypes.data, False)}))
     else:

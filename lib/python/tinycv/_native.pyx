@@ -17,18 +17,22 @@ from numbers import Real
 import numpy as np
 
 from tinycv._errors import from_errno, misuse
+from tinycv._geometry import affine
 
 cdef enum:
     STRIDE_LIMIT = 1 << 30
     LARGEST = 0x7fffffff
 
 MOST_STRIDE = STRIDE_LIMIT
+MOST_SIDE = int(tinycv_option_find(TINYCV_ANY_OP, b"in-size").most)
 RGB = TINYCV_FORMAT_RGB
 CONVERTS = TINYCV_RECIPE_CONVERTS
+COLOURS = TINYCV_RECIPE_COLOURS
 PER_CHANNEL = TINYCV_RECIPE_PER_CHANNEL
 PLANAR = TINYCV_RECIPE_PLANAR
 IN_PLACE = TINYCV_RECIPE_IN_PLACE
 TENSOR = TINYCV_RECIPE_TENSOR
+FLATTENS = TINYCV_RECIPE_FLATTENS
 
 cdef dict OPERATIONS = {}
 while tinycv_op_name(len(OPERATIONS)):
@@ -89,13 +93,13 @@ def formats():
 
 
 def options(operation):
-    """The name, the form and the help of each."""
+    """The keyword, the form and the help of each."""
     cdef uint32_t i = 0, bit = 1 << OPERATIONS[operation]
     cdef const tinycv_option *it = tinycv_option_at(0)
     found = []
     while it:
         if it.ops & bit:
-            found.append((decoded(it.name), decoded(tinycv_option_form(it)),
+            found.append((keyword_of(it), decoded(tinycv_option_form(it)),
                           decoded(it.help)))
         i += 1
         it = tinycv_option_at(i)
@@ -104,13 +108,18 @@ def options(operation):
 
 @lru_cache(typed=True)
 def word(given):
-    """A choice that is given as a number or a dtype."""
+    """A choice that is given as a number, or as NumPy's or PyTorch's dtype."""
     if isinstance(given, Real):
         return f"{given:g}"
     try:
         return np.dtype(given).name
     except TypeError:
-        return repr(given)
+        return repr(given).removeprefix("torch.")
+
+
+cdef object keyword_of(const tinycv_option *option):
+    name = decoded(option.name)
+    return "global_" if name == "global" else name.replace("-", "_")
 
 
 cdef int to_numbers(const tinycv_option *option, given,
@@ -122,11 +131,16 @@ cdef int to_numbers(const tinycv_option *option, given,
                                                                (int, float)):
         numbers = given
     else:
-        numbers = np.ravel(given).tolist() or [given]
+        array = np.asarray(given)
+        # Flattened, np.pad()'s pairs or a box's corners would be misread.
+        if array.size > max(array.shape, default=1):
+            raise misuse(f"{keyword_of(option)} is a flat sequence, not of "
+                         f"shape {array.shape}")
+        numbers = array.ravel().tolist() or [given]
     for number in numbers:
         if not (PyIndex_Check(number) or
                 not whole and isinstance(number, (float, Real))):
-            raise TypeError(f"{decoded(option.name).replace('-', '_')} takes "
+            raise TypeError(f"{keyword_of(option)} takes "
                             f"{'integers' if whole else 'numbers'}, not "
                             f"{given!r}")
         if value.count < TINYCV_MAX_NUMBERS:
@@ -140,7 +154,8 @@ cdef int to_value(const tinycv_option *option, given,
     """Numbers are left for the library to check."""
     memset(value, 0, sizeof(tinycv_value))
     if given is None:
-        return 0
+        # That is the default, but for an option that can be turned off.
+        return check(tinycv_option_parse(option, b"none", value))
     if option.kind == TINYCV_OPTION_CHOICE and not isinstance(given, str):
         given = word(given)
     if isinstance(given, str):
@@ -166,15 +181,19 @@ def parse(name, given):
 
 
 def raw_frame(uint32_t format, uint32_t width, uint32_t height, uint32_t stride,
-              uint32_t rows):
+              uint32_t rows, uint32_t fields):
     cdef tinycv_image image
     cdef uint64_t size
     memset(&image, 0, sizeof(image))
     image.format, image.width, image.height = format, width, height
-    image.planes[0].stride = stride
+    image.planes[0].stride, image.fields = stride, fields
     check(tinycv_raw_frame(&image, rows, &size))
     return [(image.planes[i].offset, image.planes[i].stride)
             for i in range(tinycv_describe_format(format).planes)], size
+
+
+def check_hwc(tuple shape):
+    check(tinycv_check_hwc(shape[-3], shape[-2], shape[-1]))
 
 
 cdef class Context:
@@ -224,6 +243,11 @@ cdef class Buffer:
         check(err)
 
 
+cdef int set_scan(tinycv_image *image, tuple scan) except -1:
+    image.aspect_x, image.aspect_y, image.fields = scan
+    return 0
+
+
 cdef class Image:
     cdef tinycv_image image
     # Keeps the memory alive.
@@ -254,6 +278,9 @@ cdef class Image:
         self.image.channels, self.image.type = channels, type
         self.image.format = format
         self.image.matrix, self.image.range = matrix, range
+
+    def show_as(self, tuple scan not None):
+        set_scan(&self.image, scan)
 
 
 cdef int64_t along(tuple values, Py_ssize_t axis) except? -1:
@@ -299,15 +326,12 @@ def strided(tuple start, tuple shape, tuple strides, tuple axes, int64_t item,
 
 cdef int set_crop(tinycv_crop *crop, double *transform, given) except -1:
     """A rectangle that is inside out is empty."""
-    cdef bint warps = not isinstance(given, str) and len(given) in (2, 6)
+    cdef bint warps = not isinstance(given, str) and len(given) == 6
     cdef const tinycv_option *option = tinycv_option_find(
         TINYCV_ANY_OP, b"transform" if warps else b"crop")
     cdef tinycv_value value
     cdef int32_t x, y, width, height
     to_value(option, given, &value)
-    if value.count != (6 if warps else 4):
-        raise misuse("a crop is (x, y, width, height), 'WxH+X+Y', or a "
-                     f"transform; not {given!r}")
     if warps:
         crop.transform = <double *>memcpy(transform, value.at, 6 * sizeof(double))
     else:
@@ -366,6 +390,17 @@ cdef class Recipe:
     def flags(self):
         return tinycv_describe_recipe(self.recipe).flags
 
+    @property
+    def types(self):
+        return tinycv_describe_recipe(self.recipe).types
+
+    def get(self, name):
+        """The numbers that are in force; none if it has no such option."""
+        cdef tinycv_value value
+        if tinycv_recipe_get(self.recipe, name.encode(), &value):
+            return []
+        return [value.at[i] for i in range(value.count)]
+
     def update(self, dict keywords not None):
         """Sets those that are its options, and returns the others."""
         cdef int op = tinycv_describe_recipe(self.recipe).op
@@ -376,6 +411,8 @@ cdef class Recipe:
             name = b"global" if keyword == "global_" else (<str>keyword).encode()
             option = tinycv_option_find(op, name)
             if option:
+                if keyword == "transform":
+                    given = affine(given)
                 to_value(option, given, &value)
                 check(tinycv_recipe_set_value(self.recipe, option.name, &value))
             else:
@@ -393,13 +430,22 @@ cdef class Recipe:
         finally:
             free(text)
 
-    def output(self, width, height, channels, uint32_t type, uint32_t format):
+    def output(self, width, height, channels, uint32_t type, uint32_t format,
+               tuple scan):
         cdef tinycv_image src, dst
         memset(&src, 0, sizeof(src))
+        if scan is not None:
+            set_scan(&src, scan)
         src.width, src.height = min(width, LARGEST), min(height, LARGEST)
         src.channels, src.type, src.format = min(channels, LARGEST), type, format
         check(tinycv_recipe_output(self.recipe, &src, &dst))
-        return dst.width, dst.height, dst.channels, dst.type, dst.format
+        return (dst.width, dst.height, dst.channels, dst.type, dst.format,
+                dst.fields)
+
+    def flatten(self, Image picture not None):
+        with nogil:
+            err = tinycv_recipe_flatten(self.recipe, &picture.image)
+        check(err)
 
     def run(self, Context context not None, Image src not None,
             Image dst not None):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _native
 from . import _options as opt
+from ._geometry import crop
 from ._job import apply, apply_to_crops
 from ._memory import Array
 from ._placement import Placement
@@ -23,7 +24,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def with_options(function: Function) -> Function:
     """Adds the library's line on each option to the docstring."""
     function.__doc__ = cleandoc(function.__doc__ or "") + "\n" + "".join(
-        f"\n{name.replace('-', '_')}: {form}\n    {text}"
+        f"\n{name}: {form}\n    {text}"
         for name, form, text in _native.options(function.__name__))
     return function
 
@@ -89,8 +90,8 @@ def warp(array: Any, size: opt.Size | None = None, transform: Any = None,
          **options: Unpack[opt.WarpOptions]) -> Array:
     """Apply an affine transform to uint8, as OpenCV's warpAffine does.
 
-    The transform is six numbers, or 2x3. The result has the channels of the
-    input, unless a keyword says otherwise.
+    The transform is six numbers, 2x3 or 3x3. The result has the channels of
+    the input, unless a keyword says otherwise.
     """
     return run("warp", array, options, size=size, transform=transform)[0]
 
@@ -99,17 +100,19 @@ def warp(array: Any, size: opt.Size | None = None, transform: Any = None,
 def letterbox(array: Any, size: opt.Size | None = None,
               **options: Unpack[opt.LetterboxOptions]
               ) -> tuple[Array, Placement]:
-    """Turn a uint8 image or a frame into a model's input, in one pass.
+    """Turn an image of 8 or 16 bits, or a frame, into a model's input.
 
     The steps are: convert, crop, rotate, flip, scale, place, order the
     channels, and map the values. The result is RGB unless it is told otherwise,
-    and comes with its :class:`Placement`. ``type`` may also be a dtype.
+    and comes with its :class:`Placement`. ``type`` may also be NumPy's or
+    PyTorch's dtype.
     """
     return run("letterbox", array, options, size=size)
 
 
 def letterbox_crops(array: Any, crops: Iterable[Any],
-                    size: opt.Size | None = None, *, strict: bool = True,
+                    size: opt.Size | None = None, *, corners: bool = False,
+                    strict: bool = True,
                     **options: Unpack[opt.CropsOptions]
                     ) -> tuple[Array, list[Placement | None]]:
     """Cut many crops of one frame into a batch, with a placement for each.
@@ -117,12 +120,15 @@ def letterbox_crops(array: Any, crops: Iterable[Any],
     It takes the keywords of :func:`letterbox`, but for ``crop`` and
     ``multiple``.
 
-    :param crops: Each is (x, y, width, height), or the transform of a
-        :func:`warp`, as for aligning a face.
+    :param crops: Each is (x, y, width, height), or the 2x3 or 3x3 transform of
+        a :func:`warp`, as for aligning a face.
+    :param corners: The rectangles are (x0, y0, x1, y1), as a detector and
+        :meth:`Placement.map_boxes` give them. They are rounded to pixels.
     :param strict: If false, a crop that is empty or refused raises nothing.
         Its placement is None, and its image stays zero, or as it is in ``out``.
     """
     keywords: dict[str, Any] = {} if size is None else {"size": size}
     recipe, rest = prepare("letterbox_crops", "letterbox",
                            {**options, **keywords})
-    return apply_to_crops(recipe, array, rest, crops, strict)
+    return apply_to_crops(recipe, array, rest,
+                          [crop(each, corners) for each in crops], strict)

@@ -34,11 +34,13 @@ class CallOptions(TypedDict, total=False):
     """The keywords that go with an input, and are in no recipe."""
 
     out: Any
-    layout: str
+    layout: Optional[str]
     in_format: Optional[str]
     in_size: Optional[Size]
     in_stride: int
     in_rows: int
+    in_aspect: Union[Sequence[int], str, None]
+    in_fields: Optional[str]
     matrix: str
     range: str
     engine: str
@@ -55,6 +57,8 @@ class ResizeOptions(Common, total=False):
     crop: Area
     coords: str
     out_format: Optional[str]
+    background: Optional[Size]
+    indices: bool
 
 
 class PoolOptions(Common, total=False):
@@ -70,6 +74,7 @@ class BorderOptions(Common, total=False):
     mode: str
     value: Optional[Numbers]
     in_place: bool
+    indices: bool
 
 
 class BlurOptions(Common, total=False):
@@ -81,13 +86,16 @@ class OrientOptions(Common, total=False):
     rotate: int
     flip: Optional[str]
     transpose: bool
+    indices: bool
 
 
 class TensorOptions(Common, total=False):
     out_format: Optional[str]
     bgr: bool
     planar: bool
+    background: Optional[Size]
     type: Any
+    rescale: Union[float, str, None]
     mean: Optional[Numbers]
     std: Optional[Numbers]
     scale: Optional[float]
@@ -108,7 +116,8 @@ class CropsOptions(TensorOptions, total=False):
     content: Area
     align: str
     pad_crop: bool
-    fill: Size
+    fill: Optional[Size]
+    indices: bool
     rotate: int
     flip: Optional[str]
     scale_first: bool

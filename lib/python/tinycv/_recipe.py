@@ -59,12 +59,13 @@ class Recipe:
     __module__ = "tinycv"
 
     def __init__(self, operation: str = "letterbox", **options: Any) -> None:
-        self._adopt(_native.Recipe(operation), options)
+        self._adopt("Recipe", _native.Recipe(operation), options)
 
-    def _adopt(self, native: _native.Recipe, options: dict[str, Any]) -> Recipe:
+    def _adopt(self, function: str, native: _native.Recipe,
+               options: dict[str, Any]) -> Recipe:
         rest = native.update(options)
         if rest:
-            raise unexpected("Recipe", rest)
+            raise unexpected(function, rest)
         native.check()
         self._native = native
         return self
@@ -79,7 +80,8 @@ class Recipe:
         :param options: These override the file's.
         """
         return cls.__new__(cls)._adopt(
-            _native.Recipe(operation, path=os.fsencode(path)), options)
+            "Recipe.load", _native.Recipe(operation, path=os.fsencode(path)),
+            options)
 
     def save(self, path: Path) -> None:
         """Write a recipe file, which states every option.

@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: MIT
+"""What the tests share."""
+
+import tinycv
+
+TURN = [0.9, 0.2, -3.5, -0.2, 0.9, 6]
+
+
+def call(operation, source, **options):
+    result = getattr(tinycv, operation)(source, **options)
+    return result[0] if operation == "letterbox" else result
+
+
+def assert_equal(got, want):
+    assert (got.dtype, got.shape) == (want.dtype, want.shape)
+    assert got.flags.c_contiguous and got.tobytes() == want.tobytes()
