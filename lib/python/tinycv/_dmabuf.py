@@ -54,11 +54,17 @@ class DmaBuf:
         self._imports: dict[_native.Context, _native.Buffer] = {}
 
     @classmethod
-    def zeros(cls, shape: Sequence[int], dtype: DTypeLike = np.uint8) -> DmaBuf:
-        """A new one from the driver, which has to be there."""
+    def zeros(cls, shape: Sequence[int], dtype: DTypeLike = np.uint8, *,
+              contiguous: bool = False) -> DmaBuf:
+        """A new one from the driver, which has to be there.
+
+        :param contiguous: In one run of physical memory, as an NPU, camera or
+            display with no IOMMU needs.
+        """
         size = math.prod(integer("shape", n, 1, MOST_BYTES) for n in shape)
         fd = context("auto", None, 1).new_dmabuf(integer(
-            "the size", size * np.dtype(dtype).itemsize, 1, MOST_BYTES))
+            "the size", size * np.dtype(dtype).itemsize, 1, MOST_BYTES),
+            contiguous)
         try:
             return cls(fd, shape, dtype)
         finally:

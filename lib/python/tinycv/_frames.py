@@ -11,7 +11,7 @@ from typing import Any
 from . import _native
 from ._dmabuf import DmaBuf
 from ._errors import misuse
-from ._formats import FORMATS
+from ._formats import DTYPES, FORMATS
 from ._memory import Memory, is_packed, packed, plane, planes_at, readable
 from ._native import MOST_STRIDE
 
@@ -20,6 +20,8 @@ Frames = tuple[list["_native.Plane"], int, int, int, int]
 # The offset and the stride of each plane.
 Places = list[tuple[int, int]]
 Shape = tuple[int, ...]
+
+BYTES = DTYPES[0]
 
 # A stream's frames are all alike, so what follows from their shape is kept.
 
@@ -35,6 +37,8 @@ def checked(given: Any, format: int, index: int = 0) -> Memory:
     """A number of the array may span a plane's block of pixels, but no more."""
     memory = readable(given)
     dtype = memory.dtype
+    if dtype is BYTES:
+        return memory
     if (dtype.kind not in "uSV" or not dtype.isnative or dtype.kind == "u"
             and dtype.itemsize > FORMATS[format].planes[index].bytes):
         raise TypeError(f"a frame in this in_format holds bytes, not {dtype}")

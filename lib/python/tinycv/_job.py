@@ -14,8 +14,8 @@ from . import _frames, _masks, _native, _pictures
 from ._context import context
 from ._errors import misuse
 from ._formats import DTYPES, FORMATS, NO_FORMAT, TYPES
-from ._layout import (CHW, HWC, describe, names_of, reordered, result_names,
-                      result_shape, spread)
+from ._layout import (CHW, HWC, describe, dimensions, reordered, result_names,
+                      result_shape)
 from ._memory import (Array, Memory, copyable, packed, planes_at, readable,
                       writable)
 from ._native import CONVERTS, IN_PLACE, PER_CHANNEL, PLANAR, RGB, TENSOR
@@ -83,10 +83,7 @@ class Job:
                 in_stride and number("in_stride", in_stride),
                 in_rows and number("in_rows", in_rows)))
         elif not yuv:
-            self._take_array(readable(array))
-            # The test of channels only spares small jobs the call.
-            if layout is None and self.channels > 4:
-                _native.check_hwc(self.memory.shape)
+            self._take_array(readable(array), layout is not None)
             if (self.names == "w" and isinstance(array, (bytes, bytearray))
                     and max(recipe.get("size")[-1:], default=1) > 1):
                 raise misuse("bytes are one row of pixels; a raw frame needs "
@@ -113,15 +110,12 @@ class Job:
         self.dtype = DTYPES[0]
         self.names = "nhw" if self.batch > 1 else "hw"
 
-    def _take_array(self, memory: Memory) -> None:
-        if 0 in memory.shape:
-            raise misuse(f"the input is empty: its shape is {memory.shape}")
+    def _take_array(self, memory: Memory, stated: bool = True) -> None:
+        self.names, self.batch, self.height, self.width, self.channels = (
+            dimensions(memory.shape, self.layout, stated))
         if memory.dtype not in TYPES:
             memory = self._convert_type(memory)
         self.memory, self.dtype = memory, memory.dtype
-        self.names = names_of(memory, self.layout)
-        self.batch, self.height, self.width, self.channels = spread(
-            memory.shape, self.names)
 
     def _convert_type(self, memory: Memory) -> Array:
         native = memory.dtype.newbyteorder("=")
@@ -201,16 +195,7 @@ class Job:
             self.width, self.height, self.channels, TYPES[self.dtype],
             self.format, self.scan)
         if FORMATS[format].yuv:
-            image = self._frame_target(width, height, format, fields)
-        else:
-            image = self._array_target(width, height, channels, type, format,
-                                       flags)
-        if fields:
-            image.show_as((0, 0, fields))
-        return image
-
-    def _array_target(self, width: int, height: int, channels: int, type: int,
-                      format: int, flags: int) -> _native.Image:
+            return self._frame_target(width, height, format, fields)
         if self.layout == CHW and flags & TENSOR:
             format = FORMATS[format].planar or format
         # A picture that becomes gray keeps no dimension for its channels.
@@ -229,6 +214,8 @@ class Job:
         image = describe(memory, names, self.context, format, self.apart)
         if not image:
             image, *self.staged = self._stage(memory, names, format)
+        if fields:
+            image.show_as((0, 0, fields))
         return image
 
     def _frame_target(self, width: int, height: int, format: int,
@@ -241,9 +228,11 @@ class Job:
         memory = packed(given)
         if memory is not given:
             self.staged = [copyable(given), copyable(memory)]
-        return _native.Image(
+        image = _native.Image(
             planes_at(memory, self.context, places), self.batch, each, height,
             width, 0, 0, format, self.matrix, self.range)
+        image.show_as((0, 0, fields))
+        return image
 
     def finish(self) -> Array:
         if self.staged:

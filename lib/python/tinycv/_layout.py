@@ -28,19 +28,19 @@ PLACES = {names: tuple(map(names.find, "nhwc"))
           for ranks in NAMES.values() for names in ranks.values()}
 
 
-def names_of(memory: Memory, layout: int) -> str:
-    try:
-        return NAMES[layout][len(memory.shape)]
-    except KeyError:
-        raise misuse(f"an array of shape {memory.shape} is not an image in "
-                     "this layout") from None
-
-
-def spread(values: tuple[int, ...], names: str) -> tuple[int, int, int, int]:
-    """A shape or strides, in the order n, h, w, c."""
-    n, h, w, c = PLACES[names]
-    values += (1,)
-    return values[n], values[h], values[w], values[c]
+@lru_cache
+def dimensions(shape: tuple[int, ...], layout: int,
+               stated: bool) -> tuple[str, int, int, int, int]:
+    """Their names, and n, h, w and c. The layout is stated, or the default."""
+    names = NAMES[layout].get(len(shape))
+    if not names:
+        raise misuse(f"an array of shape {shape} is not an image in this layout")
+    if 0 in shape:
+        raise misuse(f"the input is empty: its shape is {shape}")
+    if not stated and "c" in names:
+        _native.check_hwc(shape)
+    n, h, w, c = (shape[place] if place >= 0 else 1 for place in PLACES[names])
+    return names, n, h, w, c
 
 
 def result_names(names: str, channels: int, planar: bool) -> str:
@@ -74,6 +74,7 @@ def reordered(array: Array, names: str, order: str) -> Array:
 def describe(memory: Memory, names: str, owner: _native.Context, format: int,
              apart: bool) -> _native.Image | None:
     """None if it needs a copy. With apart, each channel is a gray image."""
+    dtype = memory.dtype
     return _native.strided(plane(memory, owner, 0, 0), memory.shape,
-                           memory.strides, PLACES[names], memory.dtype.itemsize,
-                           TYPES[memory.dtype], format, apart)
+                           memory.strides, PLACES[names], dtype.itemsize,
+                           TYPES[dtype], format, apart)

@@ -9,6 +9,7 @@ cdef extern from "tinycv_recipe.h" nogil:
         TINYCV_MAX_NUMBERS
         TINYCV_ACCESS_READ
         TINYCV_ACCESS_RW
+        TINYCV_BUFFER_CONTIGUOUS
         TINYCV_FORMAT_RGB
         TINYCV_FORMAT_IS_YUV
         TINYCV_ANY_OP
@@ -115,7 +116,7 @@ cdef extern from "tinycv_recipe.h" nogil:
     int tinycv_open(tinycv **, const tinycv_open_opts *)
     void tinycv_close(tinycv *)
 
-    int tinycv_buffer_create(tinycv *, uint64_t, tinycv_buffer **)
+    int tinycv_buffer_create_with(tinycv *, uint64_t, uint32_t, tinycv_buffer **)
     int tinycv_buffer_import(tinycv *, int, tinycv_buffer **)
     int tinycv_buffer_export(tinycv_buffer *, uint32_t, int *)
     int tinycv_buffer_begin(tinycv_buffer *, uint32_t)

@@ -210,10 +210,13 @@ cdef class Context:
     def __dealloc__(self):
         tinycv_close(self.ctx)
 
-    def new_dmabuf(self, uint64_t size):
+    def new_dmabuf(self, uint64_t size, bint contiguous):
+        cdef uint32_t flags = TINYCV_BUFFER_CONTIGUOUS if contiguous else 0
         cdef tinycv_buffer *buffer
         cdef int fd
-        check(tinycv_buffer_create(self.ctx, size, &buffer))
+        with nogil:
+            err = tinycv_buffer_create_with(self.ctx, size, flags, &buffer)
+        check(err)
         try:
             check(tinycv_buffer_export(buffer, TINYCV_ACCESS_RW, &fd))
         finally:

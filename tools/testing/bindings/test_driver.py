@@ -1,8 +1,11 @@
 # SPDX-License-Identifier: MIT
 """The Python package with the driver. guest.sh runs this."""
 
+import fcntl
 import gc
 import os
+import struct
+import subprocess
 
 import numpy as np
 import pytest
@@ -13,6 +16,8 @@ from tools.testing.manual import examples
 FRAME = np.random.default_rng(1).integers(0, 256, (72, 64), np.uint8)
 OPTIONS = {"size": 32, "in_format": "nv12", "planar": True, "type": "f32"}
 WANT = tinycv.letterbox(FRAME, engine="user", **OPTIONS)[0]
+# As in tools/testing/mock/mock.h.
+MOCK_IMPORT, MOCK_CONTIGUOUS = 0x40086d00, 4
 
 
 def holding(values):
@@ -52,6 +57,30 @@ def test_a_descriptor_with_offset_and_strides():
     assert np.array_equal(tinycv.letterbox(planes, **OPTIONS)[0], WANT)
     assert np.array_equal(tinycv.letterbox(
         whole, in_size=(64, 48), in_stride=80, **OPTIONS)[0], WANT)
+
+
+def read_with_no_iommu(buffer, size):
+    with open("/dev/tinycv-mock", "r+b", buffering=0) as device:
+        fcntl.ioctl(device, MOCK_IMPORT,
+                    struct.pack("iI", buffer.fileno(), MOCK_CONTIGUOUS))
+        return os.pread(device.fileno(), size, 0)
+
+
+def test_a_contiguous_buffer():
+    subprocess.run(["modprobe", "tinycv_mock"], check=True)
+    want = tinycv.resize(FRAME, (1500, 1000), filter="nearest")
+    out = tinycv.DmaBuf.zeros(want.shape, contiguous=True)
+    tinycv.resize(FRAME, (1500, 1000), filter="nearest", out=out, engine="cpu")
+    assert read_with_no_iommu(out, want.size) == want.tobytes()
+    with pytest.raises(OSError, match="Invalid argument"):
+        read_with_no_iommu(tinycv.DmaBuf.zeros([8 << 20]), 1)
+
+
+def test_several_raw_frames():
+    frames = np.stack([FRAME, FRAME[::-1]])
+    options = {**OPTIONS, "in_size": (64, 48)}
+    assert np.array_equal(tinycv.letterbox(holding(frames), **options)[0],
+                          tinycv.letterbox(frames, **options)[0])
 
 
 def test_the_manuals_example():

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import tinycv
+from tools.testing.python.calls import TURN, assert_equal, call
 
-TURN = [0.9, 0.2, -3.5, -0.2, 0.9, 6]
 ANY_TYPE = [
     ("resize", {"size": (31, 17), "filter": "nearest", "crop": "20x9+3+2"}),
     ("border", {"pad": [1, 2, 3, 40], "mode": "reflect"}),
@@ -38,7 +38,7 @@ BYTES = [
     ("letterbox", {"size": 16, "fit": "cover", "align": "top-left",
                    "type": "s8", "out_format": "gray"}),
     ("letterbox", {"size": 16, "fit": "stretch", "type": "s8",
-                   "zero_point": 0, "rotate": 270, "flip": "v"}),
+                   "zero_point": -100, "rotate": 270, "flip": "v"}),
     ("letterbox", {"size": 24, "content": "30x20-4+2", "out_format": "rgba",
                    "crop": "30x30-5-6", "pad_crop": True}),
     ("letterbox", {"size": 24, "type": "s8", "scale": 2, "zero_point": -9}),
@@ -49,16 +49,6 @@ LAYOUTS = [("hwc", (23, 37, 3)), ("hwc", (2, 23, 37, 3)), ("chw", (3, 23, 37)),
 FRAMES = {"nv12": 1254, "nv21": 1254, "i420": 1254, "yv12": 1254, "p010": 2508,
           "nv16": 1672, "nv24": 2508, "yuyv": 1672, "uyvy": 1672, "gray": 836,
           "bgr": 2508, "bgra": 3344}
-
-
-def call(operation, source, **options):
-    result = getattr(tinycv, operation)(source, **options)
-    return result[0] if operation == "letterbox" else result
-
-
-def assert_equal(got, want):
-    assert (got.dtype, got.shape) == (want.dtype, want.shape)
-    assert got.flags.c_contiguous and got.tobytes() == want.tobytes()
 
 
 @pytest.mark.parametrize("layout, shape", LAYOUTS)
@@ -158,51 +148,67 @@ def test_frames_as_output(command, rng, format, size, shape):
     assert (got.shape, got.tobytes()) == (shape, want)
 
 
-@pytest.mark.parametrize("count", [0, 1, 300])
-def test_crops(rng, count):
-    image = rng.integers(0, 256, (60, 80, 3), np.uint8)
-    crops = rng.integers(1, 30, (count, 4))
-    options = {"size": (8, 6), "planar": True, "type": np.float32}
-    batch, placements = tinycv.letterbox_crops(image, crops, **options)
-    assert batch.shape == (count, 3, 6, 8) and len(placements) == count
-    for crop, got, placement in zip(crops, batch, placements):
-        want = tinycv.letterbox(image, crop=crop, **options)
-        assert_equal(got, want[0])
-        assert placement == want[1]
+def test_pixels_that_are_not_square():
+    frame = np.zeros((576 * 3 // 2, 720), np.uint8)
+    _, placement = tinycv.letterbox(frame, 640, in_format="nv12",
+                                    in_aspect=(64, 45))
+    assert placement.content == (0, 140, 640, 360)
+    assert placement.map_boxes([0, 140, 320, 320]).tolist() == [0, 0, 360, 288]
 
 
-def test_crops_that_warp_or_fail(rng):
-    image = rng.integers(1, 256, (60, 80, 3), np.uint8)
-    crops = [np.reshape(TURN, (2, 3)), (5, 5, 0, 0), (70, 0, 20, 20), "9x9+1+1"]
-    with pytest.raises(tinycv.Refused, match="crop"):
-        tinycv.letterbox_crops(image, crops, 8)
-    batch, placements = tinycv.letterbox_crops(image, crops, 8, strict=False)
-    assert [bool(p) for p in placements] == [True, False, False, True]
-    assert_equal(batch[0], tinycv.warp(image, 8, TURN, value=114))
-    assert not batch[1:3].any() and batch[3].all()
+@pytest.mark.parametrize("height", [8, 10])
+def test_fields_are_not_mixed(height):
+    luma = np.full((height, 8), 81, np.uint8)
+    chroma = np.tile(np.array([[90, 240], [240, 110]], np.uint8),
+                     (-(-height // 4), 4))
+    red, blue = (tinycv.resize((luma[:2], chroma[n:n + 1]), 1,
+                               in_format="nv12")[0, 0] for n in (0, 1))
+    options = {"size": (8, height), "in_format": "nv12",
+               "in_fields": "bottom-first"}
+    both = tinycv.resize((luma, chroma), **options)
+    assert (both[::2] == red).all() and (both[1::2] == blue).all()
+    assert (tinycv.letterbox((luma, chroma), **options)[0] == blue).all()
+    if height % 4:
+        with pytest.raises(tinycv.Refused, match="needs 6"):
+            tinycv.resize((luma, chroma[:5]), **options)
+        with pytest.raises(tinycv.Refused, match="in_fields"):
+            tinycv.resize(np.vstack([luma, chroma[:5]]), **options)
+    else:
+        stacked = np.vstack([luma, chroma])
+        assert_equal(tinycv.resize(stacked, out_format="nv12", **options), stacked)
 
 
-def test_a_crop_that_is_inside_out_is_empty():
-    _, placements = tinycv.letterbox_crops(
-        np.zeros((9, 9, 3), np.uint8), [(5, 5, -2, 3), (1, 1, 4, 4)], 8,
-        strict=False)
-    assert [bool(p) for p in placements] == [False, True]
+def test_a_model_cards_numbers(rng):
+    image = rng.integers(0, 256, (9, 9, 3), np.uint8)
+    card = {"mean": [0.485, 0.456, 0.406], "std": [0.229, 0.224, 0.225]}
+    want = ((image / 255 - card["mean"]) / card["std"]).astype(np.float32)
+    for rescale in (1 / 255, "1/255"):
+        got, _ = tinycv.letterbox(image, 9, rescale=rescale, **card)
+        assert got.dtype == want.dtype and np.allclose(got, want, atol=1e-6)
+    assert tinycv.letterbox(image, 9, rescale=1, **card)[0].max() > 1000
+    for job in (lambda: tinycv.letterbox(image, 9, **card),
+                lambda: tinycv.warp(image, 9, TURN, **card),
+                lambda: tinycv.letterbox_crops(image, [(0, 0, 4, 4)], 9, **card),
+                lambda: tinycv.Recipe(size=9, **card)(image)):
+        with pytest.raises(tinycv.Refused, match="rescale"):
+            job()
 
 
-def test_a_bad_crop_is_named_among_many():
-    crops = [(1, 1, 4, 4)] * 300 + [(8, 0, 4, 4)] + [(1, 1, 4, 4)]
-    with pytest.raises(tinycv.Refused, match="crop 300: the width .* is 4"):
-        tinycv.letterbox_crops(np.zeros((9, 9, 3), np.uint8), crops, 8)
+@pytest.mark.parametrize("mean, std", [(None, 255), (128, None)])
+def test_normalised_values_are_floats(rng, mean, std):
+    image = rng.integers(0, 256, (9, 9, 3), np.uint8)
+    want = ((image - float(mean or 0)) / (std or 1)).astype(np.float32)
+    assert_equal(tinycv.letterbox(image, 9, mean=mean, std=std)[0], want)
+    with pytest.raises(tinycv.Refused, match="integer tensor"):
+        tinycv.letterbox(image, 9, mean=mean, std=std, type="u8")
 
 
-def test_mapping_back():
-    image = np.zeros((100, 200, 3), np.uint8)
-    _, placement = tinycv.letterbox(image, 50)
-    assert placement.content == tinycv.Rect(0, 12, 50, 25)
-    assert placement.crop.width == 200
-    boxes = [[5, 17, 10, 22], [-5, 0, 60, 50]]
-    assert placement.map_boxes(boxes).tolist() == [[20, 20, 40, 40],
-                                                   [0, 0, 200, 100]]
-    assert placement.map_boxes([]).size == 0
-    _, turned = tinycv.letterbox(image, (50, 100), rotate=90)
-    assert turned.map_points([10, 30]).tolist() == [60, 80]
+def test_pytorchs_types():
+    class Dtype:
+        """NumPy makes nothing of PyTorch's, which prints like this."""
+
+        def __repr__(self):
+            return "torch.float16"
+
+    tensor, _ = tinycv.letterbox(np.zeros((4, 4), np.uint8), 4, type=Dtype())
+    assert tensor.dtype == np.float16

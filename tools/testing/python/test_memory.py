@@ -8,6 +8,7 @@ import pickle
 import sys
 import threading
 import tracemalloc
+from operator import attrgetter
 
 import numpy as np
 import pytest
@@ -166,6 +167,12 @@ def test_out(images):
     (lambda a: tinycv.pool(a, "max"), ValueError, "kernel"),
     (lambda a: tinycv.warp(a, 4, [0] * 6), tinycv.Refused, "transform"),
     (lambda a: tinycv.resize(a, 4, threads=65), tinycv.Refused, "threads"),
+    (lambda a: tinycv.warp(a, 4, np.eye(3, 2)), ValueError, "2x3 or 3x3"),
+    (lambda a: tinycv.border(a, ((1, 2), (3, 4))), ValueError, "pad is a flat"),
+    (lambda a: tinycv.border(a > 9, 1, value=2), ValueError, "0 or 1"),
+    (lambda a: tinycv.letterbox(bytes(24), 4), ValueError, "in_size"),
+    (lambda a: tinycv.resize(np.zeros((6, 4), "u2"), 4, in_format="nv12"),
+     TypeError, "not uint16"),
 ])
 def test_mistakes(images, call, kind, words):
     before = images.copy()
@@ -173,6 +180,21 @@ def test_mistakes(images, call, kind, words):
         call(images[0])
     assert words in str(caught.value)
     assert np.array_equal(images, before)
+
+
+@pytest.mark.parametrize("name", [
+    "blur", "border", "letterbox", "letterbox_crops", "orient", "pool", "resize",
+    "rotl", "warp", "Recipe", "Recipe.load", "recipe"])
+def test_a_mistyped_keyword_names_the_function(images, name):
+    recipe = tinycv.Recipe(size=4)
+    recipe.save("saved")
+    function = recipe if name == "recipe" else attrgetter(name)(tinycv)
+    arguments = {"letterbox_crops": [images, []], "Recipe": [],
+                 "Recipe.load": ["saved"]}.get(name, [images])
+    with pytest.raises(TypeError) as caught:
+        function(*arguments, syze=4)
+    assert str(caught.value) == (
+        f"{name}() got an unexpected keyword argument 'syze'")
 
 
 def test_failures_have_an_errno_and_can_be_pickled(images):
