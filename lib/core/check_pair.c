@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Checks of a destination against its source, which operations share. */
+#include "pixels/mapping.h"
 #include "pixels/target.h"
 
 int tcv_check_same_pixels(const struct drm_tinycv_op *op,
@@ -30,14 +31,14 @@ int tcv_check_dst_size(const struct drm_tinycv_op *op, u64 width, u64 height,
 	 BIT(DRM_TINYCV_TYPE_F16) | BIT(DRM_TINYCV_TYPE_F32))
 
 static int check_colours(const struct drm_tinycv_op *op, u32 dst_uses,
-			 u64 dst_types, struct drm_tinycv_refusal *why)
+			 u64 src_types, u64 dst_types,
+			 struct drm_tinycv_refusal *why)
 {
 	u32 channels = tcv_channels(&op->src);
 
 	if (tcv_check_use(why, "src.format", &op->src, TCV_USE_SOURCE) ||
 	    tcv_check_use(why, "dst.format", &op->dst, dst_uses) ||
-	    tcv_check_supported(why, "src.type", op->src.type,
-				BIT(DRM_TINYCV_TYPE_U8)) ||
+	    tcv_check_supported(why, "src.type", op->src.type, src_types) ||
 	    tcv_check_supported(why, "dst.type", op->dst.type, dst_types) ||
 	    (!op->dst.format && tcv_check_equal(why, "dst.channels",
 						op->dst.channels, TCV_COLOURS)))
@@ -53,14 +54,33 @@ int tcv_check_conversion(const struct drm_tinycv_op *op,
 			 struct drm_tinycv_refusal *why)
 {
 	return check_colours(op, TCV_USE_RESIZE_DST | TCV_USE_INTERLEAVED,
-			     BIT(DRM_TINYCV_TYPE_U8), why);
+			     BIT(DRM_TINYCV_TYPE_U8), BIT(DRM_TINYCV_TYPE_U8),
+			     why);
+}
+
+static int check_mappings(const struct tcv_task *task, const char *table,
+			  struct drm_tinycv_refusal *why)
+{
+	u32 colours = min(tcv_channels(&task->op.dst), TCV_COLOURS);
+
+	for (u32 c = 0; task->table && c < colours; c++) {
+		struct drm_tinycv_mapping mapping =
+			tcv_mapping_at(task->table, c);
+
+		if (tcv_check_mapping(&mapping, task->op.dst.type, why))
+			return tcv_refuse_within(why, table, tcv_errno(why));
+	}
+	return 0;
 }
 
 int tcv_check_tensor(const struct tcv_task *task, const char *table,
-		     struct drm_tinycv_refusal *why)
+		     u64 src_types, struct drm_tinycv_refusal *why)
 {
-	if (check_colours(&task->op, TCV_USE_TENSOR_DST, TYPES_TENSOR, why))
+	if (check_colours(&task->op, TCV_USE_TENSOR_DST, src_types,
+			  TYPES_TENSOR, why))
 		return tcv_errno(why);
+	if (task->op.src.type == DRM_TINYCV_TYPE_U16)
+		return check_mappings(task, table, why);
 	if (!task->table && task->op.dst.type != DRM_TINYCV_TYPE_U8)
 		return tcv_refuse(why, DRM_TINYCV_REASON_TOO_SMALL, table, 0,
 				  1);
@@ -73,5 +93,7 @@ size_t tcv_tensor_table_size(const struct drm_tinycv_op *op)
 	size_t colours = format && format->kind == TCV_KIND_GRAY ? 1 :
 								   TCV_COLOURS;
 
+	if (op->src.type == DRM_TINYCV_TYPE_U16)
+		return colours * sizeof(struct drm_tinycv_mapping);
 	return colours * DRM_TINYCV_TABLE_ENTRIES * tcv_type_size(op->dst.type);
 }

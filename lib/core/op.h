@@ -133,9 +133,12 @@ int tcv_check_dst_size(const struct drm_tinycv_op *op, u64 width, u64 height,
 int tcv_check_conversion(const struct drm_tinycv_op *op,
 			 struct drm_tinycv_refusal *why);
 
-/* Checks that the source can become a tensor. @table names the table's field. */
+/*
+ * Checks that the source can become a tensor. @table names the table's field,
+ * and @src_types has a bit for each type that the operation reads.
+ */
 int tcv_check_tensor(const struct tcv_task *task, const char *table,
-		     struct drm_tinycv_refusal *why);
+		     u64 src_types, struct drm_tinycv_refusal *why);
 
 /* As &tcv_op.table_size, for a tensor. */
 size_t tcv_tensor_table_size(const struct drm_tinycv_op *op);

@@ -18,6 +18,11 @@
 #define TCV_F16_NAN 0x7e00U
 #define TCV_F16_FRACTION_BITS 10
 
+/* The bits of 2^@exponent, and of the largest f16, as f32. */
+#define TCV_F32_POWER(exponent) \
+	((u32)(127 + (exponent)) << TCV_F32_FRACTION_BITS)
+#define TCV_F32_LARGEST_F16 0x477fe000U
+
 /*
  * Where the pixels of an output row lie.
  * @offsets: For each, the byte of a row at which its first tap starts. They
@@ -84,5 +89,13 @@ u32 tcv_f32_from(u64 value, s32 exponent);
 u16 tcv_f16_from_f32(u32 bits);
 
 u32 tcv_f32_from_f16(u16 bits);
+
+u32 tcv_f32_add(u32 a, u32 b);
+
+/* @weight is finite, and not negative. */
+u32 tcv_f32_multiply(u32 bits, u32 weight);
+
+/* The integer nearest to the magnitude, which is below 2^32, with ties to even. */
+u32 tcv_f32_round(u32 bits);
 
 #endif /* TCV_KERNELS_FLOATS_H */

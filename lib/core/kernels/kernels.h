@@ -18,6 +18,7 @@
 #include "floats.h"
 #include "gather.h"
 #include "move.h"
+#include "pixels16.h"
 #include "pool.h"
 #include "resample.h"
 #include "sink.h"
@@ -37,6 +38,7 @@
 	X(subsampled_to_rgb, tcv_subsampled_fn) \
 	X(subsampled_halve, tcv_subsampled_fn) \
 	X(to_gray, tcv_to_gray_fn) \
+	X(to_gray16, tcv_to_gray16_fn) \
 	X(bilinear8, tcv_bilinear_fn) \
 	X(bilinear16, tcv_bilinear_fn) \
 	X(halve, tcv_halve_fn) \
@@ -67,6 +69,7 @@
 	X(merge, tcv_merge_fn) \
 	X(map8, tcv_map8_fn) \
 	X(map_wide, tcv_map_wide_fn) \
+	X(map16, tcv_map16_fn) \
 	X(fill, tcv_fill_fn) \
 	X(pool_v, tcv_pool_pass_fn) \
 	X(pool_h, tcv_pool_pass_fn) \

@@ -1,14 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "convert.h"
 
-/* OpenCV's weights, which have 15 fractional bits. */
-#define WEIGHT(q15) ((q15) << (TCV_MATRIX_BITS - 15))
-#define RED WEIGHT(9798)
-#define GREEN WEIGHT(19235)
-#define BLUE WEIGHT(3735)
+/* OpenCV's weights, which have %TCV_GRAY16_BITS fractional bits. */
+#define RED 9798
+#define GREEN 19235
+#define BLUE 3735
+#define FINE(weight) ((weight) << (TCV_MATRIX_BITS - TCV_GRAY16_BITS))
 
-static const struct tcv_gray from_rgb = { 0, 3, { RED, GREEN, BLUE } };
-static const struct tcv_gray from_bgr = { 0, 3, { BLUE, GREEN, RED } };
+static const struct tcv_gray from_rgb = {
+	.planes = 3,
+	.weights = { FINE(RED), FINE(GREEN), FINE(BLUE) },
+};
+
+static const struct tcv_gray from_bgr = {
+	.planes = 3,
+	.weights = { FINE(BLUE), FINE(GREEN), FINE(RED) },
+};
+
+static const u32 from_rgb16[] = { RED, GREEN, BLUE };
+static const u32 from_bgr16[] = { BLUE, GREEN, RED };
 
 void tcv_conversion_choose(struct tcv_conversion *conversion,
 			   struct tcv_frame *frame, u32 channels, bool reversed)
@@ -54,4 +64,29 @@ u8 tcv_gray_of(const u8 *rgb)
 
 	tcv_scalar_to_gray(&from_rgb, planes, &gray, 1);
 	return gray;
+}
+
+u16 tcv_gray16_of(const u16 *rgb)
+{
+	u16 gray;
+
+	tcv_scalar_to_gray16(from_rgb16, (const u8 *)rgb, 3, (u8 *)&gray, 1);
+	return gray;
+}
+
+void tcv_convert16(const struct tcv_frame *frame,
+		   const struct tcv_kernels *kernels, const u8 *in, u8 *out,
+		   u32 count)
+{
+	if (frame->channels > 1) {
+		kernels->to_gray16(frame->reversed ? from_bgr16 : from_rgb16,
+				   in, frame->channels, out, count);
+		return;
+	}
+	for (; count; count--, in += sizeof(u16), out += 3 * sizeof(u16)) {
+		u32 gray = tcv_load16(in);
+
+		tcv_store32(out, gray << 16 | gray);
+		tcv_store16(out + sizeof(u32), gray);
+	}
 }

@@ -45,6 +45,17 @@ static inline void tcv_rgb_planes(const struct tcv_conversion *conversion,
 /* The gray of one pixel of R, G and B. */
 u8 tcv_gray_of(const u8 *rgb);
 
+/* As tcv_gray_of(), for values of up to 16 bits. */
+u16 tcv_gray16_of(const u16 *rgb);
+
+/*
+ * Converts interleaved 16-bit pixels of @frame: colours to gray, and gray to
+ * three colours.
+ */
+void tcv_convert16(const struct tcv_frame *frame,
+		   const struct tcv_kernels *kernels, const u8 *in, u8 *out,
+		   u32 count);
+
 /* Where channel @c of @channels goes when their order is reversed. Alpha stays. */
 static inline u32 tcv_reversed_channel(u32 c, u32 channels)
 {

@@ -55,7 +55,8 @@ struct tcv_component_layout {
  * struct tcv_format - A pixel format
  * @name: What the front ends call it.
  * @aliases: What other tools call it, in lower case. Ends with NULL.
- * @fourcc: DRM's code for it with u8 elements, or 0.
+ * @fourcc: DRM's code for it with elements of @type, or 0.
+ * @type: u8, or the only type that the format can have.
  * @kind: One of &enum tcv_format_kind.
  * @uses: TCV_USE_* flags.
  * @channels: Components, alpha included; 0 if the image states the count.
@@ -69,6 +70,7 @@ struct tcv_format {
 	const char *name;
 	const char *const *aliases;
 	u32 fourcc;
+	u8 type;
 	u8 kind;
 	u8 uses;
 	u8 channels;
@@ -90,6 +92,13 @@ extern const u32 tcv_format_count;
 static inline const struct tcv_format *tcv_format(u32 format)
 {
 	return format < tcv_format_count ? &tcv_formats[format] : NULL;
+}
+
+/* Whether two known formats have other pixels. Gray16 is gray with a type. */
+static inline bool tcv_formats_differ(u32 a, u32 b)
+{
+	return a != b && (tcv_formats[a].kind != TCV_KIND_GRAY ||
+			  tcv_formats[b].kind != TCV_KIND_GRAY);
 }
 
 #endif /* TCV_FORMAT_H */

@@ -3,12 +3,19 @@
 
 static bool maps_alpha(const struct tcv_sink *sink)
 {
-	return sink->target.table && sink->target.channels > TCV_COLOURS;
+	return sink->target.table && sink->target.channels > TCV_COLOURS &&
+	       !sink->target.from16;
 }
 
 static bool adds_alpha(const struct tcv_sink *sink)
 {
 	return sink->target.channels > max(sink->in_channels, TCV_COLOURS);
+}
+
+/* Bytes in one channel of a row from the sampler. */
+static size_t plane_bytes(const struct tcv_sink *sink)
+{
+	return (size_t)sink->width * tcv_value_size(&sink->target);
 }
 
 void tcv_sink_describe(struct tcv_sink *sink, const struct tcv_target *target,
@@ -24,12 +31,47 @@ void tcv_sink_describe(struct tcv_sink *sink, const struct tcv_target *target,
 	sink->pixel_work =
 		sink->direct ? 0 : target->channels * (2 + !!target->table);
 
+	if (target->from16) {
+		sink->pixel_work = target->channels * (2 + 2 * TCV_FLOAT_WORK);
+		sink->maps = tcv_alloc(arena,
+				       target->channels * sizeof(*sink->maps));
+	}
 	if (maps_alpha(sink))
 		sink->alpha_table =
 			tcv_alloc(arena,
 				  (u64)sink->size * DRM_TINYCV_TABLE_ENTRIES);
 	if (adds_alpha(sink))
-		sink->opaque = tcv_alloc(arena, sink->width);
+		sink->opaque = tcv_alloc(arena, plane_bytes(sink));
+}
+
+/* Maps an input channel to its output channel, or the reverse. */
+static u32 counterpart(const struct tcv_sink *sink, u32 c)
+{
+	return sink->swap ? tcv_reversed_channel(c, sink->target.channels) : c;
+}
+
+static bool is_added_alpha(const struct tcv_sink *sink, u32 c)
+{
+	return c == TCV_COLOURS && adds_alpha(sink);
+}
+
+/* Whether 16-bit values are mapped to planes of bytes, which are then merged. */
+static bool merges_mapped(const struct tcv_sink *sink)
+{
+	return sink->size == 1 && sink->pixel > 1;
+}
+
+static void plan_map16(struct tcv_sink *sink, u32 c)
+{
+	struct tcv_map16 *how = &sink->maps[c];
+
+	*how = tcv_target_map16(&sink->target, c);
+	if (!merges_mapped(sink))
+		how->pitch = sink->pixel;
+	if (sink->in_channels > 1 && !is_added_alpha(sink, c)) {
+		how->channels = sink->in_channels;
+		how->channel = counterpart(sink, c);
+	}
 }
 
 void tcv_sink_plan(struct tcv_sink *sink, const struct tcv_kernels *kernels)
@@ -40,7 +82,9 @@ void tcv_sink_plan(struct tcv_sink *sink, const struct tcv_kernels *kernels)
 		tcv_target_element(&sink->target, TCV_COLOURS, v,
 				   sink->alpha_table + v * sink->size);
 	if (adds_alpha(sink))
-		memset(sink->opaque, TCV_OPAQUE, sink->width);
+		memset(sink->opaque, TCV_OPAQUE, plane_bytes(sink));
+	for (u32 c = 0; sink->target.from16 && c < sink->target.channels; c++)
+		plan_map16(sink, c);
 }
 
 void tcv_writer_alloc(struct tcv_writer *writer, const struct tcv_sink *sink,
@@ -52,7 +96,8 @@ void tcv_writer_alloc(struct tcv_writer *writer, const struct tcv_sink *sink,
 	if (sink->direct)
 		return;
 
-	writer->line = tcv_alloc(arena, width * sink->in_channels);
+	writer->line =
+		tcv_alloc(arena, (u64)plane_bytes(sink) * sink->in_channels);
 	for (u32 c = 0; c < max(sink->target.channels, sink->in_planes); c++) {
 		writer->planes[c] = tcv_alloc(arena, width);
 		writer->mapped[c] = tcv_alloc(arena, width);
@@ -107,12 +152,6 @@ static void write_packed(const struct tcv_writer *writer, u8 *out, u32 count,
 				     target->channels, out, count);
 }
 
-/* Maps an input channel to its output channel, or the reverse. */
-static u32 counterpart(const struct tcv_sink *sink, u32 c)
-{
-	return sink->swap ? tcv_reversed_channel(c, sink->target.channels) : c;
-}
-
 /*
  * Splits the line into planes: those of the target, if it is planar and has no
  * table.
@@ -134,10 +173,38 @@ static void split_line(const struct tcv_writer *writer, u32 y, u32 x, u32 count,
 			     min(target->channels, sink->in_channels), count);
 }
 
+static void convert16(const struct tcv_writer *writer, u32 y, u32 x, u32 count)
+{
+	const struct tcv_sink *sink = writer->sink;
+	const struct tcv_target *target = &sink->target;
+	u8 *first = tcv_target_at(writer, 0, y, x);
+
+	for (size_t c = 0; c < target->channels; c++) {
+		u8 *out = first + c * sink->size;
+
+		if (merges_mapped(sink))
+			out = writer->mapped[c];
+		else if (target->planes > 1)
+			out = tcv_target_at(writer, c, y, x);
+		sink->kernels->map16(&sink->maps[c],
+				     is_added_alpha(sink, c) ? sink->opaque :
+							       writer->line,
+				     out, count);
+	}
+	if (merges_mapped(sink))
+		sink->kernels->merge(writer->mapped, target->channels, first,
+				     count);
+}
+
 void tcv_sink_convert(const struct tcv_writer *writer, u32 y, u32 x, u32 count)
 {
 	const struct tcv_sink *sink = writer->sink;
 	u8 *planes[TCV_MAX_PLANAR_CHANNELS];
+
+	if (sink->target.from16) {
+		convert16(writer, y, x, count);
+		return;
+	}
 
 	if (sink->in_planes < sink->in_channels)
 		split_line(writer, y, x, count, planes);

@@ -16,12 +16,14 @@
  * @in_reversed: The sampler's channels are in blue-first order.
  * @swap: The channel order has to be reversed.
  * @direct: The sampler writes straight to the target. If not, its elements are
- *	bytes, and neither side has over %TCV_MAX_PLANAR_CHANNELS channels.
+ *	bytes or interleaved u16, and neither side has over
+ *	%TCV_MAX_PLANAR_CHANNELS channels.
  * @size: Bytes in an element of the target.
  * @pixel: Bytes of a pixel in each of its planes.
  * @pixel_work: Cost of writing a pixel.
  * @alpha_table: The table for alpha, if the colours have one.
  * @opaque: A row of opaque alpha, if the sampler gives none.
+ * @maps: How each channel of the target is made, from 16-bit values.
  *
  * The caller sets the members up to @in_reversed. One channel from the sampler
  * goes to every colour of the target, and spare ones are dropped.
@@ -40,13 +42,14 @@ struct tcv_sink {
 	u32 pixel_work;
 	u8 *alpha_table;
 	u8 *opaque;
+	struct tcv_map16 *maps;
 };
 
 /*
  * The cursor of a sink.
  * @line: A buffer for an interleaved row.
  * @planes: A row buffer for each channel.
- * @mapped: A row buffer for each channel, after an 8-bit table.
+ * @mapped: A row buffer for each channel, once it is mapped to 8 bits.
  */
 struct tcv_writer {
 	const struct tcv_sink *sink;
@@ -62,7 +65,8 @@ static inline bool tcv_sink_is_direct(const struct tcv_sink *sink,
 {
 	return sink->in_channels == target->channels &&
 	       sink->in_planes == target->planes &&
-	       sink->in_reversed == target->reversed && !target->table;
+	       sink->in_reversed == target->reversed && !target->table &&
+	       !target->from16;
 }
 
 /* Fills in the rest of @sink, and allocates its tables. */

@@ -43,6 +43,31 @@ static void describe_components(struct tcv_source *source)
 					      (frame->width + shift) >> shift };
 }
 
+/* The channels in which a 16-bit frame is sampled. */
+static u32 channels16(const struct tcv_source *source,
+		      const struct tcv_target *target)
+{
+	u16 first = tcv_fill_value(target, 0);
+
+	if (target->channels == 1)
+		return 1;
+	if (source->frame.channels == 1 && source->padded &&
+	    (first != tcv_fill_value(target, 1) ||
+	     first != tcv_fill_value(target, 2)))
+		return TCV_COLOURS;
+	return source->frame.channels;
+}
+
+/* Pixels stay interleaved, and are converted once they have been gathered. */
+static void describe_conversion16(struct tcv_source *source, u32 channels)
+{
+	source->converts16 = true;
+	source->conversion.reversed = false;
+	source->channels = channels;
+	source->pixel = channels * sizeof(u16);
+	source->pixel_work += source->frame.channels + channels;
+}
+
 void tcv_source_describe(struct tcv_source *source,
 			 const struct tcv_target *target)
 {
@@ -53,13 +78,15 @@ void tcv_source_describe(struct tcv_source *source,
 	 * a colour.
 	 */
 	source->padded = !tcv_frame_holds(frame, &source->crop);
-	if (source->padded && frame->channels == 1 && target->channels > 1)
+	if (source->padded && frame->channels == 1 && target->channels > 1 &&
+	    !target->from16)
 		tcv_frame_split(frame);
 
-	tcv_conversion_choose(&source->conversion, frame, target->channels,
+	tcv_conversion_choose(&source->conversion, frame,
+			      target->from16 ? frame->channels :
+					       target->channels,
 			      target->reversed);
 	source->packed = tcv_frame_is_packed(frame);
-	source->direct = source->packed && !source->padded && !frame->uncached;
 	source->packing = source->conversion.matrix ? packing_of(frame) :
 						      TCV_PACKING_OTHER;
 	source->row_mask = U32_MAX;
@@ -69,6 +96,11 @@ void tcv_source_describe(struct tcv_source *source,
 	else
 		describe_components(source);
 
+	source->converts16 = false;
+	if (target->from16 && channels16(source, target) != frame->channels)
+		describe_conversion16(source, channels16(source, target));
+	source->direct = source->packed && !source->converts16 &&
+			 !source->padded && !frame->uncached;
 	if (source->padded)
 		tcv_target_fill(target, source->conversion.reversed,
 				source->fill);
@@ -153,6 +185,9 @@ void tcv_reader_alloc(struct tcv_reader *reader,
 	reader->source = source;
 	if (source->frame.uncached)
 		tcv_copies_alloc(&reader->copies, &source->frame, arena);
+	if (source->converts16)
+		reader->lines[0] =
+			tcv_alloc(arena, (u64)count * source->grids[0].size);
 	if (source->packed)
 		return;
 

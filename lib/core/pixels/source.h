@@ -19,11 +19,12 @@
  * The plan of a source.
  * @crop: The part of @frame to read.
  * @conversion: What is done to the samples, unless @packed.
- * @packed: The frame's pixels are interleaved and need no conversion.
+ * @packed: The frame's pixels are interleaved, and are read whole.
+ * @converts16: They have 16 bits, and go through tcv_convert16().
  * @packing: The layout of YUV that is converted to RGB.
  * @padded: The crop leaves the frame.
- * @direct: Packed, cached and not padded, so that a sampler may read rows in
- *	place with tcv_source_row().
+ * @direct: Packed, cached, and neither converted nor padded, so that a sampler
+ *	may read rows in place with tcv_source_row().
  * @row_mask: Row y of a direct source lies at y & @row_mask.
  * @planes: Output planes: 1, or one for each channel.
  * @pixel: Bytes of a pixel in each output plane.
@@ -38,6 +39,7 @@ struct tcv_source {
 	const struct tcv_kernels *kernels;
 	enum tcv_packing packing;
 	bool packed;
+	bool converts16;
 	bool padded;
 	bool direct;
 	u32 row_mask;
@@ -47,7 +49,7 @@ struct tcv_source {
 	u32 pixel_work;
 	u32 grid_count;
 	struct tcv_grid grids[TCV_MAX_GRIDS];
-	u8 fill[TCV_MAX_PLANAR_CHANNELS];
+	u8 fill[TCV_FILL_PIXEL];
 };
 
 /**
@@ -94,7 +96,8 @@ struct tcv_span {
  * @corner: Row 0, column 0 of the crop, if the source is direct.
  * @row_mask: Row y of a component lies at y & @row_mask.
  * @copies: The copied rows of an uncached frame. @first then points into them.
- * @lines: A buffer for the selected samples of each component.
+ * @lines: A buffer for the selected samples of each component, or for the
+ *	selected 16-bit pixels.
  * @samples: The samples that were read last, in @lines or in the image.
  * @held: The chroma span in @samples. Its selection is NULL if there is none.
  * @planes: Row buffers for tcv_source_read_packed().

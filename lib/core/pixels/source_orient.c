@@ -52,7 +52,7 @@ static void describe(struct tcv_orienter_plan *plan, struct tcv_source *source,
 
 	plan->source = *source;
 	plan->orient = orient;
-	plan->pixel = source->channels;
+	plan->pixel = source->planes * source->pixel;
 	plan->width = orient.transpose ? crop->height : crop->width;
 	plan->height = orient.transpose ? crop->width : crop->height;
 	plan->block_rows = orient.transpose ? TILE_COLUMNS : TCV_ORIENTED_ROWS;
@@ -70,8 +70,8 @@ static void describe(struct tcv_orienter_plan *plan, struct tcv_source *source,
 		.count = 1,
 		.width = plan->width,
 		.height = plan->height,
-		.channels = plan->pixel,
-		.type = DRM_TINYCV_TYPE_U8,
+		.channels = source->channels,
+		.type = source->frame.type,
 		.reversed = source->conversion.reversed,
 	};
 	tcv_source_describe(source, &same);

@@ -10,7 +10,7 @@ static void read_pixels(struct tcv_reader *reader, const struct tcv_span *span,
 {
 	const struct tcv_gather *gather = &span->selection->gathers[0];
 	const u8 *row = tcv_component_row(reader, 0, span->y);
-	size_t pixel = reader->source->pixel;
+	size_t pixel = gather->grid.size;
 
 	if (span->count < gather->count)
 		memcpy(out, row + gather->columns[span->first] * pixel,
@@ -20,6 +20,21 @@ static void read_pixels(struct tcv_reader *reader, const struct tcv_span *span,
 				(s32)span->ahead *
 					tcv_source_stride(reader->source),
 				out);
+}
+
+static void convert_pixels(struct tcv_reader *reader,
+			   const struct tcv_span *span, u8 *out)
+{
+	const struct tcv_source *source = reader->source;
+	const struct tcv_gather *gather = &span->selection->gathers[0];
+	const u8 *in = reader->lines[0];
+
+	if (gather->adjacent)
+		in = tcv_component_row(reader, 0, span->y) +
+		     (size_t)gather->columns[span->first] * gather->grid.size;
+	else
+		read_pixels(reader, span, reader->lines[0]);
+	tcv_convert16(&source->frame, source->kernels, in, out, span->count);
 }
 
 /* @span counts rows of component @c, which may be subsampled. */
@@ -94,10 +109,12 @@ static void read_inside(struct tcv_reader *reader, struct tcv_span *span,
 	}
 
 	span->ahead = tcv_reader_fetch(reader, span, 1);
-	if (reader->source->packed)
-		read_pixels(reader, span, planes[0]);
-	else
+	if (!reader->source->packed)
 		read_components(reader, *span, planes);
+	else if (reader->source->converts16)
+		convert_pixels(reader, span, planes[0]);
+	else
+		read_pixels(reader, span, planes[0]);
 }
 
 /* Writes the fill from pixel @x of @planes up to @end. */

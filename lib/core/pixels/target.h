@@ -7,14 +7,22 @@
 
 /* The channels that a table maps. Alpha, which follows them, is not mapped. */
 #define TCV_COLOURS 3U
+
+/* Each byte of opaque alpha. */
 #define TCV_OPAQUE 255
+
+/* The most bytes in a pixel of fill. */
+#define TCV_FILL_PIXEL (TCV_MAX_PLANAR_CHANNELS * sizeof(u16))
 
 /*
  * A destination image, a part of its planes, or scratch rows.
- * @table: The output element for each value of each colour, or NULL.
+ * @table: The output element for each value of each colour, or NULL. With
+ *	@from16, a &struct drm_tinycv_mapping for each colour instead.
  * @planes: 1, or one for each channel.
  * @reversed: Blue comes before red, or V before U.
- * @fill: The pixel value where there is no source, before @table.
+ * @from16: It is a tensor, and is given 16-bit values to map.
+ * @fill: The pixel where there is no source, before @table. Its elements have
+ *	tcv_value_size() bytes.
  */
 struct tcv_target {
 	const u8 *table;
@@ -23,7 +31,8 @@ struct tcv_target {
 	u32 channels;
 	u32 planes;
 	bool reversed;
-	u8 fill[TCV_MAX_PLANAR_CHANNELS];
+	bool from16;
+	u8 fill[TCV_FILL_PIXEL];
 };
 
 /**
@@ -48,8 +57,25 @@ void tcv_target_of(struct tcv_target *target,
 void tcv_target_fill(const struct tcv_target *target, bool reversed, u8 *fill);
 
 /* Writes the output element for @value in @channel. */
-void tcv_target_element(const struct tcv_target *target, u32 channel, u8 value,
+void tcv_target_element(const struct tcv_target *target, u32 channel, u16 value,
 			u8 *element);
+
+/* How 16-bit values become @channel. They are taken to be a plane of their own. */
+struct tcv_map16 tcv_target_map16(const struct tcv_target *target, u32 channel);
+
+/* Bytes in a value, before it is mapped. */
+static inline u32 tcv_value_size(const struct tcv_target *target)
+{
+	return target->from16 ? sizeof(u16) : sizeof(u8);
+}
+
+static inline u16 tcv_fill_value(const struct tcv_target *target,
+				 size_t channel)
+{
+	return target->from16 ?
+		       tcv_load16(target->fill + channel * sizeof(u16)) :
+		       target->fill[channel];
+}
 
 /* Bytes of a pixel in each plane. */
 static inline u32 tcv_target_pixel(const struct tcv_target *target)

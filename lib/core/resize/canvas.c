@@ -64,7 +64,7 @@ static void plan_bars(struct bars *bars, const struct tcv_target *target,
 
 	bars->fill = kernels->fill;
 	for (u32 c = 0; c < bars->channels; c++)
-		tcv_target_element(target, c, target->fill[c],
+		tcv_target_element(target, c, tcv_fill_value(target, c),
 				   bars->planes > 1 ?
 					   bars->patterns[c] :
 					   bars->patterns[0] + c * size);

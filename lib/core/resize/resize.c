@@ -9,6 +9,8 @@
 	(DRM_TINYCV_LETTERBOX_PAD_CROP | DRM_TINYCV_LETTERBOX_OVERHANG | \
 	 DRM_TINYCV_LETTERBOX_SCALE_FIRST)
 
+#define CAMERA_TYPES (BIT(DRM_TINYCV_TYPE_U8) | BIT(DRM_TINYCV_TYPE_U16))
+
 static bool is_letterbox(const struct drm_tinycv_op *op)
 {
 	return op->kind == DRM_TINYCV_OP_LETTERBOX;
@@ -24,14 +26,14 @@ static bool converts(const struct drm_tinycv_op *op)
 	return is_letterbox(op) ||
 	       !tcv_usable_as(&op->src, TCV_USE_INTERLEAVED) ||
 	       (op->src.format && op->dst.format &&
-		op->src.format != op->dst.format);
+		tcv_formats_differ(op->src.format, op->dst.format));
 }
 
 /* The uncached hint applies only to camera-like pixels. Others are read in place. */
 static bool copies_rows(const struct drm_tinycv_op *op)
 {
 	return (op->hints & DRM_TINYCV_HINT_UNCACHED) &&
-	       op->src.type == DRM_TINYCV_TYPE_U8 &&
+	       (BIT(op->src.type) & CAMERA_TYPES) &&
 	       tcv_channels(&op->src) <= TCV_MAX_PLANAR_CHANNELS;
 }
 
@@ -48,14 +50,21 @@ static struct tcv_area part_of(const struct drm_tinycv_image *image,
 	return (struct tcv_area){ rect->x, rect->y, rect->width, rect->height };
 }
 
-static void set_fill(struct tcv_target *target, const u8 *rgb)
+static void set_fill(struct tcv_target *target,
+		     const struct drm_tinycv_letterbox *params)
 {
+	const size_t size = tcv_value_size(target);
+	u16 rgb[TCV_COLOURS];
+
 	for (u32 c = 0; c < TCV_COLOURS; c++)
-		target->fill[c] =
-			rgb[target->reversed ? TCV_COLOURS - 1 - c : c];
-	target->fill[TCV_COLOURS] = TCV_OPAQUE;
+		rgb[c] = params->fill_high[c] << 8 | params->fill[c];
+	for (u32 c = 0; c < TCV_COLOURS; c++)
+		tcv_store_sized(target->fill + c * size,
+				rgb[target->reversed ? TCV_COLOURS - 1 - c : c],
+				size);
+	memset(target->fill + TCV_COLOURS * size, TCV_OPAQUE, size);
 	if (target->channels == 1)
-		target->fill[0] = tcv_gray_of(rgb);
+		tcv_store_sized(target->fill, tcv_gray16_of(rgb), size);
 }
 
 static void describe_letterbox(struct tcv_canvas *canvas,
@@ -71,7 +80,8 @@ static void describe_letterbox(struct tcv_canvas *canvas,
 	picture->height = content.height;
 	picture->orient = tcv_orientation(0, params->orient);
 	picture->target.table = task->table;
-	set_fill(&picture->target, params->fill);
+	picture->target.from16 = task->op.src.type == DRM_TINYCV_TYPE_U16;
+	set_fill(&picture->target, params);
 
 	if ((params->flags & DRM_TINYCV_LETTERBOX_SCALE_FIRST) &&
 	    picture->frame.matrix &&
@@ -220,12 +230,15 @@ static int letterbox_check(const struct tcv_task *task, struct tcv_needs *needs,
 			    LETTERBOX_FLAGS) ||
 	    tcv_check_flags(why, "letterbox.orient", params->orient,
 			    TCV_ORIENT_FLAGS) ||
-	    tcv_check_tensor(task, "letterbox.table", why) ||
+	    tcv_check_tensor(task, "letterbox.table", CAMERA_TYPES, why) ||
 	    check_sampling(op, "letterbox.resize",
 			   params->flags & DRM_TINYCV_LETTERBOX_PAD_CROP,
 			   why) ||
 	    check_rect(&params->content, "letterbox.content", &op->dst,
 		       overhangs ? TCV_MAX_CONTENT : 0, why) ||
+	    (op->src.type == DRM_TINYCV_TYPE_U8 &&
+	     tcv_check_zero(why, "letterbox.fill_high", params->fill_high,
+			    sizeof(params->fill_high))) ||
 	    tcv_check_zero(why, "letterbox.pad", params->pad,
 			   sizeof(params->pad)))
 		return tcv_errno(why);

@@ -187,6 +187,18 @@ static u8 *make_weights(u8 *table, struct tcv_random *r, u32 taps)
 	return table + (taps / 2 + 1) * sizeof(u32);
 }
 
+static void make_mappings(struct tcv_sample *sample, struct tcv_random *r)
+{
+	struct drm_tinycv_mapping mapping;
+
+	if (tcv_random_chance(r, 3))
+		sample->table_size = 0;
+	for (size_t at = 0; at < sample->table_size; at += sizeof(mapping)) {
+		mapping = tcv_sample_mapping(r, sample->op.dst.type);
+		memcpy(sample->table + at, &mapping, sizeof(mapping));
+	}
+}
+
 static void make_table(struct tcv_sample *sample, struct tcv_random *r)
 {
 	const struct drm_tinycv_op *op = &sample->op;
@@ -196,6 +208,10 @@ static void make_table(struct tcv_sample *sample, struct tcv_random *r)
 	if (op->kind == DRM_TINYCV_OP_BLUR) {
 		make_weights(make_weights(sample->table, r, op->blur.kernel_x),
 			     r, op->blur.kernel_y);
+		return;
+	}
+	if (op->src.type == DRM_TINYCV_TYPE_U16) {
+		make_mappings(sample, r);
 		return;
 	}
 	if (op->dst.type == DRM_TINYCV_TYPE_U8 &&

@@ -34,6 +34,10 @@ struct tcv_sample {
 void tcv_sample_make(struct tcv_sample *sample, struct tcv_random *random,
 		     u32 kind, u32 elements);
 
+/* Makes up a valid mapping to a tensor of @type. */
+struct drm_tinycv_mapping tcv_sample_mapping(struct tcv_random *random,
+					     u32 type);
+
 /* No buffer of a sample of @elements is larger than this. */
 #define TCV_SAMPLE_BYTES(elements) (32 * (size_t)(elements) + 4096)
 

@@ -2,12 +2,20 @@
 /* The shapes of random images. */
 #include "sample_parts.h"
 
+static bool can_have_type(const struct drm_tinycv_image *image)
+{
+	const struct tcv_format *format = tcv_format_of(image);
+
+	return image->type == format->type ||
+	       (!format->type && format->kind != TCV_KIND_YUV);
+}
+
 void tcv_sample_format(struct drm_tinycv_image *image, struct tcv_random *r,
 		       u32 uses, u32 kinds)
 {
 	do {
 		image->format = tcv_random_in(r, 0, tcv_format_count - 1);
-	} while (!tcv_usable_as(image, uses) ||
+	} while (!tcv_usable_as(image, uses) || !can_have_type(image) ||
 		 !(kinds & BIT(tcv_format_of(image)->kind)));
 
 	image->channels = tcv_format_of(image)->channels ? 0 : 3;

@@ -8,7 +8,10 @@
 
 #define TCV_SAMPLE_ANY_KIND U32_MAX
 
-/* Picks a format that has all of @uses, and a kind whose bit is set in @kinds. */
+/*
+ * Picks a format that suits the image's type, has all of @uses, and has a kind
+ * whose bit is set in @kinds.
+ */
 void tcv_sample_format(struct drm_tinycv_image *image, struct tcv_random *r,
 		       u32 uses, u32 kinds);
 

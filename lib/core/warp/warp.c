@@ -109,7 +109,7 @@ static void describe(struct plan *plan, const struct tcv_task *task, u64 *arena)
 						 sizeof(u32));
 
 	tcv_target_of(&target, &op->dst, task->table);
-	memcpy(target.fill, op->warp.value, sizeof(target.fill));
+	memcpy(target.fill, op->warp.value, sizeof(op->warp.value));
 	tcv_frame_of(&source->frame, &op->src);
 	if (keeps_pixels(task))
 		target.reversed = source->frame.reversed;
@@ -203,8 +203,10 @@ static int warp_check(const struct tcv_task *task, struct tcv_needs *needs,
 {
 	const struct drm_tinycv_op *op = &task->op;
 
-	if ((keeps_pixels(task) ? tcv_check_same_pixels(op, why) :
-				  tcv_check_tensor(task, "warp.table", why)) ||
+	if ((keeps_pixels(task) ?
+		     tcv_check_same_pixels(op, why) :
+		     tcv_check_tensor(task, "warp.table",
+				      BIT(DRM_TINYCV_TYPE_U8), why)) ||
 	    check_border(op, why) || check_map(op, why))
 		return tcv_errno(why);
 

@@ -15,14 +15,16 @@ static struct drm_tinycv_image image_of(const struct picture *picture)
 {
 	return (struct drm_tinycv_image){ .width = picture->width,
 					  .height = picture->height,
-					  .channels = picture->channels };
+					  .channels = picture->channels,
+					  .type = picture->type };
 }
 
 /* Runs a plain operation, which other tests vouch for. */
 static struct picture apply(struct drm_tinycv_op step, struct picture from,
 			    u32 width, u32 height)
 {
-	struct picture to = picture_new(width, height, from.channels);
+	struct picture to =
+		picture_new(width, height, from.channels, from.type);
 	static struct tcv_sample sample;
 
 	sample.op = step;
@@ -57,10 +59,14 @@ static struct drm_tinycv_letterbox parameters(void)
 /* The fill stands where @rect leaves the picture. */
 static struct picture cut(struct picture from, struct drm_tinycv_rect rect)
 {
-	struct picture to = picture_new(rect.width, rect.height, from.channels);
-	u8 rgba[] = { 0, 0, 0, 255 }, fill[4];
+	struct picture to =
+		picture_new(rect.width, rect.height, from.channels, from.type);
+	u16 rgba[] = { 0, 0, 0, UINT16_MAX };
+	u8 fill[sizeof(rgba)];
 
-	memcpy(rgba, parameters().fill, 3);
+	for (u32 c = 0; c < 3; c++)
+		rgba[c] =
+			parameters().fill_high[c] * 256 + parameters().fill[c];
 	pixel_from_rgba(&trial, rgba, fill);
 	for (u32 y = 0; y < to.height; y++) {
 		for (u32 x = 0; x < to.width; x++) {
@@ -69,7 +75,7 @@ static struct picture cut(struct picture from, struct drm_tinycv_rect rect)
 
 			memcpy(picture_at(&to, x, y),
 			       inside ? picture_at(&from, column, row) : fill,
-			       to.channels);
+			       picture_pixel(&to));
 		}
 	}
 	free(from.bytes);

@@ -164,7 +164,7 @@ static const struct mistake mistakes[] = {
 	BLAMES(POOL, params[63], 1, NOT_ZERO, 0, "params"),
 
 	WRONG(ROTL, src.type, 8, UNKNOWN, 7),
-	WRONG(ROTL, dst.format, 17, UNKNOWN, 16),
+	WRONG(ROTL, dst.format, 18, UNKNOWN, 17),
 	WRONG(ROTL, src.width, 0, TOO_SMALL, 1),
 	WRONG(ROTL, src.width, 16385, TOO_LARGE, 16384),
 	WRONG(ROTL, dst.height, 0, TOO_SMALL, 1),
@@ -225,6 +225,8 @@ static const struct mistake mistakes[] = {
 	WRONG(LETTERBOX, letterbox.content.width, 8, TOO_LARGE, 7),
 	WRONG(LETTERBOX, letterbox.content.width, 0, TOO_SMALL, 1),
 	WRONG(LETTERBOX, letterbox.content.height, 6, TOO_LARGE, 5),
+	BLAMES(LETTERBOX, letterbox.fill_high[2], 1, NOT_ZERO, 0,
+	       "letterbox.fill_high"),
 	BLAMES(LETTERBOX, letterbox.pad[1], 1, NOT_ZERO, 0, "letterbox.pad"),
 	BLAMES(LETTERBOX, dst.type, DRM_TINYCV_TYPE_S8, TOO_SMALL, 1,
 	       "letterbox.table"),
@@ -321,9 +323,11 @@ static const struct mistake wrong_pixels[] = {
 	WRONG(FROM_YUV, dst.type, DRM_TINYCV_TYPE_F32, UNSUPPORTED, 0),
 	WRONG(FROM_YUV, dst.format, DRM_TINYCV_FORMAT_RGB_PLANAR, UNSUPPORTED,
 	      0),
+	BLAMES(FROM_PLAIN, dst.format, DRM_TINYCV_FORMAT_GRAY16, MISMATCH,
+	       DRM_TINYCV_TYPE_U16, "dst.type"),
 	WRONG(FROM_PLAIN, src.channels, 2, UNSUPPORTED, 0),
 	WRONG(FROM_PLAIN, src.channels, 5, UNSUPPORTED, 0),
-	WRONG(FROM_PLAIN, src.type, DRM_TINYCV_TYPE_U16, UNSUPPORTED, 0),
+	WRONG(FROM_PLAIN, src.type, DRM_TINYCV_TYPE_S16, UNSUPPORTED, 0),
 	WRONG(FROM_PLAIN, src.format, DRM_TINYCV_FORMAT_RGB_PLANAR, UNSUPPORTED,
 	      0),
 	WRONG(FROM_PLAIN, dst.type, DRM_TINYCV_TYPE_U16, UNSUPPORTED, 0),
@@ -373,6 +377,49 @@ static void types_that_an_operation_lacks_are_refused(void **state)
 	start_from(BLUR);
 	set_type(DRM_TINYCV_TYPE_F16);
 	refused(DRM_TINYCV_REASON_UNSUPPORTED, "src.type", 0);
+}
+
+/* Starts a letterbox of u16 to @type, whose last colour has @mapping. */
+static void map_to(u32 type, struct drm_tinycv_mapping mapping)
+{
+	const struct drm_tinycv_mapping sound = { .gain = TCV_F32_POWER(0) };
+	const struct drm_tinycv_mapping table[] = { sound, sound, mapping };
+
+	start_from(FROM_PLAIN);
+	sample.op.src.type = DRM_TINYCV_TYPE_U16;
+	sample.op.dst.type = type;
+	sample.table_size = tcv_table_size(&sample.op);
+	assert_int_equal(sample.table_size, sizeof(table));
+	memcpy(sample.table, table, sizeof(table));
+	bind_packed();
+}
+
+#define BAD_MAPPING(type, member, value, reason, limit)                       \
+	do {                                                                  \
+		struct drm_tinycv_mapping bad = { .gain = TCV_F32_POWER(0) }; \
+                                                                              \
+		bad.member = value;                                           \
+		map_to(DRM_TINYCV_TYPE_##type, bad);                          \
+		refused(DRM_TINYCV_REASON_##reason,                           \
+			"letterbox.table." #member, limit);                   \
+	} while (0)
+
+static void a_mapping_out_of_bounds_is_named(void **state)
+{
+	const u32 least = 0x21800000, most = 0x5d800000;
+
+	BAD_MAPPING(F32, centre, (1 << 23) + 1, TOO_LARGE, 1 << 23);
+	BAD_MAPPING(F32, centre, INT32_MIN, TOO_SMALL, -(1LL << 23));
+	BAD_MAPPING(F32, offset, TCV_F32_SIGN, TOO_SMALL, least);
+	BAD_MAPPING(F32, offset, least - 1, TOO_SMALL, least);
+	BAD_MAPPING(F32, offset, TCV_F32_NAN, TOO_LARGE, most);
+	BAD_MAPPING(F32, gain, 0, TOO_SMALL, least);
+	BAD_MAPPING(F32, gain, TCV_F32_SIGN | (most + 1), TOO_LARGE, most);
+	BAD_MAPPING(F16, zero_point, 1, TOO_LARGE, 0);
+	BAD_MAPPING(U8, zero_point, -1, TOO_SMALL, 0);
+	BAD_MAPPING(U8, zero_point, 256, TOO_LARGE, 255);
+	BAD_MAPPING(S8, zero_point, -129, TOO_SMALL, -128LL);
+	BAD_MAPPING(S8, zero_point, 128, TOO_LARGE, 127);
 }
 
 static void only_a_constant_border_takes_a_value(void **state)
@@ -441,6 +488,7 @@ int main(void)
 		cmocka_unit_test(each_mistake_is_named),
 		cmocka_unit_test(pixels_that_cannot_be_converted_are_named),
 		cmocka_unit_test(types_that_an_operation_lacks_are_refused),
+		cmocka_unit_test(a_mapping_out_of_bounds_is_named),
 		cmocka_unit_test(only_a_constant_border_takes_a_value),
 		cmocka_unit_test(a_plane_one_byte_short_is_named),
 		cmocka_unit_test(images_may_share_a_buffer_but_no_byte),

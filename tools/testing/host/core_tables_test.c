@@ -89,6 +89,7 @@ static void fourccs_are_those_of_drm(void **state)
 		[DRM_TINYCV_FORMAT_NV24] = DRM_FORMAT_NV24,
 		[DRM_TINYCV_FORMAT_YV12] = DRM_FORMAT_YVU420,
 		[DRM_TINYCV_FORMAT_P010] = DRM_FORMAT_P010,
+		[DRM_TINYCV_FORMAT_GRAY16] = DRM_FORMAT_R16,
 	};
 
 	for (u32 i = 0; i < ARRAY_SIZE(fourccs); i++)

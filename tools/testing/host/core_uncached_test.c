@@ -60,7 +60,8 @@ static void only_copies_read_the_source(void **state)
 			tcv_sample_make(&trial.sample, &trial.random,
 					(uintptr_t)*state,
 					seed % 16 ? 1500 : 60000);
-		} while (src->type != DRM_TINYCV_TYPE_U8 ||
+		} while ((src->type != DRM_TINYCV_TYPE_U8 &&
+			  src->type != DRM_TINYCV_TYPE_U16) ||
 			 tcv_channels(src) > 4);
 
 		trial.sample.op.hints = DRM_TINYCV_HINT_UNCACHED;

@@ -52,8 +52,8 @@ static u8 sample(const struct picture *from, s32 across, s32 down, u32 c)
 static void model(u32 index)
 {
 	struct picture from = picture_converted(&trial, index);
-	struct picture to =
-		picture_new(op->dst.width, op->dst.height, from.channels);
+	struct picture to = picture_new(op->dst.width, op->dst.height,
+					from.channels, from.type);
 
 	for (u32 i = 0; i < to.width * to.height; i++) {
 		u32 x = i % to.width, y = i / to.width;

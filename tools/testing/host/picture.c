@@ -4,14 +4,15 @@
 
 #include "picture.h"
 #include "pixels/frame.h"
+#include "pixels/mapping.h"
 
 #define IS(image, name) ((image)->format == DRM_TINYCV_FORMAT_##name)
 
-struct picture picture_new(u32 width, u32 height, u32 channels)
+struct picture picture_new(u32 width, u32 height, u32 channels, u32 type)
 {
-	struct picture picture = { calloc((size_t)width * height, channels),
-				   width, height, channels };
+	struct picture picture = { NULL, width, height, channels, type };
 
+	picture.bytes = calloc((size_t)width * height, picture_pixel(&picture));
 	assert_non_null(picture.bytes);
 	return picture;
 }
@@ -61,7 +62,8 @@ struct picture picture_of_plane(const struct trial *trial, u32 index, u32 which)
 	u32 across = which && chroma_x_shift(src->format);
 	u32 down = which && chroma_y_shift(src->format);
 	struct picture plane = picture_new((src->width + across) >> across,
-					   (src->height + down) >> down, 1);
+					   (src->height + down) >> down, 1,
+					   src->type);
 
 	for (u32 y = 0; y < plane.height; y++)
 		for (u32 x = 0; x < plane.width; x++)
@@ -70,18 +72,19 @@ struct picture picture_of_plane(const struct trial *trial, u32 index, u32 which)
 	return plane;
 }
 
-void pixel_from_rgba(const struct trial *trial, const u8 *rgba, u8 *pixel)
+void pixel_from_rgba(const struct trial *trial, const u16 *rgba, u8 *pixel)
 {
 	const struct drm_tinycv_image *dst = &trial->sample.op.dst;
+	size_t size = tcv_type_size(trial->sample.op.src.type);
+	u32 gray = 9798 * rgba[0] + 19235 * rgba[1] + 3735 * rgba[2];
 
-	if (IS(dst, GRAY)) {
-		*pixel = (9798 * rgba[0] + 19235 * rgba[1] + 3735 * rgba[2] +
-			  16384) >>
-			 15;
-		return;
+	for (size_t c = 0; c < tcv_channels(dst); c++) {
+		u16 value = rgba[tcv_is_blue_first(dst) && c < 3 ? 2 - c : c];
+
+		tcv_store_sized(pixel + c * size,
+				IS(dst, GRAY) ? (gray + 16384) >> 15 : value,
+				size);
 	}
-	for (u32 c = 0; c < tcv_channels(dst); c++)
-		pixel[c] = rgba[tcv_is_blue_first(dst) && c < 3 ? 2 - c : c];
 }
 
 static u8 descale(s32 sum)
@@ -94,9 +97,9 @@ static void pixel_from_yuv(const struct trial *trial,
 			   u8 *pixel)
 {
 	s32 y = max(luma - m->black, 0) * m->y + (1 << 19);
-	const u8 rgba[] = { descale(y + m->rv * v),
-			    descale(y + m->gu * u + m->gv * v),
-			    descale(y + m->bu * u), 255 };
+	const u16 rgba[] = { descale(y + m->rv * v),
+			     descale(y + m->gu * u + m->gv * v),
+			     descale(y + m->bu * u), 255 };
 
 	if (IS(&trial->sample.op.dst, GRAY))
 		*pixel = descale(y);
@@ -109,7 +112,8 @@ struct picture picture_from_yuv(const struct trial *trial,
 {
 	const struct drm_tinycv_op *op = &trial->sample.op;
 	struct picture picture = picture_new(planes->width, planes->height,
-					     tcv_channels(&op->dst));
+					     tcv_channels(&op->dst),
+					     op->src.type);
 	u32 across = chroma_x_shift(op->src.format);
 	u32 down = chroma_y_shift(op->src.format);
 	struct tcv_frame frame;
@@ -135,7 +139,9 @@ static void convert_pixel(const struct trial *trial, const u8 *from, u8 *to)
 {
 	const struct drm_tinycv_op *op = &trial->sample.op;
 	u32 channels = tcv_channels(&op->src);
-	u8 rgba[] = { from[0], from[0], from[0], 255 };
+	size_t size = tcv_type_size(op->src.type);
+	u16 first = tcv_load_sized(from, size);
+	u16 rgba[] = { first, first, first, UINT16_MAX };
 
 	if (!op->dst.format && op->dst.channels != 3) {
 		memcpy(to, from, channels);
@@ -143,7 +149,7 @@ static void convert_pixel(const struct trial *trial, const u8 *from, u8 *to)
 	}
 	for (u32 c = 0; channels > 1 && c < channels; c++)
 		rgba[tcv_is_blue_first(&op->src) && c < 3 ? 2 - c : c] =
-			from[c];
+			tcv_load_sized(from + c * size, size);
 	pixel_from_rgba(trial, rgba, to);
 }
 
@@ -163,7 +169,7 @@ struct picture picture_converted(const struct trial *trial, u32 index)
 	}
 
 	picture = picture_new(op->src.width, op->src.height,
-			      tcv_channels(&op->dst));
+			      tcv_channels(&op->dst), op->src.type);
 	for (u32 y = 0; y < picture.height; y++)
 		for (u32 x = 0; x < picture.width; x++)
 			convert_pixel(trial,
@@ -188,12 +194,52 @@ static void store_alpha(u8 *to, u32 type, u8 alpha)
 		*to = type == DRM_TINYCV_TYPE_S8 ? alpha - 128 : alpha;
 }
 
-static void store_element(struct trial *trial, u8 *to, size_t c, u8 value)
+/* Rounds to the nearest finite f16. */
+static u16 half_bits(float number)
+{
+	double magnitude = fminf(fabsf(number), 65504);
+	int log = magnitude ? max(ilogb(magnitude), -14) : -14;
+
+	return (signbit(number) ? 0x8000 : 0) + ((14 + log) << 10) +
+	       (int)rint(ldexp(magnitude, 10 - log));
+}
+
+/* Uses the processor's floats, or the compiler's, and none of lib/core's. */
+static void store_mapped(const struct tcv_sample *sample, u8 *to, size_t c,
+			 u16 value)
+{
+	const u32 type = sample->op.dst.type;
+	const int least = type == DRM_TINYCV_TYPE_S8 ? -128 : 0;
+	double whole = (value >> 8) + least;
+	float number = value, offset, gain;
+
+	if (sample->table_size && c < 3) {
+		struct drm_tinycv_mapping by = tcv_mapping_at(sample->table, c);
+
+		memcpy(&offset, &by.offset, sizeof(offset));
+		memcpy(&gain, &by.gain, sizeof(gain));
+		number = (float)(value - by.centre) + offset;
+		number *= gain;
+		whole = (double)rintf(number) + by.zero_point;
+	}
+	if (type == DRM_TINYCV_TYPE_F32)
+		memcpy(to, &number, sizeof(number));
+	else if (type == DRM_TINYCV_TYPE_F16)
+		tcv_store16(to, half_bits(number));
+	else
+		*to = (int)clamp(whole, least, least + 255);
+}
+
+static void store_element(struct trial *trial, u8 *to, size_t c,
+			  const u8 *pixel)
 {
 	const struct tcv_sample *sample = &trial->sample;
 	size_t size = tcv_type_size(sample->op.dst.type);
+	u8 value = pixel[c];
 
-	if (!sample->table_size)
+	if (sample->op.src.type == DRM_TINYCV_TYPE_U16)
+		store_mapped(sample, to, c, tcv_load16(pixel + 2 * c));
+	else if (!sample->table_size)
 		*to = value;
 	else if (c == 3)
 		store_alpha(to, sample->op.dst.type, value);
@@ -214,7 +260,7 @@ void picture_to_tensor(struct trial *trial, u32 index, struct picture picture)
 					 planar ? c : 0, y);
 
 			store_element(trial, row + (planar ? x : i) * size, c,
-				      picture_at(&picture, x, y)[c]);
+				      picture_at(&picture, x, y));
 		}
 	}
 	free(picture.bytes);

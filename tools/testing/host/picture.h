@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Whole u8 pictures, with which tests do step by step what a job does at once. */
+/* Whole u8 and u16 pictures, with which tests do step by step what a job does at once. */
 #ifndef PICTURE_H
 #define PICTURE_H
 
@@ -11,13 +11,21 @@ struct picture {
 	u32 width;
 	u32 height;
 	u32 channels;
+	u32 type;
 };
 
-struct picture picture_new(u32 width, u32 height, u32 channels);
+struct picture picture_new(u32 width, u32 height, u32 channels, u32 type);
+
+/* Bytes in a pixel. */
+static inline size_t picture_pixel(const struct picture *picture)
+{
+	return (size_t)picture->channels * tcv_type_size(picture->type);
+}
 
 static inline u8 *picture_at(const struct picture *picture, size_t x, size_t y)
 {
-	return picture->bytes + (y * picture->width + x) * picture->channels;
+	return picture->bytes +
+	       (y * picture->width + x) * picture_pixel(picture);
 }
 
 /* Whether the chroma of a YUV format is halved across, and down. */
@@ -38,8 +46,11 @@ struct picture picture_from_yuv(const struct trial *trial,
 /* The trial's source, as the channels of its destination. */
 struct picture picture_converted(const struct trial *trial, u32 index);
 
-/* One pixel of R, G, B and alpha as the channels of the trial's destination. */
-void pixel_from_rgba(const struct trial *trial, const u8 *rgba, u8 *pixel);
+/*
+ * One pixel of R, G, B and alpha as the channels of the trial's destination, in
+ * the type of its source.
+ */
+void pixel_from_rgba(const struct trial *trial, const u16 *rgba, u8 *pixel);
 
 /* Maps @picture into image @index of the result that the trial wants. */
 void picture_to_tensor(struct trial *trial, u32 index, struct picture picture);

@@ -5,7 +5,7 @@ cflags-tools/testing/kernels := -Itools/testing/common
 
 $(eval $(call program,$(O)/tests/kernels,obj,\
 	$(wildcard tools/testing/kernels/*.c) tools/testing/common/guarded.c \
-	$(core_srcs),))
+	lib/core/tests/sample_mapping.c $(core_srcs),))
 
 .PHONY: kernel-tests
 kernel-tests: $(O)/tests/kernels

@@ -228,6 +228,43 @@ static __always_inline vec vec_dot_pairs(vec bytes, vec weights)
 	return (vec)_mm256_maddubs_epi16((__m256i)bytes, (__m256i)weights);
 }
 
+/* Each quad comes from @step bytes after the one before. */
+static __always_inline vec vec_load_quads(const u8 *from, size_t step)
+{
+	return (vec)tcv_load_halves((const void *)from,
+				    (const void *)(from + step));
+}
+
+/* The lesser of signed 32-bit lanes, and the greater. */
+static __always_inline vec vec_min_s32(vec a, vec b)
+{
+	return (vec)_mm256_min_epi32((__m256i)a, (__m256i)b);
+}
+
+static __always_inline vec vec_max_s32(vec a, vec b)
+{
+	return (vec)_mm256_max_epi32((__m256i)a, (__m256i)b);
+}
+
+/*
+ * These three work on the bits of f32. Unlike the operators, they are whole
+ * vectors on ARMv7 too, where they take subnormals for zero.
+ */
+static __always_inline vec vec_f32_from_s32(vec value)
+{
+	return (vec)_mm256_cvtepi32_ps((__m256i)value);
+}
+
+static __always_inline vec vec_add_f32(vec a, vec b)
+{
+	return (vec)_mm256_add_ps((__m256)a, (__m256)b);
+}
+
+static __always_inline vec vec_mul_f32(vec a, vec b)
+{
+	return (vec)_mm256_mul_ps((__m256)a, (__m256)b);
+}
+
 /* The register that controls float arithmetic, and its IEEE 754 default. */
 #define FLOAT_MODE_BITS 0xffc0U
 #define FLOAT_MODE_DEFAULT 0x1f80U

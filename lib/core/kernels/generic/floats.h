@@ -4,7 +4,7 @@
  * rounds only once. On ARMv7, whose vectors have no subnormals, GCC does the
  * arithmetic lane by lane.
  */
-#include "kernels/kernels.h"
+#include "float_tools.h"
 
 #define LANES (VEC_BYTES / 4)
 #define QUAD_LANES (QUAD_BYTES / 4)
@@ -15,32 +15,8 @@
 /* A large result waits for its cache lines, unless they are asked for early. */
 #define WRITE_AHEAD 1024
 
-/* Added to the exponent of an f16, this gives that of an f32. */
-#define REBIAS (112U << TCV_F32_FRACTION_BITS)
-#define F16_SHIFT (TCV_F32_FRACTION_BITS - TCV_F16_FRACTION_BITS)
-#define F16_LEAST_NORMAL (REBIAS + (1U << TCV_F32_FRACTION_BITS))
-
-/* The last place of the first is 1; that of the second, the least f16. */
-#define TWO_TO_THE_23 0x4b000000U
-#define ONE_HALF 0x3f000000U
-
 typedef float vec_f32 __attribute__((vector_size(VEC_BYTES)));
 typedef float quad_f32 __attribute__((vector_size(QUAD_BYTES)));
-
-static __always_inline unsigned long begin_floats(void)
-{
-	unsigned long mode = get_float_mode();
-
-	if ((mode & FLOAT_MODE_BITS) != FLOAT_MODE_DEFAULT)
-		set_float_mode((mode & ~FLOAT_MODE_BITS) | FLOAT_MODE_DEFAULT);
-	return mode;
-}
-
-static __always_inline void end_floats(unsigned long mode)
-{
-	if ((mode & FLOAT_MODE_BITS) != FLOAT_MODE_DEFAULT)
-		set_float_mode(mode);
-}
 
 /* A subnormal is made a normal number, and its false leading bit taken away. */
 static __always_inline quad from_halves(quad halves)
@@ -233,25 +209,6 @@ static __always_inline vec_f32 load_term(const u8 *row, size_t at, u32 type)
 	if (type == DRM_TINYCV_TYPE_F32)
 		return (vec_f32)vec_load(row + at * sizeof(u32));
 	return (vec_f32)(vec_load_wide(row + at, 1, 4) | (vec)magic) - magic;
-}
-
-static __always_inline vec to_halves(vec bits)
-{
-	const vec half = vec_splat(ONE_HALF, 4);
-	vec_s32 magnitude = (vec_s32)(bits & ~TCV_F32_SIGN);
-	vec small = (vec)((vec_f32)magnitude + (vec_f32)half) - half;
-	vec large = (vec)magnitude - REBIAS;
-
-	large = (large + (u32)(BIT(F16_SHIFT - 1) - 1) +
-		 (large >> F16_SHIFT & 1)) >>
-		F16_SHIFT;
-	large = vec_select((vec)((vec_s32)large > (s32)TCV_F16_INFINITY),
-			   vec_splat(TCV_F16_INFINITY, 4), large);
-	large = vec_select((vec)(magnitude < (s32)F16_LEAST_NORMAL), small,
-			   large);
-	return vec_select((vec)(magnitude > (s32)TCV_F32_INFINITY),
-			  vec_splat(TCV_F16_NAN, 4),
-			  large | (bits & TCV_F32_SIGN) >> 16);
 }
 
 static __always_inline vec is_nan(vec_f32 sum)

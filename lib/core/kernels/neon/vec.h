@@ -204,6 +204,36 @@ static __always_inline vec vec_dot_pairs(vec bytes, vec weights)
 			     vshrn_n_u16(b, 8), vshrn_n_u16(w, 8));
 }
 
+static __always_inline vec vec_load_quads(const u8 *from, size_t step)
+{
+	return quad_load(from);
+}
+
+static __always_inline vec vec_min_s32(vec a, vec b)
+{
+	return (vec)vminq_s32((int32x4_t)a, (int32x4_t)b);
+}
+
+static __always_inline vec vec_max_s32(vec a, vec b)
+{
+	return (vec)vmaxq_s32((int32x4_t)a, (int32x4_t)b);
+}
+
+static __always_inline vec vec_f32_from_s32(vec value)
+{
+	return (vec)vcvtq_f32_s32((int32x4_t)value);
+}
+
+static __always_inline vec vec_add_f32(vec a, vec b)
+{
+	return (vec)vaddq_f32((float32x4_t)a, (float32x4_t)b);
+}
+
+static __always_inline vec vec_mul_f32(vec a, vec b)
+{
+	return (vec)vmulq_f32((float32x4_t)a, (float32x4_t)b);
+}
+
 /* Rounding, flushing to zero, and the traps. */
 #define FLOAT_MODE_BITS 0x01c09f00U
 #define FLOAT_MODE_DEFAULT 0U

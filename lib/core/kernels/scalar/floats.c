@@ -88,8 +88,7 @@ u32 tcv_f32_from_f16(u16 bits)
 	return sign | tcv_f32_from(x.value, x.exponent);
 }
 
-/* @weight is finite, and not negative. */
-static u32 multiply(u32 bits, u32 weight)
+u32 tcv_f32_multiply(u32 bits, u32 weight)
 {
 	struct parts x = unpack32(bits), y = unpack32(weight);
 
@@ -99,7 +98,7 @@ static u32 multiply(u32 bits, u32 weight)
 	       tcv_f32_from(x.value * y.value, x.exponent + y.exponent);
 }
 
-static u32 add(u32 a, u32 b)
+u32 tcv_f32_add(u32 a, u32 b)
 {
 	u32 large = (a & ~TCV_F32_SIGN) >= (b & ~TCV_F32_SIGN) ? a : b;
 	u32 small = a ^ b ^ large;
@@ -120,13 +119,20 @@ static u32 add(u32 a, u32 b)
 			    x.exponent - GUARD_BITS);
 }
 
+u32 tcv_f32_round(u32 bits)
+{
+	struct parts x = unpack32(bits);
+
+	return drop_bits(x.value, -x.exponent);
+}
+
 static u32 weigh_tap(const u8 *from, u32 size, u32 weight)
 {
 	if (!weight)
 		return 0;
-	return multiply(size == 2 ? tcv_f32_from_f16(tcv_load16(from)) :
-				    tcv_load32(from),
-			weight);
+	return tcv_f32_multiply(size == 2 ? tcv_f32_from_f16(tcv_load16(from)) :
+					    tcv_load32(from),
+				weight);
 }
 
 static void scale_row(const struct tcv_float_columns *columns, const u8 *row,
@@ -138,10 +144,11 @@ static void scale_row(const struct tcv_float_columns *columns, const u8 *row,
 		const u8 *tap = row + columns->offsets[x];
 
 		for (u32 c = 0; c < columns->channels; c++, tap += size)
-			*line++ = add(weigh_tap(tap, size,
-						columns->weights[0][x]),
-				      weigh_tap(tap + columns->next, size,
-						columns->weights[1][x]));
+			*line++ =
+				tcv_f32_add(weigh_tap(tap, size,
+						      columns->weights[0][x]),
+					    weigh_tap(tap + columns->next, size,
+						      columns->weights[1][x]));
 	}
 }
 
@@ -156,10 +163,10 @@ static u32 weigh_row(const struct tcv_float_rows *rows, u32 n, size_t at)
 {
 	const u8 *row = rows->rows[n];
 
-	return multiply(rows->type == DRM_TINYCV_TYPE_U8 ?
-				tcv_f32_from(row[at], 0) :
-				tcv_load32(row + at * sizeof(u32)),
-			rows->weights[n]);
+	return tcv_f32_multiply(rows->type == DRM_TINYCV_TYPE_U8 ?
+					tcv_f32_from(row[at], 0) :
+					tcv_load32(row + at * sizeof(u32)),
+				rows->weights[n]);
 }
 
 void tcv_scalar_floats_weigh(const struct tcv_float_rows *rows, size_t at,
@@ -169,7 +176,7 @@ void tcv_scalar_floats_weigh(const struct tcv_float_rows *rows, size_t at,
 		u32 sum = weigh_row(rows, 0, at + i);
 
 		for (u32 n = 1; n < rows->count; n++)
-			sum = add(sum, weigh_row(rows, n, at + i));
+			sum = tcv_f32_add(sum, weigh_row(rows, n, at + i));
 
 		if (rows->out_type == DRM_TINYCV_TYPE_F32)
 			tcv_store32(out + i * sizeof(u32), sum);
@@ -177,7 +184,6 @@ void tcv_scalar_floats_weigh(const struct tcv_float_rows *rows, size_t at,
 			tcv_store16(out + i * sizeof(u16),
 				    tcv_f16_from_f32(sum));
 		else
-			out[i] = drop_bits(unpack32(sum).value,
-					   -unpack32(sum).exponent);
+			out[i] = tcv_f32_round(sum);
 	}
 }

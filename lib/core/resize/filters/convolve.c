@@ -138,8 +138,7 @@ static s32 fetch_rows(struct cursor *cursor, u32 count)
 	span.count = count / channels;
 	for (u32 i = 0; i < cursor->rows.count; i++, span.y++) {
 		size_t slot = span.y % tcv_convolve_sweep_rows(plan);
-		u8 *row = cursor->lines.read +
-			  slot * plan->src_width * channels + skip;
+		u8 *row = cursor->lines.read + slot * plan->read_stride + skip;
 
 		cursor->rows.row[i] = row;
 		if (cursor->read_rows[slot] == span.y)

@@ -68,6 +68,7 @@ static void choose_arithmetic(struct tcv_convolve_plan *plan,
 		.y = tcv_weight_axis(geom->src_height, geom->scaled_height,
 				     triangle),
 		.horizontal_first = geom->scaled_height > geom->src_height,
+		.element_size = tcv_type_size(geom->type),
 	};
 	find_source_columns(plan);
 	wide = tcv_convolve_is_16bit(geom->type) ||
@@ -157,7 +158,7 @@ void tcv_convolve_alloc_lines(struct tcv_convolve_lines *lines,
 		lines->read = alloc_with_slack(arena,
 					       tcv_convolve_sweep_rows(plan) *
 						       src_row,
-					       1);
+					       plan->element_size);
 }
 
 static u64 count_work(const struct tcv_convolve_plan *plan)
@@ -245,7 +246,8 @@ static void plan_sweeps(struct tcv_convolve_plan *plan)
 	u32 work = unit * (rows + 1) +
 		   (source->direct ? 0 : rows * source->pixel_work);
 
-	plan->element_size = tcv_type_size(plan->pass->geom.type);
+	plan->read_stride =
+		plan->src_width * plan->columns.channels * plan->element_size;
 	plan->sweep_step = max(TCV_STEP / work / TCV_CONVOLVE_SLACK, 1U) *
 			   TCV_CONVOLVE_SLACK * unit;
 }

@@ -30,6 +30,7 @@
  * @horizontal_first: The height grows, so the horizontal pass comes first.
  * @drop: Bits that the sums of the first pass lose.
  * @sweep_step: Elements of a source row that one step of a sweep takes.
+ * @read_stride: Bytes between the rows of &tcv_convolve_lines.read.
  * @term_size: Bytes in a weight or an element of a line. A sum has twice that.
  * @selection: The source columns, if the source is not direct.
  */
@@ -47,6 +48,7 @@ struct tcv_convolve_plan {
 	u32 drop;
 	u32 element_size;
 	u32 sweep_step;
+	u32 read_stride;
 	u32 term_size;
 	struct tcv_convolve_columns columns;
 	struct tcv_convolve_output output;

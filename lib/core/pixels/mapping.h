@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* The formulas that take the place of a table, for a 16-bit source. */
+#ifndef TCV_MAPPING_H
+#define TCV_MAPPING_H
+
+#include "refusal.h"
+
+/* Entry @index of a table, which may have any alignment. */
+static inline struct drm_tinycv_mapping tcv_mapping_at(const void *table,
+						       size_t index)
+{
+	struct drm_tinycv_mapping mapping;
+
+	memcpy(&mapping, (const u8 *)table + index * sizeof(mapping),
+	       sizeof(mapping));
+	return mapping;
+}
+
+/* Keeps the value in a float, and its high byte in u8, less 128 in s8. */
+struct drm_tinycv_mapping tcv_plain_mapping(u32 type);
+
+/* Checks a mapping to a tensor of @type. */
+int tcv_check_mapping(const struct drm_tinycv_mapping *mapping, u32 type,
+		      struct drm_tinycv_refusal *why);
+
+#endif /* TCV_MAPPING_H */
