@@ -18,8 +18,11 @@ void tcv_get_limits(struct drm_tinycv_limits *limits)
 static int check_colour(const struct drm_tinycv_image *image,
 			struct drm_tinycv_refusal *why)
 {
+	u32 type = tcv_format_of(image)->type ?: image->type;
+
 	if (!tcv_is_yuv(image)) {
-		if (tcv_check_equal(why, "matrix", image->matrix, 0) ||
+		if (tcv_check_equal(why, "type", image->type, type) ||
+		    tcv_check_equal(why, "matrix", image->matrix, 0) ||
 		    tcv_check_equal(why, "range", image->range, 0))
 			return tcv_errno(why);
 		return 0;
@@ -68,7 +71,7 @@ static int check_plane(const struct drm_tinycv_image *image, u32 plane,
 		       struct drm_tinycv_refusal *why)
 {
 	struct tcv_region region;
-	u64 end;
+	u64 extent;
 	int err;
 
 	if (plane >= tcv_planes(image))
@@ -82,13 +85,13 @@ static int check_plane(const struct drm_tinycv_image *image, u32 plane,
 		return tcv_refuse_within(why, name, err);
 
 	/* The limits keep the extent below 2^61; the offset can be anything. */
-	end = region.offset + tcv_region_extent(&region);
-	if (end < region.offset)
+	extent = tcv_region_extent(&region);
+	if (region.offset > U64_MAX - extent)
 		return tcv_refuse(why, DRM_TINYCV_REASON_OUT_OF_BOUNDS, name,
 				  U64_MAX, buffer->size);
-	if (end > buffer->size)
+	if (region.offset + extent > buffer->size)
 		return tcv_refuse(why, DRM_TINYCV_REASON_OUT_OF_BOUNDS, name,
-				  end, buffer->size);
+				  region.offset + extent, buffer->size);
 	return 0;
 }
 
