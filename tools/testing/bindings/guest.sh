@@ -47,6 +47,7 @@ camera() {
 		cmp got want.raw
 }
 
+modprobe tinycv_mock
 modprobe vivid n_devs=2 multiplanar=1,2 node_types=1,1
 echo 1..4
 check "Python on each engine, with dma-bufs" \

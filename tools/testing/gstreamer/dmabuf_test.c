@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: MIT
 /* Both elements on dma-bufs. This needs a guest with an accelerator. */
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "../mock/mock.h"
 #include "rig.h"
 
 #define NV12 RAW "format=NV12,width=64,height=48"
 #define SMALL RAW "format=RGB,width=32,height=24"
+#define LARGE RAW "format=NV12,width=1280,height=720"
 #define FRAMES 6
 #define OWN_BUFFERS 4
 #define RESTARTS 50
@@ -178,6 +184,87 @@ static void a_freed_memory_leaves_no_import(void **state)
 	tinycv_close(ctx);
 }
 
+/* Takes @buffer over. The mock device has no IOMMU, and refuses scattered memory. */
+static void assert_contiguous(GstBuffer *buffer)
+{
+	GstMemory *memory = gst_buffer_peek_memory(buffer, 0);
+	struct mock_import import = { .flags = MOCK_CONTIGUOUS };
+	int mock = open("/dev/" MOCK_NAME, O_RDWR | O_CLOEXEC);
+
+	assert_true(mock >= 0);
+	assert_true(gst_is_dmabuf_memory(memory));
+	import.dmabuf = gst_dmabuf_memory_get_fd(memory);
+	assert_int_equal(ioctl(mock, MOCK_IMPORT, &import), 0);
+	close(mock);
+	gst_buffer_unref(buffer);
+}
+
+static GstPadProbeReturn offer_a_pool(GstPad *pad, GstPadProbeInfo *info,
+				      gpointer unused)
+{
+	GstQuery *query = GST_PAD_PROBE_INFO_QUERY(info);
+	g_autoptr(GstBufferPool) pool = NULL;
+
+	if (GST_QUERY_TYPE(query) != GST_QUERY_ALLOCATION)
+		return GST_PAD_PROBE_OK;
+	pool = gst_buffer_pool_new();
+	gst_query_add_allocation_pool(query, pool, info_of(LARGE).size, 2, 0);
+	return GST_PAD_PROBE_HANDLED;
+}
+
+/* Even for frames that could pass through, and if downstream has a pool. */
+static void both_pools_may_be_contiguous(void **state)
+{
+	static const char *const launches[] = {
+		"tinycvscale contiguous=true", "tinycvtensor contiguous=true"
+	};
+
+	for (guint kind = 0; kind < G_N_ELEMENTS(launches); kind++) {
+		GstHarness *harness = element(launches[kind], LARGE, NULL);
+		g_autoptr(GstBufferPool) pool = NULL;
+		g_autoptr(GstQuery) query = NULL;
+		GstBuffer *in;
+
+		assert_contiguous(through(harness, noise(LARGE, 1)));
+		gst_pad_add_probe(harness->sinkpad,
+				  GST_PAD_PROBE_TYPE_QUERY_DOWNSTREAM,
+				  offer_a_pool, NULL, NULL);
+		gst_harness_push_upstream_event(harness,
+						gst_event_new_reconfigure());
+		assert_contiguous(through(harness, noise(LARGE, 1)));
+
+		query = ask_for_a_pool(harness, LARGE);
+		gst_query_parse_nth_allocation_pool(query, 0, &pool, NULL, NULL,
+						    NULL);
+		assert_true(gst_buffer_pool_set_active(pool, TRUE));
+		assert_int_equal(gst_buffer_pool_acquire_buffer(pool, &in,
+								NULL),
+				 GST_FLOW_OK);
+		assert_contiguous(in);
+		gst_buffer_pool_set_active(pool, FALSE);
+		gst_harness_teardown(harness);
+	}
+}
+
+static void contiguous_memory_has_no_substitute(void **state)
+{
+	assert_error(
+		element("tinycvtensor contiguous=true width=4096 height=4096 type=f32",
+			NV12, NULL),
+		noise(NV12, 1), "cma=");
+}
+
+static void yuv_is_rotated_in_dmabufs_too(void **state)
+{
+	const char *square = RAW
+		"format=I420,width=40,height=40,pixel-aspect-ratio=1/1";
+
+	assert_same(once("tinycvscale rotate=90 engine=cpu", NV12, square,
+			 noise(NV12, 3)),
+		    once("tinycvscale rotate=90 engine=user", NV12, square,
+			 noise(NV12, 3)));
+}
+
 static void bars_are_drawn_in_dmabufs_too(void **state)
 {
 	const char *square = RAW
@@ -196,6 +283,9 @@ int main(void)
 		cmocka_unit_test(foreign_memory_is_imported_once),
 		cmocka_unit_test(restarts_leak_no_descriptors),
 		cmocka_unit_test(a_freed_memory_leaves_no_import),
+		cmocka_unit_test(both_pools_may_be_contiguous),
+		cmocka_unit_test(contiguous_memory_has_no_substitute),
+		cmocka_unit_test(yuv_is_rotated_in_dmabufs_too),
 		cmocka_unit_test(bars_are_drawn_in_dmabufs_too),
 	};
 
