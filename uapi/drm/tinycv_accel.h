@@ -38,7 +38,9 @@ extern "C" {
 /**
  * enum drm_tinycv_engine - Where a job runs
  * @DRM_TINYCV_ENGINE_AUTO: The accelerator if it is up, takes every
- *	operation of the job as it is, and can map its buffers; else the CPU.
+ *	operation of the job as it is, can map its buffers, and is predicted to
+ *	cost no more than the CPU; else the CPU. With DRM_TINYCV_SUBMIT_NONBLOCK
+ *	alone the CPU is no choice, so the cost does not count.
  * @DRM_TINYCV_ENGINE_ACCEL: The accelerator. Submit queues the job.
  * @DRM_TINYCV_ENGINE_CPU: The submitting thread. Submit returns when the job
  *	has ended.
@@ -656,6 +658,11 @@ struct drm_tinycv_sync {
  * engine_used is set, an engine took the job and it failed there.
  */
 #define DRM_TINYCV_SUBMIT_WAIT (1U << 3)
+/*
+ * On auto only, for a caller that can compute the job itself: refuse it with
+ * -EOPNOTSUPP unless the choice is the accelerator. Since version 1.2.
+ */
+#define DRM_TINYCV_SUBMIT_NO_CPU (1U << 4)
 
 /**
  * struct drm_tinycv_submit - Argument of DRM_IOCTL_TINYCV_SUBMIT
@@ -664,7 +671,8 @@ struct drm_tinycv_sync {
  * @waits: &struct drm_tinycv_sync to wait for.
  * @signals: &struct drm_tinycv_sync that receive the job's fence.
  * @flags: DRM_TINYCV_SUBMIT_NONBLOCK, DRM_TINYCV_SUBMIT_FENCE,
- *	DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED; or DRM_TINYCV_SUBMIT_WAIT.
+ *	DRM_TINYCV_SUBMIT_FENCE_IF_NEEDED; or DRM_TINYCV_SUBMIT_WAIT. With
+ *	either, DRM_TINYCV_SUBMIT_NO_CPU.
  * @engine: One of &enum drm_tinycv_engine. A named engine never falls back.
  * @engine_used: Out: the engine that took the job.
  * @fence_fd: Out: a close-on-exec sync_file, or -1.
@@ -677,8 +685,10 @@ struct drm_tinycv_sync {
  * and -EIO (a fault) the accelerator has stopped and the destinations are
  * partly written. After -ENODEV it is gone or retired, and does not touch
  * them any more. -ECANCELED means that the job did not run, because a
- * dependency failed or its process was killed. -ENOTRECOVERABLE means that
- * the accelerator would not stop, and the destinations are quarantined.
+ * dependency failed or its process was killed. After -EOWNERDEAD its process
+ * was killed while it ran, and the destinations are partly written.
+ * -ENOTRECOVERABLE means that the accelerator would not stop, and the
+ * destinations are quarantined.
  *
  * -EINTR means that no engine has taken the job. Once one has, a signal's
  * handler runs and the call then goes on, with or without SA_RESTART. For that

@@ -47,7 +47,8 @@ struct tinycv_buffer;
 /**
  * enum tinycv_engine - Where a job runs; the bytes are the same on all
  * @TINYCV_ENGINE_AUTO: The user engine for a job with a plain pointer, or with
- *	no driver; else the accelerator if it can; else the CPU.
+ *	no driver; else the engine that is predicted to cost least. That is the
+ *	accelerator for most jobs that it can run.
  * @TINYCV_ENGINE_ACCEL: The accelerator.
  * @TINYCV_ENGINE_CPU: The driver, in the calling thread.
  * @TINYCV_ENGINE_USER: The library, in the calling process.
