@@ -155,9 +155,11 @@ struct tinycv_format_info tinycv_describe_format(uint32_t format)
 	info.flags = format_flags(row);
 	info.channels = row->channels;
 	info.planes = row->planes;
+	info.type = row->type;
 	info.planar = tcvl_planar_format(format);
 	for (u32 i = 0; i < row->planes; i++) {
-		info.bytes[i] = row->layout[i].elements;
+		info.bytes[i] =
+			row->layout[i].elements * tcv_type_size(row->type);
 		info.x_shift[i] = row->layout[i].x_shift;
 		info.y_shift[i] = row->layout[i].y_shift;
 	}

@@ -122,10 +122,19 @@ void tcv_make_letterbox(struct drm_tinycv_op *op, struct tcv_random *r,
 {
 	struct drm_tinycv_letterbox *box = &op->letterbox;
 
+	if (tcv_random_chance(r, 4)) {
+		op->src.type = DRM_TINYCV_TYPE_U16;
+		tcv_random_bytes(r, box->fill_high, sizeof(box->fill_high));
+	}
 	set_frame_and_tensor(op, r);
 	set_scaling(op, &box->resize, r, elements);
 	box->content = random_rect(&op->dst, r);
 	tcv_random_bytes(r, box->fill, sizeof(box->fill));
+	if (tcv_random_chance(r, 4)) {
+		memset(box->fill, box->fill[0], sizeof(box->fill));
+		memset(box->fill_high, box->fill_high[0],
+		       sizeof(box->fill_high));
+	}
 
 	if (tcv_random_chance(r, 4)) {
 		box->flags |= DRM_TINYCV_LETTERBOX_PAD_CROP;

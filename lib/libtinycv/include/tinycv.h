@@ -482,6 +482,7 @@ enum tinycv_type {
  * @TINYCV_FORMAT_NV24: As NV12, with a pair for every pixel.
  * @TINYCV_FORMAT_YV12: As I420, with V before U.
  * @TINYCV_FORMAT_P010: As NV12, with 16-bit samples whose high byte is used.
+ * @TINYCV_FORMAT_GRAY16: Gray of u16. An image may leave its type at 0.
  *
  * Halved sizes round up. YUV has the type u8, P010 too. It is a source of
  * resize, letterbox and warp only, except that a resize can write NV12 and I420.
@@ -504,7 +505,8 @@ enum tinycv_format {
 	TINYCV_FORMAT_NV16 = 13,
 	TINYCV_FORMAT_NV24 = 14,
 	TINYCV_FORMAT_YV12 = 15,
-	TINYCV_FORMAT_P010 = 16
+	TINYCV_FORMAT_P010 = 16,
+	TINYCV_FORMAT_GRAY16 = 17
 };
 
 /**
@@ -868,15 +870,16 @@ int tinycv_border(struct tinycv *ctx, const struct tinycv_image *src,
 /**
  * struct tinycv_letterbox_opts - Options of tinycv_letterbox()
  * @sz: Size of this structure.
- * @fill: R, G and B of the bars, before values are mapped. NULL means 114.
+ * @fill: R, G and B of the bars, before values are mapped, in the source's units.
+ *	NULL means 114, or 114 * 257 for a u16 source.
  * @mean: A number for each colour of the destination (three, or one for gray),
- *	in output order. NULL means 0, or 128 for an s8 destination with no @scale
- *	or @zero_point.
+ *	in output order. NULL means 0. For an s8 destination with no @scale or
+ *	@zero_point it means 128, or 32768 * rescale for a u16 source.
  * @stddev: As many divisors; NULL means 1. A value v becomes
  *	(v * rescale - mean) / stddev, computed in doubles, rounded to nearest with
  *	ties to even, and for u8 and s8 saturated.
  * @table: In place of that formula, 256 elements of the destination's type for
- *	each colour in turn: what 0 to 255 become.
+ *	each colour in turn: what 0 to 255 become. Not for a u16 source.
  * @crop: The part of the source to take.
  * @content: The part of the destination that receives it. All zero means the
  *	largest that keeps the aspect ratio, centred.
@@ -895,9 +898,14 @@ int tinycv_border(struct tinycv *ctx, const struct tinycv_image *src,
  * @rescale: Multiplies a value first: 1.0 / 255 if @mean and @stddev are for
  *	values of 0 to 1. With 0 it is 1, unless they seem to be in other units
  *	than the source, which is refused.
+ * @fill16: In place of @fill, for values of up to 65535.
  *
  * A formula is also refused if it would leave an integer destination fewer than
  * 16 levels, or clip over a third of the values 0 to 255. A @table may do either.
+ *
+ * For a u16 source the formula is computed in f32, to within two units in the last
+ * place. With none, a float is the value itself, u8 its high byte, and s8 that
+ * less 128. An f16 destination is refused if any value would overflow it.
  */
 struct tinycv_letterbox_opts {
 	size_t sz;
@@ -917,6 +925,7 @@ struct tinycv_letterbox_opts {
 	int32_t zero_point;
 	const double *scale;
 	double rescale;
+	const uint16_t *fill16;
 };
 
 /**
@@ -935,9 +944,11 @@ struct tinycv_placement {
 /**
  * tinycv_letterbox() - Turn a frame into a tensor in one pass
  * @ctx: The context.
- * @src: A u8 frame. With no format, 1, 3 or 4 channels are gray, RGB or RGBA.
+ * @src: A frame of u8 or u16. With no format, 1, 3 or 4 channels are gray, RGB or
+ *	RGBA.
  * @dst: u8, s8, f16 or f32, in any format but YUV. Alpha is the source's or else
- *	255. It is not mapped, except that s8 has 128 less.
+ *	opaque, and has no formula: a float has its value, up to 65504 in f16, u8 its
+ *	highest byte, and s8 that less 128.
  * @opts: Options, or NULL.
  * @placement: Receives the rectangles that were applied, or NULL. With turns or
  *	flips it has to be NULL.
@@ -1081,7 +1092,7 @@ int tinycv_map_boxes(const struct tinycv_geometry *geometry,
  * @rect: The part of the frame. All zero is empty here, not the whole.
  * @transform: If not NULL, the crop is a warp with these six numbers, and @rect
  *	is ignored. The fill surrounds the frame, and the options on placing,
- *	orienting and filtering do not apply.
+ *	orienting and filtering do not apply. It is refused for a u16 frame.
  * @flags: TINYCV_WARP_INVERSE.
  * @status: Receives 0; -ENODATA if @rect is empty; or why it was refused.
  * @geometry: Receives its geometry, if @status is 0.
@@ -1145,7 +1156,7 @@ struct tinycv_warp_opts {
 /**
  * tinycv_warp() - Apply an affine transform, with bilinear sampling
  * @ctx: The context.
- * @src: u8 with one to four channels, or any source of tinycv_letterbox().
+ * @src: u8 with one to four channels, or any u8 source of tinycv_letterbox().
  * @dst: The same pixels, or any destination of tinycv_letterbox().
  * @opts: The transform. It is refused if it is not finite, if it is singular
  *	and has to be inverted, or if it samples more than 2^20 pixels away.

@@ -393,7 +393,7 @@ struct tinycv_type_info tinycv_describe_type(uint32_t type);
 
 #define TINYCV_FORMAT_IS_YUV (1U << 0)
 #define TINYCV_FORMAT_HAS_ALPHA (1U << 1)
-/* Resize, letterbox and warp read it. */
+/* Resize and letterbox read it, and so does warp if it is u8. */
 #define TINYCV_FORMAT_IS_SOURCE (1U << 2)
 /* A resize writes it; if it is YUV, only from a source with the next flag. */
 #define TINYCV_FORMAT_IS_RESIZE_DST (1U << 3)
@@ -409,9 +409,10 @@ struct tinycv_type_info tinycv_describe_type(uint32_t type);
  * @channels: Its components, alpha included.
  * @planes: Its planes.
  * @planar: The format with the same channels in a plane each, or 0.
- * @bytes: For each plane, the bytes of u8 in a block of pixels.
+ * @bytes: For each plane, the bytes in a block of pixels of @type.
  * @x_shift: For each plane, a block is 1 << this pixels wide.
  * @y_shift: For each plane, a block is 1 << this pixels high.
+ * @type: u8, or the only type that the format has: u16 for gray16.
  * @reserved: Zero.
  */
 struct tinycv_format_info {
@@ -425,7 +426,8 @@ struct tinycv_format_info {
 	uint8_t bytes[TINYCV_MAX_PLANES];
 	uint8_t x_shift[TINYCV_MAX_PLANES];
 	uint8_t y_shift[TINYCV_MAX_PLANES];
-	uint8_t reserved[19];
+	uint8_t type;
+	uint8_t reserved[18];
 };
 
 /**
@@ -439,7 +441,7 @@ struct tinycv_format_info tinycv_describe_format(uint32_t format);
 /**
  * tinycv_raw_frame() - Lay a frame out as V4L2's single-planar formats are
  * @image: Has its size and format, and the first plane's stride or 0. Receives
- *	the offset and the stride of each plane.
+ *	the offset and the stride of each plane, and the type that the format implies.
  * @rows: The rows that the first plane has room for; 0 for the height.
  * @size: Receives the bytes from one frame to the next.
  *

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "describe.h"
+#include "layout.h"
 #include "mapping.h"
 
 /* A type or format that is unknown is left for the check to name. */
@@ -12,7 +13,7 @@ static int convert_values(struct drm_tinycv_border *border,
 	};
 	u32 count;
 
-	if (!tcv_planes(&shape) || !tcv_type_size(dst->type))
+	if (!tcv_planes(&shape) || !tcv_type_size(tcvl_type_of(dst)))
 		return 0;
 
 	count = tcv_channels(&shape);
@@ -20,7 +21,8 @@ static int convert_values(struct drm_tinycv_border *border,
 		count = 1;
 
 	for (u32 i = 0; i < count; i++)
-		if (!tcvl_element_bits(values[i], dst->type, &border->value[i]))
+		if (!tcvl_element_bits(values[i], tcvl_type_of(dst),
+				       &border->value[i]))
 			return tcvl_refuse_real("opts.value", values[i],
 						"has $, which does not fit");
 	return 0;

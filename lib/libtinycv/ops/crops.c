@@ -139,7 +139,10 @@ static int push_warp(struct tinycv_batch *batch,
 {
 	struct tcv_task task = box->task;
 	struct drm_tinycv_op *op = &task.op;
-	int err;
+	int err = tcvl_check_warp_source(box->src, "crops[].transform");
+
+	if (err)
+		return err;
 
 	op->kind = DRM_TINYCV_OP_WARP;
 	memset(op->params, 0, sizeof(op->params));

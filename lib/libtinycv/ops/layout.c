@@ -47,7 +47,7 @@ void tcvl_lay_out(struct drm_tinycv_image *image,
 	image->width = from->width;
 	image->height = from->height;
 	image->channels = from->channels;
-	image->type = from->type;
+	image->type = tcvl_type_of(from);
 	image->format = from->format;
 	image->matrix = from->matrix;
 	image->range = from->range;
@@ -144,6 +144,7 @@ int tinycv_raw_frame(struct tinycv_image *image, uint32_t rows, uint64_t *size)
 			TCVL_FAULT(CONFLICT, .option = "in-fields"),
 			"needs 4:2:0 whose height is a multiple of 4");
 
+	image->type = laid.type;
 	for (u32 i = 0; i < tcv_planes(&laid); i++) {
 		image->planes[i].offset = laid.planes[i].offset;
 		image->planes[i].stride = laid.planes[i].stride;

@@ -1,8 +1,34 @@
 // SPDX-License-Identifier: MIT
+#include "layout.h"
 #include "letterbox.h"
 #include "mapping.h"
 
-static const u8 default_fill[] = { 114, 114, 114 };
+#define DEFAULT_FILL 114
+
+static int set_fill(struct tcvl_letterbox *box)
+{
+	struct drm_tinycv_letterbox *params = &box->task.op.letterbox;
+	const struct tinycv_letterbox_opts *opts = &box->opts;
+	const u32 top = tcvl_is_u16(box->src) ? UINT16_MAX : UINT8_MAX;
+	struct drm_tinycv_refusal why;
+
+	if (opts->fill && opts->fill16)
+		return tcvl_refuse(TCVL_FAULT(CONFLICT,
+					      .member = "opts.fill16"),
+				   "excludes opts.fill");
+
+	for (size_t c = 0; c < sizeof(params->fill); c++) {
+		u32 value = opts->fill16 ? opts->fill16[c] :
+			    opts->fill	 ? opts->fill[c] :
+					   DEFAULT_FILL * (top / UINT8_MAX);
+
+		if (tcv_check_range(&why, "opts.fill16", value, 0, top))
+			return tcvl_explain(tcv_errno(&why), &why);
+		params->fill[c] = value;
+		params->fill_high[c] = value >> 8;
+	}
+	return 0;
+}
 
 static u32 orient_flags(const struct tinycv_letterbox_opts *opts)
 {
@@ -32,8 +58,6 @@ int tcvl_describe_placing(struct tcvl_letterbox *box,
 	params->resize.filter = box->opts.filter;
 	params->resize.coords = box->opts.coords;
 	params->orient = orient_flags(&box->opts);
-	memcpy(params->fill, box->opts.fill ?: default_fill,
-	       sizeof(params->fill));
 	return 0;
 }
 
@@ -44,6 +68,8 @@ int tcvl_describe_letterbox(struct tcvl_letterbox *box,
 {
 	int err = tcvl_describe_placing(box, src, dst, opts);
 
+	if (!err)
+		err = set_fill(box);
 	if (!err)
 		err = tcvl_choose_table(TCVL_MAPPING(&box->opts), src, dst,
 					box->table, &box->task.table);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <math.h>
 
+#include "layout.h"
 #include "mapping.h"
 
 #define F64_FRACTION_BITS 52
@@ -146,7 +147,7 @@ static void fill_table(u8 *table, const struct tcvl_mapping *mapping,
 	size_t index = 0;
 
 	for (u32 c = 0; c < tcvl_colours(dst); c++) {
-		double mean = tcvl_mean(mapping, dst->type, c);
+		double mean = tcvl_mean(mapping, TINYCV_TYPE_U8, dst->type, c);
 		double stddev = mapping->stddev ? mapping->stddev[c] : 1;
 
 		for (int v = 0; v < DRM_TINYCV_TABLE_ENTRIES; v++) {
@@ -161,6 +162,61 @@ static void fill_table(u8 *table, const struct tcvl_mapping *mapping,
 	}
 }
 
+/*
+ * The centre is the integer nearest to the value that maps to 0. So the rest
+ * has no cancellation in it, and f32 keeps its relative precision.
+ */
+static int fill_formula(u8 *table, const struct tcvl_mapping *mapping, u32 type,
+			size_t colour)
+{
+	const double most = BIT_ULL(DRM_TINYCV_MAPPING_EXPONENT);
+	double mean = tcvl_mean(mapping, TINYCV_TYPE_U16, type, colour);
+	double rescale = mapping->rescale ?: 1;
+	double centre = rint(clamp(mean / rescale, -DRM_TINYCV_MAPPING_REACH,
+				   DRM_TINYCV_MAPPING_REACH));
+	double offset = (centre * rescale - mean) / rescale;
+	double gain = rescale /
+		      (mapping->stddev ? mapping->stddev[colour] : 1) /
+		      (mapping->scale ? *mapping->scale : 1);
+	const struct drm_tinycv_mapping formula = {
+		.centre = (s32)centre,
+		.offset = fabs(offset) < 1 / most ? 0 : f32_bits(offset),
+		.gain = f32_bits(gain),
+		.zero_point = mapping->zero_point,
+	};
+
+	if (!(fabs(offset) <= most))
+		return tcvl_refuse_real("opts.mean", mean,
+					"has $, too far from 16-bit values");
+	if (!(fabs(gain) >= 1 / most && fabs(gain) <= most))
+		return tcvl_refuse_real(
+			mapping->stddev ? "opts.stddev" :
+			mapping->scale	? "opts.scale" :
+					  "opts.rescale",
+			gain,
+			"makes a step of $ between 16-bit values; it has to be from 2^-60 to 2^60");
+	memcpy(table + colour * sizeof(formula), &formula, sizeof(formula));
+	return 0;
+}
+
+static int choose_formulas(const struct tcvl_mapping *mapping,
+			   const struct tinycv_image *dst, u8 *room,
+			   const void **table)
+{
+	int err;
+
+	if (mapping->table)
+		return tcvl_refuse(
+			TCVL_FAULT(CONFLICT, .member = "opts.table"),
+			"is for 8 bits, but the input has 16: give a mean and stddev");
+
+	err = tcvl_check_sense(mapping, TINYCV_TYPE_U16, dst);
+	*table = tcvl_has_formula(mapping) ? room : NULL;
+	for (u32 c = 0; *table && !err && c < tcvl_colours(dst); c++)
+		err = fill_formula(room, mapping, dst->type, c);
+	return err;
+}
+
 int tcvl_choose_table(const struct tcvl_mapping *mapping,
 		      const struct tinycv_image *src,
 		      const struct tinycv_image *dst, u8 *room,
@@ -168,6 +224,8 @@ int tcvl_choose_table(const struct tcvl_mapping *mapping,
 {
 	int err = check(mapping, dst);
 
+	if (!err && tcvl_is_u16(src))
+		return choose_formulas(mapping, dst, room, table);
 	if (!err && !mapping->unitless)
 		err = tcvl_check_sense(mapping, src->type, dst);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Numbers as elements, and what the values 0 to 255 become in a tensor. */
+/* Numbers as elements, and what a source's values become in a tensor. */
 #ifndef TCVL_MAPPING_H
 #define TCVL_MAPPING_H
 
@@ -46,15 +46,21 @@ static inline u32 tcvl_colours(const struct tinycv_image *dst)
 }
 
 /* The mean that is in force for a destination of @type. */
-static inline double tcvl_mean(const struct tcvl_mapping *mapping, u32 type,
-			       u32 colour)
+static inline double tcvl_mean(const struct tcvl_mapping *mapping, u32 src_type,
+			       u32 type, u32 colour)
 {
 	if (mapping->mean)
 		return mapping->mean[colour];
-	return type == TINYCV_TYPE_S8 && !tcvl_quantises(mapping) ? 128 : 0;
+	if (type != TINYCV_TYPE_S8 || tcvl_quantises(mapping))
+		return 0;
+	return src_type == TINYCV_TYPE_U16 ? 32768 * (mapping->rescale ?: 1) :
+					     128;
 }
 
-/* Refuses a formula of finite numbers that is unlikely to be what was meant. */
+/*
+ * Refuses a formula of finite numbers that is unlikely to be what was meant, and
+ * 16-bit values that would overflow f16.
+ */
 int tcvl_check_sense(const struct tcvl_mapping *mapping, u32 src_type,
 		     const struct tinycv_image *dst);
 

@@ -117,15 +117,37 @@ static int check_levels(const struct tcvl_mapping *mapping, struct line line,
 		"has $, which clips much of an integer tensor: give {type} f32, or the model's {scale} and {zero-point}");
 }
 
+static int refuse_plain_halves(void)
+{
+	return tcvl_refuse(
+		TCVL_FAULT(CONFLICT, .member = "dst.type"),
+		"is f16, which 16-bit values overflow: give {type} f32, or add {rescale} 1/65535");
+}
+
+static int check_halves(const struct tcvl_mapping *mapping, struct line line)
+{
+	double farthest = fmax(fabs(line.mean),
+			       fabs(line.top * line.rescale - line.mean));
+	u32 bits;
+
+	if (tcvl_element_bits(farthest / line.stddev, TINYCV_TYPE_F16, &bits))
+		return 0;
+	return refuse(
+		mapping, line, false,
+		"has $, with which 16-bit values overflow f16: give {type} f32");
+}
+
 int tcvl_check_sense(const struct tcvl_mapping *mapping, u32 src_type,
 		     const struct tinycv_image *dst)
 {
 	bool integers = dst->type == TINYCV_TYPE_U8 ||
 			dst->type == TINYCV_TYPE_S8;
+	bool halves = src_type == TINYCV_TYPE_U16 &&
+		      dst->type == TINYCV_TYPE_F16;
 	int err = 0;
 
 	if (!tcvl_has_formula(mapping))
-		return 0;
+		return halves ? refuse_plain_halves() : 0;
 
 	for (u32 c = 0; c < tcvl_colours(dst) && !err; c++) {
 		struct line line = {
@@ -138,9 +160,11 @@ int tcvl_check_sense(const struct tcvl_mapping *mapping, u32 src_type,
 
 		err = check_units(mapping, line,
 				  integers && !tcvl_quantises(mapping));
-		line.mean = tcvl_mean(mapping, dst->type, c);
+		line.mean = tcvl_mean(mapping, src_type, dst->type, c);
 		if (!err && integers)
 			err = check_levels(mapping, line, dst->type);
+		if (!err && halves)
+			err = check_halves(mapping, line);
 	}
 	return err;
 }

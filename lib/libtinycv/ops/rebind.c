@@ -21,7 +21,8 @@ static int check_shape(const struct tinycv_image *now,
 	    tcv_check_equal(why, "height", now->height, before->height) ||
 	    tcv_check_equal(why, "format", format, before->format) ||
 	    tcv_check_equal(why, "channels", now->channels, before->channels) ||
-	    tcv_check_equal(why, "type", now->type, before->type) ||
+	    tcv_check_equal(why, "type", tcvl_type_of(now),
+			    tcvl_type_of(before)) ||
 	    tcv_check_equal(why, "matrix", now->matrix, before->matrix) ||
 	    tcv_check_equal(why, "range", now->range, before->range) ||
 	    tcv_check_equal(why, "aspect_x", now->aspect_x, before->aspect_x) ||

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "describe.h"
+#include "layout.h"
 #include "mapping.h"
 
 #define NUMBERS 6
@@ -74,6 +75,16 @@ static size_t values_needed(const struct tinycv_image *dst,
 	return min_t(size_t, tcv_channels(&shape), sizeof(opts->value));
 }
 
+int tcvl_check_warp_source(const struct tinycv_image *src, const char *member)
+{
+	if (!tcvl_is_u16(src))
+		return 0;
+	tcvl_say_fault(
+		TCVL_FAULT(UNSUPPORTED, .member = member),
+		"needs 8 bits, but the input has 16: letterbox it to u8 first, or take upright crops");
+	return -EOPNOTSUPP;
+}
+
 static int describe(struct warp *warp, const struct tinycv_image *src,
 		    const struct tinycv_image *dst,
 		    const struct tinycv_warp_opts *given)
@@ -90,7 +101,8 @@ static int describe(struct warp *warp, const struct tinycv_image *src,
 				     offsetof(typeof(opts), rescale),
 				     sizeof(opts));
 	if (!err)
-		err = tcvl_set_map(params, opts.transform, opts.flags);
+		err = tcvl_check_warp_source(src, "opts.transform") ?:
+			      tcvl_set_map(params, opts.transform, opts.flags);
 	if (!err)
 		err = tcvl_choose_table(TCVL_MAPPING(&opts), src, dst,
 					warp->table, &warp->task.table);

@@ -89,13 +89,14 @@ int tcvl_letterbox_call(struct tcvl_letterbox_call *call,
 	bool has_fill = tcvl_has(recipe, OPT_FILL);
 
 	/* Data sets of labels use 255 for pixels that have none. */
-	for (size_t i = 0; i < sizeof(call->fill); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(call->fill); i++)
 		call->fill[i] = has_fill ? NUMBER(FILL, i) : UINT8_MAX;
 
 	call->opts = (struct tinycv_letterbox_opts){
 		.sz = sizeof(call->opts),
-		.fill = has_fill || tcvl_has(recipe, OPT_INDICES) ? call->fill :
-								    NULL,
+		.fill16 = has_fill || tcvl_has(recipe, OPT_INDICES) ?
+				  call->fill :
+				  NULL,
 		.mean = REALS(MEAN),
 		.stddev = REALS(STD),
 		.scale = scale_of(recipe),

@@ -8,7 +8,7 @@
 /* @opts points to @fill and into the recipe, so this cannot be copied. */
 struct tcvl_letterbox_call {
 	struct tinycv_letterbox_opts opts;
-	u8 fill[3];
+	u16 fill[3];
 };
 
 /**

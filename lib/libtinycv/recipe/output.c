@@ -2,6 +2,7 @@
 /* What a recipe makes of a frame. */
 #include <stdio.h>
 
+#include "../ops/layout.h"
 #include "calls.h"
 
 #define ALL_TYPES (BIT(TCV_LAST_TYPE + 1) - 1)
@@ -26,6 +27,8 @@ static bool needs_colours(const struct tinycv_recipe *recipe)
 
 static u32 source_types(const struct tinycv_recipe *recipe, bool converts)
 {
+	if (recipe->op == TINYCV_OP_LETTERBOX)
+		return BIT(TINYCV_TYPE_U8) | BIT(TINYCV_TYPE_U16);
 	if (makes_tensors(recipe) || converts)
 		return BIT(TINYCV_TYPE_U8);
 	if (recipe->op == TINYCV_OP_RESIZE)
@@ -50,7 +53,10 @@ static bool is_uniform(const struct tinycv_value *value)
 		       (value->count - 1) * sizeof(*value->at));
 }
 
-/* Frames that state a format become RGB. An array keeps its channels. */
+/*
+ * Frames that state a format become RGB, except that a resize does not convert
+ * gray16. An array keeps its channels.
+ */
 static u32 output_format(const struct tinycv_recipe *recipe, u32 stated,
 			 u32 taken)
 {
@@ -60,6 +66,8 @@ static u32 output_format(const struct tinycv_recipe *recipe, u32 stated,
 
 	if (!makes_tensors(recipe) && recipe->op != TINYCV_OP_RESIZE)
 		return stated;
+	if (!makes_tensors(recipe) && stated == TINYCV_FORMAT_GRAY16)
+		return format ?: stated;
 
 	if (tcvl_has(recipe, OPT_BGR))
 		format = TINYCV_FORMAT_BGR;
@@ -213,6 +221,17 @@ static int check_fill(const struct tinycv_recipe *recipe, u32 type)
 	return 0;
 }
 
+/* The high byte of a label is another label. */
+static int check_indices(const struct tinycv_recipe *recipe, u32 type)
+{
+	if (!tcvl_has(recipe, OPT_INDICES) || !makes_tensors(recipe) ||
+	    type != TINYCV_TYPE_U16 ||
+	    tcvl_tensor_type(recipe) == TINYCV_TYPE_F32)
+		return 0;
+	return tcvl_refuse(TCVL_FAULT(CONFLICT, .option = "indices"),
+			   "of 16 bits need {type} f32");
+}
+
 /* Checked here, before the caller allocates the output, and with advice. */
 static int check_crop(const struct tinycv_recipe *recipe,
 		      const struct tinycv_image *src)
@@ -305,11 +324,15 @@ int tcvl_output(const struct tinycv_recipe *recipe,
 		return err;
 
 	*frame = *src;
+	frame->type = tcvl_type_of(src);
 	*dst = (struct tinycv_image){ .batch = frame->batch };
 	err = check_source(frame) ?: choose_pixels(recipe, frame, dst);
 	if (!err)
 		err = check_type(recipe, frame->type,
-				 frame->format != dst->format);
+				 tcv_formats_differ(frame->format,
+						    dst->format));
+	if (!err)
+		err = check_indices(recipe, frame->type);
 	if (!err)
 		err = check_fill(recipe, frame->type) ?:
 			      tcvl_check_mapping(recipe, frame->type);

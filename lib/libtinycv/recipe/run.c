@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Applying a recipe to a frame. */
+#include "../ops/layout.h"
 #include "../ops/letterbox.h"
 #include "calls.h"
 
@@ -16,7 +17,8 @@ static int check_destination(const struct tinycv_recipe *recipe,
 
 	if (tcv_check_equal(&why, "dst.width", dst->width, wanted->width) ||
 	    tcv_check_equal(&why, "dst.height", dst->height, wanted->height) ||
-	    tcv_check_equal(&why, "dst.type", dst->type, wanted->type) ||
+	    tcv_check_equal(&why, "dst.type", tcvl_type_of(dst),
+			    wanted->type) ||
 	    (dst->format !=
 		     (tcvl_planar_format(wanted->format) ?: wanted->format) &&
 	     tcv_check_equal(&why, "dst.format", dst->format, wanted->format)))

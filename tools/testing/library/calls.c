@@ -36,10 +36,21 @@ static double value_of(u32 bits, u32 type)
 	}
 }
 
-/* A batch stride of 0 means packed, and a NaN's payload is not kept. */
+static bool maps_16_bits(const struct drm_tinycv_op *op)
+{
+	return op->kind == DRM_TINYCV_OP_LETTERBOX &&
+	       op->src.type == DRM_TINYCV_TYPE_U16;
+}
+
+/*
+ * A batch stride of 0 means packed, a NaN's payload is not kept, and 16-bit
+ * values overflow f16.
+ */
 static bool can_express(const struct drm_tinycv_op *op)
 {
 	if (op->src.batch > 1 && !op->src.batch_stride)
+		return false;
+	if (maps_16_bits(op) && op->dst.type == DRM_TINYCV_TYPE_F16)
 		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(op->border.value); i++)
 		if (op->kind == DRM_TINYCV_OP_BORDER &&
@@ -76,6 +87,9 @@ void call_sample_make(struct tcv_sample *sample, struct tcv_random *random,
 	} while (!can_express(&sample->op));
 	if (kind == DRM_TINYCV_OP_BLUR)
 		use_small_kernels(sample);
+	/* The library makes the formulas for 16 bits itself. */
+	if (maps_16_bits(&sample->op))
+		sample->table_size = 0;
 }
 
 static struct tinycv_image image_of(const struct drm_tinycv_image *from,
@@ -161,14 +175,20 @@ static int call_letterbox(const struct call *call,
 	const struct drm_tinycv_letterbox *box = &sample->op.letterbox;
 	struct tinycv_letterbox_opts opts = {
 		.sz = sizeof(opts),
-		.fill = box->fill,
 		.filter = box->resize.filter,
 		.coords = box->resize.coords,
 		.crop = rect_of(box->resize.crop),
 		.content = rect_of(box->content),
 		.flips = box->orient,
 	};
+	u16 fill[sizeof(box->fill)];
 
+	for (size_t c = 0; c < ARRAY_SIZE(fill); c++)
+		fill[c] = box->fill_high[c] << 8 | box->fill[c];
+	if (maps_16_bits(&sample->op))
+		opts.fill16 = fill;
+	else
+		opts.fill = box->fill;
 	if (sample->table_size)
 		opts.table = sample->table;
 	if (!box->content.width)
