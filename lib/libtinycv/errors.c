@@ -54,7 +54,7 @@ static const char *const parts[][2] = {
 	{ ".type", "type" },	 { ".format", "format" },
 	{ ".batch", "batch" },	 { ".channels", "number of channels" },
 	{ ".matrix", "matrix" }, { ".range", "range" },
-	{ "'s reach", "reach" },
+	{ "'s reach", "reach" }, { ".batch_stride", "batch stride" },
 };
 
 struct tcvl_failure *tcvl_last_failure(void)

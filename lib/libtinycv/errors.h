@@ -16,6 +16,7 @@
  * struct tcvl_failure - A thread's last failure, from which messages are made
  * @refusal: Its data. The reason is 0 if it is no refusal.
  * @spelling: That of tinycv_last_error().
+ * @placed: The line or the step of a recipe has been named.
  * @noun: What to call the subject, to those who know no member, if it is no option.
  * @where: What comes first, such as "crop 3: ".
  * @text: What follows the subject. In a refusal, {name} is an option and $ is the
@@ -24,6 +25,7 @@
 struct tcvl_failure {
 	struct tinycv_refusal refusal;
 	enum tinycv_spelling spelling;
+	bool placed;
 	char noun[40];
 	char where[TCVL_MESSAGE_SIZE];
 	char text[TCVL_MESSAGE_SIZE];

@@ -50,6 +50,7 @@ cli_libs = $(call pkg_libs,$(cli_packages)) -lm \
 core_cflags := $(if $(filter -O3,$(CFLAGS)),-O3,-O2) -fno-strict-aliasing \
 	-ffp-contract=off -falign-functions=64
 cflags-lib/libtinycv/ops := -ffp-contract=off
+cflags-lib/libtinycv/recipe := -ffp-contract=off
 # A program for Arm without NEON may still meet a processor that has it. Before
 # ARMv7 both the user's -march and -mcpu must yield, and GCC wants them to agree.
 armv7_flags := -march=armv7-a$(if $(call predefined,__clang__),,+sec) -mcpu=cortex-a8

@@ -866,6 +866,37 @@ int tinycv_border(struct tinycv *ctx, const struct tinycv_image *src,
  * and gives other bytes. A crop that leaves the source is still converted first.
  */
 #define TINYCV_LETTERBOX_SCALE_FIRST (1U << 5)
+/* Centre as transformers does: the destination starts at floor(excess / 2). */
+#define TINYCV_LETTERBOX_CENTER_FLOOR (1U << 6)
+/* Content that would be larger than the crop keeps the crop's size. */
+#define TINYCV_LETTERBOX_NO_ENLARGE (1U << 7)
+/* The bars are 0 after values are mapped, or the zero point; not the fill. */
+#define TINYCV_LETTERBOX_ZERO_FILL (1U << 8)
+
+/**
+ * struct tinycv_packing - A tensor of patches, or of padded pixels
+ * @format: The channels of a patch: any that a letterbox's destination may have.
+ *	A planar patch is C x @repeat x H x W, and another @repeat x H x W x C.
+ * @patch_width: Pixels across a patch. 0 means 1, here and below.
+ * @patch_height: Pixels down.
+ * @merge: Each block of this many patches across and down lies together, row by
+ *	row.
+ * @repeat: How often a patch is repeated, for models that take it as a video's.
+ * @reserved: Zero.
+ *
+ * The destination has no format. Each of its pixels is a patch, with zeros in any
+ * channels that are left over, and each of its rows is a row of blocks. So content
+ * is placed on a canvas of width / @merge * @patch_width by height * @merge *
+ * @patch_height pixels.
+ */
+struct tinycv_packing {
+	uint32_t format;
+	uint32_t patch_width;
+	uint32_t patch_height;
+	uint32_t merge;
+	uint32_t repeat;
+	uint32_t reserved[3];
+};
 
 /**
  * struct tinycv_letterbox_opts - Options of tinycv_letterbox()
@@ -899,6 +930,7 @@ int tinycv_border(struct tinycv *ctx, const struct tinycv_image *src,
  *	values of 0 to 1. With 0 it is 1, unless they seem to be in other units
  *	than the source, which is refused.
  * @fill16: In place of @fill, for values of up to 65535.
+ * @packing: How the destination holds patches or padded pixels, or NULL.
  *
  * A formula is also refused if it would leave an integer destination fewer than
  * 16 levels, or clip over a third of the values 0 to 255. A @table may do either.
@@ -926,6 +958,7 @@ struct tinycv_letterbox_opts {
 	const double *scale;
 	double rescale;
 	const uint16_t *fill16;
+	const struct tinycv_packing *packing;
 };
 
 /**

@@ -97,7 +97,7 @@ struct tinycv_value {
  * tinycv_recipe_set() - Set an option from text
  * @recipe: The recipe. A refusal leaves it as it was.
  * @name: The option, such as "short-side". Letter case does not matter, and _
- *	may stand for -.
+ *	may stand for -. "step1.size" is an option of a letterbox's first step.
  * @text: The value as a recipe file has it. NULL gives the default. So does
  *	"none", except that for "background" it is a value, whose number is -1.
  *
@@ -122,6 +122,7 @@ int tinycv_recipe_set_value(struct tinycv_recipe *recipe, const char *name,
  * @recipe: The recipe.
  * @name: The option.
  * @value: Receives what is in force, which may be the default, or no numbers.
+ *	For "let", that is how many names it defines.
  *
  * Return: 0, or -EINVAL if the operation has no such option.
  */
@@ -150,6 +151,10 @@ int tinycv_recipe_check(const struct tinycv_recipe *recipe);
 #define TINYCV_RECIPE_TENSOR (1U << 5)
 /* It drops alpha and has a background, so pictures need tinycv_recipe_flatten(). */
 #define TINYCV_RECIPE_FLATTENS (1U << 6)
+/* It makes tiles, patches or padded pixels, whose shape tinycv_recipe_tensor() has. */
+#define TINYCV_RECIPE_SHAPES (1U << 7)
+/* Its formulas give the size of its output, so it needs no "size". */
+#define TINYCV_RECIPE_SIZES (1U << 8)
 
 /**
  * struct tinycv_recipe_info - What a recipe asks of its images
@@ -203,6 +208,78 @@ int tinycv_recipe_output(const struct tinycv_recipe *recipe,
 			 struct tinycv_image *dst);
 
 /**
+ * enum tinycv_overview - Where the whole picture lies among its tiles
+ * @TINYCV_OVERVIEW_NONE: It is not there.
+ * @TINYCV_OVERVIEW_FIRST: Before them.
+ * @TINYCV_OVERVIEW_LAST: After them.
+ */
+enum tinycv_overview {
+	TINYCV_OVERVIEW_NONE = 0,
+	TINYCV_OVERVIEW_FIRST = 1,
+	TINYCV_OVERVIEW_LAST = 2
+};
+
+#define TINYCV_MAX_RANK 6
+
+/**
+ * struct tinycv_tensor_info - The tensor of one frame, and what a model needs with it
+ * @rank: Entries of @shape.
+ * @shape: Outermost first. With tiles it starts with their number, the overview
+ *	included. Then come H, W, C; or C, H, W; or patches and their length.
+ * @width: Of the canvas, which is all the tiles together, in pixels.
+ * @height: Of the canvas.
+ * @valid: The part of the canvas that is not bars.
+ * @tiles_x: Tiles across; 1 if there are none. They come row by row.
+ * @tiles_y: Tiles down.
+ * @overview: One of &enum tinycv_overview.
+ * @patches_x: Patches across a tile, or the canvas; 0 if there are none.
+ * @patches_y: Patches down. Any beyond this grid are zeros.
+ * @reserved: Zero.
+ */
+struct tinycv_tensor_info {
+	uint32_t rank;
+	uint32_t shape[TINYCV_MAX_RANK];
+	uint32_t width;
+	uint32_t height;
+	struct tinycv_rect valid;
+	uint32_t tiles_x;
+	uint32_t tiles_y;
+	uint32_t overview;
+	uint32_t patches_x;
+	uint32_t patches_y;
+	uint32_t reserved[6];
+};
+
+/**
+ * tinycv_recipe_tensor() - The shape of the tensor that a frame becomes
+ * @recipe: A letterbox's recipe.
+ * @src: The frame. Its memory is not looked at.
+ * @info: Receives the answer, which describes packed memory.
+ *
+ * Return: As tinycv_recipe_output().
+ */
+int tinycv_recipe_tensor(const struct tinycv_recipe *recipe,
+			 const struct tinycv_image *src,
+			 struct tinycv_tensor_info *info);
+
+/* For tinycv_recipe_geometry(): the canvas, as tinycv_recipe_run() gives it. */
+#define TINYCV_ALL_TILES 0xffffffffU
+
+/**
+ * tinycv_recipe_geometry() - How one tile of a tensor relates to its frame
+ * @recipe: A letterbox's recipe.
+ * @src: The frame. Its memory is not looked at.
+ * @index: Of the tile or the overview in the tensor, or TINYCV_ALL_TILES.
+ * @geometry: Receives the answer, which leads back through every step. Its crop is
+ *	that of the first step, and its content that of the last.
+ *
+ * Return: As tinycv_recipe_output().
+ */
+int tinycv_recipe_geometry(const struct tinycv_recipe *recipe,
+			   const struct tinycv_image *src, uint32_t index,
+			   struct tinycv_geometry *geometry);
+
+/**
  * tinycv_recipe_run() - Apply a recipe to a frame
  * @ctx: The context.
  * @recipe: The recipe.
@@ -224,6 +301,9 @@ int tinycv_recipe_run(struct tinycv *ctx, const struct tinycv_recipe *recipe,
  * @src: What is read.
  * @dst: What is written.
  * @geometry: Receives that of a letterbox at once, or zeros. May be NULL.
+ *
+ * For tinycv_batch_rebind() this is one call, however many steps and tiles it has.
+ * The batch keeps the pictures that pass between the steps.
  */
 int tinycv_batch_recipe(struct tinycv_batch *batch,
 			const struct tinycv_recipe *recipe,
@@ -237,7 +317,8 @@ int tinycv_batch_recipe(struct tinycv_batch *batch,
 /**
  * tinycv_recipe_crops() - Apply a letterbox's recipe to many crops of a frame
  * @ctx: The context.
- * @recipe: The recipe, with neither "crop" nor "multiple".
+ * @recipe: The recipe, of one step, with no "crop", "multiple", "let", "tile" or
+ *	"patch-count".
  * @src: One frame.
  * @dst: At least @count images, each as for tinycv_recipe_run().
  * @crops: The crops and their results, as in tinycv_letterbox_each().
@@ -260,6 +341,7 @@ int tinycv_recipe_crops(struct tinycv *ctx, const struct tinycv_recipe *recipe,
  * @TINYCV_OPTION_REALS: Numbers or fractions such as 1/255, with commas between.
  * @TINYCV_OPTION_SIZE: WxH, or one number for both.
  * @TINYCV_OPTION_RECT: WxH+X+Y.
+ * @TINYCV_OPTION_TEXT: Text that only tinycv_recipe_set() reads.
  */
 enum tinycv_option_kind {
 	TINYCV_OPTION_FLAG = 0,
@@ -267,7 +349,8 @@ enum tinycv_option_kind {
 	TINYCV_OPTION_INTEGERS = 2,
 	TINYCV_OPTION_REALS = 3,
 	TINYCV_OPTION_SIZE = 4,
-	TINYCV_OPTION_RECT = 5
+	TINYCV_OPTION_RECT = 5,
+	TINYCV_OPTION_TEXT = 6
 };
 
 /**

@@ -25,6 +25,7 @@ enum tcvl_exporter {
  * Memory that jobs can use.
  * @key: Identifies the memory in watch.h. All imports of a dma-buf share it.
  * @handle: Its GEM handle, or 0 if the driver does not know it.
+ * @internal: It passes a picture between the steps of a recipe.
  * @dmabuf: A descriptor of its dma-buf, once it has one; else -1. With no
  *	driver, this is how to wait for the jobs of other processes.
  * @exporter: The &enum tcvl_exporter of that dma-buf.
@@ -49,6 +50,7 @@ struct tcvl_object {
 	u64 key;
 	u32 handle;
 	bool imported;
+	bool internal;
 	atomic_int dmabuf;
 	atomic_uint exporter;
 	atomic_uint unwatched_writes;

@@ -33,6 +33,15 @@ int tinycv_batch_create(struct tinycv *ctx, struct tinycv_batch **batch)
 	return 0;
 }
 
+int tcvl_batch_for_call(struct tinycv *ctx, struct tinycv_batch **batch)
+{
+	int err = tinycv_batch_create(ctx, batch);
+
+	if (!err)
+		(*batch)->job.one_call = true;
+	return err;
+}
+
 void tcvl_batch_rewind(struct tinycv_batch *batch, u32 count,
 		       struct tcv_cost cost)
 {
@@ -193,6 +202,17 @@ void tcvl_batch_note_call(struct tinycv_batch *batch,
 	call->end = batch->job.count;
 	tcvl_side_note(&call->sides[0], src, &bound->op.src);
 	tcvl_side_note(&call->sides[1], dst, &bound->op.dst);
+}
+
+void tcvl_batch_join_calls(struct tinycv_batch *batch, u32 first, u32 writer,
+			   const struct tinycv_image *dst)
+{
+	struct tcvl_call *call = &batch->calls[first];
+
+	call->end = batch->job.count;
+	call->sides[1] = batch->calls[writer].sides[1];
+	call->sides[1].given = *dst;
+	batch->call_count = first + 1;
 }
 
 int tcvl_batch_add(struct tinycv_batch *batch, struct tcv_task *task,

@@ -41,6 +41,9 @@ struct tinycv_batch {
 	int fences[TCVL_MAX_FENCES];
 };
 
+/* Makes a batch that is gone before the public call returns. */
+int tcvl_batch_for_call(struct tinycv *ctx, struct tinycv_batch **batch);
+
 /* Fails unless the batch may gain tasks. */
 int tcvl_batch_check_open(const struct tinycv_batch *batch);
 
@@ -57,6 +60,13 @@ void tcvl_batch_note_call(struct tinycv_batch *batch,
 			  const struct tcv_task *bound,
 			  const struct tinycv_image *src,
 			  const struct tinycv_image *dst);
+
+/*
+ * Makes one call of those from @first on. It has the source of that one, and the
+ * destination @dst, whose first image call @writer wrote.
+ */
+void tcvl_batch_join_calls(struct tinycv_batch *batch, u32 first, u32 writer,
+			   const struct tinycv_image *dst);
 
 /* Records one image of a call. */
 void tcvl_side_note(struct tcvl_side *side, const struct tinycv_image *given,

@@ -233,15 +233,6 @@ int tinycv_batch_letterbox_each(struct tinycv_batch *batch,
 	return tcvl_fail_each(crops, count, err);
 }
 
-static int create_for_call(struct tinycv *ctx, struct tinycv_batch **batch)
-{
-	int err = tinycv_batch_create(ctx, batch);
-
-	if (!err)
-		(*batch)->job.one_call = true;
-	return err;
-}
-
 int tinycv_letterbox_crops(struct tinycv *ctx, const struct tinycv_image *src,
 			   const struct tinycv_image *dst,
 			   const struct tinycv_letterbox_opts *opts,
@@ -249,7 +240,7 @@ int tinycv_letterbox_crops(struct tinycv *ctx, const struct tinycv_image *src,
 			   struct tinycv_placement *placements)
 {
 	struct tinycv_batch *batch;
-	int err = create_for_call(ctx, &batch);
+	int err = tcvl_batch_for_call(ctx, &batch);
 
 	if (!err)
 		err = tinycv_batch_letterbox_crops(batch, src, dst, opts, crops,
@@ -288,7 +279,7 @@ int tcvl_run_crops(struct tinycv *ctx, const struct tinycv_image *src,
 	if (!err)
 		err = batches ? tcvl_need(crops, "crops") : tcvl_no_memory();
 	for (size_t i = 0; i < jobs && !err; i++) {
-		err = create_for_call(ctx, &batches[i]) ?:
+		err = tcvl_batch_for_call(ctx, &batches[i]) ?:
 			      tcvl_describe_letterbox(&box, src, dst, opts);
 		if (!err)
 			err = add_each(batches[i], &box, crops, i * TCV_MAX_OPS,

@@ -103,10 +103,9 @@ int tinycv_letterbox_geometry(const struct tinycv_image *src,
 	return err;
 }
 
-static void trim(u32 *room, u32 *start, u32 length, u32 multiple, bool centred)
+static void trim(u32 *room, u32 length, u32 multiple)
 {
 	*room = length + (*room - length) % multiple;
-	*start = centred ? (*room - length) / 2 : 0;
 }
 
 int tinycv_letterbox_shrink(const struct tinycv_image *src,
@@ -116,7 +115,6 @@ int tinycv_letterbox_shrink(const struct tinycv_image *src,
 {
 	struct tinycv_geometry geometry;
 	struct tinycv_rect *content = &geometry.placement.content;
-	bool centred;
 	int err = tcvl_need(opts, "opts") ?:
 			  tinycv_letterbox_geometry(src, dst, opts, &geometry);
 
@@ -130,9 +128,9 @@ int tinycv_letterbox_shrink(const struct tinycv_image *src,
 		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "multiple"),
 				   "needs content that fits the output");
 
-	centred = !(opts->flags & TINYCV_LETTERBOX_TOP_LEFT);
-	trim(&dst->width, &content->x, content->width, multiple, centred);
-	trim(&dst->height, &content->y, content->height, multiple, centred);
+	trim(&dst->width, content->width, multiple);
+	trim(&dst->height, content->height, multiple);
+	tcvl_align(content, dst, opts->flags);
 	opts->content = *content;
 	opts->flags &= ~(TINYCV_LETTERBOX_STRETCH | TINYCV_LETTERBOX_COVER);
 	opts->short_side = 0;

@@ -19,6 +19,20 @@ struct tinycv_placement tcvl_place(const struct tinycv_image *src,
 				   const struct tinycv_letterbox_opts *opts,
 				   struct tinycv_rect crop);
 
+/* A crop as it is shown and turned, in units of a pixel's height. */
+struct tcvl_shown {
+	double width;
+	double height;
+};
+
+struct tcvl_shown tcvl_show(const struct tinycv_image *src,
+			    const struct tinycv_letterbox_opts *opts,
+			    struct tinycv_rect crop);
+
+/* Gives @content its position in @dst, by the TINYCV_LETTERBOX flags. */
+void tcvl_align(struct tinycv_rect *content, const struct tinycv_image *dst,
+		u32 flags);
+
 /* Whether checked options may put content outside the destination. */
 static inline bool tcvl_may_overhang(const struct tinycv_letterbox_opts *opts)
 {

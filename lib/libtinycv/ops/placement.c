@@ -4,7 +4,7 @@
 
 #include "letterbox.h"
 
-#define FLAGS (2 * TINYCV_LETTERBOX_SCALE_FIRST - 1)
+#define FLAGS (2 * TINYCV_LETTERBOX_ZERO_FILL - 1)
 
 static int check_fit(const struct tinycv_letterbox_opts *opts)
 {
@@ -22,6 +22,10 @@ static int check_fit(const struct tinycv_letterbox_opts *opts)
 	if (count > 1)
 		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = given[0]),
 				   "excludes %s", given[1]);
+	if (opts->flags & TINYCV_LETTERBOX_TOP_LEFT &&
+	    opts->flags & TINYCV_LETTERBOX_CENTER_FLOOR)
+		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "opts.flags"),
+				   "has two alignments");
 	return 0;
 }
 
@@ -55,27 +59,21 @@ static u32 whole_length(double length, u32 most)
 	return clamp(length, 1, most);
 }
 
-/* A crop as it is shown, in units of a pixel's height. */
-struct shown {
-	double width;
-	double height;
-};
-
-static struct shown show(const struct tinycv_image *src,
-			 const struct tinycv_letterbox_opts *opts,
-			 struct tinycv_rect crop)
+struct tcvl_shown tcvl_show(const struct tinycv_image *src,
+			    const struct tinycv_letterbox_opts *opts,
+			    struct tinycv_rect crop)
 {
 	double width = crop.width;
 
 	if (src->aspect_x && src->aspect_y)
 		width = width * src->aspect_x / src->aspect_y;
 	if (tcv_orientation(opts->turns, opts->flips).transpose)
-		return (struct shown){ crop.height, width };
-	return (struct shown){ width, crop.height };
+		return (struct tcvl_shown){ crop.height, width };
+	return (struct tcvl_shown){ width, crop.height };
 }
 
 /* Computed in doubles as YOLO's pipelines do, so that ties round alike. */
-static void keep_aspect(struct tinycv_rect *content, struct shown crop,
+static void keep_aspect(struct tinycv_rect *content, struct tcvl_shown crop,
 			bool cover)
 {
 	double x_ratio = content->width / crop.width;
@@ -88,7 +86,7 @@ static void keep_aspect(struct tinycv_rect *content, struct shown crop,
 				       cover ? INT32_MAX : content->height);
 }
 
-static void set_short_side(struct tinycv_rect *content, struct shown crop,
+static void set_short_side(struct tinycv_rect *content, struct tcvl_shown crop,
 			   u32 side)
 {
 	double shorter = fmin(crop.width, crop.height);
@@ -99,12 +97,29 @@ static void set_short_side(struct tinycv_rect *content, struct shown crop,
 	content->height = crop.height > crop.width ? length : side;
 }
 
-/* An overhang is shared as torchvision's CenterCrop does. */
-static u32 centre(u32 length, u32 room)
+static void undo_enlarging(struct tinycv_rect *content, struct tcvl_shown crop)
 {
+	content->width = whole_length(rint(crop.width), content->width);
+	content->height = whole_length(rint(crop.height), content->height);
+}
+
+/* By default, an overhang is shared as torchvision's CenterCrop does. */
+static u32 centre(u32 length, u32 room, u32 flags)
+{
+	if (flags & TINYCV_LETTERBOX_TOP_LEFT)
+		return 0;
+	if (flags & TINYCV_LETTERBOX_CENTER_FLOOR)
+		return -(((s64)length - room) >> 1);
 	if (length <= room)
 		return (room - length) / 2;
 	return -(u32)rint((length - room) / 2.0);
+}
+
+void tcvl_align(struct tinycv_rect *content, const struct tinycv_image *dst,
+		u32 flags)
+{
+	content->x = centre(content->width, dst->width, flags);
+	content->y = centre(content->height, dst->height, flags);
 }
 
 static struct tinycv_rect fit(const struct tinycv_image *src,
@@ -112,23 +127,20 @@ static struct tinycv_rect fit(const struct tinycv_image *src,
 			      const struct tinycv_letterbox_opts *opts,
 			      struct tinycv_rect crop)
 {
+	struct tcvl_shown shown = tcvl_show(src, opts, crop);
 	struct tinycv_rect content = tcvl_whole(dst);
 
-	if (opts->flags & TINYCV_LETTERBOX_STRETCH || tcvl_is_empty(crop) ||
-	    tcvl_is_empty(content))
+	if (tcvl_is_empty(crop) || tcvl_is_empty(content))
 		return content;
 
 	if (opts->short_side)
-		set_short_side(&content, show(src, opts, crop),
-			       opts->short_side);
-	else
-		keep_aspect(&content, show(src, opts, crop),
+		set_short_side(&content, shown, opts->short_side);
+	else if (!(opts->flags & TINYCV_LETTERBOX_STRETCH))
+		keep_aspect(&content, shown,
 			    opts->flags & TINYCV_LETTERBOX_COVER);
-
-	if (!(opts->flags & TINYCV_LETTERBOX_TOP_LEFT)) {
-		content.x = centre(content.width, dst->width);
-		content.y = centre(content.height, dst->height);
-	}
+	if (opts->flags & TINYCV_LETTERBOX_NO_ENLARGE)
+		undo_enlarging(&content, shown);
+	tcvl_align(&content, dst, opts->flags);
 	return content;
 }
 

@@ -75,6 +75,13 @@ static int bind_side(struct tcvl_job *job, const struct tcvl_call *call,
 	return tcvl_explain(err, &why);
 }
 
+/* Whether a plane of a task lies in one of the images that the caller gave. */
+static bool is_callers(const struct tcv_buffer *memory)
+{
+	return memory->size &&
+	       !(memory->id && tcvl_object_of(memory)->internal);
+}
+
 /* Gives @task the memory of @bound, at the same place within each image. */
 static void move_task(struct tcv_task *task, const struct tcvl_call *call,
 		      struct tcv_task *bound)
@@ -87,7 +94,8 @@ static void move_task(struct tcv_task *task, const struct tcvl_call *call,
 		struct drm_tinycv_plane *from =
 			&tcvl_image(bound, dst)->planes[index];
 
-		if (!tcvl_memory(bound, i)->size)
+		if (!tcvl_memory(bound, i)->size ||
+		    !is_callers(tcvl_memory(task, i)))
 			continue;
 
 		*tcvl_memory(task, i) = *tcvl_memory(bound, i);
@@ -205,17 +213,19 @@ static __always_inline void shift_side(struct tcvl_job *job,
 				       void *data, u64 shift)
 {
 	struct tcvl_side *side = &call->sides[dst];
-	const struct tcv_buffer *memory =
-		memory_of(&job->tasks[call->first], dst);
 
 	side->given.planes[0].data = data;
 	side->low += shift;
 	side->high += shift;
-	for (u32 at = 0; at < DRM_TINYCV_MAX_PLANES && memory[at].size; at++) {
+	for (u32 at = 0; at < DRM_TINYCV_MAX_PLANES; at++) {
 		side->origins[at] += shift;
-		for (u32 i = call->first; i < call->end; i++)
-			tcvl_image(&job->tasks[i], dst)->planes[at].offset +=
-				shift;
+		for (u32 i = call->first; i < call->end; i++) {
+			struct tcv_task *task = &job->tasks[i];
+
+			if (tcvl_is_pointer(&memory_of(task, dst)[at]))
+				tcvl_image(task, dst)->planes[at].offset +=
+					shift;
+		}
 	}
 }
 

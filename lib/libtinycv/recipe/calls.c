@@ -4,26 +4,9 @@
 
 #define QUARTER_TURN 90
 
-#define NUMBER(id, index) tcvl_number(recipe, OPT_##id, index)
-#define FLAG(id, bit) (tcvl_has(recipe, OPT_##id) ? (bit) : 0)
-#define REALS(id) \
-	(tcvl_has(recipe, OPT_##id) ? recipe->values[OPT_##id].at : NULL)
-#define FOUR(id)                                                           \
-	{                                                                  \
-		NUMBER(id, 0), NUMBER(id, 1), NUMBER(id, 2), NUMBER(id, 3) \
-	}
-
 #define CALL(name, ...)                                                  \
 	(target.batch ? tinycv_batch_##name(target.batch, __VA_ARGS__) : \
 			tinycv_##name(target.ctx, __VA_ARGS__))
-
-/* To the calls a zero point of 0 is none, which would leave s8 its mean. */
-static const double *scale_of(const struct tinycv_recipe *recipe)
-{
-	static const double one = 1;
-
-	return REALS(SCALE) ?: (tcvl_has(recipe, OPT_ZERO_POINT) ? &one : NULL);
-}
 
 int tcvl_check_mapping(const struct tinycv_recipe *recipe, u32 src_type)
 {
@@ -31,7 +14,7 @@ int tcvl_check_mapping(const struct tinycv_recipe *recipe, u32 src_type)
 	const struct tcvl_mapping mapping = {
 		.mean = REALS(MEAN),
 		.stddev = REALS(STD),
-		.scale = scale_of(recipe),
+		.scale = tcvl_scale_of(recipe),
 		.zero_point = NUMBER(ZERO_POINT, 0),
 		.rescale = recipe->values[OPT_RESCALE].at[0],
 	};
@@ -81,63 +64,6 @@ static int call_border(const struct tinycv_recipe *recipe,
 		    &opts);
 }
 
-int tcvl_letterbox_call(struct tcvl_letterbox_call *call,
-			const struct tinycv_recipe *recipe,
-			const struct tinycv_image *src,
-			struct tinycv_image *dst)
-{
-	bool has_fill = tcvl_has(recipe, OPT_FILL);
-
-	/* Data sets of labels use 255 for pixels that have none. */
-	for (size_t i = 0; i < ARRAY_SIZE(call->fill); i++)
-		call->fill[i] = has_fill ? NUMBER(FILL, i) : UINT8_MAX;
-
-	call->opts = (struct tinycv_letterbox_opts){
-		.sz = sizeof(call->opts),
-		.fill16 = has_fill || tcvl_has(recipe, OPT_INDICES) ?
-				  call->fill :
-				  NULL,
-		.mean = REALS(MEAN),
-		.stddev = REALS(STD),
-		.scale = scale_of(recipe),
-		.zero_point = NUMBER(ZERO_POINT, 0),
-		.rescale = recipe->values[OPT_RESCALE].at[0],
-		.filter = NUMBER(FILTER, 0),
-		.coords = NUMBER(COORDS, 0),
-		.crop = FOUR(CROP),
-		.content = FOUR(CONTENT),
-		.short_side = NUMBER(SHORT_SIDE, 0),
-		.turns = NUMBER(ROTATE, 0) / QUARTER_TURN,
-		.flips = NUMBER(FLIP, 0),
-		.flags = NUMBER(FIT, 0) | NUMBER(ALIGN, 0) |
-			 FLAG(CONTENT, TINYCV_LETTERBOX_OVERHANG) |
-			 FLAG(PAD_CROP, TINYCV_LETTERBOX_PAD_CROP) |
-			 FLAG(SCALE_FIRST, TINYCV_LETTERBOX_SCALE_FIRST),
-	};
-
-	dst->width = NUMBER(SIZE, 0);
-	dst->height = NUMBER(SIZE, 1);
-	if (!tcvl_has(recipe, OPT_MULTIPLE))
-		return 0;
-	return tinycv_letterbox_shrink(src, dst, &call->opts,
-				       NUMBER(MULTIPLE, 0));
-}
-
-static int call_letterbox(const struct tinycv_recipe *recipe,
-			  struct tcvl_target target,
-			  const struct tinycv_image *src,
-			  const struct tinycv_image *dst)
-{
-	struct tcvl_letterbox_call call;
-	struct tinycv_image sized = {};
-	int err = tcvl_letterbox_call(&call, recipe, src, &sized);
-
-	if (!err && target.geometry)
-		err = tinycv_letterbox_geometry(src, dst, &call.opts,
-						target.geometry);
-	return err ?: CALL(letterbox, src, dst, &call.opts, NULL);
-}
-
 static int call_warp(const struct tinycv_recipe *recipe,
 		     struct tcvl_target target, const struct tinycv_image *src,
 		     const struct tinycv_image *dst)
@@ -149,7 +75,7 @@ static int call_warp(const struct tinycv_recipe *recipe,
 		.value = FOUR(WARP_VALUE),
 		.mean = REALS(MEAN),
 		.stddev = REALS(STD),
-		.scale = scale_of(recipe),
+		.scale = tcvl_scale_of(recipe),
 		.zero_point = NUMBER(ZERO_POINT, 0),
 		.rescale = recipe->values[OPT_RESCALE].at[0],
 	};
@@ -188,8 +114,6 @@ int tcvl_call(const struct tinycv_recipe *recipe, struct tcvl_target target,
 		return CALL(pool, src, dst, &pool);
 	case TINYCV_OP_BORDER:
 		return call_border(recipe, target, src, dst);
-	case TINYCV_OP_LETTERBOX:
-		return call_letterbox(recipe, target, src, dst);
 	case TINYCV_OP_ORIENT:
 		return CALL(orient, src, dst, NUMBER(ROTATE, 0) / QUARTER_TURN,
 			    NUMBER(FLIP, 0) |
@@ -200,6 +124,7 @@ int tcvl_call(const struct tinycv_recipe *recipe, struct tcvl_target target,
 		return call_warp(recipe, target, src, dst);
 	case TINYCV_OP_BLUR:
 		return call_blur(recipe, target, src, dst);
+	default:
+		return -EINVAL;
 	}
-	return -EINVAL;
 }

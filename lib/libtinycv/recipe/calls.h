@@ -5,32 +5,37 @@
 
 #include "recipe.h"
 
-/* @opts points to @fill and into the recipe, so this cannot be copied. */
-struct tcvl_letterbox_call {
-	struct tinycv_letterbox_opts opts;
-	u16 fill[3];
-};
+/* These read the options of the variable "recipe". */
+#define NUMBER(id, index) tcvl_number(recipe, OPT_##id, index)
+#define FLAG(id, bit) (tcvl_has(recipe, OPT_##id) ? (bit) : 0)
+#define REALS(id) \
+	(tcvl_has(recipe, OPT_##id) ? recipe->values[OPT_##id].at : NULL)
+#define FOUR(id)                                                           \
+	{                                                                  \
+		NUMBER(id, 0), NUMBER(id, 1), NUMBER(id, 2), NUMBER(id, 3) \
+	}
+
+/* To the calls a zero point of 0 is none, which would leave s8 its mean. */
+static inline const double *tcvl_scale_of(const struct tinycv_recipe *recipe)
+{
+	static const double one = 1;
+
+	return REALS(SCALE) ?: (tcvl_has(recipe, OPT_ZERO_POINT) ? &one : NULL);
+}
 
 /**
  * struct tcvl_target - Where a call goes
  * @ctx: Runs it, unless there is a batch.
  * @batch: Gains it.
- * @geometry: Receives that of a letterbox, or NULL.
  */
 struct tcvl_target {
 	struct tinycv *ctx;
 	struct tinycv_batch *batch;
-	struct tinycv_geometry *geometry;
 };
 
 struct tinycv_pool_opts tcvl_pool_opts(const struct tinycv_recipe *recipe);
 
-/* Gives @dst the tensor's width and height, which may depend on those of @src. */
-int tcvl_letterbox_call(struct tcvl_letterbox_call *call,
-			const struct tinycv_recipe *recipe,
-			const struct tinycv_image *src,
-			struct tinycv_image *dst);
-
+/* Makes the call of any operation but letterbox, which has a plan. */
 int tcvl_call(const struct tinycv_recipe *recipe, struct tcvl_target target,
 	      const struct tinycv_image *src, const struct tinycv_image *dst);
 

@@ -123,24 +123,51 @@ static int given_twice(const char *name, u32 first)
 			   "'$' is given twice; see line %u", first);
 }
 
+/* Takes the line "let name = formula", perhaps of a step, or returns 1. */
+static int read_definition(struct tinycv_recipe *recipe,
+			   const struct line *line)
+{
+	size_t length = strcspn(line->name, BLANKS);
+	struct tinycv_recipe *step;
+	char option[16], *text;
+	int err;
+
+	snprintf(option, sizeof(option), "%.*s", (int)length, line->name);
+	if (!line->name[length] || !line->value ||
+	    tinycv_option_find(recipe->op, option) !=
+		    &tcvl_options[OPT_LET].info)
+		return 1;
+	if (asprintf(&text, "%s=%s", line->name + length, line->value) < 0)
+		return tcvl_no_memory();
+
+	err = tcvl_step_of(recipe, option, &step) ?:
+		      tcvl_add_formulas(step, text, line->number);
+	free(text);
+	return err;
+}
+
 static int read_option(struct tinycv_recipe *recipe, const struct line *line)
 {
 	const struct tinycv_option *known =
 		tinycv_option_find(recipe->op, line->name);
-	int id, err;
+	struct tinycv_recipe *step;
+	int id, err = read_definition(recipe, line);
 
+	if (err <= 0)
+		return err;
 	if (!line->value && (!known || known->kind != TINYCV_OPTION_FLAG))
 		return tcvl_refuse(TCVL_FAULT(INVALID, .value = line->name),
 				   "'$': expected option = value");
 
 	id = tcvl_find(recipe, line->name);
-	if (id < 0)
-		return id;
-	if (recipe->lines[id])
-		return given_twice(line->name, recipe->lines[id]);
+	err = id < 0 ? id : tcvl_step_of(recipe, line->name, &step);
+	if (err)
+		return err;
+	if (step->lines[id])
+		return given_twice(line->name, step->lines[id]);
 
 	err = tinycv_recipe_set(recipe, line->name, line->value ?: "true");
-	recipe->lines[id] = line->number;
+	step->lines[id] = line->number;
 	return err;
 }
 
@@ -257,10 +284,37 @@ int tinycv_recipe_load(const char *path, int op, struct tinycv_recipe **recipe)
 	return err;
 }
 
+static void write_step(FILE *out, const struct tinycv_recipe *step)
+{
+	const struct tcvl_formulas *formulas = step->formulas;
+	char prefix[24] = "", text[TCVL_VALUE_TEXT];
+
+	if (step->step)
+		snprintf(prefix, sizeof(prefix), "step%u.", step->step);
+
+	for (u32 id = 0; id < OPT_RECIPE_COUNT; id++) {
+		const struct tcvl_option *option = &tcvl_options[id];
+		struct tinycv_value value = tcvl_effective(step, id);
+
+		if (!(option->info.ops & BIT(step->op)) ||
+		    (step->step && !tcvl_is_per_step(id)))
+			continue;
+		if (id != OPT_LET || !formulas)
+			fprintf(out, "%s%s = %s\n", prefix, option->info.name,
+				tcvl_value_text(text, option, &value));
+		for (u32 i = 0;
+		     id == OPT_LET && formulas && i < formulas->count; i++)
+			fprintf(out, "%slet %s = %s\n", prefix,
+				tcvl_name_of(formulas, i),
+				tcvl_formula_of(formulas, i));
+	}
+	if (step->step)
+		fputc('\n', out);
+}
+
 int tinycv_recipe_text(const struct tinycv_recipe *recipe, char **text)
 {
 	int err = tcvl_need(text, "text") ?: tinycv_recipe_check(recipe);
-	char value_text[TCVL_VALUE_TEXT];
 	size_t size;
 	FILE *out;
 
@@ -275,14 +329,9 @@ int tinycv_recipe_text(const struct tinycv_recipe *recipe, char **text)
 
 	fprintf(out, "# A tinycv recipe\nversion = %u\noperation = %s\n\n",
 		FORMAT_VERSION, tinycv_op_name(recipe->op));
-	for (u32 id = 0; id < OPT_RECIPE_COUNT; id++) {
-		const struct tcvl_option *option = &tcvl_options[id];
-		struct tinycv_value value = tcvl_effective(recipe, id);
-
-		if (option->info.ops & BIT(recipe->op))
-			fprintf(out, "%s = %s\n", option->info.name,
-				tcvl_value_text(value_text, option, &value));
-	}
+	for (u32 i = 0; i < tcvl_earlier_steps(recipe); i++)
+		write_step(out, recipe->steps[i]);
+	write_step(out, recipe);
 
 	err = ferror(out);
 	if (!fclose(out) && !err && *text)

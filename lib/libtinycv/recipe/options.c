@@ -15,6 +15,9 @@
 #define BLUR BIT(TINYCV_OP_BLUR)
 #define TENSORS (LETTERBOX | WARP)
 
+#define MAX_MERGE 16
+#define MAX_REPEAT 16
+
 #define ONE BIT(1)
 #define ONE_OR(count) (ONE | BIT(count))
 #define UP_TO(count) (BIT((count) + 1) - 2)
@@ -62,6 +65,11 @@ const struct tcvl_option tcvl_options[OPT_COUNT] = {
 	OPTION(MULTIPLE, "multiple", LETTERBOX,
 	       "Shrink the output by steps of N while the picture fits.",
 	       WHOLE(1, INT32_MAX), .flags = TCVL_OPTIONAL),
+	OPTION(NO_ENLARGE, "no-enlarge", LETTERBOX,
+	       "Leave a picture at its size rather than enlarge it.", FLAG),
+	OPTION(LET, "let", LETTERBOX,
+	       "Formulas in width and height, for size.width, content.width and so on.",
+	       .info.kind = TINYCV_OPTION_TEXT, .flags = TCVL_OPTIONAL, .form = "NAME=FORMULA;..."),
 	OPTION(SCALE_FIRST, "scale-first", LETTERBOX,
 	       "Scale YUV planes and then convert: faster, and other bytes.", FLAG),
 	OPTION(TRANSFORM, "transform", WARP, "Input (x, y) goes to (ax + by + c, dx + ey + f).",
@@ -112,6 +120,8 @@ const struct tcvl_option tcvl_options[OPT_COUNT] = {
 	OPTION(FILL, "fill", LETTERBOX,
 	       "Gray or R,G,B of the bars, in the input's units. Default 114 of 255.",
 	       NUMBERS(INTEGERS, ONE_OR(3), 0, UINT16_MAX), .flags = TCVL_OPTIONAL, .form = "V,..."),
+	OPTION(ZERO_FILL, "zero-fill", LETTERBOX,
+	       "Make the bars 0 after values are mapped.", FLAG),
 	OPTION(RESIZE_FORMAT, "out-format", RESIZE, "Convert to this. YUV is made from 4:2:0.",
 	       CHOICE(FORMATS), .flags = TCVL_OPTIONAL, .taken = TCV_USE_RESIZE_DST),
 	OPTION(TENSOR_FORMAT, "out-format", TENSORS, "The channels of the output.",
@@ -138,6 +148,21 @@ const struct tcvl_option tcvl_options[OPT_COUNT] = {
 	OPTION(ZERO_POINT, "zero-point", TENSORS,
 	       "To add after rounding. With this or scale, mean defaults to 0.",
 	       WHOLE(INT8_MIN, UINT8_MAX), .flags = TCVL_OPTIONAL, .form = "Z"),
+	OPTION(PAD_CHANNELS, "pad-channels", LETTERBOX,
+	       "Give each pixel N channels, of which the last are zeros.",
+	       WHOLE(1, TCV_MAX_CHANNELS), .flags = BOUNDED),
+	OPTION(TILE, "tile", LETTERBOX, "Cut the output into tiles of this size.",
+	       SIZE(TCV_MAX_SIZE), .flags = BOUNDED),
+	OPTION(OVERVIEW, "overview", LETTERBOX,
+	       "Add the whole picture at the size of a tile. Default none.", CHOICE(OVERVIEWS)),
+	OPTION(PATCH, "patch", LETTERBOX, "Write a list of patches of this size.",
+	       SIZE(TCV_MAX_CHANNELS), .flags = BOUNDED),
+	OPTION(MERGE, "merge", LETTERBOX, "Keep blocks of NxN patches together. Default 1.",
+	       WHOLE(1, MAX_MERGE), .flags = TCVL_LIMITED, .info.initial = 1),
+	OPTION(REPEAT, "repeat", LETTERBOX, "Hold each patch N times, as frames. Default 1.",
+	       WHOLE(1, MAX_REPEAT), .flags = TCVL_LIMITED, .info.initial = 1),
+	OPTION(PATCH_COUNT, "patch-count", LETTERBOX, "Add patches of zeros, up to N in all.",
+	       WHOLE(1, TCV_MAX_SIZE), .flags = BOUNDED),
 	OPTION(ROTATE, "rotate", LETTERBOX | ORIENT, "Degrees clockwise.", CHOICE(ANGLES)),
 	OPTION(FLIP, "flip", LETTERBOX | ORIENT, "h swaps left and right, v top and bottom.",
 	       CHOICE(FLIPS)),
@@ -190,6 +215,21 @@ bool tcvl_same_word(const char *text, const char *name)
 	return false;
 }
 
+u32 tcvl_skip_step(const char **name)
+{
+	static const char word[] = "step";
+	const char *at = *name;
+
+	for (size_t i = 0; word[i]; i++)
+		if (folded(*at++) != word[i])
+			return 0;
+	if (*at < '1' || *at >= '0' + TCVL_MAX_STEPS || at[1] != '.')
+		return 0;
+
+	*name = at + 2;
+	return *at - '0';
+}
+
 const struct tinycv_option *tinycv_option_at(uint32_t index)
 {
 	return index < OPT_COUNT ? &tcvl_options[index].info : NULL;
@@ -198,13 +238,15 @@ const struct tinycv_option *tinycv_option_at(uint32_t index)
 const struct tinycv_option *tinycv_option_find(int op, const char *name)
 {
 	u32 bit = (u32)op < 32 ? BIT(op) : 0;
+	bool in_step = name && op == TINYCV_OP_LETTERBOX &&
+		       tcvl_skip_step(&name);
 
 	for (u32 i = 0; name && i < OPT_COUNT; i++) {
 		const struct tinycv_option *option = &tcvl_options[i].info;
 
 		if ((op == TINYCV_ANY_OP || option->ops & bit) &&
 		    tcvl_same_word(name, option->name))
-			return option;
+			return !in_step || tcvl_is_per_step(i) ? option : NULL;
 	}
 	return NULL;
 }

@@ -17,6 +17,8 @@ enum tcvl_option_id {
 	OPT_CONTENT,
 	OPT_ALIGN,
 	OPT_MULTIPLE,
+	OPT_NO_ENLARGE,
+	OPT_LET,
 	OPT_SCALE_FIRST,
 	OPT_TRANSFORM,
 	OPT_INVERSE,
@@ -39,6 +41,7 @@ enum tcvl_option_id {
 	OPT_BACKGROUND,
 	OPT_INDICES,
 	OPT_FILL,
+	OPT_ZERO_FILL,
 	OPT_RESIZE_FORMAT,
 	OPT_TENSOR_FORMAT,
 	OPT_BGR,
@@ -49,6 +52,13 @@ enum tcvl_option_id {
 	OPT_STD,
 	OPT_SCALE,
 	OPT_ZERO_POINT,
+	OPT_PAD_CHANNELS,
+	OPT_TILE,
+	OPT_OVERVIEW,
+	OPT_PATCH,
+	OPT_MERGE,
+	OPT_REPEAT,
+	OPT_PATCH_COUNT,
 	OPT_ROTATE,
 	OPT_FLIP,
 	OPT_TRANSPOSE,
@@ -111,6 +121,22 @@ static inline bool tcvl_is_off(const struct tcvl_option *option,
 	return option->flags & TCVL_MAY_BE_OFF && value->count == 1 &&
 	       value->at[0] == TCVL_NONE;
 }
+
+/* Whether each step of a letterbox has the option for itself. */
+static inline bool tcvl_is_per_step(enum tcvl_option_id id)
+{
+	return (id <= OPT_LET && id != OPT_CROP && id != OPT_PAD_CROP) ||
+	       id == OPT_FILL;
+}
+
+/* The most steps of a letterbox, the last included. */
+#define TCVL_MAX_STEPS 4
+
+/* Passes over a prefix such as "step1.", and returns its number; or 0. */
+u32 tcvl_skip_step(const char **name);
+
+/* Reads a number in the C locale. Returns what follows it, or NULL. */
+const char *tcvl_scan_real(const char *text, double *number);
 
 /* Compares with a name of ours, ignoring letter case and taking _ for -. */
 bool tcvl_same_word(const char *text, const char *name);

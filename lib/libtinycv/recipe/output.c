@@ -4,6 +4,7 @@
 
 #include "../ops/layout.h"
 #include "calls.h"
+#include "plan.h"
 
 #define ALL_TYPES (BIT(TCV_LAST_TYPE + 1) - 1)
 #define WIDE_TYPES (BIT(TINYCV_TYPE_U32) | BIT(TINYCV_TYPE_S32))
@@ -109,6 +110,11 @@ tinycv_describe_recipe(const struct tinycv_recipe *recipe)
 		info.flags |= TINYCV_RECIPE_IN_PLACE;
 	if (flattens(recipe))
 		info.flags |= TINYCV_RECIPE_FLATTENS;
+	if (tcvl_has(recipe, OPT_TILE) || tcvl_has(recipe, OPT_PATCH) ||
+	    tcvl_has(recipe, OPT_PAD_CHANNELS))
+		info.flags |= TINYCV_RECIPE_SHAPES;
+	if (tcvl_sizes_itself(recipe))
+		info.flags |= TINYCV_RECIPE_SIZES;
 	return info;
 }
 
@@ -282,7 +288,6 @@ static int choose_size(const struct tinycv_recipe *recipe,
 	bool transposes = recipe->op == TINYCV_OP_ORIENT &&
 			  !!(tcvl_number(recipe, OPT_ROTATE, 0) % HALF_TURN) !=
 				  tcvl_has(recipe, OPT_TRANSPOSE);
-	struct tcvl_letterbox_call letterbox;
 	struct tinycv_pool_opts pool;
 
 	dst->width = tcvl_number(recipe, OPT_SIZE, 0) ?:
@@ -290,8 +295,6 @@ static int choose_size(const struct tinycv_recipe *recipe,
 	dst->height = tcvl_number(recipe, OPT_SIZE, 1) ?:
 			      (transposes ? src->width : src->height);
 
-	if (tcvl_has(recipe, OPT_MULTIPLE))
-		return tcvl_letterbox_call(&letterbox, recipe, src, dst);
 	if (recipe->op == TINYCV_OP_BORDER)
 		return add_border(recipe, dst);
 	if (recipe->op != TINYCV_OP_POOL)
@@ -316,7 +319,7 @@ static int check_source(const struct tinycv_image *src)
 
 int tcvl_output(const struct tinycv_recipe *recipe,
 		const struct tinycv_image *src, struct tinycv_image *frame,
-		struct tinycv_image *dst)
+		struct tinycv_image *dst, struct tcvl_plan *plan)
 {
 	int err = tinycv_recipe_check(recipe) ?: tcvl_need(src, "src");
 
@@ -338,7 +341,12 @@ int tcvl_output(const struct tinycv_recipe *recipe,
 			      tcvl_check_mapping(recipe, frame->type);
 	if (!err)
 		err = check_crop(recipe, frame);
-	return tcvl_blame(recipe, err ?: choose_size(recipe, frame, dst));
+	if (!err && recipe->op == TINYCV_OP_LETTERBOX)
+		err = tcvl_plan_steps(plan, recipe, frame, dst->format) ?:
+			      tcvl_shape_tensor(plan, dst);
+	else if (!err)
+		err = choose_size(recipe, frame, dst);
+	return tcvl_blame(recipe, err);
 }
 
 int tinycv_recipe_output(const struct tinycv_recipe *recipe,
@@ -346,6 +354,8 @@ int tinycv_recipe_output(const struct tinycv_recipe *recipe,
 			 struct tinycv_image *dst)
 {
 	struct tinycv_image frame;
+	struct tcvl_plan plan;
 
-	return tcvl_need(dst, "dst") ?: tcvl_output(recipe, src, &frame, dst);
+	return tcvl_need(dst, "dst") ?:
+		       tcvl_output(recipe, src, &frame, dst, &plan);
 }

@@ -23,19 +23,53 @@ int tinycv_recipe_create(enum tinycv_op op, struct tinycv_recipe **recipe)
 	return 0;
 }
 
+/* Leaves @copy fit to be destroyed, even on failure. */
+static int copy_step(const struct tinycv_recipe *step,
+		     struct tinycv_recipe **copy)
+{
+	int err = tinycv_recipe_create(step->op, copy);
+
+	if (err)
+		return err;
+
+	**copy = *step;
+	memset((*copy)->steps, 0, sizeof(step->steps));
+	if (!step->formulas)
+		return 0;
+
+	(*copy)->formulas = malloc(sizeof(*step->formulas));
+	if (!(*copy)->formulas)
+		return tcvl_no_memory();
+	*(*copy)->formulas = *step->formulas;
+	return 0;
+}
+
 int tinycv_recipe_copy(const struct tinycv_recipe *recipe,
 		       struct tinycv_recipe **copy)
 {
-	int err = tcvl_need(recipe, "recipe") ?:
-			  tinycv_recipe_create(recipe->op, copy);
+	int err = tcvl_need(recipe, "recipe") ?: tcvl_need(copy, "copy");
 
-	if (!err)
-		**copy = *recipe;
+	if (err)
+		return err;
+
+	err = copy_step(recipe, copy);
+	for (size_t i = 0; i < ARRAY_SIZE(recipe->steps) && !err; i++)
+		if (recipe->steps[i])
+			err = copy_step(recipe->steps[i], &(*copy)->steps[i]);
+	if (err) {
+		tinycv_recipe_destroy(*copy);
+		*copy = NULL;
+	}
 	return err;
 }
 
 void tinycv_recipe_destroy(struct tinycv_recipe *recipe)
 {
+	if (!recipe)
+		return;
+	for (size_t i = 0; i < ARRAY_SIZE(recipe->steps); i++)
+		tinycv_recipe_destroy(recipe->steps[i]);
+	free(recipe->formulas);
 	free(recipe);
 }
 
@@ -43,10 +77,16 @@ int tcvl_at_line(const struct tinycv_recipe *recipe, u32 line, int err)
 {
 	struct tcvl_failure *failure = tcvl_last_failure();
 
+	if (failure->placed)
+		return err;
+
 	failure->spelling = TINYCV_SPELL_OPTIONS;
 	failure->refusal.line = line;
+	failure->placed = line || recipe->step;
 	if (line)
 		tcvl_say_where("line", line);
+	else if (recipe->step)
+		tcvl_say_where("step", recipe->step);
 	if (line && *recipe->path)
 		tcvl_say_in(recipe->path);
 	return err;
@@ -66,7 +106,7 @@ int tcvl_blame(const struct tinycv_recipe *recipe, int err)
 	struct tinycv_refusal *refusal;
 	int id, other;
 
-	if (!err || !recipe)
+	if (!err || !recipe || tcvl_last_failure()->placed)
 		return err;
 
 	failure = tcvl_last_failure();
@@ -113,6 +153,48 @@ int tcvl_find(const struct tinycv_recipe *recipe, const char *name)
 	return tcvl_at_line(recipe, 0, -EINVAL);
 }
 
+int tcvl_step_of(struct tinycv_recipe *recipe, const char *name,
+		 struct tinycv_recipe **step)
+{
+	u32 number = tcvl_skip_step(&name);
+	int err;
+
+	*step = number ? recipe->steps[number - 1] : recipe;
+	if (*step)
+		return 0;
+
+	err = tinycv_recipe_create(recipe->op, step);
+	if (err)
+		return err;
+
+	(*step)->step = number;
+	memcpy((*step)->path, recipe->path, sizeof(recipe->path));
+	recipe->steps[number - 1] = *step;
+	return 0;
+}
+
+int tcvl_add_formulas(struct tinycv_recipe *recipe, const char *text, u32 line)
+{
+	int err = 0;
+
+	while (!err && *(text += strspn(text, "; \t\r\n"))) {
+		size_t length = strcspn(text, ";\r\n");
+
+		if (!recipe->formulas)
+			recipe->formulas = calloc(1, sizeof(*recipe->formulas));
+		if (!recipe->formulas)
+			return tcvl_no_memory();
+
+		err = tcvl_define(recipe->formulas, text, length, line);
+		recipe->values[OPT_LET] = (struct tinycv_value){
+			1, 0, { recipe->formulas->count }
+		};
+		recipe->lines[OPT_LET] = line;
+		text += length;
+	}
+	return err;
+}
+
 static bool is_default(const struct tinycv_recipe *recipe, int id,
 		       const struct tinycv_value *value)
 {
@@ -146,48 +228,73 @@ static void override_alternatives(struct tinycv_recipe *recipe, int id)
 				(struct tinycv_value){};
 }
 
-static void store(struct tinycv_recipe *recipe, int id,
-		  const struct tinycv_value *value)
+static int store(struct tinycv_recipe *whole, const char *name, int id,
+		 const struct tinycv_value *value,
+		 struct tcvl_formulas *formulas)
 {
 	bool is_flag = tcvl_options[id].info.kind == TINYCV_OPTION_FLAG;
+	struct tinycv_recipe *recipe;
+	int err = tcvl_step_of(whole, name, &recipe);
 
-	if (recipe->loaded && (is_flag ? value->at[0] != 0 : value->count))
+	if (err)
+		return err;
+
+	if (whole->loaded && (is_flag ? value->at[0] != 0 : value->count))
 		override_alternatives(recipe, id);
 	recipe->lines[id] = 0;
 	recipe->values[id] = is_default(recipe, id, value) ?
 				     (struct tinycv_value){} :
 				     *value;
+	if (id == OPT_LET) {
+		free(recipe->formulas);
+		recipe->formulas = formulas;
+	}
+	return 0;
+}
+
+static int set_formulas(struct tinycv_recipe *recipe, const char *name,
+			const char *text)
+{
+	struct tinycv_recipe trial = {};
+	int err = tcvl_add_formulas(&trial, text, 0);
+
+	if (err)
+		tcvl_at_line(&trial, 0, err);
+	else
+		err = store(recipe, name, OPT_LET, &trial.values[OPT_LET],
+			    trial.formulas);
+	if (err)
+		free(trial.formulas);
+	return err;
 }
 
 int tinycv_recipe_set(struct tinycv_recipe *recipe, const char *name,
 		      const char *text)
 {
 	struct tinycv_value value;
-	int id = tcvl_find(recipe, name), err;
+	int id = tcvl_find(recipe, name);
 
 	if (id < 0)
 		return id;
+	if (id == OPT_LET && text && !tcvl_same_word(text, "none"))
+		return set_formulas(recipe, name, text);
 
-	err = tinycv_option_parse(&tcvl_options[id].info, text, &value);
-	if (!err)
-		store(recipe, id, &value);
-	return err;
+	return tinycv_option_parse(&tcvl_options[id].info, text, &value) ?:
+		       store(recipe, name, id, &value, NULL);
 }
 
 int tinycv_recipe_set_value(struct tinycv_recipe *recipe, const char *name,
 			    const struct tinycv_value *value)
 {
-	int id = tcvl_need(value, "value") ?: tcvl_find(recipe, name), err;
+	int id = tcvl_need(value, "value") ?: tcvl_find(recipe, name);
 	struct tinycv_value checked;
 
 	if (id < 0)
 		return id;
 
 	checked = *value;
-	err = tinycv_option_check(&tcvl_options[id].info, &checked);
-	if (!err)
-		store(recipe, id, &checked);
-	return err;
+	return tinycv_option_check(&tcvl_options[id].info, &checked) ?:
+		       store(recipe, name, id, &checked, NULL);
 }
 
 struct tinycv_value tcvl_effective(const struct tinycv_recipe *recipe,
@@ -216,9 +323,14 @@ int tinycv_recipe_get(const struct tinycv_recipe *recipe, const char *name,
 		      struct tinycv_value *value)
 {
 	int id = tcvl_need(value, "value") ?: tcvl_find(recipe, name);
+	u32 step;
 
 	if (id < 0)
 		return id;
-	*value = tcvl_effective(recipe, id);
+
+	step = tcvl_skip_step(&name);
+	if (step)
+		recipe = recipe->steps[step - 1];
+	*value = recipe ? tcvl_effective(recipe, id) : (struct tinycv_value){};
 	return 0;
 }

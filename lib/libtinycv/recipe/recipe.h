@@ -4,11 +4,15 @@
 #define TCVL_RECIPE_H
 
 #include "../argument.h"
+#include "formula.h"
 #include "options.h"
 
 /*
  * An operation's options.
  * @loaded: It has been read from a file, to its end.
+ * @step: From 1, if it is an earlier step of another recipe.
+ * @steps: Those of a letterbox, or NULL. The recipe itself is the last step.
+ * @formulas: Those of the option "let", or NULL.
  * @path: The end of the name of the file that it was read from, for messages.
  * @lines: The line of that file that gave each option, or 0.
  * @values: An option at its default, unless it is required, is all zero. So the
@@ -17,6 +21,9 @@
 struct tinycv_recipe {
 	u32 op;
 	bool loaded;
+	u32 step;
+	struct tinycv_recipe *steps[TCVL_MAX_STEPS - 1];
+	struct tcvl_formulas *formulas;
 	char path[160];
 	u32 lines[OPT_RECIPE_COUNT];
 	struct tinycv_value values[OPT_RECIPE_COUNT];
@@ -33,6 +40,24 @@ static inline u32 tcvl_number(const struct tinycv_recipe *recipe,
 			      enum tcvl_option_id id, u32 index)
 {
 	return (s64)recipe->values[id].at[index];
+}
+
+/* How many steps come before the last. A checked recipe has no gap among them. */
+static inline u32 tcvl_earlier_steps(const struct tinycv_recipe *recipe)
+{
+	u32 count = ARRAY_SIZE(recipe->steps);
+
+	while (count && !recipe->steps[count - 1])
+		count--;
+	return count;
+}
+
+/* Whether formulas give the size of the canvas. */
+static inline bool tcvl_sizes_itself(const struct tinycv_recipe *recipe)
+{
+	return tcvl_defines(recipe->formulas, TCVL_SIZE_WIDTH) ||
+	       (tcvl_defines(recipe->formulas, TCVL_CONTENT_WIDTH) &&
+		!tcvl_has(recipe, OPT_SIZE));
 }
 
 /* The type of a letterbox's or a warp's result. */
@@ -55,16 +80,15 @@ struct tinycv_value tcvl_effective(const struct tinycv_recipe *recipe,
 /* Finds an option of the recipe's operation, or returns a negative errno. */
 int tcvl_find(const struct tinycv_recipe *recipe, const char *name);
 
+/* Gives the step that the option @name belongs to, which is made if need be. */
+int tcvl_step_of(struct tinycv_recipe *recipe, const char *name,
+		 struct tinycv_recipe **step);
+
+/* Adds the definitions in @text, which semicolons or line ends separate. */
+int tcvl_add_formulas(struct tinycv_recipe *recipe, const char *text, u32 line);
+
 /* The part of tinycv_recipe_check() that does not mind missing options. */
 int tcvl_check_rules(const struct tinycv_recipe *recipe);
-
-/*
- * Checks the recipe, and describes its result in @dst. @frame receives @src,
- * with the format that the recipe takes it to have.
- */
-int tcvl_output(const struct tinycv_recipe *recipe,
-		const struct tinycv_image *src, struct tinycv_image *frame,
-		struct tinycv_image *dst);
 
 /* Puts the file's name and @line before the message. Returns @err. */
 int tcvl_at_line(const struct tinycv_recipe *recipe, u32 line, int err);

@@ -20,6 +20,10 @@ static const struct rule {
 	{ OPT_CONTENT, OPT_MULTIPLE, EXCLUDES },
 	{ OPT_SHORT_SIDE, OPT_FIT, EXCLUDES },
 	{ OPT_SHORT_SIDE, OPT_MULTIPLE, EXCLUDES },
+	{ OPT_CONTENT, OPT_NO_ENLARGE, EXCLUDES },
+	{ OPT_ZERO_FILL, OPT_FILL, EXCLUDES },
+	{ OPT_PAD_CHANNELS, OPT_PLANAR, EXCLUDES },
+	{ OPT_PAD_CHANNELS, OPT_PATCH, EXCLUDES },
 	{ OPT_INDICES, OPT_RESCALE, EXCLUDES },
 	{ OPT_INDICES, OPT_MEAN, EXCLUDES },
 	{ OPT_INDICES, OPT_STD, EXCLUDES },
@@ -70,13 +74,68 @@ static int check_tensor(const struct tinycv_recipe *recipe)
 	return 0;
 }
 
-int tcvl_check_rules(const struct tinycv_recipe *recipe)
+/* Each result of formulas goes with another, and takes the place of options. */
+static int check_formulas(const struct tinycv_recipe *recipe)
+{
+	static const struct {
+		u8 result;
+		u8 partner;
+		u32 replaces;
+	} results[] = {
+		{ TCVL_SIZE_WIDTH, TCVL_SIZE_HEIGHT, BIT(OPT_SIZE) },
+		{ TCVL_SIZE_HEIGHT, TCVL_SIZE_WIDTH, 0 },
+		{ TCVL_CONTENT_WIDTH, TCVL_CONTENT_HEIGHT,
+		  BIT(OPT_CONTENT) | BIT(OPT_FIT) | BIT(OPT_SHORT_SIDE) |
+			  BIT(OPT_MULTIPLE) | BIT(OPT_NO_ENLARGE) },
+		{ TCVL_CONTENT_HEIGHT, TCVL_CONTENT_WIDTH, 0 },
+		{ TCVL_CONTENT_X, TCVL_CONTENT_Y, BIT(OPT_ALIGN) },
+		{ TCVL_CONTENT_Y, TCVL_CONTENT_X, 0 },
+		{ TCVL_CONTENT_X, TCVL_CONTENT_WIDTH, 0 },
+	};
+	const struct tcvl_formulas *formulas = recipe->formulas;
+	struct tcvl_fault fault = TCVL_FAULT(CONFLICT, .option = "let");
+	bool acts = tcvl_defines(formulas, TCVL_OVERVIEW);
+
+	for (size_t i = 0; i < ARRAY_SIZE(results); i++) {
+		const char *name = tcvl_result_names[results[i].result];
+
+		if (!tcvl_defines(formulas, results[i].result))
+			continue;
+
+		acts = true;
+		if (!tcvl_defines(formulas, results[i].partner))
+			return tcvl_refuse(fault, "%s needs %s too", name,
+					   tcvl_result_names[results[i]
+								     .partner]);
+		for (u32 id = 0; id < OPT_LET; id++) {
+			fault.limit = tcvl_options[id].info.name;
+			if (results[i].replaces & BIT(id) &&
+			    tcvl_has(recipe, id))
+				return tcvl_refuse(fault, "%s excludes {%s}",
+						   name, fault.limit);
+		}
+		fault.limit = NULL;
+	}
+	if (!acts)
+		return tcvl_refuse(fault, "defines no part of size or content");
+	return 0;
+}
+
+static int check_step(const struct tinycv_recipe *recipe)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(exclusions); i++)
 		if (tcvl_has(recipe, exclusions[i].second) &&
 		    forbid(recipe, true, exclusions[i]))
 			return -EINVAL;
-	return check_tensor(recipe);
+	return recipe->formulas ? check_formulas(recipe) : 0;
+}
+
+int tcvl_check_rules(const struct tinycv_recipe *recipe)
+{
+	for (u32 i = 0; i < tcvl_earlier_steps(recipe); i++)
+		if (recipe->steps[i] && check_step(recipe->steps[i]))
+			return tcvl_blame(recipe->steps[i], -EINVAL);
+	return check_step(recipe) ?: check_tensor(recipe);
 }
 
 static int missing(enum tcvl_option_id id, const char *alternative)
@@ -92,7 +151,7 @@ static int check_required(const struct tinycv_recipe *recipe)
 {
 	for (u32 id = 0; id < OPT_RECIPE_COUNT; id++)
 		if (tcvl_options[id].info.required & BIT(recipe->op) &&
-		    !tcvl_has(recipe, id))
+		    !tcvl_has(recipe, id) && !tcvl_sizes_itself(recipe))
 			return missing(id, "");
 
 	if (recipe->op == TINYCV_OP_POOL && !tcvl_has(recipe, OPT_KERNEL) &&
@@ -105,20 +164,62 @@ static int check_required(const struct tinycv_recipe *recipe)
 	return 0;
 }
 
+static bool blends(const struct tinycv_recipe *recipe)
+{
+	return tcvl_options[OPT_FILTER].info.ops & BIT(recipe->op) &&
+	       tcvl_number(recipe, OPT_FILTER, 0) != TINYCV_FILTER_NEAREST;
+}
+
+static int check_earlier_steps(const struct tinycv_recipe *recipe)
+{
+	for (u32 i = 0; i < tcvl_earlier_steps(recipe); i++) {
+		const struct tinycv_recipe *step = recipe->steps[i];
+
+		if (!step)
+			return tcvl_refuse(TCVL_FAULT(MISSING),
+					   "step%u is missing", i + 1);
+		if (FORBID(blends(step), INDICES, FILTER,
+			   "needs {%s} nearest in every step"))
+			return -EINVAL;
+		if (check_required(step))
+			return tcvl_blame(step, -EINVAL);
+		if (tcvl_defines(step->formulas, TCVL_OVERVIEW))
+			return tcvl_blame(
+				step,
+				tcvl_refuse(TCVL_FAULT(CONFLICT,
+						       .option = "let"),
+					    "overview is for the last step"));
+	}
+	return 0;
+}
+
+static int check_layout(const struct tinycv_recipe *recipe)
+{
+	bool whole = !tcvl_has(recipe, OPT_PATCH);
+
+	if (FORBID(!tcvl_has(recipe, OPT_TILE), OVERVIEW, TILE, "needs {%s}") ||
+	    FORBID(whole, MERGE, PATCH, "needs {%s}") ||
+	    FORBID(whole, REPEAT, PATCH, "needs {%s}") ||
+	    FORBID(whole, PATCH_COUNT, PATCH, "needs {%s}") ||
+	    FORBID(tcvl_defines(recipe->formulas, TCVL_OVERVIEW) &&
+			   !tcvl_has(recipe, OPT_OVERVIEW),
+		   LET, OVERVIEW, "overview needs {%s} first or last"))
+		return -EINVAL;
+	return 0;
+}
+
 /* These may be mended by an option that is given beside a file. */
 static int check_complete(const struct tinycv_recipe *recipe)
 {
-	bool blends = tcvl_options[OPT_FILTER].info.ops & BIT(recipe->op) &&
-		      tcvl_number(recipe, OPT_FILTER, 0) !=
-			      TINYCV_FILTER_NEAREST;
 	bool idle = tcvl_has(recipe, OPT_BACKGROUND) &&
 		    recipe->values[OPT_BACKGROUND].at[0] != TCVL_NONE &&
 		    !(tinycv_describe_recipe(recipe).flags &
 		      TINYCV_RECIPE_FLATTENS);
 
-	if (FORBID(blends, INDICES, FILTER, "needs {%s} nearest") ||
+	if (FORBID(blends(recipe), INDICES, FILTER, "needs {%s} nearest") ||
 	    FORBID(idle, BACKGROUND, TENSOR_FORMAT,
-		   "needs an {%s} without alpha"))
+		   "needs an {%s} without alpha") ||
+	    check_earlier_steps(recipe) || check_layout(recipe))
 		return -EINVAL;
 
 	/* With no source yet, refuse a mapping that suits neither depth. */

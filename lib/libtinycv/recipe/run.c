@@ -3,6 +3,7 @@
 #include "../ops/layout.h"
 #include "../ops/letterbox.h"
 #include "calls.h"
+#include "plan.h"
 
 /* The call checks the rest of @dst, which follows from the source. */
 static int check_destination(const struct tinycv_recipe *recipe,
@@ -17,6 +18,12 @@ static int check_destination(const struct tinycv_recipe *recipe,
 
 	if (tcv_check_equal(&why, "dst.width", dst->width, wanted->width) ||
 	    tcv_check_equal(&why, "dst.height", dst->height, wanted->height) ||
+	    (wanted->channels && !wanted->format &&
+	     tcv_check_equal(&why, "dst.channels", dst->channels,
+			     wanted->channels)) ||
+	    (tcvl_has(recipe, OPT_TILE) &&
+	     tcv_check_equal(&why, "dst.batch", dst->batch ?: 1,
+			     wanted->batch)) ||
 	    tcv_check_equal(&why, "dst.type", tcvl_type_of(dst),
 			    wanted->type) ||
 	    (dst->format !=
@@ -26,18 +33,51 @@ static int check_destination(const struct tinycv_recipe *recipe,
 	return 0;
 }
 
+static int apply_plan(const struct tcvl_plan *plan, struct tcvl_target target,
+		      const struct tinycv_image *src,
+		      const struct tinycv_image *dst)
+{
+	const struct tcvl_step *last = tcvl_last(plan);
+	struct tinycv_batch *batch;
+	int err;
+
+	if (target.batch)
+		return tcvl_add_plan(target.batch, plan, src, dst);
+	if (plan->count == 1 && !tcvl_has(last->recipe, OPT_TILE) &&
+	    !tcvl_has(last->recipe, OPT_PATCH_COUNT))
+		return tinycv_letterbox(target.ctx, src, dst, &last->opts,
+					NULL);
+
+	err = tcvl_batch_for_call(target.ctx, &batch) ?:
+		      tcvl_add_plan(batch, plan, src, dst);
+	if (!err)
+		err = tinycv_batch_run(batch);
+	tinycv_batch_destroy(batch);
+	return err;
+}
+
 static int apply(const struct tinycv_recipe *recipe, struct tcvl_target target,
-		 const struct tinycv_image *src, const struct tinycv_image *dst)
+		 const struct tinycv_image *src, const struct tinycv_image *dst,
+		 struct tinycv_geometry *geometry)
 {
 	struct tinycv_image frame, wanted;
-	int err = tcvl_output(recipe, src, &frame, &wanted) ?:
+	struct tcvl_plan plan;
+	int err = tcvl_output(recipe, src, &frame, &wanted, &plan) ?:
 			  check_destination(recipe, dst, &wanted);
 
 	if (err)
 		return err;
 
-	if (target.geometry)
-		*target.geometry = (struct tinycv_geometry){};
+	if (recipe->op == TINYCV_OP_LETTERBOX) {
+		if (geometry)
+			err = tcvl_plan_geometry(&plan, TINYCV_ALL_TILES,
+						 geometry);
+		return tcvl_blame(recipe,
+				  err ?: apply_plan(&plan, target, src, dst));
+	}
+
+	if (geometry)
+		*geometry = (struct tinycv_geometry){};
 	if (tcvl_has(recipe, OPT_IN_PLACE) &&
 	    memcmp(src->planes, dst->planes, sizeof(src->planes)))
 		err = tcvl_refuse(TCVL_FAULT(MEMORY, .option = "in-place"),
@@ -54,8 +94,8 @@ int tinycv_recipe_run(struct tinycv *ctx, const struct tinycv_recipe *recipe,
 		      const struct tinycv_image *dst,
 		      struct tinycv_geometry *geometry)
 {
-	return apply(recipe, (struct tcvl_target){ ctx, NULL, geometry }, src,
-		     dst);
+	return apply(recipe, (struct tcvl_target){ ctx, NULL }, src, dst,
+		     geometry);
 }
 
 int tinycv_batch_recipe(struct tinycv_batch *batch,
@@ -65,23 +105,27 @@ int tinycv_batch_recipe(struct tinycv_batch *batch,
 			struct tinycv_geometry *geometry)
 {
 	return tcvl_need(batch, "batch") ?:
-					   apply(recipe,
-						 (struct tcvl_target){ NULL, batch, geometry }, src,
-						 dst);
+		       apply(recipe, (struct tcvl_target){ NULL, batch }, src,
+			     dst, geometry);
 }
 
 static int check_for_crops(const struct tinycv_recipe *recipe)
 {
-	enum tcvl_option_id id = tcvl_has(recipe, OPT_CROP) ? OPT_CROP :
-							      OPT_MULTIPLE;
+	static const u8 alone[] = { OPT_CROP, OPT_MULTIPLE, OPT_LET, OPT_TILE,
+				    OPT_PATCH_COUNT };
 
-	if (recipe->op != TINYCV_OP_LETTERBOX)
-		return tcvl_fail(-EINVAL, "crops need a letterbox's recipe");
-	if (!tcvl_has(recipe, id))
-		return 0;
-	return tcvl_refuse(TCVL_FAULT(CONFLICT,
-				      .option = tcvl_options[id].info.name),
-			   "does not go with a list of crops");
+	if (recipe->op != TINYCV_OP_LETTERBOX || tcvl_earlier_steps(recipe))
+		return tcvl_fail(-EINVAL,
+				 "crops need a letterbox's recipe of one step");
+
+	for (size_t i = 0; i < ARRAY_SIZE(alone); i++) {
+		const char *name = tcvl_options[alone[i]].info.name;
+
+		if (tcvl_has(recipe, alone[i]))
+			return tcvl_refuse(TCVL_FAULT(CONFLICT, .option = name),
+					   "does not go with a list of crops");
+	}
+	return 0;
 }
 
 int tinycv_recipe_crops(struct tinycv *ctx, const struct tinycv_recipe *recipe,
@@ -90,21 +134,19 @@ int tinycv_recipe_crops(struct tinycv *ctx, const struct tinycv_recipe *recipe,
 			struct tinycv_crop *crops, size_t count, uint32_t flags)
 {
 	struct tinycv_image frame, wanted;
-	struct tcvl_letterbox_call call;
+	struct tcvl_plan plan;
 	int err = tcvl_check_flags("flags", flags, TINYCV_CROPS_STRICT);
 
 	if (!err)
-		err = tcvl_output(recipe, src, &frame, &wanted);
+		err = tcvl_output(recipe, src, &frame, &wanted, &plan);
 	if (!err)
 		err = tcvl_blame(recipe, check_for_crops(recipe));
 	if (!err && count)
 		err = check_destination(recipe, dst, &wanted);
-	if (!err)
-		err = tcvl_letterbox_call(&call, recipe, src, &wanted);
 	if (err)
 		return tcvl_fail_each(crops, count, err);
 
-	err = tcvl_run_crops(ctx, src, dst, &call.opts, crops, count,
+	err = tcvl_run_crops(ctx, src, dst, &plan.steps[0].opts, crops, count,
 			     flags & TINYCV_CROPS_STRICT);
 	tcvl_last_failure()->spelling = TINYCV_SPELL_OPTIONS;
 	return err;

@@ -106,7 +106,7 @@ static int malformed(const struct subject *subject)
 	if (info->kind == TINYCV_OPTION_RECT)
 		return wanted(subject,
 			      "WxH+X+Y, such as 64x48+10+0 or 64x48-10+0");
-	if (subject->option->list)
+	if (subject->option->list || info->kind == TINYCV_OPTION_TEXT)
 		return wanted(subject, tinycv_option_form(info));
 	if (subject->option->flags & TCVL_RATIO)
 		return wanted(subject, "X:Y, such as 64:45");
@@ -124,7 +124,7 @@ static int check_count(const struct subject *subject)
 {
 	u32 counts = subject->option->info.counts,
 	    count = subject->value->count;
-	u32 most = 31 - __builtin_clz(counts);
+	u32 most = 31 - __builtin_clz(counts | 1);
 	char what[64];
 
 	if (count <= most && counts & BIT(count))
@@ -240,7 +240,7 @@ static const char *scan_side(const char *text, bool has_sign, double *number)
 	return text;
 }
 
-static const char *scan_real(const char *text, double *number)
+const char *tcvl_scan_real(const char *text, double *number)
 {
 	locale_t before = enter_c_locale();
 	bool overflows;
@@ -257,11 +257,11 @@ static const char *scan_fraction(const char *text, double *number)
 {
 	double divisor;
 
-	text = scan_real(text, number);
+	text = tcvl_scan_real(text, number);
 	if (!text || text[strspn(text, BLANKS)] != '/')
 		return text;
 
-	text = scan_real(strchr(text, '/') + 1, &divisor);
+	text = tcvl_scan_real(strchr(text, '/') + 1, &divisor);
 	if (!text || divisor == 0)
 		return NULL;
 	*number /= divisor;
@@ -284,7 +284,7 @@ static bool scan_numbers(const struct tcvl_option *option, const char *text,
 		else if (option->info.kind == TINYCV_OPTION_REALS)
 			text = scan_fraction(text, number);
 		else
-			text = scan_real(text, number);
+			text = tcvl_scan_real(text, number);
 		if (!text)
 			return false;
 
