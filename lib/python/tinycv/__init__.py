@@ -2,9 +2,9 @@
 """Images to neural-network input, with the same bytes here and on the board.
 
 An input is a PIL image, a NumPy array, anything with the buffer protocol or
-DLPack, or a DmaBuf. Keywords are the options of the tinycv command, with _ for -.
-Sizes are (width, height), and one number stands for all. Every operation also
-takes:
+DLPack, or a DmaBuf. Keywords are the options of the tinycv command, with _ for
+-. Sizes are (width, height), and one number stands for all. Every operation
+also takes:
 
 recipe
     A Recipe or its file, for the options that the call leaves out.
@@ -15,9 +15,9 @@ layout
     The result keeps it. Without it an array is "hwc", and a shape that may as
     well be channels-first is refused.
 in_format
-    Such as "bgr" or "nv12". The input is converted to RGB, or to out_format.
-    YUV is one array with its planes under one another, as OpenCV has it, or a
-    tuple of planes.
+    Such as "bgr" or "nv12". The input is converted to RGB, or to out_format,
+    but only a letterbox converts "gray16". YUV is one array with its planes
+    under one another, as OpenCV has it, or a tuple of planes.
 in_size, in_stride, in_rows
     The input is raw frames of this size, whatever its shape. The other two are
     the bytes from row to row of the first plane, and the rows that it has room

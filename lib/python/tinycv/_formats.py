@@ -27,14 +27,17 @@ class Sampling(NamedTuple):
 class Format(NamedTuple):
     yuv: bool
     channels: int
+    # That of its raw frames. If it is not u8, the format has no other.
+    type: int
     # The format with the same channels in a plane each, or 0.
     planar: int
     planes: list[Sampling]
 
 
 NO_FORMAT = 0
-FORMATS = [Format(yuv, channels, planar, [Sampling(*each) for each in planes])
-           for yuv, channels, planar, planes in _native.formats()]
+FORMATS = [
+    Format(yuv, channels, type, planar, [Sampling(*each) for each in planes])
+    for yuv, channels, type, planar, planes in _native.formats()]
 DTYPES: list[np.dtype[Any]] = [np.dtype(code) for code in _native.types()]
 TYPES = {dtype: number for number, dtype in enumerate(DTYPES)}
 

@@ -13,7 +13,7 @@ CORNERS = "for (x0, y0, x1, y1), give corners=True"
 
 
 def affine(given: Any) -> Any:
-    """The six numbers of a 2x3 or 3x3 matrix. Anything flat is left as it is."""
+    """The six numbers of a 2x3 or 3x3 matrix. A flat one is left as it is."""
     matrix = np.asarray(given)
     if matrix.ndim < 2:
         return given
@@ -36,12 +36,12 @@ def rectangle(row: Any, corners: bool) -> list[int]:
         return numbers
     if not np.isfinite(row).all():
         return [0, 0, 0, 0]
-    x0, y0, x1, y1 = map(round, row.tolist())
+    x0, y0, x1, y1 = (round(number) for number in row.tolist())
     return [x0, y0, x1 - x0, y1 - y0]
 
 
 def crop(given: Any, corners: bool) -> Any:
-    """A rectangle as text or as four integers, or a transform as six numbers."""
+    """A rectangle as text or four integers, or a transform as six numbers."""
     if isinstance(given, str):
         return given
     array = np.asarray(given)

@@ -87,27 +87,29 @@ class Job:
             if (self.names == "w" and isinstance(array, (bytes, bytearray))
                     and max(recipe.get("size")[-1:], default=1) > 1):
                 raise misuse("bytes are one row of pixels; a raw frame needs "
-                             "in_format and in_size, and a file's contents need "
-                             "decoding")
+                             "in_format and in_size, and a file's contents "
+                             "need decoding")
         elif isinstance(array, (tuple, list)):
-            self._take_frames(_frames.separate(array, owner, self.format, fields))
+            self._take_frames(
+                _frames.separate(array, owner, self.format, fields))
         else:
-            self._take_frames(_frames.stacked(array, owner, self.format, fields))
+            self._take_frames(
+                _frames.stacked(array, owner, self.format, fields))
 
     def _take_picture(self, image: Any) -> None:
         if self.format or self.scan or self.recipe.flags & IN_PLACE:
             raise misuse("in_format, in_aspect, in_fields and in_place are for "
                          "arrays, not for a PIL image")
         if self.layout != HWC:
-            raise misuse("layout is for arrays, not for a PIL image; see planar")
+            raise misuse("layout is for arrays, not PIL images; see planar")
         self._take_array(_pictures.pixels(image, self.recipe))
         self.is_picture = True
 
     def _take_frames(self, frames: _frames.Frames) -> None:
         self.frames = frames
         _, self.batch, _, self.height, self.width = frames
-        self.channels = FORMATS[self.format].channels
-        self.dtype = DTYPES[0]
+        format = FORMATS[self.format]
+        self.channels, self.dtype = format.channels, DTYPES[format.type]
         self.names = "nhw" if self.batch > 1 else "hw"
 
     def _take_array(self, memory: Memory, stated: bool = True) -> None:
@@ -116,6 +118,10 @@ class Job:
         if memory.dtype not in TYPES:
             memory = self._convert_type(memory)
         self.memory, self.dtype = memory, memory.dtype
+        if (self.format and FORMATS[self.format].type
+                not in (0, TYPES[self.dtype])):
+            raise misuse(f"an array of {self.dtype} does not suit this "
+                         "in_format; for raw bytes, give in_size")
 
     def _convert_type(self, memory: Memory) -> Array:
         native = memory.dtype.newbyteorder("=")
@@ -131,8 +137,8 @@ class Job:
         return _masks.narrowed(mask, self.recipe)
 
     def convert_to_rgb(self) -> None:
-        """For an operation that takes no in_format itself."""
-        if self.format:
+        """For an operation that takes no in_format itself. gray16 stays."""
+        if self.format and not FORMATS[self.format].type:
             rgb = np.empty((self.batch, self.height, self.width, 3), np.uint8)
             image = describe(rgb, "nhwc", self.context, RGB, False)
             assert image
@@ -198,8 +204,10 @@ class Job:
             return self._frame_target(width, height, format, fields)
         if self.layout == CHW and flags & TENSOR:
             format = FORMATS[format].planar or format
-        # A picture that becomes gray keeps no dimension for its channels.
-        names = self.names.rstrip("c") if self.is_picture and format else self.names
+        names = self.names
+        if self.is_picture and format:
+            # One that becomes gray keeps no dimension for its channels.
+            names = names.rstrip("c")
         names, shape = result_shape(
             names, (self.batch, height, width, channels), format,
             bool(flags & PLANAR), self.layout)

@@ -34,7 +34,8 @@ def dimensions(shape: tuple[int, ...], layout: int,
     """Their names, and n, h, w and c. The layout is stated, or the default."""
     names = NAMES[layout].get(len(shape))
     if not names:
-        raise misuse(f"an array of shape {shape} is not an image in this layout")
+        raise misuse(f"an array of shape {shape} is not an image in this "
+                     "layout")
     if 0 in shape:
         raise misuse(f"the input is empty: its shape is {shape}")
     if not stated and "c" in names:

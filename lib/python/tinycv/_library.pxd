@@ -102,6 +102,7 @@ cdef extern from "tinycv_recipe.h" nogil:
         uint8_t bytes[TINYCV_MAX_PLANES]
         uint8_t x_shift[TINYCV_MAX_PLANES]
         uint8_t y_shift[TINYCV_MAX_PLANES]
+        uint8_t type
 
     const char *tinycv_version()
     const char *tinycv_last_error_as(int)

@@ -57,8 +57,12 @@ def recipe_for(mask: Array, recipe: _native.Recipe) -> _native.Recipe:
 
 def narrowed(mask: Array, recipe: _native.Recipe) -> Array:
     """A copy with the same values, in a type that the recipe takes."""
-    codes = ["u1"] if recipe.flags & TENSOR else [
-        code for code in NARROW[mask.dtype.kind] if takes(recipe, np.dtype(code))]
+    codes = NARROW[mask.dtype.kind]
+    if recipe.flags & TENSOR:
+        # Of the types of a tensor, only this one holds labels of 16 bits.
+        wide = recipe.get("type") == [number("type", "f32")]
+        codes = ["u1", "u2"] if wide else ["u1"]
+    codes = [code for code in codes if takes(recipe, np.dtype(code))]
     least, most = int(mask.min()), int(mask.max())
     for code in codes:
         if np.iinfo(code).min <= least and most <= np.iinfo(code).max:

@@ -87,7 +87,7 @@ def formats():
         if not it.name:
             return found
         found.append((bool(it.flags & TINYCV_FORMAT_IS_YUV), it.channels,
-                      it.planar,
+                      it.type, it.planar,
                       [(it.bytes[i], 1 << it.x_shift[i], 1 << it.y_shift[i])
                        for i in range(it.planes)]))
 

@@ -120,7 +120,8 @@ def pixels(image: Any, recipe: _native.Recipe) -> Array:
     if array.shape[2] == 2 and recipe.flags & COLOURS:
         array = array.take([0, 0, 0, 1], axis=2)
     if array.shape[2] == 4 and recipe.flags & FLATTENS:
-        array = np.require(array, requirements="CWO")
-        recipe.flatten(_native.Image([(array, 0, 0)], 1, 0, *array.shape,
+        array = np.require(array, requirements=["C", "W", "O"])
+        height, width = array.shape[:2]
+        recipe.flatten(_native.Image([(array, 0, 0)], 1, 0, height, width, 4,
                                      TYPES[array.dtype], NO_FORMAT))
     return array

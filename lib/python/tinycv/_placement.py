@@ -16,9 +16,9 @@ from ._options import Rect
 class Placement(NamedTuple):
     """Where a letterbox put what. It can be pickled.
 
-    PyTorch's ``DataLoader`` collates those of a batch into one, whose numbers are
-    tensors. That one maps an array whose first dimension is the batch, or a list
-    with an entry for each image, which gives a list.
+    PyTorch's ``DataLoader`` collates those of a batch into one, whose numbers
+    are tensors. That one maps an array whose first dimension is the batch, or a
+    list with an entry for each image, which gives a list.
     """
 
     #: The part of the frame that was taken.
@@ -48,8 +48,9 @@ class Placement(NamedTuple):
         if not self._is_collated():
             return [self]
         fields: Any = self
-        columns = (zip(*(each.tolist() for each in field)) for field in fields)
-        return [placement(geometry) for geometry in zip(*columns)]
+        geometries: Any = zip(*(zip(*(each.tolist() for each in field))
+                                for field in fields))
+        return list(map(placement, geometries))
 
     def _is_collated(self) -> bool:
         return bool(getattr(self.to_source[0], "ndim", 0))
@@ -73,7 +74,9 @@ class Placement(NamedTuple):
                          "image, or split() it")
         results = [each._map(name, part, length)
                    for each, part in zip(placements, given)]
-        return results if isinstance(given, (list, tuple)) else np.stack(results)
+        if isinstance(given, (list, tuple)):
+            return results
+        return np.stack(results)
 
 
 def placement(geometry: _native.Geometry) -> Placement:

@@ -59,19 +59,21 @@ def test_the_widest_labels():
     for labels in ([[-2 ** 31, 2 ** 31 - 1]], [[0, 2 ** 32 - 1]]):
         assert tinycv.orient(np.array(labels), flip="h").tolist() == [
             labels[0][::-1]]
+    assert tinycv.letterbox(np.array([[65535]]), 1, filter="nearest",
+                            type="f32")[0].tolist() == [[65535]]
 
 
-@pytest.mark.parametrize("dtype, fill, bars", [("?", None, 0), ("i8", None, 255),
-                                               ("i8", 7, 7)])
+@pytest.mark.parametrize("dtype, fill, bars", [
+    ("?", None, 0), ("i8", None, 255), ("i8", 7, 7)])
 def test_a_masks_bars_are_no_label(dtype, fill, bars):
     mask = np.array([[1, 0]], dtype)
-    recipe = tinycv.Recipe(size=2, filter="nearest", fill=fill, align="top-left")
-    want = np.uint8([[1, 0], [bars, bars]])
+    recipe = tinycv.Recipe(size=2, filter="nearest", fill=fill,
+                           align="top-left")
+    before, want = str(recipe), np.uint8([[1, 0], [bars, bars]])
     assert_equal(recipe(mask)[0], want)
-    assert_equal(tinycv.letterbox_crops(mask, [(0, 0, 2, 1)], recipe=recipe)[0][0],
-                 want)
-    assert recipe == tinycv.Recipe(size=2, filter="nearest", fill=fill,
-                                   align="top-left")
+    batch, _ = tinycv.letterbox_crops(mask, [(0, 0, 2, 1)], recipe=recipe)
+    assert_equal(batch[0], want)
+    assert str(recipe) == before
 
 
 @pytest.mark.parametrize("dtype", ["?", "i8"])
@@ -90,7 +92,7 @@ def test_labels_are_not_blended(operation, options, dtype):
     ("letterbox", NEAREST, [256]), ("letterbox", NEAREST, [-1]),
     ("pool", {"op": "max", "kernel": 1}, [2 ** 16])])
 def test_labels_that_do_not_fit(operation, options, labels):
-    with pytest.raises(tinycv.Refused, match=f"holds {labels[0]} to {labels[-1]}"):
+    with pytest.raises(tinycv.Refused, match=f"{labels[0]} to {labels[-1]},"):
         call(operation, np.array([labels]), **options)
 
 

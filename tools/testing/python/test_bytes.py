@@ -175,7 +175,8 @@ def test_fields_are_not_mixed(height):
             tinycv.resize(np.vstack([luma, chroma[:5]]), **options)
     else:
         stacked = np.vstack([luma, chroma])
-        assert_equal(tinycv.resize(stacked, out_format="nv12", **options), stacked)
+        assert_equal(tinycv.resize(stacked, out_format="nv12", **options),
+                     stacked)
 
 
 def test_a_model_cards_numbers(rng):
@@ -188,7 +189,7 @@ def test_a_model_cards_numbers(rng):
     assert tinycv.letterbox(image, 9, rescale=1, **card)[0].max() > 1000
     for job in (lambda: tinycv.letterbox(image, 9, **card),
                 lambda: tinycv.warp(image, 9, TURN, **card),
-                lambda: tinycv.letterbox_crops(image, [(0, 0, 4, 4)], 9, **card),
+                lambda: tinycv.letterbox_crops(image, ["4x4+0+0"], 9, **card),
                 lambda: tinycv.Recipe(size=9, **card)(image)):
         with pytest.raises(tinycv.Refused, match="rescale"):
             job()
@@ -201,6 +202,32 @@ def test_normalised_values_are_floats(rng, mean, std):
     assert_equal(tinycv.letterbox(image, 9, mean=mean, std=std)[0], want)
     with pytest.raises(tinycv.Refused, match="integer tensor"):
         tinycv.letterbox(image, 9, mean=mean, std=std, type="u8")
+
+
+@pytest.mark.parametrize("shape", [(9, 13), (9, 13, 3), (9, 13, 4)])
+@pytest.mark.parametrize("dtype", ["<u2", ">u2"])
+def test_sixteen_bits_through_letterbox(command, rng, shape, dtype):
+    image = rng.integers(0, 65536, shape).astype(dtype)
+    rgb = np.atleast_3d(image)[..., :3]
+    assert (tinycv.letterbox(image, (13, 9), type="f32")[0] == rgb).all()
+    assert (tinycv.letterbox(image, (13, 9))[0] == rgb >> 8).all()
+    options = {"size": 20, "mean": 30000, "std": 9000, "fill": 1000}
+    want = command.apply("letterbox", image, **options)
+    assert_equal(call("letterbox", image, **options), want)
+    batch, _ = tinycv.letterbox_crops(image, [(0, 0, 13, 9)], **options)
+    assert_equal(batch[0], want)
+
+
+@pytest.mark.parametrize("operation, options", [
+    ("resize", {"size": (13, 9)}), ("orient", {"rotate": 90}),
+    ("letterbox", {"size": 20, "type": "f32"})])
+def test_gray16_frames(rng, operation, options):
+    frames = rng.integers(0, 65536, (3, 22, 38), np.uint16)
+    want = call(operation, frames, layout="nhw", **options)
+    options = {**options, "in_format": "gray16"}
+    assert_equal(call(operation, frames[0], **options), want[0])
+    for raw in (frames, frames.tobytes()):
+        assert_equal(call(operation, raw, in_size=(38, 22), **options), want)
 
 
 def test_pytorchs_types():

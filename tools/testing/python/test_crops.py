@@ -98,11 +98,13 @@ def test_what_is_no_crop(image, crops, words, strict):
 
 
 @pytest.mark.parametrize("count", [1, 300])
-@pytest.mark.parametrize("bad", [(0, 0, 0, 0), (70, 0, 20, 20), np.zeros((2, 3))])
+@pytest.mark.parametrize("bad", [(0, 0, 0, 0), (70, 0, 20, 20),
+                                 np.zeros((2, 3))])
 def test_a_refused_call_has_written_nothing(image, bad, count):
     out = np.zeros((count + 1, 8, 8, 3), np.uint8)
     with pytest.raises(tinycv.Refused, match=f"crop {count}"):
-        tinycv.letterbox_crops(image, [(1, 1, 4, 4)] * count + [bad], 8, out=out)
+        tinycv.letterbox_crops(image, [(1, 1, 4, 4)] * count + [bad], 8,
+                               out=out)
     assert not out.any()
 
 
@@ -117,7 +119,8 @@ def collate(samples):
 
 @pytest.mark.parametrize("count", [1, 4])
 def test_collated_placements(rng, image, count):
-    placements = [tinycv.letterbox(image[n * 9:, n:], 32)[1] for n in range(count)]
+    placements = [tinycv.letterbox(image[n * 9:, n:], 32)[1]
+                  for n in range(count)]
     batch = collate(placements)
     assert batch.split() == placements
 

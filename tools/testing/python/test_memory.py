@@ -170,6 +170,8 @@ def test_out(images):
     (lambda a: tinycv.warp(a, 4, np.eye(3, 2)), ValueError, "2x3 or 3x3"),
     (lambda a: tinycv.border(a, ((1, 2), (3, 4))), ValueError, "pad is a flat"),
     (lambda a: tinycv.border(a > 9, 1, value=2), ValueError, "0 or 1"),
+    (lambda a: tinycv.letterbox(a[:1, :, 0], 4, in_format="gray16"), ValueError,
+     "uint8 does not suit"),
     (lambda a: tinycv.letterbox(bytes(24), 4), ValueError, "in_size"),
     (lambda a: tinycv.resize(np.zeros((6, 4), "u2"), 4, in_format="nv12"),
      TypeError, "not uint16"),
@@ -183,8 +185,8 @@ def test_mistakes(images, call, kind, words):
 
 
 @pytest.mark.parametrize("name", [
-    "blur", "border", "letterbox", "letterbox_crops", "orient", "pool", "resize",
-    "rotl", "warp", "Recipe", "Recipe.load", "recipe"])
+    "blur", "border", "letterbox", "letterbox_crops", "orient", "pool",
+    "resize", "rotl", "warp", "Recipe", "Recipe.load", "recipe"])
 def test_a_mistyped_keyword_names_the_function(images, name):
     recipe = tinycv.Recipe(size=4)
     recipe.save("saved")
