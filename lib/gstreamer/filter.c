@@ -254,10 +254,14 @@ const char *tcvg_filter_colours(TcvgFilter *self, struct tcvg_frame *in)
 	struct tinycv_image *image = &in->image;
 	gint matrix, range;
 
+	g_object_get(self, "matrix", &matrix, "range", &range, NULL);
+	if (GST_VIDEO_FORMAT_INFO_IS_RGB(in->format) &&
+	    range != TINYCV_RANGE_FULL &&
+	    said->range == GST_VIDEO_COLOR_RANGE_16_235)
+		return "the caps say RGB of limited range; expand it with videoconvert, or set range=full to take it as it is";
 	if (!GST_VIDEO_FORMAT_INFO_IS_YUV(in->format))
 		return NULL;
 
-	g_object_get(self, "matrix", &matrix, "range", &range, NULL);
 	if (range != TCVG_AUTO)
 		image->range = range;
 	else if (said->range == GST_VIDEO_COLOR_RANGE_0_255)

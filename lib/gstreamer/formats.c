@@ -151,6 +151,8 @@ bool tcvg_converts(GstVideoFormat from, GstVideoFormat to)
 	enum tinycv_format in = tcvg_format_of(from), out = tcvg_format_of(to);
 	bool padded = tcvg_is_padded(to);
 
+	if (tcvg_is_16_bit(out))
+		return in == out;
 	if (!has_flag(out, TINYCV_FORMAT_IS_YUV))
 		return has_flag(out, TINYCV_FORMAT_IS_RESIZE_DST) &&
 		       (padded || !tcvg_is_padded(from) ||

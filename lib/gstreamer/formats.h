@@ -33,7 +33,13 @@ bool tcvg_read_caps(GstVideoInfo *info, const GstCaps *caps);
 /* Whether its fourth byte is no alpha, though the library takes it for one. */
 bool tcvg_is_padded(GstVideoFormat video);
 
-/* Whether a resize makes @to of @from. */
+/* Whether the library reads more than the high byte of its samples. */
+static inline bool tcvg_is_16_bit(enum tinycv_format format)
+{
+	return tinycv_describe_format(format).type == TINYCV_TYPE_U16;
+}
+
+/* Whether tinycvscale makes @to of @from. */
 bool tcvg_converts(GstVideoFormat from, GstVideoFormat to);
 
 /* The format with U and V exchanged, if there is one; else @format. */

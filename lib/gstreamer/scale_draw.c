@@ -91,17 +91,27 @@ static int orient_then_resize(const struct tcvg_drawing *how,
 					   &opts);
 }
 
+/* A resize neither orients nor turns 16 bits into 8. */
+static bool is_plain_resize(const struct tcvg_drawing *how,
+			    const struct tcvg_frame *in,
+			    const struct tcvg_frame *out)
+{
+	return !tcvg_view_orients(how->view) &&
+	       tcvg_is_16_bit(in->image.format) ==
+		       tcvg_is_16_bit(out->image.format);
+}
+
 /* Neither frame is interlaced. */
-static int add_oriented(const struct tcvg_drawing *how,
-			struct tinycv_batch *batch, struct tcvg_frame in,
-			struct tcvg_frame out)
+static int add_field(const struct tcvg_drawing *how, struct tinycv_batch *batch,
+		     struct tcvg_frame in, struct tcvg_frame out)
 {
 	TINYCV_OPTS(tinycv_letterbox_opts, opts, .crop = in.crop,
 		    .filter = how->filter, .coords = how->coords,
 		    .turns = how->view->turns, .flips = how->view->flips,
 		    .flags = TINYCV_LETTERBOX_STRETCH);
 
-	if (GST_VIDEO_FORMAT_INFO_IS_YUV(out.format))
+	if (GST_VIDEO_FORMAT_INFO_IS_YUV(out.format) ||
+	    tcvg_is_16_bit(out.image.format))
 		return orient_then_resize(how, batch, &in, &out);
 	return tinycv_batch_letterbox(batch, &in.image, &out.image, &opts,
 				      NULL);
@@ -119,16 +129,16 @@ static int add_picture(const struct tcvg_drawing *how,
 	struct tinycv_resize_opts opts = resizing(how, in->crop);
 	int err;
 
-	if (!tcvg_view_orients(how->view))
+	if (is_plain_resize(how, in, out))
 		return tinycv_batch_resize(batch, &in->image, &out->image,
 					   &opts);
 
-	err = add_oriented(how, batch, tcvg_frame_field(in, first_parity(in)),
-			   tcvg_frame_field(out, first_parity(out)));
+	err = add_field(how, batch, tcvg_frame_field(in, first_parity(in)),
+			tcvg_frame_field(out, first_parity(out)));
 	if (err || !out->image.fields || out->image.height == 1)
 		return err;
-	return add_oriented(how, batch, tcvg_frame_field(in, !first_parity(in)),
-			    tcvg_frame_field(out, !first_parity(out)));
+	return add_field(how, batch, tcvg_frame_field(in, !first_parity(in)),
+			 tcvg_frame_field(out, !first_parity(out)));
 }
 
 static int add_bars(const struct tcvg_drawing *how, struct tinycv_batch *batch,
@@ -179,7 +189,7 @@ int tcvg_draw(const struct tcvg_drawing *how, struct tcvg_frame in,
 	}
 
 	opts = resizing(how, in.crop);
-	if (!bars && !tcvg_view_orients(how->view))
+	if (!bars && is_plain_resize(how, &in, &out))
 		return tinycv_resize(how->ctx, &in.image, &content.image,
 				     &opts);
 

@@ -113,33 +113,44 @@ static struct tcvg_source source_of(const GstVideoInfo *info,
 	return source;
 }
 
-/*
- * The tensor of frames with the caps @info, or with NULL of the largest frames.
- * Returns NULL, or a message to free.
- */
+/* The tensor of @source. Returns NULL, or a message to free. */
+static gchar *shape_from(TcvgTensor *self, const struct tcvg_source *source,
+			 struct tinycv_image *shape, bool *planar)
+{
+	struct tcvg_recipe *recipe = active_recipe(self);
+	struct tinycv_recipe *options;
+	gchar *why = g_strdup(tcvg_recipe_bind(recipe, NULL, source, &options,
+					       shape));
+
+	*planar = !why &&
+		  tinycv_describe_recipe(options).flags & TINYCV_RECIPE_PLANAR;
+	tinycv_recipe_destroy(options);
+	tcvg_recipe_release(recipe);
+	return why;
+}
+
+/* For frames with the caps @info, or with NULL for the largest of either depth. */
 static gchar *shape_of(TcvgTensor *self, const GstVideoInfo *info,
 		       struct tinycv_image *shape, bool *planar)
 {
 	struct tcvg_view view = tcvg_filter_view(&self->parent);
-	struct tcvg_recipe *recipe = active_recipe(self);
 	struct tcvg_source source = {
 		.view = &view,
 		.format = TINYCV_FORMAT_RGB,
 		.seen = { 0, 0, tcvg_max_size(), tcvg_max_size() },
 		.aspect = { 1, 1 },
 	};
-	struct tinycv_recipe *options;
-	gchar *why;
+	g_autofree gchar *why = NULL, *why_not_deep = NULL;
 
 	if (info)
 		source = source_of(info, &view);
-	why = g_strdup(tcvg_recipe_bind(recipe, NULL, &source, &options,
-					shape));
-	*planar = !why &&
-		  tinycv_describe_recipe(options).flags & TINYCV_RECIPE_PLANAR;
-	tinycv_recipe_destroy(options);
-	tcvg_recipe_release(recipe);
-	return why;
+	why = shape_from(self, &source, shape, planar);
+	if (!why || info)
+		return g_steal_pointer(&why);
+
+	source.format = TINYCV_FORMAT_GRAY16;
+	why_not_deep = shape_from(self, &source, shape, planar);
+	return why_not_deep ? g_steal_pointer(&why) : NULL;
 }
 
 /* Sets @self->shape as shape_of() gives it, or posts an error. */

@@ -178,9 +178,11 @@ static void a_tensors_flip_follows_the_tag(void **state)
 static void scale_orients_and_then_scales(void **state)
 {
 	static const char *const pairs[][2] = {
-		{ "NV12", "NV12" },	 { "I420", "NV21" }, { "YV12", "YV12" },
-		{ "P010_10LE", "I420" }, { "NV21", "BGRx" }, { "BGRA", "RGBA" },
-		{ "GRAY8", "GRAY8" },
+		{ "NV12", "NV12" },	{ "I420", "NV21" },
+		{ "YV12", "YV12" },	{ "P010_10LE", "I420" },
+		{ "NV21", "BGRx" },	{ "BGRA", "RGBA" },
+		{ "GRAY8", "GRAY8" },	{ "GRAY16_LE", "GRAY16_LE" },
+		{ "GRAY16_LE", "RGB" },
 	};
 
 	for (guint i = 0; i < 8 * G_N_ELEMENTS(pairs); i++) {

@@ -9,7 +9,7 @@
 
 static const char *const formats[] = {
 	"RGB",	"BGRA", "BGRx",	     "GRAY8", "NV12", "NV21", "I420",
-	"YV12", "NV16", "P010_10LE", "NV24",  "YUY2", "UYVY",
+	"YV12", "NV16", "P010_10LE", "NV24",  "YUY2", "UYVY", "GRAY16_LE",
 };
 
 static void it_follows_video_and_crop_metadata(void **state)
@@ -99,6 +99,15 @@ static void padding_does_not_become_alpha(void **state)
 	const char *caps = RAW "format=BGRx,width=64,height=48";
 
 	assert_negotiates(caps, RAW "format={RGBA,RGB}", RAW "format=RGB");
+}
+
+static void only_16_bits_become_16_bits(void **state)
+{
+	const char *either = RAW "format={GRAY16_LE,GRAY8},width=32,height=24";
+
+	assert_negotiates(RAW "format=GRAY16_LE,width=64,height=48", either,
+			  RAW "format=GRAY16_LE");
+	assert_negotiates(NV12, either, RAW "format=GRAY8");
 }
 
 static void other_pixels_need_a_format_that_can_be_made(void **state)
@@ -200,6 +209,19 @@ static void a_range_counts_without_a_matrix(void **state)
 		RAW "format=NV12,colorimetry=(string)1:3:5:1");
 }
 
+static void limited_rgb_is_not_taken_for_full(void **state)
+{
+	const char *limited = SMALL ",colorimetry=(string)2:1:5:1";
+
+	assert_error(element(SCALE, limited, RAW "format=BGR"), noise(SMALL, 1),
+		     "range=full");
+	assert_error(element("tinycvtensor", limited, NULL), noise(SMALL, 1),
+		     "range=full");
+	assert_same(once("tinycvtensor range=full", limited, NULL,
+			 noise(SMALL, 1)),
+		    noise(SMALL, 1));
+}
+
 static void in_aspect_overrides_the_caps(void **state)
 {
 	const char *square = SMALL ",pixel-aspect-ratio=1/1";
@@ -269,12 +291,14 @@ int main(void)
 		cmocka_unit_test(equal_caps_pass_the_buffer_on),
 		cmocka_unit_test(yuv_keeps_its_format_and_colorimetry),
 		cmocka_unit_test(padding_does_not_become_alpha),
+		cmocka_unit_test(only_16_bits_become_16_bits),
 		cmocka_unit_test(other_pixels_need_a_format_that_can_be_made),
 		cmocka_unit_test(a_shape_that_no_fraction_holds_is_kept),
 		cmocka_unit_test(borders_may_come_and_go),
 		cmocka_unit_test(regions_are_scaled_and_times_kept),
 		cmocka_unit_test(an_overlay_is_not_misplaced),
 		cmocka_unit_test(a_range_counts_without_a_matrix),
+		cmocka_unit_test(limited_rgb_is_not_taken_for_full),
 		cmocka_unit_test(in_aspect_overrides_the_caps),
 		cmocka_unit_test(a_click_is_mapped_back),
 		cmocka_unit_test(it_offers_a_pool_and_takes_metadata),

@@ -127,6 +127,20 @@ static void a_tensor_that_would_be_flat_is_refused(void **state)
 	assert_error(harness, noise(NV12, 1), "almost flat");
 }
 
+static void fill_is_in_the_sources_units(void **state)
+{
+	const char *launch = TENSOR " fill=1000 type=f32";
+	const char *deep = RAW "format=GRAY16_LE,width=64,height=48";
+	g_autoptr(GstBuffer) out = once(launch, deep, NULL, noise(deep, 1));
+	GstHarness *harness = element(launch, deep, NULL);
+	float corner;
+
+	gst_buffer_extract(out, 0, &corner, sizeof(corner));
+	assert_true(corner == 1000);
+	gst_harness_set_src_caps_str(harness, NV12);
+	assert_error(harness, noise(NV12, 1), "for 8 bits the most is 255");
+}
+
 static void caps_and_properties_may_change(void **state)
 {
 	const char *other = RAW "format=BGR,width=30,height=90";
@@ -228,6 +242,7 @@ int main(void)
 		cmocka_unit_test(it_places_by_the_shown_shape),
 		cmocka_unit_test(its_own_size_is_the_shown_one),
 		cmocka_unit_test(a_tensor_that_would_be_flat_is_refused),
+		cmocka_unit_test(fill_is_in_the_sources_units),
 		cmocka_unit_test(caps_and_properties_may_change),
 		cmocka_unit_test(a_property_set_after_the_last_frame_counts),
 		cmocka_unit_test(bad_properties_are_named),

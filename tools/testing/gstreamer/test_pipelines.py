@@ -93,6 +93,19 @@ def test_scale_gives_the_commands_bytes(source, target):
                           f"--out-format {NAMES.get(target, target)}")
 
 
+@pytest.mark.parametrize("elements, operation, options", [
+    ("tinycvtensor width=64 height=64 rescale=1/65535 out-format=gray",
+     "letterbox", "--size 64 --rescale 1/65535 --out-format gray"),
+    ("tinycvtensor width=64 height=64", "letterbox", "--size 64"),
+    ("tinycvscale ! video/x-raw,width=56,height=42", "resize", "--size 56x42"),
+    ("tinycvscale ! video/x-raw,format=RGB,width=56,height=42", "letterbox",
+     "--size 56x42 --fit stretch"),
+])
+def test_16_bits_give_the_commands_bytes(elements, operation, options):
+    got = launch("format=GRAY16_LE,width=160,height=96", elements)
+    assert got == command(operation, "gray16", "160x96", options)
+
+
 @pytest.mark.parametrize("colorimetry, options", [
     ("bt601", ""), ("bt709", "--matrix bt709"), ("1:4:0:0", "--range full"),
     ("1:3:5:1", "--matrix bt709 --range full"),
