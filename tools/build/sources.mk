@@ -16,23 +16,24 @@ common_srcs := $(wildcard tools/testing/common/*.c)
 lib_libs = $(call pkg_libs,libdrm) -lm
 
 # The picture formats of the command, each with its sources and libraries.
-all_pictures := png jpeg webp tiff bitmap ffmpeg
-# A guest's sysroot has no FFmpeg, which would bring two hundred packages.
-PICTURES ?= $(filter-out $(if $(SYSROOT),ffmpeg),$(all_pictures))
+all_pictures := png jpeg webp tiff gif ffmpeg
+# A guest's sysroot has no giflib, nor FFmpeg with its two hundred packages.
+PICTURES ?= $(filter-out $(if $(SYSROOT),gif ffmpeg),$(all_pictures))
 ifneq ($(filter-out $(all_pictures),$(PICTURES)),)
 $(error PICTURES may name only these: $(all_pictures))
 endif
 picture_srcs = $(patsubst %,tools/cli/%.c,\
 	$(sort $1 $(foreach name,$1,$(sources-$(name)))))
-sources-png := exif
+sources-png := png_file canvas exif
 sources-jpeg := exif
 sources-webp := exif
-sources-ffmpeg := decoder
+sources-tiff := tiff_samples
+sources-gif := canvas
+sources-ffmpeg := still bmp rare decoder
 packages-png := libpng libexif
 packages-jpeg := libjpeg libexif
 packages-webp := libwebp libwebpdemux libexif
 packages-tiff := libtiff-4
-packages-bitmap := libturbojpeg
 # These are loaded when a file needs them, so only their headers are used.
 headers-ffmpeg := libavformat libavcodec libavutil libswscale
 
@@ -41,7 +42,7 @@ cli_base_srcs := $(filter-out $(call picture_srcs,$(all_pictures)),\
 cli_srcs := $(cli_base_srcs) $(call picture_srcs,$(sort $(PICTURES)))
 cli_packages := $(sort zlib $(foreach name,$(PICTURES),$(packages-$(name))))
 cli_libs = $(call pkg_libs,$(cli_packages)) -lm \
-	$(if $(filter ffmpeg,$(PICTURES)),-ldl)
+	$(if $(filter gif,$(PICTURES)),-lgif) $(if $(filter ffmpeg,$(PICTURES)),-ldl)
 
 # lib/core is optimised whatever CFLAGS says, and follows the kernel's
 # aliasing rules because it is also built there. Nothing that decides a pixel

@@ -36,17 +36,9 @@ int array_type(const struct source *source, const struct stored *stored)
 	return find_type(kind, (uint64_t)size * CHAR_BIT);
 }
 
-static const char *narrowed_name(const struct stored *stored)
+int narrow_float(uint64_t *bits)
 {
-	if (!is_wide(stored))
-		return stored->kind == 'b' ? "bool" : NULL;
-	if (stored->kind == 'f')
-		return "float64";
-	return stored->kind == 'i' ? "int64" : "uint64";
-}
-
-static int narrow_float(uint64_t *bits)
-{
+	static bool warned;
 	uint32_t narrow_bits;
 	float narrow;
 	double wide;
@@ -55,6 +47,10 @@ static int narrow_float(uint64_t *bits)
 	narrow = (float)wide;
 	if (isinf(narrow) && !isinf(wide))
 		return fail("the float64 value %g does not fit in f32", wide);
+	if (!warned && narrow != wide && !isnan(wide)) {
+		caution("float64 values are rounded to f32");
+		warned = true;
+	}
 	memcpy(&narrow_bits, &narrow, sizeof(narrow));
 	*bits = narrow_bits;
 	return 0;
@@ -70,8 +66,8 @@ static int check_integer(uint64_t bits, const struct stored *stored,
 	if (negative ? is_signed && -bits <= span : bits < span)
 		return 0;
 	return fail("the %s value %s%" PRIu64 " does not fit in %s",
-		    narrowed_name(stored), negative ? "-" : "",
-		    negative ? -bits : bits, type.name);
+		    stored->kind == 'i' ? "int64" : "uint64",
+		    negative ? "-" : "", negative ? -bits : bits, type.name);
 }
 
 static int read_wide(FILE *file, const struct stored *stored,
@@ -118,30 +114,17 @@ static int read_elements(FILE *file, const struct stored *stored, size_t count,
 	return 0;
 }
 
-/* Channels are at most RGBA, or fewer than a side, or those of a square map. */
-static void question_layout(const struct shape *shape)
-{
-	uint64_t height = shape->height, width = shape->width;
-
-	if (shape->channels <= RGBA_CHANNELS)
-		return;
-	if (height <= RGBA_CHANNELS ||
-	    (height != width && shape->channels >= MIN(height, width)))
-		caution("%" PRIu64 "x%" PRIu64 "x%" PRIu64
-			" is read as HxWxC; if it is not, give --layout chw%s",
-			height, width, shape->channels,
-			shape->axes & AXIS_BATCH ? "" : " or nhw");
-}
-
 int array_read(const struct source *source, const struct stored *stored,
 	       struct tensor *tensor)
 {
 	struct tinycv_type_info type = tinycv_describe_type(tensor->shape.type);
+	const struct shape *shape = &tensor->shape;
 	uint64_t left = bytes_left(source->file), size;
 	size_t count;
 
-	if (source->layout == LAYOUT_DEFAULT)
-		question_layout(&tensor->shape);
+	if (source->layout == LAYOUT_DEFAULT &&
+	    tinycv_check_hwc(shape->height, shape->width, shape->channels))
+		return fail_library();
 	if (shape_check(&tensor->shape, source->limits))
 		return FAILED;
 
@@ -166,10 +149,7 @@ int array_read(const struct source *source, const struct stored *stored,
 	if (ferror(source->file))
 		return fail_errno();
 
-	if (narrowed_name(stored))
-		caution("%s elements are read as %s", narrowed_name(stored),
-			type.name);
-	else if (stored->big_endian)
+	if (stored->big_endian && !is_wide(stored))
 		tensor_swap_bytes(tensor);
 	return 0;
 }

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -26,8 +28,11 @@ uint64_t bytes_left(FILE *file)
 
 int peek(FILE *file, uint8_t head[MAX_PEEK])
 {
-	size_t got = fread(head, 1, MAX_PEEK, file);
+	size_t got = 0;
+	int byte;
 
+	while (got < MAX_PEEK && (byte = getc(file)) != EOF)
+		head[got++] = byte;
 	if (ferror(file))
 		return fail_errno();
 	for (size_t i = got; i; i--)
@@ -67,6 +72,62 @@ int read_magic(FILE *file, const void *magic, size_t size, const char *name)
 	return 0;
 }
 
+static int make_room(struct bytes *bytes, size_t more)
+{
+	size_t room = MAX(bytes->size + more, bytes->room + bytes->room / 2);
+	uint8_t *data;
+
+	if (bytes->size + more <= bytes->room)
+		return 0;
+	data = realloc(bytes->data, room);
+	if (!data)
+		return fail("out of memory for the file");
+	bytes->data = data;
+	bytes->room = room;
+	return 0;
+}
+
+int bytes_add(struct bytes *bytes, const void *from, size_t size)
+{
+	if (!size)
+		return 0;
+	if (make_room(bytes, size))
+		return FAILED;
+	memcpy(bytes->data + bytes->size, from, size);
+	bytes->size += size;
+	return 0;
+}
+
+int bytes_read(struct bytes *bytes, FILE *file, uint64_t size, const char *part)
+{
+	while (size) {
+		size_t step = MIN(size, COPY_STEP);
+
+		if (make_room(bytes, step) ||
+		    read_exactly(file, bytes->data + bytes->size, step, part))
+			return FAILED;
+		bytes->size += step;
+		size -= step;
+	}
+	return 0;
+}
+
+int bytes_read_rest(struct bytes *bytes, FILE *file, uint64_t limit)
+{
+	while (!feof(file)) {
+		if (make_room(bytes, COPY_STEP))
+			return FAILED;
+		bytes->size +=
+			fread(bytes->data + bytes->size, 1, COPY_STEP, file);
+		if (ferror(file))
+			return fail_errno();
+		if (bytes->size > limit)
+			return fail("too large: more than %" PRIu64 " bytes",
+				    limit);
+	}
+	return 0;
+}
+
 static int copy_rest(FILE *file, int fd, uint64_t limit)
 {
 	char block[COPY_STEP];
@@ -84,7 +145,7 @@ static int copy_rest(FILE *file, int fd, uint64_t limit)
 	return ferror(file) ? fail_errno() : 0;
 }
 
-int open_copy(FILE *file, uint64_t limit)
+static int open_copy(FILE *file, uint64_t limit)
 {
 	int fd = memfd_create("tinycv", MFD_CLOEXEC);
 

@@ -7,8 +7,15 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* glibc and musl both take this many bytes back. */
-#define MAX_PEEK 4
+/* glibc takes any number of bytes back, and musl those that getc() has buffered. */
+#define MAX_PEEK 12
+
+/* Memory that grows; all zero is empty. The owner frees @data. */
+struct bytes {
+	uint8_t *data;
+	size_t size;
+	size_t room;
+};
 
 /* Bytes that are still to be read, or UINT64_MAX for a pipe. */
 uint64_t bytes_left(FILE *file);
@@ -25,12 +32,20 @@ int read_exactly(FILE *file, void *to, size_t size, const char *part);
 /* Reads the signature of the format @name. */
 int read_magic(FILE *file, const void *magic, size_t size, const char *name);
 
+int bytes_add(struct bytes *bytes, const void *from, size_t size);
+
 /*
- * These return a descriptor of all of @file, which has not been read from yet,
- * for a library that seeks. The first always copies it to memory, and the second
- * only if it is not a regular file. A copy stops at @limit bytes.
+ * These add @size bytes of @file, as read_exactly() reads them, or the rest of it.
+ * Memory grows as they arrive, so that a header's claim alone takes none.
  */
-int open_copy(FILE *file, uint64_t limit);
+int bytes_read(struct bytes *bytes, FILE *file, uint64_t size,
+	       const char *part);
+int bytes_read_rest(struct bytes *bytes, FILE *file, uint64_t limit);
+
+/*
+ * Returns a descriptor of all of @file, which has not been read from yet, for a
+ * library that seeks. A pipe is copied to memory, up to @limit bytes.
+ */
 int open_seekable(FILE *file, uint64_t limit);
 
 int write_exactly(FILE *file, const void *from, size_t size);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The orientation tag of an EXIF block, through libexif. */
+/* The numbers in an EXIF block, through libexif. */
 #include <stdlib.h>
 
 #include <libexif/exif-data.h>
@@ -9,12 +9,11 @@
 
 #define PREFIX "Exif\0"
 
-/* 0 if there is none. The standard says SHORT, but some writers use LONG. */
-static uint32_t find_orientation(ExifData *data)
+/* 0 if there is none. Some writers use LONG where the standard says SHORT. */
+static uint32_t find_number(ExifData *data, unsigned int tag)
 {
 	ExifByteOrder order = exif_data_get_byte_order(data);
-	ExifEntry *entry = exif_content_get_entry(data->ifd[EXIF_IFD_0],
-						  EXIF_TAG_ORIENTATION);
+	ExifEntry *entry = exif_content_get_entry(data->ifd[EXIF_IFD_0], tag);
 
 	if (!entry || entry->size < exif_format_get_size(entry->format))
 		return 0;
@@ -25,26 +24,31 @@ static uint32_t find_orientation(ExifData *data)
 	return 0;
 }
 
-int exif_apply(const uint8_t *exif, size_t size, struct tensor *tensor)
+int exif_number(const uint8_t *exif, size_t size, unsigned int tag,
+		uint32_t *number)
 {
-	bool prefixed = size >= sizeof(PREFIX) &&
-			!memcmp(exif, PREFIX, sizeof(PREFIX));
-	size_t added = prefixed ? 0 : sizeof(PREFIX);
-	uint8_t *block = malloc(added + size);
+	struct bytes block = {};
 	ExifData *data = exif_data_new();
 	int err;
 
-	if (block && data) {
-		memcpy(block, PREFIX, added);
-		memcpy(block + added, exif, size);
-		exif_data_unset_option(data,
-				       EXIF_DATA_OPTION_FOLLOW_SPECIFICATION);
-		exif_data_load_data(data, block, added + size);
-		err = turn_upright(tensor, find_orientation(data));
-	} else {
-		err = fail("out of memory for the EXIF data");
+	/* Some writers repeat the prefix. */
+	while (size >= sizeof(PREFIX) &&
+	       !memcmp(exif, PREFIX, sizeof(PREFIX))) {
+		exif += sizeof(PREFIX);
+		size -= sizeof(PREFIX);
+	}
+
+	err = !data ? fail("out of memory for the EXIF data") :
+	      bytes_add(&block, PREFIX, sizeof(PREFIX)) ?:
+		      bytes_add(&block, exif, size);
+	if (!err) {
+		exif_data_unset_option(
+			data, EXIF_DATA_OPTION_FOLLOW_SPECIFICATION |
+				      EXIF_DATA_OPTION_IGNORE_UNKNOWN_TAGS);
+		exif_data_load_data(data, block.data, block.size);
+		*number = find_number(data, tag);
 	}
 	exif_data_unref(data);
-	free(block);
+	free(block.data);
 	return err;
 }

@@ -30,6 +30,7 @@
 	FUNCTION(av_packet_unref)		\
 	FUNCTION(av_pix_fmt_desc_get)		\
 	FUNCTION(av_read_frame)			\
+	FUNCTION(av_read_image_line)		\
 	FUNCTION(av_strerror)			\
 	FUNCTION(avcodec_alloc_context3)	\
 	FUNCTION(avcodec_default_get_buffer2)	\

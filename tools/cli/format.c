@@ -4,8 +4,12 @@
 #include "failure.h"
 #include "format.h"
 
-#define MAX_SIGNATURES 6
-#define MAX_ENDINGS 3
+#define MAX_SIGNATURES 8
+#define MAX_ENDINGS 5
+
+/* In a signature, these stand for any byte, and for any but zero. */
+#define ANY_BYTE '?'
+#define NOT_ZERO '!'
 
 #define SIGNATURE(text)                \
 	{                              \
@@ -28,27 +32,47 @@ static const struct known {
 	  &jpeg_format,
 	  { SIGNATURE("\xff\xd8\xff") },
 	  { ".jpg", ".jpeg" } },
-	{ "WebP", &webp_format, { SIGNATURE("RIFF") }, { ".webp" } },
+	{ "multipart-MJPEG",
+	  &multipart_format,
+	  { SIGNATURE("--"), SIGNATURE("\r\n--") },
+	  {} },
+	{ "WebP", &webp_format, { SIGNATURE("RIFF????WEBP") }, { ".webp" } },
 	{ "TIFF",
 	  &tiff_format,
 	  { SIGNATURE("II*\0"), SIGNATURE("MM\0*"), SIGNATURE("II+\0"),
 	    SIGNATURE("MM\0+") },
 	  { ".tif", ".tiff" } },
-	{ "BMP", &bmp_format, { SIGNATURE("BM") }, { ".bmp" } },
-	{ "PPM/PGM",
+	{ "GIF",
+	  &gif_format,
+	  { SIGNATURE("GIF87a"), SIGNATURE("GIF89a") },
+	  { ".gif" } },
+	{ "Netpbm",
 	  &pnm_format,
-	  { SIGNATURE("P2"), SIGNATURE("P3"), SIGNATURE("P5"),
-	    SIGNATURE("P6") },
-	  { ".ppm", ".pgm", ".pnm" } },
+	  { SIGNATURE("P1"), SIGNATURE("P2"), SIGNATURE("P3"), SIGNATURE("P4"),
+	    SIGNATURE("P5"), SIGNATURE("P6"), SIGNATURE("Pf"),
+	    SIGNATURE("PF") },
+	  { ".pbm", ".pgm", ".ppm", ".pnm", ".pfm" } },
+	{ "BMP", &bmp_format, { SIGNATURE("BM") }, { ".bmp" } },
+	{ "JPEG2000",
+	  &jpeg2000_format,
+	  { SIGNATURE("\0\0\0\x0cjP  "), SIGNATURE("\xff\x4f\xff\x51") },
+	  { ".jp2", ".j2k" } },
+	{ "QOI", &qoi_format, { SIGNATURE("qoif") }, { ".qoi" } },
+	{ "PSD", &psd_format, { SIGNATURE("8BPS") }, { ".psd" } },
+	{ "SGI", &sgi_format, { SIGNATURE("\x01\xda") }, { ".sgi" } },
+	{ "Sun", &sun_format, { SIGNATURE("\x59\xa6\x6a\x95") }, { ".ras" } },
+	/* These two have no signature worth the name. */
+	{ "TGA", &tga_format, {}, { ".tga" } },
+	{ "PCX", &pcx_format, {}, { ".pcx" } },
 	{ "Y4M", &y4m_format, { SIGNATURE("YUV4") }, { ".y4m" } },
 	{ "NumPy", &npy_format, { SIGNATURE("\x93NUM") }, { ".npy" } },
 	{ "NPZ", &npz_format, { SIGNATURE("PK\3\4") }, { ".npz" } },
-	/* Two of the endings are MNIST's. */
+	/* Two of the endings are MNIST's. A TGA begins alike, but with no rank. */
 	{ "IDX",
 	  &idx_format,
-	  { SIGNATURE("\0\0\x08"), SIGNATURE("\0\0\x09"), SIGNATURE("\0\0\x0b"),
-	    SIGNATURE("\0\0\x0c"), SIGNATURE("\0\0\x0d"),
-	    SIGNATURE("\0\0\x0e") },
+	  { SIGNATURE("\0\0\x08!"), SIGNATURE("\0\0\x09!"),
+	    SIGNATURE("\0\0\x0b!"), SIGNATURE("\0\0\x0c!"),
+	    SIGNATURE("\0\0\x0d!"), SIGNATURE("\0\0\x0e!") },
 	  { ".idx", "idx1-ubyte", "idx3-ubyte" } },
 	{ "gzip", &gzip_format, { SIGNATURE("\x1f\x8b") }, { ".gz" } },
 	{ "raw", &bare_format, {}, { ".bin", ".raw", ".yuv" } },
@@ -63,14 +87,24 @@ static int choose(const struct known *kind, const struct format **format)
 	return 0;
 }
 
+static bool matches(uint8_t wanted, uint8_t byte)
+{
+	return wanted == ANY_BYTE ||
+	       (wanted == NOT_ZERO ? byte : wanted == byte);
+}
+
 static bool has_signature(const struct known *kind, const uint8_t *head,
 			  size_t got)
 {
 	for (size_t i = 0; i < MAX_SIGNATURES; i++) {
-		size_t size = kind->signatures[i].size;
+		const uint8_t *bytes =
+			(const uint8_t *)kind->signatures[i].bytes;
+		size_t size = kind->signatures[i].size, same = 0;
 
-		if (size && size <= got &&
-		    !memcmp(head, kind->signatures[i].bytes, size))
+		while (same < size && same < got &&
+		       matches(bytes[same], head[same]))
+			same++;
+		if (size && same == size)
 			return true;
 	}
 	return false;
@@ -123,7 +157,9 @@ void print_formats(void)
 int holds_picture(const struct shape *shape, const char *name)
 {
 	if (shape->batch > 1)
-		return fail("%s holds one image, not a batch: use .npy", name);
+		return fail(
+			"%s holds one image, not a batch: use .npy, or choose a picture with --page",
+			name);
 	if (shape->planar)
 		return fail("%s holds no planar image: use .npy", name);
 	return 0;

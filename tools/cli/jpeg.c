@@ -7,6 +7,7 @@
 #include <jpeglib.h>
 #include <jerror.h>
 
+#include "colours.h"
 #include "failure.h"
 #include "format.h"
 
@@ -15,10 +16,12 @@
 #define MAX_SCANS 100
 #define EXIF_MARKER (JPEG_APP0 + 1)
 #define EXIF_MAGIC "Exif\0"
+#define XMP_MAGIC "http://ns.adobe.com/xap/1.0/"
 #define MPF_MARKER (JPEG_APP0 + 2)
 #define MPF_MAGIC "MPF"
+#define MPF_TAG_IMAGES 0xb001
 #define MARKER_PREFIX 0xff
-#define CMYK_CHANNELS 4
+#define JPEG_SOI 0xd8
 #define BLOCK_SIZE 32768
 
 struct trap {
@@ -29,9 +32,11 @@ struct trap {
 	bool ran_out;
 };
 
+/* @at_start: The last bytes read are a start marker, and not the picture's own. */
 struct feeder {
 	struct jpeg_source_mgr manager;
 	int last;
+	bool at_start;
 	JOCTET block[BLOCK_SIZE];
 };
 
@@ -116,8 +121,23 @@ static struct jpeg_error_mgr *set_trap(struct trap *trap, FILE *file)
 }
 
 /*
- * Unlike jpeg_stdio_src(), this never reads past an end marker. So the next
- * picture of a stream stays in the file, and is not waited for.
+ * After a start marker, whether another picture begins in the middle of this one.
+ * Metadata may hold a thumbnail. A table may hold the marker, but has no zero.
+ */
+static bool is_interrupted(j_decompress_ptr jpeg, FILE *file)
+{
+	int segment = jpeg->unread_marker;
+	uint8_t head[MAX_PEEK];
+
+	if (!segment || segment > JPEG_APP0 ||
+	    (segment == JPEG_APP0 && jpeg->saw_JFIF_marker))
+		return false;
+	return peek(file, head) > 2 && head[0] == MARKER_PREFIX && !head[2];
+}
+
+/*
+ * Unlike jpeg_stdio_src(), this stops at each start or end marker. So the next
+ * picture of a stream is not waited for, nor lost if this one is cut short.
  */
 static boolean feed(j_decompress_ptr jpeg)
 {
@@ -126,13 +146,24 @@ static boolean feed(j_decompress_ptr jpeg)
 	bool ended = false;
 	size_t size = 0;
 
+	if (feeder->at_start && is_interrupted(jpeg, trap->file)) {
+		failure_set("truncated: another JPEG begins inside it");
+		leave((j_common_ptr)jpeg);
+	}
+
+	feeder->at_start = false;
 	while (!ended && size < BLOCK_SIZE) {
 		int byte = getc_unlocked(trap->file);
 
 		if (byte == EOF)
 			break;
 		feeder->block[size++] = byte;
-		ended = feeder->last == MARKER_PREFIX && byte == JPEG_EOI;
+		if (feeder->last == MARKER_PREFIX) {
+			feeder->at_start =
+				byte == JPEG_SOI &&
+				(size > 2 || feeder->manager.next_input_byte);
+			ended = feeder->at_start || byte == JPEG_EOI;
+		}
 		feeder->last = byte;
 	}
 
@@ -172,6 +203,7 @@ static void attach_feeder(j_decompress_ptr jpeg)
 						       sizeof(*feeder));
 
 	feeder->last = 0;
+	feeder->at_start = false;
 	feeder->manager = (struct jpeg_source_mgr){
 		.init_source = do_nothing,
 		.fill_input_buffer = feed,
@@ -200,23 +232,6 @@ static int check_blocks(j_decompress_ptr jpeg, uint64_t file_bytes)
 	return 0;
 }
 
-/* Inks as ideal filters, with no profile. Adobe stores them inverted. */
-static void cmyk_to_rgb(uint8_t *rgb, const uint8_t *cmyk, size_t width,
-			bool inverted)
-{
-	uint8_t flip = inverted ? 0 : UINT8_MAX;
-
-	for (size_t x = 0; x < width; x++) {
-		const uint8_t *inks = cmyk + x * CMYK_CHANNELS;
-		unsigned int light = inks[CMYK_CHANNELS - 1] ^ flip;
-
-		for (size_t c = 0; c < RGB_CHANNELS; c++)
-			rgb[x * RGB_CHANNELS + c] =
-				((inks[c] ^ flip) * light + UINT8_MAX / 2) /
-				UINT8_MAX;
-	}
-}
-
 static int read_rows(j_decompress_ptr jpeg, struct tensor *tensor)
 {
 	size_t row_bytes = shape_row_bytes(&tensor->shape);
@@ -237,8 +252,9 @@ static int read_rows(j_decompress_ptr jpeg, struct tensor *tensor)
 
 		row = tensor->data + y * row_bytes;
 		jpeg_read_scanlines(jpeg, cmyk ?: &row, 1);
+		/* Pillow takes inks as Adobe stores them, with or without its marker. */
 		if (cmyk)
-			cmyk_to_rgb(row, *cmyk, width, jpeg->saw_Adobe_marker);
+			cmyk_to_rgb(row, *cmyk, width, true);
 	}
 	return 0;
 }
@@ -270,24 +286,42 @@ static jpeg_saved_marker_ptr find_marker(j_decompress_ptr jpeg, int marker,
 	return NULL;
 }
 
+/* Sets *@number to the value of @tag, if there is such a marker. */
+static int read_tag(jpeg_saved_marker_ptr marker, size_t magic_size,
+		    unsigned int tag, uint32_t *number)
+{
+	if (!marker)
+		return 0;
+	return exif_number(marker->data + magic_size,
+			   marker->data_length - magic_size, tag, number);
+}
+
 static int finish(j_decompress_ptr jpeg, struct source *source,
 		  struct tensor *tensor)
 {
 	jpeg_saved_marker_ptr exif =
 		find_marker(jpeg, EXIF_MARKER, EXIF_MAGIC, sizeof(EXIF_MAGIC));
+	jpeg_saved_marker_ptr xmp =
+		find_marker(jpeg, EXIF_MARKER, XMP_MAGIC, sizeof(XMP_MAGIC));
+	jpeg_saved_marker_ptr mpf =
+		find_marker(jpeg, MPF_MARKER, MPF_MAGIC, sizeof(MPF_MAGIC));
 	const struct trap *trap = jpeg->client_data;
+	uint32_t orientation = 0, images = 0;
 	bool complete = is_complete(jpeg);
 
-	/* What follows a photograph that says so is a preview or a gain map. */
-	source->may_continue =
-		!find_marker(jpeg, MPF_MARKER, MPF_MAGIC, sizeof(MPF_MAGIC));
-	if (exif && exif_apply(exif->data, exif->data_length, tensor))
+	if (read_tag(exif, sizeof(EXIF_MAGIC), TAG_ORIENTATION, &orientation) ||
+	    read_tag(mpf, sizeof(MPF_MAGIC), MPF_TAG_IMAGES, &images))
 		return FAILED;
+	if (xmp && !orientation)
+		orientation = xmp_orientation(xmp->data, xmp->data_length);
+	source->has_exif = exif;
+	/* If the count is damaged, take the usual one. */
+	source->companions = images ? images - 1 : !!mpf;
 
 	jpeg_finish_decompress(jpeg);
 	if (trap->ran_out && !complete)
 		return fail("truncated: the file ends inside a JPEG");
-	return 0;
+	return turn_upright(tensor, orientation);
 }
 
 static int decode(j_decompress_ptr jpeg, struct source *source,
@@ -302,8 +336,12 @@ static int decode(j_decompress_ptr jpeg, struct source *source,
 	jpeg->progress = &progress;
 	attach_feeder(jpeg);
 	jpeg_save_markers(jpeg, EXIF_MARKER, UINT16_MAX);
-	jpeg_save_markers(jpeg, MPF_MARKER, sizeof(MPF_MAGIC));
+	jpeg_save_markers(jpeg, MPF_MARKER, UINT16_MAX);
 	jpeg_read_header(jpeg, TRUE);
+	if (source->companions) {
+		source->companions--;
+		return 0;
+	}
 	if (jpeg->out_color_space == JCS_UNKNOWN)
 		return fail("unsupported: %d components", jpeg->num_components);
 
@@ -338,6 +376,10 @@ static int read_jpeg(struct source *source, struct tensor *tensor)
 	};
 	int err = try_decode(&jpeg, source, tensor);
 
+	if (err && jpeg.src && ((struct feeder *)jpeg.src)->at_start) {
+		ungetc(JPEG_SOI, source->file);
+		ungetc(MARKER_PREFIX, source->file);
+	}
 	jpeg_destroy_decompress(&jpeg);
 	return err;
 }
@@ -348,8 +390,9 @@ static int holds_jpeg(const struct shape *shape)
 		return fail("JPEG holds u8 elements, not %s: use .png or .npy",
 			    tinycv_describe_type(shape->type).name);
 	if (shape->channels != 1 && shape->channels != RGB_CHANNELS)
-		return fail("JPEG holds no alpha: 1 or 3 channels, not %u",
-			    (unsigned int)shape->channels);
+		return fail(
+			"JPEG holds no alpha: 1 or 3 channels, not %u; use .png, or resize with --out-format rgb",
+			(unsigned int)shape->channels);
 	return holds_picture(shape, "JPEG");
 }
 
@@ -403,4 +446,9 @@ const struct format jpeg_format = {
 	.read = read_jpeg,
 	.holds = holds_jpeg,
 	.write = write_jpeg,
+};
+
+/* JPEGs with lines of text between them, as network cameras send. */
+const struct format multipart_format = {
+	.read = read_jpeg,
 };

@@ -253,11 +253,11 @@ static int npy_read(struct source *source, struct tensor *tensor)
 	return header.fortran ? from_fortran_order(tensor) : 0;
 }
 
-static int npy_write(FILE *file, struct tensor *tensor)
+static int npy_write_header(FILE *file, const struct shape *shape)
 {
-	struct tinycv_type_info type = tinycv_describe_type(tensor->shape.type);
+	struct tinycv_type_info type = tinycv_describe_type(shape->type);
 	uint64_t dims[MAX_RANK];
-	unsigned int rank = shape_dims(&tensor->shape, dims);
+	unsigned int rank = shape_dims(shape, dims);
 	const uint8_t version[2] = { 1, 0 };
 	uint16_t length;
 	char text[PREAMBLE_SIZE - MAGIC_SIZE - sizeof(version) -
@@ -278,14 +278,21 @@ static int npy_write(FILE *file, struct tensor *tensor)
 	if (write_exactly(file, MAGIC, MAGIC_SIZE) ||
 	    write_exactly(file, version, sizeof(version)) ||
 	    write_exactly(file, &length, sizeof(length)) ||
-	    write_exactly(file, text, sizeof(text)) ||
-	    write_exactly(file, tensor->data, shape_bytes(&tensor->shape)))
+	    write_exactly(file, text, sizeof(text)))
 		return FAILED;
 	return 0;
+}
+
+static int npy_write(FILE *file, struct tensor *tensor)
+{
+	return npy_write_header(file, &tensor->shape) ?:
+		       write_exactly(file, tensor->data,
+				     shape_bytes(&tensor->shape));
 }
 
 const struct format npy_format = {
 	.array = true,
 	.read = npy_read,
 	.write = npy_write,
+	.write_header = npy_write_header,
 };

@@ -2,10 +2,11 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "colours.h"
 #include "failure.h"
 #include "series.h"
 
-#define GRAY_ALPHA_CHANNELS 2
+#define ONE_PAGE "--page N reads one alone"
 
 static unsigned int widest_integer(uint32_t types)
 {
@@ -15,27 +16,83 @@ static unsigned int widest_integer(uint32_t types)
 					       sizeof(uint8_t);
 }
 
-static int read_whole(struct series *series, struct tensor *pixels)
+static int keep_indices(struct tensor *picture)
 {
-	const struct shape *shape = &pixels->shape;
-	int err = series->format->read(&series->source, pixels);
-
-	if (err || series->format->array)
-		return err;
-
-	if (series->request->info.flags & TINYCV_RECIPE_COLOURS &&
-	    shape->channels == GRAY_ALPHA_CHANNELS)
-		tensor_keep_channels(pixels, 1);
-	if (series->source.integer_size == 1 &&
-	    shape->type == TINYCV_TYPE_U16) {
-		caution("16-bit samples are read as u8, by their high byte");
-		tensor_keep_high_bytes(pixels);
-	}
+	if (picture->shape.channels > GRAY_ALPHA_CHANNELS)
+		return fail(
+			"--indices needs a palette or gray, and this picture stores colours");
+	if (picture->shape.channels > 1)
+		tensor_keep_channels(picture, 1);
 	return 0;
 }
 
+/*
+ * Pillow reads the high bytes of colours too. Gray is a measurement, such as heat
+ * or depth, which may lie in the low byte alone.
+ */
+static int narrow(struct tensor *picture)
+{
+	if (picture->shape.channels < RGB_CHANNELS)
+		return fail(
+			"16-bit gray would lose its low byte, as this operation takes 8 bits; make it u8 first with letterbox, whose --mean and --std choose the range");
+	tensor_keep_high_bytes(picture);
+	return 0;
+}
+
+static int flatten(const struct request *request, struct tensor *picture)
+{
+	const struct shape *shape = &picture->shape;
+	struct tinycv_image image = {
+		.width = shape->width,
+		.height = shape->height,
+		.channels = shape->channels,
+		.type = shape->type,
+		.planes[0].data = picture->data,
+	};
+
+	return library(tinycv_recipe_flatten(request->recipe, &image));
+}
+
+/* Gives a picture the form that the operation works on. */
+static int prepare(const struct series *series, struct tensor *picture)
+{
+	const struct tinycv_recipe_info *info = &series->request->info;
+	const struct source *source = &series->source;
+	const struct shape *shape = &picture->shape;
+
+	if (series->format->array)
+		return 0;
+	if (source->wants_indices && keep_indices(picture))
+		return FAILED;
+	if (shape->type == TINYCV_TYPE_U16 &&
+	    !(info->types & 1U << TINYCV_TYPE_U16) && narrow(picture))
+		return FAILED;
+	if (source->wants_colours && shape->channels == GRAY_ALPHA_CHANNELS &&
+	    gray_alpha_to_rgba(picture))
+		return FAILED;
+	if (shape_check(shape, source->limits))
+		return FAILED;
+	return info->flags & TINYCV_RECIPE_FLATTENS ?
+		       flatten(series->request, picture) :
+		       0;
+}
+
+static void close_file(struct series *series)
+{
+	if (series->source.state)
+		series->format->close(&series->source);
+	series->source.state = NULL;
+}
+
+/* What cameras put between their frames. */
+static bool is_padding(const struct series *series, int byte)
+{
+	return !byte || byte == UINT8_MAX || isspace(byte) ||
+	       (series->in_parts && isprint(byte));
+}
+
 /* Reads on to the next signature of the series' format, if there is one. */
-static bool find_picture(struct series *series, bool *passed_data)
+static bool find_file(const struct series *series, bool *passed_data)
 {
 	FILE *file = series->source.file;
 	int byte;
@@ -50,90 +107,231 @@ static bool find_picture(struct series *series, bool *passed_data)
 				return true;
 			getc_unlocked(file);
 		}
-		*passed_data |= byte && byte != UINT8_MAX && !isspace(byte);
+		*passed_data |= !is_padding(series, byte);
 	}
 	return false;
 }
 
-/*
- * Cameras put padding between their frames. After other data, such as the video
- * that phones append, a signature may be there by chance.
- */
-static bool picture_follows(struct series *series)
+static int read_file(struct series *series, struct tensor *picture)
 {
-	bool passed_data = false;
-	bool found = series->source.may_continue &&
-		     find_picture(series, &passed_data);
+	struct tinycv *ctx = picture->ctx;
+	int err;
 
-	if (found && passed_data)
-		caution("reading stops after picture %" PRIu64
-			": other data lies before the next",
-			series->done);
-	series->source.may_continue = found && !passed_data;
-	return series->source.may_continue;
+	close_file(series);
+	tensor_free(picture);
+	picture->ctx = ctx;
+	err = series->format->read(&series->source, picture);
+	if (err)
+		close_file(series);
+	return err;
 }
 
-static int adopt(struct series *series, const struct tensor *next,
-		 struct tensor *pixels)
+static bool may_skip(const struct series *series)
 {
-	const struct shape *shape = &pixels->shape;
+	return series->skip_broken && series->format->first_byte &&
+	       !ferror(series->source.file);
+}
 
-	if (next->shape.width == shape->width &&
-	    next->shape.height == shape->height &&
-	    next->shape.channels == shape->channels &&
-	    next->shape.type == shape->type) {
-		memcpy(pixels->data, next->data, shape_bytes(shape));
-		return 1;
+static bool may_have_appendix(const struct series *series)
+{
+	return series->read == 1 && !series->in_parts;
+}
+
+/*
+ * Cameras and phones append previews, gain maps and videos to a photograph, and
+ * a signature may lie in those by chance. @err is what reading at one gave.
+ */
+static bool is_appendix(struct series *series, const struct tensor *picture,
+			bool passed_data, int err)
+{
+	const struct shape *shape = &picture->shape, *first = &series->shape;
+
+	if (!may_have_appendix(series))
+		return false;
+	if (err)
+		return passed_data;
+	return series->is_photograph && !series->source.has_exif &&
+	       shape->width * shape->height < first->width * first->height;
+}
+
+/* Reads the next of several files that lie end to end. Returns 1, or 0. */
+static int next_file(struct series *series, struct tensor *picture)
+{
+	struct source *source = &series->source;
+	bool passed_data = false, counted = false;
+
+	while (find_file(series, &passed_data)) {
+		bool is_companion = source->companions;
+		int err = read_file(series, picture);
+
+		if (is_companion ||
+		    is_appendix(series, picture, passed_data, err)) {
+			passed_data = true;
+			continue;
+		}
+		if (!may_skip(series) && (err || passed_data))
+			return err ?: fail("other data lies before it; --skip-broken passes over that, and " ONE_PAGE);
+		series->skipped += err || (passed_data && !counted);
+		if (!err)
+			return 1;
+		counted = true;
 	}
-	if (series->done > 1)
-		return fail("it differs in size or colours from those before");
 
-	/* This is a photograph with a preview, and not a stream. */
-	caution("only the first picture is read: the second differs in size or colours");
+	if (ferror(source->file))
+		return fail_errno();
+	if (!passed_data || counted || may_have_appendix(series) ||
+	    series->is_photograph)
+		return 0;
+	if (!may_skip(series))
+		return fail(
+			"other data lies in its place; --skip-broken passes over that");
+	series->skipped++;
 	return 0;
 }
 
-static int next_picture(struct series *series, struct tensor *pixels)
+/* Reads the picture after the first @series->read. Returns 1, or 0 at the end. */
+static int read_next(struct series *series, struct tensor *picture)
+{
+	int got = 0;
+
+	tensor_free(picture);
+	if (series->source.state)
+		got = series->format->next(&series->source, picture);
+	if (!got) {
+		close_file(series);
+		if (series->format->first_byte)
+			got = next_file(series, picture);
+	}
+	series->read += got > 0;
+	return got;
+}
+
+static int read_first(struct series *series, struct tensor *picture)
+{
+	bool passed_data = false;
+
+	if (series->in_parts && !find_file(series, &passed_data))
+		return fail(
+			"it begins as multipart MJPEG does, but holds no JPEG");
+	if (passed_data && !may_skip(series))
+		return fail(
+			"its first part is no JPEG; --skip-broken passes over that");
+	series->skipped += passed_data;
+
+	while (read_file(series, picture)) {
+		if (!may_skip(series) || !find_file(series, &passed_data))
+			return FAILED;
+		series->skipped++;
+	}
+	series->read = 1;
+	series->shape = picture->shape;
+	series->is_photograph = series->source.has_exif && !series->in_parts;
+	return 0;
+}
+
+static int about_picture(uint64_t number, int err)
 {
 	char name[sizeof("picture 18446744073709551615")];
-	struct tensor next = {};
-	int err;
 
-	if (!series->done)
-		return 1;
-	if (!picture_follows(series))
-		return ferror(series->source.file) ? fail_errno() : 0;
-
-	err = read_whole(series, &next) ?: adopt(series, &next, pixels);
-	tensor_free(&next);
-	sprintf(name, "picture %" PRIu64, series->done + 1);
+	sprintf(name, "picture %" PRIu64, number);
 	return about(name, err);
+}
+
+static int go_to_page(struct series *series, uint32_t page,
+		      struct tensor *picture)
+{
+	while (series->read < page) {
+		int got = read_next(series, picture);
+
+		if (got < 0)
+			return about_picture(series->read + 1, got);
+		if (!got)
+			return fail(
+				"--page is %u, but it ends after picture %" PRIu64,
+				page, series->read);
+	}
+	return 0;
 }
 
 int series_open(struct series *series, const struct format *format,
 		const struct request *request, struct tensor *pixels)
 {
-	series->format = format;
+	const struct value *page = &request->options[OPT_PAGE];
+	struct source *source = &series->source;
+	int err;
+
+	series->in_parts = format == &multipart_format;
+	series->format = series->in_parts ? &jpeg_format : format;
 	series->request = request;
-	series->source.layout = request->options[OPT_LAYOUT].number;
-	series->source.integer_size = widest_integer(request->info.types);
-	return read_whole(series, pixels);
+	source->layout = request->options[OPT_LAYOUT].number;
+	source->integer_size = widest_integer(request->info.types);
+	source->wants_colours = request->info.flags & TINYCV_RECIPE_COLOURS;
+	source->wants_indices = recipe_number(request, "indices");
+	if (page->given && format->array)
+		return misuse("--page is for pictures, not arrays");
+
+	err = read_first(series, pixels)		       ?:
+		      go_to_page(series, page->number, pixels) ?:
+		      prepare(series, pixels);
+	series->shape = pixels->shape;
+	series->looked_ahead = page->given;
+	return err;
 }
 
-int series_next(struct series *series, struct tensor *pixels)
+static int check_likeness(const struct shape *shape, const struct shape *first)
 {
-	int got = next_picture(series, pixels);
+	if (shape->width != first->width || shape->height != first->height)
+		return fail("it differs in size from those before: %" PRIu64
+			    "x%" PRIu64 ", not %" PRIu64 "x%" PRIu64
+			    "; " ONE_PAGE,
+			    shape->width, shape->height, first->width,
+			    first->height);
+	if (shape->channels != first->channels || shape->type != first->type)
+		return fail(
+			"it differs in colours or depth from those before; " ONE_PAGE);
+	return 0;
+}
 
-	series->done += got > 0;
-	return got;
+static int read_ahead(struct series *series)
+{
+	for (;;) {
+		int got = read_next(series, &series->next);
+
+		if (got <= 0)
+			return about_picture(series->read + 1, got);
+		got = prepare(series, &series->next) ?:
+			      check_likeness(&series->next.shape,
+					     &series->shape);
+		if (!got || !may_skip(series))
+			return about_picture(series->read, got) ?: 1;
+		series->skipped++;
+	}
 }
 
 bool series_has_ended(struct series *series)
 {
-	return !picture_follows(series);
+	if (!series->looked_ahead)
+		series->ahead = read_ahead(series);
+	series->looked_ahead = true;
+	return !series->ahead;
+}
+
+int series_next(struct series *series, struct tensor *pixels)
+{
+	if (!series->started) {
+		series->started = true;
+		return 1;
+	}
+	if (series_has_ended(series) || series->ahead < 0)
+		return series->ahead;
+
+	memcpy(pixels->data, series->next.data, shape_bytes(&series->shape));
+	series->looked_ahead = false;
+	return 1;
 }
 
 void series_close(struct series *series)
 {
-	series->source.may_continue = false;
+	close_file(series);
+	tensor_free(&series->next);
 }

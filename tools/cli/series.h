@@ -9,16 +9,31 @@
 /*
  * Starts as zeros, apart from @skip_broken and the file and limits in @source.
  * @skip_broken: Pass over a damaged picture of a stream, instead of failing.
- * @done: How many frames series_next() has given.
  * @skipped: How many pictures were passed over.
+ * @in_parts: It is multipart MJPEG.
+ * @read: How many pictures were decoded.
+ * @shape: Of the first frame.
+ * @is_photograph: That frame is a JPEG with EXIF data.
+ * @started: series_next() has given it.
+ * @ahead: What series_next() is to return, if @looked_ahead.
+ * @next: The frame that it is to give then.
  */
 struct series {
 	struct source source;
 	bool skip_broken;
+	uint64_t skipped;
+
+	/* private: */
 	const struct format *format;
 	const struct request *request;
-	uint64_t done;
-	uint64_t skipped;
+	bool in_parts;
+	uint64_t read;
+	struct shape shape;
+	bool is_photograph;
+	bool started;
+	bool looked_ahead;
+	int ahead;
+	struct tensor next;
 };
 
 /* Reads the first frame into @pixels, in the form that @request works on. */

@@ -10,6 +10,7 @@
 #include <tinycv_recipe.h>
 
 #define MAX_RANK 4
+#define GRAY_ALPHA_CHANNELS 2
 #define RGB_CHANNELS 3
 #define RGBA_CHANNELS 4
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/param.h>
 
 #include "failure.h"
@@ -11,8 +10,6 @@
  * then the header is credible, and the copy is still small.
  */
 #define CREDIBLE_PARTS 64
-/* A multiple of any page size. */
-#define TAKE_STEP ((size_t)1 << 20)
 
 static void free_data(struct tensor *tensor)
 {
@@ -95,22 +92,14 @@ int tensor_reserve(struct tensor *tensor, size_t bytes)
 	return grow_on_heap(tensor, bytes);
 }
 
-int tensor_take(struct tensor *tensor, uint8_t *pixels)
+int tensor_copy(struct tensor *tensor, const struct tensor *from)
 {
-	size_t size = shape_bytes(&tensor->shape), step;
+	size_t size = shape_bytes(&from->shape);
 
+	tensor->shape = from->shape;
 	if (tensor_reserve(tensor, size))
 		return FAILED;
-
-	for (size_t done = 0; done < size; done += step) {
-		uint8_t *from = pixels + done;
-
-		step = MIN(size - done,
-			   TAKE_STEP - (uintptr_t)from % TAKE_STEP);
-		memcpy(tensor->data + done, from, step);
-		if (step == TAKE_STEP)
-			madvise(from, step, MADV_DONTNEED);
-	}
+	memcpy(tensor->data, from->data, size);
 	return 0;
 }
 

@@ -36,8 +36,8 @@ int tensor_reserve(struct tensor *tensor, size_t bytes);
 int tensor_move_to_buffer(struct tensor *tensor, struct tinycv *ctx,
 			  size_t bytes);
 
-/* Fills an empty tensor from @pixels, whose pages are given back on the way. */
-int tensor_take(struct tensor *tensor, uint8_t *pixels);
+/* Fills a tensor that has no memory yet. */
+int tensor_copy(struct tensor *tensor, const struct tensor *from);
 
 /* Call these before and after a job that uses the tensor. */
 int tensor_release(struct tensor *tensor);

@@ -1,23 +1,35 @@
 // SPDX-License-Identifier: MIT
-/*
- * TIFF, through libtiff. Gray and RGB samples keep their type. The other kinds,
- * such as palettes, YCbCr and single bits, take libtiff's road to 8-bit RGBA.
- */
+/* TIFF, through libtiff: its pages, and what their samples mean. */
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/param.h>
 #include <unistd.h>
 
-#include <tiffio.h>
-
+#include "colours.h"
 #include "failure.h"
 #include "format.h"
+#include "tiff_samples.h"
 
 /* The size of libtiff's messages. */
 #define MAX_MESSAGE 1024
-/* Tiles may overhang a small image, and tables need room too. */
-#define SPARE_BYTES ((uint64_t)16 << 20)
+#define NOT_A_PAGE (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)
 
+/*
+ * A file that is being read.
+ * @decoding: Pixels are being decoded, and not tags read.
+ * @damaged: libtiff has reported damage, though it may carry on.
+ */
+struct reader {
+	TIFF *tiff;
+	bool decoding;
+	bool damaged;
+};
+
+/*
+ * What a page is like.
+ * @colours: How many of the @samples make the colour. Alpha may follow them.
+ * @alpha: An EXTRASAMPLE_ value, for the first sample after the colours.
+ */
 struct tags {
 	uint32_t width;
 	uint32_t height;
@@ -26,238 +38,410 @@ struct tags {
 	uint16_t sample_format;
 	uint16_t photometric;
 	uint16_t planar;
-	uint16_t orientation;
-};
-
-/* A tile, or a row of a strip: of all channels, or of one. */
-struct block {
-	uint32_t width;
-	uint32_t height;
-	uint32_t samples;
-	uint8_t *data;
+	uint16_t compression;
+	uint16_t colours;
+	uint16_t alpha;
 };
 
 static int on_error(TIFF *tiff, void *data, const char *module,
 		    const char *format, va_list args)
 {
+	struct reader *reader = data;
 	char text[MAX_MESSAGE];
 
 	vsnprintf(text, sizeof(text), format, args);
 	failure_set("bad TIFF: %s", text);
+	reader->damaged = true;
 	return 1;
 }
 
 /*
- * A warning about tags does not change the pixels. One from a decoder may mean
- * that it has made some up.
+ * A warning about tags does not change the pixels. One from a decoder means that
+ * it has made some up, unless it only remarks on how the file is coded.
  */
 static int on_warning(TIFF *tiff, void *data, const char *module,
 		      const char *format, va_list args)
 {
-	bool *warned = data;
+	static const char *const remarks[] = {
+		"old-style JPEG compression",
+		"Old-style LZW codes",
+		"Subsampling",
+		"JPEG strip size exceeds",
+		"progressive mode",
+	};
+	const struct reader *reader = data;
 
-	*warned = true;
-	return 1;
+	for (size_t i = 0; i < ARRAY_SIZE(remarks); i++)
+		if (strstr(format, remarks[i]))
+			return 1;
+	return reader->decoding ? on_error(tiff, data, module, format, args) :
+				  1;
+}
+
+/* As in Pillow, a fourth sample of RGB is alpha unless the file says otherwise. */
+static uint16_t kind_of_alpha(TIFF *tiff, const struct tags *tags)
+{
+	const uint16_t *kinds;
+	uint16_t count;
+
+	if (tags->samples <= tags->colours)
+		return EXTRASAMPLE_UNSPECIFIED;
+	if (TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds) && count)
+		return *kinds;
+	return tags->samples == tags->colours + 1 ? EXTRASAMPLE_UNASSALPHA :
+						    EXTRASAMPLE_UNSPECIFIED;
 }
 
 static struct tags read_tags(TIFF *tiff)
 {
-	struct tags tags = { .photometric = PHOTOMETRIC_MINISBLACK };
+	struct tags tags = { .photometric = PHOTOMETRIC_MINISWHITE };
 
 	TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &tags.width);
 	TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &tags.height);
-	TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &tags.photometric);
 	TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLESPERPIXEL, &tags.samples);
 	TIFFGetFieldDefaulted(tiff, TIFFTAG_BITSPERSAMPLE, &tags.bits);
 	TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &tags.sample_format);
 	TIFFGetFieldDefaulted(tiff, TIFFTAG_PLANARCONFIG, &tags.planar);
-	TIFFGetFieldDefaulted(tiff, TIFFTAG_ORIENTATION, &tags.orientation);
+	TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &tags.compression);
+	if (tags.samples >= RGB_CHANNELS)
+		tags.photometric = PHOTOMETRIC_RGB;
+	TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &tags.photometric);
+	if (tags.photometric == PHOTOMETRIC_YCBCR && tags.samples == 1)
+		tags.photometric = PHOTOMETRIC_MINISBLACK;
+
+	if (tags.photometric == PHOTOMETRIC_SEPARATED)
+		tags.colours = CMYK_CHANNELS;
+	else if (tags.photometric == PHOTOMETRIC_RGB ||
+		 tags.photometric == PHOTOMETRIC_YCBCR)
+		tags.colours = RGB_CHANNELS;
+	else
+		tags.colours = 1;
+	tags.alpha = kind_of_alpha(tiff, &tags);
 	return tags;
 }
 
-/* The type of samples that can be taken as they are, or -1. */
-static int plain_type(const struct tags *tags)
+static int check_colours(const struct tags *tags)
 {
-	static const char kinds[] = {
-		[SAMPLEFORMAT_UINT] = 'u',
-		[SAMPLEFORMAT_INT] = 'i',
-		[SAMPLEFORMAT_IEEEFP] = 'f',
-	};
-
-	if ((tags->photometric != PHOTOMETRIC_MINISBLACK &&
-	     tags->photometric != PHOTOMETRIC_RGB) ||
-	    tags->sample_format >= ARRAY_SIZE(kinds))
-		return -1;
-	return find_type(kinds[tags->sample_format], tags->bits);
-}
-
-static int place_block(const struct block *block, size_t x, size_t y,
-		       size_t channel, struct tensor *tensor)
-{
-	const struct shape *shape = &tensor->shape;
-	size_t columns = MIN(block->width, shape->width - x);
-	size_t rows = MIN(block->height, shape->height - y);
-	size_t row_bytes = shape_row_bytes(shape);
-	size_t size = tinycv_describe_type(shape->type).size;
-	size_t pixel = shape->channels * size;
-
-	if (tensor_reserve(tensor, (y + rows) * row_bytes))
-		return FAILED;
-
-	for (size_t row = 0; row < rows; row++) {
-		const uint8_t *from = block->data + row * block->width *
-							    block->samples *
-							    size;
-		uint8_t *to = tensor->data + (y + row) * row_bytes + x * pixel +
-			      channel * size;
-
-		if (block->samples == shape->channels)
-			memcpy(to, from, columns * pixel);
-		else
-			for (size_t i = 0; i < columns; i++)
-				memcpy(to + i * pixel, from + i * size, size);
+	switch (tags->photometric) {
+	case PHOTOMETRIC_MINISWHITE:
+	case PHOTOMETRIC_MINISBLACK:
+	case PHOTOMETRIC_RGB:
+	case PHOTOMETRIC_PALETTE:
+	case PHOTOMETRIC_SEPARATED:
+	case PHOTOMETRIC_YCBCR:
+		if (tags->samples < tags->colours)
+			return fail(
+				"bad TIFF: too few samples for its colours");
+		return 0;
+	case PHOTOMETRIC_CIELAB:
+	case PHOTOMETRIC_ICCLAB:
+	case PHOTOMETRIC_ITULAB:
+		return fail(
+			"unsupported TIFF: Lab colours need a colour manager; convert it to RGB first");
+	default:
+		return fail(
+			"unsupported TIFF: photometric interpretation %u; convert it to RGB first",
+			tags->photometric);
 	}
-	return 0;
 }
 
-static int read_plane(TIFF *tiff, const struct block *block, uint16_t channel,
-		      struct tensor *tensor)
-{
-	const struct shape *shape = &tensor->shape;
-
-	for (uint64_t y = 0; y < shape->height; y += block->height) {
-		for (uint64_t x = 0; x < shape->width; x += block->width) {
-			tmsize_t got = TIFFIsTiled(tiff) ?
-					       TIFFReadTile(tiff, block->data,
-							    x, y, 0, channel) :
-					       TIFFReadScanline(tiff,
-								block->data, y,
-								channel);
-
-			if (got < 0 ||
-			    place_block(block, x, y, channel, tensor))
-				return FAILED;
-		}
-	}
-	return 0;
-}
-
-static int read_plain(TIFF *tiff, const struct tags *tags,
-		      struct tensor *tensor)
-{
-	bool separate = tags->planar == PLANARCONFIG_SEPARATE;
-	struct block block = { tags->width, 1, separate ? 1 : tags->samples,
-			       NULL };
-	uint64_t size = TIFFScanlineSize64(tiff);
-	int err = 0;
-
-	if (TIFFIsTiled(tiff)) {
-		TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &block.width);
-		TIFFGetField(tiff, TIFFTAG_TILELENGTH, &block.height);
-		size = TIFFTileSize64(tiff);
-	}
-	if (!size || size > shape_bytes(&tensor->shape) + SPARE_BYTES)
-		return fail("bad TIFF: tiles of %ux%u", block.width,
-			    block.height);
-
-	block.data = calloc(size, 1);
-	if (!block.data)
-		return fail("out of memory for a tile");
-	for (uint32_t c = 0; !err && c < tags->samples; c += block.samples)
-		err = read_plane(tiff, &block, c, tensor);
-	free(block.data);
-	return err;
-}
-
-/* Red is the low byte of each of libtiff's words. */
-static int read_as_rgba(TIFF *tiff, const struct tags *tags,
+/* For subsampled YCbCr and old-style JPEG. Red is the low byte of each word. */
+static int read_as_rgba(TIFF *tiff, const struct tinycv_limits *limits,
 			struct tensor *tensor)
 {
-	bool gray = tags->photometric == PHOTOMETRIC_MINISBLACK ||
-		    tags->photometric == PHOTOMETRIC_MINISWHITE;
+	struct shape *shape = &tensor->shape;
+	bool gray = shape->channels == 1;
 	char why[MAX_MESSAGE];
+	uint16_t orientation;
 
 	if (!TIFFRGBAImageOK(tiff, why))
 		return fail("unsupported TIFF: %s", why);
-	if (tensor_reserve(tensor, shape_bytes(&tensor->shape)))
+	shape->channels = RGBA_CHANNELS;
+	shape->type = TINYCV_TYPE_U8;
+	if (shape_check(shape, limits) ||
+	    tensor_reserve(tensor, shape_bytes(shape)))
 		return FAILED;
 
 	/* To ask for the file's own orientation is to get the rows as stored. */
-	if (!TIFFReadRGBAImageOriented(tiff, tags->width, tags->height,
-				       (uint32_t *)tensor->data,
-				       tags->orientation, 1))
+	TIFFGetFieldDefaulted(tiff, TIFFTAG_ORIENTATION, &orientation);
+	if (!TIFFReadRGBAImageOriented(tiff, shape->width, shape->height,
+				       (uint32_t *)tensor->data, orientation,
+				       1))
 		return FAILED;
 	tensor_keep_channels(tensor, gray ? 1 : RGB_CHANNELS);
 	return 0;
 }
 
-static int decode(TIFF *tiff, const struct tinycv_limits *limits,
+static int look_up_colours(TIFF *tiff, const struct tags *tags,
+			   struct tensor *tensor)
+{
+	unsigned int count = 1U << MIN(tags->bits, CHAR_BIT), shift = 0;
+	struct tensor stored = {};
+	struct palette palette = {};
+	uint16_t *maps[RGB_CHANNELS];
+	int err;
+
+	if (tensor->shape.type != TINYCV_TYPE_U8 ||
+	    !TIFFGetField(tiff, TIFFTAG_COLORMAP, &maps[0], &maps[1], &maps[2]))
+		return fail(
+			"unsupported TIFF: a palette of %u bits; --indices reads its numbers",
+			tags->bits);
+
+	/* Some old writers store 8 bits in place of 16. */
+	for (unsigned int i = 0; i < count * RGB_CHANNELS; i++)
+		if (maps[i / count][i % count] > UINT8_MAX)
+			shift = CHAR_BIT;
+	for (unsigned int i = 0; i < count; i++)
+		for (unsigned int c = 0; c < RGB_CHANNELS; c++)
+			palette.colours[i][c] = maps[c][i] >> shift;
+	if (!tags->alpha)
+		return apply_palette(tensor, &palette, RGB_CHANNELS);
+
+	err = tensor_copy(&stored, tensor) ?:
+		      apply_palette(tensor, &palette, RGBA_CHANNELS);
+	for (size_t i = 0; !err && i < (size_t)tags->width * tags->height; i++)
+		tensor->data[i * RGBA_CHANNELS + RGB_CHANNELS] =
+			stored.data[i * tags->samples + 1] * UINT8_MAX /
+			(count - 1);
+	tensor_free(&stored);
+	return err;
+}
+
+/* Pillow narrows inks and premultiplied colours before it converts them. */
+static int narrow(const struct tags *tags, struct tensor *tensor)
+{
+	if (tensor->shape.type == TINYCV_TYPE_U16 && tags->bits == 2 * CHAR_BIT)
+		tensor_keep_high_bytes(tensor);
+	if (tensor->shape.type != TINYCV_TYPE_U8)
+		return fail("unsupported TIFF: %s of such %u-bit samples",
+			    tags->colours == CMYK_CHANNELS ?
+				    "CMYK" :
+				    "premultiplied alpha",
+			    tags->bits);
+	return 0;
+}
+
+static int convert_inks(const struct tags *tags, struct tensor *tensor)
+{
+	if (tags->alpha)
+		return fail(
+			"unsupported TIFF: CMYK with alpha; convert it to RGBA first");
+	if (narrow(tags, tensor))
+		return FAILED;
+	tensor_keep_channels(tensor, CMYK_CHANNELS);
+	cmyk_to_rgb(tensor->data, tensor->data,
+		    (size_t)tags->width * tags->height, false);
+	tensor->shape.channels = RGB_CHANNELS;
+	return 0;
+}
+
+static bool is_padded_rgb(const struct tags *tags, const struct tensor *tensor)
+{
+	size_t size = shape_bytes(&tensor->shape);
+
+	if (tags->samples != RGBA_CHANNELS || tags->colours != RGB_CHANNELS ||
+	    tensor->shape.type != TINYCV_TYPE_U8)
+		return false;
+	for (size_t i = RGB_CHANNELS; i < size; i += RGBA_CHANNELS)
+		if (tensor->data[i] != UINT8_MAX)
+			return false;
+	return true;
+}
+
+/* Further bands, such as infrared, stay unless they would pass for alpha. */
+static void drop_extra_samples(const struct source *source,
+			       const struct tags *tags, struct tensor *tensor)
+{
+	unsigned int kept = tags->colours + !!tags->alpha;
+
+	if (kept == 1 && tags->samples >= RGB_CHANNELS)
+		kept = tags->samples == RGBA_CHANNELS ? RGB_CHANNELS :
+							tags->samples;
+	if (kept < tags->samples &&
+	    (source->wants_colours || is_padded_rgb(tags, tensor)))
+		tensor_keep_channels(tensor, kept);
+}
+
+static int interpret(const struct source *source, TIFF *tiff,
+		     const struct tags *tags, struct tensor *tensor)
+{
+	size_t size = shape_bytes(&tensor->shape);
+
+	/* Pillow leaves deeper samples as they are. */
+	if (tags->photometric == PHOTOMETRIC_MINISWHITE &&
+	    tensor->shape.type == TINYCV_TYPE_U8)
+		for (size_t i = 0; i < size; i += tags->samples)
+			tensor->data[i] ^= (1U << tags->bits) - 1;
+	if (source->wants_indices)
+		return 0;
+	if (tags->photometric == PHOTOMETRIC_PALETTE)
+		return look_up_colours(tiff, tags, tensor);
+
+	if (tags->bits < CHAR_BIT)
+		scale_to_bytes(tensor, tags->bits);
+	if (tags->colours == CMYK_CHANNELS)
+		return convert_inks(tags, tensor);
+	if (tags->alpha == EXTRASAMPLE_ASSOCALPHA) {
+		if (narrow(tags, tensor))
+			return FAILED;
+		unpremultiply(tensor, tags->colours);
+	}
+	drop_extra_samples(source, tags, tensor);
+	return 0;
+}
+
+static int decode(const struct source *source, TIFF *tiff,
 		  struct tensor *tensor)
 {
 	struct tags tags = read_tags(tiff);
-	int type = plain_type(&tags);
-	bool plain = type >= 0;
+	int type = tiff_sample_type(tags.sample_format, tags.bits);
 
-	tensor->shape = shape_of_image(tags.width, tags.height,
-				       plain ? tags.samples : RGBA_CHANNELS,
-				       plain ? type : TINYCV_TYPE_U8);
-	if (shape_check(&tensor->shape, limits) ||
-	    (plain ? read_plain : read_as_rgba)(tiff, &tags, tensor))
+	if (check_colours(&tags))
+		return FAILED;
+	if (type < 0)
+		return fail("unsupported TIFF: %u-bit samples of format %u",
+			    tags.bits, tags.sample_format);
+	tensor->shape =
+		shape_of_image(tags.width, tags.height, tags.samples, type);
+	if (shape_check(&tensor->shape, source->limits))
 		return FAILED;
 
-	if (!plain && tags.bits > CHAR_BIT)
-		caution("%u-bit samples are read as u8", tags.bits);
-	if (!TIFFLastDirectory(tiff))
-		caution("only the first page of the TIFF is read");
-	return turn_upright(tensor, tags.orientation);
+	if (tags.compression == COMPRESSION_OJPEG)
+		return read_as_rgba(tiff, source->limits, tensor);
+	if (tags.photometric == PHOTOMETRIC_YCBCR) {
+		if (tags.compression != COMPRESSION_JPEG ||
+		    tags.planar != PLANARCONFIG_CONTIG)
+			return read_as_rgba(tiff, source->limits, tensor);
+		TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+	}
+	return tiff_read_samples(tiff, tensor) ?:
+		       interpret(source, tiff, &tags, tensor);
 }
 
-/* On success, @fd belongs to the result. */
-static TIFF *open_tiff(int fd, uint64_t most_bytes, bool *warned)
+static uint32_t find_orientation(TIFF *tiff)
 {
-	TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
-	TIFF *tiff;
+	uint16_t orientation;
+	const void *xmp;
+	uint32_t size;
 
-	if (!options) {
-		failure_set("out of memory");
-		return NULL;
-	}
-	TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, NULL);
-	TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, warned);
-	TIFFOpenOptionsSetMaxSingleMemAlloc(options, most_bytes);
+	if (TIFFGetField(tiff, TIFFTAG_ORIENTATION, &orientation))
+		return orientation;
+	if (TIFFGetField(tiff, TIFFTAG_XMLPACKET, &size, &xmp))
+		return xmp_orientation(xmp, size);
+	return 0;
+}
+
+static int read_page(struct source *source, struct tensor *tensor)
+{
+	struct reader *reader = source->state;
+	int err;
 
 	/* libtiff fails with no message in places. */
 	failure_set("bad TIFF: it is damaged or truncated");
+	reader->damaged = false;
+	reader->decoding = true;
+	err = decode(source, reader->tiff, tensor);
+	reader->decoding = false;
+	if (err || reader->damaged)
+		return FAILED;
+	return turn_upright(tensor, find_orientation(reader->tiff));
+}
+
+/* Thumbnails, the levels of a pyramid and masks are not. */
+static bool is_page(TIFF *tiff)
+{
+	uint32_t kind;
+
+	TIFFGetFieldDefaulted(tiff, TIFFTAG_SUBFILETYPE, &kind);
+	return !(kind & NOT_A_PAGE);
+}
+
+/* Returns 1, or 0 at the end, which may be a link back to an earlier page. */
+static int find_page(struct reader *reader)
+{
+	do {
+		reader->damaged = false;
+		if (!TIFFReadDirectory(reader->tiff))
+			return reader->damaged ? FAILED : 0;
+	} while (!is_page(reader->tiff));
+	return 1;
+}
+
+static int next_tiff(struct source *source, struct tensor *tensor)
+{
+	int got = find_page(source->state);
+
+	return got > 0 ? read_page(source, tensor) ?: 1 : got;
+}
+
+/* A reduced image will do if it is all that the file holds. */
+static int find_first_page(struct reader *reader)
+{
+	const uint64_t *offsets;
+	uint16_t children = 0;
+	int got;
+
+	if (is_page(reader->tiff))
+		return 0;
+	TIFFGetField(reader->tiff, TIFFTAG_SUBIFD, &children, &offsets);
+	got = find_page(reader);
+	if (got)
+		return MIN(got, 0);
+	if (children)
+		return fail(
+			"unsupported TIFF: its only page is a thumbnail, as in a camera's raw file");
+	return TIFFSetDirectory(reader->tiff, 0) ? 0 : FAILED;
+}
+
+/* On success, @fd belongs to @reader. */
+static int open_tiff(struct reader *reader, int fd, uint64_t most_bytes)
+{
+	TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
+
+	if (!options)
+		return fail("out of memory");
+	TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, reader);
+	TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, reader);
+	TIFFOpenOptionsSetMaxSingleMemAlloc(options, most_bytes);
+
+	failure_set("bad TIFF: it is damaged or truncated");
 	/* Not mapped, which would hold the file in memory beside its pixels. */
-	tiff = TIFFFdOpenExt(fd, "file", "rm", options);
+	reader->tiff = TIFFFdOpenExt(fd, "file", "rm", options);
 	TIFFOpenOptionsFree(options);
-	return tiff;
+	return reader->tiff ? 0 : FAILED;
 }
 
 static int read_tiff(struct source *source, struct tensor *tensor)
 {
 	uint64_t most_bytes =
-		MIN(source->limits->buffer_bytes + SPARE_BYTES, SSIZE_MAX);
-	int fd = open_seekable(source->file, most_bytes);
-	bool warned;
-	TIFF *tiff;
-	int err;
+		MIN(source->limits->buffer_bytes + TIFF_SPARE_BYTES, SSIZE_MAX);
+	struct reader *reader = calloc(1, sizeof(*reader));
+	int fd;
 
+	if (!reader)
+		return fail("out of memory");
+	source->state = reader;
+	fd = open_seekable(source->file, most_bytes);
 	if (fd < 0)
 		return fd;
-	tiff = open_tiff(fd, most_bytes, &warned);
-	if (!tiff) {
+	if (open_tiff(reader, fd, most_bytes)) {
 		close(fd);
 		return FAILED;
 	}
-	warned = false;
-	err = decode(tiff, source->limits, tensor);
-	if (!err && warned)
-		caution("the TIFF is damaged or irregular, so pixels may be wrong");
-	TIFFClose(tiff);
-	return err;
+	return find_first_page(reader) ?: read_page(source, tensor);
+}
+
+static void close_tiff(struct source *source)
+{
+	struct reader *reader = source->state;
+
+	if (reader->tiff)
+		TIFFClose(reader->tiff);
+	free(reader);
 }
 
 const struct format tiff_format = {
 	.read = read_tiff,
+	.next = next_tiff,
+	.close = close_tiff,
 };

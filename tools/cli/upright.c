@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* The orientation that cameras record instead of rotating the pixels. */
+#include <ctype.h>
+
 #include "failure.h"
 #include "format.h"
 
 #define UPRIGHT 1
+#define XMP_NAME "tiff:Orientation"
 
 /* For each value of the tag, how the stored rows and columns are walked. */
 static const struct {
@@ -46,4 +49,20 @@ int turn_upright(struct tensor *tensor, uint32_t orientation)
 	steps[1] = transposed ? across : down;
 	steps[2] = transposed ? down : across;
 	return tensor_gather(tensor, first, steps);
+}
+
+/* The value is an attribute or an element. */
+uint32_t xmp_orientation(const void *xmp, size_t size)
+{
+	const char *at = xmp, *end = at + size;
+
+	while (at && (at = memmem(at, end - at, XMP_NAME, strlen(XMP_NAME)))) {
+		at += strlen(XMP_NAME);
+		if (end - at > 1 && at[0] == '>' && isdigit((uint8_t)at[1]))
+			return at[1] - '0';
+		if (end - at > 2 && at[0] == '=' && at[1] == '"' &&
+		    isdigit((uint8_t)at[2]))
+			return at[2] - '0';
+	}
+	return 0;
 }

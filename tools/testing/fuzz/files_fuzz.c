@@ -53,6 +53,8 @@ static int read_memory(const struct format *format, const void *data,
 
 	require(source.file);
 	err = checked(format->read(&source, tensor));
+	if (source.state)
+		format->close(&source);
 	fclose(source.file);
 	return err;
 }
@@ -153,13 +155,15 @@ static void fuzz_exif(const uint8_t *data, size_t size)
 		.shape = shape_of_image(5, 2, RGB_CHANNELS, TINYCV_TYPE_U8),
 	};
 	size_t bytes = shape_bytes(&tensor.shape);
-	uint32_t seen = 0;
+	uint32_t seen = 0, orientation;
 
 	require(!tensor_reserve(&tensor, bytes));
 	for (size_t i = 0; i < bytes; i++)
 		tensor.data[i] = i;
 
-	require(!exif_apply(data, size, &tensor));
+	require(!exif_number(data, size, TAG_ORIENTATION, &orientation));
+	require(!turn_upright(&tensor,
+			      orientation ?: xmp_orientation(data, size)));
 	require(shape_bytes(&tensor.shape) == bytes);
 	for (size_t i = 0; i < bytes; i++)
 		seen |= 1U << tensor.data[i];
@@ -177,8 +181,7 @@ static void fuzz_options(const uint8_t *data, size_t size)
 
 	while (rest && count < MAX_WORDS)
 		words[count++] = strdup(strsep(&rest, " "));
-	if (!checked(parse_request(count, words, &request)) && request.recipe)
-		question_request(&request);
+	checked(parse_request(count, words, &request));
 	require(request.command <= COMMAND_JOB);
 	tinycv_recipe_destroy(request.recipe);
 

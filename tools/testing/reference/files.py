@@ -10,7 +10,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 import arrays
 
@@ -20,6 +20,7 @@ ADAM7 = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4),
          (1, 0, 2, 2), (0, 1, 1, 2)]
 IDX_CODES = {"uint8": 8, "int8": 9, "int16": 11, "int32": 12, "float32": 13}
 ORIENTATION = 0x112
+SHORT, LONG = 3, 4
 
 
 def chunk(name, data):
@@ -94,6 +95,72 @@ def decoded(data, mode=None):
     """As Pillow reads it."""
     image = Image.open(io.BytesIO(data))
     return np.asarray(image.convert(mode) if mode else image)
+
+
+def exif(orientation, kind=SHORT):
+    return b"II*\0" + struct.pack("<IHHHIII", 8, 1, ORIENTATION, kind, 1,
+                                  orientation, 0)
+
+
+def upright(pixels, orientation):
+    image = Image.fromarray(pixels)
+    image.getexif()[ORIENTATION] = orientation
+    image.info["exif"] = image.getexif().tobytes()
+    return np.asarray(ImageOps.exif_transpose(image))
+
+
+def bmp(width, height, bits, rows, longer=b"", palette=b"", compression=0):
+    """Pillow writes only the header of Windows 3, and rows from the bottom."""
+    info = struct.pack("<IiiHHI12xI4x", 40 + len(longer), width, height, 1,
+                       bits, compression, len(palette) // 4) + longer + palette
+    data = rows if isinstance(rows, bytes) else b"".join(
+        row.tobytes() + bytes(-row.nbytes % 4) for row in rows)
+    start = 14 + len(info)
+    return b"BM" + struct.pack("<I4xI", start + len(data), start) + info + data
+
+
+def tiff(blocks, **changes):
+    """Pillow writes few kinds of sample, and no tiles or separate planes."""
+    numbers = dict(width=256, height=257, bits=258, photometric=262,
+                   strips=273, samples=277, strip_sizes=279, planar=284,
+                   tile_width=322, tile_height=323, tiles=324, tile_sizes=325,
+                   compression=259, extra=338, sample_format=339, palette=320)
+    tags = dict(bits=8, photometric=2, samples=3) | changes
+    kind = "tile" if "tile_width" in tags else "strip"
+    sizes = [block.nbytes for block in blocks]
+    tags[f"{kind}s"] = 8 + np.cumsum([0, *sizes[:-1]])
+    tags[f"{kind}_sizes"] = sizes
+
+    body, entries = b"".join(block.tobytes() for block in blocks), b""
+    for name in sorted(tags, key=numbers.get):
+        values = np.array(tags[name], "<u4", ndmin=1)
+        entries += struct.pack("<HHII", numbers[name], LONG, values.size,
+                               8 + len(body) if values.size > 1 else values[0])
+        body += values.tobytes()
+    return (b"II*\0" + struct.pack("<I", 8 + len(body)) + body +
+            struct.pack("<H", len(tags)) + entries + bytes(4))
+
+
+def film(frames, kind, **options):
+    """An animation, or a file of several pages, as Pillow writes it."""
+    file = io.BytesIO()
+    first, *rest = [frame if isinstance(frame, Image.Image)
+                    else Image.fromarray(frame) for frame in frames]
+    first.save(file, kind, save_all=True, append_images=rest, **options)
+    return file.getvalue()
+
+
+def written(image, kind, **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+def read(command, data, **options):
+    """What the command makes of a file, with no warning."""
+    pixels = command.apply("orient", put("picture", data), **options)
+    assert "warning" not in command.report
+    return pixels
 
 
 def little_memory():

@@ -34,18 +34,17 @@ def endless_gzip(header):
 
 
 @pytest.mark.parametrize("order", "<>")
-@pytest.mark.parametrize("stored, read_as, said, values", [
-    ("f8", "f4", "float64 elements are read as f32",
-     [0.1, -3e38, 1e-60, np.inf, np.nan]),
-    ("i8", "i4", "int64 elements are read as s32", [-2**31, -1, 2**31 - 1]),
-    ("u8", "u4", "uint64 elements are read as u32", [0, 2**32 - 1]),
-    ("?", "u1", "bool elements are read as u8", [False, True])])
-def test_a_narrowed_type_is_said(sanitized, rng, stored, read_as, said, values,
-                                 order):
+@pytest.mark.parametrize("stored, read_as, rounded, values", [
+    ("f8", "f4", True, [0.1, -3e38, 1e-60, np.inf, np.nan]),
+    ("f8", "f4", False, [0.5, 2**24, -np.inf, np.nan]),
+    ("i8", "i4", False, [-2**31, -1, 2**31 - 1]),
+    ("u8", "u4", False, [0, 2**32 - 1]), ("?", "u1", False, [False, True])])
+def test_narrowing_is_said_if_a_value_changes(sanitized, rng, stored, read_as,
+                                              rounded, values, order):
     array = rng.choice(np.array(values, order + stored), (70, 99))
     for source in [array, np.asfortranarray(array)]:
         assert_same(sanitized.read(source), array.astype(read_as))
-        assert f"tinycv: warning: {said}\n" in sanitized.report
+        assert sanitized.report.count("warning") == rounded
 
 
 def test_idx_of_float64(sanitized):
@@ -100,7 +99,7 @@ def test_an_array_in_an_archive(sanitized, rng, name):
     data = ARCHIVES[name](digits)
     got = sanitized.apply("orient", put(name, data), flip="v", layout="nhw")
     assert_same(got, digits[:, ::-1])
-    piped = sanitized.ok("orient", "-", "-", input=data)
+    piped = sanitized.ok("orient", "-", "-", "--layout=nhw", input=data)
     assert piped.stdout == digits.tobytes()
 
 

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image, ImageOps
 
 import arrays
-from arrays import assert_same, assert_within
+from arrays import assert_same
 from files import (IDX_CODES, ORIENTATION, chunk, idx, jpeg, little_memory, npy,
                    npy_of_shape, png, put, refuses, saved, smooth)
 
@@ -61,12 +61,6 @@ def test_png_gamma_and_broken_profiles_are_ignored(sanitized, photo):
     assert_same(sanitized.read(put("in.png", png(photo, extra=extra))), photo)
 
 
-def test_letterbox_takes_gray_with_alpha(sanitized, photo):
-    got = sanitized.apply("letterbox", put("in.png", png(photo[..., :2])),
-                          size=(43, 29))
-    assert_same(got, photo[..., [0, 0, 0]])
-
-
 @pytest.mark.parametrize("mode, options", [
     ("RGB", {}), ("RGB", {"subsampling": 0}), ("RGB", {"progressive": True}),
     ("L", {}), ("L", {"progressive": True})])
@@ -78,8 +72,9 @@ def test_jpeg_equals_pillow(sanitized, photo, mode, options):
 def test_cmyk_jpeg_becomes_rgb(sanitized, rng):
     inks = cv2.resize(arrays.noise(rng, (4, 4, 4)), (30, 20))
     Image.fromarray(inks, "CMYK").save("in.jpg")
-    assert_within(sanitized.read("in.jpg"),
-                  np.asarray(Image.open("in.jpg").convert("RGB")), 1)
+    cmyk = np.asarray(Image.open("in.jpg")) / 255
+    want = np.rint(255 * (1 - cmyk[..., :3]) * (1 - cmyk[..., 3:]))
+    assert_same(sanitized.read("in.jpg"), want.astype("uint8"))
 
 
 @pytest.mark.parametrize("endian", "<>")
@@ -193,7 +188,7 @@ BAD_FILES = [
     ("text.jpg", b"<html>", "not in the JPEG format"),
     ("text.npy", b"<html>", "not in the NumPy format"),
     ("text.idx", b"<html>", "not in the IDX format"),
-    ("a.gif", b"GIF89a", "unsupported format"),
+    ("a.txt", b"some text", "unsupported format"),
     ("a.yuv", bytes(range(16, 64)), "need --in-format and --in-size"),
 ]
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""--layout, and the warning about shapes that seem to need it."""
+"""--layout, and the shapes that need it."""
 
 from pathlib import Path
 
@@ -78,21 +78,25 @@ def test_a_feature_map_is_pooled_as_in_pytorch(tinycv, rng):
     ((100, 28, 28), True), ((10, 28, 28), True), ((1, 21, 65, 65), True),
     ((24, 32, 3), False), ((3, 3, 3), False), ((2, 24, 32, 4), False),
     ((7, 7, 512), False), ((40, 60, 16), False), ((3, 32), False)])
-def test_a_doubtful_shape_gets_a_warning(tinycv, rng, shape, doubtful):
+def test_a_doubtful_shape_needs_a_layout(tinycv, rng, shape, doubtful):
     array = arrays.noise(rng, shape)
-    got = tinycv.apply("orient", array, flip="v")
-    assert_same(got, np.flip(array, -min(3, array.ndim)))
-    assert ("--layout chw" in tinycv.report) == doubtful
-
-    tinycv.apply("orient", array, layout="hwc")
-    assert "warning" not in tinycv.report
+    np.save("a.npy", array)
+    np.savez("a.npz", array)
+    # Three dimensions of IDX are a batch.
+    names = [put("a.idx", idx(array))] if array.ndim == 4 else []
+    for name in ["a.npy", "a.npz", *names]:
+        if doubtful:
+            tinycv.fails(1, "--layout is needed", "orient", name, "out.npy")
+        got = tinycv.apply("orient", name, flip="v",
+                           layout="hwc" if doubtful else None)
+        assert_same(got, np.flip(array, -min(3, array.ndim)))
+        assert "warning" not in tinycv.report
 
 
 def test_the_command_s_own_planar_output(tinycv, rng):
     planar = tinycv.apply("letterbox", arrays.noise(rng, (9, 9, 3)), size=16,
                           planar=True)
-    tinycv.read(planar)
-    assert "warning: 3x16x16 is read as HxWxC" in tinycv.report
+    np.save("in.npy", planar)
     tinycv.fails(1, "--layout", "letterbox", "in.npy", "out.npy", "--size=4")
 
 
