@@ -200,7 +200,6 @@ static void planar_arrays_agree(void **state)
 	       "out.npy");
 }
 
-/* TurboJPEG is handed this format through /proc. */
 static void a_ppm_is_read(void **state)
 {
 	FILE *file = fopen("in.ppm", "w");
