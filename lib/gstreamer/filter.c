@@ -120,7 +120,7 @@ static GstFlowReturn submit_input_buffer(GstBaseTransform *base,
 	    tcvg_view_orients(&self->view))
 		GST_ELEMENT_ERROR(
 			self, CORE, NEGOTIATION,
-			("the frames have an orientation tag, and downstream takes no caps in which they can be made upright; set rotate=0 to leave them as they are"),
+			("downstream takes no upright frames; rotate=0 ignores their tag"),
 			(NULL));
 	return flow;
 }
@@ -258,7 +258,7 @@ const char *tcvg_filter_colours(TcvgFilter *self, struct tcvg_frame *in)
 	if (GST_VIDEO_FORMAT_INFO_IS_RGB(in->format) &&
 	    range != TINYCV_RANGE_FULL &&
 	    said->range == GST_VIDEO_COLOR_RANGE_16_235)
-		return "the caps say RGB of limited range; expand it with videoconvert, or set range=full to take it as it is";
+		return "the RGB has a limited range; add videoconvert, or set range=full";
 	if (!GST_VIDEO_FORMAT_INFO_IS_YUV(in->format))
 		return NULL;
 

@@ -195,7 +195,7 @@ static const char *check_room(const struct tcvg_frame *frame, GstBuffer *buffer,
 				fits = false;
 		if (!fits && plane.height > rows_of(frame->format, i,
 						    frame->image.height))
-			return "the buffer lacks the last row of chroma of interlaced 4:2:0; give it a height that is a multiple of 4, or set in-fields=progressive";
+			return "a field lacks a row of chroma; make the height a multiple of 4";
 	}
 	return NULL;
 }
