@@ -14,6 +14,7 @@
 #define INFO_SIZE 40
 #define ALPHA_INFO_SIZE 56
 #define WORD_BITS 32
+#define RED_BITS 5
 #define PIXELS "its pixels"
 
 enum compression {
@@ -143,6 +144,15 @@ static int read_pixels(struct still *still, const struct source *source,
 	if (compression > BITFIELDS)
 		return fail("unsupported: a BMP with compression %u",
 			    compression);
+
+	if (bits <= CHAR_BIT &&
+	    still->file.size <= offsetof(struct header, info_size) +
+					(uint64_t)le32toh(header->info_size))
+		return fail("bad BMP: it leaves no room for a palette");
+	if (bits == WORD_BITS / 2 && compression == BITFIELDS &&
+	    __builtin_popcount(header->masks[0]) != RED_BITS)
+		return fail(
+			"unsupported: a 16-bit BMP that is neither 5:5:5 nor 5:6:5");
 
 	if (compression == RLE8 || compression == RLE4)
 		return read_runs(source->file, &shape, bits, &still->file);

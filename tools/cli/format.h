@@ -16,7 +16,7 @@
  * @wants_colours: A second or fourth channel will be taken for alpha.
  * @has_exif: The last picture was a JPEG with EXIF data.
  * @companions: How many of the coming JPEGs belong to the last one, as previews or
- *	gain maps. Of those, only the header is read.
+ *	gain maps. Of those, only the header is read, and the tensor stays empty.
  * @state: Of a reader that has &format.next, until &format.close.
  */
 struct source {

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <setjmp.h>
 #include <stdio.h>
+#include <sys/param.h>
 
 #include <jpeglib.h>
 #include <jerror.h>
@@ -303,25 +304,38 @@ static int finish(j_decompress_ptr jpeg, struct source *source,
 		find_marker(jpeg, EXIF_MARKER, EXIF_MAGIC, sizeof(EXIF_MAGIC));
 	jpeg_saved_marker_ptr xmp =
 		find_marker(jpeg, EXIF_MARKER, XMP_MAGIC, sizeof(XMP_MAGIC));
-	jpeg_saved_marker_ptr mpf =
-		find_marker(jpeg, MPF_MARKER, MPF_MAGIC, sizeof(MPF_MAGIC));
 	const struct trap *trap = jpeg->client_data;
-	uint32_t orientation = 0, images = 0;
+	uint32_t orientation = 0;
 	bool complete = is_complete(jpeg);
 
-	if (read_tag(exif, sizeof(EXIF_MAGIC), TAG_ORIENTATION, &orientation) ||
-	    read_tag(mpf, sizeof(MPF_MAGIC), MPF_TAG_IMAGES, &images))
+	if (read_tag(exif, sizeof(EXIF_MAGIC), TAG_ORIENTATION, &orientation))
 		return FAILED;
 	if (xmp && !orientation)
 		orientation = xmp_orientation(xmp->data, xmp->data_length);
 	source->has_exif = exif;
-	/* If the count is damaged, take the usual one. */
-	source->companions = images ? images - 1 : !!mpf;
 
 	jpeg_finish_decompress(jpeg);
 	if (trap->ran_out && !complete)
 		return fail("truncated: the file ends inside a JPEG");
 	return turn_upright(tensor, orientation);
+}
+
+/* Returns 1 if this is a companion. One that counts pictures begins a new file. */
+static int count_companions(j_decompress_ptr jpeg, struct source *source)
+{
+	jpeg_saved_marker_ptr mpf =
+		find_marker(jpeg, MPF_MARKER, MPF_MAGIC, sizeof(MPF_MAGIC));
+	uint32_t images = 0;
+
+	if (read_tag(mpf, sizeof(MPF_MAGIC), MPF_TAG_IMAGES, &images))
+		return FAILED;
+	if (source->companions && !images) {
+		source->companions--;
+		return 1;
+	}
+	/* If the count is damaged, take the usual one. */
+	source->companions = images ? images - 1 : !!mpf;
+	return 0;
 }
 
 static int decode(j_decompress_ptr jpeg, struct source *source,
@@ -331,6 +345,7 @@ static int decode(j_decompress_ptr jpeg, struct source *source,
 		.progress_monitor = on_progress,
 	};
 	uint64_t file_bytes = bytes_left(source->file);
+	int companion;
 
 	jpeg_create_decompress(jpeg);
 	jpeg->progress = &progress;
@@ -338,10 +353,9 @@ static int decode(j_decompress_ptr jpeg, struct source *source,
 	jpeg_save_markers(jpeg, EXIF_MARKER, UINT16_MAX);
 	jpeg_save_markers(jpeg, MPF_MARKER, UINT16_MAX);
 	jpeg_read_header(jpeg, TRUE);
-	if (source->companions) {
-		source->companions--;
-		return 0;
-	}
+	companion = count_companions(jpeg, source);
+	if (companion)
+		return MIN(companion, 0);
 	if (jpeg->out_color_space == JCS_UNKNOWN)
 		return fail("unsupported: %d components", jpeg->num_components);
 

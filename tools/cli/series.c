@@ -8,11 +8,12 @@
 
 #define ONE_PAGE "--page N reads one alone"
 
+/* Letterbox takes u16, but its units would not be those of an 8-bit array. */
 static unsigned int widest_integer(uint32_t types)
 {
 	if (types & 1U << TINYCV_TYPE_U32)
 		return sizeof(uint32_t);
-	return types & 1U << TINYCV_TYPE_U16 ? sizeof(uint16_t) :
+	return types & 1U << TINYCV_TYPE_S16 ? sizeof(uint16_t) :
 					       sizeof(uint8_t);
 }
 
@@ -161,10 +162,10 @@ static int next_file(struct series *series, struct tensor *picture)
 	bool passed_data = false, counted = false;
 
 	while (find_file(series, &passed_data)) {
-		bool is_companion = source->companions;
+		bool expects_companion = source->companions;
 		int err = read_file(series, picture);
 
-		if (is_companion ||
+		if ((expects_companion && !picture->data) ||
 		    is_appendix(series, picture, passed_data, err)) {
 			passed_data = true;
 			continue;

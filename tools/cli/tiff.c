@@ -12,6 +12,7 @@
 
 /* The size of libtiff's messages. */
 #define MAX_MESSAGE 1024
+#define IMAGEJ_COUNT "\nimages="
 #define NOT_A_PAGE (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)
 
 /*
@@ -331,10 +332,33 @@ static uint32_t find_orientation(TIFF *tiff)
 	return 0;
 }
 
+/* ImageJ gives a very large stack one page, and appends the other planes. */
+static bool hides_planes(TIFF *tiff)
+{
+	const char *text;
+	uint32_t depth;
+
+	TIFFGetFieldDefaulted(tiff, TIFFTAG_IMAGEDEPTH, &depth);
+	if (depth > 1)
+		return true;
+	if (TIFFCurrentDirectory(tiff) || !TIFFLastDirectory(tiff) ||
+	    !TIFFGetField(tiff, TIFFTAG_IMAGEDESCRIPTION, &text) ||
+	    strncmp(text, "ImageJ=", strlen("ImageJ=")) != 0)
+		return false;
+	text = strstr(text, IMAGEJ_COUNT);
+	return text && strtoul(text + strlen(IMAGEJ_COUNT), NULL, 10) > 1 &&
+	       TIFFGetSizeProc(tiff)(TIFFClientdata(tiff)) / 2 >=
+		       TIFFScanlineSize64(tiff) * read_tags(tiff).height;
+}
+
 static int read_page(struct source *source, struct tensor *tensor)
 {
 	struct reader *reader = source->state;
 	int err;
+
+	if (hides_planes(reader->tiff))
+		return fail(
+			"unsupported TIFF: a stack of planes in one page; save each as a page");
 
 	/* libtiff fails with no message in places. */
 	failure_set("bad TIFF: it is damaged or truncated");

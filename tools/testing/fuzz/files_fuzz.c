@@ -101,28 +101,33 @@ static void read_frames(struct input *input, struct tensor *tensor)
 	checked(got);
 }
 
-/* The bits of @wishes stand for --layout, and for what the operation takes. */
+/* @wishes chooses the command line. */
 static void fuzz_file(uint8_t wishes, const uint8_t *data, size_t size)
 {
-	char path[sizeof("/proc/self/fd/2147483647")];
-	struct request request = {
-		.in = path,
-		.options[OPT_LAYOUT].number = wishes & 3,
-		.info.types = (wishes & 4 ? 1U << TINYCV_TYPE_U16 : 0) |
-			      (wishes & 8 ? 1U << TINYCV_TYPE_U32 : 0),
-		.info.flags = wishes & 0x20 ? TINYCV_RECIPE_COLOURS : 0,
+	static const char *const options[][2] = {
+		{ "orient", "--quiet" },       { "orient", "--indices" },
+		{ "orient", "--skip-broken" }, { "orient", "--page=2" },
+		{ "orient", "--layout=chw" },  { "orient", "--layout=nhw" },
+		{ "letterbox", "--size=1" },   { "blur", "--kernel=1" },
 	};
+	const char *const *chosen = options[wishes % ARRAY_SIZE(options)];
+	char path[sizeof("/proc/self/fd/2147483647")];
+	char *words[] = { (char *)chosen[0], path, (char *)"-",
+			  (char *)chosen[1] };
+	struct request request;
 	struct input input = { .limits = &limits };
 	int fd = memfd_create("input", 0);
 	struct tensor tensor = {};
 
 	require(fd >= 0 && write(fd, data, size) == (ssize_t)size);
 	sprintf(path, "/proc/self/fd/%d", fd);
+	require(!parse_request(ARRAY_SIZE(words), words, &request));
 	if (!checked(input_open(&input, &request, &tensor)))
 		read_frames(&input, &tensor);
 
 	tensor_free(&tensor);
 	input_close(&input);
+	tinycv_recipe_destroy(request.recipe);
 	close(fd);
 }
 

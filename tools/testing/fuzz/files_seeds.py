@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from PIL import Image  # type: ignore[import]
+from PIL import Image, PngImagePlugin  # type: ignore[import]
 
 ORIENTATION = 0x112
 LINES = [
@@ -25,8 +25,9 @@ LINES = [
     "rotl --bits 3 --threads 2 --node n -- a b",
 ]
 PIXELS = np.arange(18, dtype="uint8").reshape(2, 3, 3)
-# First bytes that read a file as it is, and as letterbox --layout chw does.
-PLAIN, PLANAR = b"\0", b"\x3a"
+# First bytes that choose among the fuzzer's command lines.
+PLAIN, INDICES, SKIPPING, PLANAR, LETTERBOX = b"\0", b"\1", b"\2", b"\4", b"\6"
+XMP = b'<a tiff:Orientation="6"/>'
 
 
 def array_files() -> Iterator[bytes]:
@@ -63,9 +64,29 @@ def picture_files(exif: bytes) -> Iterator[bytes]:
     for mode in ["1", "RGB", "CMYK", "F"]:
         yield picture("TIFF", mode)
     yield picture("TIFF", "L", compression="tiff_lzw")
-    for mode in ["P", "RGB", "RGBA"]:
+    yield picture("TIFF", "P", tiffinfo={700: XMP})
+    for mode in ["1", "P", "RGB", "RGBA"]:
         yield picture("BMP", mode)
-    yield picture("PPM", "RGB")
+    bmp = bytearray(picture("BMP", "P")[:-8])
+    bmp[30] = 1
+    yield bytes(bmp) + bytes.fromhex("0301 0000 0003 01020300 0001")
+    for mode in ["1", "I", "RGB"]:
+        yield picture("PPM", mode) * 2
+    yield b"Pf 1 2 -1\n" + bytes(8)
+    yield picture("SGI", "RGB")
+    yield picture("JPEG2000", "L")
+    yield b"qoif\0\0\0\1\0\0\0\1\3\0\xfeabc" + bytes(7) + b"\1"
+    yield (b"--a\r\n\r\n" + picture("JPEG", "L", optimize=True)) * 2
+
+    text = PngImagePlugin.PngInfo()
+    text.add_itxt("XML:com.adobe.xmp", XMP, zip=True)
+    text.add_text("Raw profile type exif", "\nexif\n1\n" + exif.hex())
+    yield picture("PNG", "LA", pnginfo=text)
+    second = Image.fromarray(PIXELS[::-1]).convert("RGBA")
+    for kind in ["GIF", "PNG", "WEBP", "TIFF"]:
+        yield picture(kind, "RGBA", save_all=True, append_images=[second],
+                      disposal=2, blend=1)
+    yield picture("GIF", "P", transparency=1)
     yield b"P2 # text\n2 1 999\n5 998\n"
     for space, size in [(b"420jpeg", 10), (b"422", 14), (b"444", 18)]:
         yield (b"YUV4MPEG2 W3 H2 C%s XCOLORRANGE=FULL\n" % space +
@@ -81,7 +102,8 @@ def seeds() -> Iterator[bytes]:
         yield PLAIN + data
         yield PLANAR + data
     for data in picture_files(exif.tobytes()):
-        yield PLAIN + data
+        for wish in [PLAIN, INDICES, SKIPPING, LETTERBOX]:
+            yield wish + data
     for line in LINES:
         yield b"o" + line.encode()
 

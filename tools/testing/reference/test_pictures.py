@@ -274,6 +274,9 @@ def test_bad_pictures_are_refused_by_cause(sanitized):
     for data, cause in [
             (bmp(2**31 - 1, 1, 24, DOT), "limit 16384"),
             (bmp(1, -2**31, 24, DOT), "limit 16384"),
+            (bmp(1, 1, 8, DOT), "no room for a palette"),
+            (bmp(1, 1, 16, DOT, struct.pack("<4I", 0xf00, 0xf0, 0xf, 0xf000),
+                 compression=3), "neither 5:5:5 nor 5:6:5"),
             (bmp(1, 1, 0, DOT, compression=4), "compression 4"),
             (b"GIF89a" + struct.pack("<2H3xB4xHH", 1, 1, 44, 1, 16385) +
              b"\0\2", "limit 16384"),

@@ -122,6 +122,16 @@ def test_netpbm_keeps_16_bits(sanitized, rng, channels):
                 np.rint((deep >> 6) / 1023 * 65535).astype("u2"))
 
 
+def test_letterbox_uses_all_16_bits(sanitized, rng):
+    heat = arrays.noise(rng, (HEIGHT, WIDTH, 1), "u2")
+    for data in [png(heat), picture(heat[..., 0], "TIFF"),
+                 b"P5 7 5 65535\n" + heat.astype(">u2").tobytes()]:
+        assert_same(letterbox(sanitized, data, type="f32", out_format="gray"),
+                    heat[..., 0].astype("f4"))
+    assert_same(letterbox(sanitized, png(heat), out_format="gray"),
+                (heat[..., 0] >> 8).astype("u1"))
+
+
 def test_8_bit_operations_take_the_high_bytes_of_colours_only(sanitized, rng):
     deep = arrays.noise(rng, (HEIGHT, WIDTH, 3), "u2")
     assert_same(sanitized.apply("blur", put("in.png", png(deep)), kernel=1),

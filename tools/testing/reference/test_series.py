@@ -130,6 +130,12 @@ def test_thumbnails_of_a_tiff_are_not_pages(sanitized, photos):
     assert_same(read(sanitized, data), np.stack(photos[:2]))
 
 
+def test_planes_without_pages_are_refused(sanitized, photos):
+    data = picture(photos[0], "TIFF", description="ImageJ=1.54\nimages=2\n")
+    assert_same(read(sanitized, data), photos[0])
+    refuses(sanitized, "a.tif", data + photos[1].tobytes(), "stack of planes")
+
+
 def test_pictures_that_differ_are_read_one_at_a_time(sanitized, photos):
     first, second = photos[0], photos[1][1:]
     for data in [pages((first, {}), (second, {})), png(first) + png(second)]:
@@ -169,6 +175,11 @@ def test_what_a_camera_appends_is_no_frame(sanitized, photos):
     for data in [photo + jpeg(photos[0][::2, ::2], exif=CAMERA),
                  film(photos[:2], "MPO") + photo]:
         refuses(sanitized, "two", data, "--page N")
+
+    # An editor may drop the second view, and leave the count.
+    stale = film(photos[:2], "MPO")
+    stale = stale[:stale.index(b"\xff\xd9") + 2]
+    assert len(read(sanitized, stale * 2)) == 2
 
 
 BREAKS = {
