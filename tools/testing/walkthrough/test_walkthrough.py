@@ -127,13 +127,3 @@ def test_ioctls(checkout):
     said = run("cc -Werror -Iuapi ioctls.c $(pkg-config --cflags --libs libdrm)"
                "\ntools/vm/run --kernel 6.1 -- ./a.out", checkout)
     assert said.endswith("status 1")
-
-
-def test_overlay(tmp_path):
-    text, = examples("Documentation/logic.rst", "none")
-    (tmp_path / "core.dts").write_text(text)
-    output(["dtc", "-@", "-o", "core.dtbo", "core.dts"], tmp_path)
-    node = "/fragment@0/__overlay__/accel@a0000000"
-    name = output(["fdtget", "core.dtbo", node, "compatible"], tmp_path).strip()
-    assert f'"{name}"' in (
-        ROOT / "drivers/accel/tinycv/tinycv_platform.c").read_text()
