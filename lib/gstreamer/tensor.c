@@ -14,6 +14,8 @@
  *	These three are under the object's lock.
  * @shape: The tensor of the current caps.
  * @planar: Whether they put the channels first, which gray's format cannot tell.
+ * @awaits_frame: The stream has had no frame yet, so a tag may still rotate its
+ *	first. It is atomic.
  */
 typedef struct {
 	TcvgFilter parent;
@@ -22,6 +24,7 @@ typedef struct {
 	struct tcvg_recipe *active;
 	struct tinycv_image shape;
 	bool planar;
+	gint awaits_frame;
 } TcvgTensor;
 
 typedef TcvgFilterClass TcvgTensorClass;
@@ -130,12 +133,12 @@ static gchar *shape_from(TcvgTensor *self, const struct tcvg_source *source,
 }
 
 /* For frames with the caps @info, or with NULL for the largest of either depth. */
-static gchar *shape_of(TcvgTensor *self, const GstVideoInfo *info,
-		       struct tinycv_image *shape, bool *planar)
+static gchar *shape_of(TcvgTensor *self, const struct tcvg_view *view,
+		       const GstVideoInfo *info, struct tinycv_image *shape,
+		       bool *planar)
 {
-	struct tcvg_view view = tcvg_filter_view(&self->parent);
 	struct tcvg_source source = {
-		.view = &view,
+		.view = view,
 		.format = TINYCV_FORMAT_RGB,
 		.seen = { 0, 0, tcvg_max_size(), tcvg_max_size() },
 		.aspect = { 1, 1 },
@@ -143,7 +146,7 @@ static gchar *shape_of(TcvgTensor *self, const GstVideoInfo *info,
 	g_autofree gchar *why = NULL, *why_not_deep = NULL;
 
 	if (info)
-		source = source_of(info, &view);
+		source = source_of(info, view);
 	why = shape_from(self, &source, shape, planar);
 	if (!why || info)
 		return g_steal_pointer(&why);
@@ -156,8 +159,9 @@ static gchar *shape_of(TcvgTensor *self, const GstVideoInfo *info,
 /* Sets @self->shape as shape_of() gives it, or posts an error. */
 static bool reshape(TcvgTensor *self, const GstVideoInfo *info)
 {
+	struct tcvg_view view = tcvg_filter_view(&self->parent);
 	g_autofree gchar *why =
-		shape_of(self, info, &self->shape, &self->planar);
+		shape_of(self, &view, info, &self->shape, &self->planar);
 
 	if (why)
 		GST_ELEMENT_ERROR(self, LIBRARY, SETTINGS, ("%s", why), (NULL));
@@ -184,6 +188,8 @@ static bool update(TcvgFilter *filter, bool new_view)
 	struct tinycv_image before = self->shape;
 	bool was_planar = self->planar;
 
+	if (g_atomic_int_compare_and_exchange(&self->awaits_frame, true, false))
+		gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
 	if (!adopt_settings(self) && !new_view)
 		return true;
 	if (!reshape(self, &filter->parent.in_info))
@@ -195,6 +201,8 @@ static bool update(TcvgFilter *filter, bool new_view)
 
 static gboolean sink_event(GstBaseTransform *base, GstEvent *event)
 {
+	if (GST_EVENT_TYPE(event) == GST_EVENT_STREAM_START)
+		g_atomic_int_set(&((TcvgTensor *)base)->awaits_frame, true);
 	/* Once there are caps, that is left to the next frame. */
 	if (GST_EVENT_TYPE(event) == GST_EVENT_CAPS &&
 	    !gst_pad_has_current_caps(base->sinkpad))
@@ -219,15 +227,15 @@ static bool read_size(const GstStructure *video, GstVideoInfo *info)
 }
 
 /* Properties that are wrong leave it open, for set_caps() to say why. */
-static void describe(TcvgTensor *self, GstStructure *tensor,
-		     const GstStructure *video)
+static void describe(TcvgTensor *self, const struct tcvg_view *view,
+		     GstStructure *tensor, const GstStructure *video)
 {
 	struct tcvg_recipe *recipe = active_recipe(self);
 	struct tinycv_image shape;
 	GstVideoInfo info;
 	bool planar, known = read_size(video, &info);
 	g_autofree gchar *why =
-		shape_of(self, known ? &info : NULL, &shape, &planar);
+		shape_of(self, view, known ? &info : NULL, &shape, &planar);
 
 	if (!why)
 		tcvg_describe_tensor(tensor, &shape, planar,
@@ -235,27 +243,46 @@ static void describe(TcvgTensor *self, GstStructure *tensor,
 	tcvg_recipe_release(recipe);
 }
 
+static GstCaps *caps_for(TcvgTensor *self, const struct tcvg_view *view,
+			 GstPadDirection direction, const GstStructure *given)
+{
+	GstBaseTransform *base = GST_BASE_TRANSFORM(self);
+	GstPad *other = direction == GST_PAD_SINK ? base->srcpad :
+						    base->sinkpad;
+	const GValue *rate = gst_structure_get_value(given, "framerate");
+	GstCaps *made =
+		gst_caps_make_writable(gst_pad_get_pad_template_caps(other));
+
+	if (rate)
+		gst_caps_set_value(made, "framerate", rate);
+	if (direction == GST_PAD_SINK)
+		describe(self, view, gst_caps_get_structure(made, 0), given);
+	return made;
+}
+
+/*
+ * Tags come after the caps, and downstream may take only the upright size. So until
+ * the first frame, which negotiates again, the rotated size is a second choice.
+ */
 static GstCaps *transform_caps(GstBaseTransform *base,
 			       GstPadDirection direction, GstCaps *caps,
 			       GstCaps *filter)
 {
-	GstPad *other = direction == GST_PAD_SINK ? base->srcpad :
-						    base->sinkpad;
+	TcvgTensor *self = (TcvgTensor *)base;
+	struct tcvg_view view = tcvg_filter_view(&self->parent);
+	struct tcvg_view rotated = view;
 	g_autoptr(GstCaps) all = gst_caps_new_empty();
 
+	rotated.turns ^= 1;
 	for (guint i = 0; i < gst_caps_get_size(caps); i++) {
 		const GstStructure *given = gst_caps_get_structure(caps, i);
-		const GValue *rate =
-			gst_structure_get_value(given, "framerate");
-		GstCaps *made = gst_caps_make_writable(
-			gst_pad_get_pad_template_caps(other));
 
-		if (rate)
-			gst_caps_set_value(made, "framerate", rate);
-		if (direction == GST_PAD_SINK)
-			describe((TcvgTensor *)base,
-				 gst_caps_get_structure(made, 0), given);
-		all = gst_caps_merge(all, made);
+		all = gst_caps_merge(all,
+				     caps_for(self, &view, direction, given));
+		if (view.rotate == TCVG_AUTO &&
+		    g_atomic_int_get(&self->awaits_frame))
+			all = gst_caps_merge(all, caps_for(self, &rotated,
+							   direction, given));
 	}
 	return filter ? gst_caps_intersect_full(filter, all,
 						GST_CAPS_INTERSECT_FIRST) :

@@ -167,6 +167,22 @@ static GstBuffer *tagged(const char *launch, const char *in_caps,
 	return out;
 }
 
+static void downstream_may_take_only_the_upright_size(void **state)
+{
+	const char *tall = "other/tensors,dimensions=(string)3:48:64:1";
+	GstHarness *harness = element(TENSOR, WIDE, tall);
+
+	assert_caps(harness, tall);
+	send_orientation(harness, GST_TAG_SCOPE_GLOBAL, tags[1]);
+	assert_shows(harness, 1);
+	gst_harness_teardown(harness);
+
+	harness = element(TENSOR, WIDE, tall);
+	assert_int_equal(gst_harness_push(harness, noise(WIDE, 1)),
+			 GST_FLOW_NOT_NEGOTIATED);
+	gst_harness_teardown(harness);
+}
+
 static void a_tensors_flip_follows_the_tag(void **state)
 {
 	assert_same(tagged(TENSOR " flip=h", WIDE, NULL, 1, noise(WIDE, 1)),
@@ -282,6 +298,7 @@ int main(void)
 		cmocka_unit_test(every_tag_may_follow_every_other),
 		cmocka_unit_test(a_tag_lasts_as_long_as_its_stream),
 		cmocka_unit_test(the_property_replaces_the_tag),
+		cmocka_unit_test(downstream_may_take_only_the_upright_size),
 		cmocka_unit_test(a_tensors_flip_follows_the_tag),
 		cmocka_unit_test(scale_orients_and_then_scales),
 		cmocka_unit_test(an_odd_crop_of_yuv_is_oriented),
