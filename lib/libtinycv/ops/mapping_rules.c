@@ -76,6 +76,10 @@ static int check_units(const struct tcvl_mapping *mapping, struct line line,
 		return tcvl_refuse_real(
 			"opts.rescale", line.rescale,
 			"is $, for 8 bits, but the input has 16: divide it by 257, as in 1/65535");
+	if (!wide && line.rescale * line.top * 16 < 1)
+		return tcvl_refuse_real(
+			"opts.rescale", line.rescale,
+			"is $, but the input has 8 bits: for values of 0..1, give 1/255");
 	if (wide && !mapping->rescale && suits_8_bits(line))
 		return refuse(
 			mapping, line, line.mean,

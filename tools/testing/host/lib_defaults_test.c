@@ -82,6 +82,7 @@ static void mistakes_are_refused_with_advice(void **state)
 		{ "mean=127.5\nstd=0.0078125", "std has 0.0078125" },
 		{ CARD "rescale=255", "give 1/255" },
 		{ "rescale=1/255\nmean=123.675", "in their units" },
+		{ "rescale=1/65535", "the input has 8 bits" },
 		{ "rescale=1/255\nstd=255", "in their units" },
 		{ "mean=30000\nstd=100", "far beyond the input's values" },
 		{ "std=255\ntype=u8", "almost flat: give type f32" },
