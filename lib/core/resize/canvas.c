@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "canvas.h"
+#include "resize/stages/footprint.h"
 
 /* The most columns that one step fills. */
 #define STEP_COLUMNS (TCV_STEP / TCV_MAX_PLANAR_CHANNELS)
@@ -157,18 +158,21 @@ static void describe(struct plan *plan, struct tcv_canvas *canvas,
 {
 	struct tcv_stage_job *picture = &canvas->picture;
 	struct bars *bars = &plan->bars;
-	u32 width, height;
+	struct drm_tinycv_rect *window = &picture->window;
 
 	tcv_resize_describe(canvas, task);
-	width = visible(canvas->x, picture->width, canvas->width);
-	height = width ? visible(canvas->y, picture->height, canvas->height) :
-			 0;
-	picture->window = (struct drm_tinycv_rect){ max(-canvas->x, 0),
-						    max(-canvas->y, 0), width,
-						    height };
-	bars->covered = (struct drm_tinycv_rect){ max(canvas->x, 0),
-						  max(canvas->y, 0), width,
-						  height };
+	*window = (struct drm_tinycv_rect){
+		max(-canvas->x, 0), max(-canvas->y, 0),
+		visible(canvas->x, picture->width, canvas->width),
+		visible(canvas->y, picture->height, canvas->height)
+	};
+	tcv_trim_window(picture);
+	bars->covered = (struct drm_tinycv_rect){};
+	if (window->width && window->height)
+		bars->covered = (struct drm_tinycv_rect){ canvas->x + window->x,
+							  canvas->y + window->y,
+							  window->width,
+							  window->height };
 	bars->width = canvas->width;
 	bars->height = canvas->height;
 	tcv_alloc(arena, sizeof(*plan));

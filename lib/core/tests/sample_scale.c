@@ -117,6 +117,16 @@ static struct drm_tinycv_rect loose_rect(const struct drm_tinycv_image *image,
 	return rect;
 }
 
+/* Makes @frame a small part of @crop, so that most weight lies on the fill. */
+static void shrink_frame(struct drm_tinycv_image *frame,
+			 struct drm_tinycv_rect *crop, struct tcv_random *r)
+{
+	frame->width = tcv_random_size(r, DIV_ROUND_UP(frame->width, 4));
+	frame->height = tcv_random_size(r, DIV_ROUND_UP(frame->height, 4));
+	crop->x = -tcv_random_in(r, 0, crop->width - 1);
+	crop->y = -tcv_random_in(r, 0, crop->height - 1);
+}
+
 void tcv_make_letterbox(struct drm_tinycv_op *op, struct tcv_random *r,
 			u32 elements)
 {
@@ -139,6 +149,8 @@ void tcv_make_letterbox(struct drm_tinycv_op *op, struct tcv_random *r,
 	if (tcv_random_chance(r, 4)) {
 		box->flags |= DRM_TINYCV_LETTERBOX_PAD_CROP;
 		box->resize.crop = loose_rect(&op->src, r);
+		if (tcv_random_chance(r, 3))
+			shrink_frame(&op->src, &box->resize.crop, r);
 	}
 	if (tcv_random_chance(r, 3)) {
 		box->flags |= DRM_TINYCV_LETTERBOX_OVERHANG;

@@ -4,6 +4,7 @@
  * crop, orient, resize, place, and map the values. A resize that converts, or
  * that keeps its planes, equals its steps too.
  */
+#include <fenv.h>
 #include <stdlib.h>
 
 #include "picture.h"
@@ -162,6 +163,16 @@ static void model_plane(u32 index, u32 which)
 	free(picture.bytes);
 }
 
+/* The caller's rounding mode changes no byte. Soft floats have only one. */
+static void run_rounding_upwards(void)
+{
+#ifdef FE_UPWARD
+	fesetround(FE_UPWARD);
+#endif
+	trial_run(&trial, tcv_best_kernels(), TCV_PIECE, 0, 1);
+	fesetround(FE_TONEAREST);
+}
+
 static void compare_with_model(void)
 {
 	for (u32 index = 0; index < op->dst.batch; index++) {
@@ -170,7 +181,7 @@ static void compare_with_model(void)
 		for (u32 which = 0; tcv_is_yuv(&op->dst) && which < 3; which++)
 			model_plane(index, which);
 	}
-	trial_run(&trial, tcv_best_kernels(), TCV_PIECE, 0, 1);
+	run_rounding_upwards();
 	trial_compare(&trial);
 }
 
@@ -191,6 +202,52 @@ static void it_equals_its_steps(void **state)
 				   seed % 16 ? 2000 : 60000);
 		if (has_model())
 			compare_with_model();
+		trial_end(&trial);
+	}
+}
+
+/* The crop is as long as any can be, and the frame lies anywhere along it. */
+static void begin_long_crop(u32 seed)
+{
+	struct drm_tinycv_op *made = &trial.sample.op;
+	struct tcv_random *r = &trial.random;
+	u32 across = tcv_random_in(r, 1, 12), down = TCV_MAX_SIZE;
+	struct drm_tinycv_rect *crop = &made->letterbox.resize.crop;
+
+	*made = (struct drm_tinycv_op){
+		.kind = DRM_TINYCV_OP_LETTERBOX,
+		.src = { .width = tcv_random_size(r, 300),
+			 .height = tcv_random_size(r, 300),
+			 .channels = 1,
+			 .type = seed % 4 ? DRM_TINYCV_TYPE_U8 :
+					    DRM_TINYCV_TYPE_U16 },
+		.dst = { .width = tcv_random_size(r, 200),
+			 .height = tcv_random_size(r, 20),
+			 .type = DRM_TINYCV_TYPE_F32,
+			 .format = DRM_TINYCV_FORMAT_GRAY },
+		.letterbox = { .resize.filter =
+				       DRM_TINYCV_FILTER_AREA + seed % 3,
+			       .flags = DRM_TINYCV_LETTERBOX_PAD_CROP,
+			       .orient = tcv_random_in(r, 0, 7) },
+	};
+	if (made->src.type == DRM_TINYCV_TYPE_U8)
+		made->dst.type = DRM_TINYCV_TYPE_U8;
+	memset(made->letterbox.fill, seed % 5 ? 255 : 0, 3);
+	crop->width = tcv_random_chance(r, 2) ? across : down;
+	crop->height = across + down - crop->width;
+	crop->x = -tcv_random_in(r, 0, crop->width - 1);
+	crop->y = -tcv_random_in(r, 0, crop->height - 1);
+	trial.sample.table_size = 0;
+	tcv_sample_pack(&trial.sample);
+	trial_begin(&trial);
+}
+
+static void a_long_crop_of_a_small_frame_equals_its_steps(void **state)
+{
+	for (u32 seed = 0; seed < trial_count(60); seed++) {
+		trial.random.seed = seed;
+		begin_long_crop(seed);
+		compare_with_model();
 		trial_end(&trial);
 	}
 }
@@ -230,6 +287,7 @@ int main(void)
 			DRM_TINYCV_OP_LETTERBOX),
 		TEST_OF("a resize equals its steps", it_equals_its_steps,
 			DRM_TINYCV_OP_RESIZE),
+		cmocka_unit_test(a_long_crop_of_a_small_frame_equals_its_steps),
 		cmocka_unit_test(the_longest_content_ends_with_its_source),
 	};
 

@@ -274,6 +274,142 @@ static void the_work_is_as_foretold(void **state)
 	}
 }
 
+/*
+ * A letterbox of an extreme shape.
+ * @frame: Width and height of the source.
+ * @crop: Of a crop around its centre; 0 for none.
+ * @content: Of the content, around the destination's centre; 0 for all of that.
+ * @size: Of the destination.
+ * @read: Pixels of the frame that have weight, at most; 0 for all.
+ */
+struct shape {
+	u32 frame[2];
+	u32 crop[2];
+	u32 content[2];
+	u32 size[2];
+	u32 read;
+};
+
+#define LONG TCV_MAX_SIZE
+
+static const struct shape odd_shapes[] = {
+	{ { 1, LONG }, .size = { LONG, 1 } },
+	{ { LONG, 1 }, .size = { 1, LONG } },
+	{ { 64, 64 }, { LONG, LONG }, .size = { 1, 1 } },
+	{ { 64, 64 }, { LONG, LONG }, .size = { 7, 9 } },
+	{ { 64, 64 }, { LONG, LONG }, .size = { 128, 128 } },
+	{ { 64, 64 }, { LONG, LONG }, .size = { 224, 224 } },
+	{ { 64, 64 }, { LONG, LONG }, .size = { LONG, 1 } },
+	{ { 64, 64 }, { LONG, LONG }, .size = { 1, LONG } },
+	{ { 1, LONG }, { LONG, LONG }, .size = { LONG, 1 } },
+	{ { 1, LONG }, { LONG, LONG }, .size = { 128, 128 } },
+	{ { LONG, 1 }, { LONG, LONG }, .size = { 1, LONG } },
+	{ { LONG, 1 }, { LONG, LONG }, .size = { 128, 128 } },
+	{ { 2, 2 }, { 2, LONG }, .size = { LONG, 1 } },
+	{ { 64, 64 }, { LONG, LONG }, { 4 * LONG, 4 * LONG }, { 64, 64 }, 0 },
+	{ { 64, 64 }, { LONG, LONG }, { 4 * LONG, 2 }, { 64, 64 }, 0 },
+	{ { 4096, 4096 }, {}, { 4 * LONG, 4096 }, { 1, 4096 }, 8 * 4096 },
+	{ { 4096, 4096 }, {}, { 4096, 4 * LONG }, { 4096, 1 }, 8 * 4096 },
+	{ { 4096, 4096 }, {}, { 4 * LONG, 1 }, { 1, 1 }, 8 * 4096 },
+};
+
+static struct drm_tinycv_rect around(const u32 *outer, const u32 *inner)
+{
+	if (!outer[0])
+		return (struct drm_tinycv_rect){};
+	return (struct drm_tinycv_rect){ inner[0] / 2 - outer[0] / 2,
+					 inner[1] / 2 - outer[1] / 2, outer[0],
+					 outer[1] };
+}
+
+/* The shape is that of the crop once it is oriented. */
+static void set_shape(const struct shape *shape, u32 format, u32 filter,
+		      u32 orient)
+{
+	const bool swaps = orient & DRM_TINYCV_ORIENT_TRANSPOSE;
+	const u32 frame[] = { shape->frame[swaps], shape->frame[!swaps] };
+	const u32 crop[] = { shape->crop[swaps], shape->crop[!swaps] };
+
+	set_images(DRM_TINYCV_OP_LETTERBOX, frame[0], frame[1], 0,
+		   tcv_format(format)->type);
+	op->src.format = format;
+	op->dst = (struct drm_tinycv_image){ .width = shape->size[0],
+					     .height = shape->size[1],
+					     .format = DRM_TINYCV_FORMAT_RGB };
+	op->letterbox = (struct drm_tinycv_letterbox){
+		.resize = { around(crop, frame), filter },
+		.content = around(shape->content, shape->size),
+		.flags = DRM_TINYCV_LETTERBOX_PAD_CROP |
+			 DRM_TINYCV_LETTERBOX_OVERHANG,
+		.orient = orient,
+	};
+}
+
+/* Runs the operation on zeros, and returns the work that it was charged. */
+static u64 charged_work(void)
+{
+	struct guarded scratch = guarded_map(cost().scratch);
+	struct guarded src = guarded_map(trial.sample.src_size);
+	struct guarded dst = guarded_map(trial.sample.dst_size);
+	struct tcv_cursor *cursor;
+	u64 work = TCV_PIECE;
+
+	tcv_sample_bind(&trial.sample, src.start, dst.start, &trial.task);
+	cursor = tcv_begin(&trial.task, tcv_best_kernels(), scratch.start);
+	while (!tcv_run(cursor, TCV_PIECE))
+		work += TCV_PIECE;
+
+	guarded_unmap(&scratch);
+	guarded_unmap(&src);
+	guarded_unmap(&dst);
+	return work;
+}
+
+/* What a pixel that is read or written may cost, and each row or column of them. */
+#define PIXEL_WORK 100
+#define LINE_WORK 1200
+
+static u64 fair_work(const struct shape *shape)
+{
+	const u32 *frame = shape->frame, *size = shape->size;
+	u64 read = shape->read ?: frame[0] * frame[1];
+
+	return PIXEL_WORK * (read + (u64)size[0] * size[1]) +
+	       LINE_WORK * (u64)(frame[0] + frame[1] + size[0] + size[1]);
+}
+
+static void work_follows_the_pixels_read_and_written(void **state)
+{
+	static const u32 formats[] = { DRM_TINYCV_FORMAT_RGB,
+				       DRM_TINYCV_FORMAT_NV12,
+				       DRM_TINYCV_FORMAT_GRAY16 };
+	const u32 filter = (uintptr_t)*state;
+
+	for (u32 i = 0; i < 8 * ARRAY_SIZE(odd_shapes); i++) {
+		const struct shape *shape = &odd_shapes[i / 8];
+		u64 foretold, charged;
+
+		set_shape(shape, formats[i % ARRAY_SIZE(formats)], filter,
+			  i % 8);
+		if (i % 2)
+			op->letterbox.flags |= DRM_TINYCV_LETTERBOX_SCALE_FIRST;
+		foretold = cost().work;
+		if (foretold > fair_work(shape))
+			fail_msg("%llu units, for %llu: " TCV_OP_FORMAT,
+				 foretold, fair_work(shape), TCV_OP_ARGS(op));
+
+		charged = charged_work();
+		if (charged > WORK_FACTOR * foretold + TCV_PIECE)
+			fail_msg("%llu units, not %llu: " TCV_OP_FORMAT,
+				 charged, foretold, TCV_OP_ARGS(op));
+	}
+}
+
+#define FOR_FILTER(name)                                  \
+	TEST_OF("work follows the pixels: " #name,        \
+		work_follows_the_pixels_read_and_written, \
+		DRM_TINYCV_FILTER_##name)
+
 static void large_windows_do_not_cost_their_area(void **state)
 {
 	for (u32 mode = 0; mode <= DRM_TINYCV_POOL_L2; mode++) {
@@ -341,6 +477,11 @@ int main(void)
 		TIMED_TEST(warps_come_in_short_pieces),
 		TIMED_TEST(blurs_come_in_short_pieces),
 		TEST_EACH_KIND(the_work_is_as_foretold),
+		FOR_FILTER(LINEAR),
+		FOR_FILTER(NEAREST),
+		FOR_FILTER(AREA),
+		FOR_FILTER(ANTIALIAS),
+		FOR_FILTER(BICUBIC),
 		cmocka_unit_test(large_windows_do_not_cost_their_area),
 		cmocka_unit_test(a_border_in_place_costs_the_border_alone),
 		cmocka_unit_test(a_job_at_the_limit_of_release_1_0_still_fits),

@@ -47,6 +47,8 @@ static void choose_shape(struct trial *t, struct tcv_geometry *geom, bool wide,
 		geom->src_height += geom->height * WIDE_RATIO;
 	geom->scaled_width = geom->width;
 	geom->scaled_height = geom->height;
+	geom->part.width = geom->src_width;
+	geom->part.height = geom->src_height;
 }
 
 static void plan_filter(struct trial *t, struct filter *f, u32 width,

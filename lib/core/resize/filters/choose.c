@@ -70,8 +70,10 @@ const struct tcv_sampler *tcv_choose_sampler(const struct tcv_pass *pass,
 	const struct tcv_source *source = &pass->source;
 	const u32 filter = pass->filter;
 
-	/* The shortcuts do not call tcv_io_prepare(). */
-	if (tcv_source_is_oriented(source))
+	/* The shortcuts do not call tcv_io_prepare(), and need the whole crop. */
+	if (tcv_source_is_oriented(source) ||
+	    geom->part.width < geom->src_width ||
+	    geom->part.height < geom->src_height)
 		return tcv_filters[filter].sampler;
 
 	/* Bilinear on floats is no copy: it makes every NaN the quiet one. */

@@ -68,7 +68,7 @@ static void begin_sweep(struct cursor *cursor, bool resume)
 {
 	struct tcv_convolve_rows *rows = &cursor->rows;
 
-	cursor->top = cursor->taps.next;
+	cursor->top = cursor->taps.next - cursor->plan->y.first;
 	rows->count = tcv_weights_take(&cursor->taps, &cursor->plan->y,
 				       rows->weight, TCV_CONVOLVE_ROWS);
 	rows->resume = resume;
@@ -103,8 +103,8 @@ static s32 step_begin(struct cursor *cursor)
 		return TCV_JUMP;
 	}
 
-	cursor->blend_rows[0] = taps->next;
-	cursor->blend_rows[1] = taps->end - 1;
+	cursor->blend_rows[0] = taps->next - plan->y.first;
+	cursor->blend_rows[1] = taps->end - 1 - plan->y.first;
 	cursor->blend.weight[1] = 0;
 	tcv_weights_take(taps, &plan->y, cursor->blend.weight, 2);
 	begin_scaling(cursor);
@@ -304,7 +304,8 @@ static void convolve_open(const void *own_plan, struct tcv_io *io, u64 *arena)
 		.finish = true,
 	};
 	rows->plain = rows->type == DRM_TINYCV_TYPE_U8 && !rows->drop &&
-		      plan->y.taps <= TCV_CONVOLVE_ROWS;
+		      plan->y.taps <= TCV_CONVOLVE_ROWS &&
+		      !plan->pass->geom.merged;
 	cursor->blend.drop = plan->drop;
 }
 

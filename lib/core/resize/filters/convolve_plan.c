@@ -30,11 +30,11 @@ static u32 unit_bits(const struct tcv_weight_axis *axis, bool wide)
 	return axis->taps > COARSE_MAX_TAPS ? FINE_UNIT_BITS : COARSE_UNIT_BITS;
 }
 
-/* The source column of an output's tap 0, which leaves room for all taps. */
+/* The source's column of an output's tap 0, which leaves room for all taps. */
 static u32 first_tap(const struct tcv_weight_axis *axis,
 		     const struct tcv_weights *taps)
 {
-	return min(taps->next, axis->src - axis->taps);
+	return min(taps->next, axis->end - axis->taps) - axis->first;
 }
 
 static void find_source_columns(struct tcv_convolve_plan *plan)
@@ -42,7 +42,7 @@ static void find_source_columns(struct tcv_convolve_plan *plan)
 	const struct tcv_geometry *geom = &plan->pass->geom;
 	struct tcv_weights taps;
 
-	plan->src_width = geom->src_width;
+	plan->src_width = geom->part.width;
 	if (geom->width == geom->scaled_width)
 		return;
 
@@ -70,12 +70,11 @@ static void choose_arithmetic(struct tcv_convolve_plan *plan,
 		.horizontal_first = geom->scaled_height > geom->src_height,
 		.element_size = tcv_type_size(geom->type),
 	};
-	find_source_columns(plan);
 	wide = tcv_convolve_is_16bit(geom->type) ||
 	       max(x->taps, y->taps) > NARROW_MAX_TAPS;
-	plan->term_size = wide ? sizeof(u32) : sizeof(u16);
-	plan->columns.blocks = DIV_ROUND_UP(x->taps, TCV_CONVOLVE_BLOCK);
-	plan->columns.channels = geom->channels;
+
+	/* A merged weight may be the whole unit, which a narrow term cannot hold. */
+	plan->term_size = wide || geom->merged ? sizeof(u32) : sizeof(u16);
 
 	if (is_whole(x) && is_whole(y)) {
 		x->unit = x->taps;
@@ -86,6 +85,20 @@ static void choose_arithmetic(struct tcv_convolve_plan *plan,
 	y->unit = BIT(unit_bits(y, wide));
 	plan->drop = unit_bits(plan->horizontal_first ? x : y, wide) -
 		     (wide ? WIDE_FRACTION : NARROW_FRACTION);
+}
+
+/* The arithmetic is that of the whole crop, whatever part of it is read. */
+static void describe(struct tcv_convolve_plan *plan,
+		     const struct tcv_pass *pass)
+{
+	const struct drm_tinycv_rect *part = &pass->geom.part;
+
+	choose_arithmetic(plan, pass);
+	tcv_weights_limit(&plan->x, part->x, part->width);
+	tcv_weights_limit(&plan->y, part->y, part->height);
+	find_source_columns(plan);
+	plan->columns.blocks = DIV_ROUND_UP(plan->x.taps, TCV_CONVOLVE_BLOCK);
+	plan->columns.channels = pass->geom.channels;
 }
 
 static void plan_output(struct tcv_convolve_plan *plan, u32 type)
@@ -188,7 +201,7 @@ void tcv_convolve_needs(const struct tcv_pass *pass, struct tcv_needs *needs)
 	struct tcv_convolve_lines lines;
 	struct tcv_convolve_plan plan;
 
-	choose_arithmetic(&plan, pass);
+	describe(&plan, pass);
 	alloc_tables(&plan, &needs->plan);
 	tcv_convolve_alloc_lines(&lines, &plan, &needs->cursor);
 	needs->work += count_work(&plan);
@@ -205,7 +218,7 @@ static u32 plan_column(const struct tcv_convolve_plan *plan, u32 x, void *table)
 	first = first_tap(&plan->x, &taps);
 
 	while (taps.next < taps.end) {
-		u32 tap = taps.next - first;
+		u32 tap = taps.next - plan->x.first - first;
 		u32 count = tcv_weights_take(&taps, &plan->x, weights,
 					     ARRAY_SIZE(weights));
 
@@ -267,7 +280,7 @@ void tcv_convolve_plan(const struct tcv_pass *pass, u64 *arena)
 {
 	struct tcv_convolve_plan *plan = tcv_arena_next(arena);
 
-	choose_arithmetic(plan, pass);
+	describe(plan, pass);
 	alloc_tables(plan, arena);
 	choose_kernels(plan);
 	plan_sweeps(plan);

@@ -12,9 +12,17 @@ struct tcv_weight_axis tcv_weight_axis(u32 src, u32 dst, bool triangle)
 	return (struct tcv_weight_axis){
 		.src = src,
 		.dst = dst,
+		.end = src,
 		.taps = min(taps, src),
 		.triangle = triangle,
 	};
+}
+
+void tcv_weights_limit(struct tcv_weight_axis *axis, u32 first, u32 count)
+{
+	axis->first = first;
+	axis->end = first + count;
+	axis->taps = min(axis->taps, count);
 }
 
 static void start_box(struct tcv_weights *taps,
@@ -32,6 +40,19 @@ static u32 sum_offsets(u32 first, u32 end, u32 dst, u32 origin)
 	return (end - first) * ((end + first) * dst - origin);
 }
 
+/* The raw weights of the walk's pixels before @end, added up. */
+static __always_inline u32 sum_triangle(const struct tcv_weights *taps,
+					const struct tcv_weight_axis *axis,
+					u32 end)
+{
+	u32 first = taps->next, dst = axis->dst, origin = taps->origin;
+	u32 peak = min((origin + dst) / (2 * dst), end);
+
+	return (end - first) * 2 * max(axis->src, dst) +
+	       sum_offsets(first, peak, dst, origin) -
+	       sum_offsets(peak, end, dst, origin);
+}
+
 static void start_triangle(struct tcv_weights *taps,
 			   const struct tcv_weight_axis *axis, u32 x)
 {
@@ -39,16 +60,25 @@ static void start_triangle(struct tcv_weights *taps,
 	u32 radius = 2 * max(axis->src, dst);
 	u32 origin = (2 * x + 1) * axis->src;
 	u32 first = (max(origin + dst, radius) - radius) / (2 * dst);
-	u32 peak = (origin + dst) / (2 * dst);
 	u32 end = (origin + dst + radius - 1) / (2 * dst);
 
 	end = min(end, axis->src);
 	taps->origin = origin;
 	taps->next = first;
 	taps->end = end;
-	taps->total = (end - first) * radius +
-		      sum_offsets(first, peak, dst, origin) -
-		      sum_offsets(peak, end, dst, origin);
+	taps->total = sum_triangle(taps, axis, end);
+}
+
+/* Skips to the first pixel that can be read. E stays 0, so it gets their weight. */
+static void skip_to_first(struct tcv_weights *taps,
+			  const struct tcv_weight_axis *axis)
+{
+	if (axis->first < taps->end)
+		taps->passed = axis->triangle ?
+				       sum_triangle(taps, axis, axis->first) :
+				       axis->first * axis->dst - taps->origin;
+	taps->next = axis->first;
+	taps->end = max(taps->end, axis->first + 1);
 }
 
 void tcv_weights_start(struct tcv_weights *taps,
@@ -60,6 +90,12 @@ void tcv_weights_start(struct tcv_weights *taps,
 		start_box(taps, axis, x);
 	taps->passed = 0;
 	taps->edge = 0;
+	if (taps->next < axis->first)
+		skip_to_first(taps, axis);
+	if (taps->end > axis->end) {
+		taps->next = min(taps->next, axis->end - 1);
+		taps->end = axis->end;
+	}
 	taps->scale = div_u64((u64)axis->unit << SCALE_BITS, taps->total);
 }
 
@@ -102,6 +138,10 @@ u32 tcv_weights_take(struct tcv_weights *taps,
 		walk.edge = next_edge(&walk, line.unit);
 		weights[i] = walk.edge - before;
 	}
+
+	/* The last pixel gets the weight of any that cannot be read. */
+	if (count && walk.next == walk.end)
+		weights[count - 1] += line.unit - walk.edge;
 	*taps = walk;
 	return count;
 }

@@ -20,6 +20,9 @@
  * struct tcv_weight_axis - One direction of a filter
  * @src: S.
  * @dst: D.
+ * @first: The first source pixel that can be read. It takes the weight of those
+ *	before it.
+ * @end: One past the last, which takes the weight of those after it.
  * @taps: No output has more source pixels than this.
  * @unit: What the weights of an output add up to, at most 2^31.
  * @triangle: Antialias, not area.
@@ -27,6 +30,8 @@
 struct tcv_weight_axis {
 	u32 src;
 	u32 dst;
+	u32 first;
+	u32 end;
 	u32 taps;
 	u32 unit;
 	bool triangle;
@@ -54,6 +59,9 @@ struct tcv_weights {
 
 /* The caller sets the unit. */
 struct tcv_weight_axis tcv_weight_axis(u32 src, u32 dst, bool triangle);
+
+/* Leaves only @count source pixels from @first to be read. */
+void tcv_weights_limit(struct tcv_weight_axis *axis, u32 first, u32 count);
 
 void tcv_weights_start(struct tcv_weights *taps,
 		       const struct tcv_weight_axis *axis, u32 x);

@@ -28,9 +28,12 @@ enum phase {
 	PHASE_HORIZONTAL,
 	PHASE_TRANSPOSE_BACK,
 	PHASE_VERTICAL,
+	PHASE_REPEAT,
 };
 
 /*
+ * @width: The output columns that are computed. From a source of one column they
+ *	are all the same, so one is computed and repeated.
  * @src_width: The source columns that have weight.
  * @stride: Bytes between the rows of a scaled block.
  * @slots: Scaled blocks that the cursor caches.
@@ -43,6 +46,7 @@ struct plan {
 	struct tcv_resample_axis y;
 	u32 size;
 	u32 pixel;
+	u32 width;
 	u32 src_width;
 	size_t stride;
 	u32 slots;
@@ -59,6 +63,7 @@ struct plan {
  * @blocks: The number of the block in each slot.
  * @h_carry: Partial sums of a column that takes more than one step.
  * @v_carry: Partial sums of an output row that spans several blocks.
+ * @repeated: The pixel that fills an output row, if only one is computed.
  * @block: The block of its source rows that is being added to it.
  * @x: The next column or element of this phase.
  * @part: The next row of the block to read, or the next horizontal tap.
@@ -73,6 +78,7 @@ struct cursor {
 	u32 *blocks;
 	u8 *h_carry;
 	u8 *v_carry;
+	u8 repeated[TCV_MAX_PLANAR_CHANNELS * sizeof(u16)];
 	enum phase phase;
 	u32 y;
 	u32 end;
@@ -84,15 +90,16 @@ struct cursor {
 /* Completes an axis whose members up to @count are set, and allocates its tables. */
 static void describe_axis(struct tcv_resample_axis *axis, u64 *arena)
 {
+	struct tcv_resample_reach first = tcv_resample_reach(axis, axis->x);
 	struct tcv_resample_reach last =
 		tcv_resample_reach(axis, axis->x + axis->count - 1);
 	u64 weights;
 
-	axis->first = tcv_resample_reach(axis, axis->x).first;
-	axis->end = last.first + last.count;
+	axis->first = tcv_resample_read(axis, first.first);
+	axis->end = tcv_resample_read(axis, last.first + last.count - 1) + 1;
 	axis->taps = min(DIV_ROUND_UP(axis->support * tcv_resample_unit(axis),
 				      axis->dst),
-			 axis->src);
+			 axis->readable);
 	weights = (u64)axis->count * axis->taps;
 	axis->reach = tcv_alloc(arena, axis->count * sizeof(*axis->reach));
 	axis->low = tcv_alloc(arena, weights * sizeof(*axis->low));
@@ -107,14 +114,19 @@ static void describe(struct plan *plan, const struct tcv_pass *pass, u64 *arena)
 
 	tcv_alloc(arena, sizeof(*plan));
 	plan->pass = pass;
+	plan->width = geom->src_width == 1 ? 1 : geom->width;
 	plan->x = (struct tcv_resample_axis){ .src = geom->src_width,
 					      .dst = geom->scaled_width,
 					      .support = support,
+					      .origin = geom->part.x,
+					      .readable = geom->part.width,
 					      .x = geom->x,
-					      .count = geom->width };
+					      .count = plan->width };
 	plan->y = (struct tcv_resample_axis){ .src = geom->src_height,
 					      .dst = geom->scaled_height,
 					      .support = support,
+					      .origin = geom->part.y,
+					      .readable = geom->part.height,
 					      .x = geom->y,
 					      .count = geom->height };
 	describe_axis(&plan->x, arena);
@@ -123,7 +135,7 @@ static void describe(struct plan *plan, const struct tcv_pass *pass, u64 *arena)
 	plan->size = tcv_type_size(geom->type);
 	plan->pixel = plan->size * geom->channels;
 	plan->src_width = plan->x.end - plan->x.first;
-	plan->stride = tcv_block_stride(geom->width * plan->pixel);
+	plan->stride = tcv_block_stride(plan->width * plan->pixel);
 
 	needed = DIV_ROUND_UP(plan->y.taps - 1, BLOCK_ROWS) + 1;
 	room = max_t(u32, KEPT_BYTES / BLOCK_ROWS / plan->stride, 2);
@@ -139,19 +151,24 @@ static void alloc_cursor(struct cursor *cursor, const struct plan *plan,
 {
 	const struct tcv_geometry *geom = &plan->pass->geom;
 	u64 column = (u64)BLOCK_ROWS * plan->pixel;
-	u64 elements = ALIGN(geom->width, BLOCK_ROWS) * (u64)geom->channels;
+	u64 elements = ALIGN(plan->width, BLOCK_ROWS) * (u64)geom->channels;
 
 	tcv_alloc(arena, sizeof(*cursor));
 	cursor->read = tcv_alloc(arena, plan->pass->source.direct ?
 						0 :
 						plan->src_width * column);
 	cursor->columns = tcv_alloc(arena, plan->src_width * column);
-	cursor->scaled_columns = tcv_alloc(arena, geom->width * column);
+	cursor->scaled_columns = tcv_alloc(arena, plan->width * column);
 	cursor->kept =
 		tcv_alloc(arena, (u64)plan->slots * BLOCK_ROWS * plan->stride);
 	cursor->blocks = tcv_alloc(arena, plan->slots * sizeof(u32));
 	cursor->h_carry = tcv_alloc(arena, column * CARRY_SIZE);
 	cursor->v_carry = tcv_alloc(arena, elements * CARRY_SIZE);
+}
+
+static bool repeats(const struct plan *plan)
+{
+	return plan->width < plan->pass->geom.width;
 }
 
 /* Cost of one kernel call on @taps rows of @count elements. */
@@ -164,13 +181,14 @@ static void resample_needs(const struct tcv_pass *pass, struct tcv_needs *needs)
 {
 	const struct tcv_geometry *geom = &pass->geom;
 	const struct tcv_source *source = &pass->source;
-	u64 row = (u64)geom->width * geom->channels, rows, each, transposing;
+	u64 row, rows, each, transposing;
 	struct cursor cursor;
 	struct plan plan;
 
 	describe(&plan, pass, &needs->plan);
 	alloc_cursor(&cursor, &plan, &needs->cursor);
 
+	row = (u64)plan.width * geom->channels;
 	rows = plan.keeps_all ? plan.y.end - plan.y.first :
 				(u64)plan.y.taps * geom->height;
 	/* A short block takes as long to transpose as a whole one. */
@@ -179,12 +197,14 @@ static void resample_needs(const struct tcv_pass *pass, struct tcv_needs *needs)
 	       tcv_source_work(source, source->direct ? 0 : plan.src_width) +
 	       tcv_work(1, transposing);
 	needs->work += rows * each +
-		       DIV_ROUND_UP((u32)rows, BLOCK_ROWS) * (u64)geom->width *
+		       DIV_ROUND_UP((u32)rows, BLOCK_ROWS) * (u64)plan.width *
 			       weighing_work(plan.x.taps,
 					     (u64)BLOCK_ROWS * geom->channels) +
 		       (ALIGN((u32)rows, BLOCK_ROWS) - rows) * transposing +
 		       geom->height * (weighing_work(plan.y.taps, row) +
 				       tcv_sink_work(&pass->sink, geom->width));
+	if (repeats(&plan))
+		needs->work += (u64)geom->height * geom->width * geom->channels;
 }
 
 static void resample_plan(const struct tcv_pass *pass, u64 *arena)
@@ -340,7 +360,7 @@ static s32 step_horizontal(struct cursor *cursor)
 	};
 	u32 x = cursor->x, tap = cursor->part, work = 0;
 
-	while (work < TCV_STEP && x < geom->width) {
+	while (work < TCV_STEP && x < plan->width) {
 		struct tcv_resample_reach reach = plan->x.reach[x];
 
 		taps.src = cursor->columns +
@@ -360,7 +380,7 @@ static s32 step_horizontal(struct cursor *cursor)
 
 	cursor->x = x;
 	cursor->part = tap;
-	if (x == geom->width)
+	if (x == plan->width)
 		enter(cursor, PHASE_TRANSPOSE_BACK);
 	return work;
 }
@@ -369,7 +389,7 @@ static s32 step_transpose_back(struct cursor *cursor)
 {
 	const struct plan *plan = cursor->plan;
 	const struct tcv_geometry *geom = &plan->pass->geom;
-	u32 elements = geom->width * geom->channels;
+	u32 elements = plan->width * geom->channels;
 	size_t at = (size_t)cursor->x * plan->size;
 	const struct tcv_tile tile = {
 		.dst = kept_row(cursor, 0) + at,
@@ -399,7 +419,7 @@ static s32 step_vertical(struct cursor *cursor)
 	const u32 channels = pass->geom.channels, x = cursor->x, y = cursor->y;
 	struct tcv_resample_reach reach = plan->y.reach[y];
 	u32 most = TCV_STEP / (min(plan->y.taps, BLOCK_ROWS) + 1) / channels;
-	u32 count = min(pass->geom.width - x, most - most % BLOCK_ROWS);
+	u32 count = min(plan->width - x, most - most % BLOCK_ROWS);
 	u32 first = max_t(u32, reach.first, block_top(cursor));
 	u32 end = min_t(u32, reach.first + reach.count,
 			block_top(cursor) + BLOCK_ROWS);
@@ -418,18 +438,41 @@ static s32 step_vertical(struct cursor *cursor)
 	s32 work = weighing_work(taps.count, (u64)count * channels);
 
 	plan->kernel(&taps, cursor->v_carry + CARRY_SIZE * x * channels,
-		     tcv_sink_place(writer, y, x), count * channels);
+		     repeats(plan) ? cursor->repeated :
+				     tcv_sink_place(writer, y, x),
+		     count * channels);
+	if (taps.finish && repeats(plan)) {
+		enter(cursor, PHASE_REPEAT);
+		return work;
+	}
 	if (taps.finish) {
 		tcv_sink_write(writer, y, x, count);
 		work += tcv_sink_work(&pass->sink, count);
 	}
 
 	cursor->x += count;
-	if (cursor->x == pass->geom.width && taps.finish)
+	if (cursor->x == plan->width && taps.finish)
 		seek_row(cursor, y + 1);
-	else if (cursor->x == pass->geom.width)
+	else if (cursor->x == plan->width)
 		seek_block(cursor, cursor->block + 1);
 	return work;
+}
+
+static s32 step_repeat(struct cursor *cursor)
+{
+	const struct tcv_pass *pass = cursor->plan->pass;
+	const struct tcv_writer *writer = &cursor->io->writer;
+	const u32 x = cursor->x, y = cursor->y, channels = pass->geom.channels;
+	u32 count = min(pass->geom.width - x,
+			TCV_STEP / (channels + pass->sink.pixel_work));
+
+	tcv_repeat_pixel(tcv_sink_place(writer, y, x), cursor->repeated, count,
+			 cursor->plan->pixel);
+	tcv_sink_write(writer, y, x, count);
+	cursor->x += count;
+	if (cursor->x == pass->geom.width)
+		seek_row(cursor, y + 1);
+	return count * channels + tcv_sink_work(&pass->sink, count);
 }
 
 static bool resample_run(void *state, s32 *budget)
@@ -452,6 +495,9 @@ static bool resample_run(void *state, s32 *budget)
 			break;
 		case PHASE_VERTICAL:
 			*budget -= step_vertical(cursor);
+			break;
+		case PHASE_REPEAT:
+			*budget -= step_repeat(cursor);
 			break;
 		}
 	}

@@ -25,6 +25,9 @@ struct tcv_resample_reach {
  * @src: S.
  * @dst: D.
  * @support: K is 0 from this t on.
+ * @origin: The first source pixel that can be read. It takes the weight of those
+ *	before it, and @first, @end and @reach count from it.
+ * @readable: How many can be read. The last takes the weight of those after it.
  * @x: The first of the outputs.
  * @count: The number of outputs.
  * @first: The first source pixel of any of them.
@@ -38,6 +41,8 @@ struct tcv_resample_axis {
 	u32 src;
 	u32 dst;
 	u32 support;
+	u32 origin;
+	u32 readable;
 	u32 x;
 	u32 count;
 	u32 first;
@@ -72,6 +77,7 @@ static inline u32 tcv_resample_unit(const struct tcv_resample_axis *axis)
 	return 2 * max(axis->src, axis->dst);
 }
 
+/* The source pixels of output @x, whether they can be read or not. */
 static inline struct tcv_resample_reach
 tcv_resample_reach(const struct tcv_resample_axis *axis, u32 x)
 {
@@ -82,6 +88,22 @@ tcv_resample_reach(const struct tcv_resample_axis *axis, u32 x)
 
 	return (struct tcv_resample_reach){ first,
 					    min(end, axis->src) - first };
+}
+
+/* The pixel that is read in place of source pixel @i, counted from the origin. */
+static inline u32 tcv_resample_read(const struct tcv_resample_axis *axis, u32 i)
+{
+	return min(max(i, axis->origin) - axis->origin, axis->readable - 1);
+}
+
+static inline struct tcv_resample_reach
+tcv_resample_reads(const struct tcv_resample_axis *axis,
+		   struct tcv_resample_reach reach)
+{
+	u32 first = tcv_resample_read(axis, reach.first);
+	u32 last = tcv_resample_read(axis, reach.first + reach.count - 1);
+
+	return (struct tcv_resample_reach){ first, last + 1 - first };
 }
 
 /* @raw over @total in fixed point, with halves rounded away from zero. */
@@ -101,6 +123,59 @@ static inline void tcv_resample_set(const struct tcv_resample_axis *axis,
 	axis->high[at] = (s8)((weight - axis->low[at]) >> 16);
 }
 
+static inline void tcv_resample_add(const struct tcv_resample_axis *axis,
+				    size_t at, s32 weight)
+{
+	tcv_resample_set(axis, at,
+			 axis->high[at] * 65536 + axis->low[at] + weight);
+}
+
+/*
+ * Fills in the tables of output number @n. @merges is a constant, which spares
+ * most outputs the search for each weight's place.
+ */
+static __always_inline void
+tcv_resample_weigh_one(const struct tcv_resample_axis *axis, size_t n,
+		       struct tcv_resample_reach reach, bool balance,
+		       tcv_weight_fn *raw, bool merges)
+{
+	const u32 unit = tcv_resample_unit(axis);
+	const s32 step = 2 * axis->dst;
+	const s32 start = (2 * reach.first + 1) * axis->dst -
+			  (2 * (axis->x + (u32)n) + 1) * axis->src;
+	const size_t at = n * axis->taps, first = axis->reach[n].first;
+	s32 missing = 1 << TCV_RESAMPLE_BITS;
+	u64 total = 0;
+
+	for (s32 i = 0; i < reach.count; i++)
+		total += raw(start + i * step, unit);
+	for (u32 i = 0; merges && i < axis->reach[n].count; i++)
+		tcv_resample_set(axis, at + i, 0);
+	for (s32 i = 0; i < reach.count; i++) {
+		s32 weight = tcv_resample_normalise(raw(start + i * step, unit),
+						    total);
+
+		if (merges)
+			tcv_resample_add(axis,
+					 at +
+						 tcv_resample_read(axis,
+								   reach.first +
+									   i) -
+						 first,
+					 weight);
+		else
+			tcv_resample_set(axis, at + i, weight);
+		missing -= weight;
+	}
+	if (balance) {
+		u32 middle = reach.first + reach.count / 2;
+
+		tcv_resample_add(axis,
+				 at + tcv_resample_read(axis, middle) - first,
+				 missing);
+	}
+}
+
 /*
  * Fills in the tables of @axis. It is inlined, so that @raw is too.
  *
@@ -108,39 +183,23 @@ static inline void tcv_resample_set(const struct tcv_resample_axis *axis,
  * With @balance, the middle weight of each output makes up the difference.
  */
 static __always_inline void
-tcv_resample_weigh(const struct tcv_resample_axis *axis, bool balance,
+tcv_resample_weigh(const struct tcv_resample_axis *shared, bool balance,
 		   tcv_weight_fn *raw)
 {
-	const u32 unit = tcv_resample_unit(axis);
-	const s32 step = 2 * axis->dst;
+	/* A local copy, which the stores to the tables cannot alias. */
+	const struct tcv_resample_axis axis = *shared;
 
-	for (u32 n = 0; n < axis->count; n++) {
-		const u32 x = axis->x + n;
+	for (u32 n = 0; n < axis.count; n++) {
 		const struct tcv_resample_reach reach =
-			tcv_resample_reach(axis, x);
-		const size_t at = (size_t)n * axis->taps,
-			     middle = at + reach.count / 2;
-		s32 start = (2 * reach.first + 1) * axis->dst -
-			    (2 * x + 1) * axis->src;
-		s32 missing = 1 << TCV_RESAMPLE_BITS;
-		u64 total = 0;
+			tcv_resample_reach(&axis, axis.x + n);
 
-		axis->reach[n] = reach;
-		for (s32 i = 0; i < reach.count; i++)
-			total += raw(start + i * step, unit);
-		for (s32 i = 0; i < reach.count; i++) {
-			s32 weight =
-				tcv_resample_normalise(raw(start + i * step,
-							   unit),
-						       total);
-
-			tcv_resample_set(axis, at + i, weight);
-			missing -= weight;
-		}
-		if (balance)
-			tcv_resample_set(axis, middle,
-					 axis->high[middle] * 65536 +
-						 axis->low[middle] + missing);
+		axis.reach[n] = tcv_resample_reads(&axis, reach);
+		if (axis.reach[n].count == reach.count)
+			tcv_resample_weigh_one(&axis, n, reach, balance, raw,
+					       false);
+		else
+			tcv_resample_weigh_one(&axis, n, reach, balance, raw,
+					       true);
 	}
 }
 

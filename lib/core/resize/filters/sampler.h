@@ -19,6 +19,11 @@
  * @y: The first row of the picture to make, which is the sink's row 0.
  * @width: Columns to make.
  * @height: Rows to make.
+ * @part: The part of the @src_width by @src_height pixels that the source gives,
+ *	whose corner is the source's column 0 and row 0. Only the samplers of
+ *	filters that are not symmetric get less than all.
+ * @merged: Pixels outside @part have weight. They are fill, as is the nearest
+ *	pixel of @part, which takes their weight.
  * @channels: Elements in a pixel, over all the planes of the source.
  * @backwards: See &struct tcv_stage_job.
  */
@@ -31,6 +36,8 @@ struct tcv_geometry {
 	u32 y;
 	u32 width;
 	u32 height;
+	struct drm_tinycv_rect part;
+	bool merged;
 	u32 channels;
 	u32 type;
 	u32 coords;

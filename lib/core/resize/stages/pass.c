@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The stage that joins a source, a sampler and a sink. */
+#include "footprint.h"
 #include "resize/filters/sampler.h"
-#include "stage.h"
 
 struct plan {
 	struct tcv_pass pass;
@@ -16,6 +16,31 @@ struct cursor {
 	void *sampler_cursor;
 };
 
+/* Returns the part of the frame that the source has to give. */
+static struct tcv_area describe_geometry(struct tcv_geometry *geom,
+					 const struct tcv_stage_job *job)
+{
+	const struct tcv_footprint print = tcv_footprint(job);
+	bool swaps = job->orient.transpose;
+
+	*geom = (struct tcv_geometry){
+		.src_width = swaps ? job->crop.height : job->crop.width,
+		.src_height = swaps ? job->crop.width : job->crop.height,
+		.scaled_width = job->width,
+		.scaled_height = job->height,
+		.x = job->window.x,
+		.y = job->window.y,
+		.width = job->window.width,
+		.height = job->window.height,
+		.part = print.part,
+		.merged = print.merged,
+		.type = job->frame.type,
+		.coords = job->coords,
+		.backwards = job->backwards,
+	};
+	return print.crop;
+}
+
 static void describe_source(struct plan *plan, const struct tcv_stage_job *job,
 			    u64 *arena)
 {
@@ -23,7 +48,7 @@ static void describe_source(struct plan *plan, const struct tcv_stage_job *job,
 
 	tcv_alloc(arena, sizeof(*plan));
 	source->frame = job->frame;
-	source->crop = job->crop;
+	source->crop = describe_geometry(&plan->pass.geom, job);
 	if (job->orient.mirror_y)
 		tcv_frame_flip(&source->frame, &source->crop);
 	tcv_source_describe(source, &job->target);
@@ -36,20 +61,7 @@ static void describe_sampling(struct plan *plan,
 	const struct tcv_source *source = &pass->source;
 	struct tcv_sink *sink = &pass->sink;
 
-	pass->geom = (struct tcv_geometry){
-		.src_width = source->crop.width,
-		.src_height = source->crop.height,
-		.scaled_width = job->width,
-		.scaled_height = job->height,
-		.x = job->window.x,
-		.y = job->window.y,
-		.width = job->window.width,
-		.height = job->window.height,
-		.channels = source->channels,
-		.type = job->frame.type,
-		.coords = job->coords,
-		.backwards = job->backwards,
-	};
+	pass->geom.channels = source->channels;
 	pass->filter = job->filter;
 	sink->width = job->window.width;
 	sink->in_channels = source->channels;
@@ -67,7 +79,7 @@ static void alloc_cursor(struct cursor *cursor, const struct tcv_pass *pass,
 {
 	tcv_alloc(arena, sizeof(*cursor));
 	tcv_reader_alloc(&cursor->io.reader, &pass->source,
-			 max(pass->geom.src_width, pass->geom.width), arena);
+			 max(pass->geom.part.width, pass->geom.width), arena);
 	tcv_writer_alloc(&cursor->io.writer, &pass->sink, arena);
 }
 
@@ -79,7 +91,8 @@ static void pass_needs(const struct tcv_stage_job *job, struct tcv_needs *needs)
 	plan.pass.kernels = &tcv_scalar_kernels;
 	describe_source(&plan, job, &needs->plan);
 	if (job->frame.uncached)
-		needs->work += tcv_copies_work(&job->frame, &job->crop);
+		needs->work +=
+			tcv_copies_work(&job->frame, &plan.pass.source.crop);
 	plan.pass.prepare_work = tcv_job_reorients(job) ?
 					 tcv_orienter_needs(&plan.pass.source,
 							    job->orient,
@@ -91,7 +104,7 @@ static void pass_needs(const struct tcv_stage_job *job, struct tcv_needs *needs)
 
 	/* Rows are oriented a block at a time, however few of them are needed. */
 	needs->work += (u64)plan.pass.prepare_work *
-		       min(2 * TCV_ORIENTED_ROWS, plan.pass.geom.src_height);
+		       min(2 * TCV_ORIENTED_ROWS, plan.pass.geom.part.height);
 }
 
 static void pass_plan(const struct tcv_stage_job *job,
