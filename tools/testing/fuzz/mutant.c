@@ -6,7 +6,10 @@
 
 #define MOST_CHANGES 4
 #define MOST_ELEMENTS 2048
-#define WORDS (sizeof(struct drm_tinycv_op) / sizeof(u32))
+#define OP_WORDS (sizeof(struct drm_tinycv_op) / sizeof(u32))
+
+/* The formulas of a 16-bit letterbox are checked too, so they count as words. */
+#define WORDS (OP_WORDS + 3 * sizeof(struct drm_tinycv_mapping) / sizeof(u32))
 
 struct tcv_sample sample;
 
@@ -40,7 +43,10 @@ static struct change draw_change(struct tcv_random *random)
 
 static void apply(const struct change *change)
 {
-	u8 *word = (u8 *)&sample.op + change->word * sizeof(u32);
+	u8 *word =
+		change->word < OP_WORDS ?
+			(u8 *)&sample.op + change->word * sizeof(u32) :
+			sample.table + (change->word - OP_WORDS) * sizeof(u32);
 
 	tcv_store32(word,
 		    change->value + (change->relative ? tcv_load32(word) : 0));

@@ -8,9 +8,9 @@
 extern struct tcv_sample sample;
 
 /*
- * An input first changes some words of an operation, and with its next bytes
- * makes the choices of the valid operation that they are changed in. Returns how
- * many words of @sample were changed.
+ * An input first changes some words of an operation or of its table's start, and
+ * with its next bytes makes the choices of the valid operation that they are
+ * changed in. Returns how many words of @sample were changed.
  */
 u32 make_mutant(struct tcv_random *random);
 
