@@ -29,7 +29,8 @@ sources-jpeg := exif
 sources-webp := exif
 sources-tiff := tiff_samples
 sources-gif := canvas
-sources-ffmpeg := still bmp rare decoder
+sources-ffmpeg := demuxer decoder truncation still bmp rare video video_pixels \
+	video_tags video_unpack y4m_header
 packages-png := libpng libexif
 packages-jpeg := libjpeg libexif
 packages-webp := libwebp libwebpdemux libexif

@@ -8,6 +8,7 @@
 #define MAX_LOG_LINE 160
 /* The bits above these choose a colour. */
 #define LOG_LEVEL_MASK 0xff
+#define CONCEALMENT "concealing "
 
 struct ffmpeg ff;
 
@@ -30,10 +31,19 @@ static const struct {
 #undef FUNCTION
 };
 
+/*
+ * Concealment is logged as mere information. The frame's flags tell of it too, but
+ * only after frames that depend on it may have been passed on.
+ */
+static bool is_error(int level, const char *format)
+{
+	return (level >= 0 && (level & LOG_LEVEL_MASK) <= AV_LOG_ERROR) ||
+	       !strncmp(format, CONCEALMENT, strlen(CONCEALMENT));
+}
+
 static void on_log(void *context, int level, const char *format, va_list args)
 {
-	if (level < 0 || (level & LOG_LEVEL_MASK) > AV_LOG_ERROR ||
-	    *first_error)
+	if (*first_error || !is_error(level, format))
 		return;
 	vsnprintf(first_error, sizeof(first_error), format, args);
 	first_error[strcspn(first_error, "\n")] = '\0';
@@ -46,6 +56,11 @@ const char *ffmpeg_take_error(void)
 	memcpy(taken, first_error, sizeof(taken));
 	*first_error = '\0';
 	return *taken ? taken : NULL;
+}
+
+bool ffmpeg_has_error(void)
+{
+	return *first_error;
 }
 
 static int unavailable(void)

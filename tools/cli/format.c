@@ -16,7 +16,7 @@
 		text, sizeof(text) - 1 \
 	}
 
-const struct format y4m_format, bare_format;
+const struct format bare_format;
 
 static const struct known {
 	const char *name;
@@ -64,7 +64,13 @@ static const struct known {
 	/* These two have no signature worth the name. */
 	{ "TGA", &tga_format, {}, { ".tga" } },
 	{ "PCX", &pcx_format, {}, { ".pcx" } },
-	{ "Y4M", &y4m_format, { SIGNATURE("YUV4") }, { ".y4m" } },
+	{ "Y4M", &video_format, { SIGNATURE("YUV4") }, { ".y4m" } },
+	/* FFmpeg tells these by their content. */
+	{ "MP4/MOV", &video_format, {}, { ".mp4", ".mov", ".m4v" } },
+	{ "MKV/WebM", &video_format, {}, { ".mkv", ".webm" } },
+	{ "AVI", &video_format, {}, { ".avi" } },
+	{ "MPEG-TS", &video_format, {}, { ".ts", ".mts", ".m2ts" } },
+	{ "H.264", &video_format, {}, { ".h264", ".264" } },
 	{ "NumPy", &npy_format, { SIGNATURE("\x93NUM") }, { ".npy" } },
 	{ "NPZ", &npz_format, { SIGNATURE("PK\3\4") }, { ".npz" } },
 	/* Two of the endings are MNIST's. A TGA begins alike, but with no rank. */

@@ -60,7 +60,8 @@ extern const struct format npy_format, npz_format, idx_format, gzip_format;
 extern const struct format pnm_format;
 
 /* These have no functions: their frames pass one at a time. */
-extern const struct format y4m_format, bare_format;
+extern const struct format bare_format;
+extern const struct format video_format __attribute__((weak));
 
 /* A build may leave out any of these, whose address is then NULL. */
 #define OPTIONAL __attribute__((weak))

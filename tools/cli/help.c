@@ -78,7 +78,9 @@ static void print_options(enum command command, uint32_t op_bit)
 		const struct option_info *own = &option_infos[i];
 
 		option = tinycv_option_find(TINYCV_ANY_OP, own->name);
-		if (own->commands & 1U << command)
+		/* The recipe's option of the same name has been printed. */
+		if (own->commands & 1U << command &&
+		    !(option && option->ops & op_bit))
 			print_option(own->name, own->form ?: form_of(option),
 				     own->help ?: option->help);
 	}

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include <inttypes.h>
 
+#include "bytes.h"
 #include "clock.h"
+#include "frames.h"
 #include "job.h"
 
 #define MAX_SHAPE_TEXT 96
@@ -87,6 +89,7 @@ int job_plan(struct job *job, const struct request *request,
 		shape->axes |= AXIS_CHANNEL;
 
 	job->format = dst.format;
+	job->fields = dst.fields;
 	if (shape->planar && flags & TINYCV_RECIPE_TENSOR)
 		job->format = tinycv_describe_format(dst.format).planar ?:
 				      dst.format;
@@ -117,7 +120,10 @@ static int add_conversion(struct job *job, struct tinycv *ctx,
 	struct tinycv_image rgb = image_of(&job->in.shape, TINYCV_FORMAT_RGB);
 	size_t size = shape_bytes(&job->in.shape);
 
-	if (src->format == TINYCV_FORMAT_RGB && job->frame_bytes == size)
+	rgb.fields = src->fields;
+	if (src->format == TINYCV_FORMAT_GRAY16)
+		rgb.format = src->format;
+	if (src->format == rgb.format && job->frame_bytes == size)
 		rgb.planes[0] = src->planes[0];
 	else if (allocate(job, ctx, &rgb, &job->rgb, size) ||
 		 library(tinycv_batch_resize(job->batch, src, &rgb, NULL)))
@@ -125,6 +131,7 @@ static int add_conversion(struct job *job, struct tinycv *ctx,
 
 	*src = rgb;
 	src->format = TINYCV_FORMAT_NONE;
+	src->fields = TINYCV_FIELDS_NONE;
 	return 0;
 }
 
@@ -157,6 +164,7 @@ static int make_destination(struct job *job, struct tinycv *ctx,
 
 	shape.planar &= !job->regroups;
 	*dst = image_of(&shape, job->format);
+	dst->fields = job->fields;
 	if (is_yuv(dst->format)) {
 		dst->matrix = job->frame.matrix;
 		dst->range = job->frame.range;
@@ -227,7 +235,32 @@ int job_run(struct job *job)
 	return tensor_set_planar(job->result, true);
 }
 
-void job_report(const struct job *job, const struct request *request)
+/* Raw 4:2:0 frames lack the spare row of chroma that a field may have. */
+int job_write(const struct job *job, FILE *file)
+{
+	struct tinycv_image held = image_of(&job->out.shape, job->format), raw;
+
+	if (!job->fields || !is_yuv(job->format))
+		return write_exactly(file, job->result->data,
+				     job->result_bytes);
+
+	held.planes[0].data = job->result->data;
+	raw = held;
+	held.fields = job->fields;
+	for (uint32_t i = 0; i < tinycv_describe_format(job->format).planes;
+	     i++) {
+		struct tinycv_plane plane = plane_of(&held, i).planes[0];
+
+		if (write_exactly(file, plane.data,
+				  (size_t)plane.stride *
+					  plane_of(&raw, i).height))
+			return FAILED;
+	}
+	return 0;
+}
+
+void job_report(const struct job *job, const struct request *request,
+		uint64_t skipped)
 {
 	const char *name = request->name;
 	const struct tinycv_rect *content = &job->geometry.placement.content;
@@ -242,6 +275,9 @@ void job_report(const struct job *job, const struct request *request)
 		if (job->runs[engine] > 1)
 			fprintf(stderr, ", %" PRIu64 " frames",
 				job->runs[engine]);
+		if (skipped)
+			fprintf(stderr, ", %" PRIu64 " skipped", skipped);
+		skipped = 0;
 		fprintf(stderr, ", engine %s, %.3f ms\n",
 			tinycv_engine_name(engine), job->milliseconds[engine]);
 	}
@@ -254,8 +290,12 @@ void job_report(const struct job *job, const struct request *request)
 
 void job_destroy(struct job *job)
 {
+	struct shape shape = job->in.shape;
+
 	tinycv_batch_destroy(job->batch);
+	job->batch = NULL;
 	tensor_free(&job->out);
 	tensor_free(&job->rgb);
 	tensor_free(&job->in);
+	job->in.shape = shape;
 }

@@ -15,6 +15,7 @@
  *	may stay on the heap, where the user engine reaches it.
  * @frame: Describes @in if that is a video frame, and is otherwise zero.
  * @format: The format of @out; none if channels have no meaning.
+ * @fields: Of @out, if a resize scales each field alone.
  * @in: What is read: a file's pixels, or one video frame. The shape of a frame
  *	is that of its RGB form.
  * @rgb: A frame after conversion, if the operation cannot convert.
@@ -28,6 +29,7 @@ struct job {
 	struct tinycv_image frame;
 	size_t frame_bytes;
 	uint32_t format;
+	uint32_t fields;
 	struct tensor in;
 	struct tensor rgb;
 	struct tensor out;
@@ -49,7 +51,15 @@ int job_plan(struct job *job, const struct request *request,
 int job_create(struct job *job, struct tinycv *ctx,
 	       const struct request *request);
 int job_run(struct job *job);
-void job_report(const struct job *job, const struct request *request);
+
+/* Writes the result as bare elements. */
+int job_write(const struct job *job, FILE *file);
+
+/* @skipped counts the frames that the job never got. */
+void job_report(const struct job *job, const struct request *request,
+		uint64_t skipped);
+
+/* Keeps the shape of @in and the times, so that the job may be made anew. */
 void job_destroy(struct job *job);
 
 #endif /* CLI_JOB_H */

@@ -53,6 +53,8 @@ const struct option_info option_infos[OPT_COUNT] = {
 	[OPT_IN_FIELDS] = { .name = "in-fields", .commands = JOBS },
 	[OPT_MATRIX] = { .name = "matrix", .commands = JOBS },
 	[OPT_RANGE] = { .name = "range", .commands = JOBS },
+	[OPT_ROTATE] = { "rotate", JOBS,
+			 .help = "Degrees clockwise, in place of a video's rotation tag." },
 	[OPT_TEST_SIZE] = { "size", SELFTEST,
 			    .help = "Size of each job's source. Default 131x75." },
 	[OPT_ROUNDS] = { "rounds", SELFTEST, "N",
@@ -77,4 +79,17 @@ double recipe_number(const struct request *request, const char *name)
 
 	return tinycv_recipe_get(request->recipe, name, &value) ? 0 :
 								  value.at[0];
+}
+
+const char *choice_name(const char *name, uint32_t value)
+{
+	const struct tinycv_option *option =
+		tinycv_option_find(TINYCV_ANY_OP, name);
+
+	for (uint32_t i = 0;; i++) {
+		struct tinycv_choice choice = tinycv_option_choice(option, i);
+
+		if (!choice.name || choice.value == value)
+			return choice.name;
+	}
 }

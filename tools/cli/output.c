@@ -134,6 +134,7 @@ static int open_temporary(struct output *output, const char *path,
 		return fd;
 
 	set_permissions(fd, old);
+	output->seekable = true;
 	output->file = fdopen(fd, "wb");
 	if (output->file)
 		return 0;

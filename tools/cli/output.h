@@ -8,10 +8,12 @@
 #define CLI_OUTPUT_H
 
 #include <limits.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 struct output {
 	FILE *file;
+	bool seekable;
 	char target[PATH_MAX];
 };
 

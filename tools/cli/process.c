@@ -7,10 +7,12 @@
 /*
  * One run of a subcommand.
  * @out_format: Of OUT. Bare frames are written as they come.
- * @results: The results of several frames, if they go to a file. They are
- *	collected because its header comes first.
+ * @results: The results of several frames, if they go to a file. Its header comes
+ *	first, so they are collected unless that can be rewritten.
+ * @in_batch: Such a file has more than one frame.
  */
 struct flow {
+	struct tinycv *ctx;
 	const struct request *request;
 	struct tinycv_limits limits;
 	const char *in_name;
@@ -19,6 +21,7 @@ struct flow {
 	struct input in;
 	struct output out;
 	struct tensor results;
+	bool in_batch;
 	struct job job;
 };
 
@@ -48,7 +51,7 @@ static int choose_out_format(struct flow *flow)
 	return 0;
 }
 
-static int open_input(struct flow *flow, struct tinycv *ctx)
+static int open_input(struct flow *flow)
 {
 	struct input *in = &flow->in;
 	struct job *job = &flow->job;
@@ -56,12 +59,35 @@ static int open_input(struct flow *flow, struct tinycv *ctx)
 
 	in->limits = &flow->limits;
 
-	job->in.ctx = ctx;
+	job->in.ctx = flow->ctx;
 	err = input_open(in, flow->request, &job->in);
 	job->in.ctx = NULL;
-	job->frame = in->frames.image;
-	job->frame_bytes = in->frames.bytes;
 	return err;
+}
+
+static int plan_job(struct flow *flow)
+{
+	struct job *job = &flow->job;
+
+	job->frame = flow->in.frames.image;
+	job->frame_bytes = flow->in.frames.bytes;
+	return job_plan(job, flow->request, &flow->limits);
+}
+
+/* A video's frames may change their format, their matrix or their fields. */
+static int remake_job(struct flow *flow)
+{
+	struct job *job = &flow->job;
+	struct shape old = job->out.shape;
+	int err;
+
+	job_destroy(job);
+	err = plan_job(flow);
+	if (!err && (job->out.shape.type != old.type ||
+		     job->out.shape.channels != old.channels))
+		return fail(
+			"the video changes between 16-bit gray and other frames");
+	return err ?: job_create(job, flow->ctx, flow->request);
 }
 
 static int check_output(const struct flow *flow, const struct shape *shape)
@@ -73,33 +99,54 @@ static int check_output(const struct flow *flow, const struct shape *shape)
 	return format->holds ? format->holds(shape) : 0;
 }
 
+/* Whether a batch is written as it comes, and its header again at the end. */
+static bool streams_batch(const struct flow *flow)
+{
+	return flow->out_format->write_header && flow->out.seekable;
+}
+
 static int reserve_results(struct flow *flow, uint64_t frames)
 {
 	struct tensor *results = &flow->results;
 
 	results->shape = flow->job.out.shape;
 	results->shape.batch *= frames;
-	return check_output(flow, &results->shape) ?:
+	if (check_output(flow, &results->shape))
+		return FAILED;
+	return streams_batch(flow) ?
+		       0 :
 		       tensor_reserve(results, shape_bytes(&results->shape));
 }
 
 static int write_frame(struct flow *flow)
 {
-	const struct job *job = &flow->job;
 	FILE *file = flow->out.file;
 
-	if (write_exactly(file, job->result->data, job->result_bytes))
+	if (job_write(&flow->job, file))
 		return FAILED;
 	return fflush(file) ? fail_errno() : 0;
 }
 
-static int collect(struct flow *flow)
+static int write_header(struct flow *flow)
+{
+	if (fseeko(flow->out.file, 0, SEEK_SET))
+		return fail_errno();
+	return flow->out_format->write_header(flow->out.file,
+					      &flow->results.shape);
+}
+
+static int add_to_batch(struct flow *flow)
 {
 	size_t size = flow->job.result_bytes;
 	uint64_t frames = flow->in.done;
 
+	flow->in_batch = true;
 	if (reserve_results(flow, frames))
 		return FAILED;
+	if (streams_batch(flow))
+		return (frames == 1 ? write_header(flow) : 0) ?:
+								write_frame(flow);
+
 	memcpy(flow->results.data + (frames - 1) * size, flow->job.result->data,
 	       size);
 	return 0;
@@ -110,9 +157,9 @@ static int drain(struct flow *flow)
 {
 	if (is_bare(flow))
 		return write_frame(flow);
-	if (!flow->results.data && input_has_ended(&flow->in))
+	if (!flow->in_batch && input_has_ended(&flow->in))
 		return 0;
-	return collect(flow);
+	return add_to_batch(flow);
 }
 
 static int pump(struct flow *flow)
@@ -124,9 +171,11 @@ static int pump(struct flow *flow)
 
 		if (err <= 0)
 			return about(flow->in_name, err);
-		err = about(name, job_run(&flow->job));
-		if (!err)
-			err = about(flow->out_name, drain(flow));
+		if (err == FRAMES_CHANGED)
+			err = about(name, remake_job(flow));
+		else
+			err = about(name, job_run(&flow->job)) ?:
+				      about(flow->out_name, drain(flow));
 		if (err)
 			return err;
 	}
@@ -138,9 +187,20 @@ static int write_file(struct flow *flow)
 		.shape = flow->job.out.shape,
 		.data = flow->job.result->data,
 	};
-	struct tensor *all = flow->results.data ? &flow->results : &single;
 
-	return flow->out_format->write(flow->out.file, all);
+	if (flow->in_batch && streams_batch(flow))
+		return write_header(flow);
+	return flow->out_format->write(flow->out.file, flow->in_batch ?
+							       &flow->results :
+							       &single);
+}
+
+/* A batch that is known to be too large is refused before any work is done. */
+static int reserve_known_results(struct flow *flow)
+{
+	uint64_t count = flow->in.frames.count;
+
+	return is_bare(flow) || count < 2 ? 0 : reserve_results(flow, count);
 }
 
 static int produce(struct flow *flow)
@@ -152,7 +212,7 @@ static int produce(struct flow *flow)
 	if (err)
 		return err;
 
-	err = pump(flow);
+	err = about(flow->out_name, reserve_known_results(flow)) ?: pump(flow);
 	if (err)
 		return output_close(&flow->out, err);
 
@@ -161,15 +221,7 @@ static int produce(struct flow *flow)
 	return about(flow->out_name, output_close(&flow->out, err));
 }
 
-/* Whatever is known to be too large is refused before any work is done. */
-static int prepare_output(struct flow *flow)
-{
-	if (!is_bare(flow) && flow->in.frames.count > 1)
-		return reserve_results(flow, flow->in.frames.count);
-	return check_output(flow, &flow->job.out.shape);
-}
-
-static int prepare(struct flow *flow, struct tinycv *ctx)
+static int prepare(struct flow *flow)
 {
 	const struct request *request = flow->request;
 	const char *name = request->name;
@@ -178,19 +230,21 @@ static int prepare(struct flow *flow, struct tinycv *ctx)
 
 	err = about(flow->out_name, choose_out_format(flow));
 	if (!err)
-		err = job_get_limits(job, ctx, &flow->limits);
+		err = job_get_limits(job, flow->ctx, &flow->limits);
 	if (!err)
-		err = about(flow->in_name, open_input(flow, ctx));
+		err = about(flow->in_name, open_input(flow));
 	if (!err)
-		err = about(name, job_plan(job, request, &flow->limits));
+		err = about(name, plan_job(flow));
 	if (!err)
-		err = about(flow->out_name, prepare_output(flow));
-	return err ?: about(name, job_create(job, ctx, request));
+		err = about(flow->out_name,
+			    check_output(flow, &job->out.shape));
+	return err ?: about(name, job_create(job, flow->ctx, request));
 }
 
 int process(struct tinycv *ctx, const struct request *request)
 {
 	struct flow flow = {
+		.ctx = ctx,
 		.request = request,
 		.limits.sz = sizeof(flow.limits),
 		.in_name = is_stream(request->in) ? "standard input" :
@@ -198,10 +252,12 @@ int process(struct tinycv *ctx, const struct request *request)
 		.out_name = is_stream(request->out) ? "standard output" :
 						      request->out,
 	};
-	int err = prepare(&flow, ctx) ?: produce(&flow);
+	int err = prepare(&flow) ?: produce(&flow);
 
-	if (!err && !request->options[OPT_QUIET].given)
-		job_report(&flow.job, request);
+	if (!err && !request->options[OPT_QUIET].given) {
+		job_report(&flow.job, request, input_skipped(&flow.in));
+		tags_report(&flow.in.frames.tags, request->name);
+	}
 
 	job_destroy(&flow.job);
 	tensor_free(&flow.results);

@@ -2,8 +2,9 @@
 /* Frames with no header, laid out as V4L2's single-planar formats are. */
 #include <inttypes.h>
 
+#include "bytes.h"
 #include "failure.h"
-#include "input.h"
+#include "frames.h"
 
 static int partial_frame(const struct frames *frames, uint64_t done,
 			 uint64_t bytes)
@@ -13,6 +14,23 @@ static int partial_frame(const struct frames *frames, uint64_t done,
 	return fail("truncated: frame %" PRIu64 " is partial, with %" PRIu64
 		    " of %" PRIu64 " bytes; %s",
 		    done + 1, bytes, frames->bytes, frames->hint);
+}
+
+static struct tags tags_of(const struct tinycv_image *image,
+			   const struct value *options)
+{
+	bool yuv = is_yuv(image->format);
+
+	return (struct tags){
+		.pixels = tinycv_describe_format(image->format).name,
+		.size = { image->width, image->height },
+		.matrix = yuv ? choice_name("matrix", image->matrix) : NULL,
+		.range = yuv ? choice_name("range", image->range) : NULL,
+		.assumes_matrix = !options[OPT_MATRIX].given,
+		.assumes_range = !options[OPT_RANGE].given,
+		.aspect = { image->aspect_x, image->aspect_y },
+		.fields = image->fields,
+	};
 }
 
 int raw_open(FILE *file, const struct value *options,
@@ -32,6 +50,7 @@ int raw_open(FILE *file, const struct value *options,
 		.aspect_y = options[OPT_IN_ASPECT].size.height,
 		.fields = options[OPT_IN_FIELDS].number,
 	};
+	frames->tags = tags_of(&frames->image, options);
 	frames->hint =
 		options[OPT_IN_STRIDE].given ?
 			"check --in-size, --in-format, --in-stride and --in-rows" :

@@ -3,6 +3,8 @@
  * The command line. getopt_long() would take abbreviations, which break in
  * scripts as soon as an option is added.
  */
+#include <strings.h>
+
 #include "failure.h"
 #include "request.h"
 #include "shape.h"
@@ -210,7 +212,14 @@ static int make_recipe(struct request *request, const struct settings *settings)
 					settings->texts[i]);
 		if (err)
 			return library(err);
+		if (!strcmp(settings->options[i]->name, "rotate"))
+			request->replaces_rotation =
+				strcasecmp(settings->texts[i], "none");
 	}
+
+	/* A saved recipe states every option, so its rotate = 0 is no choice. */
+	request->replaces_rotation |= request->options[OPT_ROTATE].given ||
+				      recipe_number(request, "rotate");
 	request->info = tinycv_describe_recipe(request->recipe);
 	return library(tinycv_recipe_check(request->recipe));
 }
@@ -227,7 +236,7 @@ static int check_raw_options(const struct value *options)
 		return misuse("--in-format needs --in-size");
 	if ((options[OPT_MATRIX].given || options[OPT_RANGE].given) &&
 	    format->given && !is_yuv(format->number))
-		return misuse("--matrix and --range are for YUV frames only");
+		return misuse(YUV_ONLY);
 	return 0;
 }
 

@@ -8,6 +8,9 @@
 
 #include <tinycv_recipe.h>
 
+#define QUARTER_TURN 90
+#define YUV_ONLY "--matrix and --range are for YUV frames only"
+
 enum command {
 	/* A bare --help or --version. */
 	COMMAND_NONE,
@@ -31,6 +34,7 @@ enum option {
 	OPT_IN_FIELDS,
 	OPT_MATRIX,
 	OPT_RANGE,
+	OPT_ROTATE,
 	OPT_TEST_SIZE,
 	OPT_ROUNDS,
 	OPT_SEED,
@@ -61,6 +65,7 @@ struct value {
 /*
  * A command line.
  * @recipe: The options of that operation, for the caller to destroy.
+ * @replaces_rotation: A video's rotation tag is not to be applied.
  */
 struct request {
 	enum command command;
@@ -71,6 +76,7 @@ struct request {
 	struct tinycv_recipe *recipe;
 	struct tinycv_recipe_info info;
 	struct value options[OPT_COUNT];
+	bool replaces_rotation;
 };
 
 /*
@@ -96,6 +102,9 @@ int parse_request(int count, char **words, struct request *request);
 
 /* The first number of an option of the recipe; 0 if there is none. */
 double recipe_number(const struct request *request, const char *name);
+
+/* The word for @value among the choices of the library's option @name. */
+const char *choice_name(const char *name, uint32_t value);
 
 /* Whether IN or OUT names standard input or output. */
 bool is_stream(const char *path);

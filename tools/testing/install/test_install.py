@@ -137,6 +137,13 @@ def test_command(prefix, tmp_path):
     assert Image.open(tmp_path / "out.png").getcolors() == [(15, (9, 99, 199))]
 
 
+def test_command_finds_ffmpeg_without_linking_it(prefix, tmp_path):
+    assert "libav" not in output(["readelf", "--dynamic", prefix / "bin/tinycv"])
+    (tmp_path / "in.y4m").write_bytes(b"YUV4MPEG2 W2 H1 Cmono\nFRAME\nab")
+    assert run(prefix, prefix / "bin/tinycv", "orient", "in.y4m", "-",
+               "--quiet", cwd=tmp_path) == "aaabbb"
+
+
 @pytest.mark.parametrize("static", [False, True], ids=["shared", "static"])
 def test_readme_example(prefix, tmp_path, static):
     (tmp_path / "resize.c").write_text(readme_example())
@@ -207,6 +214,12 @@ def test_another_choice_of_pictures_links_again(source):
         install(source, "cli", f"PICTURES={pictures}")
         assert linked == ("libpng" in output(
             ["readelf", "--dynamic", source / "build/bin/tinycv"]))
+
+
+def test_ffmpeg_may_be_the_only_choice(source):
+    install(source, "cli", "PICTURES=ffmpeg")
+    said = output([source / "build/bin/tinycv", "info", "--engine=user"])
+    assert " Y4M " in said and " JPEG " not in said
 
 
 def test_pip_installs_from_git(source, version, tmp_path):

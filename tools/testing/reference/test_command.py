@@ -43,6 +43,7 @@ WRONG_USAGE = [
     (f"resize {FILES} -s 2x2", "unknown option '-s'"),
     (f"resize {FILES} --size 2x2 --size 3x3", "given twice"),
     (f"resize {FILES} --size 2x2 --bits 1", "resize takes no option --bits"),
+    (f"resize {FILES} --size 2x2 --rotate 90", "--rotate needs a video"),
     (f"resize {FILES} --size 2x", "--size '2x': expected WxH"),
     (f"resize {FILES} --size 2x2x2", "expected WxH"),
     (f"resize {FILES} --size 2.5x2", "expected WxH"),
@@ -78,6 +79,10 @@ WRONG_USAGE = [
     (f"letterbox {FILES} --size 2x2 --std 1,0,1", "may not be 0"),
     (f"rotl {FILES} --bits 1k", "a whole number"),
     (f"orient {FILES} --in-stride 8", "--in-stride needs --in-format"),
+    (f"orient {FILES} --in-aspect 2:1", "--in-aspect needs --in-format"),
+    (f"orient {FILES} --in-fields top-first", "--in-fields needs --in-format"),
+    (f"orient {FILES} {RAW} --skip-broken", "--skip-broken needs a video"),
+    (f"orient {FILES} {RAW} --page 1", "--page needs a picture"),
     (f"orient {FILES} --in-rows 8", "--in-rows needs --in-format"),
     (f"orient {FILES} {RAW} --layout chw", "--layout is for arrays"),
     (f"resize {FILES} --size 2 --out-format nv12", "raw frames"),
@@ -90,7 +95,7 @@ WRONG_USAGE = [
     (f"{LETTERBOX} --short-side 4 --multiple 2", "excludes --multiple"),
     (f"{LETTERBOX} --fit cover --multiple 2", "--fit contain only"),
     (f"{LETTERBOX} --multiple 0", "--multiple '0': the least is 1"),
-    (f"{LETTERBOX} --scale 0", "--scale '0': a divisor may not be 0"),
+    (f"{LETTERBOX} --scale 0", "--scale '0': it may not be 0"),
     (f"{LETTERBOX} --scale -1", "the least is 0"),
     (f"{LETTERBOX} --scale inf", "finite"),
     (f"{LETTERBOX} --scale 1 --type f32", "needs --type u8 or s8"),
@@ -131,6 +136,8 @@ FAILURES = [
     (f"border {FILES} --pad 9000", "--pad makes a side of 18064"),
     (f"border {FILES} --pad 24,0,24,0 --in-place", "--pad"),
     (f"border {FILES} --pad 1,1,1,1 --value 256", "--value"),
+    (f"{LETTERBOX} --mean 0.485,0.456,0.406", "add --rescale 1/255"),
+    (f"{LETTERBOX} --std 255 --type u8", "give --type f32"),
     (f"{LETTERBOX} --crop 10x12-7+20", "with --pad-crop"),
     (f"{LETTERBOX} --crop 9x9+2147483648+0 --pad-crop", "--crop"),
     (f"{LETTERBOX} --crop 2147483648x9+0+0 --pad-crop", "--crop"),
@@ -200,19 +207,17 @@ def test_other_spellings_mean_the_same(tinycv, short, full):
     assert_same(np.load("short.npy"), np.load("full.npy"))
 
 
-@pytest.mark.parametrize("options, warning", [
-    ("--type f32 --mean 0.485,0.456,0.406", "units of 0..255"),
-    ("--type f32 --mean 0.5 --std 0.5", "units of 0..255"),
-    ("--std 255", "few distinct values in u8; give --type f32"),
-    ("--type s8 --std 58.4,57.1,57.4", "few distinct values in s8"),
-    ("--type f32 --mean 123.675,116.28,103.53 --std 58.4", None),
-    ("--type f16 --mean 0 --std 255", None),
-    ("--std 255 --scale 0.00392", None),
-    ("--std 255 --quiet", None)])
-def test_unlikely_values_get_a_warning(tinycv, options, warning):
-    said = tinycv.ok(*LETTERBOX.split(), *options.split()).stderr.decode()
-    assert said.count("tinycv: warning: ") == bool(warning)
-    assert not warning or warning in said
+@pytest.mark.parametrize("options, rescale, mean, std", [
+    ("--std 255", 1, 0, 255), ("--mean 128", 1, 128, 1),
+    ("--rescale 1/255 --mean 0.5 --std 0.25", 1 / 255, 0.5, 0.25),
+    ("--rescale 1 --mean 0.5 --std 0.25", 1, 0.5, 0.25)])
+def test_a_mapping_with_no_type_gives_floats(tinycv, source, options, rescale,
+                                             mean, std):
+    result = tinycv.ok("letterbox", *FILES.split(), "--size=64x48",
+                       *options.split())
+    assert b"warning" not in result.stderr
+    assert_same(np.load("out.npy"),
+                ((source.astype(float) * rescale - mean) / std).astype("f4"))
 
 
 @pytest.mark.parametrize("options, content, shape", [
@@ -238,9 +243,9 @@ def test_a_crop_may_leave_the_frame_on_request(sanitized, source):
 
 
 def test_a_zero_point_of_0_takes_the_mean_from_s8(tinycv, source):
-    got = tinycv.apply("letterbox", "in.npy", size=(64, 48), type="s8",
+    got = tinycv.apply("letterbox", "in.npy", size=(64, 48), type="s8", std=4,
                        zero_point=0)
-    assert_same(got, source.clip(0, 127).astype("int8"))
+    assert_same(got, np.rint(source / 4).astype("int8"))
 
 
 @pytest.mark.parametrize("name", ["a.bin", "a.RAW", "a.yuv"])

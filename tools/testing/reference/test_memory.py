@@ -1,13 +1,16 @@
 # SPDX-License-Identifier: MIT
 """The command needs memory for its input and its output, and little more."""
 
+import os
 import resource
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
+import clips
 from arrays import assert_same
 
 SIDE = 4096
@@ -68,5 +71,33 @@ def test_an_output_that_cannot_fit_is_refused_whole(tinycv, frames, side):
     """The size in the message is the total, not how far the work had come."""
     Path("in.raw").write_bytes(bytes(frames))
     tinycv.fails(1, f"out of memory for {3 << 30} bytes", "letterbox",
-                 "in.raw", "out.npy", "--in-format=gray", "--in-size=1x1",
+                 "in.raw", "out.idx", "--in-format=gray", "--in-size=1x1",
                  f"--size={side}x{side}", "--type=f32", **within(IMAGE))
+
+
+def peak_bytes(*words):
+    with subprocess.Popen(words) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = status
+    assert status == 0
+    return usage.ru_maxrss << 10
+
+
+def test_a_batch_is_not_held_for_a_npy_file(tinycv):
+    Path("in.raw").write_bytes(bytes(range(200)))
+    tinycv.ok("resize", "in.raw", "out.npy", "--in-format=gray",
+              "--in-size=1x1", "--size=256", **within(0))
+    got = np.load("out.npy", mmap_mode="r")
+    assert got.shape == (200, 256, 256, 3)
+    assert list(got[:, -1, -1, -1]) == list(range(200))
+
+
+def test_a_long_video_needs_no_more_memory(tinycv):
+    part = clips.encode("a.h264", clips.H264, size="320x240")
+    peaks = []
+    for repeats in [4, 100]:
+        Path("a.h264").write_bytes(part * repeats)
+        peaks.append(peak_bytes(tinycv.program, "resize", "a.h264", "out.npy",
+                                "--size=64", "--quiet"))
+    assert len(np.load("out.npy", mmap_mode="r")) == 100 * clips.FRAMES
+    assert peaks[1] - peaks[0] < 2 << 20

@@ -14,11 +14,11 @@ import pytest
 
 import frames
 from arrays import assert_same
+from clips import FFMPEG
 from conftest import TIMEOUT, spell
 
 SIZE = 34, 22
 RAW = ["--in-format=nv12", "--in-size=34x22"]
-FFMPEG = ["ffmpeg", "-nostdin", "-loglevel", "error"]
 
 
 @pytest.fixture
@@ -47,6 +47,18 @@ def test_every_subcommand_sees_rgb(sanitized, rng, subcommand, options, name):
                           input=b"".join(data))
     assert result.stdout == want.tobytes()
     assert b"2 frames" in result.stderr
+
+
+@pytest.mark.parametrize("stride", [None, 20])
+@pytest.mark.parametrize("subcommand, options", [
+    ("resize", dict(size=(4, 3))), ("pool", dict(op="max", kernel=2)),
+    ("letterbox", dict(size=9, type="f32")), ("orient", dict(rotate=90))])
+def test_gray16_keeps_its_samples(sanitized, rng, subcommand, options, stride):
+    stored = rng.integers(1 << 16, size=(2, 5, 10 if stride else 7, 1),
+                          dtype="uint16")
+    assert_same(sanitized.apply(subcommand, stored.tobytes(), in_size=(7, 5),
+                                in_format="gray16", in_stride=stride, **options),
+                sanitized.apply(subcommand, stored[:, :, :7], **options))
 
 
 def test_several_frames_make_a_batch_whatever_their_name(sanitized, clip):

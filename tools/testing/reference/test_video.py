@@ -9,6 +9,7 @@ import pytest
 
 import arrays
 from arrays import assert_same
+from clips import y4m
 from conftest import spell
 from files import put, refuses
 
@@ -35,11 +36,6 @@ def packed_and_padded(rng, name, size, stride, rows):
         packed += plane[:-(-size[1] // down), :row_bytes].tobytes()
         padded += plane.tobytes()
     return packed, padded
-
-
-def y4m(header, *frames):
-    return (f"YUV4MPEG2 {header}\n".encode() +
-            b"".join(b"FRAME\n" + frame for frame in frames))
 
 
 @pytest.mark.parametrize("stride, rows", [(160, None), (None, 32), (144, 24)])
@@ -77,8 +73,8 @@ def test_other_names_of_formats(tinycv, rng, alias, name):
 
 
 @pytest.mark.parametrize("space, name", [
-    ("", "i420"), (" C420jpeg", "i420"), (" C420mpeg2", "i420"),
-    (" C422", "nv16"), (" C444", "nv24"), (" Cmono", "gray")])
+    (" X" + "comment" * 100, "i420"), (" C420jpeg", "i420"), (" C420mpeg2", "i420"),
+    (" C422", "nv16"), (" C444", "nv24"), (" Cmono", "gray")], ids=range(6))
 def test_y4m_equals_its_raw_frames(sanitized, rng, space, name):
     chroma = {"i420": (11, 17), "nv16": (21, 17), "nv24": (21, 33),
               "gray": (0, 0)}[name]
@@ -113,11 +109,12 @@ def test_the_colours_of_y4m(tinycv, rng, header, options, meant):
     (y4m("W2", bytes(6)), "height is 0"),
     (y4m("W-2 H2"), 'malformed header at "W-2"'),
     (y4m("W2 H4294967298"), "limit 16384"),
-    (y4m("W2 H2 C420p10"), "colour space '420p10'"),
+    (y4m("W2 H2 Crgb"), "unknown pixel format"),
+    (y4m("W2 H2 Im", bytes(6)), "give --in-fields"),
     (y4m("W2 H2 X" + "x" * 2000), "more than 1024 bytes"),
-    (y4m("W2 H2", bytes(6), bytes(5)), "the file ends in frame 2"),
-    (y4m("W2 H2", bytes(7), bytes(6)), "frame 2 does not start with FRAME"),
-    (b"YUV4MPEG2 W2", "truncated")], ids=range(9))
+    (y4m("W2 H2", bytes(6), bytes(5)), "frame 2: truncated"),
+    (y4m("W2 H2", bytes(7), bytes(6)), "frame 2: bad Y4M"),
+    (b"YUV4MPEG2 W2", "truncated")], ids=range(10))
 def test_bad_y4m_is_refused_by_cause(sanitized, data, cause):
     refuses(sanitized, "a.y4m", data, cause)
 

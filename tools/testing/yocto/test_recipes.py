@@ -72,6 +72,20 @@ def test_command_packages(command):
     assert not re.search("RPATH|RUNPATH", dynamic)
 
 
+def test_each_choice_of_formats_is_offered(command):
+    choices = re.search(r"^all_pictures := (.*)", re.sub(
+        r"\\\n", "", (ROOT / "tools/build/sources.mk").read_text()), re.M)[1]
+    offered = dict(re.findall(r'^PACKAGECONFIG\[(\w+)\] = "(.*)"', command.text,
+                              re.M))
+    assert set(offered) == set(choices.split())
+    assert (set(offered) - set(command.get("PACKAGECONFIG").split())
+            == {"ffmpeg", "gif"})
+
+    loaded = re.findall(r'"(lib\w+)\.so\."',
+                        (ROOT / "tools/cli/ffmpeg.c").read_text())
+    assert set(offered["ffmpeg"].split(",")[3].split()) == set(loaded)
+
+
 def test_module_packages(module):
     assert list(module.packages().values()) == ["kernel-module-tinycv"]
 

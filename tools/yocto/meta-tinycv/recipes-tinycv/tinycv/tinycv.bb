@@ -11,8 +11,11 @@ TINYCV_FILES += "tools/cli"
 SRC_URI += "file://run-ptest"
 DEPENDS = "libdrm libtinycv zlib"
 
-PACKAGECONFIG ??= "bitmap jpeg png tiff webp"
-PACKAGECONFIG[bitmap] = ",,libjpeg-turbo"
+# gif needs meta-oe, and ffmpeg's recipe has the "commercial" licence flag. The
+# command loads FFmpeg with dlopen(), so its packages have to be named.
+PACKAGECONFIG ??= "jpeg png tiff webp"
+PACKAGECONFIG[ffmpeg] = ",,ffmpeg,libavcodec libavformat libavutil libswscale"
+PACKAGECONFIG[gif] = ",,giflib"
 PACKAGECONFIG[jpeg] = ",,jpeg libexif"
 PACKAGECONFIG[png] = ",,libexif libpng"
 PACKAGECONFIG[tiff] = ",,tiff"
