@@ -172,14 +172,32 @@ static int next_jpeg(struct video *video)
 }
 
 /* Capture cards store each field as a JPEG of half the height. */
-static bool is_plain_jpeg(const struct decoder *decoder)
+static bool holds_fields(const struct decoder *decoder)
 {
-	const AVPacket *packet = decoder->packet;
-	int height = decoder->stream->codecpar->height;
+	return decoder->frame->height == decoder->stream->codecpar->height / 2;
+}
 
-	return decoder->frame->height != height / 2 &&
-	       !memmem(packet->data, FFMIN(packet->size, LIMITED_JPEG_WITHIN),
-		       LIMITED_JPEG, strlen(LIMITED_JPEG));
+static bool has_limited_range(const AVPacket *packet)
+{
+	return memmem(packet->data, FFMIN(packet->size, LIMITED_JPEG_WITHIN),
+		      LIMITED_JPEG, strlen(LIMITED_JPEG));
+}
+
+/* Gives the first packet, which libjpeg has misread, and the rest to FFmpeg. */
+static int leave_libjpeg(struct video *video)
+{
+	struct decoder *decoder = &video->decoder;
+	AVCodecParameters *header = decoder->stream->codecpar;
+
+	/* FFmpeg weaves the fields in this order, but may not tag the frames. */
+	if (holds_fields(decoder) &&
+	    header->field_order <= AV_FIELD_PROGRESSIVE)
+		header->field_order = decoder_uses(decoder, "avi") ?
+					      AV_FIELD_BB :
+					      AV_FIELD_TT;
+	video->by_libjpeg = false;
+	decoder->repeat = true;
+	return decoder_next(decoder);
 }
 
 static int decode(struct video *video)
@@ -193,12 +211,10 @@ static int decode(struct video *video)
 	do {
 		got = next_jpeg(video);
 	} while (got < 0 && decoder_skips(decoder));
-	if (got <= 0 || video->given || is_plain_jpeg(decoder))
-		return got;
-
-	video->by_libjpeg = false;
-	decoder->repeat = true;
-	return decoder_next(decoder);
+	if (got > 0 && !video->given &&
+	    (holds_fields(decoder) || has_limited_range(decoder->packet)))
+		return leave_libjpeg(video);
+	return got;
 }
 
 /* Returns 1 if the decoder's frame is the next one, or 0 at the end. */

@@ -189,7 +189,8 @@ def test_jpegs_of_one_field_each_are_woven(sanitized):
     data = bytearray(Path("a.avi").read_bytes())
     data[data.index(b"strf") + 16] = 32
     got = sanitized.read(put("a.avi", data))
-    assert_within(got, clips.rgb("a.avi", 16, 32)[0], 1)
+    assert got.shape == (32, 16, 3)
+    assert_fields(got, BLUE, RED)
     assert_fields(sanitized.apply("letterbox", "a.avi", size=(4, 8)), RED, RED)
 
 
