@@ -8,10 +8,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+
 from . import _native
 from ._dmabuf import DmaBuf
 from ._errors import misuse
-from ._formats import DTYPES, FORMATS
+from ._formats import FORMATS
 from ._memory import Memory, is_packed, packed, plane, planes_at, readable
 from ._native import MOST_STRIDE
 
@@ -21,7 +23,7 @@ Frames = tuple[list["_native.Plane"], int, int, int, int]
 Places = list[tuple[int, int]]
 Shape = tuple[int, ...]
 
-BYTES = DTYPES[0]
+BYTES = np.dtype(np.uint8)
 
 # A stream's frames are all alike, so what follows from their shape is kept.
 

@@ -93,13 +93,13 @@ def formats():
 
 
 def options(operation):
-    """The keyword, the form and the help of each."""
+    """The name, the form and the help of each."""
     cdef uint32_t i = 0, bit = 1 << OPERATIONS[operation]
     cdef const tinycv_option *it = tinycv_option_at(0)
     found = []
     while it:
         if it.ops & bit:
-            found.append((keyword_of(it), decoded(tinycv_option_form(it)),
+            found.append((decoded(it.name), decoded(tinycv_option_form(it)),
                           decoded(it.help)))
         i += 1
         it = tinycv_option_at(i)
@@ -118,8 +118,7 @@ def word(given):
 
 
 cdef object keyword_of(const tinycv_option *option):
-    name = decoded(option.name)
-    return "global_" if name == "global" else name.replace("-", "_")
+    return decoded(option.name).replace("-", "_")
 
 
 cdef int to_numbers(const tinycv_option *option, given,

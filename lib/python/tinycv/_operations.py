@@ -24,7 +24,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def with_options(function: Function) -> Function:
     """Adds the library's line on each option to the docstring."""
     function.__doc__ = cleandoc(function.__doc__ or "") + "\n" + "".join(
-        f"\n{name}: {form}\n    {text}"
+        f"\n{name.replace('-', '_')}: {form}\n    {text}"
         for name, form, text in _native.options(function.__name__))
     return function
 

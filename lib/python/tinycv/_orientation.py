@@ -14,7 +14,8 @@ from typing import Any
 
 from ._errors import misuse
 
-ORIENTATION, EXIF_IFD, PIXEL_WIDTH, PIXEL_HEIGHT = 274, 34665, 40962, 40963
+ORIENTATION, XMP, EXIF_IFD = 274, 700, 34665
+PIXEL_WIDTH, PIXEL_HEIGHT = 40962, 40963
 # For each value of the tag, the member of PIL.Image.Transpose that undoes it.
 METHODS = {2: 0, 3: 3, 4: 1, 5: 5, 6: 4, 7: 6, 8: 2}
 SIDEWAYS = (5, 6, 7, 8)
@@ -28,11 +29,10 @@ def in_xmp(image: Any) -> int | None:
     """For the formats whose XMP getexif() reads only from Pillow 11 on."""
     packets = [image.info[key] for key in XMP_KEYS if key in image.info] or [
         data for name, data in getattr(image, "applist", ()) if name == "APP1"]
-    for packet in packets:
-        found = XMP_TAG.search(str(packet))
-        if found:
-            return int(found[1])
-    return None
+    if image.format == "TIFF":
+        packets = [image.tag_v2.get(XMP)]
+    found = XMP_TAG.search("".join(map(str, packets)))
+    return int(found[1]) if found else None
 
 
 def in_exif(image: Any) -> tuple[Any, tuple[Any, Any]]:
@@ -55,16 +55,19 @@ def exif_alone(image: Any) -> Any:
 
 
 def orientation(image: Any) -> Any:
-    # Pillow turns a TIFF as it loads it, and may leave the tag.
+    # Later releases turn opened images in place, which may leave a stale tag in
+    # XMP. So for those images they have the last word.
+    is_old = int(sys.modules["PIL"].__version__.partition(".")[0]) < 10
     if image.format == "TIFF":
-        return None
+        # Pillow has applied the TIFF's own tag as it loaded the pixels.
+        turned = ORIENTATION in image.tag_v2 or not is_old
+        return None if turned else in_xmp(image)
+
     tag, stored_size = in_exif(image)
-    if not EXIF_KEYS & image.info.keys():
-        return in_xmp(image) if tag is None else tag
-    if image.format:
-        # Pillow 10 can turn an opened image in place, which leaves its XMP.
-        trusted = not sys.modules["PIL"].__version__.startswith("10.")
-        return in_xmp(image) if tag is None and trusted else tag
+    has_exif = EXIF_KEYS & image.info.keys()
+    if image.format or not has_exif:
+        unread = tag is None and (is_old or not has_exif)
+        return in_xmp(image) if unread else tag
 
     # transpose() leaves the tag, and before Pillow 11, exif_transpose() leaves
     # its copy in XMP.
@@ -76,7 +79,21 @@ def orientation(image: Any) -> Any:
     return tag
 
 
+def load(image: Any) -> None:
+    if image.format != "TIFF" or image.tag_v2.get(ORIENTATION) not in SIDEWAYS:
+        image.load()
+        return
+    # Pillow 12 maps an uncompressed file by its name, with the upright sides in
+    # place of the stored ones, which scrambles the rows.
+    name, image.filename = image.filename, ""
+    try:
+        image.load()
+    finally:
+        image.filename = name
+
+
 def upright(image: Any) -> Any:
-    """The image, which is loaded, or a turned copy."""
+    """The image or a turned copy."""
+    load(image)
     method = METHODS.get(orientation(image))
     return image if method is None else image.transpose(method)

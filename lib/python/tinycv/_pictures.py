@@ -107,13 +107,13 @@ def pixels(image: Any, recipe: _native.Recipe) -> Array:
         raise misuse(f"the image is {image.width}x{image.height}; a side has "
                      f"1 to {MOST_SIDE} pixels")
     recipe.check()
-    image.load()
     read = indices if recipe.get("indices") == [1] else colours
     array = read(upright(image), stored_type(image))
     if not takes(recipe, array.dtype):
+        wide = ", or as uint16 (I;16)" if takes(recipe, WORDS) else ""
         raise misuse(f"the image has the mode {image.mode}, and this "
-                     f"{recipe.operation} does not take {array.dtype}; convert "
-                     "it to L or RGB" + ", or to I;16" * takes(recipe, WORDS))
+                     f"{recipe.operation} does not take {array.dtype}; give "
+                     f"its values scaled to uint8{wide}")
     if array.ndim == 2:
         return array
 
