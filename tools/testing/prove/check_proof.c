@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The checker, on any task at all: check.c.
+ *
+ * No solver gets through it together with the products in image.c. So image.c and
+ * refusal.c are replaced by their contracts. Each stand-in proves what its
+ * function's own proof assumes, and assumes only what that proof shows.
+ */
+#include "op.h"
+#include "spec.h"
+
+/* More than any operation measures. Nothing else is assumed of one. */
+#define MAX_BYTES (1ULL << 62)
+
+struct tcv_task nondet_task(void);
+struct tcv_cost nondet_cost(void);
+
+/* CBMC knows only that these give equal results for equal arguments. */
+u32 __CPROVER_uninterpreted_rows(u32 format, u32 plane, u32 height);
+u32 __CPROVER_uninterpreted_row_bytes(u32 format, u32 plane, u32 width,
+				      u32 channels, u32 type);
+u64 __CPROVER_uninterpreted_extent(u32 batch, u64 batch_stride, u32 rows,
+				   u32 stride, u32 row_bytes);
+
+/* By prove_formats() and prove_no_format(). */
+struct tcv_region tcv_region(const struct drm_tinycv_image *image, u32 plane)
+{
+	struct tcv_region region = {
+		.offset = image->planes[plane].offset,
+		.batch_stride = image->batch_stride,
+		.batch = image->batch,
+		.stride = image->planes[plane].stride,
+		.rows = __CPROVER_uninterpreted_rows(image->format, plane,
+						     image->height),
+		.row_bytes = __CPROVER_uninterpreted_row_bytes(image->format,
+							       plane,
+							       image->width,
+							       image->channels,
+							       image->type),
+	};
+
+	prove(spec_shape_is_valid(image) && plane < spec_planes(image->format));
+	assume(spec_within(region.rows, 1, 16384) && region.row_bytes);
+	return region;
+}
+
+/* By prove_extent(). */
+u64 tcv_region_extent(const struct tcv_region *region)
+{
+	u64 extent = __CPROVER_uninterpreted_extent(region->batch,
+						    region->batch_stride,
+						    region->rows,
+						    region->stride,
+						    region->row_bytes);
+
+	prove(spec_region_is_valid(region));
+	assume(extent < SPEC_MAX_EXTENT);
+	return extent;
+}
+
+/* By prove_overlap(). */
+bool tcv_regions_may_overlap(const struct tcv_region *a,
+			     const struct tcv_region *b)
+{
+	prove(spec_region_is_valid(a) && spec_region_is_valid(b));
+	return nondet_bool();
+}
+
+/* By prove_refusal(), as are the next two. */
+int tcv_errno(const struct drm_tinycv_refusal *why)
+{
+	int err = nondet_int();
+
+	assume(err < 0);
+	return err;
+}
+
+int tcv_refuse(struct drm_tinycv_refusal *why, enum drm_tinycv_reason reason,
+	       const char *field, u64 value, u64 limit)
+{
+	return tcv_errno(why);
+}
+
+int tcv_refuse_within(struct drm_tinycv_refusal *why, const char *parent,
+		      int err)
+{
+	return err;
+}
+
+/* An operation that decides as it likes. It could call check_pair.c. */
+static int any_check(const struct tcv_task *task, struct tcv_needs *needs,
+		     struct drm_tinycv_refusal *why)
+{
+	prove(spec_is_known(&task->op.src) && spec_is_known(&task->op.dst));
+
+	needs->work = nondet_u64();
+	needs->plan = nondet_u64();
+	needs->cursor = nondet_u64();
+	assume(needs->plan < MAX_BYTES && needs->cursor < MAX_BYTES);
+	return nondet_int();
+}
+
+const struct tcv_op *tcv_find_op(u32 kind)
+{
+	static struct tcv_op any = { .check = any_check };
+
+	any.params_size = nondet_u32();
+	assume(any.params_size <= sizeof((struct drm_tinycv_op){}.params));
+	return nondet_bool() ? &any : NULL;
+}
+
+static void check_within(const struct drm_tinycv_image *image,
+			 const struct tcv_buffer *buffers)
+{
+	/* So the engines use no plane that is not checked here. */
+	prove(tcv_planes(image) == spec_planes(image->format));
+
+	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES; i++) {
+		struct tcv_region region;
+		u64 size = buffers[i].size;
+
+		if (i >= spec_planes(image->format))
+			continue;
+		region = tcv_region(image, i);
+		prove(region.offset <= size &&
+		      tcv_region_extent(&region) <= size - region.offset);
+	}
+}
+
+static void check_accepted(const struct tcv_task *task)
+{
+	const struct drm_tinycv_op *op = &task->op;
+	bool in_place = op->kind == DRM_TINYCV_OP_BORDER &&
+			(op->border.flags & DRM_TINYCV_BORDER_IN_PLACE);
+
+	check_within(&op->dst, task->dst);
+	if (in_place) {
+		prove(!tcv_src_planes(op));
+	} else {
+		check_within(&op->src, task->src);
+		prove(op->src.batch == op->dst.batch);
+	}
+
+	reachable(in_place);
+	reachable(op->src.format == DRM_TINYCV_FORMAT_I420 &&
+		  op->dst.format == DRM_TINYCV_FORMAT_RGB_PLANAR &&
+		  op->dst.batch == 1 << 20 && op->dst.planes[2].offset >> 63);
+}
+
+/* Each plane of an accepted task has its extent within its buffer. */
+void prove_check(void)
+{
+	struct tcv_task task = nondet_task();
+	struct tcv_cost cost = nondet_cost();
+	struct drm_tinycv_refusal why;
+
+	/* What the earlier tasks of a job can have added up to. */
+	assume(cost.work <= 1ULL << 37 && cost.plans < MAX_BYTES);
+	if (tcv_check(&task, &cost, &why))
+		return;
+	check_accepted(&task);
+	prove(cost.work <= 1ULL << 37);
+}
+
+/* The library calls this instead when a prepared job moves to other memory. */
+void prove_check_memory(void)
+{
+	struct tcv_task task = nondet_task();
+	struct drm_tinycv_refusal why;
+
+	if (!tcv_check_memory(&task, &why))
+		check_accepted(&task);
+}
