@@ -37,10 +37,10 @@ def lay_out(format: int, fields: int, width: int, height: int, stride: int = 0,
 
 def checked(given: Any, format: int, index: int = 0) -> Memory:
     """A number of the array may span a plane's block of pixels, but no more."""
+    if type(given) is np.ndarray and given.dtype is BYTES:
+        return given
     memory = readable(given)
     dtype = memory.dtype
-    if dtype is BYTES:
-        return memory
     if (dtype.kind not in "uSV" or not dtype.isnative or dtype.kind == "u"
             and dtype.itemsize > FORMATS[format].planes[index].bytes):
         raise TypeError(f"a frame in this in_format holds bytes, not {dtype}")

@@ -138,7 +138,7 @@ class Job:
 
     def convert_to_rgb(self) -> None:
         """For an operation that takes no in_format itself. gray16 stays."""
-        if self.format and not FORMATS[self.format].type:
+        if not FORMATS[self.format].type:
             rgb = np.empty((self.batch, self.height, self.width, 3), np.uint8)
             image = describe(rgb, "nhwc", self.context, RGB, False)
             assert image
@@ -260,7 +260,7 @@ def apply(recipe: _native.Recipe, array: Any,
         if job.out is not None or job.format:
             raise misuse("in_place excludes out and in_format")
         job.out = array
-    if not flags & CONVERTS:
+    if job.format and not flags & CONVERTS:
         job.convert_to_rgb()
     job.apart = job.layout == CHW and not (job.format or flags & PER_CHANNEL)
     dst = job.target(flags)

@@ -30,8 +30,8 @@ def with_options(function: Function) -> Function:
 
 
 def run(operation: str, array: Any, options: Any,
-        **positional: Any) -> tuple[Array, Any]:
-    for name, value in positional.items():
+        *positional: tuple[str, Any]) -> tuple[Array, Any]:
+    for name, value in positional:
         if value is not None:
             options[name] = value
     recipe, rest = prepare(operation, operation, options)
@@ -42,7 +42,7 @@ def run(operation: str, array: Any, options: Any,
 def resize(array: Any, size: opt.Size | None = None,
            **options: Unpack[opt.ResizeOptions]) -> Array:
     """Scale an image, or a part of it, to (width, height)."""
-    return run("resize", array, options, size=size)[0]
+    return run("resize", array, options, ("size", size))[0]
 
 
 @with_options
@@ -52,7 +52,7 @@ def pool(array: Any, op: str | None = None, kernel: opt.Size | None = None,
 
     In place of a kernel, ``global_=True`` makes the whole image one window.
     """
-    return run("pool", array, options, op=op, kernel=kernel)[0]
+    return run("pool", array, options, ("op", op), ("kernel", kernel))[0]
 
 
 @with_options
@@ -62,14 +62,14 @@ def border(array: Any, pad: opt.Size | None = None,
 
     With ``in_place=True`` the array has room for them already, and is returned.
     """
-    return run("border", array, options, pad=pad)[0]
+    return run("border", array, options, ("pad", pad))[0]
 
 
 @with_options
 def blur(array: Any, kernel: opt.Size | None = None,
          **options: Unpack[opt.BlurOptions]) -> Array:
     """Apply a Gaussian filter to uint8 or float32."""
-    return run("blur", array, options, kernel=kernel)[0]
+    return run("blur", array, options, ("kernel", kernel))[0]
 
 
 @with_options
@@ -82,7 +82,7 @@ def orient(array: Any, **options: Unpack[opt.OrientOptions]) -> Array:
 def rotl(array: Any, bits: int | None = None,
          **options: Unpack[opt.Common]) -> Array:
     """Rotate the bits of each element to the left, modulo its width."""
-    return run("rotl", array, options, bits=bits)[0]
+    return run("rotl", array, options, ("bits", bits))[0]
 
 
 @with_options
@@ -93,7 +93,8 @@ def warp(array: Any, size: opt.Size | None = None, transform: Any = None,
     The transform is six numbers, 2x3 or 3x3. The result has the channels of
     the input, unless a keyword says otherwise.
     """
-    return run("warp", array, options, size=size, transform=transform)[0]
+    return run("warp", array, options, ("size", size),
+               ("transform", transform))[0]
 
 
 @with_options
@@ -107,7 +108,7 @@ def letterbox(array: Any, size: opt.Size | None = None,
     and comes with its :class:`Placement`. ``type`` may also be NumPy's or
     PyTorch's dtype.
     """
-    return run("letterbox", array, options, size=size)
+    return run("letterbox", array, options, ("size", size))
 
 
 def letterbox_crops(array: Any, crops: Iterable[Any],

@@ -148,6 +148,21 @@ def test_frames_as_output(command, rng, format, size, shape):
     assert (got.shape, got.tobytes()) == (shape, want)
 
 
+@pytest.mark.parametrize("format", ["nv12", "yuyv", "bgr"])
+@pytest.mark.parametrize("scan", [
+    {"in_aspect": "64:45"}, {"in_fields": "top-first"},
+    {"in_aspect": "1:2", "in_fields": "bottom-first"}])
+@pytest.mark.parametrize("operation, options", [
+    ("resize", {"size": (13, 9)}), ("orient", {"rotate": 90}),
+    ("warp", {"size": 9, "transform": TURN}),
+    ("letterbox", {"size": 40, "multiple": 4})])
+def test_frames_as_shown(command, rng, operation, options, scan, format):
+    frame = rng.bytes(FRAMES[format] * 24 // 22)
+    options = {**options, **scan, "in_format": format, "in_size": (38, 24)}
+    assert_equal(call(operation, frame, **options),
+                 command.apply(operation, frame, **options))
+
+
 def test_pixels_that_are_not_square():
     frame = np.zeros((576 * 3 // 2, 720), np.uint8)
     _, placement = tinycv.letterbox(frame, 640, in_format="nv12",
