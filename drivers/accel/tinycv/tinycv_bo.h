@@ -4,32 +4,12 @@
 #define TINYCV_BO_H
 
 #include <drm/drm_gem_shmem_helper.h>
-#include <linux/dma-direction.h>
 #include <linux/iosys-map.h>
 #include <linux/mutex.h>
 #include <linux/types.h>
 
+#include "tinycv_importers.h"
 #include "tinycv_memory.h"
-
-struct tinycv_importer {
-	struct list_head node;
-	struct device *dev;
-	struct sg_table *sgt;
-	enum dma_data_direction dir;
-};
-
-/*
- * Other devices' mappings of an exported buffer.
- * @lock: Protects the other members.
- * @writers: Accesses of the CPU for writing that have begun and not ended.
- * @writer: The thread that began the last of them; 0 once it has ended that.
- */
-struct tinycv_importers {
-	struct mutex lock; /* the members below */
-	struct list_head list;
-	u32 writers;
-	pid_t writer;
-};
 
 /*
  * A buffer, pinned for as long as it exists.
@@ -85,12 +65,6 @@ static inline struct dma_buf_attachment *tinycv_bo_import(struct tinycv_bo *bo)
 	return tinycv_bo_gem(bo)->import_attach;
 }
 
-/* Whether its pages are this driver's, on whichever node. */
-static inline bool tinycv_bo_is_ours(struct tinycv_bo *bo)
-{
-	return bo->owner || !tinycv_bo_import(bo);
-}
-
 static inline struct tinycv_importers *tinycv_bo_importers(struct tinycv_bo *bo)
 {
 	return &(bo->owner ?: bo)->importers;
@@ -116,23 +90,5 @@ void *tinycv_bo_vaddr(struct tinycv_bo *bo);
 
 /* Waits interruptibly for the jobs that an access has to follow. */
 int tinycv_bo_wait(struct tinycv_bo *bo, bool write, long timeout);
-
-/* The rest allocate nothing, and so are safe on a fence-signalling path. */
-
-void tinycv_importers_add(struct tinycv_importers *all,
-			  struct tinycv_importer *importer);
-/* Returns the one that was added with @sgt. */
-struct tinycv_importer *tinycv_importers_remove(struct tinycv_importers *all,
-						const struct sg_table *sgt);
-
-void tinycv_importers_begin_cpu(struct tinycv_importers *all, bool write);
-void tinycv_importers_end_cpu(struct tinycv_importers *all, bool write);
-
-/*
- * Around an accel job: brings what importers wrote to memory, and shows them what it
- * wrote. The first says whether there was anything to do.
- */
-bool tinycv_importers_fetch(struct tinycv_importers *all, u64 start, u64 end);
-void tinycv_importers_publish(struct tinycv_importers *all, u64 start, u64 end);
 
 #endif /* TINYCV_BO_H */

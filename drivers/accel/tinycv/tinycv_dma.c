@@ -12,6 +12,7 @@
 #include "tinycv_device.h"
 #include "tinycv_dma.h"
 #include "tinycv_hw.h"
+#include "tinycv_memory.h"
 #include "tinycv_scatter.h"
 
 static_assert(TINYCV_MAX_BUFFER <= TINYCV_HW_MAX_BUFFER);
@@ -22,20 +23,28 @@ module_param(max_bounce_mb, uint, 0644);
 MODULE_PARM_DESC(max_bounce_mb,
 		 "MiB of bounce buffers for each accelerator (default 32)");
 
+/* A mapping that an exporter has made. With none, @attach is NULL. */
+struct tinycv_loan {
+	struct dma_buf_attachment *attach;
+	struct sg_table *sgt;
+	enum dma_data_direction dir;
+};
+
 /*
  * The accelerator's mapping of a buffer.
  * @node: In &tinycv_device.mapped.
- * @attach: What an import is mapped through; else NULL.
- * @sgt: What the DMA API mapped.
+ * @lent: For another driver's buffer, that driver's mapping of it.
+ * @sgt: What the accelerator uses: either the table of @lent, or a mapping that
+ *	this driver has made of the pages.
  * @may_bounce: It counts in &tinycv_device.bounce_bytes, and can be evicted.
- * @needs_sync: Some of it bounces or is not coherent, and its pages are ours.
+ * @needs_sync: Some of it bounces or is not coherent, and @sgt is ours.
  * @held: It has a reference to @bo, from tinycv_dma_hold().
  * @segments: The driver's copy of the addresses, which the device cannot change.
  */
 struct tinycv_dma {
 	struct list_head node;
 	struct tinycv_bo *bo;
-	struct dma_buf_attachment *attach;
+	struct tinycv_loan lent;
 	struct sg_table *sgt;
 	bool may_bounce;
 	bool needs_sync;
@@ -50,31 +59,38 @@ static struct tinycv_device *tinycv_bo_device(struct tinycv_bo *bo)
 	return to_tinycv_device(tinycv_bo_gem(bo)->dev);
 }
 
-/* Maps @dmabuf through a new attachment. Sets @attach only if it succeeds. */
-static struct sg_table *tinycv_attach(struct dma_buf *dmabuf,
-				      struct device *dev,
-				      enum dma_data_direction dir,
-				      struct dma_buf_attachment **attach)
+/*
+ * An exporter may keep a mapping until its attachment goes, and at unbind the
+ * mapping has to go while the import stays. So each has an attachment of its own.
+ */
+static int tinycv_loan_begin(struct tinycv_loan *loan, struct tinycv_bo *bo,
+			     struct device *dev, enum dma_data_direction dir)
 {
-	struct dma_buf_attachment *made = dma_buf_attach(dmabuf, dev);
+	struct dma_buf *dmabuf = tinycv_bo_import(bo)->dmabuf;
+	struct dma_buf_attachment *attach = dma_buf_attach(dmabuf, dev);
 	struct sg_table *sgt;
 
-	if (IS_ERR(made))
-		return ERR_CAST(made);
+	if (IS_ERR(attach))
+		return PTR_ERR(attach);
 
-	sgt = dma_buf_map_attachment_unlocked(made, dir);
-	if (IS_ERR(sgt))
-		dma_buf_detach(dmabuf, made);
-	else
-		*attach = made;
-	return sgt;
+	sgt = dma_buf_map_attachment_unlocked(attach, dir);
+	if (IS_ERR(sgt)) {
+		dma_buf_detach(dmabuf, attach);
+		return PTR_ERR(sgt);
+	}
+
+	*loan = (struct tinycv_loan){ attach, sgt, dir };
+	return 0;
 }
 
-static void tinycv_detach(struct dma_buf_attachment *attach,
-			  struct sg_table *sgt, enum dma_data_direction dir)
+static void tinycv_loan_end(struct tinycv_loan *loan)
 {
-	dma_buf_unmap_attachment_unlocked(attach, sgt, dir);
-	dma_buf_detach(attach->dmabuf, attach);
+	if (!loan->attach)
+		return;
+
+	dma_buf_unmap_attachment_unlocked(loan->attach, loan->sgt, loan->dir);
+	dma_buf_detach(loan->attach->dmabuf, loan->attach);
+	*loan = (struct tinycv_loan){};
 }
 
 /* Nothing is copied back from a mapping in this direction. */
@@ -126,18 +142,11 @@ enum tinycv_reach tinycv_reach_of(struct device *dev)
 	return reach;
 }
 
-struct tinycv_trial {
-	struct dma_buf_attachment *attach;
-	struct sg_table *sgt;
-};
-
-static int tinycv_trial_map(struct tinycv_trial *trial, struct device *dev,
-			    struct dma_buf *dmabuf)
+static int tinycv_trial_map(struct tinycv_loan *trial, struct device *dev,
+			    struct tinycv_bo *bo)
 {
-	int err;
+	int err = tinycv_loan_begin(trial, bo, dev, TRIAL);
 
-	trial->sgt = tinycv_attach(dmabuf, dev, TRIAL, &trial->attach);
-	err = PTR_ERR_OR_ZERO(trial->sgt);
 	/* That is what a run too long for a bounce buffer gives. */
 	return err == -EIO ? -EOPNOTSUPP : err;
 }
@@ -158,71 +167,119 @@ static bool tinycv_same_addresses(struct sg_table *a, struct sg_table *b)
 	return true;
 }
 
-/* 0 if @dev reaches all of @dmabuf, -EOPNOTSUPP if not, or another error. */
-static int tinycv_reach_check(struct device *dev, struct dma_buf *dmabuf)
+/* 0 if @dev reaches all of an import, -EOPNOTSUPP if not, or another error. */
+static int tinycv_reach_check(struct device *dev, struct tinycv_bo *bo)
 {
-	struct tinycv_trial first, second;
+	struct tinycv_loan first = {}, second = {};
 	int err;
 
-	err = tinycv_trial_map(&first, dev, dmabuf);
-	if (err)
-		return err;
+	err = tinycv_trial_map(&first, dev, bo);
+	if (!err)
+		err = tinycv_trial_map(&second, dev, bo);
+	if (!err && !tinycv_same_addresses(first.sgt, second.sgt))
+		err = -EOPNOTSUPP;
 
-	err = tinycv_trial_map(&second, dev, dmabuf);
-	if (!err) {
-		if (!tinycv_same_addresses(first.sgt, second.sgt))
-			err = -EOPNOTSUPP;
-		tinycv_detach(second.attach, second.sgt, TRIAL);
-	}
-	tinycv_detach(first.attach, first.sgt, TRIAL);
+	tinycv_loan_end(&second);
+	tinycv_loan_end(&first);
 	return err;
-}
-
-/*
- * An exporter may keep a mapping until its attachment goes, and at unbind the
- * mapping has to go while the import stays. So it has an attachment of its own.
- */
-static int tinycv_dma_map_import(struct device *dev, struct tinycv_dma *dma)
-{
-	struct dma_buf *dmabuf = tinycv_bo_import(dma->bo)->dmabuf;
-
-	dma->sgt = tinycv_attach(dmabuf, dev, DMA_BIDIRECTIONAL, &dma->attach);
-	return PTR_ERR_OR_ZERO(dma->sgt);
 }
 
 /* Skips the CPU sync: jobs sync what they touch, and no other bytes. */
-static int tinycv_dma_map_pages(struct device *dev, struct tinycv_dma *dma)
+static int tinycv_dma_map_pages(struct tinycv_dma *dma, struct page **pages)
 {
 	struct drm_gem_object *obj = tinycv_bo_gem(dma->bo);
+	struct sg_table *sgt;
 	int err;
 
-	if (tinycv_bo_import(dma->bo))
-		return tinycv_dma_map_import(dev, dma);
+	sgt = drm_prime_pages_to_sg(obj->dev, pages, obj->size >> PAGE_SHIFT);
+	if (IS_ERR(sgt))
+		return PTR_ERR(sgt);
 
-	dma->sgt = drm_prime_pages_to_sg(obj->dev, dma->bo->base.pages,
-					 obj->size >> PAGE_SHIFT);
-	if (IS_ERR(dma->sgt))
-		return PTR_ERR(dma->sgt);
-
-	err = dma_map_sgtable(dev, dma->sgt, DMA_BIDIRECTIONAL,
+	err = dma_map_sgtable(obj->dev->dev, sgt, DMA_BIDIRECTIONAL,
 			      DMA_ATTR_SKIP_CPU_SYNC | DMA_ATTR_NO_WARN);
 	if (err) {
-		sg_free_table(dma->sgt);
-		kfree(dma->sgt);
+		sg_free_table(sgt);
+		kfree(sgt);
+		return err;
 	}
+	dma->sgt = sgt;
+	return 0;
+}
+
+/*
+ * Where DMA is not coherent, an exporter's own mapping will not do for ordinary RAM:
+ *
+ * - Exporters do not sync it between jobs. A USB camera's driver writes each frame
+ *   with the CPU, and udmabuf leaves dirty lines that later land on results.
+ * - Most of them invalidate the whole buffer when a writable mapping ends, and so
+ *   drop what the CPU is writing then. That cannot be done before the job's fence
+ *   signals, because it takes the buffer's reservation.
+ *
+ * So the exporter is asked only for a read-only mapping, which keeps the pages in
+ * place and tells where they are, and they are mapped like this driver's own.
+ * Leaves &tinycv_dma.sgt NULL for any other memory.
+ */
+static int tinycv_dma_borrow_pages(struct tinycv_dma *dma)
+{
+	size_t count = tinycv_bo_gem(dma->bo)->size >> PAGE_SHIFT;
+	struct device *memory = tinycv_memory_device();
+	struct page **pages;
+	int err;
+
+	if (!memory)
+		return 0;
+
+	pages = kvmalloc_array(count, sizeof(*pages), GFP_KERNEL_ACCOUNT);
+	if (!pages)
+		return -ENOMEM;
+
+	err = tinycv_loan_begin(&dma->lent, dma->bo, memory, DMA_TO_DEVICE);
+	if (!err && tinycv_memory_find_pages(dma->lent.sgt, pages, count))
+		err = tinycv_dma_map_pages(dma, pages);
+	if (!dma->sgt)
+		tinycv_loan_end(&dma->lent);
+	kvfree(pages);
 	return err;
 }
 
-static void tinycv_dma_unmap_pages(struct device *dev, struct tinycv_dma *dma)
+/* No bounce buffer has this address, so the answer depends on the device alone. */
+static bool tinycv_is_coherent(struct device *dev)
 {
-	if (dma->attach) {
-		tinycv_detach(dma->attach, dma->sgt, DMA_BIDIRECTIONAL);
-		return;
+	return !dma_need_sync(dev, DMA_MAPPING_ERROR);
+}
+
+static int tinycv_dma_map_buffer(struct device *dev, struct tinycv_dma *dma)
+{
+	struct tinycv_bo *bo = dma->bo;
+	int err;
+
+	if (bo->owner || !tinycv_bo_import(bo))
+		return tinycv_dma_map_pages(dma, (bo->owner ?: bo)->base.pages);
+
+	err = tinycv_is_coherent(dev) ? 0 : tinycv_dma_borrow_pages(dma);
+	if (err || dma->sgt)
+		return err;
+
+	err = tinycv_loan_begin(&dma->lent, bo, dev, DMA_BIDIRECTIONAL);
+	dma->sgt = dma->lent.sgt;
+	return err;
+}
+
+/* An exporter keeps its own mapping coherent. */
+static bool tinycv_dma_is_ours(const struct tinycv_dma *dma)
+{
+	return dma->sgt != dma->lent.sgt;
+}
+
+static void tinycv_dma_unmap_buffer(struct device *dev, struct tinycv_dma *dma)
+{
+	if (tinycv_dma_is_ours(dma)) {
+		dma_unmap_sgtable(dev, dma->sgt, DMA_BIDIRECTIONAL,
+				  DMA_ATTR_SKIP_CPU_SYNC);
+		sg_free_table(dma->sgt);
+		kfree(dma->sgt);
 	}
-	dma_unmap_sgtable(dev, dma->sgt, DMA_BIDIRECTIONAL,
-			  DMA_ATTR_SKIP_CPU_SYNC);
-	sg_free_table(dma->sgt);
-	kfree(dma->sgt);
+	tinycv_loan_end(&dma->lent);
 }
 
 static int tinycv_dma_list_segments(struct device *dev, struct tinycv_dma *dma)
@@ -249,11 +306,7 @@ static int tinycv_dma_list_segments(struct device *dev, struct tinycv_dma *dma)
 		dma->needs_sync |= dma_need_sync(dev, sg_dma_address(sg));
 		offset += bytes;
 	}
-	/*
-	 * An exporter keeps its own memory coherent, which may be a carve-out that
-	 * has no kernel address for a sync to use.
-	 */
-	dma->needs_sync &= tinycv_bo_is_ours(dma->bo);
+	dma->needs_sync &= tinycv_dma_is_ours(dma);
 	return offset == size ? 0 : -ENXIO;
 }
 
@@ -261,14 +314,20 @@ static void tinycv_dma_free(struct device *dev, struct tinycv_dma *dma)
 {
 	tinycv_scatter_free(&dma->scatter, dev);
 	kvfree(dma->segments);
-	tinycv_dma_unmap_pages(dev, dma);
+	tinycv_dma_unmap_buffer(dev, dma);
 	kfree(dma);
+}
+
+static u64 tinycv_bounce_bytes(const struct tinycv_bo *bo)
+{
+	return bo->bytes + tinycv_scatter_bytes(bo->bytes);
 }
 
 static int tinycv_dma_add(struct tinycv_device *tdev, struct tinycv_bo *bo,
 			  bool may_bounce)
 {
 	struct tinycv_dma *dma = kzalloc(sizeof(*dma), GFP_KERNEL_ACCOUNT);
+	gfp_t zone = tdev->reach == TINYCV_REACH_ALL ? 0 : GFP_DMA32;
 	struct device *dev = tdev->drm.dev;
 	int err;
 
@@ -277,7 +336,7 @@ static int tinycv_dma_add(struct tinycv_device *tdev, struct tinycv_bo *bo,
 
 	dma->bo = bo;
 	dma->may_bounce = may_bounce;
-	err = tinycv_dma_map_pages(dev, dma);
+	err = tinycv_dma_map_buffer(dev, dma);
 	if (err) {
 		kfree(dma);
 		return err;
@@ -286,14 +345,14 @@ static int tinycv_dma_add(struct tinycv_device *tdev, struct tinycv_bo *bo,
 	err = tinycv_dma_list_segments(dev, dma);
 	if (!err)
 		err = tinycv_scatter_init(&dma->scatter, dev, dma->segments,
-					  dma->num_segments);
+					  dma->num_segments, zone);
 	if (err) {
 		tinycv_dma_free(dev, dma);
 		return err;
 	}
 
 	if (may_bounce)
-		tdev->bounce_bytes += bo->bytes;
+		tdev->bounce_bytes += tinycv_bounce_bytes(bo);
 	list_add_tail(&dma->node, &tdev->mapped);
 	/* Publishes a finished mapping to tinycv_dma_pin(). */
 	smp_store_release(&bo->dma, dma);
@@ -305,7 +364,7 @@ static void tinycv_dma_remove(struct tinycv_device *tdev,
 {
 	WRITE_ONCE(dma->bo->dma, NULL);
 	if (dma->may_bounce)
-		tdev->bounce_bytes -= dma->bo->bytes;
+		tdev->bounce_bytes -= tinycv_bounce_bytes(dma->bo);
 	list_del(&dma->node);
 	tinycv_dma_free(tdev->drm.dev, dma);
 }
@@ -329,13 +388,14 @@ static int tinycv_dma_add_bounced(struct tinycv_device *tdev,
 				  struct tinycv_bo *bo)
 {
 	u64 limit = (u64)READ_ONCE(max_bounce_mb) * SZ_1M;
+	u64 bytes = tinycv_bounce_bytes(bo);
 	int err;
 
-	if (bo->bytes > limit)
+	if (bytes > limit)
 		return -ENOSPC;
 
-	tinycv_dma_evict(tdev, limit - bo->bytes);
-	if (tdev->bounce_bytes > limit - bo->bytes)
+	tinycv_dma_evict(tdev, limit - bytes);
+	if (tdev->bounce_bytes > limit - bytes)
 		return -ENOSPC;
 
 	/* The kernel's pool can fill up before the limit is reached: -EIO. */
@@ -359,7 +419,7 @@ static int tinycv_dma_add_import(struct tinycv_device *tdev,
 	if (tdev->reach == TINYCV_REACH_NONE || bo->unreachable)
 		return -EOPNOTSUPP;
 
-	err = tinycv_reach_check(tdev->drm.dev, tinycv_bo_import(bo)->dmabuf);
+	err = tinycv_reach_check(tdev->drm.dev, bo);
 	bo->unreachable = err == -EOPNOTSUPP;
 	return err ?: tinycv_dma_add(tdev, bo, false);
 }
@@ -501,14 +561,8 @@ static void tinycv_dma_sync(struct tinycv_bo *bo, u64 offset, u64 bytes,
 
 void tinycv_dma_sync_for_device(struct tinycv_bo *bo, u64 offset, u64 bytes)
 {
-	struct tinycv_dma *dma = bo->dma;
-
-	/* Sync before fetching from other devices, which invalidates CPU caches. */
-	if (dma->needs_sync)
-		tinycv_dma_sync(bo, offset, bytes, false);
-	if (tinycv_importers_fetch(tinycv_bo_importers(bo), offset,
-				   offset + bytes) &&
-	    dma->needs_sync)
+	tinycv_importers_fetch(tinycv_bo_importers(bo), offset, offset + bytes);
+	if (bo->dma->needs_sync)
 		tinycv_dma_sync(bo, offset, bytes, false);
 }
 

@@ -15,6 +15,7 @@
  * IOMMU domain and memory-region, so this one has neither.
  */
 static struct platform_device *memory;
+static bool addresses_are_physical;
 
 int tinycv_extent_alloc(struct tinycv_extent *run, size_t size)
 {
@@ -53,14 +54,73 @@ void tinycv_extent_free(struct tinycv_extent *run, size_t size)
 	run->cookie = NULL;
 }
 
+struct device *tinycv_memory_device(void)
+{
+	return addresses_are_physical ? &memory->dev : NULL;
+}
+
+/* A carve-out is reserved, and may have no kernel address for a sync to use. */
+static bool tinycv_is_ordinary_ram(unsigned long pfn)
+{
+	return pfn_valid(pfn) && !PageReserved(pfn_to_page(pfn));
+}
+
+bool tinycv_memory_find_pages(struct sg_table *sgt, struct page **pages,
+			      size_t count)
+{
+	struct scatterlist *sg;
+	size_t found = 0;
+	unsigned int i;
+
+	for_each_sgtable_dma_sg(sgt, sg, i) {
+		unsigned long pfn = PHYS_PFN(sg_dma_address(sg));
+		size_t run =
+			min_t(size_t, PFN_UP(sg_dma_len(sg)), count - found);
+
+		if (!PAGE_ALIGNED(sg_dma_address(sg)) ||
+		    (!PAGE_ALIGNED(sg_dma_len(sg)) && found + run < count))
+			return false;
+
+		for (; run; run--, pfn++) {
+			if (!tinycv_is_ordinary_ram(pfn))
+				return false;
+			pages[found++] = pfn_to_page(pfn);
+		}
+	}
+	return found == count;
+}
+
+/* They are not under Xen, or where all DMA bounces. */
+static bool tinycv_addresses_are_physical(struct page *page)
+{
+	dma_addr_t address =
+		dma_map_page(&memory->dev, page, 0, PAGE_SIZE, DMA_TO_DEVICE);
+
+	if (dma_mapping_error(&memory->dev, address))
+		return false;
+	dma_unmap_page(&memory->dev, address, PAGE_SIZE, DMA_TO_DEVICE);
+	return address == page_to_phys(page);
+}
+
 int tinycv_memory_module_init(void)
 {
 	struct tinycv_extent run;
+	struct page *page;
 
 	memory = platform_device_register_simple("tinycv-memory",
 						 PLATFORM_DEVID_NONE, NULL, 0);
 	if (IS_ERR(memory))
 		return PTR_ERR(memory);
+
+	dma_set_max_seg_size(&memory->dev, UINT_MAX);
+	dma_set_mask(&memory->dev, DMA_BIT_MASK(64));
+	page = alloc_page(GFP_KERNEL | __GFP_ZERO);
+	if (!page) {
+		platform_device_unregister(memory);
+		return -ENOMEM;
+	}
+	addresses_are_physical = tinycv_addresses_are_physical(page);
+	__free_page(page);
 
 	/* Most importers that have no IOMMU have 32 address bits. */
 	dma_set_coherent_mask(&memory->dev, DMA_BIT_MASK(32));

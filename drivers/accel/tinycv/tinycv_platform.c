@@ -72,7 +72,7 @@ static void tinycv_platform_put_region(void *dev)
 	of_reserved_mem_device_release(dev);
 }
 
-/* A memory-region, if there is one, holds the ring and the scatter lists. */
+/* A memory-region, if there is one, holds the ring. */
 static int tinycv_platform_get_region(struct device *dev)
 {
 	int err;

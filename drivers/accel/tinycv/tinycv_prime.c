@@ -27,28 +27,24 @@ static struct sg_table *tinycv_export_map(struct dma_buf_attachment *attach,
 					  enum dma_data_direction dir)
 {
 	struct tinycv_bo *bo = to_tinycv_bo(attach->dmabuf->priv);
-	struct tinycv_importer *importer;
-	struct sg_table *sgt;
+	struct tinycv_importer mapping = {
+		.dev = attach->dev,
+		.dir = tinycv_export_direction(dir),
+		.size = bo->bytes,
+		.pages = bo->base.pages,
+	};
+	int err;
 
-	importer = kzalloc(sizeof(*importer), GFP_KERNEL);
-	if (!importer)
-		return ERR_PTR(-ENOMEM);
+	mapping.sgt = drm_gem_map_dma_buf(attach, mapping.dir);
+	if (IS_ERR(mapping.sgt))
+		return mapping.sgt;
 
-	dir = tinycv_export_direction(dir);
-	sgt = drm_gem_map_dma_buf(attach, dir);
-	if (IS_ERR(sgt)) {
-		kfree(importer);
-		return sgt;
+	err = tinycv_importers_add(&bo->importers, &mapping);
+	if (err) {
+		drm_gem_unmap_dma_buf(attach, mapping.sgt, mapping.dir);
+		return ERR_PTR(err);
 	}
-
-	/* The helper leaves what the CPU wrote in its caches. */
-	dma_sync_sgtable_for_device(attach->dev, sgt, dir);
-
-	importer->dev = attach->dev;
-	importer->sgt = sgt;
-	importer->dir = dir;
-	tinycv_importers_add(&bo->importers, importer);
-	return sgt;
+	return mapping.sgt;
 }
 
 static void tinycv_export_unmap(struct dma_buf_attachment *attach,
@@ -57,7 +53,7 @@ static void tinycv_export_unmap(struct dma_buf_attachment *attach,
 {
 	struct tinycv_bo *bo = to_tinycv_bo(attach->dmabuf->priv);
 
-	kfree(tinycv_importers_remove(&bo->importers, sgt));
+	tinycv_importers_remove(&bo->importers, sgt);
 	drm_gem_unmap_dma_buf(attach, sgt, tinycv_export_direction(dir));
 }
 
@@ -132,6 +128,9 @@ static int tinycv_import_vmap(struct drm_gem_object *obj, struct iosys_map *map)
 	struct dma_buf *dmabuf = obj->import_attach->dmabuf;
 	int err = dma_buf_vmap(dmabuf, map);
 
+	/* Rockchip's DRM says this of a buffer that it can never map. */
+	if (err == -ENOMEM && !to_tinycv_bo(obj)->owner)
+		return -ENXIO;
 	if (err)
 		return err;
 	if (!map->is_iomem && tinycv_import_map_is_sound(map->vaddr, obj->size))

@@ -20,7 +20,8 @@ struct tinycv_block {
 };
 
 /*
- * A scatter list in coherent memory.
+ * A scatter list. It never changes, and so needs none of the board's coherent memory,
+ * which is scarce.
  * @root: Bus address of its directory, which commands refer to.
  * @blocks: Its memory, in pages of the device.
  */
@@ -33,9 +34,14 @@ struct tinycv_scatter {
 /*
  * Fails with -EINVAL unless the segments consist of whole pages, except at the
  * buffer's end. @scatter starts zeroed, and must be freed whatever the result.
+ * @zone says where its memory comes from; -EIO if the device cannot reach that.
  */
 int tinycv_scatter_init(struct tinycv_scatter *scatter, struct device *dev,
-			const struct tinycv_segment *segments, u32 count);
+			const struct tinycv_segment *segments, u32 count,
+			gfp_t zone);
 void tinycv_scatter_free(struct tinycv_scatter *scatter, struct device *dev);
+
+/* The size of the list for a buffer of @size bytes. */
+size_t tinycv_scatter_bytes(size_t size);
 
 #endif /* TINYCV_SCATTER_H */

@@ -51,6 +51,7 @@ static void assert_spares_the_rest(const struct drm_tinycv_op *op,
 	int fence, status;
 	u8 value = 0;
 
+	skip_unless(dma_is_coherent(), "the CPU and the job would share lines");
 	control_set("slow", STEP_MS);
 	fence = submit_op(rig.node, op, ACCEL);
 	do {
@@ -173,11 +174,11 @@ static void the_bounce_pool_is_not_used_up(void **state)
 	assert_log_is_quiet(log);
 }
 
-/* Another user's job, whose buffers are all that may be mapped. */
+/* Another user's job, whose buffers and their lists are all that may be mapped. */
 static struct pair greedy_pair(void)
 {
 	param_set("max_bounce_mb", 1);
-	return large_pair(node_open_as(ACCEL_DRIVER, NOBODY), MIB / 2);
+	return large_pair(node_open_as(ACCEL_DRIVER, NOBODY), MIB / 2 - PAGE);
 }
 
 static void idle_mappings_give_way(void **state)
@@ -227,6 +228,25 @@ static void idle_mappings_give_way_when_the_kernels_pool_is_full(void **state)
 	}
 }
 
+/* More than the 16 MiB of coherent memory that --accel dt has could describe. */
+static void lists_take_no_coherent_memory(void **state)
+{
+	static struct drm_tinycv_op ops[TCV_MAX_OPS];
+	struct drm_tinycv_submit args = submit_of(ops, TCV_MAX_OPS, ACCEL);
+
+	for (u32 buffers = 0; buffers < 16 * MIB / PAGE;) {
+		for (u32 i = 0; i < TCV_MAX_OPS; i++, buffers += 2) {
+			u32 from, to;
+
+			assert_int_equal(try_create(rig.node, PAGE, &from), 0);
+			assert_int_equal(try_create(rig.node, PAGE, &to), 0);
+			ops[i] = rotation(from, to, SIDE);
+		}
+		assert_int_equal(fence_finish(submit(rig.node, &args)), 0);
+	}
+	assert_pair_runs(&rig, ACCEL);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -237,6 +257,7 @@ int main(void)
 		RIG_TEST(nor_is_a_small_one),
 		RIG_TEST(an_import_within_reach_runs),
 		RIG_TEST(the_bounce_pool_is_not_used_up),
+		RIG_TEST(lists_take_no_coherent_memory),
 		RIG_TEST(idle_mappings_give_way),
 		RIG_TEST(the_mappings_of_a_queued_job_stay),
 		RIG_TEST(idle_mappings_give_way_when_the_kernels_pool_is_full),

@@ -10,6 +10,6 @@ guest_helpers := $(filter-out %_test.c %_rig.c,$(wildcard tools/testing/guest/*.
 guest_program = $(eval $(call program,$(O)/tests/$1,obj,\
 	$2 $(guest_helpers) $(common_srcs) $(lib_srcs),$$(lib_libs) -lcmocka))
 
-$(foreach name,death_test suspend_test,\
+$(foreach name,death_test suspend_test vmap_test,\
 	$(call guest_program,guest/$(name),tools/testing/guest/fatal/$(name).c)\
 	$(eval guest-tests: $(O)/tests/guest/$(name)))

@@ -3,15 +3,14 @@
 #include <linux/dma-buf.h>
 #include <linux/dma-heap.h>
 #include <linux/udmabuf.h>
-#include <linux/videodev2.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "camera.h"
 #include "exporter.h"
 #include "machine.h"
 
-#define HEAP "/dev/dma_heap/system"
 #define HUGE_PAGES "/proc/sys/vm/nr_hugepages"
 #define UDMABUF "/dev/udmabuf"
 #define UDMABUF_PIECES "/sys/module/udmabuf/parameters/list_limit"
@@ -27,10 +26,6 @@ struct sw_sync_fence {
 
 #define SW_SYNC_CREATE_FENCE _IOWR('W', 0, struct sw_sync_fence)
 #define SW_SYNC_ADVANCE _IOW('W', 1, u32)
-
-#define CAMERA "/dev/video0"
-#define CAMERA_WIDTH 320
-#define CAMERA_HEIGHT 180
 
 int heap_dmabuf(size_t size, int mode)
 {
@@ -82,26 +77,35 @@ static int udmabuf_of(size_t size, size_t piece, unsigned int flags)
 	test_free(list);
 	close(memfd);
 	close(device);
+	return dmabuf;
+}
 
-	/*
-	 * udmabuf maps itself in the direction of its first access, and DMA
-	 * debugging objects to any other later on. So make that one both ways.
-	 */
+/*
+ * udmabuf maps itself in the direction of its first access, and DMA debugging
+ * objects to any other later on. So make that one both ways.
+ */
+static int touched(int dmabuf)
+{
 	dmabuf_begin(dmabuf);
 	dmabuf_end(dmabuf);
 	return dmabuf;
 }
 
-int udmabuf_dmabuf(size_t size)
+int untouched_udmabuf(size_t size)
 {
 	return udmabuf_of(size, size, 0);
+}
+
+int udmabuf_dmabuf(size_t size)
+{
+	return touched(untouched_udmabuf(size));
 }
 
 int scattered_dmabuf(size_t size)
 {
 	skip_unless(file_exists(UDMABUF), "this kernel has no udmabuf");
 	file_write(UDMABUF_PIECES, "4096");
-	return udmabuf_of(size, PAGE, 0);
+	return touched(udmabuf_of(size, PAGE, 0));
 }
 
 int huge_dmabuf(void)
@@ -113,86 +117,49 @@ int huge_dmabuf(void)
 		    "this kernel's udmabuf cannot take huge pages");
 	skip_unless(file_exists(HUGE_PAGES), "this kernel has no huge pages");
 	file_write(HUGE_PAGES, "1");
-	dmabuf = udmabuf_of(HUGE_PAGE, HUGE_PAGE, MFD_HUGETLB);
+	dmabuf = touched(udmabuf_of(HUGE_PAGE, HUGE_PAGE, MFD_HUGETLB));
 	/* The page stays for as long as it is in use. */
 	file_write(HUGE_PAGES, "0");
 	return dmabuf;
 }
 
-static void camera_set_format(int camera, struct drm_tinycv_image *image)
-{
-	struct v4l2_format format = {
-		.type = V4L2_BUF_TYPE_VIDEO_CAPTURE,
-		.fmt.pix = { .width = CAMERA_WIDTH,
-			     .height = CAMERA_HEIGHT,
-			     .pixelformat = V4L2_PIX_FMT_YUYV },
-	};
-
-	must(ioctl(camera, VIDIOC_S_FMT, &format));
-	assert_int_equal(format.fmt.pix.pixelformat, V4L2_PIX_FMT_YUYV);
-	*image = (struct drm_tinycv_image){
-		.planes[0].stride = format.fmt.pix.bytesperline,
-		.batch = 1,
-		.width = format.fmt.pix.width,
-		.height = format.fmt.pix.height,
-		.format = DRM_TINYCV_FORMAT_YUYV,
-	};
-}
-
-static u32 camera_capture(int camera)
-{
-	struct v4l2_requestbuffers request = {
-		.count = 2,
-		.type = V4L2_BUF_TYPE_VIDEO_CAPTURE,
-		.memory = V4L2_MEMORY_MMAP,
-	};
-	struct v4l2_buffer buffer = {
-		.type = request.type,
-		.memory = request.memory,
-	};
-
-	must(ioctl(camera, VIDIOC_REQBUFS, &request));
-	for (buffer.index = 0; buffer.index < request.count; buffer.index++)
-		must(ioctl(camera, VIDIOC_QBUF, &buffer));
-	must(ioctl(camera, VIDIOC_STREAMON, &request.type));
-	must(ioctl(camera, VIDIOC_DQBUF, &buffer));
-	must(ioctl(camera, VIDIOC_STREAMOFF, &request.type));
-	return buffer.index;
-}
-
 int camera_dmabuf(struct drm_tinycv_image *image, int mode)
 {
-	struct v4l2_exportbuffer args = {
-		.type = V4L2_BUF_TYPE_VIDEO_CAPTURE,
-		.flags = mode | O_CLOEXEC,
-	};
-	int camera;
+	struct camera camera = camera_open(CAMERA_VMALLOC);
+	int dmabuf;
 
-	if (!file_exists(CAMERA))
-		assert_int_equal(spawn("modprobe", "vivid"), 0);
-	camera = must(open(CAMERA, O_RDWR | O_CLOEXEC));
-	camera_set_format(camera, image);
-	args.index = camera_capture(camera);
-	must(ioctl(camera, VIDIOC_EXPBUF, &args));
-	close(camera);
-	return args.fd;
+	camera_start(&camera, NULL);
+	dmabuf = camera_export(&camera, camera_dequeue(&camera), mode);
+	*image = camera.image;
+	close(camera.fd);
+	return dmabuf;
 }
 
-static void dmabuf_sync(int dmabuf, u64 phase)
+static void dmabuf_sync(int dmabuf, u64 flags)
 {
-	struct dma_buf_sync args = { phase | DMA_BUF_SYNC_RW };
+	struct dma_buf_sync args = { flags };
 
 	must(ioctl(dmabuf, DMA_BUF_IOCTL_SYNC, &args));
 }
 
 void dmabuf_begin(int dmabuf)
 {
-	dmabuf_sync(dmabuf, DMA_BUF_SYNC_START);
+	dmabuf_sync(dmabuf, DMA_BUF_SYNC_START | DMA_BUF_SYNC_RW);
 }
 
 void dmabuf_end(int dmabuf)
 {
-	dmabuf_sync(dmabuf, DMA_BUF_SYNC_END);
+	dmabuf_sync(dmabuf, DMA_BUF_SYNC_END | DMA_BUF_SYNC_RW);
+}
+
+void dmabuf_begin_reading(int dmabuf)
+{
+	dmabuf_sync(dmabuf, DMA_BUF_SYNC_START | DMA_BUF_SYNC_READ);
+}
+
+void dmabuf_end_reading(int dmabuf)
+{
+	dmabuf_sync(dmabuf, DMA_BUF_SYNC_END | DMA_BUF_SYNC_READ);
 }
 
 int dmabuf_fence(int dmabuf, u32 access)

@@ -8,10 +8,15 @@
 
 #define MOCK "/dev/" MOCK_NAME
 
-static int mock_open(void)
+void mock_load(void)
 {
 	if (!file_exists(MOCK))
 		assert_int_equal(spawn("modprobe", "tinycv_mock"), 0);
+}
+
+static int mock_open(void)
+{
+	mock_load();
 	return must(open(MOCK, O_RDWR | O_CLOEXEC));
 }
 

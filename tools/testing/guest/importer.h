@@ -6,6 +6,9 @@
 #include "../mock/mock.h"
 #include "harness.h"
 
+/* The others do this when needed, but not safely in several processes at once. */
+void mock_load(void);
+
 /* A file that keeps @dmabuf mapped, or -errno. @flags are those of mock.h. */
 int try_importer(int dmabuf, u32 flags);
 int importer_new(int dmabuf, u32 flags);

@@ -218,6 +218,13 @@ bool dma_is_coherent(void)
 	return !dma || strcmp(dma, "noncoherent");
 }
 
+void cache_evicts(bool on)
+{
+	if (!dma_is_coherent())
+		file_write("/sys/module/tinycv_mock/parameters/evict",
+			   on ? "Y" : "N");
+}
+
 bool bounce_is_forced(void)
 {
 	const char *option = strstr(file_read("/proc/cmdline"), "swiotlb=");

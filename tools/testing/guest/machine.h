@@ -51,6 +51,8 @@ bool kernel_is_before(const char *version);
 bool clock_counts_instructions(void);
 /* False behind the model of a cache: tools/vm/run --dma noncoherent. */
 bool dma_is_coherent(void);
+/* Starts or stops the evictions of that model, if there is one. */
+void cache_evicts(bool on);
 /* Whether the kernel was told to bounce all DMA. */
 bool bounce_is_forced(void);
 u64 module_references(void);

@@ -48,9 +48,10 @@ refuses() {
 	! got=$("$examples/camera" "$2" 2>&1) && [ "$got" = "camera: $1" ]
 }
 
-# Only the second of the two cameras gives cached buffers. Each has an output.
+# The first camera uses dma-contig, as an SoC's does. The second uses vmalloc, as a
+# USB camera does, and only it gives cached buffers. Each has an output.
 modprobe vivid n_devs=2 multiplanar=1,2 cache_hints=0,1 node_types=0x101,0x101 \
-	vid_cap_nr=0,1 vid_out_nr=2,3
+	allocators=1,0 vid_cap_nr=0,1 vid_out_nr=2,3
 single=/dev/video0 multi=/dev/video1
 one="single-planar, 1 dma-buf a frame"
 two="multi-planar, 2 dma-bufs a frame"

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "importer.h"
 #include "rig.h"
 #include "run.h"
 #include "worker.h"
@@ -123,6 +124,7 @@ static void every_good_job_has_the_right_bytes(void **state)
 	param_set("timeout_ms", TIMEOUT_MS);
 	tally = map_shared(-1, sizeof(*tally), PROT_READ | PROT_WRITE, 0);
 	dice.seed = run_seed;
+	mock_load();
 
 	for (u32 i = 0; i < WORKERS; i++)
 		workers[i] = worker_start(tally, tcv_random_bits(&dice));
@@ -136,6 +138,9 @@ static void every_good_job_has_the_right_bytes(void **state)
 		      tally->failed);
 	print_message("# %lu failed allocations or copies, %lu refusals\n",
 		      tally->injected, tally->refused);
+	print_message(
+		"# results: %lu with imports, %lu with exports; %lu renewals\n",
+		tally->on_imports, tally->on_exports, tally->renewed);
 	print_message("# %u kills, %u stops, %u faults\n", kills, stops,
 		      faults);
 	print_message("# %u retirements, %u unbinds\n", retirements, unbinds);

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: MIT
+#include <linux/dma-buf.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <xf86drm.h>
 
 #include "exporter.h"
+#include "importer.h"
 #include "inject.h"
 #include "rig.h"
 #include "run.h"
@@ -33,15 +35,30 @@ struct job {
 	u32 engine;
 };
 
+/*
+ * A buffer, and those whom it is shared with.
+ * @dmabuf: Its dma-buf, or -1.
+ * @imported: That came from elsewhere.
+ * @importer: The mock device that has it mapped, or -1.
+ */
+struct memory {
+	u32 handle;
+	u8 *map;
+	int dmabuf;
+	bool imported;
+	int importer;
+};
+
 /* A random operation from @src to @dst, then perhaps a copy of @dst. */
 struct slot {
-	struct buffer src, dst, copy;
+	struct memory src, dst, copy;
 	u32 syncobjs[LINKS];
 	u64 point;
 	struct tcv_sample sample;
 	struct drm_tinycv_op ops[2];
 	enum link link;
 	struct job first, second;
+	u8 source[BYTES];
 	u8 want[BYTES];
 };
 
@@ -76,34 +93,51 @@ static int judge(int err, bool armed)
 	return err;
 }
 
-/* Returns a dma-buf, or -1 for a buffer of the node's own. */
-static int choose_exporter(void)
+/* Finds a dma-buf to import, if any. Returns whether it is another driver's. */
+static bool choose_exporter(struct memory *buffer)
 {
-	struct buffer buffer = {};
-	int other, dmabuf;
+	struct buffer made = {};
+	int other;
 
-	switch (tcv_random_in(&dice, 0, 15)) {
+	switch (tcv_random_in(&dice, 0, 9)) {
 	case 0:
-		return heap_dmabuf(BYTES, O_RDWR);
+		buffer->dmabuf =
+			file_exists(HEAP) ? heap_dmabuf(BYTES, O_RDWR) : -1;
+		break;
 	case 1:
 		/* Its own bounce buffer would overwrite results. */
-		return bounces ? -1 : udmabuf_dmabuf(BYTES);
+		buffer->dmabuf = bounces ? -1 : udmabuf_dmabuf(BYTES);
+		break;
 	case 2:
 		other = node_open(CPU_DRIVER);
-		assert_int_equal(try_create(other, BYTES, &buffer.handle), 0);
-		dmabuf = buffer_export(other, &buffer, DRM_RDWR);
+		assert_int_equal(try_create(other, BYTES, &made.handle), 0);
+		buffer->dmabuf = buffer_export(other, &made, DRM_RDWR);
 		close(other);
-		return dmabuf;
-	default:
-		return -1;
+		return false;
 	}
+	return buffer->dmabuf >= 0;
 }
 
-static void buffer_open(struct buffer *buffer)
+/* Hands one of the driver's buffers to the mock device, for its @role. */
+static void buffer_share(struct memory *buffer, u32 role)
 {
-	int dmabuf = choose_exporter(), err;
+	if (buffer->dmabuf < 0 &&
+	    drmPrimeHandleToFD(node, buffer->handle, DRM_RDWR, &buffer->dmabuf))
+		judge(-errno, false);
+	else
+		buffer->importer = importer_new(buffer->dmabuf, role);
+}
+
+static void buffer_open(struct memory *buffer, u32 role)
+{
+	bool armed, foreign;
+	int dmabuf, err;
 	u64 offset = 0;
-	bool armed;
+
+	*buffer = (struct memory){ .dmabuf = -1, .importer = -1 };
+	foreign = choose_exporter(buffer);
+	dmabuf = buffer->dmabuf;
+	buffer->imported = dmabuf >= 0;
 
 	do {
 		maybe_arm(&armed);
@@ -122,14 +156,67 @@ static void buffer_open(struct buffer *buffer)
 		buffer->map = NULL;
 		judge(-errno, false);
 	}
+	if (!start_over && !foreign && tcv_random_chance(&dice, 3))
+		buffer_share(buffer, role);
+}
+
+/* Begins or ends the CPU's access, as a shared buffer needs. */
+static bool buffer_sync(const struct memory *buffer, u64 phase)
+{
+	struct dma_buf_sync args = { phase | DMA_BUF_SYNC_RW };
+
+	return buffer->dmabuf < 0 ||
+	       !judge(try_ioctl(buffer->dmabuf, DMA_BUF_IOCTL_SYNC, &args),
+		      false);
+}
+
+/* Makes the driver unmap an import, now or when it has freed its last job. */
+static void buffer_renew(struct memory *buffer)
+{
+	if (drmCloseBufferHandle(node, buffer->handle))
+		judge(-errno, false);
+	else
+		judge(try_import(node, buffer->dmabuf, &buffer->handle), false);
+	tally->renewed++;
+}
+
+static void buffer_write(struct memory *buffer, const u8 *bytes)
+{
+	if (!buffer_sync(buffer, DMA_BUF_SYNC_START))
+		return;
+	memcpy(buffer->map, bytes, BYTES);
+	if (buffer->imported && tcv_random_chance(&dice, 8))
+		buffer_renew(buffer);
+	buffer_sync(buffer, DMA_BUF_SYNC_END);
+}
+
+/* Whether the CPU, and the device that reads it, find these bytes in it. */
+static bool buffer_holds(const struct memory *buffer, const u8 *bytes,
+			 size_t size)
+{
+	u8 seen[BYTES];
+	bool same;
+
+	if (buffer->importer >= 0) {
+		importer_read(buffer->importer, seen, size);
+		if (memcmp(seen, bytes, size))
+			return false;
+	}
+
+	/* Only a buffer in quarantine refuses, and it may hold anything. */
+	if (!buffer_sync(buffer, DMA_BUF_SYNC_START))
+		return true;
+	same = !memcmp(buffer->map, bytes, size);
+	buffer_sync(buffer, DMA_BUF_SYNC_END);
+	return same;
 }
 
 static void slot_open(struct slot *slot)
 {
 	*slot = (struct slot){};
-	buffer_open(&slot->src);
-	buffer_open(&slot->dst);
-	buffer_open(&slot->copy);
+	buffer_open(&slot->src, MOCK_WRITES);
+	buffer_open(&slot->dst, MOCK_READS);
+	buffer_open(&slot->copy, MOCK_READS);
 	for (u32 i = BINARY; i <= TIMELINE; i++) {
 		if (drmSyncobjCreate(node, 0, &slot->syncobjs[i]))
 			judge(-errno, false);
@@ -138,7 +225,7 @@ static void slot_open(struct slot *slot)
 
 static void slot_close(struct slot *slot)
 {
-	const struct buffer *all[] = { &slot->src, &slot->dst, &slot->copy };
+	const struct memory *all[] = { &slot->src, &slot->dst, &slot->copy };
 
 	for (size_t i = 0; i < ARRAY_SIZE(all); i++) {
 		if (all[i]->map)
@@ -151,9 +238,13 @@ static void slot_prepare(struct slot *slot)
 	struct tcv_sample *sample = &slot->sample;
 
 	run_sample(sample, &dice, ELEMENTS);
-	tcv_sample_fill(sample, &dice, slot->src.map);
-	tcv_random_bytes(&dice, slot->dst.map, sample->dst_size);
-	memcpy(slot->want, slot->dst.map, BYTES);
+	tcv_sample_fill(sample, &dice, slot->source);
+	tcv_random_bytes(&dice, slot->want, sample->dst_size);
+	if (slot->src.importer < 0)
+		buffer_write(&slot->src, slot->source);
+	else
+		importer_write(slot->src.importer, slot->source, BYTES);
+	buffer_write(&slot->dst, slot->want);
 
 	slot->ops[0] = sample_op(sample, slot->src.handle, slot->dst.handle);
 	slot->ops[1] = rotation(slot->dst.handle, slot->copy.handle,
@@ -227,7 +318,8 @@ static void slot_submit(struct slot *slot)
 
 	/* -EFAULT can come after the job was taken, from the copy back. */
 	err = job_submit(&slot->first, &first);
-	if (err && err != -EFAULT && memcmp(slot->dst.map, slot->want, BYTES))
+	if (err && err != -EFAULT &&
+	    !buffer_holds(&slot->dst, slot->want, BYTES))
 		fail_msg("error %d, yet written: " TCV_OP_FORMAT, err,
 			 TCV_OP_ARGS(&slot->ops[0]));
 	if (err)
@@ -235,7 +327,7 @@ static void slot_submit(struct slot *slot)
 
 	if (slot->link != SAME_JOB && tcv_random_chance(&dice, 2))
 		job_submit(&slot->second, &second);
-	reference_run(&slot->sample, slot->src.map, slot->want);
+	reference_run(&slot->sample, slot->source, slot->want);
 }
 
 /* Returns whether the job was reported good. */
@@ -259,9 +351,12 @@ static bool job_collect(struct job *job)
 	return false;
 }
 
-static void compare(const struct slot *slot, const u8 *bytes, size_t size)
+static void compare(const struct slot *slot, const struct memory *buffer,
+		    size_t size)
 {
-	if (memcmp(bytes, slot->want, size))
+	tally->on_imports += buffer->imported || slot->src.imported;
+	tally->on_exports += buffer->importer >= 0 || slot->src.importer >= 0;
+	if (!buffer_holds(buffer, slot->want, size))
 		fail_msg("wrong bytes from engine %u, link %u: " TCV_OP_FORMAT,
 			 slot->first.engine, slot->link,
 			 TCV_OP_ARGS(&slot->ops[0]));
@@ -275,9 +370,9 @@ static void slot_collect(struct slot *slot)
 	if (second && slot->link == BINARY)
 		assert_true(first);
 	if (first)
-		compare(slot, slot->dst.map, BYTES);
+		compare(slot, &slot->dst, BYTES);
 	if (first && (second || slot->link == SAME_JOB))
-		compare(slot, slot->copy.map, slot->sample.dst_size);
+		compare(slot, &slot->copy, slot->sample.dst_size);
 }
 
 static void run_session(void)
@@ -297,7 +392,8 @@ static void run_session(void)
 		if (start_over)
 			break;
 		slot_prepare(&slots[i % SLOTS]);
-		slot_submit(&slots[i % SLOTS]);
+		if (!start_over)
+			slot_submit(&slots[i % SLOTS]);
 	}
 
 	/* With jobs still in flight, half of the time. */

@@ -13,6 +13,9 @@
  * @good: Those that succeeded and had the right bytes, by engine.
  * @failed: Those that ended with an error.
  * @refused: Submits that failed, and are not among @jobs.
+ * @on_imports: Results that were compared, of jobs with an imported buffer.
+ * @on_exports: Those of jobs with a buffer that the mock device has mapped.
+ * @renewed: Imports that were closed and made again while the CPU wrote them.
  * @injected: Calls in which an allocation or a copy was made to fail.
  * @stop: Tells the workers to finish their jobs and exit.
  */
@@ -21,6 +24,9 @@ struct tally {
 	atomic_ulong good[DRM_TINYCV_ENGINE_CPU + 1];
 	atomic_ulong failed;
 	atomic_ulong refused;
+	atomic_ulong on_imports;
+	atomic_ulong on_exports;
+	atomic_ulong renewed;
 	atomic_ulong injected;
 	atomic_bool stop;
 };

@@ -33,7 +33,6 @@ struct spy {
 
 /**
  * struct scene - A buffer that another device has mapped
- * @accel: The accelerator.
  * @camera: The other device.
  * @tdev: The accelerator's node.
  * @bo: The buffer.
@@ -42,7 +41,6 @@ struct spy {
  * @other_thread: Begins to write.
  */
 struct scene {
-	struct spy accel;
 	struct spy camera;
 	struct tinycv_device *tdev;
 	struct tinycv_bo *bo;
@@ -87,22 +85,7 @@ static int spy_map(struct device *dev, struct scatterlist *list, int count,
 	return count;
 }
 
-static void *spy_alloc(struct device *dev, size_t bytes, dma_addr_t *address,
-		       gfp_t gfp, unsigned long attrs)
-{
-	*address = 0;
-	return kzalloc(bytes, gfp);
-}
-
-static void spy_free(struct device *dev, size_t bytes, void *memory,
-		     dma_addr_t address, unsigned long attrs)
-{
-	kfree(memory);
-}
-
 static const struct dma_map_ops spy_ops = {
-	.alloc = spy_alloc,
-	.free = spy_free,
 	.map_sg = spy_map,
 	.sync_single_for_cpu = spy_for_cpu,
 	.sync_single_for_device = spy_for_device,
@@ -136,14 +119,16 @@ static void scene_free(void *data)
 static int scene_init(struct kunit *test)
 {
 	struct scene *scene = kunit_kzalloc(test, sizeof(*scene), GFP_KERNEL);
+	struct device *accel = kunit_device_register(test, "tinycv-sync");
 	struct drm_gem_shmem_object *shmem;
 	struct dma_buf *dmabuf;
 
 	KUNIT_ASSERT_NOT_NULL(test, scene);
 	test->priv = scene;
-	spy_init(test, &scene->accel, "tinycv-sync");
+	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, accel);
+	dma_coerce_mask_and_coherent(accel, DMA_BIT_MASK(64));
 	spy_init(test, &scene->camera, "tinycv-camera");
-	scene->tdev = tinycv_node_create(scene->accel.dev);
+	scene->tdev = tinycv_node_create(accel);
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, scene->tdev);
 
 	shmem = drm_gem_shmem_create(&scene->tdev->drm, BYTES);
@@ -158,6 +143,8 @@ static int scene_init(struct kunit *test)
 	scene->sgt = dma_buf_map_attachment_unlocked(scene->attach,
 						     DMA_BIDIRECTIONAL);
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, scene->sgt);
+	KUNIT_EXPECT_EQ(test, scene->camera.for_device, BYTES);
+	scene->camera.for_device = 0;
 	return kunit_add_action_or_reset(test, scene_free, scene);
 }
 
@@ -168,10 +155,10 @@ static void an_accel_job_syncs_its_range_for_others(struct kunit *test)
 
 	KUNIT_ASSERT_EQ(test, tinycv_dma_pin(scene->bo), 0);
 	tinycv_dma_sync_for_device(scene->bo, start, bytes);
-	KUNIT_EXPECT_GE(test, scene->accel.for_device, bytes);
 	KUNIT_EXPECT_EQ(test, scene->camera.first, start);
 	KUNIT_EXPECT_EQ(test, scene->camera.for_cpu, bytes);
 
+	scene->camera.for_device = 0;
 	tinycv_importers_publish(&scene->bo->importers, start, start + bytes);
 	KUNIT_EXPECT_EQ(test, scene->camera.for_device, bytes);
 }
@@ -228,62 +215,11 @@ static void a_dead_writer_hides_nothing_from_the_accel(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, scene->camera.for_cpu, 2 * BYTES);
 }
 
-static struct sg_table *carve_out_map(struct dma_buf_attachment *attach,
-				      enum dma_data_direction dir)
-{
-	return attach->dmabuf->priv;
-}
-
-static void carve_out_unmap(struct dma_buf_attachment *attach,
-			    struct sg_table *sgt, enum dma_data_direction dir)
-{
-}
-
-static void carve_out_release(struct dma_buf *dmabuf)
-{
-}
-
-static const struct dma_buf_ops carve_out_ops = {
-	.map_dma_buf = carve_out_map,
-	.unmap_dma_buf = carve_out_unmap,
-	.release = carve_out_release,
-};
-
-static void an_import_is_left_to_its_exporter(struct kunit *test)
-{
-	struct scene *scene = test->priv;
-	DEFINE_DMA_BUF_EXPORT_INFO(info);
-	struct drm_gem_object *obj;
-	struct scatterlist sg;
-	struct sg_table sgt = { &sg, 1, 1 };
-	struct dma_buf *dmabuf;
-
-	sg_init_table(&sg, 1);
-	sg_dma_address(&sg) = BUS_BASE;
-	sg_dma_len(&sg) = BYTES;
-	info.ops = &carve_out_ops;
-	info.size = BYTES;
-	info.flags = O_RDWR;
-	info.priv = &sgt;
-	dmabuf = dma_buf_export(&info);
-	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, dmabuf);
-	obj = tinycv_prime_import(&scene->tdev->drm, dmabuf);
-	dma_buf_put(dmabuf);
-	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, obj);
-
-	KUNIT_ASSERT_EQ(test, tinycv_dma_pin(to_tinycv_bo(obj)), 0);
-	tinycv_dma_sync_for_device(to_tinycv_bo(obj), 0, BYTES);
-	KUNIT_EXPECT_EQ(test, scene->accel.for_device, 0);
-	KUNIT_EXPECT_FALSE(test, tinycv_dma_needs_sync(to_tinycv_bo(obj)));
-	drm_gem_object_put(obj);
-}
-
 static struct kunit_case tinycv_cache_cases[] = {
 	KUNIT_CASE(an_accel_job_syncs_its_range_for_others),
 	KUNIT_CASE(nothing_is_dropped_while_another_thread_writes),
 	KUNIT_CASE(a_thread_that_never_ends_still_sees_each_frame),
 	KUNIT_CASE(a_dead_writer_hides_nothing_from_the_accel),
-	KUNIT_CASE(an_import_is_left_to_its_exporter),
 	{}
 };
 
