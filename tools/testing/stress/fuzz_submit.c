@@ -48,9 +48,11 @@ static void make_op(const struct fuzz_file *file, struct drm_tinycv_op *op)
 	run_sample(&sample, &dice, FUZZ_ELEMENTS);
 	*op = sample_op(&sample, fuzz_of(file->buffers),
 			fuzz_of(file->buffers));
-	if (sample.table_size)
+	if (sample.table_size) {
+		fuzz_spoil(sample.table, sample.table_size, 4);
 		*tcv_table_address(op) =
 			fuzz_address(sample.table, sample.table_size);
+	}
 	if (tcv_planes(&op->dst) > 1 && fuzz_chance(2))
 		op->dst.planes[1].handle = fuzz_of(file->buffers);
 
