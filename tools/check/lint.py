@@ -113,6 +113,7 @@ def style_checks(files: list[Path]) -> Iterator[Check]:
 
 def tidy_checks(files: list[Path]) -> Iterator[Check]:
     sources = [str(path) for path in files if path.suffix == ".c" and
+               not path.is_relative_to("tools/testing/mock") and
                (path.parts[0] != "drivers" or path.parent.name == "lower")]
     lines = make(["source-flags", f"SOURCES={' '.join(sources)}"]).splitlines()
     if len(lines) != len(sources):

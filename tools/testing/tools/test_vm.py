@@ -53,13 +53,21 @@ def test_hang_times_out():
     assert b"no end after 1 seconds" in done.stderr
 
 
-def judge(line, taint=0):
+def judge(line, taint=0, allowed=()):
     ours, theirs = socket.socketpair()
     with ours, theirs:
         theirs.sendall(f"[ 1.0] {line}\r\nM status=0 taint={taint}\n".encode())
-        console = Console(ours, "M", echo=False)
+        console = Console(ours, "M", echo=False, allowed=allowed)
         console.run()
     return console.problem()
+
+
+def test_only_the_named_warning_is_allowed():
+    line, warned = "WARNING: CPU: 0 PID: 1 at x.c:1 f+0x1/0x2", 1 << 9
+    assert judge(line, warned, ["f"]) is None
+    assert judge(line, warned, ["g"])
+    assert judge("BUG: KASAN: use-after-free in f+0x1/0x2", 0, ["f"])
+    assert judge("all is well", warned, ["f"])
 
 
 @pytest.mark.parametrize("line", [

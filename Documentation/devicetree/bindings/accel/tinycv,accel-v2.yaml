@@ -48,7 +48,7 @@ properties:
     maxItems: 1
 
   memory-region:
-    description: A shared-dma-pool for the ring and the scatter lists
+    description: A shared-dma-pool for the ring
     maxItems: 1
 
   dma-coherent: true
