@@ -36,6 +36,8 @@ int tinycv_client_open(struct drm_device *drm, struct drm_file *file)
 	INIT_LIST_HEAD(&client->queue);
 	spin_lock_init(&client->park_lock);
 	INIT_LIST_HEAD(&client->parked);
+	mutex_init(&client->syncobj_lock);
+	INIT_LIST_HEAD(&client->points);
 	file->driver_priv = client;
 	return 0;
 }
@@ -45,6 +47,7 @@ static void tinycv_client_release(struct kref *ref)
 	struct tinycv_client *client =
 		container_of(ref, struct tinycv_client, ref);
 
+	mutex_destroy(&client->syncobj_lock);
 	mutex_destroy(&client->submit_lock);
 	tinycv_user_put(client->user);
 	drm_dev_put(&client->tdev->drm);

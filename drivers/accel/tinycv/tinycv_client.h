@@ -26,6 +26,9 @@ struct drm_printer;
  * @queue: Its unfinished accel jobs. Only the first can run.
  * @park_lock: Protects @parked.
  * @parked: Its submits that a signal has interrupted, the latest first.
+ * @syncobj_lock: Protects the members below, and is held while DRM makes a handle.
+ * @handles: The syncobj handles that its user is charged for: 1 up to this.
+ * @points: The pending points that its user is charged for.
  */
 struct tinycv_client {
 	struct kref ref;
@@ -45,6 +48,10 @@ struct tinycv_client {
 
 	spinlock_t park_lock; /* parked */
 	struct list_head parked;
+
+	struct mutex syncobj_lock; /* the members below */
+	u32 handles;
+	struct list_head points;
 };
 
 int tinycv_client_open(struct drm_device *drm, struct drm_file *file);

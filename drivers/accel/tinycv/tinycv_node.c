@@ -17,6 +17,7 @@
 #include "tinycv_node.h"
 #include "tinycv_prime.h"
 #include "tinycv_submit.h"
+#include "tinycv_syncobj.h"
 #include "tinycv_user.h"
 
 /* The version of the ioctl interface. */
@@ -128,15 +129,16 @@ static bool tinycv_ioctl_allowed(unsigned int cmd)
 	       (flags & DRM_RENDER_ALLOW);
 }
 
-static long
-tinycv_route_ioctl(struct file *filp, unsigned int cmd, unsigned long arg,
-		   long (*drm)(struct file *, unsigned int, unsigned long))
+static long tinycv_route_ioctl(struct file *filp, unsigned int cmd,
+			       unsigned long arg, tinycv_ioctl_fn drm)
 {
 	if (DRM_IOCTL_TYPE(cmd) == DRM_IOCTL_BASE &&
 	    DRM_IOCTL_NR(cmd) == DRM_COMMAND_BASE + DRM_TINYCV_SUBMIT)
 		return tinycv_ioctl_submit(filp->private_data, cmd,
 					   (void __user *)arg);
-	return tinycv_ioctl_allowed(cmd) ? drm(filp, cmd, arg) : -EACCES;
+	if (!tinycv_ioctl_allowed(cmd))
+		return -EACCES;
+	return tinycv_syncobj_ioctl(filp, cmd, arg, drm);
 }
 
 static long tinycv_ioctl(struct file *filp, unsigned int cmd, unsigned long arg)
@@ -153,6 +155,7 @@ static long tinycv_compat_ioctl(struct file *filp, unsigned int cmd,
 static void tinycv_node_close(struct drm_device *drm, struct drm_file *file)
 {
 	tinycv_park_drop_all(file->driver_priv);
+	tinycv_syncobj_close(file->driver_priv);
 	tinycv_client_close(file->driver_priv);
 }
 

@@ -6,6 +6,7 @@
 #include <linux/file.h>
 #include <linux/module.h>
 #include <linux/rcupdate.h>
+#include <linux/sched.h>
 #include <linux/slab.h>
 #include <linux/sync_file.h>
 
@@ -173,7 +174,8 @@ static int tinycv_outputs_add_signal(struct tinycv_outputs *out,
 		return 0;
 
 	signal->point = sync.point;
-	signal->chain = dma_fence_chain_alloc();
+	/* As dma_fence_chain_alloc(), but charged: the link outlives the job. */
+	signal->chain = kmalloc(sizeof(*signal->chain), GFP_KERNEL_ACCOUNT);
 	return signal->chain ? 0 : -ENOMEM;
 }
 
@@ -223,6 +225,8 @@ int tinycv_outputs_publish(struct tinycv_outputs *out, struct dma_fence *fence)
 		else
 			drm_syncobj_replace_fence(signal->syncobj, fence);
 		signal->chain = NULL;
+		/* Adding a point walks all that are pending on its timeline. */
+		cond_resched();
 	}
 
 	if (!out->sync_file)

@@ -33,14 +33,20 @@ module_param(max_user_jobs, uint, 0644);
 MODULE_PARM_DESC(max_user_jobs,
 		 "Unfinished accel jobs for each user (default 512)");
 
+static unsigned int max_user_syncobjs = 16384;
+module_param(max_user_syncobjs, uint, 0644);
+MODULE_PARM_DESC(max_user_syncobjs,
+		 "Syncobjs and pending points for each user (default 16384)");
+
 struct tinycv_user {
 	struct kref ref;
 	struct list_head node;
 	kuid_t uid;
-	spinlock_t lock; /* bytes, buffers, parked */
+	spinlock_t lock; /* bytes, buffers, parked, syncobjs */
 	u64 bytes;
 	u32 buffers;
 	u32 parked;
+	u32 syncobjs;
 	atomic_t jobs;
 	wait_queue_head_t job_ended;
 };
@@ -161,6 +167,25 @@ void tinycv_user_uncharge_parked(struct tinycv_user *user, u64 bytes)
 	spin_lock(&user->lock);
 	user->bytes -= bytes;
 	user->parked--;
+	spin_unlock(&user->lock);
+}
+
+int tinycv_user_charge_syncobjs(struct tinycv_user *user, u32 count)
+{
+	bool fits;
+
+	spin_lock(&user->lock);
+	fits = (u64)user->syncobjs + count <= READ_ONCE(max_user_syncobjs);
+	if (fits)
+		user->syncobjs += count;
+	spin_unlock(&user->lock);
+	return fits ? 0 : -EDQUOT;
+}
+
+void tinycv_user_uncharge_syncobjs(struct tinycv_user *user, u32 count)
+{
+	spin_lock(&user->lock);
+	user->syncobjs -= count;
 	spin_unlock(&user->lock);
 }
 

@@ -27,6 +27,10 @@ void tinycv_user_uncharge(struct tinycv_user *user, u64 bytes);
 int tinycv_user_charge_parked(struct tinycv_user *user, u64 bytes);
 void tinycv_user_uncharge_parked(struct tinycv_user *user, u64 bytes);
 
+/* For the small allocations of DRM's syncobj ioctls. -EDQUOT past the limit. */
+int tinycv_user_charge_syncobjs(struct tinycv_user *user, u32 count);
+void tinycv_user_uncharge_syncobjs(struct tinycv_user *user, u32 count);
+
 /* At the limit, waits interruptibly or fails with -EWOULDBLOCK. */
 int tinycv_user_begin_job(struct tinycv_user *user, bool nonblock);
 /* Safe on a fence-signalling path. */
