@@ -65,14 +65,6 @@ void tinycv_client_put(struct tinycv_client *client)
 	kref_put(&client->ref, tinycv_client_release);
 }
 
-/* Never waits: queued jobs run on, for whoever holds their fences. */
-void tinycv_client_close(struct tinycv_client *client)
-{
-	if (current->flags & PF_SIGNALED)
-		WRITE_ONCE(client->killed, true);
-	tinycv_client_put(client);
-}
-
 void tinycv_client_show_fdinfo(struct drm_printer *p, struct drm_file *file)
 {
 	struct tinycv_client *client = file->driver_priv;

@@ -15,7 +15,6 @@ struct drm_printer;
  * @ref: Held by the file and by each job.
  * @tdev: The node, with a reference.
  * @user: Who opened it, with a reference.
- * @killed: Its process died of a signal, so its queued jobs are not wanted.
  * @last_job: The id of its latest job.
  * @accel_ns: Time that its jobs spent on the accelerator.
  * @cpu_ns: Time that its jobs spent in the cpu engine.
@@ -35,7 +34,6 @@ struct tinycv_client {
 	struct tinycv_device *tdev;
 	struct tinycv_user *user;
 	u64 id;
-	bool killed;
 	atomic64_t last_job;
 	atomic64_t accel_ns;
 	atomic64_t cpu_ns;
@@ -55,7 +53,6 @@ struct tinycv_client {
 };
 
 int tinycv_client_open(struct drm_device *drm, struct drm_file *file);
-void tinycv_client_close(struct tinycv_client *client);
 void tinycv_client_show_fdinfo(struct drm_printer *p, struct drm_file *file);
 
 struct tinycv_client *tinycv_client_get(struct tinycv_client *client);

@@ -11,10 +11,10 @@
 #include "tinycv_job.h"
 
 /*
- * The slowest that a device may be, in units of work and bytes of planes. Real
- * ones are far faster, so this only ends a job that reports progress for ever.
+ * The slowest that a device may be, in predicted cycles. Even a simulated one is
+ * faster, so this only ends a turn that reports progress for ever.
  */
-#define MIN_UNITS_PER_MS 256
+#define MIN_CYCLES_PER_MS 64
 
 /* Refill one half of the ring while the device runs the other. */
 #define NOTIFY_EVERY (TINYCV_RING_SIZE / 2)
@@ -85,24 +85,43 @@ static void tinycv_engine_quarantine(struct tinycv_job *job)
 	}
 }
 
-static void tinycv_engine_finish(struct tinycv_engine *engine, int status)
+/* For a job that has no command in the ring, unless the device would not stop. */
+static void tinycv_engine_end_job(struct tinycv_job *job, int status)
+{
+	if (status == -ENOTRECOVERABLE)
+		tinycv_engine_quarantine(job);
+	else if (job->accel.started)
+		tinycv_engine_publish(job, job->accel.begun);
+	tinycv_sched_complete(job, status);
+}
+
+static struct tinycv_job *tinycv_engine_end_turn(struct tinycv_engine *engine)
 {
 	struct tinycv_job *job = engine->job;
 
-	if (status == -ENOTRECOVERABLE)
-		tinycv_engine_quarantine(job);
-	else
-		tinycv_engine_publish(job, engine->begun);
-
 	cancel_delayed_work(&engine->watchdog);
 	WRITE_ONCE(engine->job, NULL);
-	tinycv_sched_complete(job, status);
 	wake_up(&engine->idle);
+	return job;
 }
 
-static void tinycv_engine_begin_op(struct tinycv_engine *engine)
+static void tinycv_engine_finish(struct tinycv_engine *engine, int status)
 {
-	const struct tinycv_op *op = &engine->job->ops[engine->begun++];
+	tinycv_engine_end_job(tinycv_engine_end_turn(engine), status);
+}
+
+static void tinycv_engine_yield(struct tinycv_engine *engine)
+{
+	struct tinycv_job *job = tinycv_engine_end_turn(engine);
+
+	job->accel.place = tinycv_lower_place(&engine->lowering);
+	tinycv_job_paused(job);
+	tinycv_sched_yield(job);
+}
+
+static void tinycv_engine_lower(struct tinycv_engine *engine, u32 index)
+{
+	const struct tinycv_op *op = &engine->job->ops[index];
 	struct tinycv_lists lists = {};
 
 	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES; i++) {
@@ -115,69 +134,116 @@ static void tinycv_engine_begin_op(struct tinycv_engine *engine)
 			   &lists);
 }
 
+/* The predicted cycles that are left of the turn. */
+static u32 tinycv_engine_budget(const struct tinycv_engine *engine)
+{
+	if (READ_ONCE(engine->paused) || engine->cycles >= TINYCV_TURN_CYCLES)
+		return 0;
+	return TINYCV_TURN_CYCLES - engine->cycles;
+}
+
 static void tinycv_engine_write_command(struct tinycv_engine *engine)
 {
 	bool notify = ++engine->commands % NOTIFY_EVERY == 0;
 
-	tinycv_lower_next(&engine->lowering, tinycv_ring_claim(&engine->ring),
-			  notify ? TINYCV_HW_NOTIFY : 0);
+	engine->cycles += tinycv_lower_next(&engine->lowering,
+					    tinycv_ring_claim(&engine->ring),
+					    notify ? TINYCV_HW_NOTIFY : 0,
+					    tinycv_engine_budget(engine));
 }
 
-static bool tinycv_engine_is_fed(const struct tinycv_engine *engine)
+static bool tinycv_job_is_fed(const struct tinycv_job *job)
 {
-	return engine->begun == engine->job->num_ops && !engine->partial;
+	return job->accel.begun == job->num_ops && !job->accel.partial;
+}
+
+/* Whether the job gets another command in this turn. */
+static bool tinycv_engine_goes_on(const struct tinycv_engine *engine)
+{
+	const struct tinycv_job *job = engine->job;
+
+	if (tinycv_job_is_fed(job) || tinycv_sched_status(job))
+		return false;
+	return tinycv_engine_budget(engine) ||
+	       (job->accel.partial &&
+		tinycv_lower_is_in_row(&engine->lowering));
 }
 
 /*
- * Refills the ring, or ends the job if no command is left. Commands are made as
+ * Refills the ring, and ends the turn once it has run dry. Commands are made as
  * the ring has room, on a fence-signalling path, and so with no allocation.
  */
 static void tinycv_engine_advance(struct tinycv_engine *engine)
 {
+	struct tinycv_accel_state *state = &engine->job->accel;
 	u32 before = engine->commands;
+	int status;
 
-	while (!tinycv_engine_is_fed(engine) &&
-	       tinycv_ring_used(&engine->ring) < TINYCV_RING_SIZE) {
-		if (engine->partial)
+	while (tinycv_ring_used(&engine->ring) < TINYCV_RING_SIZE &&
+	       tinycv_engine_goes_on(engine)) {
+		if (state->partial)
 			tinycv_engine_write_command(engine);
 		else
-			tinycv_engine_begin_op(engine);
+			tinycv_engine_lower(engine, state->begun++);
 		/* An operation may have no command at all. */
-		engine->partial = !tinycv_lower_is_done(&engine->lowering);
+		state->partial = !tinycv_lower_is_done(&engine->lowering);
 	}
 
 	if (engine->commands != before)
 		tinycv_ring_kick(&engine->ring);
-	if (tinycv_engine_is_fed(engine) && !tinycv_ring_used(&engine->ring))
+	if (tinycv_ring_used(&engine->ring))
+		return;
+
+	status = tinycv_sched_status(engine->job);
+	if (tinycv_job_is_fed(engine->job))
 		tinycv_engine_finish(engine, 0);
+	else if (status)
+		tinycv_engine_finish(engine, status);
+	else
+		tinycv_engine_yield(engine);
 }
 
-static int tinycv_engine_run(struct tinycv_engine *engine,
-			     struct tinycv_job *job)
+static void tinycv_engine_start_job(struct tinycv_job *job)
 {
-	u64 units = job->cost.work + job->extent;
 	struct tinycv_use *use;
 
-	if (!tinycv_engine_is_up(engine) || READ_ONCE(engine->asleep))
-		return -ENODEV;
-
+	job->accel.started = true;
 	tinycv_job_started(job);
 	tinycv_for_each_use(use, job)
 		tinycv_dma_sync_for_device(use->bo, use->start,
 					   use->end - use->start);
+}
+
+/* Gives @job its turn, or ends it if it cannot have one. */
+static void tinycv_engine_run(struct tinycv_engine *engine,
+			      struct tinycv_job *job)
+{
+	struct tinycv_accel_state *state = &job->accel;
+	int status = tinycv_sched_status(job);
+
+	if (status || !tinycv_engine_is_up(engine) ||
+	    READ_ONCE(engine->asleep)) {
+		tinycv_engine_end_job(job, status ?: -ENODEV);
+		return;
+	}
 
 	WRITE_ONCE(engine->job, job);
-	engine->begun = 0;
+	if (state->started)
+		tinycv_job_resumed(job);
+	else
+		tinycv_engine_start_job(job);
+	if (state->partial) {
+		tinycv_engine_lower(engine, state->begun - 1);
+		tinycv_lower_seek(&engine->lowering, &state->place);
+	}
+
 	engine->commands = 0;
-	engine->partial = false;
+	engine->cycles = 0;
 	engine->busy_cycles = tinycv_ring_busy_cycles(&engine->ring);
 	engine->progress = tinycv_ring_progress(&engine->ring);
-	engine->deadline =
-		ktime_add_ms(ktime_get(), 2ULL * tinycv_timeout_ms() +
-						  units / MIN_UNITS_PER_MS);
+	engine->turn_began = ktime_get();
 	tinycv_engine_arm_watchdog(engine);
 	tinycv_engine_advance(engine);
-	return 0;
 }
 
 static void tinycv_engine_run_work(struct work_struct *work)
@@ -186,14 +252,11 @@ static void tinycv_engine_run_work(struct work_struct *work)
 		container_of(work, struct tinycv_engine, sched.run);
 	bool cookie = dma_fence_begin_signalling();
 	struct tinycv_job *job = NULL;
-	int err;
 
 	if (!engine->job && !READ_ONCE(engine->paused))
 		job = tinycv_sched_next(&engine->sched);
-
-	err = job ? tinycv_engine_run(engine, job) : 0;
-	if (err)
-		tinycv_sched_complete(job, err);
+	if (job)
+		tinycv_engine_run(engine, job);
 	dma_fence_end_signalling(cookie);
 }
 
@@ -259,6 +322,12 @@ static irqreturn_t tinycv_engine_irq(int irq, void *data)
 	return IRQ_HANDLED;
 }
 
+static bool tinycv_engine_is_overdue(const struct tinycv_engine *engine)
+{
+	return ktime_ms_delta(ktime_get(), engine->turn_began) >
+	       2LL * tinycv_timeout_ms() + engine->cycles / MIN_CYCLES_PER_MS;
+}
+
 static void tinycv_engine_check_progress(struct tinycv_engine *engine)
 {
 	u32 progress;
@@ -272,8 +341,7 @@ static void tinycv_engine_check_progress(struct tinycv_engine *engine)
 		return;
 
 	progress = tinycv_ring_progress(&engine->ring);
-	if (progress == engine->progress ||
-	    ktime_after(ktime_get(), engine->deadline)) {
+	if (progress == engine->progress || tinycv_engine_is_overdue(engine)) {
 		tinycv_engine_recover(engine, -ETIMEDOUT);
 		return;
 	}
@@ -297,6 +365,8 @@ void tinycv_engine_pause(struct tinycv_engine *engine)
 	WRITE_ONCE(engine->paused, true);
 	flush_work(&engine->sched.run);
 	wait_event(engine->idle, !READ_ONCE(engine->job));
+	/* The work that ended the turn may still be ending its job. */
+	flush_workqueue(engine->sched.wq);
 }
 
 void tinycv_engine_unpause(struct tinycv_engine *engine)
@@ -329,16 +399,20 @@ static void tinycv_engine_unbind_work(struct work_struct *work)
 		container_of(work, struct tinycv_engine, unbind_work);
 	bool cookie = dma_fence_begin_signalling();
 	bool stopped = tinycv_engine_stop(engine);
+	struct tinycv_job *job;
 
 	WRITE_ONCE(engine->retired, true);
 	WRITE_ONCE(engine->asleep, stopped);
 	if (engine->job)
 		tinycv_engine_finish(engine,
 				     stopped ? -ENODEV : -ENOTRECOVERABLE);
+	/* Jobs between two turns need their mappings to end, so end them now. */
+	while ((job = tinycv_sched_next(&engine->sched)))
+		tinycv_engine_run(engine, job);
 	dma_fence_end_signalling(cookie);
 }
 
-/* Queued jobs stay queued, and fail when their turn comes. */
+/* Jobs that wait for a fence stay queued, and fail when their turn comes. */
 static void tinycv_engine_unbind(void *data)
 {
 	struct tinycv_engine *engine = data;

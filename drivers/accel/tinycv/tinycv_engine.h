@@ -20,16 +20,15 @@
  * @watchdog: Looks for progress while there is a job.
  * @unbind_work: Takes the device away.
  * @retired: It takes no more jobs: it would not reset, or was unbound.
- * @paused: No job may start, for the time of a system sleep.
+ * @paused: No turn may start, for the time of a system sleep.
  * @asleep: It is stopped, by power management or by unbind.
- * @job: The job on the device, or NULL.
- * @begun: Its operations that are in the ring, in whole or in part.
- * @commands: Commands written so far.
- * @partial: The last operation begun has more commands to come.
- * @lowering: The state of that operation.
+ * @job: The job whose turn it is, or NULL. The ring holds no other's commands.
+ * @commands: Commands written in this turn.
+ * @cycles: Their predicted cycles.
+ * @lowering: The state of the job's latest operation.
  * @busy_cycles: The BUSY register, when the node's counter was last updated.
  * @progress: The ring's progress at the watchdog's last check.
- * @deadline: When the job fails, whatever progress the device reports.
+ * @turn_began: When the turn did.
  * @idle: Woken when @job becomes NULL.
  */
 struct tinycv_engine {
@@ -45,13 +44,12 @@ struct tinycv_engine {
 	bool paused;
 	bool asleep;
 	struct tinycv_job *job;
-	u32 begun;
 	u32 commands;
-	bool partial;
+	u32 cycles;
 	struct tinycv_lowering lowering;
 	u32 busy_cycles;
 	u32 progress;
-	ktime_t deadline;
+	ktime_t turn_began;
 	wait_queue_head_t idle;
 };
 
@@ -69,7 +67,7 @@ struct tinycv_engine *tinycv_engine_probe(struct tinycv_device *tdev,
 					  void __iomem *regs,
 					  void __iomem *doorbell, int irq);
 
-/* For system sleep: lets the current job end, and starts no other. */
+/* For system sleep: cuts the current turn short, and starts no other. */
 void tinycv_engine_pause(struct tinycv_engine *engine);
 void tinycv_engine_unpause(struct tinycv_engine *engine);
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <drm/drm_file.h>
+#include <linux/pid.h>
 #include <linux/slab.h>
 #include <linux/timekeeping.h>
 #include <linux/uaccess.h>
@@ -188,7 +189,6 @@ static void tinycv_job_cover(struct tinycv_job *job,
 
 		use->start = min(use->start, region.offset);
 		use->end = max(use->end, region.offset + extent);
-		job->extent += extent;
 	}
 }
 
@@ -267,6 +267,7 @@ void tinycv_job_free(struct tinycv_job *job)
 	for (u32 i = 0; i < job->accel.num_deps; i++)
 		dma_fence_put(job->accel.deps[i]);
 	kfree(job->accel.deps);
+	put_pid(job->accel.process);
 	for (u32 i = 0; i < job->num_ops; i++)
 		kfree(job->ops[i].task.table);
 	tinycv_for_each_use(use, job)

@@ -7,6 +7,7 @@
 #include <linux/workqueue.h>
 
 #include "core.h"
+#include "lower/lower.h"
 #include "tinycv_compat.h"
 
 struct drm_file;
@@ -59,6 +60,12 @@ struct tinycv_wait {
  * @callback: On the last of @deps.
  * @advance: Rechecks @deps after one has signalled.
  * @cleanup: Frees the job.
+ * @process: Who submitted it, with a reference.
+ * @killed: That process died of a signal, so the job is not wanted.
+ * @started: It has had a turn, so its buffers are synced for the device.
+ * @begun: Its operations that have gone to the device, in whole or in part.
+ * @partial: The last of those has more commands to come.
+ * @place: Where that one goes on, between two turns.
  */
 struct tinycv_accel_state {
 	struct tinycv_sched *sched;
@@ -69,6 +76,12 @@ struct tinycv_accel_state {
 	struct dma_fence_cb callback;
 	struct work_struct advance;
 	struct work_struct cleanup;
+	struct pid *process;
+	bool killed;
+	bool started;
+	u32 begun;
+	bool partial;
+	struct tinycv_place place;
 };
 
 /*
@@ -88,7 +101,6 @@ struct tinycv_cpu_state {
  * Operations that run in order, under one fence.
  * @client: Who submitted it, with a reference.
  * @id: Its number within the client, for tracing.
- * @extent: Bytes from the start to the end of each plane, added up.
  * @status: Its result, once it has ended.
  * @started_ns: When it started or resumed; 0 while it does not run.
  * @fence: Signals with @status. A cpu job has one only if somebody wants it.
@@ -97,7 +109,6 @@ struct tinycv_job {
 	struct tinycv_client *client;
 	u64 id;
 	struct tcv_cost cost;
-	u64 extent;
 	bool on_accel;
 	int status;
 	u64 started_ns;

@@ -4,6 +4,7 @@
 #include <drm/drm_ioctl.h>
 #include <drm/drm_managed.h>
 #include <drm/tinycv_accel.h>
+#include <linux/sched/signal.h>
 #include <linux/string.h>
 #include <linux/uaccess.h>
 
@@ -23,6 +24,9 @@
 /* The version of the ioctl interface. */
 #define TINYCV_VERSION_MAJOR 1
 #define TINYCV_VERSION_MINOR 2
+
+/* The bits of an exit code that hold the fatal signal. */
+#define EXIT_SIGNAL_MASK 0x7f
 
 static void tinycv_query_info(struct tinycv_device *tdev,
 			      struct drm_tinycv_info *info)
@@ -152,11 +156,33 @@ static long tinycv_compat_ioctl(struct file *filp, unsigned int cmd,
 	return tinycv_route_ioctl(filp, cmd, arg, drm_compat_ioctl);
 }
 
+/* Not PF_SIGNALED, which the other threads of a process that calls exit() get too. */
+static bool tinycv_process_is_killed(void)
+{
+	return (current->flags & PF_EXITING) &&
+	       (READ_ONCE(current->signal->group_exit_code) & EXIT_SIGNAL_MASK);
+}
+
+/* Another process may keep the file open, if only through an inherited mapping. */
+static int tinycv_node_flush(struct file *filp, fl_owner_t id)
+{
+	struct drm_file *file = filp->private_data;
+
+	if (tinycv_process_is_killed())
+		tinycv_sched_kill(file->driver_priv, task_tgid(current));
+	return 0;
+}
+
+/* Never waits. Unless killed, the jobs run on, for whoever holds their fences. */
 static void tinycv_node_close(struct drm_device *drm, struct drm_file *file)
 {
-	tinycv_park_drop_all(file->driver_priv);
-	tinycv_syncobj_close(file->driver_priv);
-	tinycv_client_close(file->driver_priv);
+	struct tinycv_client *client = file->driver_priv;
+
+	if (tinycv_process_is_killed())
+		tinycv_sched_kill(client, NULL);
+	tinycv_park_drop_all(client);
+	tinycv_syncobj_close(client);
+	tinycv_client_put(client);
 }
 
 TINYCV_DEFINE_FDINFO(tinycv_client_show_fdinfo)
@@ -165,6 +191,7 @@ TINYCV_DEFINE_FDINFO(tinycv_client_show_fdinfo)
 static const struct file_operations tinycv_fops = {
 	.owner = THIS_MODULE,
 	.open = tinycv_node_open,
+	.flush = tinycv_node_flush,
 	.release = drm_release,
 	.unlocked_ioctl = tinycv_ioctl,
 	.compat_ioctl = PTR_IF(IS_ENABLED(CONFIG_COMPAT), tinycv_compat_ioctl),

@@ -2,13 +2,15 @@
 /*
  * A job waits first for the earlier jobs of its file, then for its fences, and
  * last in the ready list for its turn. That list holds at most one job of each
- * file, and a job joins it at the back, so files take turns. When a job ends,
- * all the ready jobs of its user go to the back, so users take turns first.
+ * file, and a job joins it at the back, so files take turns. When a turn ends,
+ * all the ready jobs of its user go to the back, so users take turns first. A job
+ * that is longer than a turn joins the list again.
  */
 #include <drm/drm_gem.h>
 #include <drm/drm_managed.h>
 #include <linux/dma-resv.h>
 #include <linux/pm_runtime.h>
+#include <linux/sched/signal.h>
 #include <linux/slab.h>
 
 #include "tinycv_bo.h"
@@ -76,6 +78,7 @@ static void tinycv_sched_enqueue(struct tinycv_job *job)
 	struct tinycv_accel_state *state = &job->accel;
 	struct tinycv_client *client = job->client;
 
+	state->process = get_pid(task_tgid(current));
 	INIT_WORK(&state->advance, tinycv_sched_advance_work);
 	INIT_WORK(&state->cleanup, tinycv_sched_cleanup);
 
@@ -83,6 +86,18 @@ static void tinycv_sched_enqueue(struct tinycv_job *job)
 	list_add_tail(&state->client_node, &client->queue);
 	if (list_is_singular(&client->queue))
 		queue_work(state->sched->wq, &state->advance);
+	spin_unlock(&client->queue_lock);
+}
+
+void tinycv_sched_kill(struct tinycv_client *client, const struct pid *process)
+{
+	struct tinycv_job *job;
+
+	spin_lock(&client->queue_lock);
+	list_for_each_entry(job, &client->queue, accel.client_node) {
+		if (!process || job->accel.process == process)
+			WRITE_ONCE(job->accel.killed, true);
+	}
 	spin_unlock(&client->queue_lock);
 }
 
@@ -174,23 +189,30 @@ void tinycv_sched_complete(struct tinycv_job *job, int status)
 	queue_work(cleanup_wq, &job->accel.cleanup);
 }
 
+void tinycv_sched_yield(struct tinycv_job *job)
+{
+	tinycv_sched_end_turn(job->accel.sched, job->client->user);
+	tinycv_sched_advance(&job->accel);
+}
+
 struct tinycv_job *tinycv_sched_next(struct tinycv_sched *sched)
 {
 	struct tinycv_job *job;
-	int err;
 
 	job = list_first_entry_or_null(&sched->ready, struct tinycv_job,
 				       accel.ready_node);
-	if (!job)
-		return NULL;
-	list_del(&job->accel.ready_node);
+	if (job)
+		list_del(&job->accel.ready_node);
+	return job;
+}
 
-	err = READ_ONCE(job->client->killed) ? -ECANCELED :
-					       tinycv_sync_wait_status(job);
-	if (!err)
-		return job;
-	tinycv_sched_complete(job, err);
-	return NULL;
+int tinycv_sched_status(const struct tinycv_job *job)
+{
+	bool killed = READ_ONCE(job->accel.killed);
+
+	if (job->accel.started)
+		return killed ? -EOWNERDEAD : 0;
+	return killed ? -ECANCELED : tinycv_sync_wait_status(job);
 }
 
 static bool tinycv_job_writes(struct tinycv_job *job, struct dma_resv *resv)

@@ -8,6 +8,8 @@
 
 struct dma_fence;
 struct drm_device;
+struct pid;
+struct tinycv_client;
 struct tinycv_job;
 struct tinycv_outputs;
 
@@ -47,10 +49,17 @@ int tinycv_sched_submit(struct tinycv_sched *sched, struct tinycv_job *job,
 			struct drm_tinycv_submit *args,
 			struct dma_fence **fence);
 
+/* Stops the jobs that @process has in a file, or with NULL all. Never waits. */
+void tinycv_sched_kill(struct tinycv_client *client, const struct pid *process);
+
 /* The rest are for work on &tinycv_sched.wq. */
 
-/* Takes the job whose turn it is. NULL if there is none or it is cancelled. */
+/* Takes the job whose turn it is, or returns NULL. */
 struct tinycv_job *tinycv_sched_next(struct tinycv_sched *sched);
+/* 0 if a job is still wanted, or else the status to end it with. */
+int tinycv_sched_status(const struct tinycv_job *job);
+/* Gives back a job that was taken, and needs another turn. */
+void tinycv_sched_yield(struct tinycv_job *job);
 /* Ends a job that was taken, signals its fence, and has it freed. */
 void tinycv_sched_complete(struct tinycv_job *job, int status);
 

@@ -12,6 +12,7 @@
 #include "mutant.h"
 
 #define MOST_WORK 400000
+#define MOST_ROW_CYCLES (3 * TINYCV_TURN_CYCLES)
 #define ROW_MASK (TINYCV_HW_ROW_FILL - 1)
 
 /* These stand for the addresses of scatter lists. */
@@ -128,7 +129,9 @@ static void follow_tile(const struct tinycv_hw_command *command, u32 line_bytes)
 	}
 }
 
-static void lower(const struct tinycv_logic *logic, const struct tcv_task *task)
+/* In turns of @turn cycles, as the driver would. */
+static void lower(const struct tinycv_logic *logic, const struct tcv_task *task,
+		  u32 turn)
 {
 	static const struct tinycv_lists lists = {
 		.src = { SOURCE, SOURCE, SOURCE },
@@ -136,14 +139,28 @@ static void lower(const struct tinycv_logic *logic, const struct tcv_task *task)
 	};
 	static struct tinycv_hw_command command;
 	static struct tinycv_lowering lowering;
+	u32 used = 0;
 
 	mark_buffers(&task->op);
 	tinycv_lower_begin(&lowering, logic, task, &lists);
 	while (!tinycv_lower_is_done(&lowering)) {
-		tinycv_lower_next(&lowering, &command, 0);
-		if (__le32_to_cpu(command.header.control) ==
+		struct tinycv_place place;
+
+		used += tinycv_lower_next(&lowering, &command, 0,
+					  turn - min(used, turn));
+		require(used <= turn + MOST_ROW_CYCLES, "a turn is too long");
+		if (__le32_to_cpu(command.header.control) !=
 		    TINYCV_HW_KIND_TILE)
-			follow_tile(&command, logic->line_bytes);
+			continue;
+		follow_tile(&command, logic->line_bytes);
+		if (used < turn || tinycv_lower_is_done(&lowering) ||
+		    tinycv_lower_is_in_row(&lowering))
+			continue;
+
+		place = tinycv_lower_place(&lowering);
+		tinycv_lower_begin(&lowering, logic, task, &lists);
+		tinycv_lower_seek(&lowering, &place);
+		used = 0;
 	}
 	require(!memchr(buffers[RESULT].bytes, DUE, buffers[RESULT].size),
 		"a byte is not written");
@@ -166,9 +183,13 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 
 	make_mutant(&random);
 	tcv_sample_bind(&sample, NULL, NULL, &task);
-	if (!tcv_check(&task, &cost, &why) &&
-	    !tinycv_logic_check(&logic, &task.op, &why) &&
-	    cost.work <= MOST_WORK)
-		lower(&logic, &task);
+	if (tcv_check(&task, &cost, &why) ||
+	    tinycv_logic_check(&logic, &task.op, &why))
+		return 0;
+
+	require(tinycv_task_cycles(&logic, &task) < BIT_ULL(56),
+		"a job's cycles could overflow");
+	if (cost.work <= MOST_WORK)
+		lower(&logic, &task, 1000U << tcv_random_in(&random, 0, 10));
 	return 0;
 }

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: MIT
 /* What outlives what: files, jobs, buffers, fences, the device, the module. */
 #include <linux/dma-buf.h>
+#include <pthread.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "exporter.h"
 #include "rig.h"
+
+#define EXITING_THREADS 8
 
 static int try_unload(void)
 {
@@ -119,6 +122,71 @@ static void sigkill_cancels_chained_jobs(void **state)
 static void descriptor_zero_is_a_fence_like_any_other(void **state)
 {
 	assert_kill_cancels(true);
+}
+
+static void queue_in_the_rigs_file_and_sleep(void *ready)
+{
+	submit_op(rig.node, &rig.op, ACCEL);
+	must(write(*(int *)ready, "", 1));
+	pause();
+}
+
+static void sigkill_cancels_only_its_own_jobs_in_a_shared_file(void **state)
+{
+	int dmabuf = buffer_export(rig.node, &rig.dst, DRM_RDWR);
+	struct pair own = pair_new(rig.node);
+	int ready[2], fences[3];
+	pid_t child;
+	char byte;
+
+	must(pipe(ready));
+	fences[0] = hold_device(rig.node);
+	child = child_start(queue_in_the_rigs_file_and_sleep, &ready[1]);
+	close(ready[1]);
+	assert_int_equal(read(ready[0], &byte, 1), 1);
+	fences[1] = dmabuf_fence(dmabuf, DMA_BUF_SYNC_READ);
+	fences[2] = submit_op(rig.node, &own.op, ACCEL);
+	child_kill(child);
+
+	hold_release();
+	assert_int_equal(fence_wait(fences[0]), 0);
+	assert_int_equal(fence_wait(fences[1]), -ECANCELED);
+	assert_int_equal(fence_wait(fences[2]), 0);
+	assert_blank(rig.dst.map, PAGE);
+}
+
+static void *sleep_for_ever(void *unused)
+{
+	pause();
+	return NULL;
+}
+
+static void queue_and_exit_with_threads(void *dmabuf)
+{
+	struct pair pair = pair_new(node_open(ACCEL_DRIVER));
+	pthread_t thread;
+
+	memcpy(pair.src.map, rig.src.map, PAGE);
+	pair.op.dst.planes[0].handle =
+		buffer_import(pair.node, *(int *)dmabuf).handle;
+	submit_op(pair.node, &pair.op, ACCEL);
+	for (u32 i = 0; i < EXITING_THREADS; i++)
+		assert_int_equal(pthread_create(&thread, NULL, sleep_for_ever,
+						NULL),
+				 0);
+}
+
+/* The kernel ends the other threads by SIGKILL, and one of them closes the file. */
+static void an_exit_with_threads_is_no_kill(void **state)
+{
+	int dmabuf = buffer_export(rig.node, &rig.dst, DRM_RDWR), fence;
+
+	hold_device(rig.node);
+	child_succeeds(child_start(queue_and_exit_with_threads, &dmabuf));
+	fence = dmabuf_fence(dmabuf, DMA_BUF_SYNC_READ);
+	hold_release();
+	assert_int_equal(fence_wait(fence), 0);
+	assert_pair_done(&rig);
 }
 
 static void unbind_ends_every_job(void **state)
@@ -264,6 +332,8 @@ int main(void)
 		RIG_TEST(a_job_keeps_buffers_whose_handles_are_closed),
 		RIG_TEST(sigkill_cancels_chained_jobs),
 		RIG_TEST(descriptor_zero_is_a_fence_like_any_other),
+		RIG_TEST(sigkill_cancels_only_its_own_jobs_in_a_shared_file),
+		RIG_TEST(an_exit_with_threads_is_no_kill),
 		RIG_TEST(unbind_ends_every_job),
 		RIG_TEST(a_job_can_wait_past_unbind_and_close),
 		RIG_TEST(buffers_outlive_their_file_and_device),

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* A device that misbehaves, or lacks something. */
+#include "hog.h"
 #include "retirement.h"
-#include "rig.h"
 #include "tinycv_hw.h"
 
-#define LONG_JOB_MS (3 * SHORT_TIMEOUT_MS)
-#define STEP_MS 10
+#define LONG_JOB_MS (4 * SHORT_TIMEOUT_MS)
+#define STEP_MS 100
 
 /* The fault ends one job with @status. Those behind it, in any file, run. */
 static void assert_recovers_from(const char *fault, int status)
@@ -69,16 +69,17 @@ static void a_lost_interrupt_costs_only_time(void **state)
 
 static void a_long_job_is_not_a_hang(void **state)
 {
-	struct buffer rows = buffer_new(rig.node, 32 * PAGE);
+	static const struct window window = { 254, 1, 127, 1 };
 	static struct drm_tinycv_op ops[LONG_JOB_MS / STEP_MS];
 	struct drm_tinycv_submit args = submit_of(ops, ARRAY_SIZE(ops), ACCEL);
 	s64 start = now_ns();
 	int fence;
 
-	/* Two rows far apart are quick to simulate, yet earn a late deadline. */
+	/* One row of this is little work for a CPU, but many cycles of the core. */
 	for (size_t i = 0; i < ARRAY_SIZE(ops); i++) {
-		ops[i] = rotation(rows.handle, rig.dst.handle, 2 * SIDE);
-		ops[i].src.planes[0].stride = rows.size - SIDE;
+		ops[i] = window_op(&window, rig.src.handle, rig.dst.handle);
+		ops[i].src.height = 1;
+		ops[i].dst.height = 1;
 	}
 	param_set("timeout_ms", SHORT_TIMEOUT_MS);
 	control_set("slow", STEP_MS);

@@ -178,6 +178,8 @@ void board_load(struct board *board, const struct tcv_sample *sample,
 
 void board_begin(struct board *board)
 {
+	board->predicted = 0;
+	board->limit = U64_MAX;
 	tinycv_lower_begin(&board->lowering, &board->logic, &board->task,
 			   &board->lists);
 }
@@ -192,16 +194,29 @@ void board_kick(struct board *board)
 	bus_write(&board->bus, TINYCV_REG_TAIL, board->tail);
 }
 
+static u32 budget_of(const struct board *board)
+{
+	return min_t(u64, board->limit - min(board->predicted, board->limit),
+		     U32_MAX);
+}
+
+static bool is_fed(const struct board *board)
+{
+	return tinycv_lower_is_done(&board->lowering) ||
+	       !(budget_of(board) || tinycv_lower_is_in_row(&board->lowering));
+}
+
 static void feed(struct board *board, u32 head)
 {
-	while (board->tail - head < board->ring_size &&
-	       !tinycv_lower_is_done(&board->lowering)) {
+	while (board->tail - head < board->ring_size && !is_fed(board)) {
 		struct tinycv_hw_command *command = board_claim(board);
 		bool half = board->tail % DIV_ROUND_UP(board->ring_size, 2) ==
 			    0;
 
-		tinycv_lower_next(&board->lowering, command,
-				  half ? TINYCV_HW_NOTIFY : 0);
+		board->predicted +=
+			tinycv_lower_next(&board->lowering, command,
+					  half ? TINYCV_HW_NOTIFY : 0,
+					  budget_of(board));
 	}
 	board_kick(board);
 }
@@ -218,8 +233,7 @@ u32 board_run(struct board *board, u64 cycles)
 		acknowledge(bus);
 		head = bus_read(bus, TINYCV_REG_HEAD);
 		status = bus_read(bus, TINYCV_REG_STATUS);
-		if (status || (head == board->tail &&
-			       tinycv_lower_is_done(&board->lowering)))
+		if (status || (head == board->tail && is_fed(board)))
 			return status;
 
 		feed(board, head);

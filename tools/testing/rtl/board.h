@@ -29,6 +29,8 @@
  * @lists: Those buffers.
  * @dst: Its destination.
  * @lowering: How far it has been sent.
+ * @predicted: The cycles of the commands so far, as the lowering predicts them.
+ * @limit: No row is begun once @predicted has reached this.
  * @src: Its source.
  * @before: What its destination held.
  * @want: What the scalar reference makes of that.
@@ -52,6 +54,8 @@ struct board {
 	struct tinycv_lists lists;
 	struct area dst;
 	struct tinycv_lowering lowering;
+	u64 predicted;
+	u64 limit;
 	u8 *src, *before, *want, *got;
 };
 

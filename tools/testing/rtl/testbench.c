@@ -12,11 +12,13 @@
 #include <cmocka.h>
 
 #include "board.h"
+#include "choice.h"
 #include "workloads.h"
 
 #define USUAL_JOBS 600
 #define MOST_CYCLES 60000000
 #define QUIET_CYCLES 300
+#define SLACK_CYCLES 300
 #define SMALL 1500
 #define LARGE 40000
 
@@ -45,7 +47,7 @@ static bool is_supported(void)
 	return !tinycv_logic_check(&board.logic, &sample.op, &why);
 }
 
-static void load_random(u32 elements)
+static void load_quietly(u32 elements)
 {
 	/* Most of the core is for scaling. */
 	static const u8 kinds[] = {
@@ -66,6 +68,11 @@ static void load_random(u32 elements)
 	} while (!is_supported());
 
 	board_load(&board, &sample, false);
+}
+
+static void load_random(u32 elements)
+{
+	load_quietly(elements);
 	board_disturb(&board);
 }
 
@@ -155,7 +162,136 @@ static void workloads_equal_the_reference_in_time(void **state)
 		cycles += bus_read(bus, TINYCV_REG_BUSY);
 		if (timed)
 			assert_in_range(cycles, 1, workload->cycles);
+		if (model_beat_bytes() == 8)
+			assert_in_range(board.predicted, cycles * 4ULL / 5,
+					cycles * 6ULL / 5 +
+						2ULL * SLACK_CYCLES);
 	}
+}
+
+static void auto_gives_the_core_every_workload(void **state)
+{
+	for (size_t i = 0; i < num_workloads; i++) {
+		struct drm_tinycv_refusal why;
+		struct tcv_prediction job = {};
+		struct tcv_cost cost = {};
+		struct tcv_task task;
+
+		workload_sample(&workloads[i], &sample, NULL);
+		if (!is_supported())
+			continue;
+		tcv_sample_bind(&sample, NULL, NULL, &task);
+		assert_int_equal(tcv_check(&task, &cost, &why), 0);
+		job.work = cost.work;
+		job.cycles = tinycv_task_cycles(&board.logic, &task);
+		if (tcv_choose_engine(job) != TCV_CHOOSE_ACCEL)
+			fail_msg("%s: %llu cycles for a work of %llu",
+				 workloads[i].name, job.cycles, job.work);
+	}
+}
+
+static void assert_within(const char *what, u64 predicted, u64 counted,
+			  u32 factor)
+{
+	if (predicted > factor * (counted + SLACK_CYCLES) ||
+	    counted > factor * (predicted + SLACK_CYCLES))
+		fail_msg("%s: %llu cycles, not %llu: " TCV_OP_FORMAT, what,
+			 counted, predicted, TCV_OP_ARGS(&sample.op));
+}
+
+/* One command at a time, on the bus that the prediction assumes. */
+static void commands_take_their_predicted_cycles(void **state)
+{
+	u64 all_predicted = 0, all_counted = 0, commands = 0;
+
+	for (u32 i = 0; i < jobs / 2; i++) {
+		u64 counted = 0;
+
+		load_quietly(i % 32 ? SMALL : LARGE / 4);
+		for (; !tinycv_lower_is_done(&board.lowering); commands++) {
+			u32 before = bus_read(bus, TINYCV_REG_BUSY), cycles;
+			u32 predicted = tinycv_lower_next(&board.lowering,
+							  board_claim(&board),
+							  0,
+							  TINYCV_TURN_CYCLES);
+
+			board_kick(&board);
+			while (bus_read(bus, TINYCV_REG_HEAD) != board.tail)
+				assert_false(bus_read(bus, TINYCV_REG_STATUS));
+			cycles = bus_read(bus, TINYCV_REG_BUSY) - before;
+			assert_within("a command", predicted, cycles, 2);
+			all_predicted += predicted;
+			counted += cycles;
+		}
+		assert_within("the task",
+			      tinycv_task_cycles(&board.logic, &board.task),
+			      counted, 4);
+		all_counted += counted;
+	}
+	print_message("# %llu commands took %llu cycles; %llu were predicted\n",
+		      commands, all_counted, all_predicted);
+	assert_in_range(all_predicted, all_counted * 9 / 10,
+			all_counted * 3 / 2);
+}
+
+/* Leaves other values and totals in the core, and changes no memory. */
+static void run_a_stranger(void)
+{
+	struct tinycv_hw_command *command = board_claim(&board);
+
+	command->header = (struct tinycv_hw_header){
+		.control = TINYCV_HW_KIND_VALUES |
+			   0xf << TINYCV_HW_VALUE_LANES_SHIFT,
+		.columns = TINYCV_HW_VALUES,
+	};
+	tcv_random_bytes(&board.random, (u8 *)command->words,
+			 sizeof(command->words));
+
+	command = board_claim(&board);
+	command->header = (struct tinycv_hw_header){
+		.control = TINYCV_HW_KIND_TILE,
+		.columns = TINYCV_HW_MAX_COLUMNS,
+		.passes = 1,
+		.sampling = TINYCV_HW_MODE_MAX,
+		.fill = { 0xff, 0xff, 0xff, 0xff },
+	};
+	for (u32 i = 0; i < TINYCV_HW_MAX_COLUMNS; i++)
+		command->words[i] = 1 << TINYCV_HW_COLUMN_TAPS_SHIFT;
+	command->words[TINYCV_HW_MAX_COLUMNS] =
+		TINYCV_HW_ROW_FILL | TINYCV_HW_ROW_FILL
+					     << TINYCV_HW_ROW_LOWER_SHIFT;
+	command->words[TINYCV_HW_MAX_COLUMNS + 1] = TINYCV_HW_PASS_FIRST;
+}
+
+static void a_job_can_be_set_aside_between_rows(void **state)
+{
+	u32 turns = 0;
+
+	for (u32 i = 0; i < jobs / 5; i++) {
+		u32 values, share;
+
+		load_quietly(SMALL);
+		/* Each turn has to get past the values, which it sends again. */
+		values = __builtin_popcount(board.lowering.shape.mapped) *
+			 TINYCV_VALUES_CYCLES;
+		share = tinycv_task_cycles(&board.logic, &board.task) / 4;
+		for (;; turns++) {
+			struct tinycv_place place;
+
+			board.limit = values + 1 +
+				      tcv_random_in(&board.random, 0, share);
+			assert_int_equal(board_run(&board, MOST_CYCLES), 0);
+			if (tinycv_lower_is_done(&board.lowering))
+				break;
+
+			place = tinycv_lower_place(&board.lowering);
+			run_a_stranger();
+			board_begin(&board);
+			tinycv_lower_seek(&board.lowering, &place);
+		}
+		assert_memory(true);
+	}
+	assert_true(turns > jobs / 5);
 }
 
 static void a_reset_in_a_job_finishes_its_bursts(void **state)
@@ -280,7 +416,7 @@ static void the_interrupt_is_a_level(void **state)
 	u32 events = bus_read(bus, TINYCV_REG_EVENTS);
 
 	load_some_work();
-	tinycv_lower_next(&board.lowering, board_claim(&board), 0);
+	tinycv_lower_next(&board.lowering, board_claim(&board), 0, U32_MAX);
 	board_kick(&board);
 	bus_run(bus, MOST_CYCLES);
 	bus_run(bus, QUIET_CYCLES);
@@ -300,9 +436,11 @@ static void a_command_can_ask_for_an_event(void **state)
 		u32 events = bus_read(bus, TINYCV_REG_EVENTS);
 
 		load_some_work();
-		tinycv_lower_next(&board.lowering, board_claim(&board), notify);
+		tinycv_lower_next(&board.lowering, board_claim(&board), notify,
+				  U32_MAX);
 		board_begin(&board);
-		tinycv_lower_next(&board.lowering, board_claim(&board), 0);
+		tinycv_lower_next(&board.lowering, board_claim(&board), 0,
+				  U32_MAX);
 		board_kick(&board);
 		while (bus_read(bus, TINYCV_REG_HEAD) != board.tail)
 			assert_false(bus_read(bus, TINYCV_REG_STATUS));
@@ -368,6 +506,9 @@ int main(int argc, char **argv)
 		BOARD_TEST(each_register_has_one_writer),
 		BOARD_TEST(random_jobs_equal_the_reference),
 		BOARD_TEST(workloads_equal_the_reference_in_time),
+		BOARD_TEST(auto_gives_the_core_every_workload),
+		BOARD_TEST(commands_take_their_predicted_cycles),
+		BOARD_TEST(a_job_can_be_set_aside_between_rows),
 		BOARD_TEST(a_reset_in_a_job_finishes_its_bursts),
 		BOARD_TEST(the_reset_pin_ends_a_job),
 		BOARD_TEST(a_reset_waits_for_a_stalled_bus),

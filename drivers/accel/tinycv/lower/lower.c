@@ -3,9 +3,6 @@
 
 #include "lower.h"
 
-/* With aligned rows, strips that are a multiple of this wide share no bus word. */
-#define STRIP_ALIGN 16
-
 #define BOTH_ROWS(bits) ((bits) | (bits) << TINYCV_HW_ROW_LOWER_SHIFT)
 #define WHOLE_ROW (TINYCV_HW_PASS_FIRST | TINYCV_HW_PASS_LAST)
 
@@ -28,15 +25,12 @@ static u32 end_of_columns(const struct tinycv_lowering *l)
 static u32 widest_strip(const struct tinycv_lowering *l)
 {
 	u32 left = end_of_columns(l) - l->strip.first;
-	u32 groups = l->shape.groups;
+	u32 groups = l->shape.groups, strips;
 
 	if (l->shape.wide)
 		left = groups - l->strip.first % groups;
-	return min(left,
-		   ALIGN(DIV_ROUND_UP(left,
-				      DIV_ROUND_UP(left,
-						   TINYCV_HW_MAX_COLUMNS)),
-			 STRIP_ALIGN));
+	strips = DIV_ROUND_UP(left, l->shape.max_columns);
+	return min(left, ALIGN(DIV_ROUND_UP(left, strips), TINYCV_STRIP_ALIGN));
 }
 
 /* Widens the strip's source to hold @taps, unless it would then be too long. */
@@ -91,6 +85,7 @@ static void begin_strip(struct tinycv_lowering *l, u32 first)
 	struct tinycv_strip *strip = &l->strip;
 	u32 pixel = first / shape->groups, group = first % shape->groups, most;
 	struct tinycv_taps taps = {};
+	u32 all_taps = 0;
 
 	l->row = area_of(l)->y;
 	strip->first = first;
@@ -113,11 +108,15 @@ static void begin_strip(struct tinycv_lowering *l, u32 first)
 			break;
 
 		strip->columns[strip->count] = column_word(position, &taps);
+		all_taps += taps.count;
 		group = group + 1 < shape->groups ? group + 1 : 0;
 	}
 
 	strip->start &= ~(u32)shape->lines[shape->num_lines - 1].halve;
 	rebase_columns(strip);
+	strip->pace =
+		tinycv_pace_of(shape, l->op, strip->count, all_taps,
+			       strip->end ? strip->end - strip->start : 0);
 }
 
 /* Moves to the first non-empty area at or after the current one, or to the end. */
@@ -206,15 +205,30 @@ static u64 lines_of(const struct pass *pass)
 	       (pass->rows & ~BOTH_ROWS(TINYCV_HW_ROW_FILL));
 }
 
-/* Returns the number of passes. The core keeps no line or result between tiles. */
-static u32 write_passes(struct tinycv_lowering *l, __le32 *words)
+static u32 pass_cycles(const struct tinycv_pace *pace, u32 rows, u32 control)
+{
+	bool two_rows = (rows ^ rows >> TINYCV_HW_ROW_LOWER_SHIFT) &
+			(TINYCV_HW_ROW_FILL - 1);
+	u32 cycles = control & TINYCV_HW_PASS_FETCH ? pace->fetch[two_rows] :
+						      pace->sweep;
+
+	if (control & TINYCV_HW_PASS_REPEAT)
+		return pace->write;
+	return control & TINYCV_HW_PASS_LAST ? max(cycles, pace->last) : cycles;
+}
+
+/*
+ * Returns the number of passes, and adds to @cycles. The core keeps no line or
+ * result between tiles.
+ */
+static u32 write_passes(struct tinycv_lowering *l, __le32 *words, u32 *cycles,
+			u32 budget)
 {
 	struct pass before = {};
 	u64 held = U64_MAX;
-	u32 count;
+	u32 count = 0;
 
-	for (count = 0; count < TINYCV_HW_MAX_PASSES && !strip_is_done(l);
-	     count++) {
+	do {
 		struct pass pass = next_pass(l);
 		u32 control = pass.control;
 
@@ -229,7 +243,10 @@ static u32 write_passes(struct tinycv_lowering *l, __le32 *words)
 		before = pass;
 		*words++ = __cpu_to_le32(pass.rows);
 		*words++ = __cpu_to_le32(control);
-	}
+		*cycles += TINYCV_PASS_LOAD_CYCLES +
+			   pass_cycles(&l->strip.pace, pass.rows, control);
+	} while (++count < TINYCV_HW_MAX_PASSES && !strip_is_done(l) &&
+		 (*cycles < budget || l->pass));
 	return count;
 }
 
@@ -293,10 +310,12 @@ static void describe_target(const struct tinycv_lowering *l,
 						  l->strip.first * column);
 }
 
-static void write_tile(struct tinycv_lowering *l,
-		       struct tinycv_hw_header *header, __le32 *words)
+/* Returns its cycles. */
+static u32 write_tile(struct tinycv_lowering *l,
+		      struct tinycv_hw_header *header, __le32 *words,
+		      u32 budget)
 {
-	u32 columns = l->strip.count;
+	u32 columns = l->strip.count, cycles = l->strip.pace.tile;
 
 	*header = l->shape.header;
 	if (l->strip.end)
@@ -305,9 +324,11 @@ static void write_tile(struct tinycv_lowering *l,
 
 	memcpy(words, l->strip.columns, columns * sizeof(*words));
 	header->columns = __cpu_to_le16(columns);
-	header->passes = __cpu_to_le16(write_passes(l, words + columns));
+	header->passes = __cpu_to_le16(write_passes(l, words + columns, &cycles,
+						    budget));
 	if (strip_is_done(l))
 		end_strip(l);
+	return cycles;
 }
 
 static void write_values(struct tinycv_lowering *l,
@@ -339,16 +360,37 @@ void tinycv_lower_begin(struct tinycv_lowering *lowering,
 	begin_area(lowering);
 }
 
-void tinycv_lower_next(struct tinycv_lowering *lowering,
-		       struct tinycv_hw_command *command, u32 flags)
+u32 tinycv_lower_next(struct tinycv_lowering *lowering,
+		      struct tinycv_hw_command *command, u32 flags, u32 budget)
 {
+	u32 cycles = TINYCV_VALUES_CYCLES;
 	struct tinycv_hw_header header;
 
 	if (lowering->unmapped)
 		write_values(lowering, &header, command->words);
 	else
-		write_tile(lowering, &header, command->words);
+		cycles = write_tile(lowering, &header, command->words, budget);
 
 	header.control |= __cpu_to_le32(flags);
 	command->header = header;
+	return cycles;
+}
+
+struct tinycv_place tinycv_lower_place(const struct tinycv_lowering *lowering)
+{
+	return (struct tinycv_place){
+		.image = lowering->image,
+		.area = lowering->area,
+		.column = lowering->strip.first,
+		.row = lowering->row,
+	};
+}
+
+void tinycv_lower_seek(struct tinycv_lowering *lowering,
+		       const struct tinycv_place *place)
+{
+	lowering->image = place->image;
+	lowering->area = place->area;
+	begin_strip(lowering, place->column);
+	lowering->row = place->row;
 }

@@ -7,11 +7,21 @@
  * The tables of values come first. Then each area of each image is cut into
  * strips whose source fits the lines, and each strip into tiles whose passes fit
  * a command.
+ *
+ * The core keeps the values, and the totals of a row, from command to command. So
+ * an operation can be set aside only between two rows of a strip, and sends its
+ * values again when it goes on.
  */
 #ifndef TINYCV_LOWER_H
 #define TINYCV_LOWER_H
 
-#include "shape.h"
+#include "cycles.h"
+
+/*
+ * A job's turn ends with the row that uses up this many predicted cycles. A camera
+ * frame fits in one. No row takes more than three times as long.
+ */
+#define TINYCV_TURN_CYCLES 1000000U
 
 /* The bus address of the scatter list of each plane's buffer. */
 struct tinycv_lists {
@@ -26,6 +36,7 @@ struct tinycv_lists {
  * @start: The first source position that they read.
  * @end: One past the last position; 0 if every column is fill.
  * @sweeps: Passes for each pair of rows; more than 1 only for wide windows.
+ * @pace: The cycles of its tiles.
  * @columns: The command's column table.
  */
 struct tinycv_strip {
@@ -34,6 +45,7 @@ struct tinycv_strip {
 	u32 start;
 	u32 end;
 	u32 sweeps;
+	struct tinycv_pace pace;
 	__le32 columns[TINYCV_HW_MAX_COLUMNS];
 };
 
@@ -59,6 +71,14 @@ struct tinycv_lowering {
 	u32 pass;
 };
 
+/* Where an operation was set aside. The members are those of its lowering. */
+struct tinycv_place {
+	u32 image;
+	u32 area;
+	u32 column;
+	u32 row;
+};
+
 /* @task must have passed tinycv_logic_check(), and must outlive the lowering. */
 void tinycv_lower_begin(struct tinycv_lowering *lowering,
 			const struct tinycv_logic *logic,
@@ -71,8 +91,25 @@ static inline bool tinycv_lower_is_done(const struct tinycv_lowering *lowering)
 	return lowering->image == lowering->op->dst.batch;
 }
 
-/* Never reads @command, which may be uncached. @flags go in its control word. */
-void tinycv_lower_next(struct tinycv_lowering *lowering,
-		       struct tinycv_hw_command *command, u32 flags);
+/*
+ * Writes the next command, and returns its predicted cycles. It ends no later than
+ * with the row that uses up @budget cycles. Never reads @command, which may be
+ * uncached. @flags go in its control word.
+ */
+u32 tinycv_lower_next(struct tinycv_lowering *lowering,
+		      struct tinycv_hw_command *command, u32 flags, u32 budget);
+
+/* If so, the core has to get the next command before any other job's. */
+static inline bool
+tinycv_lower_is_in_row(const struct tinycv_lowering *lowering)
+{
+	return lowering->pass;
+}
+
+/* For an operation that is neither done nor in a row. */
+struct tinycv_place tinycv_lower_place(const struct tinycv_lowering *lowering);
+/* After tinycv_lower_begin() of the same operation, goes on from @place. */
+void tinycv_lower_seek(struct tinycv_lowering *lowering,
+		       const struct tinycv_place *place);
 
 #endif /* TINYCV_LOWER_H */

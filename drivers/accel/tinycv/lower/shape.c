@@ -9,6 +9,12 @@
 #define GREEN 1
 #define HALF (1 << (TCV_MATRIX_BITS - 1))
 
+/*
+ * No other job can run within a row of a strip, and a tap takes a cycle. This
+ * leaves the largest window 32 columns.
+ */
+#define MAX_ROW_TAPS (1U << 20)
+
 /* The most lanes that divide @bytes. */
 static u32 lanes_for(u32 bytes)
 {
@@ -156,15 +162,11 @@ static void shape_scaling(struct tinycv_shape *shape,
 	take_colours(shape, &s->frame);
 }
 
-/*
- * If two windows do not fit in a line, most of what a strip read would go
- * unused, so each column of taps is read separately.
- */
 static void shape_pool(struct tinycv_shape *shape,
+		       const struct tinycv_logic *logic,
 		       const struct drm_tinycv_op *op)
 {
-	const struct tcv_windows *columns = &shape->x.windows;
-	u32 two_windows;
+	u32 taps, columns;
 
 	tinycv_walk_pool(&shape->x, tcv_pool_columns(op));
 	tinycv_walk_pool(&shape->y, tcv_pool_rows(op));
@@ -172,10 +174,12 @@ static void shape_pool(struct tinycv_shape *shape,
 					  TINYCV_HW_MODE_MAX :
 					  TINYCV_HW_MODE_MEAN;
 
-	two_windows = tcv_window_extent(columns) + columns->stride;
-	shape->wide = columns->kernel > 1 &&
-		      min(two_windows, columns->size) * shape->pitch >
-			      shape->room;
+	shape->wide = tinycv_pool_is_wide(logic, op);
+
+	taps = tcv_most_taps(&shape->x.windows) *
+	       DIV_ROUND_UP(tcv_most_taps(&shape->y.windows), 2);
+	columns = min_t(u32, MAX_ROW_TAPS / taps, TINYCV_HW_MAX_COLUMNS);
+	shape->max_columns = columns - columns % TINYCV_STRIP_ALIGN;
 }
 
 static void shape_border(struct tinycv_shape *shape,
@@ -262,12 +266,13 @@ void tinycv_shape_init(struct tinycv_shape *shape,
 	shape->areas[0].width = op->dst.width;
 	shape->areas[0].height = op->dst.height;
 	shape->room = logic->line_bytes;
+	shape->max_columns = TINYCV_HW_MAX_COLUMNS;
 	shape->num_lines = 1;
 	tcv_target_of(&shape->target, &op->dst, NULL);
 	take_bytes(shape, shape->target.channels);
 
 	if (op->kind == DRM_TINYCV_OP_POOL)
-		shape_pool(shape, op);
+		shape_pool(shape, logic, op);
 	else if (op->kind == DRM_TINYCV_OP_BORDER)
 		shape_border(shape, op);
 	else if (op->kind == DRM_TINYCV_OP_ORIENT)

@@ -11,6 +11,9 @@
 /* A border in place is written as its four sides. */
 #define TINYCV_MAX_AREAS TCV_BORDER_SIDES
 
+/* With aligned rows, strips that are a multiple of this wide share no bus word. */
+#define TINYCV_STRIP_ALIGN 16
+
 /* How positions lead to the bytes of a plane; see %TINYCV_HW_LINE_FIRST. */
 struct tinycv_line {
 	u8 plane;
@@ -30,6 +33,7 @@ struct tinycv_line {
  * @pitch: Positions in a source pixel: 1 for YUV, and else its bytes.
  * @reach: Positions that a tap reads.
  * @room: Source positions that fit in the line buffers.
+ * @max_columns: The most in a strip.
  * @wide: A window is too long for the lines, and takes passes for each tap.
  * @halved_rows: The chroma planes have half as many rows.
  * @origin: Bytes from the start of the source's first plane to its pixels.
@@ -47,6 +51,7 @@ struct tinycv_shape {
 	u32 pitch;
 	u32 reach;
 	u32 room;
+	u32 max_columns;
 	bool wide;
 	bool halved_rows;
 	u32 num_lines;

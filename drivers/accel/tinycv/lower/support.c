@@ -3,6 +3,7 @@
  * What the lowering takes. Every enumerator and flag is listed by name, so one
  * that is added to the interface is declined until it is added here too.
  */
+#include "pool/window.h"
 #include "support.h"
 #include "tinycv_hw.h"
 
@@ -34,6 +35,12 @@
 #define LETTERBOX_FLAGS \
 	(DRM_TINYCV_LETTERBOX_PAD_CROP | DRM_TINYCV_LETTERBOX_OVERHANG)
 #define POOL_FLAGS (DRM_TINYCV_POOL_CEIL | DRM_TINYCV_POOL_COUNT_PAD)
+
+/*
+ * The core keeps a row's totals, so no other job can run between its passes. This
+ * many take about three million cycles, and allow a window of 128 by 128.
+ */
+#define MAX_ROW_PASSES 8192
 
 bool tinycv_logic_is_sound(const struct tinycv_logic *logic)
 {
@@ -142,6 +149,26 @@ static int check_border(const struct drm_tinycv_border *border,
 	return 0;
 }
 
+bool tinycv_pool_is_wide(const struct tinycv_logic *logic,
+			 const struct drm_tinycv_op *op)
+{
+	struct tcv_windows columns = tcv_pool_columns(op);
+	u32 two_windows = tcv_window_extent(&columns) + columns.stride;
+
+	return columns.kernel > 1 &&
+	       min(two_windows, columns.size) * tcv_channels(&op->src) >
+		       logic->line_bytes;
+}
+
+static u32 most_window_rows(const struct tinycv_logic *logic,
+			    const struct drm_tinycv_op *op)
+{
+	if (!tinycv_pool_is_wide(logic, op))
+		return TINYCV_HW_MAX_TAPS;
+	return min_t(u32, MAX_ROW_PASSES / op->pool.kernel_x * 2,
+		     TINYCV_HW_MAX_TAPS);
+}
+
 static int check_pool(const struct tinycv_logic *logic,
 		      const struct drm_tinycv_op *op,
 		      struct drm_tinycv_refusal *why)
@@ -155,7 +182,7 @@ static int check_pool(const struct tinycv_logic *logic,
 	    check_most(why, "pool.kernel_x", pool->kernel_x,
 		       TINYCV_HW_MAX_TAPS) ||
 	    check_most(why, "pool.kernel_y", pool->kernel_y,
-		       TINYCV_HW_MAX_TAPS) ||
+		       most_window_rows(logic, op)) ||
 	    (between && check_most(why, "pool.dilation_x", pool->dilation_x,
 				   TINYCV_HW_MAX_SKIP / between)))
 		return tcv_errno(why);

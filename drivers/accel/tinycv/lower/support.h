@@ -22,6 +22,13 @@ bool tinycv_logic_is_sound(const struct tinycv_logic *logic);
 u32 tinycv_logic_ops(const struct tinycv_logic *logic);
 
 /*
+ * If two windows of a pooling do not fit in a line, most of what a strip read would
+ * go unused, so each column of taps is read separately.
+ */
+bool tinycv_pool_is_wide(const struct tinycv_logic *logic,
+			 const struct drm_tinycv_op *op);
+
+/*
  * Returns 0 if the core can run a checked @op, or else names the field that it
  * cannot.
  */

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "rig.h"
+#include "hog.h"
 
 /* Makes the rest of a hold take about two seconds. */
 #define STEP_MS 8
@@ -29,10 +29,25 @@ static void jobs_survive_a_suspend(void **state)
 	control_set("slow", STEP_MS);
 	suspend_and_resume();
 
-	assert_int_equal(fence_status(running), 0);
+	assert_int_equal(fence_wait(running), 0);
 	assert_int_equal(fence_wait(queued), 0);
 	assert_pair_done(&rig);
 	assert_int_equal(node_counters(rig.node).resets, 0);
+}
+
+static void a_suspend_does_not_wait_for_a_long_job(void **state)
+{
+	struct hog hog;
+
+	/* With bounce buffers, nothing shows that a job has begun. */
+	skip_unless(!bounce_is_forced(), "all DMA bounces");
+	hog = hog_start(&largest_window, NOBODY);
+	suspend_and_resume();
+
+	assert_pair_runs(&rig, ACCEL);
+	assert_int_equal(fence_status(hog.fence), FENCE_PENDING);
+	child_kill(hog.pid);
+	assert_int_equal(fence_wait(hog.fence), -EOWNERDEAD);
 }
 
 static void an_idle_device_works_after_a_suspend(void **state)
@@ -65,6 +80,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(jobs_survive_a_suspend),
+		cmocka_unit_test(a_suspend_does_not_wait_for_a_long_job),
 		cmocka_unit_test(an_idle_device_works_after_a_suspend),
 	};
 
