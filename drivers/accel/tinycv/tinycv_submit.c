@@ -10,6 +10,7 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
+#include "choice.h"
 #include "tinycv_client.h"
 #include "tinycv_cpu.h"
 #include "tinycv_device.h"
@@ -45,7 +46,32 @@ static int tinycv_refuse_engine(struct drm_tinycv_submit *args)
 			  "submit.engine", args->engine, 0);
 }
 
-/* 0 if the accelerator can take @job, whose buffers are then pinned. */
+static int tinycv_refuse_auto(struct drm_tinycv_submit *args)
+{
+	args->refusal.index = 0;
+	return tcv_refuse(&args->refusal, DRM_TINYCV_REASON_UNSUPPORTED,
+			  "submit.engine", args->engine, 0);
+}
+
+/* A submit that may not compute has no other engine, unless its caller is one. */
+static bool tinycv_cost_counts(const struct drm_tinycv_submit *args)
+{
+	return args->engine == DRM_TINYCV_ENGINE_AUTO &&
+	       (!(args->flags & DRM_TINYCV_SUBMIT_NONBLOCK) ||
+		(args->flags & DRM_TINYCV_SUBMIT_NO_CPU));
+}
+
+static bool tinycv_accel_is_worth_it(const struct tinycv_logic *logic,
+				     const struct tinycv_job *job)
+{
+	struct tcv_prediction cost = { .work = job->cost.work };
+
+	for (u32 i = 0; i < job->num_ops; i++)
+		cost.cycles += tinycv_task_cycles(logic, &job->ops[i].task);
+	return tcv_choose_engine(cost) == TCV_CHOOSE_ACCEL;
+}
+
+/* 0 if the accelerator is to take @job, whose buffers are then pinned. */
 static int tinycv_try_accel(struct tinycv_engine *engine,
 			    struct tinycv_job *job,
 			    struct drm_tinycv_submit *args)
@@ -62,6 +88,9 @@ static int tinycv_try_accel(struct tinycv_engine *engine,
 		if (err)
 			return err;
 	}
+	if (tinycv_cost_counts(args) &&
+	    !tinycv_accel_is_worth_it(&engine->caps.logic, job))
+		return tinycv_refuse_auto(args);
 
 	err = tinycv_sched_pin(job, why);
 	if (err && !tinycv_engine_is_up(engine))
@@ -83,6 +112,8 @@ static int tinycv_choose_engine(struct tinycv_device *tdev,
 	err = tinycv_try_accel(tdev->engine, job, args);
 	if (!err)
 		return DRM_TINYCV_ENGINE_ACCEL;
+	if (args->flags & DRM_TINYCV_SUBMIT_NO_CPU)
+		return tinycv_refuse_auto(args);
 	if (args->engine == DRM_TINYCV_ENGINE_ACCEL || !TINYCV_HAS_CPU)
 		return err;
 
@@ -92,17 +123,21 @@ static int tinycv_choose_engine(struct tinycv_device *tdev,
 
 static int tinycv_call_check(struct drm_tinycv_submit *args)
 {
+	u32 no_cpu = args->flags & DRM_TINYCV_SUBMIT_NO_CPU;
 	struct drm_tinycv_refusal *why = &args->refusal;
 	int err;
 
 	err = tcv_check_flags(why, "submit.flags", args->flags,
-			      ASYNC_FLAGS | DRM_TINYCV_SUBMIT_WAIT);
+			      ASYNC_FLAGS | DRM_TINYCV_SUBMIT_WAIT | no_cpu);
 	if (!err && (args->flags & DRM_TINYCV_SUBMIT_WAIT))
 		err = tcv_check_equal(why, "submit.flags", args->flags,
-				      DRM_TINYCV_SUBMIT_WAIT);
+				      DRM_TINYCV_SUBMIT_WAIT | no_cpu);
 	if (!err)
 		err = tcv_check_enum(why, "submit.engine", args->engine,
 				     DRM_TINYCV_ENGINE_CPU);
+	if (!err && no_cpu)
+		err = tcv_check_equal(why, "submit.engine", args->engine,
+				      DRM_TINYCV_ENGINE_AUTO);
 	return err;
 }
 

@@ -68,6 +68,11 @@ static u32 count_threads(const struct tcvl_job *job, u64 work)
 	return clamp_t(u64, work / MIN_THREAD_WORK, 1, job->ctx->threads);
 }
 
+u32 tcvl_user_threads(const struct tcvl_job *job)
+{
+	return count_threads(job, job->cost.work);
+}
+
 static struct seat *seat_at(struct tcvl_scratch *scratch, u32 index)
 {
 	return (void *)(scratch->bytes + index * scratch->step);
@@ -275,7 +280,7 @@ static void run_tasks(const struct tcvl_job *job, struct tcvl_scratch *scratch,
 
 int tcvl_user_compute(const struct tcvl_job *job)
 {
-	u32 threads = count_threads(job, job->cost.work);
+	u32 threads = tcvl_user_threads(job);
 	struct tcvl_scratch *scratch;
 
 	if (job->kept.scratch) {
@@ -295,7 +300,7 @@ int tcvl_user_compute(const struct tcvl_job *job)
 
 int tcvl_compute_prepare(struct tcvl_job *job)
 {
-	u32 threads = count_threads(job, job->cost.work);
+	u32 threads = tcvl_user_threads(job);
 	struct tcvl_kept *kept = &job->kept;
 	u64 size = job->count * sizeof(void *) + job->cost.plans;
 	void *next;

@@ -1,14 +1,58 @@
 // SPDX-License-Identifier: MIT
 #include <unistd.h>
 
+#include "choice.h"
 #include "engines.h"
 #include "fence.h"
+
+/* The smallest that any processor has. */
+#define PAGE_BYTES 4096
 
 /* Whether the job goes to the driver with no staging copy. */
 static bool is_direct(const struct tcvl_job *job, enum tinycv_engine engine)
 {
 	return engine != TINYCV_ENGINE_USER && job->ctx->node.fd >= 0 &&
 	       !tcvl_job_has_pointers(job);
+}
+
+static bool is_first_use(const struct tcvl_job *job, u32 plane)
+{
+	u32 first = 0;
+
+	while (tcvl_job_object(job, first) != tcvl_job_object(job, plane))
+		first++;
+	return first == plane;
+}
+
+static u64 unmapped_pages(const struct tcvl_job *job)
+{
+	u64 bytes = 0;
+
+	pthread_mutex_lock(&job->ctx->lock);
+	for (u32 i = 0; i < job->count * TCVL_TASK_PLANES; i++) {
+		const struct tcvl_object *object = tcvl_job_object(job, i);
+
+		if (object && !object->data && is_first_use(job, i))
+			bytes += object->size;
+	}
+	pthread_mutex_unlock(&job->ctx->lock);
+	return bytes / PAGE_BYTES;
+}
+
+/* Whether auto takes the user engine, for a job that the accelerator does not. */
+static bool prefers_user(const struct tcvl_job *job, enum tinycv_engine engine)
+{
+	struct tcv_prediction cost = {
+		.work = job->cost.work,
+		.cycles = TCV_NO_CYCLES,
+		.threads = tcvl_user_threads(job),
+	};
+
+	if (engine != TINYCV_ENGINE_AUTO || cost.threads == 1 ||
+	    !is_direct(job, engine))
+		return false;
+	cost.pages = unmapped_pages(job);
+	return tcv_choose_engine(cost) == TCV_CHOOSE_USER;
 }
 
 static int run_indirect(struct tcvl_job *job, enum tinycv_engine engine)
@@ -108,7 +152,7 @@ static int redo(struct tcvl_job *job)
 	int err;
 
 	job->taken = false;
-	err = tcvl_driver_run(job, TINYCV_ENGINE_CPU);
+	err = tcvl_driver_run(job, TINYCV_ENGINE_CPU, 0);
 	if (is_declined(job, err))
 		err = tcvl_user_run(job);
 	if (!err)
@@ -117,15 +161,11 @@ static int redo(struct tcvl_job *job)
 	return err;
 }
 
-int tcvl_job_run(struct tcvl_job *job)
+static int run_direct(struct tcvl_job *job, enum tinycv_engine engine,
+		      u32 flags)
 {
-	enum tinycv_engine engine = job->ctx->engine;
-	int err;
+	int err = tcvl_driver_run(job, engine, flags);
 
-	if (!is_direct(job, engine))
-		return run_indirect(job, engine);
-
-	err = tcvl_driver_run(job, engine);
 	if (!err || engine != TINYCV_ENGINE_AUTO)
 		return err;
 	if (is_declined(job, err))
@@ -133,6 +173,23 @@ int tcvl_job_run(struct tcvl_job *job)
 	if (has_stopped(job, err) && can_redo(job))
 		return redo(job);
 	return err;
+}
+
+int tcvl_job_run(struct tcvl_job *job)
+{
+	enum tinycv_engine engine = job->ctx->engine;
+
+	if (!is_direct(job, engine))
+		return run_indirect(job, engine);
+
+	/* The cpu engine is still there for a dma-buf that cannot be mapped here. */
+	if (prefers_user(job, engine)) {
+		int err = run_direct(job, engine, DRM_TINYCV_SUBMIT_NO_CPU);
+
+		if (!err || job->taken)
+			return err;
+	}
+	return run_direct(job, engine, 0);
 }
 
 /* Make the fence first, so that the submit cannot fail after the job has run. */
@@ -187,16 +244,21 @@ static bool suits_background(const struct tcvl_job *job,
 	       (engine == TINYCV_ENGINE_AUTO && !tcvl_job_has_pointers(job));
 }
 
-int tcvl_job_submit(struct tcvl_job *job, u32 flags, int *fence)
+/* @driver_flags are added for the ioctl. */
+static int submit(struct tcvl_job *job, enum tinycv_engine engine, u32 flags,
+		  u32 driver_flags, int *fence)
 {
-	enum tinycv_engine engine = job->ctx->engine;
 	bool background = suits_background(job, engine, flags);
 	bool nonblock = flags & TINYCV_SUBMIT_NONBLOCK;
 	int err;
 
+	if (nonblock || background)
+		driver_flags |= DRM_TINYCV_SUBMIT_NONBLOCK;
+	if (background)
+		driver_flags |= DRM_TINYCV_SUBMIT_NO_CPU;
+
 	if (is_direct(job, engine)) {
-		err = tcvl_driver_submit(job, engine, nonblock || background,
-					 fence);
+		err = tcvl_driver_submit(job, engine, driver_flags, fence);
 		if (engine != TINYCV_ENGINE_AUTO ||
 		    !(is_declined(job, err) ||
 		      (background && err == -EWOULDBLOCK)))
@@ -214,6 +276,24 @@ int tcvl_job_submit(struct tcvl_job *job, u32 flags, int *fence)
 		return tcvl_fail(-EWOULDBLOCK,
 				 "the job would run in this thread");
 	return submit_indirect(job, engine, fence);
+}
+
+int tcvl_job_submit(struct tcvl_job *job, u32 flags, int *fence)
+{
+	enum tinycv_engine engine = job->ctx->engine;
+
+	/*
+	 * Should the user engine not take it, the cpu engine does. That also gives a
+	 * job whose dependency failed a fence, as it would have with one thread.
+	 */
+	if (!flags && prefers_user(job, engine)) {
+		int err =
+			submit(job, engine, 0, DRM_TINYCV_SUBMIT_NO_CPU, fence);
+
+		if (!err || job->taken)
+			return err;
+	}
+	return submit(job, engine, flags, 0, fence);
 }
 
 static bool is_staged(const struct tcvl_job *job)

@@ -40,6 +40,10 @@ static int would_block(void)
 static int explain(const struct tcvl_job *job,
 		   const struct drm_tinycv_submit *submit, int err)
 {
+	/* That is no failure, so the thread's last message stays. */
+	if (err == -EOPNOTSUPP && (submit->flags & DRM_TINYCV_SUBMIT_NO_CPU))
+		return err;
+
 	if (submit->refusal.reason) {
 		tcvl_say_refusal(&submit->refusal);
 		if (job->count > 1 && strncmp(submit->refusal.field, "submit.",
@@ -211,14 +215,13 @@ static int submit_for_watch(struct tcvl_job *job,
 }
 
 int tcvl_driver_submit(struct tcvl_job *job, enum tinycv_engine engine,
-		       bool nonblock, int *fence)
+		       u32 flags, int *fence)
 {
 	struct drm_tinycv_submit submit = {
-		.flags = (nonblock ? DRM_TINYCV_SUBMIT_NONBLOCK : 0) |
-			 (fence ? DRM_TINYCV_SUBMIT_FENCE : 0),
+		.flags = flags | (fence ? DRM_TINYCV_SUBMIT_FENCE : 0),
 		.engine = engine,
 	};
-	int err = wait_for_background(job, nonblock);
+	int err = wait_for_background(job, flags & DRM_TINYCV_SUBMIT_NONBLOCK);
 	struct tcvl_watch *watch;
 	int own = -1;
 
@@ -243,10 +246,12 @@ int tcvl_driver_submit(struct tcvl_job *job, enum tinycv_engine engine,
 	return err;
 }
 
-int tcvl_driver_run(struct tcvl_job *job, enum tinycv_engine engine)
+int tcvl_driver_run(struct tcvl_job *job, enum tinycv_engine engine, u32 flags)
 {
-	struct drm_tinycv_submit submit = { .flags = DRM_TINYCV_SUBMIT_WAIT,
-					    .engine = engine };
+	struct drm_tinycv_submit submit = {
+		.flags = flags | DRM_TINYCV_SUBMIT_WAIT,
+		.engine = engine,
+	};
 	int err = wait_for_background(job, false);
 	struct tcvl_watch *watch;
 

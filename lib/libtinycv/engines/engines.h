@@ -27,6 +27,8 @@ int tcvl_user_run(struct tcvl_job *job);
 int tcvl_user_prepare(struct tcvl_job *job);
 void tcvl_user_unprepare(struct tcvl_job *job);
 
+/* How many threads the user engine gives a job. */
+u32 tcvl_user_threads(const struct tcvl_job *job);
 /* Runs the tasks of a job whose memory is mapped and ready for CPU access. */
 int tcvl_user_compute(const struct tcvl_job *job);
 /* The part of tcvl_user_prepare() that makes plans, cursors and threads. */
@@ -37,10 +39,13 @@ int tcvl_background_submit(struct tcvl_job *job, bool nonblock, int *fence);
 /* A prepared job keeps its first copy, which may outlive this call. */
 void tcvl_background_unprepare(struct tcvl_job *job);
 
-/* The accel and cpu engines, for a job with no pointers. */
+/*
+ * The accel and cpu engines, for a job with no pointers. @flags may have
+ * DRM_TINYCV_SUBMIT_NO_CPU, and for a submit DRM_TINYCV_SUBMIT_NONBLOCK.
+ */
 int tcvl_driver_submit(struct tcvl_job *job, enum tinycv_engine engine,
-		       bool nonblock, int *fence);
-int tcvl_driver_run(struct tcvl_job *job, enum tinycv_engine engine);
+		       u32 flags, int *fence);
+int tcvl_driver_run(struct tcvl_job *job, enum tinycv_engine engine, u32 flags);
 int tcvl_driver_prepare(struct tcvl_job *job);
 void tcvl_driver_unprepare(struct tcvl_job *job);
 

@@ -234,7 +234,7 @@ static int run(struct tcvl_stage *stage, enum tinycv_engine engine)
 	if (!err)
 		err = copy_in(stage);
 	if (!err)
-		err = tcvl_driver_run(&copy, engine);
+		err = tcvl_driver_run(&copy, engine, 0);
 	if (!err)
 		err = copy_out(stage);
 	job->taken = copy.taken;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Both engines give the scalar reference's bytes, and each does its own work. */
+#include "hog.h"
 #include "kernels/detect.h"
-#include "rig.h"
 
 #define SAMPLES_OF_A_KIND 24
 #define ELEMENTS 1500
@@ -97,6 +97,31 @@ static void auto_takes_the_accelerator_if_the_node_has_one(void **state)
 		       "submit.engine");
 }
 
+static void auto_takes_the_cpu_for_what_costs_the_core_more(void **state)
+{
+	size_t bytes = window_src_bytes(&largest_window);
+	struct drm_tinycv_op op = window_op(&largest_window,
+					    buffer_new(rig.node, bytes).handle,
+					    buffer_new(rig.node, bytes).handle);
+	struct drm_tinycv_submit args = submit_of(&op, 1, AUTO);
+
+	assert_int_equal(fence_status(submit(rig.node, &args)), 0);
+	assert_int_equal(args.engine_used, CPU);
+
+	args.flags = DRM_TINYCV_SUBMIT_NO_CPU | DRM_TINYCV_SUBMIT_NONBLOCK;
+	assert_refused(rig.node, &args, -EOPNOTSUPP,
+		       DRM_TINYCV_REASON_UNSUPPORTED, "submit.engine");
+	args.engine = CPU;
+	assert_refused(rig.node, &args, -EINVAL, DRM_TINYCV_REASON_MISMATCH,
+		       "submit.engine");
+
+	args = submit_of(&rig.op, 1, AUTO);
+	args.flags = DRM_TINYCV_SUBMIT_NO_CPU | DRM_TINYCV_SUBMIT_WAIT;
+	submit(rig.node, &args);
+	assert_int_equal(args.engine_used, ACCEL);
+	assert_pair_done(&rig);
+}
+
 /* Each makes a row from the one before, and they outnumber the ring's slots. */
 static void operations_see_earlier_results(void **state)
 {
@@ -172,6 +197,7 @@ int main(void)
 		RIG_TEST(the_cpu_engine_uses_simd),
 		RIG_TEST(only_accel_jobs_raise_interrupts),
 		RIG_TEST(auto_takes_the_accelerator_if_the_node_has_one),
+		RIG_TEST(auto_takes_the_cpu_for_what_costs_the_core_more),
 		RIG_TEST_ON_BOTH(operations_see_earlier_results),
 		RIG_TEST_ON_BOTH(planes_can_lie_in_different_buffers),
 		RIG_TEST(a_long_scatter_list_is_followed),

@@ -32,7 +32,7 @@ struct fault {
 	}
 
 static const struct fault faults[] = {
-	FAULT(submit.flags, 16, EINVAL, UNKNOWN, "submit.flags"),
+	FAULT(submit.flags, 32, EINVAL, UNKNOWN, "submit.flags"),
 	FAULT(submit.engine, 3, EINVAL, UNKNOWN, "submit.engine"),
 	FAULT(submit.ops.count, 0, EINVAL, TOO_SMALL, "submit.ops.count"),
 	FAULT(submit.ops.count, 257, E2BIG, OVER_LIMIT, "submit.ops.count"),
