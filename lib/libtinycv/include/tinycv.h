@@ -1490,7 +1490,8 @@ int tinycv_batch_submit(struct tinycv_batch *batch, uint32_t flags, int *fence);
  * Return: -ETIME if the job has not ended yet; -EBADF or -EINVAL if @fence is
  * not a fence; else as tinycv_batch_run(). A background job can also end with
  * -ENOMEM, -EREMOTEIO if a buffer could not be accessed, or -EOWNERDEAD if its
- * process exited, was killed or called exec first.
+ * process exited, was killed or called exec first. So does an accel job whose
+ * process was killed while it ran.
  */
 int tinycv_fence_wait(int fence, int timeout_ms);
 
