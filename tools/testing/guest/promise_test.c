@@ -46,6 +46,8 @@ static void a_queued_job_ignores_changes_to_its_descriptors(void **state)
 static void in_a_new_cgroup(void (*body)(void *))
 {
 	file_write("/sys/fs/cgroup/cgroup.subtree_control", "+memory");
+	/* A test that failed has left it behind. */
+	rmdir(GROUP);
 	must(mkdir(GROUP, 0755));
 	child_succeeds(child_start(body, NULL));
 	must(rmdir(GROUP));
@@ -86,12 +88,14 @@ static void blur_a_long_row(void *unused)
 	struct buffer src = buffer_new(node, MIB), dst = buffer_new(node, MIB);
 	struct drm_tinycv_op op = {
 		.kind = DRM_TINYCV_OP_BLUR,
-		.src = { .planes[0] = { src.handle, MIB },
+		.src = { .planes[0] = { .handle = src.handle, .stride = MIB },
 			 .batch = 1,
 			 .width = TCV_MAX_SIZE,
 			 .height = 1,
 			 .channels = MIB / TCV_MAX_SIZE },
-		.blur = { (uintptr_t)weights, 1, 1 },
+		.blur = { .weights = (uintptr_t)weights,
+			  .kernel_x = 1,
+			  .kernel_y = 1 },
 	};
 
 	op.dst = op.src;

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Run CBMC on a proof, together with the sources of lib/core that it is about."""
+"""Run CBMC on a proof and the sources of lib/core that it is about."""
 
 import json
 import os

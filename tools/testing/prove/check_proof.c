@@ -12,16 +12,6 @@
 /* More than any operation measures. Nothing else is assumed of one. */
 #define MAX_BYTES (1ULL << 62)
 
-struct tcv_task nondet_task(void);
-struct tcv_cost nondet_cost(void);
-
-/* CBMC knows only that these give equal results for equal arguments. */
-u32 __CPROVER_uninterpreted_rows(u32 format, u32 plane, u32 height);
-u32 __CPROVER_uninterpreted_row_bytes(u32 format, u32 plane, u32 width,
-				      u32 channels, u32 type);
-u64 __CPROVER_uninterpreted_extent(u32 batch, u64 batch_stride, u32 rows,
-				   u32 stride, u32 row_bytes);
-
 /* By prove_formats() and prove_no_format(). */
 struct tcv_region tcv_region(const struct drm_tinycv_image *image, u32 plane)
 {
@@ -105,7 +95,8 @@ const struct tcv_op *tcv_find_op(u32 kind)
 	static struct tcv_op any = { .check = any_check };
 
 	any.params_size = nondet_u32();
-	assume(any.params_size <= sizeof((struct drm_tinycv_op){}.params));
+	assume(any.params_size <=
+	       sizeof(((struct drm_tinycv_op *)NULL)->params));
 	return nondet_bool() ? &any : NULL;
 }
 

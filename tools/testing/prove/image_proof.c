@@ -2,8 +2,6 @@
 /* The geometry of planes: image.c, and the table of formats. */
 #include "spec.h"
 
-struct drm_tinycv_image nondet_image(void);
-
 static void check_region(const struct drm_tinycv_image *image, u32 plane)
 {
 	struct spec_plane size = spec_plane(image, plane);

@@ -3,8 +3,6 @@
 #include "op.h"
 #include "spec.h"
 
-struct tcv_task nondet_task(void);
-
 /* The driver copies a table before it checks the operation. */
 void prove_table_size(void)
 {

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* refusal.c, whose results decide whether a chain of checks goes on. */
 #include "cbmc.h"
-#include "refusal.h"
-
-struct drm_tinycv_refusal nondet_refusal(void);
 
 /* A refusal is never taken for success, whatever its reason. */
 void prove_refusal(void)
