@@ -157,8 +157,9 @@ def test_files_end_to_end_are_frames(sanitized, photos, kind, padding):
 
 
 def test_a_picture_in_a_pipe_does_not_wait_for_the_next(tinycv, photos):
-    with subprocess.Popen([tinycv.program, "orient", "-", "-", "--quiet"],
-                          stdin=subprocess.PIPE, stdout=subprocess.PIPE) as run:
+    words = ["timeout", "30", tinycv.program, "orient", "-", "-", "--quiet"]
+    with subprocess.Popen(words, stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE) as run:
         for one in photos:
             run.stdin.write(picture(one, "PPM"))
             run.stdin.flush()
