@@ -236,6 +236,7 @@ static int convert_inks(const struct tags *tags, struct tensor *tensor)
 	return 0;
 }
 
+/* Padding is all zeros or all ones. */
 static bool is_padded_rgb(const struct tags *tags, const struct tensor *tensor)
 {
 	size_t size = shape_bytes(&tensor->shape);
@@ -244,7 +245,8 @@ static bool is_padded_rgb(const struct tags *tags, const struct tensor *tensor)
 	    tensor->shape.type != TINYCV_TYPE_U8)
 		return false;
 	for (size_t i = RGB_CHANNELS; i < size; i += RGBA_CHANNELS)
-		if (tensor->data[i] != UINT8_MAX)
+		if (tensor->data[i] !=
+		    (tensor->data[RGB_CHANNELS] ? UINT8_MAX : 0))
 			return false;
 	return true;
 }

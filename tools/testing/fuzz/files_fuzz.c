@@ -88,14 +88,13 @@ static void read_frames(struct input *input, struct tensor *tensor)
 	int got;
 
 	require(!shape_check(&tensor->shape, &limits));
-	if (input->frames.bytes)
-		require(!tensor_reserve(tensor, input->frames.bytes));
-	else
-		require(tensor->room >= shape_bytes(&tensor->shape));
+	require(input->frames.bytes ||
+		tensor->room >= shape_bytes(&tensor->shape));
 
 	if (input->format->write && !input->series.source.layout)
 		round_trip(input->format, tensor);
 	do {
+		require(!tensor_reserve(tensor, input->frames.bytes));
 		got = input_next(input, tensor);
 	} while (got > 0);
 	checked(got);

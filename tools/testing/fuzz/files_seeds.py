@@ -88,7 +88,8 @@ def picture_files(exif: bytes) -> Iterator[bytes]:
                       disposal=2, blend=1)
     yield picture("GIF", "P", transparency=1)
     yield b"P2 # text\n2 1 999\n5 998\n"
-    for space, size in [(b"420jpeg", 10), (b"422", 14), (b"444", 18)]:
+    for space, size in [(b"420jpeg It", 10), (b"422 A2:1", 14), (b"411 Ib", 10),
+                        (b"444alpha", 24), (b"420p10", 20), (b"mono12", 12)]:
         yield (b"YUV4MPEG2 W3 H2 C%s XCOLORRANGE=FULL\n" % space +
                (b"FRAME\n" + bytes(size)) * 2)
 

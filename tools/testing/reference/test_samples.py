@@ -164,5 +164,8 @@ def test_a_fourth_band_is_alpha_unless_the_tiff_says_otherwise(sanitized, rng):
     infrared = tiff([pixels], samples=4, extra=0, **SIZE)
     assert_same(read(sanitized, infrared), pixels)
     assert_same(letterbox(sanitized, infrared), pixels[..., :3])
+    padded = tiff([pixels & np.uint8([255, 255, 255, 0])], samples=4, extra=0,
+                  **SIZE)
+    assert_same(read(sanitized, padded), pixels[..., :3])
     assert_same(letterbox(sanitized, tiff([pixels], samples=4, **SIZE)),
                 letterbox(sanitized, picture(pixels, "PNG")))
