@@ -43,15 +43,14 @@ FILES = [
     ("P", "tif", {}), ("PA", "tif", {}),
     ("RGB", "png", {}), ("RGB", "png", {"transparency": (85, 0, 255)}),
     ("RGB", "jpg", {}), ("RGBA", "png", {}), ("RGBA", "tif", {}),
-    ("RGBA", "webp", {"lossless": True}),
+    ("RGBA", "webp", {"lossless": True}), ("RGBX", "tif", {}),
     ("CMYK", "jpg", {}), ("CMYK", "tif", {}), ("YCbCr", "jpg", {}),
     ("I;16", "png", {}),
     ("I;16", "tif", {}), ("I;16B", "tif", {}),
     ("I", "pgm", {}), ("I", "tif", {}), ("F", "tif", {}),
 ]
 # No file opens in these modes, so each stands beside a file in another.
-UNSTORED = {"La": "LA", "RGBa": "RGBA", "RGBX": "RGB", "HSV": "RGB",
-            "YCbCr": "RGB"}
+UNSTORED = {"La": "LA", "RGBa": "RGBA", "HSV": "RGB", "YCbCr": "RGB"}
 
 
 def picture(rng, mode):
@@ -59,6 +58,8 @@ def picture(rng, mode):
     if mode in ("I", "F"):
         return Image.fromarray(rng.integers(0, 60000, SIZE[::-1]).astype(
             "i4" if mode == "I" else "f4"))
+    if mode == "RGBX":
+        return picture(rng, "RGB").convert(mode)
     count = len(Image.new(mode, SIZE).tobytes())
     image = Image.frombytes(mode, SIZE, rng.integers(0, 4, count, "u1") * 85)
     if mode in ("P", "PA"):
