@@ -237,6 +237,26 @@ static void the_cpu_sees_what_an_importer_wrote(void **state)
 	}
 }
 
+static void access_buffer(const struct shared *shared, u32 phase)
+{
+	assert_int_equal(try_access(rig.node, shared->buffer.handle,
+				    ACCESS_BOTH | phase, INT64_MAX),
+			 0);
+}
+
+static void the_access_ioctl_syncs_both_ways(void **state)
+{
+	struct shared shared = shared_new(rig.node, BYTES);
+	int importer = importer_new(shared.dmabuf, MOCK_READS | MOCK_WRITES);
+
+	importer_write(importer, next_truth(), BYTES);
+	access_buffer(&shared, DRM_TINYCV_ACCESS_BEGIN);
+	assert_true_bytes(shared.buffer.map);
+	memcpy(shared.buffer.map, next_truth(), BYTES);
+	access_buffer(&shared, DRM_TINYCV_ACCESS_END);
+	assert_importer_reads_truth(importer);
+}
+
 /* The import is the node's own buffer, and then another node's. */
 static void a_job_sees_what_an_importer_wrote(void **state)
 {
@@ -400,6 +420,7 @@ int main(void)
 		RIG_TEST(an_importer_sees_what_the_cpu_wrote),
 		RIG_TEST_ON_BOTH(an_importer_sees_what_a_job_wrote),
 		RIG_TEST(the_cpu_sees_what_an_importer_wrote),
+		RIG_TEST(the_access_ioctl_syncs_both_ways),
 		RIG_TEST_ON_BOTH(a_job_sees_what_an_importer_wrote),
 		RIG_TEST(what_an_importer_wrote_outlasts_its_mapping),
 		RIG_TEST(an_importer_comes_and_goes_under_the_cpus_writes),
