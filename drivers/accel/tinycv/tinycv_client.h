@@ -15,7 +15,6 @@ struct drm_printer;
  * @ref: Held by the file and by each job.
  * @tdev: The node, with a reference.
  * @user: Who opened it, with a reference.
- * @killed: Its process died of a signal, so its queued jobs are not wanted.
  * @last_job: The id of its latest job.
  * @accel_ns: Time that its jobs spent on the accelerator.
  * @cpu_ns: Time that its jobs spent in the cpu engine.
@@ -26,13 +25,15 @@ struct drm_printer;
  * @queue: Its unfinished accel jobs. Only the first can run.
  * @park_lock: Protects @parked.
  * @parked: Its submits that a signal has interrupted, the latest first.
+ * @syncobj_lock: Protects the members below, and is held while DRM makes a handle.
+ * @handles: The syncobj handles that its user is charged for: 1 up to this.
+ * @points: The pending points that its user is charged for.
  */
 struct tinycv_client {
 	struct kref ref;
 	struct tinycv_device *tdev;
 	struct tinycv_user *user;
 	u64 id;
-	bool killed;
 	atomic64_t last_job;
 	atomic64_t accel_ns;
 	atomic64_t cpu_ns;
@@ -45,10 +46,13 @@ struct tinycv_client {
 
 	spinlock_t park_lock; /* parked */
 	struct list_head parked;
+
+	struct mutex syncobj_lock; /* the members below */
+	u32 handles;
+	struct list_head points;
 };
 
 int tinycv_client_open(struct drm_device *drm, struct drm_file *file);
-void tinycv_client_close(struct tinycv_client *client);
 void tinycv_client_show_fdinfo(struct drm_printer *p, struct drm_file *file);
 
 struct tinycv_client *tinycv_client_get(struct tinycv_client *client);

@@ -4,6 +4,7 @@
 #include <drm/drm_ioctl.h>
 #include <drm/drm_managed.h>
 #include <drm/tinycv_accel.h>
+#include <linux/sched/signal.h>
 #include <linux/string.h>
 #include <linux/uaccess.h>
 
@@ -17,11 +18,15 @@
 #include "tinycv_node.h"
 #include "tinycv_prime.h"
 #include "tinycv_submit.h"
+#include "tinycv_syncobj.h"
 #include "tinycv_user.h"
 
 /* The version of the ioctl interface. */
 #define TINYCV_VERSION_MAJOR 1
 #define TINYCV_VERSION_MINOR 2
+
+/* The bits of an exit code that hold the fatal signal. */
+#define EXIT_SIGNAL_MASK 0x7f
 
 static void tinycv_query_info(struct tinycv_device *tdev,
 			      struct drm_tinycv_info *info)
@@ -128,15 +133,16 @@ static bool tinycv_ioctl_allowed(unsigned int cmd)
 	       (flags & DRM_RENDER_ALLOW);
 }
 
-static long
-tinycv_route_ioctl(struct file *filp, unsigned int cmd, unsigned long arg,
-		   long (*drm)(struct file *, unsigned int, unsigned long))
+static long tinycv_route_ioctl(struct file *filp, unsigned int cmd,
+			       unsigned long arg, tinycv_ioctl_fn drm)
 {
 	if (DRM_IOCTL_TYPE(cmd) == DRM_IOCTL_BASE &&
 	    DRM_IOCTL_NR(cmd) == DRM_COMMAND_BASE + DRM_TINYCV_SUBMIT)
 		return tinycv_ioctl_submit(filp->private_data, cmd,
 					   (void __user *)arg);
-	return tinycv_ioctl_allowed(cmd) ? drm(filp, cmd, arg) : -EACCES;
+	if (!tinycv_ioctl_allowed(cmd))
+		return -EACCES;
+	return tinycv_syncobj_ioctl(filp, cmd, arg, drm);
 }
 
 static long tinycv_ioctl(struct file *filp, unsigned int cmd, unsigned long arg)
@@ -150,10 +156,33 @@ static long tinycv_compat_ioctl(struct file *filp, unsigned int cmd,
 	return tinycv_route_ioctl(filp, cmd, arg, drm_compat_ioctl);
 }
 
+/* Not PF_SIGNALED, which the other threads of a process that calls exit() get too. */
+static bool tinycv_process_is_killed(void)
+{
+	return (current->flags & PF_EXITING) &&
+	       (READ_ONCE(current->signal->group_exit_code) & EXIT_SIGNAL_MASK);
+}
+
+/* Another process may keep the file open, if only through an inherited mapping. */
+static int tinycv_node_flush(struct file *filp, fl_owner_t id)
+{
+	struct drm_file *file = filp->private_data;
+
+	if (tinycv_process_is_killed())
+		tinycv_sched_kill(file->driver_priv, task_tgid(current));
+	return 0;
+}
+
+/* Never waits. Unless killed, the jobs run on, for whoever holds their fences. */
 static void tinycv_node_close(struct drm_device *drm, struct drm_file *file)
 {
-	tinycv_park_drop_all(file->driver_priv);
-	tinycv_client_close(file->driver_priv);
+	struct tinycv_client *client = file->driver_priv;
+
+	if (tinycv_process_is_killed())
+		tinycv_sched_kill(client, NULL);
+	tinycv_park_drop_all(client);
+	tinycv_syncobj_close(client);
+	tinycv_client_put(client);
 }
 
 TINYCV_DEFINE_FDINFO(tinycv_client_show_fdinfo)
@@ -162,6 +191,7 @@ TINYCV_DEFINE_FDINFO(tinycv_client_show_fdinfo)
 static const struct file_operations tinycv_fops = {
 	.owner = THIS_MODULE,
 	.open = tinycv_node_open,
+	.flush = tinycv_node_flush,
 	.release = drm_release,
 	.unlocked_ioctl = tinycv_ioctl,
 	.compat_ioctl = PTR_IF(IS_ENABLED(CONFIG_COMPAT), tinycv_compat_ioctl),
