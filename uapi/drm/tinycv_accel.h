@@ -237,6 +237,10 @@ struct drm_tinycv_edges {
  *	16-bit integers, half-pixel coordinates.
  * @DRM_TINYCV_FILTER_BICUBIC: Keys' cubic, widened by the reduction; 8-bit and
  *	16-bit integers, up to four channels, half-pixel coordinates.
+ * @DRM_TINYCV_FILTER_PILLOW_BILINEAR: Pillow's bilinear, which widens with the
+ *	reduction. It takes what bicubic takes. Since 1.2.
+ * @DRM_TINYCV_FILTER_LANCZOS: Pillow's Lanczos, with three lobes. It takes what
+ *	bicubic takes. Since 1.2.
  */
 enum drm_tinycv_filter {
 	DRM_TINYCV_FILTER_LINEAR = 0,
@@ -244,6 +248,8 @@ enum drm_tinycv_filter {
 	DRM_TINYCV_FILTER_AREA = 2,
 	DRM_TINYCV_FILTER_ANTIALIAS = 3,
 	DRM_TINYCV_FILTER_BICUBIC = 4,
+	DRM_TINYCV_FILTER_PILLOW_BILINEAR = 5,
+	DRM_TINYCV_FILTER_LANCZOS = 6,
 };
 
 /**

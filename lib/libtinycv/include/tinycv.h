@@ -674,13 +674,19 @@ struct tinycv_edges {
  *	16-bit integers, half-pixel coordinates.
  * @TINYCV_FILTER_BICUBIC: Pillow's bicubic; 8-bit and 16-bit integers, up to
  *	four channels, half-pixel coordinates.
+ * @TINYCV_FILTER_PILLOW_BILINEAR: Pillow's bilinear, which widens with the
+ *	reduction. It takes what bicubic takes. Since 1.2.
+ * @TINYCV_FILTER_LANCZOS: Pillow's Lanczos, with three lobes. It takes what
+ *	bicubic takes. Since 1.2.
  */
 enum tinycv_filter {
 	TINYCV_FILTER_LINEAR = 0,
 	TINYCV_FILTER_NEAREST = 1,
 	TINYCV_FILTER_AREA = 2,
 	TINYCV_FILTER_ANTIALIAS = 3,
-	TINYCV_FILTER_BICUBIC = 4
+	TINYCV_FILTER_BICUBIC = 4,
+	TINYCV_FILTER_PILLOW_BILINEAR = 5,
+	TINYCV_FILTER_LANCZOS = 6
 };
 
 /**
