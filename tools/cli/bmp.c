@@ -17,12 +17,16 @@
 #define RED_BITS 5
 #define PIXELS "its pixels"
 
+#define ODD_SHORTS "unsupported: a 16-bit BMP that is neither 5:5:5 nor 5:6:5"
+#define ODD_WORDS "unsupported: a 32-bit BMP whose channels are not bytes"
+
 enum compression {
 	UNCOMPRESSED,
 	RLE8,
 	RLE4,
 	BITFIELDS
 };
+
 /* What follows a count of zero in RLE. More than these is a number of pixels. */
 enum escape {
 	END_OF_ROW,
@@ -151,8 +155,7 @@ static int read_pixels(struct still *still, const struct source *source,
 		return fail("bad BMP: it leaves no room for a palette");
 	if (bits == WORD_BITS / 2 && compression == BITFIELDS &&
 	    __builtin_popcount(header->masks[0]) != RED_BITS)
-		return fail(
-			"unsupported: a 16-bit BMP that is neither 5:5:5 nor 5:6:5");
+		return fail(ODD_SHORTS);
 
 	if (compression == RLE8 || compression == RLE4)
 		return read_runs(source->file, &shape, bits, &still->file);
@@ -181,13 +184,10 @@ static int set_layout(struct still *still, const struct header *header)
 		int byte = masks[c] ? __builtin_ctz(masks[c]) / CHAR_BIT : 0;
 
 		if (masks[c] != (uint32_t)UINT8_MAX << byte * CHAR_BIT)
-			return fail(
-				"unsupported: a 32-bit BMP whose channels are not bytes");
-		layout->comp[c] = (AVComponentDescriptor){
-			.step = sizeof(uint32_t),
-			.offset = byte,
-			.depth = CHAR_BIT,
-		};
+			return fail(ODD_WORDS);
+		layout->comp[c].step = sizeof(uint32_t);
+		layout->comp[c].offset = byte;
+		layout->comp[c].depth = CHAR_BIT;
 	}
 
 	plain.info_size = htole32(INFO_SIZE);

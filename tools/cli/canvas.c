@@ -2,6 +2,9 @@
 #include "canvas.h"
 #include "failure.h"
 
+#define OFF_CANVAS \
+	"the frame is empty, or leaves the picture; --page reads an earlier one"
+
 static size_t pixel_bytes(const struct canvas *canvas)
 {
 	const struct shape *shape = &canvas->picture.shape;
@@ -42,8 +45,7 @@ int canvas_begin_frame(struct canvas *canvas, const struct patch *patch)
 	if (!rect->width || !rect->height ||
 	    (uint64_t)rect->x + rect->width > shape->width ||
 	    (uint64_t)rect->y + rect->height > shape->height)
-		return fail(
-			"the frame is empty, or leaves the picture; --page reads an earlier one");
+		return fail(OFF_CANVAS);
 
 	dispose(canvas);
 	canvas->patch = *patch;

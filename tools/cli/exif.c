@@ -8,6 +8,9 @@
 #include "format.h"
 
 #define PREFIX "Exif\0"
+#define STRICT_OPTIONS                           \
+	(EXIF_DATA_OPTION_FOLLOW_SPECIFICATION | \
+	 EXIF_DATA_OPTION_IGNORE_UNKNOWN_TAGS)
 
 /* 0 if there is none. Some writers use LONG where the standard says SHORT. */
 static uint32_t find_number(ExifData *data, unsigned int tag)
@@ -38,13 +41,12 @@ int exif_number(const uint8_t *exif, size_t size, unsigned int tag,
 		size -= sizeof(PREFIX);
 	}
 
-	err = !data ? fail("out of memory for the EXIF data") :
-	      bytes_add(&block, PREFIX, sizeof(PREFIX)) ?:
+	if (!data)
+		return fail("out of memory for the EXIF data");
+	err = bytes_add(&block, PREFIX, sizeof(PREFIX)) ?:
 		      bytes_add(&block, exif, size);
 	if (!err) {
-		exif_data_unset_option(
-			data, EXIF_DATA_OPTION_FOLLOW_SPECIFICATION |
-				      EXIF_DATA_OPTION_IGNORE_UNKNOWN_TAGS);
+		exif_data_unset_option(data, STRICT_OPTIONS);
 		exif_data_load_data(data, block.data, block.size);
 		*number = find_number(data, tag);
 	}

@@ -11,6 +11,9 @@
 #define ANY_BYTE '?'
 #define NOT_ZERO '!'
 
+#define NO_BATCH \
+	"%s holds one image, not a batch: use .npy, or choose a picture with --page"
+
 #define SIGNATURE(text)                \
 	{                              \
 		text, sizeof(text) - 1 \
@@ -163,9 +166,7 @@ void print_formats(void)
 int holds_picture(const struct shape *shape, const char *name)
 {
 	if (shape->batch > 1)
-		return fail(
-			"%s holds one image, not a batch: use .npy, or choose a picture with --page",
-			name);
+		return fail(NO_BATCH, name);
 	if (shape->planar)
 		return fail("%s holds no planar image: use .npy", name);
 	return 0;

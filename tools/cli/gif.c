@@ -10,6 +10,9 @@
 #include "failure.h"
 #include "format.h"
 
+#define OTHER_PALETTE \
+	"its palette differs from the first frame's, which %s; --page 1 reads that one"
+
 /*
  * A file that is being read.
  * @transparent: The index that the coming frame does not draw, or -1.
@@ -65,8 +68,7 @@ static int read_extension(struct gif *gif)
 		return failed(gif);
 	if (code == GRAPHICS_EXT_FUNC_CODE && block) {
 		if (!DGifExtensionToGCB(block[0], block + 1, &control))
-			return fail(
-				"bad GIF: a frame's control block is damaged");
+			return fail("bad GIF: a control block is damaged");
 		gif->transparent = control.TransparentColor;
 		gif->disposal = control.DisposalMode ?: gif->disposal;
 	}
@@ -243,10 +245,9 @@ static int draw_frame(struct gif *gif, const struct source *source,
 	    (first && create_canvas(gif, source, gray)))
 		return FAILED;
 	if (gif->indexed && !has_first_palette(gif))
-		return fail(
-			"its palette differs from the first frame's, which %s; --page 1 reads that one",
-			source->wants_indices ? "--indices goes by" :
-						"is gray");
+		return fail(OTHER_PALETTE, source->wants_indices ?
+						   "--indices goes by" :
+						   "is gray");
 
 	patch = patch_of_frame(gif, first);
 	if (canvas_begin_frame(&gif->canvas, &patch))

@@ -25,6 +25,9 @@
 #define JPEG_SOI 0xd8
 #define BLOCK_SIZE 32768
 
+#define NO_ALPHA \
+	"JPEG holds no alpha: 1 or 3 channels, not %u; use .png, or resize with --out-format rgb"
+
 struct trap {
 	struct jpeg_error_mgr manager;
 	jmp_buf exit;
@@ -404,9 +407,7 @@ static int holds_jpeg(const struct shape *shape)
 		return fail("JPEG holds u8 elements, not %s: use .png or .npy",
 			    tinycv_describe_type(shape->type).name);
 	if (shape->channels != 1 && shape->channels != RGB_CHANNELS)
-		return fail(
-			"JPEG holds no alpha: 1 or 3 channels, not %u; use .png, or resize with --out-format rgb",
-			(unsigned int)shape->channels);
+		return fail(NO_ALPHA, (unsigned int)shape->channels);
 	return holds_picture(shape, "JPEG");
 }
 

@@ -12,6 +12,11 @@
 #include "format.h"
 #include "png_file.h"
 
+#define BLENDED_INDICES \
+	"unsupported: --indices of a frame that is blended; --page reads an earlier one"
+#define BLENDED_PALETTE \
+	"unsupported: a frame that blends translucent colours of a palette; --page reads an earlier one"
+
 /*
  * A file that is being read.
  * @fed: How much of &png_file.stream libpng has had.
@@ -218,13 +223,11 @@ static int check_blending(const struct source *source,
 	if (!reader->has_key)
 		return 0;
 	if (source->wants_indices)
-		return fail(
-			"unsupported: --indices of a frame that is blended; --page reads an earlier one");
+		return fail(BLENDED_INDICES);
 	for (size_t i = RGB_CHANNELS; reader->has_palette && i < size;
 	     i += RGBA_CHANNELS)
 		if (frame->data[i] && frame->data[i] != UINT8_MAX)
-			return fail(
-				"unsupported: a frame that blends translucent colours of a palette; --page reads an earlier one");
+			return fail(BLENDED_PALETTE);
 	return 0;
 }
 
@@ -264,10 +267,9 @@ static int next_png(struct source *source, struct tensor *tensor)
 		return 0;
 	err = draw_frame(source, &frame);
 	tensor_free(&frame);
-	return err						    ?:
-		       tensor_copy(tensor, &reader->canvas.picture) ?:
-		       apply_orientation(&reader->file, tensor)	    ?:
-								      1;
+	if (err || tensor_copy(tensor, &reader->canvas.picture))
+		return FAILED;
+	return apply_orientation(&reader->file, tensor) ?: 1;
 }
 
 /* With no control of its own, the first picture comes before the frames. */

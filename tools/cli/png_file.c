@@ -84,9 +84,10 @@ static int pass_on(struct png_file *png, const char *name, const uint8_t *data,
 	struct header header = { .size = htobe32(size) };
 
 	memcpy(header.name, name, NAME_SIZE);
-	return bytes_add(&png->stream, &header, sizeof(header)) ?:
-		       bytes_add(&png->stream, data, size)	?:
-		       bytes_add(&png->stream, &sum, sizeof(sum));
+	if (bytes_add(&png->stream, &header, sizeof(header)) ||
+	    bytes_add(&png->stream, data, size))
+		return FAILED;
+	return bytes_add(&png->stream, &sum, sizeof(sum));
 }
 
 /* Returns the size of the text, or of as much as is sound. */
@@ -270,8 +271,7 @@ int png_file_read_head(struct png_file *png)
 static int check_sequence(struct png_file *png, uint32_t number)
 {
 	if (be32toh(number) != png->sequence++)
-		return fail(
-			"bad PNG: the animation's chunks are out of sequence");
+		return fail("bad PNG: its frames are out of sequence");
 	return 0;
 }
 

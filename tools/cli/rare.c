@@ -40,6 +40,12 @@
 #define JP2_SRGB 16
 #define JP2_GRAY 17
 
+#define ODD_PSD "unsupported: a PSD that is neither RGB nor plain gray"
+#define ODD_JPEG2000 \
+	"unsupported: JPEG 2000 other than gray or RGB of 8 or 16 bits"
+#define END_TO_END \
+	"unsupported: %s pictures end to end; PNG, PPM and BMP are read so"
+
 /*
  * @header_size: How many of the first bytes would begin a second picture too.
  * @inspect: Refuses what FFmpeg would get wrong, or sets a layout. May be NULL.
@@ -56,12 +62,11 @@ static void set_layout(struct still *still, int step, int channels,
 		       const int *offsets)
 {
 	still->layout.nb_components = channels;
-	for (int c = 0; c < channels; c++)
-		still->layout.comp[c] = (AVComponentDescriptor){
-			.step = step,
-			.offset = offsets[c],
-			.depth = CHAR_BIT,
-		};
+	for (int c = 0; c < channels; c++) {
+		still->layout.comp[c].step = step;
+		still->layout.comp[c].offset = offsets[c];
+		still->layout.comp[c].depth = CHAR_BIT;
+	}
 }
 
 static bool tga_disowns_alpha(const struct bytes *file)
@@ -105,8 +110,7 @@ static int inspect_psd(struct still *still, const struct source *source)
 	mode = AV_RB16(header + PSD_MODE);
 	if (mode != PSD_RGB &&
 	    (mode != PSD_GRAY || AV_RB16(header + PSD_CHANNELS) != 1))
-		return fail(
-			"unsupported: a PSD that is neither RGB nor plain gray");
+		return fail(ODD_PSD);
 	return 0;
 }
 
@@ -147,8 +151,7 @@ static int inspect_jpeg2000(struct still *still, const struct source *source)
 	    first[1] != 1 || first[2] != 1 ||
 	    memcmp(first, first + J2K_COMPONENT_SIZE,
 		   (shape.channels - 1) * J2K_COMPONENT_SIZE) != 0)
-		return fail(
-			"unsupported: JPEG 2000 other than gray or RGB of 8 or 16 bits");
+		return fail(ODD_JPEG2000);
 	return 0;
 }
 
@@ -161,9 +164,7 @@ static int check_file(const struct kind *kind, struct still *still,
 	if (file->size < size)
 		return fail("truncated: the file ends in its header");
 	if (memmem(file->data + size, file->size - size, file->data, size))
-		return fail(
-			"unsupported: %s pictures end to end; PNG, PPM and BMP are read so",
-			kind->name);
+		return fail(END_TO_END, kind->name);
 	return kind->inspect ? kind->inspect(still, source) : 0;
 }
 
@@ -171,20 +172,20 @@ static int read_rare(const struct kind *kind, const struct source *source,
 		     struct tensor *tensor)
 {
 	struct still still = { .name = kind->name, .codec = kind->codec };
-	int err = bytes_read_rest(&still.file, source->file, STILL_MAX_BYTES) ?:
-			  check_file(kind, &still, source)		      ?:
-			  still_decode(&still, source, tensor);
+	int err = bytes_read_rest(&still.file, source->file, STILL_MAX_BYTES);
 
+	if (!err)
+		err = check_file(kind, &still, source) ?:
+			      still_decode(&still, source, tensor);
 	free(still.file.data);
 	return err;
 }
 
 #define RARE_FORMAT(id, ...)                                               \
+	static const struct kind id##_kind = { __VA_ARGS__ };              \
 	static int read_##id(struct source *source, struct tensor *tensor) \
 	{                                                                  \
-		static const struct kind kind = { __VA_ARGS__ };           \
-                                                                           \
-		return read_rare(&kind, source, tensor);                   \
+		return read_rare(&id##_kind, source, tensor);              \
 	}                                                                  \
 	const struct format id##_format = { .read = read_##id }
 

@@ -8,6 +8,20 @@
 
 #define ONE_PAGE "--page N reads one alone"
 
+#define NO_INDICES \
+	"--indices needs a palette or gray, and this picture stores colours"
+#define DEEP_GRAY \
+	"16-bit gray would lose its low byte, as this operation takes 8 bits; make it u8 first with letterbox, whose --mean and --std choose the range"
+#define DATA_BEFORE \
+	"other data lies before it; --skip-broken passes over that, and " ONE_PAGE
+#define DATA_INSTEAD \
+	"other data lies in its place; --skip-broken passes over that"
+#define NO_PARTS "it begins as multipart MJPEG does, but holds no JPEG"
+#define BAD_FIRST_PART \
+	"its first part is no JPEG; --skip-broken passes over that"
+#define OTHER_COLOURS \
+	"it differs in colours or depth from those before; " ONE_PAGE
+
 /* Letterbox takes u16, but its units would not be those of an 8-bit array. */
 static unsigned int widest_integer(uint32_t types)
 {
@@ -20,8 +34,7 @@ static unsigned int widest_integer(uint32_t types)
 static int keep_indices(struct tensor *picture)
 {
 	if (picture->shape.channels > GRAY_ALPHA_CHANNELS)
-		return fail(
-			"--indices needs a palette or gray, and this picture stores colours");
+		return fail(NO_INDICES);
 	if (picture->shape.channels > 1)
 		tensor_keep_channels(picture, 1);
 	return 0;
@@ -34,8 +47,7 @@ static int keep_indices(struct tensor *picture)
 static int narrow(struct tensor *picture)
 {
 	if (picture->shape.channels < RGB_CHANNELS)
-		return fail(
-			"16-bit gray would lose its low byte, as this operation takes 8 bits; make it u8 first with letterbox, whose --mean and --std choose the range");
+		return fail(DEEP_GRAY);
 	tensor_keep_high_bytes(picture);
 	return 0;
 }
@@ -171,7 +183,7 @@ static int next_file(struct series *series, struct tensor *picture)
 			continue;
 		}
 		if (!may_skip(series) && (err || passed_data))
-			return err ?: fail("other data lies before it; --skip-broken passes over that, and " ONE_PAGE);
+			return err ?: fail(DATA_BEFORE);
 		series->skipped += err || (passed_data && !counted);
 		if (!err)
 			return 1;
@@ -184,8 +196,7 @@ static int next_file(struct series *series, struct tensor *picture)
 	    series->is_photograph)
 		return 0;
 	if (!may_skip(series))
-		return fail(
-			"other data lies in its place; --skip-broken passes over that");
+		return fail(DATA_INSTEAD);
 	series->skipped++;
 	return 0;
 }
@@ -212,11 +223,9 @@ static int read_first(struct series *series, struct tensor *picture)
 	bool passed_data = false;
 
 	if (series->in_parts && !find_file(series, &passed_data))
-		return fail(
-			"it begins as multipart MJPEG does, but holds no JPEG");
+		return fail(NO_PARTS);
 	if (passed_data && !may_skip(series))
-		return fail(
-			"its first part is no JPEG; --skip-broken passes over that");
+		return fail(BAD_FIRST_PART);
 	series->skipped += passed_data;
 
 	while (read_file(series, picture)) {
@@ -247,9 +256,8 @@ static int go_to_page(struct series *series, uint32_t page,
 		if (got < 0)
 			return about_picture(series->read + 1, got);
 		if (!got)
-			return fail(
-				"--page is %u, but it ends after picture %" PRIu64,
-				page, series->read);
+			return fail("it ends after picture %" PRIu64,
+				    series->read);
 	}
 	return 0;
 }
@@ -271,9 +279,10 @@ int series_open(struct series *series, const struct format *format,
 	if (page->given && format->array)
 		return misuse("--page is for pictures, not arrays");
 
-	err = read_first(series, pixels)		       ?:
-		      go_to_page(series, page->number, pixels) ?:
-		      prepare(series, pixels);
+	if (read_first(series, pixels) ||
+	    go_to_page(series, page->number, pixels))
+		return FAILED;
+	err = prepare(series, pixels);
 	series->shape = pixels->shape;
 	series->looked_ahead = page->given;
 	return err;
@@ -288,8 +297,7 @@ static int check_likeness(const struct shape *shape, const struct shape *first)
 			    shape->width, shape->height, first->width,
 			    first->height);
 	if (shape->channels != first->channels || shape->type != first->type)
-		return fail(
-			"it differs in colours or depth from those before; " ONE_PAGE);
+		return fail(OTHER_COLOURS);
 	return 0;
 }
 

@@ -46,9 +46,11 @@ static int run_codec(struct still *still, const struct tinycv_limits *limits,
 		FFMIN((int64_t)limits->size * limits->size, INT_MAX);
 	codec->err_recognition = AV_EF_EXPLODE;
 	ffmpeg_take_error();
-	err = ff.avcodec_open2(codec, NULL, NULL)	    ?:
-		      ff.avcodec_send_packet(codec, packet) ?:
-		      ff.avcodec_receive_frame(codec, frame);
+	err = ff.avcodec_open2(codec, NULL, NULL);
+	if (!err)
+		err = ff.avcodec_send_packet(codec, packet);
+	if (!err)
+		err = ff.avcodec_receive_frame(codec, frame);
 	codec->opaque = NULL;
 	if (guard.too_large)
 		return FAILED;

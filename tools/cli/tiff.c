@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/param.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "colours.h"
@@ -12,16 +13,33 @@
 
 /* The size of libtiff's messages. */
 #define MAX_MESSAGE 1024
+#define MAGIC_SIZE 4
 #define IMAGEJ_COUNT "\nimages="
 #define NOT_A_PAGE (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)
 
+#define LAB_COLOURS \
+	"unsupported TIFF: Lab colours need a colour manager; convert it to RGB first"
+#define OTHER_COLOURS \
+	"unsupported TIFF: photometric interpretation %u; convert it to RGB first"
+#define DEEP_PALETTE \
+	"unsupported TIFF: a palette of %u bits; --indices reads its numbers"
+#define CMYK_ALPHA "unsupported TIFF: CMYK with alpha; convert it to RGBA first"
+#define HIDDEN_PLANES \
+	"unsupported TIFF: a stack of planes in one page; save each as a page"
+#define END_TO_END "unsupported: TIFFs end to end; PNG, PPM and BMP are read so"
+#define ONLY_THUMBNAIL \
+	"unsupported TIFF: its only page is a thumbnail, as in a camera's raw file"
+
 /*
  * A file that is being read.
+ * @reach: The end of all that libtiff has read of @fd.
  * @decoding: Pixels are being decoded, and not tags read.
  * @damaged: libtiff has reported damage, though it may carry on.
  */
 struct reader {
 	TIFF *tiff;
+	int fd;
+	off_t reach;
 	bool decoding;
 	bool damaged;
 };
@@ -43,6 +61,46 @@ struct tags {
 	uint16_t colours;
 	uint16_t alpha;
 };
+
+static tmsize_t on_read(thandle_t handle, void *to, tmsize_t size)
+{
+	struct reader *reader = handle;
+	tmsize_t done = 0;
+	ssize_t got;
+
+	while (done < size &&
+	       (got = read(reader->fd, (char *)to + done, size - done)) > 0)
+		done += got;
+	reader->reach = MAX(reader->reach, lseek(reader->fd, 0, SEEK_CUR));
+	return done;
+}
+
+static tmsize_t on_write(thandle_t handle, void *from, tmsize_t size)
+{
+	return -1;
+}
+
+static toff_t on_seek(thandle_t handle, toff_t offset, int whence)
+{
+	const struct reader *reader = handle;
+
+	return lseek(reader->fd, offset, whence);
+}
+
+static int on_close(thandle_t handle)
+{
+	const struct reader *reader = handle;
+
+	return close(reader->fd);
+}
+
+static toff_t on_size(thandle_t handle)
+{
+	const struct reader *reader = handle;
+	struct stat status;
+
+	return fstat(reader->fd, &status) ? 0 : status.st_size;
+}
 
 static int on_error(TIFF *tiff, void *data, const char *module,
 		    const char *format, va_list args)
@@ -131,18 +189,14 @@ static int check_colours(const struct tags *tags)
 	case PHOTOMETRIC_SEPARATED:
 	case PHOTOMETRIC_YCBCR:
 		if (tags->samples < tags->colours)
-			return fail(
-				"bad TIFF: too few samples for its colours");
+			return fail("bad TIFF: too few samples");
 		return 0;
 	case PHOTOMETRIC_CIELAB:
 	case PHOTOMETRIC_ICCLAB:
 	case PHOTOMETRIC_ITULAB:
-		return fail(
-			"unsupported TIFF: Lab colours need a colour manager; convert it to RGB first");
+		return fail(LAB_COLOURS);
 	default:
-		return fail(
-			"unsupported TIFF: photometric interpretation %u; convert it to RGB first",
-			tags->photometric);
+		return fail(OTHER_COLOURS, tags->photometric);
 	}
 }
 
@@ -184,9 +238,7 @@ static int look_up_colours(TIFF *tiff, const struct tags *tags,
 
 	if (tensor->shape.type != TINYCV_TYPE_U8 ||
 	    !TIFFGetField(tiff, TIFFTAG_COLORMAP, &maps[0], &maps[1], &maps[2]))
-		return fail(
-			"unsupported TIFF: a palette of %u bits; --indices reads its numbers",
-			tags->bits);
+		return fail(DEEP_PALETTE, tags->bits);
 
 	/* Some old writers store 8 bits in place of 16. */
 	for (unsigned int i = 0; i < count * RGB_CHANNELS; i++)
@@ -225,8 +277,7 @@ static int narrow(const struct tags *tags, struct tensor *tensor)
 static int convert_inks(const struct tags *tags, struct tensor *tensor)
 {
 	if (tags->alpha)
-		return fail(
-			"unsupported TIFF: CMYK with alpha; convert it to RGBA first");
+		return fail(CMYK_ALPHA);
 	if (narrow(tags, tensor))
 		return FAILED;
 	tensor_keep_channels(tensor, CMYK_CHANNELS);
@@ -349,7 +400,7 @@ static bool hides_planes(TIFF *tiff)
 		return false;
 	text = strstr(text, IMAGEJ_COUNT);
 	return text && strtoul(text + strlen(IMAGEJ_COUNT), NULL, 10) > 1 &&
-	       TIFFGetSizeProc(tiff)(TIFFClientdata(tiff)) / 2 >=
+	       on_size(TIFFClientdata(tiff)) / 2 >=
 		       TIFFScanlineSize64(tiff) * read_tags(tiff).height;
 }
 
@@ -359,8 +410,7 @@ static int read_page(struct source *source, struct tensor *tensor)
 	int err;
 
 	if (hides_planes(reader->tiff))
-		return fail(
-			"unsupported TIFF: a stack of planes in one page; save each as a page");
+		return fail(HIDDEN_PLANES);
 
 	/* libtiff fails with no message in places. */
 	failure_set("bad TIFF: it is damaged or truncated");
@@ -393,10 +443,23 @@ static int find_page(struct reader *reader)
 	return 1;
 }
 
+/* Writers pad their files to a multiple of two or four bytes. */
+static bool another_file_follows(const struct reader *reader)
+{
+	char magic[MAGIC_SIZE], tail[2 * MAGIC_SIZE];
+	ssize_t got = pread(reader->fd, tail, sizeof(tail), reader->reach);
+
+	return got > 0 &&
+	       pread(reader->fd, magic, MAGIC_SIZE, 0) == MAGIC_SIZE &&
+	       memmem(tail, got, magic, MAGIC_SIZE);
+}
+
 static int next_tiff(struct source *source, struct tensor *tensor)
 {
 	int got = find_page(source->state);
 
+	if (!got && another_file_follows(source->state))
+		return fail(END_TO_END);
 	return got > 0 ? read_page(source, tensor) ?: 1 : got;
 }
 
@@ -414,8 +477,7 @@ static int find_first_page(struct reader *reader)
 	if (got)
 		return MIN(got, 0);
 	if (children)
-		return fail(
-			"unsupported TIFF: its only page is a thumbnail, as in a camera's raw file");
+		return fail(ONLY_THUMBNAIL);
 	return TIFFSetDirectory(reader->tiff, 0) ? 0 : FAILED;
 }
 
@@ -432,7 +494,10 @@ static int open_tiff(struct reader *reader, int fd, uint64_t most_bytes)
 
 	failure_set("bad TIFF: it is damaged or truncated");
 	/* Not mapped, which would hold the file in memory beside its pixels. */
-	reader->tiff = TIFFFdOpenExt(fd, "file", "rm", options);
+	reader->fd = fd;
+	reader->tiff = TIFFClientOpenExt("file", "rm", reader, on_read,
+					 on_write, on_seek, on_close, on_size,
+					 NULL, NULL, options);
 	TIFFOpenOptionsFree(options);
 	return reader->tiff ? 0 : FAILED;
 }

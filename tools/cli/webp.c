@@ -36,10 +36,11 @@ static int read_file(FILE *file, struct bytes *bytes)
 	if (memcmp(header.kind, "WEBP", sizeof(header.kind)) != 0 ||
 	    le32toh(header.size) <= sizeof(header.kind))
 		return fail("not in the WebP format");
-	return bytes_add(bytes, &header, sizeof(header)) ?:
-							   bytes_read(bytes, file,
-								      le32toh(header.size) - sizeof(header.kind),
-								      "a chunk");
+	if (bytes_add(bytes, &header, sizeof(header)))
+		return FAILED;
+	return bytes_read(bytes, file,
+			  le32toh(header.size) - sizeof(header.kind),
+			  "a chunk");
 }
 
 static int find_orientation(const WebPData *data, uint32_t *orientation)

@@ -111,8 +111,8 @@ static void fuzz_file(uint8_t wishes, const uint8_t *data, size_t size)
 	};
 	const char *const *chosen = options[wishes % ARRAY_SIZE(options)];
 	char path[sizeof("/proc/self/fd/2147483647")];
-	char *words[] = { (char *)chosen[0], path, (char *)"-",
-			  (char *)chosen[1] };
+	char out[] = "-",
+	     *words[] = { (char *)chosen[0], path, out, (char *)chosen[1] };
 	struct request request;
 	struct input input = { .limits = &limits };
 	int fd = memfd_create("input", 0);

@@ -64,7 +64,8 @@ def test_each_kind_equals_pillow(sanitized, photo, kind, mode, options,
 
 
 @pytest.mark.parametrize("name, mode, options", [
-    ("a.tga", "RGBA", {}), ("a.tga", "LA", {"rle": True}), ("a.pcx", "RGB", {})])
+    ("a.tga", "RGBA", {}), ("a.tga", "LA", {"rle": True}),
+    ("a.pcx", "RGB", {})])
 def test_a_file_with_no_signature_goes_by_name(sanitized, rng, name, mode,
                                                options):
     pixels = arrays.noise(rng, (5, 6, len(mode)))

@@ -107,7 +107,8 @@ def test_frames_of_an_apng_are_put_together(sanitized, rng, disposal, blend):
 
 def test_each_frame_is_turned_upright(sanitized, photos):
     for kind, options in [("PNG", {}), ("WEBP", {"lossless": True})]:
-        assert_same(read(sanitized, film(photos, kind, exif=exif(6), **options)),
+        data = film(photos, kind, exif=exif(6), **options)
+        assert_same(read(sanitized, data),
                     np.stack([upright(one, 6) for one in photos]))
 
 
@@ -128,6 +129,12 @@ def test_thumbnails_of_a_tiff_are_not_pages(sanitized, photos):
     small = photos[0][::2, ::2], {SUBFILE_TYPE: REDUCED}
     data = pages(small, (photos[0], {}), small, (photos[1], {}), small)
     assert_same(read(sanitized, data), np.stack(photos[:2]))
+
+
+@pytest.mark.parametrize("compression", ["raw", "tiff_lzw"])
+def test_tiffs_end_to_end_are_refused(sanitized, photos, compression):
+    data = picture(photos[0], "TIFF", compression=compression)
+    refuses(sanitized, "two", data * 2, "end to end")
 
 
 def test_planes_without_pages_are_refused(sanitized, photos):
