@@ -113,8 +113,8 @@ const struct tcv_format tcv_formats[] = {
 		.components = { { 0, 1, 2 }, { 1, 1, 4 }, { 1, 3, 4 } },
 	},
 	[DRM_TINYCV_FORMAT_GRAY16] = {
-		TCV_NAMES("gray16", "gray16_le", "gray16le", "y16"), .fourcc = FOURCC('R', '1', '6', ' '),
-		.type = DRM_TINYCV_TYPE_U16,
+		TCV_NAMES("gray16", "gray16_le", "gray16le", "y16"),
+		.fourcc = FOURCC('R', '1', '6', ' '), .type = DRM_TINYCV_TYPE_U16,
 		.kind = TCV_KIND_GRAY, .channels = 1, .uses = TCV_USE_INTERLEAVED | TCV_USE_SOURCE,
 		.planes = 1, .layout = { { 1, 0, 0 } },
 		.components = { { 0, 0, 1 } },

@@ -394,19 +394,20 @@ static void map_to(u32 type, struct drm_tinycv_mapping mapping)
 	bind_packed();
 }
 
-#define BAD_MAPPING(type, member, value, reason, limit)                       \
-	do {                                                                  \
-		struct drm_tinycv_mapping bad = { .gain = TCV_F32_POWER(0) }; \
-                                                                              \
-		bad.member = value;                                           \
-		map_to(DRM_TINYCV_TYPE_##type, bad);                          \
-		refused(DRM_TINYCV_REASON_##reason,                           \
-			"letterbox.table." #member, limit);                   \
+/* Uses the variables "sound" and "bad". */
+#define BAD_MAPPING(type, member, value, reason, limit)     \
+	do {                                                \
+		bad = sound;                                \
+		bad.member = value;                         \
+		map_to(DRM_TINYCV_TYPE_##type, bad);        \
+		refused(DRM_TINYCV_REASON_##reason,         \
+			"letterbox.table." #member, limit); \
 	} while (0)
 
 static void a_mapping_out_of_bounds_is_named(void **state)
 {
 	const u32 least = 0x21800000, most = 0x5d800000;
+	struct drm_tinycv_mapping sound = { .gain = TCV_F32_POWER(0) }, bad;
 
 	BAD_MAPPING(F32, centre, (1 << 23) + 1, TOO_LARGE, 1 << 23);
 	BAD_MAPPING(F32, centre, INT32_MIN, TOO_SMALL, -(1LL << 23));

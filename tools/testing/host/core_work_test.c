@@ -337,7 +337,7 @@ static void set_shape(const struct shape *shape, u32 format, u32 filter,
 					     .height = shape->size[1],
 					     .format = DRM_TINYCV_FORMAT_RGB };
 	op->letterbox = (struct drm_tinycv_letterbox){
-		.resize = { around(crop, frame), filter },
+		.resize = { .crop = around(crop, frame), .filter = filter },
 		.content = around(shape->content, shape->size),
 		.flags = DRM_TINYCV_LETTERBOX_PAD_CROP |
 			 DRM_TINYCV_LETTERBOX_OVERHANG,

@@ -19,7 +19,8 @@ struct picture picture_new(u32 width, u32 height, u32 channels, u32 type);
 /* Bytes in a pixel. */
 static inline size_t picture_pixel(const struct picture *picture)
 {
-	return (size_t)picture->channels * tcv_type_size(picture->type);
+	return (size_t)picture->channels *
+	       (picture->type == DRM_TINYCV_TYPE_U16 ? 2 : 1);
 }
 
 static inline u8 *picture_at(const struct picture *picture, size_t x, size_t y)

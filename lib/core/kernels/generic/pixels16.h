@@ -28,7 +28,8 @@ struct picker {
 static __always_inline struct picker picker_of(u32 channels, u32 channel)
 {
 	const u32 second = QUAD_LANES * channels * sizeof(u16) - QUAD_BYTES;
-	const quad at = ((quad){ 0, 1, 2, 3 } * channels + channel) * 2;
+	const quad lanes = { 0, 1, 2, 3 };
+	const quad at = (lanes * channels + channel) * 2;
 	const quad late = (quad)(at >= QUAD_BYTES), none = (quad){} + NO_LANE;
 	const quad order = at * 0x101 + (NO_HIGH_HALF | 0x100);
 
