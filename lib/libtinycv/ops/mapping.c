@@ -178,6 +178,9 @@ static int fill_formula(u8 *table, const struct tcvl_mapping *mapping, u32 type,
 	double gain = rescale /
 		      (mapping->stddev ? mapping->stddev[colour] : 1) /
 		      (mapping->scale ? *mapping->scale : 1);
+	const char *blamed = mapping->stddev ? "opts.stddev" :
+			     mapping->scale  ? "opts.scale" :
+					       "opts.rescale";
 	const struct drm_tinycv_mapping formula = {
 		.centre = (s32)centre,
 		.offset = fabs(offset) < 1 / most ? 0 : f32_bits(offset),
@@ -189,12 +192,8 @@ static int fill_formula(u8 *table, const struct tcvl_mapping *mapping, u32 type,
 		return tcvl_refuse_real("opts.mean", mean,
 					"has $, too far from 16-bit values");
 	if (!(fabs(gain) >= 1 / most && fabs(gain) <= most))
-		return tcvl_refuse_real(
-			mapping->stddev ? "opts.stddev" :
-			mapping->scale	? "opts.scale" :
-					  "opts.rescale",
-			gain,
-			"makes a step of $ between 16-bit values; it has to be from 2^-60 to 2^60");
+		return tcvl_refuse_real(blamed, gain,
+					"gives a step of $, not 2^-60 to 2^60");
 	memcpy(table + colour * sizeof(formula), &formula, sizeof(formula));
 	return 0;
 }
@@ -206,9 +205,8 @@ static int choose_formulas(const struct tcvl_mapping *mapping,
 	int err;
 
 	if (mapping->table)
-		return tcvl_refuse(
-			TCVL_FAULT(CONFLICT, .member = "opts.table"),
-			"is for 8 bits, but the input has 16: give a mean and stddev");
+		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "opts.table"),
+				   "is for 8 bits, but the input has 16");
 
 	err = tcvl_check_sense(mapping, TINYCV_TYPE_U16, dst);
 	*table = tcvl_has_formula(mapping) ? room : NULL;

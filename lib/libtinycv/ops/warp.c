@@ -79,9 +79,8 @@ int tcvl_check_warp_source(const struct tinycv_image *src, const char *member)
 {
 	if (!tcvl_is_u16(src))
 		return 0;
-	tcvl_say_fault(
-		TCVL_FAULT(UNSUPPORTED, .member = member),
-		"needs 8 bits, but the input has 16: letterbox it to u8 first, or take upright crops");
+	tcvl_say_fault(TCVL_FAULT(UNSUPPORTED, .member = member),
+		       "needs 8 bits, not 16: letterbox the input to u8 first");
 	return -EOPNOTSUPP;
 }
 

@@ -110,7 +110,7 @@ const struct tcvl_option tcvl_options[OPT_COUNT] = {
 	OPTION(INDICES, "indices", RESIZE | LETTERBOX | BORDER | ORIENT,
 	       "Read a palette picture's numbers, not its colours.", FLAG),
 	OPTION(FILL, "fill", LETTERBOX,
-	       "Gray or R,G,B of the bars, in the input's units. Default 114 of 255.",
+	       "Gray or R,G,B of the bars, in input units. Default 114 of 255.",
 	       NUMBERS(INTEGERS, ONE_OR(3), 0, UINT16_MAX), .flags = TCVL_OPTIONAL, .form = "V,..."),
 	OPTION(RESIZE_FORMAT, "out-format", RESIZE, "Convert to this. YUV is made from 4:2:0.",
 	       CHOICE(FORMATS), .flags = TCVL_OPTIONAL, .taken = TCV_USE_RESIZE_DST),

@@ -50,7 +50,7 @@ static void expect_refusal(int err, const char *words)
 		fail_msg("\"%s\" lacks \"%s\"", tinycv_last_error(), words);
 }
 
-static void with_no_mapping_bytes_are_high_and_floats_whole(void **state)
+static void no_mapping_gives_high_bytes_or_values(void **state)
 {
 	assert_works(map_ramp(TINYCV_TYPE_U8, NULL));
 	for (int v = 0; v < VALUES; v++)
@@ -205,7 +205,7 @@ static void the_fill_is_in_the_sources_units(void **state)
 static void what_16_bits_cannot_do_is_refused(void **state)
 {
 	struct tinycv_image src = ramp_image(), dst = tensor_of(TINYCV_TYPE_U8);
-	const double one = 1, tiny = 1e-30;
+	const double one = 1, tiny = ldexp(1, -100);
 
 	TINYCV_OPTS(tinycv_letterbox_opts, opts, .rescale = 1, .stddev = &one);
 	TINYCV_OPTS(tinycv_letterbox_opts, table, .table = ramp);
@@ -297,8 +297,7 @@ static void a_raw_frame_of_gray16_has_two_bytes_a_pixel(void **state)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(
-			with_no_mapping_bytes_are_high_and_floats_whole),
+		cmocka_unit_test(no_mapping_gives_high_bytes_or_values),
 		cmocka_unit_test(f32_is_within_two_ulps_of_doubles),
 		cmocka_unit_test(f16_is_the_nearest_but_for_near_ties),
 		cmocka_unit_test(quantised_values_round_and_saturate),
