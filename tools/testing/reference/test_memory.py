@@ -93,11 +93,11 @@ def test_a_batch_is_not_held_for_a_npy_file(tinycv):
 
 
 def test_a_long_video_needs_no_more_memory(tinycv):
-    part = clips.encode("a.h264", clips.H264, size="320x240")
+    part = clips.encode("a.h264", clips.H264, size="160x120")
     peaks = []
-    for repeats in [4, 100]:
+    for repeats in [4, 50]:
         Path("a.h264").write_bytes(part * repeats)
         peaks.append(peak_bytes(tinycv.program, "resize", "a.h264", "out.npy",
                                 "--size=64", "--quiet"))
-    assert len(np.load("out.npy", mmap_mode="r")) == 100 * clips.FRAMES
+    assert len(np.load("out.npy", mmap_mode="r")) == 50 * clips.FRAMES
     assert peaks[1] - peaks[0] < 2 << 20

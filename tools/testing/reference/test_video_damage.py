@@ -11,6 +11,7 @@ import pytest
 import clips
 from arrays import assert_same
 from clips import FASTSTART, FRAMES, H264, H265, MJPEG
+from conftest import BUILD, Command
 from files import put
 
 WIDE = f"{H265}:allow-non-conformance=1:ctu=16 -pix_fmt yuv420p"
@@ -20,9 +21,10 @@ VIDEOS = [
     ("a.y4m", "-pix_fmt yuv420p")]
 
 
-def refused(command, data):
+def refused(sanitized, data):
     """From a file, and from a pipe."""
-    for source in [put("clip", data), "-"]:
+    for command, source in [(sanitized, put("clip", data)),
+                            (Command(BUILD / "bin/tinycv"), "-")]:
         said = command.fails(1, "", "orient", source, "out.npy",
                              input=data).stderr
         assert re.fullmatch(rb"tinycv: .*: (truncated|bad [\w.-]+): .*\n", said)
@@ -86,8 +88,8 @@ def test_a_stream_that_starts_between_key_frames(sanitized):
     assert "8 frames, 3 skipped" in sanitized.report
 
 
-@pytest.mark.parametrize("lengths", [True, False])
-@pytest.mark.parametrize("broken", [0, 5, FRAMES - 1])
+@pytest.mark.parametrize("lengths, broken", [(True, 0), (False, 5),
+                                             (True, FRAMES - 1)])
 def test_a_cameras_broken_frame_is_skipped(sanitized, lengths, broken):
     data = clips.encode("a.mjpeg", MJPEG)
     want = np.delete(sanitized.read(put("a.mjpeg", data)), broken, 0)

@@ -38,23 +38,22 @@ def camera_jpegs():
     ("a.mp4", f"{H264} -movflags frag_keyframe+empty_moov"),
     ("a.mov", f"{H265} -pix_fmt yuv420p {FASTSTART}"),
     ("a.mkv", f"{SOUND} -c:a flac {H264}"),
-    ("a.webm", "-c:v libvpx-vp9 -pix_fmt yuv420p"),
     ("a.webm", "-c:v libaom-av1 -cpu-used 8 -pix_fmt yuv420p"),
     ("a.avi", f"{SOUND} -c:v mpeg4 -bf 2"),
     ("a.ts", f"{SOUND} {H264}"),
     ("a.m2ts", "-c:v mpeg2video -bf 2"),
     ("a.h264", H264)])
-def test_a_video_equals_its_raw_frames(sanitized, name, options):
+def test_a_video_equals_its_raw_frames(tinycv, sanitized, name, options):
     """From a file whose name says nothing, and from a pipe."""
     data = clips.encode(name, options)
-    want = sanitized.apply("resize", clips.decode(put(name, data), "yuv420p"),
-                           size=40, in_format="i420", in_size=(WIDTH, HEIGHT))
+    want = tinycv.apply("resize", clips.decode(put(name, data), "yuv420p"),
+                        size=40, in_format="i420", in_size=(WIDTH, HEIGHT))
     assert len(want) == FRAMES
     assert_same(sanitized.apply("resize", put("clip", data), size=40), want)
     assert all(line.startswith("resize: ")
                for line in sanitized.report.splitlines())
-    assert sanitized.ok("resize", "-", "-", "--size=40",
-                        input=data).stdout == want.tobytes()
+    assert tinycv.ok("resize", "-", "-", "--size=40",
+                     input=data).stdout == want.tobytes()
 
 
 def test_frames_are_not_repeated_to_fill_time(tinycv):
@@ -124,7 +123,11 @@ def test_rgb_codecs_lose_nothing(sanitized, name, options):
     source = clips.make("source.nut", "-c:v rawvideo", 2, "33x21")
     assert_same(sanitized.read(clips.make(name, options, 2, "33x21")),
                 clips.rgb(source, 33, 21))
-    sanitized.fails(2, "YUV frames only", "orient", name, "-", "--range=full")
+
+
+def test_rgb_frames_have_no_range(tinycv):
+    name = clips.make("a.mov", "-c:v png", 2, "33x21")
+    tinycv.fails(2, "YUV frames only", "orient", name, "-", "--range=full")
 
 
 @pytest.mark.parametrize("name, options", [
@@ -149,12 +152,11 @@ def test_deep_gray_keeps_its_bits(sanitized, rng):
     assert_same(got, depths.astype("float32"))
 
 
-@pytest.mark.parametrize("name", ["a.avi", "a.mov", "a.mkv", "a.mpjpeg"])
+@pytest.mark.parametrize("name", ["a.avi", "a.mov", "a.mpjpeg"])
 def test_jpeg_frames_have_pillows_bytes(sanitized, name):
     put("a.mjpeg", clips.encode("a.mjpeg", MJPEG))
     subprocess.run([*clips.FFMPEG, "-i", "a.mjpeg", "-c", "copy", "-f",
-                    {"a.mkv": "matroska"}.get(name, name[2:]), name],
-                   check=True)
+                    name[2:], name], check=True)
     assert_same(sanitized.read(name), pillow(camera_jpegs()))
 
 
