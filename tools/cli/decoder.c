@@ -159,9 +159,8 @@ static int step(struct decoder *decoder, bool *ended)
 
 	if (frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT) {
 		decoder->damaged = true;
-		return fail(
-			"bad %s: the frame is damaged, or needs one that is missing",
-			decoder->name);
+		return fail("bad %s: damaged, or it needs a missing frame",
+			    decoder->name);
 	}
 	return decoder_check_size(decoder, frame->width, frame->height) ?: 1;
 }

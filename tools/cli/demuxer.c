@@ -6,6 +6,7 @@
 #include "failure.h"
 
 #define IO_BUFFER_BYTES 32768
+#define INDEX_ADVICE "name the file, or write it with -movflags faststart"
 
 /*
  * Waits for one byte, and takes whatever else has arrived. fread() alone would
@@ -95,10 +96,8 @@ int decoder_explain(struct decoder *decoder, int err)
 		return fail("%s", text);
 	if (decoder->sought_in_pipe && decoder->container &&
 	    decoder_uses(decoder, "mov"))
-		return fail(
-			"a pipe cannot go back from this %s's index to its frames: %s",
-			decoder->name,
-			"name the file, or write it with -movflags faststart");
+		return fail("a pipe cannot go back to an MP4's frames: %s",
+			    INDEX_ADVICE);
 
 	decoder->damaged = true;
 	if (err == AVERROR_EOF)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 #include <dlfcn.h>
-#include <stddef.h>
 
 #include "failure.h"
 #include "ffmpeg.h"
@@ -20,15 +19,6 @@ static const char *const libraries[] = {
 	"libavcodec.so." AV_STRINGIFY(LIBAVCODEC_VERSION_MAJOR),
 	"libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR),
 	"libswscale.so." AV_STRINGIFY(LIBSWSCALE_VERSION_MAJOR),
-};
-
-static const struct {
-	const char *name;
-	size_t offset;
-} functions[] = {
-#define FUNCTION(name) { #name, offsetof(struct ffmpeg, name) },
-	FFMPEG_FUNCTIONS
-#undef FUNCTION
 };
 
 /*
@@ -68,9 +58,19 @@ static int unavailable(void)
 	return fail("unsupported: it needs FFmpeg's libraries: %s", dlerror());
 }
 
+static void *find_function(const char *name, int *err)
+{
+	void *address = dlsym(RTLD_DEFAULT, name);
+
+	if (!address)
+		*err = unavailable();
+	return address;
+}
+
 int ffmpeg_load(void)
 {
 	static bool loaded;
+	int err = 0;
 
 	if (loaded)
 		return 0;
@@ -78,14 +78,12 @@ int ffmpeg_load(void)
 		if (!dlopen(libraries[i], RTLD_LAZY | RTLD_GLOBAL))
 			return unavailable();
 
-	for (size_t i = 0; i < ARRAY_SIZE(functions); i++) {
-		void *address = dlsym(RTLD_DEFAULT, functions[i].name);
+#define FUNCTION(name) (ff.name = find_function(#name, &err))
+#include "ffmpeg_functions.h"
+#undef FUNCTION
+	if (err)
+		return err;
 
-		if (!address)
-			return unavailable();
-		memcpy((char *)&ff + functions[i].offset, &address,
-		       sizeof(address));
-	}
 	ff.av_log_set_callback(on_log);
 	loaded = true;
 	return 0;

@@ -78,9 +78,10 @@ static void print_options(enum command command, uint32_t op_bit)
 		const struct option_info *own = &option_infos[i];
 
 		option = tinycv_option_find(TINYCV_ANY_OP, own->name);
-		/* The recipe's option of the same name has been printed. */
-		if (own->commands & 1U << command &&
-		    !(option && option->ops & op_bit))
+		/* A recipe's own --rotate has been printed. */
+		if (i == OPT_ROTATE && option->ops & op_bit)
+			continue;
+		if (own->commands & 1U << command)
 			print_option(own->name, own->form ?: form_of(option),
 				     own->help ?: option->help);
 	}

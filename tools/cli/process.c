@@ -85,8 +85,7 @@ static int remake_job(struct flow *flow)
 	err = plan_job(flow);
 	if (!err && (job->out.shape.type != old.type ||
 		     job->out.shape.channels != old.channels))
-		return fail(
-			"the video changes between 16-bit gray and other frames");
+		return fail("the video changes to or from 16-bit gray");
 	return err ?: job_create(job, flow->ctx, flow->request);
 }
 

@@ -5,6 +5,7 @@
 #include "video.h"
 #include "video_pixels.h"
 
+#define SPLIT "split the video there, or "
 #define Y4M_DEMUXER "yuv4mpegpipe"
 #define Y4M_SIGNATURE "YUV4"
 /* FFmpeg's comment in a JPEG of limited range, and how far in it may lie. */
@@ -68,8 +69,10 @@ static int find_demuxer(struct video *video, const char **demuxer)
 
 	*demuxer = Y4M_DEMUXER;
 	decoder->prefix = video->y4m_header;
-	return y4m_shorten_header(decoder->file, video->request->options, decoder->limits, video->y4m_header) ?:
-		       ffmpeg_load();
+	if (y4m_shorten_header(decoder->file, video->request->options,
+			       decoder->limits, video->y4m_header))
+		return FAILED;
+	return ffmpeg_load();
 }
 
 static bool has_entry(const AVDictionary *metadata, const char *key,
@@ -238,17 +241,21 @@ static int about_frame(const struct video *video, int err)
 static int check_geometry(const struct tags *old, const struct tags *new)
 {
 	if (memcmp(&old->size, &new->size, sizeof(old->size)) != 0)
-		return fail(
-			"the size changes from %ux%u to %ux%u: split the video there, or scale it first",
-			old->size.width, old->size.height, new->size.width,
-			new->size.height);
+		return fail("the size changes from %ux%u to %ux%u: %s",
+			    old->size.width, old->size.height, new->size.width,
+			    new->size.height, SPLIT "scale it first");
 	if (memcmp(&old->aspect, &new->aspect, sizeof(old->aspect)) != 0)
-		return fail(
-			"the shape of the pixels changes: split the video there, or give --in-aspect");
+		return fail("the shape of the pixels changes: %s",
+			    SPLIT "give --in-aspect");
 	if (old->turns != new->turns || old->flips != new->flips)
-		return fail(
-			"the rotation changes: split the video there, or give --rotate");
+		return fail("the rotation changes: %s", SPLIT "give --rotate");
 	return 0;
+}
+
+static bool converts_alike(const struct meaning *a, const struct meaning *b)
+{
+	return a->pixels == b->pixels && a->matrix == b->matrix &&
+	       a->range == b->range && a->tags.fields == b->tags.fields;
 }
 
 /* Returns FRAMES_CHANGED if the frame is unlike the last, and otherwise 0. */
@@ -260,10 +267,10 @@ static int describe(struct video *video, struct frames *frames)
 	struct meaning meaning;
 	int err = read_tags(&video->decoder, video->request, last, &meaning);
 
-	if (err || (last && !memcmp(last, &meaning, sizeof(meaning))))
+	if (!err && last)
+		err = check_geometry(&last->tags, &meaning.tags);
+	if (err || (last && converts_alike(last, &meaning)))
 		return err;
-	if (last && check_geometry(&last->tags, &meaning.tags))
-		return FAILED;
 	if (!last)
 		frames->tags = meaning.tags;
 

@@ -252,7 +252,7 @@ int converter_init(struct converter *converter, const struct meaning *meaning,
 		     has_alpha(out_format);
 	int err;
 
-	memcpy(&converter->meaning, meaning, sizeof(*meaning));
+	converter->meaning = *meaning;
 	*image = (struct tinycv_image){
 		.width = tags->size.width,
 		.height = tags->size.height,

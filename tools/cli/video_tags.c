@@ -165,9 +165,9 @@ static int read_display_matrix(const uint8_t *data, struct tags *tags)
 	straight = fabs(a) + fabs(d);
 	crossed = fabs(b) + fabs(c);
 	if (fmin(straight, crossed) > fmax(straight, crossed) * SKEW_TOLERANCE)
-		return fail(
-			"it is tagged to rotate by %.0f degrees: give --rotate 0, 90, 180 or 270",
-			atan2(b, a) * 180 / M_PI);
+		return fail("it is tagged to rotate by %.0f degrees: %s",
+			    atan2(b, a) * 180 / M_PI,
+			    "give --rotate 0, 90, 180 or 270");
 
 	tags->turns = crossed > straight;
 	tags->flips =
@@ -219,10 +219,10 @@ int read_tags(const struct decoder *decoder, const struct request *request,
 	const struct value *options = request->options;
 	struct tags *tags = &meaning->tags;
 
-	/* Meanings are compared as bytes, padding included. */
-	memset(meaning, 0, sizeof(*meaning));
-	meaning->pixels = frame->format;
-	meaning->family = family_of(format);
+	*meaning = (struct meaning){
+		.pixels = frame->format,
+		.family = family_of(format),
+	};
 	tags->codec = ff.avcodec_get_name(decoder->stream->codecpar->codec_id);
 	tags->pixels = format->name;
 	tags->size = (struct size){ frame->width, frame->height };

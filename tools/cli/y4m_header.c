@@ -45,8 +45,7 @@ static int check_word(const char *word, bool fields_given, struct shape *shape)
 		return parse_length(word, &shape->height) ?: 1;
 	case 'I':
 		if (word[1] == 'm' && !fields_given)
-			return fail(
-				"it mixes interlaced and progressive frames: give --in-fields");
+			return fail("mixed interlacing: give --in-fields");
 		return word[1] == 't' || word[1] == 'b';
 	default:
 		return *word == 'A' || *word == 'C' ||

@@ -138,7 +138,7 @@ def test_command(prefix, tmp_path):
 
 
 def test_command_finds_ffmpeg_without_linking_it(prefix, tmp_path):
-    assert "libav" not in output(["readelf", "--dynamic", prefix / "bin/tinycv"])
+    assert "libav" not in output(["readelf", "-d", prefix / "bin/tinycv"])
     (tmp_path / "in.y4m").write_bytes(b"YUV4MPEG2 W2 H1 Cmono\nFRAME\nab")
     assert run(prefix, prefix / "bin/tinycv", "orient", "in.y4m", "-",
                "--quiet", cwd=tmp_path) == "aaabbb"

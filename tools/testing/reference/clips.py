@@ -25,7 +25,7 @@ FASTSTART = "-movflags faststart"
 @functools.cache
 def encode(name: str, options: str = "", frames: int = FRAMES,
            size: str = f"{WIDTH}x{HEIGHT}") -> bytes:
-    """A moving test card, in the container that the name's ending stands for."""
+    """A moving test card, in the container that the name asks for."""
     card = f"testsrc=size={size}:rate=5:duration={frames / 5},{NO_BLACK}"
     if name.endswith(".y4m"):
         options += " -strict -1"

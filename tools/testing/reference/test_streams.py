@@ -57,7 +57,8 @@ def test_gray16_keeps_its_samples(sanitized, rng, subcommand, options, stride):
     stored = rng.integers(1 << 16, size=(2, 5, 10 if stride else 7, 1),
                           dtype="uint16")
     assert_same(sanitized.apply(subcommand, stored.tobytes(), in_size=(7, 5),
-                                in_format="gray16", in_stride=stride, **options),
+                                in_format="gray16", in_stride=stride,
+                                **options),
                 sanitized.apply(subcommand, stored[:, :, :7], **options))
 
 

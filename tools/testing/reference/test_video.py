@@ -73,7 +73,8 @@ def test_other_names_of_formats(tinycv, rng, alias, name):
 
 
 @pytest.mark.parametrize("space, name", [
-    (" X" + "comment" * 100, "i420"), (" C420jpeg", "i420"), (" C420mpeg2", "i420"),
+    (" X" + "comment" * 100, "i420"), (" C420jpeg", "i420"),
+    (" C420mpeg2", "i420"),
     (" C422", "nv16"), (" C444", "nv24"), (" Cmono", "gray")], ids=range(6))
 def test_y4m_equals_its_raw_frames(sanitized, rng, space, name):
     chroma = {"i420": (11, 17), "nv16": (21, 17), "nv24": (21, 33),

@@ -97,7 +97,8 @@ def test_a_cameras_broken_frame_is_skipped(sanitized, lengths, broken):
     jpegs[broken] = jpegs[broken][:-200]
     put("clip", clips.multipart(jpegs, lengths))
 
-    sanitized.fails(1, f"picture {broken + 1}: " if broken else "JPEG", "orient", "clip", "out.npy")
+    cause = f"picture {broken + 1}: " if broken else "JPEG"
+    sanitized.fails(1, cause, "orient", "clip", "out.npy")
     assert_same(sanitized.apply("orient", "clip", skip_broken=True), want)
     assert "11 frames, 1 skipped" in sanitized.report
 
@@ -105,7 +106,7 @@ def test_a_cameras_broken_frame_is_skipped(sanitized, lengths, broken):
 @pytest.mark.parametrize("name, options", [
     ("a.mp4", H264), ("a.mp4", f"{H264} -x264-params open-gop=1"),
     ("a.avi", "-c:v mpeg4 -g 4")])
-def test_frames_that_need_a_broken_one_are_skipped_too(sanitized, name, options):
+def test_frames_that_need_a_broken_one_are_skipped(sanitized, name, options):
     whole = sanitized.read(clips.make(name, options, frames=24))
     got = sanitized.apply("orient", put("clip", spoil(name, 0)),
                           skip_broken=True)

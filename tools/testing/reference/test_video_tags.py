@@ -118,7 +118,8 @@ def test_gray_of_limited_range_is_stretched(sanitized):
 
 def test_tags_may_change_from_frame_to_frame(tinycv, sanitized):
     parts = [clips.encode("a.h264", options) for options in [
-        f"{H264} {tagged('smpte170m', 'tv')}", f"{H264} {tagged('bt709', 'pc')}",
+        f"{H264} {tagged('smpte170m', 'tv')}",
+        f"{H264} {tagged('bt709', 'pc')}",
         f"{H264} -pix_fmt yuv444p {tagged('bt2020nc', 'tv')}",
         f"{H264} -flags ildct {tagged('bt709', 'tv')}"]]
     want = [tinycv.read(put("a.h264", part)) for part in parts]
@@ -263,7 +264,8 @@ def test_a_slanted_rotation_is_refused(tinycv):
 
 
 def test_the_shape_of_pixels_rotates_too(tinycv):
-    tinycv.apply("letterbox", rotated(options=f"{H264} -vf setsar=3/2"), size=32)
+    name = rotated(options=f"{H264} -vf setsar=3/2")
+    tinycv.apply("letterbox", name, size=32)
     assert "content 16x32+8+0" in tinycv.report
 
 

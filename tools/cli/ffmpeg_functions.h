@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Each of FFmpeg's functions that the command calls. This is included twice, with
+ * a FUNCTION() that declares a pointer and with one that sets it.
+ */
+FUNCTION(av_color_space_name);
+FUNCTION(av_dict_get);
+FUNCTION(av_find_input_format);
+FUNCTION(av_frame_alloc);
+FUNCTION(av_frame_free);
+FUNCTION(av_frame_get_side_data);
+FUNCTION(av_free);
+FUNCTION(av_guess_sample_aspect_ratio);
+FUNCTION(av_image_copy_plane);
+FUNCTION(av_log_set_callback);
+FUNCTION(av_malloc);
+FUNCTION(av_match_name);
+FUNCTION(av_opt_get_int);
+FUNCTION(av_opt_set);
+FUNCTION(av_packet_alloc);
+FUNCTION(av_packet_free);
+FUNCTION(av_packet_unref);
+FUNCTION(av_pix_fmt_desc_get);
+FUNCTION(av_probe_input_buffer2);
+FUNCTION(av_read_frame);
+FUNCTION(av_read_image_line);
+FUNCTION(av_strerror);
+FUNCTION(avcodec_alloc_context3);
+FUNCTION(avcodec_default_get_buffer2);
+FUNCTION(avcodec_find_decoder_by_name);
+FUNCTION(avcodec_flush_buffers);
+FUNCTION(avcodec_free_context);
+FUNCTION(avcodec_get_name);
+FUNCTION(avcodec_open2);
+FUNCTION(avcodec_parameters_to_context);
+FUNCTION(avcodec_receive_frame);
+FUNCTION(avcodec_send_packet);
+FUNCTION(avformat_alloc_context);
+FUNCTION(avformat_close_input);
+FUNCTION(avformat_index_get_entry);
+FUNCTION(avformat_open_input);
+FUNCTION(avio_alloc_context);
+FUNCTION(avio_context_free);
+FUNCTION(avio_seek);
+FUNCTION(sws_freeContext);
+FUNCTION(sws_getCoefficients);
+FUNCTION(sws_getContext);
+FUNCTION(sws_scale);
+FUNCTION(sws_setColorspaceDetails);
+#if FFMPEG_MOVED_SIDE_DATA
+FUNCTION(av_packet_side_data_get);
+#else
+FUNCTION(av_stream_get_side_data);
+#endif
