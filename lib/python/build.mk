@@ -3,7 +3,7 @@
 
 wheel_tree := $(O)/wheel
 wheel_srcs := $(addprefix lib/python/,LICENSE pyproject.toml setup.py) \
-	$(wildcard $(addprefix lib/python/tinycv/,*.p* py.typed)) \
+	$(wildcard $(addprefix lib/python/tinycv/,*.p* py.typed _models/*.py)) \
 	$(wildcard lib/libtinycv/include/*.h)
 
 .PHONY: wheel python-package
