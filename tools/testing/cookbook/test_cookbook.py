@@ -15,7 +15,7 @@ from tools.testing.manual import blocks
 
 ENGINES = ("accel", "cpu", "user")
 # What the accelerator leaves to the CPU.
-DECLINED = re.compile(r"antialias|bicubic|area|warp|logits")
+DECLINED = re.compile(r"area|warp|logits")
 WIDTH, HEIGHT = 500, 375
 
 PROGRAM = """
@@ -64,9 +64,9 @@ return fwrite(input, size, 1, stdout) != 1;
 
 
 def read_recipes():
-    """Each title of the page, with its command and its call."""
+    """Each title under "Other models", with its command and its call."""
     page = (ROOT / "Documentation/cookbook.rst").read_text()
-    parts = re.split(r"\n\n(.+)\n=+\n", page)
+    parts = re.split(r"\n\n(.+)\n-+\n", page.partition("Other models\n=")[2])
     return {title: [code.strip() for code in blocks(body, "(?:sh|c)")]
             for title, body in zip(parts[1::2], parts[2::2])}
 
@@ -94,12 +94,6 @@ def planar(picture, mean=0, std=1):
 def padded(picture, top, bottom, right=0):
     return cv2.copyMakeBorder(picture, top, bottom, 0, right,
                               cv2.BORDER_CONSTANT, value=(114, 114, 114))
-
-
-def torchvision(size, resample, left, top, levels, mean, std):
-    scaled = Image.fromarray(PHOTO).resize(size, resample)
-    centre = np.asarray(scaled)[top:top + 224, left:left + 224]
-    return planar(centre / 255, mean, std), levels / 255 / min(std)
 
 
 def yolo(bar):
@@ -142,13 +136,6 @@ MODELS = {
         planar(padded(cv2.resize(PHOTO[..., ::-1], (416, 312)), 0, 104)), 1),
     "SSD, quantised": lambda: (cv2.resize(PHOTO, (300, 300)), 1),
     "MobileNet, quantised": mobilenet,
-    "ImageNet": lambda: torchvision(
-        (341, 256), Image.BILINEAR, 58, 16, 1, (0.485, 0.456, 0.406),
-        (0.229, 0.224, 0.225)),
-    "CLIP": lambda: torchvision(
-        (298, 224), Image.BICUBIC, 37, 0, 0,
-        (0.48145466, 0.4578275, 0.40821073),
-        (0.26862954, 0.26130258, 0.27577711)),
     "ArcFace": arcface,
     "A gray classifier": gray,
     "An OCR line": ocr,
