@@ -140,9 +140,8 @@ int tinycv_raw_frame(struct tinycv_image *image, uint32_t rows, uint64_t *size)
 	if (image->fields && image->height % 4 == 2 &&
 	    tall.height == image->height &&
 	    tcv_format_of(&laid)->layout[1].y_shift)
-		return tcvl_refuse(
-			TCVL_FAULT(CONFLICT, .option = "in-fields"),
-			"needs 4:2:0 whose height is a multiple of 4");
+		return tcvl_refuse(TCVL_FAULT(CONFLICT, .option = "in-fields"),
+				   "in 4:2:0 needs a multiple of 4 rows");
 
 	image->type = laid.type;
 	for (u32 i = 0; i < tcv_planes(&laid); i++) {
@@ -170,9 +169,9 @@ int tinycv_check_hwc(uint64_t first, uint64_t second, uint64_t third)
 	snprintf(shape, sizeof(shape), "%llux%llux%llu",
 		 (unsigned long long)first, (unsigned long long)second,
 		 (unsigned long long)third);
-	tcvl_say_fault(
-		TCVL_FAULT(MISSING, .option = "layout", .value = shape),
-		"is needed, since $ may be channels-first: give chw, or hwc, or nhw for gray images");
+	tcvl_say_fault(TCVL_FAULT(MISSING, .option = "layout", .value = shape),
+		       "is needed, since $ may be channels-first: %s",
+		       "give chw, or hwc, or nhw for gray images");
 	tcvl_last_failure()->spelling = TINYCV_SPELL_OPTIONS;
 	return -EINVAL;
 }

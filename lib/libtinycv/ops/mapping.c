@@ -121,9 +121,8 @@ static int check(const struct tcvl_mapping *mapping,
 	const double *mean = mapping->mean, *stddev = mapping->stddev;
 
 	if (mapping->table && tcvl_has_formula(mapping))
-		return tcvl_refuse(
-			TCVL_FAULT(CONFLICT, .member = "opts.table"),
-			"excludes rescale, mean, stddev and quantising");
+		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "opts.table"),
+				   "excludes rescale, mean, stddev and scale");
 	if (!(isfinite(mapping->rescale) && mapping->rescale >= 0))
 		return tcvl_refuse_real("opts.rescale", mapping->rescale,
 					"is $; it has to be above 0");

@@ -10,6 +10,29 @@
 /* Four bits. */
 #define FEWEST_STEPS 15
 
+static const char narrow_rescale[] =
+	"is $, for 8 bits, but the input has 16: divide it by 257, as in 1/65535";
+static const char wide_rescale[] =
+	"is $, but the input has 8 bits: for values of 0..1, give 1/255";
+static const char narrow_units[] =
+	"has $, for 8 bits, but the input has 16: add {rescale} 1/257, or {rescale} 1 if this is meant";
+static const char wide_fractions[] =
+	"has $, for values of 0..1: add {rescale} 1/65535, or {rescale} 1 if this is meant";
+static const char fractions[] =
+	"has $, for values of 0..1: add {rescale} 1/255, or {rescale} 1 if this is meant";
+static const char beyond_rescaled[] =
+	"has $, far beyond the values that {rescale} leaves; it is in their units";
+static const char beyond[] =
+	"has $, far beyond the input's values: add {rescale} 1 if this is meant";
+static const char flat[] =
+	"has $, which leaves an integer tensor almost flat: give {type} f32, or the model's {scale} and {zero-point}";
+static const char clipped[] =
+	"has $, which clips much of an integer tensor: give {type} f32, or the model's {scale} and {zero-point}";
+static const char plain_halves[] =
+	"is f16, which 16-bit values overflow: give {type} f32, or add {rescale} 1/65535";
+static const char overflows[] =
+	"has $, with which 16-bit values overflow f16: give {type} f32";
+
 /* The numbers of one colour, with their defaults. @top is the source's white. */
 struct line {
 	double top;
@@ -68,34 +91,29 @@ static int check_units(const struct tcvl_mapping *mapping, struct line line,
 
 	if (mapping->rescale == 1)
 		return 0;
+	/* This is how 16 bits are brought to 8. */
+	if (wide && plain_integers && !line.mean &&
+	    within(line.stddev / line.rescale, 255, 257))
+		return 0;
 
 	if (line.rescale == UINT8_MAX || line.rescale == UINT16_MAX)
 		return tcvl_refuse_real("opts.rescale", line.rescale,
 					"is $, but it multiplies: give 1/$");
 	if (wide && within(1 / line.rescale, 127, 256.5))
-		return tcvl_refuse_real(
-			"opts.rescale", line.rescale,
-			"is $, for 8 bits, but the input has 16: divide it by 257, as in 1/65535");
+		return tcvl_refuse_real("opts.rescale", line.rescale,
+					narrow_rescale);
 	if (!wide && line.rescale * line.top * 16 < 1)
-		return tcvl_refuse_real(
-			"opts.rescale", line.rescale,
-			"is $, but the input has 8 bits: for values of 0..1, give 1/255");
+		return tcvl_refuse_real("opts.rescale", line.rescale,
+					wide_rescale);
 	if (wide && !mapping->rescale && suits_8_bits(line))
-		return refuse(
-			mapping, line, line.mean,
-			"has $, for 8 bits, but the input has 16: add {rescale} 1/257, or {rescale} 1 if this is meant");
+		return refuse(mapping, line, line.mean, narrow_units);
 	if (line.rescale >= 1 && suits_unit_range(line, plain_integers))
-		return refuse(
-			mapping, line, line.mean > 0 && line.mean < 1,
-			wide ? "has $, for values of 0..1: add {rescale} 1/65535, or {rescale} 1 if this is meant" :
-			       "has $, for values of 0..1: add {rescale} 1/255, or {rescale} 1 if this is meant");
+		return refuse(mapping, line, line.mean > 0 && line.mean < 1,
+			      wide ? wide_fractions : fractions);
 	if (fabs(line.mean) <= 4 * span && fabs(line.stddev) <= 16 * span)
 		return 0;
-	return refuse(
-		mapping, line, fabs(line.mean) > 4 * span,
-		mapping->rescale ?
-			"has $, far beyond the values that {rescale} leaves; it is in their units" :
-			"has $, far beyond the input's values: add {rescale} 1 if this is meant");
+	return refuse(mapping, line, fabs(line.mean) > 4 * span,
+		      mapping->rescale ? beyond_rescaled : beyond);
 }
 
 /* A window on a small part of 16 bits is usual, so those may clip. */
@@ -111,21 +129,16 @@ static int check_levels(const struct tcvl_mapping *mapping, struct line line,
 		      fmax(fmin(black, white), least);
 
 	if (span < FEWEST_STEPS)
-		return refuse(
-			mapping, line, false,
-			"has $, which leaves an integer tensor almost flat: give {type} f32, or the model's {scale} and {zero-point}");
+		return refuse(mapping, line, false, flat);
 	if (kept >= (line.top > UINT8_MAX ? FEWEST_STEPS : span * 2 / 3))
 		return 0;
-	return refuse(
-		mapping, line, true,
-		"has $, which clips much of an integer tensor: give {type} f32, or the model's {scale} and {zero-point}");
+	return refuse(mapping, line, true, clipped);
 }
 
 static int refuse_plain_halves(void)
 {
-	return tcvl_refuse(
-		TCVL_FAULT(CONFLICT, .member = "dst.type"),
-		"is f16, which 16-bit values overflow: give {type} f32, or add {rescale} 1/65535");
+	return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "dst.type"), "%s",
+			   plain_halves);
 }
 
 static int check_halves(const struct tcvl_mapping *mapping, struct line line)
@@ -136,9 +149,7 @@ static int check_halves(const struct tcvl_mapping *mapping, struct line line)
 
 	if (tcvl_element_bits(farthest / line.stddev, TINYCV_TYPE_F16, &bits))
 		return 0;
-	return refuse(
-		mapping, line, false,
-		"has $, with which 16-bit values overflow f16: give {type} f32");
+	return refuse(mapping, line, false, overflows);
 }
 
 int tcvl_check_sense(const struct tcvl_mapping *mapping, u32 src_type,

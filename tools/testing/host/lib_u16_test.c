@@ -263,6 +263,11 @@ static void recipes_take_gray16(void **state)
 				&dst));
 	assert_true(out.f32[2] == 0.25 && out.f32[3] == 9983.75);
 
+	assert_works(run_recipe(TINYCV_OP_LETTERBOX,
+				"size=256\nout-format=gray\nstd=256\ntype=u8",
+				&dst));
+	assert_int_equal(out.u8[1000], 4);
+
 	assert_works(run_recipe(TINYCV_OP_RESIZE, "size=128", &dst));
 	assert_true(dst.type == TINYCV_TYPE_U16 && dst.channels == 1);
 	assert_int_equal(out.u16[1], 131);
