@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Checks of a destination against its source, which operations share. */
 #include "pixels/mapping.h"
-#include "pixels/target.h"
+#include "pixels/packer.h"
 
 int tcv_check_same_pixels(const struct drm_tinycv_op *op,
 			  struct drm_tinycv_refusal *why)
@@ -26,9 +26,10 @@ int tcv_check_dst_size(const struct drm_tinycv_op *op, u64 width, u64 height,
 	return 0;
 }
 
-#define TYPES_TENSOR                                         \
-	(BIT(DRM_TINYCV_TYPE_U8) | BIT(DRM_TINYCV_TYPE_S8) | \
-	 BIT(DRM_TINYCV_TYPE_F16) | BIT(DRM_TINYCV_TYPE_F32))
+#define TYPES_TENSOR                                           \
+	(BIT(DRM_TINYCV_TYPE_U8) | BIT(DRM_TINYCV_TYPE_S8) |   \
+	 BIT(DRM_TINYCV_TYPE_S16) | BIT(DRM_TINYCV_TYPE_F16) | \
+	 BIT(DRM_TINYCV_TYPE_BF16) | BIT(DRM_TINYCV_TYPE_F32))
 
 static int check_colours(const struct drm_tinycv_op *op, u32 dst_uses,
 			 u64 src_types, u64 dst_types,
@@ -40,8 +41,9 @@ static int check_colours(const struct drm_tinycv_op *op, u32 dst_uses,
 	    tcv_check_use(why, "dst.format", &op->dst, dst_uses) ||
 	    tcv_check_supported(why, "src.type", op->src.type, src_types) ||
 	    tcv_check_supported(why, "dst.type", op->dst.type, dst_types) ||
-	    (!op->dst.format && tcv_check_equal(why, "dst.channels",
-						op->dst.channels, TCV_COLOURS)))
+	    (!op->dst.format && !tcv_is_packed(op) &&
+	     tcv_check_equal(why, "dst.channels", op->dst.channels,
+			     TCV_COLOURS)))
 		return tcv_errno(why);
 
 	if (channels == 2 || channels > TCV_MAX_PLANAR_CHANNELS)
@@ -58,10 +60,20 @@ int tcv_check_conversion(const struct drm_tinycv_op *op,
 			     why);
 }
 
+/* The channels of a tensor that its table maps. Safe on an unchecked operation. */
+static size_t colours_of(const struct drm_tinycv_op *op)
+{
+	const struct tcv_format *format =
+		tcv_format(tcv_is_packed(op) ? op->letterbox.packing.format :
+					       op->dst.format);
+
+	return format && format->kind == TCV_KIND_GRAY ? 1 : TCV_COLOURS;
+}
+
 static int check_mappings(const struct tcv_task *task, const char *table,
 			  struct drm_tinycv_refusal *why)
 {
-	u32 colours = min(tcv_channels(&task->op.dst), TCV_COLOURS);
+	size_t colours = colours_of(&task->op);
 
 	for (u32 c = 0; task->table && c < colours; c++) {
 		struct drm_tinycv_mapping mapping =
@@ -89,9 +101,7 @@ int tcv_check_tensor(const struct tcv_task *task, const char *table,
 
 size_t tcv_tensor_table_size(const struct drm_tinycv_op *op)
 {
-	const struct tcv_format *format = tcv_format(op->dst.format);
-	size_t colours = format && format->kind == TCV_KIND_GRAY ? 1 :
-								   TCV_COLOURS;
+	size_t colours = colours_of(op);
 
 	if (op->src.type == DRM_TINYCV_TYPE_U16)
 		return colours * sizeof(struct drm_tinycv_mapping);

@@ -5,7 +5,7 @@
 
 #include "pixels/format.h"
 
-#define TCV_LAST_TYPE DRM_TINYCV_TYPE_F32
+#define TCV_LAST_TYPE DRM_TINYCV_TYPE_BF16
 
 /*
  * The rows of one plane, over a whole batch.
@@ -23,16 +23,17 @@ struct tcv_region {
 /* Returns 0 to continue. Any other value ends the walk and is its result. */
 typedef int (*tcv_span_fn)(void *context, u64 offset, u64 bytes);
 
-/* These five functions are safe on unchecked input. */
+/* These seven functions are safe on unchecked input. */
 
 /* Bytes in an element, or 0 for an unknown type. */
 static inline u32 tcv_type_size(u32 type)
 {
 	static const u8 sizes[TCV_LAST_TYPE + 1] = {
-		[DRM_TINYCV_TYPE_U8] = 1,  [DRM_TINYCV_TYPE_S8] = 1,
-		[DRM_TINYCV_TYPE_U16] = 2, [DRM_TINYCV_TYPE_S16] = 2,
-		[DRM_TINYCV_TYPE_U32] = 4, [DRM_TINYCV_TYPE_S32] = 4,
-		[DRM_TINYCV_TYPE_F16] = 2, [DRM_TINYCV_TYPE_F32] = 4,
+		[DRM_TINYCV_TYPE_U8] = 1,   [DRM_TINYCV_TYPE_S8] = 1,
+		[DRM_TINYCV_TYPE_U16] = 2,  [DRM_TINYCV_TYPE_S16] = 2,
+		[DRM_TINYCV_TYPE_U32] = 4,  [DRM_TINYCV_TYPE_S32] = 4,
+		[DRM_TINYCV_TYPE_F16] = 2,  [DRM_TINYCV_TYPE_F32] = 4,
+		[DRM_TINYCV_TYPE_BF16] = 2,
 	};
 
 	return type <= TCV_LAST_TYPE ? sizes[type] : 0;
@@ -63,6 +64,20 @@ static inline u32 tcv_small_int_sign(u32 type)
 	if (type == DRM_TINYCV_TYPE_S8)
 		return BIT(7);
 	return type == DRM_TINYCV_TYPE_S16 ? BIT(15) : 0;
+}
+
+/* The least value of u8, s8, u16 or s16. 0 for other types. */
+static inline s32 tcv_small_int_least(u32 type)
+{
+	return -(s32)tcv_small_int_sign(type);
+}
+
+/* The largest value of u8, s8, u16 or s16. 0 for other types. */
+static inline s32 tcv_small_int_most(u32 type)
+{
+	if (type > DRM_TINYCV_TYPE_S16)
+		return 0;
+	return tcv_small_int_least(type) + (1 << 8 * tcv_type_size(type)) - 1;
 }
 
 /* The remaining functions need a valid type, format and size. */

@@ -67,6 +67,7 @@ static const char *const members[][2] = {
 	{ "warp.", "opts." },
 	{ "orient.", "" },
 	{ "rotl.", "" },
+	{ "canvas.", "the canvas's " },
 	{ "kind", "the operation" },
 	{ "work", "the job's work" },
 	{ "scratch_bytes", "the job's scratch memory" },
@@ -123,6 +124,10 @@ static const struct {
 } flags[] = {
 	{ "letterbox.flags", DRM_TINYCV_LETTERBOX_SCALE_FIRST, "opts.flags",
 	  "scale-first", "scale first" },
+	{ "letterbox.flags", DRM_TINYCV_LETTERBOX_ZERO_FILL, "opts.flags",
+	  "zero-fill", "fill with zeros" },
+	{ "letterbox.packing", 1, "opts.packing", NULL,
+	  "write patches or padded channels" },
 	{ "letterbox.orient", DRM_TINYCV_ORIENT_TRANSPOSE, "opts.turns",
 	  "rotate", "transpose" },
 	{ "orient.flags", DRM_TINYCV_ORIENT_TRANSPOSE, "flags", "transpose",

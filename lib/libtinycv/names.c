@@ -32,7 +32,8 @@ static const struct tinycv_choice *const lists[] = {
 			    WORD(TINYCV_TYPE_U32, "u32", "uint32"),
 			    WORD(TINYCV_TYPE_S32, "s32", "int32"),
 			    WORD(TINYCV_TYPE_F16, "f16", "float16"),
-			    WORD(TINYCV_TYPE_F32, "f32", "float32")),
+			    WORD(TINYCV_TYPE_F32, "f32", "float32"),
+			    WORD(TINYCV_TYPE_BF16, "bf16", "bfloat16")),
 	[TCVL_COORDS] = LIST(WORD(TINYCV_COORDS_HALF_PIXEL, "half-pixel"),
 			     WORD(TINYCV_COORDS_ALIGN_CORNERS, "align-corners"),
 			     WORD(TINYCV_COORDS_ASYMMETRIC, "asymmetric")),
@@ -111,6 +112,9 @@ struct tinycv_type_info tinycv_describe_type(uint32_t type)
 {
 	struct tinycv_choice choice = tcvl_choice(TCVL_TYPES, type);
 
+	if (type == TINYCV_TYPE_BF16)
+		return (struct tinycv_type_info){ choice.name, sizeof(u16),
+						  'V' };
 	return (struct tinycv_type_info){
 		.name = choice.name,
 		.size = tcv_type_size(type),

@@ -73,6 +73,8 @@ struct drm_tinycv_array {
  * @DRM_TINYCV_TYPE_S32: Signed 32 bits.
  * @DRM_TINYCV_TYPE_F16: IEEE 754 binary16.
  * @DRM_TINYCV_TYPE_F32: IEEE 754 binary32.
+ * @DRM_TINYCV_TYPE_BF16: The high half of an f32. Letterbox and warp write it, and
+ *	what only moves elements takes it. Since 1.2.
  */
 enum drm_tinycv_type {
 	DRM_TINYCV_TYPE_U8 = 0,
@@ -83,6 +85,7 @@ enum drm_tinycv_type {
 	DRM_TINYCV_TYPE_S32 = 5,
 	DRM_TINYCV_TYPE_F16 = 6,
 	DRM_TINYCV_TYPE_F32 = 7,
+	DRM_TINYCV_TYPE_BF16 = 8,
 };
 
 /**
@@ -229,7 +232,7 @@ struct drm_tinycv_edges {
 
 /**
  * enum drm_tinycv_filter - Resize filters
- * @DRM_TINYCV_FILTER_LINEAR: Bilinear; every type but u32 and s32.
+ * @DRM_TINYCV_FILTER_LINEAR: Bilinear; every type but u32, s32 and bf16.
  * @DRM_TINYCV_FILTER_NEAREST: Nearest pixel; every type.
  * @DRM_TINYCV_FILTER_AREA: Mean weighted by coverage; 8-bit and 16-bit
  *	integers, half-pixel coordinates.
@@ -297,12 +300,12 @@ struct drm_tinycv_resize {
  * @centre: An integer to subtract. That is exact, so values near it lose nothing.
  * @offset: The bits of an f32, which may also be +0.
  * @gain: The bits of an f32.
- * @zero_point: For a u8 or s8 destination, a value of that type. Else zero.
+ * @zero_point: For an integer destination, a value of that type. Else zero.
  *
  * A value v becomes ((v - @centre) + @offset) * @gain. The sum and the product
- * are each rounded to f32, to nearest with ties to even. For f16 that is rounded
- * again; for u8 and s8 it is rounded to an integer, and @zero_point is added.
- * Those three saturate at their largest finite values.
+ * are each rounded to f32, to nearest with ties to even. For f16 and bf16 that is
+ * rounded again; for an integer type it is rounded to an integer, and @zero_point
+ * is added. All saturate at their largest finite values.
  */
 struct drm_tinycv_mapping {
 	__s32 centre;
@@ -317,11 +320,37 @@ struct drm_tinycv_mapping {
 #define DRM_TINYCV_LETTERBOX_OVERHANG (1U << 1)
 /* Scale each plane of a YUV source alone, and then convert. */
 #define DRM_TINYCV_LETTERBOX_SCALE_FIRST (1U << 2)
+/* Each element of the bars is the letterbox's zero point. Since 1.2. */
+#define DRM_TINYCV_LETTERBOX_ZERO_FILL (1U << 3)
+
+/**
+ * struct drm_tinycv_packing - A tensor of patches, or of padded pixels; since 1.2
+ * @format: The channels of a patch: any format that a letterbox writes. A planar
+ *	patch is C x @repeat x H x W, and another @repeat x H x W x C.
+ * @patch_width: Pixels across a patch. This and the next three are at least 1.
+ * @patch_height: Pixels down.
+ * @merge: Each block of this many patches across and down lies together, row by
+ *	row.
+ * @repeat: How often a patch is repeated.
+ *
+ * The destination has no format. Each of its pixels is a patch, with zeros in any
+ * channels that are left over, and each of its rows is a row of whole blocks. So
+ * content is placed on a canvas of width / @merge * @patch_width by height * @merge *
+ * @patch_height pixels. That is limited as an image's size is, and a refusal
+ * calls it "canvas".
+ */
+struct drm_tinycv_packing {
+	__u32 format;
+	__u32 patch_width;
+	__u32 patch_height;
+	__u32 merge;
+	__u32 repeat;
+};
 
 /**
  * struct drm_tinycv_letterbox - Turn a frame into a tensor
  * @resize: What to take from the source, and how to scale it.
- * @content: The part of the destination that receives it.
+ * @content: The part of the destination, or of its canvas, that receives it.
  * @table: Address of 3 x 256 elements of the destination's type, or 256 for
  *	gray: for each output channel in turn, what the values 0 to 255 become.
  *	0 leaves the values as they are, for a u8 destination only. For a u16
@@ -331,17 +360,22 @@ struct drm_tinycv_mapping {
  * @fill_high: For a u16 source, the high bytes of @fill. Else zero. Since 1.2.
  * @pad: Zero.
  * @flags: DRM_TINYCV_LETTERBOX_PAD_CROP, DRM_TINYCV_LETTERBOX_OVERHANG,
- *	DRM_TINYCV_LETTERBOX_SCALE_FIRST. The last has no effect on other sources
- *	than YUV, or on a crop that leaves the source.
+ *	DRM_TINYCV_LETTERBOX_SCALE_FIRST, DRM_TINYCV_LETTERBOX_ZERO_FILL. The third
+ *	has no effect on other sources than YUV, or on a crop that leaves the
+ *	source. The last excludes the first, and leaves the fill unused.
  * @orient: The flags of &struct drm_tinycv_orient, which apply to the crop
  *	before it is scaled.
+ * @packing: How the destination holds patches, or all zero. Since 1.2.
+ * @zero_point: With DRM_TINYCV_LETTERBOX_ZERO_FILL and an integer destination, a
+ *	value of that type. Else zero. Since 1.2.
  *
  * The source is u8 or, since 1.2, u16; with no format, 1, 3 or 4 channels stand
- * for gray, RGB or RGBA. The destination is u8, s8, f16 or f32, in any format but
- * YUV; three channels with no format stand for RGB.
+ * for gray, RGB or RGBA. The destination is u8, s8, f16 or f32, or since 1.2 s16 or
+ * bf16, in any format but YUV; three channels with no format stand for RGB.
  *
  * Alpha is the source's or else opaque, and has no table. In a float it keeps its
  * value, up to 65504 in f16. In u8 it is its highest byte, and in s8 that less 128.
+ * In s16 it keeps its value, less 32768 if the source is u16.
  */
 struct drm_tinycv_letterbox {
 	struct drm_tinycv_resize resize;
@@ -352,6 +386,8 @@ struct drm_tinycv_letterbox {
 	__u8 pad[2];
 	__u32 flags;
 	__u32 orient;
+	struct drm_tinycv_packing packing;
+	__s32 zero_point;
 };
 
 /**
@@ -383,8 +419,8 @@ enum drm_tinycv_pool_mode {
  * @dilation_y: Rows between taps, at least 1.
  * @padding: Room around the source that windows may cover.
  *
- * The destination has exactly one pixel for each window. Every type but u32
- * and s32 is taken.
+ * The destination has exactly one pixel for each window. Every type but u32,
+ * s32 and bf16 is taken.
  */
 struct drm_tinycv_pool {
 	__u32 mode;
@@ -541,7 +577,8 @@ enum drm_tinycv_op_kind {
  * @rotl: Parameters of a bit rotation.
  * @warp: Parameters of a warp.
  * @blur: Parameters of a blur.
- * @params: The whole union. What lies past the selected member is zero.
+ * @params: The whole union. What lies past the selected member is zero. It had
+ *	64 bytes before 1.2.
  */
 struct drm_tinycv_op {
 	__u32 kind;
@@ -557,7 +594,7 @@ struct drm_tinycv_op {
 		struct drm_tinycv_rotl rotl;
 		struct drm_tinycv_warp warp;
 		struct drm_tinycv_blur blur;
-		__u8 params[64];
+		__u8 params[88];
 	};
 };
 

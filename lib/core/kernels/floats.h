@@ -90,6 +90,12 @@ u16 tcv_f16_from_f32(u32 bits);
 
 u32 tcv_f32_from_f16(u16 bits);
 
+/* The nearest bf16 to a finite f32. */
+static inline u16 tcv_bf16_from_f32(u32 bits)
+{
+	return tcv_shift_to_even(bits, 16);
+}
+
 u32 tcv_f32_add(u32 a, u32 b);
 
 /* @weight is finite, and not negative. */

@@ -71,6 +71,7 @@
 	X(map_wide, tcv_map_wide_fn) \
 	X(map16, tcv_map16_fn) \
 	X(fill, tcv_fill_fn) \
+	X(pad, tcv_pad_fn) \
 	X(pool_v, tcv_pool_pass_fn) \
 	X(pool_h, tcv_pool_pass_fn) \
 	X(pool_finish, tcv_pool_pass_fn) \

@@ -20,7 +20,7 @@ typedef void tcv_to_gray16_fn(const u32 *weights, const u8 *in, u32 channels,
  * @mapping: A checked formula, whose arithmetic is that of floats.h.
  * @channels: Elements in an input pixel: 1, 3 or 4.
  * @channel: The one to map.
- * @type: Of the results: u8, s8, f16 or f32.
+ * @type: Of the results: u8, s8, s16, f16, bf16 or f32.
  * @pitch: Bytes from one result to the next. For u8 and s8 it is 1.
  */
 struct tcv_map16 {

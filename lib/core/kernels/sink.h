@@ -35,4 +35,11 @@ typedef void tcv_map_wide_fn(const u8 *table, const u8 *in, u8 *out, u32 count,
  */
 typedef void tcv_fill_fn(const u8 *pattern, u8 *out, u32 count);
 
+/* The most bytes in a pixel to pad, and what may be read after the last one. */
+#define TCV_PAD_SLACK 16U
+
+/* Extends @count pixels of @in_pixel bytes with zeros, to @out_pixel bytes. */
+typedef void tcv_pad_fn(const u8 *in, u32 in_pixel, u8 *out, u32 out_pixel,
+			u32 count);
+
 #endif /* TCV_KERNELS_SINK_H */

@@ -47,7 +47,9 @@ static u32 alpha_bits(u32 type, u8 value)
 		return tcv_f32_from(value, 0);
 	if (type == DRM_TINYCV_TYPE_F16)
 		return tcv_f16_from_f32(tcv_f32_from(value, 0));
-	return value ^ tcv_small_int_sign(type);
+	if (type == DRM_TINYCV_TYPE_BF16)
+		return tcv_bf16_from_f32(tcv_f32_from(value, 0));
+	return type == DRM_TINYCV_TYPE_S8 ? value ^ BIT(7) : value;
 }
 
 void tcv_target_element(const struct tcv_target *target, u32 channel, u16 value,

@@ -2,7 +2,9 @@
 /* Pooling: checks the images, and hands them to the method that suits them. */
 #include "method.h"
 
-#define POOL_TYPES (~(BIT(DRM_TINYCV_TYPE_U32) | BIT(DRM_TINYCV_TYPE_S32)))
+#define POOL_TYPES                                               \
+	(~(BIT(DRM_TINYCV_TYPE_U32) | BIT(DRM_TINYCV_TYPE_S32) | \
+	   BIT(DRM_TINYCV_TYPE_BF16)))
 
 static const struct tcv_reduction elements[TCV_LAST_TYPE + 1] = {
 	[DRM_TINYCV_TYPE_U8] = { .size = 1 },

@@ -6,10 +6,11 @@
 #include "resize/stages/stage.h"
 
 /*
- * A destination, and the place of the picture in it.
+ * A destination, or the canvas that it holds packed, and the place of the picture in it.
  * @picture: The job that makes the picture. Its window is computed here.
  * @x: The destination column of the picture's left edge. It may be negative.
  * @y: The destination row of its top edge. It may be negative.
+ * @zero_fill: Each element of the bars is @zero_point, and not the mapped fill.
  */
 struct tcv_canvas {
 	struct tcv_stage_job picture;
@@ -17,6 +18,8 @@ struct tcv_canvas {
 	s32 y;
 	u32 width;
 	u32 height;
+	bool zero_fill;
+	s32 zero_point;
 };
 
 /* Describes a checked resize or letterbox, for the lowering as well. */

@@ -4,10 +4,11 @@
  * canvas. A resize that converts colours is a letterbox with no bars or table.
  */
 #include "canvas.h"
+#include "pixels/mapping.h"
 
 #define LETTERBOX_FLAGS                                                  \
 	(DRM_TINYCV_LETTERBOX_PAD_CROP | DRM_TINYCV_LETTERBOX_OVERHANG | \
-	 DRM_TINYCV_LETTERBOX_SCALE_FIRST)
+	 DRM_TINYCV_LETTERBOX_SCALE_FIRST | DRM_TINYCV_LETTERBOX_ZERO_FILL)
 
 #define CAMERA_TYPES (BIT(DRM_TINYCV_TYPE_U8) | BIT(DRM_TINYCV_TYPE_U16))
 
@@ -67,15 +68,28 @@ static void set_fill(struct tcv_target *target,
 		tcv_store_sized(target->fill, tcv_gray16_of(rgb), size);
 }
 
+/* The image that content is placed on: the destination, or its canvas in @room. */
+static const struct drm_tinycv_image *canvas_of(const struct drm_tinycv_op *op,
+						struct drm_tinycv_image *room)
+{
+	if (!tcv_is_packed(op))
+		return &op->dst;
+	tcv_unpacked(room, &op->letterbox.packing, &op->dst);
+	return room;
+}
+
 static void describe_letterbox(struct tcv_canvas *canvas,
-			       const struct tcv_task *task)
+			       const struct tcv_task *task,
+			       const struct drm_tinycv_image *dst)
 {
 	const struct drm_tinycv_letterbox *params = &task->op.letterbox;
-	struct tcv_area content = part_of(&task->op.dst, &params->content);
+	struct tcv_area content = part_of(dst, &params->content);
 	struct tcv_stage_job *picture = &canvas->picture;
 
 	canvas->x = content.x;
 	canvas->y = content.y;
+	canvas->zero_fill = params->flags & DRM_TINYCV_LETTERBOX_ZERO_FILL;
+	canvas->zero_point = params->zero_point;
 	picture->width = content.width;
 	picture->height = content.height;
 	picture->orient = tcv_orientation(0, params->orient);
@@ -93,15 +107,19 @@ void tcv_resize_describe(struct tcv_canvas *canvas, const struct tcv_task *task)
 {
 	const struct drm_tinycv_op *op = &task->op;
 	struct tcv_stage_job *picture = &canvas->picture;
+	struct drm_tinycv_image room;
+	const struct drm_tinycv_image *dst = canvas_of(op, &room);
 
 	canvas->x = 0;
 	canvas->y = 0;
-	canvas->width = op->dst.width;
-	canvas->height = op->dst.height;
+	canvas->width = dst->width;
+	canvas->height = dst->height;
+	canvas->zero_fill = false;
 
 	tcv_frame_of(&picture->frame, &op->src);
 	picture->frame.uncached = copies_rows(op);
-	tcv_target_of(&picture->target, &op->dst, NULL);
+	tcv_target_of(&picture->target, dst, NULL);
+	picture->packer = NULL;
 	picture->crop = part_of(&op->src, &resize_of(op)->crop);
 	picture->width = canvas->width;
 	picture->height = canvas->height;
@@ -115,7 +133,7 @@ void tcv_resize_describe(struct tcv_canvas *canvas, const struct tcv_task *task)
 	picture->y_shift = picture->frame.y_shift;
 
 	if (is_letterbox(op))
-		describe_letterbox(canvas, task);
+		describe_letterbox(canvas, task, dst);
 	else if (!converts(op))
 		picture->target.reversed = picture->frame.reversed;
 }
@@ -219,26 +237,61 @@ static int resize_check(const struct tcv_task *task, struct tcv_needs *needs,
 	return 0;
 }
 
+static int check_fill(const struct drm_tinycv_op *op,
+		      struct drm_tinycv_refusal *why)
+{
+	const struct drm_tinycv_letterbox *params = &op->letterbox;
+	bool zeros = params->flags & DRM_TINYCV_LETTERBOX_ZERO_FILL;
+
+	if ((zeros || op->src.type == DRM_TINYCV_TYPE_U8) &&
+	    tcv_check_zero(why, "letterbox.fill_high", params->fill_high,
+			   sizeof(params->fill_high)))
+		return tcv_errno(why);
+	if (!zeros)
+		return tcv_check_zero(why, "letterbox.zero_point",
+				      &params->zero_point,
+				      sizeof(params->zero_point));
+
+	/* What surrounds a padded crop is filtered, so it needs a source's value. */
+	if (tcv_check_equal(why, "letterbox.flags", params->flags,
+			    params->flags & ~DRM_TINYCV_LETTERBOX_PAD_CROP) ||
+	    tcv_check_zero(why, "letterbox.fill", params->fill,
+			   sizeof(params->fill)) ||
+	    tcv_check_zero_point(why, "letterbox.zero_point",
+				 params->zero_point, op->dst.type))
+		return tcv_errno(why);
+	return 0;
+}
+
+static int check_content(const struct drm_tinycv_op *op,
+			 struct drm_tinycv_refusal *why)
+{
+	const struct drm_tinycv_letterbox *params = &op->letterbox;
+	bool overhangs = params->flags & DRM_TINYCV_LETTERBOX_OVERHANG;
+	struct drm_tinycv_image room;
+
+	return check_rect(&params->content, "letterbox.content",
+			  canvas_of(op, &room), overhangs ? TCV_MAX_CONTENT : 0,
+			  why);
+}
+
 static int letterbox_check(const struct tcv_task *task, struct tcv_needs *needs,
 			   struct drm_tinycv_refusal *why)
 {
 	const struct drm_tinycv_op *op = &task->op;
 	const struct drm_tinycv_letterbox *params = &op->letterbox;
-	bool overhangs = params->flags & DRM_TINYCV_LETTERBOX_OVERHANG;
 
 	if (tcv_check_flags(why, "letterbox.flags", params->flags,
 			    LETTERBOX_FLAGS) ||
 	    tcv_check_flags(why, "letterbox.orient", params->orient,
 			    TCV_ORIENT_FLAGS) ||
+	    (tcv_is_packed(op) &&
+	     tcv_check_packing(&params->packing, &op->dst, why)) ||
 	    tcv_check_tensor(task, "letterbox.table", CAMERA_TYPES, why) ||
 	    check_sampling(op, "letterbox.resize",
 			   params->flags & DRM_TINYCV_LETTERBOX_PAD_CROP,
 			   why) ||
-	    check_rect(&params->content, "letterbox.content", &op->dst,
-		       overhangs ? TCV_MAX_CONTENT : 0, why) ||
-	    (op->src.type == DRM_TINYCV_TYPE_U8 &&
-	     tcv_check_zero(why, "letterbox.fill_high", params->fill_high,
-			    sizeof(params->fill_high))) ||
+	    check_content(op, why) || check_fill(op, why) ||
 	    tcv_check_zero(why, "letterbox.pad", params->pad,
 			   sizeof(params->pad)))
 		return tcv_errno(why);

@@ -202,7 +202,8 @@ static void make_mappings(struct tcv_sample *sample, struct tcv_random *r)
 static void make_table(struct tcv_sample *sample, struct tcv_random *r)
 {
 	const struct drm_tinycv_op *op = &sample->op;
-	bool colours = op->dst.format || op->dst.channels == 3;
+	bool colours = op->kind == DRM_TINYCV_OP_LETTERBOX || op->dst.format ||
+		       op->dst.channels == 3;
 
 	sample->table_size = tcv_table_size(op);
 	if (op->kind == DRM_TINYCV_OP_BLUR) {

@@ -34,6 +34,9 @@ struct tcv_sample {
 void tcv_sample_make(struct tcv_sample *sample, struct tcv_random *random,
 		     u32 kind, u32 elements);
 
+/* Any value of an integer tensor of @type, or else 0. */
+s32 tcv_sample_zero_point(struct tcv_random *random, u32 type);
+
 /* Makes up a valid mapping to a tensor of @type. */
 struct drm_tinycv_mapping tcv_sample_mapping(struct tcv_random *random,
 					     u32 type);

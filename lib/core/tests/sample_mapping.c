@@ -14,6 +14,13 @@ static u32 random_float(struct tcv_random *r, s32 low, s32 high)
 	       (tcv_random_chance(r, 2) ? TCV_F32_SIGN : 0);
 }
 
+s32 tcv_sample_zero_point(struct tcv_random *r, u32 type)
+{
+	s32 least = tcv_small_int_least(type);
+
+	return least + tcv_random_in(r, 0, tcv_small_int_most(type) - least);
+}
+
 struct drm_tinycv_mapping tcv_sample_mapping(struct tcv_random *r, u32 type)
 {
 	const s32 most = DRM_TINYCV_MAPPING_EXPONENT;
@@ -28,14 +35,16 @@ struct drm_tinycv_mapping tcv_sample_mapping(struct tcv_random *r, u32 type)
 	} else {
 		mapping.centre = tcv_random_in(r, 0, 0xffff);
 		mapping.offset = random_float(r, -4, 0);
-		mapping.gain = tcv_type_size(type) == 1 ?
-				       random_float(r, -9, -5) :
-				       random_float(r, -32, 4);
+		mapping.gain =
+			tcv_type_size(type) == 1 ?
+				random_float(r, -9, -5) :
+				random_float(r,
+					     type == DRM_TINYCV_TYPE_S16 ? -4 :
+									   -32,
+					     4);
 	}
 	if (tcv_random_chance(r, 3))
 		mapping.offset = 0;
-	if (tcv_type_size(type) == 1)
-		mapping.zero_point =
-			tcv_random_in(r, 0, 255) - tcv_small_int_sign(type);
+	mapping.zero_point = tcv_sample_zero_point(r, type);
 	return mapping;
 }

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Random resizes, letterboxes and warps. */
+#include "sample.h"
 #include "sample_parts.h"
 
 static const u8 tensor_types[] = {
-	DRM_TINYCV_TYPE_U8,
-	DRM_TINYCV_TYPE_S8,
-	DRM_TINYCV_TYPE_F16,
-	DRM_TINYCV_TYPE_F32,
+	DRM_TINYCV_TYPE_U8,  DRM_TINYCV_TYPE_S8,  DRM_TINYCV_TYPE_S16,
+	DRM_TINYCV_TYPE_F16, DRM_TINYCV_TYPE_F32, DRM_TINYCV_TYPE_BF16,
 };
 
 static struct drm_tinycv_rect random_rect(const struct drm_tinycv_image *image,
@@ -127,10 +126,69 @@ static void shrink_frame(struct drm_tinycv_image *frame,
 	crop->y = -tcv_random_in(r, 0, crop->height - 1);
 }
 
+/* Draws a packing that suits @canvas, and returns the channels of a patch. */
+static u32 set_packing(struct drm_tinycv_packing *packing,
+		       const struct drm_tinycv_image *canvas,
+		       struct tcv_random *r)
+{
+	u32 most = min(canvas->width, canvas->height);
+	u32 length = tcv_channels(canvas);
+
+	*packing = (struct drm_tinycv_packing){ canvas->format, 1, 1, 1, 1 };
+	if (tcv_random_chance(r, 4))
+		return length + tcv_random_in(r, 0, 16);
+
+	packing->merge = tcv_random_in(r, 1, min(most, 3U));
+	most = min(canvas->width / packing->merge, 40U);
+	packing->patch_width = tcv_sample_length(r, most);
+	length *= packing->patch_width;
+	most = min(canvas->height / packing->merge, 1300 / length);
+	packing->patch_height = tcv_sample_length(r, most);
+	length *= packing->patch_height;
+
+	/* A repeat takes the room of other patches. */
+	most = canvas->width / packing->patch_width / packing->merge *
+	       (canvas->height / packing->patch_height / packing->merge);
+	packing->repeat = tcv_random_in(r, 1, min(most, 3U));
+	length *= packing->repeat;
+	return length + (tcv_random_chance(r, 3) ? tcv_random_in(r, 1, 16) : 0);
+}
+
+/* Cuts @canvas down to whole blocks, and gives the destination that holds them. */
+static struct drm_tinycv_image pack(struct drm_tinycv_packing *packing,
+				    struct drm_tinycv_image *canvas,
+				    struct tcv_random *r, u32 elements)
+{
+	const u32 channels = set_packing(packing, canvas, r);
+	const u32 merge = packing->merge, block = merge * merge;
+	u32 across = canvas->width / packing->patch_width / merge;
+	u32 down = canvas->height / packing->patch_height / merge;
+
+	across = min(across, TCV_MAX_SIZE / block);
+	while (across * down > max(elements / block / channels, 1U))
+		*(across > down ? &across : &down) /= 2;
+	canvas->width = across * merge * packing->patch_width;
+	canvas->height = down * merge * packing->patch_height;
+	return (struct drm_tinycv_image){ .width = across * block,
+					  .height = down,
+					  .channels = channels,
+					  .type = canvas->type };
+}
+
+static void set_zero_fill(struct drm_tinycv_letterbox *box, u32 type,
+			  struct tcv_random *r)
+{
+	box->flags |= DRM_TINYCV_LETTERBOX_ZERO_FILL;
+	box->zero_point = tcv_sample_zero_point(r, type);
+	memset(box->fill, 0, sizeof(box->fill));
+	memset(box->fill_high, 0, sizeof(box->fill_high));
+}
+
 void tcv_make_letterbox(struct drm_tinycv_op *op, struct tcv_random *r,
 			u32 elements)
 {
 	struct drm_tinycv_letterbox *box = &op->letterbox;
+	struct drm_tinycv_image canvas;
 
 	if (tcv_random_chance(r, 4)) {
 		op->src.type = DRM_TINYCV_TYPE_U16;
@@ -138,7 +196,10 @@ void tcv_make_letterbox(struct drm_tinycv_op *op, struct tcv_random *r,
 	}
 	set_frame_and_tensor(op, r);
 	set_scaling(op, &box->resize, r, elements);
-	box->content = random_rect(&op->dst, r);
+	canvas = op->dst;
+	if (tcv_random_chance(r, 4))
+		op->dst = pack(&box->packing, &canvas, r, elements);
+	box->content = random_rect(&canvas, r);
 	tcv_random_bytes(r, box->fill, sizeof(box->fill));
 	if (tcv_random_chance(r, 4)) {
 		memset(box->fill, box->fill[0], sizeof(box->fill));
@@ -151,10 +212,12 @@ void tcv_make_letterbox(struct drm_tinycv_op *op, struct tcv_random *r,
 		box->resize.crop = loose_rect(&op->src, r);
 		if (tcv_random_chance(r, 3))
 			shrink_frame(&op->src, &box->resize.crop, r);
+	} else if (tcv_random_chance(r, 6)) {
+		set_zero_fill(box, canvas.type, r);
 	}
 	if (tcv_random_chance(r, 3)) {
 		box->flags |= DRM_TINYCV_LETTERBOX_OVERHANG;
-		box->content = loose_rect(&op->dst, r);
+		box->content = loose_rect(&canvas, r);
 	}
 	if (tcv_random_chance(r, 3))
 		box->flags |= DRM_TINYCV_LETTERBOX_SCALE_FIRST;

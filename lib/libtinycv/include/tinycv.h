@@ -451,6 +451,8 @@ int tinycv_buffer_end(struct tinycv_buffer *buffer, uint32_t access);
  * @TINYCV_TYPE_S32: Signed 32 bits.
  * @TINYCV_TYPE_F16: IEEE 754 binary16.
  * @TINYCV_TYPE_F32: IEEE 754 binary32.
+ * @TINYCV_TYPE_BF16: The high half of an f32. Letterbox and warp write it, and
+ *	what only moves elements takes it. Since 1.2.
  */
 enum tinycv_type {
 	TINYCV_TYPE_U8 = 0,
@@ -460,7 +462,8 @@ enum tinycv_type {
 	TINYCV_TYPE_U32 = 4,
 	TINYCV_TYPE_S32 = 5,
 	TINYCV_TYPE_F16 = 6,
-	TINYCV_TYPE_F32 = 7
+	TINYCV_TYPE_F32 = 7,
+	TINYCV_TYPE_BF16 = 8
 };
 
 /**
@@ -666,7 +669,7 @@ struct tinycv_edges {
 
 /**
  * enum tinycv_filter - Resize filters
- * @TINYCV_FILTER_LINEAR: Bilinear; every type but u32 and s32.
+ * @TINYCV_FILTER_LINEAR: Bilinear; every type but u32, s32 and bf16.
  * @TINYCV_FILTER_NEAREST: Nearest pixel; every type.
  * @TINYCV_FILTER_AREA: Mean weighted by coverage; 8-bit and 16-bit integers,
  *	half-pixel coordinates.
@@ -799,7 +802,7 @@ int tinycv_pool_size(const struct tinycv_image *src,
 /**
  * tinycv_pool() - Reduce windows of each channel
  * @ctx: The context.
- * @src: What is read; any type but u32 and s32.
+ * @src: What is read; any type but u32, s32 and bf16.
  * @dst: What is written, of the size that tinycv_pool_size() gives.
  * @opts: The windows.
  *
@@ -876,7 +879,10 @@ int tinycv_border(struct tinycv *ctx, const struct tinycv_image *src,
 #define TINYCV_LETTERBOX_CENTER_FLOOR (1U << 6)
 /* Content that would be larger than the crop keeps the crop's size. */
 #define TINYCV_LETTERBOX_NO_ENLARGE (1U << 7)
-/* The bars are 0 after values are mapped, or the zero point; not the fill. */
+/*
+ * Each element of the bars is 0, or the zero point of a quantised tensor. It
+ * excludes a fill, a padded crop, and a crop that is a transform.
+ */
 #define TINYCV_LETTERBOX_ZERO_FILL (1U << 8)
 
 /**
@@ -891,9 +897,11 @@ int tinycv_border(struct tinycv *ctx, const struct tinycv_image *src,
  * @reserved: Zero.
  *
  * The destination has no format. Each of its pixels is a patch, with zeros in any
- * channels that are left over, and each of its rows is a row of blocks. So content
- * is placed on a canvas of width / @merge * @patch_width by height * @merge *
- * @patch_height pixels.
+ * channels that are left over, and each of its rows is a row of whole blocks. So
+ * content is placed on a canvas of width / @merge * @patch_width by height * @merge *
+ * @patch_height pixels, which is limited as an image's size is. Placements and
+ * geometries count its pixels. With only @format set, a destination of 4, 8 or 16
+ * channels is NHWC4, NHWC8 or NHWC16.
  */
 struct tinycv_packing {
 	uint32_t format;
@@ -911,10 +919,11 @@ struct tinycv_packing {
  *	NULL means 114, or 114 * 257 for a u16 source.
  * @mean: A number for each colour of the destination (three, or one for gray),
  *	in output order. NULL means 0. For an s8 destination with no @scale or
- *	@zero_point it means 128, or 32768 * rescale for a u16 source.
+ *	@zero_point it means 128, or 32768 * rescale for a u16 source. From
+ *	u16, the same holds for s16.
  * @stddev: As many divisors; NULL means 1. A value v becomes
  *	(v * rescale - mean) / stddev, computed in doubles, rounded to nearest with
- *	ties to even, and for u8 and s8 saturated.
+ *	ties to even, and for integers saturated.
  * @table: In place of that formula, 256 elements of the destination's type for
  *	each colour in turn: what 0 to 255 become. Not for a u16 source.
  * @crop: The part of the source to take.
@@ -929,9 +938,9 @@ struct tinycv_packing {
  * @flips: The flags of tinycv_orient(), which apply after @turns.
  * @short_side: If not 0, scale the crop's shorter side to this and take the
  *	centre, as torchvision's Resize and CenterCrop do.
- * @zero_point: For u8 and s8, added after the rounding.
- * @scale: For u8 and s8, one positive number that divides a value before it is
- *	rounded. NULL means 1.
+ * @zero_point: For an integer type, added after the rounding.
+ * @scale: For an integer type, one positive number that divides a value before it
+ *	is rounded. NULL means 1.
  * @rescale: Multiplies a value first: 1.0 / 255 if @mean and @stddev are for
  *	values of 0 to 1. With 0 it is 1, unless they seem to be in other units
  *	than the source, which is refused.
@@ -942,8 +951,9 @@ struct tinycv_packing {
  * 16 levels, or clip over a third of the values 0 to 255. A @table may do either.
  *
  * For a u16 source the formula is computed in f32, to within two units in the last
- * place. With none, a float is the value itself, u8 its high byte, and s8 that
- * less 128. An f16 destination is refused if any value would overflow it.
+ * place. With none, a float is the value itself, u8 its high byte, s8 that less
+ * 128, and s16 the value less 32768. An f16 destination is refused if any value would
+ * overflow it.
  */
 struct tinycv_letterbox_opts {
 	size_t sz;
@@ -985,9 +995,9 @@ struct tinycv_placement {
  * @ctx: The context.
  * @src: A frame of u8 or u16. With no format, 1, 3 or 4 channels are gray, RGB or
  *	RGBA.
- * @dst: u8, s8, f16 or f32, in any format but YUV. Alpha is the source's or else
- *	opaque, and has no formula: a float has its value, up to 65504 in f16, u8 its
- *	highest byte, and s8 that less 128.
+ * @dst: u8, s8, s16, f16, bf16 or f32, in any format but YUV. Alpha is the source's
+ *	or else opaque, and has no formula: a float has its value, up to 65504 in f16,
+ *	u8 its highest byte, s8 that less 128, and s16 its value, less 32768 from u16.
  * @opts: Options, or NULL.
  * @placement: Receives the rectangles that were applied, or NULL. With turns or
  *	flips it has to be NULL.
@@ -1072,7 +1082,8 @@ struct tinycv_geometry {
 /**
  * tinycv_letterbox_geometry() - What a letterbox does, without running it
  * @src: The frame. Only its size and the shape of its pixels are looked at.
- * @dst: The tensor. Only its width and height are looked at.
+ * @dst: The tensor. Only its width and height are looked at, and with a packing
+ *	its format and channels.
  * @opts: Options, or NULL.
  * @geometry: Receives the answer.
  *
@@ -1088,10 +1099,10 @@ int tinycv_letterbox_geometry(const struct tinycv_image *src,
  * tinycv_letterbox_shrink() - Trim the bars, as YOLO's rectangular mode does
  * @src: The frame. Only its size and the shape of its pixels are looked at.
  * @dst: The largest tensor. Each side loses whole multiples of @multiple, for as
- *	long as the content fits.
+ *	long as the content fits. With a packing, that is done to its canvas.
  * @opts: Options that fit the content inside @dst. They are changed to name that
  *	content, for a tinycv_letterbox() of frames of this size.
- * @multiple: At least 1.
+ * @multiple: At least 1. With a packing, a multiple of both sides of a block.
  *
  * Return: 0 or -EINVAL.
  */
@@ -1131,7 +1142,8 @@ int tinycv_map_boxes(const struct tinycv_geometry *geometry,
  * @rect: The part of the frame. All zero is empty here, not the whole.
  * @transform: If not NULL, the crop is a warp with these six numbers, and @rect
  *	is ignored. The fill surrounds the frame, and the options on placing,
- *	orienting and filtering do not apply. It is refused for a u16 frame.
+ *	orienting and filtering do not apply. It is refused for a u16 frame, and
+ *	with a packing or TINYCV_LETTERBOX_ZERO_FILL.
  * @flags: TINYCV_WARP_INVERSE.
  * @status: Receives 0; -ENODATA if @rect is empty; or why it was refused.
  * @geometry: Receives its geometry, if @status is 0.

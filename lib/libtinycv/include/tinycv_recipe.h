@@ -458,7 +458,8 @@ const char *tinycv_op_name(enum tinycv_op op);
  * struct tinycv_type_info - An element type
  * @name: Such as "u8".
  * @size: Its bytes.
- * @kind: 'u', 'i' or 'f': unsigned, signed or floating.
+ * @kind: As in NumPy, 'u', 'i' or 'f': unsigned, signed or IEEE 754. bf16 is
+ *	'V', since NumPy has no such type.
  */
 struct tinycv_type_info {
 	const char *name;

@@ -72,15 +72,27 @@ static struct tinycv_image plain(const struct tinycv_image *image)
 /* Checks a letterbox between gray images of these sizes, in buffers of their own. */
 static int check_sizes(struct tcvl_letterbox *box)
 {
-	struct tinycv_image src = plain(box->src), dst = plain(box->dst);
+	struct tinycv_image src = plain(box->src), dst = plain(&box->canvas);
 	struct tcv_task *task = &box->task;
 	struct tcv_cost cost = {};
 
+	task->op.letterbox.packing = (struct drm_tinycv_packing){};
 	tcvl_lay_out(&task->op.src, &src);
 	tcvl_lay_out(&task->op.dst, &dst);
 	task->src[0] = (struct tcv_buffer){ .size = U64_MAX, .id = task->src };
 	task->dst[0] = (struct tcv_buffer){ .size = U64_MAX, .id = task->dst };
 	return tcvl_task_check(task, &cost);
+}
+
+static int find_geometry(struct tcvl_letterbox *box,
+			 struct tinycv_geometry *geometry)
+{
+	struct tinycv_placement at = tcvl_aim(box, box->opts.crop);
+	int err = check_sizes(box);
+
+	if (!err)
+		*geometry = tcvl_placed_geometry(box, at);
+	return err;
 }
 
 int tinycv_letterbox_geometry(const struct tinycv_image *src,
@@ -89,18 +101,10 @@ int tinycv_letterbox_geometry(const struct tinycv_image *src,
 			      struct tinycv_geometry *geometry)
 {
 	struct tcvl_letterbox box;
-	struct tinycv_placement at;
 	int err = tcvl_need(geometry, "geometry") ?:
 			  tcvl_describe_placing(&box, src, dst, opts);
 
-	if (err)
-		return err;
-
-	at = tcvl_aim(&box, box.opts.crop);
-	err = check_sizes(&box);
-	if (!err)
-		*geometry = tcvl_placed_geometry(&box, at);
-	return err;
+	return err ?: find_geometry(&box, geometry);
 }
 
 static void trim(u32 *room, u32 length, u32 multiple)
@@ -108,29 +112,60 @@ static void trim(u32 *room, u32 length, u32 multiple)
 	*room = length + (*room - length) % multiple;
 }
 
+static const struct drm_tinycv_packing plain_pixels = {
+	.patch_width = 1,
+	.patch_height = 1,
+	.merge = 1,
+};
+
+static int check_multiple(u32 multiple,
+			  const struct drm_tinycv_packing *packing)
+{
+	u32 width = packing->patch_width * packing->merge;
+	u32 height = packing->patch_height * packing->merge;
+
+	if (!multiple)
+		return tcvl_refuse(TCVL_FAULT(TOO_SMALL, .member = "multiple",
+					      .value = "0", .limit = "1"),
+				   "is 0; the least is 1");
+	if (multiple % width || multiple % height)
+		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "multiple"),
+				   "is %u, which would cut blocks of %ux%u",
+				   multiple, width, height);
+	return 0;
+}
+
 int tinycv_letterbox_shrink(const struct tinycv_image *src,
 			    struct tinycv_image *dst,
 			    struct tinycv_letterbox_opts *opts,
 			    uint32_t multiple)
 {
+	struct drm_tinycv_packing packing;
 	struct tinycv_geometry geometry;
+	struct tcvl_letterbox box;
+	struct tinycv_image *canvas = &box.canvas;
 	struct tinycv_rect *content = &geometry.placement.content;
 	int err = tcvl_need(opts, "opts") ?:
-			  tinycv_letterbox_geometry(src, dst, opts, &geometry);
+			  tcvl_describe_placing(&box, src, dst, opts);
 
 	if (err)
 		return err;
-	if (!multiple)
-		return tcvl_refuse(TCVL_FAULT(TOO_SMALL, .member = "multiple",
-					      .value = "0", .limit = "1"),
-				   "is 0; the least is 1");
-	if (content->width > dst->width || content->height > dst->height)
+
+	packing = box.opts.packing ? box.task.op.letterbox.packing :
+				     plain_pixels;
+	err = find_geometry(&box, &geometry) ?:
+					       check_multiple(multiple, &packing);
+	if (err)
+		return err;
+	if (content->width > canvas->width || content->height > canvas->height)
 		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "multiple"),
 				   "needs content that fits the output");
 
-	trim(&dst->width, content->width, multiple);
-	trim(&dst->height, content->height, multiple);
-	tcvl_align(content, dst, opts->flags);
+	trim(&canvas->width, content->width, multiple);
+	trim(&canvas->height, content->height, multiple);
+	tcvl_align(content, canvas, opts->flags);
+	dst->width = canvas->width / packing.patch_width * packing.merge;
+	dst->height = canvas->height / packing.patch_height / packing.merge;
 	opts->content = *content;
 	opts->flags &= ~(TINYCV_LETTERBOX_STRETCH | TINYCV_LETTERBOX_COVER);
 	opts->short_side = 0;

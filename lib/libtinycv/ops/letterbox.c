@@ -2,8 +2,23 @@
 #include "layout.h"
 #include "letterbox.h"
 #include "mapping.h"
+#include "pixels/packer.h"
 
 #define DEFAULT_FILL 114
+
+static int set_zero_fill(struct tcvl_letterbox *box)
+{
+	const struct tinycv_letterbox_opts *opts = &box->opts;
+
+	if (opts->fill || opts->fill16)
+		return tcvl_refuse(TCVL_FAULT(CONFLICT,
+					      .member = opts->fill ?
+								"opts.fill" :
+								"opts.fill16"),
+				   "excludes TINYCV_LETTERBOX_ZERO_FILL");
+	box->task.op.letterbox.zero_point = opts->zero_point;
+	return 0;
+}
 
 static int set_fill(struct tcvl_letterbox *box)
 {
@@ -12,6 +27,8 @@ static int set_fill(struct tcvl_letterbox *box)
 	const u32 top = tcvl_is_u16(box->src) ? UINT16_MAX : UINT8_MAX;
 	struct drm_tinycv_refusal why;
 
+	if (opts->flags & TINYCV_LETTERBOX_ZERO_FILL)
+		return set_zero_fill(box);
 	if (opts->fill && opts->fill16)
 		return tcvl_refuse(TCVL_FAULT(CONFLICT,
 					      .member = "opts.fill16"),
@@ -39,6 +56,42 @@ static u32 orient_flags(const struct tinycv_letterbox_opts *opts)
 	       (turn.transpose ? DRM_TINYCV_ORIENT_TRANSPOSE : 0);
 }
 
+/* Checks the packing now, since the placing needs its canvas. */
+static int set_packing(struct tcvl_letterbox *box)
+{
+	struct drm_tinycv_packing *packing = &box->task.op.letterbox.packing;
+	const struct tinycv_packing *given = box->opts.packing;
+	const u32 *spare = given->reserved;
+	struct drm_tinycv_image dst = {}, canvas;
+	struct drm_tinycv_refusal why;
+	int err = tcvl_check_reserved("opts.packing",
+				      spare[0] | spare[1] | spare[2]);
+
+	if (err)
+		return err;
+
+	*packing = (struct drm_tinycv_packing){
+		.format = given->format,
+		.patch_width = given->patch_width ?: 1,
+		.patch_height = given->patch_height ?: 1,
+		.merge = given->merge ?: 1,
+		.repeat = given->repeat ?: 1,
+	};
+	tcvl_lay_out(&dst, box->dst);
+	if (tcv_check_shape(&dst, &why))
+		err = tcv_refuse_within(&why, "dst", tcv_errno(&why));
+	else
+		err = tcv_check_packing(packing, &dst, &why);
+	if (err)
+		return tcvl_explain(err, &why);
+
+	tcv_unpacked(&canvas, packing, &dst);
+	box->canvas.width = canvas.width;
+	box->canvas.height = canvas.height;
+	box->canvas.format = canvas.format;
+	return 0;
+}
+
 int tcvl_describe_placing(struct tcvl_letterbox *box,
 			  const struct tinycv_image *src,
 			  const struct tinycv_image *dst,
@@ -55,10 +108,14 @@ int tcvl_describe_placing(struct tcvl_letterbox *box,
 
 	box->src = src;
 	box->dst = dst;
+	box->canvas = (struct tinycv_image){ .width = dst->width,
+					     .height = dst->height,
+					     .format = dst->format,
+					     .type = dst->type };
 	params->resize.filter = box->opts.filter;
 	params->resize.coords = box->opts.coords;
 	params->orient = orient_flags(&box->opts);
-	return 0;
+	return box->opts.packing ? set_packing(box) : 0;
 }
 
 int tcvl_describe_letterbox(struct tcvl_letterbox *box,
@@ -71,8 +128,9 @@ int tcvl_describe_letterbox(struct tcvl_letterbox *box,
 	if (!err)
 		err = set_fill(box);
 	if (!err)
-		err = tcvl_choose_table(TCVL_MAPPING(&box->opts), src, dst,
-					box->table, &box->task.table);
+		err = tcvl_choose_table(TCVL_MAPPING(&box->opts), src,
+					&box->canvas, box->table,
+					&box->task.table);
 	box->task.op.letterbox.table = (uintptr_t)box->task.table;
 	return err;
 }
@@ -91,10 +149,12 @@ static u32 flags_for(const struct tcvl_letterbox *box,
 
 	if ((asked & TINYCV_LETTERBOX_PAD_CROP) && leaves(at.crop, box->src))
 		flags |= DRM_TINYCV_LETTERBOX_PAD_CROP;
-	if (tcvl_may_overhang(&box->opts) && leaves(at.content, box->dst))
+	if (tcvl_may_overhang(&box->opts) && leaves(at.content, &box->canvas))
 		flags |= DRM_TINYCV_LETTERBOX_OVERHANG;
 	if (asked & TINYCV_LETTERBOX_SCALE_FIRST)
 		flags |= DRM_TINYCV_LETTERBOX_SCALE_FIRST;
+	if (asked & TINYCV_LETTERBOX_ZERO_FILL)
+		flags |= DRM_TINYCV_LETTERBOX_ZERO_FILL;
 	return flags;
 }
 
@@ -103,7 +163,7 @@ struct tinycv_placement tcvl_aim(struct tcvl_letterbox *box,
 {
 	struct drm_tinycv_letterbox *params = &box->task.op.letterbox;
 	struct tinycv_placement at =
-		tcvl_place(box->src, box->dst, &box->opts, crop);
+		tcvl_place(box->src, &box->canvas, &box->opts, crop);
 
 	params->resize.crop = tcvl_rect(at.crop);
 	params->content = tcvl_rect(at.content);

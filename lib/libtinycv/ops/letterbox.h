@@ -57,11 +57,14 @@ static inline struct tinycv_rect tcvl_whole(const struct tinycv_image *image)
 
 /*
  * A letterbox that is described.
+ * @canvas: The size, format and type that content is placed on. With no packing,
+ *	those of @dst.
  * @table: Its table, unless that is the caller's.
  */
 struct tcvl_letterbox {
 	const struct tinycv_image *src;
 	const struct tinycv_image *dst;
+	struct tinycv_image canvas;
 	struct tinycv_letterbox_opts opts;
 	struct tcv_task task;
 	u8 table[TCV_MAX_TABLE];

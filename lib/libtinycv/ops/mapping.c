@@ -3,31 +3,43 @@
 
 #include "layout.h"
 #include "mapping.h"
+#include "pixels/mapping.h"
 
 #define F64_FRACTION_BITS 52
 #define F64_EXPONENT_MASK 0x7ff
 #define F64_BIAS 1023
-#define F16_FRACTION_BITS 10
-#define F16_MIN_EXPONENT (-14)
-#define F16_SIGN 0x8000U
-#define F16_INFINITY 0x7c00U
-#define F16_NAN 0x7e00U
+#define HALF_SIGN 0x8000U
 
-/* Going through a float would round twice. */
-static u16 f16_bits(double number)
+/* A float of 16 bits. */
+struct half {
+	int fraction_bits;
+	int min_exponent;
+	u32 infinity;
+};
+
+static struct half half_of(u32 type)
 {
-	u32 sign = signbit(number) ? F16_SIGN : 0;
+	if (type == TINYCV_TYPE_BF16)
+		return (struct half){ 7, -126, 0x7f80 };
+	return (struct half){ TCV_F16_FRACTION_BITS, -14, TCV_F16_INFINITY };
+}
+
+/* For f16 or bf16. Going through a float would round twice. */
+static __always_inline u16 half_bits(double number, u32 type)
+{
+	const struct half half = half_of(type);
+	u32 sign = signbit(number) ? HALF_SIGN : 0;
 	int exponent, kept_exponent, shift;
 	u64 bits, mantissa, odd;
 
 	if (isnan(number))
-		return F16_NAN;
+		return half.infinity | BIT(half.fraction_bits - 1);
 
 	memcpy(&bits, &number, sizeof(bits));
 	exponent =
 		(int)(bits >> F64_FRACTION_BITS & F64_EXPONENT_MASK) - F64_BIAS;
-	kept_exponent = max(exponent, F16_MIN_EXPONENT);
-	shift = F64_FRACTION_BITS - F16_FRACTION_BITS + kept_exponent -
+	kept_exponent = max(exponent, half.min_exponent);
+	shift = F64_FRACTION_BITS - half.fraction_bits + kept_exponent -
 		exponent;
 	if (shift > F64_FRACTION_BITS + 1)
 		return sign;
@@ -38,9 +50,9 @@ static u16 f16_bits(double number)
 	mantissa = (mantissa + BIT_ULL(shift - 1) - 1 + odd) >> shift;
 
 	/* The leading bit, and any carry out of it, add to the exponent. */
-	mantissa += (u32)(kept_exponent - F16_MIN_EXPONENT)
-		    << F16_FRACTION_BITS;
-	return sign | min_t(u64, mantissa, F16_INFINITY);
+	mantissa += (u32)(kept_exponent - half.min_exponent)
+		    << half.fraction_bits;
+	return sign | min_t(u64, mantissa, half.infinity);
 }
 
 static u32 f32_bits(double number)
@@ -68,8 +80,10 @@ bool tcvl_element_bits(double number, u32 type, u32 *bits)
 {
 	switch (type) {
 	case TINYCV_TYPE_F16:
-		*bits = f16_bits(number);
-		return isinf(number) || (*bits & ~F16_SIGN) != F16_INFINITY;
+	case TINYCV_TYPE_BF16:
+		*bits = half_bits(number, type);
+		return isinf(number) ||
+		       (*bits & ~HALF_SIGN) != half_of(type).infinity;
 	case TINYCV_TYPE_F32:
 		*bits = f32_bits(number);
 		return isinf(number) || !isinf((float)number);
@@ -78,7 +92,7 @@ bool tcvl_element_bits(double number, u32 type, u32 *bits)
 	}
 }
 
-/* Sets an entry in a table of u8, s8, f16 or f32. It rounds and saturates. */
+/* Sets an entry in the table of a tensor. It rounds and saturates. */
 static void store_entry(u8 *table, u32 type, size_t index, double number)
 {
 	switch (type) {
@@ -88,8 +102,17 @@ static void store_entry(u8 *table, u32 type, size_t index, double number)
 	case TINYCV_TYPE_S8:
 		table[index] = (int)rint(clamp(number, INT8_MIN, INT8_MAX));
 		break;
+	case TINYCV_TYPE_S16:
+		tcv_store16(table + index * sizeof(u16),
+			    (int)rint(clamp(number, INT16_MIN, INT16_MAX)));
+		break;
 	case TINYCV_TYPE_F16:
-		tcv_store16(table + index * sizeof(u16), f16_bits(number));
+		tcv_store16(table + index * sizeof(u16),
+			    half_bits(number, TINYCV_TYPE_F16));
+		break;
+	case TINYCV_TYPE_BF16:
+		tcv_store16(table + index * sizeof(u16),
+			    half_bits(number, TINYCV_TYPE_BF16));
 		break;
 	default:
 		tcv_store32(table + index * sizeof(u32), f32_bits(number));
@@ -99,19 +122,17 @@ static void store_entry(u8 *table, u32 type, size_t index, double number)
 static int check_quantising(const struct tcvl_mapping *mapping, u32 type)
 {
 	const char *member = mapping->scale ? "opts.scale" : "opts.zero_point";
-	s32 least = type == TINYCV_TYPE_S8 ? INT8_MIN : 0;
 	struct drm_tinycv_refusal why;
 
-	if (type != TINYCV_TYPE_U8 && type != TINYCV_TYPE_S8)
+	if (!tcvl_is_quantisable(type))
 		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = member),
-				   "needs dst.type u8 or s8");
+				   "needs dst.type u8, s8 or s16");
 	if (mapping->scale &&
 	    !(isfinite(*mapping->scale) && *mapping->scale > 0))
 		return tcvl_refuse_real("opts.scale", *mapping->scale,
 					"is $; it has to be above 0");
-	return tcvl_explain(tcv_check_signed(&why, "opts.zero_point",
-					     mapping->zero_point, least,
-					     least + UINT8_MAX),
+	return tcvl_explain(tcv_check_zero_point(&why, "opts.zero_point",
+						 mapping->zero_point, type),
 			    &why);
 }
 

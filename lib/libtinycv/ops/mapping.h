@@ -31,6 +31,12 @@ static inline bool tcvl_quantises(const struct tcvl_mapping *mapping)
 	return mapping->scale || mapping->zero_point;
 }
 
+static inline bool tcvl_is_quantisable(u32 type)
+{
+	return type == TINYCV_TYPE_U8 || type == TINYCV_TYPE_S8 ||
+	       type == TINYCV_TYPE_S16;
+}
+
 static inline bool tcvl_has_formula(const struct tcvl_mapping *mapping)
 {
 	return mapping->mean || mapping->stddev || mapping->rescale ||
@@ -51,10 +57,11 @@ static inline double tcvl_mean(const struct tcvl_mapping *mapping, u32 src_type,
 {
 	if (mapping->mean)
 		return mapping->mean[colour];
-	if (type != TINYCV_TYPE_S8 || tcvl_quantises(mapping))
+	if (!tcv_small_int_sign(type) || tcvl_quantises(mapping))
 		return 0;
-	return src_type == TINYCV_TYPE_U16 ? 32768 * (mapping->rescale ?: 1) :
-					     128;
+	if (src_type == TINYCV_TYPE_U16)
+		return 32768 * (mapping->rescale ?: 1);
+	return type == TINYCV_TYPE_S8 ? 128 : 0;
 }
 
 /*

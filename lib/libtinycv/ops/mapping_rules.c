@@ -123,10 +123,9 @@ static int check_levels(const struct tcvl_mapping *mapping, struct line line,
 	double step = line.stddev * (mapping->scale ? *mapping->scale : 1);
 	double black = -line.mean / step + mapping->zero_point;
 	double white = black + line.top * line.rescale / step;
-	double least = type == TINYCV_TYPE_S8 ? INT8_MIN : 0;
 	double span = fabs(white - black);
-	double kept = fmin(fmax(black, white), least + UINT8_MAX) -
-		      fmax(fmin(black, white), least);
+	double kept = fmin(fmax(black, white), tcv_small_int_most(type)) -
+		      fmax(fmin(black, white), tcv_small_int_least(type));
 
 	if (span < FEWEST_STEPS)
 		return refuse(mapping, line, false, flat);
@@ -155,8 +154,7 @@ static int check_halves(const struct tcvl_mapping *mapping, struct line line)
 int tcvl_check_sense(const struct tcvl_mapping *mapping, u32 src_type,
 		     const struct tinycv_image *dst)
 {
-	bool integers = dst->type == TINYCV_TYPE_U8 ||
-			dst->type == TINYCV_TYPE_S8;
+	bool integers = tcvl_is_quantisable(dst->type);
 	bool halves = src_type == TINYCV_TYPE_U16 &&
 		      dst->type == TINYCV_TYPE_F16;
 	int err = 0;

@@ -26,6 +26,11 @@ static int check_fit(const struct tinycv_letterbox_opts *opts)
 	    opts->flags & TINYCV_LETTERBOX_CENTER_FLOOR)
 		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "opts.flags"),
 				   "has two alignments");
+	if (opts->flags & TINYCV_LETTERBOX_PAD_CROP &&
+	    opts->flags & TINYCV_LETTERBOX_ZERO_FILL)
+		return tcvl_refuse(
+			TCVL_FAULT(CONFLICT, .member = "opts.flags"),
+			"asks to fill with zeros, but a padded crop needs a fill colour");
 	return 0;
 }
 

@@ -7,7 +7,8 @@
 #include "plan.h"
 
 #define ALL_TYPES (BIT(TCV_LAST_TYPE + 1) - 1)
-#define WIDE_TYPES (BIT(TINYCV_TYPE_U32) | BIT(TINYCV_TYPE_S32))
+#define MOVED_TYPES \
+	(BIT(TINYCV_TYPE_U32) | BIT(TINYCV_TYPE_S32) | BIT(TINYCV_TYPE_BF16))
 #define HALF_TURN 180
 
 static bool makes_tensors(const struct tinycv_recipe *recipe)
@@ -36,7 +37,7 @@ static u32 source_types(const struct tinycv_recipe *recipe, bool converts)
 		return tcv_filter(tcvl_number(recipe, OPT_FILTER, 0))->types;
 	if (recipe->op == TINYCV_OP_BLUR)
 		return BIT(TINYCV_TYPE_U8) | BIT(TINYCV_TYPE_F32);
-	return recipe->op == TINYCV_OP_POOL ? ALL_TYPES & ~WIDE_TYPES :
+	return recipe->op == TINYCV_OP_POOL ? ALL_TYPES & ~MOVED_TYPES :
 					      ALL_TYPES;
 }
 

@@ -22,6 +22,7 @@ static const struct rule {
 	{ OPT_SHORT_SIDE, OPT_MULTIPLE, EXCLUDES },
 	{ OPT_CONTENT, OPT_NO_ENLARGE, EXCLUDES },
 	{ OPT_ZERO_FILL, OPT_FILL, EXCLUDES },
+	{ OPT_ZERO_FILL, OPT_PAD_CROP, EXCLUDES },
 	{ OPT_PAD_CHANNELS, OPT_PLANAR, EXCLUDES },
 	{ OPT_PAD_CHANNELS, OPT_PATCH, EXCLUDES },
 	{ OPT_INDICES, OPT_RESCALE, EXCLUDES },
@@ -57,13 +58,13 @@ static int check_tensor(const struct tinycv_recipe *recipe)
 {
 	u32 format = tcvl_number(recipe, OPT_TENSOR_FORMAT, 0);
 	u32 type = tcvl_number(recipe, OPT_TYPE, 0);
-	bool floats = type == TINYCV_TYPE_F16 || type == TINYCV_TYPE_F32;
+	bool floats = !tcv_small_int_most(type);
 	bool gray = tcv_format(format)->channels == 1;
 
 	if (FORBID(format && format != TINYCV_FORMAT_BGR, BGR, TENSOR_FORMAT,
 		   EXCLUDES) ||
-	    FORBID(floats, SCALE, TYPE, "needs {%s} u8 or s8") ||
-	    FORBID(floats, ZERO_POINT, TYPE, "needs {%s} u8 or s8") ||
+	    FORBID(floats, SCALE, TYPE, "needs {%s} u8, s8 or s16") ||
+	    FORBID(floats, ZERO_POINT, TYPE, "needs {%s} u8, s8 or s16") ||
 	    FORBID(format && !tcvl_planar_format(format), PLANAR, TENSOR_FORMAT,
 		   "is for {%s} gray, rgb and bgr") ||
 	    FORBID(gray && recipe->values[OPT_MEAN].count > 1, MEAN,

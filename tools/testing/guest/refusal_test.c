@@ -95,7 +95,7 @@ static const struct fault faults[] = {
 	FAULT(op.src.batch, 2, EINVAL, MISMATCH, "dst.batch"),
 	FAULT(op.dst.batch_stride, U64_MAX, EINVAL, TOO_LARGE,
 	      "dst.batch_stride"),
-	FAULT(op.src.type, 8, EINVAL, UNKNOWN, "src.type"),
+	FAULT(op.src.type, 9, EINVAL, UNKNOWN, "src.type"),
 	FAULT(op.dst.type, DRM_TINYCV_TYPE_S8, EINVAL, MISMATCH, "dst.type"),
 	FAULT(op.dst.format, 200, EINVAL, UNKNOWN, "dst.format"),
 	FAULT(op.src.matrix, 1, EINVAL, MISMATCH, "src.matrix"),

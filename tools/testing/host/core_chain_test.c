@@ -49,11 +49,12 @@ static struct drm_tinycv_rect or_whole(struct drm_tinycv_rect rect,
 static struct drm_tinycv_letterbox parameters(void)
 {
 	struct drm_tinycv_letterbox box = { .resize = op->resize };
+	const struct drm_tinycv_image canvas = canvas_of(&trial);
 
 	if (op->kind == DRM_TINYCV_OP_LETTERBOX)
 		box = op->letterbox;
 	box.resize.crop = or_whole(box.resize.crop, &op->src);
-	box.content = or_whole(box.content, &op->dst);
+	box.content = or_whole(box.content, &canvas);
 	return box;
 }
 
@@ -132,7 +133,8 @@ static void model_tensor(u32 index)
 {
 	const struct drm_tinycv_letterbox box = parameters();
 	const struct drm_tinycv_rect seen = { -box.content.x, -box.content.y,
-					      op->dst.width, op->dst.height };
+					      canvas_of(&trial).width,
+					      canvas_of(&trial).height };
 	struct picture picture;
 
 	if (scales_first(&box)) {

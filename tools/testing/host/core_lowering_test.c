@@ -41,7 +41,7 @@ static const struct field fields[] = {
 	ENUM(RESIZE, resize.filter, 0x3),
 	ENUM(RESIZE, resize.coords, 0x7),
 	ENUM(LETTERBOX, dst.format, 0x183f),
-	ENUM(LETTERBOX, dst.type, 0xc3),
+	ENUM(LETTERBOX, dst.type, 0x1cb),
 	ENUM(LETTERBOX, letterbox.resize.filter, 0x3),
 	ENUM(LETTERBOX, letterbox.resize.coords, 0x7),
 	FLAGS(LETTERBOX, letterbox.flags, 0x3),
@@ -95,11 +95,20 @@ static void a_quarter_turn_is_taken_only_with_a_transpose(void **state)
 	expect_declined(&op, "orient.flags", op.orient.flags);
 }
 
+static void a_packing_is_declined(void **state)
+{
+	struct drm_tinycv_op op = { .kind = DRM_TINYCV_OP_LETTERBOX };
+
+	op.letterbox.packing = (struct drm_tinycv_packing){ 0, 1, 1, 1, 1 };
+	expect_declined(&op, "letterbox.packing", 1);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(only_listed_values_are_taken),
 		cmocka_unit_test(a_quarter_turn_is_taken_only_with_a_transpose),
+		cmocka_unit_test(a_packing_is_declined),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

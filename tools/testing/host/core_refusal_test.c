@@ -16,6 +16,8 @@ enum {
 	WARP,
 	BLUR,
 	LOOSE,
+	PACKED,
+	ZEROED,
 	TO_YUV,
 	IN_PLACE,
 	BATCH,
@@ -35,6 +37,8 @@ static u32 kind_of(u32 base)
 		return RESIZE;
 	case FROM_PLAIN:
 	case LOOSE:
+	case PACKED:
+	case ZEROED:
 		return LETTERBOX;
 	default:
 		return base;
@@ -92,6 +96,15 @@ static void start_from(u32 base)
 		op->letterbox.content =
 			(struct drm_tinycv_rect){ -1, -1, 9, 9 };
 		op->letterbox.resize.crop = op->letterbox.content;
+	} else if (base == PACKED) {
+		op->dst.channels = 4000;
+		op->letterbox.packing =
+			(struct drm_tinycv_packing){ DRM_TINYCV_FORMAT_GRAY, 3,
+						     1, 2, 1 };
+		op->letterbox.content =
+			(struct drm_tinycv_rect){ 0, 0, 12, 12 };
+	} else if (base == ZEROED) {
+		op->letterbox.flags = DRM_TINYCV_LETTERBOX_ZERO_FILL;
 	} else if (base == BLUR) {
 		const u32 weights[] = { DRM_TINYCV_BLUR_UNIT,
 					DRM_TINYCV_BLUR_UNIT };
@@ -161,9 +174,9 @@ static const struct mistake mistakes[] = {
 	WRONG(ROTL, kind, U32_MAX, UNKNOWN, 0),
 	WRONG(ROTL, hints, 2, UNKNOWN, 1),
 	BLAMES(ROTL, params[4], 1, NOT_ZERO, 0, "params"),
-	BLAMES(POOL, params[63], 1, NOT_ZERO, 0, "params"),
+	BLAMES(POOL, params[87], 1, NOT_ZERO, 0, "params"),
 
-	WRONG(ROTL, src.type, 8, UNKNOWN, 7),
+	WRONG(ROTL, src.type, 9, UNKNOWN, 8),
 	WRONG(ROTL, dst.format, 18, UNKNOWN, 17),
 	WRONG(ROTL, src.width, 0, TOO_SMALL, 1),
 	WRONG(ROTL, src.width, 16385, TOO_LARGE, 16384),
@@ -231,7 +244,27 @@ static const struct mistake mistakes[] = {
 	BLAMES(LETTERBOX, dst.type, DRM_TINYCV_TYPE_S8, TOO_SMALL, 1,
 	       "letterbox.table"),
 
-	WRONG(LOOSE, letterbox.flags, 8, UNKNOWN, 7),
+	WRONG(PACKED, letterbox.packing.format, 18, UNKNOWN, 17),
+	WRONG(PACKED, letterbox.packing.format, DRM_TINYCV_FORMAT_NV12,
+	      UNSUPPORTED, 0),
+	WRONG(PACKED, letterbox.packing.patch_width, 0, TOO_SMALL, 1),
+	WRONG(PACKED, letterbox.packing.patch_height, BIT(31), TOO_LARGE, 4096),
+	WRONG(PACKED, letterbox.packing.merge, BIT(16), TOO_LARGE, 16384),
+	WRONG(PACKED, letterbox.packing.repeat, 0, TOO_SMALL, 1),
+	WRONG(PACKED, letterbox.content.width, 13, TOO_LARGE, 12),
+	WRONG(PACKED, letterbox.content.height, 13, TOO_LARGE, 12),
+	WRONG(PACKED, dst.width, 7, MISMATCH, 8),
+	BLAMES(PACKED, letterbox.packing.repeat, 1334, TOO_SMALL, 4002,
+	       "dst.channels"),
+	BLAMES(PACKED, letterbox.packing.merge, 3, MISMATCH, 9, "dst.width"),
+	BLAMES(LETTERBOX, letterbox.packing.merge, 1, TOO_SMALL, 1,
+	       "letterbox.packing.patch_width"),
+	WRONG(LETTERBOX, letterbox.zero_point, 1, NOT_ZERO, 0),
+	WRONG(ZEROED, letterbox.zero_point, 256, TOO_LARGE, 255),
+	WRONG(ZEROED, letterbox.flags, 9, MISMATCH, 8),
+	BLAMES(ZEROED, letterbox.fill[1], 1, NOT_ZERO, 0, "letterbox.fill"),
+
+	WRONG(LOOSE, letterbox.flags, 16, UNKNOWN, 15),
 	WRONG(LOOSE, letterbox.orient, 8, UNKNOWN, 7),
 	WRONG(LOOSE, letterbox.content.x, BIT(31), TOO_SMALL, -(1LL << 20)),
 	WRONG(LOOSE, letterbox.content.y, BIT(20) + 1, TOO_LARGE, BIT(20)),
@@ -363,6 +396,8 @@ static void types_that_an_operation_lacks_are_refused(void **state)
 {
 	start_from(POOL);
 	set_type(DRM_TINYCV_TYPE_U32);
+	refused(DRM_TINYCV_REASON_UNSUPPORTED, "src.type", 0);
+	set_type(DRM_TINYCV_TYPE_BF16);
 	refused(DRM_TINYCV_REASON_UNSUPPORTED, "src.type", 0);
 	set_type(DRM_TINYCV_TYPE_S32);
 	refused(DRM_TINYCV_REASON_UNSUPPORTED, "src.type", 0);

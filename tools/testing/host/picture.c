@@ -17,6 +17,38 @@ struct picture picture_new(u32 width, u32 height, u32 channels, u32 type)
 	return picture;
 }
 
+/* NULL if the trial has none. */
+static const struct drm_tinycv_packing *packing_of(const struct trial *trial)
+{
+	const struct drm_tinycv_op *op = &trial->sample.op;
+
+	if (op->kind != DRM_TINYCV_OP_LETTERBOX || !op->letterbox.packing.merge)
+		return NULL;
+	return &op->letterbox.packing;
+}
+
+struct drm_tinycv_image canvas_of(const struct trial *trial)
+{
+	const struct drm_tinycv_packing *packing = packing_of(trial);
+	struct drm_tinycv_image image = trial->sample.op.dst;
+
+	if (packing) {
+		image.width =
+			image.width * packing->patch_width / packing->merge;
+		image.height *= packing->patch_height * packing->merge;
+		image.format = packing->format;
+		image.channels = 3;
+	}
+	return image;
+}
+
+static u32 channels_made(const struct trial *trial)
+{
+	const struct drm_tinycv_image canvas = canvas_of(trial);
+
+	return tcv_channels(&canvas);
+}
+
 u32 chroma_x_shift(u32 format)
 {
 	return format != DRM_TINYCV_FORMAT_NV24;
@@ -74,7 +106,7 @@ struct picture picture_of_plane(const struct trial *trial, u32 index, u32 which)
 
 void pixel_from_rgba(const struct trial *trial, const u16 *rgba, u8 *pixel)
 {
-	const struct drm_tinycv_image *dst = &trial->sample.op.dst;
+	const struct drm_tinycv_image canvas = canvas_of(trial), *dst = &canvas;
 	size_t size = tcv_type_size(trial->sample.op.src.type);
 	u32 gray = 9798 * rgba[0] + 19235 * rgba[1] + 3735 * rgba[2];
 
@@ -101,7 +133,7 @@ static void pixel_from_yuv(const struct trial *trial,
 			     descale(y + m->gu * u + m->gv * v),
 			     descale(y + m->bu * u), 255 };
 
-	if (IS(&trial->sample.op.dst, GRAY))
+	if (canvas_of(trial).format == DRM_TINYCV_FORMAT_GRAY)
 		*pixel = descale(y);
 	else
 		pixel_from_rgba(trial, rgba, pixel);
@@ -112,7 +144,7 @@ struct picture picture_from_yuv(const struct trial *trial,
 {
 	const struct drm_tinycv_op *op = &trial->sample.op;
 	struct picture picture = picture_new(planes->width, planes->height,
-					     tcv_channels(&op->dst),
+					     channels_made(trial),
 					     op->src.type);
 	u32 across = chroma_x_shift(op->src.format);
 	u32 down = chroma_y_shift(op->src.format);
@@ -143,7 +175,7 @@ static void convert_pixel(const struct trial *trial, const u8 *from, u8 *to)
 	u16 first = tcv_load_sized(from, size);
 	u16 rgba[] = { first, first, first, UINT16_MAX };
 
-	if (!op->dst.format && op->dst.channels != 3) {
+	if (!canvas_of(trial).format && channels_made(trial) != 3) {
 		memcpy(to, from, channels);
 		return;
 	}
@@ -169,7 +201,7 @@ struct picture picture_converted(const struct trial *trial, u32 index)
 	}
 
 	picture = picture_new(op->src.width, op->src.height,
-			      tcv_channels(&op->dst), op->src.type);
+			      channels_made(trial), op->src.type);
 	for (u32 y = 0; y < picture.height; y++)
 		for (u32 x = 0; x < picture.width; x++)
 			convert_pixel(trial,
@@ -177,6 +209,15 @@ struct picture picture_converted(const struct trial *trial, u32 index)
 						 y, 0),
 				      picture_at(&picture, x, y));
 	return picture;
+}
+
+/* Rounds to the nearest bf16. */
+static u16 bfloat_bits(float number)
+{
+	int log = number ? ilogbf(number) : 0;
+	float rounded = ldexpf(rintf(ldexpf(number, 7 - log)), log - 7);
+
+	return tcv_load32(&rounded) >> 16;
 }
 
 static void store_alpha(u8 *to, u32 type, u8 alpha)
@@ -190,6 +231,10 @@ static void store_alpha(u8 *to, u32 type, u8 alpha)
 		tcv_store16(to,
 			    alpha ? ((14 + log) << 10) + (alpha << (10 - log)) :
 				    0);
+	else if (type == DRM_TINYCV_TYPE_BF16)
+		tcv_store16(to, bfloat_bits(alpha));
+	else if (type == DRM_TINYCV_TYPE_S16)
+		tcv_store16(to, alpha);
 	else
 		*to = type == DRM_TINYCV_TYPE_S8 ? alpha - 128 : alpha;
 }
@@ -210,7 +255,8 @@ static void store_mapped(const struct tcv_sample *sample, u8 *to, size_t c,
 {
 	const u32 type = sample->op.dst.type;
 	const int least = type == DRM_TINYCV_TYPE_S8 ? -128 : 0;
-	double whole = (value >> 8) + least;
+	double whole = type == DRM_TINYCV_TYPE_S16 ? value - 32768 :
+						     (value >> 8) + least;
 	float number = value, offset, gain;
 
 	if (sample->table_size && c < 3) {
@@ -226,6 +272,10 @@ static void store_mapped(const struct tcv_sample *sample, u8 *to, size_t c,
 		memcpy(to, &number, sizeof(number));
 	else if (type == DRM_TINYCV_TYPE_F16)
 		tcv_store16(to, half_bits(number));
+	else if (type == DRM_TINYCV_TYPE_BF16)
+		tcv_store16(to, bfloat_bits(number));
+	else if (type == DRM_TINYCV_TYPE_S16)
+		tcv_store16(to, (int)clamp(whole, -32768, 32767));
 	else
 		*to = (int)clamp(whole, least, least + 255);
 }
@@ -247,21 +297,71 @@ static void store_element(struct trial *trial, u8 *to, size_t c,
 		memcpy(to, sample->table + (c * 256 + value) * size, size);
 }
 
+/* Where channel @c of pixel (@x, @y) of the canvas lies, in its @copy-th repeat. */
+static u8 *place_of(const struct trial *trial, u32 index, u32 x, u32 y, u32 c,
+		    u32 copy)
+{
+	const struct drm_tinycv_image *dst = &trial->sample.op.dst;
+	const struct drm_tinycv_packing *p = packing_of(trial);
+	const struct drm_tinycv_image canvas = canvas_of(trial);
+	bool planar = tcv_planes(&canvas) > 1;
+	u32 column, row, at;
+
+	if (!p && planar)
+		return row_of(dst, trial->want, index, c, y) +
+		       (size_t)x * tcv_type_size(dst->type);
+	if (!p)
+		return element_at(dst, trial->want, index, x, y, c);
+
+	column = x / p->patch_width;
+	row = y / p->patch_height;
+	at = (planar ? c * p->repeat : 0) + copy;
+	at = at * p->patch_height + y % p->patch_height;
+	at = at * p->patch_width + x % p->patch_width;
+	return element_at(dst, trial->want, index,
+			  column / p->merge * p->merge * p->merge +
+				  row % p->merge * p->merge + column % p->merge,
+			  row / p->merge,
+			  planar ? at : at * tcv_channels(&canvas) + c);
+}
+
+static bool is_zero_filled(const struct drm_tinycv_op *op, u32 x, u32 y)
+{
+	const struct drm_tinycv_rect *content = &op->letterbox.content;
+
+	return op->kind == DRM_TINYCV_OP_LETTERBOX && content->width &&
+	       (op->letterbox.flags & DRM_TINYCV_LETTERBOX_ZERO_FILL) &&
+	       (x - content->x >= content->width ||
+		y - content->y >= content->height);
+}
+
+static void store_pixel(struct trial *trial, u32 index,
+			const struct picture *picture, u32 x, u32 y)
+{
+	const struct drm_tinycv_op *op = &trial->sample.op;
+	u32 copies = packing_of(trial) ? packing_of(trial)->repeat : 1;
+
+	for (u32 i = 0; i < copies * picture->channels; i++) {
+		u8 *to = place_of(trial, index, x, y, i / copies, i % copies);
+
+		if (is_zero_filled(op, x, y))
+			tcv_store_sized(to, op->letterbox.zero_point,
+					tcv_type_size(op->dst.type));
+		else
+			store_element(trial, to, i / copies,
+				      picture_at(picture, x, y));
+	}
+}
+
 void picture_to_tensor(struct trial *trial, u32 index, struct picture picture)
 {
 	const struct drm_tinycv_image *dst = &trial->sample.op.dst;
-	size_t size = tcv_type_size(dst->type), channels = picture.channels;
-	bool planar = tcv_planes(dst) > 1;
 
-	for (u32 y = 0; y < picture.height; y++) {
-		for (size_t i = 0; i < picture.width * channels; i++) {
-			size_t x = i / channels, c = i % channels;
-			u8 *row = row_of(dst, trial->want, index,
-					 planar ? c : 0, y);
-
-			store_element(trial, row + (planar ? x : i) * size, c,
-				      picture_at(&picture, x, y));
-		}
-	}
+	for (u32 y = 0; packing_of(trial) && y < dst->height; y++)
+		memset(row_of(dst, trial->want, index, 0, y), 0,
+		       tcv_region(dst, 0).row_bytes);
+	for (u32 y = 0; y < picture.height; y++)
+		for (u32 x = 0; x < picture.width; x++)
+			store_pixel(trial, index, &picture, x, y);
 	free(picture.bytes);
 }

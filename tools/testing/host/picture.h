@@ -29,6 +29,9 @@ static inline u8 *picture_at(const struct picture *picture, size_t x, size_t y)
 	       (y * picture->width + x) * picture_pixel(picture);
 }
 
+/* The size and format of the trial's destination, or of the canvas that it packs. */
+struct drm_tinycv_image canvas_of(const struct trial *trial);
+
 /* Whether the chroma of a YUV format is halved across, and down. */
 u32 chroma_x_shift(u32 format);
 u32 chroma_y_shift(u32 format);

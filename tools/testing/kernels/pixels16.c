@@ -18,8 +18,9 @@ void try_to_gray16(struct trial *t)
 
 void try_map16(struct trial *t)
 {
-	static const u8 types[] = { DRM_TINYCV_TYPE_U8, DRM_TINYCV_TYPE_S8,
-				    DRM_TINYCV_TYPE_F16, DRM_TINYCV_TYPE_F32 };
+	static const u8 types[] = { DRM_TINYCV_TYPE_U8,	 DRM_TINYCV_TYPE_S8,
+				    DRM_TINYCV_TYPE_S16, DRM_TINYCV_TYPE_F16,
+				    DRM_TINYCV_TYPE_F32, DRM_TINYCV_TYPE_BF16 };
 	static const u8 channels[] = { 1, 3, 4 };
 	struct tcv_map16 how = { .type = tcv_random_of(&t->random, types) };
 	size_t size = tcv_type_size(how.type), elements;

@@ -57,3 +57,13 @@ void try_fill(struct trial *t)
 		pattern[i] = pattern[i - TCV_FILL_PERIOD / 2];
 	CALL(t, fill, pattern, out, bytes);
 }
+
+void try_pad(struct trial *t)
+{
+	size_t in_pixel = pick(t, 1, TCV_PAD_SLACK);
+	size_t out_pixel = in_pixel + pick(t, 0, one_in(t, 2) ? 4 : 60);
+	u8 *in = take(t, t->width * in_pixel + TCV_PAD_SLACK);
+	u8 *out = take(t, t->width * out_pixel);
+
+	CALL(t, pad, in, in_pixel, out, out_pixel, t->width);
+}

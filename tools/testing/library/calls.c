@@ -28,7 +28,9 @@ static double value_of(u32 bits, u32 type)
 		return (s32)bits;
 	case TINYCV_TYPE_F16:
 		return f16_value(bits);
+	case TINYCV_TYPE_BF16:
 	case TINYCV_TYPE_F32:
+		bits <<= type == TINYCV_TYPE_BF16 ? 16 : 0;
 		memcpy(&single, &bits, sizeof(single));
 		return single;
 	default:
@@ -90,6 +92,9 @@ void call_sample_make(struct tcv_sample *sample, struct tcv_random *random,
 	/* The library makes the formulas for 16 bits itself. */
 	if (maps_16_bits(&sample->op))
 		sample->table_size = 0;
+	/* A table excludes a zero point. */
+	if (kind == DRM_TINYCV_OP_LETTERBOX)
+		sample->op.letterbox.zero_point = 0;
 }
 
 static struct tinycv_image image_of(const struct drm_tinycv_image *from,
@@ -181,18 +186,29 @@ static int call_letterbox(const struct call *call,
 		.content = rect_of(box->content),
 		.flips = box->orient,
 	};
+	const struct tinycv_packing packing = {
+		.format = box->packing.format,
+		.patch_width = box->packing.patch_width,
+		.patch_height = box->packing.patch_height,
+		.merge = box->packing.merge,
+		.repeat = box->packing.repeat,
+	};
 	u16 fill[sizeof(box->fill)];
 
 	for (size_t c = 0; c < ARRAY_SIZE(fill); c++)
 		fill[c] = box->fill_high[c] << 8 | box->fill[c];
-	if (maps_16_bits(&sample->op))
+	if (box->flags & DRM_TINYCV_LETTERBOX_ZERO_FILL)
+		opts.flags = TINYCV_LETTERBOX_ZERO_FILL;
+	else if (maps_16_bits(&sample->op))
 		opts.fill16 = fill;
 	else
 		opts.fill = box->fill;
+	if (packing.merge)
+		opts.packing = &packing;
 	if (sample->table_size)
 		opts.table = sample->table;
 	if (!box->content.width)
-		opts.flags = TINYCV_LETTERBOX_STRETCH;
+		opts.flags |= TINYCV_LETTERBOX_STRETCH;
 	if (box->flags & DRM_TINYCV_LETTERBOX_PAD_CROP)
 		opts.flags |= TINYCV_LETTERBOX_PAD_CROP;
 	if (box->flags & DRM_TINYCV_LETTERBOX_OVERHANG)

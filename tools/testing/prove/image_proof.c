@@ -35,7 +35,7 @@ void prove_no_format(void)
 	struct drm_tinycv_image image = nondet_image();
 
 	image.format = DRM_TINYCV_FORMAT_NONE;
-	for (image.type = 0; image.type <= DRM_TINYCV_TYPE_F32; image.type++) {
+	for (image.type = 0; image.type <= DRM_TINYCV_TYPE_BF16; image.type++) {
 		assume(spec_shape_is_valid(&image));
 		check_region(&image, 0);
 	}

@@ -64,6 +64,7 @@ static inline u32 spec_element_size(u32 type)
 	case DRM_TINYCV_TYPE_U16:
 	case DRM_TINYCV_TYPE_S16:
 	case DRM_TINYCV_TYPE_F16:
+	case DRM_TINYCV_TYPE_BF16:
 		return 2;
 	default:
 		return 4;
@@ -78,7 +79,7 @@ static inline bool spec_within(u64 value, u64 low, u64 high)
 static inline bool spec_is_known(const struct drm_tinycv_image *image)
 {
 	return image->format < SPEC_FORMATS &&
-	       image->type <= DRM_TINYCV_TYPE_F32;
+	       image->type <= DRM_TINYCV_TYPE_BF16;
 }
 
 static inline bool spec_shape_is_valid(const struct drm_tinycv_image *image)

@@ -55,7 +55,7 @@ BUGS = {
         "formats", "pixels/format.c", "{ 2, 1, 0 } }", "{ 2, 1, 1 } }",
         "region.rows == size.rows"),
     "a_read_past_the_table": (
-        "pair", "check_pair.c", "min(tcv_channels(&task->op.dst), TCV_COLOURS)",
+        "pair", "check_pair.c", "colours_of(&task->op)",
         "TCV_COLOURS", "outside object bounds"),
     "a_refusal_that_returns_success": (
         "refusal", "refusal.c", "return -E2BIG", "return 0", "< 0"),

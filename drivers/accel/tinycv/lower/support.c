@@ -19,7 +19,9 @@
 	 FORMAT(UYVY) | FORMAT(P010))
 #define DST_FORMATS (INTERLEAVED | FORMAT(RGB_PLANAR) | FORMAT(BGR_PLANAR))
 #define SRC_TYPES (ONE_OF(TYPE, U8) | ONE_OF(TYPE, S8))
-#define TENSOR_TYPES (SRC_TYPES | ONE_OF(TYPE, F16) | ONE_OF(TYPE, F32))
+#define TENSOR_TYPES                                         \
+	(SRC_TYPES | ONE_OF(TYPE, S16) | ONE_OF(TYPE, F16) | \
+	 ONE_OF(TYPE, BF16) | ONE_OF(TYPE, F32))
 #define MATRICES (ONE_OF(MATRIX, BT601) | ONE_OF(MATRIX, BT709))
 #define RANGES (ONE_OF(RANGE, LIMITED) | ONE_OF(RANGE, FULL))
 #define FILTERS (ONE_OF(FILTER, LINEAR) | ONE_OF(FILTER, NEAREST))
@@ -130,6 +132,9 @@ static int check_resize(const struct tinycv_logic *logic,
 static int check_letterbox(const struct drm_tinycv_letterbox *params,
 			   struct drm_tinycv_refusal *why)
 {
+	if (params->packing.merge)
+		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED,
+				  "letterbox.packing", 1, 0);
 	if (check_flags(why, "letterbox.flags", params->flags,
 			LETTERBOX_FLAGS) ||
 	    check_flags(why, "letterbox.orient", params->orient, FLIPS) ||

@@ -36,6 +36,7 @@
 	.map8 = TCV_KERNEL(map8),
 	.map16 = TCV_KERNEL(map16),
 	.fill = TCV_KERNEL(fill),
+	.pad = TCV_KERNEL(pad),
 	.pool_v = TCV_KERNEL(pool_v),
 	.pool_h = TCV_KERNEL(pool_h),
 	.pool_finish = TCV_KERNEL(pool_finish),

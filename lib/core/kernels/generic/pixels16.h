@@ -101,15 +101,32 @@ static __always_inline vec saturate(vec bits)
  * The bits of a positive sum grow with the value, and those of a negative one
  * are below them all. So clamping them saturates values of any size.
  */
-static __always_inline vec quantise(const struct tcv_map16 *how, vec bits)
+static __always_inline vec quantise(const struct tcv_map16 *how, vec bits,
+				    u32 steps)
 {
 	const u32 zero = how->mapping.zero_point;
 	const u32 least = ROUNDER - tcv_small_int_sign(how->type) - zero;
 	vec sum = vec_add_f32(bits, vec_splat(ROUNDER, 4));
 
 	return vec_min_s32(vec_max_s32(sum, vec_splat(least, 4)),
-			   vec_splat(least + 255, 4)) +
+			   vec_splat(least + steps, 4)) +
 	       zero;
+}
+
+/* @type is a constant. u8 stands for s8 too. */
+static __always_inline vec element_of(const struct tcv_map16 *how, vec bits,
+				      u32 type)
+{
+	switch (type) {
+	case DRM_TINYCV_TYPE_F32:
+		return bits;
+	case DRM_TINYCV_TYPE_F16:
+		return to_halves(saturate(bits));
+	case DRM_TINYCV_TYPE_BF16:
+		return (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+	default:
+		return quantise(how, bits, BIT(8 * tcv_type_size(type)) - 1);
+	}
 }
 
 static __always_inline void store(u8 *out, vec value, u32 size, size_t pitch)
@@ -124,10 +141,11 @@ static __always_inline void store(u8 *out, vec value, u32 size, size_t pitch)
 }
 
 static __always_inline void map_as(const struct tcv_map16 how, const u8 *in,
-				   u8 *out, u32 count, bool picks, u32 size,
+				   u8 *out, u32 count, bool picks, u32 type,
 				   size_t pitch)
 {
 	const struct picker picker = picker_of(how.channels, how.channel);
+	const u32 size = tcv_type_size(type);
 	const size_t pixel = (picks ? how.channels : 1) * sizeof(u16);
 
 	for (size_t next = 0; next < count; next += GROUP * LANES) {
@@ -141,9 +159,7 @@ static __always_inline void map_as(const struct tcv_map16 how, const u8 *in,
 					    picks ? pick(&picker, from) :
 						    vec_load_wide(from, 2, 4));
 
-			results[i] = size == 1 ? quantise(&how, bits) :
-				     size == 2 ? to_halves(saturate(bits)) :
-						 bits;
+			results[i] = element_of(&how, bits, type);
 		}
 #pragma GCC unroll 2
 		for (size_t i = 0; i < GROUP; i++)
@@ -156,13 +172,22 @@ static __always_inline void map_typed(const struct tcv_map16 *how, const u8 *in,
 				      u8 *out, u32 count, bool picks)
 {
 	if (how->pitch == 1)
-		map_as(*how, in, out, count, picks, 1, 1);
+		map_as(*how, in, out, count, picks, DRM_TINYCV_TYPE_U8, 1);
 	else if (how->type == DRM_TINYCV_TYPE_F16)
-		map_as(*how, in, out, count, picks, 2, how->pitch);
+		map_as(*how, in, out, count, picks, DRM_TINYCV_TYPE_F16,
+		       how->pitch);
+	else if (how->type == DRM_TINYCV_TYPE_BF16)
+		map_as(*how, in, out, count, picks, DRM_TINYCV_TYPE_BF16,
+		       how->pitch);
+	else if (how->type == DRM_TINYCV_TYPE_S16)
+		map_as(*how, in, out, count, picks, DRM_TINYCV_TYPE_S16,
+		       how->pitch);
 	else if (how->pitch == sizeof(u32))
-		map_as(*how, in, out, count, picks, 4, sizeof(u32));
+		map_as(*how, in, out, count, picks, DRM_TINYCV_TYPE_F32,
+		       sizeof(u32));
 	else
-		map_as(*how, in, out, count, picks, 4, how->pitch);
+		map_as(*how, in, out, count, picks, DRM_TINYCV_TYPE_F32,
+		       how->pitch);
 }
 
 void TCV_KERNEL(map16)(const struct tcv_map16 *how, const u8 *in, u8 *out,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * Splitting and merging pixels. An instruction set's sink.c ends by including
+ * Splitting, merging and padding pixels. An instruction set's sink.c ends by including
  * this. Its split3() and split4() take the colours of a vector of pixels, and
  * its merge3() takes at least a vector.
  */
@@ -77,4 +77,40 @@ void TCV_KERNEL(merge)(u8 *const *planes, u32 channels, u8 *out, u32 count)
 		merge_as(planes, out, count, 2);
 	else
 		merge_as(planes, out, count, 4);
+}
+
+/* The shuffle that spreads pixels over a quad. Indices from 0x80 give zero. */
+static quad padding_order(u32 in_pixel, u32 out_pixel)
+{
+	u8 order[QUAD_BYTES];
+
+	for (u32 i = 0, byte = 0, next = 0; i < QUAD_BYTES; i++) {
+		order[i] = byte < in_pixel ? next++ : 0x80;
+		byte = byte + 1 < out_pixel ? byte + 1 : 0;
+	}
+	return quad_load(order);
+}
+
+void TCV_KERNEL(pad)(const u8 *in, u32 in_pixel, u8 *out, u32 out_pixel,
+		     u32 count)
+{
+	const quad order = padding_order(in_pixel, out_pixel);
+	const size_t group = QUAD_BYTES / out_pixel ?: 1;
+	const size_t spanned = DIV_ROUND_UP(QUAD_BYTES, out_pixel);
+	const size_t quads = count < spanned ? 0 :
+					       (count - spanned) / group + 1;
+
+	if (out_pixel > QUAD_BYTES)
+		memset(out, 0, (size_t)count * out_pixel);
+
+		/* A quad may end in the next pixel, which the next store writes again. */
+#pragma GCC unroll 4
+	for (size_t left = quads; left; left--) {
+		quad_store(out, quad_shuffle(quad_load(in), order));
+		in += group * in_pixel;
+		out += group * out_pixel;
+	}
+	if (count > quads * group)
+		tcv_scalar_pad(in, in_pixel, out, out_pixel,
+			       count - quads * group);
 }

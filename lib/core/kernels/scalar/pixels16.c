@@ -26,36 +26,46 @@ static u32 evaluate(const struct drm_tinycv_mapping *mapping, u16 value)
 	       (mapping->gain & TCV_F32_SIGN);
 }
 
-/* Limits the magnitude to that of the largest f16. */
-static u32 saturate(u32 bits)
+/* Limits the magnitude to @most. */
+static u32 saturate(u32 bits, u32 most)
 {
-	return (bits & TCV_F32_SIGN) |
-	       min(bits & ~TCV_F32_SIGN, TCV_F32_LARGEST_F16);
+	return (bits & TCV_F32_SIGN) | min(bits & ~TCV_F32_SIGN, most);
 }
 
-static u8 quantise(const struct tcv_map16 *how, u32 bits)
+static s32 quantise(const struct tcv_map16 *how, u32 bits)
 {
-	s32 least = -(s32)tcv_small_int_sign(how->type);
-	s32 whole = tcv_f32_round(saturate(bits));
+	s32 whole = tcv_f32_round(saturate(bits, TCV_F32_POWER(16)));
 
 	whole = (bits & TCV_F32_SIGN ? -whole : whole) +
 		how->mapping.zero_point;
-	return clamp(whole, least, least + 255);
+	return clamp(whole, tcv_small_int_least(how->type),
+		     tcv_small_int_most(how->type));
+}
+
+static u32 element_of(const struct tcv_map16 *how, u32 bits)
+{
+	switch (how->type) {
+	case DRM_TINYCV_TYPE_F32:
+		return bits;
+	case DRM_TINYCV_TYPE_F16:
+		return tcv_f16_from_f32(saturate(bits, TCV_F32_LARGEST_F16));
+	case DRM_TINYCV_TYPE_BF16:
+		return tcv_bf16_from_f32(bits);
+	default:
+		return quantise(how, bits);
+	}
 }
 
 void tcv_scalar_map16(const struct tcv_map16 *how, const u8 *in, u8 *out,
 		      u32 count)
 {
+	const u32 size = tcv_type_size(how->type);
+
 	for (size_t i = 0; i < count; i++) {
 		size_t at = (i * how->channels + how->channel) * sizeof(u16);
 		u32 bits = evaluate(&how->mapping, tcv_load16(in + at));
-		u8 *to = out + i * how->pitch;
 
-		if (how->type == DRM_TINYCV_TYPE_F32)
-			tcv_store32(to, bits);
-		else if (how->type == DRM_TINYCV_TYPE_F16)
-			tcv_store16(to, tcv_f16_from_f32(saturate(bits)));
-		else
-			*to = quantise(how, bits);
+		tcv_store_sized(out + i * how->pitch, element_of(how, bits),
+				size);
 	}
 }

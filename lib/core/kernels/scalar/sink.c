@@ -73,3 +73,12 @@ void tcv_scalar_fill(const u8 *pattern, u8 *out, u32 count)
 	for (u32 i = 0; i < count; i += TCV_FILL_PERIOD)
 		memcpy(out + i, pattern, min(count - i, TCV_FILL_PERIOD));
 }
+
+void tcv_scalar_pad(const u8 *in, u32 in_pixel, u8 *out, u32 out_pixel,
+		    u32 count)
+{
+	memset(out, 0, (size_t)count * out_pixel);
+	for (size_t byte = 0; byte < in_pixel; byte++)
+		for (size_t i = 0; i < count; i++)
+			out[i * out_pixel + byte] = in[i * in_pixel + byte];
+}

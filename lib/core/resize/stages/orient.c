@@ -34,7 +34,8 @@ struct plan {
  * @plan: The plan.
  * @inner: The stage that makes the blocks.
  * @block: The rows of the current block.
- * @dst: The first row of each plane of the target.
+ * @dst: Where each plane of the target has line @top.
+ * @top: A row of the inner stage, which is a row or a column of the target.
  * @end: One past the last row that the inner stage is to make.
  * @made: The block is complete, and is being copied to the target.
  * @x: The next column of the block to copy.
@@ -45,6 +46,7 @@ struct cursor {
 	struct tcv_opened inner;
 	struct tcv_rows block;
 	u8 *dst[DRM_TINYCV_MAX_PLANES];
+	u32 top;
 	u32 end;
 	bool made;
 	u32 x;
@@ -162,12 +164,11 @@ static void start_block(struct cursor *at, u32 first)
 static void orient_start(void *cursor, const struct tcv_rows *rows)
 {
 	struct cursor *at = cursor;
-	const struct plan *plan = at->plan;
-	u32 whole = plan->orient.transpose ? plan->width : plan->height;
 
 	memcpy(at->dst, rows->planes, sizeof(at->dst));
-	at->end = rows->end * plan->height / whole;
-	start_block(at, rows->first * plan->height / whole);
+	at->top = rows->top;
+	at->end = rows->end;
+	start_block(at, rows->first);
 }
 
 static const u8 *block_at(const struct cursor *at, u32 plane)
@@ -191,7 +192,7 @@ static s32 mirror_span(struct cursor *at)
 	for (u32 p = 0; p < plan->target.planes; p++)
 		plan->kernels->reverse(target_at(at, p,
 						 plan->width - at->x - count,
-						 at->y),
+						 at->y - at->top),
 				       block_at(at, p), count, plan->pixel);
 	at->x += count;
 	if (at->x == plan->width) {
@@ -216,7 +217,7 @@ static s32 transpose_tile(struct cursor *at)
 		ptrdiff_t stride = plan->target.stride[p];
 
 		tile.src = block_at(at, p);
-		tile.dst = target_at(at, p, at->y,
+		tile.dst = target_at(at, p, at->y - at->top,
 				     upwards ? plan->width - 1 - at->x : at->x);
 		tile.dst_stride = upwards ? -stride : stride;
 		plan->kernels->transpose(&tile);

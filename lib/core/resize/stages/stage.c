@@ -4,6 +4,8 @@
 /* Reorient the result where the filter allows: it is usually the smaller image. */
 static const struct tcv_stage *choose(const struct tcv_stage_job *job)
 {
+	if (job->packer)
+		return &tcv_pack_stage;
 	if (tcv_job_reorients(job) && tcv_filters[job->filter].symmetric)
 		return &tcv_orient_stage;
 	if (job->order == TCV_SCALE_FIRST)

@@ -7,7 +7,7 @@
 #define TCV_STAGE_H
 
 #include "orientation.h"
-#include "pixels/target.h"
+#include "pixels/packer.h"
 
 /* When YUV is converted to RGB: before scaling, after it, or never. */
 enum tcv_order {
@@ -18,6 +18,8 @@ enum tcv_order {
 
 /*
  * A checked job for a stage.
+ * @packer: If not NULL, @target describes a canvas, which this writes.
+ * @place: With @packer, where @window lies on that canvas.
  * @crop: The part of @frame, never empty.
  * @window: The part of the picture to make, never empty. Its corner goes to row
  *	0 and column 0 of @target.
@@ -34,6 +36,8 @@ enum tcv_order {
 struct tcv_stage_job {
 	struct tcv_frame frame;
 	struct tcv_target target;
+	const struct tcv_packer *packer;
+	const struct drm_tinycv_rect *place;
 	struct tcv_area crop;
 	struct drm_tinycv_rect window;
 	u32 width;
@@ -53,7 +57,8 @@ struct tcv_stage_job {
  * @plan: Allocates and fills in its plan.
  * @open: Allocates a cursor.
  * @bind: Binds the cursor to the image whose planes start at @src.
- * @start: Moves to some rows of the window.
+ * @start: Moves to some rows of the window, or with tcv_job_writes_columns() to some
+ *	columns. With a packer, the first plane is the start of the destination.
  * @run: Continues those rows.
  */
 struct tcv_stage {
@@ -69,9 +74,8 @@ struct tcv_stage {
 extern const struct tcv_stage tcv_pass_stage;
 extern const struct tcv_stage tcv_planes_stage;
 extern const struct tcv_stage tcv_scale_first_stage;
-
-/* When it transposes, it writes columns: a share as large as the rows asked for. */
 extern const struct tcv_stage tcv_orient_stage;
+extern const struct tcv_stage tcv_pack_stage;
 
 /* A stage and its plan. */
 struct tcv_planned {
@@ -119,6 +123,12 @@ static inline bool tcv_stage_run(struct tcv_opened at, s32 *budget)
 static inline bool tcv_job_reorients(const struct tcv_stage_job *job)
 {
 	return job->orient.mirror_x || job->orient.transpose;
+}
+
+/* Whether the result is transposed, so that a row of the source gives a column. */
+static inline bool tcv_job_writes_columns(const struct tcv_stage_job *job)
+{
+	return job->orient.transpose && tcv_filters[job->filter].symmetric;
 }
 
 /* Narrow a YUV job to its luma or to its chroma. The target is left unchanged. */

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* The fill around the part of a canvas that the picture covers. */
+#ifndef TCV_BARS_H
+#define TCV_BARS_H
+
+#include "canvas.h"
+
+/*
+ * The plan of the bars.
+ * @covered: The part of the canvas to leave alone. It may be empty.
+ * @packer: What writes a packed destination, or NULL.
+ * @planes: Planes of the canvas; 0 if there are no bars.
+ * @pattern_bytes: The length of a pattern. With @packer, it covers a row.
+ * @patterns: The repeating fill bytes of each plane.
+ *
+ * The caller sets @covered.
+ */
+struct tcv_bars {
+	struct drm_tinycv_rect covered;
+	const struct tcv_packer *packer;
+	u32 width;
+	u32 height;
+	u32 channels;
+	u32 planes;
+	u32 pixel;
+	u32 pattern_bytes;
+	size_t stride[DRM_TINYCV_MAX_PLANES];
+	u8 *patterns[DRM_TINYCV_MAX_PLANES];
+	tcv_fill_fn *fill;
+};
+
+/*
+ * The cursor of the bars.
+ * @band: The rows of the canvas to fill.
+ * @x: The next column, without a packer.
+ * @y: The next row, without a packer.
+ * @sides: With a packer, how many sides have been begun. @parcel is the last.
+ */
+struct tcv_filler {
+	const struct tcv_bars *bars;
+	const struct tcv_band *band;
+	u32 x;
+	u32 y;
+	u32 sides;
+	struct tcv_parcel parcel;
+};
+
+/* Fills in the rest of @bars, and allocates the patterns. */
+void tcv_bars_describe(struct tcv_bars *bars, const struct tcv_canvas *canvas,
+		       u64 *arena);
+void tcv_bars_plan(struct tcv_bars *bars, const struct tcv_canvas *canvas,
+		   const struct tcv_kernels *kernels);
+u64 tcv_bars_work(const struct tcv_bars *bars);
+
+/* Moves to the first row of the band. */
+static inline void tcv_filler_start(struct tcv_filler *at)
+{
+	at->x = 0;
+	at->y = at->band->first;
+	at->sides = 0;
+	at->parcel.rect.width = 0;
+}
+
+/* Returns true once the bars of the band are done. */
+bool tcv_filler_run(struct tcv_filler *at, s32 *budget);
+
+#endif /* TCV_BARS_H */
