@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Bicubic against Pillow; blur, bilinear on floats and gray against OpenCV."""
+"""Pillow's filters against it; blur, float bilinear and gray against OpenCV."""
 
 import cv2
 import numpy as np
@@ -10,17 +10,42 @@ import arrays
 
 MODES = {"constant": cv2.BORDER_CONSTANT, "replicate": cv2.BORDER_REPLICATE,
          "reflect": cv2.BORDER_REFLECT, "reflect101": cv2.BORDER_REFLECT_101}
+PILLOW = {"pillow-bilinear": Image.BILINEAR, "bicubic": Image.BICUBIC,
+          "lanczos": Image.LANCZOS}
+
+
+def pillow(source, size, name):
+    """One call for each pass: Pillow 12 swaps them on very tall pictures."""
+    return np.dstack([Image.fromarray(plane)
+                      .resize((size[0], len(plane)), PILLOW[name])
+                      .resize(size, PILLOW[name])
+                      for plane in source.transpose(2, 0, 1).copy()])
+
+
+def assert_equals_pillow(tinycv, source, size, name):
+    got = tinycv.apply("resize", source, size=size, filter=name, layout="hwc")
+    arrays.assert_same(got, pillow(source, size, name), (source.shape, size))
 
 
 @pytest.mark.parametrize("channels", [1, 2, 3, 4])
-def test_bicubic_equals_pillow(tinycv, rng, kernels, channels):
+@pytest.mark.parametrize("name", PILLOW)
+def test_filter_equals_pillow(tinycv, rng, kernels, name, channels):
     for _ in range(40):
-        source, size = arrays.image(rng, 400, channels), arrays.size(rng, 400)
-        got = tinycv.apply("resize", source, size=size, filter="bicubic",
-                           layout="hwc")
-        want = np.dstack([Image.fromarray(plane).resize(size, Image.BICUBIC)
-                          for plane in source.transpose(2, 0, 1).copy()])
-        arrays.assert_same(got, want, (source.shape, size))
+        assert_equals_pillow(tinycv, arrays.image(rng, 400, channels),
+                             arrays.size(rng, 400), name)
+
+
+@pytest.mark.parametrize("name", PILLOW)
+def test_filter_equals_pillow_at_the_extremes(tinycv, rng, kernels, name):
+    pairs = [(1, 1), (16384, 1), (1, 16384), (2, 16384), (16384, 16383)]
+    for _ in range(4):
+        long, short = int(rng.integers(4000, 16385)), int(rng.integers(1, 5))
+        pairs += [(long, short), (short, long)]
+    for src, dst in pairs:
+        assert_equals_pillow(tinycv, arrays.harsh(rng, (33, src, 1)),
+                             (dst, 33), name)
+        assert_equals_pillow(tinycv, arrays.harsh(rng, (src, 11, 3)),
+                             (12, dst), name)
 
 
 def test_bilinear_on_floats(tinycv, rng, kernels):

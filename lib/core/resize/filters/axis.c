@@ -1,39 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "axis.h"
-
-#define MANTISSA_BITS 52
-
-/* A remainder below 2^53 can be shifted this far without overflow. */
-#define DIVISION_BITS 11
+#include "doubles.h"
 
 /* OpenCV's positions, and so its ties, have eight fractional bits. */
 #define TIE_BITS 8
-
-static s32 floor_log2(u32 value)
-{
-	return 31 - __builtin_clz(value);
-}
-
-/* 2^@shift * @dividend / @divisor, to nearest with ties to even. */
-static u64 divide_rounded(u64 dividend, u64 divisor, s32 shift)
-{
-	u64 rest, quotient = div64_u64_rem(dividend, divisor, &rest);
-
-	for (; shift > 0; shift -= DIVISION_BITS) {
-		s32 bits = min(shift, DIVISION_BITS);
-
-		quotient = (quotient << bits) +
-			   div64_u64_rem(rest << bits, divisor, &rest);
-	}
-	return quotient + (2 * rest + (quotient & 1) > divisor);
-}
-
-static s32 floor_log2_ratio(u32 a, u32 b)
-{
-	s32 log = floor_log2(a) - floor_log2(b);
-
-	return log - (a << __builtin_clz(a) < b << __builtin_clz(b));
-}
 
 /*
  * OpenCV takes the ratio as 1 / (dst / src) in doubles, with two roundings.
@@ -42,11 +12,11 @@ static s32 floor_log2_ratio(u32 a, u32 b)
  */
 static void find_scale_error(struct tcv_axis *axis, u32 src, u32 dst)
 {
-	s32 inverse_shift = MANTISSA_BITS - floor_log2_ratio(dst, src);
-	u64 inverse = divide_rounded(dst, src, inverse_shift);
-	s32 log = floor_log2_ratio(src, dst);
-	s32 shift = MANTISSA_BITS - log;
-	u64 scale = divide_rounded(1, inverse, inverse_shift + shift);
+	s32 inverse_shift = TCV_MANTISSA_BITS - tcv_floor_log2_ratio(dst, src);
+	u64 inverse = tcv_divide_rounded(dst, src, inverse_shift);
+	s32 log = tcv_floor_log2_ratio(src, dst);
+	s32 shift = TCV_MANTISSA_BITS - log;
+	u64 scale = tcv_divide_rounded(1, inverse, inverse_shift + shift);
 	u64 exact = shift < 64 ? (u64)src << shift : 0;
 
 	axis->scale_error = (s32)(scale * dst - exact);
@@ -67,7 +37,7 @@ u32 tcv_axis_break_tie(const struct tcv_axis *axis)
 	if (axis->ties == TCV_TIES_EVEN)
 		return even;
 
-	log = floor_log2(2 * up - 1) - (TIE_BITS + 1);
+	log = tcv_floor_log2(2 * up - 1) - (TIE_BITS + 1);
 	drift = (u64)(error < 0 ? -error : error) * (8 * axis->x + 4);
 	half_unit = (u64)axis->divisor << (log - axis->scale_log + 1);
 	if (drift <= half_unit)

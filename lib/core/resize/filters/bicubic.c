@@ -3,9 +3,9 @@
 #include "resample.h"
 
 /* 2 r^3 K(distance / r), exactly. */
-static s64 keys(s32 distance, s64 r)
+static s64 keys(s64 distance, u64 unit)
 {
-	s64 n = max(distance, -distance);
+	s64 n = max(distance, -distance), r = unit;
 
 	if (n < r)
 		return (3 * n - 5 * r) * n * n + 2 * r * r * r;

@@ -14,6 +14,9 @@
 
 #include "op.h"
 
+/* The raw weights of an output that stay on the stack while their sum is found. */
+#define TCV_RESAMPLE_KEPT 40
+
 /* The source pixels of an output. */
 struct tcv_resample_reach {
 	u16 first;
@@ -56,20 +59,34 @@ struct tcv_resample_axis {
 /**
  * struct tcv_resample_weights - A filter of the resampler
  * @support: K is 0 from this t on.
- * @weigh: Calls tcv_resample_weigh() with the filter's K.
+ * @weigh: Calls tcv_resample_weigh(), or tcv_resample_weigh_output() for each
+ *	output, with the filter's K.
  */
 struct tcv_resample_weights {
 	u32 support;
 	void (*weigh)(const struct tcv_resample_axis *axis, bool balance);
 };
 
+extern const struct tcv_resample_weights tcv_triangle_weights;
 extern const struct tcv_resample_weights tcv_bicubic_weights;
+extern const struct tcv_resample_weights tcv_lanczos_weights;
 
-/*
- * K(@distance / @unit), times any factor that depends on @unit alone. The raw
- * weights of an output must add up to less than 2^61.
+/**
+ * struct tcv_resample_line - Where the source pixels of an output lie
+ * @start: The signed distance of the first from the output's centre.
+ * @step: The distance between two of them.
+ * @unit: What the weight function needs to turn a distance into t.
+ * @shift: Bits to drop from each raw weight, so that they add up to less than 2^61.
  */
-typedef s64 tcv_weight_fn(s32 distance, s64 unit);
+struct tcv_resample_line {
+	s64 start;
+	s64 step;
+	u64 unit;
+	u32 shift;
+};
+
+/* K at @distance, times any factor that depends on @unit alone. */
+typedef s64 tcv_weight_fn(s64 distance, u64 unit);
 
 /* The distance at which t is 1. */
 static inline u32 tcv_resample_unit(const struct tcv_resample_axis *axis)
@@ -110,9 +127,12 @@ tcv_resample_reads(const struct tcv_resample_axis *axis,
 static inline s32 tcv_resample_normalise(s64 raw, u64 total)
 {
 	u32 excess = max(fls64(total) + TCV_RESAMPLE_BITS - 63, 0);
-	u64 part = max(raw, -raw) >> excess, whole = max(total >> excess, 1ULL);
-	s32 weight = div64_u64((part << TCV_RESAMPLE_BITS) + whole / 2, whole);
+	u64 part = max(raw, -raw), whole = max(total >> excess, 1ULL);
+	s32 weight = div64_u64(part >> excess << TCV_RESAMPLE_BITS, whole);
+	/* The quotient is the answer or one less. The high bits of this cancel. */
+	s64 rest = (part << TCV_RESAMPLE_BITS) - weight * total;
 
+	weight += 2 * rest >= (s64)total;
 	return raw < 0 ? -weight : weight;
 }
 
@@ -130,39 +150,37 @@ static inline void tcv_resample_add(const struct tcv_resample_axis *axis,
 			 axis->high[at] * 65536 + axis->low[at] + weight);
 }
 
-/*
- * Fills in the tables of output number @n. @merges is a constant, which spares
- * most outputs the search for each weight's place.
- */
+/* @merges is a constant, which spares most outputs the search for each weight's place. */
 static __always_inline void
-tcv_resample_weigh_one(const struct tcv_resample_axis *axis, size_t n,
-		       struct tcv_resample_reach reach, bool balance,
-		       tcv_weight_fn *raw, bool merges)
+tcv_resample_weigh_taps(const struct tcv_resample_axis *axis, size_t n,
+			struct tcv_resample_reach reach,
+			struct tcv_resample_line line, bool balance,
+			tcv_weight_fn *raw, bool merges)
 {
-	const u32 unit = tcv_resample_unit(axis);
-	const s32 step = 2 * axis->dst;
-	const s32 start = (2 * reach.first + 1) * axis->dst -
-			  (2 * (axis->x + (u32)n) + 1) * axis->src;
 	const size_t at = n * axis->taps, first = axis->reach[n].first;
+	s64 kept[TCV_RESAMPLE_KEPT], distance = line.start;
 	s32 missing = 1 << TCV_RESAMPLE_BITS;
 	u64 total = 0;
 
-	for (s32 i = 0; i < reach.count; i++)
-		total += raw(start + i * step, unit);
+	for (u32 i = 0; i < reach.count; i++, distance += line.step) {
+		s64 value = raw(distance, line.unit) >> line.shift;
+
+		if (i < TCV_RESAMPLE_KEPT)
+			kept[i] = value;
+		total += value;
+	}
 	for (u32 i = 0; merges && i < axis->reach[n].count; i++)
 		tcv_resample_set(axis, at + i, 0);
-	for (s32 i = 0; i < reach.count; i++) {
-		s32 weight = tcv_resample_normalise(raw(start + i * step, unit),
-						    total);
+	distance = line.start;
+	for (u32 i = 0; i < reach.count; i++, distance += line.step) {
+		s64 value = i < TCV_RESAMPLE_KEPT ?
+				    kept[i] :
+				    raw(distance, line.unit) >> line.shift;
+		s32 weight = tcv_resample_normalise(value, total);
+		size_t place = tcv_resample_read(axis, reach.first + i) - first;
 
 		if (merges)
-			tcv_resample_add(axis,
-					 at +
-						 tcv_resample_read(axis,
-								   reach.first +
-									   i) -
-						 first,
-					 weight);
+			tcv_resample_add(axis, at + place, weight);
 		else
 			tcv_resample_set(axis, at + i, weight);
 		missing -= weight;
@@ -177,11 +195,27 @@ tcv_resample_weigh_one(const struct tcv_resample_axis *axis, size_t n,
 }
 
 /*
- * Fills in the tables of @axis. It is inlined, so that @raw is too.
+ * Fills in the tables of output number @n. It is inlined, so that @raw can be too.
  *
  * Rounded weights may not add up to exactly one, which only 16-bit elements show.
- * With @balance, the middle weight of each output makes up the difference.
+ * With @balance, the middle weight makes up the difference.
  */
+static __always_inline void
+tcv_resample_weigh_output(const struct tcv_resample_axis *axis, size_t n,
+			  struct tcv_resample_reach reach,
+			  struct tcv_resample_line line, bool balance,
+			  tcv_weight_fn *raw)
+{
+	axis->reach[n] = tcv_resample_reads(axis, reach);
+	if (axis->reach[n].count == reach.count)
+		tcv_resample_weigh_taps(axis, n, reach, line, balance, raw,
+					false);
+	else
+		tcv_resample_weigh_taps(axis, n, reach, line, balance, raw,
+					true);
+}
+
+/* Fills in the tables of an axis from exact distances: t is distance / unit. */
 static __always_inline void
 tcv_resample_weigh(const struct tcv_resample_axis *shared, bool balance,
 		   tcv_weight_fn *raw)
@@ -192,14 +226,14 @@ tcv_resample_weigh(const struct tcv_resample_axis *shared, bool balance,
 	for (u32 n = 0; n < axis.count; n++) {
 		const struct tcv_resample_reach reach =
 			tcv_resample_reach(&axis, axis.x + n);
+		const struct tcv_resample_line line = {
+			.start = (s32)((2 * reach.first + 1) * axis.dst -
+				       (2 * (axis.x + n) + 1) * axis.src),
+			.step = 2LL * axis.dst,
+			.unit = tcv_resample_unit(&axis),
+		};
 
-		axis.reach[n] = tcv_resample_reads(&axis, reach);
-		if (axis.reach[n].count == reach.count)
-			tcv_resample_weigh_one(&axis, n, reach, balance, raw,
-					       false);
-		else
-			tcv_resample_weigh_one(&axis, n, reach, balance, raw,
-					       true);
+		tcv_resample_weigh_output(&axis, n, reach, line, balance, raw);
 	}
 }
 

@@ -41,6 +41,22 @@ const struct tcv_filter tcv_filters[] = {
 		.sampler = &tcv_resample_sampler,
 		.weights = &tcv_bicubic_weights,
 	},
+	[DRM_TINYCV_FILTER_PILLOW_BILINEAR] = {
+		TCV_NAMES("pillow-bilinear"),
+		.types = TCV_TYPES_SMALL_INT,
+		.coords = HALF_PIXEL,
+		.channels = TCV_MAX_PLANAR_CHANNELS,
+		.sampler = &tcv_resample_sampler,
+		.weights = &tcv_triangle_weights,
+	},
+	[DRM_TINYCV_FILTER_LANCZOS] = {
+		TCV_NAMES("lanczos"),
+		.types = TCV_TYPES_SMALL_INT,
+		.coords = HALF_PIXEL,
+		.channels = TCV_MAX_PLANAR_CHANNELS,
+		.sampler = &tcv_resample_sampler,
+		.weights = &tcv_lanczos_weights,
+	},
 };
 
 const u32 tcv_filter_count = ARRAY_SIZE(tcv_filters);

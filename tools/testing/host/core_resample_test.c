@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The resampler's weights equal those of doubles and the C library, in all 22
+ * bits. Pictures would not show that: a last bit moves one pixel in 30,000.
+ */
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+#include "resize/filters/filter.h"
+#include "resize/filters/resample.h"
+#include "trial.h"
+
+#define TRIANGLE DRM_TINYCV_FILTER_PILLOW_BILINEAR
+#define BICUBIC DRM_TINYCV_FILTER_BICUBIC
+#define LANCZOS DRM_TINYCV_FILTER_LANCZOS
+#define ONE (1 << TCV_RESAMPLE_BITS)
+
+static double sinc(double t)
+{
+	return t ? sin(M_PI * t) / (M_PI * t) : 1;
+}
+
+static double kernel(u32 filter, double t)
+{
+	return filter == LANCZOS ? sinc(t) * sinc(t / 3) : 1 - fabs(t);
+}
+
+static struct tcv_resample_axis weigh(u32 filter, u32 src, u32 dst)
+{
+	const struct tcv_resample_weights *weights =
+		tcv_filter(filter)->weights;
+	struct tcv_resample_axis axis = { .src = src,
+					  .dst = dst,
+					  .support = weights->support,
+					  .readable = src,
+					  .count = dst };
+
+	axis.taps =
+		min(DIV_ROUND_UP(axis.support * 2 * max(src, dst), dst), src);
+	axis.reach = calloc(dst, sizeof(*axis.reach));
+	axis.low = calloc(dst, axis.taps * sizeof(*axis.low));
+	axis.high = calloc(dst, axis.taps);
+	weights->weigh(&axis, false);
+	return axis;
+}
+
+static void release(const struct tcv_resample_axis *axis)
+{
+	free(axis->reach);
+	free(axis->low);
+	free(axis->high);
+}
+
+static s32 weight(const struct tcv_resample_axis *axis, u32 x, u32 tap)
+{
+	size_t at = (size_t)x * axis->taps + tap;
+
+	return axis->high[at] * 65536 + axis->low[at];
+}
+
+static void compare(u32 filter, u32 src, u32 dst)
+{
+	static double raw[TCV_MAX_SIZE];
+	const struct tcv_resample_axis axis = weigh(filter, src, dst);
+	const double ratio = (double)src / dst, slope = 1 / fmax(ratio, 1);
+
+	for (u32 x = 0; x < dst; x++) {
+		const struct tcv_resample_reach reach = axis.reach[x];
+		/* Stored, so that the product is not fused with the difference. */
+		volatile double centre = (x + 0.5) * ratio;
+		double total = 0;
+
+		for (u32 i = 0; i < reach.count; i++) {
+			raw[i] = kernel(filter, (reach.first + i - centre +
+						 0.5) * slope);
+			total += raw[i];
+		}
+		for (u32 i = 0; i < reach.count; i++) {
+			if (weight(&axis, x, i) != lround(raw[i] / total * ONE))
+				fail_msg(
+					"%u: %u to %u: tap %u of %u is %d, not %.9f",
+					filter, src, dst, i, x,
+					weight(&axis, x, i),
+					raw[i] / total * ONE);
+		}
+	}
+	release(&axis);
+}
+
+static u32 any_length(struct tcv_random *random)
+{
+	return tcv_random_in(random, 1, BIT(tcv_random_in(random, 0, 12)));
+}
+
+static void weights_equal_those_of_doubles(void **state)
+{
+	struct tcv_random random = { .seed = 1 };
+
+	for (u32 i = 0; i < trial_count(200); i++) {
+		u32 src = any_length(&random), dst = any_length(&random);
+
+		compare(TRIANGLE, src, dst);
+		compare(LANCZOS, src, dst);
+	}
+}
+
+static void weights_hold_at_the_size_limits(void **state)
+{
+	static const u32 pairs[][2] = { { TCV_MAX_SIZE, 1 },
+					{ TCV_MAX_SIZE, 3 },
+					{ 3, 4 * TCV_MAX_SIZE - 1 },
+					{ TCV_MAX_SIZE - 1, TCV_MAX_SIZE } };
+
+	for (u32 i = 0; i < ARRAY_SIZE(pairs); i++) {
+		compare(TRIANGLE, pairs[i][0], pairs[i][1]);
+		compare(LANCZOS, pairs[i][0], pairs[i][1]);
+	}
+}
+
+/*
+ * The kernels sum bytes in 32 bits, and the high parts of two weights in 16. Any
+ * run of weights may be merged into one, so all the positive ones must fit.
+ */
+static void check_headroom(const struct tcv_resample_axis *axis, u32 x)
+{
+	s32 positive = 0;
+
+	assert_in_range(axis->reach[x].count, 1, axis->taps);
+	for (u32 i = 0; i < axis->reach[x].count; i++)
+		positive += max(weight(axis, x, i), 0);
+	assert_in_range(positive, ONE / 2, ONE * 3 / 2);
+}
+
+/* Weights are largest at the edges of a short source. */
+static void weights_fit_the_kernels(void **state)
+{
+	static const u32 filters[] = { TRIANGLE, BICUBIC, LANCZOS };
+	static const u32 lengths[] = { 1, 2, 3, 4, 5, 6, 7, 11, 256 };
+	const u32 count = ARRAY_SIZE(lengths);
+
+	for (u32 i = 0; i < ARRAY_SIZE(filters) * count * count; i++) {
+		const struct tcv_resample_axis axis =
+			weigh(filters[i / count / count], lengths[i % count],
+			      lengths[i / count % count]);
+
+		for (u32 x = 0; x < axis.dst; x++)
+			check_headroom(&axis, x);
+		release(&axis);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(weights_equal_those_of_doubles),
+		cmocka_unit_test(weights_hold_at_the_size_limits),
+		cmocka_unit_test(weights_fit_the_kernels),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
