@@ -38,8 +38,11 @@ NO_FORMAT = 0
 FORMATS = [
     Format(yuv, channels, type, planar, [Sampling(*each) for each in planes])
     for yuv, channels, type, planar, planes in _native.formats()]
-DTYPES: list[np.dtype[Any]] = [np.dtype(code) for code in _native.types()]
-TYPES = {dtype: number for number, dtype in enumerate(DTYPES)}
+TYPE_NAMES = [name for name, _ in _native.types()]
+# A result of a type that NumPy lacks comes as its bits.
+DTYPES: list[np.dtype[Any]] = [np.dtype(code.replace("V", "u"))
+                               for _, code in _native.types()]
+TYPES = {dtype: DTYPES.index(dtype) for dtype in DTYPES}
 
 
 def takes(recipe: _native.Recipe, dtype: np.dtype[Any]) -> bool:

@@ -13,14 +13,15 @@ import numpy as np
 from . import _frames, _masks, _native, _pictures
 from ._context import context
 from ._errors import misuse
-from ._formats import DTYPES, FORMATS, NO_FORMAT, TYPES
+from ._formats import DTYPES, FORMATS, NO_FORMAT, TYPE_NAMES, TYPES
 from ._layout import (CHW, HWC, describe, dimensions, reordered, result_names,
                       result_shape)
-from ._memory import (Array, Memory, copyable, packed, planes_at, readable,
-                      writable)
-from ._native import CONVERTS, IN_PLACE, PER_CHANNEL, PLANAR, RGB, TENSOR
+from ._memory import (Array, Memory, bits_of, copyable, is_bfloat16, packed,
+                      planes_at, readable, writable)
+from ._native import (CONVERTS, IN_PLACE, PER_CHANNEL, PLANAR, RGB, SHAPES,
+                      SIZES, TENSOR)
 from ._options import Path, Size, number
-from ._placement import Placement, placement
+from ._placement import Placement, parts_text, placement
 
 
 @lru_cache
@@ -42,6 +43,9 @@ class Job:
 
     frames: _frames.Frames | None = None
     scan: _native.Scan | None = None
+    # The sides and the type of one image of the result.
+    size: tuple[int, int]
+    type: int
     apart = False
     is_picture = False
     staged: list[Array] | None = None
@@ -85,7 +89,8 @@ class Job:
         elif not yuv:
             self._take_array(readable(array), layout is not None)
             if (self.names == "w" and isinstance(array, (bytes, bytearray))
-                    and max(recipe.get("size")[-1:], default=1) > 1):
+                    and (recipe.flags & SIZES
+                         or max(recipe.get("size")[-1:], default=1) > 1)):
                 raise misuse("bytes are one row of pixels; a raw frame needs "
                              "in_format and in_size, and a file's contents "
                              "need decoding")
@@ -183,7 +188,10 @@ class Job:
         if self.out is None:
             self.out = memory = np.empty(shape, dtype)
             return memory
-        given = writable(self.out)
+        if TYPE_NAMES[self.type] == "bf16" and is_bfloat16(self.out):
+            given: Memory = bits_of(self.out)
+        else:
+            given = writable(self.out)
         if given.shape not in (shape, (1, *shape)) or given.dtype != dtype:
             raise misuse(f"out is {given.dtype} of shape {given.shape}, and "
                          f"the result is {dtype} of shape {shape}")
@@ -197,9 +205,13 @@ class Job:
         return self.widened[1]
 
     def target(self, flags: int) -> _native.Image:
+        self.frame = (self.width, self.height, self.channels, TYPES[self.dtype],
+                      self.format, self.scan)
         width, height, channels, type, format, fields = self.recipe.output(
-            self.width, self.height, self.channels, TYPES[self.dtype],
-            self.format, self.scan)
+            self.frame)
+        self.size, self.type = (width, height), type
+        if flags & SHAPES:
+            return self._shaped_target(channels, format)
         if FORMATS[format].yuv:
             return self._frame_target(width, height, format, fields)
         if self.layout == CHW and flags & TENSOR:
@@ -226,16 +238,47 @@ class Job:
             image.show_as((0, 0, fields))
         return image
 
+    def _packed_output(self, shape: tuple[int, ...]) -> Memory:
+        batch = (self.batch,) if "n" in self.names else ()
+        given = self._output((*batch, *shape), DTYPES[self.type])
+        memory = packed(given)
+        if memory is not given:
+            self.staged = [copyable(given), copyable(memory)]
+        return memory
+
+    def _shaped_target(self, channels: int, format: int) -> _native.Image:
+        """With tiles, it is those of the first frame."""
+        self.tensor = self.recipe.tensor(self.frame)
+        shape, _, tiles, *_ = self.tensor
+        self.start = planes_at(self._packed_output(shape), self.context,
+                               [(0, 0)])[0]
+        width, height = self.size
+        self.pixels = height, width, channels, self.type, format
+        return _native.Image([self.start], tiles or self.batch, 0, *self.pixels)
+
+    def run_shaped(self, dst: _native.Image) -> Placement:
+        _, each, tiles, size, grid, patches, overview = self.tensor
+        src = self.source()
+        if tiles:
+            # A batch of the library holds the tiles of one frame.
+            memory, offset, _ = self.start
+            for i in range(self.batch):
+                dst = _native.Image([(memory, offset + i * each, 0)], tiles, 0,
+                                    *self.pixels)
+                geometry = self.recipe.run(self.context, src.item(i), dst)
+        else:
+            geometry = self.recipe.run(self.context, src, dst)
+        assert geometry
+        parts = [self.recipe.geometry(self.frame, i) for i in range(tiles)]
+        return placement(geometry, size, grid, patches,
+                         parts_text(parts, overview))
+
     def _frame_target(self, width: int, height: int, format: int,
                       fields: int) -> _native.Image:
         """Stacked as OpenCV has them or, with an odd side, as flat bytes."""
         places, each = _frames.lay_out(format, fields, width, height)
         shape = (each,) if width % 2 or height % 2 else (each // width, width)
-        batch = (self.batch,) if "n" in self.names else ()
-        given = self._output((*batch, *shape), DTYPES[0])
-        memory = packed(given)
-        if memory is not given:
-            self.staged = [copyable(given), copyable(memory)]
+        memory = self._packed_output(shape)
         image = _native.Image(
             planes_at(memory, self.context, places), self.batch, each, height,
             width, 0, 0, format, self.matrix, self.range)
@@ -264,9 +307,12 @@ def apply(recipe: _native.Recipe, array: Any,
         job.convert_to_rgb()
     job.apart = job.layout == CHW and not (job.format or flags & PER_CHANNEL)
     dst = job.target(flags)
+    if flags & SHAPES:
+        placed = job.run_shaped(dst)
+        return job.finish(), placed
     geometry = job.recipe.run(job.context,
                               dst if flags & IN_PLACE else job.source(), dst)
-    return job.finish(), placement(geometry) if geometry else None
+    return job.finish(), placement(geometry, job.size) if geometry else None
 
 
 def apply_to_crops(recipe: _native.Recipe, array: Any,
@@ -282,4 +328,6 @@ def apply_to_crops(recipe: _native.Recipe, array: Any,
     batch = job.finish()
     if fresh and None in results:
         batch[[not result for result in results]] = 0
-    return batch, [placement(result) if result else None for result in results]
+    grids = job.tensor[3:6] if recipe.flags & SHAPES else (job.size,)
+    return batch, [placement(result, *grids) if result else None
+                   for result in results]

@@ -7,6 +7,7 @@ cdef extern from "tinycv_recipe.h" nogil:
     enum:
         TINYCV_MAX_PLANES
         TINYCV_MAX_NUMBERS
+        TINYCV_MAX_RANK
         TINYCV_ACCESS_READ
         TINYCV_ACCESS_RW
         TINYCV_BUFFER_CONTIGUOUS
@@ -21,9 +22,13 @@ cdef extern from "tinycv_recipe.h" nogil:
         TINYCV_RECIPE_IN_PLACE
         TINYCV_RECIPE_TENSOR
         TINYCV_RECIPE_FLATTENS
+        TINYCV_RECIPE_SHAPES
+        TINYCV_RECIPE_SIZES
+        TINYCV_OVERVIEW_FIRST
         TINYCV_OPTION_FLAG
         TINYCV_OPTION_CHOICE
         TINYCV_OPTION_REALS
+        TINYCV_OPTION_TEXT
         TINYCV_SPELL_KEYWORDS
         TINYCV_SPELL_MEMBERS
 
@@ -91,6 +96,11 @@ cdef extern from "tinycv_recipe.h" nogil:
     struct tinycv_recipe_info:
         uint32_t op, flags, types
 
+    struct tinycv_tensor_info:
+        uint32_t rank
+        uint32_t shape[TINYCV_MAX_RANK]
+        uint32_t width, height, tiles_x, tiles_y, overview, patches_x, patches_y
+
     struct tinycv_type_info:
         const char *name
         uint32_t size
@@ -138,6 +148,7 @@ cdef extern from "tinycv_recipe.h" nogil:
     int tinycv_recipe_copy(const tinycv_recipe *, tinycv_recipe **)
     int tinycv_recipe_text(const tinycv_recipe *, char **)
     void tinycv_recipe_destroy(tinycv_recipe *)
+    int tinycv_recipe_set(tinycv_recipe *, const char *, const char *)
     int tinycv_recipe_set_value(tinycv_recipe *, const char *,
                                 const tinycv_value *)
     int tinycv_recipe_get(const tinycv_recipe *, const char *, tinycv_value *)
@@ -145,6 +156,10 @@ cdef extern from "tinycv_recipe.h" nogil:
     int tinycv_recipe_check(const tinycv_recipe *)
     tinycv_recipe_info tinycv_describe_recipe(const tinycv_recipe *)
     int tinycv_recipe_output(const tinycv_recipe *, image, tinycv_image *)
+    int tinycv_recipe_tensor(const tinycv_recipe *, image, tinycv_tensor_info *)
+    int tinycv_recipe_geometry(const tinycv_recipe *, image, uint32_t,
+                               tinycv_geometry *)
+    int tinycv_image_size(image, uint64_t *)
     int tinycv_recipe_run(tinycv *, const tinycv_recipe *, image, image,
                           tinycv_geometry *)
     int tinycv_recipe_crops(tinycv *, const tinycv_recipe *, image, image,

@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import sys
 from types import SimpleNamespace
 from typing import Any, Union
 
@@ -64,6 +65,20 @@ def writable(given: Any) -> Memory:
     if not array.flags.writeable:
         raise misuse("the array to be written is read-only")
     return array
+
+
+def is_bfloat16(given: Any) -> bool:
+    return str(getattr(given, "dtype", "")).endswith("bfloat16")
+
+
+def bits_of(given: Any) -> Array:
+    """A uint16 view of bfloat16, as PyTorch or ml_dtypes has it."""
+    if not isinstance(given, np.ndarray):
+        if not type(given).__module__.startswith("torch"):
+            raise TypeError("an out of bfloat16 is PyTorch's or NumPy's; for "
+                            "any other, give a view of it as uint16")
+        given = given.view(sys.modules["torch"].int16)
+    return copyable(writable(given)).view(np.uint16)
 
 
 def copyable(memory: Memory) -> Array:

@@ -11,6 +11,7 @@ from libc.string cimport memcpy, memset
 
 from tinycv._library cimport *
 
+from collections.abc import Mapping
 from functools import lru_cache
 from numbers import Real
 
@@ -33,6 +34,8 @@ PLANAR = TINYCV_RECIPE_PLANAR
 IN_PLACE = TINYCV_RECIPE_IN_PLACE
 TENSOR = TINYCV_RECIPE_TENSOR
 FLATTENS = TINYCV_RECIPE_FLATTENS
+SHAPES = TINYCV_RECIPE_SHAPES
+SIZES = TINYCV_RECIPE_SIZES
 
 cdef dict OPERATIONS = {}
 while tinycv_op_name(len(OPERATIONS)):
@@ -41,6 +44,10 @@ while tinycv_op_name(len(OPERATIONS)):
 
 cdef object decoded(const char *text):
     return text.decode(errors="replace")
+
+
+cdef bytes encoded(text):
+    return text.encode(errors="replace").replace(b"\0", b"?")
 
 
 cdef object failure(int err):
@@ -69,14 +76,14 @@ def last_engine():
 
 
 def types():
-    """NumPy's code for each of the library's types."""
+    """The name and NumPy's code for each of the library's types."""
     cdef tinycv_type_info it
     found = []
     while True:
         it = tinycv_describe_type(len(found))
         if not it.name:
             return found
-        found.append(f"{chr(it.kind)}{it.size}")
+        found.append((decoded(it.name), f"{chr(it.kind)}{it.size}"))
 
 
 def formats():
@@ -158,12 +165,24 @@ cdef int to_value(const tinycv_option *option, given,
     if option.kind == TINYCV_OPTION_CHOICE and not isinstance(given, str):
         given = word(given)
     if isinstance(given, str):
-        text = given.encode(errors="replace").replace(b"\0", b"?")
+        text = encoded(given)
         return check(tinycv_option_parse(option, text, value))
     if option.kind != TINYCV_OPTION_FLAG:
         return to_numbers(option, given, value)
     value.count, value.at[0] = 1, bool(given)
     return 0
+
+
+cdef bytes definitions(const tinycv_option *option, given):
+    """The text of formulas, which may come as a mapping from their names."""
+    if isinstance(given, Mapping):
+        given = ";".join([
+            f"{name}={int(each) if isinstance(each, bool) else each}"
+            for name, each in given.items()])
+    if not isinstance(given, str):
+        raise TypeError(f"{keyword_of(option)} takes text or a dict, not "
+                        f"{given!r}")
+    return encoded(given)
 
 
 def parse(name, given):
@@ -250,6 +269,14 @@ cdef int set_scan(tinycv_image *image, tuple scan) except -1:
     return 0
 
 
+cdef int set_frame(tinycv_image *src, tuple frame) except -1:
+    width, height, channels, type, format, scan = frame
+    memset(src, 0, sizeof(tinycv_image))
+    src.width, src.height = min(width, LARGEST), min(height, LARGEST)
+    src.channels, src.type, src.format = min(channels, LARGEST), type, format
+    return 0 if scan is None else set_scan(src, scan)
+
+
 cdef class Image:
     cdef tinycv_image image
     # Keeps the memory alive.
@@ -283,6 +310,15 @@ cdef class Image:
 
     def show_as(self, tuple scan not None):
         set_scan(&self.image, scan)
+
+    def item(self, uint32_t index):
+        """One image of a batch whose stride is stated."""
+        cdef Image one = Image.__new__(Image, self.planes, 0, 0, 0, 0, 0, 0, 0)
+        one.image = self.image
+        one.image.batch, one.image.batch_stride = 1, 0
+        for i in range(len(self.planes)):
+            one.image.planes[i].offset += index * self.image.batch_stride
+        return one
 
 
 cdef int64_t along(tuple values, Py_ssize_t axis) except? -1:
@@ -412,13 +448,21 @@ cdef class Recipe:
         for keyword, given in keywords.items():
             name = b"global" if keyword == "global_" else (<str>keyword).encode()
             option = tinycv_option_find(op, name)
-            if option:
+            if not option:
+                rest[keyword] = given
+            elif option.kind == TINYCV_OPTION_TEXT and given is not None:
+                text = definitions(option, given)
+                check(tinycv_recipe_set(self.recipe, name, text))
+            else:
                 if keyword == "transform":
                     given = affine(given)
                 to_value(option, given, &value)
-                check(tinycv_recipe_set_value(self.recipe, option.name, &value))
-            else:
-                rest[keyword] = given
+                check(tinycv_recipe_set_value(self.recipe, name, &value))
+        for keyword, given in list(rest.items()) if rest else ():
+            if keyword.startswith("step") and isinstance(given, Mapping):
+                del rest[keyword]
+                rest.update(self.update({f"{keyword}.{name}": each
+                                         for name, each in given.items()}))
         return rest
 
     def check(self):
@@ -432,17 +476,33 @@ cdef class Recipe:
         finally:
             free(text)
 
-    def output(self, width, height, channels, uint32_t type, uint32_t format,
-               tuple scan):
+    def output(self, tuple frame not None):
         cdef tinycv_image src, dst
-        memset(&src, 0, sizeof(src))
-        if scan is not None:
-            set_scan(&src, scan)
-        src.width, src.height = min(width, LARGEST), min(height, LARGEST)
-        src.channels, src.type, src.format = min(channels, LARGEST), type, format
+        set_frame(&src, frame)
         check(tinycv_recipe_output(self.recipe, &src, &dst))
         return (dst.width, dst.height, dst.channels, dst.type, dst.format,
                 dst.fields)
+
+    def tensor(self, tuple frame not None):
+        cdef tinycv_tensor_info it
+        cdef tinycv_image src, dst
+        cdef uint64_t size
+        set_frame(&src, frame)
+        check(tinycv_recipe_tensor(self.recipe, &src, &it)
+              or tinycv_recipe_output(self.recipe, &src, &dst)
+              or tinycv_image_size(&dst, &size))
+        overview = None if not it.overview else (
+            0 if it.overview == TINYCV_OVERVIEW_FIRST else dst.batch - 1)
+        return (tuple([it.shape[i] for i in range(it.rank)]), size, dst.batch,
+                (it.width, it.height), (it.tiles_x, it.tiles_y),
+                (it.patches_x, it.patches_y), overview)
+
+    def geometry(self, tuple frame not None, uint32_t index):
+        cdef tinycv_geometry it
+        cdef tinycv_image src
+        set_frame(&src, frame)
+        check(tinycv_recipe_geometry(self.recipe, &src, index, &it))
+        return from_geometry(&it)
 
     def flatten(self, Image picture not None):
         with nogil:

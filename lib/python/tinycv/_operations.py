@@ -106,7 +106,8 @@ def letterbox(array: Any, size: opt.Size | None = None,
     The steps are: convert, crop, rotate, flip, scale, place, order the
     channels, and map the values. The result is RGB unless it is told otherwise,
     and comes with its :class:`Placement`. ``type`` may also be NumPy's or
-    PyTorch's dtype.
+    PyTorch's dtype. ``let`` is text or a dict of formulas, which may give the
+    size, and ``step1`` to ``step3`` are dicts of the options of earlier steps.
     """
     return run("letterbox", array, options, ("size", size))
 
@@ -118,8 +119,8 @@ def letterbox_crops(array: Any, crops: Iterable[Any],
                     ) -> tuple[Array, list[Placement | None]]:
     """Cut many crops of one frame into a batch, with a placement for each.
 
-    It takes the keywords of :func:`letterbox`, but for ``crop`` and
-    ``multiple``.
+    It takes the keywords of :func:`letterbox`, but for ``crop``, ``multiple``,
+    ``let``, ``tile``, ``patch_count`` and the steps.
 
     :param crops: Each is (x, y, width, height), or the 2x3 or 3x3 transform of
         a :func:`warp`, as for aligning a face.

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import operator
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Optional, TypedDict, Union
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Size = Union[int, Sequence[int], str]
 Numbers = Union[float, Sequence[float], str]
 Area = Union[str, Sequence[int], None]
+Formulas = Union[str, Mapping[str, Union[str, float]], None]
 Path = Union[str, "os.PathLike[str]"]
 
 
@@ -121,11 +122,40 @@ class CropsOptions(TensorOptions, total=False):
     rotate: int
     flip: Optional[str]
     scale_first: bool
+    no_enlarge: bool
+    zero_fill: bool
+    pad_channels: Optional[int]
+    patch: Optional[Size]
+    merge: int
+    repeat: int
+
+
+class StepOptions(TypedDict, total=False):
+    """A letterbox that comes before the recipe's own."""
+
+    size: Optional[Size]
+    filter: str
+    coords: str
+    fit: str
+    short_side: Optional[int]
+    content: Area
+    align: str
+    multiple: Optional[int]
+    no_enlarge: bool
+    let: Formulas
+    fill: Optional[Size]
 
 
 class LetterboxOptions(CropsOptions, total=False):
     crop: Area
     multiple: Optional[int]
+    let: Formulas
+    tile: Optional[Size]
+    overview: Optional[str]
+    patch_count: Optional[int]
+    step1: StepOptions
+    step2: StepOptions
+    step3: StepOptions
 
 
 @lru_cache(typed=True)

@@ -3,6 +3,8 @@
 
 from __future__ import annotations
 
+import json
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +12,12 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._errors import misuse
-from ._options import Rect
+from ._options import Rect, integer
+
+
+def clipped(value: Any, most: Any) -> Any:
+    """To 0..most, with only what both numbers and collated tensors can do."""
+    return (abs(value) - abs(value - most) + most) // 2
 
 
 class Placement(NamedTuple):
@@ -30,6 +37,46 @@ class Placement(NamedTuple):
     to_source: tuple[float, ...]
     #: (x0, y0, x1, y1) of the part of the frame that lies in the crop.
     bounds: tuple[float, ...]
+    #: (width, height) of the canvas, which is all the tiles together. The
+    #: tensor's points and boxes count its pixels.
+    size: tuple[int, int] = (0, 0)
+    #: Tiles across and down.
+    tiles: tuple[int, int] = (1, 1)
+    #: Patches across and down a tile, or the canvas; zeros if there are none.
+    patches: tuple[int, int] = (0, 0)
+    #: What :meth:`tile` and :attr:`overview` read. It is text, so that it can be
+    #: collated whatever the number of tiles.
+    parts: str = ""
+
+    @property
+    def valid(self) -> Rect:
+        """The part of the canvas that is not bars."""
+        (x, y, width, height), (across, down) = self.content, self.size
+        left, top = clipped(x, across), clipped(y, down)
+        return Rect(left, top, clipped(x + width, across) - left,
+                    clipped(y + height, down) - top)
+
+    @property
+    def overview(self) -> Any:
+        """The overview's index in the tensor, or None; if collated, a list."""
+        if self._is_collated():
+            return [each.overview for each in self.split()]
+        return json.loads(self.parts)["overview"] if self.parts else None
+
+    def tile(self, index: int) -> Placement:
+        """The placement of the tile or the overview at this index of the tensor.
+
+        A negative index counts from the end. A tensor with no tiles is tile 0.
+        """
+        if self._is_collated():
+            raise misuse("this placement is of several images; split() it")
+        images = (json.loads(self.parts)["images"] if self.parts
+                  else [self[:4]])
+        crop, content, to_source, bounds = images[
+            integer("index", index, -len(images), len(images) - 1)]
+        size = self.size[0] // self.tiles[0], self.size[1] // self.tiles[1]
+        return placement((crop, content, tuple(to_source), tuple(bounds)), size,
+                         patches=self.patches)
 
     def map_boxes(self, boxes: ArrayLike) -> Any:
         """Boxes (x0, y0, x1, y1) of the tensor, as upright boxes of the frame.
@@ -47,10 +94,10 @@ class Placement(NamedTuple):
         """The placement of each image of a batch that was collated."""
         if not self._is_collated():
             return [self]
-        fields: Any = self
-        geometries: Any = zip(*(zip(*(each.tolist() for each in field))
-                                for field in fields))
-        return list(map(placement, geometries))
+        fields: Any = self[:-1]
+        rows: Any = zip(*(zip(*(each.tolist() for each in field))
+                          for field in fields), self.parts)
+        return [placement(row[:4], *row[4:]) for row in rows]
 
     def _is_collated(self) -> bool:
         return bool(getattr(self.to_source[0], "ndim", 0))
@@ -79,9 +126,15 @@ class Placement(NamedTuple):
         return np.stack(results)
 
 
-def placement(geometry: _native.Geometry) -> Placement:
+def parts_text(images: Sequence[_native.Geometry], overview: int | None) -> str:
+    return json.dumps({"overview": overview, "images": images}) if images else ""
+
+
+def placement(geometry: _native.Geometry, size: _native.Pair,
+              tiles: _native.Pair = (1, 1), patches: _native.Pair = (0, 0),
+              parts: str = "") -> Placement:
     crop, content, to_source, bounds = geometry
     # The named constructors would take a tenth of a small job's time.
     new = tuple.__new__
     return new(Placement, (new(Rect, crop), new(Rect, content), to_source,
-                           bounds))
+                           bounds, size, tiles, patches, parts))

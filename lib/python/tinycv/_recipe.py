@@ -83,6 +83,28 @@ class Recipe:
             "Recipe.load", _native.Recipe(operation, path=os.fsencode(path)),
             options)
 
+    @classmethod
+    def parse(cls, text: str | bytes, operation: str | None = None,
+              **options: Any) -> Recipe:
+        """Read the text of a recipe file, as :meth:`load` does."""
+        data = (text.encode(errors="replace") if isinstance(text, str)
+                else bytes(memoryview(text)))
+        return cls.__new__(cls)._adopt(
+            "Recipe.parse", _native.Recipe(operation, text=data), options)
+
+    @classmethod
+    def from_model(cls, model: object) -> Recipe:
+        """The recipe that makes the tensor that a model was trained on.
+
+        What cannot be matched exactly is refused, with the name of the step.
+
+        :param model: An image processor of transformers, its
+            ``preprocessor_config.json`` or its folder; a timm configuration or
+            transform; or torchvision's ``Compose`` or ``weights.transforms()``.
+        """
+        from ._models import from_model
+        return from_model(model)
+
     def save(self, path: Path) -> None:
         """Write a recipe file, which states every option.
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import tinycv
-from tools.testing.python.calls import TURN, assert_equal
+from tools.testing.python.calls import TURN, assert_equal, collate
 
 MATRIX = np.reshape(TURN + [0, 0, 1], (3, 3))
 
@@ -106,15 +106,6 @@ def test_a_refused_call_has_written_nothing(image, bad, count):
         tinycv.letterbox_crops(image, [(1, 1, 4, 4)] * count + [bad], 8,
                                out=out)
     assert not out.any()
-
-
-def collate(samples):
-    """As PyTorch's default_collate() does, with arrays for its tensors."""
-    first = samples[0]
-    if not isinstance(first, tuple):
-        return np.array(samples)
-    fields = [collate(field) for field in zip(*samples)]
-    return type(first)(*fields) if hasattr(first, "_fields") else fields
 
 
 @pytest.mark.parametrize("count", [1, 4])

@@ -143,7 +143,8 @@ def test_the_type_hints_have_every_option(operation):
     hints = dict(function.__annotations__)
     keywords = getattr(_options, re.search(r"opt\.(\w+)", hints["options"])[1])
     names = {*hints, *typing.get_type_hints(keywords, None, vars(tinycv))}
-    names -= {"array", "options", "return", *_options.Common.__annotations__}
+    names -= {"array", "options", "return", "step1", "step2", "step3",
+              *_options.Common.__annotations__}
     assert {name.rstrip("_") for name in names} == {
         name.replace("-", "_") for name, _, _ in _native.options(operation)}
 
