@@ -91,17 +91,32 @@ static quad padding_order(u32 in_pixel, u32 out_pixel)
 	return quad_load(order);
 }
 
+static void pad_long(const u8 *in, u32 in_pixel, u8 *out, u32 out_pixel,
+		     u32 count, quad order)
+{
+	const size_t last = out_pixel - QUAD_BYTES;
+
+	for (; count; count--, in += in_pixel, out += out_pixel) {
+		for (size_t at = QUAD_BYTES; at < last; at += QUAD_BYTES)
+			quad_store(out + at, (quad){});
+		quad_store(out + last, (quad){});
+		quad_store(out, quad_shuffle(quad_load(in), order));
+	}
+}
+
 void TCV_KERNEL(pad)(const u8 *in, u32 in_pixel, u8 *out, u32 out_pixel,
 		     u32 count)
 {
 	const quad order = padding_order(in_pixel, out_pixel);
-	const size_t group = QUAD_BYTES / out_pixel ?: 1;
+	const size_t group = QUAD_BYTES / out_pixel;
 	const size_t spanned = DIV_ROUND_UP(QUAD_BYTES, out_pixel);
-	const size_t quads = count < spanned ? 0 :
-					       (count - spanned) / group + 1;
+	size_t quads;
 
-	if (out_pixel > QUAD_BYTES)
-		memset(out, 0, (size_t)count * out_pixel);
+	if (!group) {
+		pad_long(in, in_pixel, out, out_pixel, count, order);
+		return;
+	}
+	quads = count < spanned ? 0 : (count - spanned) / group + 1;
 
 		/* A quad may end in the next pixel, which the next store writes again. */
 #pragma GCC unroll 4
