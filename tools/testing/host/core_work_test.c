@@ -225,6 +225,34 @@ static void turned_letterboxes_come_in_short_pieces(void **state)
 	}
 }
 
+static void packed_letterboxes_come_in_short_pieces(void **state)
+{
+	/* The sides of a patch, its repeats, and the channels that hold it. */
+	static const u32 shapes[][4] = {
+		{ 1, 1, 1, 4096 },   { 1, 1, 1365, 4095 }, { 1, 1365, 1, 4095 },
+		{ 1, 300, 1, 4096 }, { 1365, 1, 1, 4095 }, { 1, 1, 1, 3 },
+	};
+
+	for (size_t i = 0; i < 3 * ARRAY_SIZE(shapes); i++) {
+		const u32 *n = shapes[i / 3];
+
+		set_images(DRM_TINYCV_OP_LETTERBOX, 64, 64, 3,
+			   DRM_TINYCV_TYPE_U8);
+		op->dst.width = TCV_MAX_SIZE / n[0];
+		op->dst.height = 2;
+		op->dst.channels = n[3];
+		op->letterbox.packing = (struct drm_tinycv_packing){
+			DRM_TINYCV_FORMAT_RGB_PLANAR, n[0], n[1], 1, n[2]
+		};
+		if (i % 3 == 1)
+			op->letterbox.orient = DRM_TINYCV_ORIENT_TRANSPOSE;
+		if (i % 3 == 2)
+			op->letterbox.content =
+				(struct drm_tinycv_rect){ 0, 0, 1, 1 };
+		pieces_are_short(state);
+	}
+}
+
 static void warps_come_in_short_pieces(void **state)
 {
 	const double transposing[] = { 0, 1, 0, 1, 0, 0 };
@@ -474,6 +502,7 @@ int main(void)
 		TIMED_TEST(moves_come_in_short_pieces),
 		TIMED_TEST(resizes_come_in_short_pieces),
 		TIMED_TEST(turned_letterboxes_come_in_short_pieces),
+		TIMED_TEST(packed_letterboxes_come_in_short_pieces),
 		TIMED_TEST(warps_come_in_short_pieces),
 		TIMED_TEST(blurs_come_in_short_pieces),
 		TEST_EACH_KIND(the_work_is_as_foretold),

@@ -225,7 +225,7 @@ static void spare_bits_of_options_are_refused(void **state)
 {
 	TINYCV_OPTS(tinycv_open_opts, open, .flags = 8);
 	TINYCV_OPTS(tinycv_pool_opts, pool, .flags = 8);
-	TINYCV_OPTS(tinycv_letterbox_opts, box, .flags = 80);
+	TINYCV_OPTS(tinycv_letterbox_opts, box, .flags = 8000);
 	TINYCV_OPTS(tinycv_border_opts, border, .reserved = 1);
 	const char *flags = "flags is 8", *reserved = "opts.reserved";
 	const struct tinycv_image any = {};
@@ -234,7 +234,7 @@ static void spare_bits_of_options_are_refused(void **state)
 	assert_fails(tinycv_open(&opened, &open), -EINVAL, flags);
 	assert_fails(tinycv_pool(ctx, &any, &any, &pool), -EINVAL, flags);
 	assert_fails(tinycv_letterbox(ctx, &any, &any, &box, NULL), -EINVAL,
-		     "opts.flags is 80");
+		     "opts.flags is 8000");
 	assert_fails(tinycv_batch_submit(NULL, 8, NULL), -EINVAL, flags);
 
 	open.reserved = 1;
