@@ -27,7 +27,13 @@ static double sinc(double t)
 
 static double kernel(u32 filter, double t)
 {
-	return filter == LANCZOS ? sinc(t) * sinc(t / 3) : 1 - fabs(t);
+	t = fabs(t);
+	if (filter == TRIANGLE)
+		return 1 - t;
+	if (filter == LANCZOS)
+		return sinc(t) * sinc(t / 3);
+	return t < 1 ? (1.5 * t - 2.5) * t * t + 1 :
+		       (1 - t) * (2 - t) * (2 - t) / 2;
 }
 
 static struct tcv_resample_axis weigh(u32 filter, u32 src, u32 dst)
@@ -122,6 +128,16 @@ static void weights_hold_at_the_size_limits(void **state)
 	}
 }
 
+static void weights_close_to_a_tie_go_the_same_way(void **state)
+{
+	/* With exact centres, one weight of each would go the other way. */
+	compare(LANCZOS, 1521, 2528);
+	compare(LANCZOS, 1845, 1147);
+	/* These need more than the top 41 bits of the sum. */
+	compare(BICUBIC, 4295, 224);
+	compare(BICUBIC, 7613, 224);
+}
+
 /*
  * The kernels sum bytes in 32 bits, and the high parts of two weights in 16. Any
  * run of weights may be merged into one, so all the positive ones must fit.
@@ -159,6 +175,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(weights_equal_those_of_doubles),
 		cmocka_unit_test(weights_hold_at_the_size_limits),
+		cmocka_unit_test(weights_close_to_a_tie_go_the_same_way),
 		cmocka_unit_test(weights_fit_the_kernels),
 	};
 

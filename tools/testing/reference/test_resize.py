@@ -14,6 +14,7 @@ from arrays import assert_same, assert_within, with_channels
 pytestmark = pytest.mark.usefixtures("kernels")
 
 COORDS = ["half-pixel", "align-corners", "asymmetric"]
+ANY_CHANNELS = ["linear", "nearest", "area", "antialias"]
 
 
 def opencv(source, size, interpolation=cv2.INTER_LINEAR_EXACT):
@@ -141,14 +142,15 @@ def test_s8_is_the_shifted_u8_result(tinycv, rng):
         assert_same(got, (opencv(source, size) ^ 128).view("int8"))
 
 
-@pytest.mark.parametrize("name", ["linear", "nearest", "area", "antialias",
-                                  "bicubic"])
+@pytest.mark.parametrize("name", [*ANY_CHANNELS, "pillow-bilinear", "bicubic",
+                                  "lanczos"])
 def test_crop_is_taken_first(tinycv, rng, name):
-    for channels in [1, 3, 4, 2 if name == "bicubic" else 7] * 2:
+    for channels in [1, 3, 4, 7 if name in ANY_CHANNELS else 2] * 2:
         source = arrays.noise(rng, (90, 130, channels))
         (part, crop), size = arrays.crop(rng, source), arrays.size(rng, 150)
         got = tinycv.apply("resize", source, size=size, filter=name, crop=crop)
-        assert_same(got, tinycv.apply("resize", part, size=size, filter=name))
+        assert_same(got, tinycv.apply("resize", part, size=size, filter=name,
+                                      layout="hwc"))
 
 
 @pytest.mark.parametrize("coords", COORDS)

@@ -5,7 +5,7 @@
  * Pillow works in doubles and then rounds each weight to 22 bits, so ours is the
  * same unless it lies nearer to a tie than to Pillow's value. Only one of Pillow's
  * errors is large enough for that to happen in practice: that of an output's
- * centre, which grows with its distance from the edge, to 2^-39. So the centre is
+ * centre, which grows with its distance from the edge, to 2^-40. So the centre is
  * rounded here as it is there. The others, sin()'s included, are about 2^-53, and
  * ours are below 2^-56. That leaves about one weight in 2^31 to chance, as it is
  * between two C libraries whose sin() differ in the last bit.
