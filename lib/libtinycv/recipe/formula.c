@@ -245,10 +245,9 @@ static int check_result(const struct run *run, enum tcvl_result result,
 
 	if (number > most)
 		fault.reason = TINYCV_REASON_TOO_LARGE;
-	tcvl_say_fault(
-		fault,
-		"%s is $ for %.0fx%.0f; it has to be whole, from %d to %d",
-		name, run->width, run->height, least, most);
+	tcvl_say_fault(fault,
+		       "%s is $ for %.0fx%.0f; it has to be whole, %d to %d",
+		       name, run->width, run->height, least, most);
 	return number > most ? -E2BIG : -EINVAL;
 }
 

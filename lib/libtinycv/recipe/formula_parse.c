@@ -278,9 +278,7 @@ static int check_name(struct tcvl_formulas *formulas, const char *name)
 	}
 	/* A slip in a result's name would otherwise have no effect. */
 	if (strchr(name, '.'))
-		return tcvl_refuse(
-			fault,
-			"defines '$', which is no part of size or content");
+		return tcvl_refuse(fault, "'$' is no part of size or content");
 	return 0;
 }
 

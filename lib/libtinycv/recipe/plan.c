@@ -133,9 +133,8 @@ int tcvl_plan_steps(struct tcvl_plan *plan, const struct tinycv_recipe *recipe,
 	plan->frame = frame;
 	plan->count = tcvl_earlier_steps(recipe) + 1;
 	if (plan->count > 1 && frame->type != TINYCV_TYPE_U8) {
-		tcvl_say_fault(
-			TCVL_FAULT(UNSUPPORTED, .member = "src.type"),
-			"has 16 bits, but a recipe of several steps takes 8");
+		tcvl_say_fault(TCVL_FAULT(UNSUPPORTED, .member = "src.type"),
+			       "has 16 bits, but several steps take 8");
 		return -EOPNOTSUPP;
 	}
 

@@ -171,6 +171,14 @@ static bool blends(const struct tinycv_recipe *recipe)
 	       tcvl_number(recipe, OPT_FILTER, 0) != TINYCV_FILTER_NEAREST;
 }
 
+static int check_no_overview(const struct tinycv_recipe *step)
+{
+	if (!tcvl_defines(step->formulas, TCVL_OVERVIEW))
+		return 0;
+	return tcvl_refuse(TCVL_FAULT(CONFLICT, .option = "let"),
+			   "overview is for the last step");
+}
+
 static int check_earlier_steps(const struct tinycv_recipe *recipe)
 {
 	for (u32 i = 0; i < tcvl_earlier_steps(recipe); i++) {
@@ -182,14 +190,8 @@ static int check_earlier_steps(const struct tinycv_recipe *recipe)
 		if (FORBID(blends(step), INDICES, FILTER,
 			   "needs {%s} nearest in every step"))
 			return -EINVAL;
-		if (check_required(step))
+		if (check_required(step) || check_no_overview(step))
 			return tcvl_blame(step, -EINVAL);
-		if (tcvl_defines(step->formulas, TCVL_OVERVIEW))
-			return tcvl_blame(
-				step,
-				tcvl_refuse(TCVL_FAULT(CONFLICT,
-						       .option = "let"),
-					    "overview is for the last step"));
 	}
 	return 0;
 }

@@ -85,10 +85,9 @@ static void formulas_compute_as_python_does(void **state)
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		char text[200];
 
-		snprintf(
-			text, sizeof(text),
-			"let half = width / 2; size.height = 1\nLET size.width=%s",
-			cases[i].formula);
+		snprintf(text, sizeof(text), "%s\nLET size.width=%s",
+			 "let half = width / 2; size.height = 1",
+			 cases[i].formula);
 		assert_works(parse(text));
 		assert_int_equal(info.width, cases[i].value);
 	}
@@ -98,9 +97,9 @@ static void formulas_see_the_crop_as_it_is_shown(void **state)
 {
 	frame.aspect_x = 3;
 	frame.aspect_y = 2;
-	assert_works(
-		parse("crop=20x10+0+0\nrotate=90\n"
-		      "let content.width=width\nlet content.height=height"));
+	assert_works(parse("crop=20x10+0+0\nrotate=90\n"
+			   "let content.width=width\n"
+			   "let content.height=height"));
 	frame.aspect_x = 0;
 	assert_int_equal(info.rank, 3);
 	assert_memory_equal(info.shape, ((u32[]){ 30, 10, 3 }), sizeof(u32[3]));
