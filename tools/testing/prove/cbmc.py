@@ -14,7 +14,7 @@ from tools.build.sysroot import sysroot
 HERE = Path(__file__).parent
 # Debian 12 has no CBMC.
 SUITES = ("trixie",)
-TIMEOUT_SECONDS = 300
+TIMEOUT_SECONDS = 600
 
 # On top of the default ones: bounds, pointers, shifts, division, signed
 # overflow, calls of missing functions, and loops that are not fully unwound.

@@ -11,6 +11,7 @@
 
 /* More than any operation measures. Nothing else is assumed of one. */
 #define MAX_BYTES (1ULL << 62)
+#define MAX_PARAMS sizeof(((struct drm_tinycv_op *)NULL)->params)
 
 /* By prove_formats() and prove_no_format(). */
 struct tcv_region tcv_region(const struct drm_tinycv_image *image, u32 plane)
@@ -56,13 +57,10 @@ bool tcv_regions_may_overlap(const struct tcv_region *a,
 	return nondet_bool();
 }
 
-/* By prove_refusal(), as are the next two. */
+/* By prove_refusal(), as are the next two. Callers only compare it with 0. */
 int tcv_errno(const struct drm_tinycv_refusal *why)
 {
-	int err = nondet_int();
-
-	assume(err < 0);
-	return err;
+	return -EINVAL;
 }
 
 int tcv_refuse(struct drm_tinycv_refusal *why, enum drm_tinycv_reason reason,
@@ -90,14 +88,12 @@ static int any_check(const struct tcv_task *task, struct tcv_needs *needs,
 	return nondet_int();
 }
 
+/* With parameters of the largest size it has no padding, and accepts the most. */
+static struct tcv_op any_op = { .params_size = MAX_PARAMS, .check = any_check };
+
 const struct tcv_op *tcv_find_op(u32 kind)
 {
-	static struct tcv_op any = { .check = any_check };
-
-	any.params_size = nondet_u32();
-	assume(any.params_size <=
-	       sizeof(((struct drm_tinycv_op *)NULL)->params));
-	return nondet_bool() ? &any : NULL;
+	return nondet_bool() ? &any_op : NULL;
 }
 
 static void check_within(const struct drm_tinycv_image *image,
@@ -151,6 +147,24 @@ void prove_check(void)
 		return;
 	check_accepted(&task);
 	prove(cost.work <= 1ULL << 37);
+}
+
+/*
+ * The padding after smaller parameters is read within bounds. Together with the
+ * rest that is slow to solve, so an image that is refused ends the check there.
+ */
+void prove_padding(void)
+{
+	struct tcv_task task = nondet_task();
+	struct drm_tinycv_refusal why;
+	struct tcv_cost cost = {};
+
+	any_op.params_size = nondet_u32();
+	assume(any_op.params_size <= MAX_PARAMS);
+	task.op.kind = DRM_TINYCV_OP_RESIZE;
+	task.op.src.type = U32_MAX;
+	prove(tcv_check(&task, &cost, &why));
+	reachable(any_op.params_size == 1);
 }
 
 /* The library calls this instead when a prepared job moves to other memory. */

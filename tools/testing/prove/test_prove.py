@@ -31,6 +31,7 @@ PROOFS = {
     "table_size": PAIR,
     "pair": PAIR,
     "check": CHECKER,
+    "padding": CHECKER,
     "check_memory": CHECKER,
 }
 
