@@ -22,11 +22,24 @@ static u64 busy_cycles(void)
 	return node_counters(rig.node).busy_cycles;
 }
 
+/* As fence_wait(), but patient for each turn, since the simulation may be slow. */
+static int wait_while_busy(int fence)
+{
+	while (fence_status(fence) == FENCE_PENDING) {
+		u64 seen = busy_cycles();
+
+		wait_until(busy_cycles() != seen ||
+			   fence_status(fence) != FENCE_PENDING);
+	}
+	return fence_status(fence);
+}
+
 static void assert_core_is_shared(const struct window *window)
 {
 	struct buffer large = buffer_new(rig.node, 4 * PAGE);
 	struct drm_tinycv_op resize = rig.op;
 	u64 before = busy_cycles(), waited, killed;
+	u64 resets = node_counters(rig.node).resets;
 	struct hog hog = hog_start(window, NOBODY);
 
 	resize.kind = DRM_TINYCV_OP_RESIZE;
@@ -46,13 +59,12 @@ static void assert_core_is_shared(const struct window *window)
 	assert_int_equal(fence_wait(hog.fence), -EOWNERDEAD);
 	killed = busy_cycles() - before - waited;
 
-	print_message(
-		"# the resize ended after %llu cycles, the hog after %llu\n",
-		waited, killed);
+	print_message("# cycles: %llu to the resize's end\n", waited);
+	print_message("# cycles: %llu from there to the hog's\n", killed);
 	assert_in_range(waited, 1, MOST_CYCLES);
 	assert_in_range(killed, 0, MOST_CYCLES);
 	assert_pair_runs(&rig, ACCEL);
-	assert_int_equal(node_counters(rig.node).resets, 0);
+	assert_int_equal(node_counters(rig.node).resets, resets);
 }
 
 static void the_largest_window_shares_the_core(void **state)
@@ -129,12 +141,29 @@ static void jobs_that_take_turns_give_the_right_bytes(void **state)
 				     submit_long_pair(NOBODY - 1, 3) };
 
 	for (size_t i = 0; i < ARRAY_SIZE(pairs); i++) {
-		assert_int_equal(fence_wait(pairs[i].fence), 0);
+		assert_int_equal(wait_while_busy(pairs[i].fence), 0);
 		assert_memory_equal(pairs[i].got.map, pairs[i].want.map,
 				    pairs[i].got.size);
 		/* Each takes 2.7 million, so the first shared the core. */
 		assert_true(busy_cycles() - before > 4000000);
 	}
+}
+
+static void a_reset_spares_a_job_between_its_turns(void **state)
+{
+	struct hog hogs[] = { hog_start(&largest_window, NOBODY),
+			      hog_start(&largest_window, NOBODY - 1) };
+	bool spared;
+
+	control_set("fault", 1);
+	wait_until(fence_status(hogs[0].fence) == -EIO ||
+		   fence_status(hogs[1].fence) == -EIO);
+	spared = fence_status(hogs[0].fence) == -EIO;
+
+	assert_int_equal(fence_status(hogs[spared].fence), FENCE_PENDING);
+	child_kill(hogs[0].pid);
+	child_kill(hogs[1].pid);
+	assert_int_equal(fence_wait(hogs[spared].fence), -EOWNERDEAD);
 }
 
 static void unbind_ends_a_job_between_its_turns(void **state)
@@ -156,6 +185,7 @@ int main(void)
 		RIG_TEST(the_widest_window_shares_the_core),
 		RIG_TEST(a_row_longer_than_that_is_declined),
 		RIG_TEST(jobs_that_take_turns_give_the_right_bytes),
+		RIG_TEST(a_reset_spares_a_job_between_its_turns),
 		RIG_TEST(unbind_ends_a_job_between_its_turns),
 	};
 

@@ -234,6 +234,59 @@ static void commands_take_their_predicted_cycles(void **state)
 			all_counted * 3 / 2);
 }
 
+/* The predicted cycles of the first row of a strip. 0 if it is declined. */
+static u64 first_row_cycles(const struct tinycv_logic *logic)
+{
+	static struct tinycv_hw_command command;
+	struct drm_tinycv_refusal why;
+	u64 cycles = 0;
+
+	if (tinycv_logic_check(logic, &board.task.op, &why))
+		return 0;
+	tinycv_lower_begin(&board.lowering, logic, &board.task, &board.lists);
+	do {
+		cycles += tinycv_lower_next(&board.lowering, &command, 0, 0);
+	} while (tinycv_lower_is_in_row(&board.lowering));
+	return cycles;
+}
+
+/* With rows so far apart that each needs both levels of its scatter list. */
+static void no_row_is_longer_than_three_turns(void **state)
+{
+	static const u32 kernels[] = { 1, 2, 33, 64, 127, 128, 129, 254, 255 };
+	static const u32 channels[] = { 1, 3, 4, 16, 512, 4095, 4096 };
+	struct tinycv_logic logic = { .modes = U32_MAX };
+	struct drm_tinycv_op *op = &board.task.op;
+	struct tcv_random *random = &board.random;
+	u64 longest = 0, cycles;
+
+	for (u32 i = 0; i < USUAL_JOBS; i++) {
+		*op = (struct drm_tinycv_op){
+			.kind = DRM_TINYCV_OP_POOL,
+			.src = { .planes[0].stride = 4U << 20,
+				 .batch = 1,
+				 .width = 1024,
+				 .height = 255,
+				 .channels = tcv_random_of(random, channels) },
+			.pool = { .kernel_x = tcv_random_of(random, kernels),
+				  .kernel_y = tcv_random_of(random, kernels),
+				  .stride_x = 1,
+				  .stride_y = 1,
+				  .dilation_x = 1,
+				  .dilation_y = 1 },
+		};
+		op->dst = op->src;
+		op->dst.width -= op->pool.kernel_x - 1;
+		op->dst.height -= op->pool.kernel_y - 1;
+		logic.line_bytes = TINYCV_HW_MIN_LINE
+				   << tcv_random_in(random, 0, 7);
+		cycles = first_row_cycles(&logic);
+		longest = max(longest, cycles);
+	}
+	print_message("# the longest row takes %llu cycles\n", longest);
+	assert_in_range(longest, TINYCV_TURN_CYCLES, 3 * TINYCV_TURN_CYCLES);
+}
+
 /* Leaves other values and totals in the core, and changes no memory. */
 static void run_a_stranger(void)
 {
@@ -508,6 +561,7 @@ int main(int argc, char **argv)
 		BOARD_TEST(workloads_equal_the_reference_in_time),
 		BOARD_TEST(auto_gives_the_core_every_workload),
 		BOARD_TEST(commands_take_their_predicted_cycles),
+		BOARD_TEST(no_row_is_longer_than_three_turns),
 		BOARD_TEST(a_job_can_be_set_aside_between_rows),
 		BOARD_TEST(a_reset_in_a_job_finishes_its_bursts),
 		BOARD_TEST(the_reset_pin_ends_a_job),

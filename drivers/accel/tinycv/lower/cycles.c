@@ -181,7 +181,7 @@ static u64 area_cycles(const struct tinycv_shape *shape,
 	u32 all = area->width * shape->groups, positions;
 	u32 reading = sourced(&shape->x, area->width) * shape->groups;
 	u32 columns = usual_strip(shape, reading, &positions);
-	u32 strips = max(DIV_ROUND_UP(reading, columns),
+	u32 strips = max(DIV_ROUND_UP(reading, max(columns, 1U)),
 			 DIV_ROUND_UP(all, shape->max_columns));
 	u64 taps = all + (shape->wide ? 0 : (u64)reading * (taps_x - 1));
 	u32 rows = sourced(&shape->y, area->height), fetches = rows, tiles;

@@ -13,7 +13,7 @@
  * No other job can run within a row of a strip, and a tap takes a cycle. This
  * leaves the largest window 32 columns.
  */
-#define MAX_ROW_TAPS (1U << 20)
+#define MAX_ROW_TAPS (1024U * 1024)
 
 /* The most lanes that divide @bytes. */
 static u32 lanes_for(u32 bytes)
