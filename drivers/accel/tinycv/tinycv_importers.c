@@ -44,13 +44,19 @@ static void tinycv_importer_walk(struct tinycv_importer *it, u64 start, u64 end,
 	}
 }
 
-static void tinycv_piece_give(struct tinycv_importer *it,
-			      struct tinycv_piece piece)
+static void tinycv_piece_record(struct tinycv_importer *it,
+				struct tinycv_piece piece)
 {
 	if (it->given)
 		memcpy_from_page(it->given + piece.offset,
 				 it->pages[piece.offset >> PAGE_SHIFT],
 				 offset_in_page(piece.offset), piece.bytes);
+}
+
+static void tinycv_piece_give(struct tinycv_importer *it,
+			      struct tinycv_piece piece)
+{
+	tinycv_piece_record(it, piece);
 	dma_sync_single_for_device(it->dev, piece.address, piece.bytes,
 				   it->dir);
 }
@@ -167,7 +173,8 @@ int tinycv_importers_add(struct tinycv_importers *all,
 	}
 
 	mutex_lock(&all->lock);
-	tinycv_importer_walk(it, 0, it->size, tinycv_piece_give);
+	tinycv_importer_walk(it, 0, it->size, tinycv_piece_record);
+	dma_sync_sgtable_for_device(it->dev, it->sgt, it->dir);
 	list_add(&it->node, &all->list);
 	mutex_unlock(&all->lock);
 	return 0;

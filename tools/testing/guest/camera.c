@@ -18,13 +18,14 @@ static void load_vivid(void *unused)
 		    "allocators=0,1", "node_types=1,1", NULL));
 }
 
-struct camera camera_open(enum camera_allocator allocator)
+struct camera camera_open(enum camera_allocator allocator, bool gray)
 {
+	u32 fourcc = gray ? V4L2_PIX_FMT_GREY : V4L2_PIX_FMT_YUYV;
 	struct v4l2_format format = {
 		.type = CAPTURE,
 		.fmt.pix = { .width = WIDTH,
 			     .height = HEIGHT,
-			     .pixelformat = V4L2_PIX_FMT_YUYV },
+			     .pixelformat = fourcc },
 	};
 	int fd;
 
@@ -32,14 +33,15 @@ struct camera camera_open(enum camera_allocator allocator)
 		child_succeeds(child_start(load_vivid, NULL));
 	fd = must(open(text_of("/dev/video%d", allocator), O_RDWR | O_CLOEXEC));
 	must(ioctl(fd, VIDIOC_S_FMT, &format));
-	assert_int_equal(format.fmt.pix.pixelformat, V4L2_PIX_FMT_YUYV);
+	assert_int_equal(format.fmt.pix.pixelformat, fourcc);
 	return (struct camera){
 		.fd = fd,
 		.image = { .planes[0].stride = format.fmt.pix.bytesperline,
 			   .batch = 1,
 			   .width = format.fmt.pix.width,
 			   .height = format.fmt.pix.height,
-			   .format = DRM_TINYCV_FORMAT_YUYV },
+			   .format = gray ? DRM_TINYCV_FORMAT_GRAY :
+					    DRM_TINYCV_FORMAT_YUYV },
 	};
 }
 

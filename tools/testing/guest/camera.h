@@ -14,7 +14,7 @@ enum camera_allocator {
 };
 
 /**
- * struct camera - A capture device, set to a small YUYV frame
+ * struct camera - A capture device, set to a small YUYV or gray frame
  * @fd: Its node.
  * @image: Describes a frame.
  * @dmabufs: The caller's buffers that it captures into, or NULL for its own.
@@ -25,7 +25,7 @@ struct camera {
 	const int *dmabufs;
 };
 
-struct camera camera_open(enum camera_allocator allocator);
+struct camera camera_open(enum camera_allocator allocator, bool gray);
 /* @dmabufs has CAMERA_BUFFERS elements. Each frame shows its own number. */
 void camera_start(struct camera *camera, const int *dmabufs);
 int camera_export(const struct camera *camera, u32 index, int mode);

@@ -14,7 +14,8 @@
 
 #define BYTES (3 * PAGE)
 #define ROUNDS 3
-#define FRAME_BYTES (29 * PAGE)
+/* A gray frame. DMA debugging holds vivid to segments of 64 KiB. */
+#define FRAME_BYTES (15 * PAGE)
 /* The rows of a frame in which vivid writes its time and number. */
 #define CAPTION_BYTES (6 * PAGE)
 
@@ -94,7 +95,7 @@ static u32 engine_for_imports(void)
 
 static void assert_each_frame_is_seen(enum camera_allocator allocator)
 {
-	struct camera camera = camera_open(allocator);
+	struct camera camera = camera_open(allocator, false);
 	struct buffer frames[CAMERA_BUFFERS];
 	static u8 last[CAPTION_BYTES];
 
@@ -363,7 +364,7 @@ static void a_cpu_job_lets_an_exporter_sync_its_other_devices(void **state)
 
 static void vivid_captures_into_contiguous_buffers(void **state)
 {
-	struct camera camera = camera_open(CAMERA_DMA_CONTIG);
+	struct camera camera = camera_open(CAMERA_DMA_CONTIG, true);
 	struct buffer frames[CAMERA_BUFFERS];
 	int dmabufs[CAMERA_BUFFERS];
 	static u8 first[FRAME_BYTES];

@@ -125,7 +125,7 @@ int huge_dmabuf(void)
 
 int camera_dmabuf(struct drm_tinycv_image *image, int mode)
 {
-	struct camera camera = camera_open(CAMERA_VMALLOC);
+	struct camera camera = camera_open(CAMERA_VMALLOC, false);
 	int dmabuf;
 
 	camera_start(&camera, NULL);

@@ -25,6 +25,7 @@
 
 /* An open file. Only one thread may use it. */
 struct import {
+	struct device *dev;
 	struct dma_buf *dmabuf;
 	struct dma_buf_attachment *attach;
 	struct sg_table *sgt;
@@ -32,12 +33,20 @@ struct import {
 	struct iosys_map map;
 };
 
-static struct device *mock;
+/* Files take turns, since DMA debugging cannot follow one device's two mappings. */
+static struct device *devices[2];
 
 static int mock_open(struct inode *inode, struct file *file)
 {
-	file->private_data = kzalloc(sizeof(struct import), GFP_KERNEL);
-	return file->private_data ? 0 : -ENOMEM;
+	struct import *import = kzalloc(sizeof(*import), GFP_KERNEL);
+	static atomic_t opened;
+
+	if (!import)
+		return -ENOMEM;
+
+	import->dev = devices[atomic_inc_return(&opened) & 1];
+	file->private_data = import;
+	return 0;
 }
 
 static void import_clear(struct import *import)
@@ -51,7 +60,7 @@ static void import_clear(struct import *import)
 		dma_buf_detach(import->dmabuf, import->attach);
 	if (!IS_ERR_OR_NULL(import->dmabuf))
 		dma_buf_put(import->dmabuf);
-	*import = (struct import){};
+	*import = (struct import){ .dev = import->dev };
 }
 
 static int mock_release(struct inode *inode, struct file *file)
@@ -72,7 +81,7 @@ static int import_map(struct import *import, const struct mock_import *args)
 	if (IS_ERR(import->dmabuf))
 		return PTR_ERR(import->dmabuf);
 
-	import->attach = dma_buf_attach(import->dmabuf, mock);
+	import->attach = dma_buf_attach(import->dmabuf, import->dev);
 	if (IS_ERR(import->attach))
 		return PTR_ERR(import->attach);
 
@@ -95,7 +104,7 @@ static long mock_ioctl(struct file *file, unsigned int cmd, unsigned long arg)
 	int err;
 
 	if (cmd == MOCK_CARVE_OUT)
-		return carveout_export(mock, arg);
+		return carveout_export(import->dev, arg);
 	if (cmd != MOCK_IMPORT)
 		return -ENOTTY;
 	if (import->dmabuf)
@@ -171,23 +180,26 @@ static struct miscdevice mock_node = {
 	.fops = &mock_fops,
 };
 
-static int __init mock_init(void)
+static int __init mock_add_device(int index)
 {
-	struct platform_device *pdev;
-	int err = cache_init();
+	struct platform_device *pdev =
+		platform_device_register_simple(MOCK_NAME, index, NULL, 0);
 
-	if (err)
-		return err;
-
-	pdev = platform_device_register_simple(MOCK_NAME, PLATFORM_DEVID_NONE,
-					       NULL, 0);
 	if (IS_ERR(pdev))
 		return PTR_ERR(pdev);
 
-	mock = &pdev->dev;
-	dma_set_max_seg_size(mock, UINT_MAX);
-	return dma_set_mask_and_coherent(mock, DMA_BIT_MASK(32)) ?:
-		       misc_register(&mock_node);
+	devices[index] = &pdev->dev;
+	dma_set_max_seg_size(&pdev->dev, UINT_MAX);
+	return dma_set_mask_and_coherent(&pdev->dev, DMA_BIT_MASK(32));
+}
+
+static int __init mock_init(void)
+{
+	int err = cache_init();
+
+	for (int i = 0; i < ARRAY_SIZE(devices) && !err; i++)
+		err = mock_add_device(i);
+	return err ?: misc_register(&mock_node);
 }
 module_init(mock_init);
 

@@ -75,9 +75,13 @@ static struct drm_tinycv_array make_syncs(const struct fuzz_file *file)
 
 static u32 make_flags(void)
 {
+	u32 flags = fuzz_chance(8) ? DRM_TINYCV_SUBMIT_NO_CPU : 0;
+
 	if (fuzz_chance(4))
-		return DRM_TINYCV_SUBMIT_WAIT;
-	return fuzz_chance(3) ? fuzz_in(0, DRM_TINYCV_SUBMIT_WAIT + 1) : 0;
+		return flags | DRM_TINYCV_SUBMIT_WAIT;
+	if (fuzz_chance(3))
+		flags |= fuzz_in(0, DRM_TINYCV_SUBMIT_WAIT + 1);
+	return flags;
 }
 
 static void check_answer(const struct drm_tinycv_submit *args, int err)

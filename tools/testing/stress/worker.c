@@ -185,7 +185,8 @@ static void buffer_write(struct memory *buffer, const u8 *bytes)
 	if (!buffer_sync(buffer, DMA_BUF_SYNC_START))
 		return;
 	memcpy(buffer->map, bytes, BYTES);
-	if (buffer->imported && tcv_random_chance(&dice, 8))
+	if (buffer->imported && !dma_is_coherent() &&
+	    tcv_random_chance(&dice, 8))
 		buffer_renew(buffer);
 	buffer_sync(buffer, DMA_BUF_SYNC_END);
 }

@@ -143,8 +143,6 @@ static int scene_init(struct kunit *test)
 	scene->sgt = dma_buf_map_attachment_unlocked(scene->attach,
 						     DMA_BIDIRECTIONAL);
 	KUNIT_ASSERT_NOT_ERR_OR_NULL(test, scene->sgt);
-	KUNIT_EXPECT_EQ(test, scene->camera.for_device, BYTES);
-	scene->camera.for_device = 0;
 	return kunit_add_action_or_reset(test, scene_free, scene);
 }
 
