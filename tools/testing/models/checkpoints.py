@@ -40,6 +40,8 @@ CHECKPOINTS = {
     "efficientnet": config("EfficientNet", size=box(289, 289), **IMAGENET,
                            rescale_factor=1 / 127.5, rescale_offset=True),
     "eomt": config("Eomt", do_pad=True),
+    "fuyu": config("Fuyu", target_height=1080, target_width=1920,
+                   padding_mode="constant", padding_value=1.0),
     "gemma3": config("Gemma3", size=box(896, 896), image_seq_length=256,
                      do_convert_rgb=None, do_pan_and_scan=None,
                      processor_class="Gemma3Processor"),

@@ -95,6 +95,7 @@ def test_timm_folder():
     (config("CLIP", size="224\nbgr = true"), "size is"),
     (config("CLIP", size=-1), "size is -1"),
     (config("CLIP", size={"longest_edge": 9}), "size is .* lacks"),
+    (config("CLIP", size={"shortest_edge": 9, "height": 9}), "no form of size"),
     (config("CLIP", crop_size=10**6), "size"),
     (config("CLIP", image_std=[1, 0, 1]), "deviation is 0"),
     (config("CLIP", image_mean=[0.5] * 4), "image_mean"),

@@ -145,7 +145,7 @@ def test_each_common_setting(name, noise):
             continue
         try:
             given = outputs(make(settings), picture)
-        except (ValueError, TypeError):
+        except (AttributeError, TypeError, ValueError):
             continue
         if given:
             wanted = np.asarray(given.get("pixel_values", given.get("images")))

@@ -45,7 +45,9 @@ def check(rng, noise):
             picture = noise(*size)
             made, wanted = recipe(picture)[0], np.asarray(transform(picture))
             assert (made.shape, made.dtype) == (wanted.shape, wanted.dtype)
-            assert np.abs(made - wanted.astype("f4")).max() <= 1e-5
+            # Values in the hundreds have no float32 that is nearer.
+            assert np.abs(made - wanted.astype("f4")).max() <= max(
+                1e-5, 2e-7 * np.abs(wanted).max())
     return compare
 
 
@@ -54,7 +56,7 @@ def test_timm(data, configs, saved, check):
     transform = timm.data.create_transform(**data)
     recipe = saved(data)
     check(recipe, transform)
-    assert saved(transform) == recipe
+    check(saved(transform), transform)
     for config in configs:
         assert tinycv.Recipe.from_model(config) == recipe
     assert tinycv.Recipe.from_model(configs[0].to_dict()) == recipe

@@ -96,11 +96,12 @@ def from_processor(processor: Any, kind: type,
 
     twin_name = f"{processors.family_name(name)}ImageProcessorPil"
     twin = getattr(sys.modules["transformers"], twin_name, None)
+    advice = ("; where the two back ends disagree, tinycv follows Pillow's: "
+              'load it with backend="pil"' if twin else "")
     if twin:
-        compare(pipeline, partial(pixels, with_attributes(twin, attributes)))
-    compare(pipeline, own, LEVELS_PER_RESIZE * len(pipeline.steps),
-            "; its two back ends disagree, and tinycv follows Pillow's: load "
-            'it with backend="pil"' if twin else "")
+        compare(pipeline, partial(pixels, with_attributes(twin, attributes)),
+                advice=advice)
+    compare(pipeline, own, LEVELS_PER_RESIZE * len(pipeline.steps), advice)
     return pipeline
 
 

@@ -48,6 +48,8 @@ FIXED = {
     "return_codebook_pixels": (False, "makes a second tensor"),
     "return_image_mask": (False, "draws a random mask"),
     "split_image": (False, "scales each tile again"),
+    "target_height": (1080, "transformers no longer reads; give size"),
+    "target_width": (1920, "transformers no longer reads; give size"),
     "use_square_size": (False, "releases of transformers read differently"),
 }
 # Multimodal processors that turn tiles on, whatever the image processor says.
@@ -111,7 +113,7 @@ def settings_of(class_name: str, family: Family, config: Config) -> Settings:
 
     if s["image_size"] is not None:
         s.values["size"] = s.pair("image_size")
-    if config.get("size") is None and "size" in family.defaults:
+    elif config.get("size") is None and "size" in family.defaults:
         s.values["size"] = family.defaults["size"]
         if config.get("max_size") is not None:
             s.refuse("max_size", "but there is no size; give both in size, as "

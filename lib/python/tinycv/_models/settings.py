@@ -15,6 +15,8 @@ from .._errors import from_errno
 FILTERS = {1: "lanczos", 2: "pillow-bilinear", 3: "bicubic",
            "lanczos": "lanczos", "bilinear": "pillow-bilinear",
            "bicubic": "bicubic"}
+SIZE_FORMS = ({"width", "height"}, {"shortest_edge", "longest_edge"},
+              {"max_width", "max_height"})
 LARGEST = 2**40
 
 
@@ -95,8 +97,11 @@ class Settings:
         """A size of transformers, with its older forms brought up to date."""
         given = self[key]
         if isinstance(given, Mapping):
-            return {name: self.wholes(key, value, [1])[0]
-                    for name, value in given.items() if value is not None}
+            edges = {name: self.wholes(key, value, [1])[0]
+                     for name, value in given.items() if value is not None}
+            if not any(edges.keys() <= names for names in SIZE_FORMS):
+                self.refuse(key, "which is no form of size that tinycv knows")
+            return edges
         if (key == "size" and is_number(given)
                 and not self.flag("default_to_square")):
             edges = {"shortest_edge": self.whole(key)}
