@@ -199,7 +199,7 @@ def follows_frame(name):
                for step in files.from_config(MATCHED[name]).steps)
 
 
-@pytest.mark.parametrize("name", filter(follows_frame, MATCHED))
+@pytest.mark.parametrize("name", [*filter(follows_frame, MATCHED)])
 def test_sizes(name, rng, measure, monkeypatch):
     """Round sides make the ties at which orders of arithmetic part."""
     sides = np.exp(rng.uniform(np.log(5), np.log(6000), (800, 2))).astype(int)
@@ -302,7 +302,7 @@ def holders():
         transformers.InternVLVideoProcessor(), image_seq_length=1), "<i>"
 
 
-@pytest.mark.parametrize("name, build, text", holders())
+@pytest.mark.parametrize("name, build, text", [*holders()])
 def test_multimodal_processor(name, build, text, noise, saved):
     """Some tell their image processor to do other than its settings say."""
     holder, picture = build(), noise(850, 430)

@@ -21,6 +21,12 @@ def up_to_divisor(s: Settings) -> str:
 
 
 @scaling
+def short_side_up_to_divisor(s: Settings) -> str:
+    return sizes.rounded_up(sizes.short_side(s.edge("size", "shortest_edge")),
+                            s.whole("size_divisor"))
+
+
+@scaling
 def down_to_divisor(s: Settings) -> str:
     return "content.$ = $ // {0} * {0}".format(s.whole("size_divisor"))
 
