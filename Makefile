@@ -11,8 +11,9 @@ make test-next   run KUnit and the guest tests on Linux 7
 make test-rtl    run the long tests of the accelerator in logic, and synthesis
 make test-ports  try other processors, musl and clang
 make test-manual run the commands that the manual shows
+make test-models compare recipes with transformers, timm and torchvision
 make prove       prove with CBMC that an accepted job lies within its buffers
-make test-all    run all nine of these
+make test-all    run all ten of these
 make stress      load the driver with jobs, kills and faults
 make fuzz        run the fuzzers at length
 make bench       time the library beside its peers (bench-arm: model Arm cycles)
