@@ -12,14 +12,12 @@ enum side {
 	SIDES
 };
 
-void tcv_bars_describe(struct tcv_bars *bars, const struct tcv_canvas *canvas,
-		       u64 *arena)
+void tcv_bars_describe(struct tcv_bars *bars,
+		       const struct tcv_stage_job *picture, u64 *arena)
 {
-	const struct tcv_target *target = &canvas->picture.target;
+	const struct tcv_target *target = &picture->target;
 
-	bars->packer = canvas->picture.packer;
-	bars->width = canvas->width;
-	bars->height = canvas->height;
+	bars->packer = picture->packer;
 	bars->planes = 0;
 	if (bars->covered.width == bars->width &&
 	    bars->covered.height == bars->height)
@@ -37,10 +35,10 @@ void tcv_bars_describe(struct tcv_bars *bars, const struct tcv_canvas *canvas,
 	}
 }
 
-void tcv_bars_plan(struct tcv_bars *bars, const struct tcv_canvas *canvas,
+void tcv_bars_plan(struct tcv_bars *bars, const struct tcv_stage_job *picture,
 		   const struct tcv_kernels *kernels)
 {
-	const struct tcv_target *target = &canvas->picture.target;
+	const struct tcv_target *target = &picture->target;
 	size_t size = tcv_type_size(target->type);
 
 	if (!bars->planes)
@@ -51,8 +49,8 @@ void tcv_bars_plan(struct tcv_bars *bars, const struct tcv_canvas *canvas,
 		u8 *element = bars->planes > 1 ? bars->patterns[c] :
 						 bars->patterns[0] + c * size;
 
-		if (canvas->zero_fill)
-			tcv_store_sized(element, canvas->zero_point, size);
+		if (bars->zero_fill)
+			tcv_store_sized(element, bars->zero_point, size);
 		else
 			tcv_target_element(target, c, tcv_fill_value(target, c),
 					   element);

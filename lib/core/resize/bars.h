@@ -3,23 +3,26 @@
 #ifndef TCV_BARS_H
 #define TCV_BARS_H
 
-#include "canvas.h"
+#include "resize/stages/stage.h"
 
 /*
  * The plan of the bars.
  * @covered: The part of the canvas to leave alone. It may be empty.
+ * @zero_fill: Each element is @zero_point, and not the mapped fill.
  * @packer: What writes a packed destination, or NULL.
  * @planes: Planes of the canvas; 0 if there are no bars.
  * @pattern_bytes: The length of a pattern. With @packer, it covers a row.
  * @patterns: The repeating fill bytes of each plane.
  *
- * The caller sets @covered.
+ * The caller sets the members up to @zero_point.
  */
 struct tcv_bars {
 	struct drm_tinycv_rect covered;
-	const struct tcv_packer *packer;
 	u32 width;
 	u32 height;
+	bool zero_fill;
+	s32 zero_point;
+	const struct tcv_packer *packer;
 	u32 channels;
 	u32 planes;
 	u32 pixel;
@@ -46,9 +49,9 @@ struct tcv_filler {
 };
 
 /* Fills in the rest of @bars, and allocates the patterns. */
-void tcv_bars_describe(struct tcv_bars *bars, const struct tcv_canvas *canvas,
-		       u64 *arena);
-void tcv_bars_plan(struct tcv_bars *bars, const struct tcv_canvas *canvas,
+void tcv_bars_describe(struct tcv_bars *bars,
+		       const struct tcv_stage_job *picture, u64 *arena);
+void tcv_bars_plan(struct tcv_bars *bars, const struct tcv_stage_job *picture,
 		   const struct tcv_kernels *kernels);
 u64 tcv_bars_work(const struct tcv_bars *bars);
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "bars.h"
+#include "canvas.h"
 #include "resize/stages/footprint.h"
 
 /* @picture is not planned if the bars cover everything. */
@@ -52,6 +53,10 @@ static void describe(struct plan *plan, struct tcv_canvas *canvas,
 							  canvas->y + window->y,
 							  window->width,
 							  window->height };
+	bars->width = canvas->width;
+	bars->height = canvas->height;
+	bars->zero_fill = canvas->zero_fill;
+	bars->zero_point = canvas->zero_point;
 	if (tcv_is_packed(&task->op)) {
 		tcv_packer_describe(&plan->packer, &task->op, &picture->target);
 		picture->packer = &plan->packer;
@@ -59,7 +64,7 @@ static void describe(struct plan *plan, struct tcv_canvas *canvas,
 	}
 	plan->by_columns = tcv_job_writes_columns(picture);
 	tcv_alloc(arena, sizeof(*plan));
-	tcv_bars_describe(bars, canvas, arena);
+	tcv_bars_describe(bars, picture, arena);
 }
 
 void tcv_canvas_needs(const struct tcv_task *task, struct tcv_needs *needs)
@@ -82,7 +87,7 @@ void tcv_canvas_plan(const struct tcv_task *task,
 
 	describe(plan, &canvas, task, arena);
 	plan->packer.kernels = kernels;
-	tcv_bars_plan(&plan->bars, &canvas, kernels);
+	tcv_bars_plan(&plan->bars, &canvas.picture, kernels);
 	if (shows_picture(&plan->bars))
 		plan->picture = tcv_stage_plan(&canvas.picture, kernels, arena);
 }

@@ -144,11 +144,12 @@ static int push_warp(struct tinycv_batch *batch,
 	if (err)
 		return err;
 	if (box->opts.packing || (box->opts.flags & TINYCV_LETTERBOX_ZERO_FILL))
-		return tcvl_refuse(
-			TCVL_FAULT(CONFLICT, .member = "crops[].transform"),
-			"excludes %s: warp it to a picture first, or take upright crops",
-			box->opts.packing ? "patches and padded channels" :
-					    "filling with zeros");
+		return tcvl_refuse(TCVL_FAULT(CONFLICT,
+					      .member = "crops[].transform"),
+				   "excludes %s: take upright crops",
+				   box->opts.packing ?
+					   "patches and padded channels" :
+					   "filling with zeros");
 
 	op->kind = DRM_TINYCV_OP_WARP;
 	memset(op->params, 0, sizeof(op->params));

@@ -28,9 +28,8 @@ static int check_fit(const struct tinycv_letterbox_opts *opts)
 				   "has two alignments");
 	if (opts->flags & TINYCV_LETTERBOX_PAD_CROP &&
 	    opts->flags & TINYCV_LETTERBOX_ZERO_FILL)
-		return tcvl_refuse(
-			TCVL_FAULT(CONFLICT, .member = "opts.flags"),
-			"asks to fill with zeros, but a padded crop needs a fill colour");
+		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "opts.flags"),
+				   "has zero-fill with a padded crop");
 	return 0;
 }
 

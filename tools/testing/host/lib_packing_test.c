@@ -156,10 +156,11 @@ static void placing_goes_by_the_canvas(void **state)
 {
 	const struct tinycv_rect content = { 0, 13, 64, 38 };
 	const struct tinycv_rect crops[] = { { 0, 0, 20, 40 }, { 9, 9, 8, 2 } };
-	TINYCV_OPTS(tinycv_letterbox_opts, opts, .packing = &patches);
 	struct tinycv_image dst = packed();
 	struct tinycv_placement placed[2];
 	struct tinycv_geometry geometry;
+
+	TINYCV_OPTS(tinycv_letterbox_opts, opts, .packing = &patches);
 
 	assert_works(tinycv_letterbox_geometry(&frame, &dst, &opts, &geometry));
 	assert_memory_equal(&geometry.placement.content, &content,
@@ -190,8 +191,9 @@ static void what_cannot_be_packed_is_named(void **state)
 	static const double identity[] = { 1, 0, 0, 0, 1, 0 };
 	struct tinycv_crop crop = { .transform = identity };
 	struct tinycv_packing packing = patches;
-	TINYCV_OPTS(tinycv_letterbox_opts, opts, .packing = &packing);
 	struct tinycv_image dst = packed();
+
+	TINYCV_OPTS(tinycv_letterbox_opts, opts, .packing = &packing);
 
 	assert_works(tinycv_letterbox_each(ctx, &frame, &dst, &opts, &crop, 1));
 	expect_refused(crop.status, "excludes patches");
@@ -267,7 +269,7 @@ static void the_bars_are_zero_after_the_mapping(void **state)
 		       "opts.fill excludes");
 	expect_refused(MAP(bytes, U8,
 			   .flags = zeros | TINYCV_LETTERBOX_PAD_CROP),
-		       "a padded crop needs a fill");
+		       "zero-fill with a padded crop");
 }
 
 static void bf16_is_rounded_once(void **state)
@@ -278,8 +280,8 @@ static void bf16_is_rounded_once(void **state)
 	expect_halves(MAP(bytes, BF16, .mean = NUMBER(-tie)), 0x3f80, 0x4380,
 		      0x42e6);
 	/* As an f32, this would be the tie. */
-	expect_halves(MAP(bytes, BF16, .mean = NUMBER(-tie - 1e-12)), 0x3f81,
-		      0x4380, 0x42e6);
+	expect_halves(MAP(bytes, BF16, .mean = NUMBER(-tie - ldexp(1, -40))),
+		      0x3f81, 0x4380, 0x42e6);
 	expect_halves(MAP(words, BF16), 0x4380, 0x4780, 0x46e5);
 	expect_refused(MAP(bytes, BF16, .scale = NUMBER(2)), "u8, s8 or s16");
 }

@@ -118,7 +118,7 @@ void TCV_KERNEL(pad)(const u8 *in, u32 in_pixel, u8 *out, u32 out_pixel,
 	}
 	quads = count < spanned ? 0 : (count - spanned) / group + 1;
 
-		/* A quad may end in the next pixel, which the next store writes again. */
+	/* A quad may end in the next pixel, which the next store writes again. */
 #pragma GCC unroll 4
 	for (size_t left = quads; left; left--) {
 		quad_store(out, quad_shuffle(quad_load(in), order));
