@@ -257,7 +257,7 @@ static void a_long_crop_of_a_small_frame_equals_its_steps(void **state)
 /* Only the end of the picture is seen, which only the end of the row makes. */
 static void the_longest_content_ends_with_its_source(void **state)
 {
-	for (u32 filter = 0; filter <= DRM_TINYCV_FILTER_BICUBIC; filter++) {
+	for (u32 filter = 0; filter < tcv_filter_count; filter++) {
 		trial.sample.op = (struct drm_tinycv_op){
 			.kind = DRM_TINYCV_OP_LETTERBOX,
 			.src = { .width = TCV_MAX_SIZE,

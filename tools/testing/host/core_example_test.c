@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Results that are known beforehand, and inputs that scalers often get wrong. */
 #include "tests/example.h"
+#include "resize/filters/filter.h"
 #include "trial.h"
 
 static struct trial trial;
@@ -50,7 +51,7 @@ static void flat_images_stay_flat(void **state)
 		{ DRM_TINYCV_FORMAT_NV12, { 3, 3, 3, 3 }, 128, 130 },
 	};
 
-	for (u32 filter = 0; filter <= DRM_TINYCV_FILTER_BICUBIC; filter++) {
+	for (u32 filter = 0; filter < tcv_filter_count; filter++) {
 		for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 			const u32 *size = cases[i].size;
 			u8 out = cases[i].out;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Blur, bicubic and bilinear on floats stay close to their real-valued formulas. */
+/* Blur, Pillow's filters and bilinear on floats stay close to their formulas. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -202,9 +202,18 @@ static void bilinear_on_floats_is_close(void **state)
 	}
 }
 
-static double keys(double t)
+static double sinc(double t)
+{
+	return t ? sin(M_PI * t) / (M_PI * t) : 1;
+}
+
+static double pillow_weight(double t)
 {
 	t = fabs(t);
+	if (op->resize.filter == DRM_TINYCV_FILTER_PILLOW_BILINEAR)
+		return fmax(1 - t, 0);
+	if (op->resize.filter == DRM_TINYCV_FILTER_LANCZOS)
+		return t < 3 ? sinc(t) * sinc(t / 3) : 0;
 	if (t < 1)
 		return (1.5 * t - 2.5) * t * t + 1;
 	return t < 2 ? ((2.5 - 0.5 * t) * t - 4) * t + 2 : 0;
@@ -216,38 +225,41 @@ static double top_value(void)
 }
 
 /* One pass: across row @y of the source, or else down the results of that. */
-static double cubic_pass(bool down, u32 x, u32 y, u32 c)
+static double pillow_pass(bool down, u32 x, u32 y, u32 c)
 {
 	u32 length = down ? op->src.height : op->src.width;
 	double ratio = (double)length / (down ? op->dst.height : op->dst.width);
 	double centre = ((down ? y : x) + 0.5) * ratio - 0.5;
 	double width = fmax(ratio, 1), sum = 0, total = 0;
 
-	for (u32 i = fmax(centre - 2 * width, 0);
-	     i < length && i < centre + 2 * width; i++) {
-		double weight = keys((i - centre) / width);
+	for (u32 i = fmax(centre - 3 * width, 0);
+	     i < length && i < centre + 3 * width; i++) {
+		double weight = pillow_weight((i - centre) / width);
 
 		sum += weight *
-		       (down ? cubic_pass(false, x, i, c) : source(i, y, c));
+		       (down ? pillow_pass(false, x, i, c) : source(i, y, c));
 		total += weight;
 	}
 	return fmin(fmax(sum / total, 0), top_value());
 }
 
 /* Both passes round, and weights have 22 bits. */
-static double bicubic_model(u32 x, u32 y, u32 c, double *tolerance)
+static double pillow_model(u32 x, u32 y, u32 c, double *tolerance)
 {
-	*tolerance = 1.2 + top_value() / 100000;
-	return cubic_pass(true, x, y, c);
+	*tolerance = 1.3 + top_value() / 100000;
+	return pillow_pass(true, x, y, c);
 }
 
-static void bicubic_is_close(void **state)
+static void pillows_filters_are_close(void **state)
 {
+	static const u32 filters[] = { DRM_TINYCV_FILTER_BICUBIC,
+				       DRM_TINYCV_FILTER_PILLOW_BILINEAR,
+				       DRM_TINYCV_FILTER_LANCZOS };
+
 	trial.random.seed = 2;
-	for (u32 i = 0; i < trial_count(200); i++) {
-		begin_resize(DRM_TINYCV_FILTER_BICUBIC, i % 4,
-			     i % 20 ? 70 : 700);
-		compare_with(bicubic_model);
+	for (u32 i = 0; i < trial_count(300); i++) {
+		begin_resize(filters[i % 3], i % 4, i % 20 ? 70 : 700);
+		compare_with(pillow_model);
 		trial_end(&trial);
 	}
 }
@@ -267,7 +279,7 @@ static void bicubic_is_close_where_rows_are_scaled_again(void **state)
 	trial_run(&trial, tcv_best_kernels(), TCV_PIECE, 0, 1);
 	for (u32 i = 0; i < 8; i++)
 		assert_true(fabs(result(8191, i / 4, i % 4) -
-				 cubic_pass(true, 8191, i / 4, i % 4)) < 1);
+				 pillow_pass(true, 8191, i / 4, i % 4)) < 1);
 	trial_end(&trial);
 }
 
@@ -277,7 +289,7 @@ int main(void)
 		cmocka_unit_test(blur_is_close),
 		cmocka_unit_test(a_flat_image_stays_flat_under_any_blur),
 		cmocka_unit_test(bilinear_on_floats_is_close),
-		cmocka_unit_test(bicubic_is_close),
+		cmocka_unit_test(pillows_filters_are_close),
 		cmocka_unit_test(bicubic_is_close_where_rows_are_scaled_again),
 	};
 

@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "pool/window.h"
+#include "resize/filters/filter.h"
 #include "trial.h"
 
 /* How far a piece may outlast a piece of plain work, on a busy machine. */
@@ -193,8 +194,8 @@ static void resizes_come_in_short_pieces(void **state)
 		{ 1, 16384, 16384, 1, 3 },
 	};
 
-	for (u32 filter = 0; filter <= DRM_TINYCV_FILTER_BICUBIC; filter++) {
-		u32 most = filter == DRM_TINYCV_FILTER_BICUBIC ? 4 : 512;
+	for (u32 filter = 0; filter < tcv_filter_count; filter++) {
+		u32 most = tcv_filter(filter)->channels ?: 512;
 
 		for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {
 			const u32 *n = shapes[i];
@@ -211,7 +212,7 @@ static void resizes_come_in_short_pieces(void **state)
 
 static void turned_letterboxes_come_in_short_pieces(void **state)
 {
-	for (u32 i = 0; i < 4 * (DRM_TINYCV_FILTER_BICUBIC + 1); i++) {
+	for (u32 i = 0; i < 4 * tcv_filter_count; i++) {
 		set_images(DRM_TINYCV_OP_LETTERBOX, i % 2 ? 16384 : 256,
 			   i % 2 ? 256 : 16384, 0, DRM_TINYCV_TYPE_U8);
 		op->src.format = DRM_TINYCV_FORMAT_NV12;
@@ -511,6 +512,8 @@ int main(void)
 		FOR_FILTER(AREA),
 		FOR_FILTER(ANTIALIAS),
 		FOR_FILTER(BICUBIC),
+		FOR_FILTER(PILLOW_BILINEAR),
+		FOR_FILTER(LANCZOS),
 		cmocka_unit_test(large_windows_do_not_cost_their_area),
 		cmocka_unit_test(a_border_in_place_costs_the_border_alone),
 		cmocka_unit_test(a_job_at_the_limit_of_release_1_0_still_fits),

@@ -99,8 +99,8 @@ static struct range trimmed(const struct tcv_stage_job *job, bool vertical)
 }
 
 /*
- * The weights of area, antialias and 16-bit bicubic add up to exactly one. Those
- * of 8-bit bicubic miss it by at most 2^13 in 2^22, which moves 255 by under 1/2.
+ * The weights of area, antialias and the 16-bit resampler add up to exactly one. With
+ * 8 bits they miss it by at most 2^13 in 2^22, which moves 255 by under 1/2.
  */
 void tcv_trim_window(struct tcv_stage_job *job)
 {
