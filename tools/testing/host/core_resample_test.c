@@ -46,8 +46,8 @@ static struct tcv_resample_axis weigh(u32 filter, u32 src, u32 dst)
 					  .readable = src,
 					  .count = dst };
 
-	axis.taps =
-		min(DIV_ROUND_UP(axis.support * 2 * max(src, dst), dst), src);
+	axis.taps = DIV_ROUND_UP(axis.support * tcv_resample_unit(&axis), dst);
+	axis.taps = clamp(axis.taps, 1U, TCV_MAX_SIZE);
 	axis.reach = calloc(dst, sizeof(*axis.reach));
 	axis.low = calloc(dst, axis.taps * sizeof(*axis.low));
 	axis.high = calloc(dst, axis.taps);
@@ -77,8 +77,8 @@ static void compare(u32 filter, u32 src, u32 dst)
 
 	for (u32 x = 0; x < dst; x++) {
 		const struct tcv_resample_reach reach = axis.reach[x];
-		/* Stored, so that the product is not fused with the difference. */
-		volatile double centre = (x + 0.5) * ratio;
+		/* A plain product could be fused with the difference below. */
+		const double centre = fma(x + 0.5, ratio, 0);
 		double total = 0;
 
 		for (u32 i = 0; i < reach.count; i++) {
@@ -87,12 +87,12 @@ static void compare(u32 filter, u32 src, u32 dst)
 			total += raw[i];
 		}
 		for (u32 i = 0; i < reach.count; i++) {
-			if (weight(&axis, x, i) != lround(raw[i] / total * ONE))
-				fail_msg(
-					"%u: %u to %u: tap %u of %u is %d, not %.9f",
-					filter, src, dst, i, x,
-					weight(&axis, x, i),
-					raw[i] / total * ONE);
+			double want = raw[i] / total * ONE;
+			s32 got = weight(&axis, x, i);
+
+			if (got != lround(want))
+				fail_msg("%u: %u to %u: %u/%u: %d, not %.9f",
+					 filter, src, dst, x, i, got, want);
 		}
 	}
 	release(&axis);

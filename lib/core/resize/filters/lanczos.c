@@ -72,7 +72,7 @@ static u64 centre(u32 x, u64 ratio, s32 shift)
 
 	/* The last bit records whether any below it is set. */
 	high = high >> 1 | (high & 1) | (a * b != 0);
-	dropped = fls64(high) - (TCV_MANTISSA_BITS + 1);
+	dropped = (high & BIT_ULL(62) ? 62 : 61) - TCV_MANTISSA_BITS;
 	high = tcv_shift_to_even(high, dropped);
 	shift += dropped + 64 - zeros - spare;
 	return shift < 0 ? high >> -shift : high << shift;
