@@ -131,6 +131,23 @@ static int keep_pixels(struct tcvl_plan *plan, struct tinycv_image *dst)
 	return 0;
 }
 
+/* Checked here, before the caller allocates the tensor. */
+static int check_bytes(const struct tinycv_tensor_info *info, u32 type)
+{
+	u64 bytes = tcv_type_size(type);
+
+	for (u32 i = 0; i < info->rank; i++)
+		bytes *= info->shape[i];
+	if (bytes <= TCVL_MAX_BUFFER)
+		return 0;
+
+	tcvl_say_fault(TCVL_FAULT(TOO_LARGE),
+		       "the tensor has %llu bytes; the most is %llu",
+		       (unsigned long long)bytes,
+		       (unsigned long long)TCVL_MAX_BUFFER);
+	return -E2BIG;
+}
+
 int tcvl_shape_tensor(struct tcvl_plan *plan, struct tinycv_image *dst)
 {
 	struct tcvl_step *last = &plan->steps[plan->count - 1];
@@ -145,7 +162,7 @@ int tcvl_shape_tensor(struct tcvl_plan *plan, struct tinycv_image *dst)
 		last->opts.packing = &plan->packing;
 		dst->format = TINYCV_FORMAT_NONE;
 	}
-	return err;
+	return err ?: check_bytes(&plan->info, dst->type);
 }
 
 static int geometry_of(const struct tinycv_image *input,
