@@ -311,6 +311,10 @@ cdef class Image:
     def show_as(self, tuple scan not None):
         set_scan(&self.image, scan)
 
+    def retype(self, uint32_t type):
+        """For an array that holds the bits of a type that NumPy lacks."""
+        self.image.type = type
+
     def item(self, uint32_t index):
         """One image of a batch whose stride is stated."""
         cdef Image one = Image.__new__(Image, self.planes, 0, 0, 0, 0, 0, 0, 0)
