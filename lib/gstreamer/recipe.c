@@ -38,12 +38,12 @@ void tcvg_recipe_install(GObjectClass *class)
 			"A recipe file, for the properties that are not set",
 			"", TCVG_WHILE_PLAYING));
 	for (guint i = 0; i < G_N_ELEMENTS(sides); i++)
-		tcvg_install(class,
-			     g_param_spec_int(
-				     sides[i], sides[i],
-				     "Of the tensor; 0 for that of the picture",
-				     0, tcvg_max_size(), 0,
-				     TCVG_WHILE_PLAYING));
+		tcvg_install(
+			class,
+			g_param_spec_int(
+				sides[i], sides[i],
+				"Of the tensor; 0 for that of the formulas, or of the picture",
+				0, tcvg_max_size(), 0, TCVG_WHILE_PLAYING));
 
 	for (guint i = 0; (option = tinycv_option_at(i)); i++)
 		if (is_property(option))
@@ -112,7 +112,20 @@ void tcvg_recipe_release(struct tcvg_recipe *recipe)
 bool tcvg_recipe_needs_size(const struct tcvg_recipe *recipe)
 {
 	return !recipe->size[0] || !recipe->size[1] ||
-	       tcvg_option(recipe->options, "multiple").count;
+	       tcvg_option(recipe->options, "multiple").count ||
+	       tcvg_option(recipe->options, "let").count;
+}
+
+bool tcvg_recipe_is_choosy(const struct tcvg_recipe *recipe)
+{
+	const struct tinycv_recipe *options = recipe->options;
+
+	/* A step that is not there has no filter, not even the default. */
+	return !recipe->error &&
+	       (tcvg_option(options, "let").count ||
+		tcvg_option(options, "step1.filter").count ||
+		(tinycv_describe_recipe(options).flags & TINYCV_RECIPE_SHAPES &&
+		 tcvg_recipe_needs_size(recipe)));
 }
 
 static int set_number(struct tinycv_recipe *options, const char *name,
@@ -137,14 +150,20 @@ static int orient(struct tinycv_recipe *options, const struct tcvg_view *view)
 		       set_number(options, "flip", flips);
 }
 
-/* A side of 0 is that of the crop as it is shown: its rows, with square pixels. */
-static int set_size(struct tinycv_recipe *options, const guint *size,
-		    const struct tinycv_value *crop, const guint *aspect)
+/* Without formulas, a side of 0 is that of the crop: its rows, with square pixels. */
+static int set_size(struct tinycv_recipe *options, const guint *own,
+		    const guint *fixed, const struct tinycv_value *crop,
+		    const guint *aspect)
 {
 	double wide = rint(crop->at[2] * aspect[0] / aspect[1]);
 	double shown[] = { MAX(wide, 1), crop->at[3] };
 	bool rotated = (guint)tcvg_option(options, "rotate").at[0] % HALF_TURN;
 	struct tinycv_value sized = { .count = 2 };
+	const guint *size = fixed ?: own;
+
+	if (!own[0] && !own[1] && !tinycv_recipe_set(options, "size", NULL) &&
+	    tinycv_describe_recipe(options).flags & TINYCV_RECIPE_SIZES)
+		return 0;
 
 	for (guint i = 0; i < G_N_ELEMENTS(sides); i++)
 		sized.at[i] = size[i] ?: shown[i != rotated];
@@ -155,7 +174,7 @@ const char *tcvg_recipe_bind(const struct tcvg_recipe *recipe,
 			     const guint *size,
 			     const struct tcvg_source *source,
 			     struct tinycv_recipe **options,
-			     struct tinycv_image *tensor)
+			     struct tcvg_tensor *tensor)
 {
 	struct tinycv_rect seen = source->seen;
 	struct tinycv_image frame = { .width = seen.x + seen.width,
@@ -179,10 +198,11 @@ const char *tcvg_recipe_bind(const struct tcvg_recipe *recipe,
 
 	if (tinycv_recipe_copy(recipe->options, options) ||
 	    orient(*options, source->view) ||
-	    set_size(*options, size ?: recipe->size, &crop, source->aspect) ||
+	    set_size(*options, recipe->size, size, &crop, source->aspect) ||
 	    ((seen.x || seen.y) &&
 	     tinycv_recipe_set_value(*options, "crop", &crop)) ||
-	    tinycv_recipe_output(*options, &frame, tensor))
+	    tinycv_recipe_output(*options, &frame, &tensor->image) ||
+	    tinycv_recipe_tensor(*options, &frame, &tensor->info))
 		return tinycv_last_error();
 	return NULL;
 }

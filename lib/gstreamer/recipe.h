@@ -10,12 +10,19 @@
 /*
  * It never changes, and is counted by references.
  * @options: The recipe. Its size is not used.
- * @size: The tensor's width and height; 0 for those of the picture.
+ * @size: The canvas's width and height; 0 for those of the formulas, or else of the
+ *	picture.
  */
 struct tcvg_recipe {
 	struct tinycv_recipe *options;
 	guint size[2];
 	gchar *error;
+};
+
+/* What a recipe makes of a frame. @image has no memory. */
+struct tcvg_tensor {
+	struct tinycv_image image;
+	struct tinycv_tensor_info info;
 };
 
 /* Installs a property for each option of letterbox. */
@@ -32,6 +39,9 @@ void tcvg_recipe_release(struct tcvg_recipe *recipe);
 /* Whether the size of the tensor depends on that of the frames. */
 bool tcvg_recipe_needs_size(const struct tcvg_recipe *recipe);
 
+/* Whether it may refuse the largest frames, and yet take others. */
+bool tcvg_recipe_is_choosy(const struct tcvg_recipe *recipe);
+
 /*
  * What a recipe is applied to.
  * @seen: The part of the frame that is picture.
@@ -46,14 +56,14 @@ struct tcvg_source {
 
 /*
  * Makes @options, which the caller destroys, for @source, and describes their
- * result in @tensor. @size, if not NULL, replaces the recipe's. Returns NULL, or
- * what is wrong.
+ * result in @tensor. @size, if not NULL, replaces that of the picture. Returns NULL,
+ * or what is wrong.
  */
 const char *tcvg_recipe_bind(const struct tcvg_recipe *recipe,
 			     const guint *size,
 			     const struct tcvg_source *source,
 			     struct tinycv_recipe **options,
-			     struct tinycv_image *tensor);
+			     struct tcvg_tensor *tensor);
 
 static inline struct tinycv_value
 tcvg_option(const struct tinycv_recipe *options, const char *name)

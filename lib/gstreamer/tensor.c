@@ -13,7 +13,6 @@
  *	only between two frames, so that a tensor always has the shape of its caps.
  *	These three are under the object's lock.
  * @shape: The tensor of the current caps.
- * @planar: Whether they put the channels first, which gray's format cannot tell.
  * @awaits_frame: The stream has had no frame yet, so a tag may still rotate its
  *	first. It is atomic.
  */
@@ -22,8 +21,7 @@ typedef struct {
 	struct tcvg_recipe *file;
 	struct tcvg_recipe *wanted;
 	struct tcvg_recipe *active;
-	struct tinycv_image shape;
-	bool planar;
+	struct tcvg_tensor shape;
 	gint awaits_frame;
 } TcvgTensor;
 
@@ -116,17 +114,23 @@ static struct tcvg_source source_of(const GstVideoInfo *info,
 	return source;
 }
 
-/* The tensor of @source. Returns NULL, or a message to free. */
+/*
+ * The tensor of @source. Returns NULL, or a message to free. If @source is a guess
+ * and the fault may lie with that, there is no message, and a rank of 0.
+ */
 static gchar *shape_from(TcvgTensor *self, const struct tcvg_source *source,
-			 struct tinycv_image *shape, bool *planar)
+			 bool guess, struct tcvg_tensor *shape)
 {
 	struct tcvg_recipe *recipe = active_recipe(self);
 	struct tinycv_recipe *options;
 	gchar *why = g_strdup(tcvg_recipe_bind(recipe, NULL, source, &options,
 					       shape));
 
-	*planar = !why &&
-		  tinycv_describe_recipe(options).flags & TINYCV_RECIPE_PLANAR;
+	if (why && guess && tcvg_recipe_is_choosy(recipe) &&
+	    !tinycv_recipe_check(options)) {
+		*shape = (struct tcvg_tensor){};
+		g_clear_pointer(&why, g_free);
+	}
 	tinycv_recipe_destroy(options);
 	tcvg_recipe_release(recipe);
 	return why;
@@ -134,8 +138,7 @@ static gchar *shape_from(TcvgTensor *self, const struct tcvg_source *source,
 
 /* For frames with the caps @info, or with NULL for the largest of either depth. */
 static gchar *shape_of(TcvgTensor *self, const struct tcvg_view *view,
-		       const GstVideoInfo *info, struct tinycv_image *shape,
-		       bool *planar)
+		       const GstVideoInfo *info, struct tcvg_tensor *shape)
 {
 	struct tcvg_source source = {
 		.view = view,
@@ -147,12 +150,12 @@ static gchar *shape_of(TcvgTensor *self, const struct tcvg_view *view,
 
 	if (info)
 		source = source_of(info, view);
-	why = shape_from(self, &source, shape, planar);
+	why = shape_from(self, &source, !info, shape);
 	if (!why || info)
 		return g_steal_pointer(&why);
 
 	source.format = TINYCV_FORMAT_GRAY16;
-	why_not_deep = shape_from(self, &source, shape, planar);
+	why_not_deep = shape_from(self, &source, true, shape);
 	return why_not_deep ? g_steal_pointer(&why) : NULL;
 }
 
@@ -160,8 +163,7 @@ static gchar *shape_of(TcvgTensor *self, const struct tcvg_view *view,
 static bool reshape(TcvgTensor *self, const GstVideoInfo *info)
 {
 	struct tcvg_view view = tcvg_filter_view(&self->parent);
-	g_autofree gchar *why =
-		shape_of(self, &view, info, &self->shape, &self->planar);
+	g_autofree gchar *why = shape_of(self, &view, info, &self->shape);
 
 	if (why)
 		GST_ELEMENT_ERROR(self, LIBRARY, SETTINGS, ("%s", why), (NULL));
@@ -175,18 +177,17 @@ static gboolean start(GstBaseTransform *base)
 	return reshape((TcvgTensor *)base, NULL) && inherited()->start(base);
 }
 
-static bool same_shape(const struct tinycv_image *a,
-		       const struct tinycv_image *b)
+static bool same_shape(const struct tcvg_tensor *a, const struct tcvg_tensor *b)
 {
-	return a->width == b->width && a->height == b->height &&
-	       a->format == b->format && a->type == b->type;
+	return a->image.type == b->image.type && a->info.rank == b->info.rank &&
+	       !memcmp(a->info.shape, b->info.shape,
+		       a->info.rank * sizeof(*a->info.shape));
 }
 
 static bool update(TcvgFilter *filter, bool new_view)
 {
 	TcvgTensor *self = (TcvgTensor *)filter;
-	struct tinycv_image before = self->shape;
-	bool was_planar = self->planar;
+	struct tcvg_tensor before = self->shape;
 
 	if (g_atomic_int_compare_and_exchange(&self->awaits_frame, true, false))
 		gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
@@ -194,7 +195,7 @@ static bool update(TcvgFilter *filter, bool new_view)
 		return true;
 	if (!reshape(self, &filter->parent.in_info))
 		return false;
-	if (!same_shape(&before, &self->shape) || was_planar != self->planar)
+	if (!same_shape(&before, &self->shape))
 		gst_base_transform_reconfigure_src(GST_BASE_TRANSFORM(self));
 	return true;
 }
@@ -231,14 +232,14 @@ static void describe(TcvgTensor *self, const struct tcvg_view *view,
 		     GstStructure *tensor, const GstStructure *video)
 {
 	struct tcvg_recipe *recipe = active_recipe(self);
-	struct tinycv_image shape;
+	struct tcvg_tensor shape;
 	GstVideoInfo info;
-	bool planar, known = read_size(video, &info);
+	bool known = read_size(video, &info);
 	g_autofree gchar *why =
-		shape_of(self, view, known ? &info : NULL, &shape, &planar);
+		shape_of(self, view, known ? &info : NULL, &shape);
 
-	if (!why)
-		tcvg_describe_tensor(tensor, &shape, planar,
+	if (!why && shape.info.rank)
+		tcvg_describe_tensor(tensor, &shape,
 				     known || !tcvg_recipe_needs_size(recipe));
 	tcvg_recipe_release(recipe);
 }
@@ -306,7 +307,7 @@ static gboolean transform_size(GstBaseTransform *base,
 	uint64_t bytes;
 
 	if (direction != GST_PAD_SINK ||
-	    tinycv_image_size(&((TcvgTensor *)base)->shape, &bytes))
+	    tinycv_image_size(&((TcvgTensor *)base)->shape.image, &bytes))
 		return FALSE;
 	*other_size = bytes;
 	return *other_size == bytes;
@@ -322,8 +323,13 @@ static gboolean decide_allocation(GstBaseTransform *base, GstQuery *query)
 	gsize size;
 
 	if (!transform_size(base, GST_PAD_SINK, NULL, 0, NULL, &size) ||
-	    size > G_MAXUINT)
+	    size > G_MAXUINT) {
+		GST_ELEMENT_ERROR(
+			base, LIBRARY, SETTINGS,
+			("the tensor is too large for a pool's buffers"),
+			(NULL));
 		return FALSE;
+	}
 
 	tcvg_filter_prefer_dmabufs((TcvgFilter *)base, query);
 	if (gst_query_get_n_allocation_pools(query))
@@ -360,17 +366,21 @@ static const char *open_tensor(TcvgFilter *self, struct tinycv_image *tensor,
 }
 
 static const char *run(TcvgTensor *self, const struct tinycv_recipe *options,
-		       const struct tcvg_frame *in, struct tinycv_image *tensor,
+		       const struct tcvg_frame *in, struct tcvg_tensor *shape,
 		       GstBuffer *out)
 {
+	struct tinycv_image *tensor = &shape->image;
+	/* Patches and padded pixels have no format, but their channels do. */
+	uint32_t format =
+		tensor->format ?:
+			(uint32_t)tcvg_option(options, "out-format").at[0];
 	struct tinycv_geometry geometry;
 	const char *why;
 	GstMapInfo map;
 
-	if (!same_shape(tensor, &self->shape))
-		return "with multiple, crop metadata must have the caps' size";
-	if (tinycv_describe_format(tensor->format).flags &
-		    TINYCV_FORMAT_HAS_ALPHA &&
+	if (!same_shape(shape, &self->shape))
+		return "with multiple or let, crop metadata must have the caps' size";
+	if (tinycv_describe_format(format).flags & TINYCV_FORMAT_HAS_ALPHA &&
 	    tcvg_is_padded(in->format->format))
 		return "RGBx and BGRx have no alpha for this out-format";
 
@@ -383,7 +393,7 @@ static const char *run(TcvgTensor *self, const struct tinycv_recipe *options,
 	if (tensor->planes[0].data)
 		gst_buffer_unmap(out, &map);
 	if (!why)
-		tcvg_placement_attach(out, &geometry, in->crop);
+		tcvg_placement_attach(out, &shape->info, &geometry, in->crop);
 	return why;
 }
 
@@ -393,10 +403,11 @@ static const char *process(TcvgFilter *filter, struct tcvg_frame *in,
 {
 	TcvgTensor *self = (TcvgTensor *)filter;
 	/* The caps fix the size, though crop metadata may give another. */
-	const guint size[] = { self->shape.width, self->shape.height };
+	const guint size[] = { self->shape.info.width,
+			       self->shape.info.height };
 	bool shrinks = tcvg_option(self->active->options, "multiple").count;
 	struct tinycv_recipe *options;
-	struct tinycv_image tensor;
+	struct tcvg_tensor tensor;
 	struct tcvg_source source =
 		source_of(&filter->parent.in_info, &filter->view);
 	const char *why;

@@ -4,25 +4,29 @@
 #define PLACEMENT "TinycvPlacementMeta"
 
 /* How many dimensions releases and models of NNStreamer pad a shape to. */
-static const guint ranks[] = { 4, 3, 8, 16 };
+static const guint ranks[] = { 4, 3, 2, 8, 16 };
 
 /* Its elements compare these strings, innermost dimension first. */
 static void set_dimensions(GstStructure *caps,
-			   const struct tinycv_image *tensor, bool planar)
+			   const struct tinycv_tensor_info *info)
 {
-	guint sizes[] = { tensor->channels, tensor->width, tensor->height,
-			  tensor->channels };
 	GValue list = G_VALUE_INIT;
 
 	g_value_init(&list, GST_TYPE_LIST);
 	for (guint i = 0; i < G_N_ELEMENTS(ranks); i++) {
-		GString *text = g_string_new(NULL);
 		GValue item = G_VALUE_INIT;
+		GString *text;
 
+		if (ranks[i] < info->rank)
+			continue;
+
+		text = g_string_new(NULL);
 		for (guint axis = 0; axis < ranks[i]; axis++)
 			g_string_append_printf(text, axis ? ":%u" : "%u",
-					       axis < 3 ? sizes[axis + planar] :
-							  1);
+					       axis < info->rank ?
+						       info->shape[info->rank -
+								   1 - axis] :
+						       1);
 		g_value_init(&item, G_TYPE_STRING);
 		g_value_take_string(&item, g_string_free(text, FALSE));
 		gst_value_list_append_and_take_value(&list, &item);
@@ -30,19 +34,20 @@ static void set_dimensions(GstStructure *caps,
 	gst_structure_take_value(caps, "dimensions", &list);
 }
 
-void tcvg_describe_tensor(GstStructure *caps, const struct tinycv_image *tensor,
-			  bool planar, bool sized)
+void tcvg_describe_tensor(GstStructure *caps, const struct tcvg_tensor *tensor,
+			  bool sized)
 {
-	struct tinycv_type_info type = tinycv_describe_type(tensor->type);
+	struct tinycv_type_info type = tinycv_describe_type(tensor->image.type);
+	/* NNStreamer has no bf16, which therefore passes as its bits. */
 	const char *kind = type.kind == 'f' ? "float" :
-			   type.kind == 'u' ? "uint" :
-					      "int";
+			   type.kind == 'i' ? "int" :
+					      "uint";
 	g_autofree gchar *name =
 		g_strdup_printf("%s%u", kind, type.size * CHAR_BIT);
 
 	gst_structure_set(caps, "types", G_TYPE_STRING, name, NULL);
 	if (sized)
-		set_dimensions(caps, tensor, planar);
+		set_dimensions(caps, &tensor->info);
 }
 
 void tcvg_placement_register(void)
@@ -52,22 +57,53 @@ void tcvg_placement_register(void)
 	gst_meta_register_custom(PLACEMENT, tags, NULL, NULL, NULL);
 }
 
-static void set_rect(GstStructure *fields, const char *name,
-		     struct tinycv_rect rect)
+static void set_numbers(GstStructure *fields, const char *name,
+			const uint32_t *numbers, guint count)
 {
-	const uint32_t numbers[] = { rect.x, rect.y, rect.width, rect.height };
 	GValue array = G_VALUE_INIT, item = G_VALUE_INIT;
 
 	g_value_init(&array, GST_TYPE_ARRAY);
 	g_value_init(&item, G_TYPE_INT);
-	for (guint i = 0; i < G_N_ELEMENTS(numbers); i++) {
+	for (guint i = 0; i < count; i++) {
 		g_value_set_int(&item, (gint)numbers[i]);
 		gst_value_array_append_value(&array, &item);
 	}
 	gst_structure_take_value(fields, name, &array);
 }
 
+static void set_rect(GstStructure *fields, const char *name,
+		     struct tinycv_rect rect)
+{
+	const uint32_t numbers[] = { rect.x, rect.y, rect.width, rect.height };
+
+	set_numbers(fields, name, numbers, G_N_ELEMENTS(numbers));
+}
+
+static void set_pair(GstStructure *fields, const char *name, uint32_t across,
+		     uint32_t down)
+{
+	const uint32_t numbers[] = { across, down };
+
+	set_numbers(fields, name, numbers, G_N_ELEMENTS(numbers));
+}
+
+static void set_grids(GstStructure *fields,
+		      const struct tinycv_tensor_info *info)
+{
+	gint overview = info->overview == TINYCV_OVERVIEW_LAST ?
+				(gint)info->shape[0] - 1 :
+				0;
+
+	set_pair(fields, "size", info->width, info->height);
+	set_rect(fields, "valid", info->valid);
+	set_pair(fields, "tiles", info->tiles_x, info->tiles_y);
+	set_pair(fields, "patches", info->patches_x, info->patches_y);
+	gst_structure_set(fields, "overview", G_TYPE_INT,
+			  info->overview ? overview : -1, NULL);
+}
+
 void tcvg_placement_attach(GstBuffer *buffer,
+			   const struct tinycv_tensor_info *info,
 			   const struct tinycv_geometry *geometry,
 			   struct tinycv_rect origin)
 {
@@ -83,6 +119,7 @@ void tcvg_placement_attach(GstBuffer *buffer,
 	seen.to_source[5] -= origin.y;
 	set_rect(fields, "crop", seen.placement.crop);
 	set_rect(fields, "content", seen.placement.content);
+	set_grids(fields, info);
 
 	g_value_init(&array, GST_TYPE_ARRAY);
 	g_value_init(&item, G_TYPE_DOUBLE);

@@ -11,13 +11,14 @@
 	"framerate = " GST_VIDEO_FPS_RANGE
 
 /* Adds NNStreamer's "types" and, with @sized, its "dimensions". */
-void tcvg_describe_tensor(GstStructure *caps, const struct tinycv_image *tensor,
-			  bool planar, bool sized);
+void tcvg_describe_tensor(GstStructure *caps, const struct tcvg_tensor *tensor,
+			  bool sized);
 
 void tcvg_placement_register(void);
 
 /* The picture starts at @origin of the image that @geometry is about. */
 void tcvg_placement_attach(GstBuffer *buffer,
+			   const struct tinycv_tensor_info *info,
 			   const struct tinycv_geometry *geometry,
 			   struct tinycv_rect origin);
 

@@ -18,6 +18,19 @@ static void its_caps_are_nnstreamers(void **state)
 		  "types=float16,dimensions=(string)64:48:1:1" },
 		{ "width=64 height=128 multiple=32", NULL,
 		  "dimensions=(string)3:64:64:1" },
+		{ "type=s16", NULL, "types=int16" },
+		{ "type=bf16", NULL, "types=uint16" },
+		{ "pad-channels=4", NULL, "dimensions=(string)4:64:48:1" },
+		{ "tile=16x24 overview=last planar=true", NULL,
+		  "dimensions=(string)16:24:3:9" },
+		{ "patch=4x3", NULL, "dimensions=(string)36:256:1:1" },
+		{ "patch=4x3", TENSORS "dimensions=(string)36:256",
+		  "types=uint8" },
+		{ "tile=32x24 patch=8", NULL, "dimensions=(string)192:12:4:1" },
+		{ "let=\"size.width=2*width;size.height=7\"", NULL,
+		  "dimensions=(string)3:128:7:1" },
+		{ "width=9 height=8 let=\"content.width=2;content.height=7\"",
+		  NULL, "dimensions=(string)3:9:8:1" },
 		{ "std=255", NULL, "types=float32" },
 		{ "mean=128", NULL, "types=float32" },
 		{ "rescale=1/255", NULL, "types=float32" },
@@ -62,6 +75,51 @@ static void it_attaches_the_placement(void **state)
 	assert_field(
 		copy, "to-source",
 		"< (double)1, (double)0, (double)8, (double)0, (double)1, (double)-4 >");
+}
+
+static void it_attaches_the_grids(void **state)
+{
+	g_autoptr(GstBuffer) plain = once(TENSOR, NV12, NULL, noise(NV12, 1));
+	g_autoptr(GstBuffer)
+		out = once(TENSOR
+			   " content=20x40-4+3 tile=16x8 overview=last patch=4",
+			   NV12, NULL, noise(NV12, 1));
+
+	assert_field(out, "size", "< (int)32, (int)32 >");
+	assert_field(out, "valid", "< (int)0, (int)3, (int)16, (int)29 >");
+	assert_field(out, "tiles", "< (int)2, (int)4 >");
+	assert_field(out, "patches", "< (int)4, (int)2 >");
+	assert_field(out, "overview", "8");
+	assert_field(plain, "tiles", "< (int)1, (int)1 >");
+	assert_field(plain, "patches", "< (int)0, (int)0 >");
+	assert_field(plain, "overview", "-1");
+}
+
+static void formulas_follow_the_shown_frame(void **state)
+{
+	const char *launch =
+		"tinycvtensor tile=8 let=\"content.width=width//2;content.height=8\"";
+	GstHarness *harness = element(launch, NV12, NULL);
+
+	gst_buffer_unref(through(harness, noise(NV12, 1)));
+	assert_caps(harness, TENSORS "dimensions=(string)3:8:8:4");
+	assert_same(through(harness,
+			    embedded(noise(NV12, 1), NV12, 10, 6, NULL)),
+		    through(harness, noise(NV12, 1)));
+
+	gst_harness_set_src_caps_str(harness, NV12 ",pixel-aspect-ratio=3/2");
+	gst_buffer_unref(through(harness, noise(NV12, 1)));
+	assert_caps(harness, TENSORS "dimensions=(string)3:8:8:6");
+
+	send_orientation(harness, GST_TAG_SCOPE_STREAM, "rotate-90");
+	assert_same(
+		through(harness, noise(NV12, 1)),
+		once("tinycvtensor width=24 height=8 fit=stretch tile=8 rotate=90",
+		     NV12, NULL, noise(NV12, 1)));
+	assert_caps(harness, TENSORS "dimensions=(string)3:8:8:3");
+
+	g_object_set(harness->element, "crop", "8x20+0+0", NULL);
+	assert_error(harness, noise(NV12, 1), "multiples of 8x8");
 }
 
 static void it_sees_only_the_cropped_picture(void **state)
@@ -238,6 +296,8 @@ int main(void)
 		cmocka_unit_test(its_caps_are_nnstreamers),
 		cmocka_unit_test(another_shape_downstream_is_not_negotiated),
 		cmocka_unit_test(it_attaches_the_placement),
+		cmocka_unit_test(it_attaches_the_grids),
+		cmocka_unit_test(formulas_follow_the_shown_frame),
 		cmocka_unit_test(it_sees_only_the_cropped_picture),
 		cmocka_unit_test(it_places_by_the_shown_shape),
 		cmocka_unit_test(its_own_size_is_the_shown_one),
