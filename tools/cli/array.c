@@ -33,6 +33,9 @@ int array_type(const struct source *source, const struct stored *stored)
 	}
 	if (kind == 'b' && size == 1)
 		return TINYCV_TYPE_U8;
+	/* Opaque elements of two bytes may be anything, not only bf16. */
+	if (kind == 'V')
+		return -1;
 	return find_type(kind, (uint64_t)size * CHAR_BIT);
 }
 

@@ -86,7 +86,7 @@ static int idx_holds(const struct shape *shape)
 	return 0;
 }
 
-static unsigned int idx_dims(struct shape shape, uint64_t dims[MAX_RANK])
+static unsigned int idx_dims(struct shape shape, uint64_t dims[MAX_OUT_RANK])
 {
 	unsigned int rank;
 
@@ -103,7 +103,7 @@ static unsigned int idx_dims(struct shape shape, uint64_t dims[MAX_RANK])
 
 static int idx_write(FILE *file, struct tensor *tensor)
 {
-	uint64_t dims[MAX_RANK];
+	uint64_t dims[MAX_OUT_RANK];
 	uint32_t sizes[MAX_RANK];
 	struct header header = {
 		.code = codes[tensor->shape.type],

@@ -6,17 +6,35 @@
 #include "frames.h"
 #include "job.h"
 
-#define MAX_SHAPE_TEXT 96
+#define MAX_SHAPE_TEXT 192
 
 struct shape_text {
 	char text[MAX_SHAPE_TEXT];
 };
+
+/* As NumPy writes a shape, since this one has no width and height. */
+static struct shape_text describe_tensor(const struct shape *shape)
+{
+	uint64_t dims[MAX_OUT_RANK];
+	unsigned int rank = shape_dims(shape, dims);
+	struct shape_text result;
+	int used = 0;
+
+	for (unsigned int i = 0; i < rank; i++)
+		used += sprintf(result.text + used, "%s%" PRIu64,
+				i ? ", " : "(", dims[i]);
+	sprintf(result.text + used, ") %s",
+		tinycv_describe_type(shape->type).name);
+	return result;
+}
 
 static struct shape_text describe(const struct shape *shape)
 {
 	struct shape_text result;
 	int used = 0;
 
+	if (shape->rank)
+		return describe_tensor(shape);
 	if (shape->batch > 1)
 		used = sprintf(result.text, "%" PRIu64 " of ", shape->batch);
 	sprintf(result.text + used, "%" PRIu64 "x%" PRIu64 "x%" PRIu64 " %s",
@@ -63,6 +81,19 @@ int job_get_limits(struct job *job, struct tinycv *ctx,
 	return library(err);
 }
 
+/* The recipe alone decides the order of these elements, whatever the input's. */
+static void follow_tensor(struct job *job, const struct tinycv_image *dst)
+{
+	struct shape *shape = &job->out.shape;
+
+	job->format = dst->format;
+	shape->planar = is_planar(dst->format);
+	shape->tiles = dst->batch;
+	shape->batch *= shape->tiles ?: 1;
+	shape->rank = job->info.rank;
+	memcpy(shape->dims, job->info.shape, sizeof(shape->dims));
+}
+
 int job_plan(struct job *job, const struct request *request,
 	     const struct tinycv_limits *limits)
 {
@@ -76,7 +107,11 @@ int job_plan(struct job *job, const struct request *request,
 	src = job->frame.format && flags & TINYCV_RECIPE_CONVERTS ?
 		      job->frame :
 		      image_of(shape, TINYCV_FORMAT_NONE);
+	src.batch = 0;
 	err = library(tinycv_recipe_output(request->recipe, &src, &dst));
+	if (!err && request->op == TINYCV_OP_LETTERBOX)
+		err = library(tinycv_recipe_tensor(request->recipe, &src,
+						   &job->info));
 	if (err)
 		return err;
 
@@ -93,6 +128,8 @@ int job_plan(struct job *job, const struct request *request,
 	if (shape->planar && flags & TINYCV_RECIPE_TENSOR)
 		job->format = tinycv_describe_format(dst.format).planar ?:
 				      dst.format;
+	if (flags & TINYCV_RECIPE_SHAPES)
+		follow_tensor(job, &dst);
 	return about("the output", shape_check(shape, limits));
 }
 
@@ -148,7 +185,9 @@ static int make_source(struct job *job, struct tinycv *ctx, uint32_t flags,
 	}
 
 	if (flags & TINYCV_RECIPE_PER_CHANNEL) {
-		job->regroups = job->in.shape.planar && !is_planar(job->format);
+		job->regroups = job->in.shape.planar &&
+				!is_planar(job->format) &&
+				!(flags & TINYCV_RECIPE_SHAPES);
 		if (tensor_set_planar(&job->in, false))
 			return FAILED;
 	}
@@ -192,6 +231,15 @@ static int fill_batch(struct job *job, struct tinycv *ctx,
 	} else if (make_destination(job, ctx, &dst)) {
 		return FAILED;
 	}
+
+	job->rounds = 1;
+	if (job->out.shape.tiles) {
+		job->rounds = job->in.shape.batch;
+		src.batch = 1;
+		dst.batch = job->out.shape.tiles;
+	}
+	job->src = src;
+	job->dst = dst;
 	return library(tinycv_batch_recipe(job->batch, request->recipe, &src,
 					   &dst, &job->geometry));
 }
@@ -206,10 +254,28 @@ int job_create(struct job *job, struct tinycv *ctx,
 	return about(describe(&job->in.shape).text, err);
 }
 
+static int run_rounds(const struct job *job)
+{
+	struct tinycv_image src = job->src, dst = job->dst;
+	int err = 0;
+
+	if (job->rounds == 1)
+		return tinycv_batch_run(job->batch);
+
+	for (uint32_t i = 0; i < job->rounds && !err; i++) {
+		err = tinycv_batch_rebind(job->batch, 0, &src, &dst) ?:
+			      tinycv_batch_run(job->batch);
+		src.planes[0].offset +=
+			shape_bytes(&job->in.shape) / job->rounds;
+		dst.planes[0].offset += job->result_bytes / job->rounds;
+	}
+	return err;
+}
+
 static int run_batch(struct job *job)
 {
 	double start = now_ms();
-	int err = library(tinycv_batch_run(job->batch));
+	int err = library(run_rounds(job));
 	enum tinycv_engine engine = tinycv_last_engine();
 
 	if (!err && engine < ENGINE_COUNT) {
@@ -259,6 +325,25 @@ int job_write(const struct job *job, FILE *file)
 	return 0;
 }
 
+/* What a model needs beside its tensor. */
+static void report_grids(const struct job *job, const char *name)
+{
+	const struct tinycv_tensor_info *info = &job->info;
+
+	fprintf(stderr, "%s: canvas %ux%u, valid %ux%u+%u+%u", name,
+		info->width, info->height, info->valid.width,
+		info->valid.height, info->valid.x, info->valid.y);
+	if (job->out.shape.tiles)
+		fprintf(stderr, ", tiles %ux%u", info->tiles_x, info->tiles_y);
+	if (info->overview)
+		fprintf(stderr, ", overview %s",
+			choice_name("overview", info->overview));
+	if (info->patches_x)
+		fprintf(stderr, ", patches %ux%u", info->patches_x,
+			info->patches_y);
+	fputc('\n', stderr);
+}
+
 void job_report(const struct job *job, const struct request *request,
 		uint64_t skipped)
 {
@@ -286,6 +371,8 @@ void job_report(const struct job *job, const struct request *request,
 		fprintf(stderr, "%s: content %ux%u%+d%+d\n", name,
 			content->width, content->height, (int32_t)content->x,
 			(int32_t)content->y);
+	if (request->info.flags & (TINYCV_RECIPE_SHAPES | TINYCV_RECIPE_SIZES))
+		report_grids(job, name);
 }
 
 void job_destroy(struct job *job)

@@ -22,6 +22,11 @@
  * @out: What is written. If that happens in place, it has only a shape.
  * @regroups: @out is to be planar, but the operation writes it interleaved.
  * @result: Which of the three holds the result.
+ * @info: Of a letterbox's tensor, and otherwise zero.
+ * @rounds: How often the batch runs. Tiles are cut from one image at a time, so
+ *	an array of several needs a round for each.
+ * @src: The source of the first round.
+ * @dst: Its destination.
  */
 struct job {
 	struct tinycv_batch *batch;
@@ -37,6 +42,10 @@ struct job {
 	struct tensor *result;
 	size_t result_bytes;
 	struct tinycv_geometry geometry;
+	struct tinycv_tensor_info info;
+	uint32_t rounds;
+	struct tinycv_image src;
+	struct tinycv_image dst;
 	uint64_t runs[ENGINE_COUNT];
 	double milliseconds[ENGINE_COUNT];
 };

@@ -256,7 +256,7 @@ static int npy_read(struct source *source, struct tensor *tensor)
 static int npy_write_header(FILE *file, const struct shape *shape)
 {
 	struct tinycv_type_info type = tinycv_describe_type(shape->type);
-	uint64_t dims[MAX_RANK];
+	uint64_t dims[MAX_OUT_RANK];
 	unsigned int rank = shape_dims(shape, dims);
 	const uint8_t version[2] = { 1, 0 };
 	uint16_t length;
@@ -264,6 +264,9 @@ static int npy_write_header(FILE *file, const struct shape *shape)
 		  sizeof(length)];
 	size_t used;
 
+	/* A type that NumPy lacks is written as its bits. */
+	if (type.kind == 'V')
+		type.kind = 'u';
 	used = sprintf(text,
 		       "{'descr': '%c%c%u', 'fortran_order': False, 'shape': (",
 		       type.size == 1 ? '|' : '<', type.kind, type.size);

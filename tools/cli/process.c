@@ -30,6 +30,17 @@ static bool is_bare(const struct flow *flow)
 	return flow->out_format == &bare_format;
 }
 
+/* The option that makes the result something other than images, or NULL. */
+static const char *shaping_option(const struct request *request)
+{
+	static const char *const names[] = { "tile", "patch", "pad-channels" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (recipe_number(request, names[i]))
+			return names[i];
+	return NULL;
+}
+
 static int choose_out_format(struct flow *flow)
 {
 	const struct request *request = flow->request;
@@ -48,6 +59,10 @@ static int choose_out_format(struct flow *flow)
 	if (!flow->out_format || !flow->out_format->write)
 		return misuse("unsupported extension: OUT is " OUTPUT_NAMES
 			      ", or for bare elements " BARE_NAMES);
+	if (flow->out_format != &npy_format && shaping_option(request))
+		return misuse(
+			"--%s needs .npy, or for bare elements " BARE_NAMES,
+			shaping_option(request));
 	return 0;
 }
 

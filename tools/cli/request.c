@@ -10,11 +10,11 @@
 #include "shape.h"
 
 #define MAX_NAME 64
-#define MAX_SETTINGS 64
+#define MAX_SETTINGS 96
 
 /* Options of the recipe. They wait for its file, so as to override that. */
 struct settings {
-	const struct tinycv_option *options[MAX_SETTINGS];
+	char names[MAX_SETTINGS][MAX_NAME];
 	const char *texts[MAX_SETTINGS];
 	unsigned int count;
 };
@@ -92,12 +92,12 @@ static int add_setting(const struct tinycv_option *option,
 	const char **text = settings->texts + settings->count;
 
 	for (unsigned int i = 0; i < settings->count; i++)
-		if (settings->options[i] == option)
-			return misuse("--%s is given twice", option->name);
+		if (!strcasecmp(settings->names[i], words->name))
+			return misuse("--%s is given twice", words->name);
 	if (settings->count == MAX_SETTINGS)
 		return misuse("too many options");
 
-	settings->options[settings->count++] = option;
+	memcpy(settings->names[settings->count++], words->name, MAX_NAME);
 	if (option->kind != TINYCV_OPTION_FLAG)
 		return take_argument(words, tinycv_option_form(option), text);
 	*text = words->attached ?: "true";
@@ -122,6 +122,10 @@ static int parse_option(const char *word, const char *next,
 	option = tinycv_option_find(TINYCV_ANY_OP, words.name);
 	known = option && !strcmp(option->name, words.name);
 	option = tinycv_option_find(request->op, words.name);
+	/* That of an earlier step, as in step1.size. */
+	if (option && !known && request->command == COMMAND_JOB &&
+	    strchr(words.name, '.'))
+		known = !strcmp(option->name, strchr(words.name, '.') + 1);
 	if (known && option && request->command == COMMAND_JOB)
 		return add_setting(option, &words, settings);
 
@@ -207,12 +211,11 @@ static int make_recipe(struct request *request, const struct settings *settings)
 		return fail_library();
 
 	for (unsigned int i = 0; i < settings->count; i++) {
-		err = tinycv_recipe_set(request->recipe,
-					settings->options[i]->name,
+		err = tinycv_recipe_set(request->recipe, settings->names[i],
 					settings->texts[i]);
 		if (err)
 			return library(err);
-		if (!strcmp(settings->options[i]->name, "rotate"))
+		if (!strcmp(settings->names[i], "rotate"))
 			request->replaces_rotation =
 				strcasecmp(settings->texts[i], "none");
 	}

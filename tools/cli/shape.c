@@ -56,13 +56,28 @@ int shape_of_dims(const uint64_t *dims, unsigned int rank, uint32_t type,
 	return 0;
 }
 
-unsigned int shape_dims(const struct shape *shape, uint64_t dims[MAX_RANK])
+static unsigned int tensor_dims(const struct shape *shape,
+				uint64_t dims[MAX_OUT_RANK])
+{
+	uint64_t frames = shape->batch / (shape->tiles ?: 1);
+	unsigned int rank = 0;
+
+	if (frames > 1 || shape->axes & AXIS_BATCH)
+		dims[rank++] = frames;
+	for (unsigned int i = 0; i < shape->rank; i++)
+		dims[rank++] = shape->dims[i];
+	return rank;
+}
+
+unsigned int shape_dims(const struct shape *shape, uint64_t dims[MAX_OUT_RANK])
 {
 	bool batch = shape->batch > 1 || shape->axes & AXIS_BATCH;
 	bool channel = shape->channels > 1 || shape->axes & AXIS_CHANNEL ||
 		       (batch && !(shape->axes & AXIS_NO_CHANNEL));
 	unsigned int rank = 0;
 
+	if (shape->rank)
+		return tensor_dims(shape, dims);
 	if (batch)
 		dims[rank++] = shape->batch;
 	if (channel && shape->planar)

@@ -10,6 +10,8 @@
 #include <tinycv_recipe.h>
 
 #define MAX_RANK 4
+/* An output may be a batch of a recipe's tensors. */
+#define MAX_OUT_RANK (1 + TINYCV_MAX_RANK)
 #define GRAY_ALPHA_CHANNELS 2
 #define RGB_CHANNELS 3
 #define RGBA_CHANNELS 4
@@ -33,6 +35,9 @@ enum layout {
 /*
  * The sizes are 64 bits wide so that they hold whatever a header claims, until
  * shape_check() has passed. A planar shape is CxHxW, the others HxWxC.
+ * @tiles: How many images of @batch make one frame's result; 0 without tiles.
+ * @rank: Entries of @dims; 0 for a plain image.
+ * @dims: The shape of one frame's tiles, patches or padded pixels.
  */
 struct shape {
 	uint64_t batch;
@@ -42,6 +47,9 @@ struct shape {
 	uint32_t type;
 	unsigned int axes;
 	bool planar;
+	uint32_t tiles;
+	uint32_t rank;
+	uint32_t dims[TINYCV_MAX_RANK];
 };
 
 static inline bool is_yuv(uint32_t format)
@@ -61,7 +69,7 @@ int shape_of_dims(const uint64_t *dims, unsigned int rank, uint32_t type,
 		  enum layout layout, struct shape *shape);
 
 /* The inverse. Returns the rank. */
-unsigned int shape_dims(const struct shape *shape, uint64_t dims[MAX_RANK]);
+unsigned int shape_dims(const struct shape *shape, uint64_t dims[MAX_OUT_RANK]);
 
 int shape_check(const struct shape *shape, const struct tinycv_limits *limits);
 

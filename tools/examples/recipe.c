@@ -3,6 +3,8 @@
  * Applies any recipe file to raw frames, from standard input to standard output:
  *
  *	recipe model.recipe nv12 1280x720 <frames.yuv >tensors.raw
+ *
+ * A letterbox's shape, and what a model needs beside it, go to standard error.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,6 +40,19 @@ static size_t allocate(struct tinycv_image *image)
 	return size;
 }
 
+static void report(const struct tinycv_recipe *recipe,
+		   const struct tinycv_image *frame)
+{
+	struct tinycv_tensor_info it;
+
+	check(tinycv_recipe_tensor(recipe, frame, &it));
+	for (uint32_t i = 0; i < it.rank; i++)
+		fprintf(stderr, "%s%u", i ? "x" : "shape ", it.shape[i]);
+	fprintf(stderr, ", valid %ux%u+%u+%u, tiles %ux%u, patches %ux%u\n",
+		it.valid.width, it.valid.height, it.valid.x, it.valid.y,
+		it.tiles_x, it.tiles_y, it.patches_x, it.patches_y);
+}
+
 int main(int argc, char **argv)
 {
 	struct tinycv_image frame = {}, tensor;
@@ -55,6 +70,8 @@ int main(int argc, char **argv)
 
 	check(tinycv_recipe_load(argv[1], TINYCV_ANY_OP, &recipe));
 	check(tinycv_recipe_output(recipe, &frame, &tensor));
+	if (tinycv_describe_recipe(recipe).op == TINYCV_OP_LETTERBOX)
+		report(recipe, &frame);
 	check(tinycv_open(&ctx, NULL));
 	frame_bytes = allocate(&frame);
 	tensor_bytes = allocate(&tensor);
