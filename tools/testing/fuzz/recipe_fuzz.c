@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: MIT
 /*
  * The recipe file. A refusal has to name a line of it; what is accepted has to
- * come back from a saved file unchanged, and stay within the output it declares.
+ * come back from a saved file unchanged, and fill just the output it declares,
+ * in the shape that it reports.
  */
+#include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <tinycv_recipe.h>
@@ -43,26 +46,146 @@ static void round_trip(const struct tinycv_recipe *recipe)
 	tinycv_recipe_destroy(again);
 }
 
-static void apply(const struct tinycv_recipe *recipe)
+static void check_tensor(const struct tinycv_recipe *recipe,
+			 const struct tinycv_image *src,
+			 const struct tinycv_image *dst, uint64_t size)
 {
-	static uint8_t pixels[7 * 9 * 3];
-	static struct tinycv *ctx;
+	uint64_t bytes = tinycv_describe_type(dst->type).size;
+	struct tinycv_geometry geometry;
+	struct tinycv_tensor_info info;
+	uint32_t images;
+
+	require(!tinycv_recipe_tensor(recipe, src, &info));
+	for (uint32_t i = 0; i < info.rank; i++)
+		bytes *= info.shape[i];
+	require(bytes == size);
+	require(info.valid.x + info.valid.width <= info.width &&
+		info.valid.y + info.valid.height <= info.height);
+
+	images = info.tiles_x * info.tiles_y + !!info.overview;
+	require(images == (dst->batch ?: 1));
+	for (uint32_t i = 0; i <= images; i++)
+		require(!tinycv_recipe_geometry(recipe, src, i, &geometry) ==
+			(i < images));
+}
+
+/* Returns false if the job is refused. */
+static bool run(const struct tinycv_recipe *recipe,
+		const struct tinycv_image *src, struct tinycv_image dst,
+		uint8_t *out)
+{
 	const struct tinycv_open_opts opts = { .sz = sizeof(opts),
 					       .engine = TINYCV_ENGINE_USER };
-	struct tinycv_image dst, src = {
-		.planes[0].data = pixels, .width = 9, .height = 7, .channels = 3
-	};
-	uint64_t size;
+	static struct tinycv *ctx;
+	int err;
 
 	require(ctx || !tinycv_open(&ctx, &opts));
-	if (tinycv_recipe_output(recipe, &src, &dst) ||
-	    tinycv_image_size(&dst, &size) || size > MOST_OUTPUT)
-		return;
+	dst.planes[0].data = out;
+	err = tinycv_recipe_run(ctx, recipe, src, &dst, NULL);
+	require(!err || tinycv_last_refusal());
+	return !err;
+}
 
-	dst.planes[0].data = malloc(size);
-	require(!tinycv_recipe_run(ctx, recipe, &src, &dst, NULL) ||
-		tinycv_last_refusal());
-	free(dst.planes[0].data);
+static bool is_small(const struct tinycv_recipe *recipe,
+		     const struct tinycv_image *src, struct tinycv_image *dst,
+		     uint64_t *size)
+{
+	return !tinycv_recipe_output(recipe, src, dst) &&
+	       !tinycv_image_size(dst, size) && *size <= MOST_OUTPUT;
+}
+
+/* Whether @line of a saved file has a say in the size of the step @last. */
+static const char *line_for(const char *line, char last)
+{
+	static const char *const on_frame[] = { "crop", "pad-crop", "rotate" };
+	char step;
+
+	if (sscanf(line, "step%c.", &step) == 1 && step <= last)
+		return step < last ? line : strchr(line, '.') + 1;
+	for (size_t i = 0; i < sizeof(on_frame) / sizeof(*on_frame); i++)
+		if (!strncmp(line, on_frame[i], strlen(on_frame[i])))
+			return line;
+	return NULL;
+}
+
+/* No call tells the size of an earlier step, so make a recipe that ends with it. */
+static bool step_is_small(const struct tinycv_recipe *recipe,
+			  const struct tinycv_image *src, char last)
+{
+	char name[sizeof("step1.fit")], *text, *lines, *end;
+	struct tinycv_recipe *part;
+	struct tinycv_value value;
+	struct tinycv_image dst;
+	uint64_t size;
+	bool small;
+
+	snprintf(name, sizeof(name), "step%c.fit", last);
+	if (tinycv_recipe_get(recipe, name, &value) || !value.count)
+		return true;
+
+	require(!tinycv_recipe_text(recipe, &text));
+	lines = malloc(strlen(text) + 1);
+	end = lines;
+	for (char *line = strtok(text, "\n"); line; line = strtok(NULL, "\n"))
+		if (line_for(line, last))
+			end = stpcpy(stpcpy(end, line_for(line, last)), "\n");
+	require(!tinycv_recipe_parse(lines, end - lines, TINYCV_ANY_OP, &part));
+	small = is_small(part, src, &dst, &size);
+	tinycv_recipe_destroy(part);
+	free(lines);
+	free(text);
+	return small;
+}
+
+/* Two runs over other bytes agree only if each writes all of its output. */
+static void apply(const struct tinycv_recipe *recipe,
+		  const struct tinycv_image *src)
+{
+	struct tinycv_image dst;
+	uint8_t *first, *second;
+	uint64_t size;
+
+	if (!is_small(recipe, src, &dst, &size))
+		return;
+	for (const char *step = "123"; *step; step++)
+		if (!step_is_small(recipe, src, *step))
+			return;
+
+	first = calloc(1, size);
+	second = memset(malloc(size), UINT8_MAX, size);
+	if (run(recipe, src, dst, first)) {
+		require(run(recipe, src, dst, second));
+		require(!memcmp(first, second, size));
+		if (tinycv_describe_recipe(recipe).op == TINYCV_OP_LETTERBOX)
+			check_tensor(recipe, src, &dst, size);
+	}
+	free(second);
+	free(first);
+}
+
+static void apply_to_frames(const struct tinycv_recipe *recipe)
+{
+	static uint8_t pixels[10 * 12 * 3];
+	const struct tinycv_image frames[] = {
+		{ .width = 9, .height = 7, .channels = 3 },
+		{ .width = 10,
+		  .height = 12,
+		  .format = TINYCV_FORMAT_NV12,
+		  .aspect_x = 4,
+		  .aspect_y = 3,
+		  .fields = TINYCV_FIELDS_TOP_FIRST },
+	};
+	bool letterbox = tinycv_describe_recipe(recipe).op ==
+			 TINYCV_OP_LETTERBOX;
+
+	for (size_t i = 0; i < sizeof(pixels); i++)
+		pixels[i] = i * i;
+	for (int i = 0; i <= letterbox; i++) {
+		struct tinycv_image src = frames[i];
+
+		src.planes[0].data = pixels;
+		apply(recipe, &src);
+	}
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -78,7 +201,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (!tinycv_recipe_check(recipe)) {
 		round_trip(recipe);
-		apply(recipe);
+		apply_to_frames(recipe);
 	}
 	tinycv_recipe_destroy(recipe);
 	return 0;

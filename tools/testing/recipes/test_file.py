@@ -88,8 +88,9 @@ def test_the_manuals_examples():
     page = "Documentation/recipes.rst"
     exec("".join(examples(page, "python")), {})
     assert len(through_python("model.recipe")) == 224 * 224 * 12
-    written(*examples(page, "ini"))
-    assert len(through_python("model.recipe")) == 224 * 224 * 12
+    fixed, following = examples(page, "ini")
+    assert len(through_python(written(fixed))) == 224 * 224 * 12
+    assert len(through_python(written(following))) == 1088 * 800 * 3
 
 
 def test_an_endless_file_is_refused():
@@ -132,8 +133,8 @@ def test_a_saved_file_gives_what_it_gave(path):
     assert f"{digest}  {path.name}" in checksums
 
     recipe = tinycv.Recipe.load(path)
-    stated = re.findall(r"^([a-z-]+) = ", str(recipe), re.MULTILINE)
-    assert stated == ["version", "operation", *(
+    stated = re.findall(r"^(let|[a-z-]+(?= = ))", str(recipe), re.MULTILINE)
+    assert [*dict.fromkeys(stated)] == ["version", "operation", *(
         name for name, _, _ in _native.options(recipe.operation))]
 
 
