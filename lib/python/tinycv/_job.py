@@ -330,6 +330,7 @@ def apply_to_crops(recipe: _native.Recipe, array: Any,
     batch = job.finish()
     if fresh and None in results:
         batch[[not result for result in results]] = 0
-    grids = job.tensor[3:6] if recipe.flags & SHAPES else (job.size,)
-    return batch, [placement(result, *grids) if result else None
+    size, tiles, patches = (job.tensor[3:6] if recipe.flags & SHAPES
+                            else (job.size, (1, 1), (0, 0)))
+    return batch, [placement(result, size, tiles, patches) if result else None
                    for result in results]

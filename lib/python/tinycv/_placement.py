@@ -44,8 +44,8 @@ class Placement(NamedTuple):
     tiles: tuple[int, int] = (1, 1)
     #: Patches across and down a tile, or the canvas; zeros if there are none.
     patches: tuple[int, int] = (0, 0)
-    #: What :meth:`tile` and :attr:`overview` read. It is text, so that it can be
-    #: collated whatever the number of tiles.
+    #: What :meth:`tile` and :attr:`overview` read. It is text, so that it can
+    #: be collated whatever the number of tiles.
     parts: str = ""
 
     @property
@@ -64,7 +64,7 @@ class Placement(NamedTuple):
         return json.loads(self.parts)["overview"] if self.parts else None
 
     def tile(self, index: int) -> Placement:
-        """The placement of the tile or the overview at this index of the tensor.
+        """The placement of the tensor's tile or overview at this index.
 
         A negative index counts from the end. A tensor with no tiles is tile 0.
         """
@@ -127,7 +127,8 @@ class Placement(NamedTuple):
 
 
 def parts_text(images: Sequence[_native.Geometry], overview: int | None) -> str:
-    return json.dumps({"overview": overview, "images": images}) if images else ""
+    parts = {"overview": overview, "images": images}
+    return json.dumps(parts) if images else ""
 
 
 def placement(geometry: _native.Geometry, size: _native.Pair,

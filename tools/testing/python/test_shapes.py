@@ -11,7 +11,8 @@ import tinycv
 from tools.testing.python.calls import assert_equal, call, collate
 
 TILES = {"size": (48, 32), "tile": 16}
-PATCHES = {"size": (24, 16), "patch": 4, "merge": 2, "repeat": 2, "planar": True}
+PATCHES = {"size": (24, 16), "patch": 4, "merge": 2, "repeat": 2,
+           "planar": True}
 
 
 @pytest.fixture
@@ -60,7 +61,7 @@ def test_wrong_keywords():
         tinycv.Recipe(size=8, step1={"size": 4, "planar": True})
     with pytest.raises(TypeError, match="let takes text or a dict"):
         tinycv.Recipe(size=8, let=3)
-    with pytest.raises(tinycv.Refused, match="line 2: unknown option") as caught:
+    with pytest.raises(tinycv.Refused, match="unknown option") as caught:
         tinycv.Recipe.parse(b"size = 8\nsizes = 9")
     assert caught.value.line == 2
     with pytest.raises(tinycv.Refused, match="one row of pixels"):
@@ -132,8 +133,9 @@ def test_batches_and_out(image, options):
 def test_raw_frames_in_tiles(rng):
     frames = rng.integers(0, 256, (3, 30, 32), np.uint8)
     recipe = tinycv.Recipe(**TILES)
-    assert_equal(recipe(frames.tobytes(), in_format="nv12", in_size=(32, 20))[0],
-                 np.stack([recipe(each, in_format="nv12")[0] for each in frames]))
+    got, _ = recipe(frames.tobytes(), in_format="nv12", in_size=(32, 20))
+    assert_equal(got, np.stack([recipe(each, in_format="nv12")[0]
+                                for each in frames]))
 
 
 def test_crops_in_patches(image):

@@ -83,10 +83,12 @@ def test_frames_and_arrays_add_a_dimension(name):
 @pytest.mark.parametrize("text", [
     "size = 20\nzero-fill\npad-channels = 4\ntype = s8",
     "size = 99\nno-enlarge\nalign = center-floor\ntype = bf16\nstd = 255",
-    "size = 16\ntile = 8\noverview = first\npatch = 4\npatch-count = 7\ntype = s16",
+    "size = 16\ntile = 8\noverview = first\npatch = 4\npatch-count = 7\n"
+    "type = s16",
     "size = 16\ntile = 8\nout-format = gray\nplanar\nfilter = pillow-bilinear",
     "rotate = 90\nlet content.width = width // 2\nlet content.height = height",
-    "crop = 9x8+1+2\nstep1.size = 30\nstep1.filter = lanczos\nsize = 12\ntile = 4",
+    "crop = 9x8+1+2\nstep1.size = 30\nstep1.filter = lanczos\nsize = 12\n"
+    "tile = 4",
 ])
 def test_the_other_options(text):
     path = written(text)
@@ -115,7 +117,8 @@ def test_a_videos_tags_reach_the_formulas():
         in_fields="top-first", **options)
     run("tinycv", "letterbox", "in.y4m", "out.npy",
         *(f"--{name}={value}" for name, value in options.items()))
-    assert placement.tiles == (2, 4) and np.array_equal(np.load("out.npy"), want)
+    assert placement.tiles == (2, 4)
+    assert np.array_equal(np.load("out.npy"), want)
 
 
 @pytest.mark.parametrize("name", ["out.png", "out.jpg", "out.idx"])
@@ -140,7 +143,8 @@ def little_memory():
     ("size = 16000\ntile = 16", "gives 1000000 tiles; the most is 252"),
     ("let size.width = width * 250\nlet size.height = 16000\ntile = 16",
      "gives 1000000 tiles; the most is 252"),
-    ("let content.width = width * 1e9\nlet content.height = 9", "content.width"),
+    ("let content.width = width * 1e9\nlet content.height = 9",
+     "content.width"),
     ("let size.width = width * 999\nlet size.height = 16000", "16384"),
     ("step1.let size.width = width * 999\nstep1.let size.height = 16000\n"
      "size = 8", "16384"),
