@@ -78,7 +78,8 @@ class Job:
         if in_size is not None and not self.format:
             raise misuse("in_size needs in_format")
 
-        if type(array) is not np.ndarray and _pictures.is_picture(array):
+        plain = type(array) is np.ndarray
+        if not plain and _pictures.is_picture(array):
             self._take_picture(array)
         elif in_size is not None:
             self._take_frames(_frames.raw(
@@ -87,7 +88,8 @@ class Job:
                 in_stride and number("in_stride", in_stride),
                 in_rows and number("in_rows", in_rows)))
         elif not yuv:
-            self._take_array(readable(array), layout is not None)
+            self._take_array(array if plain else readable(array),
+                             layout is not None)
             if (self.names == "w" and isinstance(array, (bytes, bytearray))
                     and (recipe.flags & SIZES
                          or max(recipe.get("size")[-1:], default=1) > 1)):
@@ -120,9 +122,11 @@ class Job:
     def _take_array(self, memory: Memory, stated: bool = True) -> None:
         self.names, self.batch, self.height, self.width, self.channels = (
             dimensions(memory.shape, self.layout, stated))
-        if memory.dtype not in TYPES:
+        dtype = memory.dtype
+        if dtype not in TYPES:
             memory = self._convert_type(memory)
-        self.memory, self.dtype = memory, memory.dtype
+            dtype = memory.dtype
+        self.memory, self.dtype = memory, dtype
         if (self.format and FORMATS[self.format].type
                 not in (0, TYPES[self.dtype])):
             raise misuse(f"an array of {self.dtype} does not suit this "
@@ -223,9 +227,10 @@ class Job:
         names, shape = result_shape(
             names, (self.batch, height, width, channels), format,
             bool(flags & PLANAR), self.layout)
+        given = self.out is not None
         memory = (self._output(shape, DTYPES[type]) if self.mask_type is None
                   else self._mask_output(shape, self.mask_type))
-        if memory.shape != shape:
+        if given and memory.shape != shape:
             if "n" in names or names == "w":
                 raise misuse(f"out has the shape {memory.shape}, not {shape}")
             names = "n" + names

@@ -76,6 +76,7 @@ def describe(memory: Memory, names: str, owner: _native.Context, format: int,
              apart: bool) -> _native.Image | None:
     """None if it needs a copy. With apart, each channel is a gray image."""
     dtype = memory.dtype
-    return _native.strided(plane(memory, owner, 0, 0), memory.shape,
-                           memory.strides, PLACES[names], dtype.itemsize,
-                           TYPES[dtype], format, apart)
+    start = ((memory, 0, 0) if type(memory) is np.ndarray
+             else plane(memory, owner, 0, 0))
+    return _native.strided(start, memory.shape, memory.strides, PLACES[names],
+                           dtype.itemsize, TYPES[dtype], format, apart)
