@@ -145,9 +145,10 @@ static void maintain(dma_addr_t address, size_t size, bool invalidate)
 
 		spin_lock_irqsave(&lock, flags);
 		for (; at < stop; at += LINE) {
+			bool whole = at >= start && at + LINE <= end;
+
 			if (invalidate)
-				line_invalidate(at, at >= start &&
-							    at + LINE <= end);
+				line_invalidate(at, whole);
 			else
 				line_clean(at);
 		}

@@ -9,14 +9,12 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 #include <linux/uio.h>
-#include <linux/version.h>
 
 #include "cache.h"
 #include "carveout.h"
 #include "mock.h"
 
-/* Guests run Debian's kernels, whose version tells. */
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 2, 0)
+#ifndef HAVE_UNLOCKED
 #define dma_buf_map_attachment_unlocked dma_buf_map_attachment
 #define dma_buf_unmap_attachment_unlocked dma_buf_unmap_attachment
 #define dma_buf_vmap_unlocked dma_buf_vmap

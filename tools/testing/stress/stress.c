@@ -138,9 +138,9 @@ static void every_good_job_has_the_right_bytes(void **state)
 		      tally->failed);
 	print_message("# %lu failed allocations or copies, %lu refusals\n",
 		      tally->injected, tally->refused);
-	print_message(
-		"# results: %lu with imports, %lu with exports; %lu renewals\n",
-		tally->on_imports, tally->on_exports, tally->renewed);
+	print_message("# %lu results with imports, %lu with exports\n",
+		      tally->on_imports, tally->on_exports);
+	print_message("# %lu imports renewed\n", tally->renewed);
 	print_message("# %u kills, %u stops, %u faults\n", kills, stops,
 		      faults);
 	print_message("# %u retirements, %u unbinds\n", retirements, unbinds);
