@@ -155,6 +155,9 @@ static int read_option(struct tinycv_recipe *recipe, const struct line *line)
 
 	if (err <= 0)
 		return err;
+	if (*line->name == '{')
+		return tcvl_refuse(TCVL_FAULT(INVALID),
+				   "this is JSON; see python -m tinycv");
 	if (!line->value && (!known || known->kind != TINYCV_OPTION_FLAG))
 		return tcvl_refuse(TCVL_FAULT(INVALID, .value = line->name),
 				   "'$': expected option = value");

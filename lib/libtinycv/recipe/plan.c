@@ -58,6 +58,22 @@ static u32 whole_pixels(double length)
 	return clamp(rint(length), 1, U32_MAX);
 }
 
+/* A size beside a file that has none may pad its content, but not cut it. */
+static int check_padding(const struct tcvl_step *step)
+{
+	const struct tinycv_recipe *recipe = step->recipe;
+	struct tinycv_rect content = step->opts.content;
+
+	if (!recipe->lines[OPT_LET] || recipe->lines[OPT_SIZE] ||
+	    !tcvl_has(recipe, OPT_SIZE) ||
+	    (content.width <= step->canvas.width &&
+	     content.height <= step->canvas.height))
+		return 0;
+	return tcvl_refuse(TCVL_FAULT(TOO_SMALL, .option = "size"),
+			   "would cut off the file's %ux%u", content.width,
+			   content.height);
+}
+
 static int follow_formulas(struct tcvl_step *step,
 			   const struct tinycv_image *input, bool *overview)
 {
@@ -92,7 +108,7 @@ static int follow_formulas(struct tcvl_step *step,
 					      results[TCVL_CONTENT_HEIGHT] };
 	if (!tcvl_defines(formulas, TCVL_CONTENT_X))
 		tcvl_align(&opts->content, &step->canvas, opts->flags);
-	return 0;
+	return check_padding(step);
 }
 
 static int size_step(struct tcvl_step *step, const struct tinycv_image *input,

@@ -228,16 +228,73 @@ static void override_alternatives(struct tinycv_recipe *recipe, int id)
 				(struct tinycv_value){};
 }
 
+/* A file's formulas were written for its size, and would not follow another. */
+static int check_override(const struct tinycv_recipe *recipe, int id,
+			  const struct tinycv_value *value)
+{
+	const struct tinycv_value *size = &recipe->values[OPT_SIZE];
+	bool resizes = size->count ?
+			       size->at[0] != value->at[0] ||
+				       size->at[1] != value->at[1] :
+			       tcvl_defines(recipe->formulas, TCVL_CONTENT_X);
+
+	if (!value->count || !recipe->lines[OPT_LET] ||
+	    !tcvl_defines(recipe->formulas, TCVL_CONTENT_WIDTH) ||
+	    !(id == OPT_FIT || (id == OPT_SIZE && resizes)))
+		return 0;
+
+	tcvl_say_fault(TCVL_FAULT(CONFLICT,
+				  .option = tcvl_options[id].info.name,
+				  .limit = "let"),
+		       "cannot change what the file's {let} places; %s",
+		       "make the recipe again for that");
+	return tcvl_at_line(recipe, recipe->lines[OPT_LET], -EINVAL);
+}
+
+static bool is_blue_first(const struct tinycv_recipe *recipe)
+{
+	const struct drm_tinycv_image image = {
+		.format = tcvl_number(recipe, OPT_TENSOR_FORMAT, 0),
+	};
+
+	return tcvl_has(recipe, OPT_BGR) || tcv_is_blue_first(&image);
+}
+
+/* A file's numbers are in its own order of channels, and stay with their colours. */
+static void swap_colours(struct tinycv_recipe *recipe)
+{
+	static const u8 ordered[] = { OPT_MEAN, OPT_STD, OPT_WARP_VALUE };
+
+	for (size_t i = 0; i < ARRAY_SIZE(ordered); i++) {
+		struct tinycv_value *value = &recipe->values[ordered[i]];
+		double first = value->at[0];
+
+		if (recipe->lines[ordered[i]] && value->count > 2) {
+			value->at[0] = value->at[2];
+			value->at[2] = first;
+		}
+	}
+}
+
 static int store(struct tinycv_recipe *whole, const char *name, int id,
 		 const struct tinycv_value *value,
 		 struct tcvl_formulas *formulas)
 {
 	bool is_flag = tcvl_options[id].info.kind == TINYCV_OPTION_FLAG;
 	struct tinycv_recipe *recipe;
+	bool blue_first = is_blue_first(whole);
 	int err = tcvl_step_of(whole, name, &recipe);
 
+	if (!err && whole->loaded)
+		err = check_override(recipe, id, value);
 	if (err)
 		return err;
+
+	/* The size that the file has is still the file's. */
+	if (id == OPT_SIZE && recipe->formulas && recipe->lines[id] &&
+	    value->count && recipe->values[id].at[0] == value->at[0] &&
+	    recipe->values[id].at[1] == value->at[1])
+		return 0;
 
 	if (whole->loaded && (is_flag ? value->at[0] != 0 : value->count))
 		override_alternatives(recipe, id);
@@ -245,6 +302,8 @@ static int store(struct tinycv_recipe *whole, const char *name, int id,
 	recipe->values[id] = is_default(recipe, id, value) ?
 				     (struct tinycv_value){} :
 				     *value;
+	if (whole->loaded && blue_first != is_blue_first(whole))
+		swap_colours(whole);
 	if (id == OPT_LET) {
 		free(recipe->formulas);
 		recipe->formulas = formulas;

@@ -274,6 +274,13 @@ static bool scan_numbers(const struct tcvl_option *option, const char *text,
 	bool rect = option->info.kind == TINYCV_OPTION_RECT;
 	bool sides = rect || option->info.kind == TINYCV_OPTION_SIZE;
 	const char *marks = option->flags & TCVL_RATIO ? ":/," : ",";
+	/* A model card's list may be pasted with its brackets. */
+	const char *end = sides	       ? "" :
+			  *text == '[' ? "]" :
+			  *text == '(' ? ")" :
+					 "";
+
+	text += strlen(end);
 
 	for (u32 i = 0; i < (rect ? 4 : TINYCV_MAX_NUMBERS); i++) {
 		double *number = &value->at[rect ? (i + 2) % 4 : i];
@@ -290,8 +297,10 @@ static bool scan_numbers(const struct tcvl_option *option, const char *text,
 
 		value->count++;
 		text += strspn(text, BLANKS);
-		if (!*text)
+		if (!strcmp(text, end))
 			return true;
+		if (!*text)
+			return false;
 		if (!(rect && i) && !strchr(sides ? "xX" : marks, *text++))
 			return false;
 	}

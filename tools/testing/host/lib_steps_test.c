@@ -246,6 +246,33 @@ static void a_recipe_is_one_call_of_one_job(void **state)
 		     -EINVAL, "it has to be 7");
 }
 
+static void an_option_beside_a_file_fits_it_or_is_refused(void **state)
+{
+	struct tinycv_value mean;
+
+	assert_works(parse("size=8\nlet content.width=12;content.height=8\n"
+			   "mean=[1, 2, 3]"));
+	assert_fails(tinycv_recipe_set(recipe, "size", "16"), -EINVAL,
+		     "size cannot change what the file's let places");
+	assert_fails(tinycv_recipe_set(recipe, "fit", "contain"), -EINVAL,
+		     "fit cannot change");
+	assert_works(tinycv_recipe_set(recipe, "size", "8x8"));
+	assert_works(tinycv_recipe_tensor(recipe, &frame, &info));
+
+	assert_works(tinycv_recipe_set(recipe, "bgr", "true"));
+	assert_works(tinycv_recipe_get(recipe, "mean", &mean));
+	assert_true(mean.at[0] == 3 && mean.at[2] == 1);
+
+	assert_works(parse("let content.width=width;content.height=height"));
+	assert_works(tinycv_recipe_set(recipe, "size", "64"));
+	assert_works(tinycv_recipe_tensor(recipe, &frame, &info));
+	assert_true(info.width == 64 && info.valid.width == WIDTH);
+	assert_works(parse("let content.width=width;content.height=height"));
+	assert_works(tinycv_recipe_set(recipe, "size", "40"));
+	assert_fails(tinycv_recipe_tensor(recipe, &frame, &info), -EINVAL,
+		     "size would cut off the file's 50x30");
+}
+
 #define SQUARE "let size.height = 1\nlet size.width = "
 
 static void nonsense_is_refused_with_its_line(void **state)
@@ -279,6 +306,8 @@ static void nonsense_is_refused_with_its_line(void **state)
 		{ "size = 8\nstep1.mean = 3", "line 2: unknown option" },
 		{ "size = 8\nstep4.size = 8", "line 2: unknown option" },
 		{ "size = 1000\ntile = 1", "line 2: tile gives 1000000 tiles" },
+		{ "{\n  \"size\": 224\n}", "line 1: this is JSON" },
+		{ "size = 8\nmean = [1, 2, 3", "expected numbers" },
 		{ "size = 9\ntile = 4", "multiples of 4x4, not 9x9" },
 		{ "size = 8\noverview = last", "overview needs tile" },
 		{ "size = 12\npatch = 4\nmerge = 2", "multiples of 8x8" },
@@ -308,6 +337,7 @@ int main(void)
 		cmocka_unit_test(steps_equal_letterboxes_in_turn),
 		cmocka_unit_test(tiles_are_the_canvas_cut_up),
 		cmocka_unit_test(a_recipe_is_one_call_of_one_job),
+		cmocka_unit_test(an_option_beside_a_file_fits_it_or_is_refused),
 		cmocka_unit_test(nonsense_is_refused_with_its_line),
 	};
 
