@@ -32,25 +32,14 @@ static int check_members(const struct drm_tinycv_packing *packing,
 	return 0;
 }
 
-int tcv_check_packing(const struct drm_tinycv_packing *packing,
-		      const struct drm_tinycv_image *dst,
-		      struct drm_tinycv_refusal *why)
+/* Whole blocks of a checked packing, whose canvas is no larger than an image. */
+static int check_canvas(const struct drm_tinycv_packing *packing,
+			const struct drm_tinycv_image *dst,
+			struct drm_tinycv_refusal *why)
 {
-	const u32 merge = packing->merge;
-	u32 area, block;
+	const u32 merge = max(packing->merge, 1U), block = merge * merge;
 
-	if (check_members(packing, why))
-		return tcv_refuse_within(why, "letterbox.packing",
-					 tcv_errno(why));
-
-	area = packing->patch_width * packing->patch_height;
-	block = merge * merge;
-	if (tcv_check_equal(why, "dst.format", dst->format,
-			    DRM_TINYCV_FORMAT_NONE) ||
-	    tcv_check_range(why, "dst.channels", dst->channels,
-			    (u64)area * packing->repeat * channels_of(packing),
-			    TCV_MAX_CHANNELS) ||
-	    tcv_check_equal(why, "dst.width", dst->width,
+	if (tcv_check_equal(why, "dst.width", dst->width,
 			    (u64)DIV_ROUND_UP(dst->width, block) * block) ||
 	    tcv_check_range(why, "canvas.width",
 			    (u64)(dst->width / merge) * packing->patch_width, 1,
@@ -60,6 +49,24 @@ int tcv_check_packing(const struct drm_tinycv_packing *packing,
 			    TCV_MAX_SIZE))
 		return tcv_errno(why);
 	return 0;
+}
+
+int tcv_check_packing(const struct drm_tinycv_packing *packing,
+		      const struct drm_tinycv_image *dst,
+		      struct drm_tinycv_refusal *why)
+{
+	u64 area = (u64)packing->patch_width * packing->patch_height;
+
+	if (check_members(packing, why))
+		return tcv_refuse_within(why, "letterbox.packing",
+					 tcv_errno(why));
+	if (tcv_check_equal(why, "dst.format", dst->format,
+			    DRM_TINYCV_FORMAT_NONE) ||
+	    tcv_check_range(why, "dst.channels", dst->channels,
+			    area * packing->repeat * channels_of(packing),
+			    TCV_MAX_CHANNELS))
+		return tcv_errno(why);
+	return check_canvas(packing, dst, why);
 }
 
 void tcv_unpacked(struct drm_tinycv_image *canvas,
