@@ -15,7 +15,7 @@ static const char narrow_rescale[] =
 static const char wide_rescale[] =
 	"is $, but the input has 8 bits: for values of 0..1, give 1/255";
 static const char narrow_units[] =
-	"has $, for 8 bits, but the input has 16: add {rescale} 1/257, or {rescale} 1 if this is meant";
+	"has $, for 8 bits, but the input has 16: add {rescale} 1/257, or 1 if this is meant";
 static const char wide_fractions[] =
 	"has $, for values of 0..1: add {rescale} 1/65535, or {rescale} 1 if this is meant";
 static const char fractions[] =
@@ -25,9 +25,9 @@ static const char beyond_rescaled[] =
 static const char beyond[] =
 	"has $, far beyond the input's values: add {rescale} 1 if this is meant";
 static const char flat[] =
-	"has $, which leaves an integer tensor almost flat: give {type} f32, or the model's {scale} and {zero-point}";
+	"has $, which leaves an integer tensor almost flat: give {type} f32, or mend {scale}";
 static const char clipped[] =
-	"has $, which clips much of an integer tensor: give {type} f32, or the model's {scale} and {zero-point}";
+	"has $, which clips much of an integer tensor: give {type} f32, or mend {zero-point}";
 static const char plain_halves[] =
 	"is f16, which 16-bit values overflow: give {type} f32, or add {rescale} 1/65535";
 static const char overflows[] =

@@ -186,7 +186,8 @@ static int check_earlier_steps(const struct tinycv_recipe *recipe)
 
 		if (!step)
 			return tcvl_refuse(TCVL_FAULT(MISSING),
-					   "step%u is missing", i + 1);
+					   "step%u is missing: %s", i + 1,
+					   "number the steps from 1");
 		if (FORBID(blends(step), INDICES, FILTER,
 			   "needs {%s} nearest in every step"))
 			return -EINVAL;
@@ -199,14 +200,15 @@ static int check_earlier_steps(const struct tinycv_recipe *recipe)
 static int check_layout(const struct tinycv_recipe *recipe)
 {
 	bool whole = !tcvl_has(recipe, OPT_PATCH);
+	bool unplaced = tcvl_defines(recipe->formulas, TCVL_OVERVIEW) &&
+			!tcvl_has(recipe, OPT_OVERVIEW);
 
 	if (FORBID(!tcvl_has(recipe, OPT_TILE), OVERVIEW, TILE, "needs {%s}") ||
 	    FORBID(whole, MERGE, PATCH, "needs {%s}") ||
 	    FORBID(whole, REPEAT, PATCH, "needs {%s}") ||
 	    FORBID(whole, PATCH_COUNT, PATCH, "needs {%s}") ||
-	    FORBID(tcvl_defines(recipe->formulas, TCVL_OVERVIEW) &&
-			   !tcvl_has(recipe, OPT_OVERVIEW),
-		   LET, OVERVIEW, "overview needs {%s} first or last"))
+	    FORBID(unplaced, LET, OVERVIEW,
+		   "overview needs {%s} first or last"))
 		return -EINVAL;
 	return 0;
 }
