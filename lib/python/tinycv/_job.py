@@ -61,10 +61,16 @@ class Job:
                  range: str = "limited", engine: str = "auto",
                  node: Path | None = None, threads: int = 1) -> None:
         self.recipe, self.out = recipe, out
-        self.context = owner = context(
-            engine, os.fsencode(node) if node else None, threads)
-        self.layout, self.format, self.matrix, self.range, yuv = input_words(
-            layout, in_format, matrix, range)
+        path = os.fsencode(node) if node else None
+        try:
+            owner = context(engine, path, threads)
+            words = input_words(layout, in_format, matrix, range)
+        except TypeError:
+            # The caches cannot look a list up, but the library can judge it.
+            owner = context.__wrapped__(engine, path, threads)
+            words = input_words.__wrapped__(layout, in_format, matrix, range)
+        self.context = owner
+        self.layout, self.format, self.matrix, self.range, yuv = words
         if (self.matrix or self.range) and not yuv:
             raise misuse("matrix and range are for YUV frames only")
         fields = 0 if in_fields is None else number("in_fields", in_fields)

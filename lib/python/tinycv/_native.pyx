@@ -120,7 +120,7 @@ def word(given):
         return f"{given:g}"
     try:
         return np.dtype(given).name
-    except TypeError:
+    except (TypeError, ValueError):
         return repr(given).removeprefix("torch.")
 
 
@@ -163,7 +163,11 @@ cdef int to_value(const tinycv_option *option, given,
         # That is the default, but for an option that can be turned off.
         return check(tinycv_option_parse(option, b"none", value))
     if option.kind == TINYCV_OPTION_CHOICE and not isinstance(given, str):
-        given = word(given)
+        try:
+            given = word(given)
+        except TypeError:
+            # What cannot be hashed is no choice, as the library will say.
+            given = repr(given)
     if isinstance(given, str):
         text = encoded(given)
         return check(tinycv_option_parse(option, text, value))

@@ -158,9 +158,16 @@ class LetterboxOptions(CropsOptions, total=False):
     step3: StepOptions
 
 
-@lru_cache(typed=True)
+cached_parse = lru_cache(typed=True)(_native.parse)
+
+
 def number(option: str, given: Any) -> int:
     """What a word or a number stands for, in an option of no recipe."""
+    try:
+        return cached_parse(option, given)[0]
+    except TypeError:
+        pass
+    # The cache cannot look a list up, but the library can judge it.
     return _native.parse(option, given)[0]
 
 

@@ -103,3 +103,14 @@ def test_masked_arrays():
     with pytest.raises(tinycv.Refused, match="masked"):
         tinycv.resize(depth.filled(0), 2, out=depth)
     assert tinycv.orient(depth[:1]).tolist() == [[1, 2]]
+
+
+@pytest.mark.parametrize("given", [[[1, 0, 0], [0, 1, 0]], np.eye(2), {1: 2},
+                                   ((1, 0, 0), (0, 1, 0))])
+@pytest.mark.parametrize("keyword, choices", [
+    ("matrix", "bt601.bt709"), ("range", "limited.full"), ("layout", "hwc"),
+    ("in_format", "nv12"), ("in_fields", "top-first"), ("engine", "accel"),
+    ("mode", "constant"), ("type", "f32")])
+def test_a_matrix_is_no_choice(keyword, choices, given):
+    with pytest.raises(tinycv.Refused, match=f"(?s){keyword}.*{choices}"):
+        tinycv.warp(np.zeros((4, 4), np.uint8), 8, **{keyword: given})
