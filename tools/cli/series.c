@@ -52,6 +52,25 @@ static int narrow(struct tensor *picture)
 	return 0;
 }
 
+/* Such a recipe has the units of 8 bits, or several steps. */
+static bool wants_high_bytes(const struct request *request,
+			     const struct shape *shape)
+{
+	struct tinycv_image dst, src = { .width = shape->width,
+					 .height = shape->height,
+					 .channels = shape->channels,
+					 .type = TINYCV_TYPE_U16 };
+
+	if (!(request->info.types & 1U << TINYCV_TYPE_U16))
+		return true;
+	if (shape->channels < RGB_CHANNELS ||
+	    !tinycv_recipe_output(request->recipe, &src, &dst))
+		return false;
+
+	src.type = TINYCV_TYPE_U8;
+	return !tinycv_recipe_output(request->recipe, &src, &dst);
+}
+
 static int flatten(const struct request *request, struct tensor *picture)
 {
 	const struct shape *shape = &picture->shape;
@@ -78,7 +97,7 @@ static int prepare(const struct series *series, struct tensor *picture)
 	if (source->wants_indices && keep_indices(picture))
 		return FAILED;
 	if (shape->type == TINYCV_TYPE_U16 &&
-	    !(info->types & 1U << TINYCV_TYPE_U16) && narrow(picture))
+	    wants_high_bytes(series->request, shape) && narrow(picture))
 		return FAILED;
 	if (source->wants_colours && shape->channels == GRAY_ALPHA_CHANNELS &&
 	    gray_alpha_to_rgba(picture))

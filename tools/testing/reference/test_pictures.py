@@ -13,7 +13,7 @@ from PIL import Image
 
 import arrays
 from arrays import assert_same
-from conftest import BUILD, Command
+from conftest import BUILD, Command, spell
 from files import (LONG, ORIENTATION, SHORT, bmp, chunk, decoded, exif, jpeg,
                    little_memory, picture, png, put, read, refuses, smooth,
                    tiff, upright)
@@ -303,3 +303,21 @@ def test_a_build_with_no_pictures(tinycv, photo):
     for kind in KINDS.keys() - {"PPM"} | {"GIF"}:
         Path("picture").write_bytes(picture(photo, kind))
         minimal.fails(1, "built without", "orient", "picture", "out.npy")
+
+
+@pytest.mark.parametrize("options", [{"rescale": "1/255"}, {"std": 255},
+                                     {"step1.size": 7}])
+@pytest.mark.parametrize("channels", [3, 4])
+def test_a_letterbox_for_8_bits_takes_high_bytes(sanitized, rng, channels,
+                                                 options):
+    deep = rng.integers(0, 1 << 16, (6, 9, channels), np.uint16)
+    put("deep.png", png(deep))
+    put("high.png", png((deep >> 8).astype(np.uint8)))
+    assert np.array_equal(
+        sanitized.apply("letterbox", "deep.png", size=8, **options),
+        sanitized.apply("letterbox", "high.png", size=8, **options))
+
+    put("gray.png", png(deep[..., :1]))
+    result = sanitized.run("letterbox", "gray.png", "out.npy", "--size=8",
+                           *spell(options))
+    assert result.returncode in (1, 2) and b"16" in result.stderr
