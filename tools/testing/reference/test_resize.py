@@ -120,7 +120,8 @@ def test_linear_is_within_1_of_the_formula(tinycv, rng, dtype, coords):
     for channels in [1, 2, 3, 4, 5, 19]:
         source = arrays.image(rng, 120, channels, dtype)
         size = arrays.size(rng, 120)
-        got = tinycv.apply("resize", source, size=size, coords=coords)
+        got = tinycv.apply("resize", source, size=size, coords=coords,
+                           layout="hwc")
         exact = separable(source, size, linear_weights, coords)
         assert got.dtype == source.dtype
         assert_within(got, np.round(exact), 1, (source.shape, size))
@@ -163,7 +164,7 @@ def test_nearest_follows_the_formula(tinycv, rng, dtype, coords):
         rows, columns = ([int(p + bias) for p in positions(src, dst, coords)]
                          for src, dst in zip(source.shape, size[::-1]))
         got = tinycv.apply("resize", source, size=size, filter="nearest",
-                           coords=coords)
+                           coords=coords, layout="hwc")
         assert_same(got, source[rows][:, columns], (source.shape, size))
 
 
@@ -178,7 +179,7 @@ def test_area_at_whole_ratios_is_the_mean_rounded_half_up(tinycv, rng, dtype):
         sums = source.reshape(height, down, width, across, channels).sum(
             axis=(1, 3), dtype="int64")
         got = tinycv.apply("resize", source, size=(width, height),
-                           filter="area")
+                           filter="area", layout="hwc")
         assert_same(got, ((2 * sums + count) // (2 * count)).astype(dtype),
                     (across, down))
 
@@ -190,7 +191,8 @@ def test_filters_are_within_1_of_exact(tinycv, rng, name, weights, dtype):
     for channels in [1, 2, 3, 4, 5, 17] * 3:
         source = arrays.image(rng, 1200 // channels, channels, dtype)
         size = arrays.size(rng, 150)
-        got = tinycv.apply("resize", source, size=size, filter=name)
+        got = tinycv.apply("resize", source, size=size, filter=name,
+                           layout="hwc")
         assert got.dtype == source.dtype
         assert_within(got, separable(source, size, weights), 1,
                       (source.shape, size))
