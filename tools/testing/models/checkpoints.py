@@ -20,6 +20,7 @@ def box(width: int, height: int) -> dict[str, int]:
 
 
 CHECKPOINTS = {
+    "blip": config("Blip", size_divisor=32),
     "clip": old("CLIP", size=336, crop_size=336, resample=3),
     "convnext": old("ConvNext", size=224, crop_pct=0.875, **IMAGENET),
     "deit": old("DeiT", size=256, crop_size=224, do_center_crop=True),
@@ -40,6 +41,8 @@ CHECKPOINTS = {
     "efficientnet": config("EfficientNet", size=box(289, 289), **IMAGENET,
                            rescale_factor=1 / 127.5, rescale_offset=True),
     "eomt": config("Eomt", do_pad=True),
+    "florence-2": config("CLIP", size=box(768, 768), do_center_crop=False,
+                         auto_map={"AutoProcessor": "own.Processor"}),
     "fuyu": config("Fuyu", target_height=1080, target_width=1920,
                    padding_mode="constant", padding_value=1.0),
     "gemma3": config("Gemma3", size=box(896, 896), image_seq_length=256,
@@ -54,6 +57,8 @@ CHECKPOINTS = {
                        max_patches=12, **IMAGENET),
     "internvl-large": config("GotOcr2", size=box(64, 48), crop_to_patches=True,
                              min_patches=2, max_patches=48),
+    "kosmos-2": config("CLIP", size={"shortest_edge": 224},
+                       use_square_size=True),
     "llava": config("Llava", size={"shortest_edge": 336}, do_pad=True,
                     crop_size=box(336, 336)),
     "llava-next": config("LlavaNext", size={"shortest_edge": 336},
@@ -72,7 +77,8 @@ CHECKPOINTS = {
                     use_covering_area_grid=False),
     "owlvit": old("OwlViT", size=[768, 768], crop_size=768, rescale=True),
     "pixtral": config("Pixtral", size={"longest_edge": 1540}, patch_size=28),
-    "poolformer": old("PoolFormer", size=224, crop_pct=0.95),
+    "poolformer": old("PoolFormer", size=224, crop_pct=0.95,
+                      do_resize_and_center_crop=True),
     "qwen2-vl": config("Qwen2VL", min_pixels=3136, max_pixels=12845056,
                        processor_class="Qwen2VLProcessor"),
     "qwen2-vl-small": config("Qwen2VL", min_pixels=50176, max_pixels=200704,

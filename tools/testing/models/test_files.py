@@ -74,6 +74,10 @@ def test_multimodal_processor_sets_the_patch():
     assert from_model(name) == from_model(config("Pixtral", patch_size=28))
 
 
+def test_older_name_of_a_class():
+    assert from_model(config("Qwen2_5_VL")) == from_model(config("Qwen2VL"))
+
+
 def test_timm_folder():
     data = {"input_size": [3, 160, 160], "crop_pct": 0.95}
     name = folder(config={"architecture": "resnet18", "pretrained_cfg": {
@@ -86,8 +90,9 @@ def test_timm_folder():
     (config("Future"), "FutureImageProcessor: tinycv does not know"),
     (config("Owlv2"), "Owlv2ImageProcessor: .* SciPy"),
     (config("CLIP", auto_map={"AutoImageProcessor": "own.Code"}), "auto_map"),
-    ({"auto_map": {"AutoProcessor": "own.Code"}, "image_processor": DINOV2},
-     "auto_map"),
+    ({"auto_map": {"AutoImageProcessor": "own.Code"},
+      "image_processor": DINOV2}, "auto_map"),
+    (config("CLIP", size=336, use_square_size=True), "use_square_size"),
     (config("CLIP", do_sharpen=True), "do_sharpen is True"),
     (config("CLIP", crop_pct=0.9), "crop_pct is 0.9"),
     (config("CLIP", resample=0), "resample is 0"),
@@ -160,7 +165,8 @@ def test_shell():
 ])
 def test_shell_errors(model, out, words):
     folder(preprocessor_config=DINOV2)
-    folder("own", preprocessor_config={"auto_map": {"AutoProcessor": "own.A"}})
+    folder("own", preprocessor_config={
+        "auto_map": {"AutoFeatureExtractor": "own.Code"}})
     Path("old.recipe").write_text("size = 8\n")
     done = python("-m", "tinycv", model, out)
     assert done.returncode and words in done.stderr

@@ -245,7 +245,7 @@ def test_torchvision_back_end(name, saved):
     assert saved(processor) == saved("model") == saved(MATCHED[name])
 
 
-@pytest.mark.parametrize("name", sorted(set(families.FAMILIES) - set(CLASSES)))
+@pytest.mark.parametrize("name", ["Sam2", "Sam3"])
 def test_without_pillow_back_end(name, noise, saved):
     processor, picture = make(config(name), "ImageProcessor"), noise(853, 481)
     assert saved(processor) == saved(config(name))
@@ -273,6 +273,13 @@ def test_subclasses():
     assert "size = 64x32" in str(tinycv.Recipe.from_model(Smaller()))
     with pytest.raises(tinycv.Refused, match=r"Brighter: .* rescale\(\)"):
         tinycv.Recipe.from_model(Brighter())
+
+
+def test_attributes_that_the_class_never_reads():
+    processor = make(config("ViT", left_over=1,
+                            auto_map={"AutoImageProcessor": "own.Code"}))
+    assert tinycv.Recipe.from_model(processor) == tinycv.Recipe.from_model(
+        config("ViT"))
 
 
 def test_probes_notice_changed_code(monkeypatch):

@@ -103,7 +103,7 @@ def chains(t):
     yield [t.CenterCrop((301, 200)), t.Resize(50), t.Resize(70), t.ToTensor()]
     yield [t.Pad((1, 2, 3, 4), (9, 8, 7)), t.Compose([t.Resize(32)])]
     yield [t.ToTensor(), t.Normalize(*NORMAL), t.CenterCrop(333)]
-    yield [t.ToTensor(), t.CenterCrop(333), t.Normalize([0.5], [0.5])]
+    yield [t.ToTensor(), t.CenterCrop(333), t.Normalize(*NORMAL)]
     yield [t.PILToTensor(), t.ConvertImageDtype(torch.float32)]
     if t is v2:
         yield [t.RGB(), t.Resize(None, max_size=99), t.ToImage(),
@@ -129,6 +129,7 @@ class Resize(v1.Resize):
     ([v1.RandomResizedCrop(224)], "RandomResizedCrop: it is random"),
     ([v2.RandomHorizontalFlip(0.001)], "RandomHorizontalFlip: it is random"),
     ([v1.Resize(8), v1.Grayscale()], "Grayscale"),
+    ([v1.ToTensor(), v1.Normalize([0.1], [0.3])], "Normalize: mean .* gray"),
     ([v1.Lambda(abs)], "Lambda"),
     ([lambda picture: picture], "<lambda>"),
     ([Resize(8)], "Resize: tinycv does not know"),
@@ -144,6 +145,12 @@ class Resize(v1.Resize):
 def test_refused(chain, words):
     with pytest.raises(tinycv.Refused, match=words):
         tinycv.Recipe.from_model(v1.Compose(chain))
+
+
+def test_preset_that_was_not_called():
+    with pytest.raises(tinycv.Refused, match=r"weights.transforms\(\)"):
+        tinycv.Recipe.from_model(
+            torchvision.models.ResNet18_Weights.DEFAULT.transforms)
 
 
 def test_probes_notice_a_hook():

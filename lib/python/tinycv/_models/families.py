@@ -86,12 +86,12 @@ FAMILIES = {
                    split_resolutions=None),
     "Beit": VIT.but(*UNPADDED, **cropped(224, False), resample=BICUBIC),
     "Bit": CLIP,
-    "Blip": BLIP,
+    "Blip": BLIP.but(size_divisor=None),
     "BridgeTower": VILT.but(
         resizes.like_detection, do.crop_to_shortest_edge, normalise,
         **edges(288), **OPENAI, do_center_crop=True,
         crop_size={"shortest_edge": 288}),
-    "CLIP": CLIP,
+    "CLIP": CLIP.but(use_square_size=False),
     "Chameleon": CLIP.but(
         do.opaque_only, *CLIP.stages, **edges(512), **cropped(512),
         resample=LANCZOS, rescale_factor=0.0078, image_mean=1, image_std=1,

@@ -84,7 +84,13 @@ def from_processor(processor: Any, kind: type,
     # Once a processor is made, these act only together.
     if None in (config.get("min_pixels"), config.get("max_pixels")):
         config.update(min_pixels=None, max_pixels=None)
-    config.pop("image_size", None)
+    config.update(image_size=None, use_square_size=None, auto_map=None)
+    # A checkpoint may leave attributes that are no setting of its class. The
+    # probes show whether they matter.
+    family = processors.find_family(name)
+    taken = attributes.get("_valid_kwargs_names", attributes)
+    config = {key: value for key, value in config.items() if key in taken
+              or callable(value) or processors.is_known(family, key)}
     pipeline = processors.translate(name, config)
 
     attributes["apply_ocr"] = False
@@ -133,6 +139,9 @@ def from_object(thing: Any) -> Pipeline:
         return from_processor(inner, inner_kind, (thing, kind))
     if kind and hasattr(thing, "preprocess") and inner is None:
         return from_processor(thing, kind)
+    if isinstance(thing, (partial, type)):
+        refuse(getattr(thing, "func", thing).__name__, "it has yet to be "
+               "called; give what it returns, as in weights.transforms()")
     if callable(thing) and not kind:
         return from_transform(thing)
     refuse(type(thing).__name__, "give an image processor, a transform such as "

@@ -29,7 +29,7 @@ IDLE = re.compile(r"""
     | apply_ocr | ocr_lang | tesseract_config | prompt_scale_to_meter
     | codebook_\w+ | mask_group_\w+ | (input_size|total_mask)_patches
     | pan_and_scan_\w+ | return_row_col_info | video_sampling
-    | patch_expand_factor""", re.VERBOSE)
+    | patch_expand_factor | auto_map""", re.VERBOSE)
 # Settings that a recipe can match at one value only, and what others ask for.
 FIXED = {
     "aspect_ratio_setting": ("anyres", "tiles in another way"),
@@ -40,6 +40,7 @@ FIXED = {
     "do_grayscale": (False, "makes gray in floats, after the resize"),
     "do_image_splitting": (False, "scales each quarter on its own"),
     "do_pan_and_scan": (False, "scales several crops on their own"),
+    "do_resize_and_center_crop": (True, "transformers no longer reads"),
     "do_split_image": (False, "cuts tiles that overlap"),
     "pad_and_return_pixel_mask": (True, "is do_pad by an older name"),
     "pad_mode": ("constant", "pads with the picture's own pixels"),
@@ -50,15 +51,16 @@ FIXED = {
     "split_image": (False, "scales each tile again"),
     "target_height": (1080, "transformers no longer reads; give size"),
     "target_width": (1920, "transformers no longer reads; give size"),
-    "use_square_size": (False, "releases of transformers read differently"),
 }
+RENAMED = {"Qwen2_5_VL": "Qwen2VL"}
 # Multimodal processors that turn tiles on, whatever the image processor says.
 TILING = ("AyaVisionProcessor", "InternVLProcessor", "QianfanOCRProcessor")
 
 
 def family_name(class_name: str) -> str:
-    return re.sub(r"(ImageProcessor|FeatureExtractor)(Fast|Pil)?$", "",
+    name = re.sub(r"(ImageProcessor|FeatureExtractor)(Fast|Pil)?$", "",
                   class_name)
+    return RENAMED.get(name, name)
 
 
 def class_for_model(model_type: object) -> str | None:
@@ -71,7 +73,8 @@ def class_for_model(model_type: object) -> str | None:
 
 
 def refuse_own_code(owner: str, config: Config) -> None:
-    if config.get("auto_map"):
+    if re.search("Auto(ImageProcessor|FeatureExtractor)",
+                 str(config.get("auto_map"))):
         refuse(owner, "auto_map names code of the model's own, which tinycv "
                "does not run and cannot match")
 
@@ -100,18 +103,27 @@ def find_family(class_name: str) -> Family:
     return FAMILIES[name]
 
 
+def is_known(family: Family, key: str) -> bool:
+    return bool(key in (*COMMON, *TYPE_KEYS, *FIXED, *family.defaults)
+                or IDLE.fullmatch(str(key)))
+
+
 def settings_of(class_name: str, family: Family, config: Config) -> Settings:
     """A key that is absent has its default. One that is null is off."""
     s = Settings(class_name, {**family.defaults, **config})
-    fixed = FIXED.keys() - family.defaults.keys()
-    for key in sorted(fixed):
+    for key in sorted(FIXED.keys() - family.defaults.keys()):
         value, why = FIXED[key]
         if s[key] not in (None, value):
             s.refuse(key, f"which {why}")
-    s.allow_only({*COMMON, *TYPE_KEYS, *family.defaults, *fixed, "auto_map",
-                  *filter(IDLE.fullmatch, map(str, config))})
+    s.allow_only([key for key in s.values if is_known(family, key)])
 
-    if s["image_size"] is not None:
+    if s.flag("use_square_size"):
+        # Releases of transformers agree only at this size.
+        if s.edges("size") != {"shortest_edge": 224}:
+            s.refuse("use_square_size", "with another size than 224; give the "
+                     "size as height and width instead")
+        s.values["size"] = (224, 224)
+    elif s["image_size"] is not None:
         s.values["size"] = s.pair("image_size")
     elif config.get("size") is None and "size" in family.defaults:
         s.values["size"] = family.defaults["size"]

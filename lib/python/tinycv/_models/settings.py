@@ -90,7 +90,8 @@ class Settings:
         name = getattr(self[key], "value", self[key])
         if not isinstance(name, (int, str)) or name not in FILTERS:
             self.refuse(key, "and of Pillow's filters tinycv has bilinear (2), "
-                        "bicubic (3) and lanczos (1)")
+                        "bicubic (3) and lanczos (1); if other pixels will do, "
+                        "choose one, or write a recipe with filter = nearest")
         return FILTERS[name]
 
     def edges(self, key: str) -> dict[str, int]:

@@ -140,6 +140,14 @@ def normalise(out: Pipeline, s: Settings) -> None:
     out.normalise(s.channels("mean"), s.channels("std"))
 
 
+def normalise_three(out: Pipeline, s: Settings) -> None:
+    if isinstance(s["mean"], (list, tuple)) and len(s["mean"]) == 1:
+        s.refuse("mean", "which suits gray and RGB alike; repeat it three "
+                 "times, and for a gray model load the saved recipe with "
+                 'out_format="gray"')
+    normalise(out, s)
+
+
 def preset(out: Pipeline, s: Settings) -> None:
     """What weights.transforms() gives for a model of pictures."""
     if s["resize_size"] is not None:
@@ -165,7 +173,7 @@ TRANSFORMS: dict[str, Callable[[Pipeline, Settings], None]] = {
     "torchvision.ConvertImageDtype": convert,
     "torchvision.Identity": nothing,
     "torchvision.ImageClassification": preset,
-    "torchvision.Normalize": normalise,
+    "torchvision.Normalize": normalise_three,
     "torchvision.ObjectDetection": preset,
     "torchvision.PILToTensor": to_bytes,
     "torchvision.Pad": pad,
@@ -204,7 +212,11 @@ def from_transform(transform: object) -> Pipeline:
         title = getattr(part, "__name__", type(part).__name__)
         if "Rand" in title:
             refuse(title, "it is random; give the transform for evaluation")
+        if name_of(part) == "torchvision.Grayscale":
+            refuse(title, "Pillow's gray is not tinycv's; remove it, load the "
+                   'saved recipe with out_format="gray", and give gray frames')
         if name_of(part) not in TRANSFORMS:
-            refuse(title, "tinycv does not know this transform")
+            refuse(title, "tinycv does not know this transform; if it only "
+                   "converts to RGB, remove it, since the recipe does that")
         TRANSFORMS[name_of(part)](out, Settings(title, vars(part)))
     return out
