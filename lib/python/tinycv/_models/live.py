@@ -140,8 +140,9 @@ def from_object(thing: Any) -> Pipeline:
     if kind and hasattr(thing, "preprocess") and inner is None:
         return from_processor(thing, kind)
     if isinstance(thing, (partial, type)):
-        refuse(getattr(thing, "func", thing).__name__, "it has yet to be "
-               "called; give what it returns, as in weights.transforms()")
+        maker: Any = getattr(thing, "func", thing)
+        refuse(getattr(maker, "__name__", name), "it has yet to be called; "
+               "give what it returns, as in weights.transforms()")
     if callable(thing) and not kind:
         return from_transform(thing)
     refuse(type(thing).__name__, "give an image processor, a transform such as "
