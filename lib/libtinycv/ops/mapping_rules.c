@@ -33,8 +33,12 @@ static const char plain_halves[] =
 static const char overflows[] =
 	"has $, with which 16-bit values overflow f16: give {type} f32";
 
-/* The numbers of one colour, with their defaults. @top is the source's white. */
+/*
+ * The numbers of one colour, with their defaults. @top is the source's white, and
+ * @far_mean tells that some colour has a mean outside 0 to 1.
+ */
 struct line {
+	bool far_mean;
 	double top;
 	double rescale;
 	double mean;
@@ -80,7 +84,7 @@ static bool suits_unit_range(struct line line, bool plain_integers)
 	if (line.mean > 0 && line.mean < 1)
 		return true;
 	return !plain_integers &&
-	       (stddev < 0.5 || (stddev < 1 && within(line.mean, 0, 1)));
+	       (stddev < 0.5 || (stddev < 1 && !line.far_mean));
 }
 
 static int check_units(const struct tcvl_mapping *mapping, struct line line,
@@ -157,13 +161,18 @@ int tcvl_check_sense(const struct tcvl_mapping *mapping, u32 src_type,
 	bool integers = tcvl_is_quantisable(dst->type);
 	bool halves = src_type == TINYCV_TYPE_U16 &&
 		      dst->type == TINYCV_TYPE_F16;
+	bool far_mean = false;
 	int err = 0;
 
 	if (!tcvl_has_formula(mapping))
 		return halves ? refuse_plain_halves() : 0;
 
+	for (u32 c = 0; mapping->mean && c < tcvl_colours(dst); c++)
+		far_mean |= !within(mapping->mean[c], 0, 1);
+
 	for (u32 c = 0; c < tcvl_colours(dst) && !err; c++) {
 		struct line line = {
+			.far_mean = far_mean,
 			.top = src_type == TINYCV_TYPE_U16 ? UINT16_MAX :
 							     UINT8_MAX,
 			.rescale = mapping->rescale ?: 1,

@@ -131,8 +131,11 @@ def test_values_are_ordered_mapped_and_laid_out(tinycv, rng, name, bgr,
                                                 planar):
     rgb = arrays.noise(rng, (70, 111, 3))
     boxed = chain(rgb, (97, 83), (1, 2, 250))[0][..., ::-1 if bgr else 1]
-    for mean, std in [(None, None), ([0], [255]), ([100, 0, 255], [2, 0.5, 2]),
-                      ([123.675, 116.28, 103.53], [58.395, 57.12, 57.375])]:
+    floats = [([0], [255]), ([100, 0, 255], [2, 0.5, 2]),
+              ([123.675, 116.28, 103.53], [58.395, 57.12, 57.375])]
+    mappings = {"u8": [([0], [15]), ([20, 0, 255], [2, 0.75, -2])],
+                "s8": [([0], [15]), ([100, 128, 255], [2, 0.75, 2])]}
+    for mean, std in [(None, None), *mappings.get(name, floats)]:
         centre = np.array(mean or [128 if name == "s8" else 0], float)
         want = (boxed - centre) / np.array(std or [1])
         if name in ("u8", "s8"):

@@ -47,12 +47,13 @@ def test_border_of_every_type_copying_and_in_place(tinycv, rng, dtype, mode):
     top, right, bottom, left = pad = rng.integers(9, size=4).tolist()
     want = np.pad(source, [(0, 0), (top, bottom), (left, right), (0, 0)],
                   MODES[mode][1])
-    assert_same(tinycv.apply("border", source, pad=pad, mode=mode), want)
+    assert_same(tinycv.apply("border", source, pad=pad, mode=mode,
+                             layout="hwc"), want)
 
     framed = arrays.noise(rng, want.shape, dtype)
     framed[:, top:top + 9, left:left + 11] = source
     assert_same(tinycv.apply("border", framed, pad=pad, mode=mode,
-                             in_place=True), want)
+                             layout="hwc", in_place=True), want)
 
 
 @pytest.mark.parametrize("dtype, value", [

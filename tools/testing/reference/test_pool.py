@@ -138,7 +138,7 @@ def check_float(op, got, values, count):
 def check(tinycv, op, source, options):
     if op == "max":
         options = dict(options, count_pad=False)
-    got = tinycv.apply("pool", source, op=op, **options)
+    got = tinycv.apply("pool", source, op=op, layout="hwc", **options)
     down, across = windows(source.shape, options)
     assert got.shape == (len(down), len(across), source.shape[2])
     assert got.dtype == source.dtype
