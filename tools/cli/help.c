@@ -74,9 +74,8 @@ static void print_options(enum command command, uint32_t op_bit)
 			print_option(option->name, form_of(option),
 				     option->help);
 	if (op_bit == 1U << TINYCV_OP_LETTERBOX)
-		print_option(
-			"step1.OPTION", "VALUE",
-			"Of a letterbox that comes before this one. Also step2 and step3.");
+		print_option("step1.OPTION", "VALUE",
+			     "Of an earlier letterbox; also step2 and step3.");
 
 	for (int i = 0; i < OPT_COUNT; i++) {
 		const struct option_info *own = &option_infos[i];

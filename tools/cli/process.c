@@ -60,9 +60,8 @@ static int choose_out_format(struct flow *flow)
 		return misuse("unsupported extension: OUT is " OUTPUT_NAMES
 			      ", or for bare elements " BARE_NAMES);
 	if (flow->out_format != &npy_format && shaping_option(request))
-		return misuse(
-			"--%s needs .npy, or for bare elements " BARE_NAMES,
-			shaping_option(request));
+		return misuse("--%s needs .npy, or for bare elements %s",
+			      shaping_option(request), BARE_NAMES);
 	return 0;
 }
 

@@ -135,8 +135,7 @@ static int allocate(struct tcvl_object *object, bool contiguous)
 	if (err == -ENODEV && contiguous)
 		return tcvl_fail(err, "a contiguous buffer needs the driver");
 	if (err == -ENOMEM && contiguous)
-		return tcvl_fail(err,
-				 "no %llu contiguous bytes are free; boot with a larger cma=",
+		return tcvl_fail(err, "no %llu contiguous bytes; raise cma=",
 				 (unsigned long long)object->size);
 	if (err == -ENODEV)
 		return map_from(object, PROT_READ | PROT_WRITE,

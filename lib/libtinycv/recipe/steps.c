@@ -55,7 +55,7 @@ static int add_image(struct tinycv_batch *batch, const struct tcvl_plan *plan,
 		     const struct tinycv_image *image)
 {
 	const struct tinycv_tensor_info *info = &plan->info;
-	TINYCV_OPTS(tinycv_border_opts, rest);
+	struct tinycv_border_opts rest = { .sz = sizeof(rest) };
 	struct tinycv_image patches = *image;
 	struct tinycv_letterbox_opts opts;
 	int err = tcvl_image_opts(plan, index, &opts);

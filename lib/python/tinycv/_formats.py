@@ -38,7 +38,7 @@ NO_FORMAT = 0
 FORMATS = [
     Format(yuv, channels, type, planar, [Sampling(*each) for each in planes])
     for yuv, channels, type, planar, planes in _native.formats()]
-BF16 = [name for name, _ in _native.types()].index("bf16")
+TYPE_NAMES = [name for name, _ in _native.types()]
 # A result of a type that NumPy lacks comes as its bits.
 DTYPES: list[np.dtype[Any]] = [np.dtype(code.replace("V", "u"))
                                for _, code in _native.types()]

@@ -13,7 +13,7 @@ import numpy as np
 from . import _frames, _masks, _native, _pictures
 from ._context import context
 from ._errors import misuse
-from ._formats import BF16, DTYPES, FORMATS, NO_FORMAT, TYPES
+from ._formats import DTYPES, FORMATS, NO_FORMAT, TYPE_NAMES, TYPES
 from ._layout import (CHW, HWC, describe, dimensions, reordered, result_names,
                       result_shape)
 from ._memory import (Array, Memory, bits_of, copyable, is_bfloat16, packed,
@@ -198,7 +198,7 @@ class Job:
         if self.out is None:
             self.out = memory = np.empty(shape, dtype)
             return memory
-        if self.type == BF16 and is_bfloat16(self.out):
+        if TYPE_NAMES[self.type] == "bf16" and is_bfloat16(self.out):
             given: Memory = bits_of(self.out)
         else:
             given = writable(self.out)
@@ -245,7 +245,7 @@ class Job:
         image = describe(memory, names, self.context, format, self.apart)
         if not image:
             image, *self.staged = self._stage(memory, names, format)
-        if type == BF16:
+        if TYPE_NAMES[type] == "bf16":
             image.retype(type)
         if fields:
             image.show_as((0, 0, fields))

@@ -64,8 +64,8 @@ static void a_mapping_with_no_type_gives_floats(void **state)
 static void a_model_cards_numbers_work_with_rescale(void **state)
 {
 	assert_works(run(CARD "rescale = 1 / 255"));
-	assert_true(fabs(values[3] - (1 - 0.485) / 0.229) < 1e-6);
-	assert_true(fabs(values[4] - (128 / 255.0 - 0.456) / 0.224) < 1e-6);
+	assert_true(fabs(values[3] - (1 - 0.485) / 0.229) < 0.000001);
+	assert_true(fabs(values[4] - (128 / 255.0 - 0.456) / 0.224) < 0.000001);
 	assert_works(run(CARD "rescale=1"));
 	assert_true(values[3] == (float)((255 - 0.485) / 0.229));
 }
@@ -109,6 +109,7 @@ static void mistakes_are_refused_with_advice(void **state)
 static void the_calls_have_the_same_rules(void **state)
 {
 	const double half[] = { 0.5, 0.5, 0.5 }, top[] = { 255, 255, 255 };
+
 	TINYCV_OPTS(tinycv_letterbox_opts, opts, .mean = half, .stddev = half);
 	TINYCV_OPTS(tinycv_warp_opts, warp, .transform = { 1, 0, 0, 0, 1, 0 },
 		    .stddev = top);

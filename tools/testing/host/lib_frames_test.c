@@ -25,13 +25,14 @@ place_pal(const struct tinycv_letterbox_opts *opts)
 	return geometry;
 }
 
-#define assert_content(opts, ...)                                            \
-	do {                                                                 \
-		struct tinycv_rect rect = place_pal(opts).placement.content; \
-		const struct tinycv_rect wanted = { __VA_ARGS__ };           \
-                                                                             \
-		assert_memory_equal(&rect, &wanted, sizeof(rect));           \
-	} while (0)
+static void assert_content(const struct tinycv_letterbox_opts *opts, s32 x,
+			   s32 y, u32 width, u32 height)
+{
+	struct tinycv_rect rect = place_pal(opts).placement.content;
+	const struct tinycv_rect wanted = { x, y, width, height };
+
+	assert_memory_equal(&rect, &wanted, sizeof(rect));
+}
 
 static void placing_goes_by_the_shown_shape(void **state)
 {

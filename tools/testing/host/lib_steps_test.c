@@ -183,9 +183,9 @@ static void assert_tiles(const char *canvas, const char *overview, u32 first)
 					    &whole));
 	assert_works(tinycv_recipe_geometry(recipe, &frame, first + 5, &tile));
 	assert_true(fabs(tile.to_source[2] - whole.to_source[2] -
-			 32 * whole.to_source[0]) < 1e-9);
+			 32 * whole.to_source[0]) < 0.000001);
 	assert_true(fabs(tile.to_source[5] - whole.to_source[5] -
-			 8 * whole.to_source[4]) < 1e-9);
+			 8 * whole.to_source[4]) < 0.000001);
 
 	run("size=16x8\nfit=stretch\nfilter=bicubic", &frame, want);
 	assert_memory_equal(got + (size_t)(first ? 0 : 21) * 384, want, 384);

@@ -29,7 +29,7 @@ check() {
 
 echo 1..6
 for name in v1-letterbox.recipe v1-patches.recipe v1-steps.recipe; do
-	check $name "$TINYCV_BUILD/examples/recipe" "$saved/$name" nv12 64x48
-	check $name tinycv letterbox - - --in-format nv12 --in-size 64x48 \
+	check "$name" "$TINYCV_BUILD/examples/recipe" "$saved/$name" nv12 64x48
+	check "$name" tinycv letterbox - - --in-format nv12 --in-size 64x48 \
 		--recipe "$saved/$name"
 done
