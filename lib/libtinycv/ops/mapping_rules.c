@@ -58,7 +58,7 @@ static int refuse(const struct tcvl_mapping *mapping, struct line line,
 		return tcvl_refuse_real("opts.mean", line.mean, complaint);
 	if (mapping->stddev)
 		return tcvl_refuse_real("opts.stddev", line.stddev, complaint);
-	if (mapping->scale && (*mapping->scale != 1 || !mapping->rescale))
+	if (mapping->scale && *mapping->scale != 1)
 		return tcvl_refuse_real("opts.scale", *mapping->scale,
 					complaint);
 	if (mapping->rescale)

@@ -105,7 +105,8 @@ def test_old_python_module_on_new_library(tree, old, tmp_path):
                     CFLAGS="-O0"))
     native, = tmp_path.glob("tinycv/_native*.so")
     env = dict(using_library(TODAY, native), PYTHONPATH=str(tmp_path),
-               PATH=f"{old}/bin:{os.environ['PATH']}")
+               PATH=f"{old}/bin:{os.environ['PATH']}", TINYCV_BUILD=str(old),
+               O=str(old))
     report = output([sys.executable, "-m", "pytest", "-q", "-p",
                      "no:cacheprovider", "tools/testing/python/test_bytes.py"],
                     tree, env)
