@@ -138,7 +138,7 @@ static u32 set_packing(struct drm_tinycv_packing *packing,
 	if (tcv_random_chance(r, 4))
 		return length + tcv_random_in(r, 0, 16);
 
-	packing->merge = tcv_random_in(r, 1, min(most, 3U));
+	packing->merge = tcv_random_in(r, 1, clamp(most, 1U, 3U));
 	most = min(canvas->width / packing->merge, 40U);
 	packing->patch_width = tcv_sample_length(r, most);
 	length *= packing->patch_width;
@@ -149,7 +149,7 @@ static u32 set_packing(struct drm_tinycv_packing *packing,
 	/* A repeat takes the room of other patches. */
 	most = canvas->width / packing->patch_width / packing->merge *
 	       (canvas->height / packing->patch_height / packing->merge);
-	packing->repeat = tcv_random_in(r, 1, min(most, 3U));
+	packing->repeat = tcv_random_in(r, 1, clamp(most, 1U, 3U));
 	length *= packing->repeat;
 	return length + (tcv_random_chance(r, 3) ? tcv_random_in(r, 1, 16) : 0);
 }
