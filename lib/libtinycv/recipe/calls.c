@@ -2,8 +2,6 @@
 #include "../ops/mapping.h"
 #include "calls.h"
 
-#define QUARTER_TURN 90
-
 #define CALL(name, ...)                                                  \
 	(target.batch ? tinycv_batch_##name(target.batch, __VA_ARGS__) : \
 			tinycv_##name(target.ctx, __VA_ARGS__))

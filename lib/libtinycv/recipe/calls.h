@@ -5,6 +5,8 @@
 
 #include "recipe.h"
 
+#define QUARTER_TURN 90
+
 /* These read the options of the variable "recipe". */
 #define NUMBER(id, index) tcvl_number(recipe, OPT_##id, index)
 #define FLAG(id, bit) (tcvl_has(recipe, OPT_##id) ? (bit) : 0)

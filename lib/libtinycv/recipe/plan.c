@@ -6,8 +6,6 @@
 #include "calls.h"
 #include "plan.h"
 
-#define QUARTER_TURN 90
-
 static void take_step_options(struct tcvl_step *step, bool labels)
 {
 	const struct tinycv_recipe *recipe = step->recipe;

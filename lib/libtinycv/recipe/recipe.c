@@ -228,14 +228,20 @@ static void override_alternatives(struct tinycv_recipe *recipe, int id)
 				(struct tinycv_value){};
 }
 
+static bool has_size(const struct tinycv_recipe *recipe,
+		     const struct tinycv_value *size)
+{
+	const double *own = recipe->values[OPT_SIZE].at;
+
+	return own[0] == size->at[0] && own[1] == size->at[1];
+}
+
 /* A file's formulas were written for its size, and would not follow another. */
 static int check_override(const struct tinycv_recipe *recipe, int id,
 			  const struct tinycv_value *value)
 {
-	const struct tinycv_value *size = &recipe->values[OPT_SIZE];
-	bool resizes = size->count ?
-			       size->at[0] != value->at[0] ||
-				       size->at[1] != value->at[1] :
+	bool resizes = tcvl_has(recipe, OPT_SIZE) ?
+			       !has_size(recipe, value) :
 			       tcvl_defines(recipe->formulas, TCVL_CONTENT_X);
 
 	if (!value->count || !recipe->lines[OPT_LET] ||
@@ -292,8 +298,7 @@ static int store(struct tinycv_recipe *whole, const char *name, int id,
 
 	/* The size that the file has is still the file's. */
 	if (id == OPT_SIZE && recipe->formulas && recipe->lines[id] &&
-	    value->count && recipe->values[id].at[0] == value->at[0] &&
-	    recipe->values[id].at[1] == value->at[1])
+	    value->count && has_size(recipe, value))
 		return 0;
 
 	if (whole->loaded && (is_flag ? value->at[0] != 0 : value->count))

@@ -109,20 +109,23 @@ class WarpOptions(TensorOptions, total=False):
     value: Optional[Size]
 
 
-class CropsOptions(TensorOptions, total=False):
+class PlacingOptions(TypedDict, total=False):
     filter: str
     coords: str
     fit: str
     short_side: Optional[int]
     content: Area
     align: str
+    no_enlarge: bool
+
+
+class CropsOptions(TensorOptions, PlacingOptions, total=False):
     pad_crop: bool
     fill: Optional[Size]
     indices: bool
     rotate: int
     flip: Optional[str]
     scale_first: bool
-    no_enlarge: bool
     zero_fill: bool
     pad_channels: Optional[int]
     patch: Optional[Size]
@@ -130,18 +133,11 @@ class CropsOptions(TensorOptions, total=False):
     repeat: int
 
 
-class StepOptions(TypedDict, total=False):
+class StepOptions(PlacingOptions, total=False):
     """A letterbox that comes before the recipe's own."""
 
     size: Optional[Size]
-    filter: str
-    coords: str
-    fit: str
-    short_side: Optional[int]
-    content: Area
-    align: str
     multiple: Optional[int]
-    no_enlarge: bool
     let: Formulas
     fill: Optional[Size]
 

@@ -254,26 +254,24 @@ static void contiguous_memory_has_no_substitute(void **state)
 		noise(NV12, 1), "cma=");
 }
 
-static void yuv_is_rotated_in_dmabufs_too(void **state)
+static void assert_same_square(const char *one, const char *other)
 {
 	const char *square = RAW
 		"format=I420,width=40,height=40,pixel-aspect-ratio=1/1";
 
-	assert_same(once("tinycvscale rotate=90 engine=cpu", NV12, square,
-			 noise(NV12, 3)),
-		    once("tinycvscale rotate=90 engine=user", NV12, square,
-			 noise(NV12, 3)));
+	assert_same(once(one, NV12, square, noise(NV12, 3)),
+		    once(other, NV12, square, noise(NV12, 3)));
+}
+
+static void yuv_is_rotated_in_dmabufs_too(void **state)
+{
+	assert_same_square("tinycvscale rotate=90 engine=cpu",
+			   "tinycvscale rotate=90 engine=user");
 }
 
 static void bars_are_drawn_in_dmabufs_too(void **state)
 {
-	const char *square = RAW
-		"format=I420,width=40,height=40,pixel-aspect-ratio=1/1";
-
-	assert_same(once("tinycvscale engine=cpu", NV12, square,
-			 noise(NV12, 3)),
-		    once("tinycvscale engine=user", NV12, square,
-			 noise(NV12, 3)));
+	assert_same_square("tinycvscale engine=cpu", "tinycvscale engine=user");
 }
 
 int main(void)
