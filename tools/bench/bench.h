@@ -25,6 +25,9 @@ enum kind {
 	AREA,
 	ANTIALIAS,
 	BICUBIC,
+	PILLOW_BILINEAR,
+	LANCZOS,
+	TURN,
 	WARP,
 	BLUR,
 	MAX_POOL,
@@ -44,6 +47,7 @@ struct size {
  * struct bench_case - A job on packed pixels
  * @group: The set of cases that it is reported with.
  * @kind: What to do. Borders replicate; letterboxes take YUV to planar RGB.
+ * @filter: That of a letterbox, as the kind of a resize.
  * @channels: Of the source.
  * @format: Its &enum tinycv_format, for a letterbox.
  * @type: Its &enum tinycv_type: u8, or f32 for bilinear and blur.
@@ -53,17 +57,19 @@ struct size {
  * @stride: The step between windows.
  * @pad: Padding or border on every side.
  * @pool_flags: As &tinycv_pool_opts.flags.
- * @turns: Quarter turns of a letterbox.
+ * @turns: Clockwise quarter turns, alone or in a letterbox.
  * @crops: If not 0, it takes that many parts of the frame, each to an image.
  * @degrees: How far a warp rotates, as it scales the source to its own width.
  * @hinted: The source is said to be uncached, though it is not.
  * @alone: Peers sit it out.
+ * @warm_only: It is compared with another case, and not timed on cold frames.
  * @threads: Also time the library on two threads.
  * @swept: It is one of many seeded cases, which only OpenCV races, briefly.
  */
 struct bench_case {
 	const char *group;
 	enum kind kind;
+	enum kind filter;
 	uint32_t channels;
 	uint32_t format;
 	uint32_t type;
@@ -78,6 +84,7 @@ struct bench_case {
 	uint32_t degrees;
 	bool hinted;
 	bool alone;
+	bool warm_only;
 	bool threads;
 	bool swept;
 };
@@ -131,6 +138,9 @@ bool job_is_chosen(const struct job *job, char **words);
 void job_allocate(struct job *job);
 void job_free(struct job *job);
 
+/* Makes the job read @pixels, which stay the caller's. */
+void job_set_source(struct job *job, uint8_t *pixels);
+
 static inline bool is_letterbox(const struct job *job)
 {
 	return job->what->kind == LETTERBOX || job->what->kind == LETTERBOX_F32;
@@ -150,7 +160,7 @@ void job_run(struct job *job, struct tinycv *ctx);
  * @name: Its column in the report.
  * @prepare: Does what its user could do once for many frames, which is not
  *	timed. Returns false if it has no such operation.
- * @run: Fills @job->out.
+ * @run: Fills @job->out from @job->in, which may have moved if it is timed.
  * @release: Undoes @prepare. May be NULL.
  * @tolerance: The most by which a byte may differ from the library's, or
  *	ROUGHLY. NULL means ROUGHLY.
@@ -163,13 +173,11 @@ struct contender {
 	int (*tolerance)(const struct job *job);
 };
 
-extern const struct contender opencv_peer;
-extern const struct contender opencv_exact_peer;
-extern const struct contender libyuv_peer;
-extern const struct contender xnnpack_peer;
-
-/* The timed build has the first of these, and the modelled one the second. */
-extern const struct contender pillow_peer __attribute__((weak));
+/* A program has those that it is linked with, which may be none. */
+extern const struct contender opencv_peer __attribute__((weak));
+extern const struct contender opencv_exact_peer __attribute__((weak));
+extern const struct contender libyuv_peer __attribute__((weak));
+extern const struct contender xnnpack_peer __attribute__((weak));
 extern const struct contender acl_peer __attribute__((weak));
 
 #define MAX_CONTENDERS 10

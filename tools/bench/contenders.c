@@ -2,7 +2,7 @@
 /* The library as a contender, and the choice of those that meet it. */
 #include "bench.h"
 
-#define PEERS 5
+#define PEERS 4
 
 static struct tinycv *one_thread, *two_threads;
 
@@ -31,7 +31,7 @@ static bool prepare_two_threads(const struct job *job)
 
 static bool prepare_scale_first(const struct job *job)
 {
-	return is_letterbox(job) && !job->what->alone && !job->what->swept;
+	return is_letterbox(job) && !job->what->warm_only;
 }
 
 static void run_one_thread(struct job *job)
@@ -65,8 +65,10 @@ static const struct contender library[] = {
 size_t contenders_prepare(const struct job *job, const struct contender **list)
 {
 	const struct contender *const peers[PEERS] = {
-		&opencv_peer, &libyuv_peer, &xnnpack_peer,
-		&pillow_peer, &acl_peer,
+		&opencv_peer,
+		&libyuv_peer,
+		&xnnpack_peer,
+		&acl_peer,
 	};
 	const struct bench_case *what = job->what;
 	size_t count = 0, wanted = PEERS;

@@ -11,11 +11,12 @@
 static const char *const kind_names[] = {
 	[LINEAR] = "bilinear",	   [NEAREST] = "nearest",
 	[AREA] = "area",	   [ANTIALIAS] = "antialias",
+	[BICUBIC] = "bicubic",	   [PILLOW_BILINEAR] = "pillow-bilinear",
+	[LANCZOS] = "lanczos",	   [TURN] = "turn",
+	[WARP] = "warp",	   [BLUR] = "blur",
 	[MAX_POOL] = "max pool",   [AVG_POOL] = "avg pool",
 	[BORDER] = "border",	   [BORDER_IN_PLACE] = "in-place border",
 	[LETTERBOX] = "letterbox", [LETTERBOX_F32] = "f32 letterbox",
-	[BICUBIC] = "bicubic",	   [WARP] = "warp",
-	[BLUR] = "blur",
 };
 
 static const char *const yuv_names[] = {
@@ -30,6 +31,8 @@ static const uint32_t filters[] = {
 	[AREA] = TINYCV_FILTER_AREA,
 	[ANTIALIAS] = TINYCV_FILTER_ANTIALIAS,
 	[BICUBIC] = TINYCV_FILTER_BICUBIC,
+	[PILLOW_BILINEAR] = TINYCV_FILTER_PILLOW_BILINEAR,
+	[LANCZOS] = TINYCV_FILTER_LANCZOS,
 };
 
 void must(int result)
@@ -156,10 +159,11 @@ void job_describe(struct job *job, const struct bench_case *what)
 		snprintf(detail + strlen(detail),
 			 sizeof(detail) - strlen(detail), ", by %u",
 			 what->degrees + 90 * what->turns);
-	snprintf(job->name, sizeof(job->name), "%s%s%s %ux%u%s%s",
-		 what->type ? "f32 " : "", kind_names[what->kind], pixels,
-		 what->src.width, what->src.height, detail,
-		 what->hinted ? ", hinted" : "");
+	snprintf(job->name, sizeof(job->name), "%s%s%s%s%s %ux%u%s%s",
+		 what->filter ? kind_names[what->filter] : "",
+		 what->filter ? " " : "", what->type ? "f32 " : "",
+		 kind_names[what->kind], pixels, what->src.width,
+		 what->src.height, detail, what->hinted ? ", hinted" : "");
 
 	must(tinycv_image_size(&job->src, &size));
 	job->in_size = size;
@@ -178,11 +182,16 @@ bool job_is_chosen(const struct job *job, char **words)
 	return !*words;
 }
 
+void job_set_source(struct job *job, uint8_t *pixels)
+{
+	job->in = pixels;
+	job->src.planes[0].data = pixels;
+}
+
 void job_allocate(struct job *job)
 {
-	job->in = allocate(job->in_size);
+	job_set_source(job, allocate(job->in_size));
 	job->out = allocate(job->out_size);
-	job->src.planes[0].data = job->in;
 	job->dst.planes[0].data = job->out;
 }
 
@@ -253,6 +262,7 @@ static int run_letterbox(struct job *job, struct tinycv *ctx)
 	struct tinycv_letterbox_opts opts = {
 		.sz = sizeof(opts),
 		.stddev = job->what->kind == LETTERBOX_F32 ? range : NULL,
+		.filter = filters[job->what->filter],
 		.turns = job->what->turns,
 		.flags = job->scale_first ? TINYCV_LETTERBOX_SCALE_FIRST : 0,
 	};
@@ -314,6 +324,10 @@ void job_run(struct job *job, struct tinycv *ctx)
 	case LETTERBOX:
 	case LETTERBOX_F32:
 		must(run_letterbox(job, ctx));
+		break;
+	case TURN:
+		must(tinycv_orient(ctx, &job->src, &job->dst, job->what->turns,
+				   0));
 		break;
 	case WARP:
 		must(run_warp(job, ctx));

@@ -10,7 +10,7 @@ import sys
 from tools.bench import arm, model
 from tools.bench.chart import chart
 from tools.bench.tables import (Results, binding_tables, modelled_tables, parse,
-                                raced, tables)
+                                raced, table, tables)
 from tools.build import setup
 from tools.build.host import (ROOT, Command, Failure, build_dir, output,
                               run_main, say)
@@ -113,7 +113,9 @@ def update_page(made: dict[str, str]) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("task", choices=("bench", "bench-arm", "bench-icount",
-                                         "bench-bindings"))
+                                         "bench-bindings", "bench-profile"))
+    parser.add_argument("--core", choices=model.CORES, default="A55",
+                        help="what bench-profile models")
     parser.add_argument("--save", action="store_true",
                         help=f"put the results in {PAGE.name}")
     args = parser.parse_args()
@@ -123,6 +125,12 @@ def main() -> int:
     if args.save and cases and not whole:
         raise Failure("SAVE needs whole tables: leave out CASES")
 
+    if args.task == "bench-profile":
+        if not cases:
+            raise Failure("name what to profile in CASES")
+        for rows in arm.profile(cases, args.core):
+            print(table(rows), flush=True)
+        return 0
     if args.task == "bench":
         made = time_natively(cases, args.save)
     elif args.task == "bench-arm":

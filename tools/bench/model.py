@@ -91,13 +91,13 @@ class Code:
     def length(self, stretch: Stretch) -> int:
         return sum(len(self.blocks[number]) for number in stretch)
 
-    def sample(self, trace: Trace) -> tuple[int, list[Stretch]]:
+    def sample(self, trace: Trace, count: int) -> tuple[int, list[Stretch]]:
         """Its instructions, and the stretches at even steps through them."""
         kinds = sorted(trace, key=sorted)
         ends = list(accumulate(self.length(kind) * trace[kind]
                                for kind in kinds))
-        return ends[-1], [kinds[bisect(ends, ends[-1] * (n + 0.5) / SAMPLES)]
-                          for n in range(SAMPLES)]
+        return ends[-1], [kinds[bisect(ends, ends[-1] * (n + 0.5) / count)]
+                          for n in range(count)]
 
     def cycles(self, stretches: list[Stretch], core: str) -> list[int]:
         if core == INSTRUCTIONS:
@@ -111,9 +111,19 @@ class Code:
                     "# LLVM-MCA-END\n" for stretch in stretches))
         return [int(n) for n in re.findall(r"Total Cycles: +(\d+)", report)]
 
-    def totals(self, traces: list[Trace], core: str) -> list[int]:
-        samples = list(map(self.sample, traces))
-        stretches = list({each for _, chosen in samples for each in chosen})
+    def by_function(self, trace: Trace) -> dict[str, Trace]:
+        """Each function's own share of the stretches, without its callees'."""
+        parts: dict[str, Trace] = {}
+        for stretch, runs in trace.items():
+            for symbol in {self.symbols[number] for number in stretch}:
+                own = tuple(n for n in stretch if self.symbols[n] == symbol)
+                parts.setdefault(symbol.decode(), Counter())[own] += runs
+        return parts
+
+    def totals(self, traces: list[Trace], core: str,
+               each: int = SAMPLES) -> list[int]:
+        samples = [self.sample(trace, each) for trace in traces]
+        stretches = list({one for _, chosen in samples for one in chosen})
         rate = {stretch: cycles / self.length(stretch) for stretch, cycles
                 in zip(stretches, self.cycles(stretches, core), strict=True)}
         return [round(count * fmean(rate[stretch] for stretch in chosen))

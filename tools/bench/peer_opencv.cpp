@@ -74,6 +74,10 @@ static void run(const job *job, int linear)
 		cv::copyMakeBorder(src, dst, pad, pad, pad, pad,
 				   cv::BORDER_REPLICATE);
 		break;
+	case TURN:
+		cv::rotate(src, dst,
+			   cv::ROTATE_90_CLOCKWISE + job->what->turns - 1);
+		break;
 	case WARP:
 		cv::warpAffine(src, dst, cv::Matx23d(job->transform),
 			       dst.size());
@@ -92,8 +96,9 @@ static bool prepare_exact(const job *job)
 
 	cv::setNumThreads(1);
 	return what == LINEAR || what == AREA || what == BORDER ||
-	       what == WARP || what == BLUR ||
-	       (is_letterbox(job) && !job->what->turns && !job->what->crops);
+	       what == TURN || what == WARP || what == BLUR ||
+	       (is_letterbox(job) && !job->what->filter && !job->what->turns &&
+		!job->what->crops);
 }
 
 static bool prepare_fast(const job *job)

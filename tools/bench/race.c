@@ -4,8 +4,8 @@
  *
  * Checks the library and its peers against each other, and then times them in
  * turns, for about that long a case. With words, only the cases whose
- * "group: name" holds one of them run. Prints nanoseconds a call. With no time,
- * it only checks.
+ * "group: name" holds one of them run. Prints nanoseconds a call, on a source
+ * that is in the cache and on cold ones. With no time, it only checks.
  */
 #include <err.h>
 #include <malloc.h>
@@ -19,6 +19,7 @@
 
 #define DEFAULT_MS 1000
 #define MIN_ROUNDS 2
+#define MAX_COLD_ROUNDS 255
 
 /* A swept case has this share of the time. */
 #define SWEPT_SHARE 100
@@ -29,40 +30,23 @@
 /* A cruder filter's mean difference, in levels of 255. */
 #define ROUGH_LIMIT 6
 
-struct runner {
-	const struct contender *contender;
-	double best;
-};
+/* Cold sources are taken in turn from far more memory than a cache holds. */
+#define COLD_BYTES (384UL << 20)
+#define PAGE 4096
 
 static struct tinycv *scalar;
-static uint8_t *copy_from, *copy_to;
 
-/* A copy that reads and writes as many bytes as the two images hold. */
-static size_t copy_size(const struct job *job)
+/* The C library's loads are the widest that the processor has. */
+static void read_and_write(struct job *job)
 {
-	return (job->in_size + job->out_size) / 2;
+	const uint8_t *same = job->in;
+
+	/* The compiler must not see that the two are one. */
+	__asm__("" : "+r"(same));
+	memset(job->out, memcmp(job->in, same, job->in_size), job->out_size);
 }
 
-static bool prepare_copy(const struct job *job)
-{
-	copy_from = allocate(copy_size(job));
-	copy_to = allocate(copy_size(job));
-	return true;
-}
-
-static void run_copy(struct job *job)
-{
-	memcpy(copy_to, copy_from, copy_size(job));
-}
-
-static void release_copy(void)
-{
-	free(copy_from);
-	free(copy_to);
-}
-
-static const struct contender copy = { "memcpy", prepare_copy, run_copy,
-				       release_copy, NULL };
+static const struct contender memory = { "memory", .run = read_and_write };
 
 /* Element @i of a destination, in levels of 255. */
 static double level(const struct job *job, const void *image, size_t i)
@@ -144,31 +128,85 @@ static double time_calls(struct job *job, const struct contender *contender,
 	return (double)(clock_ns(clock) - start) / calls;
 }
 
-/* The first call takes back the caches from the last runner. */
-static void sample(struct job *job, struct runner *runner)
+/* The first call takes back the caches from the last contender. */
+static double warm_sample(struct job *job, const struct contender *contender)
 {
-	double first = time_calls(job, runner->contender, 1);
-	double each =
-		time_calls(job, runner->contender, 1 + SAMPLE_NS / (first + 1));
+	double first = time_calls(job, contender, 1);
 
-	if (!runner->best || each < runner->best)
-		runner->best = each;
+	return time_calls(job, contender, 1 + SAMPLE_NS / (first + 1));
 }
 
-static void time_all(struct job *job, const struct contender *const *list,
-		     size_t count, uint64_t duration)
+static void time_warm(struct job *job, const struct contender *const *list,
+		      size_t count, uint64_t duration)
 {
-	struct runner runners[MAX_CONTENDERS + 1] = {};
 	uint64_t end = now_ns() + duration;
+	double best[MAX_CONTENDERS + 1];
 
+	for (int round = 0; round < MIN_ROUNDS || now_ns() < end; round++) {
+		for (size_t i = 0; i < count; i++) {
+			double each = warm_sample(job, list[i]);
+
+			best[i] = round ? fmin(best[i], each) : each;
+		}
+	}
 	for (size_t i = 0; i < count; i++)
-		runners[i].contender = list[i];
-	for (int round = 0; round < MIN_ROUNDS || now_ns() < end; round++)
-		for (size_t i = 0; i < count; i++)
-			sample(job, &runners[i]);
-	for (size_t i = 0; i < count; i++)
-		record(job->what->group, job->name, list[i]->name,
-		       runners[i].best);
+		record(job->what->group, job->name, list[i]->name, best[i]);
+}
+
+/* Noise, which as floats lies between 0.5 and 1. */
+static uint8_t *cold_source(size_t size)
+{
+	static uint32_t *pool;
+	static size_t used;
+
+	if (!pool) {
+		pool = allocate(COLD_BYTES);
+		for (uint32_t i = 0; i < COLD_BYTES / sizeof(*pool); i++)
+			pool[i] = 0x3f000000 | (i * 2654435761U) >> 9;
+	}
+
+	/* A gap keeps the end of one source from prefetching the next. */
+	size = (size / PAGE + 2) * PAGE;
+	used = used + size > COLD_BYTES ? size : used + size;
+	return (uint8_t *)pool + used - size;
+}
+
+static int compare(const void *a, const void *b)
+{
+	double x = *(const double *)a, y = *(const double *)b;
+
+	return (x > y) - (x < y);
+}
+
+/* Only the source is cold: a camera's tensor is written again for each frame. */
+static void time_cold(struct job *job, const struct contender *const *list,
+		      size_t count, uint64_t duration)
+{
+	double times[MAX_CONTENDERS + 1][MAX_COLD_ROUNDS];
+	uint8_t *own = job->in;
+	size_t rounds = 0;
+	uint64_t end;
+
+	/* Filling the pool is not part of the time. */
+	cold_source(0);
+	end = now_ns() + duration;
+	do {
+		for (size_t i = 0; i < count; i++) {
+			job_set_source(job, cold_source(job->in_size));
+			times[i][rounds] = time_calls(job, list[i], 1);
+		}
+	} while (++rounds <= MIN_ROUNDS ||
+		 (rounds < MAX_COLD_ROUNDS && now_ns() < end));
+	job_set_source(job, own);
+
+	for (size_t i = 0; i < count; i++) {
+		char column[32];
+
+		qsort(times[i], rounds, sizeof(**times), compare);
+		snprintf(column, sizeof(column), "cold %s", list[i]->name);
+		record(job->what->group, job->name, column,
+		       times[i][rounds / 2]);
+	}
 }
 
 /* Returns whether one of @words chose the case. */
@@ -186,10 +224,13 @@ static bool race(const struct bench_case *what, char **words, uint64_t duration)
 	job_draw(&job);
 	count = contenders_prepare(&job, list);
 	check_all(&job, list, count);
-	if (!what->alone && !what->swept && copy.prepare(&job))
-		list[count++] = &copy;
-	if (duration)
-		time_all(&job, list, count, duration);
+	if (duration && what->warm_only) {
+		time_warm(&job, list, count, duration);
+	} else if (duration) {
+		list[count++] = &memory;
+		time_warm(&job, list, count, duration / 2);
+		time_cold(&job, list, count, duration / 2);
+	}
 	contenders_release(list, count);
 	job_free(&job);
 	return true;

@@ -34,6 +34,7 @@ struct bench_case swept_case(uint32_t number)
 		.group = "sweep",
 		.kind = kinds[number % ARRAY_SIZE(kinds)],
 		.channels = 1 + nrand48(seed) % 4,
+		.warm_only = true,
 		.swept = true,
 	};
 	uint32_t ratio = 1 + nrand48(seed) % 16;

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: MIT
 /*
- * bench-trace ours|peers [WORD...]
+ * bench-trace [WORD...]
+ * bench-trace-peers [WORD...]
  *
- * Does each chosen case once for each contender of that side, between two calls
- * of trace_mark(), for an emulator to trace. Prints a line for each of those.
+ * Does each chosen case once in each of the library's ways, or once with each
+ * peer, between two calls of trace_mark(), for an emulator to trace. Prints a
+ * line for each of those.
  */
-#include <err.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,46 +36,45 @@ static void warm_up(struct job *job, const struct contender *contender)
 
 	while (warm[i] && warm[i] != contender)
 		i++;
-	if (!warm[i] || job->in_size < SMALL_SOURCE)
+	if ((!warm[i] && !is_ours(contender)) || job->in_size < SMALL_SOURCE)
 		contender->run(job);
 	warm[i] = contender;
 }
 
-static void trace(struct job *job, bool ours)
+static void trace(const struct bench_case *what, char **words)
 {
 	const struct contender *list[MAX_CONTENDERS];
+	bool ours = !&opencv_peer;
+	struct job job;
 	size_t count;
 
-	job_allocate(job);
-	count = contenders_prepare(job, list);
+	job_describe(&job, what);
+	if (what->threads || (what->alone && !ours) ||
+	    !job_is_chosen(&job, words))
+		return;
+
+	job_allocate(&job);
+	count = contenders_prepare(&job, list);
 	/* The library tells the others where a letterbox has its picture. */
-	if (!ours && is_letterbox(job))
-		list[0]->run(job);
+	if (!ours && is_letterbox(&job))
+		list[0]->run(&job);
 
 	for (size_t i = 0; i < count; i++) {
 		if (is_ours(list[i]) != ours)
 			continue;
-		warm_up(job, list[i]);
+		warm_up(&job, list[i]);
 		trace_mark();
-		list[i]->run(job);
+		list[i]->run(&job);
 		trace_mark();
-		record(job->what->group, job->name, list[i]->name, 0);
+		record(job.what->group, job.name, list[i]->name, 0);
 	}
 	contenders_release(list, count);
-	job_free(job);
+	job_free(&job);
 }
 
 int main(int argc, char **argv)
 {
-	if (argc < 2)
-		errx(2, "usage: ours|peers [WORD...]");
-
-	for (size_t i = 0; i < bench_case_count; i++) {
-		struct job job;
-
-		job_describe(&job, &bench_cases[i]);
-		if (!job.what->threads && job_is_chosen(&job, argv + 2))
-			trace(&job, !strcmp(argv[1], "ours"));
-	}
+	for (size_t i = 0; i < bench_case_count; i++)
+		trace(&bench_cases[i], argv + 1);
 	return EXIT_SUCCESS;
 }
