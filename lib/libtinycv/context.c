@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Opening and closing contexts, and keeping them safe across fork(). */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "context.h"
@@ -77,17 +78,29 @@ static int read_engine_variable(u32 *engine)
 	return -EINVAL;
 }
 
-static int read_simd_variable(u32 *flags)
+static int choose_kernels(const struct tcv_kernels **kernels, u32 flags)
 {
 	const char *value = getenv("TINYCV_SIMD");
+	char names[64] = "";
+	u32 level = 0;
 
 	if (!value || !*value || !strcmp(value, "auto"))
-		return 0;
-	if (strcmp(value, "scalar"))
-		return tcvl_fail(-EINVAL,
-				 "TINYCV_SIMD is '%.40s'; use auto or scalar",
-				 value);
-	*flags |= TINYCV_OPEN_SCALAR;
+		value = tcv_best_kernels()->name;
+	for (; (*kernels = tcv_kernels_at(level)); level++) {
+		size_t used = strlen(names);
+
+		if (!strcmp(value, (*kernels)->name))
+			break;
+		snprintf(names + used, sizeof(names) - used, ", %s",
+			 (*kernels)->name);
+	}
+	if (!*kernels)
+		return tcvl_fail(
+			-EINVAL,
+			"TINYCV_SIMD is '%.40s'; this processor takes auto%s",
+			value, names);
+	if (flags & TINYCV_OPEN_SCALAR)
+		*kernels = &tcv_scalar_kernels;
 	return 0;
 }
 
@@ -124,7 +137,7 @@ static int gather_opts(struct tinycv_open_opts *all,
 	*all = opts ? *opts : (struct tinycv_open_opts){};
 	if (all->engine == TINYCV_ENGINE_AUTO)
 		err = read_engine_variable(&all->engine);
-	return err ?: read_simd_variable(&all->flags);
+	return err;
 }
 
 static int open_node(struct tcvl_node *node,
@@ -151,6 +164,7 @@ static void free_context(void *arg)
 
 int tinycv_open(struct tinycv **ctx, const struct tinycv_open_opts *opts)
 {
+	const struct tcv_kernels *kernels;
 	struct tinycv_open_opts all;
 	struct tinycv *made;
 	int err = tcvl_need(ctx, "ctx");
@@ -159,7 +173,7 @@ int tinycv_open(struct tinycv **ctx, const struct tinycv_open_opts *opts)
 		return err;
 
 	*ctx = NULL;
-	err = gather_opts(&all, opts);
+	err = gather_opts(&all, opts) ?: choose_kernels(&kernels, all.flags);
 	if (err)
 		return err;
 
@@ -169,9 +183,7 @@ int tinycv_open(struct tinycv **ctx, const struct tinycv_open_opts *opts)
 
 	*made = (struct tinycv){
 		.node.fd = -1,
-		.kernels = all.flags & TINYCV_OPEN_SCALAR ?
-				   &tcv_scalar_kernels :
-				   tcv_best_kernels(),
+		.kernels = kernels,
 		.threads = all.threads ?: 1,
 		.engine = all.engine,
 		.refs = 1,

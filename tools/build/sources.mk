@@ -2,8 +2,8 @@
 # The sources of each component, and the flags that their folders need.
 
 # These tests are those of kernels/detect.h. Soft-float Arm cannot have NEON.
-simd := $(if $(call predefined,__x86_64__),avx2) \
-	$(if $(call predefined,__ARM_FP),neon)
+simd := $(if $(call predefined,__x86_64__),avx2 avx512) \
+	$(if $(call predefined,__ARM_FP),neon $(if $(call predefined,__aarch64__),dotprod))
 
 core_folders := lib/core $(addprefix lib/core/,pixels resize resize/stages \
 	resize/filters warp blur pool move kernels kernels/scalar)
@@ -60,6 +60,11 @@ neon_flags := $(if $(call predefined,__ARM_NEON),,-mfpu=neon \
 	$(if $(filter 4 5 6,$(call predefined,__ARM_ARCH)),$(armv7_flags)))
 $(foreach folder,$(core_folders),$(eval cflags-$(folder) := $$(core_cflags)))
 cflags-lib/core/kernels/avx2 := $(core_cflags) -mavx2 -fsigned-char
+cflags-lib/core/kernels/avx512 := $(cflags-lib/core/kernels/avx2) \
+	-mavx512bw -mavx512vl -mavx512vbmi -mavx512vnni
+# Both override the user's, and GCC wants them to agree.
+cflags-lib/core/kernels/dotprod := $(core_cflags) \
+	-march=armv8.2-a+fp16+rcpc+dotprod -mcpu=cortex-a55
 cflags-lib/core/kernels/neon := $(core_cflags) \
 	$(if $(call predefined,__arm__),$(neon_flags))
 

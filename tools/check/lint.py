@@ -60,7 +60,9 @@ IGNORED: dict[str, tuple[str, ...]] = {
 }
 BINDINGS = Path("Documentation/devicetree/bindings")
 SIMD_FOLDERS = {"lib/core/kernels/avx2": "x86_64",
-                "lib/core/kernels/neon": "arm64"}
+                "lib/core/kernels/avx512": "x86_64",
+                "lib/core/kernels/neon": "arm64",
+                "lib/core/kernels/dotprod": "arm64"}
 UNTAGGED = ("LICENSE*", "LICENSES/*", "*.md", "*.png", "*.svg", "*.abi",
             "*.digest", "*.json", "changelog", "copyright", "control",
             "format", "*.recipe")

@@ -23,6 +23,8 @@ void __init tinycv_simd_module_init(void)
 
 	simd_kernels = tcv_scalar_kernels;
 	tcv_kernels_override(&simd_kernels, TINYCV_SIMD_KERNELS);
+	if (tinycv_further_kernels())
+		tcv_kernels_override(&simd_kernels, tinycv_further_kernels());
 }
 
 const struct tcv_kernels *tinycv_simd_kernels(void)

@@ -57,4 +57,19 @@ static inline void tinycv_fpu_end(void)
 
 #endif
 
+/* A back end that this processor can run on top of TINYCV_SIMD_KERNELS, or NULL. */
+#if defined(CONFIG_ARM64) && defined(CONFIG_KERNEL_MODE_NEON)
+#include <asm/cpufeature.h>
+
+static inline const struct tcv_kernels *tinycv_further_kernels(void)
+{
+	return cpu_have_named_feature(ASIMDDP) ? &tcv_dotprod_kernels : NULL;
+}
+#else
+static inline const struct tcv_kernels *tinycv_further_kernels(void)
+{
+	return NULL;
+}
+#endif
+
 #endif /* TINYCV_FPU_H */

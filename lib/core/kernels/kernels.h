@@ -88,7 +88,7 @@
 
 /**
  * struct tcv_kernels - Row kernels, with a member for each of TCV_EACH_KERNEL()
- * @name: The last back end that was put in: "scalar", "avx2" or "neon".
+ * @name: The last back end that was put in, as its folder is named.
  * @window: The bytes of a row that a shuffle can choose from. With 0, as in the
  *	scalar table, plans use neither gather nor the shuffle kernels. That
  *	keeps the reference independent of their tables.
@@ -111,9 +111,14 @@ TCV_EACH_KERNEL(TCV_SCALAR_PROTOTYPE)
 
 extern const struct tcv_kernels tcv_scalar_kernels;
 
-/* Only for tcv_kernels_override(), and only on their own architectures. */
+/*
+ * Only for tcv_kernels_override(), and only on their own architectures. AVX-512
+ * goes on top of AVX2, and Arm's dot products on top of NEON.
+ */
 extern const struct tcv_kernels tcv_avx2_kernels;
+extern const struct tcv_kernels tcv_avx512_kernels;
 extern const struct tcv_kernels tcv_neon_kernels;
+extern const struct tcv_kernels tcv_dotprod_kernels;
 
 /*
  * Puts the entries that @back_end has into @table, which starts as a copy of

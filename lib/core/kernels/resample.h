@@ -15,9 +15,7 @@
  * struct tcv_resample_taps - Rows to weigh and add, element by element
  * @src: The first element of the first row.
  * @step: Bytes between rows.
- * @low: The low part of each row's weight. With 8-bit elements, a sum fits 32
- *	bits.
- * @high: The high part, in units of 2^16. Two neighbours add up to within 128.
+ * @weights: The weight of each row. With 8-bit elements, a sum fits 32 bits.
  * @count: How many, at least 1.
  * @sign: The XOR mask that makes an element unsigned: its top bit, or 0.
  * @resume: Start from the carried sums, not from zero.
@@ -26,8 +24,7 @@
 struct tcv_resample_taps {
 	const u8 *src;
 	size_t step;
-	const s16 *low;
-	const s8 *high;
+	const s32 *weights;
 	u32 count;
 	u32 sign;
 	bool resume;

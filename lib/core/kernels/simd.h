@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* The compiler's intrinsics, for the files in avx2/ and neon/ alone. */
+/* The compiler's intrinsics, for the files of the SIMD back ends alone. */
 #ifndef TCV_KERNELS_SIMD_H
 #define TCV_KERNELS_SIMD_H
 

@@ -12,7 +12,7 @@
 #include <cmocka.h>
 
 #include "resize/filters/filter.h"
-#include "resize/filters/resample.h"
+#include "resize/filters/resample_axis.h"
 #include "trial.h"
 
 #define TRIANGLE DRM_TINYCV_FILTER_PILLOW_BILINEAR
@@ -38,35 +38,28 @@ static double kernel(u32 filter, double t)
 
 static struct tcv_resample_axis weigh(u32 filter, u32 src, u32 dst)
 {
-	const struct tcv_resample_weights *weights =
-		tcv_filter(filter)->weights;
-	struct tcv_resample_axis axis = { .src = src,
+	struct tcv_resample_axis axis = { .filter = tcv_filter(filter)->weights,
+					  .src = src,
 					  .dst = dst,
-					  .support = weights->support,
 					  .readable = src,
 					  .count = dst };
+	u64 arena = 0;
 
-	axis.taps = DIV_ROUND_UP(axis.support * tcv_resample_unit(&axis), dst);
-	axis.taps = clamp(axis.taps, 1U, TCV_MAX_SIZE);
-	axis.reach = calloc(dst, sizeof(*axis.reach));
-	axis.low = calloc(dst, axis.taps * sizeof(*axis.low));
-	axis.high = calloc(dst, axis.taps);
-	weights->weigh(&axis, false);
+	tcv_resample_describe_axis(&axis, &arena);
+	arena = (uintptr_t)malloc(arena);
+	tcv_resample_describe_axis(&axis, &arena);
+	tcv_resample_weigh_axis(&axis, false);
 	return axis;
 }
 
 static void release(const struct tcv_resample_axis *axis)
 {
 	free(axis->reach);
-	free(axis->low);
-	free(axis->high);
 }
 
 static s32 weight(const struct tcv_resample_axis *axis, u32 x, u32 tap)
 {
-	size_t at = (size_t)x * axis->taps + tap;
-
-	return axis->high[at] * 65536 + axis->low[at];
+	return tcv_resample_weights(axis, x)[tap];
 }
 
 static void compare(u32 filter, u32 src, u32 dst)

@@ -43,15 +43,20 @@ static void environment_replaces_auto_alone(void **state)
 	unsetenv("TINYCV_ENGINE");
 }
 
-static void scalar_kernels_can_be_forced(void **state)
+static void slower_kernels_can_be_forced(void **state)
 {
 	TINYCV_OPTS(tinycv_open_opts, scalar, .flags = TINYCV_OPEN_SCALAR);
 	struct tinycv *opened;
 
 	assert_string_equal(info_of(NULL).user_simd, tcv_best_kernels()->name);
 	assert_string_equal(info_of(&scalar).user_simd, "scalar");
-	setenv("TINYCV_SIMD", "scalar", 1);
-	assert_string_equal(info_of(NULL).user_simd, "scalar");
+	for (u32 level = 0; level < tcv_kernels_count(); level++) {
+		const char *name = tcv_kernels_at(level)->name;
+
+		setenv("TINYCV_SIMD", name, 1);
+		assert_string_equal(info_of(NULL).user_simd, name);
+		assert_string_equal(info_of(&scalar).user_simd, "scalar");
+	}
 	setenv("TINYCV_SIMD", "mmx", 1);
 	assert_fails(tinycv_open(&opened, NULL), -EINVAL, "TINYCV_SIMD");
 	unsetenv("TINYCV_SIMD");
@@ -298,7 +303,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(environment_replaces_auto_alone),
-		cmocka_unit_test(scalar_kernels_can_be_forced),
+		cmocka_unit_test(slower_kernels_can_be_forced),
 		cmocka_unit_test(bad_options_are_refused),
 		cmocka_unit_test(newer_structures_are_understood),
 		cmocka_unit_test(buffers_need_no_driver),

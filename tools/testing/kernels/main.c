@@ -28,7 +28,7 @@
 struct entry {
 	const char *name;
 	void (*try)(struct trial *t);
-	bool simd;
+	const struct tcv_kernels *kernels;
 };
 
 static struct trial scalar, simd;
@@ -118,29 +118,60 @@ static void time_both(const struct entry *entry)
 }
 
 #define ENTRY(entry, type) \
-	{ #entry, try_##entry, simd.kernels->entry != tcv_scalar_##entry },
+	{ #entry, try_##entry, table->entry != below->entry ? table : NULL },
+
+/* Lists the kernels of each back end that runs here, and returns their number. */
+static u32 find_matching(const char *pattern, struct entry *found)
+{
+	u32 count = 0;
+
+	for (u32 level = 1; level < tcv_kernels_count(); level++) {
+		const struct tcv_kernels *table = tcv_kernels_at(level);
+		const struct tcv_kernels *below = tcv_kernels_at(level - 1);
+		const struct entry entries[] = { TCV_EACH_KERNEL(ENTRY) };
+
+		for (u32 i = 0; i < ARRAY_SIZE(entries); i++)
+			if (entries[i].kernels &&
+			    !fnmatch(pattern, entries[i].name, 0))
+				found[count++] = entries[i];
+	}
+	return count;
+}
+
+/* The reference is the scalar functions, on tables laid out for the back end. */
+static void use(const struct tcv_kernels *kernels)
+{
+	static struct tcv_kernels reference;
+
+	reference = *kernels;
+	tcv_kernels_override(&reference, &tcv_scalar_kernels);
+	scalar.kernels = &reference;
+	simd.kernels = kernels;
+}
 
 static int run_matching(const char *pattern, bool timing, u64 seed)
 {
-	struct entry entries[] = { TCV_EACH_KERNEL(ENTRY) };
-	u32 count = 0, failed = 0;
+	static struct entry entries[sizeof(tcv_detected) / sizeof(void *)];
+	const bool partly = sizeof(long) == 8 && tcv_kernels_count() == 2;
+	u32 count = find_matching(pattern, entries), failed = 0;
 
-	for (u32 i = 0; i < ARRAY_SIZE(entries); i++)
-		if (entries[i].simd && !fnmatch(pattern, entries[i].name, 0))
-			entries[count++] = entries[i];
 	if (!count)
 		errx(EXIT_FAILURE,
 		     "no SIMD kernel matches %s on this processor", pattern);
 
 	if (!timing)
-		printf("1..%u\n", count);
+		printf("1..%u\n", count + partly);
 	for (u32 i = 0; i < count; i++) {
+		use(entries[i].kernels);
 		running->seed = seed << 32;
 		if (timing)
 			time_both(&entries[i]);
 		else
 			failed += !check(&entries[i], i + 1);
 	}
+	if (!timing && partly)
+		printf("ok %u # SKIP this processor has nothing beyond %s\n",
+		       count + 1, tcv_best_kernels()->name);
 	return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
@@ -151,7 +182,6 @@ int main(int argc, char **argv)
 		{ "seed", required_argument, NULL, 's' },
 		{},
 	};
-	static struct tcv_kernels reference;
 	bool timing = false;
 	u64 seed = 0;
 	int option;
@@ -166,12 +196,6 @@ int main(int argc, char **argv)
 	}
 	if (argc - optind > 1)
 		errx(EXIT_FAILURE, USAGE);
-
-	/* The scalar functions, on tables laid out for the back end. */
-	simd.kernels = tcv_best_kernels();
-	reference = *simd.kernels;
-	tcv_kernels_override(&reference, &tcv_scalar_kernels);
-	scalar.kernels = &reference;
 
 	running = mmap(NULL, sizeof(*running), PROT_READ | PROT_WRITE,
 		       MAP_SHARED | MAP_ANONYMOUS, -1, 0);

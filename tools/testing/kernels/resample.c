@@ -8,22 +8,20 @@ static void try_resample(struct trial *t, size_t size)
 	size_t bytes = t->width * size, step = bytes + pick_up_to(t, 5);
 	u32 count = pick(t, 1, 12), first = pick(t, 1, count);
 	size_t room = ALIGN(t->width, TCV_RESAMPLE_LANES) * sizeof(u64);
-	s16 *low = take_aligned(t, count * sizeof(s16), sizeof(s16));
-	s8 *high = (s8 *)take(t, count);
+	s32 *weights = take_aligned(t, count * sizeof(s32), sizeof(s32));
 	void *carry = take_aligned(t, room, sizeof(u64));
 	u8 *out = take(t, bytes);
 	struct tcv_resample_taps taps = {
 		.src = take(t, (count - 1) * step + bytes),
 		.step = step,
-		.low = low,
-		.high = high,
+		.weights = weights,
 		.sign = one_in(t, 2) ? BIT(8 * size - 1) : 0,
 	};
 
 	/* One weight is about one, and a sum stays within twice that. */
 	for (u32 i = 0; i < count; i++)
-		high[i] %= 5;
-	high[pick_up_to(t, count - 1)] = (s8)pick(t, 40, 76);
+		weights[i] %= 5 << 16;
+	weights[pick_up_to(t, count - 1)] = (s32)pick(t, 40 << 16, 76 << 16);
 
 	for (u32 done = 0; done < count; done += taps.count) {
 		taps.count = done ? count - done : first;
@@ -34,8 +32,7 @@ static void try_resample(struct trial *t, size_t size)
 		else
 			CALL(t, resample16, &taps, carry, out, t->width);
 		taps.src += taps.count * step;
-		taps.low += taps.count;
-		taps.high += taps.count;
+		taps.weights += taps.count;
 	}
 	forget(carry, room);
 }

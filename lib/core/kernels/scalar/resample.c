@@ -13,7 +13,7 @@ static __always_inline void weigh(const struct tcv_resample_taps taps,
 			sum += (s64)(tcv_load_sized(src + tap * taps.step,
 						    size) ^
 				     taps.sign) *
-			       (taps.high[tap] * 65536 + taps.low[tap]);
+			       taps.weights[tap];
 		if (!taps.finish) {
 			carry[i] = sum;
 			continue;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Pillow's bicubic filter: Keys' kernel with a = -0.5. */
-#include "resample.h"
+#include "resample_weigh.h"
 
 /* 2 r^3 K(distance / r), exactly. */
 static s64 keys(s64 distance, u64 unit)
@@ -12,9 +12,9 @@ static s64 keys(s64 distance, u64 unit)
 	return (r - n) * (2 * r - n) * (2 * r - n);
 }
 
-static void weigh(const struct tcv_resample_axis *axis, bool balance)
+static void weigh(const struct tcv_resample_axis *axis)
 {
-	tcv_resample_weigh(axis, balance, keys);
+	tcv_resample_weigh_exactly(axis, keys);
 }
 
 const struct tcv_resample_weights tcv_bicubic_weights = {

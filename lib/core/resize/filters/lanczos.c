@@ -11,7 +11,7 @@
  * between two C libraries whose sin() differ in the last bit.
  */
 #include "doubles.h"
-#include "resample.h"
+#include "resample_weigh.h"
 
 #define SUPPORT 3
 
@@ -78,32 +78,41 @@ static u64 centre(u32 x, u64 ratio, s32 shift)
 	return shift < 0 ? high >> -shift : high << shift;
 }
 
-static void weigh(const struct tcv_resample_axis *shared, bool balance)
+/* S / D as the mantissa of a double, and the fractional bits of a distance. */
+struct scale {
+	u64 ratio;
+	s32 ratio_bits;
+	s32 bits;
+};
+
+static s64 distance(const struct tcv_resample_axis *axis,
+		    const struct tcv_resample_line *line, u32 i, u32 x)
 {
-	const struct tcv_resample_axis axis = *shared;
-	const s32 log = tcv_floor_log2_ratio(axis.src, axis.dst);
+	const struct scale *scale = line->own;
+
+	return ((2ULL * i + 1) << (scale->bits - 1)) -
+	       centre(x, scale->ratio, scale->bits - scale->ratio_bits);
+}
+
+static void weigh(const struct tcv_resample_axis *axis)
+{
+	const s32 log = tcv_floor_log2_ratio(axis->src, axis->dst);
 	const s32 ratio_bits = TCV_MANTISSA_BITS - log, widening = max(log, 0);
-	const s32 bits = DISTANCE_BITS - widening;
-	const u64 ratio = tcv_divide_rounded(axis.src, axis.dst, ratio_bits);
-	struct tcv_resample_line line = {
-		.step = BIT_ULL(bits),
-		.unit = tcv_divide_rounded(axis.dst,
-					   (u64)SUPPORT *
-						   max(axis.src, axis.dst),
-					   125 - bits),
+	const struct scale scale = {
+		.ratio = tcv_divide_rounded(axis->src, axis->dst, ratio_bits),
+		.ratio_bits = ratio_bits,
+		.bits = DISTANCE_BITS - widening,
+	};
+	const u64 span = (u64)SUPPORT * max(axis->src, axis->dst);
+	const struct tcv_resample_line line = {
+		.step = BIT_ULL(scale.bits),
+		.unit = tcv_divide_rounded(axis->dst, span, 125 - scale.bits),
 		/* The weights add up to about the reduction. */
 		.shift = widening + 2,
+		.own = &scale,
 	};
 
-	for (u32 n = 0; n < axis.count; n++) {
-		const struct tcv_resample_reach reach =
-			tcv_resample_reach(&axis, axis.x + n);
-
-		line.start = ((2ULL * reach.first + 1) << (bits - 1)) -
-			     centre(axis.x + n, ratio, bits - ratio_bits);
-		tcv_resample_weigh_output(&axis, n, reach, line, balance,
-					  lanczos);
-	}
+	tcv_resample_weigh(axis, &line, distance, lanczos);
 }
 
 const struct tcv_resample_weights tcv_lanczos_weights = {

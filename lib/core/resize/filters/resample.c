@@ -5,7 +5,7 @@
  * transposed, so that a vector holds one column, and both passes use the same
  * row kernel.
  */
-#include "resample.h"
+#include "resample_axis.h"
 #include "sampler.h"
 
 #define BLOCK_ROWS TCV_RESAMPLE_LANES
@@ -87,50 +87,19 @@ struct cursor {
 	u32 part;
 };
 
-/* Completes an axis whose members up to @count are set, and allocates its tables. */
-static void describe_axis(struct tcv_resample_axis *axis, u64 *arena)
-{
-	struct tcv_resample_reach first = tcv_resample_reach(axis, axis->x);
-	struct tcv_resample_reach last =
-		tcv_resample_reach(axis, axis->x + axis->count - 1);
-	u64 weights;
-
-	axis->first = tcv_resample_read(axis, first.first);
-	axis->end = tcv_resample_read(axis, last.first + last.count - 1) + 1;
-	axis->taps = min(DIV_ROUND_UP(axis->support * tcv_resample_unit(axis),
-				      axis->dst),
-			 axis->readable);
-	weights = (u64)axis->count * axis->taps;
-	axis->reach = tcv_alloc(arena, axis->count * sizeof(*axis->reach));
-	axis->low = tcv_alloc(arena, weights * sizeof(*axis->low));
-	axis->high = tcv_alloc(arena, weights * sizeof(*axis->high));
-}
-
 static void describe(struct plan *plan, const struct tcv_pass *pass, u64 *arena)
 {
 	const struct tcv_geometry *geom = &pass->geom;
-	u32 support = tcv_filters[pass->filter].weights->support;
 	u32 needed, room;
 
 	tcv_alloc(arena, sizeof(*plan));
 	plan->pass = pass;
 	plan->width = geom->src_width == 1 ? 1 : geom->width;
-	plan->x = (struct tcv_resample_axis){ .src = geom->src_width,
-					      .dst = geom->scaled_width,
-					      .support = support,
-					      .origin = geom->part.x,
-					      .readable = geom->part.width,
-					      .x = geom->x,
-					      .count = plan->width };
-	plan->y = (struct tcv_resample_axis){ .src = geom->src_height,
-					      .dst = geom->scaled_height,
-					      .support = support,
-					      .origin = geom->part.y,
-					      .readable = geom->part.height,
-					      .x = geom->y,
-					      .count = geom->height };
-	describe_axis(&plan->x, arena);
-	describe_axis(&plan->y, arena);
+	plan->x = tcv_resample_axis_of(geom, pass->filter, false);
+	plan->y = tcv_resample_axis_of(geom, pass->filter, true);
+	plan->x.count = plan->width;
+	tcv_resample_describe_axis(&plan->x, arena);
+	tcv_resample_describe_axis(&plan->y, arena);
 
 	plan->size = tcv_type_size(geom->type);
 	plan->pixel = plan->size * geom->channels;
@@ -209,15 +178,13 @@ static void resample_needs(const struct tcv_pass *pass, struct tcv_needs *needs)
 
 static void resample_plan(const struct tcv_pass *pass, u64 *arena)
 {
-	const struct tcv_resample_weights *weights =
-		tcv_filters[pass->filter].weights;
 	struct plan *plan = tcv_arena_next(arena);
 
 	describe(plan, pass, arena);
 	plan->kernel = plan->size == 1 ? pass->kernels->resample8 :
 					 pass->kernels->resample16;
-	weights->weigh(&plan->x, plan->size > 1);
-	weights->weigh(&plan->y, plan->size > 1);
+	tcv_resample_weigh_axis(&plan->x, plan->size > 1);
+	tcv_resample_weigh_axis(&plan->y, plan->size > 1);
 	if (!pass->source.direct)
 		tcv_source_select_run(&pass->source, &plan->selection,
 				      plan->x.first, plan->src_width);
@@ -365,8 +332,7 @@ static s32 step_horizontal(struct cursor *cursor)
 
 		taps.src = cursor->columns +
 			   (reach.first - plan->x.first + tap) * taps.step;
-		taps.low = plan->x.low + (size_t)x * plan->x.taps + tap;
-		taps.high = plan->x.high + (size_t)x * plan->x.taps + tap;
+		taps.weights = tcv_resample_weights(&plan->x, x) + tap;
 		taps.count = min(reach.count - tap, most);
 		taps.resume = tap;
 		taps.finish = tap + taps.count == reach.count;
@@ -423,13 +389,12 @@ static s32 step_vertical(struct cursor *cursor)
 	u32 first = max_t(u32, reach.first, block_top(cursor));
 	u32 end = min_t(u32, reach.first + reach.count,
 			block_top(cursor) + BLOCK_ROWS);
-	size_t weight = (size_t)y * plan->y.taps + (first - reach.first);
 	const struct tcv_resample_taps taps = {
 		.src = kept_row(cursor, first % BLOCK_ROWS) +
 		       (size_t)x * plan->pixel,
 		.step = plan->stride,
-		.low = plan->y.low + weight,
-		.high = plan->y.high + weight,
+		.weights = tcv_resample_weights(&plan->y, y) +
+			   (first - reach.first),
 		.count = end - first,
 		.sign = tcv_small_int_sign(pass->geom.type),
 		.resume = first > reach.first,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-#include "resample.h"
+#include "resample_axis.h"
 #include "sampler.h"
 
 #define TYPES_ALL (BIT(TCV_LAST_TYPE + 1) - 1)

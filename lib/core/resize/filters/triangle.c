@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Pillow's bilinear filter: a triangle. */
-#include "resample.h"
+#include "resample_weigh.h"
 
 /* r K(distance / r), exactly. */
 static s64 triangle(s64 distance, u64 r)
@@ -8,9 +8,9 @@ static s64 triangle(s64 distance, u64 r)
 	return (s64)r - max(distance, -distance);
 }
 
-static void weigh(const struct tcv_resample_axis *axis, bool balance)
+static void weigh(const struct tcv_resample_axis *axis)
 {
-	tcv_resample_weigh(axis, balance, triangle);
+	tcv_resample_weigh_exactly(axis, triangle);
 }
 
 const struct tcv_resample_weights tcv_triangle_weights = {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "footprint.h"
-#include "resize/filters/resample.h"
+#include "resize/filters/resample_axis.h"
 
 /* Merged weights need slower kernels, so they have to save this many times over. */
 #define MERGING_GAIN 4

@@ -1,4 +1,0 @@
-// SPDX-License-Identifier: GPL-2.0-only OR MIT
-#include "vec.h"
-
-#include "kernels/generic/resample16.h"
