@@ -17,6 +17,9 @@
 #define MOST_WIDTH 160
 #define ROUNDS 4
 
+/* Each entry is a pointer in one of the tables. */
+#define MOST_ENTRIES (sizeof(tcv_detected) / (sizeof(void *)))
+
 #define TIMED_WIDTH 256
 #define TIMED_TRIALS 64
 #define TIMED_REPEATS 200
@@ -151,7 +154,7 @@ static void use(const struct tcv_kernels *kernels)
 
 static int run_matching(const char *pattern, bool timing, u64 seed)
 {
-	static struct entry entries[sizeof(tcv_detected) / sizeof(void *)];
+	static struct entry entries[MOST_ENTRIES];
 	const bool partly = sizeof(long) == 8 && tcv_kernels_count() == 2;
 	u32 count = find_matching(pattern, entries), failed = 0;
 
