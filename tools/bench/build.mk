@@ -59,4 +59,5 @@ $(bench_programs): %: $(O)/bench/%
 unexport CASES
 $(bench_tasks): export TINYCV_BENCH_CASES := $(value CASES)
 $(bench_tasks): $(python)
-	$(call tool,bench.main) $@ $(if $(SAVE),--save) $(CORE:%=--core %)
+	$(call tool,bench.main) $@ $(if $(SAVE),--save) $(CORE:%=--core %) \
+		$(SEED:%=--seed %)

@@ -4,11 +4,12 @@
 import math
 from html import escape
 
-from tools.bench.tables import Results, lead
+from tools.bench.results import OURS, Results
+from tools.bench.tables import PEERS, lead, thousands
 
-LABELS, PLOT, MARGIN, ROW, BAR = 330, 380, 50, 20, 14
+LABELS, PLOT, MARGIN, ROW, BAR = 300, 380, 50, 20, 14
 AHEAD, BEHIND, GRID = "#2166ac", "#b2182b", "#ccc"
-TITLE = "Time of the fastest peer, divided by tinycv's (logarithmic)"
+TITLE = "Cold: the fastest peer's time over tinycv's (logarithmic), and tinycv's"
 
 
 def text(x: float, y: float, anchor: str, words: str) -> str:
@@ -17,11 +18,13 @@ def text(x: float, y: float, anchor: str, words: str) -> str:
 
 
 def chart(results: Results) -> str:
-    leads = [(name, lead(row)) for group in results.values()
-             for name, row in group.items()]
-    powers = [0, *(math.log2(ratio) for _, ratio in leads)]
+    """Each case that has peers, but for the camera's, which have a table."""
+    leads = [(name, lead(row), row[OURS]) for title, group in results.items()
+             for name, row in group.items()
+             if title != "camera" and row.keys() & PEERS]
+    powers = [0, *(math.log2(ratio) for _, ratio, _ in leads)]
     low, high = math.floor(min(powers)), math.floor(max(powers)) + 1
-    width, bottom = LABELS + PLOT + MARGIN, MARGIN + ROW * len(leads)
+    width, bottom = LABELS + PLOT + 2 * MARGIN, MARGIN + ROW * len(leads)
 
     def place(ratio: float) -> float:
         return LABELS + PLOT * (math.log2(ratio) - low) / (high - low)
@@ -32,13 +35,14 @@ def chart(results: Results) -> str:
         parts += [f'<path d="M{place(ratio):.0f} {MARGIN - 5}V{bottom}" '
                   f'stroke="{GRID}"/>',
                   text(place(ratio), MARGIN - 10, "middle", f"{ratio:g}x")]
-    for index, (name, ratio) in enumerate(leads):
+    for index, (name, ratio, time) in enumerate(leads):
         top = MARGIN + ROW * index
         left, right = sorted((place(1), place(ratio)))
         parts += [text(LABELS - 10, top + BAR - 3, "end", name),
                   f'<rect x="{left:.0f}" y="{top}" width="{right - left:.0f}" '
                   f'height="{BAR}" fill="{AHEAD if ratio >= 1 else BEHIND}"/>',
-                  text(right + 5, top + BAR - 3, "start", f"{ratio:.1f}")]
+                  text(right + 5, top + BAR - 3, "start",
+                       f"{ratio:.1f}x, {thousands(time)} us")]
     return "\n".join([
         "<!-- SPDX-License-Identifier: MIT -->",
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" '

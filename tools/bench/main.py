@@ -6,20 +6,27 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Callable, Iterable
 
-from tools.bench import arm, model
+from tools.bench import arm, model, pages, reports
 from tools.bench.chart import chart
-from tools.bench.tables import (Results, binding_tables, modelled_tables, parse,
-                                raced, table, tables)
-from tools.build import setup
+from tools.bench.reports import Report
+from tools.bench.results import Results, parse
+from tools.bench.tables import table
+from tools.build import conda, setup
 from tools.build.host import (ROOT, Command, Failure, build_dir, output,
                               run_main, say)
 from tools.build.make import make
 
-PAGE = ROOT / "Documentation/performance.rst"
-CHART = PAGE.with_suffix(".svg")
-PEER_PACKAGES = ("libopencv-imgproc-dev", "libyuv-dev", "libxnnpack-dev",
-                 "python3-pil")
+PEER_PACKAGES = ("libopencv-imgproc-dev", "libyuv-dev", "libxnnpack-dev")
+FILTER_PEERS = [*conda.PYTORCH, "py-opencv=5", "zimg=3.0"]
+
+# One thread, and no page faults for a peer that allocates in each call.
+FAIR = ["OMP_NUM_THREADS=1", "MALLOC_MMAP_MAX_=0",
+        f"MALLOC_TRIM_THRESHOLD_={1 << 31}"]
+# filters.py holds zimg to what TINYCV_SIMD says.
+AVX2_ALONE = ["TINYCV_SIMD=avx2", "ATEN_CPU_CAPABILITY=avx2",
+              "OPENCV_CPU_DISABLE=AVX512-SKX", "OPENCV_IPP=avx2"]
 
 
 def records(command: Command) -> Results:
@@ -40,22 +47,27 @@ def records(command: Command) -> Results:
     return parse(lines)
 
 
-def machine() -> str:
-    cpu = dict(re.findall(r"^(.+?): +(.*)$",
-                          output(["env", "LC_ALL=C", "lscpu"]), re.MULTILINE))
+def processor() -> dict[str, str]:
+    return dict(re.findall(r"^(.+?): +(.*)$",
+                           output(["env", "LC_ALL=C", "lscpu"]), re.MULTILINE))
+
+
+def has_avx512() -> bool:
+    return "avx512f" in processor().get("Flags", "").split()
+
+
+def machine(peers: Iterable[str]) -> str:
+    cpu = processor()
     facts = [f"{name} {cpu[name]}" for name in ("CPU family", "Model", "CPU(s)",
                                                 "Hypervisor vendor")
-             if name in cpu]
-    versions = output(["dpkg-query", "--show", "--showformat",
-                       "${Package} ${source:Upstream-Version}\n",
-                       *PEER_PACKAGES]).splitlines()
+             if name in cpu] + ["AVX-512"] * has_avx512()
     return (f":Processor: {cpu['Model name']} ({', '.join(facts)})\n"
             f":Compiler: {output(['gcc', '--version']).splitlines()[0]}\n"
-            f":Peers: {', '.join(versions)}\n"
+            f":Peers: {', '.join(peers)}\n"
             f":Load average: {os.getloadavg()[0]:.0f}, the benchmark included")
 
 
-def time_natively(cases: list[str], save: bool) -> dict[str, str]:
+def time_natively(cases: list[str], save: bool) -> Report:
     setup.require(["bench"])
     make(["bench-race", "bench-pieces"], native=False)
     programs = build_dir() / "bench"
@@ -65,83 +77,102 @@ def time_natively(cases: list[str], save: bool) -> dict[str, str]:
     if not cases or "pieces" in cases:
         results |= records([programs / "bench-pieces"])
 
-    made = tables(results, "us")
+    report = reports.timed(results, whole=not cases)
     if save:
-        made["machine"] = machine()
-        CHART.write_text(chart(raced(results)))
-    return made
+        report.tables["machine"] = machine(output([
+            "dpkg-query", "--show", "--showformat",
+            "${Package} ${source:Upstream-Version}\n",
+            *PEER_PACKAGES]).splitlines())
+        pages.CHART.write_text(chart(reports.all_cold(results)))
+    return report
 
 
-def time_bindings() -> dict[str, str]:
+def time_filters(cases: list[str], seed: int) -> Report:
+    """With the widest vectors and then AVX2, or as TINYCV_SIMD asks."""
+    setup.require(["python"])
+    make(["all", "python-package"], native=False)
+    prefix = conda.prefix("bench", FILTER_PEERS)
+
+    def run(settings: list[str]) -> Results:
+        return records(["env", f"PYTHONPATH={build_dir()}/python", *FAIR,
+                        *settings, prefix / "bin/python", "-m",
+                        "tools.bench.filters", f"--seed={seed}", "--", *cases])
+
+    simd = os.environ.get("TINYCV_SIMD")
+    widest = run(AVX2_ALONE if simd == "avx2" else [])
+    avx2 = None
+    if not simd and "avx2" in processor().get("Flags", "").split():
+        avx2 = run(AVX2_ALONE) if has_avx512() else widest
+
+    report = reports.filtered(widest, avx2)
+    report.tables["filters machine"] = machine(
+        " ".join(path.name.rsplit("-", 2)[:2])
+        for name in ("zimg", "pytorch", "torchvision", "py-opencv", "pillow")
+        for path in prefix.glob(f"conda-meta/{name}-[0-9]*.json"))
+    return report
+
+
+def time_bindings() -> Report:
     setup.require(["bench-bindings"])
     make(["bench-elements", "gstreamer-plugin", "python-package"], native=False)
     out = build_dir()
-    return binding_tables(records([
+    return reports.bindings(records([
         "env", f"GST_PLUGIN_PATH={out}/lib/gstreamer-1.0",
         f"GST_REGISTRY={out}/bench/registry", out / "bench/bench-elements",
     ]) | records(["env", f"PYTHONPATH={out}/python", sys.executable, "-m",
                   "tools.bench.calls"]))
 
 
-def model_cycles(cases: list[str]) -> dict[str, str]:
+def model_cycles(cases: list[str]) -> Report:
     modelled = arm.run(cases)
-    return modelled_tables({core: modelled[core] for core in model.CORES})
+    return reports.modelled({core: modelled[core] for core in model.CORES})
 
 
-def count_instructions(cases: list[str]) -> dict[str, str]:
+def profile(cases: list[str], core: str) -> Report:
+    if not cases:
+        raise Failure("name what to profile in CASES")
+    return Report(list(map(table, arm.profile(cases, core))))
+
+
+def count_instructions(cases: list[str]) -> Report:
     """Through the driver or, for the cases that are named, with NEON."""
     if cases and cases != ["driver"]:
         counts = arm.run([] if cases == ["neon"] else cases)[model.INSTRUCTIONS]
-        return tables(counts, "1000 instructions")
-    return tables(records([
+        return Report(reports.case_tables(counts, "1000 instructions"))
+    return reports.driver(records([
         ROOT / "tools/vm/run", "--icount", "--timeout", "3600", "--make",
-        "bench-driver", "--", build_dir() / "bench/bench-driver"]), "")
-
-
-def update_page(made: dict[str, str]) -> None:
-    """Replace what lies between ".. measured NAME" and ".. end"."""
-    page = PAGE.read_text()
-    for name, text in made.items():
-        start = f".. measured {name}\n"
-        before, found, rest = page.partition(start)
-        if not found:
-            raise Failure(f"{PAGE} has no line '{start.strip()}'")
-        page = f"{before}{start}\n{text}\n\n{rest[rest.index('.. end'):]}"
-    PAGE.write_text(page)
+        "bench-driver", "--", build_dir() / "bench/bench-driver"]))
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("task", choices=("bench", "bench-arm", "bench-icount",
-                                         "bench-bindings", "bench-profile"))
-    parser.add_argument("--core", choices=model.CORES, default="A55",
-                        help="what bench-profile models")
-    parser.add_argument("--save", action="store_true",
-                        help=f"put the results in {PAGE.name}")
-    args = parser.parse_args()
     words = os.environ.get("TINYCV_BENCH_CASES", "").split(",")
     cases = [word.strip() for word in words if word.strip()]
-    whole = args.task == "bench-icount" and cases == ["driver"]
-    if args.save and cases and not whole:
-        raise Failure("SAVE needs whole tables: leave out CASES")
+    tasks: dict[str, Callable[[], Report]] = {
+        "bench": lambda: time_natively(cases, args.save),
+        "bench-filters": lambda: time_filters(cases, args.seed),
+        "bench-arm": lambda: model_cycles(cases),
+        "bench-profile": lambda: profile(cases, args.core),
+        "bench-icount": lambda: count_instructions(cases),
+        "bench-bindings": time_bindings,
+    }
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("task", choices=tasks)
+    parser.add_argument("--core", choices=model.CORES, default="A55",
+                        help="what bench-profile models")
+    parser.add_argument("--seed", type=int, default=0,
+                        help="of the sizes that bench-filters draws")
+    parser.add_argument("--save", action="store_true",
+                        help="put the results in the manual and the README")
+    args: argparse.Namespace = parser.parse_args()
+    whole = not cases or (args.task == "bench-icount" and cases == ["driver"])
+    if args.save and (not whole or args.seed or os.environ.get("TINYCV_SIMD")):
+        raise Failure("SAVE needs the usual tables, whole: leave out CASES, "
+                      "SEED and TINYCV_SIMD")
 
-    if args.task == "bench-profile":
-        if not cases:
-            raise Failure("name what to profile in CASES")
-        for rows in arm.profile(cases, args.core):
-            print(table(rows), flush=True)
-        return 0
-    if args.task == "bench":
-        made = time_natively(cases, args.save)
-    elif args.task == "bench-arm":
-        made = model_cycles(cases)
-    elif args.task == "bench-bindings":
-        made = time_bindings()
-    else:
-        made = count_instructions(cases)
-    print("\n\n".join(made.values()))
+    report = tasks[args.task]()
+    print(report)
     if args.save:
-        update_page(made)
+        pages.save(report)
     return 0
 
 
