@@ -9,7 +9,7 @@ from tools.bench.tables import PEERS, lead, thousands
 
 LABELS, PLOT, MARGIN, ROW, BAR = 300, 380, 50, 20, 14
 AHEAD, BEHIND, GRID = "#2166ac", "#b2182b", "#ccc"
-TITLE = "Cold: the fastest peer's time over tinycv's (logarithmic), and tinycv's"
+TITLE = "The fastest peer's time over tinycv's, and tinycv's time, when cold"
 
 
 def text(x: float, y: float, anchor: str, words: str) -> str:

@@ -47,7 +47,7 @@ ZIMG_CPU = zimg.AVX2 if os.environ.get("TINYCV_SIMD") == "avx2" else zimg.WIDEST
 
 
 def blocks(size: Size, side: int, spread: int = 80, planes: int = 3) -> Array:
-    """Random squares. As small as a result's pixels, they tell filters apart."""
+    """Random squares. The size of a result's pixels tells filters apart."""
     width, height = size
     levels = np.random.default_rng(1).integers(
         128 - spread, 128 + spread, dtype=np.uint8,
@@ -82,7 +82,8 @@ def with_zimg(planes: list[Array], pictures: list[zimg.Picture], name: str,
             raise zimg.last_error()
         last = pictures[-1]
         scale = 255 if last.dtype == np.float32 else 1
-        return np.dstack(last.planes(graphs[-1].memory)) * scale
+        picture: Array = np.dstack(last.planes(graphs[-1].memory)) * scale
+        return picture
 
     return Contender("zimg", pictures[0].holding(planes), bind, levels,
                      **options)
@@ -222,8 +223,9 @@ def decode() -> Row:
             results[name] = np.fromfile(out, np.uint8).reshape(CROP, CROP, 3)
             compare(f"JPEG: {name}", results[name], results["whole decode"],
                     NEAR)
-        return dict(zip(ways, map(min, take_turns(
-            [partial(timed, call) for call in ways.values()], PHOTO_SECONDS))))
+        times = take_turns([partial(timed, call) for call in ways.values()],
+                           PHOTO_SECONDS)
+        return {name: min(each) for name, each in zip(ways, times)}
 
 
 def jobs(seed: int) -> Iterator[tuple[str, str, Callable[[], Row]]]:

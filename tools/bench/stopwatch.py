@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Check Python's contenders against each other, and time them as race.c does."""
+"""Check contenders in Python against each other, and time them in turns."""
 
 import ctypes
 import mmap
