@@ -174,6 +174,23 @@ typedef void tcv_blocks_rows_fn(const struct tcv_blocks *blocks,
 				const struct tcv_row_pair *rows, u32 count,
 				u8 *out, size_t pitch);
 
+#define TCV_BLOCK_PLANES 3
+
+/* A &struct tcv_row_pair for each colour, and where its outputs go. */
+struct tcv_plane_rows {
+	const u8 *top[TCV_BLOCK_PLANES];
+	const u8 *bottom[TCV_BLOCK_PLANES];
+	u8 *out[TCV_BLOCK_PLANES];
+	u32 weight;
+};
+
+/*
+ * A &tcv_blocks_fn for three planes of u8, which share the loads of the tables.
+ * It is meant for rows that were just converted, and does not prefetch.
+ */
+typedef void tcv_blocks_planes_fn(const struct tcv_blocks *blocks,
+				  const struct tcv_plane_rows *rows);
+
 /*
  * The horizontal half of shuffle8, for an 8-bit row that is used again. It writes
  * %TCV_BLOCK_SUMS_BYTES for each block, in a form that only the same back end's

@@ -44,6 +44,7 @@
 	X(halve, tcv_halve_fn) \
 	X(shuffle8, tcv_blocks_fn) \
 	X(shuffle8_rows, tcv_blocks_rows_fn) \
+	X(shuffle8_planes, tcv_blocks_planes_fn) \
 	X(shuffle16, tcv_blocks_fn) \
 	X(shuffle_h, tcv_blocks_h_fn) \
 	X(shuffle_v, tcv_blocks_fn) \
@@ -69,6 +70,7 @@
 	X(merge, tcv_merge_fn) \
 	X(map8, tcv_map8_fn) \
 	X(map_wide, tcv_map_wide_fn) \
+	X(map_ramp, tcv_map_ramp_fn) \
 	X(map16, tcv_map16_fn) \
 	X(fill, tcv_fill_fn) \
 	X(pad, tcv_pad_fn) \

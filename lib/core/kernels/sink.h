@@ -29,6 +29,37 @@ typedef void tcv_map8_fn(const u8 *table, const u8 *in, u8 *out, u32 count);
 typedef void tcv_map_wide_fn(const u8 *table, const u8 *in, u8 *out, u32 count,
 			     u32 size, u32 pitch);
 
+/* The most lanes of f32 in a vector, from any channel of a pixel on. */
+#define TCV_RAMP_LANES (16 + TCV_MAX_PLANAR_CHANNELS)
+
+/**
+ * struct tcv_ramps - Straight lines that take the place of tables of f32
+ * @centre: What is taken from a byte first, to give w.
+ * @slope: With @offset, gives the coarse part: w * @slope + @offset.
+ * @offset: See @slope.
+ * @fine_slope: With @fine_offset, gives the fine part in the same way.
+ * @fine_offset: See @fine_slope.
+ * @channels: Element i takes lane i % @channels. The lanes repeat after that many.
+ *
+ * The result is the sum of the two parts. Each product and each sum is one
+ * operation of floats.h, and none of them is subnormal or infinite.
+ */
+struct tcv_ramps {
+	u32 centre[TCV_RAMP_LANES];
+	u32 slope[TCV_RAMP_LANES];
+	u32 offset[TCV_RAMP_LANES];
+	u32 fine_slope[TCV_RAMP_LANES];
+	u32 fine_offset[TCV_RAMP_LANES];
+	u32 channels;
+};
+
+/*
+ * Computes an f32 from each of @count bytes. @ahead is a prefetch hint: the bytes
+ * from @out to the row that is written next.
+ */
+typedef void tcv_map_ramp_fn(const struct tcv_ramps *ramps, const u8 *in,
+			     u8 *out, u32 count, ptrdiff_t ahead);
+
 /*
  * Writes @count bytes from a pattern of %TCV_FILL_BYTES, which repeats after
  * half of %TCV_FILL_PERIOD.

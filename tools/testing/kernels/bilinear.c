@@ -155,6 +155,25 @@ void try_shuffle8_rows(struct trial *t)
 		forget(out + i * pitch + wanted, room - wanted);
 }
 
+void try_shuffle8_planes(struct trial *t)
+{
+	struct tcv_plane_rows rows = { .weight = pick_up_to(t, TCV_WEIGHT_ONE -
+								       1) };
+	struct tcv_block_row row;
+	u32 bytes = plan_row(t, &row, 1), room = tcv_blocks_room(&row.all);
+	size_t wanted = row.direct_bytes + row.tail_bytes;
+
+	row.all.sign = 0;
+	for (u32 p = 0; p < TCV_BLOCK_PLANES; p++) {
+		rows.top[p] = take(t, bytes);
+		rows.bottom[p] = rows.weight ? take(t, bytes) : rows.top[p];
+		rows.out[p] = take(t, room);
+	}
+	CALL(t, shuffle8_planes, &row.all, &rows);
+	for (u32 p = 0; p < TCV_BLOCK_PLANES; p++)
+		forget(rows.out[p] + wanted, room - wanted);
+}
+
 void try_shuffle16(struct trial *t)
 {
 	try_shuffle(t, 2);

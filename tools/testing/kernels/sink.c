@@ -48,6 +48,36 @@ void try_map_wide(struct trial *t)
 	CALL(t, map_wide, table, in, out, t->width, size, pitch);
 }
 
+/* A float of either sign from 2^@least up to 2^8 times that, or zero. */
+static u32 pick_term(struct trial *t, s32 least)
+{
+	u32 bits =
+		TCV_F32_POWER(least) + pick(t, 0, 8U << TCV_F32_FRACTION_BITS);
+
+	return one_in(t, 8) ? 0 : bits | pick(t, 0, 1) * TCV_F32_SIGN;
+}
+
+void try_map_ramp(struct trial *t)
+{
+	struct tcv_ramps ramps = { .channels = pick(t, 1,
+						    TCV_MAX_PLANAR_CHANNELS) };
+	u32 *const terms[] = { ramps.centre, ramps.slope, ramps.offset,
+			       ramps.fine_slope, ramps.fine_offset };
+	u8 *in = take(t, t->width), *out = take(t, t->width * sizeof(u32));
+
+	for (u32 c = 0; c < ramps.channels; c++) {
+		ramps.centre[c] = pick_up_to(t, DRM_TINYCV_TABLE_ENTRIES - 1);
+		ramps.slope[c] = pick_term(t, -8);
+		ramps.offset[c] = pick_term(t, -8);
+		ramps.fine_slope[c] = pick_term(t, -24);
+		ramps.fine_offset[c] = pick_term(t, -24);
+	}
+	for (u32 n = 0; n < ARRAY_SIZE(terms); n++)
+		for (u32 i = ramps.channels; i < TCV_RAMP_LANES; i++)
+			terms[n][i] = terms[n][i - ramps.channels];
+	CALL(t, map_ramp, &ramps, in, out, t->width, pick(t, 0, 9999));
+}
+
 void try_fill(struct trial *t)
 {
 	u32 bytes = t->width * pick(t, 1, 3);

@@ -56,6 +56,18 @@ void tcv_scalar_shuffle8_rows(const struct tcv_blocks *blocks,
 		tcv_scalar_shuffle8(blocks, rows + i, out + i * pitch);
 }
 
+void tcv_scalar_shuffle8_planes(const struct tcv_blocks *blocks,
+				const struct tcv_plane_rows *rows)
+{
+	for (u32 p = 0; p < TCV_BLOCK_PLANES; p++) {
+		const struct tcv_row_pair pair = { rows->top[p],
+						   rows->bottom[p],
+						   rows->weight, 0 };
+
+		tcv_scalar_shuffle8(blocks, &pair, rows->out[p]);
+	}
+}
+
 void tcv_scalar_shuffle16(const struct tcv_blocks *blocks,
 			  const struct tcv_row_pair *rows, u8 *out)
 {

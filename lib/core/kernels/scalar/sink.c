@@ -68,6 +68,27 @@ void tcv_scalar_map_wide(const u8 *table, const u8 *in, u8 *out, u32 count,
 		look_up(table, in, out, count, sizeof(u32), pitch);
 }
 
+static u32 ramp_part(s32 w, u32 slope, u32 offset)
+{
+	u32 product = tcv_f32_multiply(slope, tcv_f32_from(w < 0 ? -w : w, 0));
+
+	return tcv_f32_add(w < 0 ? product ^ TCV_F32_SIGN : product, offset);
+}
+
+void tcv_scalar_map_ramp(const struct tcv_ramps *ramps, const u8 *in, u8 *out,
+			 u32 count, ptrdiff_t ahead)
+{
+	for (size_t i = 0; i < count; i++) {
+		u32 c = (u32)i % ramps->channels;
+		s32 w = in[i] - (s32)ramps->centre[c];
+		u32 coarse = ramp_part(w, ramps->slope[c], ramps->offset[c]);
+		u32 fine = ramp_part(w, ramps->fine_slope[c],
+				     ramps->fine_offset[c]);
+
+		tcv_store32(out + i * sizeof(u32), tcv_f32_add(coarse, fine));
+	}
+}
+
 void tcv_scalar_fill(const u8 *pattern, u8 *out, u32 count)
 {
 	for (u32 i = 0; i < count; i += TCV_FILL_PERIOD)
