@@ -16,7 +16,8 @@ make prove       prove with CBMC that an accepted job lies within its buffers
 make test-all    run all ten of these
 make stress      load the driver with jobs, kills and faults
 make fuzz        run the fuzzers at length
-make bench       time the library beside its peers (bench-arm: model Arm cycles)
+make bench       time the library beside its peers (bench-filters: zimg too)
+make bench-arm   model its cycles on Arm cores (bench-profile: by function)
 make rtl-bench   count the cycles of the accelerator in logic (synth: its size)
 make lint        check style and types (FILES="PATH ..." for some)
 make docs        the manual, in $(O)/docs
