@@ -30,14 +30,17 @@ def with_short_side(size: Size, side: int) -> Size:
     return size[0] * side // min(size), size[1] * side // min(size)
 
 
-def model_input(random: Random, source: Size) -> Size:
-    """A square, or the source's shape with one of its sides given."""
-    side, step = random.choice(LONG_SIDES), random.choice(PATCHES)
+def model_input(random: Random, source: Size, turn: int) -> Size:
+    """The ways to choose it take turns, so that a short list has them all."""
+    square, side = random.choice(SQUARES), random.choice(LONG_SIDES)
+    step = random.choice(PATCHES)
     width, height = (each * side // max(source) for each in source)
-    choices = [(random.choice(SQUARES),) * 2, (width, height),
-               with_short_side(source, random.choice(SHORT_SIDES)),
-               (round(width / step) * step, round(height / step) * step)]
-    return random.choice([(x, y) for x, y in choices if (x, y) != source])
+    ways = [(square, square),
+            with_short_side(source, random.choice(SHORT_SIDES)),
+            (width, height), (square, square),
+            (round(width / step) * step, round(height / step) * step)]
+    result = ways[turn % len(ways)]
+    return ways[0] if result == source else result
 
 
 def sources(seed: str, count: int) -> list[Size]:
@@ -56,9 +59,9 @@ def resizes(seed: str, frames: list[Size]) -> list[tuple[Size, Size]]:
     """Each of the frames, with a size to scale it to."""
     random = Random(seed)
     jobs = []
-    for number, (width, height) in enumerate(frames, 1):
-        result = model_input(random, (width, height))
-        if number % WHOLE_EVERY == 0:
+    for number, (width, height) in enumerate(frames):
+        result = model_input(random, (width, height), number)
+        if (number + 1) % WHOLE_EVERY == 0:
             ratio = random.choice([n for n in (2, 3, 4)
                                    if width % n == height % n == 0])
             result = width // ratio, height // ratio
