@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Plans an operation, and runs it on each image of a batch. */
 #include "op.h"
+#include "resize/plain.h"
 
 /* The operation's own plan follows, and ends at @end. */
 struct tcv_plan {
@@ -31,6 +32,14 @@ void tcv_add_own_needs(struct tcv_needs *needs)
 	needs->cursor += TCV_ALIGN + sizeof(struct tcv_cursor);
 }
 
+static const struct tcv_op *choose_op(const struct drm_tinycv_op *op)
+{
+	const struct tcv_op *plain =
+		op->kind == DRM_TINYCV_OP_RESIZE ? tcv_plain_resize(op) : NULL;
+
+	return plain ?: tcv_find_op(op->kind);
+}
+
 const struct tcv_plan *tcv_plan(const struct tcv_task *task,
 				const struct tcv_kernels *kernels,
 				void *scratch)
@@ -38,7 +47,7 @@ const struct tcv_plan *tcv_plan(const struct tcv_task *task,
 	struct tcv_plan *plan = align(scratch);
 	u64 arena = (uintptr_t)plan->own;
 
-	plan->op = tcv_find_op(task->op.kind);
+	plan->op = choose_op(&task->op);
 	plan->op->plan(task, kernels, &arena);
 	plan->end = tcv_arena_next(&arena);
 	return plan;

@@ -5,6 +5,7 @@
  */
 #include "canvas.h"
 #include "pixels/mapping.h"
+#include "plain.h"
 
 #define LETTERBOX_FLAGS                                                  \
 	(DRM_TINYCV_LETTERBOX_PAD_CROP | DRM_TINYCV_LETTERBOX_OVERHANG | \
@@ -229,10 +230,15 @@ static int check_pixels(const struct drm_tinycv_op *op,
 static int resize_check(const struct tcv_task *task, struct tcv_needs *needs,
 			struct drm_tinycv_refusal *why)
 {
+	const struct tcv_op *plain;
+
 	if (check_pixels(&task->op, why) ||
 	    check_sampling(&task->op, "resize", false, why))
 		return tcv_errno(why);
 
+	plain = tcv_plain_resize(&task->op);
+	if (plain)
+		return plain->check(task, needs, why);
 	tcv_canvas_needs(task, needs);
 	return 0;
 }
