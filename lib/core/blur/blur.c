@@ -61,7 +61,7 @@ struct plan {
 };
 
 /*
- * @taps: Where each tap of an axis starts.
+ * @taps: Where each tap of an axis starts, and then the next row to come.
  * @line: Column 0 of the line, which has its border on both sides.
  * @x: The next element; in the border phase, the next pixel.
  */
@@ -125,8 +125,8 @@ static void alloc_cursor(struct cursor *cursor, const struct plan *plan,
 
 	tcv_alloc(arena, sizeof(*cursor));
 	for (u32 i = 0; i < AXES; i++)
-		cursor->taps[i] =
-			tcv_alloc(arena, taps_of(&plan->axes[i]) * sizeof(u64));
+		cursor->taps[i] = tcv_alloc(arena, (taps_of(&plan->axes[i]) +
+						    1) * sizeof(u64));
 	tcv_alloc(arena, radius * pixel);
 	cursor->line = tcv_alloc(arena, (plan->width + radius) * pixel);
 }
@@ -314,7 +314,7 @@ static s32 find_rows(const struct cursor *at)
 	const struct plan *plan = at->plan;
 	const struct axis *axis = &plan->axes[VERTICAL];
 
-	for (u32 i = 0; i < taps_of(axis); i++) {
+	for (u32 i = 0; i <= taps_of(axis); i++) {
 		u32 y = at->y + i - axis->radius;
 
 		if (plan->zeros && y >= plan->height)
@@ -372,23 +372,26 @@ static void make_border(const struct cursor *at, s32 x)
 	if (plan->zeros)
 		memset(line_at(at, x), 0, bytes);
 	else
-		memcpy(line_at(at, x),
-		       line_at(at, tcv_edge_source(plan->mode, x, plan->width)),
-		       bytes);
+		tcv_copy_short(line_at(at, x),
+			       line_at(at, tcv_edge_source(plan->mode, x,
+							   plan->width)),
+			       bytes);
 }
 
 static s32 step_border(struct cursor *at)
 {
 	const struct plan *plan = at->plan;
+	const u32 radius = plan->axes[HORIZONTAL].radius;
+	s32 work = 0;
 
-	if (at->x == plan->axes[HORIZONTAL].radius) {
-		enter(at, PHASE_HORIZONTAL);
-		return 0;
+	for (; at->x < radius && work < (s32)TCV_STEP; at->x++) {
+		make_border(at, plan->width + at->x);
+		make_border(at, -1 - (s32)at->x);
+		work += 2 * border_work(plan);
 	}
-	make_border(at, plan->width + at->x);
-	at->x++;
-	make_border(at, -(s32)at->x);
-	return 2 * border_work(plan);
+	if (at->x == radius)
+		enter(at, PHASE_HORIZONTAL);
+	return work;
 }
 
 static s32 step_horizontal(struct cursor *at)

@@ -27,7 +27,10 @@ struct tcv_blur_pairs {
 	u32 count;
 };
 
-/* Makes @count elements from element @at of the rows around @middle. */
+/*
+ * Makes @count elements from element @at of the rows around @middle. After the
+ * last of them comes the row that is read next, as a hint.
+ */
 typedef void tcv_blur_v_fn(const struct tcv_blur_pairs *pairs,
 			   const u8 *const *middle, size_t at, u16 *line,
 			   u32 count);

@@ -10,9 +10,12 @@ static struct tcv_blur_pairs take_pairs(struct trial *t)
 	u32 count = pick(t, 1, MOST_PAIRS),
 	    left = BIT(TCV_BLUR_WEIGHT_BITS - 1);
 	u16 *weights = take_aligned(t, count * sizeof(u16), sizeof(u16));
+	/* The usual kernels have weights of few bits, which NEON makes use of. */
+	u32 unit = one_in(t, 2) ? 1 : BIT(pick(t, 8, 12));
 
 	for (u32 i = 0; i < count; i++) {
-		weights[i] = i + 1 < count ? pick_up_to(t, left) : left;
+		weights[i] = i + 1 < count ? pick_up_to(t, left / unit) * unit :
+					     left;
 		left -= weights[i];
 	}
 	return (struct tcv_blur_pairs){ weights, count };
@@ -25,7 +28,7 @@ void try_blur_v(struct trial *t)
 	const u8 *rows[2 * MOST_PAIRS];
 	u32 at = pick_up_to(t, 5);
 
-	for (u32 i = 0; i < 2 * pairs.count - 1; i++)
+	for (u32 i = 0; i < 2 * pairs.count; i++)
 		rows[i] = take(t, at + t->width);
 	CALL(t, blur_v, &pairs, rows + pairs.count - 1, at, line, t->width);
 }

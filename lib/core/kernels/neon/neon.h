@@ -47,6 +47,12 @@ TCV_EACH_KERNEL(TCV_PROTOTYPE)
  */
 #define tcv_keep_whole(constant) __asm__ volatile("" : "+w"(constant))
 
+/*
+ * Makes loads from @pointer use constant offsets. GCC would give each offset a
+ * register, or work it out again in every step.
+ */
+#define tcv_keep_base(pointer) __asm__("" : "+r"(pointer))
+
 #ifdef __aarch64__
 
 #define TCV_NEON_MANY_REGISTERS true
