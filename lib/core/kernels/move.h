@@ -11,6 +11,7 @@
  * @src: Holds @columns rows of @rows pixels.
  * @dst_stride: Bytes between destination rows; negative to mirror.
  * @src_stride: Bytes between source rows; negative to mirror.
+ * @ahead: Bytes from @src to the tile that is read next, as a hint; or 0.
  * @columns: Width of the destination.
  * @rows: Height of the destination.
  * @pixel: Bytes in a pixel.
@@ -20,6 +21,7 @@ struct tcv_tile {
 	const u8 *src;
 	ptrdiff_t dst_stride;
 	ptrdiff_t src_stride;
+	ptrdiff_t ahead;
 	u32 columns;
 	u32 rows;
 	u32 pixel;

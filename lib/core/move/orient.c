@@ -124,6 +124,7 @@ static void move_tile(const struct tcv_move_cursor *at, u32 columns, u32 rows)
 		.pixel = o->pixel,
 	};
 
+	tile.ahead = (ptrdiff_t)columns * tile.src_stride;
 	o->kernels->transpose(&tile);
 }
 

@@ -43,6 +43,8 @@ void try_transpose(struct trial *t)
 			     &tile.src_stride);
 	tile.dst = take_rows(t, tile.rows, tile.columns * tile.pixel,
 			     &tile.dst_stride);
+	tile.ahead = one_in(t, 2) ? 0 :
+				    (ptrdiff_t)tile.columns * tile.src_stride;
 	CALL(t, transpose, &tile);
 }
 

@@ -17,6 +17,9 @@ static __always_inline void vec_after_loads(void)
 {
 }
 
+/* Makes addresses derive from @pointer, where that takes fewer instructions. */
+#define vec_keep_base(pointer) ((void)(pointer))
+
 static __always_inline quad quad_load(const void *from)
 {
 	return (quad)tcv_load128(from);
@@ -28,12 +31,6 @@ static __always_inline void quad_store(void *to, quad value)
 }
 
 /* The first twelve bytes alone. */
-static __always_inline quad quad_load12(const u8 *from)
-{
-	return (quad)_mm_insert_epi32(_mm_loadl_epi64((const void *)from),
-				      tcv_load32(from + 8), 2);
-}
-
 static __always_inline void quad_store12(u8 *to, quad value)
 {
 	tcv_store64(to, (__m128i)value);

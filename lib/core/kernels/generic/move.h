@@ -4,6 +4,7 @@
  * and what is too small for any vector goes to the scalar kernels.
  */
 #include "kernels/kernels.h"
+#include "kernels/prefetch.h"
 
 void TCV_KERNEL(copy)(u8 *dst, const u8 *src, u32 bytes)
 {
@@ -62,85 +63,193 @@ void TCV_KERNEL(reverse)(u8 *dst, const u8 *src, u32 count, u32 pixel)
 		tcv_scalar_reverse(dst, src, left / pixel, pixel);
 }
 
-/* Three-byte pixels are spread to four while they are transposed. */
-static __always_inline quad load_pixels(const u8 *from, u32 pixel)
+/*
+ * Zipping the upper rows with the lower, log2(side) times, transposes. This does
+ * some @squares together, so that an in-order core has other work while it waits.
+ */
+static __always_inline void transpose_quads(quad *rows, u32 squares, u32 width)
 {
-	const quad spread = { 0x00020100, 0x00050403, 0x00080706, 0x000b0a09 };
+	const u32 side = QUAD_BYTES / width;
+	quad zipped[QUAD_BYTES];
 
-	return pixel == 3 ? quad_shuffle(quad_load12(from), spread) :
-			    quad_load(from);
-}
-
-static __always_inline void store_pixels(u8 *to, quad pixels, u32 pixel)
-{
-	const quad close_up = { 0x04020100, 0x09080605, 0x0e0d0c0a, 0 };
-
-	if (pixel == 3)
-		quad_store12(to, quad_shuffle(pixels, close_up));
-	else
-		quad_store(to, pixels);
-}
-
-/* Zipping the upper rows with the lower, log2(side) times, transposes. */
-static __always_inline void transpose_square(u8 *dst, ptrdiff_t dst_stride,
-					     const u8 *src,
-					     ptrdiff_t src_stride, u32 pixel,
-					     u32 width)
-{
-	const int side = QUAD_BYTES / width;
-	quad rows[QUAD_BYTES], zipped[QUAD_BYTES];
-
-#pragma GCC unroll 16
-	for (int i = 0; i < side; i++)
-		rows[i] = load_pixels(src + i * src_stride, pixel);
 #pragma GCC unroll 16
 	for (int round = 0; round < __builtin_ctz(side); round++) {
 #pragma GCC unroll 16
-		for (int i = 0; i < side / 2; i++)
-			quad_zip(&zipped[2 * i], rows[i], rows[i + side / 2],
+		for (size_t i = 0; i < squares * side / 2; i++) {
+			const quad *upper =
+				rows + 2 * i / side * side + i % (side / 2);
+
+			quad_zip(&zipped[2 * i], upper[0], upper[side / 2],
 				 width);
+		}
 #pragma GCC unroll 16
-		for (int i = 0; i < side; i++)
+		for (u32 i = 0; i < squares * side; i++)
 			rows[i] = zipped[i];
 	}
-#pragma GCC unroll 16
-	for (int i = 0; i < side; i++)
-		store_pixels(dst + i * dst_stride, rows[i], pixel);
 }
 
-static __always_inline void transpose_as(const struct tcv_tile t, u32 pixel,
-					 u32 width)
+/*
+ * Asks for @side source rows of the next tile, from row @x on. A whole tile has
+ * a cache line in each row for each byte of a pixel.
+ */
+static __always_inline void prefetch_rows(const struct tcv_tile *t, ptrdiff_t x,
+					  ptrdiff_t side, u32 pixel)
 {
-	const u32 side = QUAD_BYTES / width;
+	const u8 *last;
+
+	if (!t->ahead || x >= (s32)t->columns)
+		return;
+	last = t->src + t->ahead + x * t->src_stride + t->rows * pixel - 1;
+#pragma GCC unroll 16
+	for (ptrdiff_t row = 0; row < side; row++) {
+#pragma GCC unroll 4
+		for (ptrdiff_t line = pixel - 1; line >= 0; line--)
+			tcv_prefetch(last + row * t->src_stride -
+				     line * (ptrdiff_t)TCV_CACHE_LINE);
+	}
+}
+
+/* Rows that are reached from one pointer, by multiples of the stride. */
+#define NEAR_ROWS 4
+
+static __always_inline void transpose_squares(u8 *dst, const u8 *src,
+					      const struct tcv_tile *t,
+					      ptrdiff_t squares, u32 pixel)
+{
+	const ptrdiff_t side = QUAD_BYTES / pixel;
+	quad rows[QUAD_BYTES];
+
+#pragma GCC unroll 16
+	for (ptrdiff_t i = 0; i < squares * side; i++) {
+		if (i % NEAR_ROWS == 0) {
+			src += i ? NEAR_ROWS * t->src_stride : 0;
+			vec_keep_base(src);
+		}
+		rows[i] = quad_load(src + i % NEAR_ROWS * t->src_stride);
+	}
+	transpose_quads(rows, squares, pixel);
+#pragma GCC unroll 16
+	for (ptrdiff_t i = 0; i < side; i++) {
+		if (i % NEAR_ROWS == 0) {
+			dst += i ? NEAR_ROWS * t->dst_stride : 0;
+			vec_keep_base(dst);
+		}
+#pragma GCC unroll 2
+		for (ptrdiff_t n = 0; n < squares; n++)
+			quad_store(dst + i % NEAR_ROWS * t->dst_stride +
+					   n * QUAD_BYTES,
+				   rows[n * side + i]);
+	}
+}
+
+static __always_inline void transpose_as(const struct tcv_tile t, u32 squares,
+					 u32 pixel)
+{
+	const u32 side = QUAD_BYTES / pixel;
+	const ptrdiff_t step = (ptrdiff_t)squares * side,
+			last = t.columns - step;
 
 	for (u32 row = 0; row < t.rows; row += side) {
 		ptrdiff_t y = min(row, t.rows - side);
+		const u8 *src = t.src + y * pixel;
+		u8 *dst = t.dst + y * t.dst_stride;
 
-		for (u32 column = 0; column < t.columns; column += side) {
-			ptrdiff_t x = min(column, t.columns - side);
-
-			transpose_square(t.dst + y * t.dst_stride + x * pixel,
-					 t.dst_stride,
-					 t.src + x * t.src_stride + y * pixel,
-					 t.src_stride, pixel, width);
+		prefetch_rows(&t, y, side, pixel);
+		for (ptrdiff_t x = 0;; x = min(x + step, last)) {
+			transpose_squares(dst + x * pixel,
+					  src + x * t.src_stride, &t, squares,
+					  pixel);
+			if (x == last)
+				break;
 		}
+	}
+}
+
+/*
+ * Three-byte pixels are spread to four while they are transposed, two squares
+ * at a time. A side of a square is three quarters of a quad.
+ */
+#define RGB 3
+#define RGB_SIDE 4
+#define RGB_COLUMNS (2 * RGB_SIDE)
+#define RGB_SPARE (QUAD_BYTES - RGB * RGB_SIDE)
+
+/* A quad lies within so many pixels, from the start of a square or to its end. */
+#define RGB_REACH 6
+
+/* Unless @exact, it clobbers %RGB_SPARE bytes after each output row. */
+static __always_inline void transpose_rgb_squares(u8 *dst, const u8 *src,
+						  const struct tcv_tile *t,
+						  quad spread, bool exact)
+{
+	const quad close_up = { 0x04020100, 0x09080605, 0x0e0d0c0a, 0 };
+	quad rows[RGB_COLUMNS];
+
+#pragma GCC unroll 8
+	for (u32 i = 0; i < RGB_COLUMNS; i++)
+		rows[i] = quad_load(src + (ptrdiff_t)i * t->src_stride);
+	vec_after_loads();
+#pragma GCC unroll 8
+	for (u32 i = 0; i < RGB_COLUMNS; i++)
+		rows[i] = quad_shuffle(rows[i], spread);
+	transpose_quads(rows, 2, sizeof(u32));
+#pragma GCC unroll 8
+	for (u32 i = 0; i < RGB_COLUMNS; i++)
+		rows[i] = quad_shuffle(rows[i], close_up);
+	vec_after_loads();
+#pragma GCC unroll 4
+	for (u32 i = 0; i < RGB_SIDE; i++, dst += t->dst_stride) {
+		quad_store(dst, rows[i]);
+		if (exact)
+			quad_store12(dst + RGB * RGB_SIDE, rows[RGB_SIDE + i]);
+		else
+			quad_store(dst + RGB * RGB_SIDE, rows[RGB_SIDE + i]);
+	}
+}
+
+static void transpose_rgb(const struct tcv_tile t)
+{
+	const quad spread = { 0x00020100, 0x00050403, 0x00080706, 0x000b0a09 };
+	const ptrdiff_t last = t.columns - RGB_COLUMNS;
+
+	for (u32 row = 0; row < t.rows; row += RGB_SIDE) {
+		ptrdiff_t y = min(row, t.rows - RGB_SIDE);
+		u32 back = y + RGB_REACH > (s32)t.rows ? RGB_SPARE : 0;
+		const quad order = spread + back * 0x01010101;
+		const u8 *src = t.src + y * RGB - back;
+		u8 *dst = t.dst + y * t.dst_stride;
+		ptrdiff_t x = 0;
+
+		prefetch_rows(&t, y, RGB_SIDE, RGB);
+		for (; x + 1 < last; x += RGB_COLUMNS)
+			transpose_rgb_squares(dst + x * RGB,
+					      src + x * t.src_stride, &t, order,
+					      false);
+		for (; x < last + RGB_COLUMNS; x += RGB_COLUMNS)
+			transpose_rgb_squares(dst + min(x, last) * RGB,
+					      src + min(x, last) * t.src_stride,
+					      &t, order, true);
 	}
 }
 
 void TCV_KERNEL(transpose)(const struct tcv_tile *tile)
 {
-	u32 pixel = tile->pixel, width = pixel == 3 ? 4 : pixel;
+	u32 pixel = tile->pixel;
 
-	if (width > 4 || min(tile->rows, tile->columns) * width < QUAD_BYTES)
+	if (pixel == RGB && tile->columns >= RGB_COLUMNS &&
+	    tile->rows >= RGB_REACH)
+		transpose_rgb(*tile);
+	else if (pixel == RGB || pixel > 4 ||
+		 min(tile->rows, tile->columns) * pixel < QUAD_BYTES)
 		tcv_scalar_transpose(tile);
 	else if (pixel == 1)
 		transpose_as(*tile, 1, 1);
 	else if (pixel == 2)
-		transpose_as(*tile, 2, 2);
-	else if (pixel == 3)
-		transpose_as(*tile, 3, 4);
+		transpose_as(*tile, 1, 2);
+	else if (tile->columns * pixel < 2 * QUAD_BYTES)
+		transpose_as(*tile, 1, 4);
 	else
-		transpose_as(*tile, 4, 4);
+		transpose_as(*tile, 2, 4);
 }
 
 /* Shifts whole 32-bit lanes, and keeps each element's own bits of both. */

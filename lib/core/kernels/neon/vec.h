@@ -17,6 +17,7 @@
 #define vec_first_quad(value) (value)
 #define vec_load_alone(from) ((vec)tcv_load_alone(from))
 #define vec_after_loads tcv_in_order
+#define vec_keep_base tcv_keep_base
 
 static __always_inline quad quad_load(const void *from)
 {
@@ -31,11 +32,6 @@ static __always_inline void quad_store(void *to, quad value)
 static __always_inline uint8x8_t load4(const void *from)
 {
 	return (uint8x8_t)vdup_n_u32(tcv_load32(from));
-}
-
-static __always_inline quad quad_load12(const u8 *from)
-{
-	return (quad)vcombine_u8(vld1_u8(from), load4(from + 8));
 }
 
 static __always_inline void quad_store12(u8 *to, quad value)
