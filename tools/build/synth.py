@@ -44,9 +44,8 @@ def run_tool(work: Path, command: Command) -> str:
 
 
 def yosys(work: Path, name: str, script: str) -> None:
-    sources = sorted((path.name for path in work.glob("rtl/*.sv")
-                      if not path.match("*_rules.sv")),
-                     key=lambda name: (name != "tinycv_pkg.sv", name))
+    sources = [line for line in (RTL / "tinycv.f").read_text().splitlines()
+               if line.endswith(".sv")]
     read = " ".join(f"rtl/{source}" for source in sources)
     run_tool(work, ["yosys", "-q", "-l", f"{name}.log", "-p",
                     f"read_verilog -sv {read}; {script}"])

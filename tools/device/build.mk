@@ -3,9 +3,9 @@
 
 VERILATOR ?= verilator
 
-rtl_package := tools/device/rtl/tinycv_pkg.sv
-rtl_srcs := $(rtl_package) \
-	$(filter-out $(rtl_package),$(wildcard tools/device/rtl/*.sv))
+rtl_list := tools/device/rtl/tinycv.f
+rtl_shipped := $(addprefix $(dir $(rtl_list)),$(filter %.sv,$(file <$(rtl_list))))
+rtl_srcs := $(rtl_shipped) $(wildcard tools/device/sim/*.sv)
 verilate = $(VERILATOR) -Wall --assert --top-module tinycv_accel
 
 # A model is the core with some parameters. "other" changes each that matters.
@@ -18,8 +18,8 @@ cflags-tools/device := -Idrivers/accel/tinycv
 cflags-tools/device/sim := -Idrivers/accel/tinycv -Itools/device
 
 # Verilator's makefile finds the wrapper only by a path from its own folder.
-$(O)/rtl/%/model.a: $(rtl_srcs) $(wildcard tools/device/sim/model.*) \
-		tools/device/build.mk
+$(O)/rtl/%/model.a: $(rtl_list) $(rtl_srcs) \
+		$(wildcard tools/device/sim/model.*) tools/device/build.mk
 	$(call show,VERILATE)
 	@rm -rf $(@D) && mkdir -p $(@D) && cp tools/device/sim/model.* $(@D)
 	$(Q)$(verilate) $(model-$*) --cc -O3 --x-initial unique --Mdir $(@D) \
@@ -40,7 +40,7 @@ $(call simulation,$(O)/bin/tinycv-device,default,obj,$(device_srcs))
 device: $(O)/bin/tinycv-device
 
 lint-rtl:
-	$(Q)$(verilate) --lint-only $(rtl_srcs)
+	$(Q)$(verilate) --lint-only -F $(rtl_list)
 	$(Q)$(verilate) --lint-only $(model-other) $(rtl_srcs)
 
 synth: $(python)

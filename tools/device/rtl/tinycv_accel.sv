@@ -63,7 +63,10 @@ module tinycv_accel #(
     input  logic [            1:0] m_axi_rresp,
     input  logic                   m_axi_rlast
 );
-  localparam int TagBits = 8;
+  localparam logic [31:0] Version = 32'h00020000;
+  localparam logic [31:0] Modes = 1 << tinycv_pkg::ModeBlend |
+      (Pooling ? 1 << tinycv_pkg::ModeMax | 1 << tinycv_pkg::ModeMean : 0);
+  localparam int TagBits = 7;
   localparam logic [2:0] BeatSize = 3'($clog2(DataWidth / 8));
   localparam logic [1:0] Incrementing = 2'b01;
 
@@ -78,101 +81,123 @@ module tinycv_accel #(
     $error("LineBytes must be a power of two from 256 to 8192");
   end
 
-  tinycv_pkg::load_t load;
-  logic [AddrWidth-1:tinycv_pkg::PageBits] commands, command;
-  logic [31:0] head, tail;
-  logic [15:0] ring_size;
-  logic [2:0] status;
-  logic reset, reset_wanted, reset_done, enabled, raises_event, busy, progress_q;
-  logic load_clear, loaded, bad_command, is_tile, notify;
-  logic tile_clear, tile_done, bad_entry, stop, read_idle, read_error, write_idle, write_error;
+  tinycv_bus_pkg::lite_request_t lite_request;
+  tinycv_bus_pkg::lite_response_t lite_response;
+  tinycv_bus_pkg::read_request_t read_request;
+  tinycv_bus_pkg::read_response_t read_response;
+  tinycv_bus_pkg::write_request_t write_request;
+  tinycv_bus_pkg::write_response_t write_response;
+  logic unused;
 
-  // Client 3 of the read port is the command; the others are the tile's.
-  logic [3:0] read_valid, read_ready, beat_valid;
-  logic [4*AddrWidth-1:0] read_address;
-  logic [4*4-1:0] read_length;
-  logic [TagBits-1:0] read_tag, beat_tag;
-  logic [DataWidth-1:0] beat_data, word_data;
-  logic [DataWidth/8-1:0] word_strobes;
-  logic [AddrWidth-1:0] burst_address;
-  logic [3:0] burst_length;
-  logic beat_last, command_ready, burst_valid, burst_ready, word_valid, word_ready, unused;
-
-  assign reset = !aresetn;
-  assign unused = ^{s_axi_awaddr[1:0], s_axi_araddr[1:0], s_axi_wstrb, m_axi_bresp[0], m_axi_rresp[0]};
-
-  assign s_axi_wready = s_axi_awready;
+  assign lite_request.aw_valid = s_axi_awvalid;
+  assign lite_request.aw_address = s_axi_awaddr;
+  assign lite_request.w_valid = s_axi_wvalid;
+  assign lite_request.w_data = s_axi_wdata;
+  assign lite_request.w_strobes = s_axi_wstrb;
+  assign lite_request.b_ready = s_axi_bready;
+  assign lite_request.ar_valid = s_axi_arvalid;
+  assign lite_request.ar_address = s_axi_araddr;
+  assign lite_request.r_ready = s_axi_rready;
+  assign s_axi_awready = lite_response.aw_ready;
+  assign s_axi_wready = lite_response.w_ready;
+  assign s_axi_bvalid = lite_response.b_valid;
+  assign s_axi_arready = lite_response.ar_ready;
+  assign s_axi_rvalid = lite_response.r_valid;
+  assign s_axi_rdata = lite_response.r_data;
   assign {s_axi_bresp, s_axi_rresp} = 0;
-  assign {m_axi_awlen[7:4], m_axi_arlen[7:4]} = 0;
+
+  assign m_axi_arvalid = read_request.ar_valid;
+  assign m_axi_araddr = AddrWidth'(read_request.ar.address);
+  assign m_axi_arlen = 8'(read_request.ar.length);
+  assign m_axi_rready = read_request.r_ready;
+  assign read_response.ar_ready = m_axi_arready;
+  assign read_response.r_valid = m_axi_rvalid;
+  assign read_response.r_data = 128'(m_axi_rdata);
+  assign read_response.r_error = m_axi_rresp[1];
+  assign read_response.r_last = m_axi_rlast;
+
+  assign m_axi_awvalid = write_request.aw_valid;
+  assign m_axi_awaddr = AddrWidth'(write_request.aw.address);
+  assign m_axi_awlen = 8'(write_request.aw.length);
+  assign m_axi_wvalid = write_request.w_valid;
+  assign m_axi_wdata = DataWidth'(write_request.w_data);
+  assign m_axi_wstrb = (DataWidth / 8)'(write_request.w_strobes);
+  assign m_axi_wlast = write_request.w_last;
+  assign m_axi_bready = 1;
+  assign write_response.aw_ready = m_axi_awready;
+  assign write_response.w_ready = m_axi_wready;
+  assign write_response.b_valid = m_axi_bvalid;
+  assign write_response.b_error = m_axi_bresp[1];
+
   assign {m_axi_awsize, m_axi_arsize} = {2{BeatSize}};
   assign {m_axi_awburst, m_axi_arburst} = {2{Incrementing}};
   assign {m_axi_awcache, m_axi_arcache} = {2{AxiCache}};
   assign {m_axi_awprot, m_axi_arprot} = {2{AxiProt}};
-  assign m_axi_bready = 1;
+  assign unused = ^{m_axi_bresp[0], m_axi_rresp[0], read_request, write_request};
 
-  always_ff @(posedge aclk) progress_q <= aresetn && (beat_valid != 0 || m_axi_bvalid);
+  tinycv_pkg::load_t load;
+  logic [AddrWidth-1:tinycv_pkg::PageBits] command;
+  logic [AddrWidth-1:0] fetch_address;
+  logic [3:0] fetch_length;
+  logic fetch_valid, fetch_ready, fetch_beat_valid, fetch_beat_ready;
+  logic load_clear, loaded, bad_command, is_tile, notify, tile_clear, tile_done;
 
-  tinycv_registers #(
+  tinycv_bus_pkg::directory_t directory;
+  tinycv_bus_pkg::span_t source, target;
+  logic [TagBits-1:0] source_tag, beat_tag;
+  logic [DataWidth-1:0] beat_data, word_data;
+  logic [DataWidth/8-1:0] word_strobes;
+  logic source_valid, source_ready, beat_valid, beat_last;
+  logic target_valid, target_ready, word_valid, word_ready;
+
+  tinycv_shell #(
       .DataWidth(DataWidth),
       .AddrWidth(AddrWidth),
-      .LineBytes(LineBytes),
-      .Pooling  (Pooling)
-  ) u_registers (
+      .TagBits  (TagBits),
+      .Version  (Version),
+      .Modes    (Modes),
+      // A span can start anywhere in the first word of a line.
+      .LineBytes(LineBytes - DataWidth / 8)
+  ) u_shell (
       .clk_i(aclk),
-      .reset_i(reset),
-      .awvalid_i(s_axi_awvalid),
-      .awaddr_i(s_axi_awaddr[11:2]),
-      .wvalid_i(s_axi_wvalid),
-      .wdata_i(s_axi_wdata),
-      .write_ready_o(s_axi_awready),
-      .bvalid_o(s_axi_bvalid),
-      .bready_i(s_axi_bready),
-      .arvalid_i(s_axi_arvalid),
-      .araddr_i(s_axi_araddr[11:2]),
-      .arready_o(s_axi_arready),
-      .rvalid_o(s_axi_rvalid),
-      .rdata_o(s_axi_rdata),
-      .rready_i(s_axi_rready),
+      .reset_i(!aresetn),
       .irq_o(irq),
-      .reset_wanted_o(reset_wanted),
-      .enabled_o(enabled),
-      .ring_size_o(ring_size),
-      .tail_o(tail),
-      .commands_o(commands),
-      .reset_done_i(reset_done),
-      .status_i(status),
-      .head_i(head),
-      .progress_i(progress_q),
-      .event_i(raises_event),
-      .busy_i(busy)
-  );
-
-  tinycv_control #(
-      .AddrWidth(AddrWidth)
-  ) u_control (
-      .clk_i(aclk),
-      .reset_i(reset),
-      .reset_wanted_i(reset_wanted),
-      .enabled_i(enabled),
-      .ring_size_i(ring_size),
-      .tail_i(tail),
-      .commands_i(commands),
-      .reset_done_o(reset_done),
-      .status_o(status),
-      .head_o(head),
-      .event_o(raises_event),
-      .busy_o(busy),
+      .lite_request_i(lite_request),
+      .lite_response_o(lite_response),
+      .read_request_o(read_request),
+      .read_response_i(read_response),
+      .write_request_o(write_request),
+      .write_response_i(write_response),
       .load_clear_o(load_clear),
       .command_o(command),
+      .fetch_valid_i(fetch_valid),
+      .fetch_address_i(fetch_address),
+      .fetch_length_i(fetch_length),
+      .fetch_ready_o(fetch_ready),
+      .fetch_beat_valid_o(fetch_beat_valid),
+      .fetch_beat_ready_i(fetch_beat_ready),
       .loaded_i(loaded),
       .bad_command_i(bad_command),
       .is_tile_i(is_tile),
       .notify_i(notify),
       .tile_clear_o(tile_clear),
-      .tile_done_i(tile_done && write_idle),
-      .bad_address_i(bad_entry || read_error || write_error),
-      .stop_o(stop),
-      .ports_idle_i(read_idle && write_idle)
+      .tile_done_i(tile_done),
+      .directory_i(directory),
+      .source_valid_i(source_valid),
+      .source_i(source),
+      .source_tag_i(source_tag),
+      .source_ready_o(source_ready),
+      .beat_valid_o(beat_valid),
+      .beat_data_o(beat_data),
+      .beat_tag_o(beat_tag),
+      .beat_last_o(beat_last),
+      .target_valid_i(target_valid),
+      .target_i(target),
+      .target_ready_o(target_ready),
+      .word_valid_i(word_valid),
+      .word_data_i(word_data),
+      .word_strobes_i(word_strobes),
+      .word_ready_o(word_ready)
   );
 
   tinycv_command #(
@@ -182,13 +207,13 @@ module tinycv_accel #(
       .clk_i(aclk),
       .clear_i(load_clear),
       .command_i(command),
-      .read_valid_o(read_valid[3]),
-      .read_address_o(read_address[3*AddrWidth+:AddrWidth]),
-      .read_length_o(read_length[15:12]),
-      .read_ready_i(read_ready[3]),
-      .beat_valid_i(beat_valid[3]),
+      .read_valid_o(fetch_valid),
+      .read_address_o(fetch_address),
+      .read_length_o(fetch_length),
+      .read_ready_i(fetch_ready),
+      .beat_valid_i(fetch_beat_valid),
       .beat_data_i(beat_data),
-      .beat_ready_o(command_ready),
+      .beat_ready_o(fetch_beat_ready),
       .load_o(load),
       .loaded_o(loaded),
       .bad_o(bad_command),
@@ -198,7 +223,6 @@ module tinycv_accel #(
 
   tinycv_tile #(
       .DataWidth(DataWidth),
-      .AddrWidth(AddrWidth),
       .LineBytes(LineBytes),
       .Pooling  (Pooling),
       .TagBits  (TagBits)
@@ -207,95 +231,21 @@ module tinycv_accel #(
       .clear_i(tile_clear),
       .load_i(load),
       .done_o(tile_done),
-      .error_o(bad_entry),
-      .read_valid_o(read_valid[2:0]),
-      .read_address_o(read_address[3*AddrWidth-1:0]),
-      .read_length_o(read_length[11:0]),
-      .read_tag_o(read_tag),
-      .read_ready_i(read_ready[2:0]),
-      .beat_valid_i(beat_valid[2:0]),
+      .directory_o(directory),
+      .source_valid_o(source_valid),
+      .source_o(source),
+      .source_tag_o(source_tag),
+      .source_ready_i(source_ready),
+      .beat_valid_i(beat_valid),
       .beat_data_i(beat_data),
       .beat_tag_i(beat_tag),
       .beat_last_i(beat_last),
-      .burst_valid_o(burst_valid),
-      .burst_address_o(burst_address),
-      .burst_length_o(burst_length),
-      .burst_ready_i(burst_ready),
+      .target_valid_o(target_valid),
+      .target_o(target),
+      .target_ready_i(target_ready),
       .word_valid_o(word_valid),
       .word_data_o(word_data),
       .word_strobes_o(word_strobes),
       .word_ready_i(word_ready)
   );
-
-  tinycv_read_port #(
-      .DataWidth(DataWidth),
-      .AddrWidth(AddrWidth),
-      .Clients  (4),
-      .TagBits  (TagBits)
-  ) u_read_port (
-      .clk_i(aclk),
-      .reset_i(reset),
-      .stop_i(stop),
-      .idle_o(read_idle),
-      .error_o(read_error),
-      .valid_i(read_valid),
-      .address_i(read_address),
-      .length_i(read_length),
-      .tag_i(read_tag),
-      .ready_o(read_ready),
-      .beat_valid_o(beat_valid),
-      .beat_data_o(beat_data),
-      .beat_tag_o(beat_tag),
-      .beat_last_o(beat_last),
-      .beat_ready_i({command_ready, 3'b111}),
-      .arvalid_o(m_axi_arvalid),
-      .araddr_o(m_axi_araddr),
-      .arlen_o(m_axi_arlen[3:0]),
-      .arready_i(m_axi_arready),
-      .rvalid_i(m_axi_rvalid),
-      .rdata_i(m_axi_rdata),
-      .rerror_i(m_axi_rresp[1]),
-      .rlast_i(m_axi_rlast),
-      .rready_o(m_axi_rready)
-  );
-
-  tinycv_write_port #(
-      .DataWidth(DataWidth),
-      .AddrWidth(AddrWidth)
-  ) u_write_port (
-      .clk_i(aclk),
-      .reset_i(reset),
-      .stop_i(stop),
-      .idle_o(write_idle),
-      .error_o(write_error),
-      .burst_valid_i(burst_valid),
-      .burst_address_i(burst_address),
-      .burst_length_i(burst_length),
-      .burst_ready_o(burst_ready),
-      .word_valid_i(word_valid),
-      .word_data_i(word_data),
-      .word_strobes_i(word_strobes),
-      .word_ready_o(word_ready),
-      .awvalid_o(m_axi_awvalid),
-      .awaddr_o(m_axi_awaddr),
-      .awlen_o(m_axi_awlen[3:0]),
-      .awready_i(m_axi_awready),
-      .wvalid_o(m_axi_wvalid),
-      .wdata_o(m_axi_wdata),
-      .wstrb_o(m_axi_wstrb),
-      .wlast_o(m_axi_wlast),
-      .wready_i(m_axi_wready),
-      .bvalid_i(m_axi_bvalid),
-      .berror_i(m_axi_bresp[1])
-  );
-
-`ifndef SYNTHESIS
-  tinycv_axi_rules #(
-      .DataWidth(DataWidth),
-      .AddrWidth(AddrWidth)
-  ) u_rules (
-      .*,
-      .quiet(reset_done || status != tinycv_pkg::StatusOk || !busy)
-  );
-`endif
 endmodule

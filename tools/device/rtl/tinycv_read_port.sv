@@ -6,10 +6,10 @@
 // and while stop_i is high, beats are dropped. stop_i also ends the error.
 module tinycv_read_port #(
     parameter int DataWidth = 64,
-    parameter int AddrWidth = 40,
     parameter int Clients   = 4,
     parameter int TagBits   = 1,
-    parameter int Bursts    = 16
+    parameter int Bursts    = 32,
+    parameter int BurstBits = tinycv_bus_pkg::BurstBits
 ) (
     input  logic clk_i,
     input  logic reset_i,
@@ -18,8 +18,7 @@ module tinycv_read_port #(
     output logic error_o,
 
     input  logic [          Clients-1:0] valid_i,
-    input  logic [Clients*AddrWidth-1:0] address_i,
-    input  logic [        Clients*4-1:0] length_i,  // beats less one
+    input  logic [Clients*BurstBits-1:0] bursts_i,
     input  logic [          TagBits-1:0] tag_i,
     output logic [          Clients-1:0] ready_o,
 
@@ -29,26 +28,32 @@ module tinycv_read_port #(
     output logic                 beat_last_o,
     input  logic [  Clients-1:0] beat_ready_i,
 
-    output logic                 arvalid_o,
-    output logic [AddrWidth-1:0] araddr_o,
-    output logic [          3:0] arlen_o,
-    input  logic                 arready_i,
-    input  logic                 rvalid_i,
-    input  logic [DataWidth-1:0] rdata_i,
-    input  logic                 rerror_i,
-    input  logic                 rlast_i,
-    output logic                 rready_o
+    output tinycv_bus_pkg::read_request_t  request_o,
+    input  tinycv_bus_pkg::read_response_t response_i
 );
-  logic [Clients-1:0] chosen_q, asker_q, owner;
+  tinycv_bus_pkg::burst_t ar_d, ar_q;
+  logic [Clients-1:0] chosen_d, chosen_q, asker_q, owner, beat_valid_d;
   logic [TagBits-1:0] tag_q, tag;
-  logic room, expected, empty, issued_q, advance, beat;
+  logic ar_valid_d, ar_valid_q, issued_d, issued_q, error_d;
+  logic may_choose, room, expected, empty, advance, r_ready, beat, unused;
+
+  assign request_o = {ar_valid_q, r_ready, ar_q};
+  assign idle_o = empty && !issued_q && chosen_q == 0;
+  assign unused = ^response_i.r_data;
 
   // A client is chosen in one cycle, and its request is taken in the next.
+  assign may_choose = !ar_valid_q && chosen_q == 0 && room && !stop_i;
+  assign chosen_d = may_choose ? valid_i & -valid_i : 0;
   assign ready_o = chosen_q;
-  assign advance = (beat_valid_o & ~beat_ready_i) == 0;
-  assign rready_o = expected && advance;
-  assign beat = rvalid_i && rready_o;
-  assign idle_o = empty && !issued_q && chosen_q == 0;
+  assign issued_d = (chosen_q & valid_i) != 0;
+  assign ar_valid_d = issued_d || ar_valid_q && !response_i.ar_ready;
+
+  always_comb begin
+    ar_d = 0;
+    for (int c = 0; c < Clients; c++) begin
+      if (chosen_q[c]) ar_d = ar_d | bursts_i[c*BurstBits+:BurstBits];
+    end
+  end
 
   tinycv_fifo #(
       .Width(Clients + TagBits),
@@ -62,39 +67,52 @@ module tinycv_read_port #(
       .room_o (room),
       .valid_o(expected),
       .data_o ({owner, tag}),
-      .pop_i  (beat && rlast_i),
+      .pop_i  (beat && response_i.r_last),
       .empty_o(empty)
   );
 
+  assign advance = (beat_valid_o & ~beat_ready_i) == 0;
+  assign r_ready = expected && advance;
+  assign beat = response_i.r_valid && r_ready;
+  assign error_d = error_o || beat && response_i.r_error;
+  assign beat_valid_d = !advance ? beat_valid_o : beat && !error_d ? owner : 0;
+
   always_ff @(posedge clk_i) begin
-    chosen_q <= !arvalid_o && chosen_q == 0 && room && !stop_i ? valid_i & -valid_i : 0;
-    issued_q <= (chosen_q & valid_i) != 0;
-    arvalid_o <= (chosen_q & valid_i) != 0 || arvalid_o && !arready_i;
+    if (!ar_valid_q) ar_q <= ar_d;
     asker_q <= chosen_q;
-    tag_q <= tag_i;
-    for (int c = 0; c < Clients; c++) begin
-      if (chosen_q[c]) begin
-        araddr_o <= address_i[c*AddrWidth+:AddrWidth];
-        arlen_o  <= length_i[c*4+:4];
-      end
-    end
-
+    tag_q   <= tag_i;
     if (advance) begin
-      beat_valid_o <= beat && !rerror_i && !error_o ? owner : 0;
-      beat_data_o  <= rdata_i;
-      beat_tag_o   <= tag;
-      beat_last_o  <= rlast_i;
+      beat_data_o <= response_i.r_data[DataWidth-1:0];
+      beat_tag_o  <= tag;
+      beat_last_o <= response_i.r_last;
     end
-    if (beat && rerror_i) error_o <= 1;
+  end
 
+  always_ff @(posedge clk_i) begin
+    if (reset_i) begin
+      chosen_q   <= 0;
+      issued_q   <= 0;
+      ar_valid_q <= 0;
+    end else begin
+      chosen_q   <= chosen_d;
+      issued_q   <= issued_d;
+      ar_valid_q <= ar_valid_d;
+    end
     if (reset_i || stop_i) begin
       beat_valid_o <= 0;
       error_o <= 0;
-    end
-    if (reset_i) begin
-      chosen_q  <= 0;
-      issued_q  <= 0;
-      arvalid_o <= 0;
+    end else begin
+      beat_valid_o <= beat_valid_d;
+      error_o <= error_d;
     end
   end
+
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (!reset_i) begin
+      one_client_at_a_time : assert ((chosen_q & chosen_q - 1'b1) == 0);
+      address_is_not_overwritten : assert (!(issued_d && ar_valid_q));
+    end
+  end
+`endif
 endmodule

@@ -1,31 +1,20 @@
 // SPDX-License-Identifier: MIT
 // The registers, behind an AXI4-Lite slave.
 //
-// Writes are whole words. An address with no register reads as zero, and a write
-// to it, or to a register of the device's, does nothing.
+// A write changes the bytes whose strobes are set. An address with no register
+// reads as zero, and a write to it, or to a register of the device's, does nothing.
 module tinycv_registers #(
-    parameter int DataWidth = 64,
     parameter int AddrWidth = 40,
-    parameter int LineBytes = 2048,
-    parameter bit Pooling   = 1
+    parameter logic [31:0] Version = 0,
+    parameter logic [31:0] Modes = 0,
+    parameter logic [31:0] LineBytes = 0
 ) (
     input logic clk_i,
     input logic reset_i,
 
-    input  logic        awvalid_i,
-    input  logic [11:2] awaddr_i,
-    input  logic        wvalid_i,
-    input  logic [31:0] wdata_i,
-    output logic        write_ready_o,
-    output logic        bvalid_o,
-    input  logic        bready_i,
-    input  logic        arvalid_i,
-    input  logic [11:2] araddr_i,
-    output logic        arready_o,
-    output logic        rvalid_o,
-    output logic [31:0] rdata_o,
-    input  logic        rready_i,
-    output logic        irq_o,
+    input  tinycv_bus_pkg::lite_request_t  request_i,
+    output tinycv_bus_pkg::lite_response_t response_o,
+    output logic                           irq_o,
 
     // These two follow the registers by one cycle.
     output logic                                    reset_wanted_o,
@@ -41,9 +30,6 @@ module tinycv_registers #(
     input  logic                                    busy_i
 );
   localparam logic [31:0] Magic = 32'h56435954;
-  localparam logic [31:0] Version = 32'h00020000;
-  localparam logic [31:0] Modes = 1 << tinycv_pkg::ModeBlend |
-      (Pooling ? 1 << tinycv_pkg::ModeMax | 1 << tinycv_pkg::ModeMean : 0);
 
   localparam logic [11:0] RegMagic = 12'h00;
   localparam logic [11:0] RegVersion = 12'h04;
@@ -60,97 +46,129 @@ module tinycv_registers #(
   localparam logic [11:0] RegEnable = 12'h84;
   localparam logic [11:0] RegRingSize = 12'h88;
   localparam logic [11:0] RegTail = 12'h8c;
-  localparam logic [11:0] RegCommandsLow = 12'h90;
-  localparam logic [11:0] RegCommandsHigh = 12'h94;
+  localparam logic [11:0] RegCommandsLo = 12'h90;
+  localparam logic [11:0] RegCommandsHi = 12'h94;
   localparam logic [11:0] RegEventsAck = 12'ha0;
 
   localparam logic [63:0] CommandsMask = {64{1'b1}} >> 64 - AddrWidth & ~64'hfff;
 
-  logic [31:0] reset_q, reset_ack_q, enable_q, progress_q, busy_q;
-  logic [15:0] events_q, events_ack_q;
-  logic [63:0] commands_q;
+  // The driver's registers, and the device's.
+  logic [31:0] reset_d, reset_q, enable_d, enable_q, tail_d, tail_q;
+  logic [15:0] ring_size_d, ring_size_q, events_ack_d, events_ack_q;
+  logic [63:0] commands_d, commands_q;
+  logic [31:0] reset_ack_d, reset_ack_q, progress_d, progress_q, busy_d, busy_q;
+  logic [15:0] events_d, events_q;
+  logic reset_wanted_d, enabled_d, irq_d;
+
   logic [11:0] write_address_q, read_address_q;
-  logic reading_q;
+  logic [31:0] w_data, r_data_d, r_data_q;
+  logic [3:0] strobes;
+  logic writing_d, writing_q, b_valid_d, b_valid_q;
+  logic reading_d, reading_q, r_valid_d, r_valid_q, ar_ready, unused;
 
+  assign response_o = {writing_q, writing_q, b_valid_q, ar_ready, r_valid_q, r_data_q};
+  assign ring_size_o = ring_size_q;
+  assign tail_o = tail_q;
   assign commands_o = commands_q[AddrWidth-1:tinycv_pkg::PageBits];
-  assign arready_o  = !reading_q && !rvalid_o;
+  assign unused = ^{request_i.aw_address[1:0], request_i.ar_address[1:0]};
 
-  always_ff @(posedge clk_i) begin
-    write_address_q <= {awaddr_i, 2'b0};
-    write_ready_o   <= awvalid_i && wvalid_i && !write_ready_o && !bvalid_o;
-    bvalid_o        <= write_ready_o || bvalid_o && !bready_i;
-    if (write_ready_o) begin
-      case (write_address_q)
-        RegReset: reset_q <= wdata_i;
-        RegEnable: enable_q <= wdata_i;
-        RegRingSize: ring_size_o <= wdata_i[15:0];
-        RegTail: tail_o <= wdata_i;
-        RegCommandsLow: commands_q[31:0] <= wdata_i & CommandsMask[31:0];
-        RegCommandsHigh: commands_q[63:32] <= wdata_i & CommandsMask[63:32];
-        RegEventsAck: events_ack_q <= wdata_i[15:0];
-        default: ;
-      endcase
-    end
+  // A write's address and data are taken together, a cycle after both are there.
+  assign writing_d = request_i.aw_valid && request_i.w_valid && !writing_q && !b_valid_q;
+  assign b_valid_d = writing_q || b_valid_q && !request_i.b_ready;
+  assign strobes = writing_q ? request_i.w_strobes : 0;
+  assign w_data = request_i.w_data;
 
-    if (reset_done_i) reset_ack_q <= reset_q;
-    if (progress_i) progress_q <= progress_q + 1;
-    if (event_i) events_q <= events_q + 1;
-    if (busy_i) busy_q <= busy_q + 1;
-    reset_wanted_o <= reset_q != reset_ack_q && !reset_done_i;
-    enabled_o <= enable_q == reset_ack_q && !reset_done_i;
-    irq_o <= events_q != events_ack_q && enabled_o && !reset_wanted_o;
+  always_comb begin
+    reset_d = reset_q;
+    enable_d = enable_q;
+    ring_size_d = ring_size_q;
+    tail_d = tail_q;
+    commands_d = commands_q;
+    events_ack_d = events_ack_q;
 
-    if (reset_i) begin
-      write_ready_o <= 0;
-      bvalid_o <= 0;
-      reset_q <= 0;
-      reset_ack_q <= 0;
-      enable_q <= '1;
-      ring_size_o <= 0;
-      tail_o <= 0;
-      commands_q <= 0;
-      progress_q <= 0;
-      busy_q <= 0;
-      events_q <= 0;
-      events_ack_q <= 0;
-      reset_wanted_o <= 0;
-      enabled_o <= 0;
-      irq_o <= 0;
+    for (int b = 0; b < 4; b++) begin
+      if (strobes[b]) begin
+        unique case (write_address_q)
+          RegReset: reset_d[8*b+:8] = w_data[8*b+:8];
+          RegEnable: enable_d[8*b+:8] = w_data[8*b+:8];
+          RegRingSize: if (b < 2) ring_size_d[8*(b%2)+:8] = w_data[8*b+:8];
+          RegTail: tail_d[8*b+:8] = w_data[8*b+:8];
+          RegCommandsLo: commands_d[8*b+:8] = w_data[8*b+:8];
+          RegCommandsHi: commands_d[32+8*b+:8] = w_data[8*b+:8];
+          RegEventsAck: if (b < 2) events_ack_d[8*(b%2)+:8] = w_data[8*b+:8];
+          default: ;
+        endcase
+      end
     end
   end
 
-  always_ff @(posedge clk_i) begin
-    read_address_q <= {araddr_i, 2'b0};
-    reading_q <= arvalid_i && arready_o;
-    rvalid_o <= reading_q || rvalid_o && !rready_i;
-    if (reading_q) begin
-      case (read_address_q)
-        RegMagic: rdata_o <= Magic;
-        RegVersion: rdata_o <= Version;
-        RegModes: rdata_o <= Modes;
-        RegDmaBits: rdata_o <= AddrWidth;
-        RegResetAck: rdata_o <= reset_ack_q;
-        RegStatus: rdata_o <= 32'(status_i);
-        RegHead: rdata_o <= head_i;
-        RegProgress: rdata_o <= progress_q;
-        RegEvents: rdata_o <= 32'(events_q);
-        RegBusy: rdata_o <= busy_q;
-        // A span can start anywhere in the first word of a line.
-        RegLineBytes: rdata_o <= LineBytes - DataWidth / 8;
-        RegReset: rdata_o <= reset_q;
-        RegEnable: rdata_o <= enable_q;
-        RegRingSize: rdata_o <= 32'(ring_size_o);
-        RegTail: rdata_o <= tail_o;
-        RegCommandsLow: rdata_o <= commands_q[31:0];
-        RegCommandsHigh: rdata_o <= commands_q[63:32];
-        RegEventsAck: rdata_o <= 32'(events_ack_q);
-        default: rdata_o <= 0;
-      endcase
-    end
+  assign ar_ready = !reading_q && !r_valid_q;
+  assign reading_d = request_i.ar_valid && ar_ready;
+  assign r_valid_d = reading_q || r_valid_q && !request_i.r_ready;
 
+  always_comb begin
+    unique case (read_address_q)
+      RegMagic: r_data_d = Magic;
+      RegVersion: r_data_d = Version;
+      RegModes: r_data_d = Modes;
+      RegDmaBits: r_data_d = AddrWidth;
+      RegResetAck: r_data_d = reset_ack_q;
+      RegStatus: r_data_d = 32'(status_i);
+      RegHead: r_data_d = head_i;
+      RegProgress: r_data_d = progress_q;
+      RegEvents: r_data_d = 32'(events_q);
+      RegBusy: r_data_d = busy_q;
+      RegLineBytes: r_data_d = LineBytes;
+      RegReset: r_data_d = reset_q;
+      RegEnable: r_data_d = enable_q;
+      RegRingSize: r_data_d = 32'(ring_size_q);
+      RegTail: r_data_d = tail_q;
+      RegCommandsLo: r_data_d = commands_q[31:0];
+      RegCommandsHi: r_data_d = commands_q[63:32];
+      RegEventsAck: r_data_d = 32'(events_ack_q);
+      default: r_data_d = 0;
+    endcase
+  end
+
+  assign reset_ack_d = reset_done_i ? reset_q : reset_ack_q;
+  assign progress_d = progress_i ? progress_q + 1 : progress_q;
+  assign events_d = event_i ? events_q + 1'b1 : events_q;
+  assign busy_d = busy_i ? busy_q + 1 : busy_q;
+  assign reset_wanted_d = reset_q != reset_ack_q && !reset_done_i;
+  assign enabled_d = enable_q == reset_ack_q && !reset_done_i;
+  assign irq_d = events_q != events_ack_q && enabled_o && !reset_wanted_o;
+
+  always_ff @(posedge clk_i) begin
+    write_address_q <= {request_i.aw_address[11:2], 2'b0};
+    read_address_q  <= {request_i.ar_address[11:2], 2'b0};
+    if (reading_q) r_data_q <= r_data_d;
+  end
+
+  always_ff @(posedge clk_i) begin
     if (reset_i) begin
-      reading_q <= 0;
-      rvalid_o  <= 0;
+      {writing_q, b_valid_q, reading_q, r_valid_q} <= 0;
+      {reset_q, ring_size_q, tail_q, commands_q, events_ack_q} <= 0;
+      {reset_ack_q, progress_q, events_q, busy_q} <= 0;
+      {reset_wanted_o, enabled_o, irq_o} <= 0;
+      enable_q <= '1;
+    end else begin
+      writing_q <= writing_d;
+      b_valid_q <= b_valid_d;
+      reading_q <= reading_d;
+      r_valid_q <= r_valid_d;
+      reset_q <= reset_d;
+      enable_q <= enable_d;
+      ring_size_q <= ring_size_d;
+      tail_q <= tail_d;
+      commands_q <= commands_d & CommandsMask;
+      events_ack_q <= events_ack_d;
+      reset_ack_q <= reset_ack_d;
+      progress_q <= progress_d;
+      events_q <= events_d;
+      busy_q <= busy_d;
+      reset_wanted_o <= reset_wanted_d;
+      enabled_o <= enabled_d;
+      irq_o <= irq_d;
     end
   end
 endmodule

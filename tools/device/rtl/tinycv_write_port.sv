@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: MIT
 // The write channels of the AXI master.
 //
-// It pairs bursts with words, in the order in which each come. While stop_i is high
-// it takes no burst, and completes those that it has with beats that write nothing.
-// stop_i also ends an error. It is idle once every burst has had its response.
+// It pairs bursts with words, in the order in which each come. A burst starts only
+// when all of its words are queued here, so it never holds the interconnect while
+// the datapath works, and it can always finish. While stop_i is high no burst
+// starts, and the words that no burst has claimed are dropped. stop_i also ends an
+// error. The port is idle once every burst has had its response.
 module tinycv_write_port #(
     parameter int DataWidth = 64,
-    parameter int AddrWidth = 40
+    parameter int Bursts    = 32   // in flight; a power of two
 ) (
     input  logic clk_i,
     input  logic reset_i,
@@ -14,89 +16,127 @@ module tinycv_write_port #(
     output logic idle_o,
     output logic error_o,
 
-    input  logic                 burst_valid_i,
-    input  logic [AddrWidth-1:0] burst_address_i,
-    input  logic [          3:0] burst_length_i,  // beats less one
-    output logic                 burst_ready_o,
+    input  logic                   burst_valid_i,
+    input  tinycv_bus_pkg::burst_t burst_i,
+    output logic                   burst_ready_o,
 
     input  logic                   word_valid_i,
     input  logic [  DataWidth-1:0] word_data_i,
     input  logic [DataWidth/8-1:0] word_strobes_i,
     output logic                   word_ready_o,
 
-    output logic                   awvalid_o,
-    output logic [  AddrWidth-1:0] awaddr_o,
-    output logic [            3:0] awlen_o,
-    input  logic                   awready_i,
-    output logic                   wvalid_o,
-    output logic [  DataWidth-1:0] wdata_o,
-    output logic [DataWidth/8-1:0] wstrb_o,
-    output logic                   wlast_o,
-    input  logic                   wready_i,
-    input  logic                   bvalid_i,
-    input  logic                   berror_i
+    output tinycv_bus_pkg::write_request_t  request_o,
+    input  tinycv_bus_pkg::write_response_t response_i
 );
-  logic [4:0] open_q;  // bursts with no response yet; at most 16
-  logic [3:0] length, left_q;
-  logic room, length_valid, unused_empty;
-  logic accept, advance, sends, in_burst_q, last_q, answered_q;
+  localparam int Words = 32;  // One burst gathers while another is sent.
+  localparam int OpenBits = $clog2(Bursts);
+  localparam int SpareBits = $clog2(Words) + 1;
 
-  assign burst_ready_o = !awvalid_o && room && !open_q[4] && !stop_i;
-  assign accept = burst_valid_i && burst_ready_o;
-  assign advance = !wvalid_o || wready_i;
-  assign word_ready_o = advance && in_burst_q;
-  assign sends = word_ready_o && (word_valid_i || stop_i);
-  assign idle_o = open_q == 0;
+  typedef enum logic [1:0] {
+    Empty,
+    Gather,  // aw_q waits for its words.
+    Offer
+  } state_e;
+
+  state_e state_d, state_q;
+  tinycv_bus_pkg::burst_t aw_q;
+  logic [OpenBits:0] open_d, open_q;  // bursts with no response yet
+  logic [SpareBits-1:0] spare_d, spare_q;  // queued words that no burst has claimed
+  logic [3:0] wanted, length, beat_d, beat_q;
+  logic [DataWidth-1:0] data;
+  logic [DataWidth/8-1:0] strobes;
+  logic gathered_d, gathered_q, flush_d, flush_q, error_d, answered_q;
+  logic starts, takes_word, room, no_lengths, has_word, w_valid, w_last, sends, unused_empty;
+
+  assign request_o = {state_q == Offer, w_valid, w_last, aw_q, 16'(strobes), 128'(data)};
+  assign burst_ready_o = state_q == Empty;
+  assign idle_o = state_q == Empty && open_q == 0;
+
+  // The compare has a cycle of its own. It looks at the burst that aw_q holds next.
+  assign wanted = burst_ready_o ? burst_i.length : aw_q.length;
+  assign gathered_d = spare_q > SpareBits'(wanted);
+  assign starts = state_q == Gather && gathered_q && room && !open_q[OpenBits] && !stop_i;
+
+  always_comb begin
+    state_d = state_q;
+    unique case (state_q)
+      Empty: if (burst_valid_i && !stop_i) state_d = Gather;
+      Gather: begin
+        if (stop_i) state_d = Empty;
+        else if (starts) state_d = Offer;
+      end
+      Offer: if (response_i.aw_ready) state_d = Empty;
+      default: state_d = Empty;
+    endcase
+  end
+
+  assign takes_word = word_valid_i && word_ready_o;
+  assign spare_d = spare_q + SpareBits'(takes_word) + (starts ? ~SpareBits'(aw_q.length) : 0);
+  assign open_d = starts == answered_q ? open_q : starts ? open_q + 1'b1 : open_q - 1'b1;
+  assign flush_d = stop_i && no_lengths;
+  assign error_d = !stop_i && (error_o || response_i.b_valid && response_i.b_error);
+
+  assign sends = w_valid && response_i.w_ready;
+  assign w_last = beat_q == length;
+  assign beat_d = !sends ? beat_q : w_last ? 0 : beat_q + 1'b1;
 
   tinycv_fifo #(
       .Width(4),
-      .Depth(4)
+      .Depth(8)
   ) u_lengths (
       .clk_i,
       .clear_i(reset_i),
-      .push_i (accept),
-      .data_i (burst_length_i),
+      .push_i (starts),
+      .data_i (aw_q.length),
       .room_o (room),
-      .valid_o(length_valid),
+      .valid_o(w_valid),
       .data_o (length),
-      .pop_i  (!in_burst_q),
+      .pop_i  (response_i.w_ready && w_last),
+      .empty_o(no_lengths)
+  );
+
+  tinycv_fifo #(
+      .Width(DataWidth + DataWidth / 8),
+      .Depth(Words)
+  ) u_words (
+      .clk_i,
+      .clear_i(reset_i || flush_q),
+      .push_i (takes_word),
+      .data_i ({word_strobes_i, word_data_i}),
+      .room_o (word_ready_o),
+      .valid_o(has_word),
+      .data_o ({strobes, data}),
+      .pop_i  (sends),
       .empty_o(unused_empty)
   );
 
   always_ff @(posedge clk_i) begin
-    awvalid_o <= accept || awvalid_o && !awready_i;
-    if (!awvalid_o) begin
-      awaddr_o <= burst_address_i;
-      awlen_o  <= burst_length_i;
-    end
+    if (burst_ready_o) aw_q <= burst_i;
+    gathered_q <= gathered_d && !flush_q;
+    spare_q <= flush_q ? 0 : spare_d;
+  end
 
-    if (!in_burst_q) begin
-      in_burst_q <= length_valid;
-      left_q <= length;
-      last_q <= length == 0;
-    end else if (sends) begin
-      in_burst_q <= !last_q;
-      left_q <= left_q - 1;
-      last_q <= left_q == 1;
-    end
-    if (advance) begin
-      wvalid_o <= sends;
-      wdata_o  <= word_data_i;
-      wstrb_o  <= stop_i ? 0 : word_strobes_i;
-      wlast_o  <= last_q;
-    end
-
-    answered_q <= bvalid_i;
-    if (accept != answered_q) open_q <= accept ? open_q + 1 : open_q - 1;
-    if (bvalid_i && berror_i) error_o <= 1;
-
-    if (reset_i || stop_i) error_o <= 0;
+  always_ff @(posedge clk_i) begin
     if (reset_i) begin
-      awvalid_o <= 0;
-      wvalid_o <= 0;
-      in_burst_q <= 0;
-      answered_q <= 0;
+      state_q <= Empty;
       open_q <= 0;
+      beat_q <= 0;
+      flush_q <= 1;
+      answered_q <= 0;
+      error_o <= 0;
+    end else begin
+      state_q <= state_d;
+      open_q <= open_d;
+      beat_q <= beat_d;
+      flush_q <= flush_d;
+      answered_q <= response_i.b_valid;
+      error_o <= error_d;
     end
   end
+
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (!reset_i) a_started_burst_has_its_words : assert (!w_valid || has_word && !flush_q);
+  end
+`endif
 endmodule

@@ -3,7 +3,7 @@
 
 #include "bus.h"
 
-#define RESET_CYCLES 16
+#define ALL_BYTES 0xf
 
 static bool moves(const struct bus *bus, enum bus_channel channel)
 {
@@ -58,6 +58,38 @@ static void offer_response(struct bus *bus)
 	}
 }
 
+/* Lowers the ready signals for which this kind of memory still waits. */
+static void hold_back(struct bus *bus)
+{
+	/* Writes that have their address and not all their data, or the reverse. */
+	int32_t unfilled = (int32_t)(bus->writes_in - bus->data_in);
+	bool serving = bus->reads_in != bus->reads_out ||
+		       bus->writes_in != bus->writes_out;
+	const struct model_outputs *out = &bus->out;
+	struct model_inputs *in = &bus->in;
+
+	switch (bus->slave) {
+	case BUS_NEEDS_BOTH:
+		in->awready &= !unfilled && in->wready && out->aw.valid &&
+			       out->wvalid;
+		in->wready &= unfilled || in->awready;
+		break;
+	case BUS_DATA_FIRST:
+		in->awready &= unfilled < 0;
+		break;
+	case BUS_ADDRESS_FIRST:
+		in->wready &= unfilled > 0;
+		break;
+	case BUS_ONE_AT_A_TIME:
+		in->awready &= !serving;
+		in->arready &= !serving && !(in->awready && out->aw.valid);
+		in->wready &= unfilled > 0;
+		break;
+	default:
+		break;
+	}
+}
+
 static void offer(struct bus *bus)
 {
 	struct model_inputs *in = &bus->in;
@@ -69,6 +101,7 @@ static void offer(struct bus *bus)
 		      bus->writes_in - bus->writes_out < BUS_BURSTS;
 	in->wready = moves(bus, BUS_W) &&
 		     bus->data_in - bus->writes_out < BUS_BURSTS;
+	hold_back(bus);
 	if (!in->rvalid && moves(bus, BUS_R))
 		offer_beat(bus);
 	if (!in->bvalid && moves(bus, BUS_B))
@@ -129,10 +162,10 @@ static struct model_outputs step(struct bus *bus)
 	return out;
 }
 
-void bus_reset(struct bus *bus)
+void bus_hold_reset(struct bus *bus, uint32_t cycles)
 {
 	bus->in = (struct model_inputs){ .reset = true };
-	for (int i = 0; i < RESET_CYCLES; i++)
+	while (cycles--)
 		model_clock(bus->model, &bus->in, &bus->out);
 	bus->in.reset = false;
 
@@ -141,6 +174,13 @@ void bus_reset(struct bus *bus)
 	bus->data_in = bus->writes_in;
 	bus->read_beat = 0;
 	bus->write_beat = 0;
+	/* AXI keeps every valid signal low for the first edge after a reset. */
+	step(bus);
+}
+
+void bus_reset(struct bus *bus)
+{
+	bus_hold_reset(bus, 1);
 }
 
 void bus_open(struct bus *bus, const struct bus_system *system)
@@ -186,26 +226,36 @@ uint32_t bus_read(struct bus *bus, uint32_t reg)
 	return out.s_rdata;
 }
 
-/* The address and the data come in either order, if the system stalls. */
-void bus_write(struct bus *bus, uint32_t reg, uint32_t value)
+/* Until its channel is valid, the address or the data is wrong. */
+void bus_write_bytes(struct bus *bus, uint32_t reg, uint32_t value,
+		     uint32_t strobes)
 {
-	bool address_due = true, data_due = true;
+	int32_t skew = bus->master.skew, now = skew < 0 ? skew : 0;
 	struct model_inputs *in = &bus->in;
 	struct model_outputs out;
 
-	in->s_address = reg;
-	in->s_wdata = value;
 	do {
-		bool both = moves(bus, BUS_REGISTERS);
-
-		in->s_awvalid |= address_due && (both || bus->cycles % 2);
-		in->s_wvalid |= data_due && (both || !(bus->cycles % 2));
-		in->s_bready = both;
+		in->s_awvalid |= now == 0;
+		in->s_wvalid |= now == skew;
+		in->s_address = in->s_awvalid ? reg : reg ^ sizeof(value);
+		in->s_wdata = in->s_wvalid ? value : ~value;
+		in->s_wstrb = in->s_wvalid ? strobes : strobes ^ ALL_BYTES;
+		in->s_bready = moves(bus, BUS_REGISTERS);
 		out = step(bus);
 
-		address_due &= !(in->s_awvalid && out.s_awready);
-		data_due &= !(in->s_wvalid && out.s_wready);
-		in->s_awvalid &= address_due;
-		in->s_wvalid &= data_due;
+		in->s_awvalid &= !out.s_awready;
+		in->s_wvalid &= !out.s_wready;
+		now++;
 	} while (!out.s_bvalid || !in->s_bready);
+}
+
+void bus_write(struct bus *bus, uint32_t reg, uint32_t value)
+{
+	uint32_t other = reg ^ sizeof(value);
+
+	if (bus->master.wide && other < reg)
+		bus_write_bytes(bus, other, 0, 0);
+	bus_write_bytes(bus, reg, value, ALL_BYTES);
+	if (bus->master.wide && other > reg)
+		bus_write_bytes(bus, other, 0, 0);
 }

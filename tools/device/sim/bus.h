@@ -26,6 +26,35 @@ enum bus_channel {
 };
 
 /**
+ * enum bus_slave - When memory takes an address or data. AXI allows all of these.
+ * @BUS_PIPELINED: Whenever it has room.
+ * @BUS_NEEDS_BOTH: A write's address and first beat, only once both are valid.
+ * @BUS_DATA_FIRST: A write's address, only after all of its data.
+ * @BUS_ADDRESS_FIRST: A write's data, only after its address.
+ * @BUS_ONE_AT_A_TIME: Nothing until the last read or write has had its answer.
+ * @BUS_SLAVES: How many kinds there are.
+ */
+enum bus_slave {
+	BUS_PIPELINED,
+	BUS_NEEDS_BOTH,
+	BUS_DATA_FIRST,
+	BUS_ADDRESS_FIRST,
+	BUS_ONE_AT_A_TIME,
+	BUS_SLAVES
+};
+
+/**
+ * struct bus_master - How the processor writes a register
+ * @skew: Cycles by which the data follows the address, or precedes it if negative.
+ * @wide: It has 64 bits, behind a converter that also writes the other half of
+ *        the word, with no strobes.
+ */
+struct bus_master {
+	int32_t skew;
+	bool wide;
+};
+
+/**
  * struct bus_system - What is on the bus
  * @context: For the two functions.
  * @find: The bytes of a burst, or NULL for an error response.
@@ -54,6 +83,9 @@ struct bus_data {
  * struct bus - A core in its system
  * @system: Its memory and its stalls.
  * @latency: Cycles from a read's address, or a write's data, to the answer.
+ *           With 0 or 1, that comes in the next cycle.
+ * @slave: The kind of memory. Change it only while bus_is_idle().
+ * @master: The kind of processor.
  * @cycles: Cycles so far.
  * @bytes_read: Bytes read so far, in whole beats.
  * @bytes_written: Bytes written so far, in whole beats.
@@ -76,6 +108,8 @@ struct bus_data {
 struct bus {
 	struct bus_system system;
 	uint32_t latency;
+	enum bus_slave slave;
+	struct bus_master master;
 	uint64_t cycles;
 	uint64_t bytes_read;
 	uint64_t bytes_written;
@@ -94,7 +128,9 @@ struct bus {
 
 void bus_open(struct bus *bus, const struct bus_system *system);
 void bus_close(struct bus *bus);
-/* Pulses the reset pin, which also makes the bus forget its bursts. */
+/* Holds the reset pin for @cycles, which also makes the bus forget its bursts. */
+void bus_hold_reset(struct bus *bus, uint32_t cycles);
+/* A reset of one cycle, the shortest. */
 void bus_reset(struct bus *bus);
 
 /* Runs for @cycles, or until the interrupt rises. */
@@ -104,5 +140,8 @@ bool bus_is_idle(const struct bus *bus);
 /* The core runs on while a register is accessed. */
 uint32_t bus_read(struct bus *bus, uint32_t reg);
 void bus_write(struct bus *bus, uint32_t reg, uint32_t value);
+/* Bit n of @strobes writes byte n. */
+void bus_write_bytes(struct bus *bus, uint32_t reg, uint32_t value,
+		     uint32_t strobes);
 
 #endif /* DEVICE_BUS_H */

@@ -16,7 +16,6 @@ namespace
 constexpr uint32_t beat_bytes = sizeof(Vtinycv_accel::m_axi_wdata);
 constexpr int random_start = 2;
 constexpr uint8_t slave_error = 2;
-constexpr uint8_t all_bytes = 0xf;
 
 VerilatedContext *prepared(VerilatedContext &context)
 {
@@ -33,7 +32,7 @@ void drive(Vtinycv_accel &core, const model_inputs &in)
 	core.s_axi_awaddr = in.s_address;
 	core.s_axi_wvalid = in.s_wvalid;
 	core.s_axi_wdata = in.s_wdata;
-	core.s_axi_wstrb = all_bytes;
+	core.s_axi_wstrb = in.s_wstrb;
 	core.s_axi_bready = in.s_bready;
 	core.s_axi_arvalid = in.s_arvalid;
 	core.s_axi_araddr = in.s_address;

@@ -23,7 +23,7 @@ struct model_burst {
 struct model_inputs {
 	bool reset;
 	bool s_awvalid, s_wvalid, s_bready, s_arvalid, s_rready;
-	uint32_t s_address, s_wdata;
+	uint32_t s_address, s_wdata, s_wstrb;
 	bool awready, wready, bvalid, berror, arready, rvalid, rerror, rlast;
 	uint8_t rdata[MODEL_MAX_BEAT];
 };

@@ -19,6 +19,7 @@ static u8 *board_find(void *context, uint64_t address, size_t bytes, bool write)
 	u8 *found = memory_find(&board->memory, address, bytes, write);
 
 	board->strays += !found;
+	board->walks += memory_is_list(&board->memory, address);
 	return board->doomed && !--board->doomed ? NULL : found;
 }
 
@@ -99,10 +100,21 @@ void board_start(struct board *board)
 void board_disturb(struct board *board)
 {
 	static const u8 chances[] = { 0, 0, 0, 8, 64, 128, 200 };
+	static const s8 skews[] = { 0, 0, 1, -1, 2, -2, 9, -9 };
+	struct tcv_random *random = &board->random;
+	struct bus *bus = &board->bus;
 
-	board->bus.latency = tcv_random_size(&board->random, LONGEST_LATENCY);
+	bus->latency = tcv_random_size(random, LONGEST_LATENCY);
+	bus->master.skew = tcv_random_of(random, skews);
+	bus->master.wide = tcv_random_chance(random, 2);
+	bus->slave = BUS_PIPELINED;
+	if (tcv_random_chance(random, 2))
+		bus->slave = tcv_random_in(random, 0, BUS_SLAVES - 1);
+	/* It pays the latency for each burst, which would only make tests long. */
+	if (bus->slave == BUS_ONE_AT_A_TIME)
+		bus->latency %= 8;
 	for (u32 c = 0; c < BUS_CHANNELS; c++)
-		board->stalls[c] = tcv_random_of(&board->random, chances);
+		board->stalls[c] = tcv_random_of(random, chances);
 }
 
 /* Often just before the end of a block, or at the end of the largest buffer. */
@@ -173,6 +185,7 @@ void board_load(struct board *board, const struct tcv_sample *sample,
 	list_planes(board, &op->dst, tcv_planes(&op->dst), &board->dst,
 		    board->lists.dst, aligned);
 	board->strays = 0;
+	board->walks = 0;
 	board_begin(board);
 }
 

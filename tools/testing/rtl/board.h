@@ -23,6 +23,7 @@
  * @thaw: The cycle at which they go on.
  * @doomed: Counts bursts down, and the one that makes it 0 fails.
  * @strays: Bursts that went where the job has no business.
+ * @walks: Bursts of the job that read a scatter list.
  * @tail: Commands written since the reset.
  * @generation: The RESET register.
  * @task: The job's operation, with the offsets of its buffers.
@@ -47,6 +48,7 @@ struct board {
 	u64 thaw;
 	u32 doomed;
 	u32 strays;
+	u32 walks;
 	u32 tail;
 	u32 generation;
 
@@ -67,7 +69,7 @@ bool board_stop(struct board *board);
 /* Sets the ring up, and lets the core take commands. */
 void board_start(struct board *board);
 
-/* From now on the bus has some other latency, and stalls at random. */
+/* From now on the bus has some other latency, slave and master, and stalls at random. */
 void board_disturb(struct board *board);
 
 /*

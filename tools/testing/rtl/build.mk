@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# The core's testbench, once for each model, and its benchmark.
+# The core's testbench and the tests of its ports, for each model, and its benchmark.
 
 cflags-tools/testing/rtl := -Idrivers/accel/tinycv -Itools/device \
 	-Itools/testing/common
@@ -10,11 +10,15 @@ rtl_board_srcs = $(addprefix tools/testing/rtl/,board.c memory.c) \
 
 $(foreach model,$(models),$(call simulation,$(O)/tests/rtl/testbench-$(model),\
 	$(model),san,tools/testing/rtl/testbench.c $(rtl_board_srcs),-lcmocka))
+$(foreach model,$(models),$(call simulation,$(O)/tests/rtl/ports-$(model),\
+	$(model),san,tools/testing/rtl/ports.c $(rtl_board_srcs),-lcmocka))
 $(call simulation,$(O)/bench/bench-rtl,default,obj,\
 	tools/testing/rtl/bench.c $(rtl_board_srcs))
 
-.PHONY: $(models:%=testbench-%) bench-rtl rtl-bench
-$(models:%=testbench-%): %: $(O)/tests/rtl/%
+rtl_tests := $(models:%=testbench-%) $(models:%=ports-%)
+
+.PHONY: $(rtl_tests) bench-rtl rtl-bench
+$(rtl_tests): %: $(O)/tests/rtl/%
 bench-rtl: $(O)/bench/bench-rtl
 
 rtl-bench: $(python)

@@ -39,9 +39,16 @@ u8 *memory_find(const struct memory *memory, u64 address, size_t bytes,
 	u64 page = (address - memory->base) / PAGE;
 
 	if (page >= MEMORY_PAGES || address % PAGE + bytes > PAGE ||
-	    memory->access[page] < (write ? READ_WRITE : READ_ONLY))
+	    memory->access[page] < (write ? READ_WRITE : READ_LIST))
 		return NULL;
 	return &memory->bytes[page][address % PAGE];
+}
+
+bool memory_is_list(const struct memory *memory, u64 address)
+{
+	u64 page = (address - memory->base) / PAGE;
+
+	return page < MEMORY_PAGES && memory->access[page] == READ_LIST;
 }
 
 static u32 take_page(struct memory *memory, struct tcv_random *random,
@@ -126,12 +133,12 @@ u64 memory_list(struct memory *memory, struct tcv_random *random,
 		const struct area *area, u32 page)
 {
 	u32 blocks = DIV_ROUND_UP(page + area->pages, ENTRIES), block = 0;
-	u32 directory = take_page(memory, random, READ_ONLY, 0);
+	u32 directory = take_page(memory, random, READ_LIST, 0);
 	u32 start = tcv_random_in(random, 0, ENTRIES - max(blocks, 1U));
 
 	for (u32 i = 0; i < area->pages; i++, page++) {
 		if (!i || page % ENTRIES == 0) {
-			block = take_page(memory, random, READ_ONLY, 0);
+			block = take_page(memory, random, READ_LIST, 0);
 			set_entry(memory, directory, start + page / ENTRIES,
 				  block, TINYCV_HW_ENTRY_BLOCK);
 		}

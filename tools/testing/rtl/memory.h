@@ -12,6 +12,7 @@
 
 enum access {
 	NO_ACCESS,
+	READ_LIST, /* part of a scatter list */
 	READ_ONLY,
 	READ_WRITE
 };
@@ -55,6 +56,7 @@ void memory_clear(struct memory *memory);
 /* NULL unless all the bytes lie in one page that allows it. */
 u8 *memory_find(const struct memory *memory, u64 address, size_t bytes,
 		bool write);
+bool memory_is_list(const struct memory *memory, u64 address);
 
 struct area memory_store(struct memory *memory, struct tcv_random *random,
 			 const u8 *bytes, size_t size, u32 lead,

@@ -6,6 +6,8 @@
 #include "cycles.h"
 
 #define BEAT_BYTES 8
+/* The core reads the entries of this much of a buffer in one burst. */
+#define GROUP_BYTES (16 * TINYCV_HW_PAGE_SIZE)
 #define BLOCK_BYTES (TINYCV_HW_BLOCK_ENTRIES * TINYCV_HW_PAGE_SIZE)
 
 /* A read from its request to its first beat, such as that of a list's entry. */
@@ -16,15 +18,16 @@
 #define WRITE_SPAN_CYCLES 7
 #define SWEEP_CYCLES 7
 #define PIPELINE_CYCLES 35
-#define TILE_CYCLES 260
+#define TILE_CYCLES 240
 
 /* Scatter list entries, for a span of @bytes that starts @jump after the last. */
 static u32 walk_cycles(u32 bytes, u64 jump)
 {
-	u32 pages = min_t(u64, jump, TINYCV_HW_PAGE_SIZE + bytes);
-	u32 blocks = min_t(u64, jump, BLOCK_BYTES) / TINYCV_HW_BLOCK_ENTRIES;
+	u32 groups = min_t(u64, jump, GROUP_BYTES + bytes);
+	u32 blocks = min_t(u64, jump, BLOCK_BYTES);
 
-	return (pages + blocks) * READ_CYCLES / TINYCV_HW_PAGE_SIZE;
+	return groups * READ_CYCLES / GROUP_BYTES +
+	       blocks * READ_CYCLES / BLOCK_BYTES;
 }
 
 static u32 read_cycles(u32 bytes, u64 jump)
