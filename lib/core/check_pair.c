@@ -55,7 +55,7 @@ static int check_colours(const struct drm_tinycv_op *op, u32 dst_uses,
 int tcv_check_conversion(const struct drm_tinycv_op *op,
 			 struct drm_tinycv_refusal *why)
 {
-	return check_colours(op, TCV_USE_RESIZE_DST | TCV_USE_INTERLEAVED,
+	return check_colours(op, TCV_USE_RESIZE_DST | TCV_USE_TENSOR_DST,
 			     BIT(DRM_TINYCV_TYPE_U8), BIT(DRM_TINYCV_TYPE_U8),
 			     why);
 }

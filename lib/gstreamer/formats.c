@@ -18,14 +18,14 @@ static bool is_same(GstVideoFormat video, const struct tinycv_format_info *info)
 	       has_name(info, g_strdelimit(name, "x", 'A'));
 }
 
-/* Colour comes first, then gray, then YUV. */
+/* Colour comes first, then gray, then YUV; and last, planar colour. */
 static gint rank_of(const struct tcvg_format *entry)
 {
 	const GstVideoFormatInfo *info =
 		gst_video_format_get_info(entry->video);
 
 	if (GST_VIDEO_FORMAT_INFO_IS_RGB(info))
-		return tcvg_is_padded(entry->video);
+		return info->n_planes > 1 ? 4 : tcvg_is_padded(entry->video);
 	return GST_VIDEO_FORMAT_INFO_IS_GRAY(info) ? 2 : 3;
 }
 

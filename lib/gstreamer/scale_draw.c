@@ -147,6 +147,7 @@ static int add_bars(const struct tcvg_drawing *how, struct tinycv_batch *batch,
 {
 	struct tinycv_image whole = tcvg_frame_plane(out, plane);
 	struct tinycv_image inner = tcvg_frame_plane(content, plane);
+	bool yuv = GST_VIDEO_FORMAT_INFO_IS_YUV(out->format);
 	guint x = how->content.x >> out->format->w_sub[plane];
 	guint y = how->content.y >> out->format->h_sub[plane];
 	TINYCV_OPTS(tinycv_border_opts, opts, .value[3] = OPAQUE,
@@ -155,11 +156,10 @@ static int add_bars(const struct tcvg_drawing *how, struct tinycv_batch *batch,
 			      .bottom = whole.height - y - inner.height,
 			      .left = x });
 
-	if (plane) {
+	if (yuv && plane) {
 		opts.value[0] = NO_CHROMA;
 		opts.value[1] = NO_CHROMA;
-	} else if (GST_VIDEO_FORMAT_INFO_IS_YUV(out->format) &&
-		   !how->full_range) {
+	} else if (yuv && !how->full_range) {
 		opts.value[0] = BLACK_OF_LIMITED;
 	}
 	return tinycv_batch_border(batch, NULL, &whole, &opts);

@@ -114,7 +114,8 @@ enum drm_tinycv_type {
  *
  * Halved sizes round up. The YUV formats have the type u8, and are sources of
  * resize, letterbox and warp only, except that a resize can write NV12 and
- * I420. The planar RGB formats are destinations of letterbox and warp only.
+ * I420. The planar RGB formats are for those three operations only. They are
+ * sources, and destinations of a resize, since 1.2. A source's planes may overlap.
  */
 enum drm_tinycv_format {
 	DRM_TINYCV_FORMAT_NONE = 0,
@@ -273,10 +274,11 @@ enum drm_tinycv_coords {
  * @filter: One of &enum drm_tinycv_filter.
  * @coords: One of &enum drm_tinycv_coords.
  *
- * Colours are converted if the source is YUV, or if both images have a format
- * and the two differ. Both are then u8, and the destination is gray, RGB, BGR,
- * RGBA, BGRA, or three channels with no format, which stands for RGB. Otherwise
- * the images have the same type and channels. Gray and gray16 count as one format.
+ * Colours are converted if the source is YUV or planar, or if both images have a
+ * format and the two differ. Both are then u8, and the destination is gray, RGB or
+ * BGR (planar or not), RGBA, BGRA, or three channels with no format, which stands for
+ * RGB. Otherwise the images are interleaved, and have the same type and channels.
+ * Gray and gray16 count as one format.
  *
  * A source with halved chroma on both axes can also go to NV12 or I420 with the
  * same matrix and range. Each plane is then scaled alone.

@@ -3,9 +3,8 @@
 
 #define FOURCC(a, b, c, d) ((a) | (b) << 8 | (c) << 16 | (u32)(d) << 24)
 
-#define ANY_USE                                                      \
-	(TCV_USE_INTERLEAVED | TCV_USE_SOURCE | TCV_USE_RESIZE_DST | \
-	 TCV_USE_TENSOR_DST)
+#define CONVERTED (TCV_USE_SOURCE | TCV_USE_RESIZE_DST | TCV_USE_TENSOR_DST)
+#define ANY_USE (TCV_USE_INTERLEAVED | CONVERTED)
 #define SOURCE_420 (TCV_USE_SOURCE | TCV_USE_YUV_RESIZE_SOURCE)
 
 /* clang-format off */
@@ -77,13 +76,13 @@ const struct tcv_format tcv_formats[] = {
 	},
 	[DRM_TINYCV_FORMAT_RGB_PLANAR] = {
 		TCV_NAMES("rgb-planar", "rgbp"),
-		.kind = TCV_KIND_RGB, .channels = 3, .uses = TCV_USE_TENSOR_DST,
+		.kind = TCV_KIND_RGB, .channels = 3, .uses = CONVERTED,
 		.planes = 3, .layout = { { 1, 0, 0 }, { 1, 0, 0 }, { 1, 0, 0 } },
 		.components = { { 0, 0, 1 }, { 1, 0, 1 }, { 2, 0, 1 } },
 	},
 	[DRM_TINYCV_FORMAT_BGR_PLANAR] = {
 		TCV_NAMES("bgr-planar", "bgrp"),
-		.kind = TCV_KIND_RGB, .channels = 3, .uses = TCV_USE_TENSOR_DST,
+		.kind = TCV_KIND_RGB, .channels = 3, .uses = CONVERTED,
 		.planes = 3, .layout = { { 1, 0, 0 }, { 1, 0, 0 }, { 1, 0, 0 } },
 		.components = { { 2, 0, 1 }, { 1, 0, 1 }, { 0, 0, 1 } },
 	},

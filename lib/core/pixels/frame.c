@@ -19,6 +19,7 @@ static void describe_components(struct tcv_frame *frame,
 {
 	const struct tcv_format *format = tcv_format_of(image);
 	const struct tcv_component_layout *from = format->components;
+	const u32 size = tcv_type_size(image->type);
 
 	if (format->kind == TCV_KIND_YUV)
 		frame->matrix = &matrices[image->matrix][image->range];
@@ -28,9 +29,9 @@ static void describe_components(struct tcv_frame *frame,
 	frame->y_shift = format->layout[from[1].plane].y_shift;
 	for (u32 c = 0; c < TCV_MAX_COMPONENTS; c++)
 		frame->components[c] = (struct tcv_component){
-			.offset = from[c].offset,
+			.offset = (ptrdiff_t)from[c].offset * size,
 			.stride = image->planes[from[c].plane].stride,
-			.pitch = from[c].pitch,
+			.pitch = from[c].pitch * size,
 			.plane = from[c].plane,
 		};
 }

@@ -29,15 +29,15 @@ static enum tcv_packing packing_of(const struct tcv_frame *frame)
 static void describe_components(struct tcv_source *source)
 {
 	const struct tcv_frame *frame = &source->frame;
-	u32 shift = frame->x_shift;
+	u32 shift = frame->x_shift, size = tcv_type_size(frame->type);
 
 	source->channels = source->planes;
 	source->pixel = 1;
 	/* Each sample is read and gathered, and each result is written. */
 	source->pixel_work = 2 * frame->count + source->planes;
 	source->grid_count = source->conversion.matrix ? 2 : 1;
-	source->grids[0] = (struct tcv_grid){ 1, frame->components[0].pitch, 0,
-					      frame->width };
+	source->grids[0] = (struct tcv_grid){ size, frame->components[0].pitch,
+					      0, frame->width };
 	source->grids[1] = (struct tcv_grid){ 1, frame->components[1].pitch,
 					      shift,
 					      (frame->width + shift) >> shift };
@@ -58,11 +58,12 @@ static u32 channels16(const struct tcv_source *source,
 	return source->frame.channels;
 }
 
-/* Pixels stay interleaved, and are converted once they have been gathered. */
+/* The sampler gets interleaved pixels, which are converted once gathered. */
 static void describe_conversion16(struct tcv_source *source, u32 channels)
 {
 	source->converts16 = true;
 	source->conversion.reversed = false;
+	source->planes = 1;
 	source->channels = channels;
 	source->pixel = channels * sizeof(u16);
 	source->pixel_work += source->frame.channels + channels;
@@ -97,7 +98,8 @@ void tcv_source_describe(struct tcv_source *source,
 		describe_components(source);
 
 	source->converts16 = false;
-	if (target->from16 && channels16(source, target) != frame->channels)
+	if (target->from16 &&
+	    (!source->packed || channels16(source, target) != frame->channels))
 		describe_conversion16(source, channels16(source, target));
 	source->direct = source->packed && !source->converts16 &&
 			 !source->padded && !frame->uncached;
@@ -179,15 +181,29 @@ void tcv_source_select_run(const struct tcv_source *source,
 	tcv_source_select(source, selection, count);
 }
 
+static void alloc_rows16(struct tcv_reader *reader, u64 count, u64 *arena)
+{
+	const struct tcv_source *source = reader->source;
+
+	for (u32 i = 0; i < source->frame.count; i++)
+		reader->lines[i] =
+			tcv_alloc(arena, count * source->grids[0].size);
+	if (!source->packed)
+		reader->planes[0] =
+			tcv_alloc(arena,
+				  count * tcv_frame_pixel(&source->frame));
+}
+
 void tcv_reader_alloc(struct tcv_reader *reader,
 		      const struct tcv_source *source, u32 count, u64 *arena)
 {
 	reader->source = source;
 	if (source->frame.uncached)
 		tcv_copies_alloc(&reader->copies, &source->frame, arena);
-	if (source->converts16)
-		reader->lines[0] =
-			tcv_alloc(arena, (u64)count * source->grids[0].size);
+	if (source->converts16) {
+		alloc_rows16(reader, count, arena);
+		return;
+	}
 	if (source->packed)
 		return;
 

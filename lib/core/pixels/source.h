@@ -20,7 +20,8 @@
  * @crop: The part of @frame to read.
  * @conversion: What is done to the samples, unless @packed.
  * @packed: The frame's pixels are interleaved, and are read whole.
- * @converts16: They have 16 bits, and go through tcv_convert16().
+ * @converts16: Its pixels have 16 bits, and are interleaved from planes or go
+ *	through tcv_convert16(), or both.
  * @packing: The layout of YUV that is converted to RGB.
  * @padded: The crop leaves the frame.
  * @direct: Packed, cached, and neither converted nor padded, so that a sampler
@@ -100,7 +101,8 @@ struct tcv_span {
  *	selected 16-bit pixels.
  * @samples: The samples that were read last, in @lines or in the image.
  * @held: The chroma span in @samples. Its selection is NULL if there is none.
- * @planes: Row buffers for tcv_source_read_packed().
+ * @planes: Row buffers for tcv_source_read_packed(). For planes of 16 bits, the
+ *	first holds their interleaved pixels.
  */
 struct tcv_reader {
 	const struct tcv_source *source;
@@ -200,9 +202,9 @@ static inline const u8 *tcv_source_row(const struct tcv_reader *reader, u32 y)
  */
 static inline bool tcv_source_has_plain_planes(const struct tcv_source *source)
 {
-	return !source->packed && !source->conversion.matrix &&
-	       !source->conversion.gray.planes && !source->padded &&
-	       !source->frame.uncached;
+	return !source->packed && !source->converts16 &&
+	       !source->conversion.matrix && !source->conversion.gray.planes &&
+	       !source->padded && !source->frame.uncached;
 }
 
 /* Bytes between the pixels of a plain plane, or of a direct source. */

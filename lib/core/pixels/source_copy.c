@@ -9,7 +9,8 @@ static struct tcv_row_part locate(const struct tcv_copies *copies, u32 plane,
 				  const struct tcv_area *part)
 {
 	const struct tcv_frame *frame = copies->frame;
-	u32 size = tcv_frame_is_packed(frame) ? tcv_frame_pixel(frame) : 1;
+	u32 size = tcv_frame_is_packed(frame) ? tcv_frame_pixel(frame) :
+						tcv_type_size(frame->type);
 	struct tcv_row_part bytes = { .start = U32_MAX };
 
 	for (u32 c = 0; c < frame->count; c++) {

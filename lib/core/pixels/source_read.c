@@ -5,11 +5,11 @@
  */
 #include "source_read.h"
 
-static void read_pixels(struct tcv_reader *reader, const struct tcv_span *span,
-			u8 *out)
+static void read_pixels(struct tcv_reader *reader, u32 c,
+			const struct tcv_span *span, u8 *out)
 {
 	const struct tcv_gather *gather = &span->selection->gathers[0];
-	const u8 *row = tcv_component_row(reader, 0, span->y);
+	const u8 *row = tcv_component_row(reader, c, span->y);
 	size_t pixel = gather->grid.size;
 
 	if (span->count < gather->count)
@@ -18,22 +18,55 @@ static void read_pixels(struct tcv_reader *reader, const struct tcv_span *span,
 	else
 		tcv_gather_copy(gather, row,
 				(s32)span->ahead *
-					tcv_source_stride(reader->source),
+					reader->source->frame.components[c]
+						.stride,
 				out);
+}
+
+/* Returns the selected pixels of component @c, in the image or in its line. */
+static const u8 *select_pixels(struct tcv_reader *reader, u32 c,
+			       const struct tcv_span *span)
+{
+	const struct tcv_gather *gather = &span->selection->gathers[0];
+
+	if (gather->adjacent)
+		return tcv_component_row(reader, c, span->y) +
+		       (size_t)gather->columns[span->first] * gather->grid.size;
+	read_pixels(reader, c, span, reader->lines[c]);
+	return reader->lines[c];
+}
+
+static void interleave16(struct tcv_reader *reader, const struct tcv_span *span,
+			 u8 *out)
+{
+	const u8 *red = select_pixels(reader, 0, span);
+	const u8 *green = select_pixels(reader, 1, span);
+	const u8 *blue = select_pixels(reader, 2, span);
+	const size_t bytes = span->count * sizeof(u16);
+
+	for (size_t at = 0; at < bytes; at += sizeof(u16)) {
+		tcv_store16(out, tcv_load16(red + at));
+		tcv_store16(out + sizeof(u16), tcv_load16(green + at));
+		tcv_store16(out + 2 * sizeof(u16), tcv_load16(blue + at));
+		out += TCV_COLOURS * sizeof(u16);
+	}
 }
 
 static void convert_pixels(struct tcv_reader *reader,
 			   const struct tcv_span *span, u8 *out)
 {
 	const struct tcv_source *source = reader->source;
-	const struct tcv_gather *gather = &span->selection->gathers[0];
-	const u8 *in = reader->lines[0];
+	const u8 *in;
 
-	if (gather->adjacent)
-		in = tcv_component_row(reader, 0, span->y) +
-		     (size_t)gather->columns[span->first] * gather->grid.size;
-	else
-		read_pixels(reader, span, reader->lines[0]);
+	if (source->packed) {
+		in = select_pixels(reader, 0, span);
+	} else if (source->channels == 1) {
+		interleave16(reader, span, reader->planes[0]);
+		in = reader->planes[0];
+	} else {
+		interleave16(reader, span, out);
+		return;
+	}
 	tcv_convert16(&source->frame, source->kernels, in, out, span->count);
 }
 
@@ -109,12 +142,12 @@ static void read_inside(struct tcv_reader *reader, struct tcv_span *span,
 	}
 
 	span->ahead = tcv_reader_fetch(reader, span, 1);
-	if (!reader->source->packed)
-		read_components(reader, *span, planes);
-	else if (reader->source->converts16)
+	if (reader->source->converts16)
 		convert_pixels(reader, span, planes[0]);
+	else if (reader->source->packed)
+		read_pixels(reader, 0, span, planes[0]);
 	else
-		read_pixels(reader, span, planes[0]);
+		read_components(reader, *span, planes);
 }
 
 /* Writes the fill from pixel @x of @planes up to @end. */

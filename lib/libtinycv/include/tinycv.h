@@ -489,7 +489,8 @@ enum tinycv_type {
  *
  * Halved sizes round up. YUV has the type u8, P010 too. It is a source of
  * resize, letterbox and warp only, except that a resize can write NV12 and I420.
- * Planar RGB is a destination of letterbox and warp only.
+ * Planar RGB is read and written by those three only, and is u8 in a resize. A
+ * resize writes it from a source that states its format.
  */
 enum tinycv_format {
 	TINYCV_FORMAT_NONE = 0,

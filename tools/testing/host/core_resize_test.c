@@ -228,9 +228,6 @@ static void compare_letterboxes(u32 filter, u32 width, u32 ratio)
 {
 	for (u32 format = DRM_TINYCV_FORMAT_GRAY;
 	     format <= DRM_TINYCV_FORMAT_P010; format++) {
-		if (format == DRM_TINYCV_FORMAT_RGB_PLANAR ||
-		    format == DRM_TINYCV_FORMAT_BGR_PLANAR)
-			continue;
 		set_letterbox(format, 0, 0, 0, 0);
 		set_ratio(width, ratio);
 		op->letterbox.resize.filter = filter;

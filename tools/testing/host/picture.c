@@ -185,9 +185,25 @@ static void convert_pixel(const struct trial *trial, const u8 *from, u8 *to)
 	pixel_from_rgba(trial, rgba, to);
 }
 
+/* Interleaves a planar pixel in @room. */
+static const u8 *source_pixel(const struct trial *trial, u32 index, u32 x,
+			      u32 y, u8 *room)
+{
+	const struct drm_tinycv_image *src = &trial->sample.op.src;
+	size_t size = tcv_type_size(src->type);
+
+	if (tcv_planes(src) == 1)
+		return element_at(src, trial->src, index, x, y, 0);
+	for (u32 c = 0; c < 3; c++)
+		memcpy(room + c * size,
+		       row_of(src, trial->src, index, c, y) + x * size, size);
+	return room;
+}
+
 struct picture picture_converted(const struct trial *trial, u32 index)
 {
 	const struct drm_tinycv_op *op = &trial->sample.op;
+	u8 room[3 * sizeof(u16)];
 	struct picture picture;
 
 	if (tcv_is_yuv(&op->src)) {
@@ -205,8 +221,7 @@ struct picture picture_converted(const struct trial *trial, u32 index)
 	for (u32 y = 0; y < picture.height; y++)
 		for (u32 x = 0; x < picture.width; x++)
 			convert_pixel(trial,
-				      element_at(&op->src, trial->src, index, x,
-						 y, 0),
+				      source_pixel(trial, index, x, y, room),
 				      picture_at(&picture, x, y));
 	return picture;
 }

@@ -129,6 +129,8 @@ static void check_accepted(const struct tcv_task *task)
 	}
 
 	reachable(in_place);
+	reachable(op->src.format == DRM_TINYCV_FORMAT_BGR_PLANAR &&
+		  op->src.type == DRM_TINYCV_TYPE_U16);
 	reachable(op->src.format == DRM_TINYCV_FORMAT_I420 &&
 		  op->dst.format == DRM_TINYCV_FORMAT_RGB_PLANAR &&
 		  op->dst.batch == 1 << 20 && op->dst.planes[2].offset >> 63);
