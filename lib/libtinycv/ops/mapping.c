@@ -160,26 +160,71 @@ static int check(const struct tcvl_mapping *mapping,
 					 0;
 }
 
+/* All that a table of 8-bit values follows from. It has no padding. */
+struct numbers {
+	double mean[3];
+	double stddev[3];
+	double rescale;
+	double scale;
+	s64 zero_point;
+	u32 type;
+	u32 colours;
+};
+
+static struct numbers numbers_of(const struct tcvl_mapping *mapping,
+				 const struct tinycv_image *dst)
+{
+	struct numbers numbers = {
+		.rescale = mapping->rescale ?: 1,
+		.scale = mapping->scale ? *mapping->scale : 1,
+		.zero_point = mapping->zero_point,
+		.type = dst->type,
+		.colours = tcvl_colours(dst),
+	};
+
+	for (u32 c = 0; c < numbers.colours; c++) {
+		numbers.mean[c] =
+			tcvl_mean(mapping, TINYCV_TYPE_U8, dst->type, c);
+		numbers.stddev[c] = mapping->stddev ? mapping->stddev[c] : 1;
+	}
+	return numbers;
+}
+
+static void compute_table(u8 *table, struct numbers by)
+{
+	size_t index = 0;
+
+	for (u32 c = 0; c < by.colours; c++) {
+		for (int v = 0; v < DRM_TINYCV_TABLE_ENTRIES; v++) {
+			double number =
+				(v * by.rescale - by.mean[c]) / by.stddev[c];
+
+			if (by.scale != 1)
+				number /= by.scale;
+			if (by.zero_point)
+				number = rint(number) + by.zero_point;
+			store_entry(table, by.type, index++, number);
+		}
+	}
+}
+
+/* Frames and tiles share their mapping, so each thread keeps its last table. */
 static void fill_table(u8 *table, const struct tcvl_mapping *mapping,
 		       const struct tinycv_image *dst)
 {
-	double rescale = mapping->rescale ?: 1;
-	size_t index = 0;
+	static _Thread_local struct {
+		struct numbers numbers;
+		u8 table[TCV_MAX_TABLE];
+	} last;
+	const struct numbers numbers = numbers_of(mapping, dst);
 
-	for (u32 c = 0; c < tcvl_colours(dst); c++) {
-		double mean = tcvl_mean(mapping, TINYCV_TYPE_U8, dst->type, c);
-		double stddev = mapping->stddev ? mapping->stddev[c] : 1;
-
-		for (int v = 0; v < DRM_TINYCV_TABLE_ENTRIES; v++) {
-			double number = (v * rescale - mean) / stddev;
-
-			if (mapping->scale)
-				number /= *mapping->scale;
-			if (mapping->zero_point)
-				number = rint(number) + mapping->zero_point;
-			store_entry(table, dst->type, index++, number);
-		}
+	/* By their bits, since the sign of a zero reaches the table. */
+	if (memcmp((const u8 *)&numbers, (const u8 *)&last.numbers,
+		   sizeof(numbers))) {
+		compute_table(last.table, numbers);
+		last.numbers = numbers;
 	}
+	memcpy(table, last.table, sizeof(last.table));
 }
 
 /*
