@@ -11,8 +11,9 @@ static const char *const sides[] = { "width", "height" };
 /* The size has two properties, the view has rotate, and the rest are for pictures. */
 static bool is_property(const struct tinycv_option *option)
 {
-	static const char *const others[] = { "size", "rotate", "background",
-					      "indices", NULL };
+	static const char *const others[] = { "size",	     "rotate",
+					      "background",  "indices",
+					      "fast-decode", NULL };
 
 	return option->ops & 1U << TINYCV_OP_LETTERBOX &&
 	       !g_strv_contains(others, option->name);

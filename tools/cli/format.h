@@ -14,6 +14,7 @@
  * @inflated: The bytes come out of a compressed archive.
  * @wants_indices: Give a palette's numbers, and gray unscaled.
  * @wants_colours: A second or fourth channel will be taken for alpha.
+ * @reducing: The recipe that says how small a JPEG may be decoded, or NULL.
  * @has_exif: The last picture was a JPEG with EXIF data.
  * @companions: How many of the coming JPEGs belong to the last one, as previews or
  *	gain maps. Of those, only the header is read, and the tensor stays empty.
@@ -27,6 +28,7 @@ struct source {
 	bool inflated;
 	bool wants_indices;
 	bool wants_colours;
+	const struct tinycv_recipe *reducing;
 	bool has_exif;
 	uint32_t companions;
 	void *state;
@@ -119,6 +121,9 @@ int narrow_float(uint64_t *bits);
 
 /* Like viewers, takes a senseless value of TIFF's tag to mean upright. */
 int turn_upright(struct tensor *tensor, uint32_t orientation);
+
+/* What turn_upright() does, as the flags of tinycv_orient(): the flips come last. */
+uint32_t upright_flags(uint32_t orientation);
 
 /* The orientation that an XMP packet states, or 0. */
 uint32_t xmp_orientation(const void *xmp, size_t size);

@@ -30,6 +30,7 @@ static struct shape_text describe_tensor(const struct shape *shape)
 
 static struct shape_text describe(const struct shape *shape)
 {
+	const struct shape full = shape_in_full(shape);
 	struct shape_text result;
 	int used = 0;
 
@@ -38,7 +39,7 @@ static struct shape_text describe(const struct shape *shape)
 	if (shape->batch > 1)
 		used = sprintf(result.text, "%" PRIu64 " of ", shape->batch);
 	sprintf(result.text + used, "%" PRIu64 "x%" PRIu64 "x%" PRIu64 " %s",
-		shape->width, shape->height, shape->channels,
+		full.width, full.height, shape->channels,
 		tinycv_describe_type(shape->type).name);
 	return result;
 }
@@ -46,6 +47,13 @@ static struct shape_text describe(const struct shape *shape)
 static bool is_planar(uint32_t format)
 {
 	return tinycv_describe_format(format).planes > 1 && !is_yuv(format);
+}
+
+/* Whether the recipe reads and writes a plane for each colour of @type. */
+static bool takes_planes(uint32_t flags, uint32_t type)
+{
+	return flags & TINYCV_RECIPE_COLOURS &&
+	       (flags & TINYCV_RECIPE_TENSOR || type == TINYCV_TYPE_U8);
 }
 
 /* With no planar format, each plane is an image of its own. */
@@ -94,6 +102,21 @@ static void follow_tensor(struct job *job, const struct tinycv_image *dst)
 	memcpy(shape->dims, job->info.shape, sizeof(shape->dims));
 }
 
+/* The placing is that of the picture at its full size, which is @full. */
+static int plan_reduced(struct job *job, const struct request *request,
+			const struct tinycv_image *full)
+{
+	uint32_t divisor;
+	int err = tinycv_recipe_reduce(request->recipe, full,
+				       job->in.shape.flips, &divisor,
+				       &job->reduced);
+
+	if (!err && request->op == TINYCV_OP_LETTERBOX)
+		err = tinycv_recipe_geometry(request->recipe, full,
+					     TINYCV_ALL_TILES, &job->geometry);
+	return library(err);
+}
+
 int job_plan(struct job *job, const struct request *request,
 	     const struct tinycv_limits *limits)
 {
@@ -102,7 +125,7 @@ int job_plan(struct job *job, const struct request *request,
 	struct tinycv_image src, dst;
 	int err;
 
-	*shape = job->in.shape;
+	*shape = shape_in_full(&job->in.shape);
 	shape->planar = false;
 	src = job->frame.format && flags & TINYCV_RECIPE_CONVERTS ?
 		      job->frame :
@@ -112,6 +135,8 @@ int job_plan(struct job *job, const struct request *request,
 	if (!err && request->op == TINYCV_OP_LETTERBOX)
 		err = library(tinycv_recipe_tensor(request->recipe, &src,
 						   &job->info));
+	if (!err && job->in.shape.divisor)
+		err = plan_reduced(job, request, &src);
 	if (err)
 		return err;
 
@@ -125,7 +150,7 @@ int job_plan(struct job *job, const struct request *request,
 
 	job->format = dst.format;
 	job->fields = dst.fields;
-	if (shape->planar && flags & TINYCV_RECIPE_TENSOR)
+	if (shape->planar && takes_planes(flags, shape->type))
 		job->format = tinycv_describe_format(dst.format).planar ?:
 				      dst.format;
 	if (flags & TINYCV_RECIPE_SHAPES)
@@ -175,6 +200,8 @@ static int add_conversion(struct job *job, struct tinycv *ctx,
 static int make_source(struct job *job, struct tinycv *ctx, uint32_t flags,
 		       struct tinycv_image *src)
 {
+	uint32_t format = TINYCV_FORMAT_NONE;
+
 	if (job->frame.format) {
 		*src = job->frame;
 		if (allocate(job, ctx, src, &job->in, job->frame_bytes))
@@ -188,10 +215,14 @@ static int make_source(struct job *job, struct tinycv *ctx, uint32_t flags,
 		job->regroups = job->in.shape.planar &&
 				!is_planar(job->format) &&
 				!(flags & TINYCV_RECIPE_SHAPES);
-		if (tensor_set_planar(&job->in, false))
+		if (takes_planes(flags, job->in.shape.type) &&
+		    job->in.shape.planar &&
+		    job->in.shape.channels == RGB_CHANNELS)
+			format = TINYCV_FORMAT_RGB_PLANAR;
+		else if (tensor_set_planar(&job->in, false))
 			return FAILED;
 	}
-	*src = image_of(&job->in.shape, TINYCV_FORMAT_NONE);
+	*src = image_of(&job->in.shape, format);
 	return allocate(job, ctx, src, &job->in, shape_bytes(&job->in.shape));
 }
 
@@ -240,6 +271,9 @@ static int fill_batch(struct job *job, struct tinycv *ctx,
 	}
 	job->src = src;
 	job->dst = dst;
+	if (job->reduced)
+		return library(tinycv_batch_recipe(job->batch, job->reduced,
+						   &src, &dst, NULL));
 	return library(tinycv_batch_recipe(job->batch, request->recipe, &src,
 					   &dst, &job->geometry));
 }
@@ -367,6 +401,9 @@ void job_report(const struct job *job, const struct request *request,
 			tinycv_engine_name(engine), job->milliseconds[engine]);
 	}
 
+	if (job->in.shape.divisor)
+		fprintf(stderr, "%s: decoded at 1/%u\n", name,
+			job->in.shape.divisor);
 	if (content->width)
 		fprintf(stderr, "%s: content %ux%u%+d%+d\n", name,
 			content->width, content->height, (int32_t)content->x,
@@ -381,6 +418,8 @@ void job_destroy(struct job *job)
 
 	tinycv_batch_destroy(job->batch);
 	job->batch = NULL;
+	tinycv_recipe_destroy(job->reduced);
+	job->reduced = NULL;
 	tensor_free(&job->out);
 	tensor_free(&job->rgb);
 	tensor_free(&job->in);

@@ -20,6 +20,7 @@
  *	is that of its RGB form.
  * @rgb: A frame after conversion, if the operation cannot convert.
  * @out: What is written. If that happens in place, it has only a shape.
+ * @reduced: The recipe for @in, if that was decoded at a fraction of its size.
  * @regroups: @out is to be planar, but the operation writes it interleaved.
  * @result: Which of the three holds the result.
  * @info: Of a letterbox's tensor, and otherwise zero.
@@ -38,6 +39,7 @@ struct job {
 	struct tensor in;
 	struct tensor rgb;
 	struct tensor out;
+	struct tinycv_recipe *reduced;
 	bool regroups;
 	struct tensor *result;
 	size_t result_bytes;

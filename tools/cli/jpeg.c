@@ -23,7 +23,8 @@
 #define MPF_TAG_IMAGES 0xb001
 #define MARKER_PREFIX 0xff
 #define JPEG_SOI 0xd8
-#define BLOCK_SIZE 32768
+/* libjpeg-turbo takes a slower path in the last few kilobytes of a block. */
+#define BLOCK_SIZE 131072
 
 #define NO_ALPHA \
 	"JPEG holds no alpha: 1 or 3 channels, not %u; use .png, or resize with --out-format rgb"
@@ -36,11 +37,17 @@ struct trap {
 	bool ran_out;
 };
 
-/* @at_start: The last bytes read are a start marker, and not the picture's own. */
+/*
+ * @last: The last byte that was read.
+ * @at_start: The last bytes read are a start marker, and not the picture's own.
+ * @in_bulk: The last block was full.
+ */
 struct feeder {
 	struct jpeg_source_mgr manager;
 	int last;
 	bool at_start;
+	bool seekable;
+	bool in_bulk;
 	JOCTET block[BLOCK_SIZE];
 };
 
@@ -139,6 +146,57 @@ static bool is_interrupted(j_decompress_ptr jpeg, FILE *file)
 	return peek(file, head) > 2 && head[0] == MARKER_PREFIX && !head[2];
 }
 
+/* Whether to stop after the block's @size-th byte, which follows a prefix. */
+static bool ends_block(struct feeder *feeder, size_t size)
+{
+	int marker = feeder->block[size - 1];
+
+	feeder->at_start = marker == JPEG_SOI &&
+			   (size > 2 || feeder->manager.next_input_byte);
+	return feeder->at_start || marker == JPEG_EOI;
+}
+
+static size_t read_bytes(struct feeder *feeder, FILE *file)
+{
+	int last = feeder->last, byte;
+	size_t size = 0;
+
+	while (size < BLOCK_SIZE && (byte = getc_unlocked(file)) != EOF) {
+		feeder->block[size++] = byte;
+		if (last == MARKER_PREFIX && ends_block(feeder, size))
+			break;
+		last = byte;
+	}
+	return size;
+}
+
+/* Reads a whole block, and gives back what lies after a marker. */
+static size_t read_block(j_decompress_ptr jpeg, FILE *file)
+{
+	struct feeder *feeder = (struct feeder *)jpeg->src;
+	size_t got = fread(feeder->block, 1, BLOCK_SIZE, file), size = 1;
+	bool ended = got && feeder->last == MARKER_PREFIX &&
+		     ends_block(feeder, size);
+
+	while (!ended && size <= got) {
+		const JOCTET *prefix = memchr(feeder->block + size - 1,
+					      MARKER_PREFIX, got - size);
+
+		if (!prefix)
+			break;
+		size = prefix + 2 - feeder->block;
+		ended = ends_block(feeder, size);
+	}
+	if (!ended)
+		return got;
+
+	if (fseeko(file, -(off_t)(got - size), SEEK_CUR)) {
+		failure_set("%s", strerror(errno));
+		leave((j_common_ptr)jpeg);
+	}
+	return size;
+}
+
 /*
  * Unlike jpeg_stdio_src(), this stops at each start or end marker. So the next
  * picture of a stream is not waited for, nor lost if this one is cut short.
@@ -147,29 +205,22 @@ static boolean feed(j_decompress_ptr jpeg)
 {
 	struct feeder *feeder = (struct feeder *)jpeg->src;
 	struct trap *trap = jpeg->client_data;
-	bool ended = false;
-	size_t size = 0;
+	size_t size;
 
 	if (feeder->at_start && is_interrupted(jpeg, trap->file)) {
 		failure_set("truncated: another JPEG begins inside it");
 		leave((j_common_ptr)jpeg);
 	}
 
+	/* Not where markers are close, or each would cost a whole block. */
 	feeder->at_start = false;
-	while (!ended && size < BLOCK_SIZE) {
-		int byte = getc_unlocked(trap->file);
-
-		if (byte == EOF)
-			break;
-		feeder->block[size++] = byte;
-		if (feeder->last == MARKER_PREFIX) {
-			feeder->at_start =
-				byte == JPEG_SOI &&
-				(size > 2 || feeder->manager.next_input_byte);
-			ended = feeder->at_start || byte == JPEG_EOI;
-		}
-		feeder->last = byte;
-	}
+	if (feeder->seekable && feeder->in_bulk)
+		size = read_block(jpeg, trap->file);
+	else
+		size = read_bytes(feeder, trap->file);
+	feeder->in_bulk = size == BLOCK_SIZE;
+	if (size)
+		feeder->last = feeder->block[size - 1];
 
 	if (!size) {
 		if (trap->ran_out || ferror(trap->file))
@@ -200,7 +251,7 @@ static void do_nothing(j_decompress_ptr jpeg)
 }
 
 /* libjpeg frees it. */
-static void attach_feeder(j_decompress_ptr jpeg)
+static void attach_feeder(j_decompress_ptr jpeg, bool seekable)
 {
 	struct feeder *feeder = jpeg->mem->alloc_small((j_common_ptr)jpeg,
 						       JPOOL_PERMANENT,
@@ -208,6 +259,8 @@ static void attach_feeder(j_decompress_ptr jpeg)
 
 	feeder->last = 0;
 	feeder->at_start = false;
+	feeder->seekable = seekable;
+	feeder->in_bulk = false;
 	feeder->manager = (struct jpeg_source_mgr){
 		.init_source = do_nothing,
 		.fill_input_buffer = feed,
@@ -300,27 +353,60 @@ static int read_tag(jpeg_saved_marker_ptr marker, size_t magic_size,
 			   marker->data_length - magic_size, tag, number);
 }
 
-static int finish(j_decompress_ptr jpeg, struct source *source,
-		  struct tensor *tensor)
+static int read_orientation(j_decompress_ptr jpeg, struct source *source,
+			    uint32_t *orientation)
 {
 	jpeg_saved_marker_ptr exif =
 		find_marker(jpeg, EXIF_MARKER, EXIF_MAGIC, sizeof(EXIF_MAGIC));
 	jpeg_saved_marker_ptr xmp =
 		find_marker(jpeg, EXIF_MARKER, XMP_MAGIC, sizeof(XMP_MAGIC));
-	const struct trap *trap = jpeg->client_data;
-	uint32_t orientation = 0;
-	bool complete = is_complete(jpeg);
 
-	if (read_tag(exif, sizeof(EXIF_MAGIC), TAG_ORIENTATION, &orientation))
+	*orientation = 0;
+	if (read_tag(exif, sizeof(EXIF_MAGIC), TAG_ORIENTATION, orientation))
 		return FAILED;
-	if (xmp && !orientation)
-		orientation = xmp_orientation(xmp->data, xmp->data_length);
+	if (xmp && !*orientation)
+		*orientation = xmp_orientation(xmp->data, xmp->data_length);
 	source->has_exif = exif;
+	return 0;
+}
+
+/* If the recipe refuses the picture, the job will say so. */
+static void reduce(j_decompress_ptr jpeg, const struct tinycv_recipe *recipe,
+		   uint32_t flags, struct shape *shape)
+{
+	const bool sideways = flags & TINYCV_ORIENT_TRANSPOSE;
+	const uint32_t flips = flags & ~TINYCV_ORIENT_TRANSPOSE;
+	const struct tinycv_image upright = {
+		.width = sideways ? shape->height : shape->width,
+		.height = sideways ? shape->width : shape->height,
+		.channels = shape->channels,
+	};
+	uint32_t divisor;
+
+	if (tinycv_recipe_reduce(recipe, &upright, flips, &divisor, NULL) ||
+	    divisor == 1)
+		return;
+
+	jpeg->scale_num = 1;
+	jpeg->scale_denom = divisor;
+	jpeg_calc_output_dimensions(jpeg);
+	shape->width = jpeg->output_width;
+	shape->height = jpeg->output_height;
+	shape->divisor = divisor;
+	shape->flips = flips;
+	shape->full_width = upright.width;
+	shape->full_height = upright.height;
+}
+
+static int finish(j_decompress_ptr jpeg)
+{
+	const struct trap *trap = jpeg->client_data;
+	bool complete = is_complete(jpeg);
 
 	jpeg_finish_decompress(jpeg);
 	if (trap->ran_out && !complete)
 		return fail("truncated: the file ends inside a JPEG");
-	return turn_upright(tensor, orientation);
+	return 0;
 }
 
 /* Returns 1 if this is a companion. One that counts pictures begins a new file. */
@@ -348,11 +434,12 @@ static int decode(j_decompress_ptr jpeg, struct source *source,
 		.progress_monitor = on_progress,
 	};
 	uint64_t file_bytes = bytes_left(source->file);
+	uint32_t orientation;
 	int companion;
 
 	jpeg_create_decompress(jpeg);
 	jpeg->progress = &progress;
-	attach_feeder(jpeg);
+	attach_feeder(jpeg, file_bytes != UINT64_MAX);
 	jpeg_save_markers(jpeg, EXIF_MARKER, UINT16_MAX);
 	jpeg_save_markers(jpeg, MPF_MARKER, UINT16_MAX);
 	jpeg_read_header(jpeg, TRUE);
@@ -367,11 +454,17 @@ static int decode(j_decompress_ptr jpeg, struct source *source,
 			       jpeg->num_components == 1 ? 1 : RGB_CHANNELS,
 			       TINYCV_TYPE_U8);
 	if (shape_check(&tensor->shape, source->limits) ||
-	    check_blocks(jpeg, file_bytes))
+	    check_blocks(jpeg, file_bytes) ||
+	    read_orientation(jpeg, source, &orientation))
 		return FAILED;
+	if (source->reducing)
+		reduce(jpeg, source->reducing, upright_flags(orientation),
+		       &tensor->shape);
 
 	jpeg_start_decompress(jpeg);
-	return read_rows(jpeg, tensor) ?: finish(jpeg, source, tensor);
+	if (read_rows(jpeg, tensor) || finish(jpeg))
+		return FAILED;
+	return turn_upright(tensor, orientation);
 }
 
 static int try_decode(j_decompress_ptr jpeg, struct source *source,

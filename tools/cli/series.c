@@ -19,6 +19,8 @@
 #define NO_PARTS "it begins as multipart MJPEG does, but holds no JPEG"
 #define BAD_FIRST_PART \
 	"its first part is no JPEG; --skip-broken passes over that"
+#define OTHER_WAY_UP \
+	"it differs in orientation from those before; leave out --fast-decode"
 #define OTHER_COLOURS \
 	"it differs in colours or depth from those before; " ONE_PAGE
 
@@ -176,14 +178,15 @@ static bool may_have_appendix(const struct series *series)
 static bool is_appendix(struct series *series, const struct tensor *picture,
 			bool passed_data, int err)
 {
-	const struct shape *shape = &picture->shape, *first = &series->shape;
+	struct shape shape = shape_in_full(&picture->shape);
+	struct shape first = shape_in_full(&series->shape);
 
 	if (!may_have_appendix(series))
 		return false;
 	if (err)
 		return passed_data;
 	return series->is_photograph && !series->source.has_exif &&
-	       shape->width * shape->height < first->width * first->height;
+	       shape.width * shape.height < first.width * first.height;
 }
 
 /* Reads the next of several files that lie end to end. Returns 1, or 0. */
@@ -295,6 +298,8 @@ int series_open(struct series *series, const struct format *format,
 	source->integer_size = widest_integer(request->info.types);
 	source->wants_colours = request->info.flags & TINYCV_RECIPE_COLOURS;
 	source->wants_indices = recipe_number(request, "indices");
+	if (recipe_number(request, "fast-decode"))
+		source->reducing = request->recipe;
 	if (page->given && format->array)
 		return misuse("--page is for pictures, not arrays");
 
@@ -307,16 +312,20 @@ int series_open(struct series *series, const struct format *format,
 	return err;
 }
 
-static int check_likeness(const struct shape *shape, const struct shape *first)
+static int check_likeness(const struct shape *given, const struct shape *model)
 {
-	if (shape->width != first->width || shape->height != first->height)
+	struct shape shape = shape_in_full(given), first = shape_in_full(model);
+
+	if (shape.width != first.width || shape.height != first.height)
 		return fail("it differs in size from those before: %" PRIu64
 			    "x%" PRIu64 ", not %" PRIu64 "x%" PRIu64
 			    "; " ONE_PAGE,
-			    shape->width, shape->height, first->width,
-			    first->height);
-	if (shape->channels != first->channels || shape->type != first->type)
+			    shape.width, shape.height, first.width,
+			    first.height);
+	if (shape.channels != first.channels || shape.type != first.type)
 		return fail(OTHER_COLOURS);
+	if (given->divisor != model->divisor || given->flips != model->flips)
+		return fail(OTHER_WAY_UP);
 	return 0;
 }
 

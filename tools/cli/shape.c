@@ -28,6 +28,18 @@ struct shape shape_of_image(uint64_t width, uint64_t height, uint64_t channels,
 	};
 }
 
+struct shape shape_in_full(const struct shape *shape)
+{
+	struct shape full = *shape;
+
+	if (shape->divisor) {
+		full.width = shape->full_width;
+		full.height = shape->full_height;
+		full.divisor = 0;
+	}
+	return full;
+}
+
 int shape_of_dims(const uint64_t *dims, unsigned int rank, uint32_t type,
 		  enum layout layout, struct shape *shape)
 {

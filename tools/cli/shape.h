@@ -38,6 +38,10 @@ enum layout {
  * @tiles: How many images of @batch make one frame's result; 0 without tiles.
  * @rank: Entries of @dims; 0 for a plain image.
  * @dims: The shape of one frame's tiles, patches or padded pixels.
+ * @divisor: A picture was decoded at this fraction of its size; 0 if it was not.
+ * @flips: Its partial pixels, as tinycv_recipe_reduce() takes them.
+ * @full_width: The width that it has at full size.
+ * @full_height: That height.
  */
 struct shape {
 	uint64_t batch;
@@ -50,6 +54,10 @@ struct shape {
 	uint32_t tiles;
 	uint32_t rank;
 	uint32_t dims[TINYCV_MAX_RANK];
+	uint32_t divisor;
+	uint32_t flips;
+	uint32_t full_width;
+	uint32_t full_height;
 };
 
 static inline bool is_yuv(uint32_t format)
@@ -63,6 +71,9 @@ int find_type(char kind, uint64_t bits);
 /* One image, with a channel axis only if it has several. */
 struct shape shape_of_image(uint64_t width, uint64_t height, uint64_t channels,
 			    uint32_t type);
+
+/* What @shape would be if its picture had been decoded at full size. */
+struct shape shape_in_full(const struct shape *shape);
 
 /* Reads @dims as W, HxW, three that @layout names, or a batch of those. */
 int shape_of_dims(const uint64_t *dims, unsigned int rank, uint32_t type,

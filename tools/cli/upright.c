@@ -20,6 +20,23 @@ static const struct {
 	[8] = { true, false, true },
 };
 
+uint32_t upright_flags(uint32_t orientation)
+{
+	bool across, down;
+
+	if (orientation >= ARRAY_SIZE(walks))
+		return 0;
+
+	across = walks[orientation].right_to_left;
+	down = walks[orientation].bottom_to_top;
+	if (walks[orientation].transposed)
+		return TINYCV_ORIENT_TRANSPOSE |
+		       (down ? TINYCV_ORIENT_FLIP_H : 0) |
+		       (across ? TINYCV_ORIENT_FLIP_V : 0);
+	return (across ? TINYCV_ORIENT_FLIP_H : 0) |
+	       (down ? TINYCV_ORIENT_FLIP_V : 0);
+}
+
 int turn_upright(struct tensor *tensor, uint32_t orientation)
 {
 	struct shape *shape = &tensor->shape;

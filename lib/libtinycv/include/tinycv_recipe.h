@@ -147,7 +147,7 @@ int tinycv_recipe_check(const struct tinycv_recipe *recipe);
 #define TINYCV_RECIPE_PLANAR (1U << 3)
 /* Its destination is its source. */
 #define TINYCV_RECIPE_IN_PLACE (1U << 4)
-/* Its destination may have &tinycv_format_info.planar in place of its format. */
+/* It is a letterbox or a warp, whose destination has a type of its own. */
 #define TINYCV_RECIPE_TENSOR (1U << 5)
 /* It drops alpha and has a background, so pictures need tinycv_recipe_flatten(). */
 #define TINYCV_RECIPE_FLATTENS (1U << 6)
@@ -206,6 +206,28 @@ int tinycv_recipe_flatten(const struct tinycv_recipe *recipe,
 int tinycv_recipe_output(const struct tinycv_recipe *recipe,
 			 const struct tinycv_image *src,
 			 struct tinycv_image *dst);
+
+/**
+ * tinycv_recipe_reduce() - How small a picture may be decoded
+ * @recipe: The recipe. Without "fast-decode", the divisor is 1.
+ * @picture: The picture at its full size, upright. Its memory is not looked at.
+ * @flips: TINYCV_ORIENT_FLIP_H if its left edge is stored last, and
+ *	TINYCV_ORIENT_FLIP_V if its top edge is. The pixels there may be partial.
+ * @divisor: Receives 1, 2, 4 or 8. Decode at that fraction of each side, rounded
+ *	up, as libjpeg does, and then turn the result upright.
+ * @reduced: Receives the recipe to apply to that, for the caller to destroy; or
+ *	NULL if the divisor is 1. May be NULL.
+ *
+ * The divisor is the largest that leaves the crop as many pixels as it is scaled
+ * to, and moves nothing by more than a quarter of an output pixel. @reduced makes
+ * a result of the same shape and placing. For the geometry, ask @recipe about
+ * @picture.
+ *
+ * Return: As tinycv_recipe_output().
+ */
+int tinycv_recipe_reduce(const struct tinycv_recipe *recipe,
+			 const struct tinycv_image *picture, uint32_t flips,
+			 uint32_t *divisor, struct tinycv_recipe **reduced);
 
 /**
  * enum tinycv_overview - Where the whole picture lies among its tiles
@@ -280,11 +302,25 @@ int tinycv_recipe_geometry(const struct tinycv_recipe *recipe,
 			   struct tinycv_geometry *geometry);
 
 /**
+ * tinycv_recipe_tiles() - tinycv_recipe_geometry() for each image of a tensor
+ * @recipe: A letterbox's recipe.
+ * @src: The frame. Its memory is not looked at.
+ * @geometries: Receives those of the first @count tiles, the overview included.
+ * @count: At most as many as the tensor has.
+ *
+ * Return: As tinycv_recipe_output().
+ */
+int tinycv_recipe_tiles(const struct tinycv_recipe *recipe,
+			const struct tinycv_image *src,
+			struct tinycv_geometry *geometries, uint32_t count);
+
+/**
  * tinycv_recipe_run() - Apply a recipe to a frame
  * @ctx: The context.
  * @recipe: The recipe.
  * @src: What is read.
- * @dst: What tinycv_recipe_output() gives, with memory and any strides.
+ * @dst: What tinycv_recipe_output() gives, with memory and any strides. Where the
+ *	call can write it, &tinycv_format_info.planar may replace its format.
  * @geometry: Receives that of a letterbox, or zeros. May be NULL.
  *
  * Return: As tinycv_resize().

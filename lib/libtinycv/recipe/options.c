@@ -117,6 +117,8 @@ const struct tcvl_option tcvl_options[OPT_COUNT] = {
 	       .form = "V,...|none", .info.initial = UINT8_MAX),
 	OPTION(INDICES, "indices", RESIZE | LETTERBOX | BORDER | ORIENT,
 	       "Read a palette picture's numbers, not its colours.", FLAG),
+	OPTION(FAST_DECODE, "fast-decode", RESIZE | LETTERBOX,
+	       "Decode a JPEG at down to 1/8 of its size: faster, and other bytes.", FLAG),
 	OPTION(FILL, "fill", LETTERBOX,
 	       "Gray or R,G,B of the bars, in input units. Default 114 of 255.",
 	       NUMBERS(INTEGERS, ONE_OR(3), 0, UINT16_MAX), .flags = TCVL_OPTIONAL,
@@ -126,8 +128,7 @@ const struct tcvl_option tcvl_options[OPT_COUNT] = {
 	OPTION(RESIZE_FORMAT, "out-format", RESIZE, "Convert to this. YUV is made from 4:2:0.",
 	       CHOICE(FORMATS), .flags = TCVL_OPTIONAL, .taken = TCV_USE_RESIZE_DST),
 	OPTION(TENSOR_FORMAT, "out-format", TENSORS, "The channels of the output.",
-	       CHOICE(FORMATS), .flags = TCVL_OPTIONAL,
-	       .taken = TCV_USE_TENSOR_DST | TCV_USE_INTERLEAVED),
+	       CHOICE(FORMATS), .flags = TCVL_OPTIONAL, .taken = TCV_USE_TENSOR_DST),
 	OPTION(BGR, "bgr", TENSORS, "Order the channels B, G, R.", FLAG),
 	OPTION(PLANAR, "planar", TENSORS, "Write CxHxW, not HxWxC.", FLAG),
 	OPTION(TYPE, "type", TENSORS, "Of the output. Default u8, or f32 if values are normalised.",
@@ -252,12 +253,18 @@ const struct tinycv_option *tinycv_option_find(int op, const char *name)
 	return NULL;
 }
 
+/* Whether an output is planar is a matter of its layout, not of its colours. */
+static bool takes_format(u32 uses, const struct tcv_format *format)
+{
+	if (format->kind == TCV_KIND_RGB && format->planes > 1)
+		return uses == TCV_USE_SOURCE;
+	return format->kind != TCV_KIND_NONE && (format->uses & uses) == uses;
+}
+
 static bool takes(const struct tcvl_option *option, u32 index)
 {
 	if (option->list == TCVL_FORMATS)
-		return index != TINYCV_FORMAT_NONE &&
-		       (tcv_format(index)->uses & option->taken) ==
-			       option->taken;
+		return takes_format(option->taken, tcv_format(index));
 	return !option->taken || option->taken & BIT(index);
 }
 

@@ -55,6 +55,16 @@ static bool is_uniform(const struct tinycv_value *value)
 		       (value->count - 1) * sizeof(*value->at));
 }
 
+static u32 interleaved(u32 format)
+{
+	const struct drm_tinycv_image image = { .format = format };
+
+	if (tcv_is_yuv(&image) || tcv_planes(&image) == 1)
+		return format;
+	return tcv_is_blue_first(&image) ? TINYCV_FORMAT_BGR :
+					   TINYCV_FORMAT_RGB;
+}
+
 /*
  * Frames that state a format become RGB, except that a resize does not convert
  * gray16. An array keeps its channels.
@@ -74,7 +84,7 @@ static u32 output_format(const struct tinycv_recipe *recipe, u32 stated,
 	if (tcvl_has(recipe, OPT_BGR))
 		format = TINYCV_FORMAT_BGR;
 	else if (!format && tcvl_has(recipe, OPT_INDICES))
-		format = taken;
+		format = interleaved(taken);
 	else if (!format && (stated || recipe->op == TINYCV_OP_LETTERBOX ||
 			     (planar && tcv_format(taken)->alpha)))
 		format = TINYCV_FORMAT_RGB;

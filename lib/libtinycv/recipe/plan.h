@@ -21,6 +21,7 @@ struct tcvl_step {
  * @count: Of @steps. The last makes the tensor.
  * @width: Of one image of the tensor, in pixels: a tile, or else the canvas.
  * @height: Of that image.
+ * @content: With tiles, where the picture lies on the canvas.
  * @info: The grids and the overview. The rest is left to tcvl_shape_tensor().
  */
 struct tcvl_plan {
@@ -30,6 +31,7 @@ struct tcvl_plan {
 	struct tinycv_packing packing;
 	u32 width;
 	u32 height;
+	struct tinycv_rect content;
 	struct tinycv_tensor_info info;
 };
 
@@ -62,8 +64,8 @@ int tcvl_shape_tensor(struct tcvl_plan *plan, struct tinycv_image *dst);
  * The options that draw image @index of the tensor from the last step's input.
  * With TINYCV_ALL_TILES, they draw the whole canvas.
  */
-int tcvl_image_opts(const struct tcvl_plan *plan, u32 index,
-		    struct tinycv_letterbox_opts *opts);
+struct tinycv_letterbox_opts tcvl_image_opts(const struct tcvl_plan *plan,
+					     u32 index);
 
 /* The geometry of that image, back to the frame. */
 int tcvl_plan_geometry(const struct tcvl_plan *plan, u32 index,

@@ -28,6 +28,7 @@ static const struct rule {
 	{ OPT_INDICES, OPT_RESCALE, EXCLUDES },
 	{ OPT_INDICES, OPT_MEAN, EXCLUDES },
 	{ OPT_INDICES, OPT_STD, EXCLUDES },
+	{ OPT_INDICES, OPT_FAST_DECODE, EXCLUDES },
 	{ OPT_MULTIPLE, OPT_FIT, "is for {%s} contain only" },
 	{ OPT_VALUE, OPT_MODE, "is for {%s} constant only" },
 	{ OPT_WARP_VALUE, OPT_WARP_MODE, "is for {%s} constant only" },

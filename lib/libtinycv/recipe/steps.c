@@ -56,9 +56,9 @@ static int add_image(struct tinycv_batch *batch, const struct tcvl_plan *plan,
 {
 	const struct tinycv_tensor_info *info = &plan->info;
 	struct tinycv_border_opts rest = { .sz = sizeof(rest) };
+	struct tinycv_letterbox_opts opts = tcvl_image_opts(plan, index);
 	struct tinycv_image patches = *image;
-	struct tinycv_letterbox_opts opts;
-	int err = tcvl_image_opts(plan, index, &opts);
+	int err;
 
 	if (tcvl_has(tcvl_last(plan)->recipe, OPT_PATCH_COUNT)) {
 		rest.size.right =
@@ -68,9 +68,7 @@ static int add_image(struct tinycv_batch *batch, const struct tcvl_plan *plan,
 		patches.planes[0].stride = 0;
 	}
 
-	if (!err)
-		err = tinycv_batch_letterbox(batch, input, &patches, &opts,
-					     NULL);
+	err = tinycv_batch_letterbox(batch, input, &patches, &opts, NULL);
 	if (!err && rest.size.right)
 		err = tinycv_batch_border(batch, NULL, image, &rest);
 	return err;

@@ -42,6 +42,14 @@ static void add_dimension(struct tinycv_tensor_info *info, u32 length)
 	info->shape[info->rank++] = length;
 }
 
+static struct tinycv_placement place_on_canvas(const struct tcvl_plan *plan)
+{
+	const struct tcvl_step *last = tcvl_last(plan);
+
+	return tcvl_place(tcvl_step_input(plan, plan->count - 1), &last->canvas,
+			  &last->opts, last->opts.crop);
+}
+
 static int cut_tiles(struct tcvl_plan *plan, struct tinycv_image *dst)
 {
 	const struct tinycv_recipe *recipe = tcvl_last(plan)->recipe;
@@ -65,6 +73,7 @@ static int cut_tiles(struct tcvl_plan *plan, struct tinycv_image *dst)
 		return tcvl_refuse(TCVL_FAULT(CONFLICT, .option = "tile"),
 				   "takes one frame at a time, not a batch");
 
+	plan->content = place_on_canvas(plan).content;
 	dst->batch = tcvl_images(info);
 	add_dimension(info, dst->batch);
 	return 0;
@@ -174,37 +183,29 @@ static int geometry_of(const struct tinycv_image *input,
 	return tinycv_letterbox_geometry(input, canvas, &opts, geometry);
 }
 
-int tcvl_image_opts(const struct tcvl_plan *plan, u32 index,
-		    struct tinycv_letterbox_opts *opts)
+struct tinycv_letterbox_opts tcvl_image_opts(const struct tcvl_plan *plan,
+					     u32 index)
 {
 	const struct tinycv_tensor_info *info = &plan->info;
 	const struct tcvl_step *last = tcvl_last(plan);
-	struct tinycv_geometry whole;
-	int err;
+	struct tinycv_letterbox_opts opts = last->opts;
 
-	*opts = last->opts;
 	if (index == TINYCV_ALL_TILES || !tcvl_has(last->recipe, OPT_TILE))
-		return 0;
+		return opts;
 
-	err = geometry_of(tcvl_step_input(plan, plan->count - 1), &last->canvas,
-			  last->opts, &whole);
-	if (err)
-		return err;
-
-	opts->flags = (opts->flags & ~PLACING_FLAGS) |
-		      TINYCV_LETTERBOX_OVERHANG;
-	opts->short_side = 0;
-	opts->content = (struct tinycv_rect){ 0, 0, plan->width, plan->height };
+	opts.flags = (opts.flags & ~PLACING_FLAGS) | TINYCV_LETTERBOX_OVERHANG;
+	opts.short_side = 0;
+	opts.content = (struct tinycv_rect){ 0, 0, plan->width, plan->height };
 
 	/* An overview that comes first wraps round to beyond the tiles. */
 	index -= info->overview == TINYCV_OVERVIEW_FIRST;
 	if (index >= info->tiles_x * info->tiles_y)
-		return 0;
+		return opts;
 
-	opts->content = whole.placement.content;
-	opts->content.x -= index % info->tiles_x * plan->width;
-	opts->content.y -= index / info->tiles_x * plan->height;
-	return 0;
+	opts.content = plan->content;
+	opts.content.x -= index % info->tiles_x * plan->width;
+	opts.content.y -= index / info->tiles_x * plan->height;
+	return opts;
 }
 
 /* Makes @later, which leads back to a step's canvas, lead to that step's input. */
@@ -230,17 +231,15 @@ int tcvl_plan_geometry(const struct tcvl_plan *plan, u32 index,
 		       struct tinycv_geometry *geometry)
 {
 	struct tinycv_image image = tcvl_last(plan)->canvas;
-	struct tinycv_letterbox_opts opts;
 	u32 at = plan->count - 1;
-	int err = tcvl_image_opts(plan, index, &opts);
+	int err;
 
 	if (index != TINYCV_ALL_TILES) {
 		image.width = plan->width;
 		image.height = plan->height;
 	}
-	if (!err)
-		err = geometry_of(tcvl_step_input(plan, at), &image, opts,
-				  geometry);
+	err = geometry_of(tcvl_step_input(plan, at), &image,
+			  tcvl_image_opts(plan, index), geometry);
 
 	while (!err && at--) {
 		const struct tcvl_step *step = &plan->steps[at];
@@ -320,4 +319,25 @@ int tinycv_recipe_geometry(const struct tinycv_recipe *recipe,
 	return err   ?:
 		       tcvl_blame(recipe,
 				  tcvl_plan_geometry(&plan, index, geometry));
+}
+
+int tinycv_recipe_tiles(const struct tinycv_recipe *recipe,
+			const struct tinycv_image *src,
+			struct tinycv_geometry *geometries, uint32_t count)
+{
+	struct drm_tinycv_refusal why;
+	struct tinycv_image frame;
+	struct tcvl_plan plan;
+	int err = plan_for(recipe, src, &frame, &plan);
+
+	if (!err && count)
+		err = tcvl_need(geometries, "geometries");
+	if (err)
+		return err;
+	if (tcv_check_range(&why, "count", count, 0, tcvl_images(&plan.info)))
+		return tcvl_explain(tcv_errno(&why), &why);
+
+	for (u32 i = 0; i < count && !err; i++)
+		err = tcvl_plan_geometry(&plan, i, &geometries[i]);
+	return tcvl_blame(recipe, err);
 }

@@ -38,6 +38,10 @@ NO_FORMAT = 0
 FORMATS = [
     Format(yuv, channels, type, planar, [Sampling(*each) for each in planes])
     for yuv, channels, type, planar, planes in _native.formats()]
+# For a format with a plane for each colour, that with whole pixels.
+INTERLEAVED = {each.planar: number for number, each in enumerate(FORMATS)
+               if each.planar not in (NO_FORMAT, number)}
+U8 = 0
 TYPE_NAMES = [name for name, _ in _native.types()]
 # A result of a type that NumPy lacks comes as its bits.
 DTYPES: list[np.dtype[Any]] = [np.dtype(code.replace("V", "u"))

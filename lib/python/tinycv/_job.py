@@ -3,6 +3,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Mapping
 from functools import lru_cache
@@ -10,16 +11,18 @@ from typing import Any
 
 import numpy as np
 
-from . import _frames, _masks, _native, _pictures
+from . import _frames, _masks, _mirrors, _native, _pictures
 from ._context import context
 from ._errors import misuse
-from ._formats import DTYPES, FORMATS, NO_FORMAT, TYPE_NAMES, TYPES
-from ._layout import (CHW, HWC, describe, dimensions, reordered, result_names,
+from ._formats import (DTYPES, FORMATS, INTERLEAVED, NO_FORMAT, TYPE_NAMES,
+                       TYPES, U8)
+from ._layout import (ANY_ORDER, ANY_PLANES, APART, AS_STATED, CHW, HWC,
+                      describe, dimensions, reordered, result_names,
                       result_shape)
 from ._memory import (Array, Memory, bits_of, copyable, is_bfloat16, packed,
                       planes_at, readable, writable)
-from ._native import (CONVERTS, IN_PLACE, PER_CHANNEL, PLANAR, RGB, SHAPES,
-                      SIZES, TENSOR)
+from ._native import (COLOURS, CONVERTS, FLATTENS, IN_PLACE, PER_CHANNEL,
+                      PLANAR, RGB, SHAPES, SIZES, TENSOR)
 from ._options import Path, Size, number
 from ._placement import Placement, parts_text, placement
 
@@ -39,6 +42,9 @@ class Job:
 
     The memory of an input with dimensions is in ``memory``, and that of video
     frames in ``frames``. With ``apart``, each channel is an image of its own.
+
+    Unless it is for ``crops``, the job may swap its input and its recipe for a
+    cheaper pair with the same placing. ``asked`` then has the caller's.
     """
 
     frames: _frames.Frames | None = None
@@ -47,20 +53,23 @@ class Job:
     size: tuple[int, int]
     type: int
     apart = False
+    asked: tuple[_native.Recipe, _native.Frame] | None = None
     is_picture = False
     staged: list[Array] | None = None
     # The type of a mask, which its result gets back; and those two arrays.
     mask_type: np.dtype[Any] | None = None
     widened: tuple[Array, Array] | None = None
 
-    def __init__(self, recipe: _native.Recipe, array: Any, *, out: Any = None,
-                 layout: str | None = None, in_format: str | None = None,
-                 in_size: Size | None = None, in_stride: int = 0,
-                 in_rows: int = 0, in_aspect: Size | None = None,
+    def __init__(self, recipe: _native.Recipe, array: Any, crops: bool, *,
+                 out: Any = None, layout: str | None = None,
+                 in_format: str | None = None, in_size: Size | None = None,
+                 in_stride: int = 0, in_rows: int = 0,
+                 in_aspect: Size | None = None,
                  in_fields: str | None = None, matrix: str = "bt601",
                  range: str = "limited", engine: str = "auto",
                  node: Path | None = None, threads: int = 1) -> None:
-        self.recipe, self.out = recipe, out
+        self.recipe, self.out, self.crops = recipe, out, crops
+        self.flags = recipe.flags
         path = os.fsencode(node) if node else None
         try:
             owner = context(engine, path, threads)
@@ -94,8 +103,11 @@ class Job:
                 in_stride and number("in_stride", in_stride),
                 in_rows and number("in_rows", in_rows)))
         elif not yuv:
-            self._take_array(array if plain else readable(array),
-                             layout is not None)
+            stated = layout is not None
+            if self.format in INTERLEAVED:
+                self.format = INTERLEAVED[self.format]
+                self.layout, stated = self.layout if stated else CHW, True
+            self._take_array(array if plain else readable(array), stated)
             if (self.names == "w" and isinstance(array, (bytes, bytearray))
                     and (recipe.flags & SIZES
                          or max(recipe.get("size")[-1:], default=1) > 1)):
@@ -115,7 +127,13 @@ class Job:
                          "arrays, not for a PIL image")
         if self.layout != HWC:
             raise misuse("layout is for arrays, not PIL images; see planar")
-        self._take_array(_pictures.pixels(image, self.recipe))
+        reduced = None if self.crops else _pictures.reduced(image, self.recipe)
+        if reduced:
+            pixels, recipe, frame = reduced
+            self.asked, self.recipe = (self.recipe, frame), recipe
+        else:
+            pixels = _pictures.pixels(image, self.recipe)
+        self._take_array(pixels)
         self.is_picture = True
 
     def _take_frames(self, frames: _frames.Frames) -> None:
@@ -147,6 +165,7 @@ class Job:
                             "integers or floats of at most 32 bits")
         mask = copyable(memory)
         self.recipe = _masks.recipe_for(mask, self.recipe)
+        self.flags = self.recipe.flags
         if not self.recipe.flags & TENSOR:
             self.mask_type = native
         return _masks.narrowed(mask, self.recipe)
@@ -155,7 +174,7 @@ class Job:
         """For an operation that takes no in_format itself. gray16 stays."""
         if not FORMATS[self.format].type:
             rgb = np.empty((self.batch, self.height, self.width, 3), np.uint8)
-            image = describe(rgb, "nhwc", self.context, RGB, False)
+            image = describe(rgb, "nhwc", self.context, RGB, AS_STATED)
             assert image
             if self.scan:
                 image.show_as(self.scan)
@@ -176,11 +195,69 @@ class Job:
                                   self.range)
         else:
             image = (describe(self.memory, self.names, self.context,
-                              self.format, self.apart)
-                     or self._stage(self.memory, self.names, self.format)[0])
+                              self.format, APART if self.apart else AS_STATED)
+                     or self._other_source())
         if self.scan:
             image.show_as(self.scan)
         return image
+
+    def _takes_planes(self, type: int) -> bool:
+        return bool(self.flags & TENSOR or self.flags & CONVERTS and type == U8)
+
+    def _as_colours(self, memory: Memory) -> _native.Image | None:
+        """Its channels as colours, in planes or in reverse."""
+        type, format = TYPES[self.dtype], self.format
+        if not self._takes_planes(type):
+            return None
+        if self.flags & FLATTENS and self.channels == 4:
+            # The recipe drops alpha, so that plane is not needed.
+            if isinstance(memory, np.ndarray) and not format:
+                memory = np.split(memory, [3], self.names.index("c"))[0]
+        elif self.channels != 3 or not (type == U8 or self.flags & COLOURS):
+            return None
+        # Labels come out in the order that their format states.
+        keeps = min(memory.strides) < 0 and self.recipe.get("indices") == [1]
+        return describe(memory, self.names, self.context, format or RGB,
+                        ANY_PLANES if keeps else ANY_ORDER)
+
+    def _as_mirrored(self) -> _native.Image | None:
+        if (self.crops or self.scan or self.recipe.operation != "letterbox"
+                or not isinstance(self.memory, np.ndarray)):
+            return None
+        found = _mirrors.unmirrored(self.memory, self.names, self.recipe)
+        if not found:
+            return None
+        view, recipe = found
+        image = (describe(view, self.names, self.context, self.format,
+                          AS_STATED) or self._as_colours(view))
+        if image:
+            self.asked, self.recipe = (self.recipe, self.frame), recipe
+        return image
+
+    def _other_source(self) -> _native.Image:
+        """For strides that do not suit the layout. A copy comes last."""
+        image = self._as_colours(self.memory)
+        if image:
+            if not self.flags & COLOURS:
+                self.format, self.apart = self.format or RGB, False
+            return image
+
+        # This refuses before a copy is made, and in the caller's numbers.
+        width, height, *_ = self.recipe.output(self.frame)
+        image = self._as_mirrored()
+        if self.apart and self.channels <= 4 and (
+                self.out is not None
+                or width * height <= self.width * self.height):
+            # Channels-last: a copy of the result costs less, if it needs one.
+            image = describe(self.memory, self.names, self.context, NO_FORMAT,
+                             AS_STATED)
+            self.apart = not image
+        return image or self._stage(self.memory, self.names, self.format)[0]
+
+    @property
+    def frame(self) -> _native.Frame:
+        return (self.width, self.height, self.channels, TYPES[self.dtype],
+                self.format, self.scan)
 
     def _stage(self, memory: Memory, names: str,
                format: int) -> tuple[_native.Image, Array, Array]:
@@ -189,7 +266,8 @@ class Job:
         order = "nchw" if planar else "nhwc"
         view = reordered(copyable(memory), names, order)
         copy = view.copy()
-        image = describe(copy, order, self.context, format, self.apart)
+        image = describe(copy, order, self.context, format,
+                         APART if self.apart else AS_STATED)
         if not image:
             raise misuse(f"an array of shape {memory.shape} is too large")
         return image, view, copy
@@ -214,18 +292,15 @@ class Job:
         self.widened = wide, wide.astype(self.dtype, order="C")
         return self.widened[1]
 
-    def target(self, flags: int) -> _native.Image:
-        self.frame = (self.width, self.height, self.channels, TYPES[self.dtype],
-                      self.format, self.scan)
-        width, height, channels, type, format, fields = self.recipe.output(
-            self.frame)
+    def target(self) -> _native.Image:
+        flags = self.flags
+        width, height, channels, type, format, fields, tiles = (
+            self.recipe.output(self.frame))
         self.size, self.type = (width, height), type
         if flags & SHAPES:
-            return self._shaped_target(channels, format)
+            return self._shaped_target(channels, format, tiles)
         if FORMATS[format].yuv:
             return self._frame_target(width, height, format, fields)
-        if self.layout == CHW and flags & TENSOR:
-            format = FORMATS[format].planar or format
         names = self.names
         if self.is_picture and format:
             # One that becomes gray keeps no dimension for its channels.
@@ -242,7 +317,9 @@ class Job:
             names = "n" + names
         if not self.batch:
             return _native.Image([], 0, 0, 0, 0, 0, 0, 0)
-        image = describe(memory, names, self.context, format, self.apart)
+        image = describe(memory, names, self.context, format,
+                         APART if self.apart else
+                         ANY_PLANES if self._takes_planes(type) else AS_STATED)
         if not image:
             image, *self.staged = self._stage(memory, names, format)
         if TYPE_NAMES[type] == "bf16":
@@ -259,20 +336,21 @@ class Job:
             self.staged = [copyable(given), copyable(memory)]
         return memory
 
-    def _shaped_target(self, channels: int, format: int) -> _native.Image:
+    def _shaped_target(self, channels: int, format: int,
+                       tiles: int) -> _native.Image:
         """With tiles, it is those of the first frame."""
-        self.tensor = self.recipe.tensor(self.frame)
-        shape, _, tiles, *_ = self.tensor
-        self.start = planes_at(self._packed_output(shape), self.context,
-                               [(0, 0)])[0]
+        self.tensor, self.tiles = self.recipe.tensor(self.frame), tiles
+        self.start = planes_at(self._packed_output(self.tensor[0]),
+                               self.context, [(0, 0)])[0]
         width, height = self.size
         self.pixels = height, width, channels, self.type, format
         return _native.Image([self.start], tiles or self.batch, 0, *self.pixels)
 
-    def run_shaped(self, dst: _native.Image) -> Placement:
-        _, each, tiles, size, grid, patches, overview = self.tensor
-        src = self.source()
+    def run_shaped(self, src: _native.Image, dst: _native.Image) -> Placement:
+        shape, size, grid, patches, overview = self.tensor
+        tiles = self.tiles
         if tiles:
+            each = math.prod(shape) * DTYPES[self.type].itemsize
             # A batch of the library holds the tiles of one frame.
             memory, offset, _ = self.start
             for i in range(self.batch):
@@ -281,8 +359,11 @@ class Job:
                 geometry = self.recipe.run(self.context, src.item(i), dst)
         else:
             geometry = self.recipe.run(self.context, src, dst)
+        recipe, frame = self.asked or (self.recipe, self.frame)
+        if self.asked:
+            geometry = recipe.geometry(frame)
         assert geometry
-        parts = [self.recipe.geometry(self.frame, i) for i in range(tiles)]
+        parts = recipe.tiles(frame, tiles) if tiles else []
         return placement(geometry, size, grid, patches,
                          parts_text(parts, overview))
 
@@ -311,7 +392,8 @@ class Job:
 
 def apply(recipe: _native.Recipe, array: Any,
           options: Mapping[str, Any]) -> tuple[Array, Placement | None]:
-    job, flags = Job(recipe, array, **options), recipe.flags
+    job = Job(recipe, array, False, **options)
+    flags = job.flags
     if flags & IN_PLACE:
         if job.out is not None or job.format:
             raise misuse("in_place excludes out and in_format")
@@ -319,29 +401,33 @@ def apply(recipe: _native.Recipe, array: Any,
     if job.format and not flags & CONVERTS:
         job.convert_to_rgb()
     job.apart = job.layout == CHW and not (job.format or flags & PER_CHANNEL)
-    dst = job.target(flags)
+    if flags & IN_PLACE:
+        src = dst = job.target()
+    else:
+        src, dst = job.source(), job.target()
     if flags & SHAPES:
-        placed = job.run_shaped(dst)
+        placed = job.run_shaped(src, dst)
         return job.finish(), placed
-    geometry = job.recipe.run(job.context,
-                              dst if flags & IN_PLACE else job.source(), dst)
+    geometry = job.recipe.run(job.context, src, dst)
+    if geometry and job.asked:
+        geometry = job.asked[0].geometry(job.asked[1])
     return job.finish(), placement(geometry, job.size) if geometry else None
 
 
 def apply_to_crops(recipe: _native.Recipe, array: Any,
                    options: Mapping[str, Any], crops: list[Any],
                    strict: bool) -> tuple[Array, list[Placement | None]]:
-    job = Job(recipe, array, **options)
+    job = Job(recipe, array, True, **options)
     if job.batch != 1:
         raise misuse(f"the input is {job.batch} images; crops come from one")
     src, fresh = job.source(), job.out is None
     job.batch, job.names = len(crops), "n" + job.names.lstrip("n")
-    results = job.recipe.run_crops(job.context, src, job.target(recipe.flags),
-                                   crops, strict)
+    results = job.recipe.run_crops(job.context, src, job.target(), crops,
+                                   strict)
     batch = job.finish()
     if fresh and None in results:
         batch[[not result for result in results]] = 0
-    size, tiles, patches = (job.tensor[3:6] if recipe.flags & SHAPES
+    size, tiles, patches = (job.tensor[1:4] if recipe.flags & SHAPES
                             else (job.size, (1, 1), (0, 0)))
     return batch, [placement(result, size, tiles, patches) if result else None
                    for result in results]

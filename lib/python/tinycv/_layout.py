@@ -19,6 +19,10 @@ from ._memory import Array, Memory, plane
 # As the choices of the option "layout" number them.
 HWC, CHW, NHW = 1, 2, 3
 
+# What an array's channels may be taken for: the pixels of its format; a gray
+# image each; RGB or BGR in planes too; and those two in reverse as well.
+AS_STATED, APART, ANY_PLANES, ANY_ORDER = _native.FREEDOMS
+
 # For each layout, the names of the dimensions of arrays of each rank.
 NAMES = {HWC: {1: "w", 2: "hw", 3: "hwc", 4: "nhwc"},
          CHW: {1: "w", 2: "hw", 3: "chw", 4: "nchw"},
@@ -73,10 +77,10 @@ def reordered(array: Array, names: str, order: str) -> Array:
 
 
 def describe(memory: Memory, names: str, owner: _native.Context, format: int,
-             apart: bool) -> _native.Image | None:
-    """None if it needs a copy. With apart, each channel is a gray image."""
+             freedom: int) -> _native.Image | None:
+    """None if it needs a copy."""
     dtype = memory.dtype
     start = ((memory, 0, 0) if type(memory) is np.ndarray
              else plane(memory, owner, 0, 0))
     return _native.strided(start, memory.shape, memory.strides, PLACES[names],
-                           dtype.itemsize, TYPES[dtype], format, apart)
+                           dtype.itemsize, TYPES[dtype], format, freedom)

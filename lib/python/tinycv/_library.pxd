@@ -12,8 +12,10 @@ cdef extern from "tinycv_recipe.h" nogil:
         TINYCV_ACCESS_RW
         TINYCV_BUFFER_CONTIGUOUS
         TINYCV_FORMAT_RGB
+        TINYCV_FORMAT_BGR
         TINYCV_FORMAT_IS_YUV
         TINYCV_ANY_OP
+        TINYCV_ALL_TILES
         TINYCV_CROPS_STRICT
         TINYCV_RECIPE_CONVERTS
         TINYCV_RECIPE_COLOURS
@@ -159,7 +161,10 @@ cdef extern from "tinycv_recipe.h" nogil:
     int tinycv_recipe_tensor(const tinycv_recipe *, image, tinycv_tensor_info *)
     int tinycv_recipe_geometry(const tinycv_recipe *, image, uint32_t,
                                tinycv_geometry *)
-    int tinycv_image_size(image, uint64_t *)
+    int tinycv_recipe_tiles(const tinycv_recipe *, image, tinycv_geometry *,
+                            uint32_t)
+    int tinycv_recipe_reduce(const tinycv_recipe *, image, uint32_t, uint32_t *,
+                             tinycv_recipe **)
     int tinycv_recipe_run(tinycv *, const tinycv_recipe *, image, image,
                           tinycv_geometry *)
     int tinycv_recipe_crops(tinycv *, const tinycv_recipe *, image, image,

@@ -24,6 +24,11 @@ cdef enum:
     STRIDE_LIMIT = 1 << 30
     LARGEST = 0x7fffffff
 
+# What strided() may make of channels; see _layout.py.
+cdef enum:
+    AS_STATED, APART, ANY_PLANES, ANY_ORDER
+
+FREEDOMS = AS_STATED, APART, ANY_PLANES, ANY_ORDER
 MOST_STRIDE = STRIDE_LIMIT
 MOST_SIDE = int(tinycv_option_find(TINYCV_ANY_OP, b"in-size").most)
 RGB = TINYCV_FORMAT_RGB
@@ -324,7 +329,7 @@ cdef class Image:
         cdef Image one = Image.__new__(Image, self.planes, 0, 0, 0, 0, 0, 0, 0)
         one.image = self.image
         one.image.batch, one.image.batch_stride = 1, 0
-        for i in range(len(self.planes)):
+        for i in range(tinycv_describe_format(self.image.format).planes):
             one.image.planes[i].offset += index * self.image.batch_stride
         return one
 
@@ -333,8 +338,18 @@ cdef int64_t along(tuple values, Py_ssize_t axis) except? -1:
     return values[axis] if axis >= 0 else 1
 
 
+cdef uint32_t format_by_strides(uint32_t format, int64_t item, int64_t across,
+                                int64_t step, int freedom):
+    """The format of the same colours that suits the strides best."""
+    if step == item and across != item:
+        return format
+    if step == -item and across == 3 * item and freedom == ANY_ORDER:
+        return TINYCV_FORMAT_RGB + TINYCV_FORMAT_BGR - format
+    return tinycv_describe_format(format).planar
+
+
 def strided(tuple start, tuple shape, tuple strides, tuple axes, int64_t item,
-            type, uint32_t format, bint apart):
+            uint32_t type, uint32_t format, int freedom):
     """An array as an image, or None if the library does not take its strides.
 
     axes tells where n, h, w and c are among its dimensions.
@@ -343,15 +358,29 @@ def strided(tuple start, tuple shape, tuple strides, tuple axes, int64_t item,
     cdef int64_t h = along(shape, axes[1]), down = along(strides, axes[1])
     cdef int64_t w = along(shape, axes[2]), across = along(strides, axes[2])
     cdef int64_t c = along(shape, axes[3]), step = along(strides, axes[3])
-    cdef bint planar = tinycv_describe_format(format).planes > 1
-    cdef int64_t pixel = item if apart or planar else item * c
+    cdef uint32_t stated = format, planes, i
+    cdef int64_t pixel, lowest = 0
+    cdef Image image
 
-    if c > 1 and (step <= 0 if apart or planar else step != item):
-        return None
-    if apart and c > 1:
-        if n > 1 and between != c * step:
+    if (freedom >= ANY_PLANES and c == 3
+            and format in (TINYCV_FORMAT_RGB, TINYCV_FORMAT_BGR)):
+        format = format_by_strides(format, item, across, step, freedom)
+    planes = tinycv_describe_format(format).planes
+    pixel = item if freedom == APART or planes > 1 else item * c
+
+    if planes > 1:
+        # A source's planes may all be one, as after PyTorch's expand().
+        if c != planes or not step and freedom != ANY_ORDER:
+            return None
+        lowest = min(2 * step, 0)
+    elif format != stated:
+        lowest = 2 * step
+    elif c > 1 and freedom == APART:
+        if step <= 0 or n > 1 and between != c * step:
             return None
         n, c, between = n * c, 1, step
+    elif c > 1 and step != item:
+        return None
     if w > 1 and across != pixel:
         return None
     if h == 1:
@@ -363,11 +392,16 @@ def strided(tuple start, tuple shape, tuple strides, tuple axes, int64_t item,
     elif between < (h - 1) * down + w * pixel:
         return None
 
-    memory, offset, _ = start
-    planes = [(memory, offset, down)]
-    if planar:
-        planes += [(memory, offset + i * step, down) for i in range(1, c)]
-    return Image.__new__(Image, planes, n, between, h, w, c, type, format)
+    image = Image.__new__(Image, [start], n, between, h, w, c, type, format)
+    # Only an array has negative strides, and so its plane is a pointer.
+    image.image.planes[0].data = <char *>image.image.planes[0].data + lowest
+    image.image.planes[0].stride = down
+    for i in range(1, planes):
+        image.image.planes[i] = image.image.planes[0]
+        image.image.planes[i].offset += i * step - lowest
+    if planes > 1:
+        image.image.planes[0].offset -= lowest
+    return image
 
 
 cdef int set_crop(tinycv_crop *crop, double *transform, given) except -1:
@@ -489,28 +523,49 @@ cdef class Recipe:
         set_frame(&src, frame)
         check(tinycv_recipe_output(self.recipe, &src, &dst))
         return (dst.width, dst.height, dst.channels, dst.type, dst.format,
-                dst.fields)
+                dst.fields, dst.batch)
 
     def tensor(self, tuple frame not None):
         cdef tinycv_tensor_info it
-        cdef tinycv_image src, dst
-        cdef uint64_t size
+        cdef tinycv_image src
         set_frame(&src, frame)
-        check(tinycv_recipe_tensor(self.recipe, &src, &it)
-              or tinycv_recipe_output(self.recipe, &src, &dst)
-              or tinycv_image_size(&dst, &size))
+        check(tinycv_recipe_tensor(self.recipe, &src, &it))
         overview = None if not it.overview else (
-            0 if it.overview == TINYCV_OVERVIEW_FIRST else dst.batch - 1)
-        return (tuple([it.shape[i] for i in range(it.rank)]), size, dst.batch,
+            0 if it.overview == TINYCV_OVERVIEW_FIRST
+            else it.tiles_x * it.tiles_y)
+        return (tuple([it.shape[i] for i in range(it.rank)]),
                 (it.width, it.height), (it.tiles_x, it.tiles_y),
                 (it.patches_x, it.patches_y), overview)
 
-    def geometry(self, tuple frame not None, uint32_t index):
+    def geometry(self, tuple frame not None):
         cdef tinycv_geometry it
         cdef tinycv_image src
         set_frame(&src, frame)
-        check(tinycv_recipe_geometry(self.recipe, &src, index, &it))
+        check(tinycv_recipe_geometry(self.recipe, &src, TINYCV_ALL_TILES, &it))
         return from_geometry(&it)
+
+    def tiles(self, tuple frame not None, uint32_t count):
+        cdef tinycv_geometry *each
+        cdef tinycv_image src
+        set_frame(&src, frame)
+        each = <tinycv_geometry *>calloc(count + 1, sizeof(tinycv_geometry))
+        if not each:
+            raise MemoryError
+        try:
+            check(tinycv_recipe_tiles(self.recipe, &src, each, count))
+            return [from_geometry(&each[i]) for i in range(count)]
+        finally:
+            free(each)
+
+    def reduce(self, tuple frame not None, uint32_t flips):
+        """The divisor of a picture's sides, and the recipe for the result."""
+        cdef Recipe other = Recipe.__new__(Recipe)
+        cdef tinycv_image src
+        cdef uint32_t divisor
+        set_frame(&src, frame)
+        check(tinycv_recipe_reduce(self.recipe, &src, flips, &divisor,
+                                   &other.recipe))
+        return divisor, other if other.recipe else self
 
     def flatten(self, Image picture not None):
         with nogil:

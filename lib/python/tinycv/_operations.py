@@ -120,7 +120,7 @@ def letterbox_crops(array: Any, crops: Iterable[Any],
     """Cut many crops of one frame into a batch, with a placement for each.
 
     It takes the keywords of :func:`letterbox`, but for ``crop``, ``multiple``,
-    ``let``, ``tile``, ``patch_count`` and the steps.
+    ``let``, ``tile``, ``patch_count`` and the steps. A JPEG is decoded in full.
 
     :param crops: Each is (x, y, width, height), or the 2x3 or 3x3 transform of
         a :func:`warp`, as for aligning a face.

@@ -60,6 +60,7 @@ class ResizeOptions(Common, total=False):
     out_format: Optional[str]
     background: Optional[Size]
     indices: bool
+    fast_decode: bool
 
 
 class PoolOptions(Common, total=False):
@@ -144,6 +145,7 @@ class StepOptions(PlacingOptions, total=False):
 
 class LetterboxOptions(CropsOptions, total=False):
     crop: Area
+    fast_decode: bool
     multiple: Optional[int]
     let: Formulas
     tile: Optional[Size]

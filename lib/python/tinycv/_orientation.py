@@ -19,6 +19,8 @@ PIXEL_WIDTH, PIXEL_HEIGHT = 40962, 40963
 # For each value of the tag, the member of PIL.Image.Transpose that undoes it.
 METHODS = {2: 0, 3: 3, 4: 1, 5: 5, 6: 4, 7: 6, 8: 2}
 SIDEWAYS = (5, 6, 7, 8)
+# The upright edges that are stored last: 1 for the left, and 2 for the top.
+FLIPS = {2: 1, 3: 3, 4: 2, 6: 1, 7: 3, 8: 2}
 
 EXIF_KEYS = {"exif", "Raw profile type exif"}
 XMP_KEYS = ("XML:com.adobe.xmp", "xmp")

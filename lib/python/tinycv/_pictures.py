@@ -13,10 +13,10 @@ import numpy as np
 
 from . import _native
 from ._errors import misuse
-from ._formats import NO_FORMAT, TYPES, takes
+from ._formats import NO_FORMAT, TYPES, U8, takes
 from ._memory import Array
 from ._native import COLOURS, FLATTENS, MOST_SIDE
-from ._orientation import upright
+from ._orientation import FLIPS, METHODS, SIDEWAYS, orientation, upright
 
 # The modes whose arrays hold gray or RGB, with or without straight alpha.
 PLAIN = ("1", "L", "LA", "RGB", "RGBA", "I", "I;16", "I;16L", "I;16B", "I;16N",
@@ -99,6 +99,34 @@ def indices(image: Any, code: str | None) -> Array:
     if image.mode == "1":
         return np.asarray(image.convert("L")) & 1
     return as_stored(np.asarray(image), code)
+
+
+def is_undecoded_jpeg(image: Any) -> bool:
+    return bool(image.format in ("JPEG", "MPO") and image.tile and image.fp
+                and not image.tell())
+
+
+def reduced(image: Any, recipe: _native.Recipe
+            ) -> tuple[Array, _native.Recipe, _native.Frame] | None:
+    """Fast decoding's pixels, their recipe, and the frame they stand for."""
+    if (recipe.get("fast-decode") != [1] or not is_undecoded_jpeg(image)
+            or max(image.size) > MOST_SIDE):
+        return None
+    tag = orientation(image)
+    width, height = image.size[::-1] if tag in SIDEWAYS else image.size
+    frame = (width, height, 1 if image.mode == "L" else 3, U8, NO_FORMAT, None)
+    divisor, for_twin = recipe.reduce(frame, FLIPS.get(tag, 0))
+    if divisor == 1:
+        return None
+
+    # draft() would change the caller's image, who may have called it already.
+    twin = sys.modules["PIL.Image"].open(image.fp, formats=["JPEG"])
+    if (twin.size, twin.mode) != (image.size, image.mode):
+        return None
+    twin.draft(None, (image.width // divisor, image.height // divisor))
+    if tag in METHODS:
+        twin = twin.transpose(METHODS[tag])
+    return colours(twin, None), for_twin, frame
 
 
 def pixels(image: Any, recipe: _native.Recipe) -> Array:

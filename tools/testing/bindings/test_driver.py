@@ -38,6 +38,26 @@ def test_arrays_on_a_named_engine(engine):
     assert tinycv.last_engine() == engine and np.array_equal(got, WANT)
 
 
+def test_every_layout_on_the_cpu_engine():
+    hwc = FRAME.reshape(48, 32, 3)
+    chw = hwc.transpose(2, 0, 1)
+    planes = chw.copy()
+    for call in (lambda a, **more: tinycv.resize(a, 20, filter="bicubic", **more),
+                 lambda a, **more: tinycv.warp(a, 20, (1, .2, 3, 0, .5, 0), **more),
+                 lambda a, **more: tinycv.letterbox(a, 20, type="f32", **more)[0]):
+        want = call(hwc, engine="user").transpose(2, 0, 1)
+        for stored in (chw, planes, planes[::-1].copy()[::-1],
+                       planes[..., ::-1].copy()[..., ::-1],
+                       hwc[..., ::-1].copy()[..., ::-1].transpose(2, 0, 1)):
+            got = call(stored, layout="chw", engine="cpu")
+            assert tinycv.last_engine() == "cpu" and np.array_equal(got, want)
+
+    out = tinycv.DmaBuf.zeros((3, 20, 20), np.float32)
+    tinycv.letterbox(holding(planes), 20, layout="chw", type="f32", out=out)
+    with out.mapped() as got:
+        assert np.array_equal(got, want)
+
+
 @pytest.mark.parametrize("engine, taken", [("auto", "accel"), ("cpu", "cpu"),
                                            ("user", "user")])
 def test_dmabufs(engine, taken):

@@ -14,6 +14,8 @@ from timm.models._hub import save_config_for_hf
 from torchvision import transforms as v1
 from torchvision.transforms import v2
 
+from tools.testing.python.test_memory import peak_bytes
+
 NORMAL = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
@@ -158,3 +160,19 @@ def test_probes_notice_a_hook():
     normalise.register_forward_hook(lambda _, given, made: made + 1e-4)
     with pytest.raises(tinycv.Refused, match="differ by up to 0.0001"):
         tinycv.Recipe.from_model(v1.Compose([v1.ToTensor(), normalise]))
+
+
+@pytest.mark.parametrize("memory_format", [torch.contiguous_format,
+                                           torch.channels_last])
+def test_tensors_are_read_and_written_in_place(noise, memory_format):
+    recipe = tinycv.Recipe.from_model(
+        torchvision.models.ResNet50_Weights.DEFAULT.transforms())
+    picture = noise(500, 375)
+    want = recipe(picture)[0]
+    batch = v2.functional.pil_to_tensor(picture)[None].contiguous(
+        memory_format=memory_format)
+    out = torch.zeros(3, 224, 224)
+    for given in (batch[0], torchvision.tv_tensors.Image(batch[0])):
+        assert peak_bytes(lambda: recipe(given, layout="chw", out=out)) < 10000
+        assert np.array_equal(out, want)
+        out.zero_()

@@ -153,4 +153,4 @@ def test_the_element_has_every_option():
     listing = run("gst-inspect-1.0", "tinycvtensor").decode()
     properties = re.findall(r"^  ([a-z-]+) +: ", listing, re.MULTILINE)
     assert {name for name, _, _ in _native.options("letterbox")} - {
-        *properties} == {"size", "background", "indices"}
+        *properties} == {"size", "background", "indices", "fast-decode"}
