@@ -50,6 +50,14 @@ def sysroot(arch: Arch, purpose: str = "sysroot",
     return cache.entry(f"sysroot/{arch.name}-{name}", fill)
 
 
+def program(arch: Arch, root: Path, path: str) -> list[str]:
+    """The words that run a program of a sysroot with that one's libraries."""
+    libraries = root / "usr/lib" / arch.triplet
+    (loader,) = libraries.glob("ld-linux-*.so.*")
+    return [str(loader), "--library-path", f"{libraries}:{root}/usr/lib",
+            str(root / path)]
+
+
 def busybox(arch: Arch) -> bytes:
     return (sysroot(arch, "busybox") / "bin/busybox").read_bytes()
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tools.build.host import ROOT, Arch, Command, Failure, host_arch, output
-from tools.build.sysroot import sysroot
+from tools.build.sysroot import program, sysroot
 
 HERE = Path(__file__).parent
 # Debian 12 has no CBMC.
@@ -46,11 +46,8 @@ class Verdict:
 def tool(name: str) -> list[str]:
     """The words that run one of Debian 13's programs with its own libraries."""
     arch = host_arch()
-    usr = sysroot(arch, "sysroot-prove", SUITES) / "usr"
-    libraries = usr / "lib" / arch.triplet
-    (loader,) = libraries.glob("ld-linux-*.so.*")
-    return [str(loader), "--library-path", f"{libraries}:{usr}/lib",
-            str(usr / "bin" / name)]
+    return program(arch, sysroot(arch, "sysroot-prove", SUITES),
+                   f"usr/bin/{name}")
 
 
 def provide_cvc5(options: tuple[str, ...], work: Path) -> None:
