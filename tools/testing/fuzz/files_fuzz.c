@@ -103,16 +103,21 @@ static void read_frames(struct input *input, struct tensor *tensor)
 /* @wishes chooses the command line. */
 static void fuzz_file(uint8_t wishes, const uint8_t *data, size_t size)
 {
-	static const char *const options[][2] = {
-		{ "orient", "--quiet" },       { "orient", "--indices" },
-		{ "orient", "--skip-broken" }, { "orient", "--page=2" },
-		{ "orient", "--layout=chw" },  { "orient", "--layout=nhw" },
-		{ "letterbox", "--size=1" },   { "blur", "--kernel=1" },
+	static const char *const options[][3] = {
+		{ "orient", "--quiet" },
+		{ "orient", "--indices" },
+		{ "orient", "--skip-broken" },
+		{ "orient", "--page=2" },
+		{ "orient", "--layout=chw" },
+		{ "orient", "--layout=nhw" },
+		{ "letterbox", "--size=1" },
+		{ "resize", "--size=2", "--fast-decode" },
+		{ "blur", "--kernel=1" },
 	};
 	const char *const *chosen = options[wishes % ARRAY_SIZE(options)];
 	char path[sizeof("/proc/self/fd/2147483647")];
-	char out[] = "-",
-	     *words[] = { (char *)chosen[0], path, out, (char *)chosen[1] };
+	char out[] = "-", *words[] = { (char *)chosen[0], path, out,
+				       (char *)chosen[1], (char *)chosen[2] };
 	struct request request;
 	struct input input = { .limits = &limits };
 	int fd = memfd_create("input", 0);
@@ -120,7 +125,8 @@ static void fuzz_file(uint8_t wishes, const uint8_t *data, size_t size)
 
 	require(fd >= 0 && write(fd, data, size) == (ssize_t)size);
 	sprintf(path, "/proc/self/fd/%d", fd);
-	require(!parse_request(ARRAY_SIZE(words), words, &request));
+	require(!parse_request(ARRAY_SIZE(words) - !chosen[2], words,
+			       &request));
 	if (!checked(input_open(&input, &request, &tensor)))
 		read_frames(&input, &tensor);
 

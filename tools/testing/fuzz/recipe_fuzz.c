@@ -163,6 +163,30 @@ static void apply(const struct tinycv_recipe *recipe,
 	free(first);
 }
 
+/* What is decoded at a fraction of its size makes a result of the same shape. */
+static void check_reduced(const struct tinycv_recipe *recipe)
+{
+	struct tinycv_image picture = { .width = 803,
+					.height = 610,
+					.channels = 3 };
+	struct tinycv_recipe *reduced;
+	struct tinycv_image full, fast;
+	uint32_t divisor;
+
+	if (tinycv_recipe_reduce(recipe, &picture, TINYCV_ORIENT_FLIP_H,
+				 &divisor, &reduced) ||
+	    !reduced)
+		return;
+
+	require(!tinycv_recipe_output(recipe, &picture, &full));
+	picture.width = (picture.width + divisor - 1) / divisor;
+	picture.height = (picture.height + divisor - 1) / divisor;
+	require(!tinycv_recipe_output(reduced, &picture, &fast));
+	require(fast.width == full.width && fast.height == full.height &&
+		fast.channels == full.channels && fast.batch == full.batch);
+	tinycv_recipe_destroy(reduced);
+}
+
 static void apply_to_frames(const struct tinycv_recipe *recipe)
 {
 	static uint8_t pixels[10 * 12 * 3];
@@ -174,18 +198,22 @@ static void apply_to_frames(const struct tinycv_recipe *recipe)
 		  .aspect_x = 4,
 		  .aspect_y = 3,
 		  .fields = TINYCV_FIELDS_TOP_FIRST },
+		{ .width = 11,
+		  .height = 6,
+		  .format = TINYCV_FORMAT_BGR_PLANAR },
 	};
 	bool letterbox = tinycv_describe_recipe(recipe).op ==
 			 TINYCV_OP_LETTERBOX;
 
 	for (size_t i = 0; i < sizeof(pixels); i++)
 		pixels[i] = i * i;
-	for (int i = 0; i <= letterbox; i++) {
+	for (int i = 0; i < (letterbox ? 3 : 1); i++) {
 		struct tinycv_image src = frames[i];
 
 		src.planes[0].data = pixels;
 		apply(recipe, &src);
 	}
+	check_reduced(recipe);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

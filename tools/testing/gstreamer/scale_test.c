@@ -8,8 +8,9 @@
 #define SMALL RAW "format=RGB,width=32,height=24"
 
 static const char *const formats[] = {
-	"RGB",	"BGRA", "BGRx",	     "GRAY8", "NV12", "NV21", "I420",
-	"YV12", "NV16", "P010_10LE", "NV24",  "YUY2", "UYVY", "GRAY16_LE",
+	"RGB",	"BGRA", "BGRx", "GRAY8",     "NV12",
+	"NV21", "I420", "YV12", "NV16",	     "P010_10LE",
+	"NV24", "YUY2", "UYVY", "GRAY16_LE", "BGRP",
 };
 
 static void it_follows_video_and_crop_metadata(void **state)

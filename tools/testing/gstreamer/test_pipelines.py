@@ -82,7 +82,7 @@ def test_properties_are_the_commands_options(options):
 
 @pytest.mark.parametrize("source, target", [
     *((name, "RGB") for name in "NV12 NV21 I420 YV12 P010_10LE NV16 NV24 YUY2 "
-      "UYVY GRAY8 RGB BGR RGBA BGRA BGRx".split()),
+      "UYVY GRAY8 RGB BGR RGBA BGRA BGRx RGBP BGRP".split()),
     *(("NV12", name) for name in "BGR RGBA BGRA GRAY8 NV12 I420".split()),
     ("YV12", "NV12"), ("P010_10LE", "I420"),
 ])
@@ -91,6 +91,16 @@ def test_scale_gives_the_commands_bytes(source, target):
                  f"video/x-raw,format={target},width=56,height=42")
     assert got == command("resize", source, "160x96", "--size 56x42 "
                           f"--out-format {NAMES.get(target, target)}")
+
+
+@pytest.mark.parametrize("target", ["RGBP", "BGRP"])
+@pytest.mark.parametrize("rotate", [0, 90])
+def test_scale_writes_planes(target, rotate):
+    caps = "width=56,height=56,pixel-aspect-ratio=1/1"
+    scale = f"tinycvscale rotate={rotate} ! video/x-raw,{caps},format="
+    source = "format=NV12,width=160,height=96"
+    assert (launch(source, f"{scale}{target} ! videoconvert ! "
+                   "video/x-raw,format=RGB") == launch(source, f"{scale}RGB"))
 
 
 @pytest.mark.parametrize("elements, operation, options", [
