@@ -6,7 +6,7 @@ VERILATOR ?= verilator
 rtl_list := tools/device/rtl/tinycv.f
 rtl_shipped := $(addprefix $(dir $(rtl_list)),$(filter %.sv,$(file <$(rtl_list))))
 rtl_srcs := $(rtl_shipped) $(wildcard tools/device/sim/*.sv)
-verilate = $(VERILATOR) -Wall --assert --top-module tinycv_accel
+verilate = $(VERILATOR) -Wall --assert
 
 # A model is the core with some parameters. "other" changes each that matters.
 models := default other coverage
@@ -23,7 +23,7 @@ $(O)/rtl/%/model.a: $(rtl_list) $(rtl_srcs) \
 	$(call show,VERILATE)
 	@rm -rf $(@D) && mkdir -p $(@D) && cp tools/device/sim/model.* $(@D)
 	$(Q)$(verilate) $(model-$*) --cc -O3 --x-initial unique --Mdir $(@D) \
-		$(rtl_srcs)
+		--top-module tinycv_accel $(rtl_srcs)
 	+$(Q)$(MAKE) -s -C $(@D) -f Vtinycv_accel.mk CXX='$(CXX)' OPT_FAST=-O2 \
 		OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0 VM_USER_CLASSES=model \
 		--eval='.SECONDEXPANSION:' \
@@ -40,8 +40,9 @@ $(call simulation,$(O)/bin/tinycv-device,default,obj,$(device_srcs))
 device: $(O)/bin/tinycv-device
 
 lint-rtl:
-	$(Q)$(verilate) --lint-only -F $(rtl_list)
-	$(Q)$(verilate) --lint-only $(model-other) $(rtl_srcs)
+	$(Q)$(verilate) --lint-only --top-module tinycv_ip -F $(rtl_list)
+	$(Q)$(verilate) --lint-only --top-module tinycv_accel $(model-other) \
+		$(rtl_srcs)
 
 synth: $(python)
 	$(call tool,build.synth) $(if $(SEEDS),--seeds $(SEEDS))

@@ -25,3 +25,4 @@ tinycv_sink.sv
 tinycv_taps.sv
 tinycv_tile.sv
 tinycv_write_port.sv
+tinycv_ip.v

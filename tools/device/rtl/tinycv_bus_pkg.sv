@@ -5,12 +5,17 @@
 // The bits beyond AddrWidth and DataWidth are zero, and synthesis removes them.
 package tinycv_bus_pkg;
 
+  localparam int OffsetBits = 30;  // of a byte in a buffer
+  localparam int PageBits = 12;
+  localparam int SpanBits = 14;  // of a span's length
+
   // A run of bytes in one plane of an image.
   typedef struct packed {
     logic [1:0] plane;
-    logic [tinycv_pkg::OffsetBits-1:0] offset;
-    logic [tinycv_pkg::SpanBits-1:0] bytes;  // at least 1
+    logic [OffsetBits-1:0] offset;
+    logic [SpanBits-1:0] bytes;  // at least 1
   } span_t;
+  localparam int SpanWidth = 2 + OffsetBits + SpanBits;
 
   // Half of the address of a plane's scatter list.
   typedef struct packed {
@@ -26,7 +31,7 @@ package tinycv_bus_pkg;
     logic [63:0] address;
     logic [3:0] length;  // beats less one
   } burst_t;
-  localparam int BurstBits = 64 + 4;
+  localparam int BurstWidth = 64 + 4;
 
   typedef struct packed {
     logic ar_valid;

@@ -14,7 +14,7 @@ module tinycv_control #(
     input  logic                                    enabled_i,
     input  logic [                            15:0] ring_size_i,
     input  logic [                            31:0] tail_i,
-    input  logic [AddrWidth-1:tinycv_pkg::PageBits] commands_i,
+    input  logic [AddrWidth-1:tinycv_bus_pkg::PageBits] commands_i,
     output logic                                    reset_done_o,
     output logic [                             2:0] status_o,
     output logic [                            31:0] head_o,
@@ -22,7 +22,7 @@ module tinycv_control #(
     output logic                                    busy_o,
 
     output logic                                    load_clear_o,
-    output logic [AddrWidth-1:tinycv_pkg::PageBits] command_o,
+    output logic [AddrWidth-1:tinycv_bus_pkg::PageBits] command_o,
     input  logic                                    loaded_i,
     input  logic                                    bad_command_i,
     input  logic                                    is_tile_i,
@@ -35,7 +35,7 @@ module tinycv_control #(
     output logic stop_o,
     input  logic ports_idle_i
 );
-  localparam int FrameBits = AddrWidth - tinycv_pkg::PageBits;
+  localparam int FrameBits = AddrWidth - tinycv_bus_pkg::PageBits;
 
   typedef enum logic [3:0] {
     Idle,

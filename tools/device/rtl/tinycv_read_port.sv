@@ -8,8 +8,7 @@ module tinycv_read_port #(
     parameter int DataWidth = 64,
     parameter int Clients   = 4,
     parameter int TagBits   = 1,
-    parameter int Bursts    = 32,
-    parameter int BurstBits = tinycv_bus_pkg::BurstBits
+    parameter int Bursts    = 32
 ) (
     input  logic clk_i,
     input  logic reset_i,
@@ -17,10 +16,10 @@ module tinycv_read_port #(
     output logic idle_o,
     output logic error_o,
 
-    input  logic [          Clients-1:0] valid_i,
-    input  logic [Clients*BurstBits-1:0] bursts_i,
-    input  logic [          TagBits-1:0] tag_i,
-    output logic [          Clients-1:0] ready_o,
+    input  logic [Clients-1:0] valid_i,
+    input  logic [Clients*tinycv_bus_pkg::BurstWidth-1:0] bursts_i,
+    input  logic [TagBits-1:0] tag_i,
+    output logic [Clients-1:0] ready_o,
 
     output logic [  Clients-1:0] beat_valid_o,
     output logic [DataWidth-1:0] beat_data_o,
@@ -31,6 +30,8 @@ module tinycv_read_port #(
     output tinycv_bus_pkg::read_request_t  request_o,
     input  tinycv_bus_pkg::read_response_t response_i
 );
+  localparam int BurstWidth = tinycv_bus_pkg::BurstWidth;
+
   tinycv_bus_pkg::burst_t ar_d, ar_q;
   logic [Clients-1:0] chosen_d, chosen_q, asker_q, owner, beat_valid_d;
   logic [TagBits-1:0] tag_q, tag;
@@ -51,7 +52,7 @@ module tinycv_read_port #(
   always_comb begin
     ar_d = 0;
     for (int c = 0; c < Clients; c++) begin
-      if (chosen_q[c]) ar_d = ar_d | bursts_i[c*BurstBits+:BurstBits];
+      if (chosen_q[c]) ar_d = ar_d | bursts_i[c*BurstWidth+:BurstWidth];
     end
   end
 

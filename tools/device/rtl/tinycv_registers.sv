@@ -21,7 +21,7 @@ module tinycv_registers #(
     output logic                                    enabled_o,
     output logic [                            15:0] ring_size_o,
     output logic [                            31:0] tail_o,
-    output logic [AddrWidth-1:tinycv_pkg::PageBits] commands_o,
+    output logic [AddrWidth-1:tinycv_bus_pkg::PageBits] commands_o,
     input  logic                                    reset_done_i,
     input  logic [                             2:0] status_i,
     input  logic [                            31:0] head_i,
@@ -69,7 +69,7 @@ module tinycv_registers #(
   assign response_o = {writing_q, writing_q, b_valid_q, ar_ready, r_valid_q, r_data_q};
   assign ring_size_o = ring_size_q;
   assign tail_o = tail_q;
-  assign commands_o = commands_q[AddrWidth-1:tinycv_pkg::PageBits];
+  assign commands_o = commands_q[AddrWidth-1:tinycv_bus_pkg::PageBits];
   assign unused = ^{request_i.aw_address[1:0], request_i.ar_address[1:0]};
 
   // A write's address and data are taken together, a cycle after both are there.

@@ -35,15 +35,15 @@ module tinycv_scatter #(
     input  logic                   beat_valid_i,
     input  logic [  DataWidth-1:0] beat_data_i
 );
-  localparam int OffsetBits = tinycv_pkg::OffsetBits;
-  localparam int SpanBits = tinycv_pkg::SpanBits;
+  localparam int OffsetBits = tinycv_bus_pkg::OffsetBits;
+  localparam int SpanBits = tinycv_bus_pkg::SpanBits;
   localparam int BeatBits = $clog2(DataWidth / 8);
   localparam int CountBits = SpanBits + 1 - BeatBits;
   localparam int BeatEntries = DataWidth / 64;
 
   // Where these start in an offset: the page, the beat in a group that has its
   // entry, the slot of that group in the cache, the slot's tag, and the block.
-  localparam int PageAt = tinycv_pkg::PageBits;
+  localparam int PageAt = tinycv_bus_pkg::PageBits;
   localparam int BeatAt = PageAt + $clog2(BeatEntries);
   localparam int SlotAt = BeatAt + 4;
   localparam int TagAt = SlotAt + 3;
@@ -160,7 +160,7 @@ module tinycv_scatter #(
           state_d = Failed;
         end else if (burst_ready_i) begin
           at_d   = {at_q[OffsetBits-1:BeatBits+4] + 1'b1, 4'b0};
-          left_d = left_q + ~CountBits'(room);
+          left_d = left_q + ~(CountBits'(room));
           if (burst_last_o) state_d = Idle;
           else state_d = Recall;
         end

@@ -27,7 +27,7 @@ module tinycv_shell #(
 
     // Loading a command. Only this client may hold a beat back.
     output logic                                    load_clear_o,
-    output logic [AddrWidth-1:tinycv_pkg::PageBits] command_o,
+    output logic [AddrWidth-1:tinycv_bus_pkg::PageBits] command_o,
     input  logic                                    fetch_valid_i,
     input  logic [                   AddrWidth-1:0] fetch_address_i,
     input  logic [                             3:0] fetch_length_i,
@@ -63,7 +63,7 @@ module tinycv_shell #(
     input  logic [DataWidth/8-1:0] word_strobes_i,
     output logic                   word_ready_o
 );
-  logic [AddrWidth-1:tinycv_pkg::PageBits] commands;
+  logic [AddrWidth-1:tinycv_bus_pkg::PageBits] commands;
   logic [31:0] head, tail;
   logic [15:0] ring_size;
   logic [2:0] status;
@@ -164,7 +164,7 @@ module tinycv_shell #(
 
   // Lets the datapath go on with its words while the target's list is read.
   tinycv_fifo #(
-      .Width(2 + tinycv_pkg::OffsetBits + tinycv_pkg::SpanBits),
+      .Width(tinycv_bus_pkg::SpanWidth),
       .Depth(16)
   ) u_targets (
       .clk_i,
@@ -244,13 +244,13 @@ module tinycv_shell #(
   );
 
 `ifndef SYNTHESIS
-  localparam int Bytes = DataWidth / 8;
+  localparam int BeatBits = $clog2(DataWidth / 8);
 
   always @(posedge clk_i) begin
     if (!reset_i && fetch_valid_i && fetch_ready_o) begin
-      given_fetch_is_aligned : assert (int'(fetch_address_i[11:0]) % Bytes == 0);
+      given_fetch_is_aligned : assert (fetch_address_i[BeatBits-1:0] == 0);
       given_fetch_is_in_one_page :
-      assert (int'(fetch_address_i[11:0]) + int'(fetch_length_i) * Bytes < 4096);
+      assert (~fetch_address_i[11:BeatBits] >= (12 - BeatBits)'(fetch_length_i));
     end
   end
 `endif

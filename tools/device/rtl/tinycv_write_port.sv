@@ -71,7 +71,7 @@ module tinycv_write_port #(
   end
 
   assign takes_word = word_valid_i && word_ready_o;
-  assign spare_d = spare_q + SpareBits'(takes_word) + (starts ? ~SpareBits'(aw_q.length) : 0);
+  assign spare_d = spare_q + SpareBits'(takes_word) + (starts ? ~(SpareBits'(aw_q.length)) : 0);
   assign open_d = starts == answered_q ? open_q : starts ? open_q + 1'b1 : open_q - 1'b1;
   assign flush_d = stop_i && no_lengths;
   assign error_d = !stop_i && (error_o || response_i.b_valid && response_i.b_error);

@@ -21,7 +21,7 @@ module tinycv_axi_rules #(
     input logic halted_i,
     input logic busy_i
 );
-  localparam int Bytes = DataWidth / 8;
+  localparam int BeatBits = $clog2(DataWidth / 8);
   // The most cycles that the core may take over each of these.
   localparam logic [3:0] StopCycles = 5;  // from a RESET to the last burst's start
   localparam logic [3:0] AckCycles = 12;  // from an idle bus to RESET_ACK
@@ -135,7 +135,7 @@ module tinycv_axi_rules #(
 
   // Aligned, and within 4 KiB.
   function automatic logic is_sound(input logic [11:0] address, input logic [3:0] length);
-    is_sound = 32'(address) % Bytes == 0 && 32'(address) + 32'(length) * Bytes < 4096;
+    is_sound = address[BeatBits-1:0] == 0 && 13'(address) + (13'(length) << BeatBits) < 4096;
   endfunction
 
   always @(posedge clk_i) begin
