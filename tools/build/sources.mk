@@ -22,15 +22,14 @@ PICTURES ?= $(filter-out $(if $(SYSROOT),gif ffmpeg),$(all_pictures))
 ifneq ($(filter-out $(all_pictures),$(PICTURES)),)
 $(error PICTURES may name only these: $(all_pictures))
 endif
-picture_srcs = $(patsubst %,tools/cli/%.c,\
-	$(sort $1 $(foreach name,$1,$(sources-$(name)))))
-sources-png := png_file canvas exif
-sources-jpeg := exif
-sources-webp := exif
-sources-tiff := tiff_samples
-sources-gif := canvas
-sources-ffmpeg := demuxer decoder truncation still bmp rare video video_pixels \
-	video_tags video_unpack y4m_header
+picture_srcs = $(sort $(if $(filter ffmpeg,$1),$(wildcard tools/cli/video/*.c)) \
+	$(foreach name,$1,$(sources-$(name):%=tools/cli/pictures/%.c)))
+sources-png := png png_file canvas exif
+sources-jpeg := jpeg exif
+sources-webp := webp exif
+sources-tiff := tiff tiff_samples
+sources-gif := gif canvas
+sources-ffmpeg := still bmp rare
 packages-png := libpng libexif
 packages-jpeg := libjpeg libexif
 packages-webp := libwebp libwebpdemux libexif
@@ -38,8 +37,10 @@ packages-tiff := libtiff-4
 # These are loaded when a file needs them, so only their headers are used.
 headers-ffmpeg := libavformat libavcodec libavutil libswscale
 
+cli_folders := tools/cli $(addprefix tools/cli/,common options commands selftest \
+	files arrays pictures video)
 cli_base_srcs := $(filter-out $(call picture_srcs,$(all_pictures)),\
-	$(wildcard tools/cli/*.c tools/cli/selftest/*.c))
+	$(wildcard $(cli_folders:=/*.c)))
 cli_srcs := $(cli_base_srcs) $(call picture_srcs,$(sort $(PICTURES)))
 cli_packages := $(sort zlib $(foreach name,$(PICTURES),$(packages-$(name))))
 cli_libs = $(call pkg_libs,$(cli_packages)) -lm \
@@ -68,9 +69,9 @@ cflags-lib/core/kernels/dotprod := $(core_cflags) \
 cflags-lib/core/kernels/neon := $(core_cflags) \
 	$(if $(call predefined,__arm__),$(neon_flags))
 
-cflags-tools/cli = $(call pkg_cflags,$(cli_packages) \
+cli_cflags = -Itools/cli $(call pkg_cflags,$(cli_packages) \
 	$(foreach name,$(PICTURES),$(headers-$(name))))
-cflags-tools/cli/selftest = $(cflags-tools/cli)
+$(foreach folder,$(cli_folders),$(eval cflags-$(folder) = $$(cli_cflags)))
 cflags-drivers/accel/tinycv/lower := -Idrivers/accel/tinycv
 $(foreach folder,host guest fuzz stress,\
 	$(eval cflags-tools/testing/$(folder) := -Itools/testing/common))

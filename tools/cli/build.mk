@@ -4,7 +4,7 @@
 pictures_stamp := $(O)/with-pictures$(subst $() ,,$(addprefix -,$(sort $(PICTURES))))
 $(pictures_stamp): $(if $(wildcard $(pictures_stamp)),,FORCE) | $(O)/
 	$(Q)rm -f $(O)/with-pictures* && touch $@
-$(foreach variant,$(variants),$(call objects,$(variant),tools/cli/format.c)): \
+$(foreach variant,$(variants),$(call objects,$(variant),tools/cli/files/format.c)): \
 	$(pictures_stamp)
 
 # What PICTURES= gives, from the same objects, for the tests.

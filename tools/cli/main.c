@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "failure.h"
-#include "request.h"
+#include "common/failure.h"
+#include "options/request.h"
 
 /*
  * Keeps a file or the node from taking the number of a closed standard stream.

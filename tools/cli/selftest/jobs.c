@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "../clock.h"
-#include "../failure.h"
+#include "common/clock.h"
+#include "common/failure.h"
 #include "jobs.h"
 
 /*

@@ -3,7 +3,7 @@
 #ifndef CLI_SELFTEST_JOBS_H
 #define CLI_SELFTEST_JOBS_H
 
-#include "../request.h"
+#include "options/request.h"
 
 #define SAMPLE_COUNT 16
 

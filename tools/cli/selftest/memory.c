@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "../failure.h"
+#include "common/failure.h"
 #include "memory.h"
 
 #define HEAPS "/dev/dma_heap/"

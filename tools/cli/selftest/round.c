@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "../failure.h"
+#include "common/failure.h"
 #include "round.h"
 
 static const char *const side_names[SIDES] = { "source", "destination" };

@@ -10,7 +10,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "../failure.h"
+#include "common/failure.h"
 #include "table.h"
 
 #define DEFAULT_SEED 1

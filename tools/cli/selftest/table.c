@@ -2,7 +2,7 @@
 #include <math.h>
 #include <sys/param.h>
 
-#include "../failure.h"
+#include "common/failure.h"
 #include "table.h"
 
 #define NAME_WIDTH 21

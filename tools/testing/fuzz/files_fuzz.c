@@ -11,9 +11,9 @@
 
 #include <zlib.h>
 
-#include "failure.h"
+#include "common/failure.h"
+#include "files/input.h"
 #include "fuzzer.h"
-#include "input.h"
 
 #define MAX_WORDS 32
 #define PNG_SIGNATURE 8

@@ -82,7 +82,7 @@ def test_each_choice_of_formats_is_offered(command):
             == {"ffmpeg", "gif"})
 
     loaded = re.findall(r'"(lib\w+)\.so\."',
-                        (ROOT / "tools/cli/ffmpeg.c").read_text())
+                        (ROOT / "tools/cli/video/ffmpeg.c").read_text())
     assert set(offered["ffmpeg"].split(",")[3].split()) == set(loaded)
 
 

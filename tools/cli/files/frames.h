@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: MIT */
+/* The frames of a video or of a raw stream. */
+#ifndef CLI_FRAMES_H
+#define CLI_FRAMES_H
+
+#include "common/shape.h"
+#include "options/request.h"
+
+/* A reader's result: the next frame needs the description that has just been set. */
+#define FRAMES_CHANGED 2
+
+/**
+ * struct tags - How stored frames are understood, for the status line
+ * @codec: Of a video, or NULL.
+ * @pixels: The name of their pixel format.
+ * @size: Their size, before they are rotated.
+ * @matrix: The name of their matrix, or NULL if they need none.
+ * @range: The name of their range, or NULL if they need none.
+ * @transfer: The name of an HDR transfer function, or NULL.
+ * @assumes_matrix: Neither a tag nor an option gives the matrix.
+ * @assumes_range: Neither a tag nor an option gives the range.
+ * @aspect: The shape of a pixel; zeros if it is square.
+ * @fields: One of &enum tinycv_fields.
+ * @turns: Clockwise quarter turns that make them upright.
+ * @flips: The flags of tinycv_orient() that apply after @turns.
+ */
+struct tags {
+	const char *codec;
+	const char *pixels;
+	struct size size;
+	const char *matrix;
+	const char *range;
+	const char *transfer;
+	bool assumes_matrix;
+	bool assumes_range;
+	struct size aspect;
+	uint32_t fields;
+	uint32_t turns;
+	uint32_t flips;
+};
+
+/**
+ * struct frames - What each frame is like
+ * @image: Its description as the job gets it, upright and with no memory.
+ * @bytes: Its size, padding included.
+ * @count: How many the file holds, or 0 if that is not known.
+ * @tags: Of the first frame.
+ * @hint: What to check if raw frames do not come out even.
+ */
+struct frames {
+	struct tinycv_image image;
+	uint64_t bytes;
+	uint64_t count;
+	struct tags tags;
+	const char *hint;
+};
+
+static inline bool has_alpha(uint32_t format)
+{
+	return tinycv_describe_format(format).flags & TINYCV_FORMAT_HAS_ALPHA;
+}
+
+/* Fills in @frames, which starts as zeros. */
+int raw_open(FILE *file, const struct value *options,
+	     const struct tinycv_limits *limits, struct frames *frames);
+
+/* Reads the frame after the first @done. Returns 1, or 0 at the end. */
+int raw_read(FILE *file, const struct frames *frames, uint64_t done,
+	     uint8_t *to);
+
+/* Prints a status line after @name, unless the tags change nothing. */
+void tags_report(const struct tags *tags, const char *name);
+
+/* Plane @index of a packed frame behind a pointer, as an image of its own. */
+struct tinycv_image plane_of(const struct tinycv_image *frame,
+			     unsigned int index);
+
+#endif /* CLI_FRAMES_H */
