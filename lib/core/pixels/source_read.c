@@ -4,6 +4,7 @@
  * counted in the frame, and its columns are only those inside the frame.
  */
 #include "source_read.h"
+#include "kernels/prefetch.h"
 
 static void read_pixels(struct tcv_reader *reader, u32 c,
 			const struct tcv_span *span, u8 *out)
@@ -198,6 +199,26 @@ void tcv_source_read(struct tcv_reader *reader, const struct tcv_span *span,
 		read_inside(reader, &in_frame, planes);
 }
 
+/* Interleaves adjacent columns of plain planes. Here @span counts rows of the crop. */
+static void merge_in_place(struct tcv_reader *reader,
+			   const struct tcv_span *span, u8 *out)
+{
+	const struct tcv_source *source = reader->source;
+	const size_t x = (size_t)span->selection->columns[span->first] *
+			 tcv_plane_pitch(source);
+	u8 *rows[TCV_MAX_PLANAR_CHANNELS];
+
+	for (u32 p = 0; p < source->planes; p++) {
+		rows[p] = (u8 *)tcv_component_row(reader, p,
+						  source->crop.y + span->y) +
+			  x;
+		tcv_prefetch_run(rows[p] + (span->ahead ?: 1) *
+						   reader->strides[p],
+				 span->count);
+	}
+	source->kernels->merge(rows, source->planes, out, span->count);
+}
+
 void tcv_source_read_packed(struct tcv_reader *reader,
 			    const struct tcv_span *span, u8 *out)
 {
@@ -207,6 +228,11 @@ void tcv_source_read_packed(struct tcv_reader *reader,
 		u8 *planes[TCV_MAX_PLANAR_CHANNELS] = { out };
 
 		tcv_source_read(reader, span, planes);
+		return;
+	}
+	if (tcv_source_has_plain_planes(source) &&
+	    span->selection->gathers[0].adjacent) {
+		merge_in_place(reader, span, out);
 		return;
 	}
 	tcv_source_read(reader, span, reader->planes);
