@@ -122,8 +122,11 @@ int narrow_float(uint64_t *bits);
 /* Like viewers, takes a senseless value of TIFF's tag to mean upright. */
 int turn_upright(struct tensor *tensor, uint32_t orientation);
 
-/* What turn_upright() does, as the flags of tinycv_orient(): the flips come last. */
-uint32_t upright_flags(uint32_t orientation);
+/* The shape that turn_upright() gives. */
+struct shape upright_shape(const struct shape *shape, uint32_t orientation);
+
+/* The upright edges that are stored last, as tinycv_recipe_reduce() takes them. */
+uint32_t upright_flips(uint32_t orientation);
 
 /* The orientation that an XMP packet states, or 0. */
 uint32_t xmp_orientation(const void *xmp, size_t size);

@@ -372,13 +372,13 @@ static int read_orientation(j_decompress_ptr jpeg, struct source *source,
 
 /* If the recipe refuses the picture, the job will say so. */
 static void reduce(j_decompress_ptr jpeg, const struct tinycv_recipe *recipe,
-		   uint32_t flags, struct shape *shape)
+		   uint32_t orientation, struct shape *shape)
 {
-	const bool sideways = flags & TINYCV_ORIENT_TRANSPOSE;
-	const uint32_t flips = flags & ~TINYCV_ORIENT_TRANSPOSE;
+	const struct shape full = upright_shape(shape, orientation);
+	const uint32_t flips = upright_flips(orientation);
 	const struct tinycv_image upright = {
-		.width = sideways ? shape->height : shape->width,
-		.height = sideways ? shape->width : shape->height,
+		.width = full.width,
+		.height = full.height,
 		.channels = shape->channels,
 	};
 	uint32_t divisor;
@@ -458,8 +458,7 @@ static int decode(j_decompress_ptr jpeg, struct source *source,
 	    read_orientation(jpeg, source, &orientation))
 		return FAILED;
 	if (source->reducing)
-		reduce(jpeg, source->reducing, upright_flags(orientation),
-		       &tensor->shape);
+		reduce(jpeg, source->reducing, orientation, &tensor->shape);
 
 	jpeg_start_decompress(jpeg);
 	if (read_rows(jpeg, tensor) || finish(jpeg))

@@ -5,67 +5,87 @@
 #include "common/failure.h"
 #include "files/format.h"
 
-#define UPRIGHT 1
 #define XMP_NAME "tiff:Orientation"
 
-/* For each value of the tag, how the stored rows and columns are walked. */
-static const struct {
-	bool right_to_left;
-	bool bottom_to_top;
-	bool transposed;
-} walks[] = {
-	[2] = { true, false, false }, [3] = { true, true, false },
-	[4] = { false, true, false }, [5] = { false, false, true },
-	[6] = { false, true, true },  [7] = { true, true, true },
-	[8] = { true, false, true },
-};
+#define FLIP_H TINYCV_ORIENT_FLIP_H
+#define FLIP_V TINYCV_ORIENT_FLIP_V
+#define TRANSPOSE TINYCV_ORIENT_TRANSPOSE
 
-uint32_t upright_flags(uint32_t orientation)
+/* For each value of the tag, the flags of tinycv_orient() that undo it. */
+static uint32_t flags_of(uint32_t orientation)
 {
-	bool across, down;
+	static const uint8_t flags[] = {
+		[2] = FLIP_H,
+		[3] = FLIP_H | FLIP_V,
+		[4] = FLIP_V,
+		[5] = TRANSPOSE,
+		[6] = TRANSPOSE | FLIP_V,
+		[7] = TRANSPOSE | FLIP_H | FLIP_V,
+		[8] = TRANSPOSE | FLIP_H,
+	};
 
-	if (orientation >= ARRAY_SIZE(walks))
-		return 0;
+	return orientation < ARRAY_SIZE(flags) ? flags[orientation] : 0;
+}
 
-	across = walks[orientation].right_to_left;
-	down = walks[orientation].bottom_to_top;
-	if (walks[orientation].transposed)
-		return TINYCV_ORIENT_TRANSPOSE |
-		       (down ? TINYCV_ORIENT_FLIP_H : 0) |
-		       (across ? TINYCV_ORIENT_FLIP_V : 0);
-	return (across ? TINYCV_ORIENT_FLIP_H : 0) |
-	       (down ? TINYCV_ORIENT_FLIP_V : 0);
+uint32_t upright_flips(uint32_t orientation)
+{
+	uint32_t flags = flags_of(orientation);
+
+	if (!(flags & TRANSPOSE))
+		return flags;
+	return (flags & FLIP_V ? FLIP_H : 0) | (flags & FLIP_H ? FLIP_V : 0);
+}
+
+struct shape upright_shape(const struct shape *shape, uint32_t orientation)
+{
+	struct shape upright = *shape;
+
+	if (flags_of(orientation) & TRANSPOSE) {
+		upright.width = shape->height;
+		upright.height = shape->width;
+	}
+	return upright;
+}
+
+static struct tinycv_image image_of(const struct tensor *picture)
+{
+	return (struct tinycv_image){ .planes[0].data = picture->data,
+				      .width = picture->shape.width,
+				      .height = picture->shape.height,
+				      .channels = picture->shape.channels,
+				      .type = picture->shape.type };
+}
+
+static int orient(const struct tensor *from, const struct tensor *to,
+		  uint32_t flags)
+{
+	TINYCV_OPTS(tinycv_open_opts, opts, .engine = TINYCV_ENGINE_USER);
+	struct tinycv_image src = image_of(from), dst = image_of(to);
+	struct tinycv *ctx = NULL;
+	int err = tinycv_open(&ctx, &opts) ?:
+			  tinycv_orient(ctx, &src, &dst, 0, flags);
+
+	tinycv_close(ctx);
+	return library(err);
 }
 
 int turn_upright(struct tensor *tensor, uint32_t orientation)
 {
-	struct shape *shape = &tensor->shape;
-	ptrdiff_t width = (ptrdiff_t)shape->width;
-	ptrdiff_t height = (ptrdiff_t)shape->height;
-	ptrdiff_t across = (ptrdiff_t)shape->channels;
-	ptrdiff_t down = across * width;
-	ptrdiff_t steps[MAX_RANK] = { [MAX_RANK - 1] = 1 };
-	ptrdiff_t first = 0;
-	bool transposed;
+	struct tensor upright = {
+		.shape = upright_shape(&tensor->shape, orientation),
+	};
+	uint32_t flags = flags_of(orientation);
 
-	if (orientation <= UPRIGHT || orientation >= ARRAY_SIZE(walks))
+	if (!flags)
 		return 0;
-
-	if (walks[orientation].right_to_left) {
-		first += (width - 1) * across;
-		across = -across;
+	if (tensor_reserve(&upright, shape_bytes(&upright.shape)) ||
+	    orient(tensor, &upright, flags)) {
+		tensor_free(&upright);
+		return FAILED;
 	}
-	if (walks[orientation].bottom_to_top) {
-		first += (height - 1) * down;
-		down = -down;
-	}
-
-	transposed = walks[orientation].transposed;
-	shape->height = transposed ? width : height;
-	shape->width = transposed ? height : width;
-	steps[1] = transposed ? across : down;
-	steps[2] = transposed ? down : across;
-	return tensor_gather(tensor, first, steps);
+	tensor_free(tensor);
+	*tensor = upright;
+	return 0;
 }
 
 /* The value is an attribute or an element. */
