@@ -15,6 +15,7 @@
 #include "blur.h"
 #include "box.h"
 #include "convolve.h"
+#include "dot.h"
 #include "floats.h"
 #include "gather.h"
 #include "move.h"
@@ -60,6 +61,10 @@
 	X(box_pixels, tcv_box_pixels_fn) \
 	X(resample8, tcv_resample_fn) \
 	X(resample16, tcv_resample_fn) \
+	X(dot_load, tcv_dot_load_fn) \
+	X(dot_load_yuv, tcv_dot_load_yuv_fn) \
+	X(dot_h, tcv_dot_h_fn) \
+	X(dot_v, tcv_dot_v_fn) \
 	X(floats_h, tcv_floats_h_fn) \
 	X(floats_weigh, tcv_floats_weigh_fn) \
 	X(blur_v, tcv_blur_v_fn) \
@@ -97,12 +102,14 @@
  * @granule: A gather's stores of more than half a group are slow unless they
  *	are a multiple of this apart.
  * @block_order: How the shuffle kernels want their tables.
+ * @dot_shape: How the dot kernels want their data.
  */
 struct tcv_kernels {
 	const char *name;
 	u32 window;
 	u32 granule;
 	enum tcv_block_order block_order;
+	struct tcv_dot_shape dot_shape;
 
 	TCV_EACH_KERNEL(TCV_KERNEL_MEMBER)
 };
@@ -125,7 +132,7 @@ extern const struct tcv_kernels tcv_dotprod_kernels;
 /*
  * Puts the entries that @back_end has into @table, which starts as a copy of
  * the scalar one. The caller finds out whether the CPU can run them. A back end
- * has both of shuffle_h and shuffle_v, or neither.
+ * has both of shuffle_h and shuffle_v, or neither, and all dot kernels or none.
  */
 void tcv_kernels_override(struct tcv_kernels *table,
 			  const struct tcv_kernels *back_end);

@@ -17,7 +17,7 @@ static void begin(void **state, u32 seed)
 
 static const struct tcv_kernels *either_kernels(u32 seed)
 {
-	return seed % 3 ? tcv_best_kernels() : &tcv_scalar_kernels;
+	return tcv_kernels_at(seed % tcv_kernels_count());
 }
 
 static void simd_equals_scalar(void **state)
@@ -26,7 +26,8 @@ static void simd_equals_scalar(void **state)
 
 	for (u32 seed = 0; seed < trial_count(1500); seed++) {
 		begin(state, seed);
-		trial_run(&trial, simd, TCV_PIECE, 0, 1);
+		trial_run(&trial, seed % 2 ? simd : tcv_kernels_at(1),
+			  TCV_PIECE, 0, 1);
 		trial_compare(&trial);
 		trial_end(&trial);
 	}

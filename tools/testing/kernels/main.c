@@ -148,6 +148,7 @@ static void use(const struct tcv_kernels *kernels)
 
 	reference = *kernels;
 	tcv_kernels_override(&reference, &tcv_scalar_kernels);
+	reference.dot_shape = kernels->dot_shape;
 	scalar.kernels = &reference;
 	simd.kernels = kernels;
 }

@@ -15,4 +15,18 @@
 #define TCV_PROTOTYPE(entry, type) type TCV_KERNEL(entry);
 TCV_EACH_KERNEL(TCV_PROTOTYPE)
 
+#define VEC_BYTES 64U
+
+#include "kernels/generic/types.h"
+
+static __always_inline vec vec_load(const void *from)
+{
+	return (vec)_mm512_loadu_si512(from);
+}
+
+static __always_inline void vec_store(void *to, vec value)
+{
+	_mm512_storeu_si512(to, (__m512i)value);
+}
+
 #endif /* TCV_AVX512_H */

@@ -3,5 +3,8 @@
 
 #define ENTRY(entry, type) .entry = tcv_scalar_##entry,
 
-const struct tcv_kernels tcv_scalar_kernels = { .name = "scalar",
-						TCV_EACH_KERNEL(ENTRY) };
+const struct tcv_kernels tcv_scalar_kernels = {
+	.name = "scalar",
+	.dot_shape = { TCV_DOT_PAIR_WORDS, 2, TCV_DOT_TILE },
+	TCV_EACH_KERNEL(ENTRY)
+};

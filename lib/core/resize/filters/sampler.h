@@ -77,6 +77,7 @@ static inline s32 tcv_io_prepare(const struct tcv_io *io, u32 y, u32 count)
 /**
  * struct tcv_sampler - An implementation of a filter; see &struct tcv_op
  * @packs: It gives the sink interleaved pixels, and not the source's planes.
+ * @any_layout: It gives the sink interleaved pixels or planes, as the sink says.
  * @needs: Adds its memory and its work, including that of reading and writing
  *	rows.
  * @plan: Allocates and fills in its plan.
@@ -88,6 +89,7 @@ static inline s32 tcv_io_prepare(const struct tcv_io *io, u32 y, u32 count)
  */
 struct tcv_sampler {
 	bool packs;
+	bool any_layout;
 	void (*needs)(const struct tcv_pass *pass, struct tcv_needs *needs);
 	void (*plan)(const struct tcv_pass *pass, u64 *arena);
 	void (*open)(const void *plan, struct tcv_io *io, u64 *arena);
@@ -109,6 +111,10 @@ extern const struct tcv_sampler tcv_bilinear_float_sampler;
 extern const struct tcv_sampler tcv_convolve_sampler;
 extern const struct tcv_sampler tcv_box_sampler;
 extern const struct tcv_sampler tcv_resample_sampler;
+extern const struct tcv_sampler tcv_dot_sampler;
+
+/* Whether tcv_dot_sampler can take the place of the filter's own. */
+bool tcv_dot_takes(const struct tcv_pass *pass);
 
 #define TCV_TYPES_SMALL_INT                                  \
 	(BIT(DRM_TINYCV_TYPE_U8) | BIT(DRM_TINYCV_TYPE_S8) | \

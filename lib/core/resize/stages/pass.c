@@ -69,8 +69,12 @@ static void describe_sampling(struct plan *plan,
 	sink->in_reversed = source->conversion.reversed;
 
 	plan->sampler = tcv_choose_sampler(pass, &job->target);
-	if (plan->sampler->packs)
+	if (plan->sampler->packs || plan->sampler->any_layout)
 		sink->in_planes = 1;
+	/* A sink that has anything to do works on planes. */
+	if (plan->sampler->any_layout &&
+	    !tcv_sink_is_direct(sink, &job->target))
+		sink->in_planes = sink->in_channels;
 	tcv_sink_describe(sink, &job->target, arena);
 }
 

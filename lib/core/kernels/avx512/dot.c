@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* The resampler for bytes with VNNI: four taps by each of three digits. */
+#include "avx512.h"
+
+#define GROUP 4U
+#define DIGITS 3
+
+/* @bytes is 8 or 16. Quad n comes from @rows[n * @step]. */
+static __always_inline vec lanes_load(const u8 *const *rows, size_t step,
+				      size_t at, u32 bytes)
+{
+	__m128i parts[4];
+	__m512i all;
+
+#pragma GCC unroll 4
+	for (size_t i = 0; i < 4; i++) {
+		const void *from = rows[i * step] + at;
+
+		parts[i] = bytes == QUAD_BYTES ? _mm_loadu_si128(from) :
+						 _mm_loadl_epi64(from);
+	}
+	all = _mm512_inserti32x4(_mm512_castsi128_si512(parts[0]), parts[1], 1);
+	return (vec)_mm512_inserti32x4(_mm512_inserti32x4(all, parts[2], 2),
+				       parts[3], 3);
+}
+
+static __always_inline void lanes_store(u8 *const *rows, size_t step, size_t at,
+					vec value)
+{
+	const __m512i all = (__m512i)value;
+
+	_mm_storeu_si128((void *)(rows[0] + at), _mm512_castsi512_si128(all));
+	_mm_storeu_si128((void *)(rows[step] + at),
+			 _mm512_extracti32x4_epi32(all, 1));
+	_mm_storeu_si128((void *)(rows[2 * step] + at),
+			 _mm512_extracti32x4_epi32(all, 2));
+	_mm_storeu_si128((void *)(rows[3 * step] + at),
+			 _mm512_extracti32x4_epi32(all, 3));
+}
+
+static __always_inline vec lanes_shuffle(vec value, quad order)
+{
+	return (vec)_mm512_shuffle_epi8((__m512i)value,
+					_mm512_broadcast_i32x4((__m128i)order));
+}
+
+static __always_inline void lanes_zip(vec *out, vec a, vec b)
+{
+	out[0] = (vec)_mm512_unpacklo_epi32((__m512i)a, (__m512i)b);
+	out[1] = (vec)_mm512_unpackhi_epi32((__m512i)a, (__m512i)b);
+}
+
+struct sums {
+	vec_s32 of[GROUP][DIGITS];
+};
+
+static __always_inline void add_group(struct sums *sums, const u8 *taps,
+				      const u8 *weights)
+{
+#pragma GCC unroll 12
+	for (size_t i = 0; i < GROUP * DIGITS; i++) {
+		const vec bytes = vec_load(taps + i / DIGITS * VEC_BYTES);
+		const vec digits =
+			vec_splat(tcv_load32(weights + i % DIGITS * GROUP), 4);
+
+		/* With the intrinsic, GCC copies each sum to and fro. */
+		__asm__("vpdpbusd %2, %1, %0"
+			: "+v"(sums->of[i / DIGITS][i % DIGITS])
+			: "v"(bytes), "v"(digits));
+	}
+}
+
+/* Two vectors of results, in 16 bits each. */
+static __always_inline __m512i rounded(const vec_s32 *a, const vec_s32 *b)
+{
+	const vec_s32 first = a[2] + ((a[1] + (a[0] >> 8)) >> 8);
+	const vec_s32 second = b[2] + ((b[1] + (b[0] >> 8)) >> 8);
+
+	return _mm512_mulhrs_epi16(_mm512_packs_epi32((__m512i)first,
+						      (__m512i)second),
+				   _mm512_set1_epi16(BIT(31 -
+							 TCV_RESAMPLE_BITS)));
+}
+
+static __always_inline vec results(const struct sums *sums)
+{
+	const vec order = {
+		0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15
+	};
+	const __m512i bytes =
+		_mm512_packus_epi16(rounded(sums->of[0], sums->of[1]),
+				    rounded(sums->of[2], sums->of[3]));
+
+	return (vec)_mm512_permutexvar_epi32((__m512i)order, bytes);
+}
+
+static __always_inline vec weigh(u8 *const *groups, size_t at,
+				 const u8 *weights, u32 count)
+{
+	struct sums sums = {};
+
+	do {
+		add_group(&sums, *groups++ + at, weights);
+		weights += GROUP * sizeof(s32);
+	} while (--count);
+	return results(&sums);
+}
+
+#include "kernels/generic/dot.h"
+
+#define PAIR_ORDER 0, 1, 2, 3
+#define CENTRE 0
+#define LOADED_TILES 2
+
+static __always_inline vec lanes_less(vec bytes, vec less)
+{
+	return (vec)_mm512_subs_epu8((__m512i)bytes, (__m512i)less);
+}
+
+/* In each quad, eight pixels of one row and then of the other. */
+struct two_rows {
+	__m512 bytes;
+};
+
+static __always_inline __m512i one_row(const vec_s32 *luma, vec_s32 chroma)
+{
+	const __m128i tops = (__m128i)(quad){ 0x0302, 0x0706, 0x0b0a, 0x0f0e };
+	const __m512i both =
+		_mm512_mask_shuffle_epi8((__m512i)(luma[1] + chroma),
+					 0x3333333333333333,
+					 (__m512i)(luma[0] + chroma),
+					 _mm512_broadcast_i32x4(tops));
+
+	return _mm512_srai_epi16(both, TCV_MATRIX_BITS - 16);
+}
+
+static __always_inline struct two_rows two_rows(const vec_s32 *upper,
+						vec_s32 upper_chroma,
+						const vec_s32 *lower,
+						vec_s32 lower_chroma)
+{
+	const __m512i bytes = _mm512_packus_epi16(one_row(upper, upper_chroma),
+						  one_row(lower, lower_chroma));
+
+	return (struct two_rows){ (__m512)bytes };
+}
+
+static __always_inline void store_tile(u8 *out, struct two_rows upper,
+				       struct two_rows lower)
+{
+	vec_store(out, (vec)_mm512_shuffle_ps(upper.bytes, lower.bytes,
+					      _MM_SHUFFLE(2, 0, 2, 0)));
+	vec_store(out + GROUP_BYTES,
+		  (vec)_mm512_shuffle_ps(upper.bytes, lower.bytes,
+					 _MM_SHUFFLE(3, 1, 3, 1)));
+}
+
+#include "kernels/generic/dot_yuv.h"
