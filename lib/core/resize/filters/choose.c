@@ -63,6 +63,12 @@ static const struct tcv_sampler *choose_bilinear(const struct tcv_pass *pass)
 		       &tcv_bilinear_shuffle_sampler;
 }
 
+static const struct tcv_sampler *choose_general(const struct tcv_pass *pass)
+{
+	return tcv_dot_takes(pass) ? &tcv_dot_sampler :
+				     tcv_filters[pass->filter].sampler;
+}
+
 const struct tcv_sampler *tcv_choose_sampler(const struct tcv_pass *pass,
 					     const struct tcv_target *target)
 {
@@ -74,7 +80,7 @@ const struct tcv_sampler *tcv_choose_sampler(const struct tcv_pass *pass,
 	if (tcv_source_is_oriented(source) ||
 	    geom->part.width < geom->src_width ||
 	    geom->part.height < geom->src_height)
-		return tcv_filters[filter].sampler;
+		return choose_general(pass);
 
 	/* Bilinear on floats is no copy: it makes every NaN the quiet one. */
 	if (keeps_size(geom) && (filter == DRM_TINYCV_FILTER_NEAREST ||
@@ -89,5 +95,5 @@ const struct tcv_sampler *tcv_choose_sampler(const struct tcv_pass *pass,
 	if (filter == DRM_TINYCV_FILTER_AREA && source->direct &&
 	    has_small_boxes(geom))
 		return &tcv_box_sampler;
-	return tcv_filters[filter].sampler;
+	return choose_general(pass);
 }
