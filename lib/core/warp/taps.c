@@ -33,20 +33,39 @@ static ptrdiff_t nearest(s32 at, u32 length)
 	return clamp_t(s32, at, 0, length - 1);
 }
 
+/* Whole pixels, or one colour of a planar frame; and where their taps go. */
+struct plane {
+	const u8 *first;
+	ptrdiff_t stride;
+	const u8 *fill;
+	u8 *pairs[2];
+};
+
+static __always_inline struct plane
+plane_of(const struct tcv_warp_source *source, struct tcv_warp_taps *taps,
+	 u32 c)
+{
+	return (struct plane){
+		.first = taps->first[c],
+		.stride = source->frame.components[c].stride,
+		.fill = source->fill + c,
+		.pairs = { tcv_warp_row(taps, 0, c), tcv_warp_row(taps, 1, c) },
+	};
+}
+
 /* Fetches the pair that starts at (@x, @y), which may lie anywhere. */
 static __always_inline void
-fetch_near_edge(const struct tcv_warp_source *source, const u8 *first, s32 x,
+fetch_near_edge(const struct tcv_warp_source *source, struct plane plane, s32 x,
 		s32 y, u8 *pair, size_t pixel)
 {
 	const struct tcv_frame *frame = &source->frame;
-	const u8 *row =
-		first + nearest(y, frame->height) * frame->components[0].stride;
+	const u8 *row = plane.first + nearest(y, frame->height) * plane.stride;
 
 	for (s32 n = 0; n < 2; n++) {
 		const u8 *from = row + nearest(x + n, frame->width) * pixel;
 
 		if (source->constant && lies_outside(frame, x + n, y))
-			from = source->fill;
+			from = plane.fill;
 		__builtin_memcpy(pair + n * pixel, from, pixel);
 	}
 }
@@ -64,7 +83,8 @@ static __always_inline bool is_within(const struct tcv_warp_taps *taps,
  * frame.
  */
 static __always_inline size_t fetch_fringe(const struct tcv_warp_source *source,
-					   struct tcv_warp_taps *taps, size_t i,
+					   const struct tcv_warp_taps *taps,
+					   struct plane plane, size_t i,
 					   size_t end, ptrdiff_t way, u32 pixel)
 {
 	const u32 size = 2 * tcv_warp_lanes(pixel);
@@ -74,8 +94,8 @@ static __always_inline size_t fetch_fringe(const struct tcv_warp_source *source,
 	const bool constant = source->constant;
 	u8 fill[2 * TCV_WARP_LANES] = {};
 
-	__builtin_memcpy(fill, source->fill, pixel);
-	__builtin_memcpy(fill + pixel, source->fill, pixel);
+	__builtin_memcpy(fill, plane.fill, pixel);
+	__builtin_memcpy(fill + pixel, plane.fill, pixel);
 	for (; i != end && !is_within(taps, i, columns, height - 1); i += way) {
 		s32 x = taps->x.pixels[i], y = taps->y.pixels[i];
 		bool outside = constant &&
@@ -84,12 +104,11 @@ static __always_inline size_t fetch_fringe(const struct tcv_warp_source *source,
 #pragma GCC unroll 2
 		for (s32 row = 0; row < 2; row++) {
 			if (outside)
-				__builtin_memcpy(taps->pairs[row] + i * size,
+				__builtin_memcpy(plane.pairs[row] + i * size,
 						 fill, size);
 			else
-				fetch_near_edge(source, taps->first[0], x,
-						y + row,
-						taps->pairs[row] + i * size,
+				fetch_near_edge(source, plane, x, y + row,
+						plane.pairs[row] + i * size,
 						pixel);
 		}
 	}
@@ -98,15 +117,17 @@ static __always_inline size_t fetch_fringe(const struct tcv_warp_source *source,
 
 /* Positions are monotonic, so the outputs inside the frame form a single run. */
 static __always_inline void fetch_pixels(const struct tcv_warp_source *source,
-					 struct tcv_warp_taps *taps,
+					 struct tcv_warp_taps *taps, u32 c,
 					 size_t count, u32 pixel)
 {
-	const ptrdiff_t stride = source->frame.components[0].stride;
+	const struct plane plane = plane_of(source, taps, c);
+	const ptrdiff_t stride = plane.stride;
 	const u32 size = 2 * tcv_warp_lanes(pixel);
-	const u8 *const first = taps->first[0];
-	size_t i = fetch_fringe(source, taps, 0, count, 1, pixel);
+	const u8 *const first = plane.first;
+	size_t i = fetch_fringe(source, taps, plane, 0, count, 1, pixel);
 	size_t end =
-		fetch_fringe(source, taps, count - 1, i - 1, -1, pixel) + 1;
+		fetch_fringe(source, taps, plane, count - 1, i - 1, -1, pixel) +
+		1;
 
 #pragma GCC unroll 4
 	for (; i < end; i++) {
@@ -115,8 +136,8 @@ static __always_inline void fetch_pixels(const struct tcv_warp_source *source,
 		u64 upper = tcv_load_sized(top, size);
 		u64 lower = tcv_load_sized(top + stride, size);
 
-		tcv_store_sized(taps->pairs[0] + i * size, upper, size);
-		tcv_store_sized(taps->pairs[1] + i * size, lower, size);
+		tcv_store_sized(plane.pairs[0] + i * size, upper, size);
+		tcv_store_sized(plane.pairs[1] + i * size, lower, size);
 	}
 }
 
@@ -168,19 +189,29 @@ static void fetch_components(const struct tcv_warp_source *source,
 	}
 }
 
+/* Whether each colour of the output has a gray image of its own in the frame. */
+static bool has_plain_planes(const struct tcv_warp_source *source)
+{
+	return source->planes == TCV_COLOURS && !source->conversion.matrix &&
+	       source->frame.components[0].pitch == 1;
+}
+
 void tcv_warp_fetch(const struct tcv_warp_source *source,
 		    struct tcv_warp_taps *taps, u32 count)
 {
-	if (!source->packed) {
+	if (has_plain_planes(source)) {
+		for (u32 c = 0; c < TCV_COLOURS; c++)
+			fetch_pixels(source, taps, c, count, 1);
+	} else if (!source->packed) {
 		fetch_components(source, taps, 0, count);
 		fetch_components(source, taps, 1, count);
 	} else if (source->pixel == 1) {
-		fetch_pixels(source, taps, count, 1);
+		fetch_pixels(source, taps, 0, count, 1);
 	} else if (source->pixel == 2) {
-		fetch_pixels(source, taps, count, 2);
+		fetch_pixels(source, taps, 0, count, 2);
 	} else if (source->pixel == 3) {
-		fetch_pixels(source, taps, count, 3);
+		fetch_pixels(source, taps, 0, count, 3);
 	} else {
-		fetch_pixels(source, taps, count, 4);
+		fetch_pixels(source, taps, 0, count, 4);
 	}
 }
