@@ -162,7 +162,7 @@ static void steps_equal_letterboxes_in_turn(void **state)
 
 static void assert_tiles(const char *canvas, const char *overview, u32 first)
 {
-	struct tinycv_geometry whole, tile;
+	struct tinycv_geometry whole, tile, each[3 * 7 + 1];
 	char text[200];
 
 	run(canvas, &frame, want);
@@ -186,6 +186,13 @@ static void assert_tiles(const char *canvas, const char *overview, u32 first)
 			 32 * whole.to_source[0]) < 0.000001);
 	assert_true(fabs(tile.to_source[5] - whole.to_source[5] -
 			 8 * whole.to_source[4]) < 0.000001);
+
+	assert_works(tinycv_recipe_tiles(recipe, &frame, each,
+					 ARRAY_SIZE(each)));
+	assert_memory_equal(&each[first + 5], &tile, sizeof(tile));
+	assert_int_equal(tinycv_recipe_tiles(recipe, &frame, each,
+					     ARRAY_SIZE(each) + 1),
+			 -EINVAL);
 
 	run("size=16x8\nfit=stretch\nfilter=bicubic", &frame, want);
 	assert_memory_equal(got + (size_t)(first ? 0 : 21) * 384, want, 384);
@@ -322,6 +329,48 @@ static void nonsense_is_refused_with_its_line(void **state)
 			fail_msg("%s: %s", cases[i][0], tinycv_last_error());
 }
 
+static u32 divisor_for(const char *text, u32 width, u32 flips,
+		       struct tinycv_value *crop)
+{
+	const struct tinycv_image picture = { .width = width,
+					      .height = 800,
+					      .channels = 3 };
+	struct tinycv_recipe *reduced;
+	u32 divisor;
+
+	assert_works(parse(text));
+	assert_works(tinycv_recipe_reduce(recipe, &picture, flips, &divisor,
+					  &reduced));
+	assert_true(!reduced == (divisor == 1));
+	assert_works(tinycv_recipe_get(reduced ?: recipe, "crop", crop));
+	tinycv_recipe_destroy(reduced);
+	return divisor;
+}
+
+static void a_reduced_recipe_leaves_out_a_partial_pixel(void **state)
+{
+	const char *fast = "size=50\nfast-decode";
+	struct tinycv_value crop;
+	u32 divisor;
+
+	assert_int_equal(divisor_for("size=50", 801, 0, &crop), 1);
+	assert_int_equal(divisor_for(fast, 801, 0, &crop), 8);
+	assert_true(crop.at[0] == 0 && crop.at[2] == 100);
+	assert_int_equal(divisor_for(fast, 801, TINYCV_ORIENT_FLIP_H, &crop),
+			 8);
+	assert_true(crop.at[0] == 1 && crop.at[2] == 100);
+	assert_int_equal(divisor_for(fast, 807, 0, &crop), 8);
+	assert_true(crop.at[0] == 0 && crop.at[2] == 101);
+
+	/* At an eighth, the edge would move by half an output pixel. */
+	assert_int_equal(divisor_for("size=100\nfast-decode", 804, 0, &crop),
+			 4);
+	assert_int_equal(tinycv_recipe_reduce(recipe, &frame,
+					      TINYCV_ORIENT_TRANSPOSE, &divisor,
+					      NULL),
+			 -EINVAL);
+}
+
 static int teardown(void **state)
 {
 	tinycv_recipe_destroy(recipe);
@@ -336,6 +385,7 @@ int main(void)
 		cmocka_unit_test(content_is_placed_as_models_do),
 		cmocka_unit_test(steps_equal_letterboxes_in_turn),
 		cmocka_unit_test(tiles_are_the_canvas_cut_up),
+		cmocka_unit_test(a_reduced_recipe_leaves_out_a_partial_pixel),
 		cmocka_unit_test(a_recipe_is_one_call_of_one_job),
 		cmocka_unit_test(an_option_beside_a_file_fits_it_or_is_refused),
 		cmocka_unit_test(nonsense_is_refused_with_its_line),

@@ -210,3 +210,17 @@ def test_the_command_on_planes(command, nchw, dtype, operation, options):
     got = command.apply(operation, planes, layout="chw", **options)
     assert np.array_equal(interleaved(got), command.apply(
         operation, interleaved(planes), **options))
+
+
+def test_each_number_of_a_mapping_renews_its_table():
+    """The library keeps the last one."""
+    ramp = np.arange(256, dtype=np.uint8)[None]
+    options = {"rescale": 1, "mean": [3, 4, 5], "std": [2, 2, 2], "scale": 1,
+               "zero_point": 0, "type": "s16"}
+    for change in ({}, {"mean": [3, 4, 9]}, {"std": [2, 2, 4]}, {"rescale": 2},
+                   {"scale": 4}, {"zero_point": 7}, {"type": "u8"}):
+        options.update(change)
+        values = ((ramp[..., None] * float(options["rescale"]) - options["mean"])
+                  / options["std"] / options["scale"])
+        assert np.array_equal(tinycv.letterbox(ramp, (256, 1), **options)[0],
+                              np.rint(values) + options["zero_point"])

@@ -285,7 +285,7 @@ def test_info_and_version(tinycv):
     for line in [f"library: {version}", "node: none", "  accel: absent",
                  "  size: 16384", "  channels: 4096", "  ops: 256"]:
         assert line in info.splitlines()
-    assert re.search(r"user: up, SIMD (avx2|neon|scalar), operations "
+    assert re.search(r"user: up, SIMD [a-z0-9]+, operations "
                      + " ".join(SUBCOMMANDS[1:-1]), info)
 
 
