@@ -8,9 +8,13 @@ rtl_shipped := $(addprefix $(dir $(rtl_list)),$(filter %.sv,$(file <$(rtl_list))
 rtl_srcs := $(rtl_shipped) $(wildcard tools/device/sim/*.sv)
 verilate = $(VERILATOR) -Wall --assert
 
-# A model is the core with some parameters. "other" changes each that matters.
-models := default other coverage
+# A model is the core with some parameters. "other" changes each that matters to
+# blending and resampling.
+models := default other smallest largest coverage
 model-other := -GDataWidth=128 -GAddrWidth=32 -GLineBytes=256 "-GPooling=1'b0"
+model-smallest := -GAddrWidth=32 -GLineBytes=256 "-GPooling=1'b0" \
+	"-GResampling=1'b0"
+model-largest := -GDataWidth=128 -GAddrWidth=64 -GLineBytes=8192
 model-coverage := --coverage-line
 
 device_srcs := $(wildcard tools/device/*.c tools/device/sim/*.c)
@@ -36,8 +40,11 @@ simulation = $(eval $1: $(O)/rtl/$(strip $2)/model.a)$(eval $(call program,\
 
 $(call simulation,$(O)/bin/tinycv-device,default,obj,$(device_srcs))
 
-.PHONY: device lint-rtl synth
+.PHONY: device rtl-package lint-rtl synth
 device: $(O)/bin/tinycv-device
+
+rtl-package: $(python)
+	$(call tool,build.hw_package)
 
 lint-rtl:
 	$(Q)$(verilate) --lint-only --top-module tinycv_ip -F $(rtl_list)

@@ -3,6 +3,7 @@
 #include <linux/dma-mapping.h>
 #include <linux/interrupt.h>
 #include <linux/moduleparam.h>
+#include <linux/slab.h>
 
 #include "tinycv_bo.h"
 #include "tinycv_device.h"
@@ -114,7 +115,7 @@ static void tinycv_engine_yield(struct tinycv_engine *engine)
 {
 	struct tinycv_job *job = tinycv_engine_end_turn(engine);
 
-	job->accel.place = tinycv_lower_place(&engine->lowering);
+	job->accel.place = tinycv_lower_place(engine->lowering);
 	tinycv_job_paused(job);
 	tinycv_sched_yield(job);
 }
@@ -130,7 +131,7 @@ static void tinycv_engine_lower(struct tinycv_engine *engine, u32 index)
 		if (op->dst[i])
 			lists.dst[i] = tinycv_dma_list(op->dst[i]);
 	}
-	tinycv_lower_begin(&engine->lowering, &engine->caps.logic, &op->task,
+	tinycv_lower_begin(engine->lowering, &engine->caps.logic, &op->task,
 			   &lists);
 }
 
@@ -146,7 +147,7 @@ static void tinycv_engine_write_command(struct tinycv_engine *engine)
 {
 	bool notify = ++engine->commands % NOTIFY_EVERY == 0;
 
-	engine->cycles += tinycv_lower_next(&engine->lowering,
+	engine->cycles += tinycv_lower_next(engine->lowering,
 					    tinycv_ring_claim(&engine->ring),
 					    notify ? TINYCV_HW_NOTIFY : 0,
 					    tinycv_engine_budget(engine));
@@ -166,7 +167,7 @@ static bool tinycv_engine_goes_on(const struct tinycv_engine *engine)
 		return false;
 	return tinycv_engine_budget(engine) ||
 	       (job->accel.partial &&
-		tinycv_lower_is_in_row(&engine->lowering));
+		tinycv_lower_is_in_row(engine->lowering));
 }
 
 /*
@@ -186,7 +187,7 @@ static void tinycv_engine_advance(struct tinycv_engine *engine)
 		else
 			tinycv_engine_lower(engine, state->begun++);
 		/* An operation may have no command at all. */
-		state->partial = !tinycv_lower_is_done(&engine->lowering);
+		state->partial = !tinycv_lower_is_done(engine->lowering);
 	}
 
 	if (engine->commands != before)
@@ -234,7 +235,7 @@ static void tinycv_engine_run(struct tinycv_engine *engine,
 		tinycv_engine_start_job(job);
 	if (state->partial) {
 		tinycv_engine_lower(engine, state->begun - 1);
-		tinycv_lower_seek(&engine->lowering, &state->place);
+		tinycv_lower_seek(engine->lowering, &state->place);
 	}
 
 	engine->commands = 0;
@@ -473,6 +474,22 @@ static int tinycv_engine_start(struct tinycv_engine *engine)
 	return devm_add_action_or_reset(dev, tinycv_engine_unbind, engine);
 }
 
+static void tinycv_engine_free_lowering(struct drm_device *drm, void *lowering)
+{
+	kvfree(lowering);
+}
+
+/* Its weights make it too large to ask for contiguous pages. */
+static int tinycv_engine_alloc_lowering(struct tinycv_engine *engine)
+{
+	engine->lowering = kvzalloc(sizeof(*engine->lowering), GFP_KERNEL);
+	if (!engine->lowering)
+		return -ENOMEM;
+	return drmm_add_action_or_reset(&engine->tdev->drm,
+					tinycv_engine_free_lowering,
+					engine->lowering);
+}
+
 struct tinycv_engine *tinycv_engine_probe(struct tinycv_device *tdev,
 					  void __iomem *regs,
 					  void __iomem *doorbell, int irq)
@@ -498,8 +515,10 @@ struct tinycv_engine *tinycv_engine_probe(struct tinycv_device *tdev,
 	INIT_WORK(&engine->unbind_work, tinycv_engine_unbind_work);
 	init_waitqueue_head(&engine->idle);
 
-	err = tinycv_sched_init(&engine->sched, &tdev->drm,
-				tinycv_engine_run_work);
+	err = tinycv_engine_alloc_lowering(engine);
+	if (!err)
+		err = tinycv_sched_init(&engine->sched, &tdev->drm,
+					tinycv_engine_run_work);
 	if (!err)
 		err = tinycv_engine_start(engine);
 	return err ? ERR_PTR(err) : engine;

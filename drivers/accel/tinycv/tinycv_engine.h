@@ -25,7 +25,8 @@
  * @job: The job whose turn it is, or NULL. The ring holds no other's commands.
  * @commands: Commands written in this turn.
  * @cycles: Their predicted cycles.
- * @lowering: The state of the job's latest operation.
+ * @lowering: The state of the job's latest operation, and the weights of the last
+ *	one that was resampled.
  * @busy_cycles: The BUSY register, when the node's counter was last updated.
  * @progress: The ring's progress at the watchdog's last check.
  * @turn_began: When the turn did.
@@ -46,7 +47,7 @@ struct tinycv_engine {
 	struct tinycv_job *job;
 	u32 commands;
 	u32 cycles;
-	struct tinycv_lowering lowering;
+	struct tinycv_lowering *lowering;
 	u32 busy_cycles;
 	u32 progress;
 	ktime_t turn_began;

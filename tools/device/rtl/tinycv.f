@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: MIT
 // The files of the core, packages first. Their paths are relative to this list.
+tinycv_hw_pkg.sv
 tinycv_pkg.sv
 tinycv_bus_pkg.sv
 tinycv_accel.sv
+tinycv_blend.sv
+tinycv_clamp.sv
 tinycv_command.sv
 tinycv_control.sv
 tinycv_convert.sv
@@ -10,19 +13,24 @@ tinycv_delay.sv
 tinycv_divide.sv
 tinycv_fifo.sv
 tinycv_halves.sv
+tinycv_horizontal.sv
 tinycv_line.sv
 tinycv_pack.sv
 tinycv_passes.sv
+tinycv_pool.sv
 tinycv_ram.sv
 tinycv_read_port.sv
-tinycv_reduce.sv
 tinycv_registers.sv
 tinycv_results.sv
 tinycv_sampler.sv
 tinycv_scatter.sv
 tinycv_shell.sv
 tinycv_sink.sv
+tinycv_spans.sv
+tinycv_table.sv
 tinycv_taps.sv
 tinycv_tile.sv
+tinycv_vertical.sv
+tinycv_weigh.sv
 tinycv_write_port.sv
 tinycv_ip.v

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-// The tinycv accelerator: version 2 of the hardware interface.
+// The tinycv accelerator: version 3 of the hardware interface.
 //
 // The ports have the names that FPGA tools recognise as AXI. Everything is on the
 // rising edge of aclk, the reset too, and no output follows an input within a cycle.
@@ -8,6 +8,7 @@ module tinycv_accel #(
     parameter int AddrWidth = 40,  // 32 to 64
     parameter int LineBytes = 32 * DataWidth,  // a power of two, 256 to 8192
     parameter bit Pooling = 1,
+    parameter bit Resampling = 1,
     parameter logic [3:0] AxiCache = 4'b0011,
     parameter logic [2:0] AxiProt = 3'b010
 ) (
@@ -63,10 +64,11 @@ module tinycv_accel #(
     input  logic [            1:0] m_axi_rresp,
     input  logic                   m_axi_rlast
 );
-  localparam logic [31:0] Version = 32'h00020000;
-  localparam logic [31:0] Modes = 1 << tinycv_pkg::ModeBlend |
-      (Pooling ? 1 << tinycv_pkg::ModeMax | 1 << tinycv_pkg::ModeMean : 0);
-  localparam int TagBits = 7;
+  localparam logic [31:0] Version = tinycv_hw_pkg::VersionMajor << 16;
+  localparam logic [31:0] Modes = 1 << tinycv_hw_pkg::ModeBlend |
+      (Pooling ? 1 << tinycv_hw_pkg::ModeMax | 1 << tinycv_hw_pkg::ModeMean : 0) |
+      (Resampling ? 1 << tinycv_hw_pkg::ModeResample : 0);
+  localparam int TagBits = tinycv_pkg::RouteBits;
   localparam logic [2:0] BeatSize = 3'($clog2(DataWidth / 8));
   localparam logic [1:0] Incrementing = 2'b01;
 
@@ -136,7 +138,8 @@ module tinycv_accel #(
   assign unused = ^{m_axi_bresp[0], m_axi_rresp[0], read_request, write_request};
 
   tinycv_pkg::load_t load;
-  logic [AddrWidth-1:tinycv_pkg::PageBits] command;
+  tinycv_hw_pkg::header_t header;
+  logic [AddrWidth-1:tinycv_bus_pkg::PageBits] command;
   logic [AddrWidth-1:0] fetch_address;
   logic [3:0] fetch_length;
   logic fetch_valid, fetch_ready, fetch_beat_valid, fetch_beat_ready;
@@ -202,7 +205,8 @@ module tinycv_accel #(
 
   tinycv_command #(
       .DataWidth(DataWidth),
-      .AddrWidth(AddrWidth)
+      .AddrWidth(AddrWidth),
+      .Modes    (Modes[3:0])
   ) u_command (
       .clk_i(aclk),
       .clear_i(load_clear),
@@ -215,6 +219,7 @@ module tinycv_accel #(
       .beat_data_i(beat_data),
       .beat_ready_o(fetch_beat_ready),
       .load_o(load),
+      .header_o(header),
       .loaded_o(loaded),
       .bad_o(bad_command),
       .is_tile_o(is_tile),
@@ -222,14 +227,15 @@ module tinycv_accel #(
   );
 
   tinycv_tile #(
-      .DataWidth(DataWidth),
-      .LineBytes(LineBytes),
-      .Pooling  (Pooling),
-      .TagBits  (TagBits)
+      .DataWidth (DataWidth),
+      .LineBytes (LineBytes),
+      .Pooling   (Pooling),
+      .Resampling(Resampling)
   ) u_tile (
       .clk_i(aclk),
       .clear_i(tile_clear),
       .load_i(load),
+      .header_i(header),
       .done_o(tile_done),
       .directory_o(directory),
       .source_valid_o(source_valid),

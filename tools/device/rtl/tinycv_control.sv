@@ -67,16 +67,16 @@ module tinycv_control #(
 
     unique case (state_q)
       Idle: begin
-        fault_d = tinycv_pkg::StatusBadRing;
+        fault_d = 3'(tinycv_hw_pkg::BadRing);
         if (reset_wanted_i) state_d = Halted;
         else if (enabled_i && pending_q && overrun_q) state_d = Abort;
         else if (enabled_i && pending_q) state_d = Load;
       end
       Load, Run: begin
-        fault_d = bad_address_i ? tinycv_pkg::StatusBadAddress : tinycv_pkg::StatusBadCommand;
+        fault_d = {1'b0, bad_address_i ? tinycv_hw_pkg::BadAddress : tinycv_hw_pkg::BadCommand};
         if (reset_wanted_i) begin
           state_d = Abort;
-          fault_d = tinycv_pkg::StatusOk;
+          fault_d = 3'(tinycv_hw_pkg::Ok);
         end else if (bad_address_i || bad_command_i) begin
           state_d = Abort;
         end else if (state_q == Load && loaded_i && is_tile_i) begin
@@ -110,7 +110,7 @@ module tinycv_control #(
         end else if (reset_wanted_i) begin
           reset_done_d = 1;
           head_d = 0;
-          status_d = tinycv_pkg::StatusOk;
+          status_d = 3'(tinycv_hw_pkg::Ok);
         end
       end
       default: state_d = Abort;
@@ -133,7 +133,7 @@ module tinycv_control #(
     if (reset_i) begin
       state_q <= Idle;
       head_o <= 0;
-      status_o <= tinycv_pkg::StatusOk;
+      status_o <= 3'(tinycv_hw_pkg::Ok);
       {reset_done_o, event_o, busy_o} <= 0;
       {load_clear_o, tile_clear_o, stop_o} <= '1;
     end else begin

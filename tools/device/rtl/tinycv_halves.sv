@@ -22,16 +22,25 @@ module tinycv_halves (
   assign got_o = want_i && !held_q && full_q != 0;
 
   always_ff @(posedge clk_i) begin
-    free_q <= free_q + 2'(gives_back) - 2'(claim_i);
-    full_q <= full_q + 2'(filled_i) - 2'(got_o);
-    if (want_i) held_q <= got_o;
-    if (got_o) half_o <= !half_o;
-
     if (clear_i) begin
       free_q <= 2;
       full_q <= 0;
       held_q <= 0;
       half_o <= 1;
+    end else begin
+      free_q <= free_q + 2'(gives_back) - 2'(claim_i);
+      full_q <= full_q + 2'(filled_i) - 2'(got_o);
+      held_q <= want_i ? got_o : held_q;
+      half_o <= half_o ^ got_o;
     end
   end
+
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    if (!clear_i) begin
+      claims_a_free_half : assert (!claim_i || free_o);
+      fills_a_claimed_half : assert (3'(free_q) + 3'(full_q) + 3'(held_q) + 3'(filled_i) <= 2);
+    end
+  end
+`endif
 endmodule

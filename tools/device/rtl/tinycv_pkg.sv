@@ -1,58 +1,24 @@
 // SPDX-License-Identifier: MIT
-// Constants and types of the core. tinycv_hw.h has the same layouts for software.
+// Types and latencies that the modules of the datapath share.
+//
+// A pipelined module delays the tap that it is given along with its data. Where a
+// module has to know another's latency instead, it is here, and is asserted. The widths
+// of the structures are spelt out for Icarus, and Verilator's lint checks them.
 package tinycv_pkg;
 
-  localparam int OffsetBits = 30;  // of a byte in a buffer
-  localparam int PageBits = 12;
-  localparam int SpanBits = 14;  // of the length of a row's part
-  localparam int PositionBits = 13;  // of a tap in a line
-  localparam int Lanes = 4;
-  localparam int Lines = 3;
-  localparam int SumBits = 25;
+  localparam int RamCycles = 2;  // from an address to its data
+  localparam int WeighCycles = 5;  // of tinycv_weigh
+  localparam int PoolRestCycles = 5;  // idle, between two passes into tinycv_pool
 
-  // A command: the header, then the columns, then two words for each pass.
-  localparam int HeaderWords = 44;
-  localparam int MaxColumns = 512;
-  localparam int MaxPasses = 234;
-
-  localparam logic [8:0] WordControl = 0;
-  localparam logic [8:0] WordCounts = 1;
-  localparam logic [8:0] WordSampling = 2;
-  localparam logic [8:0] WordFill = 3;
-  localparam logic [8:0] WordLines = 4;
-  localparam logic [8:0] WordBlack = 5;
-  localparam logic [8:0] WordBias = 6;
-  localparam logic [8:0] WordLuma = 7;
-  localparam logic [8:0] WordChroma = 8;  // four of them
-  localparam logic [8:0] WordStoring = 12;
-  localparam logic [8:0] WordSpans = 13;  // one for each source plane
-  localparam logic [8:0] WordSources = 16;  // four for each plane, as below
-  localparam logic [8:0] WordTargets = 32;
-
-  localparam logic [1:0] PlanePagesLow = 0;
-  localparam logic [1:0] PlanePagesHigh = 1;
-  localparam logic [1:0] PlaneOffset = 2;
-  localparam logic [1:0] PlaneStride = 3;
-
-  localparam logic [1:0] KindTile = 1;
-  localparam logic [1:0] KindValues = 2;
-
-  localparam logic [1:0] ModeBlend = 0;
-  localparam logic [1:0] ModeMax = 1;
-  localparam logic [1:0] ModeMean = 2;
-
-  localparam logic [2:0] StatusOk = 0;
-  localparam logic [2:0] StatusBadRing = 1;
-  localparam logic [2:0] StatusBadCommand = 2;
-  localparam logic [2:0] StatusBadAddress = 3;
+  localparam int PositionBits = 14;  // of a tap in a line
+  localparam int PhaseBits = 4;  // of a byte in a bus word
+  localparam int SumBits = 25;  // of a pooled total
 
   // One word of a command, on its way to the module that keeps it.
   typedef struct packed {
-    logic header;
-    logic column;
-    logic pass;
-    logic [Lanes-1:0] value;
-    logic [8:0] index;  // within its part of the command
+    logic [15:0] to;  // one bit for each table
+    logic [3:0] lanes;  // that get a value
+    logic [11:0] index;
     logic [31:0] data;
   } load_t;
 
@@ -60,21 +26,23 @@ package tinycv_pkg;
   typedef struct packed {
     logic half;
     logic [1:0] rows;  // lower, upper
-    logic [Lines-1:0] lines;
+    logic [2:0] lines;
     logic fills;  // It is the last span of its pass.
   } route_t;
+  localparam int RouteBits = 7;
 
-  // One sweep over the columns, with an upper and a lower source row.
+  // A pass whose spans have been asked for.
   typedef struct packed {
     logic fetched;  // It has lines of its own, and not those of the pass before.
-    logic first;  // of its output row
+    logic first;
     logic last;
     logic [1:0] fill;  // lower, upper
     logic [7:0] weight;
-    logic [2*Lines*4-1:0] phases;  // where each line's bytes start in its first word
+    logic [23:0] phases;  // where each of the six lines starts in its first word
   } pass_t;
+  localparam int PassBits = 37;
 
-  // What goes down the sampler's pipeline beside the two pixels of a tap.
+  // What goes down the sampler's pipeline beside the four pixels of a tap.
   typedef struct packed {
     logic valid;
     logic first;  // of its column
@@ -82,21 +50,44 @@ package tinycv_pkg;
     logic ends;  // Its column is the last of the pass.
     logic first_pass;
     logic last_pass;
+    logic [1:0] row_fill;  // lower, upper
+    logic [1:0] column_fill;  // right, left
     logic [7:0] down;  // the pass's weight
     logic [7:0] across;  // the column's
   } tap_t;
+  localparam int TapBits = 26;
 
-  // How results lie in the destination.
+  // The pixels of a tap. Each has a byte for each lane.
   typedef struct packed {
-    logic planar;
-    logic [1:0] size;  // An element has 1 << size bytes.
-  } element_t;
+    logic [31:0] lower_right;
+    logic [31:0] upper_right;
+    logic [31:0] lower_left;
+    logic [31:0] upper_left;
+  } quad_t;
 
-  // A step of the packer. A span is opened, given its bytes, and closed.
+  // A stream of output pixels. It never stalls: its source first claims a row.
+  typedef struct packed {
+    logic valid;
+    logic last;  // of its row
+    logic [31:0] lanes;
+  } pixel_t;
+  localparam int PixelBits = 34;
+
+  // Two pixels that the horizontal pass has made, one below the other.
+  typedef struct packed {
+    logic valid;
+    logic [2:0] pair;  // of rows in the ring
+    logic [7:0] column;
+    logic [63:0] pixels;
+  } scaled_t;
+
+  // Work for the packer. A span is opened, given its bytes, and closed.
   typedef struct packed {
     logic opens;
     logic closes;
+    logic [2:0] skip;  // bytes of the data before those that count
     logic [3:0] count;  // bytes; when it opens, where they start in a bus word
-  } step_t;
+  } piece_t;
+  localparam int PieceBits = 9;
 
 endpackage

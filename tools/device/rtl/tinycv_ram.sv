@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 // A memory with one write port and one read port, for block RAM.
 //
-// The data of an address comes two cycles later. Nothing may depend on reading
-// an address in the cycle in which it is written.
+// The data of an address comes RamCycles later. Nothing may depend on reading an
+// address in the cycle in which it is written.
 module tinycv_ram #(
     parameter int Width = 32,
     parameter int Depth = 512,
@@ -17,7 +17,11 @@ module tinycv_ram #(
 );
   localparam int PartBits = Width / Parts;
 
-  (* no_rw_check *) logic [Width-1:0] memory[Depth];
+  if (tinycv_pkg::RamCycles != 2) begin : gen_bad_cycles
+    $error("RamCycles must match the registers of tinycv_ram");
+  end
+
+  (* no_rw_check, ram_style = "block" *) logic [Width-1:0] memory[Depth];
   logic [Width-1:0] data_q;
 
   always_ff @(posedge clk_i) begin

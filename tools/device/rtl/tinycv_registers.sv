@@ -29,26 +29,26 @@ module tinycv_registers #(
     input  logic                                    event_i,
     input  logic                                    busy_i
 );
-  localparam logic [31:0] Magic = 32'h56435954;
+  localparam logic [31:0] Magic = tinycv_hw_pkg::Magic;
 
-  localparam logic [11:0] RegMagic = 12'h00;
-  localparam logic [11:0] RegVersion = 12'h04;
-  localparam logic [11:0] RegModes = 12'h08;
-  localparam logic [11:0] RegDmaBits = 12'h0c;
-  localparam logic [11:0] RegResetAck = 12'h10;
-  localparam logic [11:0] RegStatus = 12'h14;
-  localparam logic [11:0] RegHead = 12'h18;
-  localparam logic [11:0] RegProgress = 12'h1c;
-  localparam logic [11:0] RegEvents = 12'h24;
-  localparam logic [11:0] RegBusy = 12'h28;
-  localparam logic [11:0] RegLineBytes = 12'h2c;
-  localparam logic [11:0] RegReset = 12'h80;
-  localparam logic [11:0] RegEnable = 12'h84;
-  localparam logic [11:0] RegRingSize = 12'h88;
-  localparam logic [11:0] RegTail = 12'h8c;
-  localparam logic [11:0] RegCommandsLo = 12'h90;
-  localparam logic [11:0] RegCommandsHi = 12'h94;
-  localparam logic [11:0] RegEventsAck = 12'ha0;
+  localparam logic [11:0] RegMagic = 12'(tinycv_hw_pkg::RegMagic);
+  localparam logic [11:0] RegVersion = 12'(tinycv_hw_pkg::RegVersion);
+  localparam logic [11:0] RegModes = 12'(tinycv_hw_pkg::RegModes);
+  localparam logic [11:0] RegDmaBits = 12'(tinycv_hw_pkg::RegDmaBits);
+  localparam logic [11:0] RegResetAck = 12'(tinycv_hw_pkg::RegResetAck);
+  localparam logic [11:0] RegStatus = 12'(tinycv_hw_pkg::RegStatus);
+  localparam logic [11:0] RegHead = 12'(tinycv_hw_pkg::RegHead);
+  localparam logic [11:0] RegProgress = 12'(tinycv_hw_pkg::RegProgress);
+  localparam logic [11:0] RegEvents = 12'(tinycv_hw_pkg::RegEvents);
+  localparam logic [11:0] RegBusy = 12'(tinycv_hw_pkg::RegBusy);
+  localparam logic [11:0] RegLineBytes = 12'(tinycv_hw_pkg::RegLineBytes);
+  localparam logic [11:0] RegReset = 12'(tinycv_hw_pkg::RegReset);
+  localparam logic [11:0] RegEnable = 12'(tinycv_hw_pkg::RegEnable);
+  localparam logic [11:0] RegRingSize = 12'(tinycv_hw_pkg::RegRingSize);
+  localparam logic [11:0] RegTail = 12'(tinycv_hw_pkg::RegTail);
+  localparam logic [11:0] RegCommandsLo = 12'(tinycv_hw_pkg::RegCommandsLo);
+  localparam logic [11:0] RegCommandsHi = 12'(tinycv_hw_pkg::RegCommandsHi);
+  localparam logic [11:0] RegEventsAck = 12'(tinycv_hw_pkg::RegEventsAck);
 
   localparam logic [63:0] CommandsMask = {64{1'b1}} >> 64 - AddrWidth & ~64'hfff;
 

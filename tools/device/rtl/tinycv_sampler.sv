@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: MIT
-// From lines of source bytes to output pixels of four lanes.
+// From lines of source bytes to converted pixels of four lanes.
 //
-// Each cycle it takes one tap: a pixel of the upper row and the one below it. It
-// converts both, and then blends or pools them. So a bilinear pixel takes two cycles.
+// Each cycle it takes one tap: two pixels of the upper row, and the two below them.
 module tinycv_sampler #(
     parameter int DataWidth = 64,
-    parameter int LineBytes = 2048,
-    parameter bit Pooling   = 1
+    parameter int LineBytes = 2048
 ) (
-    input  logic              clk_i,
-    input  logic              clear_i,
-    input  tinycv_pkg::load_t load_i,
-    output logic              idle_o,
+    input  logic                   clk_i,
+    input  logic                   clear_i,
+    input  tinycv_pkg::load_t      load_i,
+    input  tinycv_hw_pkg::header_t header_i,
+    output logic                   idle_o,    // Taps may still be in its pipeline.
+    output logic                   swept_o,   // It has issued the last tap of a pass.
 
     input  logic              pass_push_i,
     input  tinycv_pkg::pass_t pass_i,
@@ -22,63 +22,52 @@ module tinycv_sampler #(
     input  logic                               beat_valid_i,
     input  logic               [DataWidth-1:0] beat_data_i,
     input  tinycv_pkg::route_t                 beat_route_i,
-    input  logic                               beat_ends_i,  // its span
+    input  logic                               beat_last_i,  // of its span
 
-    input  logic        results_free_i,
-    output logic        results_claim_o,
-    output logic        pixel_valid_o,
-    output logic        pixel_last_o,  // of its row
-    output logic [31:0] pixel_o
+    input  logic              results_free_i,
+    output logic              results_claim_o,
+    output tinycv_pkg::tap_t  tap_o,
+    output tinycv_pkg::quad_t quad_o
 );
-  localparam int Lines = tinycv_pkg::Lines;
-  localparam int SumBits = tinycv_pkg::SumBits;
+  localparam int Lines = tinycv_hw_pkg::Lines;
   localparam int BeatBits = $clog2(DataWidth / 8);
   localparam int WordBits = $clog2(LineBytes) - BeatBits;
-  localparam int LineCycles = 6;
-  localparam int ConvertCycles = 7;
-  localparam int DivideCycles = 11;
-
-  logic [8*Lines-1:0] layouts_q;
-  logic [1:0] mode_q;
-  logic signed_q;
-
-  always_ff @(posedge clk_i) begin
-    if (load_i.header && load_i.index == tinycv_pkg::WordSampling)
-      {signed_q, mode_q} <= load_i.data[18:16];
-    if (load_i.header && load_i.index == tinycv_pkg::WordLines)
-      layouts_q <= load_i.data[8*Lines-1:0];
-  end
 
   logic [WordBits-1:0] word_q;
   logic [WordBits:0] write_address_q;
   logic [DataWidth-1:0] write_data_q;
   logic [2*Lines-1:0] write_q;
-  logic filled_q;
+  logic filled_q, blends_q;
 
   always_ff @(posedge clk_i) begin
-    if (beat_valid_i) word_q <= beat_ends_i ? 0 : word_q + 1;
     if (clear_i) word_q <= 0;
+    else if (beat_valid_i) word_q <= beat_last_i ? 0 : word_q + 1;
     write_address_q <= {beat_route_i.half, word_q};
     write_data_q <= beat_data_i;
     write_q <= {
       beat_valid_i && beat_route_i.rows[1] ? beat_route_i.lines : Lines'(0),
       beat_valid_i && beat_route_i.rows[0] ? beat_route_i.lines : Lines'(0)
     };
-    filled_q <= beat_valid_i && beat_ends_i && beat_route_i.fills;
+    filled_q <= beat_valid_i && beat_last_i && beat_route_i.fills;
+    blends_q <= header_i.sampling.mode == tinycv_hw_pkg::ModeBlend;
   end
 
   tinycv_pkg::pass_t pass;
-  tinycv_pkg::tap_t tap, late_tap;
+  tinycv_pkg::tap_t tap;
   logic [tinycv_pkg::PositionBits-1:0] position;
-  logic [2*Lines*4-1:0] phases;
-  logic [1:0] fill, late_fill;
-  logic [63:0] pixels;
-  logic pass_valid, pass_pop, no_passes, taps_idle, lines_want, lines_got, half, unused;
+  logic [2*Lines*tinycv_pkg::PhaseBits-1:0] phases;
+  logic [32*Lines-1:0] layouts;
+  logic [127:0] quad;
+  logic pass_valid, no_passes, taps_idle, lines_want, lines_got, half, unused;
 
-  assign unused = ^{layouts_q, phases};
+  assign phases = pass.phases;
+  assign layouts = header_i.lines;
+  assign unused = ^phases;
+  assign idle_o = no_passes && taps_idle;
+  assign quad_o = quad;
 
   tinycv_fifo #(
-      .Width($bits(pass)),
+      .Width(tinycv_pkg::PassBits),
       .Depth(4)
   ) u_passes (
       .clk_i,
@@ -88,7 +77,7 @@ module tinycv_sampler #(
       .room_o (pass_room_o),
       .valid_o(pass_valid),
       .data_o (pass),
-      .pop_i  (pass_pop),
+      .pop_i  (swept_o),
       .empty_o(no_passes)
   );
 
@@ -107,128 +96,74 @@ module tinycv_sampler #(
       .clk_i,
       .clear_i,
       .load_i,
+      .header_i,
       .idle_o(taps_idle),
       .pass_valid_i(pass_valid),
       .pass_i(pass),
-      .pass_pop_o(pass_pop),
+      .pass_pop_o(swept_o),
       .lines_want_o(lines_want),
       .lines_got_i(lines_got),
       .results_free_i,
       .results_claim_o,
       .tap_o(tap),
-      .position_o(position),
-      .fill_o(fill),
-      .phases_o(phases)
+      .position_o(position)
   );
 
-  tinycv_delay #(
-      .Width (2),
-      .Cycles(LineCycles + ConvertCycles - 1)
-  ) u_fill (
-      .clk_i,
-      .data_i(fill),
-      .data_o(late_fill)
-  );
-
-  tinycv_delay #(
-      .Width ($bits(tap)),
-      .Cycles(LineCycles + ConvertCycles)
-  ) u_tap (
-      .clk_i,
-      .data_i(tap),
-      .data_o(late_tap)
-  );
-
+  // The lines keep step, as do the converters. One of each passes the tap on.
   for (genvar r = 0; r < 2; r++) begin : gen_rows
-    logic [32*Lines-1:0] windows;
-    logic unused_bytes;
-
-    assign unused_bytes = ^windows;
-
     for (genvar l = 0; l < Lines; l++) begin : gen_lines
+      localparam int PixelBytes = l == 0 ? 4 : 1;
+
+      tinycv_pkg::tap_t read_tap;
+      logic [8*PixelBytes-1:0] left, right;
+      logic unused_tap;
+
+      assign unused_tap = ^read_tap;
+
       tinycv_line #(
-          .DataWidth(DataWidth),
-          .LineBytes(LineBytes)
+          .DataWidth (DataWidth),
+          .LineBytes (LineBytes),
+          .PixelBytes(PixelBytes)
       ) u_line (
           .clk_i,
           .write_i(write_q[Lines*r+l]),
           .write_address_i(write_address_q),
           .write_data_i(write_data_q),
-          .first_i(layouts_q[8*l+:2]),
-          .halve_i(layouts_q[8*l+2]),
-          .scale_i(layouts_q[8*l+3+:2]),
+          .layout_i(layouts[32*l+:32]),
+          .holds_i(PixelBytes > 1 && blends_q),
           .half_i(half),
-          .phase_i(phases[4*(Lines*r+l)+:BeatBits]),
+          .phase_i(phases[tinycv_pkg::PhaseBits*(Lines*r+l)+:BeatBits]),
           .position_i(position),
-          .window_o(windows[32*l+:32])
+          .tap_i(tap),
+          .tap_o(read_tap),
+          .left_o(left),
+          .right_o(right)
       );
     end
 
-    tinycv_convert u_convert (
-        .clk_i,
-        .load_i,
-        .window_i(windows[31:0]),
-        .u_i(windows[32+:8]),
-        .v_i(windows[64+:8]),
-        .fill_i(late_fill[r]),
-        .pixel_o(pixels[32*r+:32])
-    );
-  end
+    for (genvar s = 0; s < 2; s++) begin : gen_sides
+      localparam bit Left = s == 0;
 
-  logic [tinycv_pkg::Lanes*SumBits-1:0] totals;
-  logic [15:0] divisor;
-  logic [2:0] in_flight_q;  // passes that have left tinycv_taps, but not tinycv_reduce
-  logic total_valid, pass_ends;
+      tinycv_pkg::tap_t converted_tap;
+      logic unused_tap;
 
-  tinycv_reduce #(
-      .Pooling(Pooling)
-  ) u_reduce (
-      .clk_i,
-      .clear_i,
-      .mode_i(mode_q),
-      .signed_i(signed_q),
-      .tap_i(late_tap),
-      .upper_i(pixels[31:0]),
-      .lower_i(pixels[63:32]),
-      .valid_o(total_valid),
-      .ends_o(pass_ends),
-      .totals_o(totals),
-      .divisor_o(divisor)
-  );
+      assign unused_tap = ^converted_tap;
 
-  always_ff @(posedge clk_i)
-    in_flight_q <= clear_i ? 0 : in_flight_q + 3'(pass_pop) - 3'(pass_ends);
-
-  assign idle_o = no_passes && taps_idle && in_flight_q == 0;
-
-  if (Pooling) begin : gen_divide
-    logic blends_q;
-
-    always_ff @(posedge clk_i) blends_q <= mode_q == tinycv_pkg::ModeBlend;
-
-    tinycv_divide u_divide (
-        .clk_i,
-        .blends_i (blends_q),
-        .totals_i (totals),
-        .divisor_i(divisor),
-        .pixel_o
-    );
-
-    tinycv_delay #(
-        .Width (2),
-        .Cycles(DivideCycles)
-    ) u_valid (
-        .clk_i,
-        .data_i({total_valid, pass_ends}),
-        .data_o({pixel_valid_o, pixel_last_o})
-    );
-  end else begin : gen_shift
-    logic unused_sums;
-
-    assign unused_sums = ^{totals, divisor};
-    assign {pixel_valid_o, pixel_last_o} = {total_valid, pass_ends};
-    for (genvar c = 0; c < tinycv_pkg::Lanes; c++) begin : gen_lanes
-      assign pixel_o[8*c+:8] = totals[SumBits*c+16+:8];
+      tinycv_convert #(
+          .Row (r),
+          .Side(s)
+      ) u_convert (
+          .clk_i,
+          .header_i,
+          .tap_i(gen_rows[0].gen_lines[0].read_tap),
+          .bytes_i(Left ? gen_lines[0].left : gen_lines[0].right),
+          .u_i(Left ? gen_lines[1].left : gen_lines[1].right),
+          .v_i(Left ? gen_lines[2].left : gen_lines[2].right),
+          .tap_o(converted_tap),
+          .pixel_o(quad[64*s+32*r+:32])
+      );
     end
   end
+
+  assign tap_o = gen_rows[0].gen_sides[0].converted_tap;
 endmodule

@@ -1,106 +1,77 @@
 // SPDX-License-Identifier: MIT
-// Writes the rows of a tile: a span for each plane, and the words that go with it.
+// Writes the rows of a tile: its spans, and the words that go with them.
 //
-// A row that repeats is written again from the results of the row before, so the
-// bars of a letterbox go at the speed of the bus.
+// A row may be written again from the results of the row before, so the bars of a
+// letterbox go at the speed of the bus.
 module tinycv_sink #(
     parameter int DataWidth = 64
 ) (
-    input  logic              clk_i,
-    input  logic              clear_i,
-    input  tinycv_pkg::load_t load_i,
-    output logic              idle_o,
+    input  logic                   clk_i,
+    input  logic                   clear_i,
+    input  tinycv_pkg::load_t      load_i,
+    input  tinycv_hw_pkg::header_t header_i,
+    output logic                   done_o,    // Words may still be on their way.
 
-    input  logic row_push_i,
-    input  logic row_repeats_i,
-    output logic row_room_o,
+    output logic               results_free_o,
+    input  logic               results_claim_i,
+    input  tinycv_pkg::pixel_t pixel_i,
 
-    output logic        results_free_o,
-    input  logic        results_claim_i,
-    input  logic        pixel_valid_i,
-    input  logic        pixel_last_i,
-    input  logic [31:0] pixel_i,
-
-    output logic                              span_valid_o,
-    output logic [                       1:0] span_plane_o,
-    output logic [tinycv_pkg::OffsetBits-1:0] span_offset_o,
-    output logic [  tinycv_pkg::SpanBits-1:0] span_bytes_o,
-    input  logic                              span_ready_i,
+    output logic                  span_valid_o,
+    output tinycv_bus_pkg::span_t span_o,
+    input  logic                  span_ready_i,
 
     output logic                   word_valid_o,
     output logic [  DataWidth-1:0] word_data_o,
     output logic [DataWidth/8-1:0] word_strobes_o,
     input  logic                   word_ready_i
 );
-  localparam int OffsetBits = tinycv_pkg::OffsetBits;
-  localparam int SpanBits = tinycv_pkg::SpanBits;
-  localparam int Lanes = tinycv_pkg::Lanes;
+  localparam int SpanBits = tinycv_bus_pkg::SpanBits;
+  localparam int Lanes = tinycv_hw_pkg::Lanes;
+  localparam int RamCycles = tinycv_pkg::RamCycles;
+  // From a piece's issue to its word: its register, the results, the choice of
+  // its bytes, and the packer. A span's last piece may be followed by one more word.
+  localparam int WordSlack = 1 + RamCycles + 1 + 2 + 2;
 
   typedef enum logic [2:0] {
     Idle,
     Take,
-    Recall,
     Open,
     Stream,
     Tail,
     Close
   } state_e;
 
-  // Which of the lanes' words make a run of bytes.
+  // Which of the lanes' words make a piece.
   typedef struct packed {
     logic [1:0] plane;
     logic odd;  // the second pixel of the words
-    logic rest;  // the third and fourth lanes of a pixel of more than eight bytes
+    logic [1:0] part;  // of an interleaved pixel: its first eight bytes, its second, or neither
   } pick_t;
+  localparam int PickBits = 5;
 
-  tinycv_pkg::element_t element_q;
-  logic [OffsetBits-1:0] offsets[4], strides[4];
-  logic [OffsetBits-1:0] stride_q, next_offset_q;
-  logic [2:0] lanes_q;
-  logic [4:0] pixel_bytes_q;
-  logic [3:0] first_run_q;
-  logic [1:0] last_plane_q;
-  logic mapped_q, wide_q, loads, moves_on;
+  tinycv_hw_pkg::storing_t storing;
+  state_e state_d, state_q;
+  logic next_valid, begins, takes, spans_done, opens, got, half, filled, room, unused_empty;
 
-  state_e state_q;
+  logic unused;
 
-  assign loads = load_i.header && load_i.index[5:4] == tinycv_pkg::WordTargets[5:4];
-  assign moves_on = state_q == Close;
+  assign storing = header_i.storing;
+  assign unused = ^storing;
+  assign span_valid_o = state_q == Open;
+  assign opens = span_valid_o && span_ready_i;
+  assign done_o = spans_done && state_q == Idle;
 
-  always_ff @(posedge clk_i) begin
-    if (load_i.header && load_i.index == tinycv_pkg::WordStoring) begin
-      span_bytes_o <= load_i.data[SpanBits-1:0];
-      element_q <= {load_i.data[24], load_i.data[17:16]};
-      lanes_q <= load_i.data[22:20];
-      mapped_q <= load_i.data[25];
-    end
-    if (loads && load_i.index[1:0] == tinycv_pkg::PlaneStride)
-      strides[load_i.index[3:2]] <= load_i.data[OffsetBits-1:0];
-    if (moves_on || loads && load_i.index[1:0] == tinycv_pkg::PlaneOffset)
-      offsets[moves_on ? span_plane_o : load_i.index[3:2]] <=
-          moves_on ? next_offset_q : load_i.data[OffsetBits-1:0];
-
-    pixel_bytes_q <= 5'(lanes_q) << element_q.size;
-    wide_q <= !element_q.planar && pixel_bytes_q > 8;
-    first_run_q <= element_q.planar || wide_q ? 8 : pixel_bytes_q[3:0];
-    last_plane_q <= element_q.planar ? lanes_q[1:0] - 1 : 0;
-  end
-
-  logic row_valid, row_repeats, no_rows, got, half, filled, room, unused_empty;
-
-  tinycv_fifo #(
-      .Width(1),
-      .Depth(8)
-  ) u_rows (
+  tinycv_spans u_spans (
       .clk_i,
       .clear_i,
-      .push_i (row_push_i),
-      .data_i (row_repeats_i),
-      .room_o (row_room_o),
-      .valid_o(row_valid),
-      .data_o (row_repeats),
-      .pop_i  (state_q == Idle),
-      .empty_o(no_rows)
+      .load_i,
+      .header_i,
+      .done_o(spans_done),
+      .valid_o(next_valid),
+      .span_o,
+      .begins_o(begins),
+      .takes_o(takes),
+      .pop_i(opens)
   );
 
   tinycv_halves u_halves (
@@ -114,81 +85,99 @@ module tinycv_sink #(
       .half_o(half)
   );
 
-  tinycv_pkg::step_t step_q, late_step;
+  // A plane is read a word at a time. An interleaved pixel has one piece for each
+  // eight bytes of its pitch.
+  tinycv_pkg::piece_t piece_d, piece_q, late_piece;
   pick_t pick_q, late_pick;
-  logic [SpanBits-1:0] left_q;  // bytes less one
+  logic [SpanBits-1:0] left_q, pitch_q;  // bytes less one
+  logic [SpanBits-4:0] parts_q;  // pieces of the pixel after this one
+  logic [10:0] start_q, start;  // of the next span, in a plane's results
   logic [8:0] pixel_q, address_q;  // in a plane, two for each word
-  logic [3:0] run_q;
-  logic rest_q;
+  logic [3:0] count_q, last_count_q;
+  logic [2:0] skip_q;
+  logic [1:0] plane_q, part_q;
+  logic single_q, last_part_q, last_part_d, fits, gives;
 
-  assign idle_o = state_q == Idle && no_rows;
-  assign span_valid_o = state_q == Open;
+  assign start = begins ? 0 : start_q;
+  assign fits = left_q[SpanBits-1:3] == 0 && {1'b0, left_q[2:0]} < count_q;
+  assign gives = room && (state_q == Tail || state_q == Stream && !fits);
+  assign last_part_d = last_part_q || span_valid_o ? single_q : parts_q == 1;
 
-  always_ff @(posedge clk_i) begin
-    step_q <= 0;
-    pick_q <= {span_plane_o, pixel_q[0], rest_q};
-    address_q <= {half, pixel_q[8:1]};
-    next_offset_q <= span_offset_o + stride_q;
-
-    case (state_q)
-      Idle: begin
-        span_plane_o <= 0;
-        if (row_valid) state_q <= row_repeats ? Recall : Take;
+  always_comb begin
+    state_d = state_q;
+    piece_d = 0;
+    piece_d.skip = skip_q;
+    unique case (state_q)
+      Idle, Close: begin
+        piece_d.closes = state_q == Close;
+        if (!next_valid) state_d = Idle;
+        else if (takes) state_d = Take;
+        else state_d = Open;
       end
-      Take: if (got) state_q <= Recall;
-      Recall: begin
-        span_offset_o <= offsets[span_plane_o];
-        stride_q <= strides[span_plane_o];
-        state_q <= Open;
-      end
+      Take: if (got) state_d = Open;
       Open: begin
-        step_q <= {2'b10, span_offset_o[3:0]};
-        left_q <= span_bytes_o - 1;
-        pixel_q <= 0;
-        rest_q <= 0;
-        run_q <= first_run_q;
-        if (span_ready_i) state_q <= Stream;
+        piece_d.opens = 1;
+        piece_d.count = span_o.offset[3:0];
+        if (span_ready_i) state_d = Stream;
       end
-      Stream:
-      if (left_q[SpanBits-1:3] == 0 && {1'b0, left_q[2:0]} < run_q) begin
-        state_q <= Tail;
-      end else if (room) begin
-        step_q.count <= run_q;
-        left_q <= left_q - SpanBits'(run_q);
-        rest_q <= wide_q && !rest_q;
-        run_q <= wide_q && !rest_q ? pixel_bytes_q[3:0] - 8 : first_run_q;
-        if (!wide_q || rest_q) pixel_q <= pixel_q + (element_q.planar ? 2 : 1);
+      Stream: begin
+        if (fits) state_d = Tail;
+        else if (room) piece_d.count = count_q;
       end
       Tail:
       if (room) begin
-        step_q.count <= {1'b0, left_q[2:0]} + 1;
-        state_q <= Close;
+        piece_d.count = {1'b0, left_q[2:0]} + 1;
+        state_d = Close;
       end
-      default: begin
-        step_q.closes <= 1;
-        span_plane_o <= span_plane_o + 1;
-        state_q <= span_plane_o == last_plane_q ? Idle : Recall;
-      end
+      default: state_d = Idle;
     endcase
+  end
+
+  always_ff @(posedge clk_i) begin
+    pitch_q <= storing.pitch - 1;
+    single_q <= storing.planar || pitch_q[SpanBits-1:3] == 0;
+    last_count_q <= storing.planar ? 8 : {1'b0, pitch_q[2:0]} + 1;
+
+    if (opens) start_q <= start + span_o.bytes[10:0];
+    if (span_valid_o) begin
+      plane_q <= span_o.plane;
+      left_q <= span_o.bytes - 1;
+      skip_q <= storing.planar ? start[2:0] : 0;
+      count_q <= storing.planar ? 4'd8 - 4'(start[2:0]) : single_q ? last_count_q : 8;
+      if (storing.planar || begins) pixel_q <= {start[10:3], 1'b0};
+    end else if (gives) begin
+      left_q  <= left_q - SpanBits'(count_q);
+      skip_q  <= 0;
+      count_q <= last_part_d ? last_count_q : 8;
+      if (last_part_q) pixel_q <= pixel_q + (storing.planar ? 2 : 1);
+    end
+    if (span_valid_o || gives) begin
+      last_part_q <= last_part_d;
+      parts_q <= last_part_q || span_valid_o ? pitch_q[SpanBits-1:3] : parts_q - 1;
+      part_q <= last_part_q || span_valid_o ? 0 : {part_q != 0, 1'b1};
+    end
+
+    pick_q <= {plane_q, pixel_q[0], part_q};
+    address_q <= {half, pixel_q[8:1]};
 
     if (clear_i) begin
       state_q <= Idle;
-      step_q  <= 0;
+      piece_q <= 0;
+    end else begin
+      state_q <= state_d;
+      piece_q <= piece_d;
     end
   end
 
   logic [64*Lanes-1:0] words;
   logic [32*Lanes-1:0] elements;
-  logic [63:0] run_data_q;
+  logic [63:0] data_d, data_q;
 
   tinycv_results u_results (
       .clk_i,
       .clear_i,
       .load_i,
-      .element_i(element_q),
-      .mapped_i(mapped_q),
-      .pixel_valid_i,
-      .pixel_last_i,
+      .storing_i(storing),
       .pixel_i,
       .filled_o(filled),
       .read_address_i(address_q),
@@ -196,8 +185,8 @@ module tinycv_sink #(
   );
 
   tinycv_delay #(
-      .Width ($bits(pick_q)),
-      .Cycles(2)
+      .Width (PickBits),
+      .Cycles(RamCycles)
   ) u_pick (
       .clk_i,
       .data_i(pick_q),
@@ -205,26 +194,28 @@ module tinycv_sink #(
   );
 
   tinycv_delay #(
-      .Width ($bits(step_q)),
-      .Cycles(3)
-  ) u_step (
+      .Width (tinycv_pkg::PieceBits),
+      .Cycles(RamCycles + 1)
+  ) u_piece (
       .clk_i,
-      .data_i(step_q),
-      .data_o(late_step)
+      .data_i(piece_q),
+      .data_o(late_piece)
   );
 
   for (genvar c = 0; c < Lanes; c++) begin : gen_elements
     assign elements[32*c+:32] = late_pick.odd ? words[64*c+32+:32] : words[64*c+:32];
   end
 
-  always_ff @(posedge clk_i) begin
-    run_data_q <= late_pick.rest ? elements[127:64] : elements[63:0];
-    for (int c = 0; c < Lanes; c++) begin
-      if (element_q.size == 0) run_data_q[8*c+:8] <= elements[32*c+:8];
-      if (element_q.size == 1) run_data_q[16*c+:16] <= elements[32*c+:16];
-    end
-    if (element_q.planar) run_data_q <= words[64*late_pick.plane+:64];
+  always_comb begin
+    if (storing.planar) data_d = words[64*late_pick.plane+:64];
+    else if (late_pick.part[1] || late_pick.part[0] && !storing.size[1]) data_d = 0;
+    else if (storing.size[1]) data_d = late_pick.part[0] ? elements[127:64] : elements[63:0];
+    else if (storing.size[0])
+      data_d = {elements[96+:16], elements[64+:16], elements[32+:16], elements[0+:16]};
+    else data_d = 64'({elements[96+:8], elements[64+:8], elements[32+:8], elements[0+:8]});
   end
+
+  always_ff @(posedge clk_i) data_q <= data_d;
 
   logic [DataWidth-1:0] packed_data;
   logic [DataWidth/8-1:0] packed_strobes;
@@ -235,8 +226,8 @@ module tinycv_sink #(
   ) u_pack (
       .clk_i,
       .clear_i,
-      .step_i(late_step),
-      .data_i(run_data_q),
+      .piece_i(late_piece),
+      .data_i(data_q),
       .valid_o(packed_valid),
       .data_o(packed_data),
       .strobes_o(packed_strobes)
@@ -244,8 +235,8 @@ module tinycv_sink #(
 
   tinycv_fifo #(
       .Width(DataWidth + DataWidth / 8),
-      .Depth(32),
-      .Slack(8)
+      .Depth(16),
+      .Slack(WordSlack)
   ) u_words (
       .clk_i,
       .clear_i,

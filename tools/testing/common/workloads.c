@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "workloads.h"
 
-#define CAMERA_CYCLES 750000
-
 /* clang-format off */
 #define IMAGE(w, h, name) { .width = (w), .height = (h), .format = DRM_TINYCV_FORMAT_##name }
 #define ARRAY(w, h, c) { .width = (w), .height = (h), .channels = (c) }
@@ -15,8 +13,31 @@
 	.letterbox = { .content = { 0, (side) * 7 / 32, (side), (side) * 9 / 16 }, \
 		       .fill = { 114, 114, 114 } } }
 
-#define RESIZE(w, h, to_w, to_h) { \
-	.kind = DRM_TINYCV_OP_RESIZE, .src = IMAGE(w, h, RGB), .dst = IMAGE(to_w, to_h, RGB) }
+/* The whole of an NV12 frame, as three planes of u8. */
+#define STRETCH(how, w, h, side) { \
+	.kind = DRM_TINYCV_OP_LETTERBOX, .src = IMAGE(w, h, NV12), \
+	.dst = IMAGE(side, side, RGB_PLANAR), \
+	.letterbox.resize.filter = DRM_TINYCV_FILTER_##how }
+
+/* The middle of a 720p frame, whose short side becomes the tensor's. */
+#define CLIP { \
+	.kind = DRM_TINYCV_OP_LETTERBOX, .src = IMAGE(1280, 720, NV12), \
+	.dst = { .width = 224, .height = 224, .format = DRM_TINYCV_FORMAT_RGB_PLANAR, \
+		 .type = DRM_TINYCV_TYPE_F32 }, \
+	.letterbox = { .resize.filter = DRM_TINYCV_FILTER_BICUBIC, \
+		       .content = { -87, 0, 398, 224 }, \
+		       .flags = DRM_TINYCV_LETTERBOX_OVERHANG } }
+
+/* 644x476 pixels, as blocks of 2x2 patches of 14x14 that are each written twice. */
+#define PATCHES { \
+	.kind = DRM_TINYCV_OP_LETTERBOX, .src = IMAGE(640, 480, NV12), \
+	.dst = { .width = 92, .height = 17, .channels = 1176, .type = DRM_TINYCV_TYPE_F16 }, \
+	.letterbox = { .resize.filter = DRM_TINYCV_FILTER_BICUBIC, \
+		       .packing = { DRM_TINYCV_FORMAT_RGB_PLANAR, 14, 14, 2, 2 } } }
+
+#define RESIZE(how, w, h, to_w, to_h) { \
+	.kind = DRM_TINYCV_OP_RESIZE, .src = IMAGE(w, h, RGB), .dst = IMAGE(to_w, to_h, RGB), \
+	.resize.filter = DRM_TINYCV_FILTER_##how }
 
 #define POOL(how, side, c, kernel, stride, pad, to) { \
 	.kind = DRM_TINYCV_OP_POOL, .src = ARRAY(side, side, c), .dst = ARRAY(to, to, c), \
@@ -29,29 +50,41 @@
 	.border.mode = DRM_TINYCV_BORDER_##how, .border.size = { by, by, by, by } }
 
 const struct workload workloads[] = {
-	{ "NV12 1080p to 640x640, planar u8",
-	  LETTERBOX(1920, 1080, NV12, 640, RGB_PLANAR, U8), CAMERA_CYCLES },
-	{ "NV12 1080p to 416x416, planar u8",
-	  LETTERBOX(1920, 1080, NV12, 416, RGB_PLANAR, U8), CAMERA_CYCLES },
-	{ "NV12 720p to 640x640, planar u8",
-	  LETTERBOX(1280, 720, NV12, 640, RGB_PLANAR, U8), CAMERA_CYCLES },
-	{ "NV12 1080p to 640x640, planar f32",
-	  LETTERBOX(1920, 1080, NV12, 640, RGB_PLANAR, F32), 0 },
-	{ "YUYV 720p to 320x320, packed s8", LETTERBOX(1280, 720, YUYV, 320, RGB, S8), 0 },
-	{ "RGB 320x240 to 512x384", RESIZE(320, 240, 512, 384), 0 },
-	{ "RGB 4001x37 to 5003x91", RESIZE(4001, 37, 5003, 91), 0 },
-	{ "RGB 16384x2 to 3x5", RESIZE(16384, 2, 3, 5), 0 },
-	{ "RGB 1x1 to 300x200", RESIZE(1, 1, 300, 200), 0 },
-	{ "max pool 3x3 of 56x56x64", POOL(MAX, 56, 64, 3, 1, 1, 56), 0 },
-	{ "average pool 3x3 of 56x56x64", POOL(AVG, 56, 64, 3, 1, 1, 56), 0 },
-	{ "max pool 2x2, stride 2, of 26x26x256", POOL(MAX, 26, 256, 2, 2, 0, 13), 0 },
-	{ "global average of 7x7x1280", POOL(AVG, 7, 1280, 7, 1, 0, 1), 0 },
-	{ "global average of 112x112x32", POOL(AVG, 112, 32, 112, 1, 0, 1), 0 },
-	{ "constant border of 50 on RGB 31x17", BORDER(CONSTANT, 31, 17, 50), 0 },
-	{ "replicate border of 50 on RGB 31x17", BORDER(REPLICATE, 31, 17, 50), 0 },
-	{ "reflect border of 50 on RGB 31x17", BORDER(REFLECT, 31, 17, 50), 0 },
-	{ "reflect101 border of 50 on RGB 31x17", BORDER(REFLECT101, 31, 17, 50), 0 },
-	{ "wrap border of 50 on RGB 31x17", BORDER(WRAP, 31, 17, 50), 0 },
+	{ "linear, NV12 720p to 640x640",
+	  .op = LETTERBOX(1280, 720, NV12, 640, RGB_PLANAR, U8), 400000 },
+	{ "linear, NV12 1080p to 608x608",
+	  .op = LETTERBOX(1920, 1080, NV12, 608, RGB_PLANAR, U8), 550000, .latency = 200 },
+	{ "linear, NV12 1080p to 640x640, f32",
+	  .op = LETTERBOX(1920, 1080, NV12, 640, RGB_PLANAR, F32), .large = true },
+	{ "linear, YUYV 720p to 320x320, packed s8", .op = LETTERBOX(1280, 720, YUYV, 320, RGB, S8) },
+	{ "pillow-bilinear, NV12 1080p to 448x448", .op = STRETCH(PILLOW_BILINEAR, 1920, 1080, 448),
+	  .large = true },
+	{ "bicubic, NV12 1080p to 448x448", .op = STRETCH(BICUBIC, 1920, 1080, 448), 1400000 },
+	{ "lanczos, NV12 1080p to 448x448", .op = STRETCH(LANCZOS, 1920, 1080, 448), 2400000,
+	  .large = true },
+	{ "bicubic, NV12 640x480 to 896x896", .op = STRETCH(BICUBIC, 640, 480, 896), 1200000,
+	  .large = true },
+	{ "CLIP, NV12 720p to 224x224, f32", .op = CLIP },
+	{ "Qwen2-VL, NV12 640x480 to patches, f16", .op = PATCHES, .large = true },
+	{ "linear, RGB 320x240 to 512x384", .op = RESIZE(LINEAR, 320, 240, 512, 384) },
+	{ "linear, RGB 4001x37 to 5003x91", .op = RESIZE(LINEAR, 4001, 37, 5003, 91) },
+	{ "linear, RGB 16384x2 to 3x5", .op = RESIZE(LINEAR, 16384, 2, 3, 5) },
+	{ "linear, RGB 1x1 to 300x200", .op = RESIZE(LINEAR, 1, 1, 300, 200) },
+	{ "lanczos, RGB 4001x37 to 5003x91", .op = RESIZE(LANCZOS, 4001, 37, 5003, 91), .large = true },
+	{ "lanczos, RGB 16384x2 to 3x5", .op = RESIZE(LANCZOS, 16384, 2, 3, 5) },
+	{ "lanczos, RGB 2x16384 to 5x3", .op = RESIZE(LANCZOS, 2, 16384, 5, 3), .large = true },
+	{ "lanczos, RGB 2000x2000 to 1x1", .op = RESIZE(LANCZOS, 2000, 2000, 1, 1), .large = true },
+	{ "lanczos, RGB 1x1 to 300x200", .op = RESIZE(LANCZOS, 1, 1, 300, 200) },
+	{ "max pool 3x3 of 56x56x64", .op = POOL(MAX, 56, 64, 3, 1, 1, 56) },
+	{ "average pool 3x3 of 56x56x64", .op = POOL(AVG, 56, 64, 3, 1, 1, 56) },
+	{ "max pool 2x2, stride 2, of 26x26x256", .op = POOL(MAX, 26, 256, 2, 2, 0, 13) },
+	{ "global average of 7x7x1280", .op = POOL(AVG, 7, 1280, 7, 1, 0, 1) },
+	{ "global average of 112x112x32", .op = POOL(AVG, 112, 32, 112, 1, 0, 1) },
+	{ "constant border of 50 on RGB 31x17", .op = BORDER(CONSTANT, 31, 17, 50) },
+	{ "replicate border of 50 on RGB 31x17", .op = BORDER(REPLICATE, 31, 17, 50) },
+	{ "reflect border of 50 on RGB 31x17", .op = BORDER(REFLECT, 31, 17, 50) },
+	{ "reflect101 border of 50 on RGB 31x17", .op = BORDER(REFLECT101, 31, 17, 50) },
+	{ "wrap border of 50 on RGB 31x17", .op = BORDER(WRAP, 31, 17, 50) },
 };
 
 /* clang-format on */

@@ -10,11 +10,15 @@
  * @name: What it is.
  * @op: Its kind, images and parameters.
  * @cycles: The most that the default core may take, or 0 if nothing is promised.
+ * @latency: That of the memory for which it is promised, or 0 for the usual.
+ * @large: It takes long to simulate, so only long runs have it.
  */
 struct workload {
 	const char *name;
 	struct drm_tinycv_op op;
 	u32 cycles;
+	u32 latency;
+	bool large;
 };
 
 extern const struct workload workloads[];

@@ -12,8 +12,6 @@
 #include "mutant.h"
 
 #define MOST_WORK 400000
-#define MOST_ROW_CYCLES (3 * TINYCV_TURN_CYCLES)
-#define ROW_MASK (TINYCV_HW_ROW_FILL - 1)
 
 /* These stand for the addresses of scatter lists. */
 enum buffer {
@@ -66,15 +64,68 @@ static void mark_buffers(const struct drm_tinycv_op *op)
 		tcv_walk_written_spans(op, i, mark_due, buffers[RESULT].bytes);
 }
 
-/* Requires each byte of a span to be @before, and makes it @after. */
-static void touch(const struct tinycv_hw_plane *plane, u32 row, u32 skip,
-		  u32 count, u8 before, u8 after)
+/* The core's tables, as far as they lead to memory. */
+static struct {
+	struct tinycv_hw_header header;
+	__le64 directories[2][TINYCV_HW_DIRECTORY_WORDS / 4];
+	struct tinycv_hw_source sources[TINYCV_HW_PLANES];
+	struct tinycv_hw_target targets[TINYCV_HW_PLANES];
+	struct tinycv_hw_pass passes[TINYCV_HW_MAX_PASSES];
+	struct tinycv_hw_run runs[TINYCV_HW_MAX_RUNS];
+	__le32 rows[TINYCV_HW_MAX_ROWS];
+} core;
+
+#define GET(field, word) TINYCV_GET(TINYCV_HW_##field, __le32_to_cpu(word))
+#define KEPT(member) { &core.member, sizeof(core.member) / sizeof(__le32) }
+
+static void load(const struct tinycv_hw_command *command)
 {
-	u64 which = __le64_to_cpu(plane->directory);
-	u32 offset = __le32_to_cpu(plane->offset) + skip +
-		     row * __le32_to_cpu(plane->stride);
+	static const struct {
+		void *kept;
+		u32 words;
+	} tables[TINYCV_HW_TABLE_SUMS + 1] = {
+		[TINYCV_HW_TABLE_HEADER] = KEPT(header),
+		[TINYCV_HW_TABLE_DIRECTORIES] = KEPT(directories),
+		[TINYCV_HW_TABLE_SOURCES] = KEPT(sources),
+		[TINYCV_HW_TABLE_TARGETS] = KEPT(targets),
+		[TINYCV_HW_TABLE_PASSES] = KEPT(passes),
+		[TINYCV_HW_TABLE_RUNS] = KEPT(runs),
+		[TINYCV_HW_TABLE_ROWS] = KEPT(rows),
+		[TINYCV_HW_TABLE_COLUMNS].words = TINYCV_HW_MAX_COLUMNS,
+		[TINYCV_HW_TABLE_VALUES].words = TINYCV_HW_VALUES,
+		[TINYCV_HW_TABLE_SWEEPS].words = TINYCV_HW_MAX_PASSES,
+		[TINYCV_HW_TABLE_STEPS].words =
+			TINYCV_HW_MAX_STEPS * TINYCV_HW_BANKS,
+		[TINYCV_HW_TABLE_SUMS].words =
+			TINYCV_HW_MAX_SUMS * TINYCV_HW_BANKS,
+	};
+	const u32 words = GET(COMMAND_WORDS, command->words[0]);
+
+	require(words <= TINYCV_HW_MAX_WORDS, "a command is too long");
+	for (u32 at = 1; at < words;) {
+		__le32 section = command->words[at++];
+		u32 table = GET(SECTION_TARGET, section);
+		u32 first = GET(SECTION_FIRST, section);
+		u32 count = GET(SECTION_COUNT, section);
+
+		require(count && at + count <= words, "a section is cut short");
+		require(table < ARRAY_SIZE(tables) &&
+				first + count <= tables[table].words,
+			"a section leaves its table");
+		if (tables[table].kept)
+			memcpy((__le32 *)tables[table].kept + first,
+			       command->words + at, count * sizeof(__le32));
+		at += count;
+	}
+}
+
+/* Requires each byte of a span to be @before, and makes it @after. */
+static void touch(__le64 directory, u32 offset, u32 count, u8 before, u8 after)
+{
+	u64 which = __le64_to_cpu(directory);
 
 	require(which == SOURCE || which == RESULT, "a plane has no buffer");
+	require(count && count <= TINYCV_HW_MAX_SPAN, "a span's length is wrong");
 	require((u64)offset + count <= buffers[which].size,
 		"a span leaves its buffer");
 	for (u8 *at = buffers[which].bytes + offset; count--; *at++ = after)
@@ -82,51 +133,58 @@ static void touch(const struct tinycv_hw_plane *plane, u32 row, u32 skip,
 			before == DUE ? "a stray write" : "a stray read");
 }
 
-static void fetch(const struct tinycv_hw_header *header, u32 row, u32 skip,
-		  u32 line_bytes)
+static void fetch(u32 row, u32 skip, u32 line_bytes)
 {
-	u32 flags = 0;
-
-	for (u32 p = 0; !(flags & TINYCV_HW_SPAN_LAST); p++) {
-		u32 bytes;
+	for (u32 p = 0; !p || !GET(SPAN_LAST, core.sources[p - 1].span); p++) {
+		const struct tinycv_hw_source *source;
+		u32 offset;
 
 		require(p < TINYCV_HW_PLANES, "no span is the last");
-		flags = __le16_to_cpu(header->spans[p].flags);
-		bytes = __le16_to_cpu(header->spans[p].bytes);
-		require(bytes && bytes <= line_bytes, "a span fits no line");
-		touch(&header->src[p], row >> !!(flags & TINYCV_HW_SPAN_HALVE),
-		      skip, bytes, READABLE, READABLE);
+		source = &core.sources[p];
+		offset = __le32_to_cpu(source->offset) +
+			 (skip >> GET(SPAN_HALVE, source->span)
+					  << GET(SPAN_SCALE, source->span)) +
+			 (row >> GET(SPAN_SUBSAMPLED, source->span)) *
+				 __le32_to_cpu(source->stride);
+		require(GET(SPAN_BYTES, source->span) <= line_bytes,
+			"a span fits no line");
+		touch(core.directories[0][p], offset,
+		      GET(SPAN_BYTES, source->span), READABLE, READABLE);
 	}
 }
 
-static void follow_tile(const struct tinycv_hw_command *command, u32 line_bytes)
+static void store(u32 plane, u32 row)
 {
-	const struct tinycv_hw_header *header = &command->header;
-	u32 columns = __le16_to_cpu(header->columns);
-	u32 passes = __le16_to_cpu(header->passes);
-	const __le32 *words = command->words + columns;
-	u32 made = 0;
+	const struct tinycv_hw_target *target = &core.targets[plane];
+	u32 offset = __le32_to_cpu(target->offset) +
+		     row * __le32_to_cpu(target->stride) +
+		     GET(ROW_OFFSET, core.rows[row]);
 
-	require(columns && columns <= TINYCV_HW_MAX_COLUMNS, "wrong columns");
-	require(passes && passes <= TINYCV_HW_MAX_PASSES, "wrong passes");
-	for (; passes--; words += 2) {
-		u32 rows = __le32_to_cpu(words[0]);
-		u32 control = __le32_to_cpu(words[1]);
-		u32 skip = control >> TINYCV_HW_PASS_SKIP_SHIFT;
+	for (u32 i = 0; i < GET(OUTPUTS_RUNS, core.header.outputs); i++)
+		touch(core.directories[1][plane],
+		      offset + __le32_to_cpu(core.runs[i].offset),
+		      __le32_to_cpu(core.runs[i].bytes), DUE, 0);
+}
 
-		if (control & TINYCV_HW_PASS_FETCH) {
-			fetch(header, rows & ROW_MASK, skip, line_bytes);
-			fetch(header,
-			      rows >> TINYCV_HW_ROW_LOWER_SHIFT & ROW_MASK,
-			      skip, line_bytes);
-		}
-		if (!(control & (TINYCV_HW_PASS_LAST | TINYCV_HW_PASS_REPEAT)))
+static void follow_tile(u32 line_bytes)
+{
+	const struct tinycv_hw_header *header = &core.header;
+	const u32 planes = GET(STORING_PLANAR, header->storing) ?
+				   GET(STORING_LANES, header->storing) :
+				   1;
+
+	for (u32 i = 0; i < GET(INPUTS_PASSES, header->inputs); i++) {
+		const struct tinycv_hw_pass *pass = &core.passes[i];
+		u32 skip = GET(ACTION_SKIP, pass->action);
+
+		if (!GET(ACTION_FETCH, pass->action))
 			continue;
-		for (u32 p = 0; p < tcv_planes(&sample.op.dst); p++)
-			touch(&header->dst[p], made, 0,
-			      __le16_to_cpu(header->row_bytes), DUE, 0);
-		made++;
+		fetch(GET(PAIR_UPPER, pass->pair), skip, line_bytes);
+		fetch(GET(PAIR_LOWER, pass->pair), skip, line_bytes);
 	}
+	for (u32 row = 0; row < GET(OUTPUTS_ROWS, header->outputs); row++)
+		for (u32 p = 0; p < planes; p++)
+			store(p, row);
 }
 
 /* In turns of @turn cycles, as the driver would. */
@@ -148,16 +206,16 @@ static void lower(const struct tinycv_logic *logic, const struct tcv_task *task,
 
 		used += tinycv_lower_next(&lowering, &command, 0,
 					  turn - min(used, turn));
-		require(used <= turn + MOST_ROW_CYCLES, "a turn is too long");
-		if (__le32_to_cpu(command.header.control) !=
-		    TINYCV_HW_KIND_TILE)
-			continue;
-		follow_tile(&command, logic->line_bytes);
+		require(used <= turn + TINYCV_ROW_CYCLES, "a turn is too long");
+		load(&command);
+		if (GET(COMMAND_RUN, command.words[0]))
+			follow_tile(logic->line_bytes);
 		if (used < turn || tinycv_lower_is_done(&lowering) ||
 		    tinycv_lower_is_in_row(&lowering))
 			continue;
 
 		place = tinycv_lower_place(&lowering);
+		memset(&core, 0, sizeof(core));
 		tinycv_lower_begin(&lowering, logic, task, &lists);
 		tinycv_lower_seek(&lowering, &place);
 		used = 0;
@@ -173,7 +231,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	struct tcv_random random = { size, data, size };
 	struct tinycv_logic logic = {
-		.modes = BIT(TINYCV_HW_MODE_MEAN + 1) - 1,
+		.modes = BIT(TINYCV_HW_MODE_RESAMPLE + 1) - 1,
 		.line_bytes = TINYCV_HW_MIN_LINE
 			      << tcv_random_in(&random, 0, 7),
 	};

@@ -35,7 +35,7 @@ static void nodes_say_what_they_offer(void **state)
 	assert_int_equal(accel.version_major, 1);
 	assert_int_equal(accel.accel_state, DRM_TINYCV_ACCEL_UP);
 	assert_int_equal(accel.cpu_ops, BIT(TCV_SAMPLE_KINDS) - 1);
-	assert_int_equal(accel.accel_version >> 16, 2);
+	assert_int_equal(accel.accel_version >> 16, 3);
 	assert_int_equal(accel.cpu_ops - accel.accel_ops,
 			 BIT(DRM_TINYCV_OP_WARP) | BIT(DRM_TINYCV_OP_BLUR));
 	assert_int_equal(cpu.accel_state, DRM_TINYCV_ACCEL_ABSENT);

@@ -167,10 +167,10 @@ static void another_hardware_version_is_not_bound(void **state)
 	int log = log_open();
 
 	/* It takes effect at the reset of the unbind. */
-	control_set("version", 0x10001);
+	control_set("version", 0x20000);
 	device_unbind();
 	assert_int_equal(try_bind(), -ENODEV);
-	assert_logged(log, "hardware version 1.1 is not supported");
+	assert_logged(log, "hardware version 2.0 is not supported");
 	assert_int_equal(try_open(ACCEL_DRIVER), -ENOENT);
 
 	control_clear("version");

@@ -38,6 +38,8 @@ static void workloads_equal_the_reference(void **state)
 		struct buffer src, dst;
 		u8 *want;
 
+		if (workload->large)
+			continue;
 		workload_sample(workload, &sample, &dice);
 		src = scattered_noise(sample.src_size);
 		dst = scattered_noise(sample.dst_size);

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
 # More sources for the test of what the lowering takes.
 
-srcs-tools/testing/host/core_lowering_test.c := drivers/accel/tinycv/lower/support.c
+srcs-tools/testing/host/core_lowering_test.c := $(lower_srcs)
 cflags-tools/testing/host/core_lowering_test.c := -Idrivers/accel/tinycv

@@ -4,7 +4,7 @@
 #include "trial.h"
 
 /* Every mode, and the longest lines. */
-static const struct tinycv_logic logic = { .modes = 0x7, .line_bytes = 8192 };
+static const struct tinycv_logic logic = { .modes = 0xf, .line_bytes = 8192 };
 
 /**
  * struct field - A member of an operation, and the values that are taken
@@ -33,18 +33,19 @@ struct field {
 /* In numbers, so that a new enumerator or flag cannot widen them unnoticed. */
 static const struct field fields[] = {
 	ENUM(RESIZE, kind, 0x3f),
-	ENUM(RESIZE, src.format, 0x1e7ff),
+	ENUM(RESIZE, src.format, 0x1ffff),
 	ENUM(RESIZE, src.type, 0x3),
 	ENUM(RESIZE, src.matrix, 0x3),
 	ENUM(RESIZE, src.range, 0x3),
 	ENUM(RESIZE, dst.type, 0x3),
-	ENUM(RESIZE, resize.filter, 0x3),
+	ENUM(RESIZE, resize.filter, 0x73),
 	ENUM(RESIZE, resize.coords, 0x7),
 	ENUM(LETTERBOX, dst.format, 0x183f),
 	ENUM(LETTERBOX, dst.type, 0x1cb),
-	ENUM(LETTERBOX, letterbox.resize.filter, 0x3),
+	ENUM(LETTERBOX, letterbox.resize.filter, 0x73),
 	ENUM(LETTERBOX, letterbox.resize.coords, 0x7),
-	FLAGS(LETTERBOX, letterbox.flags, 0x3),
+	ENUM(LETTERBOX, letterbox.packing.format, 0x183f),
+	FLAGS(LETTERBOX, letterbox.flags, 0xb),
 	FLAGS(LETTERBOX, letterbox.orient, 0x3),
 	ENUM(POOL, pool.mode, 0x3),
 	FLAGS(POOL, pool.flags, 0x3),
@@ -95,12 +96,49 @@ static void a_quarter_turn_is_taken_only_with_a_transpose(void **state)
 	expect_declined(&op, "orient.flags", op.orient.flags);
 }
 
-static void a_packing_is_declined(void **state)
+static void a_patch_is_repeated_up_to_64_times(void **state)
 {
 	struct drm_tinycv_op op = { .kind = DRM_TINYCV_OP_LETTERBOX };
+	struct drm_tinycv_refusal why;
 
-	op.letterbox.packing = (struct drm_tinycv_packing){ 0, 1, 1, 1, 1 };
-	expect_declined(&op, "letterbox.packing", 1);
+	op.letterbox.packing = (struct drm_tinycv_packing){ 0, 1, 1, 1, 64 };
+	assert_int_equal(tinycv_logic_check(&logic, &op, &why), 0);
+	op.letterbox.packing.repeat++;
+	expect_declined(&op, "letterbox.packing.repeat", 65);
+}
+
+static void pillows_filters_need_the_resampler(void **state)
+{
+	const struct tinycv_logic without = { 0x7, logic.line_bytes };
+	const struct drm_tinycv_op op = {
+		.kind = DRM_TINYCV_OP_RESIZE,
+		.resize.filter = DRM_TINYCV_FILTER_BICUBIC,
+	};
+	struct drm_tinycv_refusal why;
+
+	assert_int_equal(tinycv_logic_check(&without, &op, &why), -EOPNOTSUPP);
+	assert_string_equal(why.field, "resize.filter");
+}
+
+static void a_window_that_outlasts_three_turns_names_its_limit(void **state)
+{
+	struct drm_tinycv_op op = {
+		.kind = DRM_TINYCV_OP_RESIZE,
+		.src = { .width = 4000, .height = 4000, .channels = 3 },
+		.dst = { .width = 1, .height = 1, .channels = 3 },
+		.resize.filter = DRM_TINYCV_FILTER_LANCZOS,
+	};
+	struct drm_tinycv_refusal why;
+
+	expect_declined(&op, "src.height", 4000);
+	tinycv_logic_check(&logic, &op, &why);
+	assert_in_range(why.limit, 1000, 3999);
+	op.src.height = why.limit;
+	assert_int_equal(tinycv_logic_check(&logic, &op, &why), 0);
+
+	op.src.height = 4000;
+	op.dst.height = 24;
+	assert_int_equal(tinycv_logic_check(&logic, &op, &why), 0);
 }
 
 int main(void)
@@ -108,7 +146,9 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(only_listed_values_are_taken),
 		cmocka_unit_test(a_quarter_turn_is_taken_only_with_a_transpose),
-		cmocka_unit_test(a_packing_is_declined),
+		cmocka_unit_test(a_patch_is_repeated_up_to_64_times),
+		cmocka_unit_test(pillows_filters_need_the_resampler),
+		cmocka_unit_test(a_window_that_outlasts_three_turns_names_its_limit),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

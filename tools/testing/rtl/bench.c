@@ -68,8 +68,7 @@ static bool measure(struct board *board, const struct workload *workload)
 	cycles += bus_read(bus, TINYCV_REG_BUSY);
 	bytes += bus->bytes_read + bus->bytes_written;
 	least = least_bytes(&board->lowering.shape, &sample);
-	printf("%-38s %9u %9llu %9llu %6.2f\n", workload->name, cycles, bytes,
-	       least, (double)bytes / (double)least);
+	printf("%-38s %9u %9llu %9llu %9llu\n", workload->name, cycles, board->predicted, tinycv_task_cycles(&board->logic, &board->task), bytes+0*least);
 	return !workload->cycles || cycles <= workload->cycles;
 }
 

@@ -13,6 +13,8 @@
 
 #include "board.h"
 #include "choice.h"
+#include "lower/command.h"
+#include "resize/filters/filter.h"
 #include "workloads.h"
 
 #define USUAL_JOBS 600
@@ -143,29 +145,50 @@ static void random_jobs_equal_the_reference(void **state)
 	print_message("# %u jobs took %llu cycles\n", jobs, (u64)bus->cycles);
 }
 
+static bool is_default_core(void)
+{
+	return model_beat_bytes() == 8 &&
+	       board.logic.modes == BIT(TINYCV_HW_MODE_RESAMPLE + 1) - 1;
+}
+
+/* The mode that a core needs for it. */
+static u32 workload_mode(const struct workload *workload)
+{
+	const struct drm_tinycv_op *op = &workload->op;
+
+	if (op->kind == DRM_TINYCV_OP_POOL)
+		return TINYCV_HW_MODE_MEAN;
+	if (op->kind != DRM_TINYCV_OP_BORDER &&
+	    tcv_filter(op->resize.filter)->weights)
+		return TINYCV_HW_MODE_RESAMPLE;
+	return TINYCV_HW_MODE_BLEND;
+}
+
 static void workloads_equal_the_reference_in_time(void **state)
 {
 	for (size_t i = 0; i < num_workloads; i++) {
 		const struct workload *workload = &workloads[i];
 		u32 cycles = -bus_read(bus, TINYCV_REG_BUSY);
-		bool timed = workload->cycles && model_beat_bytes() == 8;
+		bool timed = workload->cycles && is_default_core();
 
 		workload_sample(workload, &sample,
 				timed ? NULL : &board.random);
-		if (!is_supported() && sample.op.kind == DRM_TINYCV_OP_POOL &&
-		    board.logic.modes == BIT(TINYCV_HW_MODE_BLEND))
+		if (!(board.logic.modes & BIT(workload_mode(workload))) ||
+		    (workload->large && jobs <= USUAL_JOBS))
 			continue;
 		assert_true(is_supported());
 
 		board_load(&board, &sample, timed);
+		bus->latency = workload->latency ?: BUS_LATENCY;
 		assert_finishes();
 		cycles += bus_read(bus, TINYCV_REG_BUSY);
 		if (timed)
 			assert_in_range(cycles, 1, workload->cycles);
-		if (model_beat_bytes() == 8)
-			assert_in_range(board.predicted, cycles * 4ULL / 5,
-					cycles * 6ULL / 5 +
-						2ULL * SLACK_CYCLES);
+		if (model_beat_bytes() == 8 && !workload->latency &&
+		    (board.predicted < cycles * 4ULL / 5 ||
+		     board.predicted > cycles * 6ULL / 5 + 2ULL * SLACK_CYCLES))
+			fail_msg("%s: %u cycles, not %llu", workload->name,
+				 cycles, board.predicted);
 	}
 }
 
@@ -287,33 +310,57 @@ static void no_row_is_longer_than_three_turns(void **state)
 	assert_in_range(longest, TINYCV_TURN_CYCLES, 3 * TINYCV_TURN_CYCLES);
 }
 
-/* Leaves other values and totals in the core, and changes no memory. */
+static void load_noise(u32 table, u32 fields, u32 count)
+{
+	struct tinycv_writer writer = { board_claim(&board), 1 };
+
+	fields |= TINYCV_PUT(TINYCV_HW_SECTION_TARGET, table);
+	tcv_random_bytes(&board.random,
+			 (u8 *)tinycv_open_section(&writer, fields, count),
+			 count * sizeof(u32));
+	tinycv_end_command(&writer, 0);
+}
+
+/* A tile of every column that reads nothing, writes nothing, and keeps its totals. */
+static void run_a_pass_of_fill(u32 mode)
+{
+	const struct tinycv_hw_header header = {
+		.inputs = TINYCV_PUT(TINYCV_HW_INPUTS_COLUMNS,
+				     TINYCV_HW_MAX_COLUMNS) |
+			  TINYCV_PUT(TINYCV_HW_INPUTS_PASSES, 1),
+		.outputs = TINYCV_PUT(TINYCV_HW_OUTPUTS_RUNS, 1),
+		.sampling = TINYCV_PUT(TINYCV_HW_SAMPLING_MODE, mode),
+		.fill = U32_MAX,
+	};
+	const struct tinycv_hw_pass pass = {
+		TINYCV_HW_PAIR_UPPER_FILL | TINYCV_HW_PAIR_LOWER_FILL,
+		TINYCV_HW_ACTION_FIRST,
+	};
+	struct tinycv_writer writer = { board_claim(&board), 1 };
+	u32 columns[TINYCV_HW_MAX_COLUMNS];
+
+	for (u32 i = 0; i < ARRAY_SIZE(columns); i++)
+		columns[i] = TINYCV_PUT(TINYCV_HW_COLUMN_TAPS, 1);
+	tinycv_write_table(&writer, TINYCV_HW_TABLE_HEADER, &header,
+			   TINYCV_WORDS(header));
+	tinycv_write_table(&writer, TINYCV_HW_TABLE_COLUMNS, columns,
+			   TINYCV_WORDS(columns));
+	tinycv_write_table(&writer, TINYCV_HW_TABLE_PASSES, &pass,
+			   TINYCV_WORDS(pass));
+	tinycv_end_command(&writer, TINYCV_HW_COMMAND_RUN);
+}
+
+/* Leaves other tables and totals in the core, and changes no memory. */
 static void run_a_stranger(void)
 {
-	struct tinycv_hw_command *command = board_claim(&board);
-
-	command->header = (struct tinycv_hw_header){
-		.control = TINYCV_HW_KIND_VALUES |
-			   0xf << TINYCV_HW_VALUE_LANES_SHIFT,
-		.columns = TINYCV_HW_VALUES,
-	};
-	tcv_random_bytes(&board.random, (u8 *)command->words,
-			 sizeof(command->words));
-
-	command = board_claim(&board);
-	command->header = (struct tinycv_hw_header){
-		.control = TINYCV_HW_KIND_TILE,
-		.columns = TINYCV_HW_MAX_COLUMNS,
-		.passes = 1,
-		.sampling = TINYCV_HW_MODE_MAX,
-		.fill = { 0xff, 0xff, 0xff, 0xff },
-	};
-	for (u32 i = 0; i < TINYCV_HW_MAX_COLUMNS; i++)
-		command->words[i] = 1 << TINYCV_HW_COLUMN_TAPS_SHIFT;
-	command->words[TINYCV_HW_MAX_COLUMNS] =
-		TINYCV_HW_ROW_FILL | TINYCV_HW_ROW_FILL
-					     << TINYCV_HW_ROW_LOWER_SHIFT;
-	command->words[TINYCV_HW_MAX_COLUMNS + 1] = TINYCV_HW_PASS_FIRST;
+	if (board.logic.modes & BIT(TINYCV_HW_MODE_MAX))
+		run_a_pass_of_fill(TINYCV_HW_MODE_MAX);
+	if (board.logic.modes & BIT(TINYCV_HW_MODE_RESAMPLE))
+		load_noise(TINYCV_HW_TABLE_STEPS, 0, TINYCV_HW_VALUES);
+	load_noise(TINYCV_HW_TABLE_VALUES, TINYCV_HW_SECTION_LANES,
+		   TINYCV_HW_VALUES);
+	load_noise(TINYCV_HW_TABLE_DIRECTORIES, 0, TINYCV_HW_DIRECTORY_WORDS);
+	load_noise(TINYCV_HW_TABLE_RUNS, 0, 2);
 }
 
 static void a_job_can_be_set_aside_between_rows(void **state)
@@ -321,18 +368,14 @@ static void a_job_can_be_set_aside_between_rows(void **state)
 	u32 turns = 0;
 
 	for (u32 i = 0; i < jobs / 5; i++) {
-		u32 values, share;
+		u32 share;
 
 		load_quietly(SMALL);
-		/* Each turn has to get past the values, which it sends again. */
-		values = __builtin_popcount(board.lowering.shape.mapped) *
-			 TINYCV_VALUES_CYCLES;
-		share = tinycv_task_cycles(&board.logic, &board.task) / 4;
+		share = tinycv_task_cycles(&board.logic, &board.task) / 2;
 		for (;; turns++) {
 			struct tinycv_place place;
 
-			board.limit = values + 1 +
-				      tcv_random_in(&board.random, 0, share);
+			board.limit = 1 + tcv_random_in(&board.random, 0, share);
 			assert_int_equal(board_run(&board, MOST_CYCLES), 0);
 			if (tinycv_lower_is_done(&board.lowering))
 				break;
@@ -423,27 +466,55 @@ static void a_page_that_is_not_listed_halts_it(void **state)
 	}
 }
 
+#define WORDS(count) TINYCV_PUT(TINYCV_HW_COMMAND_WORDS, count)
+#define SECTION(table, first, count)                   \
+	(TINYCV_PUT(TINYCV_HW_SECTION_TARGET, table) | \
+	 TINYCV_PUT(TINYCV_HW_SECTION_FIRST, first) |  \
+	 TINYCV_PUT(TINYCV_HW_SECTION_COUNT, count))
+#define TILE(columns, runs, mode)                                 \
+	{ WORDS(5) | TINYCV_HW_COMMAND_RUN,                       \
+	  SECTION(TINYCV_HW_TABLE_HEADER, 0, 3),                  \
+	  TINYCV_PUT(TINYCV_HW_INPUTS_COLUMNS, columns),          \
+	  TINYCV_PUT(TINYCV_HW_OUTPUTS_RUNS, runs),               \
+	  TINYCV_PUT(TINYCV_HW_SAMPLING_MODE, mode) }
+
+static void assert_refused(const u32 *words, size_t size)
+{
+	load_some_work();
+	memcpy(board_claim(&board), words, size);
+	assert_halts(TINYCV_HW_BAD_COMMAND);
+	assert_recovers();
+}
+
 static void a_malformed_command_halts_it(void **state)
 {
-	static const struct tinycv_hw_header headers[] = {
-		{ .control = 0, .columns = 1, .passes = 1 },
-		{ .control = 3, .columns = 1, .passes = 1 },
-		{ .control = TINYCV_HW_KIND_TILE, .passes = 1 },
-		{ .control = TINYCV_HW_KIND_TILE, .columns = 1 },
-		{ .control = TINYCV_HW_KIND_TILE,
-		  .columns = TINYCV_HW_MAX_COLUMNS + 1,
-		  .passes = 1 },
-		{ .control = TINYCV_HW_KIND_TILE,
-		  .columns = 1,
-		  .passes = TINYCV_HW_MAX_PASSES + 1 },
-		{ .control = TINYCV_HW_KIND_VALUES, .columns = 1 },
+	static const u32 commands[][5] = {
+		{ 0 },
+		{ WORDS(2), SECTION(TINYCV_HW_TABLE_ROWS, 0, 1) },
+		{ WORDS(TINYCV_HW_MAX_WORDS + 1),
+		  SECTION(TINYCV_HW_TABLE_ROWS, 0, 1) },
+		{ WORDS(3), SECTION(0, 0, 1) },
+		{ WORDS(3), SECTION(TINYCV_HW_TABLE_SUMS + 1, 0, 1) },
+		{ WORDS(3), SECTION(TINYCV_HW_TABLE_ROWS, 0, 0) },
+		{ WORDS(3), SECTION(TINYCV_HW_TABLE_ROWS, 0, 2) },
+		{ WORDS(4), SECTION(TINYCV_HW_TABLE_ROWS, 0, 1), 0,
+		  SECTION(TINYCV_HW_TABLE_ROWS, 0, 1) },
+		{ WORDS(3),
+		  SECTION(TINYCV_HW_TABLE_ROWS, TINYCV_HW_MAX_ROWS, 1) },
+		TILE(0, 1, 0),
+		TILE(TINYCV_HW_MAX_COLUMNS + 1, 1, 0),
+		TILE(1, 0, 0),
+		TILE(1, TINYCV_HW_MAX_RUNS + 1, 0),
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(headers); i++) {
-		load_some_work();
-		board_claim(&board)->header = headers[i];
-		assert_halts(TINYCV_HW_BAD_COMMAND);
-		assert_recovers();
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
+		assert_refused(commands[i], sizeof(commands[i]));
+
+	for (u32 mode = 0; mode <= TINYCV_HW_MODE_RESAMPLE; mode++) {
+		const u32 words[] = TILE(1, 1, mode);
+
+		if (!(board.logic.modes & BIT(mode)))
+			assert_refused(words, sizeof(words));
 	}
 }
 

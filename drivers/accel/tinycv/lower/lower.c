@@ -1,136 +1,64 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-#include <asm/byteorder.h>
+#include "resample.h"
+#include "sample.h"
 
-#include "lower.h"
+/* The sections that every tile may have: its header, and four tables. */
+#define TILE_SECTIONS 5
 
-#define BOTH_ROWS(bits) ((bits) | (bits) << TINYCV_HW_ROW_LOWER_SHIFT)
-#define WHOLE_ROW (TINYCV_HW_PASS_FIRST | TINYCV_HW_PASS_LAST)
-
-struct pass {
-	u32 rows;
-	u32 control;
-};
-
-static const struct drm_tinycv_rect *area_of(const struct tinycv_lowering *l)
+static bool resamples(const struct tinycv_lowering *l)
 {
-	return &l->shape.areas[l->area];
+	return tinycv_area_of(l)->content == TINYCV_RESAMPLED;
 }
 
 static u32 end_of_columns(const struct tinycv_lowering *l)
 {
-	return (area_of(l)->x + area_of(l)->width) * l->shape.groups;
+	const struct drm_tinycv_rect *rect = &tinycv_area_of(l)->rect;
+
+	return (rect->x + rect->width) * l->shape.groups;
 }
 
 /* Strips of equal width keep the core busier than a wide one and a sliver. */
 static u32 widest_strip(const struct tinycv_lowering *l)
 {
+	u32 most = tinycv_area_columns(&l->shape, tinycv_area_of(l));
+	u32 align = tinycv_layout_of(l)->patch_width ?: TINYCV_STRIP_ALIGN;
 	u32 left = end_of_columns(l) - l->strip.first;
-	u32 groups = l->shape.groups, strips;
+	u32 groups = l->shape.groups, width, aligned;
 
 	if (l->shape.wide)
 		left = groups - l->strip.first % groups;
-	strips = DIV_ROUND_UP(left, l->shape.max_columns);
-	return min(left, ALIGN(DIV_ROUND_UP(left, strips), TINYCV_STRIP_ALIGN));
+	width = DIV_ROUND_UP(left, DIV_ROUND_UP(left, most));
+	aligned = DIV_ROUND_UP(width, align) * align;
+	return min(left, aligned <= most ? aligned : width);
 }
 
-/* Widens the strip's source to hold @taps, unless it would then be too long. */
-static bool strip_takes(struct tinycv_strip *strip,
-			const struct tinycv_shape *shape,
-			const struct tinycv_taps *taps, u32 position)
+static void begin_strip(struct tinycv_lowering *l, u32 first, u32 row)
 {
-	u32 step = shape->x.step * shape->pitch;
-	u32 start = position, end = position + shape->reach;
-
-	if (taps->fill == TINYCV_FILL_ALL)
-		return true;
-	if (taps->fill & TINYCV_FILL_FIRST)
-		start += step;
-	if (!(taps->fill & TINYCV_FILL_REST))
-		end += (taps->count - 1) * step;
-
-	start = min(start, strip->start);
-	end = max(end, strip->end);
-	if (end - start > shape->room)
-		return false;
-	strip->start = start;
-	strip->end = end;
-	return true;
-}
-
-/* The table's positions count from the start of the strip's source. */
-static void rebase_columns(struct tinycv_strip *strip)
-{
-	for (u32 i = 0; i < strip->count; i++) {
-		u32 column = __le32_to_cpu(strip->columns[i]);
-		u32 position = (column - strip->start) &
-			       TINYCV_HW_COLUMN_POSITION;
-
-		strip->columns[i] =
-			__cpu_to_le32((column & ~TINYCV_HW_COLUMN_POSITION) |
-				      position);
-	}
-}
-
-static __le32 column_word(u32 position, const struct tinycv_taps *taps)
-{
-	return __cpu_to_le32((position & TINYCV_HW_COLUMN_POSITION) |
-			     taps->fill << TINYCV_HW_COLUMN_FILL_SHIFT |
-			     taps->weight << TINYCV_HW_COLUMN_WEIGHT_SHIFT |
-			     (u32)taps->count << TINYCV_HW_COLUMN_TAPS_SHIFT);
-}
-
-static void begin_strip(struct tinycv_lowering *l, u32 first)
-{
-	struct tinycv_shape *shape = &l->shape;
-	struct tinycv_strip *strip = &l->strip;
-	u32 pixel = first / shape->groups, group = first % shape->groups, most;
-	struct tinycv_taps taps = {};
-	u32 all_taps = 0;
-
-	l->row = area_of(l)->y;
-	strip->first = first;
-	strip->start = U32_MAX;
-	strip->end = 0;
-	strip->sweeps = 1;
-	most = widest_strip(l);
-
-	for (strip->count = 0; strip->count < most; strip->count++) {
-		u32 position;
-
-		if (!group || !strip->count)
-			taps = tinycv_walk_to(&shape->x, pixel++);
-		if (shape->wide && !strip->count) {
-			strip->sweeps = taps.count;
-			taps.count = 1;
-		}
-		position = taps.first * shape->pitch + group * shape->lanes;
-		if (!strip_takes(strip, shape, &taps, position))
-			break;
-
-		strip->columns[strip->count] = column_word(position, &taps);
-		all_taps += taps.count;
-		group = group + 1 < shape->groups ? group + 1 : 0;
-	}
-
-	strip->start &= ~(u32)shape->lines[shape->num_lines - 1].halve;
-	rebase_columns(strip);
-	strip->pace =
-		tinycv_pace_of(shape, l->op, strip->count, all_taps,
-			       strip->end ? strip->end - strip->start : 0);
+	l->row = row;
+	l->strip.first = first;
+	l->strip.sent = false;
+	if (resamples(l))
+		tinycv_resample_strip(l, widest_strip(l));
+	else
+		tinycv_sample_strip(l, widest_strip(l));
 }
 
 /* Moves to the first non-empty area at or after the current one, or to the end. */
 static void begin_area(struct tinycv_lowering *l)
 {
 	for (u32 tried = 0; tried <= TINYCV_MAX_AREAS; tried++, l->area++) {
+		const struct tinycv_area *area;
+
 		if (l->area == TINYCV_MAX_AREAS) {
 			l->area = 0;
 			l->image++;
 		}
 		if (tinycv_lower_is_done(l))
 			return;
-		if (area_of(l)->width && area_of(l)->height) {
-			begin_strip(l, area_of(l)->x * l->shape.groups);
+		area = tinycv_area_of(l);
+		if (!tinycv_area_is_empty(area)) {
+			begin_strip(l, area->rect.x * l->shape.groups,
+				    area->rect.y);
 			return;
 		}
 	}
@@ -142,124 +70,11 @@ static void end_strip(struct tinycv_lowering *l)
 	u32 next = l->strip.first + l->strip.count;
 
 	if (next < end_of_columns(l)) {
-		begin_strip(l, next);
+		begin_strip(l, next, tinycv_area_of(l)->rect.y);
 		return;
 	}
 	l->area++;
 	begin_area(l);
-}
-
-/* Encodes pair number @pair of the rows of @taps. A fill row is not read. */
-static u32 pair_of_rows(const struct tinycv_shape *shape,
-			const struct tinycv_taps *taps, u32 pair)
-{
-	u32 mode = shape->header.sampling & TINYCV_HW_SAMPLE_MODE;
-	u32 upper = taps->first + 2 * pair * shape->y.step;
-	u32 lower = upper + shape->y.step;
-	bool alone = 2 * pair + 1 == taps->count;
-
-	if (taps->fill == TINYCV_FILL_ALL)
-		return BOTH_ROWS(TINYCV_HW_ROW_FILL);
-	if (taps->fill & TINYCV_FILL_FIRST)
-		return BOTH_ROWS(lower) | TINYCV_HW_ROW_FILL;
-	/* The fill of a mean is zero. */
-	if (taps->fill || (alone && mode == TINYCV_HW_MODE_MEAN))
-		return BOTH_ROWS(upper) | TINYCV_HW_ROW_FILL
-						  << TINYCV_HW_ROW_LOWER_SHIFT;
-	return upper | (alone ? upper : lower) << TINYCV_HW_ROW_LOWER_SHIFT;
-}
-
-static struct pass next_pass(struct tinycv_lowering *l)
-{
-	struct tinycv_taps taps = { .count = 1, .fill = TINYCV_FILL_ALL };
-	const struct tinycv_shape *shape = &l->shape;
-	struct pass pass;
-	u32 pairs, skip;
-
-	if (l->strip.end)
-		taps = tinycv_walk_to(&l->shape.y, l->row);
-	pairs = DIV_ROUND_UP(taps.count, 2);
-	skip = l->pass / pairs * shape->x.step * shape->pitch;
-
-	pass.rows = pair_of_rows(shape, &taps, l->pass % pairs);
-	pass.control = taps.weight | skip << TINYCV_HW_PASS_SKIP_SHIFT;
-	if (!l->pass)
-		pass.control |= TINYCV_HW_PASS_FIRST;
-	if (++l->pass == pairs * l->strip.sweeps) {
-		pass.control |= TINYCV_HW_PASS_LAST;
-		l->pass = 0;
-		l->row++;
-	}
-	return pass;
-}
-
-static bool strip_is_done(const struct tinycv_lowering *l)
-{
-	return l->row == area_of(l)->y + area_of(l)->height;
-}
-
-/* Identifies the data that a pass needs in the core's line buffers. */
-static u64 lines_of(const struct pass *pass)
-{
-	return (u64)(pass->control >> TINYCV_HW_PASS_SKIP_SHIFT) << 32 |
-	       (pass->rows & ~BOTH_ROWS(TINYCV_HW_ROW_FILL));
-}
-
-static u32 pass_cycles(const struct tinycv_pace *pace, u32 rows, u32 control)
-{
-	bool two_rows = (rows ^ rows >> TINYCV_HW_ROW_LOWER_SHIFT) &
-			(TINYCV_HW_ROW_FILL - 1);
-	u32 cycles = control & TINYCV_HW_PASS_FETCH ? pace->fetch[two_rows] :
-						      pace->sweep;
-
-	if (control & TINYCV_HW_PASS_REPEAT)
-		return pace->write;
-	return control & TINYCV_HW_PASS_LAST ? max(cycles, pace->last) : cycles;
-}
-
-/*
- * Returns the number of passes, and adds to @cycles. The core keeps no line or
- * result between tiles.
- */
-static u32 write_passes(struct tinycv_lowering *l, __le32 *words, u32 *cycles,
-			u32 budget)
-{
-	struct pass before = {};
-	u64 held = U64_MAX;
-	u32 count = 0;
-
-	do {
-		struct pass pass = next_pass(l);
-		u32 control = pass.control;
-
-		if ((control & WHOLE_ROW) == WHOLE_ROW &&
-		    control == before.control && pass.rows == before.rows) {
-			control = TINYCV_HW_PASS_REPEAT;
-		} else if (pass.rows != BOTH_ROWS(TINYCV_HW_ROW_FILL) &&
-			   lines_of(&pass) != held) {
-			control |= TINYCV_HW_PASS_FETCH;
-			held = lines_of(&pass);
-		}
-		before = pass;
-		*words++ = __cpu_to_le32(pass.rows);
-		*words++ = __cpu_to_le32(control);
-		*cycles += TINYCV_PASS_LOAD_CYCLES +
-			   pass_cycles(&l->strip.pace, pass.rows, control);
-	} while (++count < TINYCV_HW_MAX_PASSES && !strip_is_done(l) &&
-		 (*cycles < budget || l->pass));
-	return count;
-}
-
-static struct tinycv_hw_plane plane_at(const struct drm_tinycv_image *image,
-				       u32 plane, u32 index, u64 list,
-				       u32 bytes)
-{
-	return (struct tinycv_hw_plane){
-		.directory = __cpu_to_le64(list),
-		.offset = __cpu_to_le32(image->planes[plane].offset +
-					index * image->batch_stride + bytes),
-		.stride = __cpu_to_le32(image->planes[plane].stride),
-	};
 }
 
 static u32 byte_of(const struct tinycv_line *line, u32 position)
@@ -267,82 +82,186 @@ static u32 byte_of(const struct tinycv_line *line, u32 position)
 	return position >> line->halve << line->scale;
 }
 
-static void describe_source(const struct tinycv_lowering *l,
-			    struct tinycv_hw_header *header)
+static void write_sources(const struct tinycv_lowering *l,
+			  struct tinycv_writer *writer)
 {
+	const struct drm_tinycv_image *image =
+		tcv_in_place(l->op) ? &l->op->dst : &l->op->src;
+	struct tinycv_hw_source sources[TINYCV_HW_PLANES] = {};
 	const struct tinycv_shape *shape = &l->shape;
-	const struct tinycv_strip *strip = &l->strip;
-	bool in_place = tcv_in_place(l->op);
+	u32 bytes[TINYCV_HW_PLANES] = {}, spans[TINYCV_HW_PLANES] = {};
 	u32 last = 0;
 
 	for (u32 i = 0; i < shape->num_lines; i++) {
 		const struct tinycv_line *line = &shape->lines[i];
-		u32 p = line->plane, start = byte_of(line, strip->start);
-		u32 end = byte_of(line, strip->end - 1) + line->first + 1;
-		struct tinycv_hw_span *span = &header->spans[p];
+		u32 p = line->plane, start = byte_of(line, l->strip.start);
+		u32 end = byte_of(line, l->strip.end - 1) + line->first + 1;
+		u32 offset = image->planes[p].offset +
+			     l->image * image->batch_stride + shape->origin +
+			     start;
 
-		span->bytes = __cpu_to_le16(max_t(u32, end - start,
-						  __le16_to_cpu(span->bytes)));
-		span->flags |= __cpu_to_le16(BIT(i));
-		if (p && shape->halved_rows)
-			span->flags |= __cpu_to_le16(TINYCV_HW_SPAN_HALVE);
-		header->src[p] =
-			plane_at(in_place ? &l->op->dst : &l->op->src, p,
-				 l->image,
-				 in_place ? l->lists.dst[p] : l->lists.src[p],
-				 shape->origin + start);
+		/* The lines of a plane agree on where an even position lies. */
+		if (!spans[p])
+			spans[p] = TINYCV_PUT(TINYCV_HW_SPAN_HALVE, line->halve) |
+				   TINYCV_PUT(TINYCV_HW_SPAN_SCALE, line->scale) |
+				   TINYCV_PUT(TINYCV_HW_SPAN_SUBSAMPLED,
+					      p && shape->halved_rows);
+		spans[p] |= TINYCV_PUT(TINYCV_HW_SPAN_LINES, BIT(i));
+		bytes[p] = max(bytes[p], end - start);
+		sources[p].offset = __cpu_to_le32(offset);
+		sources[p].stride = __cpu_to_le32(image->planes[p].stride);
 		last = max(last, p);
 	}
-	header->spans[last].flags |= __cpu_to_le16(TINYCV_HW_SPAN_LAST);
+
+	spans[last] |= TINYCV_HW_SPAN_LAST;
+	for (u32 p = 0; p <= last; p++) {
+		spans[p] |= TINYCV_PUT(TINYCV_HW_SPAN_BYTES, bytes[p]);
+		sources[p].span = __cpu_to_le32(spans[p]);
+	}
+	tinycv_write_table(writer, TINYCV_HW_TABLE_SOURCES, sources,
+			   (last + 1) * TINYCV_WORDS(*sources));
 }
 
-static void describe_target(const struct tinycv_lowering *l,
-			    struct tinycv_hw_header *header)
+static void write_directories(const struct tinycv_lowering *l,
+			      struct tinycv_writer *writer)
 {
-	const struct drm_tinycv_image *image = &l->op->dst;
-	u32 planes = l->shape.target.planes;
-	u32 column = tcv_type_size(image->type) * l->shape.lanes / planes;
+	__le64 lists[2][TINYCV_HW_DIRECTORY_WORDS / 4] = {};
+	const u64 *src = tcv_in_place(l->op) ? l->lists.dst : l->lists.src;
 
-	header->row_bytes = __cpu_to_le16(l->strip.count * column);
-	for (u32 p = 0; p < planes; p++)
-		header->dst[p] = plane_at(image, p, l->image, l->lists.dst[p],
-					  l->row * image->planes[p].stride +
-						  l->strip.first * column);
+	for (u32 p = 0; p < TINYCV_HW_PLANES; p++) {
+		u32 own = l->shape.layout.patch_width ? 0 : p;
+
+		lists[0][p] = __cpu_to_le64(src[p]);
+		lists[1][p] = __cpu_to_le64(l->lists.dst[own]);
+	}
+	tinycv_write_table(writer, TINYCV_HW_TABLE_DIRECTORIES, lists,
+			   TINYCV_WORDS(lists));
 }
 
-/* Returns its cycles. */
-static u32 write_tile(struct tinycv_lowering *l,
-		      struct tinycv_hw_header *header, __le32 *words,
+static __le32 *open_values(struct tinycv_writer *writer, u32 lanes, u32 count)
+{
+	u32 fields =
+		TINYCV_PUT(TINYCV_HW_SECTION_TARGET, TINYCV_HW_TABLE_VALUES) |
+		TINYCV_PUT(TINYCV_HW_SECTION_LANES, lanes);
+
+	return tinycv_open_section(writer, fields, count);
+}
+
+static void write_strip(struct tinycv_lowering *l, struct tinycv_writer *writer)
+{
+	struct tinycv_strip *strip = &l->strip;
+	struct tinycv_tile *tile = &l->tile;
+
+	if (!l->listed)
+		write_directories(l, writer);
+	if (strip->end)
+		write_sources(l, writer);
+	tinycv_write_table(writer, TINYCV_HW_TABLE_COLUMNS, strip->columns,
+			   strip->num_columns);
+	tile->num_runs = tinycv_layout_runs(tinycv_layout_of(l), strip->first,
+					    strip->count, tile->runs);
+	tinycv_write_table(writer, TINYCV_HW_TABLE_RUNS, tile->runs,
+			   tile->num_runs * TINYCV_WORDS(*tile->runs));
+
+	/* These bars have a fill of 0, and that takes the place of its own value. */
+	if (tinycv_area_of(l)->content == TINYCV_ZERO_POINT) {
+		*open_values(writer, BIT(TINYCV_HW_LANES) - 1, 1) =
+			tinycv_shape_zero_point(&l->shape);
+		l->unmapped = l->shape.mapped;
+	}
+	l->listed = true;
+	strip->sent = true;
+}
+
+static void write_targets(const struct tinycv_lowering *l,
+			  struct tinycv_writer *writer)
+{
+	const struct tinycv_layout *layout = tinycv_layout_of(l);
+	struct tinycv_hw_target targets[TINYCV_HW_PLANES];
+
+	for (u32 p = 0; p < layout->planes; p++)
+		targets[p] = tinycv_layout_target(layout, &l->op->dst, l->image,
+						  p, l->row);
+	tinycv_write_table(writer, TINYCV_HW_TABLE_TARGETS, targets,
+			   layout->planes * TINYCV_WORDS(*targets));
+}
+
+static void write_header(const struct tinycv_lowering *l,
+			 struct tinycv_writer *writer)
+{
+	struct tinycv_hw_header header =
+		tinycv_area_header(&l->shape, tinycv_area_of(l));
+	const struct tinycv_tile *tile = &l->tile;
+	u32 inputs =
+		TINYCV_PUT(TINYCV_HW_INPUTS_COLUMNS, l->strip.num_columns) |
+		TINYCV_PUT(TINYCV_HW_INPUTS_PASSES, tile->num_passes) |
+		TINYCV_PUT(TINYCV_HW_INPUTS_SUMS, tile->num_sums);
+	u32 outputs = TINYCV_PUT(TINYCV_HW_OUTPUTS_RUNS, tile->num_runs) |
+		      TINYCV_PUT(TINYCV_HW_OUTPUTS_ROWS, tile->num_rows) |
+		      TINYCV_PUT(TINYCV_HW_OUTPUTS_WIDTH, l->strip.count);
+
+	header.inputs = __cpu_to_le32(inputs);
+	header.outputs = __cpu_to_le32(outputs);
+	tinycv_write_table(writer, TINYCV_HW_TABLE_HEADER, &header,
+			   TINYCV_WORDS(header));
+}
+
+/* Returns the cycles to run it. */
+static u32 write_tile(struct tinycv_lowering *l, struct tinycv_writer *writer,
 		      u32 budget)
 {
-	u32 columns = l->strip.count, cycles = l->strip.pace.tile;
+	struct tinycv_tile *tile = &l->tile;
 
-	*header = l->shape.header;
-	if (l->strip.end)
-		describe_source(l, header);
-	describe_target(l, header);
+	tile->cycles = l->strip.pace.tile + (l->listed ? 0 : l->strip.pace.cold);
+	if (!l->strip.sent)
+		write_strip(l, writer);
+	write_targets(l, writer);
 
-	memcpy(words, l->strip.columns, columns * sizeof(*words));
-	header->columns = __cpu_to_le16(columns);
-	header->passes = __cpu_to_le16(write_passes(l, words + columns, &cycles,
-						    budget));
-	if (strip_is_done(l))
+	tile->words = writer->used + TILE_SECTIONS +
+		      TINYCV_WORDS(struct tinycv_hw_header);
+	tile->budget = budget;
+	tile->num_passes = 0;
+	tile->num_sums = 0;
+	tile->num_rows = 0;
+	if (resamples(l))
+		tinycv_resample_tile(l);
+	else
+		tinycv_sample_tile(l);
+
+	write_header(l, writer);
+	tinycv_write_table(writer, TINYCV_HW_TABLE_PASSES, tile->passes,
+			   tile->num_passes * TINYCV_WORDS(*tile->passes));
+	tinycv_write_table(writer, TINYCV_HW_TABLE_SWEEPS, tile->sweeps,
+			   resamples(l) ? tile->num_passes : 0);
+	tinycv_write_table(writer, TINYCV_HW_TABLE_SUMS, tile->sums,
+			   tile->num_sums * TINYCV_HW_BANKS);
+	tinycv_write_table(writer, TINYCV_HW_TABLE_ROWS, tile->rows,
+			   tile->num_rows);
+	if (tinycv_strip_is_done(l))
 		end_strip(l);
-	return cycles;
+	return tile->cycles;
 }
 
-static void write_values(struct tinycv_lowering *l,
-			 struct tinycv_hw_header *header, __le32 *words)
+/* Writes values that the next tile needs. False if the core already has them all. */
+static bool write_values(struct tinycv_lowering *l,
+			 struct tinycv_writer *writer)
 {
-	u32 lanes = tinycv_shape_values(&l->shape, __builtin_ctz(l->unmapped),
-					words);
+	const enum tinycv_content content = tinycv_area_of(l)->content;
 
-	*header = (struct tinycv_hw_header){
-		.control = __cpu_to_le32(TINYCV_HW_KIND_VALUES |
-					 lanes << TINYCV_HW_VALUE_LANES_SHIFT),
-		.columns = __cpu_to_le16(TINYCV_HW_VALUES),
-	};
-	l->unmapped &= ~lanes;
+	if (!l->unmapped || content == TINYCV_ZERO_POINT ||
+	    content == TINYCV_SPARE)
+		return false;
+
+	while (l->unmapped && tinycv_writer_room(writer) > TINYCV_HW_VALUES) {
+		u32 lane = __builtin_ctz(l->unmapped);
+		u32 lanes = tinycv_shape_lanes_like(&l->shape, lane);
+		__le32 *words = open_values(writer, lanes, TINYCV_HW_VALUES);
+
+		for (u32 value = 0; value < TINYCV_HW_VALUES; value++)
+			words[value] = tinycv_shape_value(&l->shape, lane, value);
+		l->unmapped &= ~lanes;
+	}
+	return true;
 }
 
 void tinycv_lower_begin(struct tinycv_lowering *lowering,
@@ -356,24 +275,26 @@ void tinycv_lower_begin(struct tinycv_lowering *lowering,
 	lowering->unmapped = lowering->shape.mapped;
 	lowering->image = 0;
 	lowering->area = 0;
-	lowering->pass = 0;
+	lowering->in_row = false;
+	lowering->listed = false;
 	begin_area(lowering);
 }
 
 u32 tinycv_lower_next(struct tinycv_lowering *lowering,
 		      struct tinycv_hw_command *command, u32 flags, u32 budget)
 {
-	u32 cycles = TINYCV_VALUES_CYCLES;
-	struct tinycv_hw_header header;
+	struct tinycv_writer writer = { command, 1 };
+	u32 cycles = 0;
 
-	if (lowering->unmapped)
-		write_values(lowering, &header, command->words);
-	else
-		cycles = write_tile(lowering, &header, command->words, budget);
-
-	header.control |= __cpu_to_le32(flags);
-	command->header = header;
-	return cycles;
+	if (write_values(lowering, &writer) ||
+	    (resamples(lowering) && tinycv_resample_steps(lowering, &writer))) {
+		lowering->in_row = true;
+	} else {
+		cycles = write_tile(lowering, &writer, budget);
+		flags |= TINYCV_HW_COMMAND_RUN;
+	}
+	tinycv_end_command(&writer, flags);
+	return cycles + tinycv_load_cycles(writer.used);
 }
 
 struct tinycv_place tinycv_lower_place(const struct tinycv_lowering *lowering)
@@ -391,6 +312,5 @@ void tinycv_lower_seek(struct tinycv_lowering *lowering,
 {
 	lowering->image = place->image;
 	lowering->area = place->area;
-	begin_strip(lowering, place->column);
-	lowering->row = place->row;
+	begin_strip(lowering, place->column, place->row);
 }

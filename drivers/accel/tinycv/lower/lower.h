@@ -4,13 +4,13 @@
  * a time. Like lib/core it is freestanding and allocates nothing, so it can run
  * on a fence-signalling path, and in the core's testbench.
  *
- * The tables of values come first. Then each area of each image is cut into
- * strips whose source fits the lines, and each strip into tiles whose passes fit
- * a command.
+ * Each area of each image is cut into strips whose source fits the lines, and each
+ * strip into tiles whose tables fit a command. Values and steps are loaded by
+ * commands of their own, before the tile that needs them.
  *
- * The core keeps the values, and the totals of a row, from command to command. So
- * an operation can be set aside only between two rows of a strip, and sends its
- * values again when it goes on.
+ * The core keeps its tables, and the totals of a row, from command to command. So
+ * an operation can be set aside only between two rows of a strip, and loads its
+ * tables again when it goes on.
  */
 #ifndef TINYCV_LOWER_H
 #define TINYCV_LOWER_H
@@ -19,7 +19,7 @@
 
 /*
  * A job's turn ends with the row that uses up this many predicted cycles. A camera
- * frame fits in one. No row takes more than three times as long.
+ * frame fits in one or two. No row takes more than %TINYCV_ROW_CYCLES.
  */
 #define TINYCV_TURN_CYCLES 1000000U
 
@@ -35,40 +35,108 @@ struct tinycv_lists {
  * @count: Columns.
  * @start: The first source position that they read.
  * @end: One past the last position; 0 if every column is fill.
- * @sweeps: Passes for each pair of rows; more than 1 only for wide windows.
+ * @segments: Passes for each pair of rows; more than 1 only for wide windows.
  * @pace: The cycles of its tiles.
- * @columns: The command's column table.
+ * @sent: The core has its columns, its runs and its planes.
+ * @num_columns: Entries in @columns.
+ * @columns: The table of columns. Those of the resampler lie in the source.
  */
 struct tinycv_strip {
 	u32 first;
 	u32 count;
 	u32 start;
 	u32 end;
-	u32 sweeps;
+	u32 segments;
 	struct tinycv_pace pace;
+	bool sent;
+	u32 num_columns;
 	__le32 columns[TINYCV_HW_MAX_COLUMNS];
 };
 
 /*
- * An operation, and how far its commands have come.
+ * The tables of the tile that is being made.
+ * @words: Of its command, so far.
+ * @cycles: To run it, so far.
+ * @budget: It ends with the row that uses up this many, loading included.
+ */
+struct tinycv_tile {
+	u32 words;
+	u32 cycles;
+	u32 budget;
+	u32 num_runs;
+	u32 num_passes;
+	u32 num_sums;
+	u32 num_rows;
+	struct tinycv_hw_run runs[TINYCV_HW_MAX_RUNS];
+	struct tinycv_hw_pass passes[TINYCV_HW_MAX_PASSES];
+	__le32 sweeps[TINYCV_HW_MAX_PASSES];
+	__le32 sums[TINYCV_HW_MAX_SUMS][TINYCV_HW_BANKS];
+	__le32 rows[TINYCV_HW_MAX_ROWS];
+};
+
+/*
+ * A resampled strip, and how far it has come.
+ * @first: The first source pixel that it reads.
+ * @pixels: How many it reads.
+ * @advance: As in &struct tinycv_segments.
+ * @length: As in &struct tinycv_segments.
+ * @pair: The pair of rows that is being swept or summed.
+ * @segment: The next segment to sweep.
+ * @summing: The pair has been swept, and its sums are next.
+ * @output: The next output row that may have a sum for it.
+ * @first_segment: The first that @steps holds.
+ * @num_segments: How many it holds.
+ * @ends: Where the steps of each end.
+ * @sent_steps: How many of @steps the core has.
+ * @across: The weights of the columns.
+ * @down: The weights of the rows.
+ */
+struct tinycv_resampling {
+	u32 first;
+	u32 pixels;
+	u32 advance;
+	u32 length;
+	u32 pair;
+	u32 segment;
+	bool summing;
+	u32 output;
+	u32 first_segment;
+	u32 num_segments;
+	u16 ends[TINYCV_HW_MAX_STEPS];
+	u32 num_steps;
+	u32 sent_steps;
+	__le32 steps[TINYCV_HW_MAX_STEPS][TINYCV_HW_BANKS];
+	struct tinycv_weights across;
+	struct tinycv_weights down;
+};
+
+/*
+ * An operation, and how far its commands have come. It takes over a megabyte, and
+ * has to be zeroed before its first operation.
  * @shape: What its tiles have in common.
- * @unmapped: The lanes whose values are still to be sent, as bits.
+ * @listed: The core has @lists.
+ * @unmapped: The lanes whose values the core does not have, as bits.
  * @image: The image of the batch that is next.
  * @area: The current entry of &tinycv_shape.areas.
  * @strip: The current strip of that area.
  * @row: The next output row of the strip.
- * @pass: The next pass of that row.
+ * @pass: The next pass of that row, unless it is resampled.
+ * @in_row: The core has been given some of the work of that row, or tables for it.
  */
 struct tinycv_lowering {
 	const struct drm_tinycv_op *op;
 	struct tinycv_lists lists;
 	struct tinycv_shape shape;
+	bool listed;
 	u32 unmapped;
 	u32 image;
 	u32 area;
 	struct tinycv_strip strip;
 	u32 row;
 	u32 pass;
+	bool in_row;
+	struct tinycv_tile tile;
+	struct tinycv_resampling resampling;
 };
 
 /* Where an operation was set aside. The members are those of its lowering. */
@@ -94,7 +162,7 @@ static inline bool tinycv_lower_is_done(const struct tinycv_lowering *lowering)
 /*
  * Writes the next command, and returns its predicted cycles. It ends no later than
  * with the row that uses up @budget cycles. Never reads @command, which may be
- * uncached. @flags go in its control word.
+ * uncached. @flags go in its first word.
  */
 u32 tinycv_lower_next(struct tinycv_lowering *lowering,
 		      struct tinycv_hw_command *command, u32 flags, u32 budget);
@@ -103,7 +171,7 @@ u32 tinycv_lower_next(struct tinycv_lowering *lowering,
 static inline bool
 tinycv_lower_is_in_row(const struct tinycv_lowering *lowering)
 {
-	return lowering->pass;
+	return lowering->in_row;
 }
 
 /* For an operation that is neither done nor in a row. */

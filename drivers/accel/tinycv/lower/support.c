@@ -3,6 +3,7 @@
  * What the lowering takes. Every enumerator and flag is listed by name, so one
  * that is added to the interface is declined until it is added here too.
  */
+#include "cycles.h"
 #include "pool/window.h"
 #include "support.h"
 #include "tinycv_hw.h"
@@ -13,11 +14,11 @@
 #define INTERLEAVED                                                \
 	(FORMAT(NONE) | FORMAT(GRAY) | FORMAT(RGB) | FORMAT(BGR) | \
 	 FORMAT(RGBA) | FORMAT(BGRA))
+#define DST_FORMATS (INTERLEAVED | FORMAT(RGB_PLANAR) | FORMAT(BGR_PLANAR))
 #define SRC_FORMATS                                                  \
-	(INTERLEAVED | FORMAT(NV12) | FORMAT(NV21) | FORMAT(NV16) |  \
+	(DST_FORMATS | FORMAT(NV12) | FORMAT(NV21) | FORMAT(NV16) |  \
 	 FORMAT(NV24) | FORMAT(I420) | FORMAT(YV12) | FORMAT(YUYV) | \
 	 FORMAT(UYVY) | FORMAT(P010))
-#define DST_FORMATS (INTERLEAVED | FORMAT(RGB_PLANAR) | FORMAT(BGR_PLANAR))
 #define SRC_TYPES (ONE_OF(TYPE, U8) | ONE_OF(TYPE, S8))
 #define TENSOR_TYPES                                         \
 	(SRC_TYPES | ONE_OF(TYPE, S16) | ONE_OF(TYPE, F16) | \
@@ -25,6 +26,9 @@
 #define MATRICES (ONE_OF(MATRIX, BT601) | ONE_OF(MATRIX, BT709))
 #define RANGES (ONE_OF(RANGE, LIMITED) | ONE_OF(RANGE, FULL))
 #define FILTERS (ONE_OF(FILTER, LINEAR) | ONE_OF(FILTER, NEAREST))
+#define PILLOW_FILTERS                                                \
+	(ONE_OF(FILTER, PILLOW_BILINEAR) | ONE_OF(FILTER, BICUBIC) | \
+	 ONE_OF(FILTER, LANCZOS))
 #define COORDS                                                        \
 	(ONE_OF(COORDS, HALF_PIXEL) | ONE_OF(COORDS, ALIGN_CORNERS) | \
 	 ONE_OF(COORDS, ASYMMETRIC))
@@ -35,7 +39,8 @@
 
 #define FLIPS (DRM_TINYCV_ORIENT_FLIP_H | DRM_TINYCV_ORIENT_FLIP_V)
 #define LETTERBOX_FLAGS \
-	(DRM_TINYCV_LETTERBOX_PAD_CROP | DRM_TINYCV_LETTERBOX_OVERHANG)
+	(DRM_TINYCV_LETTERBOX_PAD_CROP | DRM_TINYCV_LETTERBOX_OVERHANG | \
+	 DRM_TINYCV_LETTERBOX_ZERO_FILL)
 #define POOL_FLAGS (DRM_TINYCV_POOL_CEIL | DRM_TINYCV_POOL_COUNT_PAD)
 
 /*
@@ -43,6 +48,12 @@
  * many take about three million cycles, and allow a window of 128 by 128.
  */
 #define MAX_ROW_PASSES 8192
+
+/* All the copies of a row have to be in one command. */
+#define MAX_REPEAT 64
+
+/* No window of a source this small can take long. */
+#define FEW_PIXELS 4096
 
 bool tinycv_logic_is_sound(const struct tinycv_logic *logic)
 {
@@ -107,13 +118,36 @@ static int check_images(const struct drm_tinycv_op *op,
 	return 0;
 }
 
-static int check_sampling(const struct drm_tinycv_resize *params,
+static int check_sampling(const struct tinycv_logic *logic,
+			  const struct drm_tinycv_resize *params,
 			  const char *name, struct drm_tinycv_refusal *why)
 {
-	if (tcv_check_supported(why, "filter", params->filter, FILTERS) ||
+	u64 filters = FILTERS;
+
+	if (logic->modes & BIT(TINYCV_HW_MODE_RESAMPLE))
+		filters |= PILLOW_FILTERS;
+	if (tcv_check_supported(why, "filter", params->filter, filters) ||
 	    tcv_check_supported(why, "coords", params->coords, COORDS))
 		return tcv_refuse_within(why, name, tcv_errno(why));
 	return 0;
+}
+
+/* The core keeps the totals of an output, so all of its source is read in one turn. */
+static int check_window(const struct tinycv_logic *logic,
+			const struct drm_tinycv_op *op,
+			const struct drm_tinycv_resize *params,
+			const char *crop_height, struct drm_tinycv_refusal *why)
+{
+	u32 most;
+
+	if (!(BIT_ULL(params->filter) & PILLOW_FILTERS) ||
+	    op->src.width * op->src.height <= FEW_PIXELS)
+		return 0;
+
+	most = tinycv_window_limit(logic, op);
+	if (most && params->crop.height)
+		return check_most(why, crop_height, params->crop.height, most);
+	return most ? check_most(why, "src.height", op->src.height, most) : 0;
 }
 
 /* Both bilinear taps of a channel have to fit in a line together. */
@@ -121,7 +155,8 @@ static int check_resize(const struct tinycv_logic *logic,
 			const struct drm_tinycv_op *op,
 			struct drm_tinycv_refusal *why)
 {
-	if (check_sampling(&op->resize, "resize", why) ||
+	if (check_sampling(logic, &op->resize, "resize", why) ||
+	    check_window(logic, op, &op->resize, "resize.crop.height", why) ||
 	    (op->resize.filter == DRM_TINYCV_FILTER_LINEAR &&
 	     check_most(why, "src.channels", tcv_channels(&op->src),
 			logic->line_bytes - TINYCV_HW_LANES)))
@@ -129,16 +164,22 @@ static int check_resize(const struct tinycv_logic *logic,
 	return 0;
 }
 
-static int check_letterbox(const struct drm_tinycv_letterbox *params,
+static int check_letterbox(const struct tinycv_logic *logic,
+			   const struct drm_tinycv_op *op,
 			   struct drm_tinycv_refusal *why)
 {
-	if (params->packing.merge)
-		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED,
-				  "letterbox.packing", 1, 0);
+	const struct drm_tinycv_letterbox *params = &op->letterbox;
+
 	if (check_flags(why, "letterbox.flags", params->flags,
 			LETTERBOX_FLAGS) ||
 	    check_flags(why, "letterbox.orient", params->orient, FLIPS) ||
-	    check_sampling(&params->resize, "letterbox.resize", why))
+	    tcv_check_supported(why, "letterbox.packing.format",
+				params->packing.format, DST_FORMATS) ||
+	    check_most(why, "letterbox.packing.repeat", params->packing.repeat,
+		       MAX_REPEAT) ||
+	    check_sampling(logic, &params->resize, "letterbox.resize", why) ||
+	    check_window(logic, op, &params->resize,
+			 "letterbox.resize.crop.height", why))
 		return tcv_errno(why);
 	return 0;
 }
@@ -220,7 +261,7 @@ int tinycv_logic_check(const struct tinycv_logic *logic,
 	case DRM_TINYCV_OP_RESIZE:
 		return check_resize(logic, op, why);
 	case DRM_TINYCV_OP_LETTERBOX:
-		return check_letterbox(&op->letterbox, why);
+		return check_letterbox(logic, op, why);
 	case DRM_TINYCV_OP_POOL:
 		return check_pool(logic, op, why);
 	case DRM_TINYCV_OP_BORDER:

@@ -109,13 +109,13 @@ static void only_our_magic_and_major_version_are_claimed(struct kunit *test)
 	struct fake *fake = test->priv;
 	void __iomem *regs = fake->ring.regs;
 
-	set(fake, TINYCV_REG_VERSION, 0x20003);
+	set(fake, TINYCV_REG_VERSION, 0x30002);
 	KUNIT_EXPECT_EQ(test, tinycv_ring_identify(fake->dev, regs), -ENODEV);
 	set(fake, TINYCV_REG_MAGIC, TINYCV_HW_MAGIC);
 	KUNIT_EXPECT_EQ(test, tinycv_ring_identify(fake->dev, regs), 0);
-	set(fake, TINYCV_REG_VERSION, 0x10001);
+	set(fake, TINYCV_REG_VERSION, 0x20000);
 	KUNIT_EXPECT_EQ(test, tinycv_ring_identify(fake->dev, regs), -ENODEV);
-	set(fake, TINYCV_REG_VERSION, 0x30000);
+	set(fake, TINYCV_REG_VERSION, 0x40000);
 	KUNIT_EXPECT_EQ(test, tinycv_ring_identify(fake->dev, regs), -ENODEV);
 }
 
