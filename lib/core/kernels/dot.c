@@ -2,49 +2,45 @@
 /* Cuts weights into the digits that a back end multiplies by. */
 #include "dot.h"
 
-static __always_inline void pack_pair(const s32 *weights, u8 *out, bool words)
+static __always_inline void put(enum tcv_dot_digits digits, u8 *out, size_t tap,
+				s32 weight)
 {
-	const u32 first = (weights[0] + 0x8000) >> 16;
-	const u32 second = (weights[1] + 0x8000) >> 16;
+	const size_t group = digits < TCV_DOT_QUAD ? 2 : 4, i = tap % group;
+	u8 *to = out + (tap - i) * sizeof(s32);
 
-	tcv_store16(out, weights[0]);
-	tcv_store16(out + 2, weights[1]);
-	tcv_store32(out + 4, words ? (u16)first | second << 16 :
-				     ((u8)first | (u8)second << 8) * 0x10001U);
-}
+	if (group == 4) {
+		const u32 bytes = (weight + 0x8080) ^ 0x8080;
 
-static __always_inline void pack_quad(const s32 *weights, u8 *out)
-{
-#pragma GCC unroll 4
-	for (u32 i = 0; i < 4; i++) {
-		out[i] = weights[i];
-		out[4 + i] = (weights[i] + 0x80) >> 8;
-		out[8 + i] = (weights[i] + 0x8080) >> 16;
+		to[i] = bytes;
+		to[4 + i] = bytes >> 8;
+		to[8 + i] = bytes >> 16;
+		return;
+	}
+	tcv_store16(to + 2 * i, weight);
+	weight = (weight + 0x8000) >> 16;
+	if (digits == TCV_DOT_PAIR_WORDS) {
+		tcv_store16(to + 4 + 2 * i, weight);
+	} else {
+		to[4 + i] = weight;
+		to[6 + i] = weight;
 	}
 }
 
 static __always_inline u32 pack(enum tcv_dot_digits digits, const s32 *weights,
 				u32 count, u32 skip, u8 *out)
 {
-	const u32 group = digits < TCV_DOT_QUAD ? 2 : 4;
-	const u32 groups = DIV_ROUND_UP(skip + count, group);
+	const size_t group = digits < TCV_DOT_QUAD ? 2 : 4;
+	const size_t groups = DIV_ROUND_UP(skip + count, group);
+	const size_t bytes = group * sizeof(s32);
 	s32 excess = -(1 << TCV_RESAMPLE_BITS);
 
-	for (size_t g = 0; g < groups; g++) {
-		u8 *to = out + g * group * sizeof(s32);
-		s32 some[TCV_DOT_MAX_GROUP];
+	__builtin_memset(out, 0, bytes);
+	__builtin_memset(out + (groups - 1) * bytes, 0, bytes);
+	for (size_t i = 0; i < count; i++) {
+		const s32 weight = weights[i];
 
-#pragma GCC unroll 4
-		for (u32 i = 0; i < group; i++) {
-			u32 tap = g * group + i - skip;
-
-			some[i] = weights[min(tap, count - 1)] & -(tap < count);
-			excess += some[i];
-		}
-		if (group == 2)
-			pack_pair(some, to, digits == TCV_DOT_PAIR_WORDS);
-		else
-			pack_quad(some, to);
+		put(digits, out, skip + i, weight);
+		excess += weight;
 	}
 	if (digits == TCV_DOT_QUAD_CENTRED)
 		tcv_store32(out + 12, 128 * excess);

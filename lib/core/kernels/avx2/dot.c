@@ -103,6 +103,8 @@ static __always_inline vec weigh(u8 *const *groups, size_t at,
 	return results(&sums);
 }
 
+#include "kernels/generic/dot_tile.h"
+#include "kernels/generic/dot_rows.h"
 #include "kernels/generic/dot.h"
 
 #define PAIR_ORDER 0, 1, 2, 3

@@ -54,20 +54,24 @@ struct sums {
 	vec_s32 of[GROUP][DIGITS];
 };
 
+/* With the intrinsic, GCC copies each sum to and fro. */
 static __always_inline void add_group(struct sums *sums, const u8 *taps,
 				      const u8 *weights)
 {
-#pragma GCC unroll 12
-	for (size_t i = 0; i < GROUP * DIGITS; i++) {
-		const vec bytes = vec_load(taps + i / DIGITS * VEC_BYTES);
-		const vec digits =
-			vec_splat(tcv_load32(weights + i % DIGITS * GROUP), 4);
+	const vec low = vec_splat(tcv_load32(weights), 4);
+	const vec middle = vec_splat(tcv_load32(weights + 4), 4);
+	const vec high = vec_splat(tcv_load32(weights + 8), 4);
 
-		/* With the intrinsic, GCC copies each sum to and fro. */
-		__asm__("vpdpbusd %2, %1, %0"
-			: "+v"(sums->of[i / DIGITS][i % DIGITS])
-			: "v"(bytes), "v"(digits));
-	}
+	__asm__("" : "+r"(taps));
+#pragma GCC unroll 4
+	for (size_t i = 0; i < GROUP; i++)
+		__asm__("vpdpbusd %4, %3, %0\n\t"
+			"vpdpbusd %5, %3, %1\n\t"
+			"vpdpbusd %6, %3, %2"
+			: "+&v"(sums->of[i][0]), "+&v"(sums->of[i][1]),
+			  "+&v"(sums->of[i][2])
+			: "v"(vec_load(taps + i * VEC_BYTES)), "v"(low),
+			  "v"(middle), "v"(high));
 }
 
 /* Two vectors of results, in 16 bits each. */
@@ -104,6 +108,83 @@ static __always_inline vec weigh(u8 *const *groups, size_t at,
 		weights += GROUP * sizeof(s32);
 	} while (--count);
 	return results(&sums);
+}
+
+#include "kernels/generic/dot_tile.h"
+
+/* Transposes the square of quads that four vectors make. */
+static __always_inline void transpose_quads(__m512i *v)
+{
+#pragma GCC unroll 2
+	for (u32 round = 0; round < 2; round++) {
+		const __m512i a = v[0], b = v[1], c = v[2], d = v[3];
+
+		v[0] = _mm512_shuffle_i32x4(a, b, _MM_SHUFFLE(2, 0, 2, 0));
+		v[1] = _mm512_shuffle_i32x4(c, d, _MM_SHUFFLE(2, 0, 2, 0));
+		v[2] = _mm512_shuffle_i32x4(a, b, _MM_SHUFFLE(3, 1, 3, 1));
+		v[3] = _mm512_shuffle_i32x4(c, d, _MM_SHUFFLE(3, 1, 3, 1));
+	}
+}
+
+/* Takes @quads quads of pixels from @at in each of sixteen rows. */
+static __always_inline void load_square(const u8 *const *rows, size_t at,
+					u32 quads, u32 channels, vec flip,
+					u8 *out, size_t ring_stride)
+{
+	const size_t pixels = quad_pixels(channels), bytes = pixels * channels;
+	const __mmask64 mask = U64_MAX >> (VEC_BYTES - quads * bytes);
+	const vec starts = { 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3 };
+	const vec order =
+		(vec)_mm512_broadcast_i32x4((__m128i)grouping(channels)) +
+		starts * (u32)(bytes * 0x01010101);
+	vec tiles[QUADS][SIDE];
+
+#pragma GCC unroll 16
+	for (u32 r = 0; r < QUADS * SIDE; r++) {
+		__m512i row = _mm512_maskz_loadu_epi8(mask, rows[r] + at);
+
+		if (channels > 1)
+			row = _mm512_permutexvar_epi8((__m512i)order, row);
+		tiles[r / SIDE][r % SIDE] = (vec)row;
+		if (r % SIDE == SIDE - 1)
+			transpose(tiles[r / SIDE]);
+	}
+#pragma GCC unroll 4
+	for (size_t i = 0; i < bytes / GROUP; i++) {
+		__m512i v[] = { (__m512i)tiles[0][i], (__m512i)tiles[1][i],
+				(__m512i)tiles[2][i], (__m512i)tiles[3][i] };
+
+		transpose_quads(v);
+#pragma GCC unroll 4
+		for (size_t q = 0; q < QUADS; q++)
+			if (q < quads)
+				vec_store(out + q * pixels * VEC_BYTES +
+						  group_at(i, channels,
+							   ring_stride),
+					  (vec)v[q] ^ flip);
+	}
+}
+
+/* A whole vector from each row takes a quarter of the loads that quads would. */
+static __always_inline void load_rows(const struct tcv_dot_pixels *job,
+				      size_t top, size_t count, u32 channels,
+				      bool flips)
+{
+	const size_t pixels = quad_pixels(channels), step = QUADS * pixels;
+	const size_t ring_stride = job->ring_stride;
+	const vec flip = vec_splat(flips ? job->flip : 0, 1);
+	u8 *out = job->out + top * GROUP;
+	size_t at = job->offset;
+
+	for (; count >= step; count -= step) {
+		load_square(job->rows + top, at, QUADS, channels, flip, out,
+			    ring_stride);
+		at += step * channels;
+		out += step * VEC_BYTES;
+	}
+	if (step > TCV_DOT_TILE && count)
+		load_square(job->rows + top, at, count / pixels, channels, flip,
+			    out, ring_stride);
 }
 
 #include "kernels/generic/dot.h"

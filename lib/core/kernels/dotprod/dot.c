@@ -82,6 +82,8 @@ static __always_inline vec weigh(u8 *const *groups, size_t at,
 	return results(&sums);
 }
 
+#include "kernels/generic/dot_tile.h"
+#include "kernels/generic/dot_rows.h"
 #include "kernels/generic/dot.h"
 
 /* In this order, transposing the even and the odd pixels gives whole groups. */

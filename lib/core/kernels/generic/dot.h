@@ -1,83 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The loops of the resampler for bytes. A block has a row for each byte of a
- * vector. A back end gives GROUP, and:
+ * The loops of the resampler for bytes. Beside dot_tile.h, a back end gives:
  *
- * - lanes_load(), lanes_store(), lanes_shuffle() and lanes_zip(), in which each
- *   quad of a vector belongs to another row or tier;
+ * - load_rows(), which puts QUADS * SIDE rows into the rings;
  * - weigh(), which makes a vector of results. It takes a list of groups, the bytes
  *   from each to the GROUP vectors of its taps, their weights and their number.
  */
-
-#define QUADS (VEC_BYTES / QUAD_BYTES)
-
-/* The groups in a quad. */
-#define SIDE (QUAD_BYTES / GROUP)
-
-#define GROUP_BYTES ((size_t)VEC_BYTES * GROUP)
-
-/* Transposes the square of groups that each quad of SIDE vectors makes. */
-static __always_inline void transpose(vec *rows)
-{
-#pragma GCC unroll 3
-	for (u32 left = SIDE; left > 1; left /= 2) {
-		vec next[SIDE];
-
-#pragma GCC unroll 4
-		for (size_t i = 0; i < SIDE / 2; i++)
-			lanes_zip(next + 2 * i, rows[i], rows[i + SIDE / 2]);
-#pragma GCC unroll 8
-		for (u32 i = 0; i < SIDE; i++)
-			rows[i] = next[i];
-	}
-}
-
-/* The shuffle that makes a group from each channel in turn. */
-static __always_inline quad grouping(u32 channels)
-{
-	u8 order[QUAD_BYTES];
-	quad all;
-
-#pragma GCC unroll 16
-	for (u32 i = 0; i < QUAD_BYTES; i++)
-		order[i] =
-			(i / GROUP / channels * GROUP + i % GROUP) * channels +
-			i / GROUP % channels;
-	__builtin_memcpy(&all, order, sizeof(all));
-	return all;
-}
-
-static __always_inline void load_rows(const struct tcv_dot_pixels *job,
-				      size_t top, size_t count, u32 channels,
-				      bool flips)
-{
-	const size_t pixels = channels == 3 ? 4 : QUAD_BYTES / channels;
-	const size_t end = job->offset + count * channels;
-	const size_t ring_stride = job->ring_stride;
-	const vec flip = vec_splat(job->flip, 1);
-	const quad order = grouping(channels);
-	u8 *out = job->out + top * GROUP;
-	const u8 *rows[QUADS * SIDE];
-
-	__builtin_memcpy(rows, job->rows + top, sizeof(rows));
-	for (size_t at = job->offset; at < end; at += pixels * channels) {
-		vec tile[SIDE];
-
-#pragma GCC unroll 8
-		for (u32 i = 0; i < SIDE; i++)
-			tile[i] = lanes_load(rows + i, SIDE, at, QUAD_BYTES);
-#pragma GCC unroll 8
-		for (u32 i = 0; channels > 1 && i < SIDE; i++)
-			tile[i] = lanes_shuffle(tile[i], order);
-		transpose(tile);
-#pragma GCC unroll 8
-		for (size_t i = 0; i < pixels / GROUP * channels; i++)
-			vec_store(out + i % channels * ring_stride +
-					  i / channels * GROUP_BYTES,
-				  flips ? tile[i] ^ flip : tile[i]);
-		out += pixels * VEC_BYTES;
-	}
-}
 
 static __always_inline void load_pixels(const struct tcv_dot_pixels *job,
 					u32 count, u32 channels)

@@ -3,7 +3,7 @@
  * Converts YUV straight into the rings of the resampler. Each quad makes a tile
  * of four rows by eight columns, with the four chroma samples of a row in 32-bit
  * lanes. Narrowing the sums to bytes puts the rows side by side, so there is
- * nothing left to transpose. A back end gives, beside what dot.h lists:
+ * nothing left to transpose. A back end gives, beside dot_tile.h:
  *
  * - PAIR_ORDER, the pair of pixels that each lane has, and CENTRE;
  * - LOADED_TILES, the tiles of luma that it loads at once, and lanes_less();

@@ -64,19 +64,28 @@ static void find_rows(struct tcv_dot_feeder *feeder, u32 stream)
 	}
 }
 
-/* Aims at the part of the frame that the block from row @top reads. */
-static void aim(struct tcv_dot_feeder *feeder, s32 top)
+/* Aims at the next panel, which may be the first of the next block. */
+static void aim(struct tcv_dot_feeder *feeder)
 {
 	const struct tcv_dot_plan *plan = feeder->plan;
+	const bool wraps = feeder->aimed + plan->panel >= plan->columns;
+	const s32 top = feeder->top + (wraps ? plan->shape.rows : 0);
+	const u32 first = wraps ? 0 : feeder->aimed + plan->panel;
+	const s32 left = plan->left + (s32)first;
 	const struct tcv_source *source = feeder->reader->source;
 	const struct tcv_frame *frame = &source->frame;
 	const struct tcv_area *crop = &source->crop;
 	const s32 bottom = min_t(s32, top + plan->shape.rows, plan->y.end);
-	const s32 x = max(crop->x + plan->left, 0), y = max(crop->y + top, 0);
-	const s32 right = min_t(s32, crop->x + plan->x.end, frame->width);
+	const s32 x = max(crop->x + left, 0), y = max(crop->y + top, 0);
+	const s32 right =
+		min_t(s32,
+		      crop->x + min_t(s32, left + plan->panel, plan->x.end),
+		      frame->width);
 	const s32 end = min_t(s32, crop->y + bottom, frame->height);
 	u32 planes = 0, bytes = 0;
 
+	memset(feeder->ahead, 0, sizeof(feeder->ahead));
+	feeder->aimed += plan->panel;
 	if (x >= right || y >= end || frame->uncached ||
 	    tcv_source_is_oriented(source))
 		return;
@@ -96,8 +105,7 @@ static void aim(struct tcv_dot_feeder *feeder, s32 top)
 		bytes += ahead->bytes * ahead->rows;
 	}
 	/* A little early, so that the last rows have arrived in time. */
-	feeder->pace = (bytes + bytes / 8) /
-		       (plan->planes * plan->elements / TCV_DOT_BATCH);
+	feeder->pace = (bytes + bytes / 8) / plan->panel_batches;
 }
 
 void tcv_dot_feeder_start(struct tcv_dot_feeder *feeder, s32 top)
@@ -112,9 +120,7 @@ void tcv_dot_feeder_start(struct tcv_dot_feeder *feeder, s32 top)
 	for (u32 i = 0; plan->feed != TCV_DOT_FEED_STAGED && i < plan->streams;
 	     i++)
 		find_rows(feeder, i);
-
-	memset(feeder->ahead, 0, sizeof(feeder->ahead));
-	aim(feeder, top + plan->shape.rows);
+	feeder->aimed = 0;
 }
 
 struct tcv_dot_ahead *tcv_dot_feeder_ahead(struct tcv_dot_feeder *feeder)
@@ -265,6 +271,8 @@ s32 tcv_dot_feed(struct tcv_dot_feeder *feeder, u32 oldest)
 	const u32 free = oldest / TCV_DOT_TILE * TCV_DOT_TILE + size - loaded;
 	u32 count = min(free, size - (loaded & (size - 1)));
 
+	if (loaded >= feeder->aimed)
+		aim(feeder);
 	if (loaded >= plan->in_place)
 		return load_staged(feeder, min(count, TCV_DOT_STAGED));
 

@@ -14,6 +14,7 @@
  * @top: The row of the crop at which the block starts.
  * @row_count: Its rows that have weight, up to a whole tile.
  * @loaded: Its columns that have been put into the rings.
+ * @aimed: Once so many are loaded, prefetching moves on to the panel after them.
  * @staged_rows: Rows of the next strip that have been too.
  */
 struct tcv_dot_feeder {
@@ -27,6 +28,7 @@ struct tcv_dot_feeder {
 	s32 top;
 	u32 row_count;
 	u32 loaded;
+	u32 aimed;
 	u32 staged_rows;
 };
 

@@ -8,6 +8,9 @@
 /* A ring of this size leaves room in the first cache for the others and the weights. */
 #define RING_BYTES 8192U
 
+/* Two panels stay in the second cache: the one in use and the one prefetched. */
+#define PANEL_PIXELS 16384U
+
 /* The fewest columns that a ring takes at once. */
 #define STRIP_COLUMNS 64U
 
@@ -154,6 +157,7 @@ void tcv_dot_describe(struct tcv_dot_plan *plan, const struct tcv_pass *pass,
 {
 	const struct tcv_dot_shape shape = pass->kernels->dot_shape;
 	const struct tcv_geometry *geom = &pass->geom;
+	u32 panels;
 
 	tcv_alloc(arena, sizeof(*plan));
 	plan->pass = pass;
@@ -173,6 +177,11 @@ void tcv_dot_describe(struct tcv_dot_plan *plan, const struct tcv_pass *pass,
 	plan->plane_bytes =
 		ALIGN(plan->elements, TCV_DOT_MAX_ROWS) * shape.group;
 	plan->tiers = DIV_ROUND_UP(plan->y.taps - 1 + shape.rows, shape.group);
+
+	panels = DIV_ROUND_UP(plan->columns * shape.rows, PANEL_PIXELS);
+	plan->panel = DIV_ROUND_UP(plan->columns, panels);
+	plan->panel_batches = DIV_ROUND_UP(plan->planes * plan->elements,
+					   panels * TCV_DOT_BATCH);
 
 	plan->x_dots = tcv_alloc(arena, plan->elements * sizeof(*plan->x_dots));
 	plan->y_dots = tcv_alloc(arena, geom->height * sizeof(*plan->y_dots));

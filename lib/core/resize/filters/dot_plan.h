@@ -38,6 +38,8 @@ enum tcv_dot_feed {
  * @ring_of: The ring of each channel.
  * @ring_columns: Columns in a ring, a power of two.
  * @ring_stride: Bytes between rings.
+ * @panel: Columns of a block that are prefetched while those before are summed.
+ * @panel_batches: The batches that are summed meanwhile, at least 1.
  * @planes: Planes of output. Each has the same @x_dots, on a ring of its own.
  * @pixel: Elements in a pixel of each.
  * @elements: Entries of @x_dots: a plane's row, and repeats up to a whole batch.
@@ -67,6 +69,8 @@ struct tcv_dot_plan {
 	u8 ring_of[TCV_MAX_PLANAR_CHANNELS];
 	u32 ring_columns;
 	u32 ring_stride;
+	u32 panel;
+	u32 panel_batches;
 
 	u32 planes;
 	u32 pixel;
