@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "ramp.h"
 #include "sink.h"
+
+/* A narrower picture is likely too small to pay for finding the ramps. */
+#define RAMP_WIDTH 96
 
 static bool maps_alpha(const struct tcv_sink *sink)
 {
@@ -10,6 +14,13 @@ static bool maps_alpha(const struct tcv_sink *sink)
 static bool adds_alpha(const struct tcv_sink *sink)
 {
 	return sink->target.channels > max(sink->in_channels, TCV_COLOURS);
+}
+
+/* Whether the tables are worth replacing, if the kernels and the tables allow it. */
+static bool wants_ramps(const struct tcv_sink *sink)
+{
+	return sink->target.type == DRM_TINYCV_TYPE_F32 && sink->target.table &&
+	       !sink->target.from16 && sink->width >= RAMP_WIDTH;
 }
 
 /* Bytes in one channel of a row from the sampler. */
@@ -42,6 +53,10 @@ void tcv_sink_describe(struct tcv_sink *sink, const struct tcv_target *target,
 				  (u64)sink->size * DRM_TINYCV_TABLE_ENTRIES);
 	if (adds_alpha(sink))
 		sink->opaque = tcv_alloc(arena, plane_bytes(sink));
+	sink->ramps = wants_ramps(sink) ?
+			      tcv_alloc(arena,
+					target->planes * sizeof(*sink->ramps)) :
+			      NULL;
 }
 
 /* Maps an input channel to its output channel, or the reverse. */
@@ -74,6 +89,37 @@ static void plan_map16(struct tcv_sink *sink, u32 c)
 	}
 }
 
+static const u8 *table_of(const struct tcv_sink *sink, size_t channel)
+{
+	if (channel == TCV_COLOURS)
+		return sink->alpha_table;
+	return sink->target.table +
+	       channel * DRM_TINYCV_TABLE_ENTRIES * sink->size;
+}
+
+/* Each plane has its own ramps, with a lane for each of its channels. */
+static bool plan_ramps(const struct tcv_sink *sink)
+{
+	const u32 planes = sink->target.planes,
+		  each = sink->target.channels / planes;
+	const size_t bytes = DRM_TINYCV_TABLE_ENTRIES * sizeof(u32);
+	struct tcv_ramps *ramps = sink->ramps;
+
+	for (u32 c = 0; c < sink->target.channels; c++) {
+		if (c && !memcmp(table_of(sink, c), table_of(sink, 0), bytes))
+			tcv_ramp_copy(ramps + c / each, c % each, ramps, 0);
+		else if (!tcv_ramp_fit(ramps + c / each, c % each,
+				       table_of(sink, c)))
+			return false;
+	}
+	for (u32 p = 0; p < planes; p++) {
+		ramps[p].channels = each;
+		for (u32 lane = each; lane < TCV_RAMP_LANES; lane++)
+			tcv_ramp_copy(ramps + p, lane, ramps + p, lane - each);
+	}
+	return true;
+}
+
 void tcv_sink_plan(struct tcv_sink *sink, const struct tcv_kernels *kernels)
 {
 	sink->kernels = kernels;
@@ -85,6 +131,9 @@ void tcv_sink_plan(struct tcv_sink *sink, const struct tcv_kernels *kernels)
 		memset(sink->opaque, TCV_OPAQUE, plane_bytes(sink));
 	for (u32 c = 0; sink->target.from16 && c < sink->target.channels; c++)
 		plan_map16(sink, c);
+	if (sink->ramps &&
+	    (kernels->map_ramp == tcv_scalar_map_ramp || !plan_ramps(sink)))
+		sink->ramps = NULL;
 }
 
 void tcv_writer_alloc(struct tcv_writer *writer, const struct tcv_sink *sink,
@@ -98,18 +147,13 @@ void tcv_writer_alloc(struct tcv_writer *writer, const struct tcv_sink *sink,
 
 	writer->line =
 		tcv_alloc(arena, (u64)plane_bytes(sink) * sink->in_channels);
+	if (wants_ramps(sink) && sink->target.planes < sink->target.channels)
+		writer->merged =
+			tcv_alloc(arena, width * sink->target.channels);
 	for (u32 c = 0; c < max(sink->target.channels, sink->in_planes); c++) {
 		writer->planes[c] = tcv_alloc(arena, width);
 		writer->mapped[c] = tcv_alloc(arena, width);
 	}
-}
-
-static const u8 *table_of(const struct tcv_sink *sink, size_t channel)
-{
-	if (channel == TCV_COLOURS)
-		return sink->alpha_table;
-	return sink->target.table +
-	       channel * DRM_TINYCV_TABLE_ENTRIES * sink->size;
 }
 
 static void write_planar(const struct tcv_writer *writer, u32 y, u32 x,
@@ -120,7 +164,12 @@ static void write_planar(const struct tcv_writer *writer, u32 y, u32 x,
 	for (u32 c = 0; c < sink->target.channels; c++) {
 		u8 *out = tcv_target_at(writer, c, y, x);
 
-		if (sink->size > 1)
+		if (sink->ramps)
+			sink->kernels->map_ramp(sink->ramps + c, planes[c], out,
+						count,
+						(ptrdiff_t)
+							sink->target.stride[c]);
+		else if (sink->size > 1)
 			sink->kernels->map_wide(table_of(sink, c), planes[c],
 						out, count, sink->size,
 						sink->pixel);
@@ -132,12 +181,27 @@ static void write_planar(const struct tcv_writer *writer, u32 y, u32 x,
 	}
 }
 
+/* Computes interleaved f32 from bytes that lie in the same order. */
+static void compute_packed(const struct tcv_sink *sink, const u8 *in, u8 *out,
+			   u32 count)
+{
+	sink->kernels->map_ramp(sink->ramps, in, out,
+				count * sink->target.channels,
+				(ptrdiff_t)sink->target.stride[0]);
+}
+
 static void write_packed(const struct tcv_writer *writer, u8 *out, u32 count,
 			 u8 *const *planes)
 {
 	const struct tcv_sink *sink = writer->sink;
 	const struct tcv_target *target = &sink->target;
 
+	if (sink->ramps) {
+		sink->kernels->merge(planes, target->channels, writer->merged,
+				     count);
+		compute_packed(sink, writer->merged, out, count);
+		return;
+	}
 	for (size_t c = 0; target->table && c < target->channels; c++) {
 		if (sink->size > 1)
 			sink->kernels->map_wide(table_of(sink, c), planes[c],
@@ -203,6 +267,12 @@ void tcv_sink_convert(const struct tcv_writer *writer, u32 y, u32 x, u32 count)
 
 	if (sink->target.from16) {
 		convert16(writer, y, x, count);
+		return;
+	}
+	if (sink->ramps && sink->in_planes == 1 && sink->target.planes == 1 &&
+	    sink->in_channels == sink->target.channels && !sink->swap) {
+		compute_packed(sink, writer->line,
+			       tcv_target_at(writer, 0, y, x), count);
 		return;
 	}
 

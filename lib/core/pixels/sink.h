@@ -23,6 +23,8 @@
  * @pixel_work: Cost of writing a pixel.
  * @alpha_table: The table for alpha, if the colours have one.
  * @opaque: A row of opaque alpha, if the sampler gives none.
+ * @ramps: For each plane of the target, lines that give what the tables hold; or
+ *	NULL.
  * @maps: How each channel of the target is made, from 16-bit values.
  *
  * The caller sets the members up to @in_reversed. One channel from the sampler
@@ -42,12 +44,14 @@ struct tcv_sink {
 	u32 pixel_work;
 	u8 *alpha_table;
 	u8 *opaque;
+	struct tcv_ramps *ramps;
 	struct tcv_map16 *maps;
 };
 
 /*
  * The cursor of a sink.
  * @line: A buffer for an interleaved row.
+ * @merged: A buffer for the bytes of an interleaved row of the target, before ramps.
  * @planes: A row buffer for each channel.
  * @mapped: A row buffer for each channel, once it is mapped to 8 bits.
  */
@@ -55,6 +59,7 @@ struct tcv_writer {
 	const struct tcv_sink *sink;
 	struct tcv_rows rows;
 	u8 *line;
+	u8 *merged;
 	u8 *planes[TCV_MAX_PLANAR_CHANNELS];
 	u8 *mapped[TCV_MAX_PLANAR_CHANNELS];
 };
