@@ -4,6 +4,7 @@
 #define TCV_KERNELS_BILINEAR_H
 
 #include "gather.h"
+#include "prefetch.h"
 
 /* The sum of two 8-bit weights. */
 #define TCV_WEIGHT_BITS 8
@@ -36,6 +37,14 @@ static inline void tcv_fetch_ahead(const struct tcv_row_pair *rows, size_t at)
 {
 	__builtin_prefetch(rows->top + rows->ahead + at);
 	__builtin_prefetch(rows->bottom + rows->ahead + at);
+}
+
+/* Asks for the taps of a pixel with many channels, in the next rows. */
+static inline void tcv_fetch_pixels(const struct tcv_row_pair *rows, size_t at,
+				    size_t bytes)
+{
+	for (size_t end = at + bytes; at < end; at += TCV_CACHE_LINE)
+		tcv_fetch_ahead(rows, at);
 }
 
 /*
@@ -167,8 +176,7 @@ typedef void tcv_blocks_fn(const struct tcv_blocks *blocks,
 
 /*
  * A &tcv_blocks_fn for @count pairs of 8-bit rows, whose outputs lie @pitch
- * bytes apart. It saves a call for each row when rows are short, and does not
- * prefetch.
+ * bytes apart. It saves a call for each row.
  */
 typedef void tcv_blocks_rows_fn(const struct tcv_blocks *blocks,
 				const struct tcv_row_pair *rows, u32 count,
@@ -195,9 +203,9 @@ typedef void tcv_blocks_planes_fn(const struct tcv_blocks *blocks,
  * The horizontal half of shuffle8, for an 8-bit row that is used again. It writes
  * %TCV_BLOCK_SUMS_BYTES for each block, in a form that only the same back end's
  * shuffle_v reads. That is a &tcv_blocks_fn whose rows are such sums, each
- * from block 0 of its row on.
+ * from block 0 of its row on. @ahead is as in &struct tcv_row_pair.
  */
 typedef void tcv_blocks_h_fn(const struct tcv_blocks *blocks, const u8 *row,
-			     u8 *out);
+			     ptrdiff_t ahead, u8 *out);
 
 #endif /* TCV_KERNELS_BILINEAR_H */

@@ -3,7 +3,7 @@
 #ifndef TCV_KERNELS_YUV_H
 #define TCV_KERNELS_YUV_H
 
-#include "base.h"
+#include "bilinear.h"
 
 /* Y, U and V; or R, G and B. */
 #define TCV_YUV_COMPONENTS 3
@@ -34,23 +34,97 @@ struct tcv_matrix {
 typedef void tcv_yuv_to_rgb_fn(const struct tcv_matrix *matrix,
 			       const u8 *const *yuv, u8 *const *rgb, u32 count);
 
+/* The outputs of a block of taps, and its lanes: a left and a right tap for each. */
+#define TCV_TAP_OUTPUTS 16U
+#define TCV_TAP_LANES (2 * TCV_TAP_OUTPUTS)
+
+/* What the two weights of an output add up to. */
+#define TCV_TAP_WEIGHT_BITS 15
+
+/* A shuffle index that gives zero. */
+#define TCV_NO_TAP 0x80U
+
+/**
+ * struct tcv_tap_block - Shuffles that take the taps of some outputs from YUV rows
+ * @luma: For each lane, where its sample is in the window, and then three times
+ *	%TCV_NO_TAP. So a shuffle both picks a sample and widens it.
+ * @chroma: As @luma, in %TCV_BLOCK_PAIRED order. Both ends of a lane have the tap.
+ * @chroma16: As @luma, in %TCV_BLOCK_UNZIPPED order, in lanes of 16 bits.
+ * @weights: Those of tcv_weight_pair(), scaled. In %TCV_BLOCK_PAIRED order, they
+ *	simply follow the outputs.
+ * @windows: For luma and for chroma, where the window of each two outputs begins.
+ */
+struct tcv_tap_block {
+	u32 luma[TCV_TAP_LANES];
+	union {
+		u32 chroma[TCV_TAP_LANES];
+		u16 chroma16[TCV_TAP_LANES];
+	};
+	u16 weights[TCV_TAP_LANES];
+	u32 windows[2][TCV_TAP_OUTPUTS / 2];
+};
+
+/*
+ * The lane of the left or right tap of output @i of a block. Unzipped, every four
+ * outputs have their left taps and then their right ones. Paired, the first two of
+ * every four lie in the first half of the block, and the others in the second.
+ */
+static inline u32 tcv_tap_lane(enum tcv_block_order order, u32 i, u32 right)
+{
+	if (order == TCV_BLOCK_UNZIPPED)
+		return i / 4 * 8 + right * 4 + i % 4;
+	return i / 2 % 2 * TCV_TAP_OUTPUTS + i / 4 * 4 + i % 2 * 2 + right;
+}
+
+static inline u32 tcv_tap_weight_lane(enum tcv_block_order order, u32 i,
+				      u32 right)
+{
+	return order == TCV_BLOCK_PAIRED ? 2 * i + right :
+					   tcv_tap_lane(order, i, right);
+}
+
+/**
+ * struct tcv_tap_row - The blocks that make a row
+ * @blocks: The first, aligned to a cache line. The last ends where the row does,
+ *	and so may repeat some outputs of the one before.
+ * @order: &tcv_kernels.block_order.
+ * @wide: If false, every four outputs share a window of %TCV_GROUP_BYTES. If true,
+ *	windows have &tcv_kernels.window bytes, and serve an output for each eight.
+ */
+struct tcv_tap_row {
+	struct tcv_tap_block *blocks;
+	enum tcv_block_order order;
+	bool wide;
+};
+
 /**
  * struct tcv_yuv_taps - The four source pixels of each output of a row
  * @matrix: How they become RGB.
- * @top: Y, U and V of the upper row: each output's left tap, and then its right.
+ * @row: Where they lie in the source rows.
+ * @top: Y, U and V of the upper row. The whole of each window may be read.
  * @bottom: Those of the lower row. Chroma that is shared has the same pointers.
- * @weights: For each output, tcv_weight_pair() of its right tap.
+ * @next: Both rows of the next output row, as a prefetch hint.
  * @weight: The weight of @bottom, as in &struct tcv_row_pair.
  */
 struct tcv_yuv_taps {
 	const struct tcv_matrix *matrix;
+	struct tcv_tap_row row;
 	const u8 *top[TCV_YUV_COMPONENTS];
 	const u8 *bottom[TCV_YUV_COMPONENTS];
-	const u16 *weights;
+	const u8 *next[2][TCV_YUV_COMPONENTS];
 	u32 weight;
 };
 
-/* Converts the taps of @count outputs, and blends them into three planes. */
+/* What the SIMD kernels are compiled for. */
+struct tcv_tap_form {
+	bool wide; /* See &struct tcv_tap_row. */
+	bool shared; /* Both rows have the same chroma. */
+};
+
+/*
+ * Converts the taps of @count outputs, and blends them into three planes. @count
+ * is at least %TCV_TAP_OUTPUTS.
+ */
 typedef void tcv_yuv_blend_fn(const struct tcv_yuv_taps *taps, u8 *const *rgb,
 			      u32 count);
 
@@ -94,12 +168,15 @@ enum tcv_packing {
  * Two rows of a frame, from an even column.
  * @top: The first Y, U and V of one.
  * @bottom: Those of the other. Chroma that is shared has the same pointers.
+ * @ahead: For luma and for chroma, the bytes to the rows that are read next, as a
+ *	prefetch hint.
  */
 struct tcv_subsampled {
 	const struct tcv_matrix *matrix;
 	enum tcv_packing packing;
 	const u8 *top[TCV_YUV_COMPONENTS];
 	const u8 *bottom[TCV_YUV_COMPONENTS];
+	ptrdiff_t ahead[2];
 };
 
 /*

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "gather.h"
+#include "kernels/prefetch.h"
 
 /* Pixels up to this size are copied without a call. */
 #define SHORT_PIXEL 64
@@ -217,8 +218,12 @@ const u8 *tcv_gather_read(const struct tcv_gather *gather, const u8 *row,
 {
 	u32 each;
 
-	if (gather->adjacent)
-		return row + offset_of(gather, first);
+	if (gather->adjacent) {
+		row += offset_of(gather, first);
+		if (ahead)
+			tcv_prefetch_run(row + ahead, count);
+		return row;
+	}
 	if (!gather->groups) {
 		copy_pixels(gather, row, first, count, buffer);
 		return buffer;

@@ -188,8 +188,8 @@ void try_shuffle_h(struct trial *t)
 	u8 *top = take_aligned(t, bytes, TCV_ALIGN);
 	u8 *bottom = take_aligned(t, bytes, TCV_ALIGN);
 
-	CALL(t, shuffle_h, &row.all, rows.top, top);
-	CALL(t, shuffle_h, &row.all, rows.bottom, bottom);
+	CALL(t, shuffle_h, &row.all, rows.top, 0, top);
+	CALL(t, shuffle_h, &row.all, rows.bottom, 0, bottom);
 	rows.top = top;
 	rows.bottom = rows.weight ? bottom : top;
 	run_row(t, &row, &rows, true);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Trials of the kernels that sources read rows with. */
 #include "pixels/convert.h"
+#include "resize/filters/bilinear_taps.h"
 #include "trial.h"
 
 static void try_groups(struct trial *t, u32 row_count)
@@ -65,25 +66,70 @@ void try_yuv_to_rgb(struct trial *t)
 	CALL(t, yuv_to_rgb, matrix, yuv, rgb, t->width);
 }
 
+/* Both taps of each output, about @step 256ths of a column apart. Returns the columns. */
+static u32 place_taps(struct trial *t, u32 *columns, u32 *positions, u32 count,
+		      u32 step)
+{
+	u32 position = pick(t, 0, 4 * TCV_WEIGHT_ONE);
+
+	for (size_t i = 0; i < count; i++, position += step) {
+		positions[i] = one_in(t, 8) ? position & -TCV_WEIGHT_ONE :
+					      position;
+		columns[2 * i] = positions[i] / TCV_WEIGHT_ONE;
+		columns[2 * i + 1] = DIV_ROUND_UP(positions[i], TCV_WEIGHT_ONE);
+	}
+	return columns[2 * count - 1] + 1 + pick_up_to(t, 40);
+}
+
+/* Plans the taps of a row, and gives the bytes in its luma and its chroma. */
+static void plan_taps(struct trial *t, struct tcv_tap_row *row, u32 *bytes)
+{
+	const size_t count = t->width;
+	u32 *columns = take_aligned(t, 3 * count * sizeof(u32), sizeof(u32));
+	u32 width = place_taps(t, columns, columns + 2 * count, count,
+			       pick(t, TCV_WEIGHT_ONE,
+				    TCV_WEIGHT_ONE << pick(t, 1, 4)));
+	const u32 shift = !one_in(t, 4);
+	const struct tcv_grid grids[] = {
+		{ 1, 1 + one_in(t, 4), 0, width },
+		{ 1, BIT(pick(t, 0, 1 + shift)), shift,
+		  (width + shift) >> shift },
+	};
+	const struct tcv_tap_columns from = { grids, columns,
+					      columns + 2 * count, count };
+	u64 arena = 0;
+
+	tcv_taps_alloc(row, count, &arena);
+	row->blocks = take_aligned(t, arena, TCV_ALIGN);
+	for (u32 g = 0; g < ARRAY_SIZE(grids); g++)
+		bytes[g] = (grids[g].width - 1) * grids[g].pitch + 1;
+	if (tcv_taps_plan(row, t->kernels, &from))
+		return;
+	tcv_taps_plan_gathered(row, t->kernels, &from);
+	bytes[0] = 2 * count + TCV_GROUP_BYTES;
+	bytes[1] = bytes[0];
+}
+
 void try_yuv_blend(struct trial *t)
 {
-	u16 *weights = take_aligned(t, t->width * sizeof(u16), sizeof(u16));
-	struct tcv_yuv_taps taps = { .matrix = pick_matrix(t),
-				     .weights = weights };
+	struct tcv_yuv_taps taps = { .matrix = pick_matrix(t) };
+	const u32 count = max(t->width, TCV_TAP_OUTPUTS);
 	bool shared = one_in(t, 2);
 	u8 *rgb[TCV_YUV_COMPONENTS];
+	u32 bytes[2];
 
 	taps.weight = pick_up_to(t, TCV_WEIGHT_ONE - 1);
-	for (u32 i = 0; i < t->width; i++)
-		weights[i] = tcv_weight_pair(weights[i] % TCV_WEIGHT_ONE);
+	plan_taps(t, &taps.row, bytes);
 	for (u32 c = 0; c < TCV_YUV_COMPONENTS; c++) {
-		taps.top[c] = take(t, 2UL * t->width);
+		taps.top[c] = take(t, bytes[!!c]);
 		taps.bottom[c] = !taps.weight || (c && shared) ?
 					 taps.top[c] :
-					 take(t, 2UL * t->width);
-		rgb[c] = take(t, t->width);
+					 take(t, bytes[!!c]);
+		taps.next[0][c] = taps.top[c];
+		taps.next[1][c] = taps.bottom[c];
+		rgb[c] = take(t, count);
 	}
-	CALL(t, yuv_blend, &taps, rgb, t->width);
+	CALL(t, yuv_blend, &taps, rgb, count);
 }
 
 /* With @swap, V comes before U, and packed chroma before luma. */

@@ -61,6 +61,7 @@ static __always_inline void blend_pixels(const struct tcv_columns *columns,
 				_mm256_set1_epi16((s16)tcv_weight_pair(weight)),
 		};
 
+		tcv_fetch_pixels(rows, offset, channels + pixel.next);
 		for (size_t at = 0; at < channels - bytes; at += bytes)
 			blend_channels(&pixel, &blender, out, at, bytes);
 		blend_channels(&pixel, &blender, out, channels - bytes, bytes);

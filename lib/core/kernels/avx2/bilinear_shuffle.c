@@ -2,6 +2,9 @@
 /* Bilinear sampling of small 8-bit pixels for AVX2. */
 #include "blend.h"
 
+/* Rows of up to this many outputs are quicker made a column of blocks at a time. */
+#define COLUMN_BYTES 128U
+
 /* A block, as its two vectors of 16-bit values; a narrow one has the first. */
 struct vectors {
 	__m256i even;
@@ -133,6 +136,11 @@ void tcv_avx2_shuffle8_rows(const struct tcv_blocks *blocks,
 	const size_t elements = blocks->bytes;
 	const struct blender blender = blender_of(0, blocks->sign, elements);
 
+	if (blocks->count * elements * TCV_BLOCK_GROUPS > COLUMN_BYTES) {
+		for (size_t i = 0; i < count; i++)
+			tcv_avx2_shuffle8(blocks, rows + i, out + i * pitch);
+		return;
+	}
 	for (size_t n = 0; n < blocks->count; n++) {
 		const u32 *windows = blocks->windows + n * TCV_BLOCK_GROUPS;
 
@@ -146,7 +154,46 @@ void tcv_avx2_shuffle8_rows(const struct tcv_blocks *blocks,
 	}
 }
 
-void tcv_avx2_shuffle_h(const struct tcv_blocks *blocks, const u8 *row, u8 *out)
+static __always_inline void sample_planes(const struct tcv_blocks blocks,
+					  const struct tcv_plane_rows rows,
+					  size_t elements, bool narrow)
+{
+	const struct blender blender = blender_of(rows.weight, 0, elements);
+
+	for (size_t n = 0; n < blocks.count; n++) {
+		const u32 *windows = blocks.windows + n * TCV_BLOCK_GROUPS;
+		const u32 at[] = { windows[0], windows[1], windows[2],
+				   windows[3] };
+		const struct vectors taps = load_once(blocks.block[n].taps);
+		const struct vectors weights =
+			load_once(blocks.block[n].weights);
+
+#pragma GCC unroll 3
+		for (u32 p = 0; p < TCV_BLOCK_PLANES; p++)
+			store_block(rows.out[p] +
+					    n * TCV_BLOCK_GROUPS * elements,
+				    elements,
+				    sample(rows.top[p], at, taps, weights,
+					   blender.flip, narrow),
+				    sample(rows.bottom[p], at, taps, weights,
+					   blender.flip, narrow),
+				    &blender, narrow);
+	}
+}
+
+void tcv_avx2_shuffle8_planes(const struct tcv_blocks *blocks,
+			      const struct tcv_plane_rows *rows)
+{
+	if (blocks->bytes == TCV_GROUP_PAIRS)
+		sample_planes(*blocks, *rows, TCV_GROUP_PAIRS, false);
+	else if (tcv_blocks_are_narrow(blocks))
+		sample_planes(*blocks, *rows, blocks->bytes, true);
+	else
+		sample_planes(*blocks, *rows, blocks->bytes, false);
+}
+
+void tcv_avx2_shuffle_h(const struct tcv_blocks *blocks, const u8 *row,
+			ptrdiff_t ahead, u8 *out)
 {
 	const struct tcv_block *block = blocks->block;
 	const struct tcv_block *end = block + blocks->count;
@@ -159,6 +206,7 @@ void tcv_avx2_shuffle_h(const struct tcv_blocks *blocks, const u8 *row, u8 *out)
 			sample(row, windows, load_once(block->taps),
 			       load_once(block->weights), flip, narrow);
 
+		__builtin_prefetch(row + ahead + windows[0]);
 		tcv_store256(out, sums.even);
 		tcv_store256(out + VECTOR, sums.odd);
 		out += TCV_BLOCK_SUMS_BYTES;

@@ -65,6 +65,15 @@ static __always_inline __m256i weigh(__m256i pairs, __m256i weights,
 	return _mm256_maddubs_epi16(weights, _mm256_xor_si256(pairs, flip));
 }
 
+/* The results of sums that were scaled by %DOWN_SCALE, from @low and @high in turn. */
+static __always_inline __m256i round_sums(__m256i low, __m256i high)
+{
+	return _mm256_mulhrs_epi16(_mm256_blend_epi16(_mm256_srli_epi32(low,
+									16),
+						      high, 0xaa),
+				   _mm256_set1_epi16(BIT(15) / DOWN_SCALE));
+}
+
 /* In each half, gives outputs 0, 4, 1, 5, 2, 6, 3 and 7. */
 static __always_inline __m256i blend(__m256i top, __m256i bottom,
 				     const struct blender *blender)
@@ -72,10 +81,8 @@ static __always_inline __m256i blend(__m256i top, __m256i bottom,
 	__m256i low = _mm256_unpacklo_epi16(top, bottom);
 	__m256i high = _mm256_unpackhi_epi16(top, bottom);
 
-	low = _mm256_srli_epi32(_mm256_madd_epi16(low, blender->weights), 16);
-	high = _mm256_madd_epi16(high, blender->weights);
-	return _mm256_mulhrs_epi16(_mm256_blend_epi16(low, high, 0xaa),
-				   _mm256_set1_epi16(BIT(15) / DOWN_SCALE));
+	return round_sums(_mm256_madd_epi16(low, blender->weights),
+			  _mm256_madd_epi16(high, blender->weights));
 }
 
 /* In each half, the bytes of that half of @a and then of @b. */

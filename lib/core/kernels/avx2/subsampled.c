@@ -4,6 +4,10 @@
 
 #define STEP_PAIRS 16UL
 
+/* Fewer pairs than this are quicker converted one by one than padded. */
+#define FEWEST_PAIRS 4U
+#define FEW_PAIRS_KERNEL(entry) tcv_scalar_##entry
+
 /* Shuffles, for the first and for the last eight pixels of each half. */
 struct layout {
 	enum tcv_packing packing;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Colour conversion for AVX2. */
-#include "blend.h"
 #include "colour.h"
 
 /* Thirty-two samples of each component. */
@@ -58,54 +57,4 @@ void tcv_avx2_yuv_to_rgb(const struct tcv_matrix *matrix, const u8 *const *yuv,
 
 		store_row(out, at, &done);
 	}
-}
-
-/* With @shared, the compiler finds that both rows have the same chroma terms. */
-static __always_inline void blend_with(const struct tcv_yuv_taps taps,
-				       u8 *const *rgb, size_t count,
-				       bool shared)
-{
-	const struct blender down = blender_of(taps.weight, 0, TCV_GROUP_PAIRS);
-	const struct converter by = converter_of(taps.matrix);
-	u8 *const out[] = { rgb[0], rgb[1], rgb[2] };
-
-	for (size_t next = 0; next < count; next += HALF) {
-		size_t at = min(next, count - HALF);
-		struct samples top = samples_at(&by, taps.top, 2 * at);
-		struct samples bottom = samples_at(&by, taps.bottom, 2 * at);
-		struct samples chroma = shared ? top : bottom;
-		struct colours upper_first = convert16(&by, top.y, top, 0);
-		struct colours lower_first =
-			convert16(&by, bottom.y, chroma, 0);
-		struct colours upper =
-			saturate(upper_first,
-				 convert16(&by, top.y, top, QUARTER));
-		struct colours lower =
-			saturate(lower_first,
-				 convert16(&by, bottom.y, chroma, QUARTER));
-		__m256i weights = tcv_load256(taps.weights + at), done[RGB],
-			two;
-
-#pragma GCC unroll 3
-		for (u32 c = 0; c < RGB; c++)
-			done[c] = blend(weigh(upper.of[c], weights, down.flip),
-					weigh(lower.of[c], weights, down.flip),
-					&down);
-
-		two = tcv_unpacked(pack(done[0], done[1], &down));
-		tcv_store_halves(out[0] + at, out[1] + at, two);
-		two = tcv_unpacked(pack(done[2], done[2], &down));
-		tcv_store128(out[2] + at, _mm256_castsi256_si128(two));
-	}
-}
-
-void tcv_avx2_yuv_blend(const struct tcv_yuv_taps *taps, u8 *const *rgb,
-			u32 count)
-{
-	if (count < HALF)
-		tcv_scalar_yuv_blend(taps, rgb, count);
-	else if (taps->top[1] == taps->bottom[1])
-		blend_with(*taps, rgb, count, true);
-	else
-		blend_with(*taps, rgb, count, false);
 }

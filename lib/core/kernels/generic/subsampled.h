@@ -2,8 +2,10 @@
 /*
  * The loops of the kernels that convert YUV where it lies. A back end gives the
  * steps, each of STEP_PAIRS pairs: struct layout and layout_of(), chroma_at()
- * and its struct chroma, row_at(), store_row() and store_means().
+ * and its struct chroma, row_at(), store_row() and store_means(). Rows of
+ * fewer than FEWEST_PAIRS go to its FEW_PAIRS_KERNEL().
  */
+#include "kernels/prefetch.h"
 
 struct starts {
 	const u8 *y;
@@ -19,34 +21,115 @@ static __always_inline struct starts starts_of(const u8 *const *row,
 				tcv_pair_start(row, 2, packing) };
 }
 
-static __always_inline void to_rgb_with(const struct tcv_subsampled *rows,
-					u8 *const *rgb, size_t pairs,
-					enum tcv_packing packing, bool both)
-{
-	const struct converter by = converter_of(rows->matrix);
-	const struct layout layout = layout_of(rows->top, packing);
-	const struct starts top = starts_of(rows->top, packing);
-	const u8 *bottom = rows->bottom[0];
+/*
+ * What a loop keeps.
+ * @next: For each row, the one that is read after it.
+ * @two: There is a bottom row.
+ * @shared: It has the chroma of the top row.
+ */
+struct walk {
+	struct converter by;
+	struct layout layout;
+	struct starts top;
+	struct starts bottom;
+	struct starts next[2];
 	u8 *out[2 * TCV_YUV_COMPONENTS];
+	bool two;
+	bool shared;
+};
 
-	__builtin_memcpy(out, rgb, sizeof(out) / (both ? 1 : 2));
-	for (size_t next = 0; next < pairs; next += STEP_PAIRS) {
-		size_t at = min(next, pairs - STEP_PAIRS);
-		struct chroma chroma =
-			chroma_at(&by, &layout, top.u, top.v, at);
-		struct colours upper = row_at(&by, &layout, &chroma, top.y, at);
-		struct colours lower = upper;
+static __always_inline struct starts next_of(struct starts row,
+					     const ptrdiff_t *ahead)
+{
+	return (struct starts){ row.y + ahead[0], row.u + ahead[1],
+				row.v + ahead[1] };
+}
 
-		if (both)
-			lower = row_at(&by, &layout, &chroma, bottom, at);
-		store_row(out, 2 * at, &upper);
-		if (both)
-			store_row(out + TCV_YUV_COMPONENTS, 2 * at, &lower);
+static __always_inline void begin_walk(struct walk *walk,
+				       const struct tcv_subsampled *rows,
+				       enum tcv_packing packing, bool two,
+				       bool shared)
+{
+	walk->by = converter_of(rows->matrix);
+	walk->layout = layout_of(rows->top, packing);
+	walk->top = starts_of(rows->top, packing);
+	walk->bottom = two ? starts_of(rows->bottom, packing) : walk->top;
+	walk->next[0] = next_of(walk->top, rows->ahead);
+	walk->next[1] = next_of(walk->bottom, rows->ahead);
+	walk->two = two;
+	walk->shared = shared;
+}
+
+static __always_inline void fetch_next(const struct walk *walk, size_t at)
+{
+	const enum tcv_packing packing = walk->layout.packing;
+	const size_t chroma = at * tcv_chroma_pitch(packing);
+
+#pragma GCC unroll 2
+	for (u32 r = 0; r <= walk->two; r++) {
+		tcv_prefetch(walk->next[r].y +
+			     2 * at * tcv_luma_pitch(packing));
+		if (packing == TCV_PACKING_PACKED || (r && walk->shared))
+			continue;
+		tcv_prefetch(walk->next[r].u + chroma);
+		if (packing == TCV_PACKING_PLANAR)
+			tcv_prefetch(walk->next[r].v + chroma);
 	}
 }
 
-/* Fewer pairs than this are quicker converted one by one than copied. */
-#define FEWEST_PAIRS 4U
+static __always_inline void take_step(const struct walk *walk, size_t at,
+				      bool halves)
+{
+	const struct converter *by = &walk->by;
+	const struct layout *layout = &walk->layout;
+	struct chroma chroma =
+		chroma_at(by, layout, walk->top.u, walk->top.v, at);
+	struct colours upper = row_at(by, layout, &chroma, walk->top.y, at);
+	struct colours lower = upper;
+
+	if (walk->two && !walk->shared)
+		chroma = chroma_at(by, layout, walk->bottom.u, walk->bottom.v,
+				   at);
+	if (walk->two)
+		lower = row_at(by, layout, &chroma, walk->bottom.y, at);
+	if (halves) {
+		store_means(walk->out, at, &upper, &lower);
+		return;
+	}
+	store_row(walk->out, 2 * at, &upper);
+	if (walk->two)
+		store_row(walk->out + TCV_YUV_COMPONENTS, 2 * at, &lower);
+}
+
+/* Two steps share their prefetches. The last step may repeat some pairs. */
+static __always_inline void take_steps(struct walk *walk, u8 *const *rgb,
+				       size_t pairs, bool halves)
+{
+	const u32 planes = (walk->two && !halves ? 2 : 1) * TCV_YUV_COMPONENTS;
+	size_t at = 0;
+
+#pragma GCC unroll 6
+	for (u32 p = 0; p < planes; p++)
+		walk->out[p] = rgb[p];
+	for (; at + 2 * STEP_PAIRS <= pairs; at += 2 * STEP_PAIRS) {
+		fetch_next(walk, at);
+		take_step(walk, at, halves);
+		take_step(walk, at + STEP_PAIRS, halves);
+	}
+	for (; at < pairs; at += STEP_PAIRS)
+		take_step(walk, min(at, pairs - STEP_PAIRS), halves);
+	fetch_next(walk, pairs - 1);
+}
+
+static __always_inline void to_rgb_with(const struct tcv_subsampled *rows,
+					u8 *const *rgb, size_t pairs,
+					enum tcv_packing packing, bool two)
+{
+	struct walk walk;
+
+	begin_walk(&walk, rows, packing, two, true);
+	take_steps(&walk, rgb, pairs, false);
+}
 
 /* Room for a step of a row: its Y, U and V, or all three in the first two. */
 struct padded_row {
@@ -99,7 +182,7 @@ void TCV_KERNEL(subsampled_to_rgb)(const struct tcv_subsampled *rows,
 	bool planar = rows->packing == TCV_PACKING_PLANAR;
 
 	if (pairs < FEWEST_PAIRS)
-		tcv_scalar_subsampled_to_rgb(rows, rgb, pairs);
+		FEW_PAIRS_KERNEL(subsampled_to_rgb)(rows, rgb, pairs);
 	else if (pairs < STEP_PAIRS)
 		convert_padded(TCV_KERNEL(subsampled_to_rgb), rows, pairs, rgb,
 			       (rows->bottom[0] ? 2 : 1) * TCV_YUV_COMPONENTS,
@@ -120,25 +203,10 @@ static __always_inline void halve_with(const struct tcv_subsampled *rows,
 				       u8 *const *rgb, size_t pairs,
 				       enum tcv_packing packing, bool shared)
 {
-	const struct converter by = converter_of(rows->matrix);
-	const struct layout layout = layout_of(rows->top, packing);
-	const struct starts top = starts_of(rows->top, packing);
-	const struct starts bottom = starts_of(rows->bottom, packing);
-	u8 *const out[] = { rgb[0], rgb[1], rgb[2] };
+	struct walk walk;
 
-	for (size_t next = 0; next < pairs; next += STEP_PAIRS) {
-		size_t at = min(next, pairs - STEP_PAIRS);
-		struct chroma chroma =
-			chroma_at(&by, &layout, top.u, top.v, at);
-		struct colours upper = row_at(&by, &layout, &chroma, top.y, at);
-		struct colours lower;
-
-		if (!shared)
-			chroma =
-				chroma_at(&by, &layout, bottom.u, bottom.v, at);
-		lower = row_at(&by, &layout, &chroma, bottom.y, at);
-		store_means(out, at, &upper, &lower);
-	}
+	begin_walk(&walk, rows, packing, true, shared);
+	take_steps(&walk, rgb, pairs, true);
 }
 
 void TCV_KERNEL(subsampled_halve)(const struct tcv_subsampled *rows,
@@ -148,7 +216,7 @@ void TCV_KERNEL(subsampled_halve)(const struct tcv_subsampled *rows,
 	bool shared = rows->top[1] == rows->bottom[1];
 
 	if (pairs < FEWEST_PAIRS)
-		tcv_scalar_subsampled_halve(rows, rgb, pairs);
+		FEW_PAIRS_KERNEL(subsampled_halve)(rows, rgb, pairs);
 	else if (pairs < STEP_PAIRS)
 		convert_padded(TCV_KERNEL(subsampled_halve), rows, pairs, rgb,
 			       TCV_YUV_COMPONENTS, pairs);

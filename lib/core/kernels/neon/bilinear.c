@@ -28,6 +28,7 @@ void tcv_neon_bilinear8(const struct tcv_columns *columns,
 			vcombine_u8(vdup_n_u8(pair), vdup_n_u8(pair >> 8));
 		size_t next = weight ? channels : 0;
 
+		tcv_fetch_pixels(rows, offset, channels + next);
 		for (size_t c = 0; c < channels; c += HALF) {
 			size_t at = min_t(size_t, c, channels - HALF);
 			uint8x16_t a = load_pairs(top + at, next) ^ by.sign;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* 16-bit bilinear sampling for NEON. */
+#include "kernels/prefetch.h"
 #include "neon.h"
 
 /* A group has four first taps, and then the second ones. */
@@ -45,6 +46,10 @@ void tcv_neon_shuffle16(const struct tcv_blocks *blocks,
 	const uint16x8_t sign = vdupq_n_u16(run.sign);
 
 	for (; run.count; run.count--, run.block++) {
+		for (u32 i = 0; i < TCV_BLOCK_GROUPS; i += 2) {
+			tcv_prefetch(pair.top + pair.ahead + run.windows[i]);
+			tcv_prefetch(pair.bottom + pair.ahead + run.windows[i]);
+		}
 		for (u32 i = 0; i < TCV_BLOCK_GROUPS; i++, out += run.bytes) {
 			uint16x4_t done = blend(&pair, *run.windows++,
 						vld1q_u8(run.block->taps[i]),

@@ -3,7 +3,7 @@
 #ifndef TCV_NEON_COLOUR_H
 #define TCV_NEON_COLOUR_H
 
-#include "neon.h"
+#include "order.h"
 
 /* The fractional bits that are left in the top half of a sum. */
 #define TOP_BITS (TCV_MATRIX_BITS - 16)
@@ -75,10 +75,9 @@ static __always_inline struct wide widen_signed(int16x8_t values)
 }
 
 /* Takes samples that have been centred. */
-static __always_inline struct chroma chroma_terms(const struct converter *by,
-						  int16x8_t cb, int16x8_t cr)
+static __always_inline struct chroma
+wide_chroma_terms(const struct converter *by, struct wide u, struct wide v)
 {
-	struct wide u = widen_signed(cb), v = widen_signed(cr);
 	struct chroma terms = { {
 		{ vmulq_lane_s32(v.low, by->y_rv, 1),
 		  vmulq_lane_s32(v.high, by->y_rv, 1) },
@@ -92,6 +91,12 @@ static __always_inline struct chroma chroma_terms(const struct converter *by,
 	terms.of[1].high =
 		vmlaq_lane_s32(terms.of[1].high, v.high, by->gu_gv, 1);
 	return terms;
+}
+
+static __always_inline struct chroma chroma_terms(const struct converter *by,
+						  int16x8_t cb, int16x8_t cr)
+{
+	return wide_chroma_terms(by, widen_signed(cb), widen_signed(cr));
 }
 
 static __always_inline uint8x8_t colour(struct wide luma, struct wide chroma)

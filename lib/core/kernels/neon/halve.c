@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Means of two by two pixels for NEON, whose loads take the channels apart. */
+#include "kernels/prefetch.h"
 #include "neon.h"
 
 /* Output pixels in a step. */
@@ -60,18 +61,31 @@ static __always_inline void halve_grays(const u8 *top, const u8 *bottom,
 		vst1_u8(out + (size_t)i * STEP, vrshrn_n_u16(sums[i], 2));
 }
 
-static __always_inline void halve_with(const u8 *top, const u8 *bottom,
+static __always_inline void fetch_next(const struct tcv_row_pair *rows,
+				       size_t at)
+{
+	tcv_prefetch(rows->top + rows->ahead + at);
+	tcv_prefetch(rows->bottom + rows->ahead + at);
+}
+
+static __always_inline void halve_with(const struct tcv_row_pair rows,
 				       size_t channels, u8 *out, size_t count)
 {
 	const size_t step = STEP * channels, last = count - step;
+	const u8 *top = rows.top, *bottom = rows.bottom;
 	size_t at = 0;
 
 	for (; channels == 1 && at + GRAY_STEPS * step <= count;
-	     at += GRAY_STEPS * step)
+	     at += GRAY_STEPS * step) {
 		halve_grays(top + 2 * at, bottom + 2 * at, out + at);
-	for (; at < last; at += step)
+		fetch_next(&rows, 2 * at);
+	}
+	for (; at < last; at += step) {
 		halve_step(top + 2 * at, bottom + 2 * at, channels, out + at);
+		fetch_next(&rows, 2 * at);
+	}
 	halve_step(top + 2 * last, bottom + 2 * last, channels, out + last);
+	fetch_next(&rows, 2 * count - 1);
 }
 
 void tcv_neon_halve(const struct tcv_row_pair *rows, u32 channels, u8 *out,
@@ -80,11 +94,11 @@ void tcv_neon_halve(const struct tcv_row_pair *rows, u32 channels, u8 *out,
 	if (count < STEP * channels)
 		tcv_scalar_halve(rows, channels, out, count);
 	else if (channels == 1)
-		halve_with(rows->top, rows->bottom, 1, out, count);
+		halve_with(*rows, 1, out, count);
 	else if (channels == 2)
-		halve_with(rows->top, rows->bottom, 2, out, count);
+		halve_with(*rows, 2, out, count);
 	else if (channels == 3)
-		halve_with(rows->top, rows->bottom, 3, out, count);
+		halve_with(*rows, 3, out, count);
 	else
-		halve_with(rows->top, rows->bottom, 4, out, count);
+		halve_with(*rows, 4, out, count);
 }

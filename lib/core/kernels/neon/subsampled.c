@@ -4,6 +4,10 @@
 
 #define STEP_PAIRS 8UL
 
+/* Fewer pairs than this are quicker converted one by one than padded. */
+#define FEWEST_PAIRS 4U
+#define FEW_PAIRS_KERNEL(entry) tcv_scalar_##entry
+
 /* Shuffles: of luma, for the even pixels and for the odd; and of chroma. */
 struct layout {
 	enum tcv_packing packing;

@@ -75,7 +75,7 @@ void tcv_scalar_shuffle16(const struct tcv_blocks *blocks,
 }
 
 void tcv_scalar_shuffle_h(const struct tcv_blocks *blocks, const u8 *row,
-			  u8 *out)
+			  ptrdiff_t ahead, u8 *out)
 {
 	for (u32 n = 0; n < blocks->count; n++, out += TCV_BLOCK_SUMS_BYTES)
 		for (u32 i = 0; i < blocks->bytes * TCV_BLOCK_GROUPS; i++)

@@ -37,31 +37,59 @@ void tcv_scalar_yuv_to_rgb(const struct tcv_matrix *matrix,
 	}
 }
 
+/* The left or right tap of output @i of a block, in one source row. */
+static struct colour convert_tap(const struct tcv_yuv_taps *taps,
+				 const struct tcv_tap_block *block,
+				 const u8 *const *row, u32 i, u32 right)
+{
+	const u32 lane = tcv_tap_lane(taps->row.order, i, right);
+	const u8 chroma = taps->row.order == TCV_BLOCK_PAIRED ?
+				  block->chroma[lane] :
+				  block->chroma16[lane];
+	const size_t y = block->windows[0][i / 2] + (u8)block->luma[lane];
+	const size_t c = block->windows[1][i / 2] + chroma;
+
+	return convert(taps->matrix, row[0][y], row[1][c], row[2][c]);
+}
+
+static struct colour blend_taps(const struct tcv_yuv_taps *taps,
+				const struct tcv_tap_block *block, u32 i)
+{
+	const u32 bits = TCV_TAP_WEIGHT_BITS + TCV_WEIGHT_BITS;
+	struct colour sums = {};
+
+	for (u32 tap = 0; tap < 4; tap++) {
+		const u32 right = tap % 2, below = tap / 2;
+		const u32 lane = tcv_tap_weight_lane(taps->row.order, i, right);
+		struct colour pixel =
+			convert_tap(taps, block,
+				    below ? taps->bottom : taps->top, i, right);
+		u32 weight = below ? taps->weight :
+				     TCV_WEIGHT_ONE - taps->weight;
+
+		for (u32 c = 0; c < TCV_YUV_COMPONENTS; c++)
+			sums.of[c] +=
+				pixel.of[c] * block->weights[lane] * weight;
+	}
+	for (u32 c = 0; c < TCV_YUV_COMPONENTS; c++)
+		sums.of[c] = (sums.of[c] + BIT(bits - 1)) >> bits;
+	return sums;
+}
+
 void tcv_scalar_yuv_blend(const struct tcv_yuv_taps *taps, u8 *const *rgb,
 			  u32 count)
 {
-	const u32 one = TCV_WEIGHT_ONE;
+	const struct tcv_tap_block *block = taps->row.blocks;
 
-	for (size_t x = 0; x < count; x++) {
-		u32 sums[TCV_YUV_COMPONENTS] = {};
+	for (u32 next = 0; next < count; next += TCV_TAP_OUTPUTS, block++) {
+		size_t at = min(next, count - TCV_TAP_OUTPUTS);
 
-		for (u32 tap = 0; tap < 4; tap++) {
-			const u8 *const *row = tap / 2 ? taps->bottom :
-							 taps->top;
-			size_t i = 2 * x + tap % 2;
-			struct colour pixel = convert(taps->matrix, row[0][i],
-						      row[1][i], row[2][i]);
-			u32 x_weight = taps->weights[x] >>
-					       tap % 2 * TCV_WEIGHT_BITS &
-				       0xff;
-			u32 y_weight = tap / 2 ? taps->weight :
-						 one - taps->weight;
+		for (u32 i = 0; i < TCV_TAP_OUTPUTS; i++) {
+			struct colour pixel = blend_taps(taps, block, i);
 
 			for (u32 c = 0; c < TCV_YUV_COMPONENTS; c++)
-				sums[c] += pixel.of[c] * x_weight * y_weight;
+				rgb[c][at + i] = pixel.of[c];
 		}
-		for (u32 c = 0; c < TCV_YUV_COMPONENTS; c++)
-			rgb[c][x] = (sums[c] + one * one / 2) / (one * one);
 	}
 }
 

@@ -26,6 +26,14 @@ bool tcv_bilinear_must_select(const struct tcv_pass *pass, u32 window)
 		 has_sparse_rows(pass)));
 }
 
+/* Whether the rows of 4:2:0 are converted whole, and next to none is left out. */
+static bool converts_pairs(const struct tcv_pass *pass)
+{
+	return pass->source.packing && pass->source.frame.y_shift &&
+	       tcv_bilinear_is_dense(&pass->geom) &&
+	       pass->geom.src_height <= 2 * pass->geom.scaled_height;
+}
+
 /* The most columns that a strip may select, whichever kernels run. */
 static u32 most_selected(const struct tcv_strips *strips)
 {
@@ -67,9 +75,9 @@ static void alloc_strip(struct tcv_bilinear_strip *strip,
 			 arena);
 	tcv_selection_alloc(&strip->selection, &pass->source,
 			    most_selected(strips), arena);
-	strip->weights = tcv_alloc(arena, tcv_bilinear_is_sparse_yuv(pass) ?
-						  strips->most * sizeof(u16) :
-						  0);
+	tcv_taps_alloc(&strip->taps,
+		       tcv_bilinear_is_sparse_yuv(pass) ? strips->most : 0,
+		       arena);
 }
 
 static void alloc_cursor(struct tcv_bilinear_cursor *cursor,
@@ -78,6 +86,7 @@ static void alloc_cursor(struct tcv_bilinear_cursor *cursor,
 	const struct tcv_pass *pass = strips->pass;
 	u32 pixels = most_selected(strips) * pass->source.pixel +
 		     TCV_MAX_WINDOW_BYTES;
+	const bool pairs = converts_pairs(pass);
 	size_t sums = 0;
 
 	if (tcv_bilinear_can_shuffle(pass) &&
@@ -86,10 +95,16 @@ static void alloc_cursor(struct tcv_bilinear_cursor *cursor,
 		       TCV_BLOCK_SUMS_BYTES;
 
 	tcv_alloc(arena, sizeof(*cursor));
-	for (u32 i = 0; i < ARRAY_SIZE(cursor->rows); i++) {
+	for (u32 i = 0; i < 2; i++) {
+		struct tcv_bilinear_row *row = &cursor->rows[i],
+					*other = row + 2;
+
 		for (u32 p = 0; p < pass->source.planes; p++) {
-			cursor->rows[i].pixels[p] = tcv_alloc(arena, pixels);
-			cursor->rows[i].sums[p] = tcv_alloc(arena, sums);
+			row->pixels[p] = tcv_alloc(arena, pixels);
+			row->sums[p] = tcv_alloc(arena, sums);
+			other->pixels[p] = pairs ? tcv_alloc(arena, pixels) :
+						   row->pixels[p];
+			other->sums[p] = row->sums[p];
 		}
 	}
 }
@@ -212,6 +227,7 @@ void tcv_bilinear_plan(const struct tcv_pass *pass, u32 flags,
 	plan->strips = strips;
 	plan->by_pixel = size == 1 ? kernels->bilinear8 : kernels->bilinear16;
 	plan->by_blocks = size == 1 ? kernels->shuffle8 : kernels->shuffle16;
+	plan->pairs = converts_pairs(pass);
 	plan->selects = flags & TCV_BILINEAR_SELECTS;
 	tcv_strips_plan(&plan->strips, size * TCV_WEIGHT_BITS);
 
@@ -244,10 +260,18 @@ u32 tcv_bilinear_read(struct tcv_bilinear_cursor *cursor, u32 y, u32 ahead)
 {
 	const struct tcv_selection *selection =
 		&tcv_bilinear_strip_of(cursor)->selection;
-	const struct tcv_span span = { selection, 0, selection->count, y,
-				       ahead };
+	struct tcv_span span = { selection, 0, selection->count, y, ahead };
 	struct tcv_reader *reader = &cursor->at.io->reader;
+	u8 *const *pixels = cursor->rows[y % TCV_HELD_ROWS].pixels;
 
-	tcv_source_read(reader, &span, cursor->rows[y % 2].pixels);
+	if (tcv_bilinear_plan_of(cursor)->pairs &&
+	    tcv_yuv_starts_pair(reader->source, selection, y)) {
+		cursor->read_early = y + 1;
+		span.y += reader->source->crop.y;
+		tcv_yuv_read(reader, &span, pixels,
+			     cursor->rows[(y + 1) % TCV_HELD_ROWS].pixels);
+	} else if (y != cursor->read_early) {
+		tcv_source_read(reader, &span, pixels);
+	}
 	return tcv_source_work(reader->source, span.count);
 }

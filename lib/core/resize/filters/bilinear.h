@@ -11,6 +11,7 @@
 #ifndef TCV_BILINEAR_H
 #define TCV_BILINEAR_H
 
+#include "bilinear_taps.h"
 #include "blocks.h"
 #include "strip.h"
 
@@ -18,32 +19,40 @@
 #define TCV_BATCH_ROWS 16U
 #define TCV_BATCH_SPILL (TCV_BATCH_ROWS * TCV_BLOCK_BYTES)
 
-_Static_assert(TCV_BATCH_SPILL >= TCV_SPILL_BYTES, "one row must fit");
+/* Two pairs of rows, since an output row may lie between them. */
+#define TCV_HELD_ROWS 4U
+
+_Static_assert(TCV_BATCH_SPILL >= TCV_BLOCK_PLANES * TCV_SPILL_BYTES,
+	       "a row of each plane must fit");
 
 /**
  * struct tcv_bilinear_strip - The tables of a strip
  * @columns: Its positions in a plane of the source, or of @selection.
  * @blocks: @columns as shuffles.
  * @selection: The source columns that have weight, if the plan selects.
- * @weights: The weights of each pixel's two taps, for the YUV taps sampler.
+ * @taps: @columns as shuffles of YUV, for the sampler that picks taps.
+ * @gathers: That sampler has to gather @selection first.
  */
 struct tcv_bilinear_strip {
 	struct tcv_columns columns;
 	struct tcv_block_row blocks;
 	struct tcv_selection selection;
-	u16 *weights;
+	struct tcv_tap_row taps;
+	bool gathers;
 };
 
 /*
  * The plan of a bilinear sampler.
  * @by_pixel: The per-pixel kernel for this element size.
  * @by_blocks: The shuffle kernel for this element size.
+ * @pairs: Two rows that share their chroma are converted together.
  * @selects: Source rows are first read into the cursor, to convert or pad them.
  */
 struct tcv_bilinear_plan {
 	struct tcv_strips strips;
 	tcv_bilinear_fn *by_pixel;
 	tcv_blocks_fn *by_blocks;
+	bool pairs;
 	bool selects;
 	struct tcv_bilinear_strip strip[];
 };
@@ -63,13 +72,14 @@ struct tcv_bilinear_row {
 /**
  * struct tcv_bilinear_cursor - The cursor of a bilinear sampler
  * @at: The position.
- * @rows: An even and an odd source row.
+ * @rows: Source row y is at y % %TCV_HELD_ROWS. Rows that are two apart share
+ *	their buffers, unless the plan converts pairs.
  * @read_early: A row that was converted with the one above, or %TCV_NO_ROW.
  * @spill: Receives the blocks that would write past the end of a row.
  */
 struct tcv_bilinear_cursor {
 	struct tcv_strip_cursor at;
-	struct tcv_bilinear_row rows[2];
+	struct tcv_bilinear_row rows[TCV_HELD_ROWS];
 	u32 read_early;
 	u8 spill[TCV_BATCH_SPILL];
 };
@@ -79,12 +89,27 @@ static inline bool tcv_bilinear_can_shuffle(const struct tcv_pass *pass)
 	return pass->source.pixel <= TCV_GROUP_PAIRS;
 }
 
+/* Whether the source gives three planes of u8, which one kernel can blend at once. */
+static inline bool tcv_bilinear_has_planes(const struct tcv_pass *pass)
+{
+	return pass->source.planes == TCV_BLOCK_PLANES &&
+	       pass->geom.type == DRM_TINYCV_TYPE_U8;
+}
+
 /* Whether source rows serve often enough to pay for storing their sums. */
 static inline bool tcv_bilinear_reuses_rows(const struct tcv_geometry *geom)
 {
 	return tcv_type_size(geom->type) == 1 &&
 	       geom->width * geom->channels > TCV_SHORT_ROW &&
 	       3 * geom->scaled_height > 2 * geom->src_height;
+}
+
+/* Whether to store the sums. Three planes at once are quicker, unless they are enlarged. */
+static inline bool tcv_bilinear_is_separable(const struct tcv_pass *pass)
+{
+	return tcv_bilinear_reuses_rows(&pass->geom) &&
+	       (!pass->source.conversion.matrix ||
+		7 * pass->geom.scaled_height > 8 * pass->geom.src_height);
 }
 
 /* Whether most source columns have weight. */
@@ -163,6 +188,41 @@ typedef u32 tcv_load_fn(struct tcv_bilinear_cursor *cursor, u32 y, u32 ahead);
 /* Reads the selected pixels of the row. */
 tcv_load_fn tcv_bilinear_read;
 
+/* The held rows that an output row lies between, and the work of loading them. */
+struct tcv_held_rows {
+	const struct tcv_bilinear_row *top;
+	const struct tcv_bilinear_row *bottom;
+	u32 weight;
+	u32 work;
+};
+
+static __always_inline struct tcv_held_rows
+tcv_bilinear_hold(struct tcv_bilinear_cursor *cursor, u32 position,
+		  tcv_load_fn *load)
+{
+	const u32 bits = cursor->at.strips->bits;
+	const u32 y = position >> bits, weight = position - (y << bits);
+	struct tcv_held_rows held = {
+		&cursor->rows[y % TCV_HELD_ROWS],
+		&cursor->rows[(y + !!weight) % TCV_HELD_ROWS], weight, 0
+	};
+
+	if (cursor->at.y == cursor->at.first) {
+		for (u32 i = 0; i < TCV_HELD_ROWS; i++)
+			cursor->rows[i].y = TCV_NO_ROW;
+		cursor->read_early = TCV_NO_ROW;
+	}
+	for (u32 row = y; row <= y + !!weight; row++) {
+		if (cursor->rows[row % TCV_HELD_ROWS].y == row)
+			continue;
+		cursor->rows[row % TCV_HELD_ROWS].y = row;
+		held.work += load(cursor, row,
+				  max(tcv_axis_ahead(&cursor->at.rows, bits, y),
+				      1U));
+	}
+	return held;
+}
+
 /* A &tcv_row_fn on the cursor's rows: their sums if @summed, else their pixels. */
 static __always_inline u32
 tcv_bilinear_row_held(struct tcv_bilinear_cursor *cursor, u32 position,
@@ -170,37 +230,20 @@ tcv_bilinear_row_held(struct tcv_bilinear_cursor *cursor, u32 position,
 		      bool summed)
 {
 	const struct tcv_bilinear_plan *plan = tcv_bilinear_plan_of(cursor);
-	u32 y = position >> plan->strips.bits,
-	    weight = position - (y << plan->strips.bits);
-	const struct tcv_bilinear_row *top = &cursor->rows[y % 2];
-	const struct tcv_bilinear_row *bottom =
-		&cursor->rows[(y + !!weight) % 2];
-	u32 work = 0;
-
-	if (cursor->at.y == cursor->at.first) {
-		cursor->rows[0].y = TCV_NO_ROW;
-		cursor->rows[1].y = TCV_NO_ROW;
-		cursor->read_early = TCV_NO_ROW;
-	}
-	for (u32 row = y; row <= y + !!weight; row++) {
-		if (cursor->rows[row % 2].y == row)
-			continue;
-		cursor->rows[row % 2].y = row;
-		work += load(cursor, row,
-			     tcv_axis_ahead(&cursor->at.rows, plan->strips.bits,
-					    y));
-	}
+	const struct tcv_held_rows held =
+		tcv_bilinear_hold(cursor, position, load);
+	const struct tcv_bilinear_row *top = held.top, *bottom = held.bottom;
 
 	for (u32 p = 0; p < plan->strips.pass->source.planes; p++) {
 		struct tcv_row_pair rows = {
 			.top = summed ? top->sums[p] : top->pixels[p],
 			.bottom = summed ? bottom->sums[p] : bottom->pixels[p],
-			.weight = weight,
+			.weight = held.weight,
 		};
 
 		blend(cursor, &rows, out[p]);
 	}
-	return work;
+	return held.work;
 }
 
 /* Sets all of @rows but the prefetch hint, in a plane that begins at @first. */

@@ -13,50 +13,29 @@ static void separable_plan(const struct tcv_pass *pass, u64 *arena)
 			  tcv_bilinear_plan_blocks, arena);
 }
 
-/*
- * Two rows that share their chroma are converted together. The other row's buffer
- * is free for that, since its horizontal pass is done.
- */
-static void read_row(struct tcv_bilinear_cursor *cursor, struct tcv_span span)
-{
-	struct tcv_reader *reader = &cursor->at.io->reader;
-	u8 *const *pixels = cursor->rows[span.y % 2].pixels;
-
-	if (span.y == cursor->read_early)
-		return;
-	if (!tcv_yuv_starts_pair(reader->source, span.selection, span.y)) {
-		tcv_source_read(reader, &span, pixels);
-		return;
-	}
-
-	cursor->read_early = span.y + 1;
-	span.y += reader->source->crop.y;
-	tcv_yuv_read(reader, &span, pixels,
-		     cursor->rows[cursor->read_early % 2].pixels);
-}
-
 static u32 sum_row(struct tcv_bilinear_cursor *cursor, u32 y, u32 ahead)
 {
 	const struct tcv_bilinear_plan *plan = tcv_bilinear_plan_of(cursor);
-	const struct tcv_bilinear_strip *strip = tcv_bilinear_strip_of(cursor);
-	const struct tcv_bilinear_row *row = &cursor->rows[y % 2];
+	const struct tcv_blocks *blocks =
+		&tcv_bilinear_strip_of(cursor)->blocks.all;
+	const struct tcv_bilinear_row *row = &cursor->rows[y % TCV_HELD_ROWS];
 	const struct tcv_pass *pass = plan->strips.pass;
-	struct tcv_span span = { &strip->selection, 0, 0, y, ahead };
+	u32 work;
 
-	if (plan->selects) {
-		span.count = strip->selection.count;
-		read_row(cursor, span);
+	if (!plan->selects) {
+		pass->kernels
+			->shuffle_h(blocks,
+				    tcv_source_row(&cursor->at.io->reader, y),
+				    (s32)ahead *
+					    tcv_source_stride(&pass->source),
+				    row->sums[0]);
+		return tcv_source_work(&pass->source, 0);
 	}
-	for (u32 p = 0; p < pass->source.planes; p++) {
-		const u8 *pixels =
-			plan->selects ?
-				row->pixels[p] :
-				tcv_source_row(&cursor->at.io->reader, y);
-
-		pass->kernels->shuffle_h(&strip->blocks.all, pixels,
+	work = tcv_bilinear_read(cursor, y, ahead);
+	for (u32 p = 0; p < pass->source.planes; p++)
+		pass->kernels->shuffle_h(blocks, row->pixels[p], 0,
 					 row->sums[p]);
-	}
-	return tcv_source_work(&pass->source, span.count);
+	return work;
 }
 
 static __always_inline void blend(struct tcv_bilinear_cursor *cursor,

@@ -36,6 +36,34 @@ static u32 row_selected(void *cursor, u32 position, u8 *const *out)
 				     blend, false);
 }
 
+static u32 row_of_planes(void *state, u32 position, u8 *const *out)
+{
+	struct tcv_bilinear_cursor *cursor = state;
+	const struct tcv_block_row *blocks =
+		&tcv_bilinear_strip_of(cursor)->blocks;
+	const struct tcv_kernels *kernels = cursor->at.strips->pass->kernels;
+	const struct tcv_held_rows held =
+		tcv_bilinear_hold(cursor, position, tcv_bilinear_read);
+	struct tcv_plane_rows rows;
+
+	memcpy(rows.top, held.top->pixels, sizeof(rows.top));
+	memcpy(rows.bottom, held.bottom->pixels, sizeof(rows.bottom));
+	memcpy(rows.out, out, sizeof(rows.out));
+	rows.weight = held.weight;
+	if (blocks->direct.count)
+		kernels->shuffle8_planes(&blocks->direct, &rows);
+	if (!blocks->tail.count)
+		return held.work;
+
+	for (size_t p = 0; p < TCV_BLOCK_PLANES; p++)
+		rows.out[p] = cursor->spill + p * TCV_SPILL_BYTES;
+	kernels->shuffle8_planes(&blocks->tail, &rows);
+	for (u32 p = 0; p < TCV_BLOCK_PLANES; p++)
+		tcv_copy_short(out[p] + blocks->direct_bytes, rows.out[p],
+			       blocks->tail_bytes);
+	return held.work;
+}
+
 static u32 row_in_place(void *cursor, u32 position, u8 *const *out)
 {
 	return tcv_bilinear_row_in_place(cursor, position, out, blend);
@@ -56,6 +84,8 @@ static void list_batch(struct tcv_strip_cursor *at, struct tcv_row_pair *rows,
 	for (size_t i = 0; i < listed; i++)
 		tcv_find_row_pair(rows + i, first, stride, positions[i],
 				  TCV_WEIGHT_BITS);
+	for (size_t i = 0; i < count; i++)
+		rows[i].ahead = rows[i + 1].top - rows[i].top;
 }
 
 static u32 shuffle_batch(struct tcv_bilinear_cursor *cursor, u32 count, u8 *out,
@@ -72,16 +102,9 @@ static u32 shuffle_batch(struct tcv_bilinear_cursor *cursor, u32 count, u8 *out,
 		count = min(count, TCV_BATCH_SPILL / room);
 	list_batch(&cursor->at, rows, count);
 
-	if (blocks->direct_bytes > TCV_SHORT_ROW) {
-		for (size_t i = 0; i < count; i++) {
-			rows[i].ahead = rows[i + 1].top - rows[i].top;
-			kernels->shuffle8(&blocks->direct, rows + i,
-					  out + i * pitch);
-		}
-	} else if (blocks->direct.count) {
+	if (blocks->direct.count)
 		kernels->shuffle8_rows(&blocks->direct, rows, count, out,
 				       pitch);
-	}
 	if (!room)
 		return count;
 
@@ -95,9 +118,13 @@ static u32 shuffle_batch(struct tcv_bilinear_cursor *cursor, u32 count, u8 *out,
 
 static bool shuffle_run(void *cursor, s32 *budget)
 {
-	if (tcv_bilinear_plan_of(cursor)->selects)
+	const struct tcv_bilinear_plan *plan = tcv_bilinear_plan_of(cursor);
+
+	if (plan->selects && tcv_bilinear_has_planes(plan->strips.pass))
+		return tcv_strips_run(cursor, budget, row_of_planes);
+	if (plan->selects)
 		return tcv_strips_run(cursor, budget, row_selected);
-	if (tcv_bilinear_can_batch(tcv_bilinear_plan_of(cursor)))
+	if (tcv_bilinear_can_batch(plan))
 		return tcv_bilinear_run_batches(cursor, budget, shuffle_batch);
 	return tcv_strips_run(cursor, budget, row_in_place);
 }
