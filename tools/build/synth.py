@@ -7,18 +7,14 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tools.build import setup
-from tools.build.host import (CPUS, ROOT, Command, Failure, build_dir,
-                              host_arch, output, progress, run_main, say)
-from tools.build.sysroot import sysroot
+from tools.build import hdl, setup
+from tools.build.host import CPUS, Failure, build_dir, progress, run_main, say
 
-RTL = ROOT / "tools/device/rtl"
 TOP = "tinycv_accel"
-# Debian 12's Yosys reads too little SystemVerilog, and it has no nextpnr-ecp5.
-SUITES = ("trixie",)
 PART = ("--85k", "--package", "CABGA381", "--speed", "8")
-LEAST_MHZ = 100
+LEAST_MHZ = 125
 AIM_MHZ = 150
+MOST_LUTS = 14000
 
 # The LUTs that each of Xilinx's cells takes up.
 XILINX_LUTS = {
@@ -32,26 +28,14 @@ ECP5_CELLS = {"TRELLIS_COMB": "LUT4", "TRELLIS_FF": "flip-flops",
               "DP16KD": "block RAMs", "MULT18X18D": "multipliers"}
 
 
-def run_tool(work: Path, command: Command) -> str:
-    """The tools find their data in /usr/share alone, so they get that /usr."""
-    usr = sysroot(host_arch(), "sysroot-synth", SUITES) / "usr"
-    links = [word for name in ("bin", "lib", "lib64")
-             for word in ("--symlink", f"usr/{name}", f"/{name}")]
-    return output(["bwrap", "--ro-bind", usr, "/usr", *links, "--dev", "/dev",
-                   "--proc", "/proc", "--tmpfs", "/tmp", "--bind", work, "/out",
-                   "--chdir", "/out", "--die-with-parent",
-                   "--setenv", "PATH", "/usr/bin", *command])
-
-
 def yosys(work: Path, name: str, script: str) -> None:
-    sources = [line for line in (RTL / "tinycv.f").read_text().splitlines()
-               if line.endswith(".sv")]
-    read = " ".join(f"rtl/{source}" for source in sources)
-    run_tool(work, ["yosys", "-q", "-l", f"{name}.log", "-p",
-                    f"read_verilog -sv {read}; {script}"])
+    read = " ".join(f"rtl/{path.name}" for path in hdl.shipped())
+    hdl.yosys_tool(work, ["yosys", "-q", "-l", f"{name}.log", "-p",
+                          f"read_verilog -sv {read}; {script}"])
 
 
-def xilinx(work: Path) -> str:
+def xilinx(work: Path) -> tuple[int, str]:
+    """The LUTs, and all that is used."""
     yosys(work, "xilinx", f"synth_xilinx -family xcup -top {TOP} -flatten "
           "-noiopad; tee -q -o xilinx.json stat -json")
     report = json.loads((work / "xilinx.json").read_text())
@@ -62,18 +46,18 @@ def xilinx(work: Path) -> str:
     luts = sum(XILINX_LUTS.get(name, 0) * n for name, n in cells.items())
     brams = sum(XILINX_BRAMS.get(name, 0) * n for name, n in cells.items())
     flops = sum(n for name, n in cells.items() if name.startswith("FD"))
-    return (f"Xilinx UltraScale+: {luts} LUT, {flops} flip-flops, "
-            f"{brams:g} BRAM, {cells.get('DSP48E2', 0)} DSP")
+    return luts, (f"{luts} LUT, {flops} flip-flops, "
+                  f"{brams:g} BRAM, {cells.get('DSP48E2', 0)} DSP")
 
 
 def route(work: Path, seed: int) -> tuple[float, str]:
     """The clock in MHz, and what is used. nextpnr fails if it does not fit."""
     name = f"route-{seed}"
-    run_tool(work, ["nextpnr-ecp5", *PART, "--out-of-context", "--quiet",
-                    "--json", "ecp5.json", "--freq", str(AIM_MHZ),
-                    "--timing-allow-fail", "--detailed-timing-report",
-                    "--seed", str(seed),
-                    "--log", f"{name}.log", "--report", f"{name}.json"])
+    hdl.yosys_tool(work, [
+        "nextpnr-ecp5", *PART, "--out-of-context", "--quiet", "--json",
+        "ecp5.json", "--freq", str(AIM_MHZ), "--timing-allow-fail",
+        "--detailed-timing-report", "--seed", str(seed), "--log", f"{name}.log",
+        "--report", f"{name}.json"])
     report = json.loads((work / f"{name}.json").read_text())
     (clock,) = report["fmax"].values()
     used = report["utilization"]
@@ -90,20 +74,24 @@ def main() -> int:
     setup.require(["synth"])
     work = build_dir() / "synth"
     shutil.rmtree(work, ignore_errors=True)
-    shutil.copytree(RTL, work / "rtl")
-    say(f"Using {run_tool(work, ['yosys', '-V']).strip()}; logs are in {work}")
+    shutil.copytree(hdl.FILE_LIST.parent, work / "rtl")
+    version = hdl.yosys_tool(work, ["yosys", "-V"]).strip()
+    say(f"Using {version}; logs are in {work}")
 
     with ThreadPoolExecutor(CPUS) as pool, progress(lambda: "working"):
         size = pool.submit(xilinx, work)
         yosys(work, "ecp5", f"synth_ecp5 -top {TOP} -json ecp5.json")
         routed = list(pool.map(lambda seed: route(work, seed), seeds))
     clocks = sorted(mhz for mhz, _ in routed)
-    print(size.result())
+    luts, used = size.result()
+    print(f"Xilinx UltraScale+: {used}")
     print(f"ECP5-85: {routed[0][1]}")
     print(f"ECP5-85: {clocks[0]:.1f} to {clocks[-1]:.1f} MHz "
           f"over {len(clocks)} placements")
     if clocks[0] < LEAST_MHZ:
         raise Failure(f"the clock is below {LEAST_MHZ} MHz")
+    if luts > MOST_LUTS:
+        raise Failure(f"the core has more than {MOST_LUTS} LUT")
     return 0
 
 

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from tools.build import setup
+from tools.build import hdl, setup
 from tools.build.host import (ARCHES, CPUS, ROOT, Command, Failure, build_dir,
                               host_arch, output, progress, run_main, say)
 from tools.build.make import build_module, kbuild_dir, make
@@ -179,8 +179,10 @@ def checks(files: list[Path], everything: bool) -> Iterator[Check]:
         yield "-Werror build", partial(make, [
             "all", "device", "bench-rtl", "examples", "guest-tests",
             "WERROR=-Werror"])
-    if any(path.suffix == ".sv" for path in files):
+    if any(path.suffix in (".sv", ".v", ".f") or path.name == "tinycv_hw.h"
+           for path in files):
         yield "Verilator", partial(make, ["lint-rtl"])
+        yield "Yosys", partial(hdl.elaborate, build_dir() / "lint/rtl")
     if any(path.suffix == ".rst" for path in files):
         yield "Sphinx", partial(docs.build, build_dir() / "lint/docs")
     for path in files:

@@ -46,10 +46,11 @@ device: $(O)/bin/tinycv-device
 rtl-package: $(python)
 	$(call tool,build.hw_package)
 
-lint-rtl:
+lint-rtl: $(python)
+	$(call tool,build.hw_package) --check
 	$(Q)$(verilate) --lint-only --top-module tinycv_ip -F $(rtl_list)
-	$(Q)$(verilate) --lint-only --top-module tinycv_accel $(model-other) \
-		$(rtl_srcs)
+	$(Q)$(foreach model,other smallest largest,$(verilate) --lint-only \
+		--top-module tinycv_accel $(model-$(model)) $(rtl_srcs) &&) :
 
 synth: $(python)
 	$(call tool,build.synth) $(if $(SEEDS),--seeds $(SEEDS))

@@ -7,6 +7,7 @@ module tinycv_ip #(
     parameter integer AddrWidth = 40,
     parameter integer LineBytes = 2048,
     parameter integer Pooling = 1,
+    parameter integer Resampling = 1,
     parameter [3:0] AxiCache = 4'b0011,
     parameter [2:0] AxiProt = 3'b010
 ) (
@@ -121,6 +122,7 @@ module tinycv_ip #(
       .AddrWidth(AddrWidth),
       .LineBytes(LineBytes),
       .Pooling(Pooling != 0),
+      .Resampling(Resampling != 0),
       .AxiCache(AxiCache),
       .AxiProt(AxiProt)
   ) u_accel (

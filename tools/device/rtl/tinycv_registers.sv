@@ -29,27 +29,6 @@ module tinycv_registers #(
     input  logic                                    event_i,
     input  logic                                    busy_i
 );
-  localparam logic [31:0] Magic = tinycv_hw_pkg::Magic;
-
-  localparam logic [11:0] RegMagic = 12'(tinycv_hw_pkg::RegMagic);
-  localparam logic [11:0] RegVersion = 12'(tinycv_hw_pkg::RegVersion);
-  localparam logic [11:0] RegModes = 12'(tinycv_hw_pkg::RegModes);
-  localparam logic [11:0] RegDmaBits = 12'(tinycv_hw_pkg::RegDmaBits);
-  localparam logic [11:0] RegResetAck = 12'(tinycv_hw_pkg::RegResetAck);
-  localparam logic [11:0] RegStatus = 12'(tinycv_hw_pkg::RegStatus);
-  localparam logic [11:0] RegHead = 12'(tinycv_hw_pkg::RegHead);
-  localparam logic [11:0] RegProgress = 12'(tinycv_hw_pkg::RegProgress);
-  localparam logic [11:0] RegEvents = 12'(tinycv_hw_pkg::RegEvents);
-  localparam logic [11:0] RegBusy = 12'(tinycv_hw_pkg::RegBusy);
-  localparam logic [11:0] RegLineBytes = 12'(tinycv_hw_pkg::RegLineBytes);
-  localparam logic [11:0] RegReset = 12'(tinycv_hw_pkg::RegReset);
-  localparam logic [11:0] RegEnable = 12'(tinycv_hw_pkg::RegEnable);
-  localparam logic [11:0] RegRingSize = 12'(tinycv_hw_pkg::RegRingSize);
-  localparam logic [11:0] RegTail = 12'(tinycv_hw_pkg::RegTail);
-  localparam logic [11:0] RegCommandsLo = 12'(tinycv_hw_pkg::RegCommandsLo);
-  localparam logic [11:0] RegCommandsHi = 12'(tinycv_hw_pkg::RegCommandsHi);
-  localparam logic [11:0] RegEventsAck = 12'(tinycv_hw_pkg::RegEventsAck);
-
   localparam logic [63:0] CommandsMask = {64{1'b1}} >> 64 - AddrWidth & ~64'hfff;
 
   // The driver's registers, and the device's.
@@ -88,14 +67,14 @@ module tinycv_registers #(
 
     for (int b = 0; b < 4; b++) begin
       if (strobes[b]) begin
-        unique case (write_address_q)
-          RegReset: reset_d[8*b+:8] = w_data[8*b+:8];
-          RegEnable: enable_d[8*b+:8] = w_data[8*b+:8];
-          RegRingSize: if (b < 2) ring_size_d[8*(b%2)+:8] = w_data[8*b+:8];
-          RegTail: tail_d[8*b+:8] = w_data[8*b+:8];
-          RegCommandsLo: commands_d[8*b+:8] = w_data[8*b+:8];
-          RegCommandsHi: commands_d[32+8*b+:8] = w_data[8*b+:8];
-          RegEventsAck: if (b < 2) events_ack_d[8*(b%2)+:8] = w_data[8*b+:8];
+        unique case (32'(write_address_q))
+          tinycv_hw_pkg::RegReset: reset_d[8*b+:8] = w_data[8*b+:8];
+          tinycv_hw_pkg::RegEnable: enable_d[8*b+:8] = w_data[8*b+:8];
+          tinycv_hw_pkg::RegRingSize: if (b < 2) ring_size_d[8*(b%2)+:8] = w_data[8*b+:8];
+          tinycv_hw_pkg::RegTail: tail_d[8*b+:8] = w_data[8*b+:8];
+          tinycv_hw_pkg::RegCommandsLo: commands_d[8*b+:8] = w_data[8*b+:8];
+          tinycv_hw_pkg::RegCommandsHi: commands_d[32+8*b+:8] = w_data[8*b+:8];
+          tinycv_hw_pkg::RegEventsAck: if (b < 2) events_ack_d[8*(b%2)+:8] = w_data[8*b+:8];
           default: ;
         endcase
       end
@@ -107,25 +86,25 @@ module tinycv_registers #(
   assign r_valid_d = reading_q || r_valid_q && !request_i.r_ready;
 
   always_comb begin
-    unique case (read_address_q)
-      RegMagic: r_data_d = Magic;
-      RegVersion: r_data_d = Version;
-      RegModes: r_data_d = Modes;
-      RegDmaBits: r_data_d = AddrWidth;
-      RegResetAck: r_data_d = reset_ack_q;
-      RegStatus: r_data_d = 32'(status_i);
-      RegHead: r_data_d = head_i;
-      RegProgress: r_data_d = progress_q;
-      RegEvents: r_data_d = 32'(events_q);
-      RegBusy: r_data_d = busy_q;
-      RegLineBytes: r_data_d = LineBytes;
-      RegReset: r_data_d = reset_q;
-      RegEnable: r_data_d = enable_q;
-      RegRingSize: r_data_d = 32'(ring_size_q);
-      RegTail: r_data_d = tail_q;
-      RegCommandsLo: r_data_d = commands_q[31:0];
-      RegCommandsHi: r_data_d = commands_q[63:32];
-      RegEventsAck: r_data_d = 32'(events_ack_q);
+    unique case (32'(read_address_q))
+      tinycv_hw_pkg::RegMagic: r_data_d = tinycv_hw_pkg::Magic;
+      tinycv_hw_pkg::RegVersion: r_data_d = Version;
+      tinycv_hw_pkg::RegModes: r_data_d = Modes;
+      tinycv_hw_pkg::RegDmaBits: r_data_d = AddrWidth;
+      tinycv_hw_pkg::RegResetAck: r_data_d = reset_ack_q;
+      tinycv_hw_pkg::RegStatus: r_data_d = 32'(status_i);
+      tinycv_hw_pkg::RegHead: r_data_d = head_i;
+      tinycv_hw_pkg::RegProgress: r_data_d = progress_q;
+      tinycv_hw_pkg::RegEvents: r_data_d = 32'(events_q);
+      tinycv_hw_pkg::RegBusy: r_data_d = busy_q;
+      tinycv_hw_pkg::RegLineBytes: r_data_d = LineBytes;
+      tinycv_hw_pkg::RegReset: r_data_d = reset_q;
+      tinycv_hw_pkg::RegEnable: r_data_d = enable_q;
+      tinycv_hw_pkg::RegRingSize: r_data_d = 32'(ring_size_q);
+      tinycv_hw_pkg::RegTail: r_data_d = tail_q;
+      tinycv_hw_pkg::RegCommandsLo: r_data_d = commands_q[31:0];
+      tinycv_hw_pkg::RegCommandsHi: r_data_d = commands_q[63:32];
+      tinycv_hw_pkg::RegEventsAck: r_data_d = 32'(events_ack_q);
       default: r_data_d = 0;
     endcase
   end

@@ -47,12 +47,16 @@ module tinycv_scatter #(
   localparam int BeatAt = PageAt + $clog2(BeatEntries);
   localparam int SlotAt = BeatAt + 4;
   localparam int TagAt = SlotAt + 3;
-  localparam int BlockAt = PageAt + 9;
+  localparam int BlockAt = PageAt + $clog2(tinycv_hw_pkg::BlockEntries);
 
   localparam int FrameBits = AddrWidth - PageAt;
   localparam int CachedBits = FrameBits + 1;  // whether it is a page, and its frame
-  localparam logic [1:0] EntryPage = 1;
-  localparam logic [1:0] EntryBlock = 2;
+  localparam logic [1:0] EntryPage = 2'(tinycv_hw_pkg::EntryPage);
+  localparam logic [1:0] EntryBlock = 2'(tinycv_hw_pkg::EntryBlock);
+
+  if (tinycv_pkg::RamCycles != 2) begin : gen_bad_cycles
+    $error("Recall and Compare must last as long as a read of the cache");
+  end
 
   typedef enum logic [3:0] {
     Idle,
@@ -114,7 +118,7 @@ module tinycv_scatter #(
   assign burst_valid_o = state_q == Send && hit_q && is_page;
   assign burst_o = {64'({frame, at_q[PageAt-1:BeatBits], BeatBits'(0)}), length_q};
   assign walk_valid_o = state_q == AskBlock || state_q == AskGroup;
-  assign walk_o = same_block_q ?
+  assign walk_o = state_q == AskGroup ?
       {64'({block_frame_q, at_q[BlockAt-1:SlotAt], (BeatBits + 4)'(0)}), 4'd15} :
       {64'({directory_q[AddrWidth-1:PageAt], entry_index_q[PageAt-1:BeatBits], BeatBits'(0)}), 4'd0};
 

@@ -46,11 +46,13 @@ module tinycv_write_port #(
   logic [DataWidth-1:0] data;
   logic [DataWidth/8-1:0] strobes;
   logic gathered_d, gathered_q, flush_d, flush_q, error_d, answered_q;
-  logic starts, takes_word, room, no_lengths, has_word, w_valid, w_last, sends, unused_empty;
+  logic starts, takes_word, room, no_lengths, has_word, w_valid, w_last, sends;
+  logic empty, unused;
 
   assign request_o = {state_q == Offer, w_valid, w_last, aw_q, 16'(strobes), 128'(data)};
   assign burst_ready_o = state_q == Empty;
   assign idle_o = state_q == Empty && open_q == 0;
+  assign unused = ^{has_word, empty};
 
   // The compare has a cycle of its own. It looks at the burst that aw_q holds next.
   assign wanted = burst_ready_o ? burst_i.length : aw_q.length;
@@ -107,7 +109,7 @@ module tinycv_write_port #(
       .valid_o(has_word),
       .data_o ({strobes, data}),
       .pop_i  (sends),
-      .empty_o(unused_empty)
+      .empty_o(empty)
   );
 
   always_ff @(posedge clk_i) begin

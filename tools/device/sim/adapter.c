@@ -278,7 +278,7 @@ void device_serve(struct guest *guest)
 {
 	static struct adapter adapter = { .faults.dma_bits = U32_MAX };
 	const struct bus_system system = { &adapter, adapter_find,
-					   adapter_stalls };
+					   adapter_stalls, NULL };
 	int wait_ms = -1;
 
 	adapter.guest = guest;

@@ -150,13 +150,20 @@ static void transfer(struct bus *bus, const struct model_outputs *out)
 	}
 }
 
+static void tick(struct bus *bus)
+{
+	model_clock(bus->model, &bus->in, &bus->out);
+	if (bus->system.watch)
+		bus->system.watch(&bus->in, &bus->out);
+}
+
 /* Returns what the core gave at the edge. */
 static struct model_outputs step(struct bus *bus)
 {
 	struct model_outputs out = bus->out;
 
 	offer(bus);
-	model_clock(bus->model, &bus->in, &bus->out);
+	tick(bus);
 	transfer(bus, &out);
 	bus->cycles++;
 	return out;
@@ -166,7 +173,7 @@ void bus_hold_reset(struct bus *bus, uint32_t cycles)
 {
 	bus->in = (struct model_inputs){ .reset = true };
 	while (cycles--)
-		model_clock(bus->model, &bus->in, &bus->out);
+		tick(bus);
 	bus->in.reset = false;
 
 	bus->reads_out = bus->reads_in;

@@ -54,17 +54,22 @@ struct bus_master {
 	bool wide;
 };
 
+typedef void bus_watcher(const struct model_inputs *in,
+			 const struct model_outputs *out);
+
 /**
  * struct bus_system - What is on the bus
- * @context: For the two functions.
+ * @context: For @find and @stalls.
  * @find: The bytes of a burst, or NULL for an error response.
  * @stalls: Bit n keeps &enum bus_channel n from moving in this cycle.
+ * @watch: If not NULL, it is shown the pins at every edge.
  */
 struct bus_system {
 	void *context;
 	uint8_t *(*find)(void *context, uint64_t address, size_t bytes,
 			 bool write);
 	uint32_t (*stalls)(void *context);
+	bus_watcher *watch;
 };
 
 struct bus_burst {

@@ -4,7 +4,8 @@
 // A rule or an instance whose name starts with given_ binds the system around the
 // core. Simulation asserts those too, and the formal check assumes them.
 module tinycv_axi_rules #(
-    parameter int DataWidth = 64
+    parameter int DataWidth = 64,
+    parameter int CountBits = 6   // enough for all the bursts in flight
 ) (
     input logic clk_i,
     input logic reset_i,
@@ -63,10 +64,10 @@ module tinycv_axi_rules #(
                   lite_response_i.r_data)
   `undef TINYCV_CHANNEL
 
-  // The master's bursts, counted modulo 64 at each step of their lives. A write is
+  // The master's bursts, counted at each step of their lives. A write is
   // offered with the first cycle of its AWVALID, and its data may not start earlier.
-  logic [3:0] read_lengths[64], write_lengths[64];
-  logic [5:0] asked_q, received_q, offered_q, addressed_q, delivered_q, answered_q;
+  logic [3:0] read_lengths[1<<CountBits], write_lengths[1<<CountBits];
+  logic [CountBits-1:0] asked_q, received_q, offered_q, addressed_q, delivered_q, answered_q;
   logic [3:0] r_beat_q, w_beat_q;
   logic ar_waits_q, aw_waits_q, ar_starts, aw_starts, bus_idle;
 
@@ -83,12 +84,12 @@ module tinycv_axi_rules #(
       {asked_q, received_q, offered_q, addressed_q, delivered_q, answered_q} <= 0;
       {r_beat_q, w_beat_q, ar_waits_q, aw_waits_q} <= 0;
     end else begin
-      asked_q <= asked_q + 6'(ar_moves);
-      received_q <= received_q + 6'(r_moves && r_last);
-      offered_q <= offered_q + 6'(aw_starts);
-      addressed_q <= addressed_q + 6'(aw_moves);
-      delivered_q <= delivered_q + 6'(w_moves && w_last);
-      answered_q <= answered_q + 6'(b_valid);
+      asked_q <= asked_q + CountBits'(ar_moves);
+      received_q <= received_q + CountBits'(r_moves && r_last);
+      offered_q <= offered_q + CountBits'(aw_starts);
+      addressed_q <= addressed_q + CountBits'(aw_moves);
+      delivered_q <= delivered_q + CountBits'(w_moves && w_last);
+      answered_q <= answered_q + CountBits'(b_valid);
       if (r_moves) r_beat_q <= r_last ? 0 : r_beat_q + 1'b1;
       if (w_moves) w_beat_q <= w_last ? 0 : w_beat_q + 1'b1;
       ar_waits_q <= ar_valid && !ar_moves;

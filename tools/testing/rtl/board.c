@@ -43,9 +43,10 @@ static u32 board_stalls(void *context)
 	return stalled | board->frozen;
 }
 
-void board_open(struct board *board, u64 seed)
+void board_open_watched(struct board *board, u64 seed, bus_watcher *watch)
 {
-	const struct bus_system system = { board, board_find, board_stalls };
+	const struct bus_system system = { board, board_find, board_stalls,
+					   watch };
 	struct bus *bus = &board->bus;
 
 	*board = (struct board){ .random.seed = seed,
@@ -57,6 +58,11 @@ void board_open(struct board *board, u64 seed)
 	if (!board_stop(board))
 		errx(EXIT_FAILURE, "the core does not reset");
 	board_start(board);
+}
+
+void board_open(struct board *board, u64 seed)
+{
+	board_open_watched(board, seed, NULL);
 }
 
 void board_close(struct board *board)

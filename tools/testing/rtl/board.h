@@ -62,6 +62,7 @@ struct board {
 };
 
 void board_open(struct board *board, u64 seed);
+void board_open_watched(struct board *board, u64 seed, bus_watcher *watch);
 void board_close(struct board *board);
 
 /* Resets the core as the driver does. False if it is not acknowledged. */

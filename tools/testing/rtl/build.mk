@@ -12,10 +12,12 @@ $(foreach model,$(models),$(call simulation,$(O)/tests/rtl/testbench-$(model),\
 	$(model),san,tools/testing/rtl/testbench.c $(rtl_board_srcs),-lcmocka))
 $(foreach model,$(models),$(call simulation,$(O)/tests/rtl/ports-$(model),\
 	$(model),san,tools/testing/rtl/ports.c $(rtl_board_srcs),-lcmocka))
+$(call simulation,$(O)/tests/rtl/record-pins,default,san,\
+	tools/testing/rtl/record.c $(rtl_board_srcs))
 $(call simulation,$(O)/bench/bench-rtl,default,obj,\
 	tools/testing/rtl/bench.c $(rtl_board_srcs))
 
-rtl_tests := $(models:%=testbench-%) $(models:%=ports-%)
+rtl_tests := $(models:%=testbench-%) $(models:%=ports-%) record-pins
 
 .PHONY: $(rtl_tests) bench-rtl rtl-bench
 $(rtl_tests): %: $(O)/tests/rtl/%
