@@ -58,7 +58,7 @@ static const struct tcv_sampler *choose_bilinear(const struct tcv_pass *pass)
 		return &tcv_bilinear_yuv_taps_sampler;
 	if (!shuffles || !tcv_bilinear_can_shuffle(pass))
 		return &tcv_bilinear_pixel_sampler;
-	return tcv_bilinear_reuses_rows(geom) ?
+	return tcv_bilinear_is_separable(pass) ?
 		       &tcv_bilinear_separable_sampler :
 		       &tcv_bilinear_shuffle_sampler;
 }
