@@ -6,7 +6,7 @@ It runs in a Python that has them all, and prints records as bench-race does.
 
 import argparse
 import os
-import subprocess
+import resource
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -22,7 +22,7 @@ from tools.bench.results import OURS, Row
 from tools.bench.sizes import Size
 from tools.bench.stopwatch import (ROUGHLY, Array, Call, Contender, bytes_of,
                                    compare, memory_alone, race, take_turns)
-from tools.build.host import Failure, build_dir, run_main
+from tools.build.host import Failure, build_dir, output, run_main
 
 tinycv, torch, cv2, v2, Image = map(import_module, (
     "tinycv", "torch", "cv2", "torchvision.transforms.v2", "PIL.Image"))
@@ -187,6 +187,17 @@ def classify(name: str, source: Size, planar: bool,
     return contenders
 
 
+def cpu_time(call: Call) -> float:
+    """Nanoseconds of this thread, and of the processes that the call runs."""
+    def clock() -> float:
+        children = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return time.thread_time() + children.ru_utime + children.ru_stime
+
+    start = clock()
+    call()
+    return (clock() - start) * 1e9
+
+
 def decode() -> Row:
     """The command's whole process, beside a Python that is running already."""
     # Detail at every scale gives a file about as large as a camera's.
@@ -198,21 +209,14 @@ def decode() -> Row:
             photo, quality=90)
 
         def ours(*options: str) -> None:
-            if subprocess.run([build_dir() / "bin/tinycv", "resize", photo, out,
-                               "--size", f"{CROP}x{CROP}", "--filter",
-                               "bicubic", *options]).returncode:
-                raise Failure("tinycv could not resize the photograph")
+            output([build_dir() / "bin/tinycv", "resize", photo, out, "--size",
+                    f"{CROP}x{CROP}", "--filter", "bicubic", *options])
 
         def pillow() -> None:
             with Image.open(photo) as image:
                 image.draft("RGB", (CROP, CROP))
                 small = image.resize((CROP, CROP), Image.Resampling.BICUBIC)
                 out.write_bytes(small.tobytes())
-
-        def timed(call: Call) -> float:
-            start = time.monotonic_ns()
-            call()
-            return time.monotonic_ns() - start
 
         ways: dict[str, Call] = {"whole decode": ours, "Pillow": pillow,
                                  OURS: partial(ours, "--fast-decode")}
@@ -223,7 +227,7 @@ def decode() -> Row:
             results[name] = np.fromfile(out, np.uint8).reshape(CROP, CROP, 3)
             compare(f"JPEG: {name}", results[name], results["whole decode"],
                     NEAR)
-        times = take_turns([partial(timed, call) for call in ways.values()],
+        times = take_turns([partial(cpu_time, call) for call in ways.values()],
                            PHOTO_SECONDS)
         return {name: min(each) for name, each in zip(ways, times)}
 
