@@ -10,11 +10,12 @@ verilate = $(VERILATOR) -Wall --assert
 
 # A model is the core with some parameters. "other" changes each that matters to
 # blending and resampling.
-models := default other smallest largest coverage
+models := default other smallest largest wide coverage
 model-other := -GDataWidth=128 -GAddrWidth=32 -GLineBytes=256 "-GPooling=1'b0"
 model-smallest := -GAddrWidth=32 -GLineBytes=256 "-GPooling=1'b0" \
 	"-GResampling=1'b0"
 model-largest := -GDataWidth=128 -GAddrWidth=64 -GLineBytes=8192
+model-wide := -GDataWidth=128
 model-coverage := --coverage-line
 
 device_srcs := $(wildcard tools/device/*.c tools/device/sim/*.c)
@@ -40,10 +41,10 @@ simulation = $(eval $1: $(O)/rtl/$(strip $2)/model.a)$(eval $(call program,\
 
 $(call simulation,$(O)/bin/tinycv-device,default,obj,$(device_srcs))
 
-.PHONY: device rtl-package lint-rtl synth
+.PHONY: device rtl-fields lint-rtl synth
 device: $(O)/bin/tinycv-device
 
-rtl-package: $(python)
+rtl-fields: $(python)
 	$(call tool,build.hw_package)
 
 lint-rtl: $(python)

@@ -21,6 +21,9 @@ PHOTO = "coffee.png"
 RESIZED_SIDE = 480
 FRAME_SIDE = 800
 KERNEL_ENGINES = ("accel", "cpu")
+# What tinycv.Recipe.from_model() gives for Qwen2-VL: bicubic, and f32 patches.
+RECIPE = ROOT / "tools/testing/recipes/saved/v1-patches.recipe"
+MODEL = "qwen2-vl"
 
 # A shell function that runs tinycv, and says what it cost the accelerator.
 COUNTED = """
@@ -77,7 +80,7 @@ def nv12(rows: list[bytes]) -> bytes:
 
 def jobs(photo: str, width: int, height: int,
          engine: str) -> dict[str, list[str]]:
-    """The command's arguments for each operation."""
+    """The command's arguments for each operation, and for a model's input."""
     size = "x".join(str(math.ceil(side * RESIZED_SIDE / FRAME_SIDE))
                     for side in (width, height))
     resized = f"resize-{engine}.png"
@@ -88,8 +91,10 @@ def jobs(photo: str, width: int, height: int,
         "letterbox": ("frame.nv12", "--size 640x640 --in-format nv12 "
                       f"--in-size {width}x{height}"),
     }
-    return {name: [name, source, f"{name}-{engine}.png", *options.split()]
-            for name, (source, options) in table.items()}
+    pictures = {name: [name, source, f"{name}-{engine}.png", *options.split()]
+                for name, (source, options) in table.items()}
+    return pictures | {MODEL: ["letterbox", photo, f"{MODEL}-{engine}.npy",
+                               "--recipe", f"{MODEL}.recipe"]}
 
 
 def run_in_guest(commands: list[list[str]], folder: Path) -> None:
@@ -106,8 +111,9 @@ def run_in_guest(commands: list[list[str]], folder: Path) -> None:
 
 
 def agree(name: str, folder: Path) -> bool:
+    suffix = "npy" if name == MODEL else "png"
     sums = {engine: hashlib.sha256(
-        (folder / f"{name}-{engine}.png").read_bytes()).hexdigest()
+        (folder / f"{name}-{engine}.{suffix}").read_bytes()).hexdigest()
         for engine in (*KERNEL_ENGINES, "user")}
     same = len(set(sums.values())) == 1
     print(f"{name:10}", *(f"{k} {v[:8]} " for k, v in sums.items()),
@@ -136,6 +142,7 @@ def main() -> int:
     build(host_arch(), ["all"])
     rows = fitted_rows(photo, folder)
     (folder / "frame.nv12").write_bytes(nv12(rows))
+    shutil.copyfile(RECIPE, folder / f"{MODEL}.recipe")
     size = len(rows[0]) // 3, len(rows)
 
     on_host = jobs(photo, *size, "user")
@@ -150,7 +157,7 @@ def main() -> int:
     print("\nSHA-256 of each result (user ran on the host, with no driver):")
     if not all([agree(name, folder) for name in on_host]):
         raise Failure("the engines disagree")
-    print(f"\nThe pictures are in {folder}")
+    print(f"\nThe pictures are in {folder}, with Qwen2-VL's tensors")
     return 0
 
 

@@ -166,8 +166,7 @@ static bool tinycv_engine_goes_on(const struct tinycv_engine *engine)
 	if (tinycv_job_is_fed(job) || tinycv_sched_status(job))
 		return false;
 	return tinycv_engine_budget(engine) ||
-	       (job->accel.partial &&
-		tinycv_lower_is_in_row(engine->lowering));
+	       (job->accel.partial && tinycv_lower_is_in_row(engine->lowering));
 }
 
 /*
@@ -188,6 +187,8 @@ static void tinycv_engine_advance(struct tinycv_engine *engine)
 			tinycv_engine_lower(engine, state->begun++);
 		/* An operation may have no command at all. */
 		state->partial = !tinycv_lower_is_done(engine->lowering);
+		/* A command may have had thousands of weights to compute. */
+		cond_resched();
 	}
 
 	if (engine->commands != before)

@@ -3,7 +3,7 @@
  * The hardware interface: registers, scatter lists and commands. Everything is
  * little-endian, and every register has a single writer.
  *
- * The core's tinycv_hw_pkg.sv is generated from this file: run make rtl-package
+ * The core's tinycv_hw_pkg.sv is generated from this file: run make rtl-fields
  * after a change. The fields TINYCV_HW_NAME_* become the structure name_t there.
  */
 #ifndef TINYCV_HW_H
@@ -148,7 +148,8 @@ enum tinycv_hw_table {
 #define TINYCV_HW_INPUTS_SUMS TINYCV_BITS(27, 20)
 #define TINYCV_HW_OUTPUTS_RUNS TINYCV_BITS(7, 0)
 #define TINYCV_HW_OUTPUTS_ROWS TINYCV_BITS(15, 8)
-#define TINYCV_HW_OUTPUTS_WIDTH TINYCV_BITS(24, 16) /* of the resampler's rows */
+#define TINYCV_HW_OUTPUTS_WIDTH \
+	TINYCV_BITS(24, 16) /* of the resampler's rows */
 
 #define TINYCV_HW_SAMPLING_STEP TINYCV_BITS(13, 0) /* positions between taps */
 #define TINYCV_HW_SAMPLING_MODE TINYCV_BITS(15, 14)
@@ -220,7 +221,8 @@ struct tinycv_hw_target {
  * resampler gets both pixels of each tap.
  */
 #define TINYCV_HW_COLUMN_POSITION TINYCV_BITS(13, 0)
-#define TINYCV_HW_COLUMN_FILL TINYCV_BITS(15, 14) /* the right pixel, the left */
+#define TINYCV_HW_COLUMN_FILL \
+	TINYCV_BITS(15, 14) /* the right pixel, the left */
 #define TINYCV_HW_COLUMN_WEIGHT TINYCV_BITS(23, 16)
 #define TINYCV_HW_COLUMN_TAPS TINYCV_BITS(31, 24)
 
@@ -234,7 +236,8 @@ struct tinycv_hw_target {
 #define TINYCV_HW_ACTION_FETCH TINYCV_BIT(8) /* else the lines stay */
 #define TINYCV_HW_ACTION_FIRST TINYCV_BIT(9) /* it begins the totals */
 #define TINYCV_HW_ACTION_LAST TINYCV_BIT(10) /* it gives a result */
-#define TINYCV_HW_ACTION_SKIP TINYCV_BITS(31, 12) /* positions before the spans */
+#define TINYCV_HW_ACTION_SKIP \
+	TINYCV_BITS(31, 12) /* positions before the spans */
 
 /* A pass takes every column's taps from a pair of rows. */
 struct tinycv_hw_pass {

@@ -37,28 +37,29 @@ module tinycv_divide (
 
     assign total = totals_i[SumBits*c+:SumBits];
 
-    // The remainder is on the left. The quotient takes the dividend's place on the right.
+    // A remainder that has gone negative is not restored: the next step adds the
+    // divisor to it. The quotient takes the dividend's place below the remainder.
     for (genvar s = 0; s < Steps; s++) begin : gen_steps
-      logic [23:0] earlier, later_q;
-      logic [16:0] less;
+      logic [24:0] earlier, later_q;
+      logic [16:0] rest;
+      logic unused_borrow;
 
       if (s == 0) begin : gen_first
-        assign earlier = dividend_q;
+        assign earlier = {1'b0, dividend_q};
       end else begin : gen_next
         assign earlier = gen_steps[s-1].later_q;
       end
-      assign less = earlier[23:7] - {1'b0, divisors_q[16*(s+1)+:16]};
+      assign {rest, unused_borrow} = {earlier[23:7], 1'b0} -
+          ({1'b0, divisors_q[16*(s+1)+:16], 1'b0} ^ {18{earlier[24]}});
 
-      always_ff @(posedge clk_i) begin
-        if (valid_q[s+1]) later_q <= {less[16] ? earlier[22:7] : less[15:0], earlier[6:0], !less[16]};
-      end
+      always_ff @(posedge clk_i) if (valid_q[s+1]) later_q <= {rest, earlier[6:0], !rest[16]};
     end
 
-    logic [23:0] quotient;
+    logic [24:0] quotient;
     logic unused;
 
     assign quotient = gen_steps[Steps-1].later_q;
-    assign unused = ^quotient[23:8];
+    assign unused = ^quotient[24:8];
     assign lanes[8*c+:8] = byte_q;
 
     always_ff @(posedge clk_i) begin

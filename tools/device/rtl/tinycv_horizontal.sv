@@ -239,7 +239,8 @@ module tinycv_horizontal (
       logic [31:0] sum_q;
 
       always_ff @(posedge clk_i) begin
-        if (valid && weighed.alpha == (c == 3)) sum_q <= (first ? Half : sum_q) + terms[32*(c%3)+:32];
+        if (valid && weighed.alpha == (c == 3))
+          sum_q <= (first ? Half : sum_q) + terms[32*(c%3)+:32];
       end
 
       tinycv_clamp #(

@@ -157,7 +157,7 @@ module tinycv_tile #(
     // Its many memories lie far from the others, and get a register of their own.
     always_ff @(posedge clk_i) begin
       load_q   <= load_i;
-      sweeps_q <= header_i.sampling.mode == tinycv_hw_pkg::ModeResample ? header_i.inputs.passes : 0;
+      sweeps_q <= resamples_q ? header_i.inputs.passes : 0;
     end
 
     tinycv_horizontal u_horizontal (

@@ -108,7 +108,8 @@ module tinycv_vertical (
       sums_done_o <= 0;
     end else begin
       state_q <= state_d;
-      ready_q <= sum_valid && !starts && sweeps_done_i >= sum.after && (!sum.last || results_free_i);
+      ready_q <= sum_valid && !starts && sweeps_done_i >= sum.after &&
+          (!sum.last || results_free_i);
       if (issued.valid && issued.ends) sums_done_o <= sums_done_o + 1;
     end
   end

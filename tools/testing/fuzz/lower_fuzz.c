@@ -76,7 +76,10 @@ static struct {
 } core;
 
 #define GET(field, word) TINYCV_GET(TINYCV_HW_##field, __le32_to_cpu(word))
-#define KEPT(member) { &core.member, sizeof(core.member) / sizeof(__le32) }
+#define KEPT(member)                                               \
+	{                                                          \
+		&core.member, sizeof(core.member) / sizeof(__le32) \
+	}
 
 static void load(const struct tinycv_hw_command *command)
 {
@@ -125,7 +128,8 @@ static void touch(__le64 directory, u32 offset, u32 count, u8 before, u8 after)
 	u64 which = __le64_to_cpu(directory);
 
 	require(which == SOURCE || which == RESULT, "a plane has no buffer");
-	require(count && count <= TINYCV_HW_MAX_SPAN, "a span's length is wrong");
+	require(count && count <= TINYCV_HW_MAX_SPAN,
+		"a span's length is wrong");
 	require((u64)offset + count <= buffers[which].size,
 		"a span leaves its buffer");
 	for (u8 *at = buffers[which].bytes + offset; count--; *at++ = after)

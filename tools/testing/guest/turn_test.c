@@ -91,7 +91,10 @@ static void a_row_longer_than_that_is_declined(void **state)
 	assert_int_equal(args.refusal.limit, 64);
 }
 
-/* A rotation and a pooling, each longer than a turn, and what they should give. */
+/*
+ * A rotation, a pooling and a resampling, each longer than a turn, and what they
+ * should give.
+ */
 struct long_pair {
 	int fence;
 	struct buffer got, want;
@@ -103,8 +106,8 @@ static struct long_pair submit_long_pair(uid_t uid, u32 bits)
 	int node = node_open_as(ACCEL_DRIVER, uid);
 	struct buffer src = buffer_new(node, ROWS_BYTES);
 	struct long_pair pair = {
-		.got = blank_new(node, ROWS_BYTES + PAGE),
-		.want = blank_new(node, ROWS_BYTES + PAGE),
+		.got = blank_new(node, ROWS_BYTES + 2 * PAGE),
+		.want = blank_new(node, ROWS_BYTES + 2 * PAGE),
 	};
 
 	fill_noise(&src);
@@ -113,8 +116,9 @@ static struct long_pair submit_long_pair(uid_t uid, u32 bits)
 		struct drm_tinycv_op ops[] = {
 			rotation(src.handle, dst, PAGE),
 			window_op(&window, src.handle, dst),
+			{ .kind = DRM_TINYCV_OP_RESIZE },
 		};
-		struct drm_tinycv_submit args = submit_of(ops, 2, engine);
+		struct drm_tinycv_submit args = submit_of(ops, 3, engine);
 
 		ops[0].rotl.bits = bits;
 		ops[0].src.planes[0].stride = ROW_BYTES;
@@ -126,6 +130,12 @@ static struct long_pair submit_long_pair(uid_t uid, u32 bits)
 		ops[0].dst.planes[0].handle = dst;
 		ops[1].pool.mode = DRM_TINYCV_POOL_AVG;
 		ops[1].dst.planes[0].offset = ROWS_BYTES;
+		ops[2].resize.filter = DRM_TINYCV_FILTER_BICUBIC;
+		ops[2].src = ops[0].src;
+		ops[2].dst = ops[0].dst;
+		ops[2].dst.planes[0].offset = ROWS_BYTES + PAGE;
+		ops[2].dst.height = PAGE / IMAGES / ROW_BYTES - bits;
+		ops[2].dst.batch_stride = PAGE / IMAGES;
 		pair.fence = submit(node, &args);
 	}
 	/* A job that outlives its file still gets its turns. */
@@ -133,7 +143,7 @@ static struct long_pair submit_long_pair(uid_t uid, u32 bits)
 	return pair;
 }
 
-/* The core keeps a rotation's values and a pooling's totals between commands. */
+/* The core keeps values, totals and steps between commands, and the engine weights. */
 static void jobs_that_take_turns_give_the_right_bytes(void **state)
 {
 	u64 before = busy_cycles();
@@ -144,8 +154,8 @@ static void jobs_that_take_turns_give_the_right_bytes(void **state)
 		assert_int_equal(wait_while_busy(pairs[i].fence), 0);
 		assert_memory_equal(pairs[i].got.map, pairs[i].want.map,
 				    pairs[i].got.size);
-		/* Each takes 2.7 million, so the first shared the core. */
-		assert_true(busy_cycles() - before > 4000000);
+		/* Each takes under 4 million, so the first shared the core. */
+		assert_true(busy_cycles() - before > 5000000);
 	}
 }
 

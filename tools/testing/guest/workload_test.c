@@ -29,32 +29,67 @@ static u8 *copy_of(const struct buffer *buffer)
 		      buffer->map, buffer->size);
 }
 
+/* At odd offsets. Returns the cycles that it took. */
+static u64 assert_equals_the_reference(const struct workload *workload)
+{
+	u64 before = node_counters(rig.node).busy_cycles;
+	struct drm_tinycv_op op;
+	struct buffer src, dst;
+	u8 *want;
+
+	workload_sample(workload, &sample, &dice);
+	src = scattered_noise(sample.src_size);
+	dst = scattered_noise(sample.dst_size);
+	want = copy_of(&dst);
+	reference_run(&sample, src.map, want);
+
+	op = sample_op(&sample, src.handle, dst.handle);
+	assert_int_equal(run_op(rig.node, &op, ACCEL), 0);
+	if (memcmp(dst.map, want, dst.size))
+		fail_msg("%s: " TCV_OP_FORMAT, workload->name,
+			 TCV_OP_ARGS(&op));
+	return node_counters(rig.node).busy_cycles - before;
+}
+
 static void workloads_equal_the_reference(void **state)
 {
 	for (size_t i = 0; i < num_workloads; i++) {
-		u64 before = node_counters(rig.node).busy_cycles, cycles;
 		const struct workload *workload = &workloads[i];
-		struct drm_tinycv_op op;
-		struct buffer src, dst;
-		u8 *want;
 
-		if (workload->large)
-			continue;
-		workload_sample(workload, &sample, &dice);
-		src = scattered_noise(sample.src_size);
-		dst = scattered_noise(sample.dst_size);
-		want = copy_of(&dst);
-		reference_run(&sample, src.map, want);
+		if (!workload->large)
+			assert_in_range(assert_equals_the_reference(workload),
+					1, workload->cycles ?: U32_MAX);
+	}
+}
 
-		op = sample_op(&sample, src.handle, dst.handle);
-		assert_int_equal(run_op(rig.node, &op, ACCEL), 0);
-		if (memcmp(dst.map, want, dst.size))
-			fail_msg("%s", workload->name);
+/* Gray keeps the largest of them short. */
+static void pillows_filters_take_any_ratio(void **state)
+{
+	static const u32 filters[] = { DRM_TINYCV_FILTER_PILLOW_BILINEAR,
+				       DRM_TINYCV_FILTER_BICUBIC,
+				       DRM_TINYCV_FILTER_LANCZOS };
+	static const struct {
+		u32 width, height, to_width, to_height, channels;
+	} shapes[] = {
+		{ 4001, 37, 5003, 91, 3 },
+		{ 16384, 2, 3, 5, 4 },
+		{ 2000, 2000, 1, 1, 1 },
+		{ 1, 1, 300, 200, 3 },
+	};
 
-		cycles = node_counters(rig.node).busy_cycles - before;
-		assert_true(cycles > 0);
-		if (workload->cycles)
-			assert_in_range(cycles, 0, workload->cycles);
+	for (size_t i = 0; i < ARRAY_SIZE(filters) * ARRAY_SIZE(shapes); i++) {
+		struct workload job = { .name = "a resize",
+					.op.kind = DRM_TINYCV_OP_RESIZE };
+		size_t n = i / ARRAY_SIZE(filters);
+
+		job.op.resize.filter = filters[i % ARRAY_SIZE(filters)];
+		job.op.src.width = shapes[n].width;
+		job.op.src.height = shapes[n].height;
+		job.op.src.channels = shapes[n].channels;
+		job.op.dst.width = shapes[n].to_width;
+		job.op.dst.height = shapes[n].to_height;
+		job.op.dst.channels = shapes[n].channels;
+		assert_true(assert_equals_the_reference(&job) > 0);
 	}
 }
 
@@ -143,6 +178,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		RIG_TEST(workloads_equal_the_reference),
+		RIG_TEST(pillows_filters_take_any_ratio),
 		RIG_TEST(many_crops_go_in_one_submit),
 		RIG_TEST(lists_around_the_size_of_a_block_are_followed),
 		RIG_TEST(a_border_of_nothing_ends),

@@ -14,16 +14,17 @@ $(foreach model,$(models),$(call simulation,$(O)/tests/rtl/ports-$(model),\
 	$(model),san,tools/testing/rtl/ports.c $(rtl_board_srcs),-lcmocka))
 $(call simulation,$(O)/tests/rtl/record-pins,default,san,\
 	tools/testing/rtl/record.c $(rtl_board_srcs))
-$(call simulation,$(O)/bench/bench-rtl,default,obj,\
-	tools/testing/rtl/bench.c $(rtl_board_srcs))
+$(foreach model,default wide,$(call simulation,$(O)/bench/bench-rtl-$(model),\
+	$(model),obj,tools/testing/rtl/bench.c $(rtl_board_srcs)))
+$(eval $(call program,$(O)/bench/bench-rtl-trace,obj,\
+	tools/testing/rtl/trace.c $(core_srcs) $(common_srcs)))
 
 rtl_tests := $(models:%=testbench-%) $(models:%=ports-%) record-pins
+rtl_benches := $(addprefix bench-rtl-,default wide trace)
 
-.PHONY: $(rtl_tests) bench-rtl rtl-bench
+.PHONY: $(rtl_tests) $(rtl_benches) rtl-bench
 $(rtl_tests): %: $(O)/tests/rtl/%
-bench-rtl: $(O)/bench/bench-rtl
+$(rtl_benches): %: $(O)/bench/%
 
 rtl-bench: $(python)
-	$(call tool,build.setup) rtl
-	+@$(MAKE) -s -j$$(nproc) bench-rtl
-	@$(O)/bench/bench-rtl
+	$(call tool,testing.rtl.report)

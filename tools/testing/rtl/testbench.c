@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * The core and the driver's lowering, against the scalar reference.
- * Usage: testbench [RANDOM_JOBS [SEED]]
+ * Usage: testbench [RANDOM_JOBS [SEED [PATTERN]]]
  */
 #include <setjmp.h>
 #include <stdarg.h>
@@ -143,6 +143,54 @@ static void random_jobs_equal_the_reference(void **state)
 		assert_finishes();
 	}
 	print_message("# %u jobs took %llu cycles\n", jobs, (u64)bus->cycles);
+}
+
+/* Whether the sample is resampled, with windows of at least this size. */
+static bool has_windows_of(u32 columns, u32 rows)
+{
+	const struct tinycv_shape *shape = &board.lowering.shape;
+
+	if (!is_supported())
+		return false;
+	tcv_sample_bind(&sample, NULL, NULL, &board.task);
+	tinycv_shape_init(&board.lowering.shape, &board.logic, &board.task);
+	return shape->across.axis.taps >= columns &&
+	       shape->down.axis.taps >= rows &&
+	       !tinycv_area_is_empty(&shape->areas[TINYCV_PICTURE_AREA]);
+}
+
+/* Windows that outgrow the ring, a pass and the table of steps are seldom drawn. */
+static void large_windows_equal_the_reference(void **state)
+{
+	static const struct {
+		u32 columns;
+		u32 rows;
+	} windows[] = {
+		{ 1, 4 * TINYCV_HW_RING_PAIRS },
+		{ 40, 4 * TINYCV_HW_RING_PAIRS },
+		{ TINYCV_HW_MAX_PIXELS + 1, 3 },
+		{ TINYCV_HW_MAX_STEPS * TINYCV_HW_BANKS + 1, 1 },
+	};
+
+	if (!(board.logic.modes & BIT(TINYCV_HW_MODE_RESAMPLE))) {
+		print_message("# this core has no resampler\n");
+		skip();
+	}
+	for (u32 i = 0; i < jobs / 25; i++) {
+		u32 n = i % ARRAY_SIZE(windows);
+		u32 kind = tcv_random_chance(&board.random, 3) ?
+				   DRM_TINYCV_OP_RESIZE :
+				   DRM_TINYCV_OP_LETTERBOX;
+
+		do {
+			tcv_sample_make(&sample, &board.random, kind,
+					n ? LARGE : SMALL);
+		} while (!has_windows_of(windows[n].columns, windows[n].rows));
+		board_load(&board, &sample, false);
+		if (!n)
+			board_disturb(&board);
+		assert_finishes();
+	}
 }
 
 static bool is_default_core(void)
@@ -307,7 +355,44 @@ static void no_row_is_longer_than_three_turns(void **state)
 		longest = max(longest, cycles);
 	}
 	print_message("# the longest row takes %llu cycles\n", longest);
-	assert_in_range(longest, TINYCV_TURN_CYCLES, 3 * TINYCV_TURN_CYCLES);
+	assert_in_range(longest, TINYCV_TURN_CYCLES, TINYCV_ROW_CYCLES);
+}
+
+static void no_resampled_row_is_longer_either(void **state)
+{
+	static const u32 from[] = { 2, 90, 1000, 2000, 4000, 4200, 16384 };
+	static const u32 to[] = { 1, 2, 7, 30, 300, 16384 };
+	static const u32 formats[] = { DRM_TINYCV_FORMAT_GRAY,
+				       DRM_TINYCV_FORMAT_RGBA,
+				       DRM_TINYCV_FORMAT_I420 };
+	struct tinycv_logic logic = { .modes = U32_MAX };
+	struct drm_tinycv_op *op = &board.task.op;
+	struct tcv_random *random = &board.random;
+	u64 longest = 0, cycles;
+
+	for (u32 i = 0; i < jobs / 2; i++) {
+		*op = (struct drm_tinycv_op){
+			.kind = DRM_TINYCV_OP_RESIZE,
+			.src = { .batch = 1,
+				 .width = tcv_random_of(random, from),
+				 .height = tcv_random_of(random, from),
+				 .format = tcv_random_of(random, formats) },
+			.dst = { .batch = 1,
+				 .width = tcv_random_of(random, to),
+				 .height = tcv_random_of(random, to),
+				 .format = DRM_TINYCV_FORMAT_RGBA },
+			.resize.filter = DRM_TINYCV_FILTER_BICUBIC,
+		};
+		for (u32 p = 0; p < DRM_TINYCV_MAX_PLANES; p++)
+			op->src.planes[p].stride =
+				TINYCV_HW_MAX_BUFFER / 4 / op->src.height;
+		logic.line_bytes = TINYCV_HW_MIN_LINE
+				   << tcv_random_in(random, 0, 7);
+		cycles = first_row_cycles(&logic);
+		longest = max(longest, cycles);
+	}
+	print_message("# the longest row takes %llu cycles\n", longest);
+	assert_in_range(longest, TINYCV_TURN_CYCLES, TINYCV_ROW_CYCLES);
 }
 
 static void load_noise(u32 table, u32 fields, u32 count)
@@ -375,7 +460,8 @@ static void a_job_can_be_set_aside_between_rows(void **state)
 		for (;; turns++) {
 			struct tinycv_place place;
 
-			board.limit = 1 + tcv_random_in(&board.random, 0, share);
+			board.limit =
+				1 + tcv_random_in(&board.random, 0, share);
 			assert_int_equal(board_run(&board, MOST_CYCLES), 0);
 			if (tinycv_lower_is_done(&board.lowering))
 				break;
@@ -471,12 +557,14 @@ static void a_page_that_is_not_listed_halts_it(void **state)
 	(TINYCV_PUT(TINYCV_HW_SECTION_TARGET, table) | \
 	 TINYCV_PUT(TINYCV_HW_SECTION_FIRST, first) |  \
 	 TINYCV_PUT(TINYCV_HW_SECTION_COUNT, count))
-#define TILE(columns, runs, mode)                                 \
-	{ WORDS(5) | TINYCV_HW_COMMAND_RUN,                       \
-	  SECTION(TINYCV_HW_TABLE_HEADER, 0, 3),                  \
-	  TINYCV_PUT(TINYCV_HW_INPUTS_COLUMNS, columns),          \
-	  TINYCV_PUT(TINYCV_HW_OUTPUTS_RUNS, runs),               \
-	  TINYCV_PUT(TINYCV_HW_SAMPLING_MODE, mode) }
+#define TILE(columns, runs, mode)                                      \
+	{                                                              \
+		WORDS(5) | TINYCV_HW_COMMAND_RUN,                      \
+			SECTION(TINYCV_HW_TABLE_HEADER, 0, 3),         \
+			TINYCV_PUT(TINYCV_HW_INPUTS_COLUMNS, columns), \
+			TINYCV_PUT(TINYCV_HW_OUTPUTS_RUNS, runs),      \
+			TINYCV_PUT(TINYCV_HW_SAMPLING_MODE, mode)      \
+	}
 
 static void assert_refused(const u32 *words, size_t size)
 {
@@ -629,10 +717,12 @@ int main(int argc, char **argv)
 	const struct CMUnitTest tests[] = {
 		BOARD_TEST(each_register_has_one_writer),
 		BOARD_TEST(random_jobs_equal_the_reference),
+		BOARD_TEST(large_windows_equal_the_reference),
 		BOARD_TEST(workloads_equal_the_reference_in_time),
 		BOARD_TEST(auto_gives_the_core_every_workload),
 		BOARD_TEST(commands_take_their_predicted_cycles),
 		BOARD_TEST(no_row_is_longer_than_three_turns),
+		BOARD_TEST(no_resampled_row_is_longer_either),
 		BOARD_TEST(a_job_can_be_set_aside_between_rows),
 		BOARD_TEST(a_reset_in_a_job_finishes_its_bursts),
 		BOARD_TEST(the_reset_pin_ends_a_job),
@@ -651,5 +741,7 @@ int main(int argc, char **argv)
 		jobs = strtoul(argv[1], NULL, 0);
 	if (argc > 2)
 		seed = strtoull(argv[2], NULL, 0);
+	if (argc > 3)
+		cmocka_set_test_filter(argv[3]);
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

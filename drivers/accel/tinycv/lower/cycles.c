@@ -95,8 +95,9 @@ static u32 add_reads(u32 *fetch, const struct tinycv_shape *shape,
 		/* The resampler's pairs share their row of chroma, and half of the others. */
 		fetch[1] += first;
 		if (!halved || !shape->down.axis.filter)
-			fetch[1] += read_cycles(bytes, shape->y.step * stride) >>
-				    halved;
+			fetch[1] +=
+				read_cycles(bytes, shape->y.step * stride) >>
+				halved;
 		planes++;
 	}
 	return planes;
@@ -200,8 +201,8 @@ static struct resampling resampling_of(const struct tinycv_shape *shape,
 				       u32 columns)
 {
 	const struct tcv_resample_axis *x = &shape->across.axis;
-	const u32 pixels = min(x->taps + (columns - 1) * x->src / x->dst + 1,
-			       x->readable);
+	const u32 pixels =
+		min(x->taps + (columns - 1) * x->src / x->dst + 1, x->readable);
 	const struct tinycv_segments segments =
 		tinycv_shape_segments(shape, pixels);
 	const u32 steps = columns * DIV_ROUND_UP(x->taps, TINYCV_HW_BANKS);
@@ -219,7 +220,8 @@ static struct resampling resampling_of(const struct tinycv_shape *shape,
 				     min(shape->down.axis.readable, 2U));
 	/* Steps that may not fit in their table are loaded a part at a time. */
 	if (segments.count > 1 &&
-	    steps + segments.advance / TINYCV_HW_BANKS + 2 > TINYCV_HW_MAX_STEPS)
+	    steps + segments.advance / TINYCV_HW_BANKS + 2 >
+		    TINYCV_HW_MAX_STEPS)
 		r.pair += r.steps +
 			  (steps / (TINYCV_HW_MAX_STEPS / 2) + 1) *
 				  (r.pace.tile + 2 * tinycv_load_cycles(0));
@@ -238,8 +240,8 @@ static u64 resampled_cycles(const struct tinycv_shape *shape,
 		DIV_ROUND_UP(x->count, tinycv_area_columns(shape, area));
 	const struct resampling r =
 		resampling_of(shape, op, DIV_ROUND_UP(x->count, strips));
-	const u32 rows = min(y->taps + (y->count - 1) * y->src / y->dst,
-			     y->readable);
+	const u32 rows =
+		min(y->taps + (y->count - 1) * y->src / y->dst, y->readable);
 	const u32 pairs = DIV_ROUND_UP(rows, 2);
 	const u64 sums = (u64)y->count * DIV_ROUND_UP(y->taps, TINYCV_HW_BANKS);
 	u64 cycles = max((u64)pairs * r.pair, (u64)y->count * r.row);
@@ -266,7 +268,8 @@ window_limit(const struct tinycv_logic *logic, const struct tcv_task *task)
 	r = resampling_of(&shape, &task->op, columns);
 
 	/* An eighth is left for the commands, and for the sums of other rows. */
-	pair = max(r.pair, 4 * tinycv_sum_cycles(&shape, &r.pace, columns, false));
+	pair = max(r.pair,
+		   4 * tinycv_sum_cycles(&shape, &r.pace, columns, false));
 	most = 2 * (TINYCV_ROW_CYCLES / 8 * 7 / pair);
 	return shape.down.axis.taps > most ? most : 0;
 }

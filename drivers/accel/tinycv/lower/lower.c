@@ -102,10 +102,11 @@ static void write_sources(const struct tinycv_lowering *l,
 
 		/* The lines of a plane agree on where an even position lies. */
 		if (!spans[p])
-			spans[p] = TINYCV_PUT(TINYCV_HW_SPAN_HALVE, line->halve) |
-				   TINYCV_PUT(TINYCV_HW_SPAN_SCALE, line->scale) |
-				   TINYCV_PUT(TINYCV_HW_SPAN_SUBSAMPLED,
-					      p && shape->halved_rows);
+			spans[p] =
+				TINYCV_PUT(TINYCV_HW_SPAN_HALVE, line->halve) |
+				TINYCV_PUT(TINYCV_HW_SPAN_SCALE, line->scale) |
+				TINYCV_PUT(TINYCV_HW_SPAN_SUBSAMPLED,
+					   p && shape->halved_rows);
 		spans[p] |= TINYCV_PUT(TINYCV_HW_SPAN_LINES, BIT(i));
 		bytes[p] = max(bytes[p], end - start);
 		sources[p].offset = __cpu_to_le32(offset);
@@ -212,7 +213,8 @@ static u32 write_tile(struct tinycv_lowering *l, struct tinycv_writer *writer,
 {
 	struct tinycv_tile *tile = &l->tile;
 
-	tile->cycles = l->strip.pace.tile + (l->listed ? 0 : l->strip.pace.cold);
+	tile->cycles =
+		l->strip.pace.tile + (l->listed ? 0 : l->strip.pace.cold);
 	if (!l->strip.sent)
 		write_strip(l, writer);
 	write_targets(l, writer);
@@ -258,7 +260,8 @@ static bool write_values(struct tinycv_lowering *l,
 		__le32 *words = open_values(writer, lanes, TINYCV_HW_VALUES);
 
 		for (u32 value = 0; value < TINYCV_HW_VALUES; value++)
-			words[value] = tinycv_shape_value(&l->shape, lane, value);
+			words[value] =
+				tinycv_shape_value(&l->shape, lane, value);
 		l->unmapped &= ~lanes;
 	}
 	return true;

@@ -306,7 +306,9 @@ static void add_sweep(struct tinycv_lowering *l, struct schedule *schedule)
 	schedule->swept =
 		max(schedule->swept, schedule->freed[behind]) +
 		tinycv_sweep_cycles(&l->shape, pace, end - first,
-				    fetches ? 1 + tinycv_pair_has_two_rows(pair) : 0);
+				    fetches ?
+					    1 + tinycv_pair_has_two_rows(pair) :
+					    0);
 	if (++r->segment < l->strip.segments)
 		return;
 	r->segment = 0;
@@ -326,8 +328,10 @@ static void add_sum(struct tinycv_lowering *l, struct schedule *schedule,
 		weights[row % BANKS] = window->weights[row - window->first];
 	write_banks(tile->sums[tile->num_sums++], weights,
 		    TINYCV_PUT(TINYCV_HW_SUM_ROW, first) |
-			    TINYCV_PUT(TINYCV_HW_SUM_SLOT, l->resampling.output) |
-			    TINYCV_PUT(TINYCV_HW_SUM_FIRST, first == window->first) |
+			    TINYCV_PUT(TINYCV_HW_SUM_SLOT,
+				       l->resampling.output) |
+			    TINYCV_PUT(TINYCV_HW_SUM_FIRST,
+				       first == window->first) |
 			    TINYCV_PUT(TINYCV_HW_SUM_LAST, last) |
 			    TINYCV_PUT(TINYCV_HW_SUM_AFTER, tile->num_passes));
 	tile->words += BANKS;

@@ -196,9 +196,9 @@ void tinycv_sample_tile(struct tinycv_lowering *l)
 			tinycv_add_pass(tile, pass.pair, action);
 		if (action & TINYCV_HW_ACTION_LAST)
 			tinycv_add_row(l, again);
-		tile->cycles += again ? l->strip.pace.write :
-					pass_cycles(&l->strip.pace, pass.pair,
-						    action);
+		tile->cycles +=
+			again ? l->strip.pace.write :
+				pass_cycles(&l->strip.pace, pass.pair, action);
 		l->in_row = l->pass;
 	} while (tinycv_tile_goes_on(l));
 }

@@ -233,13 +233,13 @@ static u32 resampled_columns(const struct tinycv_shape *shape)
 {
 	const struct tcv_resample_axis *x = &shape->across.axis;
 	const u32 beats = tinycv_shape_beats(shape);
-	const u32 steps =
-		DIV_ROUND_UP(x->taps, TINYCV_HW_BANKS) +
-		(shape->x.crop.start < 0 ||
-		 shape->x.crop.start + x->src > shape->x.size);
+	const u32 steps = DIV_ROUND_UP(x->taps, TINYCV_HW_BANKS) +
+			  (shape->x.crop.start < 0 ||
+			   shape->x.crop.start + x->src > shape->x.size);
 	u32 pixels = min_t(u32, pass_pixels(shape),
 			   MAX_WINDOW_PIXELS / shape->down.axis.taps);
-	u32 most = min(TINYCV_HW_MAX_WIDTH / beats, TINYCV_HW_MAX_STEPS / steps);
+	u32 most =
+		min(TINYCV_HW_MAX_WIDTH / beats, TINYCV_HW_MAX_STEPS / steps);
 
 	/* Rounding may add a pixel, and so may starting at an even one. */
 	if (x->readable + 1 > pixels) {

@@ -26,7 +26,7 @@
 #define MATRICES (ONE_OF(MATRIX, BT601) | ONE_OF(MATRIX, BT709))
 #define RANGES (ONE_OF(RANGE, LIMITED) | ONE_OF(RANGE, FULL))
 #define FILTERS (ONE_OF(FILTER, LINEAR) | ONE_OF(FILTER, NEAREST))
-#define PILLOW_FILTERS                                                \
+#define PILLOW_FILTERS                                               \
 	(ONE_OF(FILTER, PILLOW_BILINEAR) | ONE_OF(FILTER, BICUBIC) | \
 	 ONE_OF(FILTER, LANCZOS))
 #define COORDS                                                        \
@@ -38,7 +38,7 @@
 	 ONE_OF(BORDER, WRAP))
 
 #define FLIPS (DRM_TINYCV_ORIENT_FLIP_H | DRM_TINYCV_ORIENT_FLIP_V)
-#define LETTERBOX_FLAGS \
+#define LETTERBOX_FLAGS                                                  \
 	(DRM_TINYCV_LETTERBOX_PAD_CROP | DRM_TINYCV_LETTERBOX_OVERHANG | \
 	 DRM_TINYCV_LETTERBOX_ZERO_FILL)
 #define POOL_FLAGS (DRM_TINYCV_POOL_CEIL | DRM_TINYCV_POOL_COUNT_PAD)

@@ -15,6 +15,10 @@ void tinycv_filter_init(struct tinycv_filter *filter,
 	u32 origin = clamp(before - 1, 0, length - 1);
 	u32 end = clamp(before + (s32)walk->size + 1, 1, length);
 
+	/* At the same size every filter is a copy, and this one has the fewest taps. */
+	if (walk->crop.length == walk->content.length)
+		weights = &tcv_triangle_weights;
+
 	*filter = (struct tinycv_filter){
 		.axis = { .filter = weights,
 			  .src = length,
