@@ -105,7 +105,7 @@ def resize(name: str, source: Size, result: Size) -> list[Contender]:
             torch.nn.functional.interpolate,
             torch.from_numpy(memory).view(1, *picture.shape)
             .permute(0, 3, 1, 2), result[::-1], mode=mode, antialias=True),
-            lambda tensor: tensor[0].permute(1, 2, 0).numpy()),
+            lambda tensor: np.asarray(tensor[0]).transpose(1, 2, 0)),
         Contender("OpenCV", packed, lambda memory: partial(
             cv2.resize, memory.reshape(picture.shape), result, out,
             interpolation=cv2.INTER_AREA if shrinks else enlarging),
