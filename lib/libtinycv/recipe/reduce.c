@@ -36,7 +36,7 @@ static s64 reduce_edge(const struct axis *axis, s64 edge, s64 divisor,
 	s64 at = edge + (axis->flipped ? -axis->size & (divisor - 1) : 0);
 	s64 nearest = (2 * at + divisor) >> fls64(divisor);
 
-	*slip = max(*slip, (s64)llabs(nearest * divisor - at));
+	*slip = max_t(s64, *slip, llabs(nearest * divisor - at));
 	return nearest;
 }
 

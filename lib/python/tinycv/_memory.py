@@ -26,13 +26,6 @@ def unmasked(array: Array) -> Array:
 
 
 def from_dlpack(given: Any) -> Array:
-    # PyTorch's own view is quicker. What it refuses, DLPack explains.
-    if type(given) is getattr(sys.modules.get("torch"), "Tensor", None):
-        try:
-            view: Array = given.numpy()
-            return view
-        except (RuntimeError, TypeError):
-            pass
     # NumPy takes bools through DLPack only from 1.25 on.
     if str(getattr(given, "dtype", "")).endswith("bool"):
         return np.asarray(given)

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Arrays whose rows or columns run backwards, which a letterbox can flip itself."""
+"""Arrays whose rows or columns run backwards, which a letterbox can undo."""
 
 from __future__ import annotations
 

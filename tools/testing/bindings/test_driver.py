@@ -42,9 +42,9 @@ def test_every_layout_on_the_cpu_engine():
     hwc = FRAME.reshape(48, 32, 3)
     chw = hwc.transpose(2, 0, 1)
     planes = chw.copy()
-    for call in (lambda a, **more: tinycv.resize(a, 20, filter="bicubic", **more),
-                 lambda a, **more: tinycv.warp(a, 20, (1, .2, 3, 0, .5, 0), **more),
-                 lambda a, **more: tinycv.letterbox(a, 20, type="f32", **more)[0]):
+    for call in (lambda a, **kw: tinycv.resize(a, 20, filter="bicubic", **kw),
+                 lambda a, **kw: tinycv.warp(a, 20, (1, 1, 3, 0, 2, 0), **kw),
+                 lambda a, **kw: tinycv.letterbox(a, 20, type="f32", **kw)[0]):
         want = call(hwc, engine="user").transpose(2, 0, 1)
         for stored in (chw, planes, planes[::-1].copy()[::-1],
                        planes[..., ::-1].copy()[..., ::-1],

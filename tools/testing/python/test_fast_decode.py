@@ -70,7 +70,8 @@ def test_it_never_decodes_below_the_output(command, size, wanted):
 
     image = Image.open(path)
     image.draft(None, size)
-    assert np.array_equal(np.load("out.npy"), image.resize(size, Image.BILINEAR))
+    assert np.array_equal(np.load("out.npy"),
+                          image.resize(size, Image.BILINEAR))
 
 
 @pytest.mark.parametrize("orientation", range(1, 9))

@@ -17,7 +17,7 @@ TRANSFORM = (0.4, 0.1, -3, -0.1, 0.5, 9)
 
 
 def channels_last(nchw):
-    return np.ascontiguousarray(nchw.transpose(0, 2, 3, 1)).transpose(0, 3, 1, 2)
+    return nchw.transpose(0, 2, 3, 1).copy().transpose(0, 3, 1, 2)
 
 
 def within(nchw):
@@ -220,7 +220,7 @@ def test_each_number_of_a_mapping_renews_its_table():
     for change in ({}, {"mean": [3, 4, 9]}, {"std": [2, 2, 4]}, {"rescale": 2},
                    {"scale": 4}, {"zero_point": 7}, {"type": "u8"}):
         options.update(change)
-        values = ((ramp[..., None] * float(options["rescale"]) - options["mean"])
-                  / options["std"] / options["scale"])
+        values = ramp[..., None] * float(options["rescale"]) - options["mean"]
+        values = values / options["std"] / options["scale"]
         assert np.array_equal(tinycv.letterbox(ramp, (256, 1), **options)[0],
                               np.rint(values) + options["zero_point"])
