@@ -9,4 +9,11 @@ const struct tcv_kernels tcv_avx512_kernels = {
 	.dot_load_yuv = TCV_KERNEL(dot_load_yuv),
 	.dot_h = TCV_KERNEL(dot_h),
 	.dot_v = TCV_KERNEL(dot_v),
+
+	.yuv_blend = TCV_KERNEL(yuv_blend),
+	.subsampled_to_rgb = TCV_KERNEL(subsampled_to_rgb),
+	.subsampled_halve = TCV_KERNEL(subsampled_halve),
+	.shuffle8_planes = TCV_KERNEL(shuffle8_planes),
+	.map_wide = TCV_KERNEL(map_wide),
+	.map_ramp = TCV_KERNEL(map_ramp),
 };

@@ -13,6 +13,7 @@
 	.halve = TCV_KERNEL(halve),
 	.shuffle8 = TCV_KERNEL(shuffle8),
 	.shuffle8_rows = TCV_KERNEL(shuffle8_rows),
+	.shuffle8_planes = TCV_KERNEL(shuffle8_planes),
 	.shuffle16 = TCV_KERNEL(shuffle16),
 	.shuffle_h = TCV_KERNEL(shuffle_h),
 	.shuffle_v = TCV_KERNEL(shuffle_v),
