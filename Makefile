@@ -13,7 +13,8 @@ make test-ports  try other processors, musl and clang
 make test-manual run the commands that the manual shows
 make test-models compare recipes with transformers, timm and torchvision
 make prove       prove with CBMC that an accepted job lies within its buffers
-make test-all    run all ten of these
+make formal      model-check the accelerator's AXI ports and reset, with Yosys
+make test-all    run all eleven of these
 make stress      load the driver with jobs, kills and faults
 make fuzz        run the fuzzers at length
 make bench       time the library beside its peers (bench-filters: zimg too)

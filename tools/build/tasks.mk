@@ -8,7 +8,7 @@ demo: export TINYCV_DEMO_IMAGE := $(value IMAGE)
 tool = @O=$(O) $(PYTHON) -m tools.$1
 
 more_tests := test-debug test-arm test-old test-next test-rtl test-ports \
-	test-manual test-models prove
+	test-manual test-models prove formal
 
 .PHONY: setup demo test $(more_tests) test-all stress fuzz suites lint docs
 .PHONY: abi clean
