@@ -242,7 +242,7 @@ static void nothing_on_offer_is_withdrawn(void **state)
 
 	assert_int_equal(info->version_major, 1);
 	assert_true(info->version_minor >= 1);
-	assert_int_equal(info->accel_version >> 16, 2);
+	assert_true(info->accel_version >> 16 >= 2);
 	assert_int_equal(info->accel_ops & ACCEL_OPS, ACCEL_OPS);
 	assert_int_equal(info->cpu_ops & ALL_OPS, ALL_OPS);
 	assert_true(limits->size >= 16384 && limits->channels >= 4096);

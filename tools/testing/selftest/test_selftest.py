@@ -13,8 +13,7 @@ from tools.build.host import ROOT, build_dir
 JOBS = 16
 MEMORIES = ["pointer", "buffer", "export", "udmabuf", "heap:system"]
 NOT_ON_ACCEL = {"resize area rgba", "resize antialias u16", "rotl u16",
-                "resize bicubic gray", "orient rotate gray", "warp rgb",
-                "blur gray"}
+                "orient rotate gray", "warp rgb", "blur gray"}
 DECLINED = len(NOT_ON_ACCEL) * len(MEMORIES)
 TAKEN = JOBS * len(MEMORIES) - DECLINED
 TIME = r"\d+\.\d{3}"
@@ -186,11 +185,12 @@ def test_an_accelerator_that_faults_fails(guest):
     assert report.cells("accel", "FAILED") == {("resize linear rgb", "pointer")}
 
 
-def test_an_accelerator_without_pooling_passes(guest):
+def test_an_accelerator_that_only_blends_passes(guest):
     report = guest["limited"]
     assert report.status == 0, report.text
     for (job, _), cell in report.table("accel").items():
-        lacking = job in NOT_ON_ACCEL or job.startswith("pool")
+        lacking = job in NOT_ON_ACCEL or job.startswith(("pool",
+                                                         "resize bicubic"))
         assert cell == ("declined" if lacking else "ok")
     assert "    declined: the operation is pool, which" in report.text
 
