@@ -155,12 +155,16 @@ void tcv_packer_describe(struct tcv_packer *packer,
 }
 
 /*
- * What the patches of one step share.
+ * What some neighbouring patches share.
+ * @patches: How many.
+ * @patch: Bytes from one to the next.
  * @rows: Rows of each patch that are written.
  * @from_stride: Bytes between those in the parcel.
  * @to_stride: Bytes between them in a patch.
  */
 struct runs {
+	u32 patches;
+	size_t patch;
 	u32 rows;
 	size_t from_stride;
 	size_t to_stride;
@@ -172,13 +176,19 @@ static __always_inline void copy_as(u8 *to, const u8 *from, struct runs runs,
 {
 	const size_t last = bytes - move;
 
-	for (u32 left = runs.rows; left; left--) {
+	for (; runs.patches; runs.patches--, to += runs.patch, from += bytes) {
+		const u8 *in = from;
+		u8 *out = to;
+
+		for (u32 left = runs.rows; left; left--) {
 #pragma GCC unroll 4
-		for (size_t i = 0; i + 1 < moves; i++)
-			__builtin_memcpy(to + i * move, from + i * move, move);
-		__builtin_memcpy(to + last, from + last, move);
-		to += runs.to_stride;
-		from += runs.from_stride;
+			for (size_t i = 0; i + 1 < moves; i++)
+				__builtin_memcpy(out + i * move, in + i * move,
+						 move);
+			__builtin_memcpy(out + last, in + last, move);
+			out += runs.to_stride;
+			in += runs.from_stride;
+		}
 	}
 }
 
@@ -195,6 +205,8 @@ static void copy_runs(u8 *to, const u8 *from, const struct runs *runs,
 		copy_as(to, from, *runs, bytes, MOVE, 3);
 	else if (bytes > MOVE)
 		copy_as(to, from, *runs, bytes, MOVE, 2);
+	else if (bytes == MOVE)
+		copy_as(to, from, *runs, MOVE, MOVE, 1);
 	else if (bytes > sizeof(u64))
 		copy_as(to, from, *runs, bytes, sizeof(u64), 2);
 	else if (bytes >= sizeof(u32))
@@ -214,8 +226,8 @@ static void write_patches(const struct tcv_packer *packer, u8 *dst,
 	const u32 top = part->y % packer->patch_height;
 	const size_t down = part->y / packer->patch_height;
 	const size_t pixel = packer->pixel, across = part->x / width;
-	const struct runs runs = { part->height, parcel->stride,
-				   width * pixel };
+	struct runs runs = { 1, packer->patch, part->height, parcel->stride,
+			     width * pixel };
 	const size_t frame = runs.to_stride * packer->patch_height;
 	size_t from = parcel->y * parcel->stride + parcel->x * pixel;
 	size_t at = (across / merge * merge + down % merge) * merge;
@@ -227,18 +239,25 @@ static void write_patches(const struct tcv_packer *packer, u8 *dst,
 		u8 *patch = dst + (at + in_block) * packer->patch;
 		u8 *to = patch + top * runs.to_stride + left * pixel;
 
+		/* Whole patches lie in a row up to the end of their block. */
+		runs.patches = count < width ? 1 : rest / width;
+		if (merge > 1)
+			runs.patches = min(runs.patches, merge - in_block);
+
 		for (u32 p = 0; p < packer->planes; p++)
 			for (u32 t = 0; t < packer->repeat; t++, to += frame)
 				copy_runs(to, parcel->planes[p] + from, &runs,
 					  count * pixel);
-		if (packer->spare && !top && !left)
-			memset(to, 0, packer->spare);
+		for (size_t n = 0;
+		     packer->spare && !top && !left && n < runs.patches; n++)
+			memset(to + n * runs.patch, 0, packer->spare);
 
-		from += count * pixel;
-		rest -= count;
-		if (++in_block == merge) {
+		from += (size_t)runs.patches * count * pixel;
+		rest -= runs.patches * count;
+		in_block += runs.patches;
+		if (in_block >= merge) {
+			at += (size_t)in_block * merge;
 			in_block = 0;
-			at += (size_t)merge * merge;
 		}
 	}
 }
