@@ -137,7 +137,9 @@ static __always_inline void copy_sized(const struct tcv_gather gather,
 {
 #pragma GCC unroll 4
 	for (size_t i = first; i < first + count; i++, out += size) {
-		if (size <= SHORT_PIXEL)
+		if (__builtin_constant_p(size))
+			__builtin_memcpy(out, row + gather.offsets[i], size);
+		else if (size <= SHORT_PIXEL)
 			tcv_copy_short(out, row + gather.offsets[i], size);
 		else
 			memcpy(out, row + gather.offsets[i], size);
@@ -155,6 +157,10 @@ static void copy_pixels(const struct tcv_gather *gather, const u8 *row,
 		copy_sized(*gather, row, first, count, out, 3);
 	else if (gather->grid.size == 4)
 		copy_sized(*gather, row, first, count, out, 4);
+	else if (gather->grid.size == 6)
+		copy_sized(*gather, row, first, count, out, 6);
+	else if (gather->grid.size == 8)
+		copy_sized(*gather, row, first, count, out, 8);
 	else
 		copy_sized(*gather, row, first, count, out, gather->grid.size);
 }

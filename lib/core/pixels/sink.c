@@ -3,7 +3,7 @@
 #include "sink.h"
 
 /* A narrower picture is likely too small to pay for finding the ramps. */
-#define RAMP_WIDTH 96
+#define RAMP_WIDTH 112
 
 static bool maps_alpha(const struct tcv_sink *sink)
 {

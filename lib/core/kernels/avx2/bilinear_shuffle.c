@@ -3,7 +3,7 @@
 #include "blend.h"
 
 /* Rows of up to this many outputs are quicker made a column of blocks at a time. */
-#define COLUMN_BYTES 128U
+#define COLUMN_BYTES 96U
 
 /* A block, as its two vectors of 16-bit values; a narrow one has the first. */
 struct vectors {

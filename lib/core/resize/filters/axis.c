@@ -52,6 +52,7 @@ void tcv_axis_init(struct tcv_axis *axis, u32 src, u32 dst, u32 coords,
 
 	axis->last = (src - 1) << bits;
 	axis->bias = 0;
+	axis->lead = 0;
 	axis->ties = bits ? TCV_TIES_EVEN : TCV_TIES_UP;
 	if (corners) {
 		src--;

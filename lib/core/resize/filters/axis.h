@@ -14,6 +14,7 @@
  * @last: The position of the last source pixel.
  * @step: @pitch / @divisor.
  * @step_rest: The remainder of @step.
+ * @lead: How many outputs beyond the next one tcv_axis_ahead() looks.
  * @x: The next output.
  * @whole: The quotient of its position.
  * @rest: The remainder of its position.
@@ -29,6 +30,7 @@ struct tcv_axis {
 	u32 last;
 	u32 step;
 	u32 step_rest;
+	u32 lead;
 	u32 x;
 	u32 whole;
 	u32 rest;
@@ -72,10 +74,10 @@ static inline u32 tcv_axis_next(struct tcv_axis *axis)
 	return min(whole, axis->last);
 }
 
-/* A prefetch hint: about how many pixels after pixel @at the next output lies. */
+/* A prefetch hint: about how many pixels after pixel @at a coming output lies. */
 static inline u32 tcv_axis_ahead(const struct tcv_axis *axis, u32 bits, u32 at)
 {
-	u32 next = axis->whole - axis->bias;
+	u32 next = axis->whole + axis->lead * axis->step - axis->bias;
 
 	return next <= axis->last ? (next >> bits) - at : 0;
 }

@@ -8,22 +8,12 @@
 /* Each output uses four source samples, which a shuffle loads at once. */
 #define TAPS 4
 
-/* Whether the separable sampler would mostly load gaps, without a gather first. */
-static bool has_sparse_rows(const struct tcv_pass *pass)
-{
-	const struct tcv_geometry *geom = &pass->geom;
-
-	return tcv_bilinear_reuses_rows(geom) &&
-	       geom->scaled_height > 2 * geom->src_height &&
-	       geom->src_width > 3 * geom->scaled_width;
-}
-
 bool tcv_bilinear_must_select(const struct tcv_pass *pass, u32 window)
 {
 	return !pass->source.direct ||
 	       (tcv_bilinear_can_shuffle(pass) &&
 		(pass->geom.src_width * pass->source.pixel < window ||
-		 has_sparse_rows(pass)));
+		 tcv_bilinear_gathers_first(&pass->geom)));
 }
 
 /* Whether the rows of 4:2:0 are converted whole, and next to none is left out. */

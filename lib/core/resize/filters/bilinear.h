@@ -46,12 +46,17 @@ struct tcv_bilinear_strip {
  * @by_pixel: The per-pixel kernel for this element size.
  * @by_blocks: The shuffle kernel for this element size.
  * @pairs: Two rows that share their chroma are converted together.
+ * @spare_rows: For the separable sampler: if not 0, rows abut, and whole blocks
+ *	run over into this many more.
+ * @reads_direct: That sampler takes rows from a direct source by itself.
  * @selects: Source rows are first read into the cursor, to convert or pad them.
  */
 struct tcv_bilinear_plan {
 	struct tcv_strips strips;
 	tcv_bilinear_fn *by_pixel;
 	tcv_blocks_fn *by_blocks;
+	u32 spare_rows;
+	bool reads_direct;
 	bool pairs;
 	bool selects;
 	struct tcv_bilinear_strip strip[];
@@ -96,12 +101,40 @@ static inline bool tcv_bilinear_has_planes(const struct tcv_pass *pass)
 	       pass->geom.type == DRM_TINYCV_TYPE_U8;
 }
 
+/*
+ * Whether the outputs of a row lie so far apart, and each row serves so many
+ * others, that it is quicker to gather their taps first. The costs are tenths of
+ * a nanosecond: for each shuffle that is mostly gaps, each byte, and each row.
+ */
+static inline bool tcv_bilinear_gathers_first(const struct tcv_geometry *geom)
+{
+	const u64 bytes = (u64)geom->width * geom->channels;
+	u64 shuffles;
+
+	if (geom->src_width < 3 * geom->scaled_width ||
+	    3 * geom->scaled_height <= 2 * geom->src_height ||
+	    tcv_type_size(geom->type) > 1)
+		return false;
+	if (bytes > TCV_SHORT_ROW && geom->src_width > 3 * geom->scaled_width &&
+	    geom->scaled_height > 2 * geom->src_height)
+		return true;
+
+	shuffles = geom->width *
+		   min(geom->src_width / geom->scaled_width * geom->channels,
+		       12U) /
+		   12;
+	return 7 * shuffles * geom->scaled_height >
+	       (70 + bytes / 2) * geom->scaled_height +
+		       (150 + bytes / 2 + 3 * shuffles) * geom->src_height;
+}
+
 /* Whether source rows serve often enough to pay for storing their sums. */
 static inline bool tcv_bilinear_reuses_rows(const struct tcv_geometry *geom)
 {
-	return tcv_type_size(geom->type) == 1 &&
-	       geom->width * geom->channels > TCV_SHORT_ROW &&
-	       3 * geom->scaled_height > 2 * geom->src_height;
+	return tcv_bilinear_gathers_first(geom) ||
+	       (tcv_type_size(geom->type) == 1 &&
+		geom->width * geom->channels > TCV_SHORT_ROW &&
+		3 * geom->scaled_height > 2 * geom->src_height);
 }
 
 /* Whether to store the sums. Three planes at once are quicker, unless they are enlarged. */

@@ -58,7 +58,8 @@ static u32 halve_batch(struct tcv_bilinear_cursor *cursor, u32 count, u8 *out,
 		tcv_plane_row(&at->io->reader, 0, 2 * (pass->geom.y + at->y)) +
 		first_halved(columns);
 	struct tcv_row_pair rows = { .weight = TCV_WEIGHT_ONE / 2,
-				     .ahead = 2 * stride };
+				     .ahead = 2 * stride *
+					      (s32)(1 + at->rows.lead) };
 
 	for (ptrdiff_t i = 0; i < (ptrdiff_t)count; i++) {
 		rows.top = first + 2 * i * stride;

@@ -69,23 +69,26 @@ static u32 row_in_place(void *cursor, u32 position, u8 *const *out)
 	return tcv_bilinear_row_in_place(cursor, position, out, blend);
 }
 
-/* Finds the source rows of @count output rows, and one more top row to prefetch. */
+/* Finds the source rows of @count output rows, and those to prefetch. */
 static void list_batch(struct tcv_strip_cursor *at, struct tcv_row_pair *rows,
 		       u32 count)
 {
 	const u8 *first = tcv_plane_row(&at->io->reader, 0, 0);
 	const ptrdiff_t stride = at->io->reader.strides[0];
-	const u32 listed = min(count + 1, at->end - at->y);
-	u32 positions[TCV_BATCH_ROWS + 1];
+	const u32 lead = 1 + at->rows.lead;
+	u32 positions[TCV_BATCH_ROWS + 1 + TCV_MOST_LEAD];
 
-	tcv_axis_list(&at->rows, at->strips->pass->geom.y + at->y, listed,
+	/* Positions past the end are those of the last row. */
+	tcv_axis_list(&at->rows, at->strips->pass->geom.y + at->y, count + lead,
 		      positions);
-	rows[count].top = first;
-	for (size_t i = 0; i < listed; i++)
+	for (size_t i = 0; i < count; i++) {
+		u32 ahead = positions[i + lead] / TCV_WEIGHT_ONE -
+			    positions[i] / TCV_WEIGHT_ONE;
+
 		tcv_find_row_pair(rows + i, first, stride, positions[i],
 				  TCV_WEIGHT_BITS);
-	for (size_t i = 0; i < count; i++)
-		rows[i].ahead = rows[i + 1].top - rows[i].top;
+		rows[i].ahead = (s32)ahead * stride;
+	}
 }
 
 static u32 shuffle_batch(struct tcv_bilinear_cursor *cursor, u32 count, u8 *out,
@@ -96,7 +99,7 @@ static u32 shuffle_batch(struct tcv_bilinear_cursor *cursor, u32 count, u8 *out,
 		&tcv_bilinear_strip_of(cursor)->blocks;
 	const u32 room = blocks->tail.count ? tcv_blocks_room(&blocks->tail) :
 					      0;
-	struct tcv_row_pair rows[TCV_BATCH_ROWS + 1];
+	struct tcv_row_pair rows[TCV_BATCH_ROWS];
 
 	if (room > TCV_BLOCK_BYTES)
 		count = min(count, TCV_BATCH_SPILL / room);

@@ -14,12 +14,18 @@ void tcv_blocks_alloc(struct tcv_block_row *row, u32 count, u64 *arena)
  * A walk along the outputs of a row.
  * @position: The position of the pixel that holds the next output.
  * @skip: Bytes of that pixel that are done.
+ * @first: The byte offset of its first tap.
+ * @gap: Bytes from there to its second tap.
+ * @weights: Those of both taps.
  * @pitch: Bytes from one source pixel to the next.
  * @unzipped: The tables are in %TCV_BLOCK_UNZIPPED order.
  */
 struct planner {
 	const u32 *position;
 	u32 skip;
+	u32 first;
+	u32 gap;
+	u32 weights;
 	u32 pixel;
 	u32 pitch;
 	u32 size;
@@ -45,21 +51,15 @@ static __always_inline void set_pair(const struct planner *at, u8 *table,
 	}
 }
 
-/* Sets the entries of output bytes @i up to @end, which belong to one pixel. */
-static __always_inline void plan_run(const struct planner *at, u8 *taps,
-				     u8 *weights, size_t i, size_t end,
-				     u32 first, u32 second, u32 weight)
+/* Makes the next pixel the current one. */
+static __always_inline void enter_pixel(struct planner *at)
 {
-	bool bytes = at->size == 1;
-	u32 pair = bytes ? first + (second << 8) :
-			   (first + (second << 16)) * 0x101 + 0x01000100;
+	const u32 weight = *at->position % BIT(at->size * TCV_WEIGHT_BITS);
 
-	weight = bytes ? tcv_weight_pair(weight) : tcv_weight_pair16(weight);
-	for (; i < end; i += at->size) {
-		set_pair(at, taps, i, pair);
-		set_pair(at, weights, i, weight);
-		pair += bytes ? 0x0101 : 0x02020202;
-	}
+	at->first = first_source(at);
+	at->gap = weight ? at->pitch : 0;
+	at->weights = at->size == 1 ? tcv_weight_pair(weight) :
+				      tcv_weight_pair16(weight);
 }
 
 /*
@@ -69,23 +69,28 @@ static __always_inline void plan_run(const struct planner *at, u8 *taps,
 static __always_inline u32 plan_group(struct planner *at, u32 bytes, u32 window,
 				      u8 *taps, u8 *weights)
 {
-	u32 reach = 0;
+	u32 last = 0;
 
-	for (u32 i = 0, run; i < bytes; i += run) {
-		u32 weight = *at->position % BIT(at->size * TCV_WEIGHT_BITS);
-		u32 first = first_source(at) + at->skip - window;
-		u32 second = first + (weight ? at->pitch : 0);
+	for (size_t i = 0; i < bytes; i += at->size) {
+		u32 first, second;
 
-		run = min(at->pixel - at->skip, bytes - i);
-		reach = max(reach, second + run);
-		plan_run(at, taps, weights, i, i + run, first, second, weight);
-		at->skip += run;
+		if (!at->skip)
+			enter_pixel(at);
+		first = at->first + at->skip - window;
+		second = first + at->gap;
+		last = max(last, second);
+		set_pair(at, taps, i,
+			 at->size == 1 ?
+				 first | second << 8 :
+				 (first | second << 16) * 0x101 + 0x01000100);
+		set_pair(at, weights, i, at->weights);
+		at->skip += at->size;
 		if (at->skip == at->pixel) {
 			at->position++;
 			at->skip = 0;
 		}
 	}
-	return reach;
+	return last + at->size;
 }
 
 /* Plans the groups and returns their reach. Stops at one that exceeds a window. */

@@ -4,6 +4,9 @@
 /* The widest strip whose tables still fit in the L1 cache. */
 #define STRIP_PIXELS 2048U
 
+/* A short row is made sooner than memory answers, so look about this far ahead. */
+#define LEAD_BYTES 4096U
+
 void tcv_strips_measure(struct tcv_strips *strips, const struct tcv_pass *pass,
 			u32 elements, u32 element_work, u32 rows)
 {
@@ -41,6 +44,9 @@ void tcv_strips_plan(struct tcv_strips *strips, u32 bits)
 	strips->bits = bits;
 	tcv_axis_init(&strips->rows, geom->src_height, geom->scaled_height,
 		      geom->coords, bits);
+	strips->rows.lead = min(LEAD_BYTES / geom->src_width /
+					tcv_plane_pitch(&strips->pass->source),
+				TCV_MOST_LEAD);
 }
 
 void tcv_strips_list(const struct tcv_strips *strips, u32 strip, u32 count,

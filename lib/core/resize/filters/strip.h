@@ -10,6 +10,9 @@
 #include "axis.h"
 #include "sampler.h"
 
+/* The most that &tcv_axis.lead is for rows. */
+#define TCV_MOST_LEAD 3U
+
 /*
  * The first member of the plan of a sampler that uses strips.
  * @most: Columns of each strip but the last.
