@@ -24,7 +24,7 @@
 #define TCV_DOT_TILE 16U
 
 /* The horizontal pass makes elements in multiples of this. */
-#define TCV_DOT_BATCH 8U
+#define TCV_DOT_BATCH 16U
 
 /**
  * enum tcv_dot_digits - How a group of weights is cut into signed digits
@@ -168,6 +168,7 @@ static __always_inline void tcv_dot_prefetch(struct tcv_dot_ahead *ahead,
  * @ring: Bytes to add to each &tcv_dot.ring.
  * @weights: Those of all outputs, aligned to a cache line.
  * @dots: The elements to make.
+ * @row_count: The rows that matter. The others may get any values.
  * @tiers: Where the tiers of the block start.
  * @offset: Bytes from there to the first element.
  * @ahead: What to prefetch. The kernel may advance it.
@@ -179,6 +180,7 @@ struct tcv_dot_columns {
 	size_t ring;
 	const u8 *weights;
 	const struct tcv_dot *dots;
+	u32 row_count;
 	u8 *const *tiers;
 	size_t offset;
 	struct tcv_dot_ahead *ahead;

@@ -133,6 +133,7 @@ void try_dot_h(struct trial *t)
 		.ring = pick(t, 0, 1) * ring,
 		.weights = weights,
 		.dots = dots,
+		.row_count = pick_rows(t),
 		.tiers = tiers,
 		.offset = pick_up_to(t, 2) * TCV_DOT_BATCH * shape.group,
 		.ahead = &ahead,
@@ -150,6 +151,9 @@ void try_dot_h(struct trial *t)
 		dots[i].groups = make_weights(t, weights + dots[i].weights);
 	}
 	CALL(t, dot_h, &job, count);
+	for (u32 r = job.row_count; r < shape.rows; r += shape.group)
+		forget(tiers[r / shape.group] + job.offset,
+		       (size_t)count * shape.group);
 }
 
 void try_dot_v(struct trial *t)

@@ -24,20 +24,6 @@ static __always_inline vec lanes_load(const u8 *const *rows, size_t step,
 				       parts[3], 3);
 }
 
-static __always_inline void lanes_store(u8 *const *rows, size_t step, size_t at,
-					vec value)
-{
-	const __m512i all = (__m512i)value;
-
-	_mm_storeu_si128((void *)(rows[0] + at), _mm512_castsi512_si128(all));
-	_mm_storeu_si128((void *)(rows[step] + at),
-			 _mm512_extracti32x4_epi32(all, 1));
-	_mm_storeu_si128((void *)(rows[2 * step] + at),
-			 _mm512_extracti32x4_epi32(all, 2));
-	_mm_storeu_si128((void *)(rows[3 * step] + at),
-			 _mm512_extracti32x4_epi32(all, 3));
-}
-
 static __always_inline vec lanes_shuffle(vec value, quad order)
 {
 	return (vec)_mm512_shuffle_epi8((__m512i)value,
@@ -50,64 +36,107 @@ static __always_inline void lanes_zip(vec *out, vec a, vec b)
 	out[1] = (vec)_mm512_unpackhi_epi32((__m512i)a, (__m512i)b);
 }
 
-struct sums {
-	vec_s32 of[GROUP][DIGITS];
-};
-
 /* With the intrinsic, GCC copies each sum to and fro. */
-static __always_inline void add_group(struct sums *sums, const u8 *taps,
-				      const u8 *weights)
+static __always_inline vec_s32 add_dot(vec_s32 sum, vec taps, const u8 *digits)
 {
-	const vec low = vec_splat(tcv_load32(weights), 4);
-	const vec middle = vec_splat(tcv_load32(weights + 4), 4);
-	const vec high = vec_splat(tcv_load32(weights + 8), 4);
+	__asm__("vpdpbusd %2, %1, %0"
+		: "+v"(sum)
+		: "v"(taps), "v"(vec_splat(tcv_load32(digits), 4)));
+	return sum;
+}
 
-	__asm__("" : "+r"(taps));
+/*
+ * These two give @vectors of sums, each less its low 16 bits. With few groups the
+ * taps stay in registers, and each digit's sum starts from the carry of the last.
+ */
+static __always_inline void sum_few(u8 *const *groups, size_t at,
+				    const u8 *weights, u32 count, u32 vectors,
+				    vec_s32 *sums)
+{
 #pragma GCC unroll 4
-	for (size_t i = 0; i < GROUP; i++)
-		__asm__("vpdpbusd %4, %3, %0\n\t"
-			"vpdpbusd %5, %3, %1\n\t"
-			"vpdpbusd %6, %3, %2"
-			: "+&v"(sums->of[i][0]), "+&v"(sums->of[i][1]),
-			  "+&v"(sums->of[i][2])
-			: "v"(vec_load(taps + i * VEC_BYTES)), "v"(low),
-			  "v"(middle), "v"(high));
+	for (size_t i = 0; i < vectors; i++) {
+		vec_s32 sum = {};
+
+#pragma GCC unroll 9
+		for (size_t n = 0; n < DIGITS * count; n++) {
+			const size_t digit = n / count, g = n % count;
+
+			sum = add_dot(n && !g ? sum >> 8 : sum,
+				      vec_load(groups[g] + at + i * VEC_BYTES),
+				      weights + (g * sizeof(s32) + digit) *
+							GROUP);
+		}
+		sums[i] = sum;
+	}
 }
 
-/* Two vectors of results, in 16 bits each. */
-static __always_inline __m512i rounded(const vec_s32 *a, const vec_s32 *b)
+static __always_inline void sum_many(u8 *const *groups, size_t at,
+				     const u8 *weights, u32 count, u32 vectors,
+				     vec_s32 *sums)
 {
-	const vec_s32 first = a[2] + ((a[1] + (a[0] >> 8)) >> 8);
-	const vec_s32 second = b[2] + ((b[1] + (b[0] >> 8)) >> 8);
+	vec_s32 of[GROUP][DIGITS] = {};
 
-	return _mm512_mulhrs_epi16(_mm512_packs_epi32((__m512i)first,
-						      (__m512i)second),
-				   _mm512_set1_epi16(BIT(31 -
-							 TCV_RESAMPLE_BITS)));
+	do {
+		const u8 *taps = *groups++ + at;
+
+		__asm__("" : "+r"(taps));
+#pragma GCC unroll 4
+		for (size_t i = 0; i < vectors; i++)
+			__asm__("vpdpbusd %4, %3, %0\n\t"
+				"vpdpbusd %5, %3, %1\n\t"
+				"vpdpbusd %6, %3, %2"
+				: "+&v"(of[i][0]), "+&v"(of[i][1]),
+				  "+&v"(of[i][2])
+				: "v"(vec_load(taps + i * VEC_BYTES)),
+				  "v"(vec_splat(tcv_load32(weights), 4)),
+				  "v"(vec_splat(tcv_load32(weights + 4), 4)),
+				  "v"(vec_splat(tcv_load32(weights + 8), 4)));
+		weights += GROUP * sizeof(s32);
+	} while (--count);
+
+#pragma GCC unroll 4
+	for (size_t i = 0; i < vectors; i++)
+		sums[i] = of[i][2] + ((of[i][1] + (of[i][0] >> 8)) >> 8);
 }
 
-static __always_inline vec results(const struct sums *sums)
+static __always_inline __m512i rounded(const vec_s32 *sums)
 {
-	const vec order = {
-		0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15
-	};
-	const __m512i bytes =
-		_mm512_packus_epi16(rounded(sums->of[0], sums->of[1]),
-				    rounded(sums->of[2], sums->of[3]));
+	const __m512i scale = _mm512_set1_epi16(BIT(31 - TCV_RESAMPLE_BITS));
 
-	return (vec)_mm512_permutexvar_epi32((__m512i)order, bytes);
+	return _mm512_mulhrs_epi16(_mm512_packs_epi32((__m512i)sums[0],
+						      (__m512i)sums[1]),
+				   scale);
+}
+
+/* The results of two or four @vectors. Lane i of quad q is from quad q of vector i. */
+static __always_inline vec results(u8 *const *groups, size_t at,
+				   const u8 *weights, u32 count, u32 vectors)
+{
+	vec_s32 sums[GROUP];
+
+	if (count == 2)
+		sum_few(groups, at, weights, 2, vectors, sums);
+	else if (count > 3)
+		sum_many(groups, at, weights, count, vectors, sums);
+	else if (count == 3)
+		sum_few(groups, at, weights, 3, vectors, sums);
+	else
+		sum_few(groups, at, weights, 1, vectors, sums);
+	return (vec)_mm512_packus_epi16(rounded(sums),
+					rounded(sums + vectors - 2));
 }
 
 static __always_inline vec weigh(u8 *const *groups, size_t at,
 				 const u8 *weights, u32 count)
 {
-	struct sums sums = {};
+	const vec order = {
+		0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15
+	};
 
-	do {
-		add_group(&sums, *groups++ + at, weights);
-		weights += GROUP * sizeof(s32);
-	} while (--count);
-	return results(&sums);
+	return (vec)_mm512_permutexvar_epi32((__m512i)order,
+					     (__m512i)results(groups, at,
+							      weights, count,
+							      GROUP));
 }
 
 #include "kernels/generic/dot_tile.h"
@@ -126,6 +155,12 @@ static __always_inline void transpose_quads(__m512i *v)
 	}
 }
 
+/*
+ * The horizontal pass of a strong reduction is too short to prefetch in, and a
+ * burst of prefetches is dropped. So each load also asks for so many bytes ahead.
+ */
+#define PREFETCHED 256
+
 /* Takes @quads quads of pixels from @at in each of sixteen rows. */
 static __always_inline void load_square(const u8 *const *rows, size_t at,
 					u32 quads, u32 channels, vec flip,
@@ -143,6 +178,7 @@ static __always_inline void load_square(const u8 *const *rows, size_t at,
 	for (u32 r = 0; r < QUADS * SIDE; r++) {
 		__m512i row = _mm512_maskz_loadu_epi8(mask, rows[r] + at);
 
+		__builtin_prefetch(rows[r] + at + PREFETCHED);
 		if (channels > 1)
 			row = _mm512_permutexvar_epi8((__m512i)order, row);
 		tiles[r / SIDE][r % SIDE] = (vec)row;
@@ -185,6 +221,52 @@ static __always_inline void load_rows(const struct tcv_dot_pixels *job,
 	if (step > TCV_DOT_TILE && count)
 		load_square(job->rows + top, at, count / pixels, channels, flip,
 			    out, ring_stride);
+}
+
+static __always_inline void make_rows(const struct tcv_dot_columns *job,
+				      size_t x, struct tcv_dot_ahead *ahead,
+				      u32 vectors)
+{
+	const struct tcv_dot *dot = job->dots + x;
+	vec tiles[QUADS][SIDE];
+
+	for (u32 q = 0; q < QUADS; q++) {
+		vec tile[SIDE];
+
+		tcv_dot_prefetch(ahead, job->pace / QUADS);
+#pragma GCC unroll 4
+		for (u32 i = 0; i < SIDE; i++, dot++)
+			tile[i] = results(job->groups + dot->first,
+					  job->ring + dot->ring,
+					  job->weights + dot->weights,
+					  dot->groups, vectors);
+		transpose(tile);
+#pragma GCC unroll 4
+		for (u32 i = 0; i < vectors; i++)
+			tiles[q][i] = tile[i];
+	}
+#pragma GCC unroll 4
+	for (size_t i = 0; i < vectors; i++) {
+		__m512i v[] = { (__m512i)tiles[0][i], (__m512i)tiles[1][i],
+				(__m512i)tiles[2][i], (__m512i)tiles[3][i] };
+
+		transpose_quads(v);
+#pragma GCC unroll 4
+		for (size_t q = 0; q < QUADS; q++)
+			vec_store(job->tiers[i * QUADS + q] + job->offset +
+					  x * GROUP,
+				  (vec)v[q]);
+	}
+}
+
+/* The last block of a picture is often no more than half full. */
+static __always_inline void make_batch(const struct tcv_dot_columns *job,
+				       size_t x, struct tcv_dot_ahead *ahead)
+{
+	if (job->row_count > VEC_BYTES / 2)
+		make_rows(job, x, ahead, GROUP);
+	else
+		make_rows(job, x, ahead, GROUP / 2);
 }
 
 #include "kernels/generic/dot.h"

@@ -3,6 +3,7 @@
  * The loops of the resampler for bytes. Beside dot_tile.h, a back end gives:
  *
  * - load_rows(), which puts QUADS * SIDE rows into the rings;
+ * - make_batch(), which makes a batch of the horizontal pass and prefetches;
  * - weigh(), which makes a vector of results. It takes a list of groups, the bytes
  *   from each to the GROUP vectors of its taps, their weights and their number.
  */
@@ -30,33 +31,14 @@ void TCV_KERNEL(dot_load)(const struct tcv_dot_pixels *job, u32 count)
 		load_pixels(job, count, 4);
 }
 
-static __always_inline vec column(const struct tcv_dot_columns *job,
-				  const struct tcv_dot *dot)
-{
-	return weigh(job->groups + dot->first, job->ring + dot->ring,
-		     job->weights + dot->weights, dot->groups);
-}
-
 void TCV_KERNEL(dot_h)(const struct tcv_dot_columns *shared, u32 count)
 {
 	/* Local copies, which the stores cannot alias. */
 	const struct tcv_dot_columns job = *shared;
 	struct tcv_dot_ahead ahead = *job.ahead;
 
-	for (size_t x = 0; x < count; x += SIDE) {
-		vec tile[SIDE];
-
-		if (x % TCV_DOT_BATCH == 0)
-			tcv_dot_prefetch(&ahead, job.pace);
-#pragma GCC unroll 8
-		for (u32 i = 0; i < SIDE; i++)
-			tile[i] = column(&job, job.dots + x + i);
-		transpose(tile);
-#pragma GCC unroll 8
-		for (u32 i = 0; i < SIDE; i++)
-			lanes_store(job.tiers + i, SIDE, job.offset + x * GROUP,
-				    tile[i]);
-	}
+	for (size_t x = 0; x < count; x += TCV_DOT_BATCH)
+		make_batch(&job, x, &ahead);
 	*job.ahead = ahead;
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* The load_rows() of dot.h, with a quad from each row at a time. */
+/* The load_rows() and make_batch() of dot.h, a quad of each row at a time. */
 
 static __always_inline void load_rows(const struct tcv_dot_pixels *job,
 				      size_t top, size_t count, u32 channels,
@@ -29,5 +29,28 @@ static __always_inline void load_rows(const struct tcv_dot_pixels *job,
 			vec_store(out + group_at(i, channels, ring_stride),
 				  flips ? tile[i] ^ flip : tile[i]);
 		out += pixels * VEC_BYTES;
+	}
+}
+
+static __always_inline void make_batch(const struct tcv_dot_columns *job,
+				       size_t first,
+				       struct tcv_dot_ahead *ahead)
+{
+	tcv_dot_prefetch(ahead, job->pace);
+	for (size_t x = first; x < first + TCV_DOT_BATCH; x += SIDE) {
+		const struct tcv_dot *dot = job->dots + x;
+		vec tile[SIDE];
+
+#pragma GCC unroll 8
+		for (u32 i = 0; i < SIDE; i++, dot++)
+			tile[i] = weigh(job->groups + dot->first,
+					job->ring + dot->ring,
+					job->weights + dot->weights,
+					dot->groups);
+		transpose(tile);
+#pragma GCC unroll 8
+		for (u32 i = 0; i < SIDE; i++)
+			lanes_store(job->tiers + i, SIDE,
+				    job->offset + x * GROUP, tile[i]);
 	}
 }

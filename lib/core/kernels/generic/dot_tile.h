@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
  * Tiles of the resampler for bytes, whose blocks have a row for each byte of a
- * vector. A back end gives GROUP; and lanes_load(), lanes_store(), lanes_shuffle()
- * and lanes_zip(), in which each quad of a vector belongs to another row or tier.
+ * vector. A back end gives GROUP; and the lanes_*() functions that are used, in
+ * which each quad of a vector belongs to another row or tier.
  */
 
 #define QUADS (VEC_BYTES / QUAD_BYTES)

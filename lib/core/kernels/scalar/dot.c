@@ -117,7 +117,7 @@ static void make_column(const struct tcv_dot_columns *job, size_t x, size_t top)
 void tcv_scalar_dot_h(const struct tcv_dot_columns *job, u32 count)
 {
 	for (u32 x = 0; x < count; x++)
-		for (u32 top = 0; top < job->shape.rows; top += LANES)
+		for (u32 top = 0; top < job->row_count; top += LANES)
 			make_column(job, x, top);
 }
 

@@ -195,6 +195,7 @@ static s32 step_horizontal(struct cursor *cursor)
 		.groups = cursor->groups,
 		.weights = plan->x_weights,
 		.dots = plan->x_dots + cursor->x,
+		.row_count = feeder->row_count,
 		.tiers = cursor->tiers + cursor->high % plan->tiers,
 		.offset = (size_t)cursor->x * shape.group,
 		.pace = feeder->pace,
