@@ -3,6 +3,7 @@
 #include "colour.h"
 
 #define STEP_PAIRS 16UL
+#define TWO_STEPS false
 
 /* Fewer pairs than this are quicker converted one by one than padded. */
 #define FEWEST_PAIRS 4U

@@ -3,6 +3,7 @@
 #include "colour.h"
 
 #define STEP_PAIRS 32UL
+#define TWO_STEPS false
 
 #define FEWEST_PAIRS STEP_PAIRS
 #define FEW_PAIRS_KERNEL(entry) tcv_avx2_##entry

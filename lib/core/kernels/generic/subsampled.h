@@ -3,7 +3,8 @@
  * The loops of the kernels that convert YUV where it lies. A back end gives the
  * steps, each of STEP_PAIRS pairs: struct layout and layout_of(), chroma_at()
  * and its struct chroma, row_at(), store_row() and store_means(). Rows of
- * fewer than FEWEST_PAIRS go to its FEW_PAIRS_KERNEL().
+ * fewer than FEWEST_PAIRS go to its FEW_PAIRS_KERNEL(). With TWO_STEPS, the loop
+ * takes two at a time, which share their prefetches.
  */
 #include "kernels/prefetch.h"
 
@@ -101,7 +102,7 @@ static __always_inline void take_step(const struct walk *walk, size_t at,
 		store_row(walk->out + TCV_YUV_COMPONENTS, 2 * at, &lower);
 }
 
-/* Two steps share their prefetches. The last step may repeat some pairs. */
+/* The last step may repeat some pairs. */
 static __always_inline void take_steps(struct walk *walk, u8 *const *rgb,
 				       size_t pairs, bool halves)
 {
@@ -111,13 +112,17 @@ static __always_inline void take_steps(struct walk *walk, u8 *const *rgb,
 #pragma GCC unroll 6
 	for (u32 p = 0; p < planes; p++)
 		walk->out[p] = rgb[p];
-	for (; at + 2 * STEP_PAIRS <= pairs; at += 2 * STEP_PAIRS) {
+	for (; TWO_STEPS && at + 2 * STEP_PAIRS <= pairs;
+	     at += 2 * STEP_PAIRS) {
 		fetch_next(walk, at);
 		take_step(walk, at, halves);
 		take_step(walk, at + STEP_PAIRS, halves);
 	}
-	for (; at < pairs; at += STEP_PAIRS)
+	for (; at < pairs; at += STEP_PAIRS) {
+		if (!TWO_STEPS)
+			fetch_next(walk, at);
 		take_step(walk, min(at, pairs - STEP_PAIRS), halves);
+	}
 	fetch_next(walk, pairs - 1);
 }
 

@@ -50,17 +50,26 @@ static __always_inline void blend_with(const struct tcv_yuv_taps taps,
 	}
 }
 
+/* Each form is a function, or the stack would have to hold what all of them spill. */
+#define BLEND_FORM(name, wide, shared)                                   \
+	static __attribute__((__noinline__)) void                        \
+	name(const struct tcv_yuv_taps *taps, u8 *const *rgb, u32 count) \
+	{                                                                \
+		blend_with(*taps, rgb, count, wide, shared);             \
+	}
+
+BLEND_FORM(blend_near, false, false)
+BLEND_FORM(blend_near_shared, false, true)
+BLEND_FORM(blend_wide, true, false)
+BLEND_FORM(blend_wide_shared, true, true)
+
 void TCV_KERNEL(yuv_blend)(const struct tcv_yuv_taps *taps, u8 *const *rgb,
 			   u32 count)
 {
 	const bool shared = taps->top[1] == taps->bottom[1];
 
-	if (taps->row.wide && shared)
-		blend_with(*taps, rgb, count, true, true);
-	else if (taps->row.wide)
-		blend_with(*taps, rgb, count, true, false);
-	else if (shared)
-		blend_with(*taps, rgb, count, false, true);
+	if (taps->row.wide)
+		(shared ? blend_wide_shared : blend_wide)(taps, rgb, count);
 	else
-		blend_with(*taps, rgb, count, false, false);
+		(shared ? blend_near_shared : blend_near)(taps, rgb, count);
 }

@@ -201,10 +201,25 @@ static __always_inline void sample_planes(const struct tcv_blocks blocks,
 	} while (++block < end);
 }
 
+/* For ARMv7, which has no registers to keep the tables in. */
+static void sample_apart(const struct tcv_blocks *blocks,
+			 const struct tcv_plane_rows *rows)
+{
+	for (u32 p = 0; p < TCV_BLOCK_PLANES; p++) {
+		const struct tcv_row_pair pair = { rows->top[p],
+						   rows->bottom[p],
+						   rows->weight, 0 };
+
+		tcv_neon_shuffle8(blocks, &pair, rows->out[p]);
+	}
+}
+
 void tcv_neon_shuffle8_planes(const struct tcv_blocks *blocks,
 			      const struct tcv_plane_rows *rows)
 {
-	if (blocks->bytes == TCV_GROUP_PAIRS && blocks->reach <= VECTOR)
+	if (!TCV_NEON_MANY_REGISTERS)
+		sample_apart(blocks, rows);
+	else if (blocks->bytes == TCV_GROUP_PAIRS && blocks->reach <= VECTOR)
 		sample_planes(*blocks, *rows,
 			      (struct form){ .full = true, .near = true });
 	else

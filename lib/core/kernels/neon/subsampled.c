@@ -3,6 +3,7 @@
 #include "colour.h"
 
 #define STEP_PAIRS 8UL
+#define TWO_STEPS TCV_NEON_MANY_REGISTERS
 
 /* Fewer pairs than this are quicker converted one by one than padded. */
 #define FEWEST_PAIRS 4U

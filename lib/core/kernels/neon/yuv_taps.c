@@ -286,24 +286,46 @@ static __always_inline void blend_groups(const struct sampling *how,
 		vst1_u8(out[2 - c] + at, done[c]);
 }
 
+/* The two groups from output @first of a block, after which comes @next. */
+static __always_inline void
+blend_half(struct sampling *how, const struct tcv_yuv_taps *taps,
+	   const struct tcv_tap_block *block, size_t first, struct group next,
+	   u8 *const *out, size_t at, struct tcv_tap_form form)
+{
+	const struct group second = group_of(taps, block, first + GROUP);
+	struct colours groups[2];
+
+	groups[0] =
+		convert_group(how, group_of(taps, block, first), second, form);
+	groups[1] = convert_group(how, second, next, form);
+	blend_groups(how, groups, block->weights + 2 * first, out, at + first);
+}
+
 static __always_inline void
 blend_block(struct sampling *how, const struct tcv_yuv_taps *taps,
 	    const struct tcv_tap_block *block, const struct tcv_tap_block *next,
 	    u8 *const *out, size_t at, struct tcv_tap_form form)
 {
-	UNROLLED(half, 2) {
-		const size_t i = 2 * GROUP * half;
-		const struct group second = group_of(taps, block, i + GROUP);
-		struct colours groups[2];
+	struct colours groups[2] = {};
 
-		groups[0] = convert_group(how, group_of(taps, block, i), second,
-					  form);
-		groups[1] =
-			convert_group(how, second,
-				      half ? group_of(taps, next, 0) :
-					     group_of(taps, block, 2 * GROUP),
-				      form);
-		blend_groups(how, groups, block->weights + 2 * i, out, at + i);
+	if (TCV_NEON_MANY_REGISTERS) {
+		blend_half(how, taps, block, 0,
+			   group_of(taps, block, 2 * GROUP), out, at, form);
+		blend_half(how, taps, block, 2 * GROUP, group_of(taps, next, 0),
+			   out, at, form);
+		return;
+	}
+
+	/* Unrolled, what ARMv7 spills would be too much for the kernel's stack. */
+#pragma GCC unroll 1
+	for (size_t i = 0; i < TCV_TAP_OUTPUTS; i += GROUP) {
+		const struct group group = group_of(taps, block, i);
+
+		groups[i / GROUP % 2] = convert_group(how, group, group, form);
+		if (i / GROUP % 2)
+			blend_groups(how, groups,
+				     block->weights + 2 * (i - GROUP), out,
+				     at + i - GROUP);
 	}
 }
 
