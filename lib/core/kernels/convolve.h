@@ -30,6 +30,7 @@
 /*
  * Rows to weigh and add, element by element.
  * @row: Their first elements.
+ * @ahead: Bytes from them to the rows that are read next, as a hint.
  * @count: How many, at least 1.
  * @drop: Low bits that the finished sums lose, rounding half up.
  * @resume: Start from the carried sums, not from zero.
@@ -40,6 +41,7 @@
 struct tcv_convolve_rows {
 	const u8 *row[TCV_CONVOLVE_ROWS];
 	u32 weight[TCV_CONVOLVE_ROWS];
+	ptrdiff_t ahead;
 	u32 count;
 	u32 type;
 	u32 drop;

@@ -14,10 +14,31 @@
 
 #define TCV_CACHE_LINE 64U
 
-/* Into the second level, since the rows in use may already fill the first. */
+/*
+ * On Arm into the second level, since the rows in use may already fill the first.
+ * x86-64 is slower at that than at filling both.
+ */
+#ifdef __x86_64__
+#define TCV_PREFETCH_LOCALITY 3
+#else
+#define TCV_PREFETCH_LOCALITY 2
+#endif
+
 static __always_inline void tcv_prefetch(const void *at)
 {
-	__builtin_prefetch(at, 0, 2);
+	__builtin_prefetch(at, 0, TCV_PREFETCH_LOCALITY);
+}
+
+/*
+ * How far a kernel looks ahead if it reads on through an image; past the end of
+ * a row is usually the next. It covers 250 cycles of latency at 4 bytes a cycle.
+ */
+#define TCV_ALONG 1024
+
+/* So little fits the first level. */
+static __always_inline void tcv_prefetch_along(const u8 *at)
+{
+	__builtin_prefetch(at + TCV_ALONG);
 }
 
 /* Every line that holds some of @bytes, which is at least 1. */

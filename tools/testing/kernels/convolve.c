@@ -10,6 +10,9 @@
 #define NARROW_RATIO 60
 #define WIDE_RATIO 130
 
+/* Some loops take only rows of at least this many elements. */
+#define LONG_ROW 256
+
 struct filter {
 	struct tcv_pass pass;
 	struct tcv_convolve_plan plan;
@@ -117,7 +120,7 @@ static struct tcv_weights start_row(struct trial *t, const struct filter *f)
 static void try_v(struct trial *t, bool wide)
 {
 	struct tcv_convolve_rows rows = { .weight = { 1 }, .count = 1 };
-	size_t count = t->width;
+	size_t count = t->width + (one_in(t, 2) ? LONG_ROW : 0);
 	struct tcv_weights taps;
 	struct filter f;
 	u8 *carry, *line;

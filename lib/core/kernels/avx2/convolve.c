@@ -5,6 +5,7 @@
  * __v8su, because in an __m256i each costs GCC a register copy in every
  * iteration.
  */
+#include "kernels/prefetch.h"
 #include "vec.h"
 
 /* Bytes, 16-bit terms and sums in a vector. */
@@ -16,6 +17,7 @@
 #define SWEEP BYTES
 
 #define BLOCK TCV_CONVOLVE_BLOCK
+#define HALVES_BLOCKS false
 
 /* Four terms, in each quarter of the vector. */
 static __always_inline __m256i load_four(const u16 *from)
@@ -69,6 +71,13 @@ static u32 pair_rows(const struct tcv_convolve_rows *rows,
 	return DIV_ROUND_UP(rows->count, 2);
 }
 
+/* A step is half a cache line, so the rows of a pair take turns. */
+static __always_inline void prefetch_pair(const u8 *a, const u8 *b,
+					  ptrdiff_t ahead, size_t at, u32 step)
+{
+	tcv_prefetch((step & BYTES ? b : a) + ahead + at);
+}
+
 /* The sums hold the even and the odd bytes of the low and the high words. */
 static __always_inline void add_rows(__v8su sum[4], const struct row_pair *pair,
 				     size_t at, bool flip)
@@ -102,6 +111,7 @@ static __always_inline void sweep(const struct tcv_convolve_rows *rows,
 	const struct row_pair *end = pairs + pair_rows(rows, pairs);
 	bool resume = carried && rows->resume;
 	bool finish = !carried || rows->finish;
+	const ptrdiff_t ahead = rows->ahead;
 
 	for (u32 i = 0; i < count; i += BYTES, carry += 4) {
 		size_t at = min(i, count - BYTES);
@@ -111,9 +121,10 @@ static __always_inline void sweep(const struct tcv_convolve_rows *rows,
 #pragma GCC unroll 4
 		for (u32 j = 0; j < 4; j++)
 			sum[j] = resume ? (__v8su)tcv_load256(carry + j) : half;
-		do
+		do {
+			prefetch_pair(pair->a, pair->b, ahead, at, i);
 			add_rows(sum, pair, at, flip);
-		while (++pair < end);
+		} while (++pair < end);
 
 		if (finish) {
 			store_lanes(line + at, join(sum[0], sum[1], drop),
@@ -126,10 +137,150 @@ static __always_inline void sweep(const struct tcv_convolve_rows *rows,
 	}
 }
 
+/*
+ * Weights of 14 bits, as a coarse part and what is left over or lacking. Both
+ * fit a signed byte, so pmaddubsw weighs twice the lanes, with no widening.
+ */
+#define SPLIT_DROP 7U
+
+/* Shorter rows do not pay for splitting their weights. */
+#define SPLIT_ELEMENTS 256U
+
+/* So many pairs keep their weights in registers. */
+#define FEW_PAIRS 3U
+
+struct split_pair {
+	const u8 *rows[2];
+	__m256i coarse;
+	__m256i fine;
+};
+
+/**
+ * struct split - The rows of a sweep, with their weights split
+ * @pairs: The rows. Each is paired with one from the other half, since two
+ *	large coarse parts would saturate.
+ * @bias: What keeps the sum of the fine parts from being negative, over 256.
+ */
+struct split {
+	struct split_pair pairs[TCV_CONVOLVE_ROWS / 2];
+	u32 bias;
+};
+
+/* Coarse parts count 2^@bits. Returns whether all the sums fit their lanes. */
+static __always_inline bool split_weights(struct split *split,
+					  const struct tcv_convolve_rows *rows,
+					  u32 pairs, u32 bits)
+{
+	u32 spread = 0, under = 0;
+
+	for (u32 p = 0; p < pairs; p++) {
+		u32 coarse[2];
+		s32 fine[2];
+
+#pragma GCC unroll 2
+		for (u32 n = 0; n < 2; n++) {
+			u32 i = p + n * pairs;
+			u32 weight = i < rows->count ? rows->weight[i] : 0;
+
+			split->pairs[p].rows[n] =
+				rows->row[i < rows->count ? i : p];
+			coarse[n] = (weight + (1U << bits >> 1)) >> bits;
+			fine[n] = (s32)(weight - (coarse[n] << bits));
+			spread += max(fine[n], -fine[n]);
+			under += max(-fine[n], 0);
+		}
+		if (coarse[0] + coarse[1] > 128 ||
+		    (coarse[0] | coarse[1]) > 127)
+			return false;
+		split->pairs[p].coarse =
+			_mm256_set1_epi16((s16)(coarse[0] | coarse[1] << 8));
+		split->pairs[p].fine =
+			_mm256_set1_epi16((s16)((u8)fine[0] | (u8)fine[1]
+								      << 8));
+	}
+	split->bias = under;
+	return spread < 256;
+}
+
+static __always_inline vec_u16 weigh_bytes(__m256i bytes, __m256i weights)
+{
+	return (vec_u16)_mm256_maddubs_epi16(bytes, weights);
+}
+
+static __always_inline void sweep_split(const struct split *split, u32 pairs,
+					u32 bits, ptrdiff_t ahead, u16 *line,
+					size_t count)
+{
+	const vec_u16 zero = {};
+	const vec_u16 first_coarse = zero - (u16)(split->bias << 8 >> bits);
+	const vec_u16 first_fine = zero + (u16)((split->bias << 8) +
+						(bits == SPLIT_DROP ? 64 : 0));
+
+	for (size_t next = 0; next < count; next += BYTES) {
+		size_t at = min(next, count - BYTES);
+		vec_u16 coarse[] = { first_coarse, first_coarse };
+		vec_u16 fine[] = { first_fine, first_fine };
+		__m256i terms[2];
+
+#pragma GCC unroll 3
+		for (u32 p = 0; p < pairs; p++) {
+			const struct split_pair *pair = &split->pairs[p];
+			__m256i a = tcv_load256(pair->rows[0] + at);
+			__m256i b = tcv_load256(pair->rows[1] + at);
+			__m256i low = _mm256_unpacklo_epi8(a, b);
+			__m256i high = _mm256_unpackhi_epi8(a, b);
+
+			prefetch_pair(pair->rows[0], pair->rows[1], ahead, at,
+				      next);
+			coarse[0] += weigh_bytes(low, pair->coarse);
+			coarse[1] += weigh_bytes(high, pair->coarse);
+			fine[0] += weigh_bytes(low, pair->fine);
+			fine[1] += weigh_bytes(high, pair->fine);
+		}
+#pragma GCC unroll 2
+		for (u32 i = 0; i < 2; i++) {
+			terms[i] = (__m256i)(coarse[i] + (fine[i] >> bits));
+			if (bits < SPLIT_DROP)
+				terms[i] = _mm256_avg_epu16(terms[i],
+							    (__m256i)zero);
+		}
+		store_lanes(line + at, terms[0], terms[1]);
+	}
+}
+
+static __always_inline bool try_split(struct split *split,
+				      const struct tcv_convolve_rows *rows,
+				      u32 pairs, u32 bits, u16 *line, u32 count)
+{
+	if (!split_weights(split, rows, pairs, bits))
+		return false;
+	sweep_split(split, pairs, bits, rows->ahead, line, count);
+	return true;
+}
+
+/* Few rows have large weights, and many have many fine parts to add up. */
+static bool sweep_bytes(const struct tcv_convolve_rows *rows, u16 *line,
+			u32 count)
+{
+	const u32 pairs = DIV_ROUND_UP(rows->count, 2);
+	struct split split;
+
+	if (pairs == 1)
+		return try_split(&split, rows, 1, SPLIT_DROP, line, count);
+	if (pairs == 2)
+		return try_split(&split, rows, 2, SPLIT_DROP, line, count);
+	if (pairs == FEW_PAIRS &&
+	    try_split(&split, rows, FEW_PAIRS, SPLIT_DROP, line, count))
+		return true;
+	return try_split(&split, rows, pairs, SPLIT_DROP - 1, line, count);
+}
+
 static __always_inline void sweep_whole(const struct tcv_convolve_rows *rows,
 					void *carry, u16 *line, u32 count)
 {
-	sweep(rows, carry, line, count, false, false);
+	if (rows->drop != SPLIT_DROP || count < SPLIT_ELEMENTS ||
+	    !sweep_bytes(rows, line, count))
+		sweep(rows, carry, line, count, false, false);
 }
 
 static __always_inline __m256i widen(const u8 *from)
@@ -137,23 +288,47 @@ static __always_inline __m256i widen(const u8 *from)
 	return _mm256_cvtepu8_epi16(tcv_load128(from));
 }
 
+/* With @twice, a step is a whole cache line. */
+static __always_inline void sweep_plain_by(const struct tcv_convolve_rows *rows,
+					   u16 *line, size_t count, bool twice)
+{
+	const u8 *const *end = rows->row + rows->count;
+	const size_t step = twice ? 2 * BYTES : BYTES;
+	const ptrdiff_t ahead = rows->ahead;
+
+	for (size_t next = 0; next < count; next += step) {
+		size_t at = min(next, count - step);
+		const u8 *const *row = rows->row;
+		vec_u16 a = {}, b = {}, c = {}, d = {};
+
+		do {
+			const u8 *from = *row + at;
+
+			tcv_prefetch(from + ahead);
+			a += (vec_u16)widen(from);
+			b += (vec_u16)widen(from + TERMS);
+			if (twice) {
+				c += (vec_u16)widen(from + BYTES);
+				d += (vec_u16)widen(from + BYTES + TERMS);
+			}
+		} while (++row < end);
+
+		tcv_store256(line + at, (__m256i)a);
+		tcv_store256(line + at + TERMS, (__m256i)b);
+		if (twice) {
+			tcv_store256(line + at + BYTES, (__m256i)c);
+			tcv_store256(line + at + BYTES + TERMS, (__m256i)d);
+		}
+	}
+}
+
 static void sweep_plain(const struct tcv_convolve_rows *rows, u16 *line,
 			u32 count)
 {
-	const u8 *const *end = rows->row + rows->count;
-
-	for (u32 i = 0; i < count; i += BYTES) {
-		size_t at = min(i, count - BYTES);
-		const u8 *const *row = rows->row;
-		__m256i low = widen(*row + at), high = widen(*row + at + TERMS);
-
-		while (++row < end) {
-			low = _mm256_add_epi16(low, widen(*row + at));
-			high = _mm256_add_epi16(high, widen(*row + at + TERMS));
-		}
-		tcv_store256(line + at, low);
-		tcv_store256(line + at + TERMS, high);
-	}
+	if (count >= 2 * BYTES)
+		sweep_plain_by(rows, line, count, true);
+	else
+		sweep_plain_by(rows, line, count, false);
 }
 
 /* One channel: a vector holds four taps of each of four pixels. */
@@ -228,8 +403,8 @@ static __always_inline void horizontal_colour(const u32 *offset,
 
 static __always_inline void horizontal_block(const u32 *offset,
 					     const u16 *weights, u32 blocks,
-					     const u16 *line, u32 *sums,
-					     u32 channels)
+					     bool half, const u16 *line,
+					     u32 *sums, u32 channels)
 {
 	if (channels == 1)
 		horizontal_gray(offset, weights, blocks, line, sums);

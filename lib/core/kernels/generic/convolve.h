@@ -4,7 +4,8 @@
  * convolve.c ends by including this. Its sweep(), sweep_plain() and
  * sweep_whole() take at least SWEEP elements, and its store_pixels() at least
  * BYTES. Its horizontal_block() makes BLOCK pixels, and its horizontal_deep()
- * one of many channels.
+ * one of many channels. With HALVES_BLOCKS, the first is told if the second half
+ * of the last block of taps has no weight.
  */
 
 /* Sums in a vector. */
@@ -51,7 +52,7 @@ void TCV_KERNEL(convolve_v)(const struct tcv_convolve_rows *rows, void *carry,
 static __always_inline void
 horizontal_blocks(const struct tcv_convolve_columns *columns,
 		  const struct tcv_convolve_span *span, const u16 *line,
-		  u32 *sums, u32 channels, u32 blocks)
+		  u32 *sums, u32 channels, u32 blocks, bool half)
 {
 	const u32 *offset = columns->offset + span->x;
 	const u32 *end = columns->offset + span->end;
@@ -60,23 +61,37 @@ horizontal_blocks(const struct tcv_convolve_columns *columns,
 	weights += tcv_convolve_weight_index(blocks, span->x, 0);
 	sums += span->x * channels;
 	for (; offset < end; offset += BLOCK) {
-		horizontal_block(offset, weights, blocks, line, sums, channels);
+		horizontal_block(offset, weights, blocks, half, line, sums,
+				 channels);
 		weights += blocks * BLOCK * BLOCK;
 		sums += BLOCK * channels;
 	}
 }
 
-/* Mild ratios have one block of taps, and gain from losing its loop. */
+/* Mild ratios have one or two blocks of taps, and gain from losing their loop. */
 static __always_inline void
 horizontal_shallow(const struct tcv_convolve_columns *columns,
 		   const struct tcv_convolve_span *span, const u16 *line,
 		   u32 *sums, u32 channels)
 {
-	if (columns->blocks == 1)
-		horizontal_blocks(columns, span, line, sums, channels, 1);
+	const bool half = HALVES_BLOCKS && channels > 1 &&
+			  (span->tap_end - 1) % BLOCK < BLOCK / 2;
+	const u32 blocks = columns->blocks;
+
+	if (blocks == 1)
+		horizontal_blocks(columns, span, line, sums, channels, 1,
+				  false);
+	else if (blocks == 2 && half)
+		horizontal_blocks(columns, span, line, sums, channels, 2, true);
+	else if (blocks == 2)
+		horizontal_blocks(columns, span, line, sums, channels, 2,
+				  false);
+	else if (half)
+		horizontal_blocks(columns, span, line, sums, channels, blocks,
+				  true);
 	else
-		horizontal_blocks(columns, span, line, sums, channels,
-				  columns->blocks);
+		horizontal_blocks(columns, span, line, sums, channels, blocks,
+				  false);
 }
 
 void TCV_KERNEL(convolve_h)(const struct tcv_convolve_columns *columns,

@@ -90,7 +90,8 @@ static __always_inline void vertical_rounded(const u16 *restrict weights,
 		sums[i] = weigh(terms[i], middle_weight(weights));
 #pragma GCC unroll 2
 	for (s32 n = 1; n < pairs; n++) {
-		add_two_rows(terms, middle[-n] + at, middle[n] + at, vectors);
+		add_two_rows(terms, middle[-n] + at, middle[n] + at, vectors,
+			     0);
 		IN_TURN(i, 2 * vectors)
 			terms[i] = vshlq_n_u16(terms[i], TCV_BLUR_LINE_BITS);
 		IN_TURN(i, 2 * vectors)

@@ -11,7 +11,11 @@
 /* Elements that a sweep takes at a time. */
 #define SWEEP (2 * BYTES)
 
+/* So many rows keep their addresses and weights in registers. */
+#define FEW_ROWS 6U
+
 #define BLOCK TCV_CONVOLVE_BLOCK
+#define HALVES_BLOCKS true
 
 static __always_inline void add_bytes(uint32x4_t sum[4], uint8x16_t bytes,
 				      uint16x8_t weight)
@@ -43,6 +47,7 @@ static __always_inline void sweep(const struct tcv_convolve_rows *rows,
 	const uint8x16_t sign = vdupq_n_u8(flip ? 0x80 : 0);
 	bool resume = carried && rows->resume;
 	bool finish = !carried || rows->finish;
+	const ptrdiff_t ahead = rows->ahead;
 	u32 taps = rows->count;
 
 	for (u32 i = 0; i < count; i += SWEEP, carry += SWEEP) {
@@ -57,10 +62,12 @@ static __always_inline void sweep(const struct tcv_convolve_rows *rows,
 		do {
 			uint16x8_t weight = vdupq_n_u16(rows->weight[tap]);
 			const u8 *from = rows->row[tap] + at;
+			uint8x16_t low = tcv_load_alone(from);
+			uint8x16_t high = tcv_load_alone(from + BYTES);
 
-			add_bytes(sum, vld1q_u8(from) ^ sign, weight);
-			add_bytes(sum + 4, vld1q_u8(from + BYTES) ^ sign,
-				  weight);
+			tcv_prefetch(from + ahead);
+			add_bytes(sum, low ^ sign, weight);
+			add_bytes(sum + 4, high ^ sign, weight);
 		} while (++tap < taps);
 
 #pragma GCC unroll 4
@@ -86,6 +93,7 @@ static __always_inline void sweep_plain_by(const struct tcv_convolve_rows *rows,
 	const u8 *first = rows->row[0], *second = rows->row[several];
 	const u8 *const *end = rows->row + rows->count;
 	const size_t step = (size_t)vectors * BYTES;
+	const ptrdiff_t ahead = rows->ahead;
 
 	for (size_t next = 0; next < count; next += step) {
 		const u8 *const *row = rows->row + (several ? 2 : 0);
@@ -93,15 +101,40 @@ static __always_inline void sweep_plain_by(const struct tcv_convolve_rows *rows,
 		uint16x8_t sums[2 * LONG_SWEEP];
 
 		if (several) {
-			add_two_rows(sums, first + at, second + at, vectors);
+			add_two_rows(sums, first + at, second + at, vectors,
+				     ahead);
 		} else {
 			IN_TURN(i, 2 * vectors)
 				sums[i] = vdupq_n_u16(0);
 		}
 #pragma GCC unroll 1
 		for (; row < end; row++)
-			add_row(sums, *row + at, vectors);
+			add_row(sums, *row + at, vectors, ahead);
 		IN_TURN(i, 2 * vectors)
+			vst1q_u16(line + at + (size_t)i * TERMS, sums[i]);
+	}
+}
+
+/* A constant number of @taps, from two up, keep their rows in registers. */
+static __always_inline void
+sweep_plain_few(const struct tcv_convolve_rows *rows, u32 taps, u16 *line,
+		size_t count)
+{
+	const size_t step = (size_t)LONG_SWEEP * BYTES;
+	const ptrdiff_t ahead = rows->ahead;
+	const u8 *from[FEW_ROWS];
+
+	IN_TURN(r, taps)
+		from[r] = rows->row[r];
+	for (size_t next = 0; next < count; next += step) {
+		size_t at = min(next, count - step);
+		uint16x8_t sums[2 * LONG_SWEEP];
+
+		add_two_rows(sums, from[0] + at, from[1] + at, LONG_SWEEP,
+			     ahead);
+		IN_TURN(r, taps - 2)
+			add_row(sums, from[r + 2] + at, LONG_SWEEP, ahead);
+		IN_TURN(i, 2 * LONG_SWEEP)
 			vst1q_u16(line + at + (size_t)i * TERMS, sums[i]);
 	}
 }
@@ -109,10 +142,14 @@ static __always_inline void sweep_plain_by(const struct tcv_convolve_rows *rows,
 static void sweep_plain(const struct tcv_convolve_rows *rows, u16 *line,
 			u32 count)
 {
-	if (count >= LONG_SWEEP * BYTES && rows->count > 1)
-		sweep_plain_by(rows, line, count, LONG_SWEEP, true);
-	else
+	if (count < LONG_SWEEP * BYTES || rows->count == 1)
 		sweep_plain_by(rows, line, count, SWEEP / BYTES, false);
+	else if (rows->count == 3)
+		sweep_plain_few(rows, 3, line, count);
+	else if (rows->count == 4)
+		sweep_plain_few(rows, 4, line, count);
+	else
+		sweep_plain_by(rows, line, count, LONG_SWEEP, true);
 }
 
 /*
@@ -123,8 +160,8 @@ static void sweep_plain(const struct tcv_convolve_rows *rows, u16 *line,
 
 struct split_row {
 	const u8 *row;
-	u8 coarse;
-	u8 fine;
+	uint8x16_t coarse;
+	uint8x16_t fine;
 };
 
 /**
@@ -154,14 +191,16 @@ static bool split_weights(struct split *split,
 		u32 whole = coarse << SPLIT_BITS;
 
 		if (weight >= whole) {
-			split->rows[split->added++] =
-				(struct split_row){ rows->row[i], coarse,
-						    weight - whole };
+			split->rows[split->added++] = (struct split_row){
+				rows->row[i], vdupq_n_u8(coarse),
+				vdupq_n_u8(weight - whole)
+			};
 			over += weight - whole;
 		} else {
-			split->rows[--last] =
-				(struct split_row){ rows->row[i], coarse,
-						    whole - weight };
+			split->rows[--last] = (struct split_row){
+				rows->row[i], vdupq_n_u8(coarse),
+				vdupq_n_u8(whole - weight)
+			};
 			under += whole - weight;
 		}
 	}
@@ -171,13 +210,16 @@ static bool split_weights(struct split *split,
 
 static __always_inline void add_split(uint16x8_t *coarse, uint16x8_t *fine,
 				      const struct split_row *row, size_t at,
-				      bool added)
+				      ptrdiff_t ahead, bool added)
 {
-	const uint8x16_t by_coarse = vld1q_dup_u8(&row->coarse);
-	const uint8x16_t by_fine = vld1q_dup_u8(&row->fine);
+	const u8 *from = row->row + at;
+	const uint8x16_t by_coarse = tcv_load_alone(&row->coarse);
+	const uint8x16_t by_fine = tcv_load_alone(&row->fine);
 	uint8x16_t bytes[LONG_SWEEP];
 
-	load_row(bytes, row->row + at, LONG_SWEEP);
+	tcv_keep_base(from);
+	load_row(bytes, from, LONG_SWEEP);
+	tcv_prefetch(from + ahead);
 	IN_TURN(i, LONG_SWEEP) {
 		uint8x8_t low = vget_low_u8(bytes[i]);
 		size_t n = 2UL * i;
@@ -198,11 +240,12 @@ static bool sweep_split(const struct tcv_convolve_rows *rows, u16 *line,
 			size_t count)
 {
 	const size_t step = (size_t)LONG_SWEEP * BYTES;
+	const ptrdiff_t ahead = rows->ahead;
 	const struct split_row *middle, *end;
 	uint16x8_t first_coarse, first_fine;
 	struct split split;
 
-	if (count < step || !split_weights(&split, rows))
+	if (!split_weights(&split, rows))
 		return false;
 
 	middle = split.rows + split.added;
@@ -220,9 +263,9 @@ static bool sweep_split(const struct tcv_convolve_rows *rows, u16 *line,
 			fine[i] = first_fine;
 		}
 		for (row = split.rows; row < middle; row++)
-			add_split(coarse, fine, row, at, true);
+			add_split(coarse, fine, row, at, ahead, true);
 		for (; row < end; row++)
-			add_split(coarse, fine, row, at, false);
+			add_split(coarse, fine, row, at, ahead, false);
 
 		IN_TURN(i, 2 * LONG_SWEEP)
 			coarse[i] = vsraq_n_u16(coarse[i], fine[i], SPLIT_BITS);
@@ -233,9 +276,6 @@ static bool sweep_split(const struct tcv_convolve_rows *rows, u16 *line,
 	}
 	return true;
 }
-
-/* So many rows keep their split weights in registers. */
-#define FEW_ROWS 6U
 
 struct few_rows {
 	const u8 *row[FEW_ROWS];
@@ -291,6 +331,7 @@ static __always_inline void step_few(struct few_rows *few, u32 taps, size_t at,
 static __always_inline bool sweep_few(const struct tcv_convolve_rows *rows,
 				      u32 taps, u16 *line, size_t count)
 {
+	const ptrdiff_t ahead = rows->ahead;
 	struct few_rows few;
 	u32 over = 0;
 
@@ -306,8 +347,14 @@ static __always_inline bool sweep_few(const struct tcv_convolve_rows *rows,
 	if (over > 256)
 		return false;
 
-	for (size_t next = 0; next < count; next += SWEEP)
-		step_few(&few, taps, min(next, count - SWEEP), line);
+	for (size_t next = 0; next < count; next += 2UL * SWEEP) {
+		size_t at = min(next, count - 2UL * SWEEP);
+
+		IN_TURN(r, taps)
+			tcv_prefetch(few.row[r] + (ahead + at));
+		step_few(&few, taps, at, line);
+		step_few(&few, taps, at + SWEEP, line);
+	}
 	return true;
 }
 
@@ -334,7 +381,7 @@ static __always_inline void sweep_whole(const struct tcv_convolve_rows *rows,
 					void *carry, u16 *line, u32 count)
 {
 	if (!TCV_NEON_MANY_REGISTERS || rows->drop != SPLIT_BITS + 1 ||
-	    !sweep_bytes(rows, line, count))
+	    count < LONG_SWEEP * BYTES || !sweep_bytes(rows, line, count))
 		sweep(rows, carry, line, count, false, false);
 }
 
@@ -361,37 +408,43 @@ static __always_inline uint16x8_t load_terms(const u16 *from)
 	return vreinterpretq_u16_u8(tcv_load_alone(from));
 }
 
-/* Four channels fill half a vector, so a load takes two taps. */
-static __always_inline void
-add_block_of_four(uint32x4_t *sum, const u16 *const *from, const uint16x4_t *by)
+/* The first @taps of a block, 2 or 4. Four channels fill half a vector. */
+static __always_inline void add_block_of_four(uint32x4_t *sum,
+					      const u16 *const *from,
+					      const uint16x4_t *by, u32 taps)
 {
 	uint16x8_t near[BLOCK], far[BLOCK];
 
 	IN_TURN(i, BLOCK)
 		near[i] = load_terms(from[i]);
-	IN_TURN(i, BLOCK)
-		far[i] = load_terms(from[i] + TERMS);
+	if (taps > 2) {
+		IN_TURN(i, BLOCK)
+			far[i] = load_terms(from[i] + TERMS);
+	}
 	IN_TURN(i, BLOCK)
 		sum[i] =
 			vmlal_lane_u16(sum[i], vget_low_u16(near[i]), by[i], 0);
 	IN_TURN(i, BLOCK)
 		sum[i] = tcv_mlal_high_lane(sum[i], near[i], by[i], 1);
+	if (taps == 2)
+		return;
 	IN_TURN(i, BLOCK)
 		sum[i] = vmlal_lane_u16(sum[i], vget_low_u16(far[i]), by[i], 2);
 	IN_TURN(i, BLOCK)
 		sum[i] = tcv_mlal_high_lane(sum[i], far[i], by[i], 3);
 }
 
-/* Adds a block of taps to each of a block of pixels. */
+/* Adds the first @taps of a block, 2 or 4, to each of a block of pixels. */
 static __always_inline void add_block(uint32x4_t *sum, const u16 *const *from,
-				      const u16 *weights, size_t channels)
+				      const u16 *weights, size_t channels,
+				      u32 taps)
 {
 	uint16x4_t by[BLOCK], terms[BLOCK * BLOCK];
 
 	IN_TURN(i, BLOCK)
 		by[i] = vld1_u16(weights + (size_t)i * BLOCK);
 	if (channels == SUMS) {
-		add_block_of_four(sum, from, by);
+		add_block_of_four(sum, from, by, taps);
 		return;
 	}
 	if (channels == 1) {
@@ -402,12 +455,14 @@ static __always_inline void add_block(uint32x4_t *sum, const u16 *const *from,
 		return;
 	}
 
-	IN_TURN(i, BLOCK * BLOCK)
+	IN_TURN(i, BLOCK * taps)
 		terms[i] = vld1_u16(from[i % BLOCK] + i / BLOCK * channels);
 	IN_TURN(i, BLOCK)
 		sum[i] = vmlal_lane_u16(sum[i], terms[i], by[i], 0);
 	IN_TURN(i, BLOCK)
 		sum[i] = vmlal_lane_u16(sum[i], terms[BLOCK + i], by[i], 1);
+	if (taps == 2)
+		return;
 	IN_TURN(i, BLOCK)
 		sum[i] = vmlal_lane_u16(sum[i], terms[2 * BLOCK + i], by[i], 2);
 	IN_TURN(i, BLOCK)
@@ -420,20 +475,23 @@ static __always_inline void add_block(uint32x4_t *sum, const u16 *const *from,
  */
 static __always_inline void horizontal_block(const u32 *offset,
 					     const u16 *weights, u32 blocks,
-					     const u16 *line, u32 *sums,
-					     u32 channels)
+					     bool half, const u16 *line,
+					     u32 *sums, u32 channels)
 {
 	uint32x4_t sum[BLOCK] = {};
 	const u16 *from[BLOCK];
 
 	IN_TURN(i, BLOCK)
 		from[i] = line + offset[i];
+	blocks -= half;
 	do {
-		add_block(sum, from, weights, channels);
+		add_block(sum, from, weights, channels, BLOCK);
 		weights += (size_t)BLOCK * BLOCK;
 		IN_TURN(i, BLOCK)
 			from[i] += BLOCK * channels;
 	} while (--blocks);
+	if (half)
+		add_block(sum, from, weights, channels, BLOCK / 2);
 
 	if (channels == 1) {
 		vst1q_u32(sums, add_pairs(add_pairs(sum[0], sum[1]),
@@ -498,52 +556,82 @@ static __always_inline uint32x4_t multiply_high(uint32x4_t sums, s32 factor)
 						    factor));
 }
 
+/* How sums are divided: most often by a shift that drops all their low halves. */
+enum division {
+	BY_PRODUCT,
+	BY_SHIFT,
+	BY_LONG_SHIFT
+};
+
+#define LOW_HALF 16
+
 /* Makes up to two @vectors of pixels. */
 static __always_inline void store_step(const struct tcv_convolve_output *how,
 				       const u32 *sums, u8 *pixels, u32 vectors,
-				       bool multiply)
+				       enum division by)
 {
 	const uint8x16_t sign = vdupq_n_u8(tcv_small_int_sign(how->type));
 	const int32x4_t shift = vdupq_n_s32(-(s32)how->shift);
+	const int16x8_t rest = vdupq_n_s16((s16)(LOW_HALF - how->shift));
 	const u32 count = vectors * BYTES / SUMS;
 	uint32x4_t sum[2 * BYTES / SUMS];
 	uint8x16_t part[2 * BYTES / TERMS];
 
 	IN_TURN(i, count)
 		sum[i] = (uint32x4_t)tcv_load_alone(sums + (size_t)i * SUMS);
-	if (multiply) {
+	if (by == BY_PRODUCT) {
 		IN_TURN(i, count)
 			sum[i] += vdupq_n_u32(how->divisor / 2);
 		IN_TURN(i, count)
 			sum[i] = multiply_high(sum[i], (s32)how->inverse);
+		IN_TURN(i, count)
+			sum[i] = vshlq_u32(sum[i], shift);
+	} else if (by == BY_SHIFT) {
+		IN_TURN(i, count)
+			sum[i] = vrshlq_u32(sum[i], shift);
 	}
-	IN_TURN(i, count)
-		sum[i] = multiply ? vshlq_u32(sum[i], shift) :
-				    vrshlq_u32(sum[i], shift);
 	IN_TURN(i, count / 2)
-		part[i] = tcv_even_bytes((uint8x16_t)sum[2UL * i],
-					 (uint8x16_t)sum[2UL * i + 1]);
+		part[i] = (uint8x16_t)vuzpq_u16((uint16x8_t)sum[2UL * i],
+						(uint16x8_t)sum[2UL * i + 1])
+				  .val[by == BY_LONG_SHIFT];
+	if (by == BY_LONG_SHIFT) {
+		IN_TURN(i, count / 2)
+			part[i] = (uint8x16_t)vrshlq_u16((uint16x8_t)part[i],
+							 rest);
+	}
 	IN_TURN(i, vectors)
 		vst1q_u8(pixels + (size_t)i * BYTES,
 			 tcv_even_bytes(part[2UL * i], part[2UL * i + 1]) ^
 				 sign);
 }
 
-static __always_inline void
-store_pixels(const struct tcv_convolve_output *output, const u32 *sums,
-	     u8 *pixels, u32 count, bool multiply)
+static __always_inline void store_by(const struct tcv_convolve_output *output,
+				     const u32 *sums, u8 *pixels, u32 count,
+				     enum division by)
 {
 	const struct tcv_convolve_output how = *output;
 	const size_t step = 2UL * BYTES;
 	size_t next = 0;
 
 	for (; next + step <= count; next += step)
-		store_step(&how, sums + next, pixels + next, 2, multiply);
+		store_step(&how, sums + next, pixels + next, 2, by);
 	for (; next < count; next += BYTES) {
 		size_t at = min_t(size_t, next, count - BYTES);
 
-		store_step(&how, sums + at, pixels + at, 1, multiply);
+		store_step(&how, sums + at, pixels + at, 1, by);
 	}
+}
+
+static __always_inline void
+store_pixels(const struct tcv_convolve_output *output, const u32 *sums,
+	     u8 *pixels, u32 count, bool multiply)
+{
+	if (multiply)
+		store_by(output, sums, pixels, count, BY_PRODUCT);
+	else if (output->shift > LOW_HALF)
+		store_by(output, sums, pixels, count, BY_LONG_SHIFT);
+	else
+		store_by(output, sums, pixels, count, BY_SHIFT);
 }
 
 #include "kernels/generic/convolve.h"

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The wide area and antialias kernels for NEON, on arm64 and ARMv7. */
+#include "kernels/prefetch.h"
 #include "neon.h"
 
 /* Terms and sums in a vector. */
@@ -37,6 +38,19 @@ static __always_inline uint16x8_t load_pixels(const u8 *row, size_t at,
 		       vmovl_u8(vld1_u8(row + at));
 }
 
+/*
+ * Prefetches for the step at byte @at of the
+ * rows, once in each cache line.
+ */
+static __always_inline void prefetch_rows(const struct tcv_convolve_rows *rows,
+					  size_t at)
+{
+	if (at % TCV_CACHE_LINE)
+		return;
+	for (size_t i = 0; i < rows->count; i++)
+		tcv_prefetch(rows->row[i] + rows->ahead + at);
+}
+
 /* The last step overlaps the one before it, but has carried sums of its own. */
 static __always_inline void sweep(const struct tcv_convolve_rows *rows,
 				  u64 *carry, u32 *line, u32 count, bool pairs)
@@ -48,6 +62,7 @@ static __always_inline void sweep(const struct tcv_convolve_rows *rows,
 		size_t at = min(i, count - SWEEP);
 		uint64x2_t sum[SWEEP / SUMS];
 
+		prefetch_rows(rows, pairs ? 2 * i : i);
 #pragma GCC unroll 4
 		for (u32 j = 0; j < ARRAY_SIZE(sum); j++)
 			sum[j] = rows->resume ? load_sums(carry + j * SUMS) :

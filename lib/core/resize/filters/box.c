@@ -107,6 +107,8 @@ static void box_open(const void *own_plan, struct tcv_io *io, u64 *arena)
 						   .type = DRM_TINYCV_TYPE_U8,
 						   .finish = true,
 						   .plain = true };
+	cursor->rows.ahead = (s32)plan->height *
+			     tcv_source_stride(&plan->strips.pass->source);
 	for (u32 i = 0; i < plan->height; i++)
 		cursor->rows.weight[i] = 1;
 }

@@ -123,7 +123,8 @@ static s32 fetch_rows(struct cursor *cursor, u32 count)
 	u32 channels = plan->columns.channels;
 	size_t skip = (size_t)cursor->x * plan->element_size;
 	struct tcv_span span = { .selection = &plan->selection,
-				 .y = cursor->top };
+				 .y = cursor->top,
+				 .ahead = 1 };
 	s32 work = 0;
 
 	if (source->direct) {
@@ -285,6 +286,18 @@ static void convolve_start(void *state, u32 first, u32 end)
 	enter(cursor, PHASE_BEGIN);
 }
 
+/* How far the last row of a sweep lies from that of the one before, at most. */
+static ptrdiff_t bytes_ahead(const struct tcv_convolve_plan *plan)
+{
+	const struct tcv_source *source = &plan->pass->source;
+	s32 rows =
+		min(DIV_ROUND_UP(plan->y.src, plan->y.dst), TCV_CONVOLVE_ROWS);
+
+	if (!source->direct || tcv_source_is_oriented(source))
+		return 0;
+	return rows * tcv_source_stride(source);
+}
+
 static void convolve_open(const void *own_plan, struct tcv_io *io, u64 *arena)
 {
 	const struct tcv_convolve_plan *plan = own_plan;
@@ -306,6 +319,7 @@ static void convolve_open(const void *own_plan, struct tcv_io *io, u64 *arena)
 	rows->plain = rows->type == DRM_TINYCV_TYPE_U8 && !rows->drop &&
 		      plan->y.taps <= TCV_CONVOLVE_ROWS &&
 		      !plan->pass->geom.merged;
+	rows->ahead = bytes_ahead(plan);
 	cursor->blend.drop = plan->drop;
 }
 

@@ -207,15 +207,12 @@ void tcv_convolve_needs(const struct tcv_pass *pass, struct tcv_needs *needs)
 	needs->work += count_work(&plan);
 }
 
-/* Returns the pixel of the line at which tap 0 lies. */
-static u32 plan_column(const struct tcv_convolve_plan *plan, u32 x, void *table)
+/* @first is the source's column of tap 0. */
+static void weigh_column(const struct tcv_convolve_plan *plan, u32 x,
+			 struct tcv_weights taps, u32 first)
 {
+	void *table = plan->columns.weights;
 	u32 weights[TCV_CONVOLVE_ROWS];
-	struct tcv_weights taps;
-	u32 first;
-
-	tcv_weights_start(&taps, &plan->x, plan->pass->geom.x + x);
-	first = first_tap(&plan->x, &taps);
 
 	while (taps.next < taps.end) {
 		u32 tap = taps.next - plan->x.first - first;
@@ -232,19 +229,48 @@ static u32 plan_column(const struct tcv_convolve_plan *plan, u32 x, void *table)
 				((u16 *)table)[at] = weights[i];
 		}
 	}
-	return first - plan->left;
 }
 
+static void copy_column(const struct tcv_convolve_plan *plan, u32 x, u32 from)
+{
+	const u32 blocks = plan->columns.blocks;
+	const size_t size = plan->term_size;
+	u8 *table = plan->columns.weights;
+
+	for (u32 tap = 0; tap < plan->x.taps; tap += TCV_CONVOLVE_BLOCK)
+		tcv_copy_short(table + tcv_convolve_weight_index(blocks, x,
+								 tap) *
+					       size,
+			       table + tcv_convolve_weight_index(blocks, from,
+								 tap) *
+					       size,
+			       TCV_CONVOLVE_BLOCK * size);
+}
+
+/* Away from the edges, weights repeat after each period of the ratio. */
 static void plan_columns(struct tcv_convolve_plan *plan)
 {
+	const struct tcv_weight_axis *axis = &plan->x;
+	const u32 periods = tcv_gcd(axis->src, axis->dst);
+	const u32 period = axis->dst / periods, stride = axis->src / periods;
+	const u32 channels = plan->columns.channels;
 	u32 *offset = plan->columns.offset;
-	void *table = plan->columns.weights;
 
 	memset(offset, 0, padded_width(plan) * sizeof(*offset));
-	memset(table, 0, weights_size(plan));
-	for (u32 x = 0; x < plan->pass->geom.width; x++)
-		offset[x] =
-			plan_column(plan, x, table) * plan->columns.channels;
+	memset(plan->columns.weights, 0, weights_size(plan));
+	for (u32 x = 0; x < plan->pass->geom.width; x++) {
+		struct tcv_weights taps;
+		u32 first;
+
+		tcv_weights_start(&taps, axis, plan->pass->geom.x + x);
+		first = first_tap(axis, &taps);
+		offset[x] = (first - plan->left) * channels;
+		if (x >= period && taps.next > axis->first + stride &&
+		    taps.next + axis->taps < axis->end)
+			copy_column(plan, x, x - period);
+		else
+			weigh_column(plan, x, taps, first);
+	}
 }
 
 /*
