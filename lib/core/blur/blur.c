@@ -338,6 +338,9 @@ static void weigh_floats(const struct cursor *at, u32 which, u8 *out, u32 count)
 		.type = which == VERTICAL ? plan->type : DRM_TINYCV_TYPE_F32,
 		.out_type = which == VERTICAL ? DRM_TINYCV_TYPE_F32 :
 						plan->type,
+		.coming = which == VERTICAL ?
+				  at->taps[which][taps_of(&plan->axes[which])] :
+				  NULL,
 	};
 
 	plan->kernels->floats_weigh(&rows, at->x, out, count);

@@ -69,6 +69,7 @@ typedef void tcv_floats_h_fn(const struct tcv_float_columns *columns,
  * @type: The rows' element type: u8 or f32.
  * @out_type: Of the results: f32, or from f32 also f16 or u8. For u8, the sums
  *	are from 0 to below 255.5.
+ * @coming: The row that the next call adds to these, as a hint; or NULL.
  */
 struct tcv_float_rows {
 	const u8 *const *rows;
@@ -76,6 +77,7 @@ struct tcv_float_rows {
 	u32 count;
 	u32 type;
 	u32 out_type;
+	const u8 *coming;
 };
 
 /* Makes @count results from element @at on. Every NaN is the quiet, positive one. */

@@ -30,8 +30,12 @@ struct tcv_tile {
 /* As memcpy(). */
 typedef void tcv_copy_fn(u8 *dst, const u8 *src, u32 bytes);
 
-/* Copies @count pixels of @pixel bytes, the last one first. */
-typedef void tcv_reverse_fn(u8 *dst, const u8 *src, u32 count, u32 pixel);
+/*
+ * Copies @count pixels of @pixel bytes, the last one first. @ahead is a hint: the
+ * bytes from this row to the one that is read next.
+ */
+typedef void tcv_reverse_fn(u8 *dst, const u8 *src, u32 count, u32 pixel,
+			    ptrdiff_t ahead);
 
 typedef void tcv_transpose_fn(const struct tcv_tile *tile);
 

@@ -4,6 +4,7 @@
  * part of the border, so that rows can be made in any order.
  */
 #include "edge.h"
+#include "kernels/prefetch.h"
 #include "move.h"
 
 #define VALUES ARRAY_SIZE(((struct drm_tinycv_border *)0)->value)
@@ -255,6 +256,8 @@ static bool run_row(struct tcv_move_cursor *at, const u8 *inner, s32 *budget)
 		.inner = (u32)y < b->inner_height,
 	};
 
+	if (!b->in_place)
+		tcv_prefetch(row.src + b->src_stride);
 	if (*budget <= 0 || !run_part(at, row, LEFT, b->size.left, budget))
 		return false;
 	if (b->in_place && row.inner)

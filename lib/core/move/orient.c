@@ -106,7 +106,9 @@ static void move_span(const struct tcv_move_cursor *at, u32 count)
 	u8 *dst = dst_at(at, at->y);
 
 	if (o->map.mirror_x)
-		o->kernels->reverse(dst, src, count, o->pixel);
+		o->kernels->reverse(dst, src, count, o->pixel,
+				    o->map.mirror_y ? -o->src_stride :
+						      o->src_stride);
 	else
 		o->kernels->copy(dst, src, count * o->pixel);
 }

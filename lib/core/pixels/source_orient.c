@@ -161,7 +161,7 @@ static const u8 *fetch(struct tcv_orienter *orienter,
 {
 	const struct tcv_orienter_plan *plan = orienter->plan;
 	struct tcv_span span = { &plan->selection, part->x, part->width,
-				 part->y, 1 };
+				 part->y, part->height };
 
 	if (plan->orient.mirror_x)
 		span.first = plan->source.crop.width - span.first - span.count;
@@ -200,10 +200,11 @@ static s32 mirror_span(struct tcv_orienter *orienter, u32 top)
 		min(plan->width - orienter->x, MIRRORED_COLUMNS), 1
 	};
 	ptrdiff_t stride;
+	const u8 *from = fetch(orienter, &part, &stride);
 
-	plan->source.kernels->reverse(oriented_at(orienter, part.y),
-				      fetch(orienter, &part, &stride),
-				      part.width, plan->pixel);
+	plan->source.kernels->reverse(oriented_at(orienter, part.y), from,
+				      part.width, plan->pixel,
+				      plan->source.direct ? stride : 0);
 	orienter->x += part.width;
 	orienter->y += orienter->x == plan->width;
 	return step_work(plan, part.width, 1);
@@ -226,6 +227,8 @@ static s32 transpose_tile(struct tcv_orienter *orienter, u32 top, u32 rows)
 	};
 
 	tile.src = fetch(orienter, &part, &tile.src_stride);
+	if (plan->source.direct)
+		tile.ahead = (ptrdiff_t)(2 * TILE_ROWS) * tile.src_stride;
 	plan->source.kernels->transpose(&tile);
 	orienter->x += part.height;
 	if (orienter->x == plan->width)

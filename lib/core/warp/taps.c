@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include "taps.h"
+#include "kernels/prefetch.h"
 
 void tcv_warp_source_describe(struct tcv_warp_source *source,
 			      const struct tcv_target *target, bool constant)
@@ -214,4 +215,41 @@ void tcv_warp_fetch(const struct tcv_warp_source *source,
 	} else {
 		fetch_pixels(source, taps, 0, count, 4);
 	}
+}
+
+static __always_inline void prefetch_plane(const struct tcv_frame *frame,
+					   const struct tcv_warp_taps *taps,
+					   struct tcv_warp_ahead ahead,
+					   size_t i, size_t end, u32 c)
+{
+	const struct tcv_component component = frame->components[c];
+	const u32 width = frame->width, height = frame->height;
+	const u32 x_shift = c ? frame->x_shift : 0;
+	const u32 y_shift = c ? frame->y_shift : 0;
+	const u8 *const first = taps->first[c];
+
+	for (; i < end; i += ahead.spacing) {
+		u32 x = taps->x.pixels[i] + ahead.x;
+		u32 y = taps->y.pixels[i] + ahead.y;
+		const u8 *top;
+
+		if (x >= width || y >= height)
+			continue;
+		top = first + (ptrdiff_t)(y >> y_shift) * component.stride +
+		      (size_t)(x >> x_shift) * component.pitch;
+		tcv_prefetch(top);
+		tcv_prefetch(top + component.stride);
+	}
+}
+
+/* Components of one plane share their cache lines. */
+void tcv_warp_prefetch(const struct tcv_frame *frame,
+		       const struct tcv_warp_taps *taps,
+		       struct tcv_warp_ahead ahead, u32 first, u32 end)
+{
+	prefetch_plane(frame, taps, ahead, first, end, 0);
+	for (u32 c = 1; c < frame->count; c++)
+		if (frame->components[c].plane !=
+		    frame->components[c - 1].plane)
+			prefetch_plane(frame, taps, ahead, first, end, c);
 }

@@ -49,6 +49,23 @@ void tcv_warp_source_describe(struct tcv_warp_source *source,
 void tcv_warp_fetch(const struct tcv_warp_source *source,
 		    struct tcv_warp_taps *taps, u32 count);
 
+/*
+ * What to prefetch.
+ * @spacing: One of so many outputs prefetches; a power of two.
+ * @x: Source columns from its taps to those of an output some rows below.
+ * @y: Source rows from the one to the other.
+ */
+struct tcv_warp_ahead {
+	u32 spacing;
+	s32 x;
+	s32 y;
+};
+
+/* Prefetches for the outputs in @taps, from number @first up to @end. */
+void tcv_warp_prefetch(const struct tcv_frame *frame,
+		       const struct tcv_warp_taps *taps,
+		       struct tcv_warp_ahead ahead, u32 first, u32 end);
+
 static inline u8 *tcv_warp_row(struct tcv_warp_taps *taps, u32 row,
 			       size_t plane)
 {

@@ -5,6 +5,7 @@
  * blends those into a sink.
  */
 #include "doubles.h"
+#include "kernels/prefetch.h"
 #include "pixels/sink.h"
 #include "taps.h"
 
@@ -31,6 +32,7 @@ enum {
 struct plan {
 	struct tcv_warp_source source;
 	struct tcv_sink sink;
+	struct tcv_warp_ahead ahead;
 	u64 map[AXES][NUMBERS];
 	u32 *columns[AXES];
 	u32 width;
@@ -214,6 +216,34 @@ static int warp_check(const struct tcv_task *task, struct tcv_needs *needs,
 	return 0;
 }
 
+/* How many source pixels @count rows move a position, on one axis. */
+static s32 moved_by_rows(const u64 *numbers, u32 count)
+{
+	s64 term = tcv_double_term(numbers[PER_ROW], count, 0, 0);
+
+	return clamp_t(s64, term, -TCV_MAX_OFFSET, TCV_MAX_OFFSET);
+}
+
+/*
+ * A cache line serves a run of outputs, along a row or down a column as the map
+ * turns. So it is enough that one in each run prefetches, that many rows ahead,
+ * if each row takes other columns.
+ */
+static void plan_prefetch(struct plan *plan)
+{
+	u64 step = max(magnitude(column_term(plan->map[0], 1)),
+		       magnitude(column_term(plan->map[1], 1)));
+	u32 bytes = clamp_t(u64, step, TERM_ONE, TCV_CACHE_LINE * TERM_ONE) *
+		    plan->source.frame.components[0].pitch;
+	u32 run = max(TCV_CACHE_LINE * TERM_ONE / bytes, 1U);
+	u32 spacing = BIT(fls64(run) - 1);
+
+	plan->ahead =
+		(struct tcv_warp_ahead){ spacing,
+					 moved_by_rows(plan->map[0], spacing),
+					 moved_by_rows(plan->map[1], spacing) };
+}
+
 static void warp_plan(const struct tcv_task *task,
 		      const struct tcv_kernels *kernels, u64 *arena)
 {
@@ -222,6 +252,7 @@ static void warp_plan(const struct tcv_task *task,
 	describe(plan, task, arena);
 	plan->source.kernels = kernels;
 	tcv_sink_plan(&plan->sink, kernels);
+	plan_prefetch(plan);
 	for (u32 axis = 0; axis < AXES; axis++)
 		for (u32 x = 0; x < ALIGN(plan->width, TCV_WARP_GROUP); x++)
 			plan->columns[axis][x] =
@@ -276,6 +307,8 @@ static void make_pixels(struct cursor *at, u32 count)
 	place(at, 0, &taps->x, count);
 	place(at, 1, &taps->y, count);
 	tcv_warp_fetch(source, taps, count);
+	tcv_warp_prefetch(&source->frame, taps, at->plan->ahead,
+			  at->y & (at->plan->ahead.spacing - 1), count);
 
 	tcv_sink_places(&at->writer, at->y, at->x, out);
 	for (u32 p = 0; p < source->planes; p++) {

@@ -102,9 +102,9 @@ void try_floats_weigh(struct trial *t)
 	};
 	const u8 *pair = tcv_random_of(&t->random, types), *from[MOST_ROWS];
 	u32 weights[MOST_ROWS], left = BIT(UNIT_BITS), at = pick_up_to(t, 5);
-	const struct tcv_float_rows rows = { from, weights,
-					     pick(t, 1, MOST_ROWS), pair[0],
-					     pair[1] };
+	const struct tcv_float_rows rows = {
+		from, weights, pick(t, 1, MOST_ROWS), pair[0], pair[1], NULL
+	};
 	u8 *out = take(t, (size_t)t->width * tcv_type_size(rows.out_type));
 
 	for (u32 i = 0; i < rows.count; i++) {

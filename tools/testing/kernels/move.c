@@ -15,7 +15,7 @@ void try_reverse(struct trial *t)
 	size_t pixel = tcv_random_size(&t->random, 20);
 	u8 *src = take(t, t->width * pixel), *dst = take(t, t->width * pixel);
 
-	CALL(t, reverse, dst, src, t->width, pixel);
+	CALL(t, reverse, dst, src, t->width, pixel, pick_up_to(t, 4096));
 }
 
 /* Returns the first of @rows, which may go down in memory. */

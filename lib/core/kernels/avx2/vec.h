@@ -17,6 +17,11 @@ static __always_inline void vec_after_loads(void)
 {
 }
 
+/* For a single stream through an image, which x86-64 prefetches better by itself. */
+static __always_inline void vec_prefetch_stream(const u8 *at)
+{
+}
+
 /* Makes addresses derive from @pointer, where that takes fewer instructions. */
 #define vec_keep_base(pointer) ((void)(pointer))
 
@@ -175,6 +180,12 @@ static __always_inline vec vec_add_bytes(vec sums, vec_bytes bytes)
 static __always_inline vec vec_mul_q15(vec a, vec b)
 {
 	return (vec)_mm256_mulhrs_epi16((__m256i)a, (__m256i)b);
+}
+
+/* As vec_mul_q15(), but rounded down, and @a is from -2^14 to below 2^14. */
+static __always_inline vec vec_scale_q15(vec a, vec b)
+{
+	return (vec)_mm256_mulhi_epi16((__m256i)vec_add(a, a, 2), (__m256i)b);
 }
 
 /* Writes the 16-bit lanes of two vectors, which are below 256, as bytes. */

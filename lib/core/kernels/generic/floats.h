@@ -5,6 +5,7 @@
  * arithmetic lane by lane.
  */
 #include "float_tools.h"
+#include "kernels/prefetch.h"
 
 #define LANES (VEC_BYTES / 4)
 #define QUAD_LANES (QUAD_BYTES / 4)
@@ -250,11 +251,19 @@ static __always_inline void store_sum(u8 *out, size_t at, vec_f32 sum, u32 type)
 static __always_inline void weigh_as(const struct tcv_float_rows r, size_t skip,
 				     u8 *out, u32 count, u32 group)
 {
+	const size_t size = tcv_type_size(r.type);
+
 	for (size_t next = 0; next < count; next += group * LANES) {
 		size_t at = min_t(size_t, next, count - group * LANES);
 		vec_f32 weight = (vec_f32)vec_splat(r.weights[0], 4);
 		vec_f32 sums[GROUP];
 
+		if (r.coming) {
+			tcv_prefetch(r.coming + (skip + at) * size);
+			if (group * LANES * size > TCV_CACHE_LINE)
+				tcv_prefetch(r.coming + (skip + at) * size +
+					     TCV_CACHE_LINE);
+		}
 #pragma GCC unroll 4
 		for (size_t i = 0; i < group; i++)
 			sums[i] = weight * load_term(r.rows[0],
@@ -287,8 +296,10 @@ static __always_inline void weigh_as(const struct tcv_float_rows r, size_t skip,
 static __always_inline struct tcv_float_rows
 typed(const struct tcv_float_rows *rows, u32 type, u32 out_type)
 {
-	return (struct tcv_float_rows){ rows->rows, rows->weights, rows->count,
-					type, out_type };
+	return (struct tcv_float_rows){
+		rows->rows, rows->weights, rows->count,
+		type,	    out_type,	   rows->coming
+	};
 }
 
 /* With copies, the two rows of bilinear sampling stay in registers. */
@@ -297,9 +308,9 @@ static __always_inline void weigh_two(const struct tcv_float_rows *rows,
 {
 	const u8 *const from[] = { rows->rows[0], rows->rows[1] };
 	const u32 weights[] = { rows->weights[0], rows->weights[1] };
-	const struct tcv_float_rows two = { from, weights, 2,
-					    DRM_TINYCV_TYPE_F32,
-					    DRM_TINYCV_TYPE_F32 };
+	const struct tcv_float_rows two = {
+		from, weights, 2, DRM_TINYCV_TYPE_F32, DRM_TINYCV_TYPE_F32, NULL
+	};
 
 	weigh_as(two, at, out, count, group);
 }

@@ -6,6 +6,9 @@
 #include "kernels/kernels.h"
 #include "kernels/prefetch.h"
 
+#define COPIED_BYTES (2UL * TCV_CACHE_LINE)
+
+/* Hardware prefetchers keep up with a copy, which is one stream and no arithmetic. */
 void TCV_KERNEL(copy)(u8 *dst, const u8 *src, u32 bytes)
 {
 	size_t at;
@@ -19,15 +22,17 @@ void TCV_KERNEL(copy)(u8 *dst, const u8 *src, u32 bytes)
 	vec_store(dst, vec_load(src));
 	at = -(uintptr_t)dst % VEC_BYTES;
 
-	for (; at + 4 * VEC_BYTES <= bytes; at += 4 * VEC_BYTES) {
-		vec four[4];
+	for (; at + COPIED_BYTES <= bytes; at += COPIED_BYTES) {
+		vec all[COPIED_BYTES / VEC_BYTES];
+		const u8 *from = src + at;
 
+		vec_keep_base(from);
 #pragma GCC unroll 16
-		for (size_t i = 0; i < 4; i++)
-			four[i] = vec_load(src + at + i * VEC_BYTES);
+		for (size_t i = 0; i < ARRAY_SIZE(all); i++)
+			all[i] = vec_load_alone(from + i * VEC_BYTES);
 #pragma GCC unroll 16
-		for (size_t i = 0; i < 4; i++)
-			vec_store(dst + at + i * VEC_BYTES, four[i]);
+		for (size_t i = 0; i < ARRAY_SIZE(all); i++)
+			vec_store(dst + at + i * VEC_BYTES, all[i]);
 	}
 	for (; at + VEC_BYTES < bytes; at += VEC_BYTES)
 		vec_store(dst + at, vec_load(src + at));
@@ -45,14 +50,31 @@ static quad reversed_order(u32 pixel)
 	return quad_load(order);
 }
 
-void TCV_KERNEL(reverse)(u8 *dst, const u8 *src, u32 count, u32 pixel)
+void TCV_KERNEL(reverse)(u8 *dst, const u8 *src, u32 count, u32 pixel,
+			 ptrdiff_t ahead)
 {
-	u32 left = count * pixel;
+	size_t left = (size_t)count * pixel;
 
 	if (pixel <= QUAD_BYTES / 2 && left >= QUAD_BYTES) {
-		u32 step = QUAD_BYTES - QUAD_BYTES % pixel;
+		size_t step = QUAD_BYTES - QUAD_BYTES % pixel;
 		quad order = reversed_order(pixel);
 
+		for (; left >= 3 * step + QUAD_BYTES;
+		     left -= 4 * step, dst += 4 * step) {
+			const u8 *from = src + left - QUAD_BYTES;
+			quad four[4];
+
+#pragma GCC unroll 4
+			for (size_t i = 0; i < 4; i++)
+				four[i] = quad_load(from - i * step);
+			tcv_prefetch(from + ahead);
+#pragma GCC unroll 4
+			for (size_t i = 0; i < 4; i++)
+				four[i] = quad_shuffle(four[i], order);
+#pragma GCC unroll 4
+			for (size_t i = 0; i < 4; i++)
+				quad_store(dst + i * step, four[i]);
+		}
 		for (; left >= QUAD_BYTES; left -= step, dst += step) {
 			quad pixels = quad_load(src + left - QUAD_BYTES);
 
@@ -60,7 +82,7 @@ void TCV_KERNEL(reverse)(u8 *dst, const u8 *src, u32 count, u32 pixel)
 		}
 	}
 	if (left)
-		tcv_scalar_reverse(dst, src, left / pixel, pixel);
+		tcv_scalar_reverse(dst, src, (u32)left / pixel, pixel, 0);
 }
 
 /*
@@ -266,6 +288,7 @@ void TCV_KERNEL(rotl)(u8 *dst, const u8 *src, u32 count, u32 size, u32 bits)
 		u32 at = min(next, bytes - VEC_BYTES);
 		vec value = vec_load(src + at);
 
+		vec_prefetch_stream(src + at);
 		vec_store(dst + at,
 			  vec_select(wrapped, value >> (8 * size - bits),
 				     value << bits));

@@ -61,6 +61,7 @@ static __always_inline void gray_as(const u32 *weights, const u8 *in,
 		size_t at = min_t(size_t, next, count - LANES) * sizeof(u16);
 		vec sum = vec_splat(BIT(TCV_GRAY16_BITS - 1), 4);
 
+		vec_prefetch_stream(in + at * channels);
 #pragma GCC unroll 3
 		for (size_t c = 0; c < ARRAY_SIZE(pickers); c++)
 			sum += pick(&pickers[c], in + at * channels) * by[c];
@@ -152,6 +153,7 @@ static __always_inline void map_as(const struct tcv_map16 how, const u8 *in,
 		size_t at = min_t(size_t, next, count - GROUP * LANES);
 		vec results[GROUP];
 
+		vec_prefetch_stream(in + at * pixel);
 #pragma GCC unroll 2
 		for (size_t i = 0; i < GROUP; i++) {
 			const u8 *from = in + (at + i * LANES) * pixel;

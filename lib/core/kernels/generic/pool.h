@@ -5,6 +5,7 @@
  * first values of a run. It returns how many it made.
  */
 #include "kernels/kernels.h"
+#include "kernels/prefetch.h"
 
 /* Vectors that go through the taps together. */
 #define GROUP 4U
@@ -22,11 +23,15 @@ enum term {
 	SQUARE
 };
 
-/* All of it is constant, and selects one compiled loop. */
+/*
+ * All of it is constant, and selects one compiled loop.
+ * @image: The taps lie in the source, and not in a line.
+ */
 struct form {
 	enum term term;
 	u32 size;
 	u32 width;
+	bool image;
 };
 
 struct constants {
@@ -83,6 +88,17 @@ static __always_inline void take_bytes(vec *totals, u32 count, bool fresh,
 	}
 }
 
+/* The first of three rows has usually been read, for the window above. */
+static __always_inline void prefetch_tap(const u8 *row, u32 tap, u32 taps,
+					 size_t bytes)
+{
+	if (tap + MOST_TAPS == taps)
+		return;
+	tcv_prefetch_along(row);
+	if (bytes > TCV_CACHE_LINE)
+		tcv_prefetch_along(row + TCV_CACHE_LINE);
+}
+
 /* Takes a constant number of @taps into @count totals. @fresh ones take two or more. */
 static __always_inline void take(vec *totals, u32 count, bool fresh,
 				 const u8 *src, u32 taps, size_t step,
@@ -90,7 +106,16 @@ static __always_inline void take(vec *totals, u32 count, bool fresh,
 {
 	const size_t bytes = (size_t)VEC_BYTES / f.width * f.size;
 	vec bits[MOST_TAPS * GROUP];
+	const u8 *rows[MOST_TAPS];
 
+#pragma GCC unroll 3
+	for (size_t tap = 0; tap < taps; tap++) {
+		rows[tap] = src + tap * step;
+		if (f.image && count == GROUP) {
+			vec_keep_base(rows[tap]);
+			prefetch_tap(rows[tap], tap, taps, count * bytes);
+		}
+	}
 	if (f.term == PLAIN_VALUE && f.size == 1) {
 		take_bytes(totals, count, fresh, src, taps, step);
 		return;
@@ -98,7 +123,7 @@ static __always_inline void take(vec *totals, u32 count, bool fresh,
 
 #pragma GCC unroll 16
 	for (size_t i = 0; i < (size_t)taps * count; i++) {
-		const u8 *from = src + i / count * step + i % count * bytes;
+		const u8 *from = rows[i / count] + i % count * bytes;
 
 		bits[i] = f.size == f.width ?
 				  vec_load_alone(from) :
@@ -188,7 +213,7 @@ static __always_inline void vertical_as(const struct tcv_reduction *r,
 					const struct tcv_pool_pass *p,
 					enum term term, u32 size, u32 width)
 {
-	const struct form f = { term, size, width };
+	const struct form f = { term, size, width, true };
 	const struct constants c = { vec_splat(r->sign, width),
 				     vec_splat(tcv_fraction_mask(r), width) };
 
@@ -272,6 +297,31 @@ static u32 order_of_runs(u8 order[QUAD_BYTES], const struct tcv_pool_pass *p)
 	return runs;
 }
 
+/* Makes %GROUP quads from two taps each. */
+static __always_inline void close_pairs(u8 *dst, size_t dst_step, const u8 *src,
+					size_t src_step, size_t step,
+					quad order, struct form f)
+{
+	vec taps[2][GROUP];
+	quad results[GROUP];
+
+#pragma GCC unroll 4
+	for (size_t i = 0; i < GROUP; i++, src += src_step) {
+		taps[0][i] = vec_load(src);
+		taps[1][i] = vec_load(src + step);
+	}
+	vec_after_loads();
+#pragma GCC unroll 4
+	for (size_t i = 0; i < GROUP; i++)
+		results[i] = vec_first_quad(combine(taps[0][i], taps[1][i], f));
+#pragma GCC unroll 4
+	for (size_t i = 0; i < GROUP; i++)
+		results[i] = quad_shuffle(results[i], order);
+#pragma GCC unroll 4
+	for (size_t i = 0; i < GROUP; i++)
+		quad_store(dst + i * dst_step, results[i]);
+}
+
 /* Short runs that lie close: reduces at every position, and keeps theirs. */
 static __always_inline void horizontal_close(const struct tcv_pool_pass *pass,
 					     u32 taps, bool based,
@@ -281,8 +331,14 @@ static __always_inline void horizontal_close(const struct tcv_pool_pass *pass,
 	u8 bytes[QUAD_BYTES];
 	u32 together = order_of_runs(bytes, pass);
 	quad order = quad_load(bytes);
+	size_t run = 0;
 
-	for (size_t run = 0; run < p.runs; run += together) {
+	for (; !based && taps == 2 && run + (GROUP - 1UL) * together < p.runs;
+	     run += (size_t)GROUP * together)
+		close_pairs(p.dst + run * p.dst_pitch, together * p.dst_pitch,
+			    p.src + run * p.src_pitch, together * p.src_pitch,
+			    p.step, order, f);
+	for (; run < p.runs; run += together) {
 		size_t at = run * p.src_pitch;
 		vec total;
 
@@ -309,7 +365,7 @@ static __always_inline void horizontal_runs(const struct tcv_pool_pass p,
 static __always_inline void horizontal_as(const struct tcv_pool_pass *p,
 					  enum term term, u32 width)
 {
-	const struct form f = { term, width, width };
+	const struct form f = { term, width, width, false };
 	const bool close = p->runs > 1 &&
 			   p->src_pitch + p->dst_pitch <= QUAD_BYTES;
 

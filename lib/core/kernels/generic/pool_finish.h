@@ -2,7 +2,7 @@
 /* Accumulators to results; scalar/pool.c explains the arithmetic. */
 #include "kernels/kernels.h"
 
-/* Vectors that are finished together. */
+/* Vectors that are finished together. Small means take twice as many. */
 #define FINISH_GROUP 4U
 
 enum result {
@@ -114,23 +114,25 @@ static __always_inline void finish_run(const struct tcv_reduction *r, u8 *dst,
 {
 	const size_t lanes = VEC_BYTES / width, last = length - lanes;
 	const bool grouped = size == 1 && width <= 2 && kind != SIGNED_MEAN;
+	const size_t group = kind == SMALL_MEAN ? 2 * FINISH_GROUP :
+						  FINISH_GROUP;
 	size_t next = 0;
 
-	for (; grouped && next + FINISH_GROUP * lanes <= length;
-	     next += FINISH_GROUP * lanes) {
-		vec values[FINISH_GROUP];
+	for (; grouped && next + group * lanes <= length;
+	     next += group * lanes) {
+		vec values[2 * FINISH_GROUP];
 
 #pragma GCC unroll 16
-		for (size_t i = 0; i < FINISH_GROUP; i++)
+		for (size_t i = 0; i < group; i++)
 			values[i] = vec_load_alone(src +
 						   (next + i * lanes) * width);
 		vec_after_loads();
 #pragma GCC unroll 16
-		for (size_t i = 0; i < FINISH_GROUP; i++)
+		for (size_t i = 0; i < group; i++)
 			values[i] = result(r, values[i], divisor, reciprocal,
 					   kind, size, width);
 #pragma GCC unroll 16
-		for (size_t i = 0; i < FINISH_GROUP; i += width) {
+		for (size_t i = 0; i < group; i += width) {
 			if (width == 1)
 				vec_store(dst + next + i * lanes, values[i]);
 			else
@@ -177,7 +179,10 @@ static __always_inline void finish_as(const struct tcv_reduction *reduction,
 static void finish_max(const struct tcv_reduction *r,
 		       const struct tcv_pool_pass *p)
 {
-	if (r->size == 4)
+	/* The key of an unsigned element is that element. */
+	if (!r->sign && p->runs == 1)
+		TCV_KERNEL(copy)(p->dst, p->src, p->length * r->size);
+	else if (r->size == 4)
 		finish_as(r, p, OF_FLOAT_KEY, 4, 4);
 	else if (r->fraction_bits)
 		finish_as(r, p, OF_FLOAT_KEY, 2, 2);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /* The avg and l2 of floats; scalar/pool_float.c explains the arithmetic. */
 #include "kernels/kernels.h"
+#include "kernels/prefetch.h"
 
 #define LANES (VEC_BYTES / 4)
 
@@ -57,6 +58,7 @@ static __always_inline void peak_as(struct tcv_float_lanes *lanes,
 			      sign;
 
 		for (u32 y = 0; y < b.rows; y++) {
+			tcv_prefetch_along(b.src + i * size + y * b.row_step);
 			for (u32 x = 0; x < b.columns; x++) {
 				vec bits = load_tap(&b, i, y, x, size);
 

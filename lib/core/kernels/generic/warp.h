@@ -3,13 +3,12 @@
 
 #define LANES (VEC_BYTES / 4)
 
-/* Keeps the difference of two rows positive. */
-#define BIAS (256 * TCV_WARP_ONE)
-
 static __always_inline void locate_as(const struct tcv_warp_terms terms,
 				      struct tcv_warp_axis *axis, u32 count,
 				      u32 lanes)
 {
+	const quad spread = { 0, 0x04040404, 0x08080808, 0x0c0c0c0c };
+
 	for (size_t i = 0; i < count; i += LANES) {
 		vec sum = vec_load(terms.columns + i) + terms.row;
 		vec weight = sum >> (TCV_WARP_TERM_BITS - TCV_WARP_BITS) &
@@ -17,8 +16,8 @@ static __always_inline void locate_as(const struct tcv_warp_terms terms,
 
 		vec_store(axis->pixels + i,
 			  (vec)((vec_s32)sum >> TCV_WARP_TERM_BITS));
-		weight |= weight << 8;
-		weight |= weight << 16;
+		if (lanes > 1)
+			weight = vec_shuffle(weight, spread);
 		vec_store_narrow(axis->weights + i * lanes, weight, lanes, 4);
 	}
 }
@@ -66,11 +65,11 @@ static __always_inline vec blend_half(const struct tcv_warp_pairs *pairs,
 		(vec_u16)vec_dot_pairs(load_pairs(pairs->rows[1] + 2 * at,
 						  pixel),
 				       weights);
-	vec_u16 rise = (bottom - top + (u16)BIAS) << 2;
-	vec_u16 share = (vec_u16)vec_mul_high((vec)rise, (vec)(b << 9), 2);
+	vec_u16 share =
+		(vec_u16)vec_scale_q15((vec)(bottom - top),
+				       (vec)(b << (15 - TCV_WARP_BITS)));
 
-	return (vec)((top + share - (b << 8) + (u16)(TCV_WARP_ONE / 2)) >>
-		     TCV_WARP_BITS);
+	return (vec)((top + share + (u16)(TCV_WARP_ONE / 2)) >> TCV_WARP_BITS);
 }
 
 static __always_inline void blend_as(const struct tcv_warp_pairs pairs, u8 *out,

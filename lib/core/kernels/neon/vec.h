@@ -6,6 +6,7 @@
 #ifndef TCV_NEON_VEC_H
 #define TCV_NEON_VEC_H
 
+#include "kernels/prefetch.h"
 #include "neon.h"
 
 #define VEC_BYTES VECTOR
@@ -17,6 +18,7 @@
 #define vec_first_quad(value) (value)
 #define vec_load_alone(from) ((vec)tcv_load_alone(from))
 #define vec_after_loads tcv_in_order
+#define vec_prefetch_stream tcv_prefetch_along
 #define vec_keep_base tcv_keep_base
 
 static __always_inline quad quad_load(const void *from)
@@ -161,6 +163,11 @@ static __always_inline vec vec_mul_high(vec a, vec b, u32 width)
 static __always_inline vec vec_mul_q15(vec a, vec b)
 {
 	return (vec)vqrdmulhq_s16((int16x8_t)a, (int16x8_t)b);
+}
+
+static __always_inline vec vec_scale_q15(vec a, vec b)
+{
+	return (vec)vqdmulhq_s16((int16x8_t)a, (int16x8_t)b);
 }
 
 static __always_inline void vec_store_bytes(void *to, vec first, vec second)

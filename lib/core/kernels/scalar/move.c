@@ -106,7 +106,8 @@ void tcv_scalar_copy(u8 *dst, const u8 *src, u32 bytes)
 	memmove(dst, src, bytes);
 }
 
-void tcv_scalar_reverse(u8 *dst, const u8 *src, u32 count, u32 pixel)
+void tcv_scalar_reverse(u8 *dst, const u8 *src, u32 count, u32 pixel,
+			ptrdiff_t ahead)
 {
 	collect(dst, src + (size_t)(count - 1) * pixel, -(ptrdiff_t)pixel,
 		count, pixel);

@@ -193,7 +193,7 @@ static s32 mirror_span(struct cursor *at)
 		plan->kernels->reverse(target_at(at, p,
 						 plan->width - at->x - count,
 						 at->y - at->top),
-				       block_at(at, p), count, plan->pixel);
+				       block_at(at, p), count, plan->pixel, 0);
 	at->x += count;
 	if (at->x == plan->width) {
 		at->x = 0;
