@@ -17,6 +17,9 @@
 /* A context keeps no more working memory than this between jobs. */
 #define MAX_KEPT_SCRATCH (8U << 20)
 
+/* So little comes from the stack, which spares a small job two atomic exchanges. */
+#define STACK_SCRATCH 4096
+
 /* Keeps the threads' working memory on different cache lines. */
 #define SEAT_GAP 128
 
@@ -278,6 +281,19 @@ static void run_tasks(const struct tcvl_job *job, struct tcvl_scratch *scratch,
 	}
 }
 
+static void run_on_stack(const struct tcvl_job *job)
+{
+	union {
+		struct tcvl_scratch scratch;
+		u8 room[sizeof(struct tcvl_scratch) + sizeof(struct seat) +
+			STACK_SCRATCH];
+	} own;
+
+	own.scratch.step = 0;
+	seat_at(&own.scratch, 0)->task = NULL;
+	run_tasks(job, &own.scratch, 1);
+}
+
 int tcvl_user_compute(const struct tcvl_job *job)
 {
 	u32 threads = tcvl_user_threads(job);
@@ -285,6 +301,10 @@ int tcvl_user_compute(const struct tcvl_job *job)
 
 	if (job->kept.scratch) {
 		run_tasks(job, job->kept.scratch, threads);
+		return 0;
+	}
+	if (threads == 1 && job->cost.scratch <= STACK_SCRATCH) {
+		run_on_stack(job);
 		return 0;
 	}
 
