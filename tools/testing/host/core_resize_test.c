@@ -199,6 +199,27 @@ static void every_length_of_a_row_is_exact(void **state)
 	}
 }
 
+/* Flat images are always picked. Tall ones are shuffled, unless sparse or narrow. */
+static void nearest_is_exact_in_tall_images(void **state)
+{
+	static const u8 widths[] = { 23, 24, 25, 26, 61 };
+	static const u8 src_heights[] = { 9, 37, 100 };
+
+	for (u32 channels = 1; channels <= 4; channels++) {
+		for (size_t w = 0; w < ARRAY_SIZE(widths); w++) {
+			for (size_t r = 0; r < ARRAY_SIZE(eighths); r++) {
+				set_resize(channels, 0, 0, 0, 0);
+				set_ratio(widths[w], eighths[r]);
+				op->src.height = tcv_random_of(&trial.random,
+							       src_heights);
+				op->dst.height = 37;
+				op->resize.filter = NEAREST;
+				compare_with_scalar();
+			}
+		}
+	}
+}
+
 static void choose_tensor(void)
 {
 	static const u8 types[] = { DRM_TINYCV_TYPE_U8, DRM_TINYCV_TYPE_S8,
@@ -301,6 +322,7 @@ int main(void)
 		cmocka_unit_test(ties_fall_as_in_doubles),
 		TEST_WITH(every_length_of_a_row_is_exact, LINEAR),
 		TEST_WITH(every_length_of_a_row_is_exact, NEAREST),
+		cmocka_unit_test(nearest_is_exact_in_tall_images),
 		TEST_WITH(every_format_is_exact_round_a_vector, LINEAR),
 		TEST_WITH(every_format_is_exact_round_a_vector, NEAREST),
 		TEST_WITH(wide_images_are_exact_across_strips, LINEAR),
