@@ -2,35 +2,20 @@
 #include "copier.h"
 #include "kernels/prefetch.h"
 
-/* A vector moves many bytes in the time of one element. */
-#define BYTES_PER_WORK 2U
-
 /* The hardware's prefetcher takes over within this many bytes of a row. */
 #define ROW_HEAD 256U
-
-static bool rows_abut(const struct tcv_copier *copier)
-{
-	return copier->from_stride == (ptrdiff_t)copier->bytes &&
-	       copier->to_stride == (ptrdiff_t)copier->bytes;
-}
-
-u64 tcv_copier_work(struct tcv_copier copier)
-{
-	return tcv_work(rows_abut(&copier) ? 2 : 2 * copier.rows,
-			(u64)copier.rows * copier.bytes / BYTES_PER_WORK);
-}
 
 /* It is memmove() because buffers can alias in ways that no check can see. */
 bool tcv_copier_run(struct tcv_copier *copier, s32 *budget)
 {
-	if (copier->rows > 1 && rows_abut(copier)) {
+	if (copier->rows > 1 && tcv_rows_abut(copier)) {
 		copier->bytes *= copier->rows;
 		copier->rows = 1;
 	}
 
 	while (*budget > 0 && copier->rows) {
-		size_t most =
-			(size_t)max_t(u32, *budget, TCV_JUMP) * BYTES_PER_WORK;
+		size_t most = (size_t)max_t(u32, *budget, TCV_JUMP) *
+			      TCV_COPIED_PER_WORK;
 		size_t bytes = min(copier->bytes - copier->done, most);
 
 		if (copier->rows > 1)
@@ -38,7 +23,7 @@ bool tcv_copier_run(struct tcv_copier *copier, s32 *budget)
 					 min_t(size_t, bytes, ROW_HEAD));
 		memmove(copier->to + copier->done, copier->from + copier->done,
 			bytes);
-		*budget -= tcv_work(2, bytes / BYTES_PER_WORK);
+		*budget -= tcv_work(2, bytes / TCV_COPIED_PER_WORK);
 
 		copier->done += bytes;
 		if (copier->done == copier->bytes && --copier->rows) {

@@ -5,6 +5,9 @@
 
 #include "work.h"
 
+/* A vector moves many bytes in the time of one element. */
+#define TCV_COPIED_PER_WORK 2U
+
 /**
  * struct tcv_copier - Rows that are still to be copied
  * @to: The first of them in the destination.
@@ -25,8 +28,18 @@ struct tcv_copier {
 	u32 rows;
 };
 
+static inline bool tcv_rows_abut(const struct tcv_copier *copier)
+{
+	return copier->from_stride == (ptrdiff_t)copier->bytes &&
+	       copier->to_stride == (ptrdiff_t)copier->bytes;
+}
+
 /* Cost of all the rows. The addresses are not used. */
-u64 tcv_copier_work(struct tcv_copier copier);
+static inline u64 tcv_copier_work(struct tcv_copier copier)
+{
+	return tcv_work(tcv_rows_abut(&copier) ? 2 : 2 * copier.rows,
+			(u64)copier.rows * copier.bytes / TCV_COPIED_PER_WORK);
+}
 
 /* Returns true once no row is left. */
 bool tcv_copier_run(struct tcv_copier *copier, s32 *budget);
