@@ -348,7 +348,7 @@ static __always_inline bool sweep_few(const struct tcv_convolve_rows *rows,
 		return false;
 
 	for (size_t next = 0; next < count; next += 2UL * SWEEP) {
-		size_t at = min(next, count - 2UL * SWEEP);
+		size_t at = min_t(size_t, next, count - 2UL * SWEEP);
 
 		IN_TURN(r, taps)
 			tcv_prefetch(few.row[r] + (ahead + at));
