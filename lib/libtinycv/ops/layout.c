@@ -28,8 +28,8 @@ static u64 saturated_sum(u64 a, u64 b)
 }
 
 /* As tcv_region(), with the rows of chroma that two whole fields need. */
-static struct tcv_region room_of(const struct drm_tinycv_image *image,
-				 u32 plane, u32 fields)
+static __always_inline struct tcv_region
+room_of(const struct drm_tinycv_image *image, u32 plane, u32 fields)
 {
 	struct tcv_region region = tcv_region(image, plane);
 
