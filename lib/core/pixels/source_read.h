@@ -40,20 +40,4 @@ static inline bool tcv_yuv_starts_pair(const struct tcv_source *source,
 void tcv_yuv_halve(struct tcv_reader *reader, const struct tcv_span *span,
 		   u8 *const *planes);
 
-/**
- * struct tcv_yuv_blending - What a bilinear sampler adds to a span of taps
- * @weights: The horizontal weights, as in &struct tcv_yuv_taps.
- * @weight: The weight of the row below the span's. With 0 that row is not read.
- * @lines: Buffers for the Y, U and V of both rows, with %TCV_GATHER_SLACK.
- */
-struct tcv_yuv_blending {
-	const u16 *weights;
-	u32 weight;
-	u8 *const *lines[2];
-};
-
-/* Makes a bilinear row from a whole selection that has two taps for each pixel. */
-void tcv_yuv_blend(struct tcv_reader *reader, const struct tcv_span *span,
-		   const struct tcv_yuv_blending *how, u8 *const *planes);
-
 #endif /* TCV_SOURCE_READ_H */
