@@ -107,25 +107,25 @@ static void allow_slopes(struct fit *fit, struct interval left,
 /* Makes the line pass entry @index as well. Returns false if it cannot. */
 static bool take_in(struct fit *fit, s32 index)
 {
-	const struct interval new = interval_at(fit, index);
+	const struct interval added = interval_at(fit, index);
 	s64 low, high;
 
-	if (new.low > new.high || fit->count == MOST_MISSES)
+	if (added.low > added.high || fit->count == MOST_MISSES)
 		return false;
 	for (u32 i = 0; i < fit->count; i++) {
 		const struct interval old = interval_at(fit, fit->missed[i]);
 
-		if (old.w < new.w)
-			allow_slopes(fit, old, new);
-		else if (old.w > new.w)
-			allow_slopes(fit, new, old);
+		if (old.w < added.w)
+			allow_slopes(fit, old, added);
+		else if (old.w > added.w)
+			allow_slopes(fit, added, old);
 	}
 	if (fit->least > fit->most)
 		return false;
 
 	fit->slope = (fit->least + fit->most) / 2;
-	low = new.low - fit->slope *new.w;
-	high = new.high - fit->slope *new.w;
+	low = added.low - fit->slope * added.w;
+	high = added.high - fit->slope * added.w;
 	for (u32 i = 0; i < fit->count; i++) {
 		const struct interval old = interval_at(fit, fit->missed[i]);
 
@@ -145,7 +145,7 @@ static s32 centre_of(const struct fit *fit)
 	const u64 before = first < 0 ? -first : first,
 		  after = last < 0 ? -last : last;
 
-	if ((first < 0) == (last < 0))
+	if ((first ^ last) >= 0)
 		return before <= after ? 0 : ENTRIES - 1;
 	return div64_u64(before * (ENTRIES - 1) + (before + after) / 2,
 			 before + after);

@@ -56,9 +56,9 @@ static __always_inline struct tables tables_of(const struct tcv_block *block,
 static __always_inline __m512i sum_row(const u8 *from,
 				       const struct tables *tables)
 {
-	return weigh(_mm512_permutexvar_epi8(
-			     tables->taps,
-			     _mm512_maskz_loadu_epi8(tables->mask, from)),
+	const __m512i bytes = _mm512_maskz_loadu_epi8(tables->mask, from);
+
+	return weigh(_mm512_permutexvar_epi8(tables->taps, bytes),
 		     tables->weights);
 }
 

@@ -46,9 +46,8 @@ static __always_inline struct converter converter_of(const struct tcv_matrix *m)
 static __always_inline __m512i luma_terms(const struct converter *by,
 					  __m512i bytes, __m512i order)
 {
-	return _mm512_mullo_epi32(
-		_mm512_shuffle_epi8(_mm512_subs_epu8(bytes, by->black), order),
-		by->y);
+	bytes = _mm512_subs_epu8(bytes, by->black);
+	return _mm512_mullo_epi32(_mm512_shuffle_epi8(bytes, order), by->y);
 }
 
 /* A signed sample and 256 times that, if @order puts it at both ends of a lane. */

@@ -36,13 +36,12 @@ void tcv_avx512_map_wide(const u8 *table, const u8 *in, u8 *out, u32 count,
 		const __m512i index = _mm512_cvtepu8_epi16(bytes);
 		const __mmask32 upper =
 			_mm256_test_epi8_mask(bytes, _mm256_set1_epi8(BIT(6)));
+		__m512i low = look_up128(entries, index, upper);
+		__m512i high =
+			look_up128(entries + TABLE_VECTORS / 2, index, upper);
 
-		_mm512_storeu_si512(out + at * sizeof(u16),
-				    _mm512_mask_mov_epi16(
-					    look_up128(entries, index, upper),
-					    _mm256_movepi8_mask(bytes),
-					    look_up128(entries + TABLE_VECTORS /
-									 2,
-						       index, upper)));
+		low = _mm512_mask_mov_epi16(low, _mm256_movepi8_mask(bytes),
+					    high);
+		_mm512_storeu_si512(out + at * sizeof(u16), low);
 	}
 }

@@ -10,8 +10,9 @@ typedef __m512 ramp_vec;
 /* The lanes of @centre are integers. */
 static __always_inline ramp_vec load_centred(const u8 *from, ramp_vec centre)
 {
-	return _mm512_cvtepi32_ps(_mm512_sub_epi32(
-		_mm512_cvtepu8_epi32(tcv_load128(from)), (__m512i)centre));
+	const __m512i values = _mm512_cvtepu8_epi32(tcv_load128(from));
+
+	return _mm512_cvtepi32_ps(_mm512_sub_epi32(values, (__m512i)centre));
 }
 
 tcv_map_ramp_fn RAMP_KERNEL;

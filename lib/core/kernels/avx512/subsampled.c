@@ -29,10 +29,10 @@ static __always_inline __m512i order_of(s32 first, s32 step, s32 ends)
 	const __m512i lanes = _mm512_setr4_epi32(0, step * ends,
 						 2 * step * ends,
 						 3 * step * ends);
+	const u32 others = ~(0xffU * ends);
 
 	return _mm512_add_epi32(lanes,
-				_mm512_set1_epi32(first * ends |
-						  (s32) ~(0xffU * ends)));
+				_mm512_set1_epi32(first * ends | (s32)others));
 }
 
 static __always_inline struct layout layout_of(const u8 *const *row,
@@ -65,13 +65,14 @@ static __always_inline struct layout layout_of(const u8 *const *row,
 static __always_inline __m512i load_step(const u8 *row, size_t at, size_t pitch,
 					 bool last)
 {
+	const __m512i twice = _mm512_setr_epi64(0, 0, 1, 1, 2, 2, 3, 3);
 	const u8 *from = row + at * pitch;
 	__m512i low, high;
 
-	if (pitch == 1)
-		return _mm512_permutexvar_epi64(
-			_mm512_setr_epi64(0, 0, 1, 1, 2, 2, 3, 3),
-			_mm512_castsi256_si512(_mm256_loadu_epi8(from)));
+	if (pitch == 1) {
+		low = _mm512_castsi256_si512(_mm256_loadu_epi8(from));
+		return _mm512_permutexvar_epi64(twice, low);
+	}
 	low = _mm512_loadu_si512(from);
 	if (pitch == 2)
 		return low;

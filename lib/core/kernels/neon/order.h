@@ -19,7 +19,6 @@
 #define NOW(vector)                                         \
 	({                                                  \
 		__auto_type now_ = (vector);                \
-                                                            \
 		if (TCV_NEON_MANY_REGISTERS)                \
 			__asm__ volatile("" : : "w"(now_)); \
 		now_;                                       \

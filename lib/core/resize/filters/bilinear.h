@@ -22,7 +22,7 @@
 /* Two pairs of rows, since an output row may lie between them. */
 #define TCV_HELD_ROWS 4U
 
-_Static_assert(TCV_BATCH_SPILL >= TCV_BLOCK_PLANES * TCV_SPILL_BYTES,
+_Static_assert(TCV_BATCH_SPILL / TCV_BLOCK_PLANES / TCV_SPILL_BYTES > 0,
 	       "a row of each plane must fit");
 
 /**
