@@ -2,6 +2,15 @@
 /* Cuts weights into the digits that a back end multiplies by. */
 #include "dot.h"
 
+static __always_inline void put_bytes(u8 *to, size_t step, s32 weight)
+{
+	const u32 bytes = (weight + 0x8080) ^ 0x8080;
+
+	to[0] = bytes;
+	to[step] = bytes >> 8;
+	to[2 * step] = bytes >> 16;
+}
+
 static __always_inline void put(enum tcv_dot_digits digits, u8 *out, size_t tap,
 				s32 weight)
 {
@@ -9,11 +18,7 @@ static __always_inline void put(enum tcv_dot_digits digits, u8 *out, size_t tap,
 	u8 *to = out + (tap - i) * sizeof(s32);
 
 	if (group == 4) {
-		const u32 bytes = (weight + 0x8080) ^ 0x8080;
-
-		to[i] = bytes;
-		to[4 + i] = bytes >> 8;
-		to[8 + i] = bytes >> 16;
+		put_bytes(to + i, 4, weight);
 		return;
 	}
 	tcv_store16(to + 2 * i, weight);
@@ -60,4 +65,13 @@ u32 tcv_dot_pack(struct tcv_dot_shape shape, const s32 *weights, u32 count,
 	default:
 		return pack(TCV_DOT_QUAD_CENTRED, weights, count, skip, out);
 	}
+}
+
+void tcv_dot_pack_picked(const s32 *weights, u32 count, u32 *entry,
+			 size_t table_stride)
+{
+	for (size_t i = 0; i < count; i++)
+		put_bytes((u8 *)(entry + (1 + i / 4 * 3) * table_stride) +
+				  i % 4,
+			  table_stride * sizeof(u32), weights[i]);
 }

@@ -47,11 +47,13 @@ enum tcv_dot_digits {
  * @digits: One of &enum tcv_dot_digits.
  * @group: The taps in a group. Their weights take four times as many bytes.
  * @rows: The rows of a block: 16, 32 or 64.
+ * @picks: It has dot_pick, and @digits is %TCV_DOT_QUAD.
  */
 struct tcv_dot_shape {
 	u8 digits;
 	u8 group;
 	u8 rows;
+	bool picks;
 };
 
 /* The XOR mask between an unsigned byte and what a ring or a tier holds. */
@@ -190,6 +192,53 @@ struct tcv_dot_columns {
 /* Makes @count elements of each row, rounded half up and saturated. */
 typedef void tcv_dot_h_fn(const struct tcv_dot_columns *job, u32 count);
 
+/* The most bytes of a row that a batch can pick from, and its most groups. */
+#define TCV_DOT_WINDOW 128U
+#define TCV_DOT_PICKED_GROUPS 4U
+
+/**
+ * struct tcv_dot_picks - A horizontal pass that needs no rings
+ * @rows: Where each of %TCV_DOT_TILE source rows starts.
+ * @readable: Bytes in each, at least @window.
+ * @window: The taps with weight of a batch lie within so many bytes of its first
+ *	pixel's: %TCV_DOT_WINDOW or half of it.
+ * @pitch: Bytes between source pixels.
+ * @channels: Elements of an output pixel.
+ * @bytes: Which byte of a source pixel each of them takes.
+ * @table: Rows with an entry for each output pixel, and %TCV_DOT_BATCH more. The
+ *	first holds the offset of its first tap, ascending. Each group then has a
+ *	row for each of its three digits.
+ * @table_stride: Entries between those rows.
+ * @groups: Up to %TCV_DOT_PICKED_GROUPS.
+ * @first: The first element to make, a multiple of %TCV_DOT_BATCH.
+ * @tiers: Where the tiers of the rows start.
+ * @offset: Bytes from there to element 0.
+ * @ahead: What to prefetch. The kernel may advance it.
+ * @pace: Bytes to prefetch for each batch.
+ *
+ * Shuffles pick each element's taps straight from the source, so a group starts
+ * at its first tap. That saves most where outputs have few taps.
+ */
+struct tcv_dot_picks {
+	const u8 *const *rows;
+	u32 readable;
+	u32 window;
+	u32 pitch;
+	u32 channels;
+	u8 bytes[4];
+	const u32 *table;
+	size_t table_stride;
+	u32 groups;
+	u32 first;
+	u8 *const *tiers;
+	size_t offset;
+	struct tcv_dot_ahead *ahead;
+	size_t pace;
+};
+
+/* Makes @count elements of each row, a multiple of %TCV_DOT_BATCH. */
+typedef void tcv_dot_pick_fn(const struct tcv_dot_picks *job, u32 count);
+
 /**
  * struct tcv_dot_rows - A part of the vertical pass of one output row
  * @shape: The back end's.
@@ -217,5 +266,9 @@ typedef void tcv_dot_v_fn(const struct tcv_dot_rows *job, u8 *out, u32 count);
  */
 u32 tcv_dot_pack(struct tcv_dot_shape shape, const s32 *weights, u32 count,
 		 u32 skip, u8 *out);
+
+/* Writes the digits of @count weights to an entry of &tcv_dot_picks.table, of zeros. */
+void tcv_dot_pack_picked(const s32 *weights, u32 count, u32 *entry,
+			 size_t table_stride);
 
 #endif /* TCV_KERNELS_DOT_H */

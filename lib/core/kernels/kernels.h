@@ -64,6 +64,7 @@
 	X(dot_load, tcv_dot_load_fn) \
 	X(dot_load_yuv, tcv_dot_load_yuv_fn) \
 	X(dot_h, tcv_dot_h_fn) \
+	X(dot_pick, tcv_dot_pick_fn) \
 	X(dot_v, tcv_dot_v_fn) \
 	X(floats_h, tcv_floats_h_fn) \
 	X(floats_weigh, tcv_floats_weigh_fn) \

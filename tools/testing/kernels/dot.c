@@ -89,12 +89,11 @@ void try_dot_load_yuv(struct trial *t)
 	CALL(t, dot_load_yuv, &job, columns(t));
 }
 
-/* They add up to about one, and overshoot both ways. Returns their groups. */
-static u32 make_weights(struct trial *t, u8 *out)
+/* They add up to about one, and overshoot both ways. */
+static void pick_weights(struct trial *t, s32 *weights, u32 count)
 {
-	const struct tcv_dot_shape shape = t->kernels->dot_shape;
-	const u32 count = pick(t, 1, MOST_TAPS), most = BIT(21) / MOST_TAPS;
-	s32 weights[MOST_TAPS], rest = (1 << TCV_RESAMPLE_BITS) - 20;
+	const u32 most = BIT(21) / MOST_TAPS;
+	s32 rest = (1 << TCV_RESAMPLE_BITS) - 20;
 
 	for (u32 i = 0; i < count; i++) {
 		weights[i] = (s32)pick(t, 0, 2 * most) - (s32)most;
@@ -102,6 +101,16 @@ static u32 make_weights(struct trial *t, u8 *out)
 	}
 	rest += (s32)pick(t, 0, 40);
 	weights[pick_up_to(t, count - 1)] += rest;
+}
+
+/* Returns their groups. */
+static u32 make_weights(struct trial *t, u8 *out)
+{
+	const struct tcv_dot_shape shape = t->kernels->dot_shape;
+	const u32 count = pick(t, 1, MOST_TAPS);
+	s32 weights[MOST_TAPS];
+
+	pick_weights(t, weights, count);
 	return tcv_dot_pack(shape, weights, count, pick(t, 0, shape.group - 1),
 			    out);
 }
@@ -154,6 +163,59 @@ void try_dot_h(struct trial *t)
 	for (u32 r = job.row_count; r < shape.rows; r += shape.group)
 		forget(tiers[r / shape.group] + job.offset,
 		       (size_t)count * shape.group);
+}
+
+/* Outputs are up to a pixel apart, which keeps a batch within the wide window. */
+static const u32 *make_picks(struct trial *t, struct tcv_dot_picks *job,
+			     u32 taps, u32 pixels)
+{
+	const size_t bytes =
+		job->table_stride * (1 + 3 * job->groups) * sizeof(u32);
+	u32 *table = memset(take_aligned(t, bytes, sizeof(u32)), 0, bytes);
+	s32 weights[MOST_TAPS];
+
+	for (u32 n = 0; n < pixels; n++) {
+		const u32 count = pick(t, 1, taps);
+
+		table[n] = (n ? table[n - 1] : 0) + pick(t, 0, 1) * job->pitch;
+		pick_weights(t, weights, count);
+		tcv_dot_pack_picked(weights, count, table + n,
+				    job->table_stride);
+	}
+	job->readable = max(table[pixels - 1] + taps * job->pitch, job->window);
+	return table;
+}
+
+void try_dot_pick(struct trial *t)
+{
+	const u32 count =
+		DIV_ROUND_UP(t->width, 2 * TCV_DOT_BATCH) * TCV_DOT_BATCH;
+	const u32 taps = pick(t, 1, MOST_TAPS);
+	const u8 *rows[TCV_DOT_TILE];
+	struct tcv_dot_ahead ahead = {};
+	u8 *tiers[TCV_DOT_TILE / 4];
+	struct tcv_dot_picks job = { .rows = rows,
+				     .groups = DIV_ROUND_UP(taps, 4),
+				     .tiers = tiers,
+				     .ahead = &ahead };
+	u32 pixels;
+
+	job.pitch = pick(t, 1, TCV_MAX_PLANAR_CHANNELS);
+	job.channels = pick(t, 1, job.pitch);
+	for (u32 c = 0; c < job.channels; c++)
+		job.bytes[c] = pick(t, 0, job.pitch - 1);
+	job.window = TCV_DOT_WINDOW;
+	if ((TCV_DOT_BATCH + taps) * job.pitch <= TCV_DOT_WINDOW / 2)
+		job.window /= 2;
+	job.first = pick(t, 0, 2) * TCV_DOT_BATCH;
+	job.offset = pick_up_to(t, 2) * TCV_ALIGN;
+	pixels = DIV_ROUND_UP(job.first + count, job.channels);
+	job.table_stride = pixels + TCV_DOT_BATCH;
+	job.table = make_picks(t, &job, taps, pixels);
+	take_rows(t, rows, TCV_DOT_TILE, job.readable, 0);
+	take_tiers(t, tiers, ARRAY_SIZE(tiers),
+		   job.offset + 4 * (size_t)(job.first + count));
+	CALL(t, dot_pick, &job, count);
 }
 
 void try_dot_v(struct trial *t)

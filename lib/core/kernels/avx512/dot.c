@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The resampler for bytes with VNNI: four taps by each of three digits. */
-#include "avx512.h"
-
-#define GROUP 4U
-#define DIGITS 3
+/* The resampler for bytes with AVX-512. */
+#include "dot_sums.h"
 
 /* @bytes is 8 or 16. Quad n comes from @rows[n * @step]. */
 static __always_inline vec lanes_load(const u8 *const *rows, size_t step,
@@ -36,37 +33,26 @@ static __always_inline void lanes_zip(vec *out, vec a, vec b)
 	out[1] = (vec)_mm512_unpackhi_epi32((__m512i)a, (__m512i)b);
 }
 
-/* With the intrinsic, GCC copies each sum to and fro. */
-static __always_inline vec_s32 add_dot(vec_s32 sum, vec taps, const u8 *digits)
-{
-	__asm__("vpdpbusd %2, %1, %0"
-		: "+v"(sum)
-		: "v"(taps), "v"(vec_splat(tcv_load32(digits), 4)));
-	return sum;
-}
+#define FEW_GROUPS 3
 
-/*
- * These two give @vectors of sums, each less its low 16 bits. With few groups the
- * taps stay in registers, and each digit's sum starts from the carry of the last.
- */
+/* These two give @vectors of sums, each less its low 16 bits. */
 static __always_inline void sum_few(u8 *const *groups, size_t at,
-				    const u8 *weights, u32 count, u32 vectors,
-				    vec_s32 *sums)
+				    const u8 *weights, size_t count,
+				    u32 vectors, vec_s32 *sums)
 {
-#pragma GCC unroll 4
-	for (size_t i = 0; i < vectors; i++) {
-		vec_s32 sum = {};
+	vec digits[FEW_GROUPS * DIGITS], taps[FEW_GROUPS];
 
 #pragma GCC unroll 9
-		for (size_t n = 0; n < DIGITS * count; n++) {
-			const size_t digit = n / count, g = n % count;
-
-			sum = add_dot(n && !g ? sum >> 8 : sum,
-				      vec_load(groups[g] + at + i * VEC_BYTES),
-				      weights + (g * sizeof(s32) + digit) *
-							GROUP);
-		}
-		sums[i] = sum;
+	for (size_t n = 0; n < count * DIGITS; n++)
+		digits[n] = vec_splat(tcv_load32(weights +
+						 (n + n / DIGITS) * GROUP),
+				      4);
+#pragma GCC unroll 4
+	for (size_t i = 0; i < vectors; i++) {
+#pragma GCC unroll 3
+		for (size_t g = 0; g < count; g++)
+			taps[g] = vec_load(groups[g] + at + i * VEC_BYTES);
+		sums[i] = chained_sum(taps, digits, count);
 	}
 }
 
@@ -99,15 +85,6 @@ static __always_inline void sum_many(u8 *const *groups, size_t at,
 		sums[i] = of[i][2] + ((of[i][1] + (of[i][0] >> 8)) >> 8);
 }
 
-static __always_inline __m512i rounded(const vec_s32 *sums)
-{
-	const __m512i scale = _mm512_set1_epi16(BIT(31 - TCV_RESAMPLE_BITS));
-
-	return _mm512_mulhrs_epi16(_mm512_packs_epi32((__m512i)sums[0],
-						      (__m512i)sums[1]),
-				   scale);
-}
-
 /* The results of two or four @vectors. Lane i of quad q is from quad q of vector i. */
 static __always_inline vec results(u8 *const *groups, size_t at,
 				   const u8 *weights, u32 count, u32 vectors)
@@ -116,7 +93,7 @@ static __always_inline vec results(u8 *const *groups, size_t at,
 
 	if (count == 2)
 		sum_few(groups, at, weights, 2, vectors, sums);
-	else if (count > 3)
+	else if (count > FEW_GROUPS)
 		sum_many(groups, at, weights, count, vectors, sums);
 	else if (count == 3)
 		sum_few(groups, at, weights, 3, vectors, sums);

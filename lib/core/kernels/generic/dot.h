@@ -4,6 +4,7 @@
  *
  * - load_rows(), which puts QUADS * SIDE rows into the rings;
  * - make_batch(), which makes a batch of the horizontal pass and prefetches;
+ * - FEW_GROUPS, up to which weigh() gains by a constant number of groups;
  * - weigh(), which makes a vector of results. It takes a list of groups, the bytes
  *   from each to the GROUP vectors of its taps, their weights and their number.
  */
@@ -48,20 +49,45 @@ static __always_inline vec row_part(const struct tcv_dot_rows *job, size_t x)
 		     job->groups);
 }
 
-void TCV_KERNEL(dot_v)(const struct tcv_dot_rows *shared, u8 *out, u32 count)
+static __always_inline void make_row(const struct tcv_dot_rows job, u8 *out,
+				     size_t count)
 {
-	const struct tcv_dot_rows job = *shared;
 	const vec flip = vec_splat(job.flip, 1);
 
-	if (count < VEC_BYTES) {
-		const vec all = row_part(&job, 0) ^ flip;
-
-		memcpy(out, &all, count);
-		return;
-	}
 	for (size_t next = 0; next < count; next += VEC_BYTES) {
-		size_t at = min_t(size_t, next, count - VEC_BYTES);
+		size_t at = min(next, count - VEC_BYTES);
 
 		vec_store(out + at, row_part(&job, at) ^ flip);
+	}
+}
+
+/* With copies that the stores cannot alias, all stays in registers. */
+static __always_inline void make_row_of(struct tcv_dot_rows job, u32 groups,
+					u8 *out, size_t count)
+{
+	u8 weights[3 * GROUP * sizeof(s32)], *tiers[3];
+
+	__builtin_memcpy(weights, job.weights, groups * sizeof(weights) / 3);
+	__builtin_memcpy(tiers, job.tiers, groups * sizeof(*tiers));
+	job.weights = weights;
+	job.tiers = tiers;
+	job.groups = groups;
+	make_row(job, out, count);
+}
+
+void TCV_KERNEL(dot_v)(const struct tcv_dot_rows *job, u8 *out, u32 count)
+{
+	if (count < VEC_BYTES) {
+		const vec all = row_part(job, 0) ^ vec_splat(job->flip, 1);
+
+		memcpy(out, &all, count);
+	} else if (!FEW_GROUPS || job->groups > FEW_GROUPS) {
+		make_row(*job, out, count);
+	} else if (job->groups == 1) {
+		make_row_of(*job, 1, out, count);
+	} else if (job->groups == 2) {
+		make_row_of(*job, 2, out, count);
+	} else {
+		make_row_of(*job, 3, out, count);
 	}
 }

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /* The load_rows() and make_batch() of dot.h, a quad of each row at a time. */
 
+#define FEW_GROUPS 0
+
 static __always_inline void load_rows(const struct tcv_dot_pixels *job,
 				      size_t top, size_t count, u32 channels,
 				      bool flips)

@@ -121,6 +121,34 @@ void tcv_scalar_dot_h(const struct tcv_dot_columns *job, u32 count)
 			make_column(job, x, top);
 }
 
+static s32 picked_sum(const struct tcv_dot_picks *job, const u8 *row, size_t x)
+{
+	const u32 *entry = job->table + x / job->channels;
+	size_t at = entry[0] + job->bytes[x % job->channels];
+	s32 sum = 0;
+
+	for (size_t i = 0; i < 4 * (size_t)job->groups; i++, at += job->pitch) {
+		s32 weight = 0;
+
+		for (size_t digit = 3; digit; digit--)
+			weight = 256 * weight + (s8)(entry[(i / 4 * 3 + digit) *
+							   job->table_stride] >>
+						     i % 4 * 8);
+		sum += weight ? weight * row[at] : 0;
+	}
+	return sum;
+}
+
+void tcv_scalar_dot_pick(const struct tcv_dot_picks *job, u32 count)
+{
+	const struct tcv_dot_shape shape = { .digits = TCV_DOT_QUAD };
+
+	for (size_t r = 0; r < TCV_DOT_TILE; r++)
+		for (size_t x = job->first; x < job->first + count; x++)
+			job->tiers[r / 4][job->offset + 4 * x + r % 4] =
+				result(shape, picked_sum(job, job->rows[r], x));
+}
+
 void tcv_scalar_dot_v(const struct tcv_dot_rows *job, u8 *out, u32 count)
 {
 	const size_t group = job->shape.group, lanes = min(count, LANES);

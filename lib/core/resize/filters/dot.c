@@ -9,6 +9,7 @@
 enum phase {
 	PHASE_PREPARE,
 	PHASE_HORIZONTAL,
+	PHASE_PICK,
 	PHASE_VERTICAL,
 };
 
@@ -161,7 +162,7 @@ static s32 step_prepare(struct cursor *cursor)
 			return work;
 	}
 	tcv_dot_feeder_start(&cursor->feeder, top);
-	cursor->phase = PHASE_HORIZONTAL;
+	cursor->phase = plan->picks.groups ? PHASE_PICK : PHASE_HORIZONTAL;
 	return TCV_JUMP;
 }
 
@@ -180,6 +181,15 @@ static u32 ready_elements(const struct cursor *cursor, u32 most)
 			break;
 	}
 	return count;
+}
+
+static void advance_block(struct cursor *cursor, u32 elements)
+{
+	cursor->x += elements;
+	if (cursor->x == cursor->plan->elements) {
+		cursor->high += block_tiers(cursor->plan);
+		choose_phase(cursor);
+	}
 }
 
 static s32 step_horizontal(struct cursor *cursor)
@@ -211,11 +221,30 @@ static s32 step_horizontal(struct cursor *cursor)
 		plan->pass->kernels->dot_h(&job, count);
 		job.offset += plan->plane_bytes;
 	}
-	cursor->x += count;
-	if (cursor->x == plan->elements) {
-		cursor->high += block_tiers(plan);
-		choose_phase(cursor);
+	advance_block(cursor, count);
+	return tcv_work(1, (u64)count * each);
+}
+
+static s32 step_pick(struct cursor *cursor)
+{
+	const struct tcv_dot_plan *plan = cursor->plan;
+	const u32 each = plan->planes * TCV_DOT_TILE * (sum_work(&plan->x) + 1);
+	const u32 count = min(plan->elements - cursor->x,
+			      ALIGN(TCV_PIECE / each, TCV_DOT_BATCH));
+	struct tcv_dot_feeder *feeder = &cursor->feeder;
+	struct tcv_dot_picks job = plan->picks;
+
+	job.first = cursor->x;
+	job.tiers = cursor->tiers + cursor->high % plan->tiers;
+	job.pace = feeder->pace;
+	for (u32 p = 0; p < plan->planes; p++) {
+		job.rows = feeder->rows[plan->streams > 1 ? p : 0];
+		job.bytes[0] = plan->streams > 1 ? 0 : plan->ring_of[p];
+		job.ahead = tcv_dot_feeder_ahead(feeder);
+		plan->pass->kernels->dot_pick(&job, count);
+		job.offset += plan->plane_bytes;
 	}
+	advance_block(cursor, count);
 	return tcv_work(1, (u64)count * each);
 }
 
@@ -266,6 +295,9 @@ static bool dot_run(void *state, s32 *budget)
 			break;
 		case PHASE_HORIZONTAL:
 			*budget -= step_horizontal(cursor);
+			break;
+		case PHASE_PICK:
+			*budget -= step_pick(cursor);
 			break;
 		case PHASE_VERTICAL:
 			*budget -= step_vertical(cursor);

@@ -121,6 +121,7 @@ void tcv_dot_feeder_start(struct tcv_dot_feeder *feeder, s32 top)
 	     i++)
 		find_rows(feeder, i);
 	feeder->aimed = 0;
+	aim(feeder);
 }
 
 struct tcv_dot_ahead *tcv_dot_feeder_ahead(struct tcv_dot_feeder *feeder)

@@ -77,9 +77,8 @@ static enum tcv_dot_feed choose_feed(struct tcv_dot_plan *plan)
 					 feed_neighbours(plan)))) {
 		const u32 steps = source->crop.width - plan->left - 1;
 
-		plan->in_place =
-			whole_tiles(steps * plan->pitch + plan->last_pixel,
-				    plan->pitch);
+		plan->readable = steps * plan->pitch + plan->last_pixel;
+		plan->in_place = whole_tiles(plan->readable, plan->pitch);
 		return TCV_DOT_FEED_BYTES;
 	}
 	if (!source->packing || source->padded || frame->uncached)
@@ -101,6 +100,7 @@ static void describe_feed(struct tcv_dot_plan *plan, u64 *arena)
 	/* An orienter's blocks start at row 0. */
 	plan->top = tcv_source_is_oriented(source) ? 0 : plan->y.first;
 	plan->left = plan->x.first;
+	plan->readable = 0;
 	plan->in_place = 0;
 	plan->streams = source->planes;
 	plan->pitch = source->pixel;
@@ -146,47 +146,94 @@ u64 tcv_dot_tier_room(const struct tcv_dot_plan *plan)
 		TCV_ALIGN);
 }
 
-static u8 *alloc_weights(const struct tcv_resample_axis *axis, u64 *arena)
+static u64 weight_bytes(const struct tcv_resample_axis *axis)
 {
-	return tcv_alloc(arena, (u64)axis->count * sizeof(s32) *
-					(axis->taps + 2 * TCV_DOT_MAX_GROUP));
+	return (u64)axis->count * sizeof(s32) *
+	       (axis->taps + 2 * TCV_DOT_MAX_GROUP);
+}
+
+static size_t table_entries(const struct tcv_dot_picks *picks)
+{
+	return picks->table_stride * (1 + 3 * picks->groups);
+}
+
+/* Sets &tcv_dot_plan.picks if a back end could pick, and else leaves it no groups. */
+static void describe_picks(struct tcv_dot_plan *plan)
+{
+	const struct tcv_resample_axis *x = &plan->x;
+	const u32 pixels = DIV_ROUND_UP(TCV_DOT_BATCH, plan->pixel);
+	const u32 span =
+		(DIV_ROUND_UP((pixels - 1) * x->src, x->dst) + x->taps) *
+		plan->pitch;
+	struct tcv_dot_picks *picks = &plan->picks;
+
+	*picks = (struct tcv_dot_picks){
+		.readable = plan->readable,
+		.window = TCV_DOT_WINDOW / (span > TCV_DOT_WINDOW / 2 ? 1 : 2),
+		.pitch = plan->pitch,
+		.channels = plan->pixel,
+		.table_stride = x->count + 2 * TCV_DOT_BATCH,
+	};
+	memcpy(picks->bytes, plan->ring_of, sizeof(picks->bytes));
+	if (plan->feed == TCV_DOT_FEED_BYTES && span <= picks->window &&
+	    plan->readable >= picks->window &&
+	    x->taps <= 4 * TCV_DOT_PICKED_GROUPS &&
+	    (plan->streams == 1 || plan->pixel == 1))
+		picks->groups = DIV_ROUND_UP(x->taps, 4);
+}
+
+static void describe_shape(struct tcv_dot_plan *plan)
+{
+	struct tcv_dot_shape *shape = &plan->shape;
+	u32 panels = 1;
+
+	*shape = plan->pass->kernels->dot_shape;
+	plan->flip = tcv_small_int_sign(plan->pass->geom.type) ^
+		     tcv_dot_centre(*shape);
+	if (!shape->picks || plan->flip)
+		plan->picks.groups = 0;
+	if (plan->picks.groups)
+		shape->rows = TCV_DOT_TILE;
+	else
+		panels =
+			DIV_ROUND_UP(plan->columns * shape->rows, PANEL_PIXELS);
+
+	plan->ring_columns = ring_columns(plan, shape->rows);
+	plan->ring_stride = ring_stride(plan, shape->rows);
+	plan->panel = DIV_ROUND_UP(plan->columns, panels);
+	plan->panel_batches = DIV_ROUND_UP(plan->planes * plan->elements,
+					   panels * TCV_DOT_BATCH);
+	plan->plane_bytes =
+		ALIGN(plan->elements, TCV_DOT_MAX_ROWS) * shape->group;
+	plan->tiers =
+		DIV_ROUND_UP(plan->y.taps - 1 + shape->rows, shape->group);
 }
 
 void tcv_dot_describe(struct tcv_dot_plan *plan, const struct tcv_pass *pass,
 		      u64 *arena)
 {
-	const struct tcv_dot_shape shape = pass->kernels->dot_shape;
 	const struct tcv_geometry *geom = &pass->geom;
-	u32 panels;
+	u64 x_bytes;
 
 	tcv_alloc(arena, sizeof(*plan));
 	plan->pass = pass;
-	plan->shape = shape;
-	plan->flip = tcv_small_int_sign(geom->type) ^ tcv_dot_centre(shape);
 	plan->x = tcv_resample_axis_of(geom, pass->filter, false);
 	plan->y = tcv_resample_axis_of(geom, pass->filter, true);
 	tcv_resample_describe_axis(&plan->x, arena);
 	tcv_resample_describe_axis(&plan->y, arena);
-	describe_feed(plan, arena);
-	plan->ring_columns = ring_columns(plan, shape.rows);
-	plan->ring_stride = ring_stride(plan, shape.rows);
-
 	plan->planes = pass->sink.in_planes;
 	plan->pixel = geom->channels / plan->planes;
 	plan->elements = ALIGN(geom->width * plan->pixel, TCV_DOT_BATCH);
-	plan->plane_bytes =
-		ALIGN(plan->elements, TCV_DOT_MAX_ROWS) * shape.group;
-	plan->tiers = DIV_ROUND_UP(plan->y.taps - 1 + shape.rows, shape.group);
+	describe_feed(plan, arena);
+	describe_picks(plan);
 
-	panels = DIV_ROUND_UP(plan->columns * shape.rows, PANEL_PIXELS);
-	plan->panel = DIV_ROUND_UP(plan->columns, panels);
-	plan->panel_batches = DIV_ROUND_UP(plan->planes * plan->elements,
-					   panels * TCV_DOT_BATCH);
-
+	x_bytes = max_t(u64, weight_bytes(&plan->x),
+			table_entries(&plan->picks) * sizeof(u32));
 	plan->x_dots = tcv_alloc(arena, plan->elements * sizeof(*plan->x_dots));
 	plan->y_dots = tcv_alloc(arena, geom->height * sizeof(*plan->y_dots));
-	plan->x_weights = alloc_weights(&plan->x, arena);
-	plan->y_weights = alloc_weights(&plan->y, arena);
+	plan->x_weights = tcv_alloc(arena, x_bytes);
+	plan->y_weights = tcv_alloc(arena, weight_bytes(&plan->y));
+	describe_shape(plan);
 }
 
 /* Packs the weights of each output, and describes it in every @step-th of @dots. */
@@ -210,15 +257,31 @@ static void pack_axis(struct tcv_dot_shape shape,
 	}
 }
 
-void tcv_dot_weigh(struct tcv_dot_plan *plan)
+static void plan_picks(struct tcv_dot_plan *plan)
+{
+	const struct tcv_resample_axis *x = &plan->x;
+	const size_t stride = plan->picks.table_stride;
+	u32 *table = (u32 *)plan->x_weights;
+
+	plan->picks.table = table;
+	memset(table, 0, table_entries(&plan->picks) * sizeof(*table));
+	tcv_resample_weigh_axis(x, false);
+	for (u32 n = 0; n < x->count; n++) {
+		table[n] = (x->reach[n].first - plan->left) * plan->pitch;
+		tcv_dot_pack_picked(tcv_resample_weights(x, n),
+				    x->reach[n].count, table + n, stride);
+	}
+	for (size_t n = x->count; n < stride; n++)
+		table[n] = table[n - 1];
+}
+
+static void plan_rings(struct tcv_dot_plan *plan)
 {
 	const size_t pixel = plan->pixel, count = plan->x.count * pixel;
 	struct tcv_dot *dots = plan->x_dots;
 
 	pack_axis(plan->shape, &plan->x, plan->left, dots, pixel,
 		  plan->x_weights);
-	pack_axis(plan->shape, &plan->y, plan->top, plan->y_dots, 1,
-		  plan->y_weights);
 	for (u32 c = 0; pixel > 1 && c < pixel; c++) {
 		const u32 ring = plan->ring_of[c] * plan->ring_stride;
 
@@ -234,4 +297,14 @@ void tcv_dot_weigh(struct tcv_dot_plan *plan)
 		tcv_source_select_run(&plan->pass->source, &plan->selection,
 				      plan->left + plan->in_place,
 				      plan->columns - plan->in_place);
+}
+
+void tcv_dot_weigh(struct tcv_dot_plan *plan)
+{
+	if (plan->picks.groups)
+		plan_picks(plan);
+	else
+		plan_rings(plan);
+	pack_axis(plan->shape, &plan->y, plan->top, plan->y_dots, 1,
+		  plan->y_weights);
 }

@@ -30,6 +30,7 @@ enum tcv_dot_feed {
  *	even in the frame, and so may be -1.
  * @top: The row of the crop at which the first tier starts. It may be -1 too.
  * @columns: Columns from @left up to the last one that has weight.
+ * @readable: Bytes of a row from @left on, if the feed is %TCV_DOT_FEED_BYTES.
  * @in_place: The first so many of them are loaded where they lie, and the rest
  *	are staged.
  * @streams: Planes that are loaded one after the other, each into @pitch rings.
@@ -46,6 +47,8 @@ enum tcv_dot_feed {
  * @plane_bytes: Bytes of a plane in a tier.
  * @tiers: Tiers that a cursor holds. Tier n lies in slot n modulo @tiers.
  * @flip: The XOR mask between the image's bytes and those of rings and tiers.
+ * @picks: How the horizontal pass picks its taps, if it has groups. It then takes
+ *	blocks of one tile of rows, and its table takes the place of @x_weights.
  * @selection: The @columns, unless the feed is %TCV_DOT_FEED_BYTES.
  */
 struct tcv_dot_plan {
@@ -62,6 +65,7 @@ struct tcv_dot_plan {
 	s32 left;
 	s32 top;
 	u32 columns;
+	u32 readable;
 	u32 in_place;
 	u32 streams;
 	u32 pitch;
@@ -78,6 +82,7 @@ struct tcv_dot_plan {
 	u32 plane_bytes;
 	u32 tiers;
 	u8 flip;
+	struct tcv_dot_picks picks;
 	struct tcv_selection selection;
 };
 
