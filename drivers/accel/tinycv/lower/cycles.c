@@ -252,9 +252,8 @@ static u64 resampled_cycles(const struct tinycv_shape *shape,
 	return cycles * strips + r.pace.cold;
 }
 
-/* Out of line, so that its shape is not on the stack beside a caller's task. */
-static __attribute__((__noinline__)) u32
-window_limit(const struct tinycv_logic *logic, const struct tcv_task *task)
+static noinline_for_stack u32 window_limit(const struct tinycv_logic *logic,
+					   const struct tcv_task *task)
 {
 	struct tinycv_shape shape;
 	const struct tinycv_area *area = &shape.areas[TINYCV_PICTURE_AREA];
@@ -395,9 +394,9 @@ static u64 filled_cycles(const struct tinycv_shape *shape,
 	       (columns + tiles * tile + (u64)rect->height * (pace.write + 1));
 }
 
-static u64 area_cycles(const struct tinycv_shape *shape,
-		       const struct drm_tinycv_op *op,
-		       const struct tinycv_area *area)
+static noinline_for_stack u64 area_cycles(const struct tinycv_shape *shape,
+					  const struct drm_tinycv_op *op,
+					  const struct tinycv_area *area)
 {
 	if (tinycv_area_is_empty(area))
 		return 0;

@@ -271,9 +271,8 @@ static void shape_resampling(struct tinycv_shape *shape, struct tcv_canvas *job)
 	shape->max_columns = resampled_columns(shape);
 }
 
-/* Out of line, so that its canvas is not on the stack beside a caller's shape. */
-static __attribute__((__noinline__)) void
-shape_scaling(struct tinycv_shape *shape, const struct tcv_task *task)
+static noinline_for_stack void shape_scaling(struct tinycv_shape *shape,
+					     const struct tcv_task *task)
 {
 	struct tcv_canvas job;
 	struct tcv_stage_job *s = &job.picture;

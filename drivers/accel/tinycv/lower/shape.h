@@ -7,6 +7,10 @@
 #include "support.h"
 #include "weights.h"
 
+#ifndef __KERNEL__
+#define noinline_for_stack __attribute__((__noinline__))
+#endif
+
 /* Four sides of a border or of a picture, the picture, and the ends of patches. */
 #define TINYCV_MAX_AREAS (TCV_BORDER_SIDES + 2)
 #define TINYCV_PICTURE_AREA TCV_BORDER_SIDES
@@ -98,7 +102,10 @@ struct tinycv_shape {
 	s32 zero_point;
 };
 
-/* @task must have passed tinycv_logic_check(). Its table must outlive @shape. */
+/*
+ * @task must have passed tinycv_logic_check(). Its table must outlive @shape. A shape
+ * takes most of a kernel's stack frame, so keep other large objects out of its own.
+ */
 void tinycv_shape_init(struct tinycv_shape *shape,
 		       const struct tinycv_logic *logic,
 		       const struct tcv_task *task);
