@@ -169,13 +169,16 @@ static void check_reduced(const struct tinycv_recipe *recipe)
 	struct tinycv_image picture = { .width = 803,
 					.height = 610,
 					.channels = 3 };
-	struct tinycv_recipe *reduced;
+	struct tinycv_recipe *asking, *reduced = NULL;
 	struct tinycv_image full, fast;
-	uint32_t divisor;
+	uint32_t divisor = 1;
 
-	if (tinycv_recipe_reduce(recipe, &picture, TINYCV_ORIENT_FLIP_H,
-				 &divisor, &reduced) ||
-	    !reduced)
+	require(!tinycv_recipe_copy(recipe, &asking));
+	if (!tinycv_recipe_set(asking, "fast-decode", "true"))
+		tinycv_recipe_reduce(asking, &picture, TINYCV_ORIENT_FLIP_H,
+				     &divisor, &reduced);
+	tinycv_recipe_destroy(asking);
+	if (!reduced)
 		return;
 
 	require(!tinycv_recipe_output(recipe, &picture, &full));
