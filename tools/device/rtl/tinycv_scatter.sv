@@ -120,7 +120,8 @@ module tinycv_scatter #(
   assign walk_valid_o = state_q == AskBlock || state_q == AskGroup;
   assign walk_o = state_q == AskGroup ?
       {64'({block_frame_q, at_q[BlockAt-1:SlotAt], (BeatBits + 4)'(0)}), 4'd15} :
-      {64'({directory_q[AddrWidth-1:PageAt], entry_index_q[PageAt-1:BeatBits], BeatBits'(0)}), 4'd0};
+      {64'({directory_q[AddrWidth-1:PageAt], entry_index_q[PageAt-1:BeatBits], BeatBits'(0)}),
+       4'd0};
 
   for (genvar e = 0; e < BeatEntries; e++) begin : gen_arriving
     assign arriving[e*CachedBits+:CachedBits] = {

@@ -144,12 +144,14 @@ module tinycv_axi_rules #(
       reads_are_sound : assert (!ar_valid || is_sound(ar.address[11:0], ar.length));
       writes_are_sound : assert (!aw_valid || is_sound(aw.address[11:0], aw.length));
       data_has_an_address : assert (!w_valid || delivered_q != offered_q);
-      wlast_ends_its_burst : assert (!w_valid || w_last == (w_beat_q == write_lengths[delivered_q]));
+      wlast_ends_its_burst :
+      assert (!w_valid || w_last == (w_beat_q == write_lengths[delivered_q]));
       data_waits_for_nothing : assert (w_owed_q < AnswerCycles);
       a_burst_has_no_gaps : assert (w_valid || w_beat_q == 0);
 
       given_data_was_asked_for : assert (!r_valid || asked_q != received_q);
-      given_rlast_ends_its_burst : assert (!r_valid || r_last == (r_beat_q == read_lengths[received_q]));
+      given_rlast_ends_its_burst :
+      assert (!r_valid || r_last == (r_beat_q == read_lengths[received_q]));
       given_response_was_earned :
       assert (!b_valid || answered_q != addressed_q && answered_q != delivered_q);
 

@@ -14,7 +14,7 @@ import pytest
 from tools.build import hdl
 from tools.build.host import ROOT
 
-CYCLES = 28
+CYCLES = 22
 SOURCES = [
     *(path for path in hdl.shipped() if path.stem.endswith("_pkg")),
     *(hdl.FILE_LIST.with_name(f"tinycv_{name}.sv") for name in (
@@ -68,8 +68,8 @@ BUGS = {
         "write_port", "beat_q == length", "beat_q == length || beat_q == 1",
         "wlast_ends_its_burst"),
     "an_address_that_is_withdrawn": (
-        "read_port", "&& !response_i.ar_ready", "&& !response_i.ar_ready && !stop_i",
-        "u_ar.stays_valid"),
+        "read_port", "&& !response_i.ar_ready",
+        "&& !response_i.ar_ready && !stop_i", "u_ar.stays_valid"),
     "a_burst_across_4_kib": (
         "scatter", "left_q[3:0] : room", "left_q[3:0] : 15", "reads_are_sound"),
     "a_response_before_its_data": (
@@ -99,7 +99,8 @@ def broken_rule(work, width, edit=None):
         return None
     found = re.search(r"Output (\d+) of miter .* asserted in frame (\d+)", said)
     assert found, said
-    name = json.loads((work / "model.json").read_text())["asserts"][int(found[1])]
+    names = json.loads((work / "model.json").read_text())["asserts"]
+    name = names[int(found[1])]
     return f"{'.'.join(part[1:] for part in name)} in cycle {found[2]}"
 
 

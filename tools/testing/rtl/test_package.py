@@ -86,8 +86,8 @@ def test_the_wrapper_has_the_parameters_of_the_core():
 
 def test_each_port_is_in_its_interface():
     found = {name: info for info, *_, name in re.findall(
-        r'X_INTERFACE_INFO = "xilinx.com:(.*)" \*\)\s+(?:\(\*.*\*\)\s+)?' + PORT,
-        WRAPPER)}
+        r'X_INTERFACE_INFO = "xilinx.com:(.*)" \*\)\s+(?:\(\*.*\*\)\s+)?' +
+        PORT, WRAPPER)}
     assert found == {
         **{name: f"interface:aximm:1.0 {name[:5]} {name[6:].upper()}"
            for *_, name in ports(CORE)},
@@ -99,7 +99,7 @@ def test_each_port_is_in_its_interface():
 
 @pytest.fixture(scope="module")
 def replay(tmp_path_factory):
-    """Icarus misreads the core's structs, so it gets what Yosys makes of them."""
+    """Icarus misreads the core's structs, so it gets Yosys's netlist."""
     work = tmp_path_factory.mktemp("replay")
     core = hdl.elaborate(work)
     core.write_text(re.sub(
@@ -173,8 +173,9 @@ def test_the_design_connects_all_of_the_core(commands):
             for call in calls(commands, name) for end in call]
     cells = {call[-1] for call in calls(commands, "create_bd_cell")}
     assert {end.split("/")[0] for end in ends if "/" in end} == cells
-    assert sorted(end[6:] for end in ends if end.startswith("accel/")) == sorted(
-        set(re.findall(r'X_INTERFACE_INFO = "\S+ (\w+)', WRAPPER)))
+    interfaces = set(re.findall(r'X_INTERFACE_INFO = "\S+ (\w+)', WRAPPER))
+    assert sorted(end for end in ends if end.startswith("accel/")) == sorted(
+        f"accel/{name}" for name in interfaces)
 
 
 @pytest.mark.parametrize("name, value, complaint", [

@@ -77,7 +77,8 @@ module tinycv_replay;
   endtask
 
   task automatic check_outputs;
-    check("the handshakes", {irq, s_awready, s_wready, s_bvalid, s_arready, s_rvalid, bready, rready},
+    check("a handshake",
+          {irq, s_awready, s_wready, s_bvalid, s_arready, s_rvalid, bready, rready},
           want_handshakes);
     check("a valid", {arvalid, awvalid, wvalid}, {want_arvalid, want_awvalid, want_wvalid});
     if (s_rvalid) check("a register", s_rdata, want_s_rdata);

@@ -11,8 +11,8 @@ maintainers:
 
 description:
   A bus master that resizes, pools, pads and letterboxes images. It takes
-  commands from a ring in memory, and offers version 2 of the tinycv hardware
-  interface.
+  commands from a ring in memory, and offers version 2 or later of the tinycv
+  hardware interface. A register gives the version.
 
 properties:
   compatible:
