@@ -70,8 +70,13 @@ u32 tcv_dot_pack(struct tcv_dot_shape shape, const s32 *weights, u32 count,
 void tcv_dot_pack_picked(const s32 *weights, u32 count, u32 *entry,
 			 size_t table_stride)
 {
+	const size_t step = table_stride * sizeof(u32);
+	u8 *to = (u8 *)entry + step;
+
+	for (; count >= 4; count -= 4, weights += 4, to += 3 * step)
+#pragma GCC unroll 4
+		for (size_t i = 0; i < 4; i++)
+			put_bytes(to + i, step, weights[i]);
 	for (size_t i = 0; i < count; i++)
-		put_bytes((u8 *)(entry + (1 + i / 4 * 3) * table_stride) +
-				  i % 4,
-			  table_stride * sizeof(u32), weights[i]);
+		put_bytes(to + i, step, weights[i]);
 }

@@ -194,7 +194,7 @@ typedef void tcv_dot_h_fn(const struct tcv_dot_columns *job, u32 count);
 
 /* The most bytes of a row that a batch can pick from, and its most groups. */
 #define TCV_DOT_WINDOW 128U
-#define TCV_DOT_PICKED_GROUPS 4U
+#define TCV_DOT_PICKED_GROUPS 6U
 
 /**
  * struct tcv_dot_picks - A horizontal pass that needs no rings

@@ -2,7 +2,7 @@
 /* Trials of the kernels of the resampler for bytes. */
 #include "trial.h"
 
-#define MOST_TAPS 13U
+#define MOST_TAPS (4 * TCV_DOT_PICKED_GROUPS)
 #define WEIGHT_ROOM ((MOST_TAPS + 2 * TCV_DOT_MAX_GROUP) / 4 * 4 * sizeof(s32))
 #define RING_COLUMNS 32U
 #define RINGS 2U
@@ -200,7 +200,8 @@ void try_dot_pick(struct trial *t)
 				     .ahead = &ahead };
 	u32 pixels;
 
-	job.pitch = pick(t, 1, TCV_MAX_PLANAR_CHANNELS);
+	job.pitch =
+		pick(t, 1, min(TCV_DOT_WINDOW / (TCV_DOT_BATCH + taps), 4U));
 	job.channels = pick(t, 1, job.pitch);
 	for (u32 c = 0; c < job.channels; c++)
 		job.bytes[c] = pick(t, 0, job.pitch - 1);

@@ -40,11 +40,11 @@ static __always_inline struct batch batch_at(const struct tcv_dot_picks *job,
 	firsts = (vec)
 		_mm512_shuffle_epi8((__m512i)firsts,
 				    _mm512_broadcast_i32x4((__m128i)repeating));
-#pragma GCC unroll 4
+#pragma GCC unroll 6
 	for (u32 g = 0; g < groups; g++)
 		batch.orders[g] =
 			firsts + job->pitch * (0x03020100 + g * 0x04040404);
-#pragma GCC unroll 12
+#pragma GCC unroll 18
 	for (size_t n = 0; n < groups * DIGITS; n++)
 		batch.digits[n] =
 			spread(entries + (n + 1) * job->table_stride, pixels);
@@ -59,7 +59,7 @@ static __always_inline vec_s32 row_sums(const struct batch *batch,
 	const __m512i high = wide ? (__m512i)vec_load(window + VEC_BYTES) : low;
 	vec taps[MOST_GROUPS];
 
-#pragma GCC unroll 4
+#pragma GCC unroll 6
 	for (size_t g = 0; g < groups; g++) {
 		const __m512i order = (__m512i)batch->orders[g];
 
@@ -122,8 +122,12 @@ static __always_inline void pick_groups(const struct tcv_dot_picks *job,
 		pick(job, lanes, count, 2, wide);
 	else if (job->groups == 3)
 		pick(job, lanes, count, 3, wide);
-	else
+	else if (job->groups == 4)
 		pick(job, lanes, count, 4, wide);
+	else if (job->groups == 5)
+		pick(job, lanes, count, 5, wide);
+	else
+		pick(job, lanes, count, 6, wide);
 }
 
 void tcv_avx512_dot_pick(const struct tcv_dot_picks *job, u32 count)

@@ -24,7 +24,7 @@ static __always_inline vec_s32 chained_sum(const vec *taps, const vec *digits,
 {
 	vec_s32 sum = {};
 
-#pragma GCC unroll 12
+#pragma GCC unroll 18
 	for (size_t n = 0; n < DIGITS * count; n++) {
 		const size_t digit = n / count, g = n % count;
 

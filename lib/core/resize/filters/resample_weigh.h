@@ -75,42 +75,56 @@ static inline s32 tcv_resample_divide(struct tcv_resample_divisor *by, s64 raw)
 	return weight + (over >= 0);
 }
 
-/* @merges is a constant, which spares most outputs the search for each weight's place. */
+/* For an output whose pixels can all be read, and are few. Returns whether it is firm. */
 static __always_inline bool
-tcv_resample_weigh_taps(const struct tcv_resample_axis *axis, size_t n,
-			struct tcv_resample_reach whole,
-			const struct tcv_resample_line *line, s64 start,
-			tcv_weight_fn *raw, bool merges)
+tcv_resample_weigh_plain(s32 *weights, size_t count,
+			 const struct tcv_resample_line *line, s64 distance,
+			 tcv_weight_fn *raw)
 {
-	s32 *weights = tcv_resample_weights(axis, n);
-	s64 kept[TCV_RESAMPLE_KEPT], distance = start;
+	s64 kept[TCV_RESAMPLE_KEPT];
 	struct tcv_resample_divisor by;
 	u64 total = 0;
 
-	for (size_t i = 0; i < whole.count; i++, distance += line->step) {
-		s64 value = raw(distance, line->unit) >> line->shift;
-
-		kept[min_t(size_t, i, TCV_RESAMPLE_KEPT - 1)] = value;
-		total += value;
+	for (size_t i = 0; i < count; i++, distance += line->step) {
+		kept[i] = raw(distance, line->unit) >> line->shift;
+		total += kept[i];
 	}
-	if (merges)
-		memset(weights, 0, axis->reach[n].count * sizeof(*weights));
-
 	by = tcv_resample_divisor(total);
-	distance = start;
-	for (size_t i = 0; i < whole.count; i++, distance += line->step) {
-		s64 value = i < TCV_RESAMPLE_KEPT - 1 ?
-				    kept[i] :
-				    raw(distance, line->unit) >> line->shift;
-		s32 weight = tcv_resample_divide(&by, value);
+	for (size_t i = 0; i < count; i++)
+		weights[i] = tcv_resample_divide(&by, kept[i]);
+	return by.firm;
+}
 
-		if (merges)
-			weights[tcv_resample_read(axis, whole.first + i) -
-				axis->reach[n].first] += weight;
-		else
-			weights[i] = weight;
-	}
-	return by.firm && !merges;
+/* For any output. It sets the reach too. */
+static __always_inline void
+tcv_resample_weigh_any(const struct tcv_resample_axis *axis, size_t n,
+		       struct tcv_resample_reach whole,
+		       const struct tcv_resample_line *line, s64 start,
+		       tcv_weight_fn *raw)
+{
+	const u32 first = tcv_resample_read(axis, whole.first);
+	const u32 count =
+		tcv_resample_read(axis, whole.first + whole.count - 1) + 1 -
+		first;
+	s32 *weights = tcv_resample_weights(axis, n);
+	struct tcv_resample_divisor by;
+	s64 distance = start;
+	u64 total = 0;
+
+	for (u32 i = 0; i < whole.count; i++, distance += line->step)
+		total += raw(distance, line->unit) >> line->shift;
+	by = tcv_resample_divisor(total);
+	memset(weights, 0, count * sizeof(*weights));
+	for (u32 i = 0; i < whole.count; i++, start += line->step)
+		weights[tcv_resample_read(axis, whole.first + i) - first] +=
+			tcv_resample_divide(&by, raw(start, line->unit) >>
+							 line->shift);
+
+	axis->reach[n] = (struct tcv_resample_reach){
+		first, count,
+		by.firm && first + axis->origin == whole.first &&
+			count == whole.count
+	};
 }
 
 /*
@@ -156,29 +170,26 @@ tcv_resample_weigh(const struct tcv_resample_axis *shared,
 	for (u32 n = 0; n < axis.count; n++) {
 		const struct tcv_resample_reach whole =
 			tcv_resample_reach(&axis, axis.x + n);
-		const u32 first = tcv_resample_read(&axis, whole.first);
-		const u32 last =
-			tcv_resample_read(&axis, whole.first + whole.count - 1);
-		struct tcv_resample_reach *reach = &axis.reach[n];
-		const bool merges = first + axis.origin != whole.first ||
-				    last + 1 - first != whole.count;
+		const bool readable = whole.first >= axis.origin &&
+				      whole.first + whole.count <=
+					      axis.origin + axis.readable;
 		s64 start;
 
-		*reach = (struct tcv_resample_reach){ first, last + 1 - first,
-						      true };
-		if (!merges &&
+		axis.reach[n] =
+			(struct tcv_resample_reach){ whole.first - axis.origin,
+						     whole.count, true };
+		if (readable &&
 		    tcv_resample_copy_twin(&axis, n, period, advance))
 			continue;
 
 		start = distance(&axis, line, whole.first, axis.x + n);
-		if (merges)
-			reach->firm = tcv_resample_weigh_taps(&axis, n, whole,
-							      line, start, raw,
-							      true);
+		if (readable && whole.count <= TCV_RESAMPLE_KEPT)
+			axis.reach[n].firm = tcv_resample_weigh_plain(
+				tcv_resample_weights(&axis, n), whole.count,
+				line, start, raw);
 		else
-			reach->firm = tcv_resample_weigh_taps(&axis, n, whole,
-							      line, start, raw,
-							      false);
+			tcv_resample_weigh_any(&axis, n, whole, line, start,
+					       raw);
 	}
 }
 
