@@ -3,7 +3,7 @@
 //
 // A pipelined module delays the tap that it is given along with its data. Where a
 // module has to know another's latency instead, it is here, and is asserted.
-// Verilator's lint checks the width that follows a structure.
+// Lint checks the width that follows a structure.
 package tinycv_pkg;
 
   localparam int RamCycles = 2;  // from an address to its data

@@ -7,8 +7,9 @@
 #include "support.h"
 #include "weights.h"
 
+/* Only the kernel's stack is short. */
 #ifndef __KERNEL__
-#define noinline_for_stack __attribute__((__noinline__))
+#define noinline_for_stack
 #endif
 
 /* Four sides of a border or of a picture, the picture, and the ends of patches. */
