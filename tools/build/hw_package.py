@@ -77,6 +77,7 @@ def structure(name: str, body: str, numbers: dict[str, int],
 
 
 def package(header: str) -> Iterator[str]:
+    header = re.sub(r"\s*\\\n\s*", " ", header)
     numbers = {name: int(text, 0) for name, text in NUMBER.findall(header)}
     words: dict[str, Fields] = defaultdict(list)
     for name, field, high, low in FIELD.findall(header):
