@@ -49,7 +49,7 @@ struct tcv_band {
  * @run: Continues the band, subtracting its work from the budget, until the
  *	budget is no longer positive. Returns true once the band is done.
  *
- * Only @run may call the table of row kernels.
+ * Only @run may call the row kernels of the table.
  */
 struct tcv_op {
 	size_t params_size;

@@ -12,6 +12,7 @@ void tcv_kernels_override(struct tcv_kernels *table,
 		table->granule = back_end->granule;
 		table->block_order = back_end->block_order;
 	}
+	table->estimate = back_end->estimate;
 	if (back_end->dot_h)
 		table->dot_shape = back_end->dot_shape;
 	TCV_EACH_KERNEL(OVERRIDE)

@@ -103,6 +103,8 @@
  * @granule: A gather's stores of more than half a group are slow unless they
  *	are a multiple of this apart.
  * @block_order: How the shuffle kernels want their tables.
+ * @estimate: A help for planning, or NULL. Only a back end that never runs in
+ *	the kernel has it, since a plan is made with SIMD unusable there.
  * @dot_shape: How the dot kernels want their data.
  */
 struct tcv_kernels {
@@ -110,6 +112,7 @@ struct tcv_kernels {
 	u32 window;
 	u32 granule;
 	enum tcv_block_order block_order;
+	tcv_estimate_fn *estimate;
 	struct tcv_dot_shape dot_shape;
 
 	TCV_EACH_KERNEL(TCV_KERNEL_MEMBER)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* The resampler's row kernels, which serve both of its passes. */
+/* The resampler's weights, and the row kernels of its general form. */
 #ifndef TCV_KERNELS_RESAMPLE_H
 #define TCV_KERNELS_RESAMPLE_H
 
@@ -10,6 +10,57 @@
 
 /* Fractional bits of a weight. With fewer, results would not be Pillow's. */
 #define TCV_RESAMPLE_BITS 22
+
+/*
+ * A weight is near a tie if it is within 2^-12 of one, in its last place. Lanczos
+ * rounds an output's centre, which moves a weight by less than 2^-13.
+ */
+#define TCV_RESAMPLE_TIE_BITS 12
+
+/**
+ * struct tcv_resample_reach - The source pixels of an output
+ * @first: The first.
+ * @count: How many.
+ * @firm: No weight was merged or lay near a tie, so an output at the same
+ *	distances from its pixels has the same weights.
+ */
+struct tcv_resample_reach {
+	u16 first;
+	u16 count;
+	bool firm;
+};
+
+/* The weight functions that a back end can estimate. */
+enum tcv_curve {
+	TCV_CURVE_OTHER,
+	TCV_CURVE_TRIANGLE,
+	TCV_CURVE_KEYS,
+	TCV_CURVE_LANCZOS,
+};
+
+/* The most taps of an output that is estimated. */
+#define TCV_ESTIMATED_TAPS 128U
+
+/* The members of a &struct tcv_resample_axis that an estimate needs. */
+struct tcv_estimate {
+	enum tcv_curve curve;
+	u32 support;
+	u32 src;
+	u32 dst;
+	u32 origin;
+	u32 readable;
+	u32 x;
+	u32 count;
+	u32 taps;
+	struct tcv_resample_reach *reach;
+	s32 *weights;
+};
+
+/*
+ * Works out weights in doubles. Those of the outputs that it marks as firm are
+ * exact, and the other outputs are left for integers to decide.
+ */
+typedef void tcv_estimate_fn(const struct tcv_estimate *axis);
 
 /**
  * struct tcv_resample_taps - Rows to weigh and add, element by element

@@ -36,7 +36,8 @@ static double kernel(u32 filter, double t)
 		       (1 - t) * (2 - t) * (2 - t) / 2;
 }
 
-static struct tcv_resample_axis weigh(u32 filter, u32 src, u32 dst)
+static struct tcv_resample_axis weigh_with(const struct tcv_kernels *kernels,
+					   u32 filter, u32 src, u32 dst)
 {
 	struct tcv_resample_axis axis = { .filter = tcv_filter(filter)->weights,
 					  .src = src,
@@ -48,8 +49,14 @@ static struct tcv_resample_axis weigh(u32 filter, u32 src, u32 dst)
 	tcv_resample_describe_axis(&axis, &arena);
 	arena = (uintptr_t)malloc(arena);
 	tcv_resample_describe_axis(&axis, &arena);
+	tcv_resample_estimate(&axis, kernels);
 	tcv_resample_weigh_axis(&axis, false);
 	return axis;
+}
+
+static struct tcv_resample_axis weigh(u32 filter, u32 src, u32 dst)
+{
+	return weigh_with(&tcv_scalar_kernels, filter, src, dst);
 }
 
 static void release(const struct tcv_resample_axis *axis)
@@ -131,6 +138,43 @@ static void weights_close_to_a_tie_go_the_same_way(void **state)
 	compare(BICUBIC, 7613, 224);
 }
 
+static void compare_estimate(u32 filter, u32 src, u32 dst)
+{
+	const struct tcv_resample_axis exact = weigh(filter, src, dst);
+	const struct tcv_resample_axis quick =
+		weigh_with(tcv_best_kernels(), filter, src, dst);
+
+	for (u32 x = 0; x < dst; x++) {
+		assert_int_equal(quick.reach[x].first, exact.reach[x].first);
+		assert_int_equal(quick.reach[x].count, exact.reach[x].count);
+		assert_memory_equal(tcv_resample_weights(&quick, x),
+				    tcv_resample_weights(&exact, x),
+				    exact.reach[x].count * sizeof(s32));
+	}
+	release(&exact);
+	release(&quick);
+}
+
+static void estimates_change_no_weight(void **state)
+{
+	static const u32 filters[] = { TRIANGLE, BICUBIC, LANCZOS };
+	struct tcv_random random = { .seed = 2 };
+
+	if (!tcv_best_kernels()->estimate) {
+		print_message("no back end of this CPU estimates weights\n");
+		skip();
+	}
+	for (u32 i = 0; i < trial_count(900); i++) {
+		u32 src = any_length(&random), dst = any_length(&random);
+
+		compare_estimate(filters[i % 3], src, dst);
+	}
+	compare_estimate(LANCZOS, 1521, 2528);
+	compare_estimate(LANCZOS, 1845, 1147);
+	compare_estimate(BICUBIC, 4295, 224);
+	compare_estimate(LANCZOS, TCV_MAX_SIZE, 4 * TCV_MAX_SIZE - 1);
+}
+
 /*
  * The kernels sum bytes in 32 bits, and the high parts of two weights in 16. Any
  * run of weights may be merged into one, so all the positive ones must fit.
@@ -169,6 +213,7 @@ int main(void)
 		cmocka_unit_test(weights_equal_those_of_doubles),
 		cmocka_unit_test(weights_hold_at_the_size_limits),
 		cmocka_unit_test(weights_close_to_a_tie_go_the_same_way),
+		cmocka_unit_test(estimates_change_no_weight),
 		cmocka_unit_test(weights_fit_the_kernels),
 	};
 

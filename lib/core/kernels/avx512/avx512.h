@@ -14,6 +14,7 @@
 
 #define TCV_PROTOTYPE(entry, type) type TCV_KERNEL(entry);
 TCV_EACH_KERNEL(TCV_PROTOTYPE)
+tcv_estimate_fn tcv_avx512_estimate;
 
 #define VEC_BYTES 64U
 

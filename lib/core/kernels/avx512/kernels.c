@@ -3,6 +3,7 @@
 
 const struct tcv_kernels tcv_avx512_kernels = {
 	.name = "avx512",
+	.estimate = tcv_avx512_estimate,
 	.dot_shape = { TCV_DOT_QUAD, 4, VEC_BYTES, true },
 
 	.dot_load = TCV_KERNEL(dot_load),

@@ -19,5 +19,6 @@ static void weigh(const struct tcv_resample_axis *axis)
 
 const struct tcv_resample_weights tcv_bicubic_weights = {
 	.support = 2,
+	.curve = TCV_CURVE_KEYS,
 	.weigh = weigh,
 };

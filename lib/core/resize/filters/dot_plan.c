@@ -244,7 +244,6 @@ static void pack_axis(struct tcv_dot_shape shape,
 	const u32 bits = __builtin_ctz(shape.group);
 	u32 used = 0;
 
-	tcv_resample_weigh_axis(axis, false);
 	for (u32 n = 0; n < axis->count; n++, dots += step) {
 		const u32 first = axis->reach[n].first - origin;
 		const u32 groups =
@@ -265,7 +264,6 @@ static void plan_picks(struct tcv_dot_plan *plan)
 
 	plan->picks.table = table;
 	memset(table, 0, table_entries(&plan->picks) * sizeof(*table));
-	tcv_resample_weigh_axis(x, false);
 	for (u32 n = 0; n < x->count; n++) {
 		table[n] = (x->reach[n].first - plan->left) * plan->pitch;
 		tcv_dot_pack_picked(tcv_resample_weights(x, n),
@@ -301,6 +299,10 @@ static void plan_rings(struct tcv_dot_plan *plan)
 
 void tcv_dot_weigh(struct tcv_dot_plan *plan)
 {
+	tcv_resample_estimate(&plan->x, plan->pass->kernels);
+	tcv_resample_estimate(&plan->y, plan->pass->kernels);
+	tcv_resample_weigh_axis(&plan->x, false);
+	tcv_resample_weigh_axis(&plan->y, false);
 	if (plan->picks.groups)
 		plan_picks(plan);
 	else

@@ -117,5 +117,6 @@ static void weigh(const struct tcv_resample_axis *axis)
 
 const struct tcv_resample_weights tcv_lanczos_weights = {
 	.support = SUPPORT,
+	.curve = TCV_CURVE_LANCZOS,
 	.weigh = weigh,
 };

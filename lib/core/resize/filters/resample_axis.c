@@ -25,9 +25,22 @@ void tcv_resample_describe_axis(struct tcv_resample_axis *axis, u64 *arena)
 	axis->first = tcv_resample_read(axis, first.first);
 	axis->end = tcv_resample_read(axis, last.first + last.count - 1) + 1;
 	axis->taps = tcv_resample_taps(axis);
+	axis->estimated = false;
 	axis->reach = tcv_alloc(arena, axis->count * sizeof(*axis->reach));
 	axis->weights =
 		tcv_alloc(arena, (u64)axis->count * axis->taps * sizeof(s32));
+}
+
+void tcv_resample_estimate(struct tcv_resample_axis *axis,
+			   const struct tcv_kernels *kernels)
+{
+	axis->estimated = kernels->estimate && axis->filter->curve &&
+			  axis->taps <= TCV_ESTIMATED_TAPS;
+	if (axis->estimated)
+		kernels->estimate(&(struct tcv_estimate){
+			axis->filter->curve, axis->filter->support, axis->src,
+			axis->dst, axis->origin, axis->readable, axis->x,
+			axis->count, axis->taps, axis->reach, axis->weights });
 }
 
 static void balance_output(const struct tcv_resample_axis *axis, u32 n)

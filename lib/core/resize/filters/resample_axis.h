@@ -18,25 +18,14 @@ struct tcv_geometry;
 struct tcv_resample_axis;
 
 /**
- * struct tcv_resample_reach - The source pixels of an output
- * @first: The first.
- * @count: How many.
- * @firm: No weight was merged or lay near a tie, so an output at the same
- *	distances from its pixels has the same weights.
- */
-struct tcv_resample_reach {
-	u16 first;
-	u16 count;
-	bool firm;
-};
-
-/**
  * struct tcv_resample_weights - A filter of the resampler
  * @support: K is 0 from this t on.
+ * @curve: Which K it is, if a back end knows it.
  * @weigh: Calls tcv_resample_weigh() with the filter's K.
  */
 struct tcv_resample_weights {
 	u32 support;
+	enum tcv_curve curve;
 	void (*weigh)(const struct tcv_resample_axis *axis);
 };
 
@@ -57,6 +46,7 @@ extern const struct tcv_resample_weights tcv_lanczos_weights;
  * @first: The first source pixel of any of them.
  * @end: One past the last source pixel.
  * @taps: No output has more source pixels than this.
+ * @estimated: The outputs that are firm have their weights already.
  * @reach: The source pixels of each output.
  * @weights: Room for @taps for each output, with %TCV_RESAMPLE_BITS fractional
  *	bits. The positive ones of an output add up to at most 3/2.
@@ -72,6 +62,7 @@ struct tcv_resample_axis {
 	u32 first;
 	u32 end;
 	u32 taps;
+	bool estimated;
 	struct tcv_resample_reach *reach;
 	s32 *weights;
 };
@@ -82,6 +73,10 @@ struct tcv_resample_axis tcv_resample_axis_of(const struct tcv_geometry *geom,
 
 /* Completes an axis whose members up to @count are set, and allocates its tables. */
 void tcv_resample_describe_axis(struct tcv_resample_axis *axis, u64 *arena);
+
+/* Spares tcv_resample_weigh_axis() most of its work, if @kernels can. */
+void tcv_resample_estimate(struct tcv_resample_axis *axis,
+			   const struct tcv_kernels *kernels);
 
 /*
  * Fills in the tables. Rounded weights may not add up to exactly one, which only

@@ -8,12 +8,6 @@
 /* The raw weights of an output that stay on the stack while their sum is found. */
 #define TCV_RESAMPLE_KEPT 64
 
-/*
- * A weight is near a tie if it is within 2^-12 of one, in its last place. Lanczos
- * rounds an output's centre, which moves a weight by less than 2^-13.
- */
-#define TCV_RESAMPLE_TIE_BITS 12
-
 /**
  * struct tcv_resample_line - How a filter measures distances
  * @step: The distance between two source pixels.
@@ -168,13 +162,17 @@ tcv_resample_weigh(const struct tcv_resample_axis *shared,
 	const u32 period = axis.dst / common, advance = axis.src / common;
 
 	for (u32 n = 0; n < axis.count; n++) {
-		const struct tcv_resample_reach whole =
-			tcv_resample_reach(&axis, axis.x + n);
-		const bool readable = whole.first >= axis.origin &&
-				      whole.first + whole.count <=
-					      axis.origin + axis.readable;
+		struct tcv_resample_reach whole;
+		bool readable;
 		s64 start;
 
+		if (axis.estimated && axis.reach[n].firm)
+			continue;
+
+		whole = tcv_resample_reach(&axis, axis.x + n);
+		readable = whole.first >= axis.origin &&
+			   whole.first + whole.count <=
+				   axis.origin + axis.readable;
 		axis.reach[n] =
 			(struct tcv_resample_reach){ whole.first - axis.origin,
 						     whole.count, true };

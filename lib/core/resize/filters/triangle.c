@@ -15,5 +15,6 @@ static void weigh(const struct tcv_resample_axis *axis)
 
 const struct tcv_resample_weights tcv_triangle_weights = {
 	.support = 1,
+	.curve = TCV_CURVE_TRIANGLE,
 	.weigh = weigh,
 };
