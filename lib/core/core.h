@@ -157,8 +157,8 @@ void tcv_seek(struct tcv_cursor *cursor, u64 first, u64 end);
 
 /*
  * Does about @budget units of work, and always makes progress. Returns true
- * once the cursor is done. This is the only call that runs SIMD code, so the
- * caller makes SIMD usable around it.
+ * once the cursor is done. In the kernel this is the only call that runs SIMD
+ * code, so the caller makes SIMD usable around it.
  */
 bool tcv_run(struct tcv_cursor *cursor, s32 budget);
 

@@ -847,7 +847,8 @@ enum drm_tinycv_accel_state {
  *	decline a job for its parameters.
  * @cpu_ops: Bit n is set if the cpu engine runs operation n. 0 if that engine
  *	was configured out.
- * @cpu_simd: The cpu engine's row kernels: "scalar", "avx2", "neon", or "".
+ * @cpu_simd: The cpu engine's row kernels: "scalar", "avx2", "neon", "dotprod",
+ *	or "".
  * @pad: Reserved, and zero.
  */
 struct drm_tinycv_info {

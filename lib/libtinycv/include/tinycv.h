@@ -199,8 +199,8 @@ enum tinycv_accel_state {
  * @driver_minor: Its minor number.
  * @accel_state: One of &enum tinycv_accel_state.
  * @accel_version: Of the hardware interface: major << 16 | minor, or 0.
- * @cpu_simd: The cpu engine's kernels: "scalar", "avx2", "neon", or "".
- * @user_simd: The user engine's.
+ * @cpu_simd: The cpu engine's kernels: "scalar", "avx2", "neon", "dotprod", or "".
+ * @user_simd: The user engine's, which may also be "avx512".
  */
 struct tinycv_info {
 	size_t sz;

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The resampler: Pillow's arithmetic, for any weight function. The horizontal
- * pass comes first, and takes a block of source rows at a time. The block is
- * transposed, so that a vector holds one column, and both passes use the same
- * row kernel.
+ * The general resampler: Pillow's arithmetic, for what dot.c does not take. The
+ * horizontal pass comes first, and takes a block of source rows at a time. The
+ * block is transposed, so that a vector holds one column, and both passes use the
+ * same row kernel.
  */
 #include "resample_axis.h"
 #include "sampler.h"
