@@ -12,6 +12,7 @@
 #include "mutant.h"
 
 #define MOST_WORK 400000
+#define WORD_BYTES 4
 
 /* These stand for the addresses of scatter lists. */
 enum buffer {
@@ -76,9 +77,9 @@ static struct {
 } core;
 
 #define GET(field, word) TINYCV_GET(TINYCV_HW_##field, __le32_to_cpu(word))
-#define KEPT(member)                                               \
-	{                                                          \
-		&core.member, sizeof(core.member) / sizeof(__le32) \
+#define KEPT(member)                                           \
+	{                                                      \
+		&core.member, sizeof(core.member) / WORD_BYTES \
 	}
 
 static void load(const struct tinycv_hw_command *command)
