@@ -62,7 +62,8 @@ def word(name: str, fields: Fields) -> Iterator[str]:
 def structure(name: str, body: str, numbers: dict[str, int],
               words: dict[str, Fields]) -> Iterator[str]:
     """A member that is named after a word has its fields."""
-    members, indexes, at = [], [], 0
+    members: list[str] = []
+    indexes, at = [], 0
     for line in body.split(";")[:-1]:
         if not (match := MEMBER.fullmatch(line)):
             raise Failure(f"{HEADER}: {line.strip()} is not made of words")
