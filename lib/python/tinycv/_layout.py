@@ -21,7 +21,8 @@ HWC, CHW, NHW = 1, 2, 3
 
 # What an array's channels may be taken for: the pixels of its format; a gray
 # image each; RGB or BGR in planes too; and those two in reverse as well.
-AS_STATED, APART, ANY_PLANES, ANY_ORDER = _native.FREEDOMS
+AS_STATED, APART = _native.FREEDOM_AS_STATED, _native.FREEDOM_APART
+ANY_PLANES, ANY_ORDER = _native.FREEDOM_ANY_PLANES, _native.FREEDOM_ANY_ORDER
 
 # For each layout, the names of the dimensions of arrays of each rank.
 NAMES = {HWC: {1: "w", 2: "hw", 3: "hwc", 4: "nhwc"},

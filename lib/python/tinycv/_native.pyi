@@ -21,7 +21,10 @@ Output = tuple[int, int, int, int, int, int, int]
 # Shape, canvas, tiles, patches, and the index of the overview.
 Tensor = tuple[tuple[int, ...], Pair, Pair, Pair, Optional[int]]
 
-FREEDOMS: tuple[int, int, int, int]
+FREEDOM_AS_STATED: int
+FREEDOM_APART: int
+FREEDOM_ANY_PLANES: int
+FREEDOM_ANY_ORDER: int
 MOST_STRIDE: int
 MOST_SIDE: int
 RGB: int
