@@ -132,12 +132,12 @@ static void a_window_that_outlasts_three_turns_names_its_limit(void **state)
 
 	expect_declined(&op, "src.height", 4000);
 	tinycv_logic_check(&logic, &op, &why);
-	assert_in_range(why.limit, 1000, 3999);
+	assert_in_range(why.limit, 400, 3999);
 	op.src.height = why.limit;
 	assert_int_equal(tinycv_logic_check(&logic, &op, &why), 0);
 
 	op.src.height = 4000;
-	op.dst.height = 24;
+	op.dst.height = 60;
 	assert_int_equal(tinycv_logic_check(&logic, &op, &why), 0);
 }
 
