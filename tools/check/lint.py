@@ -177,7 +177,7 @@ def checks(files: list[Path], everything: bool) -> Iterator[Check]:
         yield "sparse and W=1", check_module
     if everything:
         yield "-Werror build", partial(make, [
-            "all", "device", "bench-rtl", "examples", "guest-tests",
+            "all", "device", "bench-rtl-default", "examples", "guest-tests",
             "WERROR=-Werror"])
     if any(path.suffix in (".sv", ".v", ".f") or path.name == "tinycv_hw.h"
            for path in files):
