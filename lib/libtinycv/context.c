@@ -78,6 +78,8 @@ static int read_engine_variable(u32 *engine)
 	return -EINVAL;
 }
 
+#define NO_SUCH_SIMD "TINYCV_SIMD is '%.40s'; this processor takes auto%s"
+
 static int choose_kernels(const struct tcv_kernels **kernels, u32 flags)
 {
 	const char *value = getenv("TINYCV_SIMD");
@@ -95,10 +97,7 @@ static int choose_kernels(const struct tcv_kernels **kernels, u32 flags)
 			 (*kernels)->name);
 	}
 	if (!*kernels)
-		return tcvl_fail(
-			-EINVAL,
-			"TINYCV_SIMD is '%.40s'; this processor takes auto%s",
-			value, names);
+		return tcvl_fail(-EINVAL, NO_SUCH_SIMD, value, names);
 	if (flags & TINYCV_OPEN_SCALAR)
 		*kernels = &tcv_scalar_kernels;
 	return 0;

@@ -39,7 +39,7 @@ struct sums {
 
 static __always_inline vec low_terms(vec bytes, u32 first, vec weights)
 {
-	const quad order = (quad){ 0, 4, 8, 12 } * 0x10001 + 0x80018000;
+	const quad order = { 0x80018000, 0x80058004, 0x80098008, 0x800d800c };
 
 	return (vec)
 		_mm256_madd_epi16((__m256i)vec_shuffle(bytes,
@@ -133,7 +133,7 @@ static __always_inline struct two_rows two_rows(const vec_s32 *upper,
 						const vec_s32 *lower,
 						vec_s32 lower_chroma)
 {
-	const quad order = (quad){ 0, 2, 4, 6 } * 0x01010101 + 0x09080100;
+	const quad order = { 0x09080100, 0x0b0a0302, 0x0d0c0504, 0x0f0e0706 };
 	const __m256i bytes = _mm256_packus_epi16(one_row(upper, upper_chroma),
 						  one_row(lower, lower_chroma));
 

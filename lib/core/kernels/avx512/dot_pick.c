@@ -30,7 +30,7 @@ static __always_inline struct batch batch_at(const struct tcv_dot_picks *job,
 {
 	const u32 *entries = job->table + pixel;
 	const vec pixels = vec_load(lanes->pixels + channel);
-	const quad repeating = (quad){ 0, 4, 8, 12 } * 0x01010101;
+	const quad repeating = { 0, 0x04040404, 0x08080808, 0x0c0c0c0c };
 	struct batch batch;
 	vec firsts;
 
@@ -74,7 +74,8 @@ static __always_inline vec tier_part(const struct batch *batch,
 				     const u8 *const *rows, size_t groups,
 				     bool wide)
 {
-	const quad by_column = (quad){ 0, 1, 2, 3 } * 0x01010101 + 0x0c080400;
+	const quad by_column = { 0x0c080400, 0x0d090501, 0x0e0a0602,
+				 0x0f0b0703 };
 	vec_s32 sums[GROUP];
 
 #pragma GCC unroll 4

@@ -123,7 +123,7 @@ static __always_inline vec weigh(u8 *const *groups, size_t at,
 /* The first of four pixels in each of four rows, then the second, and so on. */
 static __always_inline vec by_column(int16x8_t upper, int16x8_t lower)
 {
-	const quad order = (quad){ 0, 1, 2, 3 } * 0x01010101 + 0x0c080400;
+	const quad order = { 0x0c080400, 0x0d090501, 0x0e0a0602, 0x0f0b0703 };
 	const uint8x16_t bytes =
 		vcombine_u8(vqshrun_n_s16(upper, TCV_MATRIX_BITS - 16),
 			    vqshrun_n_s16(lower, TCV_MATRIX_BITS - 16));

@@ -69,12 +69,14 @@ static inline s32 tcv_resample_divide(struct tcv_resample_divisor *by, s64 raw)
 	return weight + (over >= 0);
 }
 
-/* For an output whose pixels can all be read, and are few. Returns whether it is firm. */
-static __always_inline bool
-tcv_resample_weigh_plain(s32 *weights, size_t count,
+/* For an output whose reach is set, and whose pixels are few and can all be read. */
+static __always_inline void
+tcv_resample_weigh_plain(const struct tcv_resample_axis *axis, size_t n,
 			 const struct tcv_resample_line *line, s64 distance,
 			 tcv_weight_fn *raw)
 {
+	const size_t count = axis->reach[n].count;
+	s32 *weights = tcv_resample_weights(axis, n);
 	s64 kept[TCV_RESAMPLE_KEPT];
 	struct tcv_resample_divisor by;
 	u64 total = 0;
@@ -86,7 +88,7 @@ tcv_resample_weigh_plain(s32 *weights, size_t count,
 	by = tcv_resample_divisor(total);
 	for (size_t i = 0; i < count; i++)
 		weights[i] = tcv_resample_divide(&by, kept[i]);
-	return by.firm;
+	axis->reach[n].firm = by.firm;
 }
 
 /* For any output. It sets the reach too. */
@@ -182,9 +184,7 @@ tcv_resample_weigh(const struct tcv_resample_axis *shared,
 
 		start = distance(&axis, line, whole.first, axis.x + n);
 		if (readable && whole.count <= TCV_RESAMPLE_KEPT)
-			axis.reach[n].firm = tcv_resample_weigh_plain(
-				tcv_resample_weights(&axis, n), whole.count,
-				line, start, raw);
+			tcv_resample_weigh_plain(&axis, n, line, start, raw);
 		else
 			tcv_resample_weigh_any(&axis, n, whole, line, start,
 					       raw);
