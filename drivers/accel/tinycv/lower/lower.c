@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "lower.h"
 #include "resample.h"
 #include "sample.h"
 

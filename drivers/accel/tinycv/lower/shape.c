@@ -304,6 +304,17 @@ static noinline_for_stack void shape_scaling(struct tinycv_shape *shape,
 		cut_out_picture(shape, &job, TINYCV_SAMPLED);
 }
 
+bool tinycv_pool_is_wide(const struct tinycv_logic *logic,
+			 const struct drm_tinycv_op *op)
+{
+	struct tcv_windows columns = tcv_pool_columns(op);
+	u32 two_windows = tcv_window_extent(&columns) + columns.stride;
+
+	return columns.kernel > 1 &&
+	       min(two_windows, columns.size) * tcv_channels(&op->src) >
+		       logic->line_bytes;
+}
+
 static void shape_pool(struct tinycv_shape *shape,
 		       const struct tinycv_logic *logic,
 		       const struct drm_tinycv_op *op)

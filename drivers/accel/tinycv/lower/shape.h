@@ -3,8 +3,9 @@
 #ifndef TINYCV_SHAPE_H
 #define TINYCV_SHAPE_H
 
+#include "core.h"
 #include "layout.h"
-#include "support.h"
+#include "logic.h"
 #include "weights.h"
 
 /* Only the kernel's stack is short. */
@@ -110,6 +111,13 @@ struct tinycv_shape {
 void tinycv_shape_init(struct tinycv_shape *shape,
 		       const struct tinycv_logic *logic,
 		       const struct tcv_task *task);
+
+/*
+ * If two windows of a pooling do not fit in a line, most of what a strip read would
+ * go unused, so each column of taps is read separately.
+ */
+bool tinycv_pool_is_wide(const struct tinycv_logic *logic,
+			 const struct drm_tinycv_op *op);
 
 static inline bool tinycv_area_is_empty(const struct tinycv_area *area)
 {

@@ -195,17 +195,6 @@ static int check_border(const struct drm_tinycv_border *border,
 	return 0;
 }
 
-bool tinycv_pool_is_wide(const struct tinycv_logic *logic,
-			 const struct drm_tinycv_op *op)
-{
-	struct tcv_windows columns = tcv_pool_columns(op);
-	u32 two_windows = tcv_window_extent(&columns) + columns.stride;
-
-	return columns.kernel > 1 &&
-	       min(two_windows, columns.size) * tcv_channels(&op->src) >
-		       logic->line_bytes;
-}
-
 static u32 most_window_rows(const struct tinycv_logic *logic,
 			    const struct drm_tinycv_op *op)
 {

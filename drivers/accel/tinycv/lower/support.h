@@ -4,29 +4,13 @@
 #define TINYCV_SUPPORT_H
 
 #include "core.h"
-
-/**
- * struct tinycv_logic - The parameters of a core, from its registers
- * @modes: Bit n is set if it has &enum tinycv_hw_mode n.
- * @line_bytes: The most that it reads of a row at a time.
- */
-struct tinycv_logic {
-	u32 modes;
-	u32 line_bytes;
-};
+#include "logic.h"
 
 /* False if no core can have these parameters. */
 bool tinycv_logic_is_sound(const struct tinycv_logic *logic);
 
 /* Bit n is set if the core runs some operations of kind n. */
 u32 tinycv_logic_ops(const struct tinycv_logic *logic);
-
-/*
- * If two windows of a pooling do not fit in a line, most of what a strip read would
- * go unused, so each column of taps is read separately.
- */
-bool tinycv_pool_is_wide(const struct tinycv_logic *logic,
-			 const struct drm_tinycv_op *op);
 
 /*
  * Returns 0 if the core can run a checked @op, or else names the field that it

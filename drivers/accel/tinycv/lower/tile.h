@@ -4,7 +4,7 @@
 #define TINYCV_TILE_H
 
 #include "command.h"
-#include "lower.h"
+#include "state.h"
 
 /* The most sums that are added at once. */
 #define TINYCV_SUMS_AT_ONCE 2
