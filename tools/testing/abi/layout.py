@@ -36,6 +36,11 @@ REMOVED = (
     r"tinycv_hw_(segment|block|buffer|command|completion)\b.*",
     r"TINYCV_HW_(BLOCK_SEGMENTS|COMMAND_TABLE|INTERNAL|VERSION_MAJOR)",
     r"TINYCV_REG_(OPS|FEATURES|COMPLETIONS_LO|COMPLETIONS_HI)",
+    # The commands of hardware interface 2. Its registers and lists remain.
+    r"tinycv_hw2_(command|header|plane|span)\b.*",
+    r"TINYCV_HW2_(COLUMN|ELEMENT|KIND|PASS|ROW|SAMPLE|SPAN|STORE)_\w+",
+    r"TINYCV_HW2_(LINE_SCALE_SHIFT|VALUE_LANES_SHIFT|MAX_PASSES|NOTIFY)",
+    r"TINYCV_HW2_VERSION_MAJOR",
     # The feature bits. The alias drm_tinycv_op.pad went too, but is SPARE.
     r"DRM_TINYCV_FEATURE_\w+",
     r"drm_tinycv_info\.(accel|cpu)_features .*",
