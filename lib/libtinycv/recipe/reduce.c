@@ -48,6 +48,11 @@ static bool reduce_axis(const struct axis *axis, s64 divisor, u32 coords,
 	s64 first = reduce_edge(axis, axis->start, divisor, &slip);
 	s64 end = reduce_edge(axis, axis->start + axis->length, divisor, &slip);
 
+	/* A crop that passes the overhanging pixel shows all of it. */
+	if (axis->flipped ? axis->start < 0 :
+			    axis->start + axis->length > axis->size)
+		slip = max_t(s64, slip, -axis->size & (divisor - 1));
+
 	/* The others sample at the first pixel's centre, which has moved. */
 	if (coords != TINYCV_COORDS_HALF_PIXEL)
 		slip += divisor / 2;

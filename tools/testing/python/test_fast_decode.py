@@ -199,3 +199,16 @@ def test_markers_at_the_ends_of_blocks(command, rng):
     Path("in.mjpeg").write_bytes(stream)
     assert np.array_equal(command.read("in.mjpeg"),
                           [np.asarray(Image.open("in.jpg"))] * 5)
+
+
+@pytest.mark.parametrize("orientation, start", [(1, 0), (3, -159)])
+def test_the_edge_of_a_padded_picture_stays_put(orientation, start):
+    exif = Image.Exif()
+    exif[ORIENTATION] = orientation
+    Image.new("L", (641, 641), 255).save("white.jpg", exif=exif)
+    full, fast = (
+        tinycv.letterbox(Image.open("white.jpg"), 100, fill=0, filter="area",
+                         crop=(start, start, 800, 800), pad_crop=True,
+                         fast_decode=quickly)[0][50].astype(int)
+        for quickly in (False, True))
+    assert abs(full - fast).max() <= 256 / 4
