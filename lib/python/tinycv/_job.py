@@ -234,8 +234,19 @@ class Job:
             self.asked, self.recipe = (self.recipe, self.frame), recipe
         return image
 
+    def _is_overwritten(self) -> bool:
+        if self.out is None:
+            return False
+        out = bits_of(self.out) if is_bfloat16(self.out) else writable(self.out)
+        return (isinstance(self.memory, np.ndarray)
+                and isinstance(out, np.ndarray)
+                and np.may_share_memory(self.memory, out))
+
     def _other_source(self) -> _native.Image:
         """For strides that do not suit the layout. A copy comes last."""
+        if self._is_overwritten():
+            return self._stage(self.memory, self.names, self.format)[0]
+
         image = self._as_colours(self.memory)
         if image:
             if not self.flags & COLOURS:

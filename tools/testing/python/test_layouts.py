@@ -224,3 +224,17 @@ def test_each_number_of_a_mapping_renews_its_table():
         values = values / options["std"] / options["scale"]
         assert np.array_equal(tinycv.letterbox(ramp, (256, 1), **options)[0],
                               np.rint(values) + options["zero_point"])
+
+
+@pytest.mark.parametrize("operation, view, layout", [
+    (tinycv.resize, lambda a: a[..., ::-1], "hwc"),
+    (tinycv.resize, lambda a: a[:32, :32, ::-1], "hwc"),
+    (tinycv.letterbox, lambda a: a[:, ::-1], "hwc"),
+    (tinycv.resize, lambda a: a, "chw")])
+def test_a_view_of_the_output_is_copied_first(operation, view, layout):
+    image = np.random.default_rng(1).integers(256, size=(64, 64, 3), dtype="u1")
+    out = image.transpose(2, 0, 1) if layout == "chw" else image
+    wanted = np.empty_like(out)
+    operation(view(out).copy(), 64, layout=layout, out=wanted)
+    operation(view(out), 64, layout=layout, out=out)
+    assert np.array_equal(out, wanted)
