@@ -113,8 +113,8 @@ static void load(const struct tinycv_hw_command *command)
 		u32 count = GET(SECTION_COUNT, section);
 
 		require(count && at + count <= words, "a section is cut short");
-		require(table < ARRAY_SIZE(tables) &&
-				first + count <= tables[table].words,
+		require(table < ARRAY_SIZE(tables), "a section has no table");
+		require(first + count <= tables[table].words,
 			"a section leaves its table");
 		if (tables[table].kept)
 			memcpy((__le32 *)tables[table].kept + first,

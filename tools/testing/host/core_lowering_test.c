@@ -120,7 +120,7 @@ static void pillows_filters_need_the_resampler(void **state)
 	assert_string_equal(why.field, "resize.filter");
 }
 
-static void a_window_that_outlasts_three_turns_names_its_limit(void **state)
+static void too_slow_a_window_names_its_limit(void **state)
 {
 	struct drm_tinycv_op op = {
 		.kind = DRM_TINYCV_OP_RESIZE,
@@ -148,8 +148,7 @@ int main(void)
 		cmocka_unit_test(a_quarter_turn_is_taken_only_with_a_transpose),
 		cmocka_unit_test(a_patch_is_repeated_up_to_64_times),
 		cmocka_unit_test(pillows_filters_need_the_resampler),
-		cmocka_unit_test(
-			a_window_that_outlasts_three_turns_names_its_limit),
+		cmocka_unit_test(too_slow_a_window_names_its_limit),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

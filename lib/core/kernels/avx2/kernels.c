@@ -6,7 +6,7 @@ const struct tcv_kernels tcv_avx2_kernels = {
 	.window = HALF,
 	.granule = sizeof(u32),
 	.block_order = TCV_BLOCK_PAIRED,
-	.dot_shape = { TCV_DOT_PAIR_BYTES, 2, VECTOR },
+	.dot_shape = { TCV_DOT_PAIR_BYTES, 2, VECTOR, false },
 
 	.floats_h = tcv_avx2_floats_h,
 	.floats_weigh = tcv_avx2_floats_weigh,

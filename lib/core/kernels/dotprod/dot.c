@@ -110,7 +110,7 @@ static __always_inline void store_tile(u8 *out, struct two_rows upper,
 
 const struct tcv_kernels tcv_dotprod_kernels = {
 	.name = "dotprod",
-	.dot_shape = { TCV_DOT_QUAD_CENTRED, GROUP, VEC_BYTES },
+	.dot_shape = { TCV_DOT_QUAD_CENTRED, GROUP, VEC_BYTES, false },
 
 	.dot_load = TCV_KERNEL(dot_load),
 	.dot_load_yuv = TCV_KERNEL(dot_load_yuv),

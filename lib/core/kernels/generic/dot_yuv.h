@@ -138,7 +138,7 @@ static __always_inline void load_yuv(const struct tcv_dot_yuv *shared,
 	const struct layout layout = {
 		packing,
 		shares,
-		packing == TCV_PACKING_PACKED ? 1 : LOADED_TILES,
+		DIV_ROUND_UP(LOADED_TILES, tcv_luma_pitch(packing)),
 		{ first[0] - tcv_pair_start(first, 0, packing),
 		  first[1] - tcv_pair_start(first, 1, packing),
 		  first[2] - tcv_pair_start(first, 2, packing) },

@@ -6,7 +6,7 @@ const struct tcv_kernels tcv_neon_kernels = {
 	.window = TCV_NEON_WINDOW,
 	.granule = 1,
 	.block_order = TCV_BLOCK_UNZIPPED,
-	.dot_shape = { TCV_DOT_PAIR_WORDS, 2, VECTOR },
+	.dot_shape = { TCV_DOT_PAIR_WORDS, 2, VECTOR, false },
 
 	.floats_h = IF_FLOATS_ARE_EXACT(tcv_neon_floats_h),
 	.floats_weigh = IF_FLOATS_ARE_EXACT(tcv_neon_floats_weigh),

@@ -5,6 +5,6 @@
 
 const struct tcv_kernels tcv_scalar_kernels = {
 	.name = "scalar",
-	.dot_shape = { TCV_DOT_PAIR_WORDS, 2, TCV_DOT_TILE },
+	.dot_shape = { TCV_DOT_PAIR_WORDS, 2, TCV_DOT_TILE, false },
 	TCV_EACH_KERNEL(ENTRY)
 };
