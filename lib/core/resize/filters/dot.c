@@ -268,7 +268,7 @@ static s32 step_vertical(struct cursor *cursor)
 		.groups = dot->groups,
 		.flip = plan->flip,
 	};
-	u8 *out[TCV_MAX_PLANAR_CHANNELS];
+	u8 *out[TCV_MAX_PLANAR_CHANNELS] = {};
 
 	tcv_sink_places(writer, cursor->y, x, out);
 	for (u32 p = 0; p < plan->planes; p++) {

@@ -44,10 +44,10 @@ struct tcv_resample_divisor {
 
 static inline struct tcv_resample_divisor tcv_resample_divisor(u64 total)
 {
-	u32 zeros = 62 - fls64(total);
+	u32 zeros = 62 - fls64(total), top = total << zeros >> 31;
 
 	return (struct tcv_resample_divisor){
-		total, zeros, div_u64(BIT_ULL(61), total << zeros >> 31), true
+		total, zeros, div_u64(BIT_ULL(61), max(top, 1U)), true
 	};
 }
 
