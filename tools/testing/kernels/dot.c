@@ -202,7 +202,7 @@ void try_dot_pick(struct trial *t)
 
 	job.pitch =
 		pick(t, 1, min(TCV_DOT_WINDOW / (TCV_DOT_BATCH + taps), 4U));
-	job.channels = pick(t, 1, job.pitch);
+	job.channels = 1 + (u8)pick_up_to(t, job.pitch - 1);
 	for (u32 c = 0; c < job.channels; c++)
 		job.bytes[c] = pick(t, 0, job.pitch - 1);
 	job.window = TCV_DOT_WINDOW;
