@@ -202,7 +202,7 @@ void try_dot_pick(struct trial *t)
 
 	job.pitch =
 		pick(t, 1, min(TCV_DOT_WINDOW / (TCV_DOT_BATCH + taps), 4U));
-	job.channels = 1 + (u8)pick_up_to(t, job.pitch - 1);
+	job.channels = pick(t, 1, job.pitch);
 	for (u32 c = 0; c < job.channels; c++)
 		job.bytes[c] = pick(t, 0, job.pitch - 1);
 	job.window = TCV_DOT_WINDOW;
@@ -210,7 +210,8 @@ void try_dot_pick(struct trial *t)
 		job.window /= 2;
 	job.first = pick(t, 0, 2) * TCV_DOT_BATCH;
 	job.offset = pick_up_to(t, 2) * TCV_ALIGN;
-	pixels = DIV_ROUND_UP(job.first + count, job.channels);
+	for (pixels = 1; pixels * job.channels < job.first + count;)
+		pixels++;
 	job.table_stride = pixels + TCV_DOT_BATCH;
 	job.table = make_picks(t, &job, taps, pixels);
 	take_rows(t, rows, TCV_DOT_TILE, job.readable, 0);

@@ -17,8 +17,11 @@
 #define MOST_WIDTH 160
 #define ROUNDS 4
 
-#define ONE_MORE(entry, type) 1 +
-#define MOST_ENTRIES (ARRAY_SIZE(tcv_detected) * (TCV_EACH_KERNEL(ONE_MORE) 0))
+/* Each entry is a pointer in one of the tables. */
+enum {
+	POINTER_BYTES = sizeof(void *),
+	MOST_ENTRIES = sizeof(tcv_detected) / POINTER_BYTES,
+};
 
 #define TIMED_WIDTH 256
 #define TIMED_TRIALS 64

@@ -106,7 +106,7 @@ void board_start(struct board *board)
 void board_disturb(struct board *board)
 {
 	static const u8 chances[] = { 0, 0, 0, 8, 64, 128, 200 };
-	static const s8 skews[] = { 0, 0, 1, -1, 2, -2, 9, -9 };
+	static const s32 skews[] = { 0, 0, 1, -1, 2, -2, 9, -9 };
 	struct tcv_random *random = &board->random;
 	struct bus *bus = &board->bus;
 

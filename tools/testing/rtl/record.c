@@ -27,7 +27,7 @@ static const struct workload jobs[] = {
 	  .op = { .kind = DRM_TINYCV_OP_POOL,
 		  .src = { .width = 6, .height = 6, .channels = 5 },
 		  .dst = { .width = 4, .height = 4, .channels = 5 },
-		  .pool = { DRM_TINYCV_POOL_AVG, 0, 3, 3, 1, 1, 1, 1 } } },
+		  .pool = { DRM_TINYCV_POOL_AVG, 0, 3, 3, 1, 1, 1, 1, {} } } },
 };
 
 /* clang-format on */
