@@ -61,7 +61,7 @@ def edit(folder, name, old, new):
     ("ioctls", "OP_ROTL = 5", "OP_ROTL = 9", "ROTL was 5, is 9"),
     ("ioctls", "SUBMIT 0x04", "SUBMIT 0x09", "DRM_IOCTL_TINYCV_SUBMIT was"),
     ("hardware", "REG_HEAD 0x18", "REG_HEAD 0x40", "REG_HEAD was 24, is 64"),
-    ("hardware", "__le32 control;", "__le32 a, b, control;", "header size was"),
+    ("hardware", "__le32 inputs;", "__le32 a, b, inputs;", "header size was"),
     ("library", "POOL_CEIL (1U << 0)", "POOL_CEIL (1U << 9)", "is 512"),
 ])
 def test_layout_guard(tmp_path, name, old, new, complaint):
