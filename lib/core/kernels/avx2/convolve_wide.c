@@ -43,8 +43,8 @@ static __always_inline void sweep(const struct tcv_convolve_rows *rows,
 			__m256i weight = _mm256_set1_epi32(rows->weight[tap]);
 			__m256i terms = load_pixels(rows->row[tap], at, pairs);
 
-			tcv_prefetch(rows->row[tap] +
-				     (rows->ahead + (pairs ? 2 * at : at)));
+			tcv_prefetch(rows->row[tap] + rows->ahead +
+				     (pairs ? 2 * at : at));
 			terms = _mm256_xor_si256(terms, sign);
 			even = add_products(even, terms, weight);
 			odd = add_products(odd, _mm256_srli_epi64(terms, 32),

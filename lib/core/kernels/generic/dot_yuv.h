@@ -65,7 +65,7 @@ static __always_inline vec samples(const struct layout *layout,
 	const size_t pitch = c ? tcv_chroma_pitch(layout->packing) :
 				 2 * tcv_luma_pitch(layout->packing);
 
-	return lanes_load(rows, TILE_ROWS, x / 2 * pitch - layout->offsets[c],
+	return lanes_load(rows, TILE_ROWS, x / 2 * pitch,
 			  layout->tiles * TILE_COLUMNS / 2 * pitch);
 }
 
@@ -151,8 +151,10 @@ static __always_inline void load_yuv(const struct tcv_dot_yuv *shared,
 
 #pragma GCC unroll 3
 		for (u32 c = 0; c < RGB; c++)
-			__builtin_memcpy(starts[c], job.rows[c] + top,
-					 sizeof(starts[c]));
+#pragma GCC unroll 16
+			for (u32 r = 0; r < QUADS * TILE_ROWS; r++)
+				starts[c][r] = job.rows[c][top + r] -
+					       layout.offsets[c];
 		for (size_t x = 0; x < count;
 		     x += layout.tiles * TILE_COLUMNS) {
 			struct row rows[TILE_ROWS];

@@ -351,7 +351,7 @@ static __always_inline bool sweep_few(const struct tcv_convolve_rows *rows,
 		size_t at = min_t(size_t, next, count - 2UL * SWEEP);
 
 		IN_TURN(r, taps)
-			tcv_prefetch(few.row[r] + (ahead + at));
+			tcv_prefetch(few.row[r] + (ahead + (ptrdiff_t)at));
 		step_few(&few, taps, at, line);
 		step_few(&few, taps, at + SWEEP, line);
 	}
