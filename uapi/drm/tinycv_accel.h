@@ -497,26 +497,87 @@ struct drm_tinycv_rotl {
 	__u32 bits;
 };
 
-/* A warp's map keeps every pixel of the destination this close to (0, 0). */
-#define DRM_TINYCV_WARP_REACH (1U << 20)
+/**
+ * enum drm_tinycv_geometry - Where pixel (x, y) of a warp's content lies in the source
+ * @DRM_TINYCV_GEOMETRY_AFFINE: At (m0 x + m1 y + m2, m3 x + m4 y + m5).
+ * @DRM_TINYCV_GEOMETRY_PERSPECTIVE: At that, divided by d0 x + d1 y + d2. Where the
+ *	divisor is not positive, it lies far above and to the left. A matrix whose
+ *	determinant is 0 is refused, as "warp.determinant". Since 1.2.
+ * @DRM_TINYCV_GEOMETRY_REMAP: Where its &struct drm_tinycv_position says. Since 1.2.
+ */
+enum drm_tinycv_geometry {
+	DRM_TINYCV_GEOMETRY_AFFINE = 0,
+	DRM_TINYCV_GEOMETRY_PERSPECTIVE = 1,
+	DRM_TINYCV_GEOMETRY_REMAP = 2,
+};
 
 /**
- * struct drm_tinycv_warp - Sample bilinearly along an affine map
- * @map: The bits of six IEEE 754 doubles. Pixel (x, y) of the destination lies
- *	at (m0 x + m1 y + m2, m3 x + m4 y + m5) in the source.
- * @table: As in &struct drm_tinycv_letterbox.
- * @value: For the constant mode, what lies outside the source: a value for each
- *	channel of the destination, before @table. The rest are zero.
- * @mode: DRM_TINYCV_BORDER_CONSTANT or DRM_TINYCV_BORDER_REPLICATE.
+ * struct drm_tinycv_position - A place in the source of a remap; since 1.2
+ * @x: Twice the column in 32nds of a pixel. Halfway between two pixels the nearest
+ *	filter takes the first, unless 1 is added. So one map can be rounded
+ *	correctly for both filters.
+ * @y: The row, in the same form.
  *
- * The images are either u8 with the same one to four channels, or as for a
- * letterbox of a u8 source.
+ * Every value is valid.
+ */
+struct drm_tinycv_position {
+	__s32 x;
+	__s32 y;
+};
+
+/* An affine map keeps every pixel of the content this close to (0, 0). */
+#define DRM_TINYCV_WARP_REACH (1U << 20)
+
+/* Each element of the bars is the warp's zero point. Since 1.2. */
+#define DRM_TINYCV_WARP_ZERO_FILL (1U << 0)
+
+/**
+ * struct drm_tinycv_warp - Sample the source at a position for each pixel
+ * @map: The bits of six IEEE 754 doubles, m0 to m5. Zero for a remap.
+ * @table: As in &struct drm_tinycv_letterbox.
+ * @value: For the constant mode and a u8 source, what lies outside it: a value for
+ *	each channel of the destination, before @table, or with more than four
+ *	channels the first for all. The rest are zero.
+ * @mode: DRM_TINYCV_BORDER_CONSTANT or DRM_TINYCV_BORDER_REPLICATE.
+ * @geometry: One of &enum drm_tinycv_geometry. This and the rest are since 1.2.
+ * @filter: DRM_TINYCV_FILTER_LINEAR or DRM_TINYCV_FILTER_NEAREST.
+ * @divisor: For a perspective, the bits of the doubles d0 to d2. Else zero.
+ * @positions: For a remap, a &struct drm_tinycv_position for each pixel of @content,
+ *	which all images of the batch share. Else zero. It is a source of the job.
+ * @wide_value: Takes the place of @value for a source of any other type. Each is the
+ *	bits of an element of that type, zero-extended.
+ * @content: The part of the destination, or of its canvas, that is sampled.
+ * @fill: The bars around @content: a value of the source's type for each channel
+ *	of the destination, before @table. The rest are zero.
+ * @flags: DRM_TINYCV_WARP_ZERO_FILL, with which @fill is zero.
+ * @zero_point: As in &struct drm_tinycv_letterbox.
+ * @packing: As in &struct drm_tinycv_letterbox.
+ * @pad: Zero.
+ *
+ * Either the images are as for a letterbox, or the pixels are kept: there is no
+ * table or packing, and both images are interleaved, with the same type and
+ * channels and no two formats that differ. Linear then takes up to four channels of
+ * u8, u16 or f32, and nearest takes anything. Kept pixels can have bars only if
+ * they are up to four channels of u8.
+ *
+ * For a YUV destination, @value and @fill are R, G and B.
  */
 struct drm_tinycv_warp {
 	__u64 map[6];
 	__u64 table;
 	__u8 value[4];
 	__u32 mode;
+	__u32 geometry;
+	__u32 filter;
+	__u64 divisor[3];
+	struct drm_tinycv_plane positions;
+	__u32 wide_value[4];
+	struct drm_tinycv_rect content;
+	__u16 fill[4];
+	__u32 flags;
+	__s32 zero_point;
+	struct drm_tinycv_packing packing;
+	__u32 pad;
 };
 
 #define DRM_TINYCV_BLUR_MAX_KERNEL 511
@@ -570,7 +631,7 @@ enum drm_tinycv_op_kind {
  * @kind: One of &enum drm_tinycv_op_kind. It selects a member of the union.
  * @hints: DRM_TINYCV_HINT_UNCACHED. A hint changes the time, and never a byte.
  * @src: What is read.
- * @dst: What is written. It overlaps neither @src nor itself.
+ * @dst: What is written. It overlaps neither what is read nor itself.
  * @resize: Parameters of a resize.
  * @pool: Parameters of a pooling.
  * @border: Parameters of a border fill.
@@ -596,7 +657,7 @@ struct drm_tinycv_op {
 		struct drm_tinycv_rotl rotl;
 		struct drm_tinycv_warp warp;
 		struct drm_tinycv_blur blur;
-		__u8 params[88];
+		__u8 params[184];
 	};
 };
 
