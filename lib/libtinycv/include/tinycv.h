@@ -43,6 +43,7 @@ extern "C" {
 struct tinycv;
 struct tinycv_batch;
 struct tinycv_buffer;
+struct tinycv_map;
 
 /**
  * enum tinycv_engine - Where a job runs; the bytes are the same on all
@@ -161,6 +162,8 @@ const char *tinycv_version(void);
  * @TINYCV_OP_ROTL: tinycv_rotl().
  * @TINYCV_OP_WARP: tinycv_warp().
  * @TINYCV_OP_BLUR: tinycv_blur().
+ * @TINYCV_OP_REMAP: tinycv_remap(). Since 1.2.
+ * @TINYCV_OP_UNDISTORT: tinycv_undistort(). Since 1.2.
  */
 enum tinycv_op {
 	TINYCV_OP_RESIZE = 0,
@@ -170,7 +173,9 @@ enum tinycv_op {
 	TINYCV_OP_ORIENT = 4,
 	TINYCV_OP_ROTL = 5,
 	TINYCV_OP_WARP = 6,
-	TINYCV_OP_BLUR = 7
+	TINYCV_OP_BLUR = 7,
+	TINYCV_OP_REMAP = 8,
+	TINYCV_OP_UNDISTORT = 9
 };
 
 /**
@@ -914,6 +919,39 @@ struct tinycv_packing {
 };
 
 /**
+ * enum tinycv_lens_model - How a lens bends a picture
+ * @TINYCV_LENS_STANDARD: As in OpenCV's initUndistortRectifyMap().
+ * @TINYCV_LENS_FISHEYE: As in OpenCV's fisheye module.
+ */
+enum tinycv_lens_model {
+	TINYCV_LENS_STANDARD = 0,
+	TINYCV_LENS_FISHEYE = 1
+};
+
+/**
+ * struct tinycv_lens - A camera's calibration
+ * @camera: fx, fy, cx and cy of OpenCV's camera matrix, in pixels.
+ * @distortion: k1, k2, p1, p2, k3, k4, k5 and k6; for a fisheye, k1 to k4. The
+ *	rest are zero.
+ * @model: One of &enum tinycv_lens_model.
+ * @width: Of the frames that were calibrated. Any other size is refused. With 0,
+ *	a frame is refused if cx and cy are so far from its centre that they seem
+ *	to be for another size.
+ * @height: Of those frames.
+ * @reserved: Zero.
+ *
+ * The undistorted picture has the frame's size and the same camera matrix.
+ */
+struct tinycv_lens {
+	double camera[4];
+	double distortion[8];
+	uint32_t model;
+	uint32_t width;
+	uint32_t height;
+	uint32_t reserved[5];
+};
+
+/**
  * struct tinycv_letterbox_opts - Options of tinycv_letterbox()
  * @sz: Size of this structure.
  * @fill: R, G and B of the bars, before values are mapped, in the source's units.
@@ -947,6 +985,10 @@ struct tinycv_packing {
  *	than the source, which is refused.
  * @fill16: In place of @fill, for values of up to 65535.
  * @packing: How the destination holds patches or padded pixels, or NULL.
+ * @lens: If not NULL, the frame is undistorted in the same pass, and @crop is a
+ *	part of the undistorted picture. That takes a u8 source, the linear or the
+ *	nearest filter and half-pixel coordinates. It excludes a packing, zero
+ *	fill, scaling first, and a list of crops. See tinycv_undistort().
  *
  * A formula is also refused if it would leave an integer destination fewer than
  * 16 levels, or clip over a third of the values 0 to 255. A @table may do either.
@@ -976,6 +1018,7 @@ struct tinycv_letterbox_opts {
 	double rescale;
 	const uint16_t *fill16;
 	const struct tinycv_packing *packing;
+	const struct tinycv_lens *lens;
 };
 
 /**
@@ -1000,8 +1043,8 @@ struct tinycv_placement {
  *	or else opaque, and has no formula: a float has its value, up to 65504 in f16,
  *	u8 its highest byte, s8 that less 128, and s16 its value, less 32768 from u16.
  * @opts: Options, or NULL.
- * @placement: Receives the rectangles that were applied, or NULL. With turns or
- *	flips it has to be NULL.
+ * @placement: Receives the rectangles that were applied, or NULL. With turns,
+ *	flips or a lens it has to be NULL.
  *
  * The steps are: convert, crop, orient, resize, place, order the channels, and
  * map the values.
@@ -1073,6 +1116,9 @@ struct tinycv_point {
  * @to_source: Point (x, y) of the tensor is (m0 x + m1 y + m2, m3 x + m4 y + m5)
  *	of the frame.
  * @bounds: The part of the frame that lies in the crop.
+ *
+ * It cannot tell of a perspective or a lens, for which there is &struct
+ * tinycv_view. @to_source is then NaN, and mapping through it is refused.
  */
 struct tinycv_geometry {
 	struct tinycv_placement placement;
@@ -1118,7 +1164,7 @@ int tinycv_letterbox_shrink(const struct tinycv_image *src,
  * @points: Changed in place. They are not clipped.
  * @count: How many.
  *
- * Return: 0, or -EINVAL for a NULL.
+ * Return: 0 or -EINVAL.
  */
 int tinycv_map_points(const struct tinycv_geometry *geometry,
 		      struct tinycv_point *points, size_t count);
@@ -1130,13 +1176,21 @@ int tinycv_map_points(const struct tinycv_geometry *geometry,
  *	&tinycv_geometry.bounds.
  * @count: How many.
  *
- * Return: 0, or -EINVAL for a NULL.
+ * Return: 0 or -EINVAL.
  */
 int tinycv_map_boxes(const struct tinycv_geometry *geometry,
 		     struct tinycv_box *boxes, size_t count);
 
 /* The transform maps the destination to the source. */
 #define TINYCV_WARP_INVERSE (1U << 0)
+/* The transform has nine numbers, as OpenCV's warpPerspective() takes them. */
+#define TINYCV_WARP_PERSPECTIVE (1U << 1)
+/*
+ * A crop's transform is x and y of four corners in the frame, in the units of
+ * &struct tinycv_point. They become the top left, top right, bottom right and
+ * bottom left of the image, so they have to go clockwise round a convex shape.
+ */
+#define TINYCV_CROP_CORNERS (1U << 2)
 
 /**
  * struct tinycv_crop - One of the crops of tinycv_letterbox_each()
@@ -1145,7 +1199,10 @@ int tinycv_map_boxes(const struct tinycv_geometry *geometry,
  *	is ignored. The fill surrounds the frame, and the options on placing,
  *	orienting and filtering do not apply. It is refused for a u16 frame, and
  *	with a packing or TINYCV_LETTERBOX_ZERO_FILL.
- * @flags: TINYCV_WARP_INVERSE.
+ * @flags: TINYCV_WARP_INVERSE and TINYCV_WARP_PERSPECTIVE, or TINYCV_CROP_CORNERS.
+ *	With either of the last two, @transform has nine or eight numbers, the
+ *	filter applies and has to be linear or nearest, and turns and flips are
+ *	refused.
  * @status: Receives 0; -ENODATA if @rect is empty; or why it was refused.
  * @geometry: Receives its geometry, if @status is 0.
  */
@@ -1176,11 +1233,107 @@ int tinycv_letterbox_each(struct tinycv *ctx, const struct tinycv_image *src,
 			  struct tinycv_crop *crops, size_t count);
 
 /**
+ * struct tinycv_view - A geometry that can also tell of a perspective and a lens
+ * @geometry: With a lens, it leads to the undistorted picture.
+ * @divisor: Both results of &tinycv_geometry.to_source are divided by
+ *	d0 x + d1 y + d2. All zero means 1.
+ * @lens: Leads from the undistorted picture to the frame. All zero means none.
+ * @width: Of the tensor, in pixels.
+ * @height: Of the tensor.
+ * @frame_width: Of the frame.
+ * @frame_height: Of the frame.
+ * @reserved: Zero.
+ *
+ * It holds only numbers, so it can be stored, or made from a geometry and sizes.
+ */
+struct tinycv_view {
+	struct tinycv_geometry geometry;
+	double divisor[3];
+	struct tinycv_lens lens;
+	uint32_t width;
+	uint32_t height;
+	uint32_t frame_width;
+	uint32_t frame_height;
+	uint32_t reserved[8];
+};
+
+/**
+ * tinycv_letterbox_view() - As tinycv_letterbox_geometry(), for a view
+ * @src: The frame.
+ * @dst: The tensor.
+ * @opts: Options, or NULL.
+ * @crop: One of the crops of tinycv_letterbox_each(), or NULL.
+ * @view: Receives the answer.
+ *
+ * Return: As tinycv_letterbox_geometry(), or as the status of @crop.
+ */
+int tinycv_letterbox_view(const struct tinycv_image *src,
+			  const struct tinycv_image *dst,
+			  const struct tinycv_letterbox_opts *opts,
+			  const struct tinycv_crop *crop,
+			  struct tinycv_view *view);
+
+/**
+ * tinycv_view_points() - As tinycv_map_points(), through a view
+ * @view: Of the tensor.
+ * @points: Changed in place. One becomes NaN if it lies beyond a perspective's
+ *	horizon, or so far outside the picture that a lens's model folds back.
+ * @count: How many.
+ *
+ * Return: 0 or -EINVAL.
+ */
+int tinycv_view_points(const struct tinycv_view *view,
+		       struct tinycv_point *points, size_t count);
+
+/**
+ * tinycv_view_boxes() - As tinycv_map_boxes(), through a view
+ * @view: Of the tensor.
+ * @boxes: Each becomes the smallest upright box in the frame that holds it,
+ *	with its sides as a lens bends them.
+ * @count: How many.
+ *
+ * Return: 0 or -EINVAL.
+ */
+int tinycv_view_boxes(const struct tinycv_view *view, struct tinycv_box *boxes,
+		      size_t count);
+
+/**
+ * struct tinycv_mask_opts - Options of tinycv_view_mask()
+ * @sz: Size of this structure.
+ * @filter: TINYCV_FILTER_LINEAR for u8 and f32, or TINYCV_FILTER_NEAREST for any
+ *	type. Labels need nearest.
+ * @reserved: Zero.
+ * @fill: For the parts of the frame that the tensor does not show.
+ */
+struct tinycv_mask_opts {
+	uint64_t sz;
+	uint32_t filter;
+	uint32_t reserved;
+	double fill;
+};
+
+/**
+ * tinycv_view_mask() - Put a model's output back on the frame
+ * @ctx: The context.
+ * @view: Of the tensor that the model was given.
+ * @src: One to four channels, or a batch of such. It covers the whole tensor,
+ *	bars included, at any size.
+ * @dst: The same pixels, at the size of the frame.
+ * @opts: The filter and the fill; not NULL.
+ *
+ * Return: As tinycv_resize().
+ */
+int tinycv_view_mask(struct tinycv *ctx, const struct tinycv_view *view,
+		     const struct tinycv_image *src,
+		     const struct tinycv_image *dst,
+		     const struct tinycv_mask_opts *opts);
+
+/**
  * struct tinycv_warp_opts - Options of tinycv_warp()
  * @sz: Size of this structure.
  * @transform: As OpenCV's warpAffine() takes it: pixel (x, y) of the source goes
  *	to (t0 x + t1 y + t2, t3 x + t4 y + t5).
- * @flags: TINYCV_WARP_INVERSE.
+ * @flags: TINYCV_WARP_INVERSE and TINYCV_WARP_PERSPECTIVE.
  * @mode: TINYCV_BORDER_CONSTANT or TINYCV_BORDER_REPLICATE.
  * @value: The constant, for each channel of the destination, before values are
  *	mapped. Entries that are not needed are ignored.
@@ -1190,6 +1343,14 @@ int tinycv_letterbox_each(struct tinycv *ctx, const struct tinycv_image *src,
  * @stddev: As in &struct tinycv_letterbox_opts.
  * @table: As in &struct tinycv_letterbox_opts.
  * @rescale: As in &struct tinycv_letterbox_opts.
+ * @divisor: With TINYCV_WARP_PERSPECTIVE, the matrix's third row: both results
+ *	are divided by d0 x + d1 y + d2. What lies beyond the horizon, where that
+ *	is not positive, is outside the source. If all of the destination would,
+ *	the matrix is negated.
+ * @filter: TINYCV_FILTER_LINEAR or TINYCV_FILTER_NEAREST.
+ * @reserved: Zero.
+ * @constant: In place of @value, numbers of any type, as in &struct
+ *	tinycv_border_opts.
  */
 struct tinycv_warp_opts {
 	uint64_t sz;
@@ -1203,21 +1364,117 @@ struct tinycv_warp_opts {
 	const double *stddev;
 	const void *table;
 	double rescale;
+	double divisor[3];
+	uint32_t filter;
+	uint32_t reserved;
+	double constant[4];
 };
 
 /**
- * tinycv_warp() - Apply an affine transform, with bilinear sampling
+ * tinycv_warp() - Apply an affine or a perspective transform
  * @ctx: The context.
- * @src: u8 with one to four channels, or any u8 source of tinycv_letterbox().
- * @dst: The same pixels, or any destination of tinycv_letterbox().
+ * @src: One to four channels of u8 or f32, or with nearest of any type; or any u8
+ *	source of tinycv_letterbox().
+ * @dst: The same pixels, or from u8 any destination of tinycv_letterbox().
  * @opts: The transform. It is refused if it is not finite, if it is singular
- *	and has to be inverted, or if it samples more than 2^20 pixels away.
+ *	and has to be inverted, or if it is affine and samples more than 2^20
+ *	pixels away.
  *
  * Return: As tinycv_resize().
  */
 int tinycv_warp(struct tinycv *ctx, const struct tinycv_image *src,
 		const struct tinycv_image *dst,
 		const struct tinycv_warp_opts *opts);
+
+/**
+ * tinycv_map_create() - Check and copy the positions for tinycv_remap()
+ * @positions: One f32 image behind a pointer, of the size of the output. Its two
+ *	channels are x and y in the source, where (0, 0) is the centre of the first
+ *	pixel, as in OpenCV's remap(). With @y, its one channel is x.
+ * @y: NULL, or one channel of y, of the same size.
+ * @map: Receives the map, or NULL on failure.
+ *
+ * A map never changes, so threads and contexts may share it. Each context converts
+ * it when it is first used there.
+ *
+ * Return: 0; -EINVAL, as for a position that is not finite; -ENOMEM.
+ */
+int tinycv_map_create(const struct tinycv_image *positions,
+		      const struct tinycv_image *y, struct tinycv_map **map);
+
+/**
+ * tinycv_map_positions() - Read a map
+ * @map: The map; not NULL.
+ *
+ * Return: Its two packed channels, which last as long as it does. Do not write them.
+ */
+struct tinycv_image tinycv_map_positions(const struct tinycv_map *map);
+
+/**
+ * tinycv_map_destroy() - Release a map
+ * @map: The map, or NULL. Recipes, batches and queued jobs keep what they need.
+ */
+void tinycv_map_destroy(struct tinycv_map *map);
+
+/**
+ * struct tinycv_remap_opts - Options of tinycv_remap() and tinycv_undistort()
+ * @sz: Size of this structure.
+ * @filter: TINYCV_FILTER_LINEAR or TINYCV_FILTER_NEAREST.
+ * @mode: TINYCV_BORDER_CONSTANT or TINYCV_BORDER_REPLICATE.
+ * @constant: As in &struct tinycv_warp_opts.
+ * @zero_point: As in &struct tinycv_letterbox_opts.
+ * @reserved: Zero.
+ * @rescale: As in &struct tinycv_letterbox_opts.
+ * @scale: As in &struct tinycv_letterbox_opts.
+ * @mean: As in &struct tinycv_letterbox_opts.
+ * @stddev: As in &struct tinycv_letterbox_opts.
+ * @table: As in &struct tinycv_letterbox_opts.
+ */
+struct tinycv_remap_opts {
+	uint64_t sz;
+	uint32_t filter;
+	uint32_t mode;
+	double constant[4];
+	int32_t zero_point;
+	uint32_t reserved;
+	double rescale;
+	const double *scale;
+	const double *mean;
+	const double *stddev;
+	const void *table;
+};
+
+/**
+ * tinycv_remap() - Take each pixel from where a map says
+ * @ctx: The context.
+ * @src: As for tinycv_warp(). All images of a batch share the map.
+ * @dst: As for tinycv_warp(), of the size of the map.
+ * @map: The map. For linear, its positions are rounded to 1/32, with ties to even.
+ * @opts: Options, or NULL.
+ *
+ * Return: As tinycv_resize().
+ */
+int tinycv_remap(struct tinycv *ctx, const struct tinycv_image *src,
+		 const struct tinycv_image *dst, const struct tinycv_map *map,
+		 const struct tinycv_remap_opts *opts);
+
+/**
+ * tinycv_undistort() - Undo the distortion of a lens
+ * @ctx: The context.
+ * @src: As for tinycv_warp().
+ * @dst: As for tinycv_warp(), of the size of @src.
+ * @lens: The calibration.
+ * @opts: Options, or NULL.
+ *
+ * The first call makes a map. The context keeps the maps of lenses that it used
+ * last, up to 128 MiB, and a batch keeps its own.
+ *
+ * Return: As tinycv_resize().
+ */
+int tinycv_undistort(struct tinycv *ctx, const struct tinycv_image *src,
+		     const struct tinycv_image *dst,
+		     const struct tinycv_lens *lens,
+		     const struct tinycv_remap_opts *opts);
 
 /**
  * struct tinycv_blur_opts - Options of tinycv_blur()
@@ -1409,6 +1666,48 @@ int tinycv_batch_warp(struct tinycv_batch *batch,
 		      const struct tinycv_image *src,
 		      const struct tinycv_image *dst,
 		      const struct tinycv_warp_opts *opts);
+
+/**
+ * tinycv_batch_remap() - Add a tinycv_remap() to a batch
+ * @batch: The batch.
+ * @src: What is read.
+ * @dst: What is written.
+ * @map: The map.
+ * @opts: Options, or NULL.
+ */
+int tinycv_batch_remap(struct tinycv_batch *batch,
+		       const struct tinycv_image *src,
+		       const struct tinycv_image *dst,
+		       const struct tinycv_map *map,
+		       const struct tinycv_remap_opts *opts);
+
+/**
+ * tinycv_batch_undistort() - Add a tinycv_undistort() to a batch
+ * @batch: The batch.
+ * @src: What is read.
+ * @dst: What is written.
+ * @lens: The calibration.
+ * @opts: Options, or NULL.
+ */
+int tinycv_batch_undistort(struct tinycv_batch *batch,
+			   const struct tinycv_image *src,
+			   const struct tinycv_image *dst,
+			   const struct tinycv_lens *lens,
+			   const struct tinycv_remap_opts *opts);
+
+/**
+ * tinycv_batch_view_mask() - Add a tinycv_view_mask() to a batch
+ * @batch: The batch.
+ * @view: Of the tensor.
+ * @src: What is read.
+ * @dst: What is written.
+ * @opts: The filter and the fill.
+ */
+int tinycv_batch_view_mask(struct tinycv_batch *batch,
+			   const struct tinycv_view *view,
+			   const struct tinycv_image *src,
+			   const struct tinycv_image *dst,
+			   const struct tinycv_mask_opts *opts);
 
 /**
  * tinycv_batch_blur() - Add a tinycv_blur() to a batch

@@ -118,11 +118,32 @@ int tinycv_recipe_set_value(struct tinycv_recipe *recipe, const char *name,
 			    const struct tinycv_value *value);
 
 /**
+ * tinycv_recipe_set_map() - Set the option "map" of a remap
+ * @recipe: The recipe. It and its copies keep the map for as long as they need it.
+ * @map: The map, or NULL for none.
+ *
+ * A recipe file holds no map, so set it again after loading one.
+ *
+ * Return: 0, or -EINVAL if the operation has no such option.
+ */
+int tinycv_recipe_set_map(struct tinycv_recipe *recipe,
+			  const struct tinycv_map *map);
+
+/**
+ * tinycv_recipe_get_map() - Read the option "map"
+ * @recipe: The recipe; not NULL.
+ *
+ * Return: Its map, which lasts for as long as the recipe has it; or NULL.
+ */
+const struct tinycv_map *
+tinycv_recipe_get_map(const struct tinycv_recipe *recipe);
+
+/**
  * tinycv_recipe_get() - Read an option
  * @recipe: The recipe.
  * @name: The option.
  * @value: Receives what is in force, which may be the default, or no numbers.
- *	For "let", that is how many names it defines.
+ *	For "let", that is how many names it defines, and for "map" its size.
  *
  * Return: 0, or -EINVAL if the operation has no such option.
  */
@@ -147,7 +168,7 @@ int tinycv_recipe_check(const struct tinycv_recipe *recipe);
 #define TINYCV_RECIPE_PLANAR (1U << 3)
 /* Its destination is its source. */
 #define TINYCV_RECIPE_IN_PLACE (1U << 4)
-/* It is a letterbox or a warp, whose destination has a type of its own. */
+/* It is a letterbox, warp, remap or undistort, whose destination has its own type. */
 #define TINYCV_RECIPE_TENSOR (1U << 5)
 /* It drops alpha and has a background, so pictures need tinycv_recipe_flatten(). */
 #define TINYCV_RECIPE_FLATTENS (1U << 6)
@@ -302,6 +323,33 @@ int tinycv_recipe_geometry(const struct tinycv_recipe *recipe,
 			   struct tinycv_geometry *geometry);
 
 /**
+ * tinycv_recipe_view() - As tinycv_recipe_geometry(), for a view
+ * @recipe: The recipe of a letterbox, a warp or an undistort.
+ * @src: The frame. Its memory is not looked at.
+ * @index: Of the tile or the overview in the tensor, or TINYCV_ALL_TILES.
+ * @view: Receives the answer.
+ *
+ * Return: As tinycv_recipe_output().
+ */
+int tinycv_recipe_view(const struct tinycv_recipe *recipe,
+		       const struct tinycv_image *src, uint32_t index,
+		       struct tinycv_view *view);
+
+/**
+ * tinycv_recipe_crop_view() - The view of one crop of tinycv_recipe_crops()
+ * @recipe: The recipe.
+ * @src: The frame. Its memory is not looked at.
+ * @crop: The crop.
+ * @view: Receives the answer.
+ *
+ * Return: As tinycv_recipe_output(), or as the status of @crop.
+ */
+int tinycv_recipe_crop_view(const struct tinycv_recipe *recipe,
+			    const struct tinycv_image *src,
+			    const struct tinycv_crop *crop,
+			    struct tinycv_view *view);
+
+/**
  * tinycv_recipe_tiles() - tinycv_recipe_geometry() for each image of a tensor
  * @recipe: A letterbox's recipe.
  * @src: The frame. Its memory is not looked at.
@@ -353,8 +401,8 @@ int tinycv_batch_recipe(struct tinycv_batch *batch,
 /**
  * tinycv_recipe_crops() - Apply a letterbox's recipe to many crops of a frame
  * @ctx: The context.
- * @recipe: The recipe, of one step, with no "crop", "multiple", "let", "tile" or
- *	"patch-count".
+ * @recipe: The recipe, of one step, with no "crop", "multiple", "let", "tile",
+ *	"patch-count" or "camera".
  * @src: One frame.
  * @dst: At least @count images, each as for tinycv_recipe_run().
  * @crops: The crops and their results, as in tinycv_letterbox_each().
@@ -378,6 +426,7 @@ int tinycv_recipe_crops(struct tinycv *ctx, const struct tinycv_recipe *recipe,
  * @TINYCV_OPTION_SIZE: WxH, or one number for both.
  * @TINYCV_OPTION_RECT: WxH+X+Y.
  * @TINYCV_OPTION_TEXT: Text that only tinycv_recipe_set() reads.
+ * @TINYCV_OPTION_MAP: A map, which only tinycv_recipe_set_map() gives.
  */
 enum tinycv_option_kind {
 	TINYCV_OPTION_FLAG = 0,
@@ -386,7 +435,8 @@ enum tinycv_option_kind {
 	TINYCV_OPTION_REALS = 3,
 	TINYCV_OPTION_SIZE = 4,
 	TINYCV_OPTION_RECT = 5,
-	TINYCV_OPTION_TEXT = 6
+	TINYCV_OPTION_TEXT = 6,
+	TINYCV_OPTION_MAP = 7
 };
 
 /**
