@@ -111,11 +111,33 @@ enum drm_tinycv_type {
  * @DRM_TINYCV_FORMAT_P010: As NV12, with two bytes for each sample. Only the
  *	second, which is the high one, is used.
  * @DRM_TINYCV_FORMAT_GRAY16: As gray, with the type u16 alone. Since 1.2.
+ * @DRM_TINYCV_FORMAT_I422: As I420, with U and V at half the width alone.
+ * @DRM_TINYCV_FORMAT_I444: As I420, with U and V for every pixel.
+ * @DRM_TINYCV_FORMAT_I440: As I420, with U and V at half the height alone.
+ * @DRM_TINYCV_FORMAT_I010: As I420, with 10 bits in the low end of two bytes for
+ *	each sample. Only bits 2 to 9 are used.
+ * @DRM_TINYCV_FORMAT_I210: As I422, with the samples of I010.
+ * @DRM_TINYCV_FORMAT_I410: As I444, with the samples of I010.
+ * @DRM_TINYCV_FORMAT_NV61: As NV16, with V, U pairs.
+ * @DRM_TINYCV_FORMAT_NV42: As NV24, with V, U pairs.
+ * @DRM_TINYCV_FORMAT_YVYU: Y0, V, Y1, U for each two pixels.
+ * @DRM_TINYCV_FORMAT_VYUY: V, Y0, U, Y1 for each two pixels.
+ * @DRM_TINYCV_FORMAT_Y210: As YUYV, with the samples of P010.
+ * @DRM_TINYCV_FORMAT_AYUV: An unused byte, Y, U and V for each pixel.
+ * @DRM_TINYCV_FORMAT_VUYA: V, U, Y and an unused byte for each pixel.
+ * @DRM_TINYCV_FORMAT_ARGB: Four interleaved channels of u8. A source is opaque.
+ * @DRM_TINYCV_FORMAT_ABGR: Four interleaved channels of u8. A source is opaque.
+ * @DRM_TINYCV_FORMAT_BAYER_RGGB: A mosaic of u8: R, G in even rows, G, B in odd ones.
+ * @DRM_TINYCV_FORMAT_BAYER_BGGR: A mosaic of u8: B, G in even rows, G, R in odd ones.
+ * @DRM_TINYCV_FORMAT_BAYER_GRBG: A mosaic of u8: G, R in even rows, B, G in odd ones.
+ * @DRM_TINYCV_FORMAT_BAYER_GBRG: A mosaic of u8: G, B in even rows, R, G in odd ones.
  *
  * Halved sizes round up. The YUV formats have the type u8, and are sources of
  * resize, letterbox and warp only, except that a resize can write NV12 and
  * I420. The planar RGB formats are for those three operations only. They are
  * sources, and destinations of a resize, since 1.2. A source's planes may overlap.
+ * I422 and the formats after it are for those operations only, since 1.2. A mosaic
+ * is a source of at least 3x3 pixels.
  */
 enum drm_tinycv_format {
 	DRM_TINYCV_FORMAT_NONE = 0,
@@ -136,6 +158,25 @@ enum drm_tinycv_format {
 	DRM_TINYCV_FORMAT_YV12 = 15,
 	DRM_TINYCV_FORMAT_P010 = 16,
 	DRM_TINYCV_FORMAT_GRAY16 = 17,
+	DRM_TINYCV_FORMAT_I422 = 18,
+	DRM_TINYCV_FORMAT_I444 = 19,
+	DRM_TINYCV_FORMAT_I440 = 20,
+	DRM_TINYCV_FORMAT_I010 = 21,
+	DRM_TINYCV_FORMAT_I210 = 22,
+	DRM_TINYCV_FORMAT_I410 = 23,
+	DRM_TINYCV_FORMAT_NV61 = 24,
+	DRM_TINYCV_FORMAT_NV42 = 25,
+	DRM_TINYCV_FORMAT_YVYU = 26,
+	DRM_TINYCV_FORMAT_VYUY = 27,
+	DRM_TINYCV_FORMAT_Y210 = 28,
+	DRM_TINYCV_FORMAT_AYUV = 29,
+	DRM_TINYCV_FORMAT_VUYA = 30,
+	DRM_TINYCV_FORMAT_ARGB = 31,
+	DRM_TINYCV_FORMAT_ABGR = 32,
+	DRM_TINYCV_FORMAT_BAYER_RGGB = 33,
+	DRM_TINYCV_FORMAT_BAYER_BGGR = 34,
+	DRM_TINYCV_FORMAT_BAYER_GRBG = 35,
+	DRM_TINYCV_FORMAT_BAYER_GBRG = 36,
 };
 
 /**
