@@ -491,11 +491,32 @@ enum tinycv_type {
  * @TINYCV_FORMAT_YV12: As I420, with V before U.
  * @TINYCV_FORMAT_P010: As NV12, with 16-bit samples whose high byte is used.
  * @TINYCV_FORMAT_GRAY16: Gray of u16. An image may leave its type at 0.
+ * @TINYCV_FORMAT_I422: As I420, with U and V at half the width alone.
+ * @TINYCV_FORMAT_I444: As I420, with U and V for every pixel.
+ * @TINYCV_FORMAT_I440: As I420, with U and V at half the height alone.
+ * @TINYCV_FORMAT_I010: As I420, with 10 bits in the low end of two bytes for
+ *	each sample. Only bits 2 to 9 are used.
+ * @TINYCV_FORMAT_I210: As I422, with the samples of I010.
+ * @TINYCV_FORMAT_I410: As I444, with the samples of I010.
+ * @TINYCV_FORMAT_NV61: As NV16, with V, U pairs.
+ * @TINYCV_FORMAT_NV42: As NV24, with V, U pairs.
+ * @TINYCV_FORMAT_YVYU: Y0, V, Y1, U for each two pixels.
+ * @TINYCV_FORMAT_VYUY: V, Y0, U, Y1 for each two pixels.
+ * @TINYCV_FORMAT_Y210: As YUYV, with the samples of P010.
+ * @TINYCV_FORMAT_AYUV: An unused byte, Y, U and V for each pixel.
+ * @TINYCV_FORMAT_VUYA: V, U, Y and an unused byte for each pixel.
+ * @TINYCV_FORMAT_ARGB: Four interleaved channels of u8. A source is opaque.
+ * @TINYCV_FORMAT_ABGR: Four interleaved channels of u8. A source is opaque.
+ * @TINYCV_FORMAT_BAYER_RGGB: A mosaic of u8: R, G in even rows, G, B in odd ones.
+ * @TINYCV_FORMAT_BAYER_BGGR: A mosaic of u8: B, G in even rows, G, R in odd ones.
+ * @TINYCV_FORMAT_BAYER_GRBG: A mosaic of u8: G, R in even rows, B, G in odd ones.
+ * @TINYCV_FORMAT_BAYER_GBRG: A mosaic of u8: G, B in even rows, R, G in odd ones.
  *
- * Halved sizes round up. YUV has the type u8, P010 too. It is a source of
+ * Halved sizes round up. YUV has the type u8, with 10 bits too. It is a source of
  * resize, letterbox and warp only, except that a resize can write NV12 and I420.
  * Planar RGB is read and written by those three only, and is u8 in a resize. A
- * resize writes it from a source that states its format.
+ * resize writes it from a source that states its format. ARGB, ABGR and Bayer are
+ * for those three only too. Bayer is a source of at least 3x3 pixels.
  */
 enum tinycv_format {
 	TINYCV_FORMAT_NONE = 0,
@@ -515,7 +536,26 @@ enum tinycv_format {
 	TINYCV_FORMAT_NV24 = 14,
 	TINYCV_FORMAT_YV12 = 15,
 	TINYCV_FORMAT_P010 = 16,
-	TINYCV_FORMAT_GRAY16 = 17
+	TINYCV_FORMAT_GRAY16 = 17,
+	TINYCV_FORMAT_I422 = 18,
+	TINYCV_FORMAT_I444 = 19,
+	TINYCV_FORMAT_I440 = 20,
+	TINYCV_FORMAT_I010 = 21,
+	TINYCV_FORMAT_I210 = 22,
+	TINYCV_FORMAT_I410 = 23,
+	TINYCV_FORMAT_NV61 = 24,
+	TINYCV_FORMAT_NV42 = 25,
+	TINYCV_FORMAT_YVYU = 26,
+	TINYCV_FORMAT_VYUY = 27,
+	TINYCV_FORMAT_Y210 = 28,
+	TINYCV_FORMAT_AYUV = 29,
+	TINYCV_FORMAT_VUYA = 30,
+	TINYCV_FORMAT_ARGB = 31,
+	TINYCV_FORMAT_ABGR = 32,
+	TINYCV_FORMAT_BAYER_RGGB = 33,
+	TINYCV_FORMAT_BAYER_BGGR = 34,
+	TINYCV_FORMAT_BAYER_GRBG = 35,
+	TINYCV_FORMAT_BAYER_GBRG = 36
 };
 
 /**
@@ -574,8 +614,8 @@ enum tinycv_fields {
  * @buffer: A buffer.
  * @offset: Bytes from the start of the memory to the first row.
  * @stride: Bytes from one row to the next. 0 means packed rows, or in a later
- *	plane the first plane's stride if that is set: halved for I420 and YV12,
- *	and doubled for NV24.
+ *	plane the first plane's stride if that is set: halved for U and V planes of
+ *	half the width, and doubled for NV24 and NV42.
  * @flags: TINYCV_PLANE_DMABUF and TINYCV_PLANE_UNCACHED.
  * @fd: With the first of those, a dma-buf. It is imported for each job, so
  *	tinycv_buffer_import() is faster for one that many jobs use.
