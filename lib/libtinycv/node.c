@@ -8,7 +8,6 @@
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
-#include <xf86drm.h>
 
 #include "node.h"
 
@@ -49,6 +48,22 @@ int tcvl_node_query(const struct tcvl_node *node,
 	return tcvl_node_ioctl(node, DRM_IOCTL_TINYCV_QUERY, &query);
 }
 
+int tcvl_syncobj_create(const struct tcvl_node *node, u32 flags, u32 *handle)
+{
+	struct drm_syncobj_create create = { .flags = flags };
+	int err = tcvl_node_ioctl(node, DRM_IOCTL_SYNCOBJ_CREATE, &create);
+
+	*handle = create.handle;
+	return err;
+}
+
+void tcvl_syncobj_destroy(const struct tcvl_node *node, u32 handle)
+{
+	struct drm_syncobj_destroy destroy = { .handle = handle };
+
+	tcvl_node_ioctl(node, DRM_IOCTL_SYNCOBJ_DESTROY, &destroy);
+}
+
 /* All zero if the node does not answer. */
 static struct drm_tinycv_info node_info(const struct tcvl_node *node)
 {
@@ -60,11 +75,11 @@ static struct drm_tinycv_info node_info(const struct tcvl_node *node)
 
 static bool is_ours(const struct tcvl_node *node)
 {
-	drmVersionPtr version = drmGetVersion(node->fd);
-	bool ours = version && !strcmp(version->name, DRIVER_NAME);
+	char name[sizeof(DRIVER_NAME)] = "";
+	struct drm_version version = { .name = name, .name_len = sizeof(name) };
 
-	drmFreeVersion(version);
-	return ours;
+	return !tcvl_node_ioctl(node, DRM_IOCTL_VERSION, &version) &&
+	       !memcmp(name, DRIVER_NAME, sizeof(name));
 }
 
 static int check_version(struct tcvl_node *node, const char *path)

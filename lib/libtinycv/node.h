@@ -30,6 +30,7 @@ void tcvl_node_leave_to_parent(struct tcvl_node *node);
 /*
  * Returns 0 or -errno, and records no message. With no node, as with one that
  * was unbound, that is -ENODEV. Unlike drmIoctl() it passes -EAGAIN on.
+ * The library calls nothing of libdrm, so that it loads where that is absent.
  */
 int tcvl_node_ioctl(const struct tcvl_node *node, unsigned long request,
 		    void *arg);
@@ -37,6 +38,10 @@ int tcvl_node_ioctl(const struct tcvl_node *node, unsigned long request,
 /* Returns as tcvl_node_ioctl(). Bytes that the driver leaves out are zero. */
 int tcvl_node_query(const struct tcvl_node *node,
 		    enum drm_tinycv_query_type type, void *answer, size_t size);
+
+/* Returns as tcvl_node_ioctl(). */
+int tcvl_syncobj_create(const struct tcvl_node *node, u32 flags, u32 *handle);
+void tcvl_syncobj_destroy(const struct tcvl_node *node, u32 handle);
 
 /* Fails unless @engine needs no node, or is up on this one. */
 int tcvl_node_check_engine(const struct tcvl_node *node,

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
 #include <stdlib.h>
-#include <xf86drm.h>
 
 #include "../thread.h"
 #include "../watch.h"
@@ -82,24 +81,35 @@ static int submit_ops(struct tcvl_job *job, struct drm_tinycv_submit *submit)
 	return err ? explain(job, submit, err) : 0;
 }
 
+/* Leaves a syncobj in @handle, to be destroyed even if the import fails. */
+static int import_fence(const struct tcvl_node *node, int fence, u32 *handle)
+{
+	struct drm_syncobj_handle import = {
+		.flags = DRM_SYNCOBJ_FD_TO_HANDLE_FLAGS_IMPORT_SYNC_FILE,
+		.fd = fence,
+	};
+	int err = tcvl_syncobj_create(node, 0, handle);
+
+	import.handle = *handle;
+	if (!err)
+		err = tcvl_node_ioctl(node, DRM_IOCTL_SYNCOBJ_FD_TO_HANDLE,
+				      &import);
+	return err ? tcvl_fail_with(err, "cannot pass on a fence") : 0;
+}
+
 /* Each fence has a syncobj of its own: merging them would lose their errors. */
 static int submit_after_fences(struct tcvl_job *job,
 			       struct drm_tinycv_submit *submit)
 {
 	struct drm_tinycv_sync waits[TCVL_MAX_FENCES] = {};
-	int node = job->ctx->node.fd;
+	const struct tcvl_node *node = &job->ctx->node;
 	u32 count = 0;
 	int err = 0;
 
-	for (u32 i = 0; i < job->fence_count && !err; i++) {
-		if (!tcvl_is_sync_file(job->fences[i]))
-			continue;
-		if (drmSyncobjCreate(node, 0, &waits[count].handle) ||
-		    drmSyncobjImportSyncFile(node, waits[count].handle,
-					     job->fences[i]))
-			err = tcvl_fail_errno("cannot pass on a fence");
-		count++;
-	}
+	for (u32 i = 0; i < job->fence_count && !err; i++)
+		if (tcvl_is_sync_file(job->fences[i]))
+			err = import_fence(node, job->fences[i],
+					   &waits[count++].handle);
 
 	if (!err) {
 		submit->waits.pointer = (uintptr_t)waits;
@@ -110,7 +120,7 @@ static int submit_after_fences(struct tcvl_job *job,
 	}
 
 	for (u32 i = 0; i < count && waits[i].handle; i++)
-		drmSyncobjDestroy(node, waits[i].handle);
+		tcvl_syncobj_destroy(node, waits[i].handle);
 	return err;
 }
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
 #include <poll.h>
-#include <xf86drm.h>
 
 #include "../socket_fence.h"
 #include "../watch.h"
@@ -89,22 +88,24 @@ bool tcvl_is_sync_file(int fence)
 	return !tcvl_sync_file_status(fence, &status);
 }
 
-static int signalled_sync_file(int node)
+static int signalled_sync_file(const struct tcvl_node *node)
 {
-	u32 syncobj;
-	int fence;
+	struct drm_syncobj_handle export = {
+		.flags = DRM_SYNCOBJ_HANDLE_TO_FD_FLAGS_EXPORT_SYNC_FILE,
+	};
+	int err = tcvl_syncobj_create(node, DRM_SYNCOBJ_CREATE_SIGNALED,
+				      &export.handle);
 
-	if (drmSyncobjCreate(node, DRM_SYNCOBJ_CREATE_SIGNALED, &syncobj))
-		return -errno;
-	if (drmSyncobjExportSyncFile(node, syncobj, &fence))
-		fence = -errno;
-	drmSyncobjDestroy(node, syncobj);
-	return fence;
+	if (err)
+		return err;
+	err = tcvl_node_ioctl(node, DRM_IOCTL_SYNCOBJ_HANDLE_TO_FD, &export);
+	tcvl_syncobj_destroy(node, export.handle);
+	return err ?: export.fd;
 }
 
 int tcvl_fence_signalled(const struct tcvl_node *node)
 {
-	int fence = node->fd >= 0 ? signalled_sync_file(node->fd) : -ENODEV;
+	int fence = signalled_sync_file(node);
 
 	if (fence == -ENODEV)
 		fence = tcvl_socket_fence_signalled();

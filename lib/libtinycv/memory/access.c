@@ -3,8 +3,8 @@
 #include <linux/dma-buf.h>
 #include <poll.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
-#include <xf86drm.h>
 
 #include "../thread.h"
 #include "../watch.h"
@@ -23,7 +23,10 @@ static int sync_dmabuf(int fd, u32 flags)
 		sync.flags |= DMA_BUF_SYNC_WRITE;
 	if (flags & DRM_TINYCV_ACCESS_END)
 		sync.flags |= DMA_BUF_SYNC_END;
-	return drmIoctl(fd, DMA_BUF_IOCTL_SYNC, &sync) ? -errno : 0;
+	while (ioctl(fd, DMA_BUF_IOCTL_SYNC, &sync))
+		if (errno != EINTR && errno != EAGAIN)
+			return -errno;
+	return 0;
 }
 
 /* Only /proc names the exporter, and it may not be there. */

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#include <xf86drm.h>
 
 #include "buffer.h"
 
@@ -47,6 +46,7 @@ void tcvl_object_get(struct tcvl_object *object)
 
 void tcvl_object_put(struct tcvl_object *object)
 {
+	struct drm_gem_close gem = { .handle = object->handle };
 	struct tinycv *ctx = object->ctx;
 	bool last;
 
@@ -55,8 +55,8 @@ void tcvl_object_put(struct tcvl_object *object)
 	last = !--object->refs;
 	if (last && object->inode)
 		LIST_REMOVE(object, link);
-	if (last && object->handle && ctx->node.fd >= 0)
-		drmCloseBufferHandle(ctx->node.fd, object->handle);
+	if (last && object->handle)
+		tcvl_node_ioctl(&ctx->node, DRM_IOCTL_GEM_CLOSE, &gem);
 	pthread_mutex_unlock(&ctx->lock);
 	if (!last)
 		return;

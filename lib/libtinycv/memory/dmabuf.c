@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
-#include <xf86drm.h>
 
 #include "buffer.h"
 
@@ -85,12 +84,14 @@ static int keep_descriptor(struct tcvl_object *object, int fd, bool may_borrow)
 
 static int attach(struct tcvl_object *object, int fd, ino_t inode)
 {
-	int node = object->ctx->node.fd;
+	struct drm_prime_handle prime = { .fd = fd };
+	int err = tcvl_node_ioctl(&object->ctx->node,
+				  DRM_IOCTL_PRIME_FD_TO_HANDLE, &prime);
 
-	if (node >= 0 && drmPrimeFDToHandle(node, fd, &object->handle) &&
-	    errno != ENODEV)
-		return tcvl_fail_errno("the driver refused the dma-buf");
+	if (err && err != -ENODEV)
+		return tcvl_fail_with(err, "the driver refused the dma-buf");
 
+	object->handle = err ? 0 : prime.handle;
 	remember(object, inode);
 	return 0;
 }
@@ -142,19 +143,24 @@ int tinycv_buffer_import(struct tinycv *ctx, int fd,
 /* Returns a new descriptor of the object's dma-buf, or -errno. */
 static int open_dmabuf(struct tcvl_object *object, u32 access)
 {
-	u32 flags = DRM_CLOEXEC | (access == TINYCV_ACCESS_RW ? DRM_RDWR : 0);
-	int fd = -1;
+	struct drm_prime_handle prime = {
+		.handle = object->handle,
+		.flags = DRM_CLOEXEC |
+			 (access == TINYCV_ACCESS_RW ? DRM_RDWR : 0),
+	};
+	int err;
 
-	if (object->dmabuf >= 0)
-		fd = fcntl(object->dmabuf, F_DUPFD_CLOEXEC, 0);
-	else if (!object->handle)
+	if (object->dmabuf >= 0) {
+		prime.fd = fcntl(object->dmabuf, F_DUPFD_CLOEXEC, 0);
+		err = prime.fd < 0 ? -errno : 0;
+	} else if (object->handle) {
+		err = tcvl_node_ioctl(&object->ctx->node,
+				      DRM_IOCTL_PRIME_HANDLE_TO_FD, &prime);
+	} else {
 		return tcvl_fail(-ENODEV,
 				 "a buffer made with no driver has no dma-buf");
-	else if (drmPrimeHandleToFD(object->ctx->node.fd, object->handle, flags,
-				    &fd))
-		fd = -1;
-
-	return fd < 0 ? tcvl_fail_errno("cannot export the buffer") : fd;
+	}
+	return err ? tcvl_fail_with(err, "cannot export the buffer") : prime.fd;
 }
 
 /* DRM hands out an object's first dma-buf again, whatever is asked for. */

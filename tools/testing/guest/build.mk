@@ -6,9 +6,11 @@ cflags-tools/testing/guest/fatal := -Itools/testing/common -Itools/testing/guest
 
 guest_helpers := $(filter-out %_test.c %_rig.c,$(wildcard tools/testing/guest/*.c))
 
+guest_libs = $(lib_libs) $(call pkg_libs,libdrm) -lcmocka
+
 # $(call guest_program,OUTPUT,SOURCES)
 guest_program = $(eval $(call program,$(O)/tests/$1,obj,\
-	$2 $(guest_helpers) $(common_srcs) $(lib_srcs),$$(lib_libs) -lcmocka))
+	$2 $(guest_helpers) $(common_srcs) $(lib_srcs),$$(guest_libs)))
 
 $(foreach name,death_test suspend_test vmap_test,\
 	$(call guest_program,guest/$(name),tools/testing/guest/fatal/$(name).c)\
