@@ -11,6 +11,7 @@
 #ifndef TCV_KERNELS_H
 #define TCV_KERNELS_H
 
+#include "bayer.h"
 #include "bilinear.h"
 #include "blur.h"
 #include "box.h"
@@ -38,6 +39,8 @@
 	X(yuv_blend, tcv_yuv_blend_fn) \
 	X(subsampled_to_rgb, tcv_subsampled_fn) \
 	X(subsampled_halve, tcv_subsampled_fn) \
+	X(narrow10, tcv_narrow10_fn) \
+	X(demosaic, tcv_demosaic_fn) \
 	X(to_gray, tcv_to_gray_fn) \
 	X(to_gray16, tcv_to_gray16_fn) \
 	X(bilinear8, tcv_bilinear_fn) \

@@ -34,6 +34,21 @@ struct tcv_matrix {
 typedef void tcv_yuv_to_rgb_fn(const struct tcv_matrix *matrix,
 			       const u8 *const *yuv, u8 *const *rgb, u32 count);
 
+/* A 10-bit sample drops this many low bits, and whatever lies above its ten. */
+#define TCV_DEEP_SHIFT 2
+
+static inline u8 tcv_deep_sample(const u8 *word)
+{
+	return tcv_load16(word) >> TCV_DEEP_SHIFT;
+}
+
+/*
+ * Does tcv_deep_sample() on @count 16-bit words. @ahead is a prefetch hint: the
+ * bytes to the row that is read next.
+ */
+typedef void tcv_narrow10_fn(const u8 *words, ptrdiff_t ahead, u8 *out,
+			     u32 count);
+
 /* The outputs of a block of taps, and its lanes: a left and a right tap for each. */
 #define TCV_TAP_OUTPUTS 16U
 #define TCV_TAP_LANES (2 * TCV_TAP_OUTPUTS)

@@ -205,3 +205,24 @@ void try_to_gray(struct trial *t)
 		planes[c] = take(t, t->width);
 	CALL(t, to_gray, &conversion.gray, planes, out, t->width);
 }
+
+void try_narrow10(struct trial *t)
+{
+	const u8 *words = take(t, t->width * sizeof(u16));
+	u8 *out = take(t, t->width);
+
+	CALL(t, narrow10, words, 0, out, t->width);
+}
+
+void try_demosaic(struct trial *t)
+{
+	const size_t count = 2UL * t->width;
+	u8 *colours[TCV_MOSAIC_COLOURS];
+	const u8 *rows[TCV_MOSAIC_ROWS];
+
+	for (u32 r = 0; r < TCV_MOSAIC_ROWS; r++)
+		rows[r] = take(t, count + 2) + 1;
+	for (u32 c = 0; c < TCV_MOSAIC_COLOURS; c++)
+		colours[c] = take(t, count);
+	CALL(t, demosaic, rows, 0, colours, t->width);
+}

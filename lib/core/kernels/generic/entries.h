@@ -7,6 +7,8 @@
 	.yuv_blend = TCV_KERNEL(yuv_blend),
 	.subsampled_to_rgb = TCV_KERNEL(subsampled_to_rgb),
 	.subsampled_halve = TCV_KERNEL(subsampled_halve),
+	.narrow10 = TCV_KERNEL(narrow10),
+	.demosaic = TCV_KERNEL(demosaic),
 	.to_gray = TCV_KERNEL(to_gray),
 	.to_gray16 = TCV_KERNEL(to_gray16),
 	.bilinear8 = TCV_KERNEL(bilinear8),

@@ -37,6 +37,12 @@ void tcv_scalar_yuv_to_rgb(const struct tcv_matrix *matrix,
 	}
 }
 
+void tcv_scalar_narrow10(const u8 *words, ptrdiff_t ahead, u8 *out, u32 count)
+{
+	for (size_t i = 0; i < count; i++)
+		out[i] = tcv_deep_sample(words + i * sizeof(u16));
+}
+
 /* The left or right tap of output @i of a block, in one source row. */
 static struct colour convert_tap(const struct tcv_yuv_taps *taps,
 				 const struct tcv_tap_block *block,
