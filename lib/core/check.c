@@ -66,33 +66,56 @@ int tcv_check_shape(const struct drm_tinycv_image *image,
 	return 0;
 }
 
+static int check_region(const struct tcv_region *region,
+			const struct tcv_buffer *buffer, const char *name,
+			struct drm_tinycv_refusal *why)
+{
+	int err = tcv_check_range(why, "stride", region->stride,
+				  region->row_bytes, TCV_MAX_STRIDE);
+	u64 extent;
+
+	if (err)
+		return tcv_refuse_within(why, name, err);
+
+	/* The limits keep the extent below 2^61; the offset can be anything. */
+	extent = tcv_region_extent(region);
+	if (region->offset > U64_MAX - extent)
+		return tcv_refuse(why, DRM_TINYCV_REASON_OUT_OF_BOUNDS, name,
+				  U64_MAX, buffer->size);
+	if (region->offset + extent > buffer->size)
+		return tcv_refuse(why, DRM_TINYCV_REASON_OUT_OF_BOUNDS, name,
+				  region->offset + extent, buffer->size);
+	return 0;
+}
+
 static int check_plane(const struct drm_tinycv_image *image, u32 plane,
 		       const struct tcv_buffer *buffer, const char *name,
 		       struct drm_tinycv_refusal *why)
 {
 	struct tcv_region region;
-	u64 extent;
-	int err;
 
 	if (plane >= tcv_planes(image))
 		return tcv_check_zero(why, name, &image->planes[plane],
 				      sizeof(image->planes[plane]));
 
 	region = tcv_region(image, plane);
-	err = tcv_check_range(why, "stride", region.stride, region.row_bytes,
-			      TCV_MAX_STRIDE);
-	if (err)
-		return tcv_refuse_within(why, name, err);
+	return check_region(&region, buffer, name, why);
+}
 
-	/* The limits keep the extent below 2^61; the offset can be anything. */
-	extent = tcv_region_extent(&region);
-	if (region.offset > U64_MAX - extent)
-		return tcv_refuse(why, DRM_TINYCV_REASON_OUT_OF_BOUNDS, name,
-				  U64_MAX, buffer->size);
-	if (region.offset + extent > buffer->size)
-		return tcv_refuse(why, DRM_TINYCV_REASON_OUT_OF_BOUNDS, name,
-				  region.offset + extent, buffer->size);
-	return 0;
+static int check_positions(const struct tcv_task *task,
+			   struct drm_tinycv_refusal *why)
+{
+	const struct drm_tinycv_rect *content = &task->op.warp.content;
+	struct tcv_region region;
+
+	if (tcv_check_range(why, "warp.content.width", content->width, 1,
+			    TCV_MAX_SIZE) ||
+	    tcv_check_range(why, "warp.content.height", content->height, 1,
+			    TCV_MAX_SIZE))
+		return tcv_errno(why);
+
+	region = tcv_positions_region(&task->op);
+	return check_region(&region, &task->positions, "warp.positions", why);
 }
 
 static int check_image(const struct drm_tinycv_image *image,
@@ -124,7 +147,8 @@ static int check_images(const struct tcv_task *task,
 
 	if (check_image(&op->src, task->src, false, why) ||
 	    check_image(&op->dst, task->dst, true, why) ||
-	    tcv_check_equal(why, "dst.batch", op->dst.batch, op->src.batch))
+	    tcv_check_equal(why, "dst.batch", op->dst.batch, op->src.batch) ||
+	    (tcv_has_positions(op) && check_positions(task, why)))
 		return tcv_errno(why);
 	return 0;
 }
@@ -146,6 +170,17 @@ static bool meets(const struct tcv_region *region, const void *id,
 	return false;
 }
 
+static bool meets_positions(const struct tcv_region *region, const void *id,
+			    const struct tcv_task *task)
+{
+	struct tcv_region positions;
+
+	if (!tcv_has_positions(&task->op) || task->positions.id != id)
+		return false;
+	positions = tcv_positions_region(&task->op);
+	return tcv_regions_may_overlap(region, &positions);
+}
+
 static int check_overlap(const struct tcv_task *task, u32 plane,
 			 struct drm_tinycv_refusal *why)
 {
@@ -154,7 +189,8 @@ static int check_overlap(const struct tcv_task *task, u32 plane,
 	const void *id = task->dst[plane].id;
 
 	if (meets(&region, id, &op->src, task->src, tcv_src_planes(op)) ||
-	    meets(&region, id, &op->dst, task->dst, plane))
+	    meets(&region, id, &op->dst, task->dst, plane) ||
+	    meets_positions(&region, id, task))
 		return tcv_refuse(why, DRM_TINYCV_REASON_OVERLAP,
 				  tcv_plane_name(true, plane), region.offset,
 				  0);

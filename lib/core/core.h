@@ -58,12 +58,14 @@ struct tcv_buffer {
  * @op: The operation. Its handles and its table address are ignored.
  * @src: The buffer of each source plane.
  * @dst: The buffer of each destination plane.
+ * @positions: The buffer of a remap's positions, if tcv_has_positions().
  * @table: tcv_table_size() bytes, or NULL for none.
  */
 struct tcv_task {
 	struct drm_tinycv_op op;
 	struct tcv_buffer src[DRM_TINYCV_MAX_PLANES];
 	struct tcv_buffer dst[DRM_TINYCV_MAX_PLANES];
+	struct tcv_buffer positions;
 	const void *table;
 };
 
@@ -96,6 +98,27 @@ size_t tcv_table_size(const struct drm_tinycv_op *op);
 /* The member of @op that holds its table's address. @op must take a table. */
 u64 *tcv_table_address(struct drm_tinycv_op *op);
 
+/* Whether @op reads warp.positions. Safe on an unchecked operation. */
+static inline bool tcv_has_positions(const struct drm_tinycv_op *op)
+{
+	return op->kind == DRM_TINYCV_OP_WARP &&
+	       op->warp.geometry == DRM_TINYCV_GEOMETRY_REMAP;
+}
+
+/* The bytes of its positions that a checked remap reads. */
+static inline struct tcv_region
+tcv_positions_region(const struct drm_tinycv_op *op)
+{
+	return (struct tcv_region){
+		.offset = op->warp.positions.offset,
+		.batch = 1,
+		.stride = op->warp.positions.stride,
+		.rows = op->warp.content.height,
+		.row_bytes = op->warp.content.width *
+			     (u32)sizeof(struct drm_tinycv_position),
+	};
+}
+
 /* Calls @fn for exactly the bytes that a checked @op writes in a plane. */
 int tcv_walk_written_spans(const struct drm_tinycv_op *op, u32 plane,
 			   tcv_span_fn fn, void *context);
@@ -104,7 +127,7 @@ int tcv_walk_written_spans(const struct drm_tinycv_op *op, u32 plane,
 int tcv_check_shape(const struct drm_tinycv_image *image,
 		    struct drm_tinycv_refusal *why);
 
-/* The part of tcv_check() that validates both images and their memory. */
+/* The part of tcv_check() that validates both images, any positions, and their memory. */
 int tcv_check_memory(const struct tcv_task *task,
 		     struct drm_tinycv_refusal *why);
 

@@ -106,6 +106,11 @@ static void start_band(struct tcv_cursor *cursor)
 		band->src[i] = first_row(task->src, &op->src, i, index);
 	for (u32 i = 0; i < tcv_planes(&op->dst); i++)
 		band->dst[i] = first_row(task->dst, &op->dst, i, index);
+	if (tcv_has_positions(op))
+		band->src[TCV_POSITIONS_PLANE] =
+			(u8 *)(task->positions.address +
+			       (uintptr_t)op->warp.positions.offset);
+	band->top = 0;
 	band->end = band->first + rows;
 	cursor->next_row += rows;
 	cursor->op->start(cursor->own);

@@ -174,7 +174,7 @@ static const struct mistake mistakes[] = {
 	WRONG(ROTL, kind, U32_MAX, UNKNOWN, 0),
 	WRONG(ROTL, hints, 2, UNKNOWN, 1),
 	BLAMES(ROTL, params[4], 1, NOT_ZERO, 0, "params"),
-	BLAMES(POOL, params[87], 1, NOT_ZERO, 0, "params"),
+	BLAMES(POOL, params[183], 1, NOT_ZERO, 0, "params"),
 
 	WRONG(ROTL, src.type, 9, UNKNOWN, 8),
 	WRONG(ROTL, dst.format, 18, UNKNOWN, 17),

@@ -96,22 +96,38 @@ const struct tcv_op *tcv_find_op(u32 kind)
 	return nondet_bool() ? &any_op : NULL;
 }
 
+static void check_region(struct tcv_region region, u64 size)
+{
+	prove(region.offset <= size &&
+	      tcv_region_extent(&region) <= size - region.offset);
+}
+
 static void check_within(const struct drm_tinycv_image *image,
 			 const struct tcv_buffer *buffers)
 {
 	/* So the engines use no plane that is not checked here. */
 	prove(tcv_planes(image) == spec_planes(image->format));
 
-	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES; i++) {
-		struct tcv_region region;
-		u64 size = buffers[i].size;
+	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES; i++)
+		if (i < spec_planes(image->format))
+			check_region(tcv_region(image, i), buffers[i].size);
+}
 
-		if (i >= spec_planes(image->format))
-			continue;
-		region = tcv_region(image, i);
-		prove(region.offset <= size &&
-		      tcv_region_extent(&region) <= size - region.offset);
-	}
+/* A remap reads eight bytes for each pixel of its content, and others read none. */
+static void check_positions(const struct tcv_task *task)
+{
+	const struct drm_tinycv_warp *warp = &task->op.warp;
+	bool remaps = task->op.kind == DRM_TINYCV_OP_WARP &&
+		      warp->geometry == DRM_TINYCV_GEOMETRY_REMAP;
+
+	prove(tcv_has_positions(&task->op) == remaps);
+	if (remaps)
+		check_region((struct tcv_region){ warp->positions.offset, 0, 1,
+						  warp->positions.stride,
+						  warp->content.height,
+						  warp->content.width * 8 },
+			     task->positions.size);
+	reachable(remaps && warp->content.height == 16384);
 }
 
 static void check_accepted(const struct tcv_task *task)
@@ -127,6 +143,7 @@ static void check_accepted(const struct tcv_task *task)
 		check_within(&op->src, task->src);
 		prove(op->src.batch == op->dst.batch);
 	}
+	check_positions(task);
 
 	reachable(in_place);
 	reachable(op->src.format == DRM_TINYCV_FORMAT_BGR_PLANAR &&
@@ -136,7 +153,7 @@ static void check_accepted(const struct tcv_task *task)
 		  op->dst.batch == 1 << 20 && op->dst.planes[2].offset >> 63);
 }
 
-/* Each plane of an accepted task has its extent within its buffer. */
+/* Each plane of an accepted task, and a remap's positions, lie within their buffers. */
 void prove_check(void)
 {
 	struct tcv_task task = nondet_task();

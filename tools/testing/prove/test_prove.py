@@ -12,10 +12,10 @@ from tools.testing.prove.cbmc import Proof
 
 CORE = ROOT / "lib/core"
 IMAGE = ("image.c", "pixels/format.c")
-# The longest loop looks at the 24 words of a source that has to be zero.
+# The longest loop looks at the 46 words of parameters that have to be zero.
 CHECKER = Proof(
     "check_proof.c", ("check.c", "run.c", "pixels/format.c"),
-    ("--unwind", "5", "--unwindset", "tcv_check_zero.0:25"))
+    ("--unwind", "5", "--unwindset", "tcv_check_zero.0:47"))
 PAIR = Proof(
     "pair_proof.c",
     ("check_pair.c", "refusal.c", "pixels/format.c", "pixels/mapping.c"),
@@ -41,8 +41,11 @@ BUGS = {
         "check_memory", "check.c", "extent > buffer->size)",
         "extent > buffer->size + 1)", "<= size - region.offset"),
     "an_offset_that_wraps": (
-        "check_memory", "check.c", "region.offset > U64_MAX - extent", "false",
+        "check_memory", "check.c", "region->offset > U64_MAX - extent", "false",
         "overflow on unsigned +"),
+    "positions_that_are_not_checked": (
+        "check_memory", "check.c", "&task->positions, ", "task->src, ",
+        "<= size - region.offset"),
     "scratch_that_overflows_a_32_bit_size": (
         "check", "check.c", "scratch, TCV_MAX_SCRATCH", "scratch, U64_MAX",
         "type conversion"),
