@@ -17,6 +17,7 @@
 #include "box.h"
 #include "convolve.h"
 #include "dot.h"
+#include "encode.h"
 #include "floats.h"
 #include "gather.h"
 #include "move.h"
@@ -83,6 +84,9 @@
 	X(map16, tcv_map16_fn) \
 	X(fill, tcv_fill_fn) \
 	X(pad, tcv_pad_fn) \
+	X(encode, tcv_encode_fn) \
+	X(unpack422, tcv_unpack422_fn) \
+	X(deepen, tcv_deepen_fn) \
 	X(pool_v, tcv_pool_pass_fn) \
 	X(pool_h, tcv_pool_pass_fn) \
 	X(pool_finish, tcv_pool_pass_fn) \
