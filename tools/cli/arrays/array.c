@@ -50,10 +50,8 @@ int narrow_float(uint64_t *bits)
 	narrow = (float)wide;
 	if (isinf(narrow) && !isinf(wide))
 		return fail("the float64 value %g does not fit in f32", wide);
-	if (!warned && narrow != wide && !isnan(wide)) {
-		caution("float64 values are rounded to f32");
-		warned = true;
-	}
+	if (!warned && narrow != wide && !isnan(wide))
+		warned = caution("float64 values are rounded to f32");
 	memcpy(&narrow_bits, &narrow, sizeof(narrow));
 	*bits = narrow_bits;
 	return 0;

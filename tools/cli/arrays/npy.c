@@ -7,7 +7,6 @@
  */
 #include <ctype.h>
 #include <endian.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -256,8 +255,6 @@ static int npy_read(struct source *source, struct tensor *tensor)
 static int npy_write_header(FILE *file, const struct shape *shape)
 {
 	struct tinycv_type_info type = tinycv_describe_type(shape->type);
-	uint64_t dims[MAX_OUT_RANK];
-	unsigned int rank = shape_dims(shape, dims);
 	const uint8_t version[2] = { 1, 0 };
 	uint16_t length;
 	char text[PREAMBLE_SIZE - MAGIC_SIZE - sizeof(version) -
@@ -267,13 +264,11 @@ static int npy_write_header(FILE *file, const struct shape *shape)
 	/* A type that NumPy lacks is written as its bits. */
 	if (type.kind == 'V')
 		type.kind = 'u';
-	used = sprintf(text,
-		       "{'descr': '%c%c%u', 'fortran_order': False, 'shape': (",
-		       type.size == 1 ? '|' : '<', type.kind, type.size);
-	for (unsigned int i = 0; i < rank; i++)
-		used += sprintf(text + used, "%s%" PRIu32, i ? ", " : "",
-				(uint32_t)dims[i]);
-	used += sprintf(text + used, "%s), }", rank == 1 ? "," : "");
+	used = snprintf(
+		text, sizeof(text),
+		"{'descr': '%c%c%u', 'fortran_order': False, 'shape': %s, }",
+		type.size == 1 ? '|' : '<', type.kind, type.size,
+		dims_text(shape).text);
 	memset(text + used, ' ', sizeof(text) - used);
 	text[sizeof(text) - 1] = '\n';
 	length = htole16(sizeof(text));

@@ -97,6 +97,16 @@ static void show_counters(const struct tinycv_counters *counters,
 		show("busy cycles", counters->busy_cycles);
 }
 
+static void show_frames(const char *name, uint32_t flag)
+{
+	printf("%s:", name);
+	for (uint32_t i = TINYCV_FORMAT_GRAY; tinycv_describe_format(i).name;
+	     i++)
+		if (tinycv_describe_format(i).flags & flag)
+			printf(" %s", tinycv_describe_format(i).name);
+	printf("\n");
+}
+
 int show_info(struct tinycv *ctx)
 {
 	struct tinycv_counters counters = { .sz = sizeof(counters) };
@@ -111,6 +121,8 @@ int show_info(struct tinycv *ctx)
 	printf("formats:");
 	print_formats();
 	printf("\n");
+	show_frames("frames in", TINYCV_FORMAT_IS_SOURCE);
+	show_frames("frames out", TINYCV_FORMAT_IS_RESIZE_DST);
 	show_limits(&limits, info.node);
 	if (info.node)
 		show_counters(&counters, &info);

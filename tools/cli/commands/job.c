@@ -6,41 +6,22 @@
 #include "files/frames.h"
 #include "job.h"
 
-#define MAX_SHAPE_TEXT 192
-
-struct shape_text {
-	char text[MAX_SHAPE_TEXT];
-};
-
-/* As NumPy writes a shape, since this one has no width and height. */
-static struct shape_text describe_tensor(const struct shape *shape)
-{
-	uint64_t dims[MAX_OUT_RANK];
-	unsigned int rank = shape_dims(shape, dims);
-	struct shape_text result;
-	int used = 0;
-
-	for (unsigned int i = 0; i < rank; i++)
-		used += sprintf(result.text + used, "%s%" PRIu64,
-				i ? ", " : "(", dims[i]);
-	sprintf(result.text + used, ") %s",
-		tinycv_describe_type(shape->type).name);
-	return result;
-}
-
+/* Tiles, patches and padded pixels have no width and height to state. */
 static struct shape_text describe(const struct shape *shape)
 {
 	const struct shape full = shape_in_full(shape);
-	struct shape_text result;
-	int used = 0;
+	struct shape_text result = {};
+	char *end = result.text;
 
-	if (shape->rank)
-		return describe_tensor(shape);
-	if (shape->batch > 1)
-		used = sprintf(result.text, "%" PRIu64 " of ", shape->batch);
-	sprintf(result.text + used, "%" PRIu64 "x%" PRIu64 "x%" PRIu64 " %s",
-		full.width, full.height, shape->channels,
-		tinycv_describe_type(shape->type).name);
+	if (shape->rank) {
+		end = stpcpy(end, dims_text(shape).text);
+	} else {
+		if (shape->batch > 1)
+			end += sprintf(end, "%" PRIu64 " of ", shape->batch);
+		end += sprintf(end, "%" PRIu64 "x%" PRIu64 "x%" PRIu64,
+			       full.width, full.height, shape->channels);
+	}
+	sprintf(end, " %s", tinycv_describe_type(shape->type).name);
 	return result;
 }
 
@@ -144,12 +125,21 @@ int job_plan(struct job *job, const struct request *request,
 	shape->height = dst.height;
 	shape->channels = dst.channels;
 	shape->type = dst.type;
-	shape->planar = job->in.shape.planar || flags & TINYCV_RECIPE_PLANAR;
+	shape->planar = !is_yuv(dst.format) &&
+			(job->in.shape.planar || flags & TINYCV_RECIPE_PLANAR);
 	if (flags & TINYCV_RECIPE_PLANAR)
 		shape->axes |= AXIS_CHANNEL;
 
 	job->format = dst.format;
 	job->fields = dst.fields;
+	if (is_yuv(dst.format)) {
+		bool inherits = is_yuv(src.format);
+
+		job->matrix = inherits ? src.matrix :
+					 request->options[OPT_MATRIX].number;
+		job->range = inherits ? src.range :
+					request->options[OPT_RANGE].number;
+	}
 	if (shape->planar && takes_planes(flags, shape->type))
 		job->format = tinycv_describe_format(dst.format).planar ?:
 				      dst.format;
@@ -212,7 +202,7 @@ static int make_source(struct job *job, struct tinycv *ctx, uint32_t flags,
 	}
 
 	if (flags & TINYCV_RECIPE_PER_CHANNEL) {
-		job->regroups = job->in.shape.planar &&
+		job->regroups = job->in.shape.planar && job->out.shape.planar &&
 				!is_planar(job->format) &&
 				!(flags & TINYCV_RECIPE_SHAPES);
 		if (takes_planes(flags, job->in.shape.type) &&
@@ -235,10 +225,8 @@ static int make_destination(struct job *job, struct tinycv *ctx,
 	shape.planar &= !job->regroups;
 	*dst = image_of(&shape, job->format);
 	dst->fields = job->fields;
-	if (is_yuv(dst->format)) {
-		dst->matrix = job->frame.matrix;
-		dst->range = job->frame.range;
-	}
+	dst->matrix = job->matrix;
+	dst->range = job->range;
 	if (library(tinycv_image_size(dst, &size)))
 		return FAILED;
 
@@ -401,6 +389,12 @@ void job_report(const struct job *job, const struct request *request,
 			tinycv_engine_name(engine), job->milliseconds[engine]);
 	}
 
+	/* Raw frames carry no tags, so whoever encodes them has to be told. */
+	if (is_yuv(job->format))
+		fprintf(stderr, "%s: wrote %s, %s, %s range\n", name,
+			tinycv_describe_format(job->format).name,
+			choice_name("matrix", job->matrix),
+			choice_name("range", job->range));
 	if (job->in.shape.divisor)
 		fprintf(stderr, "%s: decoded at 1/%u\n", name,
 			job->in.shape.divisor);

@@ -44,7 +44,7 @@ static const char *shaping_option(const struct request *request)
 static int choose_out_format(struct flow *flow)
 {
 	const struct request *request = flow->request;
-	bool yuv = is_yuv((uint32_t)recipe_number(request, "out-format"));
+	bool yuv = writes_yuv(request);
 
 	if (format_of_name(request->out, &flow->out_format))
 		return FAILED;

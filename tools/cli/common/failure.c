@@ -45,17 +45,18 @@ bool is_misuse(int err)
 	       refusal->reason != TINYCV_REASON_UNSUPPORTED;
 }
 
-void caution(const char *format, ...)
+bool caution(const char *format, ...)
 {
 	va_list args;
 
 	if (muted)
-		return;
+		return false;
 	va_start(args, format);
 	fputs("tinycv: warning: ", stderr);
 	vfprintf(stderr, format, args);
 	fputc('\n', stderr);
 	va_end(args);
+	return true;
 }
 
 void mute_warnings(bool mute)

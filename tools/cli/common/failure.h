@@ -22,8 +22,8 @@ void failure_set(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void failure_prefix(const char *subject);
 const char *failure_message(void);
 
-/* Says at once what the user may not expect, unless warnings are muted. */
-void caution(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Says at once what the user may not expect. Returns false if warnings are muted. */
+bool caution(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void mute_warnings(bool mute);
 
 /* Whether the library's failure @err lies in the command line, whatever the job. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <inttypes.h>
 #include <limits.h>
+#include <stdio.h>
 #include <sys/param.h>
 
 #include "failure.h"
@@ -100,6 +101,20 @@ unsigned int shape_dims(const struct shape *shape, uint64_t dims[MAX_OUT_RANK])
 	if (channel && !shape->planar)
 		dims[rank++] = shape->channels;
 	return rank;
+}
+
+struct shape_text dims_text(const struct shape *shape)
+{
+	uint64_t dims[MAX_OUT_RANK];
+	unsigned int rank = shape_dims(shape, dims);
+	struct shape_text result;
+	int used = 0;
+
+	for (unsigned int i = 0; i < rank; i++)
+		used += sprintf(result.text + used, "%s%" PRIu64,
+				i ? ", " : "(", dims[i]);
+	sprintf(result.text + used, rank == 1 ? ",)" : ")");
+	return result;
 }
 
 static int check_length(const char *name, uint64_t length, uint32_t limit)

@@ -12,6 +12,7 @@
 #define MAX_RANK 4
 /* An output may be a batch of a recipe's tensors. */
 #define MAX_OUT_RANK (1 + TINYCV_MAX_RANK)
+#define MAX_SHAPE_TEXT 192
 #define GRAY_ALPHA_CHANNELS 2
 #define RGB_CHANNELS 3
 #define RGBA_CHANNELS 4
@@ -81,6 +82,13 @@ int shape_of_dims(const uint64_t *dims, unsigned int rank, uint32_t type,
 
 /* The inverse. Returns the rank. */
 unsigned int shape_dims(const struct shape *shape, uint64_t dims[MAX_OUT_RANK]);
+
+struct shape_text {
+	char text[MAX_SHAPE_TEXT];
+};
+
+/* Those dimensions, as NumPy prints a shape. */
+struct shape_text dims_text(const struct shape *shape);
 
 int shape_check(const struct shape *shape, const struct tinycv_limits *limits);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/failure.h"
+#include "common/shape.h"
 #include "request.h"
 
 #define INFO (1U << COMMAND_INFO)
@@ -79,6 +80,11 @@ double recipe_number(const struct request *request, const char *name)
 
 	return tinycv_recipe_get(request->recipe, name, &value) ? 0 :
 								  value.at[0];
+}
+
+bool writes_yuv(const struct request *request)
+{
+	return is_yuv((uint32_t)recipe_number(request, "out-format"));
 }
 
 const char *choice_name(const char *name, uint32_t value)

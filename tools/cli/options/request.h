@@ -9,7 +9,7 @@
 #include <tinycv_recipe.h>
 
 #define QUARTER_TURN 90
-#define YUV_ONLY "--matrix and --range are for YUV frames only"
+#define YUV_ONLY "--matrix and --range are for YUV frames only, as IN or OUT"
 
 enum command {
 	/* A bare --help or --version. */
@@ -102,6 +102,9 @@ int parse_request(int count, char **words, struct request *request);
 
 /* The first number of an option of the recipe; 0 if there is none. */
 double recipe_number(const struct request *request, const char *name);
+
+/* If so, --matrix and --range describe the output of an input that is not YUV. */
+bool writes_yuv(const struct request *request);
 
 /* The word for @value among the choices of the library's option @name. */
 const char *choice_name(const char *name, uint32_t value);
