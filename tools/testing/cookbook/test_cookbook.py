@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from tools.build.host import ROOT, build_dir, output
+from tools.testing.cookbook.calls import CALLS
 from tools.testing.manual import blocks
 
 ENGINES = ("accel", "cpu", "user")
@@ -66,9 +67,12 @@ return fwrite(input, size, 1, stdout) != 1;
 def read_recipes():
     """Each title under "Other models", with its command and its call."""
     page = (ROOT / "Documentation/cookbook.rst").read_text()
-    parts = re.split(r"\n\n(.+)\n-+\n", page.partition("Other models\n=")[2])
-    return {title: [code.strip() for code in blocks(body, "(?:sh|c)")]
-            for title, body in zip(parts[1::2], parts[2::2])}
+    parts = re.split(r"\n(.+)\n-+\n", page.partition("Other models\n=")[2])
+    recipes = {title: [code.strip() for code in blocks(body, "(?:sh|c)")]
+               for title, body in zip(parts[1::2], parts[2::2])}
+    for title, call in CALLS.items():
+        recipes[title].append(call)
+    return recipes
 
 
 RECIPES = read_recipes()
