@@ -9,7 +9,7 @@ make test-arm    run the tests of the 32-bit Arm guest
 make test-old    run the guest tests on Linux 6.1
 make test-next   run KUnit and the guest tests on Linux 7
 make test-rtl    run the long tests of the accelerator in logic, and synthesis
-make test-ports  try other processors, musl and clang
+make test-ports  try other processors, musl, clang and other Pythons
 make test-manual run the commands that the manual shows
 make test-models compare recipes with transformers, timm and torchvision
 make prove       prove with CBMC that an accepted job lies within its buffers
@@ -22,7 +22,7 @@ make bench-arm   model its cycles on Arm cores (bench-profile: by function)
 make rtl-bench   count the cycles of the accelerator in logic (synth: its size)
 make lint        check style and types (FILES="PATH ..." for some)
 make docs        the manual, in $(O)/docs
-make wheel       the Python package, in $(O)/dist
+make wheel       the Python wheel and its sdist, in $(O)/dist
 make gstreamer   the GStreamer plugin, in $(O)/lib/gstreamer-1.0
 make module      the kernel module, against KDIR
 make install     install under PREFIX (and install-gstreamer, -module, -dkms)

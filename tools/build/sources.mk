@@ -13,7 +13,7 @@ lib_srcs := $(wildcard lib/libtinycv/*.c lib/libtinycv/*/*.c) $(core_srcs)
 lower_srcs := $(wildcard drivers/accel/tinycv/lower/*.c)
 common_srcs := $(wildcard tools/testing/common/*.c)
 
-lib_libs = $(call pkg_libs,libdrm) -lm
+lib_libs := -lm
 
 # The picture formats of the command, each with its sources and libraries.
 all_pictures := png jpeg webp tiff gif ffmpeg

@@ -56,4 +56,4 @@ clean:
 	$(Q)rm -rf $(addprefix $(O)/,$(variants) settings bin/tinycv \
 		bin/tinycv-device lib/libtinycv.* examples tests module vm demo \
 		bench modelled rtl synth dist docs lint logs x86_64 arm64 arm \
-		armel riscv64 ports wheel python lib/gstreamer-1.0)
+		armel riscv64 ports wheel python python-build lib/gstreamer-1.0)

@@ -16,7 +16,7 @@ test_programs = $(foreach main,$1,$(eval $(call program,\
 
 $(call test_programs,$(host_tests),$(if $(SANITIZE),san,obj),\
 	$(call helpers,host),-lcmocka)
-$(call test_programs,$(guest_tests),obj,$(call helpers,guest),-lcmocka)
+$(call test_programs,$(guest_tests),obj,$(call helpers,guest),$$(guest_libs))
 $(call test_programs,$(fuzzers),fuzz,,-fsanitize=fuzzer)
 
 # The command under the sanitizers, for tests that feed it bad files.

@@ -60,11 +60,9 @@ def test_musl():
          f"PKG_CONFIG=PKG_CONFIG_SYSROOT_DIR={usr.parent} pkg-config",
          f"LDFLAGS=-L{usr}/lib -Wl,--allow-shlib-undefined", "all", "digest")
     assert "GLIBC" not in output(["nm", "-D", out / "lib/libtinycv.so"])
-    # musl cannot load glibc's libdrm, of which the user engine calls nothing.
     output(["musl-gcc", "-static", "-o", out / "tests/digest-static",
             *out.glob("obj/tools/testing/release/digest/*.o"),
-            out / "lib/libtinycv.a", f"/usr/lib/{host_arch().triplet}/libdrm.a",
-            "-Wl,--unresolved-symbols=ignore-all"])
+            out / "lib/libtinycv.a"])
     assert passes(out / "tests/digest-static", RECORD, "user", "threads")
 
 
