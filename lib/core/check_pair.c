@@ -26,6 +26,20 @@ int tcv_check_dst_size(const struct drm_tinycv_op *op, u64 width, u64 height,
 	return 0;
 }
 
+int tcv_check_inside(const struct drm_tinycv_rect *rect,
+		     const struct drm_tinycv_image *image,
+		     struct drm_tinycv_refusal *why)
+{
+	if (tcv_check_range(why, "x", rect->x, 0, image->width - 1) ||
+	    tcv_check_range(why, "y", rect->y, 0, image->height - 1) ||
+	    tcv_check_range(why, "width", rect->width, 1,
+			    image->width - rect->x) ||
+	    tcv_check_range(why, "height", rect->height, 1,
+			    image->height - rect->y))
+		return tcv_errno(why);
+	return 0;
+}
+
 #define TYPES_TENSOR                                           \
 	(BIT(DRM_TINYCV_TYPE_U8) | BIT(DRM_TINYCV_TYPE_S8) |   \
 	 BIT(DRM_TINYCV_TYPE_S16) | BIT(DRM_TINYCV_TYPE_F16) | \
@@ -64,7 +78,7 @@ int tcv_check_conversion(const struct drm_tinycv_op *op,
 static size_t colours_of(const struct drm_tinycv_op *op)
 {
 	const struct tcv_format *format =
-		tcv_format(tcv_is_packed(op) ? op->letterbox.packing.format :
+		tcv_format(tcv_is_packed(op) ? tcv_packing_of(op)->format :
 					       op->dst.format);
 
 	return format && format->kind == TCV_KIND_GRAY ? 1 : TCV_COLOURS;

@@ -133,6 +133,17 @@ int tcv_check_same_pixels(const struct drm_tinycv_op *op,
 int tcv_check_dst_size(const struct drm_tinycv_op *op, u64 width, u64 height,
 		       struct drm_tinycv_refusal *why);
 
+/* Whether @rect is all zero, and so stands for its whole image. */
+static inline bool tcv_means_all(const struct drm_tinycv_rect *rect)
+{
+	return !(rect->x | rect->y | rect->width | rect->height);
+}
+
+/* Checks that @rect is a part of @image, and not empty. */
+int tcv_check_inside(const struct drm_tinycv_rect *rect,
+		     const struct drm_tinycv_image *image,
+		     struct drm_tinycv_refusal *why);
+
 /* Checks that the source can be converted to an interleaved u8 destination. */
 int tcv_check_conversion(const struct drm_tinycv_op *op,
 			 struct drm_tinycv_refusal *why);

@@ -51,15 +51,15 @@ static int check_canvas(const struct drm_tinycv_packing *packing,
 	return 0;
 }
 
-int tcv_check_packing(const struct drm_tinycv_packing *packing,
-		      const struct drm_tinycv_image *dst,
-		      struct drm_tinycv_refusal *why)
+int tcv_check_named_packing(const char *name,
+			    const struct drm_tinycv_packing *packing,
+			    const struct drm_tinycv_image *dst,
+			    struct drm_tinycv_refusal *why)
 {
 	u64 area = (u64)packing->patch_width * packing->patch_height;
 
 	if (check_members(packing, why))
-		return tcv_refuse_within(why, "letterbox.packing",
-					 tcv_errno(why));
+		return tcv_refuse_within(why, name, tcv_errno(why));
 	if (tcv_check_equal(why, "dst.format", dst->format,
 			    DRM_TINYCV_FORMAT_NONE) ||
 	    tcv_check_range(why, "dst.channels", dst->channels,
@@ -132,7 +132,7 @@ void tcv_packer_describe(struct tcv_packer *packer,
 			 const struct drm_tinycv_op *op,
 			 const struct tcv_target *canvas)
 {
-	const struct drm_tinycv_packing *packing = &op->letterbox.packing;
+	const struct drm_tinycv_packing *packing = tcv_packing_of(op);
 	const struct drm_tinycv_rect patch = { 0, 0, packing->patch_width,
 					       packing->patch_height };
 	const u32 size = tcv_type_size(canvas->type);

@@ -49,25 +49,54 @@ struct tcv_parcel {
 	u32 y;
 };
 
+/* That of a letterbox or a warp, or else NULL. Safe on an unchecked operation. */
+static inline const struct drm_tinycv_packing *
+tcv_packing_of(const struct drm_tinycv_op *op)
+{
+	if (op->kind == DRM_TINYCV_OP_WARP)
+		return &op->warp.packing;
+	return op->kind == DRM_TINYCV_OP_LETTERBOX ? &op->letterbox.packing :
+						     NULL;
+}
+
 /* Safe on an unchecked operation. */
 static inline bool tcv_is_packed(const struct drm_tinycv_op *op)
 {
-	const struct drm_tinycv_packing *packing = &op->letterbox.packing;
+	const struct drm_tinycv_packing *packing = tcv_packing_of(op);
 
-	return op->kind == DRM_TINYCV_OP_LETTERBOX &&
+	return packing &&
 	       (packing->format | packing->patch_width | packing->patch_height |
 		packing->merge | packing->repeat);
 }
 
-/* Checks a packing, and the format, channels and size of its destination. */
-int tcv_check_packing(const struct drm_tinycv_packing *packing,
-		      const struct drm_tinycv_image *dst,
-		      struct drm_tinycv_refusal *why);
+/* Checks a packing called @name, and the format, channels and size of its destination. */
+int tcv_check_named_packing(const char *name,
+			    const struct drm_tinycv_packing *packing,
+			    const struct drm_tinycv_image *dst,
+			    struct drm_tinycv_refusal *why);
+
+/* Checks the packing of a letterbox. */
+static inline int tcv_check_packing(const struct drm_tinycv_packing *packing,
+				    const struct drm_tinycv_image *dst,
+				    struct drm_tinycv_refusal *why)
+{
+	return tcv_check_named_packing("letterbox.packing", packing, dst, why);
+}
 
 /* The canvas of a checked packing, as an image with no memory. */
 void tcv_unpacked(struct drm_tinycv_image *canvas,
 		  const struct drm_tinycv_packing *packing,
 		  const struct drm_tinycv_image *dst);
+
+/* The image that content is placed on: the destination, or its canvas in @room. */
+static inline const struct drm_tinycv_image *
+tcv_canvas_image(const struct drm_tinycv_op *op, struct drm_tinycv_image *room)
+{
+	if (!tcv_is_packed(op))
+		return &op->dst;
+	tcv_unpacked(room, tcv_packing_of(op), &op->dst);
+	return room;
+}
 
 /* Leaves the kernels to the caller. @canvas describes tcv_unpacked(). */
 void tcv_packer_describe(struct tcv_packer *packer,

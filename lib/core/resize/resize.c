@@ -39,15 +39,10 @@ static bool copies_rows(const struct drm_tinycv_op *op)
 	       tcv_channels(&op->src) <= TCV_MAX_PLANAR_CHANNELS;
 }
 
-static bool means_all(const struct drm_tinycv_rect *rect)
-{
-	return !(rect->x | rect->y | rect->width | rect->height);
-}
-
 static struct tcv_area part_of(const struct drm_tinycv_image *image,
 			       const struct drm_tinycv_rect *rect)
 {
-	if (means_all(rect))
+	if (tcv_means_all(rect))
 		return (struct tcv_area){ 0, 0, image->width, image->height };
 	return (struct tcv_area){ rect->x, rect->y, rect->width, rect->height };
 }
@@ -67,16 +62,6 @@ static void set_fill(struct tcv_target *target,
 	memset(target->fill + TCV_COLOURS * size, TCV_OPAQUE, size);
 	if (target->channels == 1)
 		tcv_store_sized(target->fill, tcv_gray16_of(rgb), size);
-}
-
-/* The image that content is placed on: the destination, or its canvas in @room. */
-static const struct drm_tinycv_image *canvas_of(const struct drm_tinycv_op *op,
-						struct drm_tinycv_image *room)
-{
-	if (!tcv_is_packed(op))
-		return &op->dst;
-	tcv_unpacked(room, &op->letterbox.packing, &op->dst);
-	return room;
 }
 
 static void describe_letterbox(struct tcv_canvas *canvas,
@@ -109,7 +94,7 @@ void tcv_resize_describe(struct tcv_canvas *canvas, const struct tcv_task *task)
 	const struct drm_tinycv_op *op = &task->op;
 	struct tcv_stage_job *picture = &canvas->picture;
 	struct drm_tinycv_image room;
-	const struct drm_tinycv_image *dst = canvas_of(op, &room);
+	const struct drm_tinycv_image *dst = tcv_canvas_image(op, &room);
 
 	canvas->x = 0;
 	canvas->y = 0;
@@ -139,20 +124,6 @@ void tcv_resize_describe(struct tcv_canvas *canvas, const struct tcv_task *task)
 		picture->target.reversed = picture->frame.reversed;
 }
 
-static int check_inside(const struct drm_tinycv_rect *rect,
-			const struct drm_tinycv_image *image,
-			struct drm_tinycv_refusal *why)
-{
-	if (tcv_check_range(why, "x", rect->x, 0, image->width - 1) ||
-	    tcv_check_range(why, "y", rect->y, 0, image->height - 1) ||
-	    tcv_check_range(why, "width", rect->width, 1,
-			    image->width - rect->x) ||
-	    tcv_check_range(why, "height", rect->height, 1,
-			    image->height - rect->y))
-		return tcv_errno(why);
-	return 0;
-}
-
 static int check_near(const struct drm_tinycv_rect *rect, u32 longest,
 		      struct drm_tinycv_refusal *why)
 {
@@ -171,11 +142,11 @@ static int check_rect(const struct drm_tinycv_rect *rect, const char *name,
 		      const struct drm_tinycv_image *image, u32 longest,
 		      struct drm_tinycv_refusal *why)
 {
-	if (means_all(rect))
+	if (tcv_means_all(rect))
 		return 0;
 	return tcv_refuse_within(why, name,
 				 longest ? check_near(rect, longest, why) :
-					   check_inside(rect, image, why));
+					   tcv_check_inside(rect, image, why));
 }
 
 static int check_filter(const struct drm_tinycv_resize *params,
@@ -277,8 +248,8 @@ static int check_content(const struct drm_tinycv_op *op,
 	struct drm_tinycv_image room;
 
 	return check_rect(&params->content, "letterbox.content",
-			  canvas_of(op, &room), overhangs ? TCV_MAX_CONTENT : 0,
-			  why);
+			  tcv_canvas_image(op, &room),
+			  overhangs ? TCV_MAX_CONTENT : 0, why);
 }
 
 static int letterbox_check(const struct tcv_task *task, struct tcv_needs *needs,
