@@ -217,10 +217,23 @@ static void release_context(void *arg)
 	free_context(ctx);
 }
 
+void tcvl_context_put(struct tinycv *ctx)
+{
+	if (atomic_fetch_sub(&ctx->refs, 1) == 1)
+		tcvl_queue_fini(&ctx->queue, release_context, ctx);
+}
+
 void tinycv_close(struct tinycv *ctx)
 {
-	if (ctx && atomic_fetch_sub(&ctx->refs, 1) == 1)
-		tcvl_queue_fini(&ctx->queue, release_context, ctx);
+	if (!ctx)
+		return;
+
+	pthread_mutex_lock(&ctx->lock);
+	ctx->closed = true;
+	pthread_mutex_unlock(&ctx->lock);
+	if (ctx->drop_maps)
+		ctx->drop_maps(ctx);
+	tcvl_context_put(ctx);
 }
 
 int tinycv_set_engine(struct tinycv *ctx, enum tinycv_engine engine)

@@ -23,7 +23,10 @@
  * @queue: Its background jobs, which keep it from being freed.
  * @refs: The caller's, and one for each object and batch.
  * @scratch: Working memory that no job is using, or NULL.
- * @lock: Guards @shared, and what &struct tcvl_object says.
+ * @maps: The buffers of positions that it keeps. Each holds a reference to it.
+ * @drop_maps: Releases those, when the caller closes it; or NULL.
+ * @closed: The caller has closed it, so it keeps no more of them.
+ * @lock: Guards those three, @shared, and what &struct tcvl_object says.
  * @link: In the list of open contexts, for fork().
  * @shared: The objects that have a dma-buf.
  */
@@ -38,17 +41,21 @@ struct tinycv {
 	struct tcvl_scratch *_Atomic scratch;
 	atomic_ulong user_jobs;
 	atomic_ulong redone_jobs;
+	struct tcvl_kept_map *maps;
+	void (*drop_maps)(struct tinycv *ctx);
+	bool closed;
 	pthread_mutex_t lock;
 
 	LIST_ENTRY(tinycv) link;
 	LIST_HEAD(, tcvl_object) shared;
 };
 
-/* Takes a reference, which tinycv_close() drops. */
 static inline struct tinycv *tcvl_context_get(struct tinycv *ctx)
 {
 	atomic_fetch_add(&ctx->refs, 1);
 	return ctx;
 }
+
+void tcvl_context_put(struct tinycv *ctx);
 
 #endif /* TCVL_CONTEXT_H */

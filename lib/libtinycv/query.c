@@ -30,6 +30,15 @@ static int clear(const char *name, void *result, u64 size, size_t least)
 	return err;
 }
 
+/* To an engine, remap and undistort are warps. */
+static u64 offered(u64 kinds)
+{
+	if (kinds & BIT_ULL(DRM_TINYCV_OP_WARP))
+		kinds |= BIT_ULL(TINYCV_OP_REMAP) |
+			 BIT_ULL(TINYCV_OP_UNDISTORT);
+	return kinds;
+}
+
 const char *tinycv_node_problem(const struct tinycv *ctx)
 {
 	return ctx && *ctx->node.problem ? ctx->node.problem : NULL;
@@ -49,9 +58,9 @@ int tinycv_get_info(struct tinycv *ctx, struct tinycv_info *info)
 	*info = (struct tinycv_info){
 		.sz = size,
 		.node = node.version_major ? ctx->node.path : NULL,
-		.accel_ops = node.accel_ops,
-		.cpu_ops = node.cpu_ops,
-		.user_ops = tcv_ops_mask(),
+		.accel_ops = offered(node.accel_ops),
+		.cpu_ops = offered(node.cpu_ops),
+		.user_ops = offered(tcv_ops_mask()),
 		.engine = ctx->engine,
 		.threads = ctx->threads,
 		.driver_major = node.version_major,

@@ -63,9 +63,10 @@ const struct tcv_kernels *tinycv_cpu_kernels(void)
 	return kernels && READ_ONCE(simd) ? kernels : &tcv_scalar_kernels;
 }
 
-static void tinycv_cpu_bind(struct tcv_buffer *buffers, struct tinycv_bo **bos)
+static void tinycv_cpu_bind(struct tcv_buffer *buffers, struct tinycv_bo **bos,
+			    u32 count)
 {
-	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES && bos[i]; i++)
+	for (u32 i = 0; i < count && bos[i]; i++)
 		buffers[i].address = (uintptr_t)bos[i]->map.vaddr;
 }
 
@@ -82,8 +83,11 @@ static int tinycv_cpu_map(struct tinycv_job *job,
 	}
 
 	for (u32 i = 0; i < job->num_ops; i++) {
-		tinycv_cpu_bind(job->ops[i].task.src, job->ops[i].src);
-		tinycv_cpu_bind(job->ops[i].task.dst, job->ops[i].dst);
+		struct tinycv_op *op = &job->ops[i];
+
+		tinycv_cpu_bind(op->task.src, op->src, ARRAY_SIZE(op->src));
+		tinycv_cpu_bind(op->task.dst, op->dst, ARRAY_SIZE(op->dst));
+		tinycv_cpu_bind(&op->task.positions, &op->positions, 1);
 	}
 	return 0;
 }

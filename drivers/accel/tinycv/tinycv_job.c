@@ -16,6 +16,9 @@
 	trace_tinycv_##event((job)->client->id, (job)->id, (job)->cost.work, \
 			     (job)->num_ops, (job)->status, (job)->on_accel)
 
+/* Those of a source and a destination, and a remap's positions. */
+#define OP_PLANES (2 * DRM_TINYCV_MAX_PLANES + 1)
+
 static_assert(sizeof(struct drm_tinycv_op) >= DRM_TINYCV_OP_MIN_STRIDE);
 static_assert(sizeof(struct drm_tinycv_sync) >= DRM_TINYCV_SYNC_MIN_STRIDE);
 
@@ -55,7 +58,7 @@ static int tinycv_use_refuse_value(const struct tinycv_use *use,
 				   struct drm_tinycv_refusal *why)
 {
 	why->index = use->op;
-	return tcv_refuse_within(why, tcv_plane_name(use->in_dst, use->plane),
+	return tcv_refuse_within(why, use->plane,
 				 tcv_refuse(why, reason, "handle", value, 0));
 }
 
@@ -98,65 +101,90 @@ static struct tinycv_use *tinycv_job_find_use(struct tinycv_job *job,
 	return NULL;
 }
 
-/* Gives a plane its buffer. @here says which plane, and has no buffer yet. */
-static int tinycv_job_bind(struct tinycv_job *job, struct drm_file *file,
-			   struct tinycv_use here,
-			   struct drm_tinycv_refusal *why)
+/*
+ * Looks up the buffer of @plane, and describes it in @buffer. @here says which plane
+ * that is and whether it is written, and has no buffer yet.
+ */
+static struct tinycv_bo *
+tinycv_job_bind(struct tinycv_job *job, struct drm_file *file,
+		struct tinycv_use here, struct drm_tinycv_plane *plane,
+		struct tcv_buffer *buffer, struct drm_tinycv_refusal *why)
 {
-	struct tinycv_op *op = &job->ops[here.op];
-	struct tcv_task *task = &op->task;
-	struct drm_tinycv_image *image = here.in_dst ? &task->op.dst :
-						       &task->op.src;
+	enum drm_tinycv_reason reason = DRM_TINYCV_REASON_NONE;
 	struct drm_gem_object *obj;
 	struct tinycv_use *use;
-	bool read_only;
 
-	obj = drm_gem_object_lookup(file, image->planes[here.plane].handle);
+	obj = drm_gem_object_lookup(file, plane->handle);
 	if (!obj)
-		return tinycv_use_refuse(&here, DRM_TINYCV_REASON_NOT_FOUND,
-					 why);
+		return ERR_PTR(tinycv_use_refuse(&here,
+						 DRM_TINYCV_REASON_NOT_FOUND,
+						 why));
 
-	read_only = to_tinycv_bo(obj)->read_only;
 	here.bo = tinycv_job_resolve(obj);
+	here.start = U64_MAX;
 	use = tinycv_job_find_use(job, here.bo);
 	if (!use) {
 		use = &job->uses[job->num_uses++];
 		*use = here;
 		drm_gem_object_get(tinycv_bo_gem(here.bo));
 	}
-	use->write |= here.in_dst;
+	use->write |= here.write;
+
+	if (here.write && to_tinycv_bo(obj)->read_only)
+		reason = DRM_TINYCV_REASON_READ_ONLY;
+	else if (tinycv_bo_is_quarantined(here.bo))
+		reason = DRM_TINYCV_REASON_QUARANTINED;
 	drm_gem_object_put(obj);
+	if (reason)
+		return ERR_PTR(tinycv_use_refuse(&here, reason, why));
 
-	if (here.in_dst && read_only)
-		return tinycv_use_refuse(&here, DRM_TINYCV_REASON_READ_ONLY,
-					 why);
-	if (tinycv_bo_is_quarantined(here.bo))
-		return tinycv_use_refuse(&here, DRM_TINYCV_REASON_QUARANTINED,
-					 why);
-
-	(here.in_dst ? task->dst : task->src)[here.plane] = (struct tcv_buffer){
-		.size = here.bo->bytes,
-		.id = here.bo,
-	};
-	(here.in_dst ? op->dst : op->src)[here.plane] = here.bo;
-	image->planes[here.plane].handle = 0;
-	return 0;
+	*buffer = (struct tcv_buffer){ .size = here.bo->bytes, .id = here.bo };
+	plane->handle = 0;
+	return here.bo;
 }
 
 static int tinycv_job_bind_image(struct tinycv_job *job, struct drm_file *file,
 				 u32 index, bool dst,
 				 struct drm_tinycv_refusal *why)
 {
-	const struct drm_tinycv_op *op = &job->ops[index].task.op;
-	u32 planes = dst ? tcv_planes(&op->dst) : tcv_src_planes(op);
-	struct tinycv_use here = { .in_dst = dst,
-				   .op = index,
-				   .start = U64_MAX };
-	int err = 0;
+	struct tinycv_op *op = &job->ops[index];
+	struct tcv_task *task = &op->task;
+	struct drm_tinycv_image *image = dst ? &task->op.dst : &task->op.src;
+	struct tcv_buffer *buffers = dst ? task->dst : task->src;
+	u32 planes = dst ? tcv_planes(image) : tcv_src_planes(&task->op);
 
-	for (; here.plane < planes && !err; here.plane++)
-		err = tinycv_job_bind(job, file, here, why);
-	return err;
+	for (u32 i = 0; i < planes; i++) {
+		struct tinycv_use here = { .write = dst,
+					   .op = index,
+					   .plane = tcv_plane_name(dst, i) };
+		struct tinycv_bo *bo = tinycv_job_bind(job, file, here,
+						       &image->planes[i],
+						       &buffers[i], why);
+
+		if (IS_ERR(bo))
+			return PTR_ERR(bo);
+		(dst ? op->dst : op->src)[i] = bo;
+	}
+	return 0;
+}
+
+static int tinycv_job_bind_positions(struct tinycv_job *job,
+				     struct drm_file *file, u32 index,
+				     struct drm_tinycv_refusal *why)
+{
+	struct tinycv_use here = { .op = index, .plane = "warp.positions" };
+	struct tcv_task *task = &job->ops[index].task;
+	struct tinycv_bo *bo;
+
+	if (!tcv_has_positions(&task->op))
+		return 0;
+
+	bo = tinycv_job_bind(job, file, here, &task->op.warp.positions,
+			     &task->positions, why);
+	if (IS_ERR(bo))
+		return PTR_ERR(bo);
+	job->ops[index].positions = bo;
+	return 0;
 }
 
 static int tinycv_job_copy_table(struct tcv_task *task)
@@ -178,18 +206,21 @@ static int tinycv_job_copy_table(struct tcv_task *task)
 	return copy_from_user(table, from, size) ? -EFAULT : 0;
 }
 
-static void tinycv_job_cover(struct tinycv_job *job,
-			     const struct drm_tinycv_image *image,
-			     struct tinycv_bo **bos)
+static void tinycv_job_cover(struct tinycv_job *job, struct tinycv_bo *bo,
+			     struct tcv_region region)
 {
-	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES && bos[i]; i++) {
-		struct tinycv_use *use = tinycv_job_find_use(job, bos[i]);
-		struct tcv_region region = tcv_region(image, i);
-		u64 extent = tcv_region_extent(&region);
+	struct tinycv_use *use = tinycv_job_find_use(job, bo);
 
-		use->start = min(use->start, region.offset);
-		use->end = max(use->end, region.offset + extent);
-	}
+	use->start = min(use->start, region.offset);
+	use->end = max(use->end, region.offset + tcv_region_extent(&region));
+}
+
+static void tinycv_job_cover_image(struct tinycv_job *job,
+				   const struct drm_tinycv_image *image,
+				   struct tinycv_bo **bos)
+{
+	for (u32 i = 0; i < DRM_TINYCV_MAX_PLANES && bos[i]; i++)
+		tinycv_job_cover(job, bos[i], tcv_region(image, i));
 }
 
 static int tinycv_job_add_op(struct tinycv_job *job, struct drm_file *file,
@@ -206,14 +237,19 @@ static int tinycv_job_add_op(struct tinycv_job *job, struct drm_file *file,
 	if (!err)
 		err = tinycv_job_bind_image(job, file, index, true, why);
 	if (!err)
+		err = tinycv_job_bind_positions(job, file, index, why);
+	if (!err)
 		err = tinycv_job_copy_table(task);
 	if (!err)
 		err = tcv_check(task, &job->cost, why);
 	if (err)
 		return err;
 
-	tinycv_job_cover(job, &task->op.src, op->src);
-	tinycv_job_cover(job, &task->op.dst, op->dst);
+	tinycv_job_cover_image(job, &task->op.src, op->src);
+	tinycv_job_cover_image(job, &task->op.dst, op->dst);
+	if (op->positions)
+		tinycv_job_cover(job, op->positions,
+				 tcv_positions_region(&task->op));
 	return 0;
 }
 
@@ -221,7 +257,7 @@ static int tinycv_job_add_op(struct tinycv_job *job, struct drm_file *file,
 static size_t tinycv_job_size(u32 num_ops)
 {
 	return struct_size_t(struct tinycv_job, ops, num_ops) +
-	       num_ops * sizeof(struct tinycv_use[2 * DRM_TINYCV_MAX_PLANES]);
+	       num_ops * sizeof(struct tinycv_use[OP_PLANES]);
 }
 
 struct tinycv_job *tinycv_job_create(struct drm_file *file,

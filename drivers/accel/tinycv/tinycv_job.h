@@ -15,29 +15,29 @@ struct drm_file;
 /*
  * One operation of a job.
  * @task: For lib/core. The job owns its table.
+ * @positions: The second source of a remap, or NULL.
  */
 struct tinycv_op {
 	struct tcv_task task;
 	struct tinycv_bo *src[DRM_TINYCV_MAX_PLANES];
 	struct tinycv_bo *dst[DRM_TINYCV_MAX_PLANES];
+	struct tinycv_bo *positions;
 };
 
 /**
  * struct tinycv_use - One of the distinct buffers of a job
  * @bo: The buffer, with a reference.
  * @write: Some operation writes it.
- * @in_dst: Its first use is in a destination. Refusals name that use.
- * @plane: The plane of its first use.
- * @op: The operation of its first use.
+ * @op: The operation of its first use. Refusals name that use.
+ * @plane: The name of the plane of its first use.
  * @start: The first byte of any of its planes.
  * @end: One past the last byte of any of its planes.
  */
 struct tinycv_use {
 	struct tinycv_bo *bo;
 	bool write;
-	bool in_dst;
-	u8 plane;
 	u32 op;
+	const char *plane;
 	u64 start;
 	u64 end;
 };

@@ -239,7 +239,7 @@ static void add_span(struct spans *spans, const struct span *span)
 
 static bool try_to_add(struct spans *spans, const struct tcv_task *task)
 {
-	struct span own[TCVL_TASK_PLANES];
+	struct span own[TCVL_IMAGE_PLANES];
 	u32 count = list_planes(own, &task->op.src, task->src, false);
 
 	count += list_planes(own + count, &task->op.dst, task->dst, true);

@@ -5,16 +5,22 @@
 
 #include "../memory/buffer.h"
 
-/* Planes are numbered through a task: the source's, then the destination's. */
-#define TCVL_TASK_PLANES (2 * DRM_TINYCV_MAX_PLANES)
+/*
+ * Planes are numbered through a task: the source's, the destination's, and then a
+ * remap's positions. Those always lie in an object that no job writes.
+ */
+#define TCVL_IMAGE_PLANES (2 * DRM_TINYCV_MAX_PLANES)
+#define TCVL_TASK_PLANES (TCVL_IMAGE_PLANES + 1)
 
 static inline bool tcvl_is_dst(u32 plane)
 {
-	return plane >= DRM_TINYCV_MAX_PLANES;
+	return plane >= DRM_TINYCV_MAX_PLANES && plane < TCVL_IMAGE_PLANES;
 }
 
 static inline struct tcv_buffer *tcvl_memory(struct tcv_task *task, u32 plane)
 {
+	if (plane == TCVL_IMAGE_PLANES)
+		return &task->positions;
 	return (tcvl_is_dst(plane) ? task->dst : task->src) +
 	       plane % DRM_TINYCV_MAX_PLANES;
 }

@@ -41,7 +41,7 @@ struct tcvl_stage {
 
 static void collect(struct tcvl_stage *stage, struct tcv_task *task)
 {
-	for (u32 i = 0; i < TCVL_TASK_PLANES; i++)
+	for (u32 i = 0; i < TCVL_IMAGE_PLANES; i++)
 		if (tcvl_is_pointer(tcvl_memory(task, i)))
 			stage->planes[stage->count++] = (struct staged){
 				.task = task,
@@ -177,7 +177,7 @@ static struct tcvl_stage *new_stage(struct tcvl_job *job)
 	*stage = (struct tcvl_stage){
 		.job = job,
 		.tasks = calloc(job->count, sizeof(*stage->tasks)),
-		.planes = calloc(job->count * TCVL_TASK_PLANES,
+		.planes = calloc(job->count * TCVL_IMAGE_PLANES,
 				 sizeof(*stage->planes)),
 	};
 	if (stage->tasks && stage->planes)

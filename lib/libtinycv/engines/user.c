@@ -53,17 +53,15 @@ static int map_objects(struct tcvl_job *job, struct uses *uses)
 	size_t room = job->count * TCVL_TASK_PLANES;
 	int err = 0;
 
-	for (u32 i = 0; i < job->count && !err; i++) {
-		struct tcv_task *task = &job->tasks[i];
+	for (u32 i = 0; i < room && !err; i++) {
+		u32 plane = i % TCVL_TASK_PLANES;
+		struct tcv_buffer *memory =
+			tcvl_memory(&job->tasks[i / TCVL_TASK_PLANES], plane);
 
-		for (u32 at = 0; at < DRM_TINYCV_MAX_PLANES && !err; at++) {
-			if (task->src[at].id)
-				err = note_use(uses, room, &task->src[at],
-					       TINYCV_ACCESS_READ);
-			if (task->dst[at].id && !err)
-				err = note_use(uses, room, &task->dst[at],
-					       TINYCV_ACCESS_RW);
-		}
+		if (memory->id)
+			err = note_use(uses, room, memory,
+				       tcvl_is_dst(plane) ? TINYCV_ACCESS_RW :
+							    TINYCV_ACCESS_READ);
 	}
 	return err;
 }

@@ -927,7 +927,7 @@ int tinycv_border(struct tinycv *ctx, const struct tinycv_image *src,
 #define TINYCV_LETTERBOX_NO_ENLARGE (1U << 7)
 /*
  * Each element of the bars is 0, or the zero point of a quantised tensor. It
- * excludes a fill, a padded crop, and a crop that is a transform.
+ * excludes a fill and a padded crop.
  */
 #define TINYCV_LETTERBOX_ZERO_FILL (1U << 8)
 
@@ -1026,9 +1026,9 @@ struct tinycv_lens {
  * @fill16: In place of @fill, for values of up to 65535.
  * @packing: How the destination holds patches or padded pixels, or NULL.
  * @lens: If not NULL, the frame is undistorted in the same pass, and @crop is a
- *	part of the undistorted picture. That takes a u8 source, the linear or the
- *	nearest filter and half-pixel coordinates. It excludes a packing, zero
- *	fill, scaling first, and a list of crops. See tinycv_undistort().
+ *	part of the undistorted picture. That takes the linear or the nearest filter
+ *	and half-pixel coordinates, and excludes scaling first and a list of crops.
+ *	See tinycv_undistort().
  *
  * A formula is also refused if it would leave an integer destination fewer than
  * 16 levels, or clip over a third of the values 0 to 255. A @table may do either.
@@ -1227,8 +1227,9 @@ int tinycv_map_boxes(const struct tinycv_geometry *geometry,
 #define TINYCV_WARP_PERSPECTIVE (1U << 1)
 /*
  * A crop's transform is x and y of four corners in the frame, in the units of
- * &struct tinycv_point. They become the top left, top right, bottom right and
- * bottom left of the image, so they have to go clockwise round a convex shape.
+ * &struct tinycv_point. They are its top left, top right, bottom right and bottom
+ * left, so they go clockwise round a convex shape. It is straightened, to the longer
+ * of each two opposite sides, and then placed as a frame of that size would be.
  */
 #define TINYCV_CROP_CORNERS (1U << 2)
 
@@ -1237,12 +1238,10 @@ int tinycv_map_boxes(const struct tinycv_geometry *geometry,
  * @rect: The part of the frame. All zero is empty here, not the whole.
  * @transform: If not NULL, the crop is a warp with these six numbers, and @rect
  *	is ignored. The fill surrounds the frame, and the options on placing,
- *	orienting and filtering do not apply. It is refused for a u16 frame, and
- *	with a packing or TINYCV_LETTERBOX_ZERO_FILL.
+ *	orienting and filtering do not apply.
  * @flags: TINYCV_WARP_INVERSE and TINYCV_WARP_PERSPECTIVE, or TINYCV_CROP_CORNERS.
- *	With either of the last two, @transform has nine or eight numbers, the
- *	filter applies and has to be linear or nearest, and turns and flips are
- *	refused.
+ *	With either of the last two, @transform has nine or eight numbers, and the
+ *	filter applies and has to be linear or nearest.
  * @status: Receives 0; -ENODATA if @rect is empty; or why it was refused.
  * @geometry: Receives its geometry, if @status is 0.
  */
@@ -1340,8 +1339,8 @@ int tinycv_view_boxes(const struct tinycv_view *view, struct tinycv_box *boxes,
 /**
  * struct tinycv_mask_opts - Options of tinycv_view_mask()
  * @sz: Size of this structure.
- * @filter: TINYCV_FILTER_LINEAR for u8 and f32, or TINYCV_FILTER_NEAREST for any
- *	type. Labels need nearest.
+ * @filter: TINYCV_FILTER_LINEAR for up to four channels of u8, u16 or f32, or
+ *	TINYCV_FILTER_NEAREST for anything. Labels need nearest.
  * @reserved: Zero.
  * @fill: For the parts of the frame that the tensor does not show.
  */
@@ -1356,8 +1355,8 @@ struct tinycv_mask_opts {
  * tinycv_view_mask() - Put a model's output back on the frame
  * @ctx: The context.
  * @view: Of the tensor that the model was given.
- * @src: One to four channels, or a batch of such. It covers the whole tensor,
- *	bars included, at any size.
+ * @src: Interleaved channels, or a batch of such. It covers the whole tensor, bars
+ *	included, at any size.
  * @dst: The same pixels, at the size of the frame.
  * @opts: The filter and the fill; not NULL.
  *
@@ -1389,7 +1388,7 @@ int tinycv_view_mask(struct tinycv *ctx, const struct tinycv_view *view,
  *	the matrix is negated.
  * @filter: TINYCV_FILTER_LINEAR or TINYCV_FILTER_NEAREST.
  * @reserved: Zero.
- * @constant: In place of @value, numbers of any type, as in &struct
+ * @constant: In place of @value, numbers of the source's type, as in &struct
  *	tinycv_border_opts.
  */
 struct tinycv_warp_opts {
@@ -1413,9 +1412,9 @@ struct tinycv_warp_opts {
 /**
  * tinycv_warp() - Apply an affine or a perspective transform
  * @ctx: The context.
- * @src: One to four channels of u8 or f32, or with nearest of any type; or any u8
- *	source of tinycv_letterbox().
- * @dst: The same pixels, or from u8 any destination of tinycv_letterbox().
+ * @src: One to four channels of u8, u16 or f32, or with nearest any number of any
+ *	type; or any source of tinycv_letterbox().
+ * @dst: The same pixels, or from u8 and u16 any destination of tinycv_letterbox().
  * @opts: The transform. It is refused if it is not finite, if it is singular
  *	and has to be inverted, or if it is affine and samples more than 2^20
  *	pixels away.

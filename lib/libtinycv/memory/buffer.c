@@ -66,7 +66,7 @@ void tcvl_object_put(struct tcvl_object *object)
 	if (object->dmabuf >= 0 && !object->borrowed)
 		close(object->dmabuf);
 	free(object);
-	tinycv_close(ctx);
+	tcvl_context_put(ctx);
 }
 
 static int map_from(struct tcvl_object *object, int prot, int flags, int fd,

@@ -72,7 +72,7 @@ void tinycv_batch_destroy(struct tinycv_batch *batch)
 	if (!batch)
 		return;
 	tinycv_batch_reset(batch);
-	tinycv_close(batch->job.ctx);
+	tcvl_context_put(batch->job.ctx);
 	free(batch->calls);
 	free(batch->job.tasks);
 	free(batch);
@@ -232,35 +232,44 @@ int tcvl_batch_add(struct tinycv_batch *batch, struct tcv_task *task,
 	return err;
 }
 
-int tcvl_run_task(struct tinycv *ctx, struct tcv_task *task,
-		  const struct tinycv_image *src,
-		  const struct tinycv_image *dst)
+int tcvl_run_bound(struct tcvl_job *job, struct tcv_task *task,
+		   const struct tinycv_image *src,
+		   const struct tinycv_image *dst)
 {
 	struct tcv_task parts[TCVL_FIELDS];
 	u64 work[TCVL_FIELDS];
-	struct tcvl_job job = {
-		.ctx = ctx,
-		.tasks = task,
-		.work = work,
-		.one_call = true,
-	};
-	int count = 1, err = tcvl_task_bind(task, &job, src, dst);
+	int count = 1, err = 0;
 
-	if (err)
-		return err;
-
+	job->tasks = task;
+	job->work = work;
 	if (tcvl_is_interlaced(src, dst)) {
-		job.tasks = parts;
+		job->tasks = parts;
 		count = tcvl_split_fields(parts, task, src, dst);
 		err = min(count, 0);
 	}
 	for (int i = 0; i < count && !err; i++) {
-		u64 before = job.cost.work;
+		u64 before = job->cost.work;
 
-		err = tcvl_task_check(&job.tasks[i], &job.cost);
-		work[job.count++] = job.cost.work - before;
+		err = tcvl_task_check(&job->tasks[i], &job->cost);
+		work[job->count++] = job->cost.work - before;
 	}
-	err = err ?: tcvl_job_run(&job);
+	err = err ?: tcvl_job_run(job);
+	job->tasks = NULL;
+	job->work = NULL;
+	return err;
+}
+
+int tcvl_run_task(struct tinycv *ctx, struct tcv_task *task,
+		  const struct tinycv_image *src,
+		  const struct tinycv_image *dst)
+{
+	struct tcvl_job job = { .ctx = ctx, .one_call = true };
+	int err = tcvl_task_bind(task, &job, src, dst);
+
+	if (err)
+		return err;
+
+	err = tcvl_run_bound(&job, task, src, dst);
 	tcvl_task_release(task);
 	return err;
 }

@@ -82,6 +82,32 @@ int tcvl_run_task(struct tinycv *ctx, struct tcv_task *task,
 		  const struct tinycv_image *src,
 		  const struct tinycv_image *dst);
 
+/* The middle of tcvl_run_task(), for a task that is bound for an empty @job. */
+int tcvl_run_bound(struct tcvl_job *job, struct tcv_task *task,
+		   const struct tinycv_image *src,
+		   const struct tinycv_image *dst);
+
+/**
+ * struct tcvl_target - Where a call goes
+ * @ctx: Runs it, unless there is a batch.
+ * @batch: Gains it.
+ */
+struct tcvl_target {
+	struct tinycv *ctx;
+	struct tinycv_batch *batch;
+};
+
+#define TCVL_ON(context) ((struct tcvl_target){ .ctx = (context) })
+#define TCVL_INTO(its_batch) ((struct tcvl_target){ .batch = (its_batch) })
+
+static inline int tcvl_send(struct tcvl_target target, struct tcv_task *task,
+			    const struct tinycv_image *src,
+			    const struct tinycv_image *dst)
+{
+	return target.batch ? tcvl_batch_add(target.batch, task, src, dst) :
+			      tcvl_run_task(target.ctx, task, src, dst);
+}
+
 /* Takes a batch back to when it had @count tasks that needed @cost. */
 void tcvl_batch_rewind(struct tinycv_batch *batch, u32 count,
 		       struct tcv_cost cost);

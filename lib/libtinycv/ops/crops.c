@@ -2,8 +2,7 @@
 /* Many crops of one frame, each to its own image of a tensor. */
 #include <stdlib.h>
 
-#include "letterbox.h"
-#include "pixels/convert.h"
+#include "warped.h"
 
 static int check_count(size_t count)
 {
@@ -11,6 +10,17 @@ static int check_count(size_t count)
 
 	return tcvl_explain(tcv_check_limit(&why, "count", count, TCV_MAX_OPS),
 			    &why);
+}
+
+/* Boxes that were mapped back lie in the frame, and not in the undistorted picture. */
+static int check_opts(const struct tinycv_letterbox_opts *opts)
+{
+	if (tcvl_is_whole(opts->crop) && !opts->lens)
+		return 0;
+	return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = opts->lens ?
+								  "opts.lens" :
+								  "opts.crop"),
+			   "has to be zero with crops");
 }
 
 /*
@@ -34,14 +44,11 @@ static int check_tensor(struct tcvl_letterbox *box, size_t count)
 				      TCV_MAX_BATCH);
 	if (err)
 		return tcvl_explain(err, &why);
-	if (!tcvl_is_whole(box->opts.crop))
-		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "opts.crop"),
-				   "has to be zero with crops");
 
 	op->src.batch = count;
 	op->dst.batch = count;
 	op->src.batch_stride = 0;
-	return tcvl_task_check(&task, &cost);
+	return check_opts(&box->opts) ?: tcvl_task_check(&task, &cost);
 }
 
 /* On success the task is bound, and writes the first image. */
@@ -119,62 +126,42 @@ int tinycv_batch_letterbox_crops(struct tinycv_batch *batch,
 	return err;
 }
 
-/* The fill of a letterbox, as the constant of a warp. */
-static void set_value(struct drm_tinycv_op *op, const u8 *fill)
-{
-	u32 channels = tcv_channels(&op->dst);
-
-	if (channels == 1) {
-		op->warp.value[0] = tcv_gray_of(fill);
-		return;
-	}
-	for (u32 c = 0; c < channels; c++)
-		op->warp.value[tcv_is_blue_first(&op->dst) ?
-				       tcv_reversed_channel(c, channels) :
-				       c] = c < 3 ? fill[c] : UINT8_MAX;
-}
-
 static int push_warp(struct tinycv_batch *batch,
 		     const struct tcvl_letterbox *box, struct tinycv_crop *crop)
 {
-	struct tcv_task task = box->task;
-	struct drm_tinycv_op *op = &task.op;
-	int err = tcvl_check_warp_source(box->src, "crops[].transform");
+	struct tinycv_view view;
+	struct tcv_task task;
+	int err = tcvl_warp_crop(&task, box, crop, &view);
 
 	if (err)
 		return err;
-	if (box->opts.packing || (box->opts.flags & TINYCV_LETTERBOX_ZERO_FILL))
-		return tcvl_refuse(TCVL_FAULT(CONFLICT,
-					      .member = "crops[].transform"),
-				   "excludes %s: take upright crops",
-				   box->opts.packing ?
-					   "patches and padded channels" :
-					   "filling with zeros");
 
-	op->kind = DRM_TINYCV_OP_WARP;
-	memset(op->params, 0, sizeof(op->params));
-	set_value(op, box->task.op.letterbox.fill);
-	err = tcvl_set_map(&op->warp, crop->transform, crop->flags) ?:
-		      tcvl_batch_push(batch, &task, box->src, box->dst);
+	err = tcvl_batch_push(batch, &task, box->src, box->dst);
 	if (err)
-		tcvl_rename_member("opts.", "crops[].");
+		tcvl_rename_member("opts.transform", "crops[].transform");
 	else
-		crop->geometry = tcvl_warped_geometry(box, &op->warp);
+		crop->geometry = tcvl_geometry_of(&view);
 	return err;
+}
+
+static int check_rect(const struct tinycv_crop *crop)
+{
+	int err = tcvl_check_flags("crops[].flags", crop->flags, 0);
+
+	if (err || !tcvl_is_empty(crop->rect))
+		return err;
+	refuse_empty("crops[].rect");
+	return -ENODATA;
 }
 
 static int push_rect(struct tinycv_batch *batch, struct tcvl_letterbox *box,
 		     struct tinycv_crop *crop)
 {
 	struct tinycv_placement at;
-	int err = tcvl_check_flags("crops[].flags", crop->flags, 0);
+	int err = check_rect(crop);
 
 	if (err)
 		return err;
-	if (tcvl_is_empty(crop->rect)) {
-		refuse_empty("crops[].rect");
-		return -ENODATA;
-	}
 
 	at = tcvl_aim(box, crop->rect);
 	err = tcvl_batch_push(batch, &box->task, box->src, box->dst);
@@ -183,6 +170,29 @@ static int push_rect(struct tinycv_batch *batch, struct tcvl_letterbox *box,
 	else
 		crop->geometry = tcvl_placed_geometry(box, at);
 	return err;
+}
+
+int tinycv_letterbox_view(const struct tinycv_image *src,
+			  const struct tinycv_image *dst,
+			  const struct tinycv_letterbox_opts *opts,
+			  const struct tinycv_crop *crop,
+			  struct tinycv_view *view)
+{
+	struct tcvl_letterbox box;
+	struct tcv_task task;
+	int err = tcvl_need(view, "view") ?:
+			  tcvl_describe_placing(&box, src, dst, opts);
+
+	if (!err && crop)
+		err = check_opts(&box.opts);
+	if (err)
+		return err;
+
+	if (!crop)
+		return tcvl_find_view(&box, box.opts.crop, view);
+	if (crop->transform)
+		return tcvl_warp_crop(&task, &box, crop, view);
+	return check_rect(crop) ?: tcvl_find_view(&box, crop->rect, view);
 }
 
 int tcvl_fail_each(struct tinycv_crop *crops, size_t count, int err)

@@ -26,11 +26,4 @@ static inline struct drm_tinycv_edges tcvl_edges(struct tinycv_edges edges)
 					  edges.left };
 }
 
-/* Refuses a source of 16 bits, which @member would have to warp. */
-int tcvl_check_warp_source(const struct tinycv_image *src, const char *member);
-
-/* Sets the map from the members of those names in a warp's options. */
-int tcvl_set_map(struct drm_tinycv_warp *warp, const double *transform,
-		 u32 flags);
-
 #endif /* TCVL_DESCRIBE_H */

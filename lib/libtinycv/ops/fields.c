@@ -30,24 +30,31 @@ static void take_rows(struct drm_tinycv_op *op, struct drm_tinycv_rect *crop,
 	crop->height = (crop->height + 1 - skip) / TCVL_FIELDS;
 }
 
+/* A remap's positions were made for the field, and its numbers here are zero. */
+static void warp_from_field(struct drm_tinycv_warp *warp, u32 parity)
+{
+	double rows[3], divisor[3] = { 0, 0, 1 };
+
+	if (warp->geometry != DRM_TINYCV_GEOMETRY_AFFINE)
+		memcpy(divisor, warp->divisor, sizeof(divisor));
+	memcpy(rows, warp->map + ARRAY_SIZE(rows), sizeof(rows));
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
+		rows[i] = (rows[i] - parity * divisor[i]) / TCVL_FIELDS;
+	memcpy(warp->map + ARRAY_SIZE(rows), rows, sizeof(rows));
+}
+
 static void take_first_field(struct drm_tinycv_op *op, u32 parity)
 {
 	struct drm_tinycv_rect *crop = op->kind == DRM_TINYCV_OP_RESIZE ?
 					       &op->resize.crop :
 					       &op->letterbox.resize.crop;
-	double map[6];
 
 	if (op->kind != DRM_TINYCV_OP_WARP) {
 		take_rows(op, crop, (crop->y ^ parity) & 1);
 		return;
 	}
-
 	take_field(&op->src, parity);
-	memcpy(map, op->warp.map, sizeof(map));
-	map[3] /= TCVL_FIELDS;
-	map[4] /= TCVL_FIELDS;
-	map[5] = (map[5] - parity) / TCVL_FIELDS;
-	memcpy(op->warp.map, map, sizeof(map));
+	warp_from_field(&op->warp, parity);
 }
 
 int tcvl_split_fields(struct tcv_task parts[TCVL_FIELDS],

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* How a tensor relates to its frame, and mapping back to that. */
+/* How the tensor of a letterbox relates to its frame. */
 #include <math.h>
 
 #include "layout.h"
+#include "lens.h"
 #include "letterbox.h"
+#include "transform.h"
 
 /* One axis of the frame, as a function of one axis of the tensor. */
 static void map_axis(double *slope, double *offset, s32 content_start,
@@ -46,22 +48,6 @@ struct tinycv_geometry tcvl_placed_geometry(const struct tcvl_letterbox *box,
 	return geometry;
 }
 
-/* A warp numbers the centres of pixels, and a point their corners. */
-struct tinycv_geometry tcvl_warped_geometry(const struct tcvl_letterbox *box,
-					    const struct drm_tinycv_warp *warp)
-{
-	struct tinycv_geometry geometry = {
-		.placement = { tcvl_whole(box->src), tcvl_whole(box->dst) },
-		.bounds = { 0, 0, box->src->width, box->src->height },
-	};
-	double *m = geometry.to_source;
-
-	memcpy(m, warp->map, sizeof(warp->map));
-	m[2] += (1 - m[0] - m[1]) / 2;
-	m[5] += (1 - m[3] - m[4]) / 2;
-	return geometry;
-}
-
 static struct tinycv_image plain(const struct tinycv_image *image)
 {
 	return (struct tinycv_image){ .width = image->width,
@@ -70,29 +56,67 @@ static struct tinycv_image plain(const struct tinycv_image *image)
 }
 
 /* Checks a letterbox between gray images of these sizes, in buffers of their own. */
-static int check_sizes(struct tcvl_letterbox *box)
+static int check_sizes(const struct tcvl_letterbox *box)
 {
+	const struct drm_tinycv_letterbox *aimed = &box->task.op.letterbox;
 	struct tinycv_image src = plain(box->src), dst = plain(&box->canvas);
-	struct tcv_task *task = &box->task;
+	struct tcv_task task = tcvl_new_task(DRM_TINYCV_OP_LETTERBOX);
 	struct tcv_cost cost = {};
 
-	task->op.letterbox.packing = (struct drm_tinycv_packing){};
-	tcvl_lay_out(&task->op.src, &src);
-	tcvl_lay_out(&task->op.dst, &dst);
-	task->src[0] = (struct tcv_buffer){ .size = U64_MAX, .id = task->src };
-	task->dst[0] = (struct tcv_buffer){ .size = U64_MAX, .id = task->dst };
-	return tcvl_task_check(task, &cost);
+	task.op.letterbox.resize = aimed->resize;
+	task.op.letterbox.content = aimed->content;
+	task.op.letterbox.flags = aimed->flags;
+	task.op.letterbox.orient = aimed->orient;
+	tcvl_lay_out(&task.op.src, &src);
+	tcvl_lay_out(&task.op.dst, &dst);
+	task.src[0] = (struct tcv_buffer){ .size = U64_MAX, .id = task.src };
+	task.dst[0] = (struct tcv_buffer){ .size = U64_MAX, .id = task.dst };
+	return tcvl_task_check(&task, &cost);
 }
 
-static int find_geometry(struct tcvl_letterbox *box,
+static int find_geometry(struct tcvl_letterbox *box, struct tinycv_rect crop,
 			 struct tinycv_geometry *geometry)
 {
-	struct tinycv_placement at = tcvl_aim(box, box->opts.crop);
+	struct tinycv_placement at = tcvl_aim(box, crop);
 	int err = check_sizes(box);
 
 	if (!err)
 		*geometry = tcvl_placed_geometry(box, at);
 	return err;
+}
+
+int tcvl_check_warpable(const struct tinycv_letterbox_opts *opts,
+			const char *user)
+{
+	if (opts->coords != TINYCV_COORDS_HALF_PIXEL)
+		return tcvl_refuse(TCVL_FAULT(CONFLICT,
+					      .member = "opts.coords"),
+				   "has to be half-pixel for %s", user);
+	if (opts->flags & TINYCV_LETTERBOX_SCALE_FIRST)
+		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "opts.flags",
+					      .option = "scale-first"),
+				   "asks to scale first, which %s cannot",
+				   user);
+	return tcvl_check_warp_filter(opts->filter, user);
+}
+
+int tcvl_find_view(struct tcvl_letterbox *box, struct tinycv_rect crop,
+		   struct tinycv_view *view)
+{
+	const struct tinycv_lens *lens = box->opts.lens;
+	int err = 0;
+
+	if (lens)
+		err = tcvl_check_warpable(&box->opts, "a lens") ?:
+			      tcvl_check_lens_for(lens, box->src->width,
+						  box->src->height);
+	if (err)
+		return err;
+
+	*view = tcvl_plain_view(box->src, &box->canvas);
+	if (lens)
+		view->lens = *lens;
+	return find_geometry(box, crop, &view->geometry);
 }
 
 int tinycv_letterbox_geometry(const struct tinycv_image *src,
@@ -101,10 +125,15 @@ int tinycv_letterbox_geometry(const struct tinycv_image *src,
 			      struct tinycv_geometry *geometry)
 {
 	struct tcvl_letterbox box;
+	struct tinycv_view view;
 	int err = tcvl_need(geometry, "geometry") ?:
 			  tcvl_describe_placing(&box, src, dst, opts);
 
-	return err ?: find_geometry(&box, geometry);
+	if (!err)
+		err = tcvl_find_view(&box, box.opts.crop, &view);
+	if (!err)
+		*geometry = tcvl_geometry_of(&view);
+	return err;
 }
 
 static void trim(u32 *room, u32 length, u32 multiple)
@@ -153,8 +182,8 @@ int tinycv_letterbox_shrink(const struct tinycv_image *src,
 
 	packing = box.opts.packing ? box.task.op.letterbox.packing :
 				     plain_pixels;
-	err = find_geometry(&box, &geometry) ?:
-					       check_multiple(multiple, &packing);
+	err = find_geometry(&box, box.opts.crop, &geometry) ?:
+		      check_multiple(multiple, &packing);
 	if (err)
 		return err;
 	if (content->width > canvas->width || content->height > canvas->height)
@@ -172,12 +201,6 @@ int tinycv_letterbox_shrink(const struct tinycv_image *src,
 	return 0;
 }
 
-static int check_arguments(const void *map, const char *map_name,
-			   const void *items, const char *name, size_t count)
-{
-	return tcvl_need(map, map_name) ?: count ? tcvl_need(items, name) : 0;
-}
-
 static float map_back(float position, s32 content_start, u32 content_length,
 		      s32 crop_start, u32 crop_length)
 {
@@ -190,10 +213,11 @@ static float map_back(float position, s32 content_start, u32 content_length,
 int tinycv_boxes_to_source(const struct tinycv_placement *placement,
 			   struct tinycv_box *boxes, size_t count)
 {
-	int err =
-		check_arguments(placement, "placement", boxes, "boxes", count);
+	int err = tcvl_need(placement, "placement");
 	struct tinycv_rect from, to;
 
+	if (!err && count)
+		err = tcvl_need(boxes, "boxes");
 	if (err)
 		return err;
 
@@ -211,60 +235,4 @@ int tinycv_boxes_to_source(const struct tinycv_placement *placement,
 			map_back(box->y1, from.y, from.height, to.y, to.height);
 	}
 	return 0;
-}
-
-static struct tinycv_point map_point(const double *m, double x, double y)
-{
-	return (struct tinycv_point){ m[0] * x + m[1] * y + m[2],
-				      m[3] * x + m[4] * y + m[5] };
-}
-
-int tinycv_map_points(const struct tinycv_geometry *geometry,
-		      struct tinycv_point *points, size_t count)
-{
-	int err =
-		check_arguments(geometry, "geometry", points, "points", count);
-
-	for (size_t i = 0; !err && i < count; i++)
-		points[i] = map_point(geometry->to_source, points[i].x,
-				      points[i].y);
-	return err;
-}
-
-static float clip(float position, float low, float high)
-{
-	return fminf(fmaxf(position, low), high);
-}
-
-static struct tinycv_box map_box(const struct tinycv_geometry *geometry,
-				 struct tinycv_box box)
-{
-	const struct tinycv_box *bounds = &geometry->bounds;
-	struct tinycv_box hull = { bounds->x1, bounds->y1, bounds->x0,
-				   bounds->y0 };
-
-	for (int corner = 0; corner < 4; corner++) {
-		struct tinycv_point at =
-			map_point(geometry->to_source,
-				  corner % 2 ? box.x1 : box.x0,
-				  corner / 2 ? box.y1 : box.y0);
-		float x = clip(at.x, bounds->x0, bounds->x1);
-		float y = clip(at.y, bounds->y0, bounds->y1);
-
-		hull = (struct tinycv_box){ fminf(hull.x0, x),
-					    fminf(hull.y0, y),
-					    fmaxf(hull.x1, x),
-					    fmaxf(hull.y1, y) };
-	}
-	return hull;
-}
-
-int tinycv_map_boxes(const struct tinycv_geometry *geometry,
-		     struct tinycv_box *boxes, size_t count)
-{
-	int err = check_arguments(geometry, "geometry", boxes, "boxes", count);
-
-	for (size_t i = 0; !err && i < count; i++)
-		boxes[i] = map_box(geometry, boxes[i]);
-	return err;
 }

@@ -174,50 +174,13 @@ struct tinycv_placement tcvl_aim(struct tcvl_letterbox *box,
 int tcvl_check_placements(const struct tcvl_letterbox *box,
 			  const struct tinycv_placement *placements)
 {
+	if (placements && box->opts.lens)
+		return tcvl_fail(-EINVAL,
+				 "a placement cannot tell of %s; use %s",
+				 "opts.lens", "a struct tinycv_view");
 	if (!placements || !box->task.op.letterbox.orient)
 		return 0;
 	return tcvl_fail(-EINVAL, "a placement cannot tell of %s; use %s",
 			 "opts.turns or opts.flips",
 			 "a struct tinycv_geometry");
-}
-
-/* Adds to @batch if there is one, and else runs on @ctx. */
-static int letterbox(struct tinycv *ctx, struct tinycv_batch *batch,
-		     const struct tinycv_image *src,
-		     const struct tinycv_image *dst,
-		     const struct tinycv_letterbox_opts *opts,
-		     struct tinycv_placement *placement)
-{
-	struct tcvl_letterbox box;
-	struct tinycv_placement at;
-	int err = tcvl_describe_letterbox(&box, src, dst, opts) ?:
-			  tcvl_check_placements(&box, placement);
-
-	if (err)
-		return err;
-
-	at = tcvl_aim(&box, box.opts.crop);
-	err = batch ? tcvl_batch_add(batch, &box.task, src, dst) :
-		      tcvl_run_task(ctx, &box.task, src, dst);
-	if (!err && placement)
-		*placement = at;
-	return err;
-}
-
-int tinycv_letterbox(struct tinycv *ctx, const struct tinycv_image *src,
-		     const struct tinycv_image *dst,
-		     const struct tinycv_letterbox_opts *opts,
-		     struct tinycv_placement *placement)
-{
-	return letterbox(ctx, NULL, src, dst, opts, placement);
-}
-
-int tinycv_batch_letterbox(struct tinycv_batch *batch,
-			   const struct tinycv_image *src,
-			   const struct tinycv_image *dst,
-			   const struct tinycv_letterbox_opts *opts,
-			   struct tinycv_placement *placement)
-{
-	return tcvl_need(batch, "batch") ?:
-		       letterbox(NULL, batch, src, dst, opts, placement);
 }

@@ -5,6 +5,7 @@
 
 #include "describe.h"
 #include "orientation.h"
+#include "view.h"
 
 /*
  * Checks the caller's options, which may be NULL, and copies them to @opts.
@@ -50,11 +51,6 @@ static inline bool tcvl_is_empty(struct tinycv_rect rect)
 	return !rect.width || !rect.height;
 }
 
-static inline struct tinycv_rect tcvl_whole(const struct tinycv_image *image)
-{
-	return (struct tinycv_rect){ 0, 0, image->width, image->height };
-}
-
 /*
  * A letterbox that is described.
  * @canvas: The size, format and type that content is placed on. With no packing,
@@ -94,9 +90,13 @@ int tcvl_check_placements(const struct tcvl_letterbox *box,
 struct tinycv_geometry tcvl_placed_geometry(const struct tcvl_letterbox *box,
 					    struct tinycv_placement at);
 
-/* The geometry of a warp from the frame of @box to its tensor. */
-struct tinycv_geometry tcvl_warped_geometry(const struct tcvl_letterbox *box,
-					    const struct drm_tinycv_warp *warp);
+/* Aims the task at @crop, checks its placing and its lens, and gives its view. */
+int tcvl_find_view(struct tcvl_letterbox *box, struct tinycv_rect crop,
+		   struct tinycv_view *view);
+
+/* Refuses options that @user, which runs as a warp, could not follow. */
+int tcvl_check_warpable(const struct tinycv_letterbox_opts *opts,
+			const char *user);
 
 /* Makes @err, unless it is 0, the status of each crop. Returns it. */
 int tcvl_fail_each(struct tinycv_crop *crops, size_t count, int err);

@@ -86,7 +86,7 @@ static bool is_callers(const struct tcv_buffer *memory)
 static void move_task(struct tcv_task *task, const struct tcvl_call *call,
 		      struct tcv_task *bound)
 {
-	for (u32 i = 0; i < TCVL_TASK_PLANES; i++) {
+	for (u32 i = 0; i < TCVL_IMAGE_PLANES; i++) {
 		u32 index = i % DRM_TINYCV_MAX_PLANES;
 		bool dst = tcvl_is_dst(i);
 		struct drm_tinycv_plane *to =

@@ -62,25 +62,55 @@ static int call_border(const struct tinycv_recipe *recipe,
 		    &opts);
 }
 
-static int call_warp(const struct tinycv_recipe *recipe,
-		     struct tcvl_target target, const struct tinycv_image *src,
-		     const struct tinycv_image *dst)
+/* The members that a warp's options and a remap's have in common. */
+#define SAMPLING                                                             \
+	.filter = NUMBER(WARP_FILTER, 0), .mode = NUMBER(WARP_MODE, 0),      \
+	.mean = REALS(MEAN), .stddev = REALS(STD),                           \
+	.scale = tcvl_scale_of(recipe), .zero_point = NUMBER(ZERO_POINT, 0), \
+	.rescale = recipe->values[OPT_RESCALE].at[0]
+
+struct tinycv_warp_opts tcvl_warp_opts(const struct tinycv_recipe *recipe)
 {
-	struct tinycv_warp_opts opts = {
-		.sz = sizeof(opts),
-		.flags = FLAG(INVERSE, TINYCV_WARP_INVERSE),
-		.mode = NUMBER(WARP_MODE, 0),
-		.value = FOUR(WARP_VALUE),
-		.mean = REALS(MEAN),
-		.stddev = REALS(STD),
-		.scale = tcvl_scale_of(recipe),
-		.zero_point = NUMBER(ZERO_POINT, 0),
-		.rescale = recipe->values[OPT_RESCALE].at[0],
+	const struct tinycv_value *numbers = &recipe->values[OPT_TRANSFORM];
+	TINYCV_OPTS(tinycv_warp_opts, opts,
+		    .flags = FLAG(INVERSE, TINYCV_WARP_INVERSE), SAMPLING);
+
+	if (numbers->count > ARRAY_SIZE(opts.transform))
+		opts.flags |= TINYCV_WARP_PERSPECTIVE;
+	memcpy(opts.transform, numbers->at, sizeof(opts.transform));
+	memcpy(opts.divisor, numbers->at + ARRAY_SIZE(opts.transform),
+	       sizeof(opts.divisor));
+	memcpy(opts.constant, recipe->values[OPT_WARP_VALUE].at,
+	       sizeof(opts.constant));
+	return opts;
+}
+
+struct tinycv_lens tcvl_lens_of(const struct tinycv_recipe *recipe)
+{
+	struct tinycv_lens lens = {
+		.model = FLAG(FISHEYE, TINYCV_LENS_FISHEYE),
+		.width = NUMBER(CAMERA_SIZE, 0),
+		.height = NUMBER(CAMERA_SIZE, 1),
 	};
 
-	memcpy(opts.transform, recipe->values[OPT_TRANSFORM].at,
-	       sizeof(opts.transform));
-	return CALL(warp, src, dst, &opts);
+	memcpy(lens.camera, recipe->values[OPT_CAMERA].at, sizeof(lens.camera));
+	memcpy(lens.distortion, recipe->values[OPT_DISTORTION].at,
+	       sizeof(lens.distortion));
+	return lens;
+}
+
+static int call_remap(const struct tinycv_recipe *recipe,
+		      struct tcvl_target target, const struct tinycv_image *src,
+		      const struct tinycv_image *dst)
+{
+	const struct tinycv_lens lens = tcvl_lens_of(recipe);
+	TINYCV_OPTS(tinycv_remap_opts, opts, SAMPLING);
+
+	memcpy(opts.constant, recipe->values[OPT_WARP_VALUE].at,
+	       sizeof(opts.constant));
+	if (recipe->op == TINYCV_OP_REMAP)
+		return CALL(remap, src, dst, recipe->map, &opts);
+	return CALL(undistort, src, dst, &lens, &opts);
 }
 
 static int call_blur(const struct tinycv_recipe *recipe,
@@ -103,6 +133,7 @@ int tcvl_call(const struct tinycv_recipe *recipe, struct tcvl_target target,
 	      const struct tinycv_image *src, const struct tinycv_image *dst)
 {
 	struct tinycv_pool_opts pool;
+	struct tinycv_warp_opts warp;
 
 	switch ((enum tinycv_op)recipe->op) {
 	case TINYCV_OP_RESIZE:
@@ -119,7 +150,11 @@ int tcvl_call(const struct tinycv_recipe *recipe, struct tcvl_target target,
 	case TINYCV_OP_ROTL:
 		return CALL(rotl, src, dst, NUMBER(BITS, 0));
 	case TINYCV_OP_WARP:
-		return call_warp(recipe, target, src, dst);
+		warp = tcvl_warp_opts(recipe);
+		return CALL(warp, src, dst, &warp);
+	case TINYCV_OP_REMAP:
+	case TINYCV_OP_UNDISTORT:
+		return call_remap(recipe, target, src, dst);
 	case TINYCV_OP_BLUR:
 		return call_blur(recipe, target, src, dst);
 	default:

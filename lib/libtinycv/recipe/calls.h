@@ -3,6 +3,7 @@
 #ifndef TCVL_CALLS_H
 #define TCVL_CALLS_H
 
+#include "../ops/batch.h"
 #include "recipe.h"
 
 #define QUARTER_TURN 90
@@ -25,16 +26,10 @@ static inline const double *tcvl_scale_of(const struct tinycv_recipe *recipe)
 	return REALS(SCALE) ?: (tcvl_has(recipe, OPT_ZERO_POINT) ? &one : NULL);
 }
 
-/**
- * struct tcvl_target - Where a call goes
- * @ctx: Runs it, unless there is a batch.
- * @batch: Gains it.
- */
-struct tcvl_target {
-	struct tinycv *ctx;
-	struct tinycv_batch *batch;
-};
+/* The lens of a recipe that has the option "camera". */
+struct tinycv_lens tcvl_lens_of(const struct tinycv_recipe *recipe);
 
+struct tinycv_warp_opts tcvl_warp_opts(const struct tinycv_recipe *recipe);
 struct tinycv_pool_opts tcvl_pool_opts(const struct tinycv_recipe *recipe);
 
 /* Makes the call of any operation but letterbox, which has a plan. */

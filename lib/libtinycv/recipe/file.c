@@ -302,7 +302,12 @@ static void write_step(FILE *out, const struct tinycv_recipe *step)
 		if (!(option->info.ops & BIT(step->op)) ||
 		    (step->step && !tcvl_is_per_step(id)))
 			continue;
-		if (id != OPT_LET || !formulas)
+		if (id == OPT_MAP)
+			fprintf(out, "# The %ux%u map is not saved: %s\n",
+				tcvl_number(step, id, 0),
+				tcvl_number(step, id, 1),
+				"give it beside this file.");
+		else if (id != OPT_LET || !formulas)
 			fprintf(out, "%s%s = %s\n", prefix, option->info.name,
 				tcvl_value_text(text, option, &value));
 		for (u32 i = 0;

@@ -13,7 +13,12 @@
 #define ROTL BIT(TINYCV_OP_ROTL)
 #define WARP BIT(TINYCV_OP_WARP)
 #define BLUR BIT(TINYCV_OP_BLUR)
-#define TENSORS (LETTERBOX | WARP)
+#define REMAP BIT(TINYCV_OP_REMAP)
+#define UNDISTORT BIT(TINYCV_OP_UNDISTORT)
+#define WARPS (WARP | REMAP | UNDISTORT)
+#define TENSORS (LETTERBOX | WARPS)
+#define LENSES (LETTERBOX | UNDISTORT)
+#define SIZED (RESIZE | LETTERBOX | WARP)
 
 #define MAX_MERGE 16
 #define MAX_REPEAT 16
@@ -41,8 +46,8 @@
 
 /* clang-format off */
 const struct tcvl_option tcvl_options[OPT_COUNT] = {
-	OPTION(SIZE, "size", RESIZE | TENSORS, "Size of the output.",
-	       SIZE(TCV_MAX_SIZE), .flags = BOUNDED, .info.required = RESIZE | TENSORS),
+	OPTION(SIZE, "size", SIZED, "Size of the output.",
+	       SIZE(TCV_MAX_SIZE), .flags = BOUNDED, .info.required = SIZED),
 	OPTION(FILTER, "filter", RESIZE | LETTERBOX,
 	       "Default linear. All but linear and nearest smooth a reduction.",
 	       CHOICE(FILTERS)),
@@ -72,10 +77,26 @@ const struct tcvl_option tcvl_options[OPT_COUNT] = {
 	       .info.kind = TINYCV_OPTION_TEXT, .flags = TCVL_OPTIONAL, .form = "NAME=FORMULA;..."),
 	OPTION(SCALE_FIRST, "scale-first", LETTERBOX,
 	       "Scale YUV planes and then convert: faster, and other bytes.", FLAG),
-	OPTION(TRANSFORM, "transform", WARP, "Input (x, y) goes to (ax + by + c, dx + ey + f).",
-	       REALS(BIT(6)), .flags = TCVL_OPTIONAL, .form = "a,b,c,d,e,f",
+	OPTION(TRANSFORM, "transform", WARP,
+	       "Input (x, y) goes to (ax + by + c, dx + ey + f) / (gx + hy + i).",
+	       REALS(BIT(6) | BIT(9)), .flags = TCVL_OPTIONAL, .form = "a,b,c,d,e,f[,g,h,i]",
 	       .info.required = WARP),
 	OPTION(INVERSE, "inverse", WARP, "The transform maps the output to the input.", FLAG),
+	OPTION(MAP, "map", REMAP, "HxWx2 f32: the input's x and y for each output pixel.",
+	       .info.kind = TINYCV_OPTION_MAP, .flags = TCVL_OPTIONAL, .form = "MAP.npy",
+	       .info.required = REMAP),
+	OPTION(CAMERA, "camera", LENSES, "Undistort, with this camera matrix, in pixels.",
+	       REALS(BIT(4)), .flags = TCVL_OPTIONAL, .form = "fx,fy,cx,cy",
+	       .info.required = UNDISTORT),
+	OPTION(DISTORTION, "distortion", LENSES, "The lens's coefficients, in OpenCV's order.",
+	       REALS((UP_TO(8) - UP_TO(3)) | BIT(12) | BIT(14)), .flags = TCVL_OPTIONAL,
+	       .form = "k1,k2,p1,p2[,k3...]", .info.required = UNDISTORT),
+	OPTION(FISHEYE, "fisheye", LENSES, "They are k1,k2,k3,k4 of OpenCV's fisheye model.", FLAG),
+	OPTION(CAMERA_SIZE, "camera-size", LENSES,
+	       "The size that was calibrated. Any other is refused.",
+	       SIZE(TCV_MAX_SIZE), .flags = BOUNDED),
+	OPTION(WARP_FILTER, "filter", WARPS, "Default linear. Nearest keeps labels, of any type.",
+	       CHOICE(FILTERS), .taken = BIT(TINYCV_FILTER_LINEAR) | BIT(TINYCV_FILTER_NEAREST)),
 	OPTION(BLUR_KERNEL, "kernel", BLUR,
 	       "Taps across and down, both odd. Required, or else sigma.",
 	       SIZE(DRM_TINYCV_BLUR_MAX_KERNEL), .flags = BOUNDED),
@@ -97,7 +118,7 @@ const struct tcvl_option tcvl_options[OPT_COUNT] = {
 	OPTION(COUNT_PAD, "count-pad", POOL, "Count padding in the divisor of avg and l2.", FLAG),
 	OPTION(MODE, "mode", BORDER, "What the border holds. Default constant.",
 	       CHOICE(BORDER_MODES)),
-	OPTION(WARP_MODE, "mode", WARP, "What surrounds the input. Default constant.",
+	OPTION(WARP_MODE, "mode", WARPS, "What surrounds the input. Default constant.",
 	       CHOICE(BORDER_MODES),
 	       .taken = BIT(TINYCV_BORDER_CONSTANT) | BIT(TINYCV_BORDER_REPLICATE)),
 	OPTION(BLUR_MODE, "mode", BLUR, "What surrounds the input. Default reflect101.",
@@ -106,16 +127,16 @@ const struct tcvl_option tcvl_options[OPT_COUNT] = {
 	OPTION(VALUE, "value", BORDER,
 	       "The constant: one for all channels or one each. Default 0.",
 	       REALS(UP_TO(4)), .flags = TCVL_ANY_FLOAT, .form = "V,..."),
-	OPTION(WARP_VALUE, "value", WARP,
+	OPTION(WARP_VALUE, "value", WARPS,
 	       "The constant: one for all channels or one each. Default 0.",
-	       NUMBERS(INTEGERS, UP_TO(4), 0, UINT8_MAX), .form = "V,..."),
+	       REALS(UP_TO(4)), .flags = TCVL_ANY_FLOAT, .form = "V,..."),
 	OPTION(IN_PLACE, "in-place", BORDER,
 	       "Overwrite the edges of the image, which keeps its size.", FLAG),
 	OPTION(BACKGROUND, "background", RESIZE | TENSORS,
 	       "Gray or R,G,B behind a picture whose alpha is dropped. Default 255.",
 	       NUMBERS(INTEGERS, ONE_OR(3), 0, UINT8_MAX), .flags = TCVL_MAY_BE_OFF,
 	       .form = "V,...|none", .info.initial = UINT8_MAX),
-	OPTION(INDICES, "indices", RESIZE | LETTERBOX | BORDER | ORIENT,
+	OPTION(INDICES, "indices", RESIZE | TENSORS | BORDER | ORIENT,
 	       "Read a palette picture's numbers, not its colours.", FLAG),
 	OPTION(FAST_DECODE, "fast-decode", RESIZE | LETTERBOX,
 	       "Decode a JPEG at down to 1/8 of its size: faster, and other bytes.", FLAG),

@@ -13,8 +13,31 @@
 
 static bool makes_tensors(const struct tinycv_recipe *recipe)
 {
-	return recipe->op == TINYCV_OP_LETTERBOX ||
-	       recipe->op == TINYCV_OP_WARP;
+	return recipe->op == TINYCV_OP_LETTERBOX || tcvl_is_warp(recipe);
+}
+
+/* The types of a source that a warp's options leave as it is. */
+static u32 kept_types(const struct tinycv_recipe *recipe)
+{
+	u32 types = BIT(TINYCV_TYPE_U8) | BIT(TINYCV_TYPE_U16) |
+		    BIT(TINYCV_TYPE_F32);
+
+	if (!tcvl_is_warp(recipe))
+		return 0;
+	for (u32 id = OPT_RESIZE_FORMAT; id <= OPT_ZERO_POINT; id++)
+		if (id != OPT_TYPE && tcvl_has(recipe, id))
+			return 0;
+
+	if (tcvl_number(recipe, OPT_WARP_FILTER, 0) == TINYCV_FILTER_NEAREST)
+		types = ALL_TYPES;
+	if (tcvl_has(recipe, OPT_TYPE))
+		types &= BIT(tcvl_number(recipe, OPT_TYPE, 0));
+	return types;
+}
+
+static bool keeps(const struct tinycv_recipe *recipe, u32 type)
+{
+	return kept_types(recipe) & BIT(type);
 }
 
 static bool needs_colours(const struct tinycv_recipe *recipe)
@@ -29,9 +52,10 @@ static bool needs_colours(const struct tinycv_recipe *recipe)
 
 static u32 source_types(const struct tinycv_recipe *recipe, bool converts)
 {
-	if (recipe->op == TINYCV_OP_LETTERBOX)
-		return BIT(TINYCV_TYPE_U8) | BIT(TINYCV_TYPE_U16);
-	if (makes_tensors(recipe) || converts)
+	if (makes_tensors(recipe))
+		return BIT(TINYCV_TYPE_U8) | BIT(TINYCV_TYPE_U16) |
+		       kept_types(recipe);
+	if (converts)
 		return BIT(TINYCV_TYPE_U8);
 	if (recipe->op == TINYCV_OP_RESIZE)
 		return tcv_filter(tcvl_number(recipe, OPT_FILTER, 0))->types;
@@ -44,8 +68,8 @@ static u32 source_types(const struct tinycv_recipe *recipe, bool converts)
 /* The option "value" of a border or a warp. */
 static const struct tinycv_value *constant(const struct tinycv_recipe *recipe)
 {
-	return &recipe->values[recipe->op == TINYCV_OP_WARP ? OPT_WARP_VALUE :
-							      OPT_VALUE];
+	return &recipe->values[tcvl_is_warp(recipe) ? OPT_WARP_VALUE :
+						      OPT_VALUE];
 }
 
 static bool is_uniform(const struct tinycv_value *value)
@@ -172,16 +196,20 @@ static int choose_pixels(const struct tinycv_recipe *recipe,
 			 struct tinycv_image *frame, struct tinycv_image *dst)
 {
 	const struct tcv_format *in = tcv_format(frame->format), *out;
+	bool kept = keeps(recipe, frame->type);
 	u32 stated = frame->format;
 
-	if (!stated && needs_colours(recipe) && name_colours(frame))
+	if (!stated && !kept && needs_colours(recipe) && name_colours(frame))
 		return -EINVAL;
 
-	dst->format = output_format(recipe, stated, frame->format);
+	/* Only u8 is converted unasked. */
+	dst->format = kept && frame->type != TINYCV_TYPE_U8 ?
+			      stated :
+			      output_format(recipe, stated, frame->format);
 	out = tcv_format(dst->format);
 	dst->channels = out->channels ?: frame->channels;
-	dst->type = makes_tensors(recipe) ? tcvl_tensor_type(recipe) :
-					    frame->type;
+	dst->type = makes_tensors(recipe) && !kept ? tcvl_tensor_type(recipe) :
+						     frame->type;
 	if (recipe->op == TINYCV_OP_RESIZE)
 		dst->fields = frame->fields;
 	if (out->kind == TCV_KIND_YUV) {
@@ -215,7 +243,13 @@ static int check_type(const struct tinycv_recipe *recipe, u32 type,
 	if (source_types(recipe, converts) & BIT(type))
 		return 0;
 
-	if (recipe->op != TINYCV_OP_RESIZE)
+	if (tcvl_is_warp(recipe) && !kept_types(recipe))
+		tcvl_say_fault(fault, "is $; tensors are made from u8 and u16");
+	else if (tcvl_is_warp(recipe))
+		tcvl_say_fault(fault, "is $, which needs %s",
+			       tcvl_has(recipe, OPT_TYPE) ? "no other {type}" :
+							    "{filter} nearest");
+	else if (recipe->op != TINYCV_OP_RESIZE)
 		tcvl_say_fault(fault, "is $, which %s does not take",
 			       tinycv_op_name(recipe->op));
 	else if (converts)
@@ -242,7 +276,7 @@ static int check_fill(const struct tinycv_recipe *recipe, u32 type)
 static int check_indices(const struct tinycv_recipe *recipe, u32 type)
 {
 	if (!tcvl_has(recipe, OPT_INDICES) || !makes_tensors(recipe) ||
-	    type != TINYCV_TYPE_U16 ||
+	    type != TINYCV_TYPE_U16 || keeps(recipe, type) ||
 	    tcvl_tensor_type(recipe) == TINYCV_TYPE_F32)
 		return 0;
 	return tcvl_refuse(TCVL_FAULT(CONFLICT, .option = "indices"),
@@ -299,11 +333,12 @@ static int choose_size(const struct tinycv_recipe *recipe,
 	bool transposes = recipe->op == TINYCV_OP_ORIENT &&
 			  !!(tcvl_number(recipe, OPT_ROTATE, 0) % HALF_TURN) !=
 				  tcvl_has(recipe, OPT_TRANSPOSE);
+	u32 size = recipe->op == TINYCV_OP_REMAP ? OPT_MAP : OPT_SIZE;
 	struct tinycv_pool_opts pool;
 
-	dst->width = tcvl_number(recipe, OPT_SIZE, 0) ?:
+	dst->width = tcvl_number(recipe, size, 0) ?:
 			     (transposes ? src->height : src->width);
-	dst->height = tcvl_number(recipe, OPT_SIZE, 1) ?:
+	dst->height = tcvl_number(recipe, size, 1) ?:
 			      (transposes ? src->width : src->height);
 
 	if (recipe->op == TINYCV_OP_BORDER)
@@ -347,7 +382,7 @@ int tcvl_output(const struct tinycv_recipe *recipe,
 						    dst->format));
 	if (!err)
 		err = check_indices(recipe, frame->type);
-	if (!err)
+	if (!err && !keeps(recipe, frame->type))
 		err = check_fill(recipe, frame->type) ?:
 			      tcvl_check_mapping(recipe, frame->type);
 	if (!err)

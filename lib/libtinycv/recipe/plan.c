@@ -145,6 +145,7 @@ int tcvl_plan_steps(struct tcvl_plan *plan, const struct tinycv_recipe *recipe,
 	bool overview = true, coloured = false;
 
 	plan->frame = frame;
+	plan->lens = tcvl_lens_of(recipe);
 	plan->count = tcvl_earlier_steps(recipe) + 1;
 	if (plan->count > 1 && frame->type != TINYCV_TYPE_U8) {
 		tcvl_say_fault(TCVL_FAULT(UNSUPPORTED, .member = "src.type"),
@@ -160,6 +161,8 @@ int tcvl_plan_steps(struct tcvl_plan *plan, const struct tinycv_recipe *recipe,
 		take_step_options(step, tcvl_has(recipe, OPT_INDICES));
 		if (!i)
 			take_frame_options(&step->opts, recipe);
+		if (!i && tcvl_has(recipe, OPT_CAMERA))
+			step->opts.lens = &plan->lens;
 		if (step->recipe == recipe)
 			take_tensor_options(&step->opts, recipe);
 

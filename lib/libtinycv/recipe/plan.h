@@ -22,6 +22,7 @@ struct tcvl_step {
  * @width: Of one image of the tensor, in pixels: a tile, or else the canvas.
  * @height: Of that image.
  * @content: With tiles, where the picture lies on the canvas.
+ * @lens: That of the first step, if it has one.
  * @info: The grids and the overview. The rest is left to tcvl_shape_tensor().
  */
 struct tcvl_plan {
@@ -29,6 +30,7 @@ struct tcvl_plan {
 	u32 count;
 	struct tcvl_step steps[TCVL_MAX_STEPS];
 	struct tinycv_packing packing;
+	struct tinycv_lens lens;
 	u32 width;
 	u32 height;
 	struct tinycv_rect content;
@@ -70,6 +72,10 @@ struct tinycv_letterbox_opts tcvl_image_opts(const struct tcvl_plan *plan,
 /* The geometry of that image, back to the frame. */
 int tcvl_plan_geometry(const struct tcvl_plan *plan, u32 index,
 		       struct tinycv_geometry *geometry);
+
+/* Its view. The lens is not checked against the frame, whose size may be a guess. */
+int tcvl_plan_view(const struct tcvl_plan *plan, u32 index,
+		   struct tinycv_view *view);
 
 /* Adds all of the plan's work to @batch as one call, or nothing. */
 int tcvl_add_plan(struct tinycv_batch *batch, const struct tcvl_plan *plan,

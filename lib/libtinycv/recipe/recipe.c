@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "../ops/map.h"
 #include "recipe.h"
 
 int tinycv_recipe_create(enum tinycv_op op, struct tinycv_recipe **recipe)
@@ -33,6 +34,7 @@ static int copy_step(const struct tinycv_recipe *step,
 		return err;
 
 	**copy = *step;
+	(*copy)->map = tcvl_map_get(step->map);
 	memset((*copy)->steps, 0, sizeof(step->steps));
 	if (!step->formulas)
 		return 0;
@@ -69,6 +71,7 @@ void tinycv_recipe_destroy(struct tinycv_recipe *recipe)
 		return;
 	for (size_t i = 0; i < ARRAY_SIZE(recipe->steps); i++)
 		tinycv_recipe_destroy(recipe->steps[i]);
+	tinycv_map_destroy(recipe->map);
 	free(recipe->formulas);
 	free(recipe);
 }
@@ -313,6 +316,10 @@ static int store(struct tinycv_recipe *whole, const char *name, int id,
 		free(recipe->formulas);
 		recipe->formulas = formulas;
 	}
+	if (id == OPT_MAP) {
+		tinycv_map_destroy(recipe->map);
+		recipe->map = NULL;
+	}
 	return 0;
 }
 
@@ -361,6 +368,29 @@ int tinycv_recipe_set_value(struct tinycv_recipe *recipe, const char *name,
 		       store(recipe, name, id, &checked, NULL);
 }
 
+int tinycv_recipe_set_map(struct tinycv_recipe *recipe,
+			  const struct tinycv_map *map)
+{
+	struct tinycv_map *held = tcvl_map_get(map);
+	int err = tinycv_recipe_set(recipe, "map", NULL);
+
+	if (err || !held) {
+		tinycv_map_destroy(held);
+		return err;
+	}
+
+	recipe->map = held;
+	recipe->values[OPT_MAP] =
+		(struct tinycv_value){ 2, 0, { held->width, held->height } };
+	return 0;
+}
+
+const struct tinycv_map *
+tinycv_recipe_get_map(const struct tinycv_recipe *recipe)
+{
+	return recipe->map;
+}
+
 struct tinycv_value tcvl_effective(const struct tinycv_recipe *recipe,
 				   enum tcvl_option_id id)
 {
@@ -371,7 +401,7 @@ struct tinycv_value tcvl_effective(const struct tinycv_recipe *recipe,
 	    !tcvl_has(recipe, id) && !tcvl_has(recipe, OPT_BGR) &&
 	    !tcvl_has(recipe, OPT_INDICES))
 		return (struct tinycv_value){ 1, 0, { TINYCV_FORMAT_RGB } };
-	if (id == OPT_TYPE)
+	if (id == OPT_TYPE && !tcvl_follows_type(recipe))
 		return (struct tinycv_value){ 1,
 					      0,
 					      { tcvl_tensor_type(recipe) } };

@@ -13,6 +13,7 @@
  * @step: From 1, if it is an earlier step of another recipe.
  * @steps: Those of a letterbox, or NULL. The recipe itself is the last step.
  * @formulas: Those of the option "let", or NULL.
+ * @map: That of the option "map", with a reference; or NULL.
  * @path: The end of the name of the file that it was read from, for messages.
  * @lines: The line of that file that gave each option, or 0.
  * @values: An option at its default, unless it is required, is all zero. So the
@@ -24,6 +25,7 @@ struct tinycv_recipe {
 	u32 step;
 	struct tinycv_recipe *steps[TCVL_MAX_STEPS - 1];
 	struct tcvl_formulas *formulas;
+	struct tinycv_map *map;
 	char path[160];
 	u32 lines[OPT_RECIPE_COUNT];
 	struct tinycv_value values[OPT_RECIPE_COUNT];
@@ -60,7 +62,20 @@ static inline bool tcvl_sizes_itself(const struct tinycv_recipe *recipe)
 		!tcvl_has(recipe, OPT_SIZE));
 }
 
-/* The type of a letterbox's or a warp's result. */
+static inline bool tcvl_is_warp(const struct tinycv_recipe *recipe)
+{
+	return recipe->op == TINYCV_OP_WARP || recipe->op == TINYCV_OP_REMAP ||
+	       recipe->op == TINYCV_OP_UNDISTORT;
+}
+
+/* The row of the table that holds the option "filter" of this operation. */
+static inline enum tcvl_option_id
+tcvl_filter_option(const struct tinycv_recipe *recipe)
+{
+	return tcvl_is_warp(recipe) ? OPT_WARP_FILTER : OPT_FILTER;
+}
+
+/* The type of a letterbox's result, or of a warp's unless that keeps its pixels. */
 static inline u32 tcvl_tensor_type(const struct tinycv_recipe *recipe)
 {
 	bool normalises = tcvl_has(recipe, OPT_RESCALE) ||
@@ -71,6 +86,15 @@ static inline u32 tcvl_tensor_type(const struct tinycv_recipe *recipe)
 	    !tcvl_has(recipe, OPT_SCALE) && !tcvl_has(recipe, OPT_ZERO_POINT))
 		return TINYCV_TYPE_F32;
 	return tcvl_number(recipe, OPT_TYPE, 0);
+}
+
+/* Whether a warp's type follows from its source, because no option decides it. */
+static inline bool tcvl_follows_type(const struct tinycv_recipe *recipe)
+{
+	for (u32 id = OPT_TYPE; id <= OPT_ZERO_POINT; id++)
+		if (tcvl_has(recipe, id))
+			return false;
+	return tcvl_is_warp(recipe);
 }
 
 /* What is in force for an option. */

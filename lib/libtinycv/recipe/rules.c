@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* What options require of one another. One that would have no effect is refused. */
+#include "../ops/lens.h"
 #include "calls.h"
 
 #define EXCLUDES "excludes {%s}"
@@ -29,6 +30,8 @@ static const struct rule {
 	{ OPT_INDICES, OPT_MEAN, EXCLUDES },
 	{ OPT_INDICES, OPT_STD, EXCLUDES },
 	{ OPT_INDICES, OPT_FAST_DECODE, EXCLUDES },
+	{ OPT_CAMERA, OPT_FAST_DECODE, EXCLUDES },
+	{ OPT_CAMERA, OPT_SCALE_FIRST, EXCLUDES },
 	{ OPT_MULTIPLE, OPT_FIT, "is for {%s} contain only" },
 	{ OPT_VALUE, OPT_MODE, "is for {%s} constant only" },
 	{ OPT_WARP_VALUE, OPT_WARP_MODE, "is for {%s} constant only" },
@@ -168,8 +171,10 @@ static int check_required(const struct tinycv_recipe *recipe)
 
 static bool blends(const struct tinycv_recipe *recipe)
 {
-	return tcvl_options[OPT_FILTER].info.ops & BIT(recipe->op) &&
-	       tcvl_number(recipe, OPT_FILTER, 0) != TINYCV_FILTER_NEAREST;
+	enum tcvl_option_id id = tcvl_filter_option(recipe);
+
+	return tcvl_options[id].info.ops & BIT(recipe->op) &&
+	       tcvl_number(recipe, id, 0) != TINYCV_FILTER_NEAREST;
 }
 
 static int check_no_overview(const struct tinycv_recipe *step)
@@ -214,6 +219,38 @@ static int check_layout(const struct tinycv_recipe *recipe)
 	return 0;
 }
 
+/* A lens belongs to the first step, so a later one may still smooth a reduction. */
+static int check_lens(const struct tinycv_recipe *recipe)
+{
+	const struct tinycv_recipe *first = recipe->steps[0] ?: recipe;
+	const struct tinycv_value *numbers = &recipe->values[OPT_DISTORTION];
+	const struct tinycv_lens lens = tcvl_lens_of(recipe);
+	u32 filter = tcvl_number(first, OPT_FILTER, 0);
+	bool absent = !tcvl_has(recipe, OPT_CAMERA), further = false;
+
+	for (u32 i = ARRAY_SIZE(lens.distortion); i < numbers->count; i++)
+		further |= numbers->at[i] != 0;
+
+	if (FORBID(absent, DISTORTION, CAMERA, "needs {%s}") ||
+	    FORBID(absent, FISHEYE, CAMERA, "needs {%s}") ||
+	    FORBID(absent, CAMERA_SIZE, CAMERA, "needs {%s}") ||
+	    FORBID(!numbers->count, CAMERA, DISTORTION, "needs {%s}") ||
+	    FORBID(lens.model == TINYCV_LENS_FISHEYE && numbers->count != 4,
+		   DISTORTION, FISHEYE, "is k1,k2,k3,k4 for {%s}") ||
+	    FORBID(tcvl_has(first, OPT_COORDS), CAMERA, COORDS,
+		   "needs {%s} half-pixel") ||
+	    FORBID(filter != TINYCV_FILTER_LINEAR &&
+			   filter != TINYCV_FILTER_NEAREST,
+		   CAMERA, FILTER,
+		   "needs {%s} linear or nearest in the first step"))
+		return -EINVAL;
+	if (further)
+		return tcvl_refuse(TCVL_FAULT(UNSUPPORTED,
+					      .option = "distortion"),
+				   "has thin-prism or tilt numbers; use remap");
+	return absent ? 0 : tcvl_check_lens(&lens);
+}
+
 /* These may be mended by an option that is given beside a file. */
 static int check_complete(const struct tinycv_recipe *recipe)
 {
@@ -225,7 +262,8 @@ static int check_complete(const struct tinycv_recipe *recipe)
 	if (FORBID(blends(recipe), INDICES, FILTER, "needs {%s} nearest") ||
 	    FORBID(idle, BACKGROUND, TENSOR_FORMAT,
 		   "needs an {%s} without alpha") ||
-	    check_earlier_steps(recipe) || check_layout(recipe))
+	    check_earlier_steps(recipe) || check_layout(recipe) ||
+	    check_lens(recipe))
 		return -EINVAL;
 
 	/* With no source yet, refuse a mapping that suits neither depth. */

@@ -94,8 +94,7 @@ int tinycv_recipe_run(struct tinycv *ctx, const struct tinycv_recipe *recipe,
 		      const struct tinycv_image *dst,
 		      struct tinycv_geometry *geometry)
 {
-	return apply(recipe, (struct tcvl_target){ ctx, NULL }, src, dst,
-		     geometry);
+	return apply(recipe, TCVL_ON(ctx), src, dst, geometry);
 }
 
 int tinycv_batch_recipe(struct tinycv_batch *batch,
@@ -105,14 +104,13 @@ int tinycv_batch_recipe(struct tinycv_batch *batch,
 			struct tinycv_geometry *geometry)
 {
 	return tcvl_need(batch, "batch") ?:
-		       apply(recipe, (struct tcvl_target){ NULL, batch }, src,
-			     dst, geometry);
+		       apply(recipe, TCVL_INTO(batch), src, dst, geometry);
 }
 
 static int check_for_crops(const struct tinycv_recipe *recipe)
 {
-	static const u8 alone[] = { OPT_CROP, OPT_MULTIPLE, OPT_LET, OPT_TILE,
-				    OPT_PATCH_COUNT };
+	static const u8 alone[] = { OPT_CROP, OPT_MULTIPLE,    OPT_LET,
+				    OPT_TILE, OPT_PATCH_COUNT, OPT_CAMERA };
 
 	if (recipe->op != TINYCV_OP_LETTERBOX || tcvl_earlier_steps(recipe))
 		return tcvl_fail(-EINVAL,
@@ -126,6 +124,24 @@ static int check_for_crops(const struct tinycv_recipe *recipe)
 					   "does not go with a list of crops");
 	}
 	return 0;
+}
+
+int tinycv_recipe_crop_view(const struct tinycv_recipe *recipe,
+			    const struct tinycv_image *src,
+			    const struct tinycv_crop *crop,
+			    struct tinycv_view *view)
+{
+	struct tinycv_image frame, wanted;
+	struct tcvl_plan plan;
+	int err = tcvl_need(crop, "crop") ?:
+			  tcvl_output(recipe, src, &frame, &wanted, &plan);
+
+	if (!err)
+		err = check_for_crops(recipe);
+	if (!err)
+		err = tinycv_letterbox_view(src, &wanted, &plan.steps[0].opts,
+					    crop, view);
+	return tcvl_blame(recipe, err);
 }
 
 int tinycv_recipe_crops(struct tinycv *ctx, const struct tinycv_recipe *recipe,

@@ -3,7 +3,9 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "../ops/lens.h"
 #include "../ops/letterbox.h"
+#include "../ops/warp.h"
 #include "calls.h"
 #include "plan.h"
 
@@ -180,6 +182,7 @@ static int geometry_of(const struct tinycv_image *input,
 		       struct tinycv_geometry *geometry)
 {
 	opts.packing = NULL;
+	opts.lens = NULL;
 	return tinycv_letterbox_geometry(input, canvas, &opts, geometry);
 }
 
@@ -227,9 +230,10 @@ static void compose(struct tinycv_geometry *later,
 	later->placement.crop = step->placement.crop;
 }
 
-int tcvl_plan_geometry(const struct tcvl_plan *plan, u32 index,
-		       struct tinycv_geometry *geometry)
+int tcvl_plan_view(const struct tcvl_plan *plan, u32 index,
+		   struct tinycv_view *view)
 {
+	struct tinycv_geometry *geometry = &view->geometry;
 	struct tinycv_image image = tcvl_last(plan)->canvas;
 	u32 at = plan->count - 1;
 	int err;
@@ -238,6 +242,8 @@ int tcvl_plan_geometry(const struct tcvl_plan *plan, u32 index,
 		image.width = plan->width;
 		image.height = plan->height;
 	}
+	*view = tcvl_plain_view(plan->frame, &image);
+	view->lens = plan->lens;
 	err = geometry_of(tcvl_step_input(plan, at), &image,
 			  tcvl_image_opts(plan, index), geometry);
 
@@ -252,6 +258,17 @@ int tcvl_plan_geometry(const struct tcvl_plan *plan, u32 index,
 		if (!err)
 			compose(geometry, &before);
 	}
+	return err;
+}
+
+int tcvl_plan_geometry(const struct tcvl_plan *plan, u32 index,
+		       struct tinycv_geometry *geometry)
+{
+	struct tinycv_view view;
+	int err = tcvl_plan_view(plan, index, &view);
+
+	if (!err)
+		*geometry = tcvl_geometry_of(&view);
 	return err;
 }
 
@@ -302,20 +319,69 @@ int tinycv_recipe_tensor(const struct tinycv_recipe *recipe,
 	return 0;
 }
 
+static int check_index(u32 index, u32 images)
+{
+	struct drm_tinycv_refusal why;
+
+	if (index == TINYCV_ALL_TILES)
+		return 0;
+	return tcvl_explain(tcv_check_range(&why, "index", index, 0,
+					    images - 1),
+			    &why);
+}
+
+static int warp_view(const struct tinycv_recipe *recipe,
+		     const struct tinycv_image *frame,
+		     const struct tinycv_image *dst, struct tinycv_view *view)
+{
+	const struct tinycv_warp_opts opts = tcvl_warp_opts(recipe);
+
+	if (recipe->op == TINYCV_OP_WARP)
+		return tcvl_warp_view(frame, dst, &opts, view);
+	if (recipe->op != TINYCV_OP_UNDISTORT)
+		return tcvl_fail(-EINVAL, "%s has no view",
+				 tinycv_op_name(recipe->op));
+
+	*view = tcvl_plain_view(frame, dst);
+	view->lens = tcvl_lens_of(recipe);
+	return 0;
+}
+
+int tinycv_recipe_view(const struct tinycv_recipe *recipe,
+		       const struct tinycv_image *src, uint32_t index,
+		       struct tinycv_view *view)
+{
+	struct tinycv_image frame, dst;
+	struct tcvl_plan plan;
+	int err = tcvl_need(view, "view") ?:
+			  tcvl_output(recipe, src, &frame, &dst, &plan);
+
+	if (err)
+		return err;
+
+	if (recipe->op == TINYCV_OP_LETTERBOX)
+		err = check_index(index, tcvl_images(&plan.info)) ?:
+			      tcvl_plan_view(&plan, index, view);
+	else
+		err = check_index(index, 1) ?:
+			      warp_view(recipe, &frame, &dst, view);
+	if (!err && tcvl_has_lens(view))
+		err = tcvl_check_lens_for(&view->lens, frame.width,
+					  frame.height);
+	return tcvl_blame(recipe, err);
+}
+
 int tinycv_recipe_geometry(const struct tinycv_recipe *recipe,
 			   const struct tinycv_image *src, uint32_t index,
 			   struct tinycv_geometry *geometry)
 {
-	struct drm_tinycv_refusal why;
 	struct tinycv_image frame;
 	struct tcvl_plan plan;
 	int err = tcvl_need(geometry, "geometry") ?:
 			  plan_for(recipe, src, &frame, &plan);
 
-	if (!err && index != TINYCV_ALL_TILES)
-		err = tcvl_explain(tcv_check_range(&why, "index", index, 0,
-						   tcvl_images(&plan.info) - 1),
-				   &why);
+	if (!err)
+		err = check_index(index, tcvl_images(&plan.info));
 	return err   ?:
 		       tcvl_blame(recipe,
 				  tcvl_plan_geometry(&plan, index, geometry));

@@ -106,6 +106,9 @@ static int malformed(const struct subject *subject)
 	if (info->kind == TINYCV_OPTION_RECT)
 		return wanted(subject,
 			      "WxH+X+Y, such as 64x48+10+0 or 64x48-10+0");
+	if (info->kind == TINYCV_OPTION_MAP)
+		return wanted(subject,
+			      "no text; give the map beside the recipe");
 	if (subject->option->list || info->kind == TINYCV_OPTION_TEXT)
 		return wanted(subject, tinycv_option_form(info));
 	if (subject->option->flags & TCVL_RATIO)
@@ -124,7 +127,8 @@ static int check_count(const struct subject *subject)
 {
 	u32 counts = subject->option->info.counts,
 	    count = subject->value->count;
-	u32 most = 31 - __builtin_clz(counts | 1);
+	u32 least, most = 31 - __builtin_clz(counts | 1);
+	const char *form = subject->option->form;
 	char what[64];
 
 	if (count <= most && counts & BIT(count))
@@ -133,11 +137,17 @@ static int check_count(const struct subject *subject)
 	    subject->option->flags & TCVL_RATIO)
 		return malformed(subject);
 
-	snprintf(what, sizeof(what), "%s%u numbers: %s",
-		 counts == BIT(most)		? "" :
-		 counts == (BIT(most) | BIT(1)) ? "1 or " :
-						  "1 to ",
-		 most, subject->option->form);
+	/* Name the first run of counts, or else the only two. */
+	least = __builtin_ctz(counts);
+	if (counts & BIT(least + 1))
+		most = __builtin_ctz(counts + BIT(least)) - 1;
+	if (least == most)
+		snprintf(what, sizeof(what), "%u numbers: %s", most, form);
+	else
+		snprintf(what, sizeof(what), "%u %s %u numbers: %s", least,
+			 counts & BIT(least + 1) && most > least + 1 ? "to" :
+								       "or",
+			 most, form);
 	return wanted(subject, what);
 }
 

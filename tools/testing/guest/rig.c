@@ -76,6 +76,8 @@ struct drm_tinycv_op sample_op(const struct tcv_sample *sample, u32 src,
 		op.src.planes[i].handle = src;
 	for (u32 i = 0; i < tcv_planes(&op.dst); i++)
 		op.dst.planes[i].handle = dst;
+	if (tcv_has_positions(&op))
+		op.warp.positions.handle = src;
 	if (sample->table_size)
 		*tcv_table_address(&op) = (uintptr_t)sample->table;
 	return op;

@@ -55,6 +55,8 @@ static void make_op(const struct fuzz_file *file, struct drm_tinycv_op *op)
 	}
 	if (tcv_planes(&op->dst) > 1 && fuzz_chance(2))
 		op->dst.planes[1].handle = fuzz_of(file->buffers);
+	if (tcv_has_positions(op) && fuzz_chance(2))
+		op->warp.positions.handle = fuzz_of(file->buffers);
 
 	fuzz_spoil(&op->src, sizeof(op->src), 5);
 	fuzz_spoil(&op->dst, sizeof(op->dst), 5);
