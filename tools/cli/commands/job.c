@@ -98,6 +98,19 @@ static int plan_reduced(struct job *job, const struct request *request,
 	return library(err);
 }
 
+/* Where the input is not YUV, @option stands in for the recipe's @name. */
+static uint32_t out_colours(const struct request *request,
+			    const struct tinycv_image *src, enum option option,
+			    const char *name, uint32_t planned)
+{
+	struct tinycv_value value;
+
+	if (is_yuv(src->format) ||
+	    (!tinycv_recipe_get(request->recipe, name, &value) && value.count))
+		return planned;
+	return request->options[option].number;
+}
+
 int job_plan(struct job *job, const struct request *request,
 	     const struct tinycv_limits *limits)
 {
@@ -133,12 +146,10 @@ int job_plan(struct job *job, const struct request *request,
 	job->format = dst.format;
 	job->fields = dst.fields;
 	if (is_yuv(dst.format)) {
-		bool inherits = is_yuv(src.format);
-
-		job->matrix = inherits ? src.matrix :
-					 request->options[OPT_MATRIX].number;
-		job->range = inherits ? src.range :
-					request->options[OPT_RANGE].number;
+		job->matrix = out_colours(request, &src, OPT_MATRIX,
+					  "out-matrix", dst.matrix);
+		job->range = out_colours(request, &src, OPT_RANGE, "out-range",
+					 dst.range);
 	}
 	if (shape->planar && takes_planes(flags, shape->type))
 		job->format = tinycv_describe_format(dst.format).planar ?:

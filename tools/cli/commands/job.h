@@ -16,8 +16,8 @@
  * @frame: Describes @in if that is a video frame, and is otherwise zero.
  * @format: The format of @out; none if channels have no meaning.
  * @fields: Of @out, if a resize scales each field alone.
- * @matrix: Of @out, if it is YUV: that of a YUV input, or else the option's.
- * @range: Of @out, chosen as @matrix is.
+ * @matrix: Of @out, if it is YUV.
+ * @range: Of @out, if it is YUV.
  * @in: What is read: a file's pixels, or one video frame. The shape of a frame
  *	is that of its RGB form.
  * @rgb: A frame after conversion, if the operation cannot convert.
