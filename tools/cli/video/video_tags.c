@@ -95,9 +95,11 @@ static void read_range(const struct decoder *decoder, const struct value *given,
 }
 
 static int read_colours(const struct decoder *decoder,
-			const struct value *options, struct meaning *meaning)
+			const struct request *request, struct meaning *meaning)
 {
 	enum AVColorTransferCharacteristic transfer = decoder->frame->color_trc;
+	const struct value *options = request->options;
+	bool stated = options[OPT_MATRIX].given || options[OPT_RANGE].given;
 
 	if (transfer == AVCOL_TRC_SMPTE2084)
 		meaning->tags.transfer = "pq";
@@ -105,9 +107,7 @@ static int read_colours(const struct decoder *decoder,
 		meaning->tags.transfer = "hlg";
 
 	if (meaning->family == FAMILY_RGB)
-		return options[OPT_MATRIX].given || options[OPT_RANGE].given ?
-			       misuse(YUV_ONLY) :
-			       0;
+		return stated && !writes_yuv(request) ? misuse(YUV_ONLY) : 0;
 	read_range(decoder, &options[OPT_RANGE], meaning);
 	return meaning->family == FAMILY_YUV ?
 		       read_matrix(decoder, &options[OPT_MATRIX], meaning) :
@@ -228,6 +228,6 @@ int read_tags(const struct decoder *decoder, const struct request *request,
 	tags->size = (struct size){ frame->width, frame->height };
 	tags->aspect = read_aspect(decoder, &options[OPT_IN_ASPECT]);
 	tags->fields = read_fields(decoder, &options[OPT_IN_FIELDS]);
-	return read_colours(decoder, options, meaning) ?:
+	return read_colours(decoder, request, meaning) ?:
 		       read_orientation(decoder, request, last, tags);
 }
