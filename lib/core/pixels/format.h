@@ -10,6 +10,7 @@ enum tcv_format_kind {
 	TCV_KIND_GRAY,
 	TCV_KIND_RGB,
 	TCV_KIND_YUV,
+	TCV_KIND_BAYER,
 };
 
 /*
@@ -61,10 +62,12 @@ struct tcv_component_layout {
  * @uses: TCV_USE_* flags.
  * @channels: Components, alpha included; 0 if the image states the count.
  * @planes: Entries of @layout.
- * @alpha: It has an alpha component. A source without %TCV_USE_INTERLEAVED is
- *	read as opaque even so.
+ * @alpha: It has an alpha component.
+ * @deep: Its samples are 16-bit words, with ten bits at the low end.
+ * @red_row: In a mosaic, the first row that has red.
  * @layout: The size of each plane. Chroma is subsampled as its plane is.
- * @components: Gray; or R, G, B and alpha; or Y, U and V.
+ * @components: Gray; or R, G, B and alpha; or Y, U and V. A mosaic has only
+ *	its red, in the rows that have it.
  */
 struct tcv_format {
 	const char *name;
@@ -76,6 +79,8 @@ struct tcv_format {
 	u8 channels;
 	u8 planes;
 	bool alpha;
+	bool deep;
+	u8 red_row;
 	struct tcv_plane_layout layout[DRM_TINYCV_MAX_PLANES];
 	struct tcv_component_layout components[4];
 };
@@ -92,6 +97,18 @@ extern const u32 tcv_format_count;
 static inline const struct tcv_format *tcv_format(u32 format)
 {
 	return format < tcv_format_count ? &tcv_formats[format] : NULL;
+}
+
+static inline bool tcv_format_is_alpha_first(const struct tcv_format *format)
+{
+	return format->alpha && !format->components[3].offset;
+}
+
+/* Whether it comes with the type u8 alone. */
+static inline bool tcv_format_is_u8(const struct tcv_format *format)
+{
+	return format->kind == TCV_KIND_YUV || format->kind == TCV_KIND_BAYER ||
+	       tcv_format_is_alpha_first(format);
 }
 
 /* Whether two known formats have other pixels. Gray16 is gray with a type. */

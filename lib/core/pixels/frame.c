@@ -13,7 +13,6 @@ static const struct tcv_matrix matrices[][DRM_TINYCV_RANGE_FULL + 1] = {
 	},
 };
 
-/* Reads three components where they lie, and so leaves out any alpha. */
 static void describe_components(struct tcv_frame *frame,
 				const struct drm_tinycv_image *image)
 {
@@ -23,6 +22,7 @@ static void describe_components(struct tcv_frame *frame,
 
 	if (format->kind == TCV_KIND_YUV)
 		frame->matrix = &matrices[image->matrix][image->range];
+	frame->deep = format->deep;
 	frame->count = TCV_MAX_COMPONENTS;
 	frame->channels = TCV_MAX_COMPONENTS;
 	frame->x_shift = format->layout[from[1].plane].x_shift;
@@ -31,25 +31,48 @@ static void describe_components(struct tcv_frame *frame,
 		frame->components[c] = (struct tcv_component){
 			.offset = (ptrdiff_t)from[c].offset * size,
 			.stride = image->planes[from[c].plane].stride,
-			.pitch = from[c].pitch * size,
+			.pitch = from[c].pitch * size >> format->deep,
 			.plane = from[c].plane,
 		};
 }
 
-void tcv_frame_of(struct tcv_frame *frame, const struct drm_tinycv_image *image)
+static void describe_pixels(struct tcv_frame *frame,
+			    const struct drm_tinycv_image *image)
 {
-	*frame = (struct tcv_frame){ .width = image->width,
-				     .height = image->height,
-				     .type = image->type };
-	if (!tcv_usable_as(image, TCV_USE_INTERLEAVED)) {
-		describe_components(frame, image);
-		return;
-	}
 	frame->count = 1;
 	frame->channels = tcv_channels(image);
 	frame->reversed = tcv_is_blue_first(image);
+	frame->alpha_first = tcv_format_is_alpha_first(tcv_format_of(image));
 	frame->components[0].stride = image->planes[0].stride;
 	frame->components[0].pitch = tcv_frame_pixel(frame);
+}
+
+static void describe_mosaic(struct tcv_frame *frame,
+			    const struct drm_tinycv_image *image)
+{
+	const struct tcv_format *format = tcv_format_of(image);
+
+	frame->bayer = true;
+	frame->red_x = format->components[0].offset;
+	frame->red_y = format->red_row;
+	frame->components[0].stride = image->planes[0].stride;
+	frame->components[0].pitch = 1;
+	tcv_frame_split(frame);
+}
+
+void tcv_frame_of(struct tcv_frame *frame, const struct drm_tinycv_image *image)
+{
+	const struct tcv_format *format = tcv_format_of(image);
+
+	*frame = (struct tcv_frame){ .width = image->width,
+				     .height = image->height,
+				     .type = image->type };
+	if (format->kind == TCV_KIND_BAYER)
+		describe_mosaic(frame, image);
+	else if (format->kind == TCV_KIND_YUV || format->planes > 1)
+		describe_components(frame, image);
+	else
+		describe_pixels(frame, image);
 }
 
 void tcv_frame_narrow(struct tcv_frame *frame, u32 channels)
@@ -63,7 +86,7 @@ void tcv_frame_narrow(struct tcv_frame *frame, u32 channels)
 
 static void cover(s32 *start, u32 *length, u32 shift)
 {
-	u32 end = (*start + *length + shift) >> shift;
+	s32 end = (*start + (s32)*length + (s32)shift) >> shift;
 
 	*start >>= shift;
 	*length = end - *start;
@@ -97,6 +120,8 @@ void tcv_frame_split(struct tcv_frame *frame)
 	if (frame->count == TCV_MAX_COMPONENTS)
 		return;
 
+	frame->components[0].offset += frame->alpha_first;
+	frame->alpha_first = false;
 	frame->count = TCV_MAX_COMPONENTS;
 	for (u32 c = 1; c < frame->count; c++) {
 		frame->components[c] = frame->components[0];
@@ -115,6 +140,7 @@ void tcv_frame_flip(struct tcv_frame *frame, struct tcv_area *crop)
 		component->offset += last * component->stride;
 		component->stride = -component->stride;
 	}
+	frame->red_y ^= frame->bayer && frame->height % 2 == 0;
 	frame->y_phase = frame->height & frame->y_shift;
 	crop->y = (s32)frame->height - crop->y - (s32)crop->height;
 }

@@ -10,6 +10,9 @@
 
 #define TCV_MAX_COMPONENTS 3
 
+/* In bits, on a little-endian word. */
+#define TCV_ALPHA_ROTATION 24
+
 /* A rectangle that may leave its image. */
 struct tcv_area {
 	s32 x;
@@ -36,6 +39,12 @@ struct tcv_component {
  * @matrix: The YUV to RGB matrix, or NULL if it is not YUV.
  * @reversed: Blue comes before red, or V before U.
  * @uncached: Its memory is uncached, so rows are copied before they are read.
+ * @deep: Each sample is a word for tcv_deep_sample(), and pitches count words.
+ * @alpha_first: Its pixels are packed, with alpha before the colours. They are
+ *	RGBA or BGRA once rotated left by %TCV_ALPHA_ROTATION.
+ * @bayer: It is a mosaic, and each of its three components is the whole plane.
+ * @red_x: In a mosaic, the first column that has red.
+ * @red_y: In a mosaic, the first row that has red.
  * @x_shift: Column x uses chroma column x >> @x_shift.
  * @y_shift: Row y uses chroma row (y + @y_phase) >> @y_shift.
  * @y_phase: 1 if a subsampled frame of odd height has been flipped, else 0.
@@ -50,6 +59,11 @@ struct tcv_frame {
 	u32 type;
 	bool reversed;
 	bool uncached;
+	bool deep;
+	bool alpha_first;
+	bool bayer;
+	u8 red_x;
+	u8 red_y;
 	u8 x_shift;
 	u8 y_shift;
 	u8 y_phase;
@@ -62,10 +76,7 @@ void tcv_frame_of(struct tcv_frame *frame,
 /* Makes the first components of YUV a plain image: with one channel, its Y. */
 void tcv_frame_narrow(struct tcv_frame *frame, u32 channels);
 
-/*
- * Narrows a YUV frame to its U and V, and @crop to the samples that cover it.
- * @crop must lie inside the frame.
- */
+/* Narrows a YUV frame to its U and V, and @crop to the samples that cover it. */
 void tcv_frame_to_chroma(struct tcv_frame *frame, struct tcv_area *crop);
 
 /* Describes interleaved u8 as three components. Gray serves as all three. */
@@ -89,6 +100,12 @@ static inline bool tcv_frame_is_packed(const struct tcv_frame *frame)
 {
 	return frame->count == 1 && !frame->matrix &&
 	       frame->components[0].pitch == tcv_frame_pixel(frame);
+}
+
+/* Whether a source reads copies of its rows, which have plain 8-bit samples. */
+static inline bool tcv_frame_is_copied(const struct tcv_frame *frame)
+{
+	return frame->uncached || frame->deep || frame->alpha_first;
 }
 
 static inline bool tcv_frame_holds(const struct tcv_frame *frame,

@@ -35,6 +35,8 @@ static void describe_components(struct tcv_source *source)
 	source->pixel = 1;
 	/* Each sample is read and gathered, and each result is written. */
 	source->pixel_work = 2 * frame->count + source->planes;
+	if (frame->bayer)
+		source->pixel_work += TCV_MOSAIC_ROWS * TCV_MOSAIC_ROWS;
 	source->grid_count = source->conversion.matrix ? 2 : 1;
 	source->grids[0] = (struct tcv_grid){ size, frame->components[0].pitch,
 					      0, frame->width };
@@ -102,7 +104,7 @@ void tcv_source_describe(struct tcv_source *source,
 	    (!source->packed || channels16(source, target) != frame->channels))
 		describe_conversion16(source, channels16(source, target));
 	source->direct = source->packed && !source->converts16 &&
-			 !source->padded && !frame->uncached;
+			 !source->padded && !tcv_frame_is_copied(frame);
 	if (source->padded)
 		tcv_target_fill(target, source->conversion.reversed,
 				source->fill);
@@ -198,7 +200,7 @@ void tcv_reader_alloc(struct tcv_reader *reader,
 		      const struct tcv_source *source, u32 count, u64 *arena)
 {
 	reader->source = source;
-	if (source->frame.uncached)
+	if (tcv_frame_is_copied(&source->frame))
 		tcv_copies_alloc(&reader->copies, &source->frame, arena);
 	if (source->converts16) {
 		alloc_rows16(reader, count, arena);
@@ -211,6 +213,8 @@ void tcv_reader_alloc(struct tcv_reader *reader,
 		reader->lines[i] = tcv_alloc(arena, count + TCV_GATHER_SLACK);
 	for (u32 i = 0; i < source->planes; i++)
 		reader->planes[i] = tcv_alloc(arena, count);
+	for (u32 i = 0; source->frame.bayer && i < TCV_MOSAIC_COLOURS; i++)
+		reader->demosaiced[i] = tcv_alloc(arena, source->frame.width);
 }
 
 static void bind_copies(struct tcv_reader *reader, const u8 *const *planes)
@@ -219,7 +223,7 @@ static void bind_copies(struct tcv_reader *reader, const u8 *const *planes)
 	struct tcv_copies *copies = &reader->copies;
 
 	tcv_copies_bind(copies, planes);
-	reader->row_mask = TCV_COPIED_ROWS - 1;
+	reader->row_mask = copies->rows - 1;
 	for (u32 c = 0; c < frame->count; c++) {
 		reader->first[c] = tcv_copies_first(copies, c);
 		reader->strides[c] =
@@ -237,7 +241,8 @@ void tcv_reader_copy(struct tcv_reader *reader, const struct tcv_span *span,
 					       columns[0],
 				       rows };
 
-	tcv_copies_fetch(&reader->copies, reader->source->kernels->copy, &part);
+	tcv_copies_fetch(&reader->copies, reader->source->kernels, &part,
+			 span->ahead);
 }
 
 void tcv_reader_bind(struct tcv_reader *reader, const u8 *const *planes)
@@ -245,7 +250,7 @@ void tcv_reader_bind(struct tcv_reader *reader, const u8 *const *planes)
 	const struct tcv_source *source = reader->source;
 
 	reader->held.selection = NULL;
-	if (source->frame.uncached) {
+	if (tcv_frame_is_copied(&source->frame)) {
 		bind_copies(reader, planes);
 		return;
 	}

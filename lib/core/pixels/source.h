@@ -24,7 +24,7 @@
  *	through tcv_convert16(), or both.
  * @packing: The layout of YUV that is converted to RGB.
  * @padded: The crop leaves the frame.
- * @direct: Packed, cached, and neither converted nor padded, so that a sampler
+ * @direct: Packed, and neither copied, converted nor padded, so that a sampler
  *	may read rows in place with tcv_source_row().
  * @row_mask: Row y of a direct source lies at y & @row_mask.
  * @planes: Output planes: 1, or one for each channel.
@@ -96,7 +96,8 @@ struct tcv_span {
  * @first: Row 0, column 0 of each component of the bound image.
  * @corner: Row 0, column 0 of the crop, if the source is direct.
  * @row_mask: Row y of a component lies at y & @row_mask.
- * @copies: The copied rows of an uncached frame. @first then points into them.
+ * @copies: The rows of a frame that is copied. @first then points into them.
+ * @demosaiced: For a mosaic, a whole row of each colour to gather from.
  * @lines: A buffer for the selected samples of each component, or for the
  *	selected 16-bit pixels.
  * @samples: The samples that were read last, in @lines or in the image.
@@ -111,6 +112,7 @@ struct tcv_reader {
 	ptrdiff_t strides[TCV_MAX_COMPONENTS];
 	ptrdiff_t row_mask;
 	struct tcv_copies copies;
+	u8 *demosaiced[TCV_MOSAIC_COLOURS];
 	u8 *lines[TCV_MAX_COMPONENTS];
 	const u8 *samples[TCV_MAX_COMPONENTS];
 	struct tcv_span held;
@@ -158,7 +160,7 @@ static inline const u8 *tcv_component_row(const struct tcv_reader *reader,
 	return reader->first[c] + (y & reader->row_mask) * reader->strides[c];
 }
 
-/* Copies @rows rows of an uncached frame, starting with the row of @span. */
+/* Copies @rows rows of the frame, starting with the row of @span. */
 void tcv_reader_copy(struct tcv_reader *reader, const struct tcv_span *span,
 		     u32 rows);
 
@@ -169,7 +171,7 @@ void tcv_reader_copy(struct tcv_reader *reader, const struct tcv_span *span,
 static inline u32 tcv_reader_fetch(struct tcv_reader *reader,
 				   const struct tcv_span *span, u32 rows)
 {
-	if (!reader->source->frame.uncached)
+	if (!tcv_frame_is_copied(&reader->source->frame))
 		return span->ahead;
 	tcv_reader_copy(reader, span, rows);
 	return 0;
@@ -204,7 +206,8 @@ static inline bool tcv_source_has_plain_planes(const struct tcv_source *source)
 {
 	return !source->packed && !source->converts16 &&
 	       !source->conversion.matrix && !source->conversion.gray.planes &&
-	       !source->padded && !source->frame.uncached;
+	       !source->padded && !source->frame.bayer &&
+	       !tcv_frame_is_copied(&source->frame);
 }
 
 /* Bytes between the pixels of a plain plane, or of a direct source. */

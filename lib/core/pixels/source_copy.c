@@ -4,7 +4,7 @@
 /* Each byte is read and written. */
 #define BYTE_WORK 2
 
-/* The byte range in a row of @plane that holds the columns of @part. */
+/* The byte range in a copied row of @plane that holds the columns of @part. */
 static struct tcv_row_part locate(const struct tcv_copies *copies, u32 plane,
 				  const struct tcv_area *part)
 {
@@ -36,6 +36,17 @@ static bool starts_plane(const struct tcv_frame *frame, u32 c)
 	       frame->components[c].plane != frame->components[c - 1].plane;
 }
 
+static bool changes_layout(const struct tcv_frame *frame)
+{
+	return frame->deep || frame->alpha_first;
+}
+
+/* Cost of each byte of a copy. */
+static u32 byte_work(const struct tcv_frame *frame)
+{
+	return BYTE_WORK << (frame->uncached && changes_layout(frame));
+}
+
 u64 tcv_copies_work(const struct tcv_frame *frame, const struct tcv_area *crop)
 {
 	u32 width = min(crop->width, frame->width);
@@ -45,7 +56,7 @@ u64 tcv_copies_work(const struct tcv_frame *frame, const struct tcv_area *crop)
 		if (starts_plane(frame, c))
 			row += (width * frame->components[c].pitch) >>
 			       (c ? frame->x_shift : 0);
-	return BYTE_WORK * row * min(crop->height, frame->height);
+	return byte_work(frame) * row * min(crop->height, frame->height);
 }
 
 void tcv_copies_alloc(struct tcv_copies *copies, const struct tcv_frame *frame,
@@ -54,6 +65,9 @@ void tcv_copies_alloc(struct tcv_copies *copies, const struct tcv_frame *frame,
 	const struct tcv_area row = { .width = frame->width };
 
 	copies->frame = frame;
+	copies->rows = frame->bayer ? TCV_COPIED_MOSAIC_ROWS : TCV_COPIED_ROWS;
+	if (frame->uncached && changes_layout(frame))
+		copies->raw = tcv_alloc(arena, frame->width * sizeof(u32));
 	for (u32 c = 0; c < frame->count; c++) {
 		const struct tcv_component *at = &frame->components[c];
 		struct tcv_plane_copy *plane = &copies->planes[at->plane];
@@ -72,8 +86,7 @@ void tcv_copies_alloc(struct tcv_copies *copies, const struct tcv_frame *frame,
 		plane->room = ALIGN(locate(copies, index, &row).end +
 					    frame->components[c].pitch,
 				    TCV_ALIGN);
-		plane->rows =
-			tcv_alloc(arena, (u64)TCV_COPIED_ROWS * plane->room);
+		plane->rows = tcv_alloc(arena, (u64)copies->rows * plane->room);
 	}
 }
 
@@ -85,7 +98,7 @@ void tcv_copies_bind(struct tcv_copies *copies, const u8 *const *planes)
 		struct tcv_plane_copy *plane = &copies->planes[index];
 
 		plane->origin = planes[index] + plane->offset;
-		for (u32 i = 0; i < TCV_COPIED_ROWS; i++)
+		for (u32 i = 0; i < copies->rows; i++)
 			plane->held[i].y = TCV_NO_ROW;
 	}
 }
@@ -98,38 +111,79 @@ const u8 *tcv_copies_first(const struct tcv_copies *copies, u32 c)
 	return plane->rows + (at->offset - plane->offset);
 }
 
-/* Returns how many bytes it copied. */
-static u32 fetch_row(struct tcv_plane_copy *plane, tcv_copy_fn *copy,
-		     ptrdiff_t stride, struct tcv_row_part want)
+/* Rows of one plane that are being fetched. @ahead counts bytes. */
+struct fetch {
+	struct tcv_copies *copies;
+	const struct tcv_kernels *kernels;
+	struct tcv_plane_copy *plane;
+	ptrdiff_t stride;
+	ptrdiff_t ahead;
+};
+
+/* Writes bytes @start up to @end of @to, which is the copy of the row at @from. */
+static void copy_part(const struct fetch *fetch, u8 *to, const u8 *from,
+		      u32 start, u32 end)
 {
-	const size_t slot = want.y % TCV_COPIED_ROWS;
-	const u8 *from = plane->origin + (s32)want.y * stride;
+	const struct tcv_kernels *kernels = fetch->kernels;
+	struct tcv_copies *copies = fetch->copies;
+	const struct tcv_frame *frame = copies->frame;
+	const u32 bytes = end - start;
+
+	to += start;
+	from += start << frame->deep;
+	copies->work += byte_work(frame) * bytes;
+	if (frame->uncached && changes_layout(frame)) {
+		kernels->copy(copies->raw, from, bytes << frame->deep);
+		from = copies->raw;
+	}
+
+	if (frame->deep)
+		kernels->narrow10(from, frame->uncached ? 0 : fetch->ahead, to,
+				  bytes);
+	else if (frame->alpha_first)
+		kernels->rotl(to, from, bytes / sizeof(u32), sizeof(u32),
+			      TCV_ALPHA_ROTATION);
+	else
+		kernels->copy(to, from, bytes);
+}
+
+static void fetch_row(const struct fetch *fetch, struct tcv_row_part want)
+{
+	struct tcv_plane_copy *plane = fetch->plane;
+	const size_t slot = want.y & (fetch->copies->rows - 1);
+	const u8 *from = plane->origin + (s32)want.y * fetch->stride;
 	struct tcv_row_part *held = &plane->held[slot];
 	u8 *to = plane->rows + slot * plane->room;
-	u32 before, after;
 
 	if (held->y != want.y || want.start > held->end ||
 	    want.end < held->start)
 		*held = (struct tcv_row_part){ want.y, want.start, want.start };
 
-	before = held->start - min(held->start, want.start);
-	after = max(held->end, want.end) - held->end;
-	if (before)
-		copy(to + want.start, from + want.start, before);
-	if (after)
-		copy(to + held->end, from + held->end, after);
-	held->start -= before;
-	held->end += after;
-	return before + after;
+	if (want.start < held->start)
+		copy_part(fetch, to, from, want.start, held->start);
+	if (want.end > held->end)
+		copy_part(fetch, to, from, held->end, want.end);
+	held->start = min(held->start, want.start);
+	held->end = max(held->end, want.end);
 }
 
-void tcv_copies_fetch(struct tcv_copies *copies, tcv_copy_fn *copy,
-		      const struct tcv_area *part)
+void tcv_copies_fetch(struct tcv_copies *copies,
+		      const struct tcv_kernels *kernels,
+		      const struct tcv_area *part, u32 ahead)
 {
 	const struct tcv_frame *frame = copies->frame;
 
+	ahead = max(ahead, part->height);
 	for (u32 c = 0; c < frame->count; c++) {
 		const struct tcv_component *at = &frame->components[c];
+		const u32 shift = c ? frame->y_shift : 0;
+		const struct fetch fetch = {
+			.copies = copies,
+			.kernels = kernels,
+			.plane = &copies->planes[at->plane],
+			.stride = at->stride,
+			.ahead = (s32)((ahead + shift) >> shift) * at->stride,
+		};
 		struct tcv_row_part want;
 
 		if (!starts_plane(frame, c))
@@ -137,9 +191,7 @@ void tcv_copies_fetch(struct tcv_copies *copies, tcv_copy_fn *copy,
 		want = locate(copies, at->plane, part);
 		for (u32 y = part->y; y < part->y + part->height; y++) {
 			want.y = c ? tcv_chroma_row(frame, y) : y;
-			copies->work += BYTE_WORK *
-					fetch_row(&copies->planes[at->plane],
-						  copy, at->stride, want);
+			fetch_row(&fetch, want);
 		}
 	}
 }

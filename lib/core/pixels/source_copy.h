@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * Copies of the rows of an uncached frame, where every load goes to memory. Row
- * kernels load overlapping windows and single bytes, so they read a copy that
- * was made with whole vectors.
+ * Copies of a frame's rows, for two purposes. Row kernels load overlapping
+ * windows and single bytes, which is slow in uncached memory, so they read a
+ * copy that was made with whole vectors. And they take neither 10-bit samples
+ * nor alpha before the colours, so the copy is made in a layout that they do.
  */
 #ifndef TCV_SOURCE_COPY_H
 #define TCV_SOURCE_COPY_H
 
 #include "frame.h"
 
-/* At most two consecutive rows are read at once. */
+/* Two consecutive rows are read at once, or three of a mosaic. Powers of two. */
 #define TCV_COPIED_ROWS 2
+#define TCV_COPIED_MOSAIC_ROWS 4
 
 /* Bytes @start up to @end of row @y. */
 struct tcv_row_part {
@@ -23,7 +25,7 @@ struct tcv_row_part {
  * struct tcv_plane_copy - The copied rows of one plane
  * @offset: The least offset of the plane's components.
  * @origin: The address of @offset in the bound image.
- * @rows: Buffers for an even and an odd row.
+ * @rows: &tcv_copies.rows buffers, which rows take in turn.
  * @room: Bytes in each buffer.
  * @held: What each buffer holds.
  */
@@ -32,18 +34,22 @@ struct tcv_plane_copy {
 	const u8 *origin;
 	u8 *rows;
 	u32 room;
-	struct tcv_row_part held[TCV_COPIED_ROWS];
+	struct tcv_row_part held[TCV_COPIED_MOSAIC_ROWS];
 };
 
 /**
  * struct tcv_copies - The copied rows of a frame, as a part of a cursor
  * @frame: The frame.
  * @planes: Indexed by &tcv_component.plane.
+ * @rows: How many of each plane are held.
+ * @raw: A buffer for an uncached row on its way to another layout.
  * @work: Cost of the copying since tcv_copies_take_work().
  */
 struct tcv_copies {
 	const struct tcv_frame *frame;
 	struct tcv_plane_copy planes[DRM_TINYCV_MAX_PLANES];
+	u32 rows;
+	u8 *raw;
 	u32 work;
 };
 
@@ -56,12 +62,16 @@ void tcv_copies_alloc(struct tcv_copies *copies, const struct tcv_frame *frame,
 /* Drops the copied rows, and binds to the image whose planes start at @planes. */
 void tcv_copies_bind(struct tcv_copies *copies, const u8 *const *planes);
 
-/* Column 0 of component @c in the copy of an even row. The odd one follows. */
+/* Column 0 of component @c in the first buffer. */
 const u8 *tcv_copies_first(const struct tcv_copies *copies, u32 c);
 
-/* Copies what is still missing of @part, which lies inside the frame. */
-void tcv_copies_fetch(struct tcv_copies *copies, tcv_copy_fn *copy,
-		      const struct tcv_area *part);
+/*
+ * Copies what is still missing of @part, which lies inside the frame. @ahead is
+ * a prefetch hint: the rows to the next part, or 0 if it follows.
+ */
+void tcv_copies_fetch(struct tcv_copies *copies,
+		      const struct tcv_kernels *kernels,
+		      const struct tcv_area *part, u32 ahead);
 
 static inline u32 tcv_copies_take_work(struct tcv_copies *copies)
 {

@@ -245,7 +245,7 @@ static s32 make_block(struct tcv_orienter *orienter, u32 block)
 			   transpose_tile(orienter, top, rows) :
 			   mirror_span(orienter, top);
 
-	if (plan->source.frame.uncached)
+	if (tcv_frame_is_copied(&plan->source.frame))
 		work += tcv_copies_take_work(&orienter->reader.copies);
 	if (orienter->x == plan->width)
 		orienter->x = 0;

@@ -141,6 +141,10 @@ static void read_inside(struct tcv_reader *reader, struct tcv_span *span,
 		tcv_yuv_read(reader, span, planes, NULL);
 		return;
 	}
+	if (reader->source->frame.bayer) {
+		tcv_bayer_read(reader, span, planes);
+		return;
+	}
 
 	span->ahead = tcv_reader_fetch(reader, span, 1);
 	if (reader->source->converts16)

@@ -13,6 +13,10 @@ void tcv_source_read(struct tcv_reader *reader, const struct tcv_span *span,
 void tcv_source_read_packed(struct tcv_reader *reader,
 			    const struct tcv_span *span, u8 *out);
 
+/* Does tcv_source_read() on a mosaic, with a span that lies inside the frame. */
+void tcv_bayer_read(struct tcv_reader *reader, const struct tcv_span *span,
+		    u8 *const *planes);
+
 /*
  * The rest are fast paths for YUV. Spans must lie inside the frame, with their
  * row counted in the frame. Planes are written in the source's channel order.

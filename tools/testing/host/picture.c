@@ -49,16 +49,56 @@ static u32 channels_made(const struct trial *trial)
 	return tcv_channels(&canvas);
 }
 
+/*
+ * Formats are read from these spellings, and not from lib/core's table.
+ * @planes: What repeats in a row of each plane, with a letter for each sample.
+ *	A mosaic has its two rows.
+ * @across: Chroma is halved across.
+ * @down: Chroma is halved down.
+ * @low_bits: If samples have two bytes, how many bits lie below the eight that count.
+ */
+static const struct spelling {
+	const char *planes[3];
+	u8 across;
+	u8 down;
+	u8 low_bits;
+} spellings[] = {
+	[DRM_TINYCV_FORMAT_NV12] = { { "Y", "UV" }, 1, 1 },
+	[DRM_TINYCV_FORMAT_NV21] = { { "Y", "VU" }, 1, 1 },
+	[DRM_TINYCV_FORMAT_NV16] = { { "Y", "UV" }, 1, 0 },
+	[DRM_TINYCV_FORMAT_NV61] = { { "Y", "VU" }, 1, 0 },
+	[DRM_TINYCV_FORMAT_NV24] = { { "Y", "UV" }, 0, 0 },
+	[DRM_TINYCV_FORMAT_NV42] = { { "Y", "VU" }, 0, 0 },
+	[DRM_TINYCV_FORMAT_P010] = { { "Y", "UV" }, 1, 1, 8 },
+	[DRM_TINYCV_FORMAT_I420] = { { "Y", "U", "V" }, 1, 1 },
+	[DRM_TINYCV_FORMAT_YV12] = { { "Y", "V", "U" }, 1, 1 },
+	[DRM_TINYCV_FORMAT_I422] = { { "Y", "U", "V" }, 1, 0 },
+	[DRM_TINYCV_FORMAT_I444] = { { "Y", "U", "V" }, 0, 0 },
+	[DRM_TINYCV_FORMAT_I440] = { { "Y", "U", "V" }, 0, 1 },
+	[DRM_TINYCV_FORMAT_I010] = { { "Y", "U", "V" }, 1, 1, 2 },
+	[DRM_TINYCV_FORMAT_I210] = { { "Y", "U", "V" }, 1, 0, 2 },
+	[DRM_TINYCV_FORMAT_I410] = { { "Y", "U", "V" }, 0, 0, 2 },
+	[DRM_TINYCV_FORMAT_YUYV] = { { "YUYV" }, 1, 0 },
+	[DRM_TINYCV_FORMAT_UYVY] = { { "UYVY" }, 1, 0 },
+	[DRM_TINYCV_FORMAT_YVYU] = { { "YVYU" }, 1, 0 },
+	[DRM_TINYCV_FORMAT_VYUY] = { { "VYUY" }, 1, 0 },
+	[DRM_TINYCV_FORMAT_Y210] = { { "YUYV" }, 1, 0, 8 },
+	[DRM_TINYCV_FORMAT_AYUV] = { { "AYUV" }, 0, 0 },
+	[DRM_TINYCV_FORMAT_VUYA] = { { "VUYA" }, 0, 0 },
+	[DRM_TINYCV_FORMAT_BAYER_RGGB] = { { "RG", "GB" } },
+	[DRM_TINYCV_FORMAT_BAYER_BGGR] = { { "BG", "GR" } },
+	[DRM_TINYCV_FORMAT_BAYER_GRBG] = { { "GR", "BG" } },
+	[DRM_TINYCV_FORMAT_BAYER_GBRG] = { { "GB", "RG" } },
+};
+
 u32 chroma_x_shift(u32 format)
 {
-	return format != DRM_TINYCV_FORMAT_NV24;
+	return spellings[format].across;
 }
 
 u32 chroma_y_shift(u32 format)
 {
-	return chroma_x_shift(format) && format != DRM_TINYCV_FORMAT_NV16 &&
-	       format != DRM_TINYCV_FORMAT_YUYV &&
-	       format != DRM_TINYCV_FORMAT_UYVY;
+	return spellings[format].down;
 }
 
 static u8 *row_of(const struct drm_tinycv_image *image, u8 *buffer, u32 index,
@@ -72,20 +112,45 @@ static u8 yuv_sample(const struct trial *trial, u32 index, size_t which,
 		     size_t x, u32 y)
 {
 	const struct drm_tinycv_image *src = &trial->sample.op.src;
-	u32 plane = min(which, tcv_planes(src) - 1);
+	const struct spelling *spelt = &spellings[src->format];
+	const char letter = "YUV"[which], *unit, *at;
+	u32 plane = 0;
 	const u8 *row;
 
-	if (IS(src, YV12) && which)
-		plane = 3 - which;
+	while (!strchr(spelt->planes[plane], letter))
+		plane++;
+	unit = spelt->planes[plane];
+	at = strchr(unit, letter);
+	x = x * (strlen(unit) >> (at != strrchr(unit, letter))) + (at - unit);
 	row = row_of(src, trial->src, index, plane, y);
+	return spelt->low_bits ? tcv_load16(row + 2 * x) >> spelt->low_bits :
+				 row[x];
+}
 
-	if (IS(src, YUYV))
-		return row[which ? 4 * x + 2 * which - 1 : 2 * x];
-	if (IS(src, UYVY))
-		return row[which ? 4 * x + 2 * which - 2 : 2 * x + 1];
-	if (which && tcv_planes(src) == 2)
-		x = 2 * x + (IS(src, NV21) ? 2 - which : which - 1);
-	return row[IS(src, P010) ? 2 * x + 1 : x];
+/* The mean of the nearest samples of @colour. The edges repeat the inner pixels. */
+static u8 demosaiced(const struct trial *trial, u32 index, u32 x, u32 y,
+		     char colour)
+{
+	const struct drm_tinycv_image *src = &trial->sample.op.src;
+	const char *const *tile = spellings[src->format].planes;
+	const u32 width = src->width, height = src->height;
+	u32 sum = 0, count = 0;
+
+	x = width > 2 ? clamp(x, 1U, width - 2) : x;
+	y = height > 2 ? clamp(y, 1U, height - 2) : y;
+	if (tile[y % 2][x % 2] == colour)
+		return row_of(src, trial->src, index, 0, y)[x];
+	for (u32 i = 0; i < 9; i++) {
+		u32 column = x + i % 3 - 1, row = y + i / 3 - 1;
+
+		if (tile[row % 2][column % 2] != colour)
+			continue;
+		sum += row_of(src, trial->src, index, 0,
+			      (row + height) %
+				      height)[(column + width) % width];
+		count++;
+	}
+	return (sum + count / 2) / max(count, 1U);
 }
 
 struct picture picture_of_plane(const struct trial *trial, u32 index, u32 which)
@@ -185,13 +250,24 @@ static void convert_pixel(const struct trial *trial, const u8 *from, u8 *to)
 	pixel_from_rgba(trial, rgba, to);
 }
 
-/* Interleaves a planar pixel in @room. */
+/* Returns the colours side by side and then any alpha, in the source or in @room. */
 static const u8 *source_pixel(const struct trial *trial, u32 index, u32 x,
 			      u32 y, u8 *room)
 {
 	const struct drm_tinycv_image *src = &trial->sample.op.src;
 	size_t size = tcv_type_size(src->type);
 
+	if (tcv_format_of(src)->kind == TCV_KIND_BAYER) {
+		for (u32 c = 0; c < 3; c++)
+			room[c] = demosaiced(trial, index, x, y, "RGB"[c]);
+		return room;
+	}
+	if (IS(src, ARGB) || IS(src, ABGR)) {
+		for (u32 c = 0; c < 4; c++)
+			room[c] = *element_at(src, trial->src, index, x, y,
+					      (c + 1) % 4);
+		return room;
+	}
 	if (tcv_planes(src) == 1)
 		return element_at(src, trial->src, index, x, y, 0);
 	for (u32 c = 0; c < 3; c++)

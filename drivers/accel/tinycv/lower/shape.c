@@ -76,15 +76,19 @@ static void set_gray(struct tinycv_shape *shape, const struct tcv_gray *gray)
 	set_order(shape, GREEN);
 }
 
-/* @channels is the source's count, after any conversion. */
-static void set_lanes(struct tinycv_shape *shape, u32 channels, bool swap)
+static void set_lanes(struct tinycv_shape *shape, const struct tcv_frame *frame)
 {
+	const bool swap = frame->reversed != shape->target.reversed;
+	const u32 channels = frame->channels;
 	u8 fill[TINYCV_HW_LANES];
 	u32 order = 0;
 
-	for (u32 c = 0; c < TINYCV_HW_LANES && channels > 1; c++)
-		order |= (swap ? tcv_reversed_channel(c, channels) : c)
-			 << ORDER_BITS * c;
+	for (u32 c = 0; c < TINYCV_HW_LANES && channels > 1; c++) {
+		u32 byte = swap ? tcv_reversed_channel(c, channels) : c;
+
+		byte = (byte + frame->alpha_first) % TINYCV_HW_LANES;
+		order |= byte << ORDER_BITS * c;
+	}
 	set_order(shape, order);
 
 	memcpy(fill, shape->target.fill, sizeof(fill));
@@ -139,7 +143,7 @@ static void take_colours(struct tinycv_shape *shape, struct tcv_frame *frame)
 		return;
 
 	shape->lanes = target->channels;
-	set_lanes(shape, channels, frame->reversed != target->reversed);
+	set_lanes(shape, frame);
 
 	tcv_conversion_choose(&conversion, frame, target->channels, false);
 	if (conversion.matrix)

@@ -15,10 +15,18 @@
 	(FORMAT(NONE) | FORMAT(GRAY) | FORMAT(RGB) | FORMAT(BGR) | \
 	 FORMAT(RGBA) | FORMAT(BGRA))
 #define DST_FORMATS (INTERLEAVED | FORMAT(RGB_PLANAR) | FORMAT(BGR_PLANAR))
-#define SRC_FORMATS                                                  \
-	(DST_FORMATS | FORMAT(NV12) | FORMAT(NV21) | FORMAT(NV16) |  \
-	 FORMAT(NV24) | FORMAT(I420) | FORMAT(YV12) | FORMAT(YUYV) | \
-	 FORMAT(UYVY) | FORMAT(P010))
+#define PLANAR_YUV                                                   \
+	(FORMAT(I420) | FORMAT(YV12) | FORMAT(I422) | FORMAT(I444) | \
+	 FORMAT(I440))
+#define SEMI_PLANAR_YUV                                              \
+	(FORMAT(NV12) | FORMAT(NV21) | FORMAT(NV16) | FORMAT(NV61) | \
+	 FORMAT(NV24) | FORMAT(NV42) | FORMAT(P010))
+#define PACKED_YUV                                                   \
+	(FORMAT(YUYV) | FORMAT(UYVY) | FORMAT(YVYU) | FORMAT(VYUY) | \
+	 FORMAT(AYUV) | FORMAT(VUYA))
+#define SRC_FORMATS                                               \
+	(DST_FORMATS | FORMAT(ARGB) | FORMAT(ABGR) | PLANAR_YUV | \
+	 SEMI_PLANAR_YUV | PACKED_YUV)
 #define SRC_TYPES (ONE_OF(TYPE, U8) | ONE_OF(TYPE, S8))
 #define TENSOR_TYPES                                         \
 	(SRC_TYPES | ONE_OF(TYPE, S16) | ONE_OF(TYPE, F16) | \

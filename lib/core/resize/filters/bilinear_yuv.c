@@ -32,7 +32,7 @@ static void select_taps(const struct tcv_bilinear_plan *plan,
 	list_taps(&strip->columns, pass->source.crop.x, selection->columns);
 	strip->gathers = !tcv_taps_plan(&strip->taps, pass->kernels, &from);
 	if (!strip->gathers) {
-		/* No more of a selection is needed to copy an uncached row. */
+		/* No more of a selection is needed to copy a row. */
 		selection->count = 2 * from.count;
 		selection->before = 0;
 		return;

@@ -86,7 +86,7 @@ static void aim(struct tcv_dot_feeder *feeder)
 
 	memset(feeder->ahead, 0, sizeof(feeder->ahead));
 	feeder->aimed += plan->panel;
-	if (x >= right || y >= end || frame->uncached ||
+	if (x >= right || y >= end || tcv_frame_is_copied(frame) ||
 	    tcv_source_is_oriented(source))
 		return;
 

@@ -81,7 +81,7 @@ static enum tcv_dot_feed choose_feed(struct tcv_dot_plan *plan)
 		plan->in_place = whole_tiles(plan->readable, plan->pitch);
 		return TCV_DOT_FEED_BYTES;
 	}
-	if (!source->packing || source->padded || frame->uncached)
+	if (!source->packing || source->padded || tcv_frame_is_copied(frame))
 		return TCV_DOT_FEED_STAGED;
 
 	/* Start where chroma does, so that it is converted once for four pixels. */
