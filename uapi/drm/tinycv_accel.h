@@ -125,8 +125,8 @@ enum drm_tinycv_type {
  * @DRM_TINYCV_FORMAT_Y210: As YUYV, with the samples of P010.
  * @DRM_TINYCV_FORMAT_AYUV: An unused byte, Y, U and V for each pixel.
  * @DRM_TINYCV_FORMAT_VUYA: V, U, Y and an unused byte for each pixel.
- * @DRM_TINYCV_FORMAT_ARGB: Four interleaved channels of u8. A source is opaque.
- * @DRM_TINYCV_FORMAT_ABGR: Four interleaved channels of u8. A source is opaque.
+ * @DRM_TINYCV_FORMAT_ARGB: Four interleaved channels of u8.
+ * @DRM_TINYCV_FORMAT_ABGR: Four interleaved channels of u8.
  * @DRM_TINYCV_FORMAT_BAYER_RGGB: A mosaic of u8: R, G in even rows, G, B in odd ones.
  * @DRM_TINYCV_FORMAT_BAYER_BGGR: A mosaic of u8: B, G in even rows, G, R in odd ones.
  * @DRM_TINYCV_FORMAT_BAYER_GRBG: A mosaic of u8: G, R in even rows, B, G in odd ones.
@@ -137,7 +137,7 @@ enum drm_tinycv_type {
  * I420. The planar RGB formats are for those three operations only. They are
  * sources, and destinations of a resize, since 1.2. A source's planes may overlap.
  * I422 and the formats after it are for those operations only, since 1.2. A mosaic
- * is a source of at least 3x3 pixels.
+ * is only a source.
  */
 enum drm_tinycv_format {
 	DRM_TINYCV_FORMAT_NONE = 0,

@@ -19,7 +19,7 @@ struct field {
 	size_t offset;
 	u32 kind;
 	bool flags;
-	u32 taken;
+	u64 taken;
 };
 
 #define FIELD(op, member, flags, taken)                          \
@@ -33,7 +33,7 @@ struct field {
 /* In numbers, so that a new enumerator or flag cannot widen them unnoticed. */
 static const struct field fields[] = {
 	ENUM(RESIZE, kind, 0x3f),
-	ENUM(RESIZE, src.format, 0x1ffff),
+	ENUM(RESIZE, src.format, 0x1ef1dffff),
 	ENUM(RESIZE, src.type, 0x3),
 	ENUM(RESIZE, src.matrix, 0x3),
 	ENUM(RESIZE, src.range, 0x3),
@@ -69,14 +69,15 @@ static void expect_declined(const struct drm_tinycv_op *op, const char *field,
 /* Most of these values have no meaning yet, and stand for those of the future. */
 static void only_listed_values_are_taken(void **state)
 {
-	for (u32 i = 0; i < 32 * ARRAY_SIZE(fields); i++) {
-		const struct field *field = &fields[i / 32];
-		u32 value = field->flags ? BIT(i % 32) : i % 32;
+	for (u32 i = 0; i < 64 * ARRAY_SIZE(fields); i++) {
+		const struct field *field = &fields[i / 64];
+		u32 bit = i % (field->flags ? 32 : 64);
+		u32 value = field->flags ? BIT(bit) : bit;
 		struct drm_tinycv_op op = { .kind = field->kind };
 		struct drm_tinycv_refusal why;
 
 		tcv_store32((u8 *)&op + field->offset, value);
-		if (!(field->taken & BIT(i % 32)))
+		if (!(field->taken & BIT_ULL(bit)))
 			expect_declined(&op, field->name, value);
 		else if (tinycv_logic_check(&logic, &op, &why))
 			fail_msg("%s = %u is declined", field->name, value);

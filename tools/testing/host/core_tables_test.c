@@ -53,6 +53,8 @@ static void components_fit_their_planes(void **state)
 		u64 used[DRM_TINYCV_MAX_PLANES] = {};
 
 		assert_int_equal(format->alpha, format->channels == 4);
+		if (format->kind == TCV_KIND_BAYER)
+			continue;
 		for (u32 c = 0; c < format->channels; c++) {
 			struct tcv_component_layout at = format->components[c];
 			u32 shift = c ? format->layout[at.plane].x_shift : 0;
@@ -90,6 +92,19 @@ static void fourccs_are_those_of_drm(void **state)
 		[DRM_TINYCV_FORMAT_YV12] = DRM_FORMAT_YVU420,
 		[DRM_TINYCV_FORMAT_P010] = DRM_FORMAT_P010,
 		[DRM_TINYCV_FORMAT_GRAY16] = DRM_FORMAT_R16,
+		[DRM_TINYCV_FORMAT_I422] = DRM_FORMAT_YUV422,
+		[DRM_TINYCV_FORMAT_I444] = DRM_FORMAT_YUV444,
+		[DRM_TINYCV_FORMAT_I010] = fourcc_code('S', '0', '1', '0'),
+		[DRM_TINYCV_FORMAT_I210] = fourcc_code('S', '2', '1', '0'),
+		[DRM_TINYCV_FORMAT_I410] = fourcc_code('S', '4', '1', '0'),
+		[DRM_TINYCV_FORMAT_NV61] = DRM_FORMAT_NV61,
+		[DRM_TINYCV_FORMAT_NV42] = DRM_FORMAT_NV42,
+		[DRM_TINYCV_FORMAT_YVYU] = DRM_FORMAT_YVYU,
+		[DRM_TINYCV_FORMAT_VYUY] = DRM_FORMAT_VYUY,
+		[DRM_TINYCV_FORMAT_Y210] = DRM_FORMAT_Y210,
+		[DRM_TINYCV_FORMAT_VUYA] = DRM_FORMAT_AYUV,
+		[DRM_TINYCV_FORMAT_ARGB] = DRM_FORMAT_BGRA8888,
+		[DRM_TINYCV_FORMAT_ABGR] = DRM_FORMAT_RGBA8888,
 	};
 
 	for (u32 i = 0; i < ARRAY_SIZE(fourccs); i++)

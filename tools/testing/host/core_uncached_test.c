@@ -130,6 +130,10 @@ int main(void)
 			DRM_TINYCV_FORMAT_YUYV),
 		TEST_OF("BGRA is read once", a_frame_is_read_once,
 			DRM_TINYCV_FORMAT_BGRA),
+		TEST_OF("ARGB is read once", a_frame_is_read_once,
+			DRM_TINYCV_FORMAT_ARGB),
+		TEST_OF("I010 is read once", a_frame_is_read_once,
+			DRM_TINYCV_FORMAT_I010),
 	};
 
 	trial.random.seed = 1;
