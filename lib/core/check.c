@@ -20,6 +20,11 @@ static int check_colour(const struct drm_tinycv_image *image,
 {
 	u32 type = tcv_format_of(image)->type ?: image->type;
 
+	if (tcv_format_is_u8(tcv_format_of(image)) &&
+	    tcv_check_supported(why, "type", image->type,
+				BIT(DRM_TINYCV_TYPE_U8)))
+		return tcv_errno(why);
+
 	if (!tcv_is_yuv(image)) {
 		if (tcv_check_equal(why, "type", image->type, type) ||
 		    tcv_check_equal(why, "matrix", image->matrix, 0) ||
@@ -28,9 +33,7 @@ static int check_colour(const struct drm_tinycv_image *image,
 		return 0;
 	}
 
-	if (tcv_check_supported(why, "type", image->type,
-				BIT(DRM_TINYCV_TYPE_U8)) ||
-	    tcv_check_enum(why, "matrix", image->matrix,
+	if (tcv_check_enum(why, "matrix", image->matrix,
 			   DRM_TINYCV_MATRIX_BT709) ||
 	    tcv_check_enum(why, "range", image->range, DRM_TINYCV_RANGE_FULL))
 		return tcv_errno(why);

@@ -10,7 +10,7 @@
 #include "cbmc.h"
 #include "image.h"
 
-#define SPEC_FORMATS (DRM_TINYCV_FORMAT_GRAY16 + 1)
+#define SPEC_FORMATS (DRM_TINYCV_FORMAT_BAYER_GBRG + 1)
 #define SPEC_MAX_EXTENT (1ULL << 61)
 
 struct spec_plane {
@@ -26,9 +26,17 @@ static inline u32 spec_planes(u32 format)
 	case DRM_TINYCV_FORMAT_NV16:
 	case DRM_TINYCV_FORMAT_NV24:
 	case DRM_TINYCV_FORMAT_P010:
+	case DRM_TINYCV_FORMAT_NV61:
+	case DRM_TINYCV_FORMAT_NV42:
 		return 2;
 	case DRM_TINYCV_FORMAT_I420:
 	case DRM_TINYCV_FORMAT_YV12:
+	case DRM_TINYCV_FORMAT_I422:
+	case DRM_TINYCV_FORMAT_I444:
+	case DRM_TINYCV_FORMAT_I440:
+	case DRM_TINYCV_FORMAT_I010:
+	case DRM_TINYCV_FORMAT_I210:
+	case DRM_TINYCV_FORMAT_I410:
 	case DRM_TINYCV_FORMAT_RGB_PLANAR:
 	case DRM_TINYCV_FORMAT_BGR_PLANAR:
 		return 3;
@@ -51,7 +59,8 @@ static inline bool spec_is_yuv(u32 format)
 	case DRM_TINYCV_FORMAT_P010:
 		return true;
 	default:
-		return false;
+		return format >= DRM_TINYCV_FORMAT_I422 &&
+		       format <= DRM_TINYCV_FORMAT_VUYA;
 	}
 }
 
@@ -85,7 +94,8 @@ static inline bool spec_is_known(const struct drm_tinycv_image *image)
 static inline bool spec_shape_is_valid(const struct drm_tinycv_image *image)
 {
 	return spec_is_known(image) &&
-	       (!spec_is_yuv(image->format) ||
+	       ((!spec_is_yuv(image->format) &&
+		 image->format < DRM_TINYCV_FORMAT_ARGB) ||
 		image->type == DRM_TINYCV_TYPE_U8) &&
 	       (image->format != DRM_TINYCV_FORMAT_GRAY16 ||
 		image->type == DRM_TINYCV_TYPE_U16) &&
@@ -111,10 +121,27 @@ static inline struct spec_plane spec_plane(const struct drm_tinycv_image *image,
 		return (struct spec_plane){ rows, width * 3 * size };
 	case DRM_TINYCV_FORMAT_RGBA:
 	case DRM_TINYCV_FORMAT_BGRA:
+	case DRM_TINYCV_FORMAT_ARGB:
+	case DRM_TINYCV_FORMAT_ABGR:
+	case DRM_TINYCV_FORMAT_AYUV:
+	case DRM_TINYCV_FORMAT_VUYA:
 		return (struct spec_plane){ rows, width * 4 * size };
 	case DRM_TINYCV_FORMAT_YUYV:
 	case DRM_TINYCV_FORMAT_UYVY:
+	case DRM_TINYCV_FORMAT_YVYU:
+	case DRM_TINYCV_FORMAT_VYUY:
 		return (struct spec_plane){ rows, half_width * 4 };
+	case DRM_TINYCV_FORMAT_Y210:
+		return (struct spec_plane){ rows, half_width * 8 };
+	case DRM_TINYCV_FORMAT_I010:
+		return plane ? (struct spec_plane){ half_rows,
+						    half_width * 2 } :
+			       (struct spec_plane){ rows, width * 2 };
+	case DRM_TINYCV_FORMAT_I210:
+		return (struct spec_plane){ rows,
+					    (plane ? half_width : width) * 2 };
+	case DRM_TINYCV_FORMAT_I410:
+		return (struct spec_plane){ rows, width * 2 };
 	case DRM_TINYCV_FORMAT_P010:
 		return plane ? (struct spec_plane){ half_rows,
 						    half_width * 4 } :
@@ -129,8 +156,16 @@ static inline struct spec_plane spec_plane(const struct drm_tinycv_image *image,
 	case DRM_TINYCV_FORMAT_NV21:
 		return (struct spec_plane){ half_rows, half_width * 2 };
 	case DRM_TINYCV_FORMAT_NV16:
+	case DRM_TINYCV_FORMAT_NV61:
 		return (struct spec_plane){ rows, half_width * 2 };
+	case DRM_TINYCV_FORMAT_I422:
+		return (struct spec_plane){ rows, half_width };
+	case DRM_TINYCV_FORMAT_I444:
+		return (struct spec_plane){ rows, width };
+	case DRM_TINYCV_FORMAT_I440:
+		return (struct spec_plane){ half_rows, width };
 	case DRM_TINYCV_FORMAT_NV24:
+	case DRM_TINYCV_FORMAT_NV42:
 		return (struct spec_plane){ rows, width * 2 };
 	default:
 		return (struct spec_plane){ half_rows, half_width };
