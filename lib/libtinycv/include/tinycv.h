@@ -505,8 +505,8 @@ enum tinycv_type {
  * @TINYCV_FORMAT_Y210: As YUYV, with the samples of P010.
  * @TINYCV_FORMAT_AYUV: An unused byte, Y, U and V for each pixel.
  * @TINYCV_FORMAT_VUYA: V, U, Y and an unused byte for each pixel.
- * @TINYCV_FORMAT_ARGB: Four interleaved channels of u8. A source is opaque.
- * @TINYCV_FORMAT_ABGR: Four interleaved channels of u8. A source is opaque.
+ * @TINYCV_FORMAT_ARGB: Four interleaved channels of u8.
+ * @TINYCV_FORMAT_ABGR: Four interleaved channels of u8.
  * @TINYCV_FORMAT_BAYER_RGGB: A mosaic of u8: R, G in even rows, G, B in odd ones.
  * @TINYCV_FORMAT_BAYER_BGGR: A mosaic of u8: B, G in even rows, G, R in odd ones.
  * @TINYCV_FORMAT_BAYER_GRBG: A mosaic of u8: G, R in even rows, B, G in odd ones.
@@ -516,7 +516,7 @@ enum tinycv_type {
  * resize, letterbox and warp only, except that a resize can write NV12 and I420.
  * Planar RGB is read and written by those three only, and is u8 in a resize. A
  * resize writes it from a source that states its format. ARGB, ABGR and Bayer are
- * for those three only too. Bayer is a source of at least 3x3 pixels.
+ * for those three only too. Bayer is only a source, and is never interlaced.
  */
 enum tinycv_format {
 	TINYCV_FORMAT_NONE = 0,
