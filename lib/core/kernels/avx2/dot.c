@@ -91,18 +91,7 @@ static __always_inline vec results(const struct sums *sums)
 						     rounded(sums, 1)));
 }
 
-static __always_inline vec weigh(u8 *const *groups, size_t at,
-				 const u8 *weights, u32 count)
-{
-	struct sums sums = {};
-
-	do {
-		add_group(&sums, *groups++ + at, weights);
-		weights += GROUP * sizeof(s32);
-	} while (--count);
-	return results(&sums);
-}
-
+#include "kernels/generic/dot_weigh.h"
 #include "kernels/generic/dot_tile.h"
 #include "kernels/generic/dot_rows.h"
 #include "kernels/generic/dot.h"

@@ -99,17 +99,7 @@ static __always_inline void add_group(struct sums *sums, const u8 *taps,
 	}
 }
 
-static __always_inline vec weigh(u8 *const *groups, size_t at,
-				 const u8 *weights, u32 count)
-{
-	struct sums sums = {};
-
-	do {
-		add_group(&sums, *groups++ + at, weights);
-		weights += GROUP * sizeof(s32);
-	} while (--count);
-	return results(&sums);
-}
+#include "kernels/generic/dot_weigh.h"
 
 #endif
 
