@@ -53,17 +53,20 @@ static int repack_rgb(struct converter *converter, const AVFrame *frame,
 		     frame->linesize, dst);
 }
 
-/* From NV24, whose rows are independent, so that fields stay apart. */
+/* From I444, whose rows are independent, so that fields stay apart. */
 static int apply_matrix(struct converter *converter,
 			const struct tinycv_image *src,
 			const struct tinycv_image *dst)
 {
-	struct tinycv_plane luma = plane_of(src, 0).planes[0];
-	struct tinycv_plane chroma = plane_of(src, 1).planes[0];
-	const uint8_t *planes[AV_NUM_DATA_POINTERS] = { luma.data,
-							chroma.data };
-	int strides[AV_NUM_DATA_POINTERS] = { luma.stride, chroma.stride };
+	const uint8_t *planes[AV_NUM_DATA_POINTERS] = {};
+	int strides[AV_NUM_DATA_POINTERS] = {};
 
+	for (unsigned int i = 0; i < TINYCV_MAX_PLANES; i++) {
+		struct tinycv_plane plane = plane_of(src, i).planes[0];
+
+		planes[i] = plane.data;
+		strides[i] = plane.stride;
+	}
 	return scale(converter, planes, strides, dst);
 }
 
@@ -171,20 +174,20 @@ static bool orients_by_plane(const struct tinycv_image *image,
 	return !(image->width % across) && !(image->height % down);
 }
 
-static int plan_yuv(struct converter *converter, bool alpha, bool yuv_out,
-		    struct tinycv_image *image)
+static int plan_yuv(struct converter *converter, bool alpha,
+		    uint32_t out_format, struct tinycv_image *image)
 {
 	const struct meaning *meaning = &converter->meaning;
 	const struct tags *tags = &meaning->tags;
 	/* A job that writes YUV applies no matrix. */
-	bool foreign = meaning->family == FAMILY_YUV && !yuv_out &&
+	bool foreign = meaning->family == FAMILY_YUV && !is_yuv(out_format) &&
 		       meaning->matrix != AVCOL_SPC_BT470BG &&
 		       meaning->matrix != AVCOL_SPC_BT709;
 
-	if (unpacker_init(&converter->unpacker, meaning, image))
+	if (unpacker_init(&converter->unpacker, meaning, out_format, image))
 		return FAILED;
 	if (foreign)
-		image->format = TINYCV_FORMAT_NV24;
+		image->format = TINYCV_FORMAT_I444;
 	add_step(converter, unpack, image);
 
 	if (!foreign && !alpha && orients_by_plane(image, tags) &&
@@ -197,7 +200,7 @@ static int plan_yuv(struct converter *converter, bool alpha, bool yuv_out,
 	add_step(converter, make_rgb, image);
 	if (!foreign)
 		return 0;
-	return make_scaler(converter, AV_PIX_FMT_NV24, image) ?:
+	return make_scaler(converter, AV_PIX_FMT_YUV444P, image) ?:
 		       set_matrix(converter);
 }
 
@@ -262,7 +265,7 @@ int converter_init(struct converter *converter, const struct meaning *meaning,
 	};
 	err = meaning->family == FAMILY_RGB ?
 		      plan_rgb(converter, alpha, image) :
-		      plan_yuv(converter, alpha, is_yuv(out_format), image);
+		      plan_yuv(converter, alpha, out_format, image);
 	if (err)
 		return err;
 	plan_orientation(converter, image);

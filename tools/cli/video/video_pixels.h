@@ -18,19 +18,24 @@ enum levels {
  * struct unpacker - Copies the components of YUV and gray frames
  * @format: Of the frames.
  * @interlaced: Their rows belong to two fields.
+ * @bits: Of each sample that it writes.
  * @levels: What each sample becomes; NULL where it stays as it is.
  * @line: One row of a component.
  */
 struct unpacker {
 	const AVPixFmtDescriptor *format;
 	bool interlaced;
+	unsigned int bits;
 	uint16_t *levels[LEVELS_COUNT];
 	uint16_t *line;
 };
 
-/* Sets the format, matrix and range in @image to what the frames unpack to. */
+/*
+ * Sets the format, matrix and range in @image to what the frames unpack to, for a
+ * job that writes @out_format.
+ */
 int unpacker_init(struct unpacker *unpacker, const struct meaning *meaning,
-		  struct tinycv_image *image);
+		  uint32_t out_format, struct tinycv_image *image);
 void unpack_colours(const struct unpacker *unpacker, const AVFrame *frame,
 		    const struct tinycv_image *dst);
 /* Writes only the last channel of @dst, which is RGBA. */

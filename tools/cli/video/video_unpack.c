@@ -12,6 +12,8 @@
 #define LIMITED_SPAN 219
 #define NEUTRAL_CHROMA 128
 #define ALPHA_CHANNEL 3
+#define DEEP_BITS 10
+#define WORD_BITS 16
 
 /* Sample @from becomes @to, and each step from there counts @gain. */
 struct ramp {
@@ -23,7 +25,7 @@ struct ramp {
 static int make_levels(uint16_t **levels, unsigned int depth, struct ramp ramp,
 		       unsigned int most)
 {
-	if (depth == CHAR_BIT && ramp.gain == 1)
+	if (most == (1U << depth) - 1 && ramp.gain == 1)
 		return 0;
 
 	*levels = malloc(sizeof(**levels) << depth);
@@ -38,14 +40,16 @@ static int make_levels(uint16_t **levels, unsigned int depth, struct ramp ramp,
 
 /* YUV keeps its range. Gray has none in the library, so it becomes full. */
 static int make_all_levels(struct unpacker *unpacker,
-			   const struct meaning *meaning, unsigned int most)
+			   const struct meaning *meaning)
 {
+	unsigned int most = (1U << unpacker->bits) - 1;
 	unsigned int depth = unpacker->format->comp[0].depth;
 	bool limited = meaning->range == TINYCV_RANGE_LIMITED;
 	double unit = 1U << (depth - CHAR_BIT);
+	double new_unit = 1U << (unpacker->bits - CHAR_BIT);
 	struct ramp full = { .gain = most / ((1U << depth) - 1.0) };
-	struct ramp luma = { .gain = limited ? 1 / unit : full.gain };
-	struct ramp chroma = { NEUTRAL_CHROMA * unit, NEUTRAL_CHROMA,
+	struct ramp luma = { .gain = limited ? new_unit / unit : full.gain };
+	struct ramp chroma = { NEUTRAL_CHROMA * unit, NEUTRAL_CHROMA * new_unit,
 			       luma.gain };
 	uint16_t **levels = unpacker->levels;
 
@@ -57,21 +61,36 @@ static int make_all_levels(struct unpacker *unpacker,
 		       make_levels(&levels[LEVELS_ALPHA], depth, full, most);
 }
 
-/* The smallest of the library's formats that holds every chroma sample. */
-static uint32_t yuv_format(const AVPixFmtDescriptor *format)
+/* The smallest of the library's planar formats that holds every chroma sample. */
+static uint32_t yuv_format(const AVPixFmtDescriptor *format, bool deep)
 {
-	if (!format->log2_chroma_w)
-		return TINYCV_FORMAT_NV24;
-	return format->log2_chroma_h ? TINYCV_FORMAT_I420 : TINYCV_FORMAT_NV16;
+	bool across = format->log2_chroma_w, down = format->log2_chroma_h;
+
+	if (across && down)
+		return deep ? TINYCV_FORMAT_I010 : TINYCV_FORMAT_I420;
+	if (across)
+		return deep ? TINYCV_FORMAT_I210 : TINYCV_FORMAT_I422;
+	if (deep)
+		return TINYCV_FORMAT_I410;
+	return down ? TINYCV_FORMAT_I440 : TINYCV_FORMAT_I444;
+}
+
+/* Its first plane has two bytes for each sample: one of Y, or four if it is packed. */
+static bool is_deep_yuv(uint32_t format)
+{
+	struct tinycv_format_info info = tinycv_describe_format(format);
+
+	return is_yuv(format) &&
+	       info.bytes[0] == (info.planes > 1 ? 1 : 4) * sizeof(uint16_t);
 }
 
 int unpacker_init(struct unpacker *unpacker, const struct meaning *meaning,
-		  struct tinycv_image *image)
+		  uint32_t out_format, struct tinycv_image *image)
 {
 	const AVPixFmtDescriptor *format =
 		ff.av_pix_fmt_desc_get(meaning->pixels);
 	int depth = format->comp[0].depth;
-	bool wide = meaning->family == FAMILY_GRAY && depth > CHAR_BIT;
+	bool wide = depth > CHAR_BIT;
 
 	/* The descriptors of the last three do not tell where or what samples are. */
 	if (depth < CHAR_BIT || depth > 2 * CHAR_BIT ||
@@ -81,11 +100,15 @@ int unpacker_init(struct unpacker *unpacker, const struct meaning *meaning,
 		return fail("unsupported pixel format %s", format->name);
 
 	if (meaning->family == FAMILY_YUV) {
-		image->format = yuv_format(format);
+		/* For an output of 8 bits the library would truncate, and this rounds. */
+		wide = wide && is_deep_yuv(out_format);
+		unpacker->bits = wide ? DEEP_BITS : CHAR_BIT;
+		image->format = yuv_format(format, wide);
 		image->range = meaning->range;
 		if (meaning->matrix == AVCOL_SPC_BT709)
 			image->matrix = TINYCV_MATRIX_BT709;
 	} else {
+		unpacker->bits = wide ? WORD_BITS : CHAR_BIT;
 		image->format = wide ? TINYCV_FORMAT_GRAY16 :
 				       TINYCV_FORMAT_GRAY;
 	}
@@ -95,8 +118,7 @@ int unpacker_init(struct unpacker *unpacker, const struct meaning *meaning,
 	unpacker->line = calloc(image->width, sizeof(*unpacker->line));
 	if (!unpacker->line)
 		return fail("out of memory");
-	return make_all_levels(unpacker, meaning,
-			       wide ? UINT16_MAX : UINT8_MAX);
+	return make_all_levels(unpacker, meaning);
 }
 
 /*
@@ -127,27 +149,17 @@ static uint32_t source_row(const struct route *route, bool interlaced,
 	return row < route->height ? row : FFMAX(row, 2) - 2;
 }
 
-static void copy_bytes(uint8_t *to, size_t to_step, const uint8_t *from,
-		       size_t from_step, size_t count)
-{
-	if (to_step == 1 && from_step == 1) {
-		memcpy(to, from, count);
-		return;
-	}
-	for (size_t x = 0; x < count; x++)
-		to[x * to_step] = from[x * from_step];
-}
-
-static void store_line(uint8_t *to, const uint16_t *line,
+static void store_line(const struct unpacker *unpacker, uint8_t *to,
 		       const struct route *route)
 {
-	const uint16_t *levels = route->levels;
+	const uint16_t *levels = route->levels, *line = unpacker->line;
 	size_t width = route->plane.width, step = route->plane.channels;
-	bool wide = route->plane.type == TINYCV_TYPE_U16;
+	unsigned int most = (1U << unpacker->format->comp[0].depth) - 1;
+	bool wide = unpacker->bits > CHAR_BIT;
 	unsigned int shift = route->x_shift;
 
 	for (size_t x = 0; x < width; x++) {
-		uint16_t sample = line[x >> shift];
+		uint16_t sample = line[x >> shift] & most;
 
 		if (levels)
 			sample = levels[sample];
@@ -159,31 +171,61 @@ static void store_line(uint8_t *to, const uint16_t *line,
 	}
 }
 
-static void unpack_component(const struct unpacker *unpacker,
-			     const AVFrame *frame, const struct route *route)
+static void copy_bytes(uint8_t *to, size_t to_step, const uint8_t *from,
+		       size_t from_step, size_t count)
+{
+	if (to_step == 1 && from_step == 1) {
+		memcpy(to, from, count);
+		return;
+	}
+	for (size_t x = 0; x < count; x++)
+		to[x * to_step] = from[x * from_step];
+}
+
+/* Whether a row of the component is an array of little-endian words. */
+static bool has_plain_words(const AVPixFmtDescriptor *format,
+			    const AVComponentDescriptor *at)
+{
+	return at->depth > CHAR_BIT && at->step == sizeof(uint16_t) &&
+	       !at->shift && !(format->flags & AV_PIX_FMT_FLAG_BE);
+}
+
+static void unpack_row(const struct unpacker *unpacker, const AVFrame *frame,
+		       const struct route *route, ptrdiff_t row, uint8_t *to)
 {
 	const AVComponentDescriptor *at =
 		&unpacker->format->comp[route->component];
-	const struct tinycv_image *plane = &route->plane;
-	uint8_t *to = (uint8_t *)plane->planes[0].data + route->channel;
+	const uint8_t *from = frame->data[at->plane] + at->offset +
+			      row * frame->linesize[at->plane];
+	bool unchanged = !route->levels && !route->x_shift;
+	bool words = has_plain_words(unpacker->format, at);
 
-	for (uint32_t y = 0; y < plane->height;
-	     y++, to += plane->planes[0].stride) {
-		ptrdiff_t row = source_row(route, unpacker->interlaced, y);
-
-		if (!route->levels && !route->x_shift) {
-			copy_bytes(to, plane->channels,
-				   frame->data[at->plane] + at->offset +
-					   row * frame->linesize[at->plane],
-				   at->step, plane->width);
-			continue;
-		}
+	if (unchanged && at->depth == CHAR_BIT) {
+		copy_bytes(to, route->plane.channels, from, at->step,
+			   route->width);
+		return;
+	}
+	if (words)
+		memcpy(unchanged ? (void *)to : unpacker->line, from,
+		       route->width * sizeof(uint16_t));
+	else
 		ff.av_read_image_line(unpacker->line,
 				      (const uint8_t **)frame->data,
 				      frame->linesize, unpacker->format, 0, row,
 				      route->component, route->width, 0);
-		store_line(to, unpacker->line, route);
-	}
+	if (!words || !unchanged)
+		store_line(unpacker, to, route);
+}
+
+static void unpack_component(const struct unpacker *unpacker,
+			     const AVFrame *frame, const struct route *route)
+{
+	const struct tinycv_plane *plane = route->plane.planes;
+	uint8_t *to = (uint8_t *)plane->data + route->channel;
+
+	for (uint32_t y = 0; y < route->plane.height; y++, to += plane->stride)
+		unpack_row(unpacker, frame, route,
+			   source_row(route, unpacker->interlaced, y), to);
 }
 
 void unpack_colours(const struct unpacker *unpacker, const AVFrame *frame,
@@ -192,8 +234,7 @@ void unpack_colours(const struct unpacker *unpacker, const AVFrame *frame,
 	struct tinycv_format_info to = tinycv_describe_format(dst->format);
 	const AVPixFmtDescriptor *from = unpacker->format;
 
-	for (unsigned int i = 0; i < to.channels; i++) {
-		unsigned int plane = FFMIN(i, to.planes - 1);
+	for (unsigned int i = 0; i < to.planes; i++) {
 		unsigned int x_shift = i ? from->log2_chroma_w : 0;
 		unsigned int y_shift = i ? from->log2_chroma_h : 0;
 		struct route route = {
@@ -202,10 +243,9 @@ void unpack_colours(const struct unpacker *unpacker, const AVFrame *frame,
 						       LEVELS_LUMA],
 			.width = AV_CEIL_RSHIFT(frame->width, x_shift),
 			.height = AV_CEIL_RSHIFT(frame->height, y_shift),
-			.x_shift = x_shift - to.x_shift[plane],
-			.y_shift = y_shift - to.y_shift[plane],
-			.plane = plane_of(dst, plane),
-			.channel = i - plane,
+			.x_shift = x_shift - to.x_shift[i],
+			.y_shift = y_shift - to.y_shift[i],
+			.plane = plane_of(dst, i),
 		};
 
 		unpack_component(unpacker, frame, &route);

@@ -22,7 +22,9 @@ PLANES = {
     "yv12": [LUMA, (2, 2, 1, 0.5), (2, 2, 1, 0.5)],
     "nv16": [LUMA, (2, 1, 2, 1)], "nv24": [LUMA, (1, 1, 2, 2)],
     "p010": [(1, 1, 2, 1), (2, 2, 4, 1)], "yuyv": [(2, 1, 4, 1)],
-    "gray": [LUMA], "rgb": [(1, 1, 3, 1)], "bgra": [(1, 1, 4, 1)],
+    "i444": [LUMA] * 3, "i210": [(1, 1, 2, 1), (2, 1, 2, 0.5), (2, 1, 2, 0.5)],
+    "bayer-grbg": [LUMA], "gray": [LUMA], "rgb": [(1, 1, 3, 1)],
+    "bgra": [(1, 1, 4, 1)],
 }
 
 
@@ -75,18 +77,17 @@ def test_other_names_of_formats(tinycv, rng, alias, name):
 @pytest.mark.parametrize("space, name", [
     (" X" + "comment" * 100, "i420"), (" C420jpeg", "i420"),
     (" C420mpeg2", "i420"),
-    (" C422", "nv16"), (" C444", "nv24"), (" Cmono", "gray")], ids=range(6))
+    (" C422", "i422"), (" C444", "i444"), (" Cmono", "gray")], ids=range(6))
 def test_y4m_equals_its_raw_frames(sanitized, rng, space, name):
-    chroma = {"i420": (11, 17), "nv16": (21, 17), "nv24": (21, 33),
+    chroma = {"i420": (11, 17), "i422": (21, 17), "i444": (21, 33),
               "gray": (0, 0)}[name]
-    stored, raw = [], b""
+    stored = []
     for _ in range(3):
         y, uv = arrays.noise(rng, (21, 33)), arrays.noise(rng, (2, *chroma))
         stored.append(y.tobytes() + uv.tobytes())
-        raw += y.tobytes() + (uv if name == "i420" else np.dstack(uv)).tobytes()
 
     data = y4m(f"W33 H21 F25:1 Ip A1:1{space}", *stored)
-    want = sanitized.apply("resize", raw, size=20, in_format=name,
+    want = sanitized.apply("resize", b"".join(stored), size=20, in_format=name,
                            in_size=(33, 21))
     assert_same(sanitized.apply("resize", put("clip", data), size=20), want)
     assert sanitized.ok("resize", "-", "-", "--size=20",
