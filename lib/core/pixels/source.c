@@ -213,8 +213,10 @@ void tcv_reader_alloc(struct tcv_reader *reader,
 		reader->lines[i] = tcv_alloc(arena, count + TCV_GATHER_SLACK);
 	for (u32 i = 0; i < source->planes; i++)
 		reader->planes[i] = tcv_alloc(arena, count);
-	for (u32 i = 0; source->frame.bayer && i < TCV_MOSAIC_COLOURS; i++)
-		reader->demosaiced[i] = tcv_alloc(arena, source->frame.width);
+	if (source->frame.bayer)
+		reader->demosaiced = tcv_alloc(
+			arena, TCV_MOSAIC_COLOURS *
+				       tcv_demosaiced_stride(&source->frame));
 }
 
 static void bind_copies(struct tcv_reader *reader, const u8 *const *planes)

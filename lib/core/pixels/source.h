@@ -112,7 +112,7 @@ struct tcv_reader {
 	ptrdiff_t strides[TCV_MAX_COMPONENTS];
 	ptrdiff_t row_mask;
 	struct tcv_copies copies;
-	u8 *demosaiced[TCV_MOSAIC_COLOURS];
+	u8 *demosaiced;
 	u8 *lines[TCV_MAX_COMPONENTS];
 	const u8 *samples[TCV_MAX_COMPONENTS];
 	struct tcv_span held;
@@ -149,6 +149,12 @@ void tcv_source_select_run(const struct tcv_source *source,
 /* Allocates a reader for spans of up to @count pixels. */
 void tcv_reader_alloc(struct tcv_reader *reader,
 		      const struct tcv_source *source, u32 count, u64 *arena);
+
+/* Bytes from one colour of &tcv_reader.demosaiced to the next. */
+static inline size_t tcv_demosaiced_stride(const struct tcv_frame *frame)
+{
+	return ALIGN(frame->width, TCV_ALIGN);
+}
 
 /* Binds the reader to the image whose planes start at @planes. */
 void tcv_reader_bind(struct tcv_reader *reader, const u8 *const *planes);

@@ -109,7 +109,8 @@ static void demosaic(struct tcv_reader *reader, const struct tcv_span *span,
 	const struct row row = find_row(reader, span, x, end - 1);
 	const bool blue = tcv_bayer_row_is_blue(row.frame, row.y);
 	u8 *const out[] = { rgb[blue ? 2 : 0], rgb[1], rgb[blue ? 0 : 2] };
-	u8 *const *whole = reader->demosaiced;
+	const size_t stride = tcv_demosaiced_stride(row.frame);
+	u8 *whole = reader->demosaiced;
 
 	if (gather->adjacent) {
 		make_run(&row, kernels, x, end, out);
@@ -118,9 +119,10 @@ static void demosaic(struct tcv_reader *reader, const struct tcv_span *span,
 			make_pixel(&row, columns[i], out, i);
 	} else {
 		make_run(&row, kernels, x, end,
-			 (u8 *[]){ whole[0] + x, whole[1] + x, whole[2] + x });
+			 (u8 *[]){ whole + x, whole + stride + x,
+				   whole + 2 * stride + x });
 		for (u32 c = 0; c < TCV_MOSAIC_COLOURS; c++)
-			tcv_gather_copy(gather, whole[c], 0, out[c]);
+			tcv_gather_copy(gather, whole + c * stride, 0, out[c]);
 	}
 }
 

@@ -98,9 +98,9 @@ void tcv_copies_bind(struct tcv_copies *copies, const u8 *const *planes)
 		struct tcv_plane_copy *plane = &copies->planes[index];
 
 		plane->origin = planes[index] + plane->offset;
-		for (u32 i = 0; i < copies->rows; i++)
-			plane->held[i].y = TCV_NO_ROW;
 	}
+	for (u32 i = 0; i < ARRAY_SIZE(copies->held); i++)
+		copies->held[i].y = TCV_NO_ROW;
 }
 
 const u8 *tcv_copies_first(const struct tcv_copies *copies, u32 c)
@@ -115,7 +115,8 @@ const u8 *tcv_copies_first(const struct tcv_copies *copies, u32 c)
 struct fetch {
 	struct tcv_copies *copies;
 	const struct tcv_kernels *kernels;
-	struct tcv_plane_copy *plane;
+	const struct tcv_plane_copy *plane;
+	struct tcv_row_part *held;
 	ptrdiff_t stride;
 	ptrdiff_t ahead;
 };
@@ -149,10 +150,10 @@ static void copy_part(const struct fetch *fetch, u8 *to, const u8 *from,
 
 static void fetch_row(const struct fetch *fetch, struct tcv_row_part want)
 {
-	struct tcv_plane_copy *plane = fetch->plane;
+	const struct tcv_plane_copy *plane = fetch->plane;
 	const size_t slot = want.y & (fetch->copies->rows - 1);
 	const u8 *from = plane->origin + (s32)want.y * fetch->stride;
-	struct tcv_row_part *held = &plane->held[slot];
+	struct tcv_row_part *held = &fetch->held[slot];
 	u8 *to = plane->rows + slot * plane->room;
 
 	if (held->y != want.y || want.start > held->end ||
@@ -181,6 +182,7 @@ void tcv_copies_fetch(struct tcv_copies *copies,
 			.copies = copies,
 			.kernels = kernels,
 			.plane = &copies->planes[at->plane],
+			.held = &copies->held[(size_t)at->plane * copies->rows],
 			.stride = at->stride,
 			.ahead = (s32)((ahead + shift) >> shift) * at->stride,
 		};

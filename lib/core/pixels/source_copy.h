@@ -27,29 +27,29 @@ struct tcv_row_part {
  * @origin: The address of @offset in the bound image.
  * @rows: &tcv_copies.rows buffers, which rows take in turn.
  * @room: Bytes in each buffer.
- * @held: What each buffer holds.
  */
 struct tcv_plane_copy {
 	ptrdiff_t offset;
 	const u8 *origin;
 	u8 *rows;
 	u32 room;
-	struct tcv_row_part held[TCV_COPIED_MOSAIC_ROWS];
 };
 
 /**
  * struct tcv_copies - The copied rows of a frame, as a part of a cursor
  * @frame: The frame.
  * @planes: Indexed by &tcv_component.plane.
- * @rows: How many of each plane are held.
+ * @held: What each buffer of each plane holds. A mosaic has only one plane.
  * @raw: A buffer for an uncached row on its way to another layout.
+ * @rows: How many of each plane are held.
  * @work: Cost of the copying since tcv_copies_take_work().
  */
 struct tcv_copies {
 	const struct tcv_frame *frame;
 	struct tcv_plane_copy planes[DRM_TINYCV_MAX_PLANES];
-	u32 rows;
+	struct tcv_row_part held[DRM_TINYCV_MAX_PLANES * TCV_COPIED_ROWS];
 	u8 *raw;
+	u32 rows;
 	u32 work;
 };
 
