@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * A letterbox equals its steps, one after another on whole pictures: convert,
- * crop, orient, resize, place, and map the values. A resize that converts, or
- * that keeps its planes, equals its steps too.
+ * crop, orient, resize, place, and map the values. A resize that converts equals
+ * its steps too. YUV destinations have a test of their own.
  */
 #include <fenv.h>
 #include <stdlib.h>
@@ -151,20 +151,6 @@ static void model_tensor(u32 index)
 	picture_to_tensor(&trial, index, cut(picture, seen));
 }
 
-static void model_plane(u32 index, u32 which)
-{
-	struct picture picture = scaled_plane(index, which);
-	bool paired = which && op->dst.format == DRM_TINYCV_FORMAT_NV12;
-	struct tcv_region region = tcv_region(&op->dst, paired ? 1 : which);
-	u8 *row = trial.want + region.offset + index * region.batch_stride;
-
-	for (u32 y = 0; y < picture.height; y++, row += region.stride)
-		for (u32 x = 0; x < picture.width; x++)
-			row[paired ? 2 * x + which - 1 : x] =
-				*picture_at(&picture, x, y);
-	free(picture.bytes);
-}
-
 /* The caller's rounding mode changes no byte. Soft floats have only one. */
 static void run_rounding_upwards(void)
 {
@@ -177,12 +163,8 @@ static void run_rounding_upwards(void)
 
 static void compare_with_model(void)
 {
-	for (u32 index = 0; index < op->dst.batch; index++) {
-		if (!tcv_is_yuv(&op->dst))
-			model_tensor(index);
-		for (u32 which = 0; tcv_is_yuv(&op->dst) && which < 3; which++)
-			model_plane(index, which);
-	}
+	for (u32 index = 0; index < op->dst.batch; index++)
+		model_tensor(index);
 	run_rounding_upwards();
 	trial_compare(&trial);
 }
@@ -192,7 +174,8 @@ static bool has_model(void)
 {
 	const struct drm_tinycv_rect content = parameters().content;
 
-	return max(content.width, content.height) <= TCV_MAX_SIZE &&
+	return !tcv_is_yuv(&op->dst) &&
+	       max(content.width, content.height) <= TCV_MAX_SIZE &&
 	       (op->kind == DRM_TINYCV_OP_LETTERBOX || tcv_is_yuv(&op->src) ||
 		op->src.format != op->dst.format);
 }
