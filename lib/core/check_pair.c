@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Checks of a destination against its source, which operations share. */
+#include "pixels/encoder.h"
 #include "pixels/mapping.h"
 #include "pixels/packer.h"
 
@@ -45,6 +46,25 @@ int tcv_check_inside(const struct drm_tinycv_rect *rect,
 	 BIT(DRM_TINYCV_TYPE_S16) | BIT(DRM_TINYCV_TYPE_F16) | \
 	 BIT(DRM_TINYCV_TYPE_BF16) | BIT(DRM_TINYCV_TYPE_F32))
 
+/* Only the scaling of planes has more than 8 bits, so nothing else may promise ten. */
+static int check_depth(const struct drm_tinycv_op *op,
+		       struct drm_tinycv_refusal *why)
+{
+	const bool deep = tcv_format_is_10_bit(tcv_format_of(&op->src));
+
+	if (!tcv_format_is_10_bit(tcv_format_of(&op->dst)) ||
+	    (!deep && op->src.type == DRM_TINYCV_TYPE_U8))
+		return 0;
+	if (!deep || op->kind == DRM_TINYCV_OP_WARP)
+		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED,
+				  "dst.format", op->dst.format, 0);
+	if (tcv_check_equal(why, "dst.matrix", op->dst.matrix,
+			    op->src.matrix) ||
+	    tcv_check_equal(why, "dst.range", op->dst.range, op->src.range))
+		return tcv_errno(why);
+	return 0;
+}
+
 static int check_colours(const struct drm_tinycv_op *op, u32 dst_uses,
 			 u64 src_types, u64 dst_types,
 			 struct drm_tinycv_refusal *why)
@@ -55,6 +75,7 @@ static int check_colours(const struct drm_tinycv_op *op, u32 dst_uses,
 	    tcv_check_use(why, "dst.format", &op->dst, dst_uses) ||
 	    tcv_check_supported(why, "src.type", op->src.type, src_types) ||
 	    tcv_check_supported(why, "dst.type", op->dst.type, dst_types) ||
+	    check_depth(op, why) ||
 	    (!op->dst.format && !tcv_is_packed(op) &&
 	     tcv_check_equal(why, "dst.channels", op->dst.channels,
 			     TCV_COLOURS)))
@@ -69,9 +90,8 @@ static int check_colours(const struct drm_tinycv_op *op, u32 dst_uses,
 int tcv_check_conversion(const struct drm_tinycv_op *op,
 			 struct drm_tinycv_refusal *why)
 {
-	return check_colours(op, TCV_USE_RESIZE_DST | TCV_USE_TENSOR_DST,
-			     BIT(DRM_TINYCV_TYPE_U8), BIT(DRM_TINYCV_TYPE_U8),
-			     why);
+	return check_colours(op, TCV_USE_RESIZE_DST, BIT(DRM_TINYCV_TYPE_U8),
+			     BIT(DRM_TINYCV_TYPE_U8), why);
 }
 
 /* The channels of a tensor that its table maps. Safe on an unchecked operation. */
@@ -105,6 +125,11 @@ int tcv_check_tensor(const struct tcv_task *task, const char *table,
 	if (check_colours(&task->op, TCV_USE_TENSOR_DST, src_types,
 			  TYPES_TENSOR, why))
 		return tcv_errno(why);
+	if (task->op.kind == DRM_TINYCV_OP_WARP && tcv_is_yuv(&task->op.dst))
+		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED,
+				  "dst.format", task->op.dst.format, 0);
+	if (task->table && tcv_is_yuv(&task->op.dst))
+		return tcv_refuse(why, DRM_TINYCV_REASON_NOT_ZERO, table, 1, 0);
 	if (task->op.src.type == DRM_TINYCV_TYPE_U16)
 		return check_mappings(task, table, why);
 	if (!task->table && task->op.dst.type != DRM_TINYCV_TYPE_U8)

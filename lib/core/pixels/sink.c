@@ -190,6 +190,16 @@ static void compute_packed(const struct tcv_sink *sink, const u8 *in, u8 *out,
 				(ptrdiff_t)sink->target.stride[0]);
 }
 
+static void merge_bytes(const struct tcv_sink *sink, u8 *const *planes, u8 *out,
+			u32 count)
+{
+	u8 *placed[TCV_MAX_PLANAR_CHANNELS];
+
+	for (u32 c = 0; c < sink->target.channels; c++)
+		placed[tcv_target_place(&sink->target, c)] = planes[c];
+	sink->kernels->merge(placed, sink->target.channels, out, count);
+}
+
 static void write_packed(const struct tcv_writer *writer, u8 *out, u32 count,
 			 u8 *const *planes)
 {
@@ -212,8 +222,8 @@ static void write_packed(const struct tcv_writer *writer, u8 *out, u32 count,
 					    writer->mapped[c], count);
 	}
 	if (sink->size == 1)
-		sink->kernels->merge(target->table ? writer->mapped : planes,
-				     target->channels, out, count);
+		merge_bytes(sink, target->table ? writer->mapped : planes, out,
+			    count);
 }
 
 /*
@@ -256,8 +266,7 @@ static void convert16(const struct tcv_writer *writer, u32 y, u32 x, u32 count)
 				     out, count);
 	}
 	if (merges_mapped(sink))
-		sink->kernels->merge(writer->mapped, target->channels, first,
-				     count);
+		merge_bytes(sink, writer->mapped, first, count);
 }
 
 void tcv_sink_convert(const struct tcv_writer *writer, u32 y, u32 x, u32 count)

@@ -71,7 +71,7 @@ static inline bool tcv_sink_is_direct(const struct tcv_sink *sink,
 	return sink->in_channels == target->channels &&
 	       sink->in_planes == target->planes &&
 	       sink->in_reversed == target->reversed && !target->table &&
-	       !target->from16;
+	       !target->from16 && !target->alpha_first;
 }
 
 /* Fills in the rest of @sink, and allocates its tables. */

@@ -13,6 +13,7 @@ void tcv_target_of(struct tcv_target *target,
 		.channels = tcv_channels(image),
 		.planes = tcv_planes(image),
 		.reversed = tcv_is_blue_first(image),
+		.alpha_first = tcv_format_is_alpha_first(tcv_format_of(image)),
 	};
 }
 
@@ -63,7 +64,7 @@ void tcv_target_element(const struct tcv_target *target, u32 channel, u16 value,
 
 		tcv_scalar_map16(&how, (const u8 *)&value, element, 1);
 	} else if (!target->table) {
-		*element = value;
+		tcv_store_sized(element, value, size);
 	} else if (channel < TCV_COLOURS) {
 		memcpy(element, target->table + entry * size, size);
 	} else {

@@ -20,6 +20,7 @@
  *	@from16, a &struct drm_tinycv_mapping for each colour instead.
  * @planes: 1, or one for each channel.
  * @reversed: Blue comes before red, or V before U.
+ * @alpha_first: Alpha lies before the colours, though it counts as the last channel.
  * @from16: It is a tensor, and is given 16-bit values to map.
  * @fill: The pixel where there is no source, before @table. Its elements have
  *	tcv_value_size() bytes.
@@ -31,6 +32,7 @@ struct tcv_target {
 	u32 channels;
 	u32 planes;
 	bool reversed;
+	bool alpha_first;
 	bool from16;
 	u8 fill[TCV_FILL_PIXEL];
 };
@@ -66,13 +68,22 @@ struct tcv_map16 tcv_target_map16(const struct tcv_target *target, u32 channel);
 /* Bytes in a value, before it is mapped. */
 static inline u32 tcv_value_size(const struct tcv_target *target)
 {
-	return target->from16 ? sizeof(u16) : sizeof(u8);
+	return target->from16 || target->type == DRM_TINYCV_TYPE_U16 ?
+		       sizeof(u16) :
+		       sizeof(u8);
+}
+
+/* Which element of an interleaved pixel @channel is. */
+static inline size_t tcv_target_place(const struct tcv_target *target,
+				      u32 channel)
+{
+	return (channel + target->alpha_first) % TCV_MAX_PLANAR_CHANNELS;
 }
 
 static inline u16 tcv_fill_value(const struct tcv_target *target,
 				 size_t channel)
 {
-	return target->from16 ?
+	return tcv_value_size(target) > 1 ?
 		       tcv_load16(target->fill + channel * sizeof(u16)) :
 		       target->fill[channel];
 }

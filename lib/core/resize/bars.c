@@ -46,8 +46,11 @@ void tcv_bars_plan(struct tcv_bars *bars, const struct tcv_stage_job *picture,
 
 	bars->fill = kernels->fill;
 	for (u32 c = 0; c < bars->channels; c++) {
-		u8 *element = bars->planes > 1 ? bars->patterns[c] :
-						 bars->patterns[0] + c * size;
+		u8 *element =
+			bars->planes > 1 ?
+				bars->patterns[c] :
+				bars->patterns[0] +
+					tcv_target_place(target, c) * size;
 
 		if (bars->zero_fill)
 			tcv_store_sized(element, bars->zero_point, size);
@@ -104,14 +107,14 @@ static u64 packed_work(const struct tcv_bars *bars)
 static bool run_packed(struct tcv_filler *at, s32 *budget)
 {
 	const struct tcv_bars *bars = at->bars;
-	const struct tcv_band *band = at->band;
+	const struct tcv_rows *rows = &at->rows;
 
-	while (tcv_pack(bars->packer, band->dst[0], &at->parcel, budget)) {
+	while (tcv_pack(bars->packer, rows->planes[0], &at->parcel, budget)) {
 		if (at->sides == SIDES)
 			return true;
 		at->parcel = (struct tcv_parcel){
-			.rect = side_of(bars, at->sides++, band->first,
-					band->end),
+			.rect = side_of(bars, at->sides++, rows->first,
+					rows->end),
 		};
 		for (u32 p = 0; p < bars->planes; p++)
 			at->parcel.planes[p] = bars->patterns[p];
@@ -123,7 +126,9 @@ u64 tcv_bars_work(const struct tcv_bars *bars)
 {
 	u64 pixels = (u64)bars->width * bars->height -
 		     (u64)bars->covered.width * bars->covered.height;
-	u64 steps = (u64)DIV_ROUND_UP(bars->width, STEP_COLUMNS) * bars->height;
+	u64 steps =
+		(u64)DIV_ROUND_UP(bars->width, bars->strip ?: STEP_COLUMNS) *
+		bars->height;
 
 	if (!bars->planes)
 		return 0;
@@ -132,22 +137,25 @@ u64 tcv_bars_work(const struct tcv_bars *bars)
 }
 
 /* Fills the columns of row @y from @x up to @end, if any. Returns the work. */
-static s32 fill_bar(const struct tcv_bars *bars, const struct tcv_band *band,
+static s32 fill_bar(const struct tcv_bars *bars, const struct tcv_rows *rows,
 		    u32 y, u32 x, u32 end)
 {
+	const size_t across = bars->strip ? x - rows->top : x;
+	const size_t down = bars->strip ? y : y - rows->top;
+
 	if (x >= end)
 		return 0;
 	for (u32 p = 0; p < bars->planes; p++)
 		bars->fill(bars->patterns[p],
-			   band->dst[p] + y * bars->stride[p] +
-				   (size_t)x * bars->pixel,
+			   rows->planes[p] + down * bars->stride[p] +
+				   across * bars->pixel,
 			   (end - x) * bars->pixel);
 	return (end - x) * bars->channels;
 }
 
 /* How many rows from @y on are contiguous and can be filled in one step. */
 static u32 rows_at_once(const struct tcv_bars *bars,
-			const struct tcv_band *band, u32 y)
+			const struct tcv_rows *band, u32 y)
 {
 	u32 end = y < bars->covered.y ? min(bars->covered.y, band->end) :
 					band->end;
@@ -161,7 +169,7 @@ static u32 rows_at_once(const struct tcv_bars *bars,
 static bool run_plain(struct tcv_filler *at, s32 *budget)
 {
 	const struct tcv_bars *bars = at->bars;
-	const struct tcv_band *band = at->band;
+	const struct tcv_rows *band = &at->rows;
 	const struct drm_tinycv_rect *covered = &bars->covered;
 	u32 right = covered->x + covered->width;
 
@@ -185,10 +193,32 @@ static bool run_plain(struct tcv_filler *at, s32 *budget)
 	return at->y == band->end;
 }
 
+static bool run_strip(struct tcv_filler *at, s32 *budget)
+{
+	const struct tcv_bars *bars = at->bars;
+	const struct drm_tinycv_rect *covered = &bars->covered;
+	const u32 first = at->rows.first, end = at->rows.end;
+	const u32 left = clamp(covered->x, first, end);
+	const u32 right = clamp(covered->x + covered->width, first, end);
+
+	for (; *budget > 0 && at->y < bars->height; at->y++) {
+		if (at->y - covered->y >= covered->height)
+			*budget -= fill_bar(bars, &at->rows, at->y, first, end);
+		else
+			*budget -=
+				fill_bar(bars, &at->rows, at->y, first, left) +
+				fill_bar(bars, &at->rows, at->y, right, end);
+		*budget -= TCV_JUMP;
+	}
+	return at->y == bars->height;
+}
+
 bool tcv_filler_run(struct tcv_filler *at, s32 *budget)
 {
 	if (!at->bars->planes)
 		return true;
+	if (at->bars->strip)
+		return run_strip(at, budget);
 	return at->bars->packer ? run_packed(at, budget) :
 				  run_plain(at, budget);
 }

@@ -8,6 +8,7 @@
 /*
  * The plan of the bars.
  * @covered: The part of the canvas to leave alone. It may be empty.
+ * @strip: See &struct tcv_canvas.
  * @zero_fill: Each element is @zero_point, and not the mapped fill.
  * @packer: What writes a packed destination, or NULL.
  * @planes: Planes of the canvas; 0 if there are no bars.
@@ -20,6 +21,7 @@ struct tcv_bars {
 	struct drm_tinycv_rect covered;
 	u32 width;
 	u32 height;
+	u32 strip;
 	bool zero_fill;
 	s32 zero_point;
 	const struct tcv_packer *packer;
@@ -34,14 +36,14 @@ struct tcv_bars {
 
 /*
  * The cursor of the bars.
- * @band: The rows of the canvas to fill.
+ * @rows: The rows of the canvas to fill, or with &tcv_bars.strip its columns.
  * @x: The next column, without a packer.
  * @y: The next row, without a packer.
  * @sides: With a packer, how many sides have been begun. @parcel is the last.
  */
 struct tcv_filler {
 	const struct tcv_bars *bars;
-	const struct tcv_band *band;
+	struct tcv_rows rows;
 	u32 x;
 	u32 y;
 	u32 sides;
@@ -55,16 +57,16 @@ void tcv_bars_plan(struct tcv_bars *bars, const struct tcv_stage_job *picture,
 		   const struct tcv_kernels *kernels);
 u64 tcv_bars_work(const struct tcv_bars *bars);
 
-/* Moves to the first row of the band. */
+/* Moves to the start of &tcv_filler.rows. */
 static inline void tcv_filler_start(struct tcv_filler *at)
 {
 	at->x = 0;
-	at->y = at->band->first;
+	at->y = at->bars->strip ? 0 : at->rows.first;
 	at->sides = 0;
 	at->parcel.rect.width = 0;
 }
 
-/* Returns true once the bars of the band are done. */
+/* Returns true once the bars of those rows are done. */
 bool tcv_filler_run(struct tcv_filler *at, s32 *budget);
 
 #endif /* TCV_BARS_H */

@@ -3,24 +3,7 @@
 #ifndef TCV_CANVAS_H
 #define TCV_CANVAS_H
 
-#include "resize/stages/stage.h"
-
-/*
- * A destination, or the canvas that it holds packed, and the place of the picture in it.
- * @picture: The job that makes the picture. Its window is computed here.
- * @x: The destination column of the picture's left edge. It may be negative.
- * @y: The destination row of its top edge. It may be negative.
- * @zero_fill: Each element of the bars is @zero_point, and not the mapped fill.
- */
-struct tcv_canvas {
-	struct tcv_stage_job picture;
-	s32 x;
-	s32 y;
-	u32 width;
-	u32 height;
-	bool zero_fill;
-	s32 zero_point;
-};
+#include "layer.h"
 
 /* Describes a checked resize or letterbox, for the lowering as well. */
 void tcv_resize_describe(struct tcv_canvas *canvas,

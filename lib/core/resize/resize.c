@@ -25,7 +25,7 @@ static const struct drm_tinycv_resize *resize_of(const struct drm_tinycv_op *op)
 
 static bool converts(const struct drm_tinycv_op *op)
 {
-	return is_letterbox(op) ||
+	return is_letterbox(op) || tcv_is_yuv(&op->dst) ||
 	       !tcv_usable_as(&op->src, TCV_USE_INTERLEAVED) ||
 	       (op->src.format && op->dst.format &&
 		tcv_formats_differ(op->src.format, op->dst.format));
@@ -111,8 +111,7 @@ void tcv_resize_describe(struct tcv_canvas *canvas, const struct tcv_task *task)
 	picture->height = canvas->height;
 	picture->filter = resize_of(op)->filter;
 	picture->coords = resize_of(op)->coords;
-	picture->order = tcv_is_yuv(&op->dst) ? TCV_KEEP_YUV :
-						TCV_CONVERT_FIRST;
+	picture->order = TCV_CONVERT_FIRST;
 	picture->orient = (struct tcv_orientation){};
 	picture->backwards = false;
 	picture->x_shift = picture->frame.x_shift;
@@ -184,18 +183,8 @@ static int check_sampling(const struct drm_tinycv_op *op, const char *name,
 static int check_pixels(const struct drm_tinycv_op *op,
 			struct drm_tinycv_refusal *why)
 {
-	if (!converts(op))
-		return tcv_check_same_pixels(op, why);
-	if (!tcv_usable_as(&op->src, TCV_USE_YUV_RESIZE_SOURCE) ||
-	    !tcv_is_yuv(&op->dst))
-		return tcv_check_conversion(op, why);
-
-	if (tcv_check_use(why, "dst.format", &op->dst, TCV_USE_RESIZE_DST) ||
-	    tcv_check_equal(why, "dst.matrix", op->dst.matrix,
-			    op->src.matrix) ||
-	    tcv_check_equal(why, "dst.range", op->dst.range, op->src.range))
-		return tcv_errno(why);
-	return 0;
+	return converts(op) ? tcv_check_conversion(op, why) :
+			      tcv_check_same_pixels(op, why);
 }
 
 static int resize_check(const struct tcv_task *task, struct tcv_needs *needs,
@@ -228,6 +217,11 @@ static int check_fill(const struct drm_tinycv_op *op,
 		return tcv_check_zero(why, "letterbox.zero_point",
 				      &params->zero_point,
 				      sizeof(params->zero_point));
+
+	/* Zeros are no colour in YUV. */
+	if (tcv_is_yuv(&op->dst))
+		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED,
+				  "letterbox.flags", params->flags, 0);
 
 	/* What surrounds a padded crop is filtered, so it needs a source's value. */
 	if (tcv_check_equal(why, "letterbox.flags", params->flags,

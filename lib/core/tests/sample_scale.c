@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Random resizes, letterboxes and warps. */
+#include "../pixels/encoder.h"
 #include "sample.h"
 #include "sample_parts.h"
 
@@ -59,21 +60,38 @@ static void set_scaling(struct drm_tinycv_op *op,
 	} while (!(filter->coords & BIT(resize->coords)));
 }
 
+/* Draws a YUV destination that the source can become. */
+static void set_yuv_output(struct drm_tinycv_op *op, struct tcv_random *r)
+{
+	const bool deep = tcv_format_is_10_bit(tcv_format_of(&op->src));
+	const bool wide = op->src.type == DRM_TINYCV_TYPE_U16;
+	bool keeps;
+
+	op->dst.type = DRM_TINYCV_TYPE_U8;
+	do {
+		tcv_sample_format(&op->dst, r, TCV_USE_RESIZE_DST,
+				  BIT(TCV_KIND_YUV));
+		keeps = tcv_format_is_10_bit(tcv_format_of(&op->dst)) &&
+			(deep || wide);
+	} while (keeps && wide);
+
+	if (tcv_is_yuv(&op->src) && (keeps || !tcv_random_chance(r, 3))) {
+		op->dst.matrix = op->src.matrix;
+		op->dst.range = op->src.range;
+	}
+}
+
 static void set_conversion(struct drm_tinycv_op *op, struct tcv_random *r)
 {
 	const u32 any = TCV_SAMPLE_ANY_KIND, yuv = BIT(TCV_KIND_YUV);
 	const u32 named = any & ~BIT(TCV_KIND_NONE);
 
-	if (tcv_random_chance(r, 4)) {
-		tcv_sample_format(&op->src, r, TCV_USE_YUV_RESIZE_SOURCE, yuv);
-		tcv_sample_format(&op->dst, r, TCV_USE_RESIZE_DST, yuv);
-		op->dst.matrix = op->src.matrix;
-		op->dst.range = op->src.range;
-		return;
-	}
 	tcv_sample_format(&op->src, r, TCV_USE_SOURCE, named);
-	tcv_sample_format(&op->dst, r, TCV_USE_RESIZE_DST,
-			  (tcv_is_yuv(&op->src) ? any : named) & ~yuv);
+	if (tcv_random_chance(r, 3))
+		set_yuv_output(op, r);
+	else
+		tcv_sample_format(&op->dst, r, TCV_USE_RESIZE_DST,
+				  (tcv_is_yuv(&op->src) ? any : named) & ~yuv);
 }
 
 void tcv_make_resize(struct drm_tinycv_op *op, struct tcv_random *r,
@@ -99,8 +117,10 @@ static void set_frame_and_tensor(struct drm_tinycv_op *op, struct tcv_random *r)
 	tcv_sample_format(&op->src, r, TCV_USE_SOURCE, TCV_SAMPLE_ANY_KIND);
 	if (!op->src.format)
 		op->src.channels = tcv_random_of(r, plain_channels);
-	tcv_sample_format(&op->dst, r, TCV_USE_TENSOR_DST, TCV_SAMPLE_ANY_KIND);
-	op->dst.type = tcv_random_of(r, tensor_types);
+	tcv_sample_format(&op->dst, r, TCV_USE_TENSOR_DST,
+			  TCV_SAMPLE_ANY_KIND & ~BIT(TCV_KIND_YUV));
+	if (!tcv_format_is_u8(tcv_format_of(&op->dst)))
+		op->dst.type = tcv_random_of(r, tensor_types);
 }
 
 /* One that mostly meets @image, and now and then misses it. */
@@ -197,7 +217,8 @@ void tcv_make_letterbox(struct drm_tinycv_op *op, struct tcv_random *r,
 	set_frame_and_tensor(op, r);
 	set_scaling(op, &box->resize, r, elements);
 	canvas = op->dst;
-	if (tcv_random_chance(r, 4))
+	if (tcv_random_chance(r, 4) &&
+	    !tcv_format_is_u8(tcv_format_of(&canvas)))
 		op->dst = pack(&box->packing, &canvas, r, elements);
 	box->content = random_rect(&canvas, r);
 	tcv_random_bytes(r, box->fill, sizeof(box->fill));
@@ -212,7 +233,7 @@ void tcv_make_letterbox(struct drm_tinycv_op *op, struct tcv_random *r,
 		box->resize.crop = loose_rect(&op->src, r);
 		if (tcv_random_chance(r, 3))
 			shrink_frame(&op->src, &box->resize.crop, r);
-	} else if (tcv_random_chance(r, 6)) {
+	} else if (tcv_random_chance(r, 6) && !tcv_is_yuv(&canvas)) {
 		set_zero_fill(box, canvas.type, r);
 	}
 	if (tcv_random_chance(r, 3)) {

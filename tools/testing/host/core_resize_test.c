@@ -247,8 +247,10 @@ static void choose_tensor(void)
 
 static void compare_letterboxes(u32 filter, u32 width, u32 ratio)
 {
-	for (u32 format = DRM_TINYCV_FORMAT_GRAY;
-	     format <= DRM_TINYCV_FORMAT_P010; format++) {
+	for (u32 format = DRM_TINYCV_FORMAT_GRAY; format < tcv_format_count;
+	     format++) {
+		if (tcv_format(format)->type != DRM_TINYCV_TYPE_U8)
+			continue;
 		set_letterbox(format, 0, 0, 0, 0);
 		set_ratio(width, ratio);
 		op->letterbox.resize.filter = filter;
@@ -299,7 +301,7 @@ static void scratch_follows_the_row(void **state)
 	const size_t most = TCV_MAX_SIZE;
 
 	set_resize(3, 16, 16, 15, 15);
-	assert_scratch(2048, 2048);
+	assert_scratch(2048, 2560);
 	set_resize(4, most, most, most - 1, most - 1);
 	assert_scratch(most * 48, 256 << 10);
 	set_resize(TCV_MAX_CHANNELS, most, 2, most - 1, 3);

@@ -94,9 +94,9 @@ static void pass_needs(const struct tcv_stage_job *job, struct tcv_needs *needs)
 
 	plan.pass.kernels = &tcv_scalar_kernels;
 	describe_source(&plan, job, &needs->plan);
-	if (job->frame.uncached)
-		needs->work +=
-			tcv_copies_work(&job->frame, &plan.pass.source.crop);
+	if (tcv_frame_is_copied(&plan.pass.source.frame))
+		needs->work += tcv_copies_work(&plan.pass.source.frame,
+					       &plan.pass.source.crop);
 	plan.pass.prepare_work = tcv_job_reorients(job) ?
 					 tcv_orienter_needs(&plan.pass.source,
 							    job->orient,
@@ -169,7 +169,7 @@ static void pass_start(void *cursor, const struct tcv_rows *rows)
  * A sampler does not count the row copies, so run it a step at a time and add
  * them.
  */
-static bool run_uncached(struct cursor *at, s32 *budget)
+static bool run_copied(struct cursor *at, s32 *budget)
 {
 	bool done = false;
 
@@ -187,8 +187,8 @@ static bool pass_run(void *cursor, s32 *budget)
 {
 	struct cursor *at = cursor;
 
-	if (at->io.reader.source->frame.uncached)
-		return run_uncached(at, budget);
+	if (tcv_frame_is_copied(&at->io.reader.source->frame))
+		return run_copied(at, budget);
 	return at->sampler->run(at->sampler_cursor, budget);
 }
 

@@ -10,7 +10,7 @@ static const struct tcv_stage *choose(const struct tcv_stage_job *job)
 		return &tcv_orient_stage;
 	if (job->order == TCV_SCALE_FIRST)
 		return &tcv_scale_first_stage;
-	return job->order == TCV_KEEP_YUV ? &tcv_planes_stage : &tcv_pass_stage;
+	return &tcv_pass_stage;
 }
 
 void tcv_stage_needs(const struct tcv_stage_job *job, struct tcv_needs *needs)

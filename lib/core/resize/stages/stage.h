@@ -72,7 +72,6 @@ struct tcv_stage {
 };
 
 extern const struct tcv_stage tcv_pass_stage;
-extern const struct tcv_stage tcv_planes_stage;
 extern const struct tcv_stage tcv_scale_first_stage;
 extern const struct tcv_stage tcv_orient_stage;
 extern const struct tcv_stage tcv_pack_stage;
