@@ -82,7 +82,7 @@ extern const struct format qoi_format OPTIONAL;
 extern const struct format psd_format OPTIONAL;
 extern const struct format jpeg2000_format OPTIONAL;
 
-#define OUTPUT_NAMES ".png, .jpg, .npy or .idx"
+#define OUTPUT_NAMES ".png, .jpg, .npy, .idx or .y4m"
 #define BARE_NAMES ".bin, .raw, .yuv or -"
 
 /*

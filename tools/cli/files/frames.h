@@ -45,6 +45,7 @@ struct tags {
  * @bytes: Its size, padding included.
  * @count: How many the file holds, or 0 if that is not known.
  * @tags: Of the first frame.
+ * @rate: Of a video, its frames a second as a fraction. Zeros if it is not known.
  * @hint: What to check if raw frames do not come out even.
  */
 struct frames {
@@ -52,6 +53,7 @@ struct frames {
 	uint64_t bytes;
 	uint64_t count;
 	struct tags tags;
+	struct size rate;
 	const char *hint;
 };
 

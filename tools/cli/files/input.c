@@ -3,6 +3,7 @@
 #include "input.h"
 
 #define RAW_OPTIONS "--in-format and --in-size"
+#define YUV_SIDE "--in-format, a video, or a YUV --out-format"
 
 enum kind {
 	PICTURES = 1 << 0,
@@ -20,18 +21,23 @@ static const struct {
 	{ OPT_SKIP_BROKEN, PICTURES | VIDEO, "a video as IN, not raw frames" },
 	{ OPT_IN_ASPECT, RAW_FRAMES | VIDEO, "--in-format, or a video" },
 	{ OPT_IN_FIELDS, RAW_FRAMES | VIDEO, "--in-format, or a video" },
-	{ OPT_MATRIX, RAW_FRAMES | VIDEO, "--in-format, or a video" },
-	{ OPT_RANGE, RAW_FRAMES | VIDEO, "--in-format, or a video" },
+	{ OPT_MATRIX, RAW_FRAMES | VIDEO, YUV_SIDE },
+	{ OPT_RANGE, RAW_FRAMES | VIDEO, YUV_SIDE },
 	{ OPT_ROTATE, VIDEO, "a video as IN, or else letterbox or orient" },
 };
 
 /* An option that would have no effect is a mistake. */
-static int check_effects(const struct input *input, const struct value *options,
-			 enum kind kind)
+static int check_effects(const struct input *input,
+			 const struct request *request, enum kind kind)
 {
+	const struct value *options = request->options;
+
 	for (size_t i = 0; i < ARRAY_SIZE(limited_options); i++) {
 		enum option option = limited_options[i].option;
 
+		if (writes_yuv(request) &&
+		    (option == OPT_MATRIX || option == OPT_RANGE))
+			continue;
 		if (options[option].given && !(limited_options[i].kinds & kind))
 			return misuse("--%s needs %s",
 				      option_infos[option].name,
@@ -59,7 +65,7 @@ static int open_pictures(struct input *input, const struct request *request,
 	input->series.source.file = input->file;
 	input->series.source.limits = input->limits;
 	input->series.skip_broken = request->options[OPT_SKIP_BROKEN].given;
-	return check_effects(input, request->options, PICTURES) ?:
+	return check_effects(input, request, PICTURES) ?:
 		       series_open(&input->series, input->format, request,
 				   pixels);
 }
@@ -70,7 +76,7 @@ static int open_raw(struct input *input, const struct request *request,
 	int err;
 
 	input->format = &bare_format;
-	err = check_effects(input, request->options, RAW_FRAMES) ?:
+	err = check_effects(input, request, RAW_FRAMES) ?:
 		      raw_open(input->file, request->options, input->limits,
 			       &input->frames);
 	pixels->shape = shape_of_frames(&input->frames);
@@ -91,7 +97,7 @@ static int open_video(struct input *input, const struct request *request,
 	if (err)
 		return err;
 	pixels->shape = shape_of_frames(&input->frames);
-	return check_effects(input, request->options, VIDEO);
+	return check_effects(input, request, VIDEO);
 }
 
 static int refuse_unknown(const struct input *input)

@@ -37,6 +37,7 @@ int raw_open(FILE *file, const struct value *options,
 	     const struct tinycv_limits *limits, struct frames *frames)
 {
 	struct size size = options[OPT_IN_SIZE].size;
+	bool yuv = is_yuv(options[OPT_IN_FORMAT].number);
 	uint64_t left = bytes_left(file);
 
 	frames->image = (struct tinycv_image){
@@ -44,8 +45,8 @@ int raw_open(FILE *file, const struct value *options,
 		.width = size.width,
 		.height = size.height,
 		.format = options[OPT_IN_FORMAT].number,
-		.matrix = options[OPT_MATRIX].number,
-		.range = options[OPT_RANGE].number,
+		.matrix = yuv ? options[OPT_MATRIX].number : 0,
+		.range = yuv ? options[OPT_RANGE].number : 0,
 		.aspect_x = options[OPT_IN_ASPECT].size.width,
 		.aspect_y = options[OPT_IN_ASPECT].size.height,
 		.fields = options[OPT_IN_FIELDS].number,
