@@ -199,6 +199,8 @@ static void alloc_rows16(struct tcv_reader *reader, u64 count, u64 *arena)
 void tcv_reader_alloc(struct tcv_reader *reader,
 		      const struct tcv_source *source, u32 count, u64 *arena)
 {
+	const size_t row = tcv_demosaiced_stride(&source->frame);
+
 	reader->source = source;
 	if (tcv_frame_is_copied(&source->frame))
 		tcv_copies_alloc(&reader->copies, &source->frame, arena);
@@ -214,9 +216,7 @@ void tcv_reader_alloc(struct tcv_reader *reader,
 	for (u32 i = 0; i < source->planes; i++)
 		reader->planes[i] = tcv_alloc(arena, count);
 	if (source->frame.bayer)
-		reader->demosaiced = tcv_alloc(
-			arena, TCV_MOSAIC_COLOURS *
-				       tcv_demosaiced_stride(&source->frame));
+		reader->demosaiced = tcv_alloc(arena, TCV_MOSAIC_COLOURS * row);
 }
 
 static void bind_copies(struct tcv_reader *reader, const u8 *const *planes)

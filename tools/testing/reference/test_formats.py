@@ -83,7 +83,7 @@ def test_i010_gives_the_bytes_of_p010(tinycv, rng, options):
     for name in FILTERS:
         in_size, size = arrays.size(rng, 300), arrays.size(rng, 200)
         planes = frames.random_planes(rng, "i010", in_size)
-        assert_same(*(tinycv.apply("letterbox", frames.lay_out(rng, it, *planes),
-                                   in_format=it, in_size=in_size, size=size,
-                                   filter=name, **options)
-                      for it in ("i010", "p010")), (in_size, size, name))
+        both = [tinycv.apply("letterbox", frames.lay_out(rng, it, *planes),
+                             in_format=it, in_size=in_size, size=size,
+                             filter=name, **options) for it in ("i010", "p010")]
+        assert_same(*both, (in_size, size, name))
