@@ -5,7 +5,7 @@
 
 #define CONVERTED (TCV_USE_SOURCE | TCV_USE_RESIZE_DST | TCV_USE_TENSOR_DST)
 #define ANY_USE (TCV_USE_INTERLEAVED | CONVERTED)
-#define SOURCE_420 (TCV_USE_SOURCE | TCV_USE_YUV_RESIZE_SOURCE)
+#define SOURCE_420 (CONVERTED | TCV_USE_YUV_RESIZE_SOURCE)
 
 /* clang-format off */
 const struct tcv_format tcv_formats[] = {
@@ -46,7 +46,7 @@ const struct tcv_format tcv_formats[] = {
 	},
 	[DRM_TINYCV_FORMAT_NV12] = {
 		TCV_NAMES("nv12"), .fourcc = FOURCC('N', 'V', '1', '2'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = SOURCE_420 | TCV_USE_RESIZE_DST,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = SOURCE_420,
 		.planes = 2, .layout = { { 1, 0, 0 }, { 2, 1, 1 } },
 		.components = { { 0, 0, 1 }, { 1, 0, 2 }, { 1, 1, 2 } },
 	},
@@ -58,19 +58,19 @@ const struct tcv_format tcv_formats[] = {
 	},
 	[DRM_TINYCV_FORMAT_I420] = {
 		TCV_NAMES("i420", "yuv420p", "yu12"), .fourcc = FOURCC('Y', 'U', '1', '2'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = SOURCE_420 | TCV_USE_RESIZE_DST,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = SOURCE_420,
 		.planes = 3, .layout = { { 1, 0, 0 }, { 1, 1, 1 }, { 1, 1, 1 } },
 		.components = { { 0, 0, 1 }, { 1, 0, 1 }, { 2, 0, 1 } },
 	},
 	[DRM_TINYCV_FORMAT_YUYV] = {
 		TCV_NAMES("yuyv", "yuyv422", "yuy2"), .fourcc = FOURCC('Y', 'U', 'Y', 'V'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = TCV_USE_SOURCE,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 1, .layout = { { 4, 1, 0 } },
 		.components = { { 0, 0, 2 }, { 0, 1, 4 }, { 0, 3, 4 } },
 	},
 	[DRM_TINYCV_FORMAT_UYVY] = {
 		TCV_NAMES("uyvy", "uyvy422"), .fourcc = FOURCC('U', 'Y', 'V', 'Y'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = TCV_USE_SOURCE,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 1, .layout = { { 4, 1, 0 } },
 		.components = { { 0, 1, 2 }, { 0, 0, 4 }, { 0, 2, 4 } },
 	},
@@ -88,13 +88,13 @@ const struct tcv_format tcv_formats[] = {
 	},
 	[DRM_TINYCV_FORMAT_NV16] = {
 		TCV_NAMES("nv16"), .fourcc = FOURCC('N', 'V', '1', '6'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = TCV_USE_SOURCE,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 2, .layout = { { 1, 0, 0 }, { 2, 1, 0 } },
 		.components = { { 0, 0, 1 }, { 1, 0, 2 }, { 1, 1, 2 } },
 	},
 	[DRM_TINYCV_FORMAT_NV24] = {
 		TCV_NAMES("nv24"), .fourcc = FOURCC('N', 'V', '2', '4'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = TCV_USE_SOURCE,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 2, .layout = { { 1, 0, 0 }, { 2, 0, 0 } },
 		.components = { { 0, 0, 1 }, { 1, 0, 2 }, { 1, 1, 2 } },
 	},
@@ -121,20 +121,20 @@ const struct tcv_format tcv_formats[] = {
 	[DRM_TINYCV_FORMAT_I422] = {
 		TCV_NAMES("i422", "yuv422p", "y42b", "yu16"),
 		.fourcc = FOURCC('Y', 'U', '1', '6'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = TCV_USE_SOURCE,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 3, .layout = { { 1, 0, 0 }, { 1, 1, 0 }, { 1, 1, 0 } },
 		.components = { { 0, 0, 1 }, { 1, 0, 1 }, { 2, 0, 1 } },
 	},
 	[DRM_TINYCV_FORMAT_I444] = {
 		TCV_NAMES("i444", "yuv444p", "y444", "yu24"),
 		.fourcc = FOURCC('Y', 'U', '2', '4'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = TCV_USE_SOURCE,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 3, .layout = { { 1, 0, 0 }, { 1, 0, 0 }, { 1, 0, 0 } },
 		.components = { { 0, 0, 1 }, { 1, 0, 1 }, { 2, 0, 1 } },
 	},
 	[DRM_TINYCV_FORMAT_I440] = {
 		TCV_NAMES("i440", "yuv440p"),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = TCV_USE_SOURCE,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 3, .layout = { { 1, 0, 0 }, { 1, 0, 1 }, { 1, 0, 1 } },
 		.components = { { 0, 0, 1 }, { 1, 0, 1 }, { 2, 0, 1 } },
 	},
@@ -148,69 +148,69 @@ const struct tcv_format tcv_formats[] = {
 	[DRM_TINYCV_FORMAT_I210] = {
 		TCV_NAMES("i210", "yuv422p10le", "i422_10le"),
 		.fourcc = FOURCC('S', '2', '1', '0'),
-		.kind = TCV_KIND_YUV, .channels = 3, .deep = true, .uses = TCV_USE_SOURCE,
+		.kind = TCV_KIND_YUV, .channels = 3, .deep = true, .uses = CONVERTED,
 		.planes = 3, .layout = { { 2, 0, 0 }, { 2, 1, 0 }, { 2, 1, 0 } },
 		.components = { { 0, 0, 2 }, { 1, 0, 2 }, { 2, 0, 2 } },
 	},
 	[DRM_TINYCV_FORMAT_I410] = {
 		TCV_NAMES("i410", "yuv444p10le", "y444_10le"),
 		.fourcc = FOURCC('S', '4', '1', '0'),
-		.kind = TCV_KIND_YUV, .channels = 3, .deep = true, .uses = TCV_USE_SOURCE,
+		.kind = TCV_KIND_YUV, .channels = 3, .deep = true, .uses = CONVERTED,
 		.planes = 3, .layout = { { 2, 0, 0 }, { 2, 0, 0 }, { 2, 0, 0 } },
 		.components = { { 0, 0, 2 }, { 1, 0, 2 }, { 2, 0, 2 } },
 	},
 	[DRM_TINYCV_FORMAT_NV61] = {
 		TCV_NAMES("nv61"), .fourcc = FOURCC('N', 'V', '6', '1'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = TCV_USE_SOURCE,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 2, .layout = { { 1, 0, 0 }, { 2, 1, 0 } },
 		.components = { { 0, 0, 1 }, { 1, 1, 2 }, { 1, 0, 2 } },
 	},
 	[DRM_TINYCV_FORMAT_NV42] = {
 		TCV_NAMES("nv42"), .fourcc = FOURCC('N', 'V', '4', '2'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = TCV_USE_SOURCE,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 2, .layout = { { 1, 0, 0 }, { 2, 0, 0 } },
 		.components = { { 0, 0, 1 }, { 1, 1, 2 }, { 1, 0, 2 } },
 	},
 	[DRM_TINYCV_FORMAT_YVYU] = {
 		TCV_NAMES("yvyu", "yvyu422"), .fourcc = FOURCC('Y', 'V', 'Y', 'U'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = TCV_USE_SOURCE,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 1, .layout = { { 4, 1, 0 } },
 		.components = { { 0, 0, 2 }, { 0, 3, 4 }, { 0, 1, 4 } },
 	},
 	[DRM_TINYCV_FORMAT_VYUY] = {
 		TCV_NAMES("vyuy"), .fourcc = FOURCC('V', 'Y', 'U', 'Y'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = TCV_USE_SOURCE,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 1, .layout = { { 4, 1, 0 } },
 		.components = { { 0, 1, 2 }, { 0, 2, 4 }, { 0, 0, 4 } },
 	},
 	/* The components are the high bytes of 16-bit samples. */
 	[DRM_TINYCV_FORMAT_Y210] = {
 		TCV_NAMES("y210", "y210le"), .fourcc = FOURCC('Y', '2', '1', '0'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = TCV_USE_SOURCE,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 1, .layout = { { 8, 1, 0 } },
 		.components = { { 0, 1, 4 }, { 0, 3, 8 }, { 0, 7, 8 } },
 	},
 	[DRM_TINYCV_FORMAT_AYUV] = {
 		TCV_NAMES("ayuv"),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = TCV_USE_SOURCE,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 1, .layout = { { 4, 0, 0 } },
 		.components = { { 0, 1, 4 }, { 0, 2, 4 }, { 0, 3, 4 } },
 	},
 	[DRM_TINYCV_FORMAT_VUYA] = {
 		TCV_NAMES("vuya", "vuyx"), .fourcc = FOURCC('A', 'Y', 'U', 'V'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = TCV_USE_SOURCE,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 1, .layout = { { 4, 0, 0 } },
 		.components = { { 0, 2, 4 }, { 0, 1, 4 }, { 0, 0, 4 } },
 	},
 	[DRM_TINYCV_FORMAT_ARGB] = {
 		TCV_NAMES("argb"), .fourcc = FOURCC('B', 'A', '2', '4'),
-		.kind = TCV_KIND_RGB, .channels = 4, .alpha = true, .uses = TCV_USE_SOURCE,
+		.kind = TCV_KIND_RGB, .channels = 4, .alpha = true, .uses = CONVERTED,
 		.planes = 1, .layout = { { 4, 0, 0 } },
 		.components = { { 0, 1, 4 }, { 0, 2, 4 }, { 0, 3, 4 }, { 0, 0, 4 } },
 	},
 	[DRM_TINYCV_FORMAT_ABGR] = {
 		TCV_NAMES("abgr"), .fourcc = FOURCC('R', 'A', '2', '4'),
-		.kind = TCV_KIND_RGB, .channels = 4, .alpha = true, .uses = TCV_USE_SOURCE,
+		.kind = TCV_KIND_RGB, .channels = 4, .alpha = true, .uses = CONVERTED,
 		.planes = 1, .layout = { { 4, 0, 0 } },
 		.components = { { 0, 3, 4 }, { 0, 2, 4 }, { 0, 1, 4 }, { 0, 0, 4 } },
 	},

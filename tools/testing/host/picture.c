@@ -401,6 +401,8 @@ static u8 *place_of(const struct trial *trial, u32 index, u32 x, u32 y, u32 c,
 	if (!p && planar)
 		return row_of(dst, trial->want, index, c, y) +
 		       (size_t)x * tcv_type_size(dst->type);
+	if (IS(dst, ARGB) || IS(dst, ABGR))
+		c = (c + 1) % 4;
 	if (!p)
 		return element_at(dst, trial->want, index, x, y, c);
 
