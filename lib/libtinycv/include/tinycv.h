@@ -512,8 +512,8 @@ enum tinycv_type {
  * @TINYCV_FORMAT_BAYER_GRBG: A mosaic of u8: G, R in even rows, B, G in odd ones.
  * @TINYCV_FORMAT_BAYER_GBRG: A mosaic of u8: G, B in even rows, R, G in odd ones.
  *
- * Halved sizes round up. YUV has the type u8, with 10 bits too. It is a source of
- * resize, letterbox and warp only, except that a resize can write NV12 and I420.
+ * Halved sizes round up. YUV has the type u8, with 10 bits too. It is read and
+ * written by resize, letterbox and warp only; see tinycv_resize().
  * Planar RGB is read and written by those three only, and is u8 in a resize. A
  * resize writes it from a source that states its format. ARGB, ABGR and Bayer are
  * for those three only too. Bayer is only a source, and is never interlaced.
@@ -559,7 +559,7 @@ enum tinycv_format {
 };
 
 /**
- * enum tinycv_matrix - How YUV becomes RGB
+ * enum tinycv_matrix - How YUV and RGB relate
  * @TINYCV_MATRIX_BT601: ITU-R BT.601.
  * @TINYCV_MATRIX_BT709: ITU-R BT.709.
  */
@@ -772,11 +772,12 @@ struct tinycv_resize_opts {
  * @opts: Options, or NULL.
  *
  * Colours are converted if @src is YUV, or if the two have different formats;
- * @dst is then u8 gray, RGB, BGR, RGBA or BGRA. Otherwise type and channels are
+ * @dst is then u8, in any format but Bayer. Otherwise type and channels are
  * equal: with no format, channels have no meaning and keep their order.
  *
- * From NV12, NV21, I420, YV12 or P010, @dst may also be NV12 or I420 with the
- * same matrix and range. Each plane is then scaled alone.
+ * A YUV @dst is written with its own matrix and range. If a YUV @src has the same,
+ * each plane is scaled alone, and 10 bits stay 10. Any other way passes through 8
+ * bits, so from more than 8 into 10 it is refused. Letterbox and warp do likewise.
  *
  * Like every operation, it returns when the job has ended.
  *
@@ -1079,7 +1080,8 @@ struct tinycv_placement {
  * @ctx: The context.
  * @src: A frame of u8 or u16. With no format, 1, 3 or 4 channels are gray, RGB or
  *	RGBA.
- * @dst: u8, s8, s16, f16, bf16 or f32, in any format but YUV. Alpha is the source's
+ * @dst: u8, s8, s16, f16, bf16 or f32. YUV takes no formula, zero fill or packing,
+ *	and ARGB and ABGR are u8 with no packing. Alpha is the source's
  *	or else opaque, and has no formula: a float has its value, up to 65504 in f16,
  *	u8 its highest byte, s8 that less 128, and s16 its value, less 32768 from u16.
  * @opts: Options, or NULL.

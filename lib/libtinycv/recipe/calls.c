@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "../ops/mapping.h"
 #include "calls.h"
+#include "orientation.h"
 
 #define CALL(name, ...)                                                  \
 	(target.batch ? tinycv_batch_##name(target.batch, __VA_ARGS__) : \
@@ -113,6 +114,29 @@ static int call_remap(const struct tinycv_recipe *recipe,
 	return CALL(undistort, src, dst, &lens, &opts);
 }
 
+/* Only a letterbox converts. It has no transpose, but a quarter turn and flips do. */
+static int call_orient(const struct tinycv_recipe *recipe,
+		       struct tcvl_target target,
+		       const struct tinycv_image *src,
+		       const struct tinycv_image *dst)
+{
+	const u32 turns = NUMBER(ROTATE, 0) / QUARTER_TURN;
+	const u32 flags = NUMBER(FLIP, 0) |
+			  FLAG(TRANSPOSE, TINYCV_ORIENT_TRANSPOSE);
+	const struct tcv_orientation to = tcv_orientation(turns, flags);
+	TINYCV_OPTS(tinycv_letterbox_opts, opts, .turns = to.transpose,
+		    .flags = TINYCV_LETTERBOX_STRETCH);
+
+	if (!tcvl_out_format(recipe))
+		return CALL(orient, src, dst, turns, flags);
+
+	if (to.transpose ? !to.mirror_y : to.mirror_x)
+		opts.flips |= TINYCV_ORIENT_FLIP_H;
+	if (to.transpose ? to.mirror_x : to.mirror_y)
+		opts.flips |= TINYCV_ORIENT_FLIP_V;
+	return CALL(letterbox, src, dst, &opts, NULL);
+}
+
 static int call_blur(const struct tinycv_recipe *recipe,
 		     struct tcvl_target target, const struct tinycv_image *src,
 		     const struct tinycv_image *dst)
@@ -144,9 +168,7 @@ int tcvl_call(const struct tinycv_recipe *recipe, struct tcvl_target target,
 	case TINYCV_OP_BORDER:
 		return call_border(recipe, target, src, dst);
 	case TINYCV_OP_ORIENT:
-		return CALL(orient, src, dst, NUMBER(ROTATE, 0) / QUARTER_TURN,
-			    NUMBER(FLIP, 0) |
-				    FLAG(TRANSPOSE, TINYCV_ORIENT_TRANSPOSE));
+		return call_orient(recipe, target, src, dst);
 	case TINYCV_OP_ROTL:
 		return CALL(rotl, src, dst, NUMBER(BITS, 0));
 	case TINYCV_OP_WARP:

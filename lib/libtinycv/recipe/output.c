@@ -4,6 +4,7 @@
 
 #include "../ops/layout.h"
 #include "calls.h"
+#include "pixels/encoder.h"
 #include "plan.h"
 
 #define ALL_TYPES (BIT(TCV_LAST_TYPE + 1) - 1)
@@ -14,6 +15,12 @@
 static bool makes_tensors(const struct tinycv_recipe *recipe)
 {
 	return recipe->op == TINYCV_OP_LETTERBOX || tcvl_is_warp(recipe);
+}
+
+static bool converts_frames(const struct tinycv_recipe *recipe)
+{
+	return makes_tensors(recipe) || recipe->op == TINYCV_OP_RESIZE ||
+	       tcvl_out_format(recipe);
 }
 
 /* The types of a source that a warp's options leave as it is. */
@@ -96,11 +103,10 @@ static u32 interleaved(u32 format)
 static u32 output_format(const struct tinycv_recipe *recipe, u32 stated,
 			 u32 taken)
 {
-	u32 format = tcvl_number(recipe, OPT_RESIZE_FORMAT, 0) |
-		     tcvl_number(recipe, OPT_TENSOR_FORMAT, 0);
+	u32 format = tcvl_out_format(recipe);
 	bool planar = tcvl_has(recipe, OPT_PLANAR);
 
-	if (!makes_tensors(recipe) && recipe->op != TINYCV_OP_RESIZE)
+	if (!converts_frames(recipe))
 		return stated;
 	if (!makes_tensors(recipe) && stated == TINYCV_FORMAT_GRAY16)
 		return format ?: stated;
@@ -131,7 +137,7 @@ tinycv_describe_recipe(const struct tinycv_recipe *recipe)
 		.types = source_types(recipe, needs_colours(recipe))
 	};
 
-	if (makes_tensors(recipe) || recipe->op == TINYCV_OP_RESIZE)
+	if (converts_frames(recipe))
 		info.flags |= TINYCV_RECIPE_CONVERTS;
 	if (makes_tensors(recipe))
 		info.flags |= TINYCV_RECIPE_TENSOR;
@@ -192,10 +198,56 @@ static int check_count(const char *name, const struct tinycv_value *value,
 			     channels);
 }
 
+static u32 number_or(const struct tinycv_recipe *recipe, enum tcvl_option_id id,
+		     u32 otherwise)
+{
+	return tcvl_has(recipe, id) ? tcvl_number(recipe, id, 0) : otherwise;
+}
+
+/* Ten bits would be a false promise where the way from more than 8 passes through 8. */
+static int check_depth(const struct tinycv_recipe *recipe,
+		       const struct tinycv_image *frame,
+		       const struct tinycv_image *dst)
+{
+	const struct tcv_format *out = tcv_format(dst->format);
+	const char *cause = NULL;
+
+	if (!tcv_format_is_10_bit(out) || !tcvl_out_format(recipe))
+		return 0;
+	if (!tcv_format_is_10_bit(tcv_format(frame->format)))
+		cause = frame->type == TINYCV_TYPE_U16 ? "from RGB or gray" :
+							 NULL;
+	else if (dst->matrix != frame->matrix || dst->range != frame->range)
+		cause = "with another matrix or range";
+	else if (tcvl_is_warp(recipe) || tcvl_has(recipe, OPT_CAMERA) ||
+		 tcvl_earlier_steps(recipe))
+		cause = "through a warp, a lens or several steps";
+	if (!cause)
+		return 0;
+
+	tcvl_say_fault(TCVL_FAULT(UNSUPPORTED, .option = "out-format",
+				  .value = out->name),
+		       "$ would keep only 8 bits %s; choose a format of 8",
+		       cause);
+	return -EOPNOTSUPP;
+}
+
+/* An orient that converts is a letterbox, which would read only one field. */
+static int check_fields(const struct tinycv_recipe *recipe,
+			const struct tinycv_image *frame)
+{
+	if (recipe->op != TINYCV_OP_ORIENT || !tcvl_out_format(recipe) ||
+	    !frame->fields)
+		return 0;
+	return tcvl_refuse(
+		TCVL_FAULT(CONFLICT, .option = "out-format"),
+		"needs progressive frames in orient; letterbox takes others");
+}
+
 static int choose_pixels(const struct tinycv_recipe *recipe,
 			 struct tinycv_image *frame, struct tinycv_image *dst)
 {
-	const struct tcv_format *in = tcv_format(frame->format), *out;
+	const struct tcv_format *out;
 	bool kept = keeps(recipe, frame->type);
 	u32 stated = frame->format;
 
@@ -213,16 +265,10 @@ static int choose_pixels(const struct tinycv_recipe *recipe,
 	if (recipe->op == TINYCV_OP_RESIZE)
 		dst->fields = frame->fields;
 	if (out->kind == TCV_KIND_YUV) {
-		dst->matrix = frame->matrix;
-		dst->range = frame->range;
+		dst->matrix = number_or(recipe, OPT_OUT_MATRIX, frame->matrix);
+		dst->range = number_or(recipe, OPT_OUT_RANGE, frame->range);
 	}
 
-	if (out->kind == TCV_KIND_YUV && tcvl_has(recipe, OPT_RESIZE_FORMAT) &&
-	    !(in->uses & TCV_USE_YUV_RESIZE_SOURCE))
-		return tcvl_refuse(TCVL_FAULT(UNSUPPORTED,
-					      .option = "out-format",
-					      .value = out->name),
-				   "$ needs 4:2:0 frames as input");
 	if (check_count("value", constant(recipe), dst->channels) ||
 	    check_count("mean", &recipe->values[OPT_MEAN],
 			min(dst->channels, 3U)) ||
@@ -249,10 +295,10 @@ static int check_type(const struct tinycv_recipe *recipe, u32 type,
 		tcvl_say_fault(fault, "is $, which needs %s",
 			       tcvl_has(recipe, OPT_TYPE) ? "no other {type}" :
 							    "{filter} nearest");
-	else if (recipe->op != TINYCV_OP_RESIZE)
+	else if (makes_tensors(recipe) || !converts_frames(recipe))
 		tcvl_say_fault(fault, "is $, which %s does not take",
 			       tinycv_op_name(recipe->op));
-	else if (converts)
+	else if (converts || recipe->op == TINYCV_OP_ORIENT)
 		tcvl_say_fault(fault, "is $; colours are converted in u8 only");
 	else
 		tcvl_say_fault(fault, "is $, which {filter} %s does not take",
@@ -380,6 +426,9 @@ int tcvl_output(const struct tinycv_recipe *recipe,
 		err = check_type(recipe, frame->type,
 				 tcv_formats_differ(frame->format,
 						    dst->format));
+	if (!err)
+		err = check_depth(recipe, frame, dst) ?:
+			      check_fields(recipe, frame);
 	if (!err)
 		err = check_indices(recipe, frame->type);
 	if (!err && !keeps(recipe, frame->type))

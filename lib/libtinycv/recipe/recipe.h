@@ -68,6 +68,13 @@ static inline bool tcvl_is_warp(const struct tinycv_recipe *recipe)
 	       recipe->op == TINYCV_OP_UNDISTORT;
 }
 
+/* The option "out-format", in whichever row this operation has it; or 0. */
+static inline u32 tcvl_out_format(const struct tinycv_recipe *recipe)
+{
+	return tcvl_number(recipe, OPT_RESIZE_FORMAT, 0) |
+	       tcvl_number(recipe, OPT_TENSOR_FORMAT, 0);
+}
+
 /* The row of the table that holds the option "filter" of this operation. */
 static inline enum tcvl_option_id
 tcvl_filter_option(const struct tinycv_recipe *recipe)

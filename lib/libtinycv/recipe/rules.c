@@ -251,6 +251,30 @@ static int check_lens(const struct tinycv_recipe *recipe)
 	return absent ? 0 : tcvl_check_lens(&lens);
 }
 
+/* YUV is a frame, and takes nothing that only a tensor has. */
+static int check_yuv(const struct tinycv_recipe *recipe)
+{
+	static const u8 for_tensors[] = { OPT_INDICES,	  OPT_ZERO_FILL,
+					  OPT_RESCALE,	  OPT_MEAN,
+					  OPT_STD,	  OPT_SCALE,
+					  OPT_ZERO_POINT, OPT_PAD_CHANNELS,
+					  OPT_TILE,	  OPT_PATCH };
+	const bool yuv = tcv_format(tcvl_out_format(recipe))->kind ==
+			 TCV_KIND_YUV;
+
+	for (size_t i = 0; i < ARRAY_SIZE(for_tensors); i++)
+		if (forbid(recipe, yuv,
+			   (struct rule){ for_tensors[i], OPT_TENSOR_FORMAT,
+					  "excludes a YUV {%s}" }))
+			return -EINVAL;
+	if (FORBID(yuv && NUMBER(TYPE, 0) != TINYCV_TYPE_U8, TYPE,
+		   TENSOR_FORMAT, "excludes a YUV {%s}") ||
+	    FORBID(!yuv, OUT_MATRIX, TENSOR_FORMAT, "needs a YUV {%s}") ||
+	    FORBID(!yuv, OUT_RANGE, TENSOR_FORMAT, "needs a YUV {%s}"))
+		return -EINVAL;
+	return 0;
+}
+
 /* These may be mended by an option that is given beside a file. */
 static int check_complete(const struct tinycv_recipe *recipe)
 {
@@ -263,7 +287,7 @@ static int check_complete(const struct tinycv_recipe *recipe)
 	    FORBID(idle, BACKGROUND, TENSOR_FORMAT,
 		   "needs an {%s} without alpha") ||
 	    check_earlier_steps(recipe) || check_layout(recipe) ||
-	    check_lens(recipe))
+	    check_lens(recipe) || check_yuv(recipe))
 		return -EINVAL;
 
 	/* With no source yet, refuse a mapping that suits neither depth. */

@@ -26,6 +26,11 @@ static int check_destination(const struct tinycv_recipe *recipe,
 			     wanted->batch)) ||
 	    tcv_check_equal(&why, "dst.type", tcvl_type_of(dst),
 			    wanted->type) ||
+	    (tcvl_has(recipe, OPT_OUT_MATRIX) &&
+	     tcv_check_equal(&why, "dst.matrix", dst->matrix,
+			     wanted->matrix)) ||
+	    (tcvl_has(recipe, OPT_OUT_RANGE) &&
+	     tcv_check_equal(&why, "dst.range", dst->range, wanted->range)) ||
 	    (dst->format !=
 		     (tcvl_planar_format(wanted->format) ?: wanted->format) &&
 	     tcv_check_equal(&why, "dst.format", dst->format, wanted->format)))
