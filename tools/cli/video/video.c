@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "common/failure.h"
+#include "files/y4m.h"
 #include "video.h"
 #include "video_pixels.h"
 
@@ -42,7 +43,7 @@ struct video {
 	const struct request *request;
 	struct decoder decoder;
 	struct converter converter;
-	char y4m_header[Y4M_HEADER_ROOM];
+	struct y4m_header y4m;
 	bool by_libjpeg;
 	struct tensor picture;
 	bool ahead;
@@ -68,9 +69,9 @@ static int find_demuxer(struct video *video, const char **demuxer)
 		return decoder_probe(decoder, demuxer);
 
 	*demuxer = Y4M_DEMUXER;
-	decoder->prefix = video->y4m_header;
-	if (y4m_shorten_header(decoder->file, video->request->options,
-			       decoder->limits, video->y4m_header))
+	decoder->prefix = video->y4m.text;
+	if (y4m_read_header(decoder->file, video->request->options,
+			    decoder->limits, &video->y4m))
 		return FAILED;
 	return ffmpeg_load();
 }
@@ -258,6 +259,37 @@ static bool converts_alike(const struct meaning *a, const struct meaning *b)
 	       a->range == b->range && a->tags.fields == b->tags.fields;
 }
 
+static bool is_given(const struct request *request, const char *name)
+{
+	struct tinycv_value value;
+
+	return !tinycv_recipe_get(request->recipe, name, &value) && value.count;
+}
+
+/* YUV passes to YUV as it is, which these would undo without a word. */
+static int check_yuv_output(const struct video *video,
+			    const struct meaning *meaning,
+			    const struct tinycv_image *image)
+{
+	const struct request *request = video->request;
+	bool foreign = meaning->matrix != AVCOL_SPC_BT470BG &&
+		       meaning->matrix != AVCOL_SPC_BT709;
+
+	if (meaning->family != FAMILY_YUV || !is_yuv(out_format(video)))
+		return 0;
+	if (foreign && (is_given(request, "out-matrix") ||
+			is_given(request, "out-range") ||
+			is_y4m_name(request->out) || !is_yuv(image->format)))
+		return fail("matrix %s: write RGB, or raw frames %s",
+			    meaning->tags.matrix,
+			    "with no --out-matrix or --out-range");
+	if (!is_yuv(image->format) && is_deep_yuv(out_format(video)) &&
+	    ff.av_pix_fmt_desc_get(meaning->pixels)->comp[0].depth > CHAR_BIT)
+		return fail("rotating these frames would keep only 8 bits; %s",
+			    "give --rotate 0");
+	return 0;
+}
+
 /* Returns FRAMES_CHANGED if the frame is unlike the last, and otherwise 0. */
 static int describe(struct video *video, struct frames *frames)
 {
@@ -276,10 +308,22 @@ static int describe(struct video *video, struct frames *frames)
 
 	converter_free(converter);
 	if (converter_init(converter, &meaning, out_format(video),
-			   &frames->image))
+			   &frames->image) ||
+	    check_yuv_output(video, &meaning, &frames->image))
 		return FAILED;
 	return library(tinycv_image_size(&frames->image, &frames->bytes)) ?:
 		       FRAMES_CHANGED;
+}
+
+static struct size rate_of(const struct video *video)
+{
+	const AVStream *stream = video->decoder.stream;
+	AVRational rate = stream->avg_frame_rate.num ? stream->avg_frame_rate :
+						       stream->r_frame_rate;
+
+	if (*video->y4m.text)
+		return video->y4m.rate;
+	return (struct size){ rate.num, rate.den };
 }
 
 int video_open(struct video **result, FILE *file, const struct request *request,
@@ -300,6 +344,10 @@ int video_open(struct video **result, FILE *file, const struct request *request,
 	err = open_container(video) ?: choose_codecs(video);
 	if (err)
 		return err;
+
+	frames->rate = rate_of(video);
+	if (video->y4m.bt709)
+		video->decoder.stream->codecpar->color_space = AVCOL_SPC_BT709;
 
 	err = look_ahead(video);
 	if (!err)

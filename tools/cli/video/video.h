@@ -36,9 +36,21 @@ uint64_t video_skipped(const struct video *video) OPTIONAL;
 
 void video_close(struct video *video) OPTIONAL;
 
-/* Reads and checks the header, and gives the part of it that FFmpeg needs. */
-int y4m_shorten_header(FILE *file, const struct value *options,
-		       const struct tinycv_limits *limits,
-		       char header[Y4M_HEADER_ROOM]);
+/*
+ * What a Y4M stream starts with.
+ * @text: The part of it that FFmpeg needs.
+ * @rate: Frames a second, as a fraction; or zeros.
+ * @bt709: It has the word that we write for that matrix.
+ */
+struct y4m_header {
+	char text[Y4M_HEADER_ROOM];
+	struct size rate;
+	bool bt709;
+};
+
+/* Reads and checks the header into @header, which starts as zeros. */
+int y4m_read_header(FILE *file, const struct value *options,
+		    const struct tinycv_limits *limits,
+		    struct y4m_header *header);
 
 #endif /* CLI_VIDEO_H */

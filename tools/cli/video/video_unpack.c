@@ -75,15 +75,6 @@ static uint32_t yuv_format(const AVPixFmtDescriptor *format, bool deep)
 	return down ? TINYCV_FORMAT_I440 : TINYCV_FORMAT_I444;
 }
 
-/* Its first plane has two bytes for each sample: one of Y, or four if it is packed. */
-static bool is_deep_yuv(uint32_t format)
-{
-	struct tinycv_format_info info = tinycv_describe_format(format);
-
-	return is_yuv(format) &&
-	       info.bytes[0] == (info.planes > 1 ? 1 : 4) * sizeof(uint16_t);
-}
-
 int unpacker_init(struct unpacker *unpacker, const struct meaning *meaning,
 		  uint32_t out_format, struct tinycv_image *image)
 {

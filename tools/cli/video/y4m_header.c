@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "common/failure.h"
+#include "files/y4m.h"
 #include "video.h"
 
 #define MAGIC "YUV4MPEG2 "
@@ -53,12 +54,25 @@ static int check_word(const char *word, bool fields_given, struct shape *shape)
 	}
 }
 
-int y4m_shorten_header(FILE *file, const struct value *options,
-		       const struct tinycv_limits *limits,
-		       char header[Y4M_HEADER_ROOM])
+/* A rate is only passed on, so one that makes no sense counts as none. */
+static struct size parse_rate(const char *text)
+{
+	char *end;
+	unsigned long frames = strtoul(text, &end, 10);
+	unsigned long seconds = *end == ':' ? strtoul(end + 1, NULL, 10) : 0;
+
+	if (frames > INT32_MAX || seconds > INT32_MAX)
+		return (struct size){};
+	return (struct size){ frames, seconds };
+}
+
+int y4m_read_header(FILE *file, const struct value *options,
+		    const struct tinycv_limits *limits,
+		    struct y4m_header *header)
 {
 	struct shape shape = shape_of_image(0, 0, RGB_CHANNELS, TINYCV_TYPE_U8);
-	char line[Y4M_MAX_LINE], *rest = line, *end = stpcpy(header, MAGIC);
+	char line[Y4M_MAX_LINE], *rest = line,
+				 *end = stpcpy(header->text, MAGIC);
 
 	if (read_magic(file, MAGIC, strlen(MAGIC), "Y4M") ||
 	    read_line(file, line, sizeof(line)))
@@ -71,6 +85,9 @@ int y4m_shorten_header(FILE *file, const struct value *options,
 
 		if (needed < 0)
 			return needed;
+		if (*word == 'F')
+			header->rate = parse_rate(word + 1);
+		header->bt709 |= !strcmp(word, Y4M_BT709_WORD);
 		if (needed)
 			end = stpcpy(stpcpy(end, word), " ");
 	}
