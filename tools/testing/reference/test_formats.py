@@ -56,7 +56,7 @@ def test_a_mosaic_too_small_for_opencv_keeps_its_colour(tinycv, name, size):
 def test_a_mosaic_has_no_fields(tinycv, rng):
     with open("in.raw", "wb") as file:
         file.write(rng.bytes(64))
-    tinycv.fails(2, "Bayer", "resize", "in.raw", "out.npy", "--size=4",
+    tinycv.fails(1, "Bayer", "resize", "in.raw", "out.npy", "--size=4",
                  "--in-format=bayer-rggb", "--in-size=8",
                  "--in-fields=top-first")
 
