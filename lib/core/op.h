@@ -26,14 +26,12 @@ struct tcv_needs {
  * struct tcv_band - Output rows of one image of the batch
  * @src: The first row of each source plane, and then of a remap's positions.
  * @dst: The first row of each destination plane.
- * @top: The row that @dst points to: 0, unless the rows go to a block.
  * @first: The first destination row to make.
  * @end: One past the last row. Always more than @first.
  */
 struct tcv_band {
 	const u8 *src[TCV_POSITIONS_PLANE + 1];
 	u8 *dst[DRM_TINYCV_MAX_PLANES];
-	u32 top;
 	u32 first;
 	u32 end;
 };

@@ -110,7 +110,6 @@ static void start_band(struct tcv_cursor *cursor)
 		band->src[TCV_POSITIONS_PLANE] =
 			(u8 *)(task->positions.address +
 			       (uintptr_t)op->warp.positions.offset);
-	band->top = 0;
 	band->end = band->first + rows;
 	cursor->next_row += rows;
 	cursor->op->start(cursor->own);

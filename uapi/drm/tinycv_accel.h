@@ -587,7 +587,8 @@ struct drm_tinycv_position {
  *	which all images of the batch share. Else zero. It is a source of the job.
  * @wide_value: Takes the place of @value for a source of any other type. Each is the
  *	bits of an element of that type, zero-extended.
- * @content: The part of the destination, or of its canvas, that is sampled.
+ * @content: The part of the destination, or of its canvas, that is sampled. A remap
+ *	has to state it, since it is the size of @positions.
  * @fill: The bars around @content: a value of the source's type for each channel
  *	of the destination, before @table. The rest are zero.
  * @flags: DRM_TINYCV_WARP_ZERO_FILL, with which @fill is zero.
@@ -597,9 +598,10 @@ struct drm_tinycv_position {
  *
  * Either the images are as for a letterbox, or the pixels are kept: there is no
  * table or packing, and both images are interleaved, with the same type and
- * channels and no two formats that differ. Linear then takes up to four channels of
- * u8, u16 or f32, and nearest takes anything. Kept pixels can have bars only if
- * they are up to four channels of u8.
+ * channels and no two formats that differ. With u8, a destination that has a format
+ * or three channels is always a letterbox's. Linear keeps up to four channels of
+ * u8, u16 or f32, and nearest any pixels. Kept pixels can have bars only if they
+ * are up to four channels of u8.
  *
  * For a YUV destination, @value and @fill are R, G and B.
  */

@@ -74,8 +74,14 @@
 	X(floats_weigh, tcv_floats_weigh_fn) \
 	X(blur_v, tcv_blur_v_fn) \
 	X(blur_h, tcv_blur_h_fn) \
+	X(warp_project, tcv_warp_project_fn) \
 	X(warp_locate, tcv_warp_locate_fn) \
-	X(warp_blend, tcv_warp_blend_fn) \
+	X(warp_travel, tcv_warp_travel_fn) \
+	X(warp_offsets, tcv_warp_offsets_fn) \
+	X(warp_pick, tcv_warp_pick_fn) \
+	X(warp_blend8, tcv_warp_blend_fn) \
+	X(warp_blend16, tcv_warp_blend_fn) \
+	X(warp_blend_floats, tcv_warp_blend_fn) \
 	X(split, tcv_split_fn) \
 	X(merge, tcv_merge_fn) \
 	X(map8, tcv_map8_fn) \

@@ -16,7 +16,10 @@ struct cursor {
 
 static void describe(struct tcv_canvas *canvas, const struct tcv_task *task)
 {
-	tcv_resize_describe(canvas, task);
+	if (task->op.kind == DRM_TINYCV_OP_WARP)
+		tcv_warp_describe(canvas, task);
+	else
+		tcv_resize_describe(canvas, task);
 	canvas->strip = 0;
 }
 

@@ -9,6 +9,9 @@
 void tcv_resize_describe(struct tcv_canvas *canvas,
 			 const struct tcv_task *task);
 
+/* Describes a checked warp. */
+void tcv_warp_describe(struct tcv_canvas *canvas, const struct tcv_task *task);
+
 /* These implement the members of &struct tcv_op. */
 void tcv_canvas_needs(const struct tcv_task *task, struct tcv_needs *needs);
 void tcv_canvas_plan(const struct tcv_task *task,

@@ -43,7 +43,8 @@ static void describe(struct tcv_layer *plan, struct tcv_canvas *canvas,
 		visible(canvas->x, picture->width, canvas->width),
 		visible(canvas->y, picture->height, canvas->height)
 	};
-	tcv_trim_window(picture);
+	if (!picture->warp)
+		tcv_trim_window(picture);
 	bars->covered = (struct drm_tinycv_rect){};
 	if (window->width && window->height)
 		bars->covered = (struct drm_tinycv_rect){ canvas->x + window->x,

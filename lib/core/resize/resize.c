@@ -106,6 +106,7 @@ void tcv_resize_describe(struct tcv_canvas *canvas, const struct tcv_task *task)
 	picture->frame.uncached = copies_rows(op);
 	tcv_target_of(&picture->target, dst, NULL);
 	picture->packer = NULL;
+	picture->warp = NULL;
 	picture->crop = part_of(&op->src, &resize_of(op)->crop);
 	picture->width = canvas->width;
 	picture->height = canvas->height;

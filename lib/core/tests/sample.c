@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The shapes and parameters of random operations. */
+#include "../pixels/packer.h"
 #include "../pool/window.h"
 #include "sample.h"
 #include "sample_parts.h"
@@ -202,15 +203,19 @@ static void make_mappings(struct tcv_sample *sample, struct tcv_random *r)
 static void make_table(struct tcv_sample *sample, struct tcv_random *r)
 {
 	const struct drm_tinycv_op *op = &sample->op;
-	bool colours = op->kind == DRM_TINYCV_OP_LETTERBOX || op->dst.format ||
+	bool colours = op->kind == DRM_TINYCV_OP_LETTERBOX ||
+		       tcv_is_packed(op) || op->dst.format ||
 		       op->dst.channels == 3;
 
-	sample->table_size = tcv_table_size(op);
+	sample->table_size = tcv_is_yuv(&op->dst) ? 0 : tcv_table_size(op);
 	if (op->kind == DRM_TINYCV_OP_BLUR) {
 		make_weights(make_weights(sample->table, r, op->blur.kernel_x),
 			     r, op->blur.kernel_y);
 		return;
 	}
+	if (op->kind == DRM_TINYCV_OP_WARP && op->src.type == op->dst.type &&
+	    op->src.type != DRM_TINYCV_TYPE_U8)
+		sample->table_size = 0;
 	if (op->src.type == DRM_TINYCV_TYPE_U16) {
 		make_mappings(sample, r);
 		return;

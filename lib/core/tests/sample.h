@@ -11,8 +11,9 @@
 /**
  * struct tcv_sample - An operation on one source and one destination buffer
  * @op: All but its handles and the address of its table, which are 0.
- * @src_size: Bytes of the buffer that holds every source plane; 0 for a border
- *	in place. The last of them belongs to a row, and often the first does.
+ * @src_size: Bytes of the buffer that holds every source plane and a remap's
+ *	positions; 0 for a border in place. The last of them belongs to a row, and
+ *	often the first does.
  * @dst_size: Bytes of the buffer that holds every destination plane.
  * @table_size: Bytes of @table that the operation takes; 0 for none.
  * @table: Its table.

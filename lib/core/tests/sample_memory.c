@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Where the images of a sample lie, and what they hold. */
 #include "sample.h"
+#include "sample_parts.h"
 
 #define LONGEST_GAP 67U
 
@@ -12,12 +13,13 @@ static u32 gap(struct tcv_random *random, u32 longest)
 	return tcv_random_in(random, 1, min(longest, LONGEST_GAP));
 }
 
-/* Any plane can come first or last, next to a guard page. */
-static size_t lay_out(struct drm_tinycv_image *image, struct tcv_random *random)
+/* Goes on from @end, and returns the new one. Any plane can come first or last. */
+static size_t lay_out(struct drm_tinycv_image *image, struct tcv_random *random,
+		      u64 end)
 {
 	u32 planes = tcv_planes(image);
 	u32 first = random ? tcv_random_in(random, 0, planes - 1) : 0;
-	u64 end = 0, start = 0;
+	u64 start = 0;
 
 	image->batch = image->batch ?: 1;
 	for (u32 i = 0; i < planes; i++) {
@@ -40,12 +42,34 @@ static size_t lay_out(struct drm_tinycv_image *image, struct tcv_random *random)
 	return end + (image->batch - 1) * image->batch_stride;
 }
 
+static size_t lay_out_positions(struct drm_tinycv_op *op,
+				struct tcv_random *random, u64 end)
+{
+	struct tcv_region region = tcv_positions_region(op);
+
+	region.offset = end + gap(random, LONGEST_GAP);
+	region.stride = region.row_bytes + gap(random, region.row_bytes);
+	op->warp.positions.offset = region.offset;
+	op->warp.positions.stride = region.stride;
+	return region.offset + tcv_region_extent(&region);
+}
+
+/* Whatever comes first or last lies next to a guard page. */
+static size_t lay_out_sources(struct drm_tinycv_op *op,
+			      struct tcv_random *random)
+{
+	if (!tcv_has_positions(op))
+		return tcv_in_place(op) ? 0 : lay_out(&op->src, random, 0);
+	if (random && tcv_random_chance(random, 2))
+		return lay_out(&op->src, random,
+			       lay_out_positions(op, random, 0));
+	return lay_out_positions(op, random, lay_out(&op->src, random, 0));
+}
+
 void tcv_sample_lay_out(struct tcv_sample *sample, struct tcv_random *random)
 {
-	struct drm_tinycv_op *op = &sample->op;
-
-	sample->src_size = tcv_in_place(op) ? 0 : lay_out(&op->src, random);
-	sample->dst_size = lay_out(&op->dst, random);
+	sample->src_size = lay_out_sources(&sample->op, random);
+	sample->dst_size = lay_out(&sample->op.dst, random, 0);
 }
 
 void tcv_sample_pack(struct tcv_sample *sample)
@@ -138,6 +162,8 @@ void tcv_sample_fill(const struct tcv_sample *sample, struct tcv_random *random,
 	p.pattern = tcv_random_in(random, 0, PATTERNS - 1);
 
 	tcv_random_bytes(random, src, sample->src_size);
+	if (tcv_has_positions(&sample->op))
+		tcv_sample_positions(&sample->op, random, src);
 	if (p.pattern == NOISE || (p.pattern >= CLOSE && !p.fraction_bits))
 		return;
 
@@ -161,4 +187,5 @@ void tcv_sample_bind(const struct tcv_sample *sample, const void *src,
 						    sample->dst_size,
 						    task->dst };
 	}
+	task->positions = task->src[0];
 }

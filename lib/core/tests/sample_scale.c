@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Random resizes, letterboxes and warps. */
+/* Random resizes and letterboxes. */
 #include "../pixels/encoder.h"
 #include "sample.h"
 #include "sample_parts.h"
@@ -9,8 +9,8 @@ static const u8 tensor_types[] = {
 	DRM_TINYCV_TYPE_F16, DRM_TINYCV_TYPE_F32, DRM_TINYCV_TYPE_BF16,
 };
 
-static struct drm_tinycv_rect random_rect(const struct drm_tinycv_image *image,
-					  struct tcv_random *r)
+struct drm_tinycv_rect tcv_sample_rect(const struct drm_tinycv_image *image,
+				       struct tcv_random *r)
 {
 	struct drm_tinycv_rect rect = {};
 
@@ -47,7 +47,7 @@ static void set_scaling(struct drm_tinycv_op *op,
 	else
 		tcv_sample_size(&op->dst, r, elements);
 
-	resize->crop = random_rect(&op->src, r);
+	resize->crop = tcv_sample_rect(&op->src, r);
 	do {
 		resize->filter = tcv_random_in(r, 0, tcv_filter_count - 1);
 		filter = tcv_filter(resize->filter);
@@ -110,7 +110,7 @@ void tcv_make_resize(struct drm_tinycv_op *op, struct tcv_random *r,
 	set_scaling(op, &op->resize, r, elements);
 }
 
-static void set_frame_and_tensor(struct drm_tinycv_op *op, struct tcv_random *r)
+void tcv_sample_tensor(struct drm_tinycv_op *op, struct tcv_random *r)
 {
 	static const u8 plain_channels[] = { 1, 3, 4 };
 
@@ -174,10 +174,9 @@ static u32 set_packing(struct drm_tinycv_packing *packing,
 	return length + (tcv_random_chance(r, 3) ? tcv_random_in(r, 1, 16) : 0);
 }
 
-/* Cuts @canvas down to whole blocks, and gives the destination that holds them. */
-static struct drm_tinycv_image pack(struct drm_tinycv_packing *packing,
-				    struct drm_tinycv_image *canvas,
-				    struct tcv_random *r, u32 elements)
+struct drm_tinycv_image tcv_sample_packing(struct drm_tinycv_packing *packing,
+					   struct drm_tinycv_image *canvas,
+					   struct tcv_random *r, u32 elements)
 {
 	const u32 channels = set_packing(packing, canvas, r);
 	const u32 merge = packing->merge, block = merge * merge;
@@ -214,13 +213,14 @@ void tcv_make_letterbox(struct drm_tinycv_op *op, struct tcv_random *r,
 		op->src.type = DRM_TINYCV_TYPE_U16;
 		tcv_random_bytes(r, box->fill_high, sizeof(box->fill_high));
 	}
-	set_frame_and_tensor(op, r);
+	tcv_sample_tensor(op, r);
 	set_scaling(op, &box->resize, r, elements);
 	canvas = op->dst;
 	if (tcv_random_chance(r, 4) &&
 	    !tcv_format_is_u8(tcv_format_of(&canvas)))
-		op->dst = pack(&box->packing, &canvas, r, elements);
-	box->content = random_rect(&canvas, r);
+		op->dst =
+			tcv_sample_packing(&box->packing, &canvas, r, elements);
+	box->content = tcv_sample_rect(&canvas, r);
 	tcv_random_bytes(r, box->fill, sizeof(box->fill));
 	if (tcv_random_chance(r, 4)) {
 		memset(box->fill, box->fill[0], sizeof(box->fill));
@@ -246,45 +246,4 @@ void tcv_make_letterbox(struct drm_tinycv_op *op, struct tcv_random *r,
 		box->orient =
 			tcv_random_in(r, 0,
 				      2 * DRM_TINYCV_ORIENT_TRANSPOSE - 1);
-}
-
-/* The bits of a double of either sign, below 2^@log. Short ones make ties. */
-static u64 random_double(struct tcv_random *r, s32 log)
-{
-	u64 exponent = 1022 + log - tcv_random_in(r, 0, 2);
-	u32 dropped = tcv_random_chance(r, 2) ? tcv_random_in(r, 42, 52) : 0;
-	u64 fraction = tcv_random_bits(r) >> 12 >> dropped << dropped;
-
-	if (tcv_random_chance(r, 8))
-		return 0;
-	return (u64)tcv_random_chance(r, 4) << 63 | exponent << 52 | fraction;
-}
-
-/* Each of the three terms reaches about as far as the source has pixels. */
-static void set_map_axis(u64 *numbers, struct tcv_random *r, u32 length,
-			 const struct drm_tinycv_image *dst)
-{
-	s32 log = fls64(length) + (tcv_random_chance(r, 8) ? 2 : 0);
-
-	numbers[0] = random_double(r, log - fls64(dst->width));
-	numbers[1] = random_double(r, log - fls64(dst->height));
-	numbers[2] = random_double(r, log - 1);
-}
-
-void tcv_make_warp(struct drm_tinycv_op *op, struct tcv_random *r, u32 elements)
-{
-	if (tcv_random_chance(r, 2)) {
-		set_frame_and_tensor(op, r);
-	} else {
-		op->src.channels = tcv_random_in(r, 1, 4);
-		op->dst = op->src;
-	}
-	tcv_sample_size(&op->src, r, elements);
-	tcv_sample_size(&op->dst, r, elements);
-	set_map_axis(op->warp.map, r, op->src.width, &op->dst);
-	set_map_axis(op->warp.map + 3, r, op->src.height, &op->dst);
-
-	op->warp.mode = tcv_random_in(r, 0, DRM_TINYCV_BORDER_REPLICATE);
-	if (op->warp.mode == DRM_TINYCV_BORDER_CONSTANT)
-		tcv_random_bytes(r, op->warp.value, tcv_channels(&op->dst));
 }

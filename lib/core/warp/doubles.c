@@ -12,23 +12,13 @@
 #define ROUGH_BITS 26
 #define ROUGH_DOUBT BIT(ROUGH_BITS - 9)
 
-/*
- * @value * 2^@exponent. Unless it is 0, @value has WIDTH bits. The exponent has
- * no bounds, which changes no result that is neither 0 nor saturated.
- */
-struct number {
-	u64 value;
-	s32 exponent;
-	bool negative;
-};
-
 static u64 shift_sticky(u64 value, s32 bits)
 {
 	bits = min(bits, 63);
 	return value >> bits | (value & (BIT_ULL(bits) - 1) ? 1 : 0);
 }
 
-static void normalise(struct number *x)
+static void normalise(struct tcv_double *x)
 {
 	s32 excess = fls64(x->value) - WIDTH;
 
@@ -37,7 +27,7 @@ static void normalise(struct number *x)
 	x->exponent += excess;
 }
 
-static struct number to_double(struct number x)
+static struct tcv_double to_double(struct tcv_double x)
 {
 	normalise(&x);
 	x.value = tcv_shift_to_even(x.value, GUARD_BITS) << GUARD_BITS;
@@ -45,34 +35,44 @@ static struct number to_double(struct number x)
 	return x;
 }
 
-static struct number unpack(u64 bits)
+struct tcv_double tcv_double_unpack(u64 bits)
 {
 	u64 magnitude = bits << 1 >> 1;
 	u64 scale = max_t(u64, magnitude >> FRACTION_BITS, 1) - 1;
-	struct number x = { magnitude - (scale << FRACTION_BITS),
-			    LEAST_EXPONENT + (s32)scale, bits >> 63 };
+	struct tcv_double x = { magnitude - (scale << FRACTION_BITS),
+				LEAST_EXPONENT + (s32)scale, bits >> 63 };
 
 	normalise(&x);
 	return x;
 }
 
-/* With @n at its full 16 bits, the product is never too short to round. */
-static struct number multiply(struct number x, u32 n)
+struct tcv_double tcv_double_from(s32 whole)
 {
-	s32 spare = 16 - fls64(n);
-	u64 factor = n << spare, low = (x.value & 0xffff) * factor;
+	struct tcv_double x = { max(whole, -whole), 0, whole < 0 };
 
-	x.value = ((x.value >> 16) * factor + (low >> 16)) |
-		  (low & 0xffff ? 1 : 0);
-	x.exponent += 16 - spare;
-	return to_double(x);
+	normalise(&x);
+	return x;
 }
 
-static struct number add(struct number a, struct number b)
+/* Halves of 32 bits keep the parts of the product within 64. */
+struct tcv_double tcv_double_multiply(struct tcv_double a, struct tcv_double b)
+{
+	u64 low = (u64)(u32)a.value * (u32)b.value;
+	u64 middle = (a.value >> 32) * (u32)b.value +
+		     (b.value >> 32) * (u32)a.value + (low >> 32);
+	u64 high = (a.value >> 32) * (b.value >> 32) + (middle >> 32);
+
+	a.value = high | ((u32)middle | (u32)low ? 1 : 0);
+	a.exponent += b.exponent + 64;
+	a.negative ^= b.negative;
+	return to_double(a);
+}
+
+struct tcv_double tcv_double_add(struct tcv_double a, struct tcv_double b)
 {
 	bool a_larger = a.exponent == b.exponent ? a.value > b.value :
 						   a.exponent > b.exponent;
-	struct number large = a_larger ? a : b, small = a_larger ? b : a;
+	struct tcv_double large = a_larger ? a : b, small = a_larger ? b : a;
 	u64 other;
 
 	if (!a.value || !b.value)
@@ -83,9 +83,17 @@ static struct number add(struct number a, struct number b)
 	return to_double(large);
 }
 
+s32 tcv_double_log(struct tcv_double x)
+{
+	return x.value ? x.exponent + WIDTH - 1 : TCV_DOUBLE_NO_LOG;
+}
+
 static s64 exact_term(u64 slope, u16 n, u64 offset, s32 bits)
 {
-	struct number x = add(multiply(unpack(slope), n), unpack(offset));
+	struct tcv_double x =
+		tcv_double_add(tcv_double_multiply(tcv_double_unpack(slope),
+						   tcv_double_from(n)),
+			       tcv_double_unpack(offset));
 	s64 magnitude = TCV_DOUBLE_FAR;
 
 	if (!x.value)

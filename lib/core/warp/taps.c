@@ -1,255 +1,167 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-#include "taps.h"
-#include "kernels/prefetch.h"
-
-void tcv_warp_source_describe(struct tcv_warp_source *source,
-			      const struct tcv_target *target, bool constant)
-{
-	struct tcv_frame *frame = &source->frame;
-
-	/*
-	 * The border value has every channel of the target, so the taps need
-	 * them all too.
-	 */
-	if (!frame->matrix && frame->channels < target->channels)
-		tcv_frame_split(frame);
-	tcv_conversion_choose(&source->conversion, frame, target->channels,
-			      target->reversed);
-
-	source->packed = tcv_frame_is_packed(frame);
-	source->constant = constant;
-	source->planes = source->packed ? 1 : target->channels;
-	source->pixel = source->packed ? frame->channels : 1;
-	source->lanes = tcv_warp_lanes(source->pixel);
-	tcv_target_fill(target, source->conversion.reversed, source->fill);
-}
-
-static bool lies_outside(const struct tcv_frame *frame, s32 x, s32 y)
-{
-	return (u32)x >= frame->width || (u32)y >= frame->height;
-}
-
-static ptrdiff_t nearest(s32 at, u32 length)
-{
-	return clamp_t(s32, at, 0, length - 1);
-}
-
-/* Whole pixels, or one colour of a planar frame; and where their taps go. */
-struct plane {
-	const u8 *first;
-	ptrdiff_t stride;
-	const u8 *fill;
-	u8 *pairs[2];
-};
-
-static __always_inline struct plane
-plane_of(const struct tcv_warp_source *source, struct tcv_warp_taps *taps,
-	 u32 c)
-{
-	return (struct plane){
-		.first = taps->first[c],
-		.stride = source->frame.components[c].stride,
-		.fill = source->fill + c,
-		.pairs = { tcv_warp_row(taps, 0, c), tcv_warp_row(taps, 1, c) },
-	};
-}
-
-/* Fetches the pair that starts at (@x, @y), which may lie anywhere. */
-static __always_inline void
-fetch_near_edge(const struct tcv_warp_source *source, struct plane plane, s32 x,
-		s32 y, u8 *pair, size_t pixel)
-{
-	const struct tcv_frame *frame = &source->frame;
-	const u8 *row = plane.first + nearest(y, frame->height) * plane.stride;
-
-	for (s32 n = 0; n < 2; n++) {
-		const u8 *from = row + nearest(x + n, frame->width) * pixel;
-
-		if (source->constant && lies_outside(frame, x + n, y))
-			from = plane.fill;
-		__builtin_memcpy(pair + n * pixel, from, pixel);
-	}
-}
-
-/* Whether both pairs of output @i can be loaded whole. */
-static __always_inline bool is_within(const struct tcv_warp_taps *taps,
-				      size_t i, u32 columns, u32 rows)
-{
-	return (u32)taps->x.pixels[i] < columns &&
-	       (u32)taps->y.pixels[i] < rows;
-}
+/* Fetching cells tap by tap, which suits any frame. */
+#include "pixels/bayer.h"
+#include "source.h"
 
 /*
- * Fetches outputs from @i on, in steps of @way, until @end or one inside the
- * frame.
+ * Where taps go.
+ * @first: The first tap of the first output.
+ * @tap: Bytes to its next tap.
+ * @output: Bytes to the next output.
  */
-static __always_inline size_t fetch_fringe(const struct tcv_warp_source *source,
-					   const struct tcv_warp_taps *taps,
-					   struct plane plane, size_t i,
-					   size_t end, ptrdiff_t way, u32 pixel)
+struct places {
+	u8 *first;
+	size_t tap;
+	size_t output;
+};
+
+/* Only samples of one byte are ever subsampled, or deep. */
+static __always_inline void fetch_as(const struct tcv_warp_source *source,
+				     const struct tcv_warp_reader *reader,
+				     u32 c, const u32 *cells, struct places to,
+				     u32 count, size_t bytes)
 {
-	const u32 size = 2 * tcv_warp_lanes(pixel);
-	const u32 width = source->frame.width, height = source->frame.height;
-	/* Spare lanes take bytes of the next pixel, so there has to be one. */
-	const u32 columns = width - min(width, 1U + (size > 2 * pixel));
-	const bool constant = source->constant;
-	u8 fill[2 * TCV_WARP_LANES] = {};
+	const struct tcv_warp_component from = source->components[c];
+	const u8 *const first = reader->planes[from.plane] + from.offset;
+	const u32 x_shift = bytes > 1 ? 0 : from.x_shift;
+	const u32 y_shift = bytes > 1 ? 0 : from.y_shift;
+	const size_t right = source->frame.width > 1;
+	const size_t below = source->frame.height > 1;
+	const bool deep = bytes == 1 && source->frame.deep;
 
-	__builtin_memcpy(fill, plane.fill, pixel);
-	__builtin_memcpy(fill + pixel, plane.fill, pixel);
-	for (; i != end && !is_within(taps, i, columns, height - 1); i += way) {
-		s32 x = taps->x.pixels[i], y = taps->y.pixels[i];
-		bool outside = constant &&
-			       ((u32)x + 1 > width || (u32)y + 1 > height);
-
-#pragma GCC unroll 2
-		for (s32 row = 0; row < 2; row++) {
-			if (outside)
-				__builtin_memcpy(plane.pairs[row] + i * size,
-						 fill, size);
-			else
-				fetch_near_edge(source, plane, x, y + row,
-						plane.pairs[row] + i * size,
-						pixel);
-		}
-	}
-	return i;
-}
-
-/* Positions are monotonic, so the outputs inside the frame form a single run. */
-static __always_inline void fetch_pixels(const struct tcv_warp_source *source,
-					 struct tcv_warp_taps *taps, u32 c,
-					 size_t count, u32 pixel)
-{
-	const struct plane plane = plane_of(source, taps, c);
-	const ptrdiff_t stride = plane.stride;
-	const u32 size = 2 * tcv_warp_lanes(pixel);
-	const u8 *const first = plane.first;
-	size_t i = fetch_fringe(source, taps, plane, 0, count, 1, pixel);
-	size_t end =
-		fetch_fringe(source, taps, plane, count - 1, i - 1, -1, pixel) +
-		1;
+	for (size_t i = 0; i < count; i++, to.first += to.output) {
+		const size_t x = tcv_cell_x(cells[i]), y = tcv_cell_y(cells[i]);
+		const u8 *cell = first + (y >> y_shift) * from.stride +
+				 (x >> x_shift) * from.pitch;
+		const size_t across = (right & (x | ~x_shift)) * from.pitch;
+		const size_t down = (below & (y | ~y_shift)) * from.stride;
 
 #pragma GCC unroll 4
-	for (; i < end; i++) {
-		const u8 *top = first + taps->y.pixels[i] * stride +
-				(size_t)(u32)taps->x.pixels[i] * pixel;
-		u64 upper = tcv_load_sized(top, size);
-		u64 lower = tcv_load_sized(top + stride, size);
+		for (u32 t = 0; t < TCV_WARP_TAPS; t++) {
+			const u8 *tap = cell + t % 2 * across + t / 2 * down;
 
-		tcv_store_sized(plane.pairs[0] + i * size, upper, size);
-		tcv_store_sized(plane.pairs[1] + i * size, lower, size);
+			if (deep)
+				to.first[t * to.tap] = tcv_deep_sample(tap);
+			else
+				__builtin_memcpy(to.first + t * to.tap, tap,
+						 bytes);
+		}
 	}
 }
 
-static void fetch_samples(const struct tcv_frame *frame,
-			  struct tcv_warp_taps *taps, s32 row, u32 count, u32 c)
+void tcv_fetch_samples(const struct tcv_warp_source *source,
+		       struct tcv_warp_reader *reader, const u32 *cells,
+		       u32 count)
 {
-	const struct tcv_component component = frame->components[c];
-	const u32 width = frame->width, height = frame->height;
-	const u32 x_shift = c ? frame->x_shift : 0;
-	const u32 y_shift = c ? frame->y_shift : 0;
-	const u8 *const first = taps->first[c];
+	for (u32 c = 0; c < source->count; c++)
+		fetch_as(source, reader, c, cells,
+			 (struct places){ reader->quads[c], 1, TCV_WARP_TAPS },
+			 count, 1);
+}
+
+/* Pixels of u16 that differ from the frame's. Gray serves every colour. */
+static void fetch_elements(const struct tcv_warp_source *source,
+			   struct tcv_warp_reader *reader, const u32 *cells,
+			   u32 count)
+{
+	const u32 channels = max(source->channels, source->count);
+	struct places to = { reader->pixels[0], sizeof(reader->pixels[0]),
+			     channels * sizeof(u16) };
+	const u32 read = max(source->count, min(channels, TCV_COLOURS));
+
+	for (u32 t = 0; read < channels && t < TCV_WARP_TAPS; t++)
+		memset(reader->pixels[t], TCV_OPAQUE, count * to.output);
+	for (u32 c = 0; c < read; c++, to.first += sizeof(u16))
+		fetch_as(source, reader, c < source->count ? c : 0, cells, to,
+			 count, sizeof(u16));
+}
+
+void tcv_fetch_wide(const struct tcv_warp_source *source,
+		    struct tcv_warp_reader *reader, const u32 *cells, u32 count)
+{
+	const size_t pixel = (size_t)source->channels * source->size;
+	const struct places to = { reader->pixels[0], sizeof(reader->pixels[0]),
+				   pixel };
+
+	if (!source->whole)
+		fetch_elements(source, reader, cells, count);
+	else if (pixel == 2)
+		fetch_as(source, reader, 0, cells, to, count, 2);
+	else if (pixel == 4)
+		fetch_as(source, reader, 0, cells, to, count, 4);
+	else if (pixel == 6)
+		fetch_as(source, reader, 0, cells, to, count, 6);
+	else if (pixel == 8)
+		fetch_as(source, reader, 0, cells, to, count, 8);
+	else if (pixel == 12)
+		fetch_as(source, reader, 0, cells, to, count, 12);
+	else
+		fetch_as(source, reader, 0, cells, to, count, 16);
+}
+
+void tcv_fetch_mosaic(const struct tcv_warp_source *source,
+		      struct tcv_warp_reader *reader, const u32 *cells,
+		      u32 count)
+{
+	const struct tcv_frame frame = source->frame;
+	const u8 *const first = reader->planes[0];
 
 	for (size_t i = 0; i < count; i++) {
-		ptrdiff_t y = nearest(taps->y.pixels[i] + row, height) >>
-			      y_shift;
-		size_t left = nearest(taps->x.pixels[i], width) >> x_shift;
-		size_t right = nearest(taps->x.pixels[i] + 1, width) >> x_shift;
-		const u8 *line = first + y * component.stride;
+		for (u32 t = 0; t < TCV_WARP_TAPS; t++) {
+			u8 rgb[TCV_COLOURS];
 
-		taps->samples[c][2 * i] = line[left * component.pitch];
-		taps->samples[c][2 * i + 1] = line[right * component.pitch];
+			tcv_bayer_pixel(&frame, first,
+					tcv_cell_x(cells[i]) +
+						(t % 2 && frame.width > 1),
+					tcv_cell_y(cells[i]) +
+						(t / 2 && frame.height > 1),
+					rgb);
+			for (u32 c = 0; c < TCV_COLOURS; c++)
+				reader->quads[c][i * TCV_WARP_TAPS + t] =
+					rgb[c];
+		}
 	}
 }
 
-static void fetch_components(const struct tcv_warp_source *source,
-			     struct tcv_warp_taps *taps, s32 row, u32 count)
+/* The weights of a single tap that lies inside the frame. */
+#define INSIDE (TCV_WARP_ONE << 16 | TCV_WARP_ONE)
+
+static __always_inline void copy_as(const struct tcv_warp_source *source,
+				    const u8 *first,
+				    const struct tcv_warp_spots *spots, u8 *out,
+				    u32 count, size_t pixel)
 {
-	const struct tcv_frame *frame = &source->frame;
-	const u8 *const samples[] = { taps->samples[0], taps->samples[1],
-				      taps->samples[2] };
-	u8 *planes[TCV_MAX_PLANAR_CHANNELS];
+	const size_t stride = source->components[0].stride;
+	const u8 *const outside = source->outside;
 
-	for (u32 p = 0; p < TCV_MAX_PLANAR_CHANNELS; p++)
-		planes[p] = tcv_warp_row(taps, row, p);
-	for (u32 c = 0; c < frame->count; c++)
-		fetch_samples(frame, taps, row, count, c);
-	count *= 2;
-	tcv_convert(&source->conversion, source->kernels, samples, planes,
-		    count);
-	if (source->planes > TCV_COLOURS)
-		memset(planes[TCV_COLOURS], TCV_OPAQUE, count);
+#pragma GCC unroll 4
+	for (size_t i = 0; i < count; i++) {
+		const u8 *from = first + tcv_cell_y(spots->cells[i]) * stride +
+				 tcv_cell_x(spots->cells[i]) * pixel;
 
-	for (u32 i = 0; source->constant && i < count; i++) {
-		if (!lies_outside(frame, taps->x.pixels[i / 2] + i % 2,
-				  taps->y.pixels[i / 2] + row))
-			continue;
-		for (u32 p = 0; p < source->planes; p++)
-			planes[p][i] = source->fill[p];
+		__builtin_memcpy(out + i * pixel,
+				 spots->weights[i] == INSIDE ? from : outside,
+				 pixel);
 	}
 }
 
-/* Whether each colour of the output has a gray image of its own in the frame. */
-static bool has_plain_planes(const struct tcv_warp_source *source)
+void tcv_copy_nearest(const struct tcv_warp_source *source,
+		      const struct tcv_warp_reader *reader,
+		      const struct tcv_warp_spots *spots, u8 *out, u32 count)
 {
-	return source->planes == TCV_COLOURS && !source->conversion.matrix &&
-	       source->frame.components[0].pitch == 1;
-}
+	const size_t pixel = (size_t)source->channels * source->size;
+	const u8 *first = reader->planes[0];
 
-void tcv_warp_fetch(const struct tcv_warp_source *source,
-		    struct tcv_warp_taps *taps, u32 count)
-{
-	if (has_plain_planes(source)) {
-		for (u32 c = 0; c < TCV_COLOURS; c++)
-			fetch_pixels(source, taps, c, count, 1);
-	} else if (!source->packed) {
-		fetch_components(source, taps, 0, count);
-		fetch_components(source, taps, 1, count);
-	} else if (source->pixel == 1) {
-		fetch_pixels(source, taps, 0, count, 1);
-	} else if (source->pixel == 2) {
-		fetch_pixels(source, taps, 0, count, 2);
-	} else if (source->pixel == 3) {
-		fetch_pixels(source, taps, 0, count, 3);
-	} else {
-		fetch_pixels(source, taps, 0, count, 4);
-	}
-}
-
-static __always_inline void prefetch_plane(const struct tcv_frame *frame,
-					   const struct tcv_warp_taps *taps,
-					   struct tcv_warp_ahead ahead,
-					   size_t i, size_t end, u32 c)
-{
-	const struct tcv_component component = frame->components[c];
-	const u32 width = frame->width, height = frame->height;
-	const u32 x_shift = c ? frame->x_shift : 0;
-	const u32 y_shift = c ? frame->y_shift : 0;
-	const u8 *const first = taps->first[c];
-
-	for (; i < end; i += ahead.spacing) {
-		u32 x = taps->x.pixels[i] + ahead.x;
-		u32 y = taps->y.pixels[i] + ahead.y;
-		const u8 *top;
-
-		if (x >= width || y >= height)
-			continue;
-		top = first + (ptrdiff_t)(y >> y_shift) * component.stride +
-		      (size_t)(x >> x_shift) * component.pitch;
-		tcv_prefetch(top);
-		tcv_prefetch(top + component.stride);
-	}
-}
-
-/* Components of one plane share their cache lines. */
-void tcv_warp_prefetch(const struct tcv_frame *frame,
-		       const struct tcv_warp_taps *taps,
-		       struct tcv_warp_ahead ahead, u32 first, u32 end)
-{
-	prefetch_plane(frame, taps, ahead, first, end, 0);
-	for (u32 c = 1; c < frame->count; c++)
-		if (frame->components[c].plane !=
-		    frame->components[c - 1].plane)
-			prefetch_plane(frame, taps, ahead, first, end, c);
+	if (pixel == 1)
+		copy_as(source, first, spots, out, count, 1);
+	else if (pixel == 2)
+		copy_as(source, first, spots, out, count, 2);
+	else if (pixel == 3)
+		copy_as(source, first, spots, out, count, 3);
+	else if (pixel == 4)
+		copy_as(source, first, spots, out, count, 4);
+	else if (pixel == 8)
+		copy_as(source, first, spots, out, count, 8);
+	else
+		copy_as(source, first, spots, out, count, pixel);
 }

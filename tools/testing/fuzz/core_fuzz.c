@@ -38,6 +38,7 @@ static void check_unbounded(struct tcv_task task)
 		task.src[i].size = U64_MAX;
 		task.dst[i].size = U64_MAX;
 	}
+	task.positions.size = U64_MAX;
 	check(&task, &cost);
 }
 

@@ -22,8 +22,13 @@ enum {
 	IN_PLACE,
 	BATCH,
 	FROM_YUV,
-	FROM_PLAIN
+	FROM_PLAIN,
+	PERSPECTIVE,
+	REMAP,
+	LABELS
 };
+
+#define DOUBLE_ONE (1023ULL << 52)
 
 static u32 kind_of(u32 base)
 {
@@ -40,6 +45,10 @@ static u32 kind_of(u32 base)
 	case PACKED:
 	case ZEROED:
 		return LETTERBOX;
+	case PERSPECTIVE:
+	case REMAP:
+	case LABELS:
+		return WARP;
 	default:
 		return base;
 	}
@@ -105,6 +114,19 @@ static void start_from(u32 base)
 			(struct drm_tinycv_rect){ 0, 0, 12, 12 };
 	} else if (base == ZEROED) {
 		op->letterbox.flags = DRM_TINYCV_LETTERBOX_ZERO_FILL;
+	} else if (base == PERSPECTIVE) {
+		op->warp.geometry = DRM_TINYCV_GEOMETRY_PERSPECTIVE;
+		op->warp.map[0] = DOUBLE_ONE;
+		op->warp.map[4] = DOUBLE_ONE;
+		op->warp.divisor[2] = DOUBLE_ONE;
+	} else if (base == REMAP) {
+		op->warp.geometry = DRM_TINYCV_GEOMETRY_REMAP;
+		op->warp.content = (struct drm_tinycv_rect){ 1, 1, 4, 4 };
+	} else if (base == LABELS) {
+		op->src.type = DRM_TINYCV_TYPE_S16;
+		op->dst.type = DRM_TINYCV_TYPE_S16;
+		op->warp.filter = DRM_TINYCV_FILTER_NEAREST;
+		op->warp.content = (struct drm_tinycv_rect){ 0, 0, 8, 6 };
 	} else if (base == BLUR) {
 		const u32 weights[] = { DRM_TINYCV_BLUR_UNIT,
 					DRM_TINYCV_BLUR_UNIT };
@@ -177,7 +199,7 @@ static const struct mistake mistakes[] = {
 	BLAMES(POOL, params[183], 1, NOT_ZERO, 0, "params"),
 
 	WRONG(ROTL, src.type, 9, UNKNOWN, 8),
-	WRONG(ROTL, dst.format, 18, UNKNOWN, 17),
+	WRONG(ROTL, dst.format, 64, UNKNOWN, DRM_TINYCV_FORMAT_BAYER_GBRG),
 	WRONG(ROTL, src.width, 0, TOO_SMALL, 1),
 	WRONG(ROTL, src.width, 16385, TOO_LARGE, 16384),
 	WRONG(ROTL, dst.height, 0, TOO_SMALL, 1),
@@ -244,7 +266,8 @@ static const struct mistake mistakes[] = {
 	BLAMES(LETTERBOX, dst.type, DRM_TINYCV_TYPE_S8, TOO_SMALL, 1,
 	       "letterbox.table"),
 
-	WRONG(PACKED, letterbox.packing.format, 18, UNKNOWN, 17),
+	WRONG(PACKED, letterbox.packing.format, 64, UNKNOWN,
+	      DRM_TINYCV_FORMAT_BAYER_GBRG),
 	WRONG(PACKED, letterbox.packing.format, DRM_TINYCV_FORMAT_NV12,
 	      UNSUPPORTED, 0),
 	WRONG(PACKED, letterbox.packing.patch_width, 0, TOO_SMALL, 1),
@@ -275,8 +298,6 @@ static const struct mistake mistakes[] = {
 	       7, "letterbox.resize.crop.x"),
 	BLAMES(LOOSE, letterbox.flags, DRM_TINYCV_LETTERBOX_PAD_CROP, TOO_LARGE,
 	       7, "letterbox.content.x"),
-	WRONG(TO_YUV, dst.matrix, 1, MISMATCH, 0),
-	WRONG(TO_YUV, dst.range, 1, MISMATCH, 0),
 
 	WRONG(WARP, warp.mode, 5, UNKNOWN, 4),
 	WRONG(WARP, warp.mode, DRM_TINYCV_BORDER_WRAP, UNSUPPORTED, 0),
@@ -287,6 +308,41 @@ static const struct mistake mistakes[] = {
 	BLAMES(WARP, warp.map[4], 0x411ULL << 52, TOO_LARGE, BIT(20),
 	       "warp.map"),
 	BLAMES(WARP, dst.type, DRM_TINYCV_TYPE_S8, TOO_SMALL, 1, "warp.table"),
+	WRONG(WARP, warp.geometry, 3, UNKNOWN, 2),
+	WRONG(WARP, warp.filter, 64, UNKNOWN, DRM_TINYCV_FILTER_LANCZOS),
+	WRONG(WARP, warp.filter, DRM_TINYCV_FILTER_AREA, UNSUPPORTED, 0),
+	WRONG(WARP, warp.flags, 2, UNKNOWN, 1),
+	WRONG(WARP, warp.zero_point, 1, NOT_ZERO, 0),
+	WRONG(WARP, warp.pad, 1, NOT_ZERO, 0),
+	BLAMES(WARP, warp.divisor[2], DOUBLE_ONE, NOT_ZERO, 0, "warp.divisor"),
+	BLAMES(WARP, warp.positions.handle, 1, NOT_ZERO, 0, "warp.positions"),
+	BLAMES(WARP, warp.wide_value[0], 1, NOT_ZERO, 0, "warp.wide_value"),
+	BLAMES(WARP, warp.fill[2], 256, TOO_LARGE, 255, "warp.fill"),
+	BLAMES(WARP, warp.fill[3], 1, NOT_ZERO, 0, "warp.fill"),
+	BLAMES(WARP, warp.packing.merge, 1, TOO_SMALL, 1,
+	       "warp.packing.patch_width"),
+	BLAMES(PERSPECTIVE, warp.map[5], U64_MAX, UNKNOWN, 0, "warp.map"),
+	BLAMES(PERSPECTIVE, warp.divisor[0], 0x7ffULL << 52, UNKNOWN, 0,
+	       "warp.divisor"),
+	BLAMES(PERSPECTIVE, warp.divisor[2], 0, TOO_SMALL, 1,
+	       "warp.determinant"),
+	BLAMES(REMAP, warp.map[0], DOUBLE_ONE, NOT_ZERO, 0, "warp.map"),
+	WRONG(REMAP, warp.content.width, 0, TOO_SMALL, 1),
+	WRONG(REMAP, warp.content.height, TCV_MAX_SIZE + 1, TOO_LARGE,
+	      TCV_MAX_SIZE),
+	BLAMES(REMAP, warp.content.x, 5, TOO_LARGE, 3, "warp.content.width"),
+	WRONG(REMAP, warp.positions.stride, 31, TOO_SMALL, 32),
+	BLAMES(REMAP, warp.content.height, 5, OUT_OF_BOUNDS, 272,
+	       "warp.positions"),
+	BLAMES(REMAP, warp.positions.offset, U64_MAX, OUT_OF_BOUNDS, 272,
+	       "warp.positions"),
+	BLAMES(LABELS, warp.filter, DRM_TINYCV_FILTER_LINEAR, UNSUPPORTED, 0,
+	       "src.type"),
+	BLAMES(LABELS, warp.value[0], 1, NOT_ZERO, 0, "warp.value"),
+	BLAMES(LABELS, warp.wide_value[1], BIT(16), TOO_LARGE, BIT(16) - 1,
+	       "warp.wide_value"),
+	BLAMES(LABELS, warp.fill[0], 1, NOT_ZERO, 0, "warp.fill"),
+	WRONG(LABELS, warp.content.height, 5, MISMATCH, 6),
 
 	WRONG(BLUR, blur.kernel_x, 0, TOO_SMALL, 1),
 	WRONG(BLUR, blur.kernel_x, 2, MISMATCH, 3),
@@ -351,22 +407,22 @@ static void each_mistake_is_named(void **state)
 /* These change the size of a pixel, so the images are laid out afterwards. */
 static const struct mistake wrong_pixels[] = {
 	WRONG(RESIZE, dst.channels, 4, MISMATCH, 3),
-	WRONG(RESIZE, dst.format, DRM_TINYCV_FORMAT_NV12, UNSUPPORTED, 0),
 	WRONG(FROM_YUV, dst.channels, 1, MISMATCH, 3),
 	WRONG(FROM_YUV, dst.type, DRM_TINYCV_TYPE_F32, UNSUPPORTED, 0),
-	WRONG(FROM_YUV, dst.format, DRM_TINYCV_FORMAT_YUYV, UNSUPPORTED, 0),
+	WRONG(FROM_YUV, dst.format, DRM_TINYCV_FORMAT_BAYER_RGGB, UNSUPPORTED,
+	      0),
 	BLAMES(FROM_PLAIN, dst.format, DRM_TINYCV_FORMAT_GRAY16, MISMATCH,
 	       DRM_TINYCV_TYPE_U16, "dst.type"),
 	WRONG(FROM_PLAIN, src.channels, 2, UNSUPPORTED, 0),
 	WRONG(FROM_PLAIN, src.channels, 5, UNSUPPORTED, 0),
 	WRONG(FROM_PLAIN, src.type, DRM_TINYCV_TYPE_S16, UNSUPPORTED, 0),
 	WRONG(FROM_PLAIN, dst.type, DRM_TINYCV_TYPE_U16, UNSUPPORTED, 0),
-	WRONG(FROM_PLAIN, dst.format, DRM_TINYCV_FORMAT_NV12, UNSUPPORTED, 0),
-	WRONG(TO_YUV, dst.format, DRM_TINYCV_FORMAT_NV21, UNSUPPORTED, 0),
-	BLAMES(TO_YUV, src.format, DRM_TINYCV_FORMAT_NV16, UNSUPPORTED, 0,
-	       "dst.format"),
+	WRONG(FROM_PLAIN, dst.format, DRM_TINYCV_FORMAT_BAYER_RGGB, UNSUPPORTED,
+	      0),
+	WRONG(TO_YUV, dst.type, DRM_TINYCV_TYPE_F32, UNSUPPORTED, 0),
 	WRONG(WARP, src.channels, 2, UNSUPPORTED, 0),
-	WRONG(WARP, src.type, DRM_TINYCV_TYPE_U16, UNSUPPORTED, 0),
+	WRONG(WARP, src.type, DRM_TINYCV_TYPE_S16, UNSUPPORTED, 0),
+	WRONG(LABELS, dst.channels, 4, MISMATCH, 3),
 };
 
 static void pixels_that_cannot_be_converted_are_named(void **state)
@@ -485,6 +541,29 @@ static void images_may_share_a_buffer_but_no_byte(void **state)
 	refused(DRM_TINYCV_REASON_OVERLAP, "dst.planes[0]", 0);
 }
 
+static void a_destination_may_not_overlap_the_positions(void **state)
+{
+	start_from(REMAP);
+	task.dst[0] = task.positions;
+	task.dst[0].size = U64_MAX;
+	task.op.dst.planes[0].offset = sample.src_size;
+	accepted();
+	task.op.dst.planes[0].offset--;
+	refused(DRM_TINYCV_REASON_OVERLAP, "dst.planes[0]", 0);
+}
+
+/* The products of such numbers are rounded, so their sum need not be 0. */
+static void a_matrix_with_two_like_rows_is_singular(void **state)
+{
+	const double rows[] = { 0.7, 0.3, 11.1, 0.1, 1.3, 5.9 };
+
+	start_from(PERSPECTIVE);
+	memcpy(task.op.warp.map, rows, sizeof(rows));
+	accepted();
+	memcpy(task.op.warp.divisor, rows, sizeof(task.op.warp.divisor));
+	refused(DRM_TINYCV_REASON_TOO_SMALL, "warp.determinant", 1);
+}
+
 static void too_much_work_is_refused(void **state)
 {
 	struct tcv_cost cost = { .work = TCV_MAX_WORK - 1 };
@@ -525,6 +604,8 @@ int main(void)
 		cmocka_unit_test(only_a_constant_border_takes_a_value),
 		cmocka_unit_test(a_plane_one_byte_short_is_named),
 		cmocka_unit_test(images_may_share_a_buffer_but_no_byte),
+		cmocka_unit_test(a_destination_may_not_overlap_the_positions),
+		cmocka_unit_test(a_matrix_with_two_like_rows_is_singular),
 		cmocka_unit_test(too_much_work_is_refused),
 	};
 

@@ -5,6 +5,7 @@
 
 #include "pool/window.h"
 #include "resize/filters/filter.h"
+#include "pixels/packer.h"
 #include "trial.h"
 
 /* How far a piece may outlast a piece of plain work, on a busy machine. */
@@ -261,6 +262,20 @@ static void warps_come_in_short_pieces(void **state)
 	set_images(DRM_TINYCV_OP_WARP, 16384, 16384, 1, DRM_TINYCV_TYPE_U8);
 	memcpy(op->warp.map, transposing, sizeof(transposing));
 	pieces_are_short(state);
+
+	op->warp.geometry = DRM_TINYCV_GEOMETRY_PERSPECTIVE;
+	op->warp.divisor[2] = op->warp.map[1];
+	pieces_are_short(state);
+
+	set_images(DRM_TINYCV_OP_WARP, 16384, 4, 4, DRM_TINYCV_TYPE_F32);
+	op->warp.geometry = DRM_TINYCV_GEOMETRY_REMAP;
+	op->warp.content = (struct drm_tinycv_rect){ 0, 0, 16384, 4 };
+	pieces_are_short(state);
+
+	set_images(DRM_TINYCV_OP_WARP, 1024, 4, TCV_MAX_CHANNELS,
+		   DRM_TINYCV_TYPE_U32);
+	op->warp.filter = DRM_TINYCV_FILTER_NEAREST;
+	pieces_are_short(state);
 }
 
 static void blurs_come_in_short_pieces(void **state)
@@ -281,6 +296,22 @@ static void blurs_come_in_short_pieces(void **state)
 	}
 }
 
+/* A perspective or a remap is foretold a jump for each pixel, and may make none. */
+static u64 least_work(void)
+{
+	const struct drm_tinycv_rect *content = &op->warp.content;
+	struct drm_tinycv_image room;
+	const struct drm_tinycv_image *canvas = tcv_canvas_image(op, &room);
+	u64 pixels = content->width ? content->width * content->height :
+				      canvas->width * canvas->height;
+
+	if (op->kind != DRM_TINYCV_OP_WARP || !op->warp.geometry)
+		return trial.cost.work;
+	return trial.cost.work -
+	       min(tcv_work(pixels * op->dst.batch * tcv_planes(&op->src), 0),
+		   trial.cost.work);
+}
+
 /* Counts the pieces, which are small enough here to measure the work by. */
 static void the_work_is_as_foretold(void **state)
 {
@@ -296,7 +327,7 @@ static void the_work_is_as_foretold(void **state)
 			pieces++;
 
 		if ((pieces - 1) * budget > WORK_FACTOR * trial.cost.work ||
-		    trial.cost.work > WORK_FACTOR * (pieces + 1) * TCV_PIECE)
+		    least_work() > WORK_FACTOR * (pieces + 1) * TCV_PIECE)
 			fail_msg("%llu pieces for %llu units: " TCV_OP_FORMAT,
 				 pieces, trial.cost.work, TCV_OP_ARGS(op));
 		trial_end(&trial);

@@ -142,6 +142,11 @@ void trial_run(struct trial *trial, const struct tcv_kernels *kernels,
 
 	poison_gaps(&trial->memory[SRC], trial->src, &op->src,
 		    tcv_src_planes(op));
+	if (tcv_has_positions(op)) {
+		struct tcv_region region = tcv_positions_region(op);
+
+		tcv_walk_spans(&region, unpoison_span, trial->src);
+	}
 	poison_gaps(&trial->memory[DST], trial->dst, &op->dst,
 		    tcv_planes(&op->dst));
 

@@ -44,6 +44,16 @@ static bool maps_16_bits(const struct drm_tinycv_op *op)
 	       op->src.type == DRM_TINYCV_TYPE_U16;
 }
 
+/* Whether it is an affine warp of u8, with nothing that came after the mode. */
+static bool is_plain_warp(const struct drm_tinycv_op *op)
+{
+	for (size_t i = offsetof(struct drm_tinycv_warp, geometry);
+	     i < sizeof(op->warp); i++)
+		if (op->params[i])
+			return false;
+	return op->src.type == DRM_TINYCV_TYPE_U8;
+}
+
 /*
  * A batch stride of 0 means packed, a NaN's payload is not kept, and 16-bit
  * values overflow f16.
@@ -51,6 +61,8 @@ static bool maps_16_bits(const struct drm_tinycv_op *op)
 static bool can_express(const struct drm_tinycv_op *op)
 {
 	if (op->src.batch > 1 && !op->src.batch_stride)
+		return false;
+	if (op->kind == DRM_TINYCV_OP_WARP && !is_plain_warp(op))
 		return false;
 	if (maps_16_bits(op) && op->dst.type == DRM_TINYCV_TYPE_F16)
 		return false;

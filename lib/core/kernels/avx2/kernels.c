@@ -10,6 +10,7 @@ const struct tcv_kernels tcv_avx2_kernels = {
 
 	.floats_h = tcv_avx2_floats_h,
 	.floats_weigh = tcv_avx2_floats_weigh,
+	.warp_blend_floats = tcv_avx2_warp_blend_floats,
 	.map_ramp = tcv_avx2_map_ramp,
 
 #include "kernels/generic/entries.h"

@@ -10,6 +10,7 @@ const struct tcv_kernels tcv_neon_kernels = {
 
 	.floats_h = IF_FLOATS_ARE_EXACT(tcv_neon_floats_h),
 	.floats_weigh = IF_FLOATS_ARE_EXACT(tcv_neon_floats_weigh),
+	.warp_blend_floats = IF_FLOATS_ARE_EXACT(tcv_neon_warp_blend_floats),
 	.map_wide = tcv_neon_map_wide,
 
 #include "kernels/generic/entries.h"

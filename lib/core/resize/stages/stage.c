@@ -6,6 +6,8 @@ static const struct tcv_stage *choose(const struct tcv_stage_job *job)
 {
 	if (job->packer)
 		return &tcv_pack_stage;
+	if (job->warp)
+		return &tcv_warp_stage;
 	if (tcv_job_reorients(job) && tcv_filters[job->filter].symmetric)
 		return &tcv_orient_stage;
 	if (job->order == TCV_SCALE_FIRST)

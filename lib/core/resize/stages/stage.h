@@ -20,6 +20,9 @@ enum tcv_order {
  * A checked job for a stage.
  * @packer: If not NULL, @target describes a canvas, which this writes.
  * @place: With @packer, where @window lies on that canvas.
+ * @warp: If not NULL, a warp that makes the picture. It has no @crop, @filter,
+ *	@coords or @orient.
+ * @border: With @warp, the pixel outside @frame, in the channels of @target.
  * @crop: The part of @frame, never empty.
  * @window: The part of the picture to make, never empty. Its corner goes to row
  *	0 and column 0 of @target.
@@ -38,6 +41,8 @@ struct tcv_stage_job {
 	struct tcv_target target;
 	const struct tcv_packer *packer;
 	const struct drm_tinycv_rect *place;
+	const struct drm_tinycv_op *warp;
+	u32 border[TCV_WARP_CHANNELS];
 	struct tcv_area crop;
 	struct drm_tinycv_rect window;
 	u32 width;
@@ -75,6 +80,7 @@ extern const struct tcv_stage tcv_pass_stage;
 extern const struct tcv_stage tcv_scale_first_stage;
 extern const struct tcv_stage tcv_orient_stage;
 extern const struct tcv_stage tcv_pack_stage;
+extern const struct tcv_stage tcv_warp_stage;
 
 /* A stage and its plan. */
 struct tcv_planned {

@@ -1,0 +1,256 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* From the bytes of a warp's cells to its outputs. This needs -ffp-contract=off. */
+#include "warp.h"
+
+#define QUAD_LANES (QUAD_BYTES / 4)
+#define EACH_BYTE 0x01010101U
+
+/* Picks a lane of taps for each of @lanes components, from each output in a quad. */
+static __always_inline quad pick_order(const u8 (*bytes)[TCV_WARP_TAPS],
+				       u32 lanes)
+{
+	quad order = {};
+
+#pragma GCC unroll 4
+	for (u32 n = 0; n < QUAD_LANES; n++)
+		order[n] = tcv_load32(bytes[n % lanes]) +
+			   (n - n % lanes) * 4 * EACH_BYTE;
+	return order;
+}
+
+/* Gives the lanes of part @n what belongs to their outputs. */
+static __always_inline quad spread_order(u32 n, u32 lanes)
+{
+	const quad numbers = { 0, 1, 2, 3 };
+
+	return (numbers + n * QUAD_LANES) / lanes * (4 * EACH_BYTE) +
+	       0x03020100;
+}
+
+/* An output's windows take @lanes lanes, so a vector of outputs has that many parts. */
+static __always_inline void pick_as(const struct tcv_warp_picks *picks,
+				    const u32 *cells, const u8 *windows,
+				    u8 *const *quads, u32 count, u32 lanes,
+				    bool varies)
+{
+	const vec even = splat_quad(pick_order(picks->bytes[0], lanes));
+	const vec odd = splat_quad(pick_order(picks->bytes[1], lanes));
+	const u32 shift = picks->shift, components = picks->count;
+	u8 *out[TCV_WARP_CHANNELS];
+
+#pragma GCC unroll 4
+	for (u32 c = 0; c < lanes; c++)
+		out[c] = quads[c < components ? c : 0];
+
+	for (size_t next = 0; next < count; next += LANES) {
+		size_t at = min_t(size_t, next, count - LANES);
+		vec is_odd = vec_negative(vec_load(cells + at) << 31, 4);
+		vec parts[TCV_WARP_CHANNELS], low[2], high[2];
+
+#pragma GCC unroll 4
+		for (size_t n = 0; n < lanes; n++) {
+			vec order = even;
+
+			parts[n] = vec_load_quads(windows + 4 * at * lanes +
+							  n * QUAD_BYTES,
+						  (size_t)lanes * QUAD_BYTES);
+			if (varies) {
+				parts[n] >>= shift;
+				order = vec_select(
+					vec_shuffle(is_odd,
+						    spread_order(n, lanes)),
+					odd, even);
+			}
+			parts[n] = shuffle_each(parts[n], order);
+		}
+		if (lanes == 2)
+			unzip(parts, parts[0], parts[1]);
+		if (lanes == 4) {
+			unzip(low, parts[0], parts[1]);
+			unzip(high, parts[2], parts[3]);
+			unzip(parts, low[0], high[0]);
+			unzip(parts + 2, low[1], high[1]);
+			low[0] = parts[1];
+			parts[1] = parts[2];
+			parts[2] = low[0];
+		}
+#pragma GCC unroll 4
+		for (u32 c = 0; c < lanes; c++)
+			if (!c || c < components)
+				vec_store(out[c] + at * TCV_WARP_TAPS,
+					  parts[c]);
+	}
+}
+
+static __always_inline void pick_with(const struct tcv_warp_picks *picks,
+				      const u32 *cells, const u8 *windows,
+				      u8 *const *quads, u32 count, bool varies)
+{
+	if (picks->window == 2)
+		pick_as(picks, cells, windows, quads, count, 1, varies);
+	else if (picks->window == 4)
+		pick_as(picks, cells, windows, quads, count, 2, varies);
+	else
+		pick_as(picks, cells, windows, quads, count, 4, varies);
+}
+
+void TCV_KERNEL(warp_pick)(const struct tcv_warp_picks *picks, const u32 *cells,
+			   const u8 *windows, u8 *const *quads, u32 count)
+{
+	if (count < LANES)
+		tcv_scalar_warp_pick(picks, cells, windows, quads, count);
+	else if (picks->varies)
+		pick_with(picks, cells, windows, quads, count, true);
+	else
+		pick_with(picks, cells, windows, quads, count, false);
+}
+
+/* A border of zeros adds nothing, so most warps are spared its products. */
+static __always_inline void blend8_as(const struct tcv_warp_taps *taps,
+				      u8 *const *out, u32 count, bool bordered)
+{
+	const quad twice = { 0x01000100, 0x05040504, 0x09080908, 0x0d0c0d0c };
+	const quad widen = { 0x80038002, 0x80078006, 0x800b800a, 0x800f800e };
+	const u32 *const weights = taps->weights;
+	const u32 channels = taps->channels;
+
+	for (size_t next = 0; next < count; next += VEC_BYTES) {
+		size_t at = min_t(size_t, next, count - VEC_BYTES);
+		vec across[4], down[4], rest[4], sums[4];
+
+#pragma GCC unroll 4
+		for (size_t n = 0; n < 4; n++) {
+			vec both = vec_load(weights + at + n * LANES);
+
+			across[n] = vec_shuffle(both, twice);
+			down[n] = vec_shuffle(both, widen);
+			rest[n] = TCV_WARP_WHOLE - weigh_quads(vec_splat(1, 1),
+							       across[n],
+							       down[n]);
+		}
+		for (u32 c = 0; c < channels; c++) {
+			const u8 *quads = taps->taps[c] + at * TCV_WARP_TAPS;
+
+#pragma GCC unroll 4
+			for (size_t n = 0; n < 4; n++) {
+				sums[n] = weigh_quads(vec_load(quads +
+							       n * VEC_BYTES),
+						      across[n], down[n]);
+				if (bordered)
+					sums[n] += rest[n] * taps->border[c];
+			}
+			store_sums(out[c] + at, sums);
+		}
+	}
+}
+
+void TCV_KERNEL(warp_blend8)(const struct tcv_warp_taps *taps, u8 *const *out,
+			     u32 count)
+{
+	u32 border = 0;
+
+	for (u32 c = 0; c < taps->channels; c++)
+		border |= taps->border[c];
+	if (count < VEC_BYTES)
+		tcv_scalar_warp_blend8(taps, out, count);
+	else if (border)
+		blend8_as(taps, out, count, true);
+	else
+		blend8_as(taps, out, count, false);
+}
+
+static __always_inline vec weigh_wide(vec value, vec weight, bool floats)
+{
+	const vec unit = vec_splat(TCV_F32_POWER(-2 * TCV_WARP_BITS), 4);
+
+	if (!floats)
+		return value * weight;
+	return (vec)((vec_f32)(value & ~(vec)(weight == 0)) *
+		     (vec_f32)vec_mul_f32(vec_f32_from_s32(weight), unit));
+}
+
+static __always_inline vec add_wide(vec a, vec b, bool floats)
+{
+	return floats ? (vec)((vec_f32)a + (vec_f32)b) : a + b;
+}
+
+/* A vector of elements, from byte @at of each tap. */
+static __always_inline vec blend_wide(const u8 *const *taps, size_t at,
+				      vec packed, vec border, u32 size)
+{
+	const bool floats = size == sizeof(u32);
+	vec rest = vec_splat(TCV_WARP_WHOLE, 4), sum = {};
+
+#pragma GCC unroll 4
+	for (u32 t = 0; t < TCV_WARP_TAPS; t++) {
+		vec weight = vec_mul(packed >> 8 * (t % 2) & 0xff,
+				     packed >> 8 * (2 + t / 2) & 0xff, 2);
+		vec term = weigh_wide(vec_load_wide(taps[t] + at, size, 4),
+				      weight, floats);
+
+		sum = t ? add_wide(sum, term, floats) : term;
+		rest -= weight;
+	}
+	sum = add_wide(sum, weigh_wide(border, rest, floats), floats);
+	if (!floats)
+		return (sum + TCV_WARP_WHOLE / 2) / TCV_WARP_WHOLE;
+	return vec_select((vec)((vec_s32)(sum & ~TCV_F32_SIGN) >
+				(s32)TCV_F32_INFINITY),
+			  vec_splat(TCV_F32_NAN, 4), sum);
+}
+
+/* A vector of outputs has a vector of elements for each channel. */
+static __always_inline void blend_wide_as(const struct tcv_warp_taps taps,
+					  u8 *out, u32 count, u32 size)
+{
+	u32 outputs[TCV_WARP_CHANNELS * LANES],
+		border[TCV_WARP_CHANNELS * LANES];
+
+	for (u32 i = 0, n = 0; i < LANES; i++) {
+		for (u32 c = 0; c < taps.channels; c++, n++) {
+			outputs[n] = i;
+			border[n] = taps.border[c];
+		}
+	}
+	for (size_t next = 0; next < count; next += LANES) {
+		size_t first = min_t(size_t, next, count - LANES);
+		vec weights = vec_load(taps.weights + first);
+
+		for (size_t n = 0; n < taps.channels; n++) {
+			size_t at = (first * taps.channels + n * LANES) * size;
+			vec packed = vec_permute(weights,
+						 vec_load(outputs + n * LANES));
+
+			vec_store_narrow(out + at,
+					 blend_wide(taps.taps, at, packed,
+						    vec_load(border +
+							     n * LANES),
+						    size),
+					 size, 4);
+		}
+	}
+}
+
+void TCV_KERNEL(warp_blend16)(const struct tcv_warp_taps *taps, u8 *const *out,
+			      u32 count)
+{
+	if (count < LANES)
+		tcv_scalar_warp_blend16(taps, out, count);
+	else
+		blend_wide_as(*taps, out[0], count, sizeof(u16));
+}
+
+/* On ARMv7, whose vectors have no subnormals, GCC weighs and adds lane by lane. */
+void TCV_KERNEL(warp_blend_floats)(const struct tcv_warp_taps *taps,
+				   u8 *const *out, u32 count)
+{
+	unsigned long mode;
+
+	if (count < LANES) {
+		tcv_scalar_warp_blend_floats(taps, out, count);
+		return;
+	}
+	mode = begin_floats();
+	blend_wide_as(*taps, out[0], count, sizeof(u32));
+	end_floats(mode);
+}

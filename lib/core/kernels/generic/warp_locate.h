@@ -1,0 +1,195 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* From positions to the cells of a warp, and to where their bytes lie. */
+#include "warp.h"
+
+/* The bits of 1.5 * 2^23. Adding that rounds an f32 to an integer in its low bits. */
+#define ROUNDER 0x4b400000
+
+static __always_inline vec_s16 splat16(s32 value)
+{
+	return (vec_s16)vec_splat((u16)value, 2);
+}
+
+/* A value for each axis, in every pair of 16-bit lanes. */
+static __always_inline vec_s16 by_axis(s32 x, s32 y)
+{
+	return (vec_s16)vec_splat((u32)(u16)y << 16 | (u16)x, 4);
+}
+
+static __always_inline vec to_positions(vec value, vec outside)
+{
+	vec rounded = vec_add_f32(value, vec_splat(ROUNDER, 4)) & ~outside;
+
+	return vec_min_s32(vec_max_s32(rounded,
+				       vec_splat(ROUNDER - TCV_WARP_FAR, 4)),
+			   vec_splat(ROUNDER + TCV_WARP_FAR, 4)) -
+	       ROUNDER;
+}
+
+/* The matrix's bounds keep subnormals out, so ARMv7's vectors are exact too. */
+void TCV_KERNEL(warp_project)(const struct tcv_projection *row, s32 *pairs,
+			      u32 count)
+{
+	static const u32 numbers[] = { 0, 1, 2, 3, 4, 5, 6, 7 };
+	const vec columns = vec_load(numbers) + (u32)row->x;
+	vec slopes[3], starts[3], y;
+	unsigned long mode;
+
+	if (count < LANES) {
+		tcv_scalar_warp_project(row, pairs, count);
+		return;
+	}
+	mode = begin_floats();
+	y = vec_f32_from_s32(vec_splat((u32)row->y, 4));
+#pragma GCC unroll 3
+	for (u32 n = 0; n < 3; n++) {
+		slopes[n] = vec_splat(row->matrix[n][0], 4);
+		starts[n] =
+			vec_add_f32(vec_mul_f32(vec_splat(row->matrix[n][1], 4),
+						y),
+				    vec_splat(row->matrix[n][2], 4));
+	}
+
+#pragma GCC unroll 2
+	for (size_t next = 0; next < count; next += LANES) {
+		size_t at = min_t(size_t, next, count - LANES);
+		vec x = vec_f32_from_s32(columns + (u32)at), sums[3];
+		vec scale, outside;
+
+#pragma GCC unroll 3
+		for (u32 n = 0; n < 3; n++)
+			sums[n] = vec_add_f32(vec_mul_f32(slopes[n], x),
+					      starts[n]);
+		scale = (vec)(1.0F / (vec_f32)sums[2]);
+		outside = (vec)((vec_s32)sums[2] <= 0);
+		store_zipped(pairs + TCV_WARP_AXES * at,
+			     to_positions(vec_mul_f32(sums[0], scale), outside),
+			     to_positions(vec_mul_f32(sums[1], scale),
+					  outside));
+	}
+	end_floats(mode);
+}
+
+/* Half of the pairs of a vector of outputs, in the order that packing expects. */
+static __always_inline vec_s32 load_sums(const u8 *from, vec add, bool nearest)
+{
+	vec terms = vec_load_quads(from, 2 * (size_t)QUAD_BYTES);
+
+	hold(terms);
+	if (nearest)
+		terms = vec_min_s32(terms, vec_splat(TCV_WARP_LARGEST, 4));
+	return (vec_s32)(terms + add);
+}
+
+static __always_inline void locate_as(const struct tcv_warp_terms terms,
+				      const struct tcv_warp_bounds *bounds,
+				      struct tcv_warp_spots *spots, u32 count,
+				      bool nearest)
+{
+	const vec add = vec_splat((u64)terms.add[1] << 32 | terms.add[0], 8);
+	const vec_s16 last = by_axis(bounds->last[0], bounds->last[1]);
+	const vec_s16 zero = {}, one = splat16(TCV_WARP_ONE);
+	const vec_s16 second = by_axis(bounds->single[0] ? 0 : TCV_WARP_ONE,
+				       bounds->single[1] ? 0 : TCV_WARP_ONE);
+	const vec_s16 least = bounds->constant ? -one : zero;
+	const vec_s16 most = bounds->constant ? one + one : second;
+	const u32 spare = nearest ? terms.bits : terms.bits - TCV_WARP_BITS;
+	const u32 bits = nearest ? 0 : TCV_WARP_BITS;
+	vec farthest = {};
+	u32 rightmost = 0;
+
+#pragma GCC unroll 2
+	for (size_t next = 0; next < count; next += LANES) {
+		size_t at = min_t(size_t, next, count - LANES);
+		const u8 *from = terms.pairs + at * TCV_WARP_AXES * sizeof(s32);
+		vec_s32 a = load_sums(from, add, nearest) >> spare;
+		vec_s32 b = load_sums(from + QUAD_BYTES, add, nearest) >> spare;
+		vec_s16 whole = pack_words(a >> bits, b >> bits);
+		vec_s16 cell = clamp16(whole, zero, last);
+		vec_s16 distance =
+			clamp16(whole - cell, splat16(-2), splat16(2)) *
+			TCV_WARP_ONE;
+
+		if (!nearest)
+			distance += pack_fractions(a, b);
+		distance = clamp16(distance, least, most);
+		vec_store(spots->cells + at, (vec)cell);
+		vec_store(spots->weights + at,
+			  (vec)(closeness(distance, zero, one) |
+				closeness(distance, one, second) << 8));
+		farthest = vec_max(farthest, (vec)cell, 2);
+	}
+#pragma GCC unroll 8
+	for (u32 n = 0; n < LANES; n++)
+		rightmost = max(rightmost, tcv_cell_x(farthest[n]));
+	spots->rightmost = rightmost;
+}
+
+void TCV_KERNEL(warp_locate)(const struct tcv_warp_terms *terms,
+			     const struct tcv_warp_bounds *bounds,
+			     struct tcv_warp_spots *spots, u32 count)
+{
+	if (count < LANES)
+		tcv_scalar_warp_locate(terms, bounds, spots, count);
+	else if (bounds->nearest)
+		locate_as(*terms, bounds, spots, count, true);
+	else
+		locate_as(*terms, bounds, spots, count, false);
+}
+
+/* Even the sum of all lanes fits 16 bits. */
+void TCV_KERNEL(warp_travel)(const u32 *cells, u32 *travel, u32 count)
+{
+	const vec_s16 most =
+		by_axis(TCV_WARP_LONGEST_GAP, TCV_WARP_LONGEST_JUMP);
+	vec sums = {};
+	size_t done = 0;
+	u32 sum = 0;
+
+#pragma GCC unroll 2
+	for (; done + LANES < count; done += LANES)
+		sums += (vec)closeness((vec_s16)vec_load(cells + done),
+				       (vec_s16)vec_load(cells + done + 1),
+				       most);
+#pragma GCC unroll 8
+	for (u32 n = 0; n < LANES; n++)
+		sum += sums[n];
+
+	tcv_scalar_warp_travel(cells + done, travel, count - done);
+	travel[0] += done * TCV_WARP_LONGEST_GAP - tcv_cell_x(sum);
+	travel[1] += done * TCV_WARP_LONGEST_JUMP - tcv_cell_y(sum);
+}
+
+static __always_inline void offsets_as(const struct tcv_warp_plane plane,
+				       const u32 *cells, u32 *offsets,
+				       u32 count, u32 y_shift)
+{
+	const vec last = vec_splat(plane.last, 4);
+
+#pragma GCC unroll 2
+	for (size_t next = 0; next < count; next += LANES) {
+		size_t at = min_t(size_t, next, count - LANES);
+		vec cell = vec_load(cells + at), y = cell >> 16;
+		vec x = vec_min_s32(((cell & 0xffff) >> plane.x_shift) *
+					    plane.pitch,
+				    last);
+		vec upper = (y >> y_shift) * plane.stride + x;
+
+		vec_store(offsets + at, upper);
+		if (y_shift)
+			vec_store(offsets + TCV_WARP_PIXELS + at,
+				  upper + (vec_negative(y << 31, 4) &
+					   plane.stride));
+	}
+}
+
+void TCV_KERNEL(warp_offsets)(const struct tcv_warp_plane *plane,
+			      const u32 *cells, u32 *offsets, u32 count)
+{
+	if (count < LANES)
+		tcv_scalar_warp_offsets(plane, cells, offsets, count);
+	else if (plane->y_shift)
+		offsets_as(*plane, cells, offsets, count, 1);
+	else
+		offsets_as(*plane, cells, offsets, count, 0);
+}
