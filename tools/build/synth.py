@@ -80,7 +80,8 @@ def main() -> int:
 
     with ThreadPoolExecutor(CPUS) as pool, progress(lambda: "working"):
         size = pool.submit(xilinx, work)
-        yosys(work, "ecp5", f"synth_ecp5 -top {TOP} -json ecp5.json")
+        yosys(work, "ecp5", f"chparam -set WideMultipliers 0 {TOP}; "
+              f"synth_ecp5 -top {TOP} -json ecp5.json")
         routed = list(pool.map(lambda seed: route(work, seed), seeds))
     clocks = sorted(mhz for mhz, _ in routed)
     luts, used = size.result()

@@ -11,7 +11,8 @@ verilate = $(VERILATOR) -Wall --assert
 # A model is the core with some parameters. "other" changes each that matters to
 # blending and resampling.
 models := default other smallest largest wide coverage
-model-other := -GDataWidth=128 -GAddrWidth=32 -GLineBytes=256 "-GPooling=1'b0"
+model-other := -GDataWidth=128 -GAddrWidth=32 -GLineBytes=256 "-GPooling=1'b0" \
+	"-GWideMultipliers=1'b0"
 model-smallest := -GAddrWidth=32 -GLineBytes=256 "-GPooling=1'b0" \
 	"-GResampling=1'b0"
 model-largest := -GDataWidth=128 -GAddrWidth=64 -GLineBytes=8192

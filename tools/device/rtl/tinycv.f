@@ -31,6 +31,7 @@ tinycv_table.sv
 tinycv_taps.sv
 tinycv_tile.sv
 tinycv_vertical.sv
+tinycv_multiply.sv
 tinycv_weigh.sv
 tinycv_write_port.sv
 tinycv_ip.v

@@ -9,6 +9,7 @@ module tinycv_accel #(
     parameter int LineBytes = 32 * DataWidth,  // a power of two, 256 to 8192
     parameter bit Pooling = 1,
     parameter bit Resampling = 1,
+    parameter bit WideMultipliers = 1,  // 0 if they take only 18 bits
     parameter logic [3:0] AxiCache = 4'b0011,
     parameter logic [2:0] AxiProt = 3'b010
 ) (
@@ -227,10 +228,11 @@ module tinycv_accel #(
   );
 
   tinycv_tile #(
-      .DataWidth (DataWidth),
-      .LineBytes (LineBytes),
-      .Pooling   (Pooling),
-      .Resampling(Resampling)
+      .DataWidth(DataWidth),
+      .LineBytes(LineBytes),
+      .Pooling(Pooling),
+      .Resampling(Resampling),
+      .WideMultipliers(WideMultipliers)
   ) u_tile (
       .clk_i(aclk),
       .clear_i(tile_clear),

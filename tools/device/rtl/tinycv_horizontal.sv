@@ -4,7 +4,9 @@
 // The sampler converts the pixels of a pass into one half of four banks. A sweep
 // then runs its steps on them, one in each cycle, or in two with alpha. The sums of
 // an unfinished output are kept from sweep to sweep, and from command to command.
-module tinycv_horizontal (
+module tinycv_horizontal #(
+    parameter bit WideMultipliers = 1
+) (
     input  logic                   clk_i,
     input  logic                   clear_i,
     input  tinycv_pkg::load_t      load_i,
@@ -225,7 +227,9 @@ module tinycv_horizontal (
       assign row[32*b+:32] = b == 0 && fetched_fill ? header_i.fill : pixels[64*b+32*r+:32];
     end
 
-    tinycv_weigh u_weigh (
+    tinycv_weigh #(
+        .WideMultipliers(WideMultipliers)
+    ) u_weigh (
         .clk_i,
         .valid_i  (fetched.valid),
         .alpha_i  (fetched.alpha),

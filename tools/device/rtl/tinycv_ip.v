@@ -8,6 +8,7 @@ module tinycv_ip #(
     parameter integer LineBytes = 2048,
     parameter integer Pooling = 1,
     parameter integer Resampling = 1,
+    parameter integer WideMultipliers = 1,
     parameter [3:0] AxiCache = 4'b0011,
     parameter [2:0] AxiProt = 3'b010
 ) (
@@ -123,6 +124,7 @@ module tinycv_ip #(
       .LineBytes(LineBytes),
       .Pooling(Pooling != 0),
       .Resampling(Resampling != 0),
+      .WideMultipliers(WideMultipliers != 0),
       .AxiCache(AxiCache),
       .AxiProt(AxiProt)
   ) u_accel (

@@ -7,7 +7,7 @@
 package tinycv_pkg;
 
   localparam int RamCycles = 2;  // from an address to its data
-  localparam int WeighCycles = 5;  // of tinycv_weigh
+  localparam int WeighCycles = 6;  // of tinycv_weigh
   localparam int PoolRestCycles = 5;  // idle, between two passes into tinycv_pool
 
   localparam int PositionBits = 14;  // of a tap in a line

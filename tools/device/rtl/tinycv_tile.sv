@@ -11,7 +11,8 @@ module tinycv_tile #(
     parameter int DataWidth = 64,
     parameter int LineBytes = 2048,
     parameter bit Pooling = 1,
-    parameter bit Resampling = 1
+    parameter bit Resampling = 1,
+    parameter bit WideMultipliers = 1
 ) (
     input  logic                       clk_i,
     input  logic                       clear_i,
@@ -160,7 +161,9 @@ module tinycv_tile #(
       sweeps_q <= resamples_q ? header_i.inputs.passes : 0;
     end
 
-    tinycv_horizontal u_horizontal (
+    tinycv_horizontal #(
+        .WideMultipliers(WideMultipliers)
+    ) u_horizontal (
         .clk_i,
         .clear_i,
         .load_i(load_q),
@@ -176,7 +179,9 @@ module tinycv_tile #(
         .scaled_o(scaled)
     );
 
-    tinycv_vertical u_vertical (
+    tinycv_vertical #(
+        .WideMultipliers(WideMultipliers)
+    ) u_vertical (
         .clk_i,
         .clear_i,
         .load_i(load_q),

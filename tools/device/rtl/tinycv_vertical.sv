@@ -4,7 +4,9 @@
 // The rows of the horizontal pass go round a ring, in four banks. A sum adds four
 // of them to the totals of an output row, a column in each cycle, or in two with
 // alpha. The ring and the totals are kept from command to command.
-module tinycv_vertical (
+module tinycv_vertical #(
+    parameter bit WideMultipliers = 1
+) (
     input  logic                   clk_i,
     input  logic                   clear_i,
     input  tinycv_pkg::load_t      load_i,
@@ -159,7 +161,9 @@ module tinycv_vertical (
       .data_o(fetched)
   );
 
-  tinycv_weigh u_weigh (
+  tinycv_weigh #(
+      .WideMultipliers(WideMultipliers)
+  ) u_weigh (
       .clk_i,
       .valid_i  (fetched.valid),
       .alpha_i  (fetched.alpha),

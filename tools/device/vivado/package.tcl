@@ -53,6 +53,7 @@ allow_range $core AddrWidth 32 64
 allow_values $core LineBytes {256 512 1024 2048 4096 8192}
 allow_values $core Pooling {0 1}
 allow_values $core Resampling {0 1}
+allow_values $core WideMultipliers {0 1}
 
 ipx::create_xgui_files $core
 ipx::update_checksums $core
