@@ -39,7 +39,9 @@ struct tcv_component {
  * @matrix: The YUV to RGB matrix, or NULL if it is not YUV.
  * @reversed: Blue comes before red, or V before U.
  * @uncached: Its memory is uncached, so rows are copied before they are read.
- * @deep: Each sample is a word for tcv_deep_sample(), and pitches count words.
+ * @deep: Each sample is a word with ten bits at its low end. With the type u8 it
+ *	is read by tcv_deep_sample(), and pitches count words. With u16 a source
+ *	moves the ten bits to the top, as in P010.
  * @alpha_first: Its pixels are packed, with alpha before the colours. They are
  *	RGBA or BGRA once rotated left by %TCV_ALPHA_ROTATION.
  * @bayer: It is a mosaic, and each of its three components is the whole plane.
@@ -102,10 +104,22 @@ static inline bool tcv_frame_is_packed(const struct tcv_frame *frame)
 	       frame->components[0].pitch == tcv_frame_pixel(frame);
 }
 
-/* Whether a source reads copies of its rows, which have plain 8-bit samples. */
+/* Whether its words are read as bytes. */
+static inline bool tcv_frame_narrows(const struct tcv_frame *frame)
+{
+	return frame->deep && frame->type == DRM_TINYCV_TYPE_U8;
+}
+
+/* Whether a source reads copies of its rows. */
 static inline bool tcv_frame_is_copied(const struct tcv_frame *frame)
 {
-	return frame->uncached || frame->deep || frame->alpha_first;
+	return frame->uncached || tcv_frame_narrows(frame);
+}
+
+/* Whether the bits of its packed pixels have to be moved as they are read. */
+static inline bool tcv_frame_realigns(const struct tcv_frame *frame)
+{
+	return frame->alpha_first || (frame->deep && !tcv_frame_narrows(frame));
 }
 
 static inline bool tcv_frame_holds(const struct tcv_frame *frame,

@@ -9,7 +9,7 @@ static void describe_packed(struct tcv_source *source)
 
 	source->channels = frame->channels;
 	source->pixel = pixel;
-	source->pixel_work = 2 * frame->channels;
+	source->pixel_work = 2 * frame->channels << tcv_frame_realigns(frame);
 	source->grid_count = 1;
 	source->grids[0] = (struct tcv_grid){ pixel, pixel, 0, frame->width };
 }
@@ -104,7 +104,8 @@ void tcv_source_describe(struct tcv_source *source,
 	    (!source->packed || channels16(source, target) != frame->channels))
 		describe_conversion16(source, channels16(source, target));
 	source->direct = source->packed && !source->converts16 &&
-			 !source->padded && !tcv_frame_is_copied(frame);
+			 !source->padded && !tcv_frame_is_copied(frame) &&
+			 !tcv_frame_realigns(frame);
 	if (source->padded)
 		tcv_target_fill(target, source->conversion.reversed,
 				source->fill);
@@ -208,6 +209,8 @@ void tcv_reader_alloc(struct tcv_reader *reader,
 		alloc_rows16(reader, count, arena);
 		return;
 	}
+	if (tcv_frame_realigns(&source->frame))
+		reader->lines[0] = tcv_alloc(arena, (u64)count * source->pixel);
 	if (source->packed)
 		return;
 

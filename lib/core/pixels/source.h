@@ -99,7 +99,7 @@ struct tcv_span {
  * @copies: The rows of a frame that is copied. @first then points into them.
  * @demosaiced: For a mosaic, a whole row of each colour to gather from.
  * @lines: A buffer for the selected samples of each component, or for the
- *	selected 16-bit pixels.
+ *	selected pixels if they are converted or realigned.
  * @samples: The samples that were read last, in @lines or in the image.
  * @held: The chroma span in @samples. Its selection is NULL if there is none.
  * @planes: Row buffers for tcv_source_read_packed(). For planes of 16 bits, the

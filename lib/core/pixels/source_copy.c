@@ -36,15 +36,15 @@ static bool starts_plane(const struct tcv_frame *frame, u32 c)
 	       frame->components[c].plane != frame->components[c - 1].plane;
 }
 
-static bool changes_layout(const struct tcv_frame *frame)
+static bool copies_twice(const struct tcv_frame *frame)
 {
-	return frame->deep || frame->alpha_first;
+	return frame->uncached && tcv_frame_narrows(frame);
 }
 
 /* Cost of each byte of a copy. */
 static u32 byte_work(const struct tcv_frame *frame)
 {
-	return BYTE_WORK << (frame->uncached && changes_layout(frame));
+	return BYTE_WORK << copies_twice(frame);
 }
 
 u64 tcv_copies_work(const struct tcv_frame *frame, const struct tcv_area *crop)
@@ -66,8 +66,8 @@ void tcv_copies_alloc(struct tcv_copies *copies, const struct tcv_frame *frame,
 
 	copies->frame = frame;
 	copies->rows = frame->bayer ? TCV_COPIED_MOSAIC_ROWS : TCV_COPIED_ROWS;
-	if (frame->uncached && changes_layout(frame))
-		copies->raw = tcv_alloc(arena, frame->width * sizeof(u32));
+	if (copies_twice(frame))
+		copies->raw = tcv_alloc(arena, frame->width * sizeof(u16));
 	for (u32 c = 0; c < frame->count; c++) {
 		const struct tcv_component *at = &frame->components[c];
 		struct tcv_plane_copy *plane = &copies->planes[at->plane];
@@ -130,22 +130,17 @@ static void copy_part(const struct fetch *fetch, u8 *to, const u8 *from,
 	const struct tcv_frame *frame = copies->frame;
 	const u32 bytes = end - start;
 
-	to += start;
-	from += start << frame->deep;
 	copies->work += byte_work(frame) * bytes;
-	if (frame->uncached && changes_layout(frame)) {
-		kernels->copy(copies->raw, from, bytes << frame->deep);
-		from = copies->raw;
+	if (!tcv_frame_narrows(frame)) {
+		kernels->copy(to + start, from + start, bytes);
+	} else if (frame->uncached) {
+		kernels->copy(copies->raw, from + start * sizeof(u16),
+			      bytes * sizeof(u16));
+		kernels->narrow10(copies->raw, 0, to + start, bytes);
+	} else {
+		kernels->narrow10(from + start * sizeof(u16), fetch->ahead,
+				  to + start, bytes);
 	}
-
-	if (frame->deep)
-		kernels->narrow10(from, frame->uncached ? 0 : fetch->ahead, to,
-				  bytes);
-	else if (frame->alpha_first)
-		kernels->rotl(to, from, bytes / sizeof(u32), sizeof(u32),
-			      TCV_ALPHA_ROTATION);
-	else
-		kernels->copy(to, from, bytes);
 }
 
 static void fetch_row(const struct fetch *fetch, struct tcv_row_part want)

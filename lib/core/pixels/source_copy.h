@@ -2,8 +2,8 @@
 /*
  * Copies of a frame's rows, for two purposes. Row kernels load overlapping
  * windows and single bytes, which is slow in uncached memory, so they read a
- * copy that was made with whole vectors. And they take neither 10-bit samples
- * nor alpha before the colours, so the copy is made in a layout that they do.
+ * copy that was made with whole vectors. And they take no 10-bit samples, so
+ * those are narrowed to bytes as they are copied.
  */
 #ifndef TCV_SOURCE_COPY_H
 #define TCV_SOURCE_COPY_H
@@ -40,7 +40,7 @@ struct tcv_plane_copy {
  * @frame: The frame.
  * @planes: Indexed by &tcv_component.plane.
  * @held: What each buffer of each plane holds. A mosaic has only one plane.
- * @raw: A buffer for an uncached row on its way to another layout.
+ * @raw: A buffer for an uncached row that is yet to be narrowed.
  * @rows: How many of each plane are held.
  * @work: Cost of the copying since tcv_copies_take_work().
  */

@@ -6,6 +6,9 @@
 #include "source_read.h"
 #include "kernels/prefetch.h"
 
+/* The bits below a 10-bit sample at the top of its word. */
+#define DEEP_SPARE_BITS (16 - TCV_DEEP_BITS)
+
 static void read_pixels(struct tcv_reader *reader, u32 c,
 			const struct tcv_span *span, u8 *out)
 {
@@ -69,6 +72,34 @@ static void convert_pixels(struct tcv_reader *reader,
 		return;
 	}
 	tcv_convert16(&source->frame, source->kernels, in, out, span->count);
+}
+
+/* Moves the ten bits of each word to its top, which drops any stray ones. */
+static void raise_words(const u8 *in, u8 *out, size_t bytes)
+{
+	const u64 kept = 0x0001000100010001ULL * TCV_DEEP_MOST;
+	size_t at = 0;
+
+	for (; at + sizeof(u64) <= bytes; at += sizeof(u64))
+		tcv_store_sized(out + at,
+				(tcv_load_sized(in + at, sizeof(u64)) & kept)
+					<< DEEP_SPARE_BITS,
+				sizeof(u64));
+	for (; at < bytes; at += sizeof(u16))
+		tcv_store16(out + at, tcv_load16(in + at) << DEEP_SPARE_BITS);
+}
+
+static void realign_pixels(struct tcv_reader *reader,
+			   const struct tcv_span *span, u8 *out)
+{
+	const struct tcv_source *source = reader->source;
+	const u8 *in = select_pixels(reader, 0, span);
+
+	if (source->frame.deep)
+		raise_words(in, out, (size_t)span->count * source->pixel);
+	else
+		source->kernels->rotl(out, in, span->count, sizeof(u32),
+				      TCV_ALPHA_ROTATION);
 }
 
 /* @span counts rows of component @c, which may be subsampled. */
@@ -149,6 +180,8 @@ static void read_inside(struct tcv_reader *reader, struct tcv_span *span,
 	span->ahead = tcv_reader_fetch(reader, span, 1);
 	if (reader->source->converts16)
 		convert_pixels(reader, span, planes[0]);
+	else if (tcv_frame_realigns(&reader->source->frame))
+		realign_pixels(reader, span, planes[0]);
 	else if (reader->source->packed)
 		read_pixels(reader, 0, span, planes[0]);
 	else
