@@ -6,10 +6,6 @@ static bool can_have_type(const struct drm_tinycv_image *image)
 {
 	const struct tcv_format *format = tcv_format_of(image);
 
-	/* Warp cannot read these yet. */
-	if (format->deep || format->kind == TCV_KIND_BAYER ||
-	    tcv_format_is_alpha_first(format))
-		return false;
 	return image->type == format->type ||
 	       (!format->type && !tcv_format_is_u8(format));
 }
