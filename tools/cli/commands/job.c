@@ -335,15 +335,11 @@ int job_run(struct job *job)
 }
 
 /* Raw 4:2:0 frames lack the spare row of chroma that a field may have. */
-int job_write(const struct job *job, FILE *file)
+static int write_yuv(const struct job *job, FILE *file, uint8_t *frame)
 {
 	struct tinycv_image held = image_of(&job->out.shape, job->format), raw;
 
-	if (!job->fields || !is_yuv(job->format))
-		return write_exactly(file, job->result->data,
-				     job->result_bytes);
-
-	held.planes[0].data = job->result->data;
+	held.planes[0].data = frame;
 	raw = held;
 	held.fields = job->fields;
 	for (uint32_t i = 0; i < tinycv_describe_format(job->format).planes;
@@ -355,6 +351,19 @@ int job_write(const struct job *job, FILE *file)
 					  plane_of(&raw, i).height))
 			return FAILED;
 	}
+	return 0;
+}
+
+int job_write(const struct job *job, FILE *file, const char *marker)
+{
+	const size_t bytes = job->result_bytes;
+
+	if (!is_yuv(job->format))
+		return write_exactly(file, job->result->data, bytes);
+	for (size_t at = 0; at < bytes; at += bytes / job->out.shape.batch)
+		if (write_exactly(file, marker, strlen(marker)) ||
+		    write_yuv(job, file, job->result->data + at))
+			return FAILED;
 	return 0;
 }
 

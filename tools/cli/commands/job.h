@@ -67,8 +67,8 @@ int job_create(struct job *job, struct tinycv *ctx,
 	       const struct request *request);
 int job_run(struct job *job);
 
-/* Writes the result as bare elements. */
-int job_write(const struct job *job, FILE *file);
+/* Writes the result as bare elements, with @marker before each frame of YUV. */
+int job_write(const struct job *job, FILE *file, const char *marker);
 
 /* @skipped counts the frames that the job never got. */
 void job_report(const struct job *job, const struct request *request,

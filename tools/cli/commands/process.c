@@ -2,6 +2,7 @@
 /* Reads IN, runs the job on each frame, and writes OUT. */
 #include "files/input.h"
 #include "files/output.h"
+#include "files/y4m.h"
 #include "job.h"
 
 /*
@@ -46,6 +47,11 @@ static int choose_out_format(struct flow *flow)
 	const struct request *request = flow->request;
 	bool yuv = writes_yuv(request);
 
+	if (is_y4m_name(request->out)) {
+		flow->out_format = &bare_format;
+		return y4m_holds((uint32_t)recipe_number(request,
+							 "out-format"));
+	}
 	if (format_of_name(request->out, &flow->out_format))
 		return FAILED;
 	if (is_stream(request->out) || (yuv && !flow->out_format))
@@ -54,7 +60,7 @@ static int choose_out_format(struct flow *flow)
 		return 0;
 
 	if (yuv)
-		return misuse("this --out-format gives raw frames: use %s",
+		return misuse("this --out-format gives frames: use .y4m, %s",
 			      BARE_NAMES);
 	if (!flow->out_format || !flow->out_format->write)
 		return misuse("unsupported extension: OUT is " OUTPUT_NAMES
@@ -93,10 +99,15 @@ static int remake_job(struct flow *flow)
 {
 	struct job *job = &flow->job;
 	struct shape old = job->out.shape;
+	uint32_t matrix = job->matrix, range = job->range;
 	int err;
 
 	job_destroy(job);
 	err = plan_job(flow);
+
+	/* Nothing in the output could tell of a change, so the job converts. */
+	job->matrix = matrix;
+	job->range = range;
 	if (!err && (job->out.shape.type != old.type ||
 		     job->out.shape.channels != old.channels))
 		return fail("the video changes to or from 16-bit gray");
@@ -135,7 +146,8 @@ static int write_frame(struct flow *flow)
 {
 	FILE *file = flow->out.file;
 
-	if (job_write(&flow->job, file))
+	if (job_write(&flow->job, file,
+		      is_y4m_name(flow->request->out) ? Y4M_FRAME_MARKER : ""))
 		return FAILED;
 	return fflush(file) ? fail_errno() : 0;
 }
@@ -225,7 +237,11 @@ static int produce(struct flow *flow)
 	if (err)
 		return err;
 
-	err = about(flow->out_name, reserve_known_results(flow)) ?: pump(flow);
+	if (is_y4m_name(flow->request->out))
+		err = y4m_write_header(flow->out.file, flow->request,
+				       &flow->in.frames, &flow->job.dst);
+	err = about(flow->out_name, err ?: reserve_known_results(flow)) ?:
+		      pump(flow);
 	if (err)
 		return output_close(&flow->out, err);
 

@@ -5,8 +5,10 @@
  */
 #include <strings.h>
 
+#include "arrays/map.h"
 #include "common/failure.h"
 #include "common/shape.h"
+#include "files/y4m.h"
 #include "request.h"
 
 #define MAX_NAME 64
@@ -201,6 +203,16 @@ static int parse_command(const char *word, struct request *request)
 	return 0;
 }
 
+static int set_option(struct request *request, const char *name,
+		      const char *text)
+{
+	if (tinycv_option_find(request->op, name)->kind == TINYCV_OPTION_MAP)
+		return load_map(text, request->recipe);
+	if (!strcmp(name, "rotate"))
+		request->replaces_rotation = strcasecmp(text, "none");
+	return library(tinycv_recipe_set(request->recipe, name, text));
+}
+
 static int make_recipe(struct request *request, const struct settings *settings)
 {
 	const char *path = request->options[OPT_RECIPE].text;
@@ -211,14 +223,15 @@ static int make_recipe(struct request *request, const struct settings *settings)
 		return fail_library();
 
 	for (unsigned int i = 0; i < settings->count; i++) {
-		err = tinycv_recipe_set(request->recipe, settings->names[i],
-					settings->texts[i]);
+		err = set_option(request, settings->names[i],
+				 settings->texts[i]);
 		if (err)
-			return library(err);
-		if (!strcmp(settings->names[i], "rotate"))
-			request->replaces_rotation =
-				strcasecmp(settings->texts[i], "none");
+			return err;
 	}
+
+	/* For an operation that has no such option, OUT is refused later. */
+	if (is_y4m_name(request->out) && !recipe_number(request, "out-format"))
+		tinycv_recipe_set(request->recipe, "out-format", "i420");
 
 	/* A saved recipe states every option, so its rotate = 0 is no choice. */
 	request->replaces_rotation |= request->options[OPT_ROTATE].given ||
@@ -227,8 +240,9 @@ static int make_recipe(struct request *request, const struct settings *settings)
 	return library(tinycv_recipe_check(request->recipe));
 }
 
-static int check_raw_options(const struct value *options)
+static int check_raw_options(const struct request *request)
 {
+	const struct value *options = request->options;
 	const struct value *format = &options[OPT_IN_FORMAT];
 
 	for (int i = OPT_IN_SIZE; i <= OPT_IN_ROWS; i++)
@@ -238,7 +252,7 @@ static int check_raw_options(const struct value *options)
 	if (format->given && !options[OPT_IN_SIZE].given)
 		return misuse("--in-format needs --in-size");
 	if ((options[OPT_MATRIX].given || options[OPT_RANGE].given) &&
-	    format->given && !is_yuv(format->number))
+	    format->given && !is_yuv(format->number) && !writes_yuv(request))
 		return misuse(YUV_ONLY);
 	return 0;
 }
@@ -265,5 +279,5 @@ int parse_request(int count, char **words, struct request *request)
 		return 0;
 	if (!request->out)
 		return misuse("%s is missing", request->in ? "OUT" : "IN");
-	return make_recipe(request, &settings) ?: check_raw_options(options);
+	return make_recipe(request, &settings) ?: check_raw_options(request);
 }

@@ -1,4 +1,7 @@
 // SPDX-License-Identifier: MIT
+#include <stdlib.h>
+#include <sys/param.h>
+
 #include "common/clock.h"
 #include "common/failure.h"
 #include "jobs.h"
@@ -31,6 +34,8 @@ static struct size square(struct size src)
 #define RGBA	{ .format = TINYCV_FORMAT_RGBA }
 #define NV12	{ .format = TINYCV_FORMAT_NV12 }
 #define YUYV	{ .format = TINYCV_FORMAT_YUYV }
+#define I010	{ .format = TINYCV_FORMAT_I010 }
+#define BAYER	{ .format = TINYCV_FORMAT_BAYER_GRBG }
 #define S8	{ .channels = 4, .type = TINYCV_TYPE_S8 }
 #define U16	{ .channels = 1, .type = TINYCV_TYPE_U16 }
 
@@ -65,6 +70,15 @@ const struct sample samples[SAMPLE_COUNT] = {
 	  "transform = 0.625,0.125,-4.5,-0.125,0.625,3.25\nvalue = 40,80,120" },
 	{ "blur gray", GRAY, TINYCV_OP_BLUR, NULL, 0x05dccfd1,
 	  "kernel = 5x3" },
+	{ "warp perspective nv12", NV12, TINYCV_OP_WARP, smaller, 0x1bf035de,
+	  "transform = 0.75,0.125,-4.5,-0.125,0.75,3.25,1/512,-1/1024,1" },
+	{ "remap gray", GRAY, TINYCV_OP_REMAP, NULL, 0x4966da66,
+	  "mode = replicate" },
+	{ "undistort rgb", RGB, TINYCV_OP_UNDISTORT, NULL, 0x1bc92712,
+	  "distortion = -0.25,0.125,1/256,-1/512" },
+	{ "letterbox bayer", BAYER, TINYCV_OP_LETTERBOX, square, 0x337f3ada, "" },
+	{ "letterbox i010 to nv12", I010, TINYCV_OP_LETTERBOX, square, 0x003ad830,
+	  "out-format = nv12\nrotate = 90" },
 };
 
 /* clang-format on */
@@ -90,56 +104,78 @@ static int place(struct sketch *sketch, enum side side)
 	return 0;
 }
 
+/* It ripples the source, by fractions that a float holds exactly. */
+static int set_map(struct tinycv_recipe *recipe, struct size size)
+{
+	float *positions = calloc((size_t)size.width * size.height,
+				  2 * sizeof(*positions));
+	const struct tinycv_image image = {
+		.planes[0].data = positions,
+		.width = size.width,
+		.height = size.height,
+		.channels = 2,
+		.type = TINYCV_TYPE_F32,
+	};
+	struct tinycv_map *map;
+	int err;
+
+	for (uint32_t y = 0, i = 0; positions && y < size.height; y++) {
+		for (uint32_t x = 0; x < size.width; x++) {
+			positions[i++] = (float)(x * 32 + y * 7 % 160) / 32 - 2;
+			positions[i++] = (float)(y * 32 + x * 5 % 96) / 32 - 1;
+		}
+	}
+	err = tinycv_map_create(&image, NULL, &map) ?:
+		      tinycv_recipe_set_map(recipe, map);
+	tinycv_map_destroy(map);
+	free(positions);
+	return err;
+}
+
 static int make_recipe(const struct sample *sample,
 		       const struct tinycv_image *src,
 		       struct tinycv_recipe **recipe)
 {
-	struct size size;
-	char text[256];
+	struct size size = { src->width, src->height };
+	uint32_t focus = MAX(size.width, size.height);
+	char text[256], *end = stpcpy(text, sample->options);
+	int err;
 
-	if (sample->shape) {
-		size = sample->shape((struct size){ src->width, src->height });
-		snprintf(text, sizeof(text), "size = %ux%u\n%s", size.width,
-			 size.height, sample->options);
-	} else {
-		snprintf(text, sizeof(text), "%s", sample->options);
-	}
-	return tinycv_recipe_parse(text, strlen(text), sample->op, recipe);
+	if (sample->shape)
+		sprintf(end, "\nsize = %ux%u", sample->shape(size).width,
+			sample->shape(size).height);
+	if (sample->op == TINYCV_OP_UNDISTORT)
+		sprintf(end, "\ncamera = %u,%u,%u,%u", focus, focus,
+			size.width / 2, size.height / 2);
+
+	err = tinycv_recipe_parse(text, strlen(text), sample->op, recipe);
+	if (err || sample->op != TINYCV_OP_REMAP)
+		return err;
+	return set_map(*recipe, size);
 }
 
 int make_sketch(const struct sample *sample, struct size size,
 		struct sketch *sketch)
 {
 	struct tinycv_image *src = &sketch->images[SRC];
-	struct tinycv_recipe *recipe;
-	int err;
 
 	*src = sample->src;
 	src->width = size.width;
 	src->height = size.height;
-	if (make_recipe(sample, src, &recipe))
-		return fail_library();
-
-	err = tinycv_recipe_output(recipe, src, &sketch->images[DST]);
-	tinycv_recipe_destroy(recipe);
-	if (err)
+	tinycv_recipe_destroy(sketch->recipe);
+	if (make_recipe(sample, src, &sketch->recipe) ||
+	    tinycv_recipe_output(sketch->recipe, src, &sketch->images[DST]))
 		return fail_library();
 	return place(sketch, SRC) ?: place(sketch, DST);
 }
 
-int run_sample(const struct sample *sample, struct tinycv *ctx,
-	       const struct sketch *sketch, double *milliseconds)
+int run_sketch(const struct sketch *sketch, struct tinycv *ctx,
+	       double *milliseconds)
 {
-	const struct tinycv_image *images = sketch->images;
-	struct tinycv_recipe *recipe;
-	int err = make_recipe(sample, &images[SRC], &recipe);
 	double start = now_ms();
+	int err = tinycv_recipe_run(ctx, sketch->recipe, &sketch->images[SRC],
+				    &sketch->images[DST], NULL);
 
-	if (err)
-		return err;
-
-	err = tinycv_recipe_run(ctx, recipe, &images[SRC], &images[DST], NULL);
 	*milliseconds = now_ms() - start;
-	tinycv_recipe_destroy(recipe);
 	return err;
 }

@@ -5,7 +5,7 @@
 
 #include "options/request.h"
 
-#define SAMPLE_COUNT 16
+#define SAMPLE_COUNT 21
 
 /* The sides of a source. By default, a job's memory fits in a small cache. */
 #define SAMPLE_MIN_SIDE 16
@@ -37,20 +37,23 @@ struct sample {
 extern const struct sample samples[SAMPLE_COUNT];
 
 /**
- * struct sketch - The images of a sample
+ * struct sketch - A sample at one size
+ * @recipe: Its options, for the owner to destroy.
  * @images: They have strides and offsets, but name no memory.
  * @bytes: The memory that each lies in, with a margin at both ends.
  */
 struct sketch {
+	struct tinycv_recipe *recipe;
 	struct tinycv_image images[SIDES];
 	size_t bytes[SIDES];
 };
 
+/* @sketch is zeros, or an earlier one that this replaces. */
 int make_sketch(const struct sample *sample, struct size size,
 		struct sketch *sketch);
 
 /* Returns what the library does, and gives the time of the job alone. */
-int run_sample(const struct sample *sample, struct tinycv *ctx,
-	       const struct sketch *sketch, double *milliseconds);
+int run_sketch(const struct sketch *sketch, struct tinycv *ctx,
+	       double *milliseconds);
 
 #endif /* CLI_SELFTEST_JOBS_H */

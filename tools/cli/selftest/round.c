@@ -36,6 +36,7 @@ void round_free(struct round *round)
 	free(round->want);
 	free(round->earlier);
 	free(round->got);
+	tinycv_recipe_destroy(round->sketch.recipe);
 }
 
 /* The top bytes of a linear congruential generator, with Knuth's constants. */
@@ -64,7 +65,7 @@ int round_prepare(struct round *round, uint32_t seed, struct tinycv *reference)
 
 	sketch.images[SRC].planes[0].data = round->before[SRC];
 	sketch.images[DST].planes[0].data = round->want;
-	return library(run_sample(round->sample, reference, &sketch, &time));
+	return library(run_sketch(&sketch, reference, &time));
 }
 
 /* What wrong bytes equal tells which write was lost, or which cache is stale. */
@@ -149,7 +150,7 @@ int round_play(const struct round *round, struct tinycv *ctx,
 	if (round->number % 2 && read_both(round, memory, round->before[DST]))
 		return about("before the job", FAILED);
 
-	err = run_sample(round->sample, ctx, &sketch, milliseconds);
+	err = run_sketch(&sketch, ctx, milliseconds);
 	if (!err)
 		return read_both(round, memory, round->want);
 

@@ -29,15 +29,16 @@ static const enum tinycv_engine engines[] = {
 /* Raises @bytes to what any job needs at @size. */
 static int make_room(struct size size, size_t bytes[SIDES])
 {
-	struct sketch sketch;
+	struct sketch sketch = {};
+	int err = 0;
 
-	for (int i = 0; i < SAMPLE_COUNT; i++) {
-		if (make_sketch(&samples[i], size, &sketch))
-			return FAILED;
+	for (int i = 0; i < SAMPLE_COUNT && !err; i++) {
+		err = make_sketch(&samples[i], size, &sketch);
 		for (int side = 0; side < SIDES; side++)
 			bytes[side] = MAX(bytes[side], sketch.bytes[side]);
 	}
-	return 0;
+	tinycv_recipe_destroy(sketch.recipe);
+	return err;
 }
 
 /* Engines that a compiler has broken alike would agree with one another. */

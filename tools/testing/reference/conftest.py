@@ -70,6 +70,12 @@ class Command:
         self.report = result.stderr.decode()
         return np.load("out.npy")
 
+    def stream(self, subcommand, path, **options):
+        """Runs on a file; returns the bare elements."""
+        result = self.ok(subcommand, path, "-", *spell(options))
+        self.report = result.stderr.decode()
+        return result.stdout
+
     def read(self, path):
         return self.apply("rotl", path, bits=0)
 

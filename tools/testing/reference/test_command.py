@@ -20,7 +20,7 @@ from arrays import assert_same
 from conftest import ROOT, TIMEOUT, snapshot
 
 SUBCOMMANDS = ["info", "resize", "pool", "border", "letterbox", "orient",
-               "rotl", "warp", "blur", "selftest"]
+               "rotl", "warp", "blur", "remap", "undistort", "selftest"]
 NOBODY = 65534
 PR_CAPBSET_DROP = 24
 CAP_DAC_OVERRIDE = 1
@@ -28,6 +28,7 @@ FILES = "in.npy out.npy"
 RAW = "--in-format nv12 --in-size 2x2"
 LETTERBOX = f"letterbox {FILES} --size 8"
 WARP = f"warp {FILES} --size 8 --transform"
+UNDISTORT = f"undistort {FILES} --camera 60,60,32,24"
 
 WRONG_USAGE = [
     ("", "subcommand is missing"),
@@ -85,8 +86,10 @@ WRONG_USAGE = [
     (f"orient {FILES} {RAW} --page 1", "--page needs a picture"),
     (f"orient {FILES} --in-rows 8", "--in-rows needs --in-format"),
     (f"orient {FILES} {RAW} --layout chw", "--layout is for arrays"),
-    (f"resize {FILES} --size 2 --out-format nv12", "raw frames"),
-    (f"{LETTERBOX} --out-format i420", "expected gray|rgb|bgr|rgba|bgra\n"),
+    (f"resize {FILES} --size 2 --out-format nv12", "gives frames"),
+    ("resize in.npy out.y4m --size 2 --out-format nv12", "Y4M needs"),
+    (f"{LETTERBOX} --out-format i420", "gives frames"),
+    (f"{LETTERBOX} --out-format bayer-rggb", "expected gray|rgb|"),
     (f"{LETTERBOX} --out-format rgba --planar", "--planar is for"),
     (f"{LETTERBOX} --out-format rgb --bgr", "--bgr excludes"),
     (f"{LETTERBOX} --out-format gray --mean 1,2,3", "--mean has three"),
@@ -101,13 +104,19 @@ WRONG_USAGE = [
     (f"{LETTERBOX} --scale 1 --type f32", "needs --type u8, s8 or s16"),
     (f"{LETTERBOX} --zero-point 0.5", "a whole number"),
     (f"{LETTERBOX} --zero-point 2147483648", "the most is 32767"),
-    (f"warp {FILES} --size 8", "--transform a,b,c,d,e,f is required"),
-    (f"{WARP} 1,0,0,0,1", "expected 6 numbers"),
-    (f"{WARP} 1,0,0,0,1,0,0", "expected 6 numbers"),
+    (f"warp {FILES} --size 8", "--transform a,b,c,d,e,f[,g,h,i] is required"),
+    (f"{WARP} 1,0,0,0,1", "expected 6 or 9 numbers"),
+    (f"{WARP} 1,0,0,0,1,0,0", "expected 6 or 9 numbers"),
     (f"{WARP} 1,0,nan,0,1,0", "finite"),
-    (f"{WARP} 1,0,0,0,1,0 --value 256", "the most is 255"),
     (f"{WARP} 1,0,0,0,1,0 --mode wrap", "constant|replicate"),
     (f"{WARP} 1,0,0,0,1,0 --mode replicate --value 1", "constant only"),
+    (f"{WARP} 1,0,0,0,1,0 --filter area", "linear|nearest"),
+    (f"remap {FILES}", "--map MAP.npy is required"),
+    (f"undistort {FILES} --distortion 0,0,0,0", "--camera"),
+    (UNDISTORT, "--distortion"),
+    (f"{UNDISTORT} --distortion 0.1,nan,0,0", "finite"),
+    (f"{UNDISTORT} --distortion 0.1,0,0,0,0.1 --fisheye", "--fisheye"),
+    (f"{LETTERBOX} --fisheye", "--camera"),
     (f"blur {FILES}", "--kernel WxH or a positive --sigma"),
     (f"blur {FILES} --sigma 1,2,3", "1 or 2 numbers"),
 ]
@@ -126,7 +135,6 @@ FAILURES = [
     ("resize float.npy out.npy --size 2x2 --filter area",
      "is f32, which --filter area does not take"),
     ("resize float.npy out.npy --size 2 --out-format rgb", "f32"),
-    ("resize in.npy out.yuv --size 2 --out-format nv12", "nv12 needs 4:2:0"),
     (f"pool {FILES} --op max --kernel 65x1", "--kernel"),
     (f"pool {FILES} --op max --kernel 2 --stride 99999", "--stride"),
     (f"pool {FILES} --op max --kernel 2 --dilation 99999", "--dilation"),
@@ -147,10 +155,14 @@ FAILURES = [
     (f"{LETTERBOX} --short-side 2147483648", "--short-side"),
     (f"{LETTERBOX} --filter bicubic --coords asymmetric", "--coords"),
     ("letterbox float.npy out.npy --size 2", "the type of the input is f32"),
+    (f"{WARP} 1,0,0,0,1,0 --value 256", "--value has 256"),
     (f"{WARP} 1,2,0,2,4,0", "--transform"),
     (f"{WARP} 1e300,0,0,0,1,0 --inverse", "--transform"),
-    ("warp float.npy out.npy --size 2 --transform 1,0,0,0,1,0",
+    (f"{WARP} 1,2,3,2,4,6,0,0,1", "--transform"),
+    ("warp float.npy out.npy --size 2 --transform 1,0,0,0,1,0 --bgr",
      "the type of the input is f32"),
+    (f"remap {FILES} --map absent.npy", "absent.npy: No such file"),
+    (f"remap {FILES} --map folder.png", "folder.png: Is a directory"),
     (f"blur {FILES} --kernel 4x3", "--kernel"),
     (f"blur {FILES} --kernel 3x513", "--kernel"),
     (f"blur {FILES} --sigma 1e9", "--sigma"),
@@ -285,6 +297,7 @@ def test_info_and_version(tinycv):
     for line in [f"library: {version}", "node: none", "  accel: absent",
                  "  size: 16384", "  channels: 4096", "  ops: 256"]:
         assert line in info.splitlines()
+    assert re.search(r"frames in: .*bayer-rggb.*\nframes out: .*nv12", info)
     assert re.search(r"user: up, SIMD [a-z0-9]+, operations "
                      + " ".join(SUBCOMMANDS[1:-1]), info)
 
