@@ -17,7 +17,7 @@ layout
 in_format
     Such as "bgr" or "nv12". The input is converted to RGB, or to out_format,
     but only a letterbox converts "gray16". YUV is one array with its planes
-    under one another, as OpenCV has it, or a tuple of planes.
+    under one another, as OpenCV has it, or a tuple of planes. Bayer is HxW.
 in_size, in_stride, in_rows
     The input is raw frames of this size, whatever its shape. The other two are
     the bytes from row to row of the first plane, and the rows that it has room
@@ -26,7 +26,7 @@ in_aspect, in_fields
     The shape of a pixel, such as (64, 45), by which a letterbox places the
     frame; and "progressive", "top-first" or "bottom-first".
 matrix, range
-    Of YUV: "bt601" or "bt709", and "limited" or "full".
+    Of YUV, in or out: "bt601" or "bt709", and "limited" or "full".
 engine, node, threads
     "auto", "accel", "cpu" or "user"; the driver's node; and how many threads
     the user engine may take.
@@ -36,13 +36,14 @@ from . import _native
 from ._context import last_engine
 from ._dmabuf import DmaBuf
 from ._errors import Error, Refused
+from ._map import Map
 from ._operations import (blur, border, letterbox, letterbox_crops, orient,
-                          pool, resize, rotl, warp)
+                          pool, remap, resize, rotl, undistort, warp)
 from ._options import Rect
 from ._placement import Placement
 from ._recipe import Recipe
 
-__all__ = ["DmaBuf", "Error", "Placement", "Recipe", "Rect", "Refused", "blur",
-           "border", "last_engine", "letterbox", "letterbox_crops", "orient",
-           "pool", "resize", "rotl", "warp"]
+__all__ = ["DmaBuf", "Error", "Map", "Placement", "Recipe", "Rect", "Refused",
+           "blur", "border", "last_engine", "letterbox", "letterbox_crops",
+           "orient", "pool", "remap", "resize", "rotl", "undistort", "warp"]
 __version__ = _native.version()

@@ -62,7 +62,7 @@ class DmaBuf:
             display with no IOMMU needs.
         """
         size = math.prod(integer("shape", n, 1, MOST_BYTES) for n in shape)
-        fd = context("auto", None, 1).new_dmabuf(integer(
+        fd = context().new_dmabuf(integer(
             "the size", size * np.dtype(dtype).itemsize, 1, MOST_BYTES),
             contiguous)
         try:
@@ -77,7 +77,7 @@ class DmaBuf:
     @contextmanager
     def mapped(self, write: bool = False) -> Iterator[NDArray[Any]]:
         """Wait for jobs, and give the array for the time of a with block."""
-        buffer = self._buffer(context("auto", None, 1))
+        buffer = self._buffer(context())
         buffer.begin(write)
         try:
             pages = mmap.mmap(self.fileno(), self._size, access=(

@@ -33,6 +33,11 @@ class Format(NamedTuple):
     planar: int
     planes: list[Sampling]
 
+    @property
+    def is_video(self) -> bool:
+        """Whether its arrays are video frames, with no axis of channels."""
+        return self.yuv or sum(p.bytes for p in self.planes) < self.channels
+
 
 NO_FORMAT = 0
 FORMATS = [

@@ -14,7 +14,9 @@ from . import _native
 from ._dmabuf import DmaBuf
 from ._errors import misuse
 from ._formats import FORMATS
-from ._memory import Memory, is_packed, packed, plane, planes_at, readable
+from ._layout import HWC
+from ._memory import (Memory, copyable, is_packed, packed, plane, planes_at,
+                      readable)
 from ._native import MOST_STRIDE
 
 # Planes, batch, batch stride, height and width.
@@ -112,10 +114,9 @@ def unstack(format: int, fields: int, shape: Shape, strides: Shape,
     return lay_out(format, fields, width, height, stride)[0], height, width
 
 
-def stacked(given: Any, owner: _native.Context, format: int,
+def stacked(memory: Memory, owner: _native.Context, format: int,
             fields: int) -> Frames:
     """The planes lie under one another, in rows as long as the first's."""
-    memory = checked(given, format)
     found = unstack(format, fields, memory.shape, memory.strides,
                     memory.dtype.itemsize)
     if not found:
@@ -145,3 +146,38 @@ def separate(given: Sequence[Any], owner: _native.Context, format: int,
                          f"{sampling.row(width)}")
         planes.append(plane(memory, owner, 0, stride))
     return planes, 1, 0, height, width
+
+
+def shaped(given: Any, owner: _native.Context, format: int, fields: int,
+           layout: int | None) -> Frames:
+    """A frame whose shape tells its size."""
+    if isinstance(given, (tuple, list)):
+        return separate(given, owner, format, fields)
+    memory = checked(given, format)
+    shape, planes = memory.shape, FORMATS[format].planes
+    if len(shape) != 3 or planes != planes[:1] * 3 or 3 not in shape[::2]:
+        return stacked(memory, owner, format, fields)
+
+    # Decoders give three planes of one size as 3xHxW or as HxWx3.
+    if layout is None and shape[0] == shape[2]:
+        raise misuse(f"a frame of shape {shape} may have its planes first or "
+                     "last; give layout")
+    last = shape[2] == 3 if layout is None else layout == HWC
+    return separate(list(np.moveaxis(copyable(memory), 2 if last else 0, 0)),
+                    owner, format, fields)
+
+
+@lru_cache
+def array_for(format: int, width: int, height: int,
+              size: int) -> tuple[Shape, np.dtype[Any]]:
+    """For a result, as shaped() reads it; or flat, if a block is cut."""
+    planes = FORMATS[format].planes
+    first, last = planes[0], planes[-1]
+    # A block of packed YUV has four samples.
+    sample = first.bytes if len(planes) > 1 else first.bytes // 4
+    dtype, samples = np.dtype(f"<u{sample}"), size // sample
+    if width % last.block_width or height % last.block_height:
+        return (samples,), dtype
+    if len(planes) > 1:
+        return (samples // width, width), dtype
+    return (height, width, samples // (height * width)), dtype

@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import math
-import os
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -20,25 +19,26 @@ from ._layout import (ANY_ORDER, ANY_PLANES, APART, AS_STATED, CHW, HWC,
                       describe, dimensions, reordered, result_names,
                       result_shape)
 from ._memory import (Array, Memory, bits_of, copyable, is_bfloat16, packed,
-                      planes_at, readable, writable)
+                      plane, planes_at, readable, writable)
 from ._native import (COLOURS, CONVERTS, FLATTENS, IN_PLACE, PER_CHANNEL,
-                      PLANAR, RGB, SHAPES, SIZES, TENSOR)
+                      PLANAR, RGB, SIZES, TENSOR)
 from ._options import Path, Size, number
-from ._placement import Placement, parts_text, placement
+from ._placement import Placement
+from ._plan import Plan, plan_for
 
 
 @lru_cache
 def input_words(layout: str | None, in_format: str | None, matrix: str,
                 range: str) -> tuple[int, int, int, int, bool]:
-    """What each stands for, and whether the format is YUV."""
+    """What each stands for, and whether the format is that of video frames."""
     format = NO_FORMAT if in_format is None else number("in_format", in_format)
     return (HWC if layout is None else number("layout", layout), format,
             number("matrix", matrix), number("range", range),
-            FORMATS[format].yuv)
+            FORMATS[format].is_video)
 
 
 class Job:
-    """Take source(), then target(), run the operation, and return finish().
+    """Take source(), then target(), run(), and return finish().
 
     The memory of an input with dimensions is in ``memory``, and that of video
     frames in ``frames``. With ``apart``, each channel is an image of its own.
@@ -49,8 +49,8 @@ class Job:
 
     frames: _frames.Frames | None = None
     scan: _native.Scan | None = None
-    # The sides and the type of one image of the result.
-    size: tuple[int, int]
+    plan: Plan
+    # That of the result.
     type: int
     apart = False
     asked: tuple[_native.Recipe, _native.Frame] | None = None
@@ -70,18 +70,17 @@ class Job:
                  node: Path | None = None, threads: int = 1) -> None:
         self.recipe, self.out, self.crops = recipe, out, crops
         self.flags = recipe.flags
-        path = os.fsencode(node) if node else None
+        self.context = owner = context(engine, node, threads)
         try:
-            owner = context(engine, path, threads)
             words = input_words(layout, in_format, matrix, range)
         except TypeError:
-            # The caches cannot look a list up, but the library can judge it.
-            owner = context.__wrapped__(engine, path, threads)
+            # The cache cannot look a list up, but the library can judge it.
             words = input_words.__wrapped__(layout, in_format, matrix, range)
-        self.context = owner
-        self.layout, self.format, self.matrix, self.range, yuv = words
-        if (self.matrix or self.range) and not yuv:
-            raise misuse("matrix and range are for YUV frames only")
+        self.layout, self.format, self.matrix, self.range, video = words
+        if (self.matrix or self.range) and not any(
+                FORMATS[int(each)].yuv
+                for each in (self.format, *recipe.get("out-format"))):
+            raise misuse("matrix and range are for YUV frames only, in or out")
         fields = 0 if in_fields is None else number("in_fields", in_fields)
         if fields or in_aspect is not None:
             x, y = (0, 0) if in_aspect is None else _native.parse("in_aspect",
@@ -102,7 +101,7 @@ class Job:
                 _native.parse("in_size", in_size),
                 in_stride and number("in_stride", in_stride),
                 in_rows and number("in_rows", in_rows)))
-        elif not yuv:
+        elif not video:
             stated = layout is not None
             if self.format in INTERLEAVED:
                 self.format = INTERLEAVED[self.format]
@@ -114,12 +113,10 @@ class Job:
                 raise misuse("bytes are one row of pixels; a raw frame needs "
                              "in_format and in_size, and a file's contents "
                              "need decoding")
-        elif isinstance(array, (tuple, list)):
-            self._take_frames(
-                _frames.separate(array, owner, self.format, fields))
         else:
-            self._take_frames(
-                _frames.stacked(array, owner, self.format, fields))
+            self._take_frames(_frames.shaped(
+                array, owner, self.format, fields,
+                None if layout is None else self.layout))
 
     def _take_picture(self, image: Any) -> None:
         if self.format or self.scan or self.recipe.flags & IN_PLACE:
@@ -166,7 +163,7 @@ class Job:
         mask = copyable(memory)
         self.recipe = _masks.recipe_for(mask, self.recipe)
         self.flags = self.recipe.flags
-        if not self.recipe.flags & TENSOR:
+        if self.recipe.operation != "letterbox":
             self.mask_type = native
         return _masks.narrowed(mask, self.recipe)
 
@@ -191,8 +188,8 @@ class Job:
 
     def source(self) -> _native.Image:
         if self.frames:
-            image = _native.Image(*self.frames, 0, 0, self.format, self.matrix,
-                                  self.range)
+            colours = (self.matrix, self.range) * FORMATS[self.format].yuv
+            image = _native.Image(*self.frames, 0, 0, self.format, *colours)
         else:
             image = (describe(self.memory, self.names, self.context,
                               self.format, APART if self.apart else AS_STATED)
@@ -254,7 +251,7 @@ class Job:
             return image
 
         # This refuses before a copy is made, and in the caller's numbers.
-        width, height, *_ = self.recipe.output(self.frame)
+        width, height, *_ = plan_for(self.recipe, self.frame).output
         image = self._as_mirrored()
         if self.apart and self.channels <= 4 and (
                 self.out is not None
@@ -305,11 +302,11 @@ class Job:
 
     def target(self) -> _native.Image:
         flags = self.flags
-        width, height, channels, type, format, fields, tiles = (
-            self.recipe.output(self.frame))
-        self.size, self.type = (width, height), type
-        if flags & SHAPES:
-            return self._shaped_target(channels, format, tiles)
+        self.plan = plan = plan_for(self.recipe, self.frame)
+        width, height, channels, type, format, fields, tiles = plan.output
+        self.type = type
+        if plan.tensor:
+            return self._shaped_target(plan.tensor[0])
         if FORMATS[format].yuv:
             return self._frame_target(width, height, format, fields)
         names = self.names
@@ -339,56 +336,56 @@ class Job:
             image.show_as((0, 0, fields))
         return image
 
-    def _packed_output(self, shape: tuple[int, ...]) -> Memory:
+    def _packed_output(self, shape: tuple[int, ...],
+                       dtype: np.dtype[Any]) -> Memory:
         batch = (self.batch,) if "n" in self.names else ()
-        given = self._output((*batch, *shape), DTYPES[self.type])
+        given = self._output((*batch, *shape), dtype)
         memory = packed(given)
         if memory is not given:
             self.staged = [copyable(given), copyable(memory)]
         return memory
 
-    def _shaped_target(self, channels: int, format: int,
-                       tiles: int) -> _native.Image:
+    def _shaped_target(self, shape: tuple[int, ...]) -> _native.Image:
         """With tiles, it is those of the first frame."""
-        self.tensor, self.tiles = self.recipe.tensor(self.frame), tiles
-        self.start = planes_at(self._packed_output(self.tensor[0]),
-                               self.context, [(0, 0)])[0]
-        width, height = self.size
-        self.pixels = height, width, channels, self.type, format
-        return _native.Image([self.start], tiles or self.batch, 0, *self.pixels)
-
-    def run_shaped(self, src: _native.Image, dst: _native.Image) -> Placement:
-        shape, size, grid, patches, overview = self.tensor
-        tiles = self.tiles
-        if tiles:
-            each = math.prod(shape) * DTYPES[self.type].itemsize
-            # A batch of the library holds the tiles of one frame.
-            memory, offset, _ = self.start
-            for i in range(self.batch):
-                dst = _native.Image([(memory, offset + i * each, 0)], tiles, 0,
-                                    *self.pixels)
-                geometry = self.recipe.run(self.context, src.item(i), dst)
-        else:
-            geometry = self.recipe.run(self.context, src, dst)
-        recipe, frame = self.asked or (self.recipe, self.frame)
-        if self.asked:
-            geometry = recipe.geometry(frame)
-        assert geometry
-        parts = recipe.tiles(frame, tiles) if tiles else []
-        return placement(geometry, size, grid, patches,
-                         parts_text(parts, overview))
+        width, height, channels, type, format, _, tiles = self.plan.output
+        start = plane(self._packed_output(shape, DTYPES[type]), self.context,
+                      0, 0)
+        return _native.Image([start], tiles or self.batch, 0, height, width,
+                             channels, type, format)
 
     def _frame_target(self, width: int, height: int, format: int,
                       fields: int) -> _native.Image:
-        """Stacked as OpenCV has them or, with an odd side, as flat bytes."""
         places, each = _frames.lay_out(format, fields, width, height)
-        shape = (each,) if width % 2 or height % 2 else (each // width, width)
-        memory = self._packed_output(shape)
+        memory = self._packed_output(
+            *_frames.array_for(format, width, height, each))
+        matrix, = self.recipe.get("out-matrix") or [self.matrix]
+        range, = self.recipe.get("out-range") or [self.range]
         image = _native.Image(
             planes_at(memory, self.context, places), self.batch, each, height,
-            width, 0, 0, format, self.matrix, self.range)
+            width, 0, 0, format, int(matrix), int(range))
         image.show_as((0, 0, fields))
         return image
+
+    def run(self, src: _native.Image, dst: _native.Image,
+            places: bool) -> Placement | None:
+        recipe, plan = self.recipe, self.plan
+        asks = places and not (plan.placement or self.asked)
+        if plan.tensor and plan.output[-1]:
+            # A batch of the library holds the tiles of one frame.
+            each = math.prod(plan.tensor[0]) * DTYPES[self.type].itemsize
+            for i in range(self.batch):
+                geometry = recipe.run(self.context, src.item(i),
+                                      dst.moved(i * each), asks)
+        else:
+            geometry = recipe.run(self.context, src, dst, asks)
+
+        if places and self.asked:
+            recipe, frame = self.asked
+            plan = plan_for(recipe, frame)
+            geometry = None if plan.placement else recipe.geometry(frame)
+        if geometry:
+            plan.placement = plan.place(recipe, geometry)
+        return plan.placement
 
     def finish(self) -> Array:
         if self.staged:
@@ -401,8 +398,8 @@ class Job:
         return result
 
 
-def apply(recipe: _native.Recipe, array: Any,
-          options: Mapping[str, Any]) -> tuple[Array, Placement | None]:
+def apply(recipe: _native.Recipe, array: Any, options: Mapping[str, Any],
+          places: bool) -> tuple[Array, Placement | None]:
     job = Job(recipe, array, False, **options)
     flags = job.flags
     if flags & IN_PLACE:
@@ -416,13 +413,8 @@ def apply(recipe: _native.Recipe, array: Any,
         src = dst = job.target()
     else:
         src, dst = job.source(), job.target()
-    if flags & SHAPES:
-        placed = job.run_shaped(src, dst)
-        return job.finish(), placed
-    geometry = job.recipe.run(job.context, src, dst)
-    if geometry and job.asked:
-        geometry = job.asked[0].geometry(job.asked[1])
-    return job.finish(), placement(geometry, job.size) if geometry else None
+    placed = job.run(src, dst, places)
+    return job.finish(), placed
 
 
 def apply_to_crops(recipe: _native.Recipe, array: Any,
@@ -438,7 +430,5 @@ def apply_to_crops(recipe: _native.Recipe, array: Any,
     batch = job.finish()
     if fresh and None in results:
         batch[[not result for result in results]] = 0
-    size, tiles, patches = (job.tensor[1:4] if recipe.flags & SHAPES
-                            else (job.size, (1, 1), (0, 0)))
-    return batch, [placement(result, size, tiles, patches) if result else None
+    return batch, [job.plan.place(job.recipe, result) if result else None
                    for result in results]

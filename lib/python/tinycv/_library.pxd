@@ -17,6 +17,8 @@ cdef extern from "tinycv_recipe.h" nogil:
         TINYCV_ANY_OP
         TINYCV_ALL_TILES
         TINYCV_CROPS_STRICT
+        TINYCV_CROP_CORNERS
+        TINYCV_WARP_PERSPECTIVE
         TINYCV_RECIPE_CONVERTS
         TINYCV_RECIPE_COLOURS
         TINYCV_RECIPE_PER_CHANNEL
@@ -36,6 +38,7 @@ cdef extern from "tinycv_recipe.h" nogil:
 
     struct tinycv
     struct tinycv_buffer
+    struct tinycv_map
     struct tinycv_recipe
 
     struct tinycv_open_opts:
@@ -72,9 +75,26 @@ cdef extern from "tinycv_recipe.h" nogil:
         double to_source[6]
         tinycv_box bounds
 
+    struct tinycv_lens:
+        double camera[4]
+        double distortion[8]
+        uint32_t model, width, height
+
+    struct tinycv_view:
+        tinycv_geometry geometry
+        double divisor[3]
+        tinycv_lens lens
+        uint32_t width, height, frame_width, frame_height
+
+    struct tinycv_mask_opts:
+        uint64_t sz
+        uint32_t filter
+        double fill
+
     struct tinycv_crop:
         tinycv_rect rect
         const double *transform
+        uint32_t flags
         int32_t status
         tinycv_geometry geometry
 
@@ -153,14 +173,16 @@ cdef extern from "tinycv_recipe.h" nogil:
     int tinycv_recipe_set(tinycv_recipe *, const char *, const char *)
     int tinycv_recipe_set_value(tinycv_recipe *, const char *,
                                 const tinycv_value *)
+    int tinycv_recipe_set_map(tinycv_recipe *, const tinycv_map *)
     int tinycv_recipe_get(const tinycv_recipe *, const char *, tinycv_value *)
     int tinycv_recipe_flatten(const tinycv_recipe *, image)
     int tinycv_recipe_check(const tinycv_recipe *)
     tinycv_recipe_info tinycv_describe_recipe(const tinycv_recipe *)
     int tinycv_recipe_output(const tinycv_recipe *, image, tinycv_image *)
     int tinycv_recipe_tensor(const tinycv_recipe *, image, tinycv_tensor_info *)
-    int tinycv_recipe_geometry(const tinycv_recipe *, image, uint32_t,
-                               tinycv_geometry *)
+    int tinycv_recipe_view(const tinycv_recipe *, image, uint32_t, tinycv_view *)
+    int tinycv_recipe_crop_view(const tinycv_recipe *, image,
+                                const tinycv_crop *, tinycv_view *)
     int tinycv_recipe_tiles(const tinycv_recipe *, image, tinycv_geometry *,
                             uint32_t)
     int tinycv_recipe_reduce(const tinycv_recipe *, image, uint32_t, uint32_t *,
@@ -170,5 +192,11 @@ cdef extern from "tinycv_recipe.h" nogil:
     int tinycv_recipe_crops(tinycv *, const tinycv_recipe *, image, image,
                             tinycv_crop *, size_t, uint32_t)
 
-    int tinycv_map_boxes(const tinycv_geometry *, tinycv_box *, size_t)
-    int tinycv_map_points(const tinycv_geometry *, tinycv_point *, size_t)
+    int tinycv_map_create(image, image, tinycv_map **)
+    tinycv_image tinycv_map_positions(const tinycv_map *)
+    void tinycv_map_destroy(tinycv_map *)
+
+    int tinycv_view_boxes(const tinycv_view *, tinycv_box *, size_t)
+    int tinycv_view_points(const tinycv_view *, tinycv_point *, size_t)
+    int tinycv_view_mask(tinycv *, const tinycv_view *, image, image,
+                         const tinycv_mask_opts *)

@@ -14,7 +14,7 @@ from . import _native
 from ._errors import misuse
 from ._formats import takes
 from ._memory import Array
-from ._native import COLOURS, TENSOR
+from ._native import COLOURS
 from ._options import number
 
 # For each kind, the types to try. Wide ones leave room for a border's value.
@@ -27,9 +27,9 @@ def is_mask(dtype: np.dtype[Any]) -> bool:
 
 def keeps_labels(recipe: _native.Recipe) -> bool:
     operation = recipe.operation
-    if operation in ("resize", "letterbox"):
+    if recipe.get("filter"):
         return recipe.get("filter") == [number("filter", "nearest")] and not (
-            recipe.flags & COLOURS if operation == "resize" else
+            recipe.flags & COLOURS if operation != "letterbox" else
             any(map(recipe.get, ("rescale", "mean", "std"))))
     if operation == "pool":
         return recipe.get("op") == [number("op", "max")]
@@ -41,12 +41,11 @@ def recipe_for(mask: Array, recipe: _native.Recipe) -> _native.Recipe:
     if not keeps_labels(recipe):
         raise misuse(
             f"the input is {mask.dtype}, and this {recipe.operation} would "
-            "change its labels; a mask takes resize and letterbox with "
-            "filter='nearest', max pool, border and orient; for pixels, give "
-            "astype(np.uint8)")
+            "change its labels; a mask takes filter='nearest', max pool, "
+            "border and orient; for pixels, give astype(np.uint8)")
     if mask.dtype == bool and set(recipe.get("value")) - {0, 1}:
         raise misuse("the input is bool, so value is 0 or 1")
-    if not recipe.flags & TENSOR:
+    if recipe.operation != "letterbox":
         return recipe
     recipe = recipe.copy()
     recipe.update({"indices": True})
@@ -58,15 +57,19 @@ def recipe_for(mask: Array, recipe: _native.Recipe) -> _native.Recipe:
 def narrowed(mask: Array, recipe: _native.Recipe) -> Array:
     """A copy with the same values, in a type that the recipe takes."""
     codes = NARROW[mask.dtype.kind]
-    if recipe.flags & TENSOR:
+    if recipe.operation == "letterbox":
         # Of the types of a tensor, only this one holds labels of 16 bits.
         wide = recipe.get("type") == [number("type", "f32")]
         codes = ["u1", "u2"] if wide else ["u1"]
     codes = [code for code in codes if takes(recipe, np.dtype(code))]
+    return narrowed_to(mask, codes, recipe.operation)
+
+
+def narrowed_to(mask: Array, codes: list[str], operation: str) -> Array:
     least, most = int(mask.min()), int(mask.max())
     for code in codes:
         if np.iinfo(code).min <= least and most <= np.iinfo(code).max:
             return mask.astype(code, order="C")
-    raise misuse(f"the input holds {least} to {most}, and {recipe.operation} "
-                 "takes what fits in "
+    raise misuse(f"the input holds {least} to {most}, and {operation} takes "
+                 "what fits in "
                  + " or ".join(np.dtype(code).name for code in codes))

@@ -5,6 +5,7 @@ Whatever may wait or compute runs without the GIL."""
 
 from cpython.buffer cimport PyBUF_STRIDES, PyBuffer_Release, PyObject_GetBuffer
 from cpython.number cimport PyIndex_Check
+from libc.math cimport isnan
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
@@ -18,11 +19,14 @@ from numbers import Real
 import numpy as np
 
 from tinycv._errors import from_errno, misuse
-from tinycv._geometry import affine
+from tinycv._geometry import MATRICES
 
 cdef enum:
     STRIDE_LIMIT = 1 << 30
     LARGEST = 0x7fffffff
+    # The numbers of four corners, and of a 3x3 matrix.
+    CORNERS = 8
+    MATRIX = 9
 
 # What strided() may make of channels; see _layout.py.
 cdef enum:
@@ -289,6 +293,16 @@ cdef int set_frame(tinycv_image *src, tuple frame) except -1:
     return 0 if scan is None else set_scan(src, scan)
 
 
+cdef void *address_of(memory) except? NULL:
+    """An array's memory stays for as long as it is referred to."""
+    cdef Py_buffer view
+    cdef void *start
+    PyObject_GetBuffer(memory, &view, PyBUF_STRIDES)
+    start = view.buf
+    PyBuffer_Release(&view)
+    return start
+
+
 cdef class Image:
     cdef tinycv_image image
     # Keeps the memory alive.
@@ -299,7 +313,6 @@ cdef class Image:
                   uint32_t channels, uint32_t type, uint32_t format,
                   uint32_t matrix=0, uint32_t range=0):
         cdef tinycv_plane *plane = self.image.planes
-        cdef Py_buffer view
         self.planes = planes[:TINYCV_MAX_PLANES]
         before = self
         for memory, plane.offset, plane.stride in self.planes:
@@ -308,10 +321,7 @@ cdef class Image:
             elif isinstance(memory, Buffer):
                 plane.buffer = (<Buffer>memory).buffer
             else:
-                # An array's memory stays for as long as it is referred to.
-                PyObject_GetBuffer(memory, &view, PyBUF_STRIDES)
-                plane.data = view.buf
-                PyBuffer_Release(&view)
+                plane.data = address_of(memory)
             before = memory
             plane += 1
         self.image.batch, self.image.batch_stride = batch, batch_stride
@@ -327,14 +337,42 @@ cdef class Image:
         """For an array that holds the bits of a type that NumPy lacks."""
         self.image.type = type
 
+    def moved(self, uint64_t offset):
+        """The same image, so many bytes further on."""
+        cdef Image other = Image.__new__(Image, self.planes, 0, 0, 0, 0, 0, 0, 0)
+        other.image = self.image
+        # A plane with no memory follows the one before it.
+        for i in range(TINYCV_MAX_PLANES):
+            if self.image.planes[i].data or self.image.planes[i].buffer:
+                other.image.planes[i].offset += offset
+        return other
+
     def item(self, uint32_t index):
         """One image of a batch whose stride is stated."""
-        cdef Image one = Image.__new__(Image, self.planes, 0, 0, 0, 0, 0, 0, 0)
-        one.image = self.image
+        cdef Image one = self.moved(index * self.image.batch_stride)
         one.image.batch, one.image.batch_stride = 1, 0
-        for i in range(tinycv_describe_format(self.image.format).planes):
-            one.image.planes[i].offset += index * self.image.batch_stride
         return one
+
+
+cdef class Map:
+    cdef tinycv_map *map
+
+    def __cinit__(self, Image positions not None, Image y=None):
+        cdef const tinycv_image *second = NULL
+        if y is not None:
+            second = &y.image
+        with nogil:
+            err = tinycv_map_create(&positions.image, second, &self.map)
+        check(err)
+
+    def __dealloc__(self):
+        tinycv_map_destroy(self.map)
+
+    def positions(self):
+        cdef tinycv_image it = tinycv_map_positions(self.map)
+        copy = np.empty((it.height, it.width, 2), np.float32)
+        memcpy(address_of(copy), it.planes[0].data, copy.nbytes)
+        return copy
 
 
 cdef int64_t along(tuple values, Py_ssize_t axis) except? -1:
@@ -409,14 +447,17 @@ def strided(tuple start, tuple shape, tuple strides, tuple axes, int64_t item,
 
 cdef int set_crop(tinycv_crop *crop, double *transform, given) except -1:
     """A rectangle that is inside out is empty."""
-    cdef bint warps = not isinstance(given, str) and len(given) == 6
+    cdef int count = 0 if isinstance(given, str) else len(given)
     cdef const tinycv_option *option = tinycv_option_find(
-        TINYCV_ANY_OP, b"transform" if warps else b"crop")
+        TINYCV_ANY_OP, b"transform" if count > 4 else b"crop")
     cdef tinycv_value value
     cdef int32_t x, y, width, height
     to_value(option, given, &value)
-    if warps:
-        crop.transform = <double *>memcpy(transform, value.at, 6 * sizeof(double))
+    if count > 4:
+        crop.transform = <double *>memcpy(transform, value.at,
+                                          MATRIX * sizeof(double))
+        crop.flags = (TINYCV_CROP_CORNERS if count == CORNERS else
+                      TINYCV_WARP_PERSPECTIVE if count == MATRIX else 0)
     else:
         x, y, width, height = [int(min(max(value.at[i], -LARGEST), LARGEST))
                                for i in range(4)]
@@ -429,15 +470,85 @@ cdef tuple from_rect(const tinycv_rect *rect):
     return <int32_t>rect.x, <int32_t>rect.y, rect.width, rect.height
 
 
-cdef tuple from_geometry(const tinycv_geometry *it):
+cdef tuple from_geometry(const tinycv_geometry *it, bend=""):
     cdef const double *m = it.to_source
     return (from_rect(&it.placement.crop), from_rect(&it.placement.content),
             (m[0], m[1], m[2], m[3], m[4], m[5]),
-            (it.bounds.x0, it.bounds.y0, it.bounds.x1, it.bounds.y1))
+            (it.bounds.x0, it.bounds.y0, it.bounds.x1, it.bounds.y1), bend)
+
+
+cdef bint tells_all(const tinycv_geometry *it):
+    """If not, it takes a view."""
+    return it.placement.crop.width and not isnan(it.to_source[0])
+
+
+cdef tuple from_view(const tinycv_view *it):
+    numbers = ([it.divisor[i] for i in range(3)]
+               + [it.lens.camera[i] for i in range(4)]
+               + [it.lens.distortion[i] for i in range(8)] + [it.lens.model])
+    return from_geometry(&it.geometry,
+                         ",".join(map(repr, numbers)) if any(numbers) else "")
+
+
+cdef int set_rect(tinycv_rect *rect, given) except -1:
+    cdef int32_t x, y
+    x, y, rect.width, rect.height = given
+    rect.x, rect.y = x, y
+    return 0
+
+
+cdef class View:
+    cdef tinycv_view view
+
+    def __cinit__(self, geometry, size, frame_size):
+        cdef tinycv_view *it = &self.view
+        cdef double *m = it.geometry.to_source
+        cdef tinycv_box *box = &it.geometry.bounds
+        crop, content, to_source, bounds, bend = geometry
+        set_rect(&it.geometry.placement.crop, crop)
+        set_rect(&it.geometry.placement.content, content)
+        m[0], m[1], m[2], m[3], m[4], m[5] = to_source
+        box.x0, box.y0, box.x1, box.y1 = bounds
+        it.width, it.height = size
+        it.frame_width, it.frame_height = frame_size
+        if bend:
+            numbers = [float(each) for each in bend.split(",")]
+            it.divisor, it.lens.camera = numbers[:3], numbers[3:7]
+            it.lens.distortion, it.lens.model = numbers[7:15], int(numbers[15])
+        if it.lens.camera[0]:
+            it.lens.width, it.lens.height = frame_size
+
+    @property
+    def sizes(self):
+        return ((self.view.width, self.view.height),
+                (self.view.frame_width, self.view.frame_height))
+
+    def map_back(self, rows):
+        """In place, on packed float32: boxes of four numbers, or points of two."""
+        cdef void *first = address_of(rows)
+        count, length = rows.shape
+        if length == 4:
+            check(tinycv_view_boxes(&self.view, <tinycv_box *>first, count))
+        else:
+            check(tinycv_view_points(&self.view, <tinycv_point *>first, count))
+
+    def map_mask(self, Context context not None, Image src not None,
+                 Image dst not None, uint32_t filter, double fill):
+        cdef tinycv_mask_opts opts
+        memset(&opts, 0, sizeof(opts))
+        opts.sz, opts.filter, opts.fill = sizeof(opts), filter, fill
+        with nogil:
+            err = tinycv_view_mask(context.ctx, &self.view, &src.image,
+                                   &dst.image, &opts)
+        check(err)
 
 
 cdef class Recipe:
     cdef tinycv_recipe *recipe
+    # The module's own Map, if it has one.
+    cdef readonly object map
+    # For _plan.py. A change of options drops it.
+    cdef public object last_plan
 
     def __init__(self, operation, bytes path=None, bytes text=None):
         cdef int op = OPERATIONS.get(operation, TINYCV_ANY_OP)
@@ -463,6 +574,7 @@ cdef class Recipe:
     def copy(self):
         cdef Recipe other = Recipe.__new__(Recipe)
         check(tinycv_recipe_copy(self.recipe, &other.recipe))
+        other.map = self.map
         return other
 
     @property
@@ -484,12 +596,18 @@ cdef class Recipe:
             return []
         return [value.at[i] for i in range(value.count)]
 
+    def set_map(self, given):
+        cdef Map native = None if given is None else given._native
+        check(tinycv_recipe_set_map(self.recipe,
+                                    NULL if native is None else native.map))
+        self.map, self.last_plan = given, None
+
     def update(self, dict keywords not None):
         """Sets those that are its options, and returns the others."""
         cdef int op = tinycv_describe_recipe(self.recipe).op
         cdef const tinycv_option *option
         cdef tinycv_value value
-        rest = {}
+        rest, self.last_plan = {}, None
         for keyword, given in keywords.items():
             name = b"global" if keyword == "global_" else (<str>keyword).encode()
             option = tinycv_option_find(op, name)
@@ -499,8 +617,8 @@ cdef class Recipe:
                 text = definitions(option, given)
                 check(tinycv_recipe_set(self.recipe, name, text))
             else:
-                if keyword == "transform":
-                    given = affine(given)
+                if keyword in MATRICES:
+                    given = MATRICES[keyword](given)
                 to_value(option, given, &value)
                 check(tinycv_recipe_set_value(self.recipe, name, &value))
         for keyword, given in list(rest.items()) if rest else ():
@@ -540,12 +658,22 @@ cdef class Recipe:
                 (it.width, it.height), (it.tiles_x, it.tiles_y),
                 (it.patches_x, it.patches_y), overview)
 
+    cdef tuple view(self, const tinycv_image *src, uint32_t index):
+        cdef tinycv_view it
+        check(tinycv_recipe_view(self.recipe, src, index, &it))
+        return from_view(&it)
+
+    cdef tuple crop_view(self, const tinycv_image *src, const tinycv_crop *crop):
+        cdef tinycv_view it
+        if tells_all(&crop.geometry):
+            return from_geometry(&crop.geometry)
+        check(tinycv_recipe_crop_view(self.recipe, src, crop, &it))
+        return from_view(&it)
+
     def geometry(self, tuple frame not None):
-        cdef tinycv_geometry it
         cdef tinycv_image src
         set_frame(&src, frame)
-        check(tinycv_recipe_geometry(self.recipe, &src, TINYCV_ALL_TILES, &it))
-        return from_geometry(&it)
+        return self.view(&src, TINYCV_ALL_TILES)
 
     def tiles(self, tuple frame not None, uint32_t count):
         cdef tinycv_geometry *each
@@ -556,7 +684,8 @@ cdef class Recipe:
             raise MemoryError
         try:
             check(tinycv_recipe_tiles(self.recipe, &src, each, count))
-            return [from_geometry(&each[i]) for i in range(count)]
+            return [from_geometry(&each[i]) if tells_all(&each[i])
+                    else self.view(&src, i) for i in range(count)]
         finally:
             free(each)
 
@@ -576,46 +705,36 @@ cdef class Recipe:
         check(err)
 
     def run(self, Context context not None, Image src not None,
-            Image dst not None):
-        cdef tinycv_geometry geometry
+            Image dst not None, bint places=False):
+        """Returns the geometry, if it places."""
+        cdef tinycv_geometry it
         with nogil:
             err = tinycv_recipe_run(context.ctx, self.recipe, &src.image,
-                                    &dst.image, &geometry)
+                                    &dst.image, &it if places else NULL)
         check(err)
-        return from_geometry(&geometry) if geometry.placement.crop.width else None
+        if places:
+            return (from_geometry(&it) if tells_all(&it)
+                    else self.view(&src.image, TINYCV_ALL_TILES))
 
     def run_crops(self, Context context not None, Image src not None,
                   Image dst not None, list given not None, bint strict):
         cdef size_t count = len(given), i
         cdef tinycv_crop *crops = <tinycv_crop *>calloc(count + 1,
                                                         sizeof(tinycv_crop))
-        cdef double *transforms = <double *>calloc(count + 1, 6 * sizeof(double))
+        cdef double *transforms = <double *>calloc(count + 1,
+                                                   MATRIX * sizeof(double))
         try:
             if not crops or not transforms:
                 raise MemoryError
             for i in range(count):
-                set_crop(&crops[i], &transforms[6 * i], given[i])
+                set_crop(&crops[i], &transforms[MATRIX * i], given[i])
             with nogil:
                 err = tinycv_recipe_crops(
                     context.ctx, self.recipe, &src.image, &dst.image, crops,
                     count, TINYCV_CROPS_STRICT if strict else 0)
             check(err)
             return [None if crops[i].status else
-                    from_geometry(&crops[i].geometry) for i in range(count)]
+                    self.crop_view(&src.image, &crops[i]) for i in range(count)]
         finally:
             free(crops)
             free(transforms)
-
-
-def map_back(float[:, ::1] rows, to_source, bounds):
-    """In place: rows of four numbers are boxes, and rows of two points."""
-    cdef tinycv_geometry it
-    cdef double *m = it.to_source
-    memset(&it, 0, sizeof(it))
-    m[0], m[1], m[2], m[3], m[4], m[5] = to_source
-    it.bounds.x0, it.bounds.y0, it.bounds.x1, it.bounds.y1 = bounds
-    if rows.shape[0] and rows.shape[1] == 4:
-        check(tinycv_map_boxes(&it, <tinycv_box *>&rows[0, 0], rows.shape[0]))
-    elif rows.shape[0] and rows.shape[1] == 2:
-        check(tinycv_map_points(&it, <tinycv_point *>&rows[0, 0],
-                                rows.shape[0]))

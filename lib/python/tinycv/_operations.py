@@ -11,6 +11,7 @@ from . import _native
 from . import _options as opt
 from ._geometry import crop
 from ._job import apply, apply_to_crops
+from ._map import Map
 from ._memory import Array
 from ._placement import Placement
 from ._recipe import prepare
@@ -35,7 +36,7 @@ def run(operation: str, array: Any, options: Any,
         if value is not None:
             options[name] = value
     recipe, rest = prepare(operation, operation, options)
-    return apply(recipe, array, rest)
+    return apply(recipe, array, rest, operation == "letterbox")
 
 
 @with_options
@@ -88,13 +89,37 @@ def rotl(array: Any, bits: int | None = None,
 @with_options
 def warp(array: Any, size: opt.Size | None = None, transform: Any = None,
          **options: Unpack[opt.WarpOptions]) -> Array:
-    """Apply an affine transform to uint8, as OpenCV's warpAffine does.
+    """Apply a transform, as OpenCV's warpAffine and warpPerspective do.
 
-    The transform is six numbers, 2x3 or 3x3. The result has the channels of
-    the input, unless a keyword says otherwise.
+    The transform is 2x3 or 3x3, or their six or nine numbers. The result has
+    the channels and the type of the input, unless a keyword says otherwise.
     """
     return run("warp", array, options, ("size", size),
                ("transform", transform))[0]
+
+
+@with_options
+def remap(array: Any, map: Any = None, map_y: Any = None,
+          **options: Unpack[opt.RemapOptions]) -> Array:
+    """Take each pixel from where a map says, as OpenCV's remap does.
+
+    The map is a :class:`Map`, or else its arguments, which are then converted
+    in every call.
+    """
+    return run("remap", array, options,
+               ("map", map if map_y is None else Map(map, map_y)))[0]
+
+
+@with_options
+def undistort(array: Any, camera: Any = None, distortion: Any = None,
+              **options: Unpack[opt.UndistortOptions]) -> Array:
+    """Undo the distortion of a lens, as OpenCV's undistort does.
+
+    The camera is 3x3, or (fx, fy, cx, cy). The map is made once, and kept for
+    later calls. To get a tensor in one pass, give both to :func:`letterbox`.
+    """
+    return run("undistort", array, options, ("camera", camera),
+               ("distortion", distortion))[0]
 
 
 @with_options
@@ -103,11 +128,12 @@ def letterbox(array: Any, size: opt.Size | None = None,
               ) -> tuple[Array, Placement]:
     """Turn an image of 8 or 16 bits, or a frame, into a model's input.
 
-    The steps are: convert, crop, rotate, flip, scale, place, order the
-    channels, and map the values. The result is RGB unless it is told otherwise,
-    and comes with its :class:`Placement`. ``type`` may also be NumPy's or
-    PyTorch's dtype. ``let`` is text or a dict of formulas, which may give the
-    size, and ``step1`` to ``step3`` are dicts of the options of earlier steps.
+    The steps are: convert, undistort, crop, rotate, flip, scale, place, order
+    the channels, and map the values. The result is RGB unless it is told
+    otherwise, and comes with its :class:`Placement`. ``type`` may also be
+    NumPy's or PyTorch's dtype, and ``camera`` a 3x3 matrix. ``let`` is text or
+    a dict of formulas, which may give the size, and ``step1`` to ``step3`` are
+    dicts of the options of earlier steps.
     """
     return run("letterbox", array, options, ("size", size))
 
@@ -120,10 +146,12 @@ def letterbox_crops(array: Any, crops: Iterable[Any],
     """Cut many crops of one frame into a batch, with a placement for each.
 
     It takes the keywords of :func:`letterbox`, but for ``crop``, ``multiple``,
-    ``let``, ``tile``, ``patch_count`` and the steps. A JPEG is decoded in full.
+    ``let``, ``tile``, ``patch_count``, the lens and the steps. A JPEG is
+    decoded in full.
 
-    :param crops: Each is (x, y, width, height), or the 2x3 or 3x3 transform of
-        a :func:`warp`, as for aligning a face.
+    :param crops: Each is (x, y, width, height); or 4x2, the corners of such as
+        a licence plate, clockwise from its top left; or the 2x3 or 3x3
+        transform of a :func:`warp`, as for aligning a face.
     :param corners: The rectangles are (x0, y0, x1, y1), as a detector and
         :meth:`Placement.map_boxes` give them. They are rounded to pixels.
     :param strict: If false, a crop that is empty or refused raises nothing.

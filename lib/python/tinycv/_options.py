@@ -53,13 +53,18 @@ class Common(CallOptions, total=False):
     recipe: Union[Recipe, Path, None]
 
 
-class ResizeOptions(Common, total=False):
+class ColourOptions(Common, total=False):
+    out_format: Optional[str]
+    out_matrix: Optional[str]
+    out_range: Optional[str]
+    background: Optional[Size]
+    indices: bool
+
+
+class ResizeOptions(ColourOptions, total=False):
     filter: str
     crop: Area
     coords: str
-    out_format: Optional[str]
-    background: Optional[Size]
-    indices: bool
     fast_decode: bool
 
 
@@ -84,18 +89,15 @@ class BlurOptions(Common, total=False):
     mode: str
 
 
-class OrientOptions(Common, total=False):
+class OrientOptions(ColourOptions, total=False):
     rotate: int
     flip: Optional[str]
     transpose: bool
-    indices: bool
 
 
-class TensorOptions(Common, total=False):
-    out_format: Optional[str]
+class TensorOptions(ColourOptions, total=False):
     bgr: bool
     planar: bool
-    background: Optional[Size]
     type: Any
     rescale: Union[float, str, None]
     mean: Optional[Numbers]
@@ -104,10 +106,19 @@ class TensorOptions(Common, total=False):
     zero_point: Optional[int]
 
 
-class WarpOptions(TensorOptions, total=False):
-    inverse: bool
+class RemapOptions(TensorOptions, total=False):
+    filter: str
     mode: str
-    value: Optional[Size]
+    value: Optional[Numbers]
+
+
+class WarpOptions(RemapOptions, total=False):
+    inverse: bool
+
+
+class UndistortOptions(RemapOptions, total=False):
+    fisheye: bool
+    camera_size: Optional[Size]
 
 
 class PlacingOptions(TypedDict, total=False):
@@ -123,7 +134,6 @@ class PlacingOptions(TypedDict, total=False):
 class CropsOptions(TensorOptions, PlacingOptions, total=False):
     pad_crop: bool
     fill: Optional[Size]
-    indices: bool
     rotate: int
     flip: Optional[str]
     scale_first: bool
@@ -145,6 +155,10 @@ class StepOptions(PlacingOptions, total=False):
 
 class LetterboxOptions(CropsOptions, total=False):
     crop: Area
+    camera: Any
+    distortion: Any
+    fisheye: bool
+    camera_size: Optional[Size]
     fast_decode: bool
     multiple: Optional[int]
     let: Formulas

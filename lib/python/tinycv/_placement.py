@@ -11,8 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
+from ._context import context
 from ._errors import misuse
-from ._options import Rect, integer
+from ._options import Path, Rect, integer
+from ._unplace import unplace
 
 
 def clipped(value: Any, most: Any) -> Any:
@@ -33,7 +35,8 @@ class Placement(NamedTuple):
     #: The part of the tensor that holds it. Either may leave its image.
     content: Rect
     #: With these six numbers m, the point (x, y) of the tensor is
-    #: (m0 x + m1 y + m2, m3 x + m4 y + m5) of the frame.
+    #: (m0 x + m1 y + m2, m3 x + m4 y + m5) of the frame, unless a
+    #: perspective or a lens bends it further, as :meth:`map_points` knows.
     to_source: tuple[float, ...]
     #: (x0, y0, x1, y1) of the part of the frame that lies in the crop.
     bounds: tuple[float, ...]
@@ -44,9 +47,13 @@ class Placement(NamedTuple):
     tiles: tuple[int, int] = (1, 1)
     #: Patches across and down a tile, or the canvas; zeros if there are none.
     patches: tuple[int, int] = (0, 0)
+    #: (width, height) of the frame.
+    frame_size: tuple[int, int] = (0, 0)
     #: What :meth:`tile` and :attr:`overview` read. It is text, so that it can
     #: be collated whatever the number of tiles.
     parts: str = ""
+    #: The numbers of a perspective or a lens, as text; empty if there is none.
+    bend: str = ""
 
     @property
     def valid(self) -> Rect:
@@ -71,12 +78,12 @@ class Placement(NamedTuple):
         if self._is_collated():
             raise misuse("this placement is of several images; split() it")
         images = (json.loads(self.parts)["images"] if self.parts
-                  else [self[:4]])
-        crop, content, to_source, bounds = images[
+                  else [(*self[:4], self.bend)])
+        crop, content, to_source, bounds, bend = images[
             integer("index", index, -len(images), len(images) - 1)]
         size = self.size[0] // self.tiles[0], self.size[1] // self.tiles[1]
-        return placement((crop, content, tuple(to_source), tuple(bounds)), size,
-                         patches=self.patches)
+        return placement((crop, content, tuple(to_source), tuple(bounds), bend),
+                         size, self.frame_size, patches=self.patches)
 
     def map_boxes(self, boxes: ArrayLike) -> Any:
         """Boxes (x0, y0, x1, y1) of the tensor, as upright boxes of the frame.
@@ -90,40 +97,66 @@ class Placement(NamedTuple):
         """Points (x, y) of the tensor, as points of the frame, not clipped."""
         return self._map("points", points, 2)
 
+    def map_mask(self, array: Any, filter: str | None = None, *,
+                 fill: float = 0, layout: str | None = None, out: Any = None,
+                 engine: str = "auto", node: Path | None = None,
+                 threads: int = 1) -> Any:
+        """A model's HxW output, at the size of the frame and in its own type.
+
+        It covers the whole canvas, bars included, at any size. Any dimensions
+        may come before its last two; for HxWxC, give ``layout="hwc"``. A
+        collated placement gives a list, since frames differ in size.
+
+        :param filter: "nearest" or "linear". By default, floats are blended
+            and all else is taken for labels.
+        :param fill: For the parts of the frame that the tensor does not show.
+        """
+        owner = context(engine, node, threads)
+        if not self._is_collated():
+            return unplace(self._view(), owner, array, filter, fill, layout,
+                           out)
+        if out is not None:
+            raise misuse("this placement is of several images; for out, "
+                         "split() it")
+        return [unplace(each._view(), owner, part, filter, fill, layout, None)
+                for each, part in self._with_each("array", array)]
+
     def split(self) -> list[Placement]:
         """The placement of each image of a batch that was collated."""
         if not self._is_collated():
             return [self]
-        fields: Any = self[:-1]
+        fields: Any = self[:-2]
         rows: Any = zip(*(zip(*(each.tolist() for each in field))
-                          for field in fields), self.parts)
-        return [placement(row[:4], *row[4:]) for row in rows]
+                          for field in fields), self.parts, self.bend)
+        return [Placement(Rect(*row[0]), Rect(*row[1]), *row[2:])
+                for row in rows]
 
     def _is_collated(self) -> bool:
         return bool(getattr(self.to_source[0], "ndim", 0))
 
-    def _map(self, name: str, given: Any, length: int) -> Any:
-        if self._is_collated():
-            return self._map_each(name, given, length)
-        result = np.array(given, np.float32, order="C")
-        if result.size and result.shape[-1:] != (length,):
-            raise misuse(f"{name} has the shape {result.shape}, which does "
-                         f"not end in {length}")
-        _native.map_back(result.reshape(-1, length), self.to_source,
-                         self.bounds)
-        return result
+    def _view(self) -> _native.View:
+        return _native.View((*self[:4], self.bend), self.size, self.frame_size)
 
-    def _map_each(self, name: str, given: Any, length: int) -> Any:
+    def _with_each(self, name: str, given: Any) -> list[tuple[Placement, Any]]:
         placements = self.split()
         if len(given) != len(placements):
             raise misuse(f"this placement is of {len(placements)} images, and "
                          f"{name} is for {len(given)}; give those of each "
                          "image, or split() it")
-        results = [each._map(name, part, length)
-                   for each, part in zip(placements, given)]
-        if isinstance(given, (list, tuple)):
-            return results
-        return np.stack(results)
+        return list(zip(placements, given))
+
+    def _map(self, name: str, given: Any, length: int) -> Any:
+        if self._is_collated():
+            results = [each._map(name, part, length)
+                       for each, part in self._with_each(name, given)]
+            listed = isinstance(given, (list, tuple))
+            return results if listed else np.stack(results)
+        result = np.array(given, np.float32, order="C")
+        if result.size and result.shape[-1:] != (length,):
+            raise misuse(f"{name} has the shape {result.shape}, which does "
+                         f"not end in {length}")
+        self._view().map_back(result.reshape(-1, length))
+        return result
 
 
 def parts_text(images: Sequence[_native.Geometry], overview: int | None) -> str:
@@ -132,10 +165,11 @@ def parts_text(images: Sequence[_native.Geometry], overview: int | None) -> str:
 
 
 def placement(geometry: _native.Geometry, size: _native.Pair,
-              tiles: _native.Pair = (1, 1), patches: _native.Pair = (0, 0),
-              parts: str = "") -> Placement:
-    crop, content, to_source, bounds = geometry
+              frame_size: _native.Pair, tiles: _native.Pair = (1, 1),
+              patches: _native.Pair = (0, 0), parts: str = "") -> Placement:
+    crop, content, to_source, bounds, bend = geometry
     # The named constructors would take a tenth of a small job's time.
     new = tuple.__new__
     return new(Placement, (new(Rect, crop), new(Rect, content), to_source,
-                           bounds, size, tiles, patches, parts))
+                           bounds, size, tiles, patches, frame_size, parts,
+                           bend))

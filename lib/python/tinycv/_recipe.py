@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._errors import misuse
 from ._job import apply
+from ._map import Map
 from ._memory import Array
 from ._options import CallOptions, Path
 from ._placement import Placement
@@ -21,11 +22,23 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 CALL_KEYWORDS = frozenset(CallOptions.__annotations__)
+# The operations whose results can be mapped back to their frames.
+PLACING = ("letterbox", "warp", "undistort")
 
 
 def unexpected(function: str, keywords: Iterable[str]) -> TypeError:
     return TypeError(f"{function}() got an unexpected keyword argument "
                      f"{min(keywords)!r}")
+
+
+def update(native: _native.Recipe, keywords: dict[str, Any]) -> dict[str, Any]:
+    """Sets those that are its options, and returns the others."""
+    if "map" in keywords and native.operation == "remap":
+        given = keywords.pop("map")
+        if given is not None and not isinstance(given, Map):
+            given = Map(given)
+        native.set_map(given)
+    return native.update(keywords)
 
 
 def prepare(function: str, operation: str,
@@ -40,7 +53,7 @@ def prepare(function: str, operation: str,
         native = base._native.copy()
     else:
         raise misuse(f"the recipe is for {base.operation}, not for {operation}")
-    rest = native.update(keywords)
+    rest = update(native, keywords)
     if rest and not rest.keys() <= CALL_KEYWORDS:
         raise unexpected(function, rest.keys() - CALL_KEYWORDS)
     return native, rest
@@ -63,7 +76,7 @@ class Recipe:
 
     def _adopt(self, function: str, native: _native.Recipe,
                options: dict[str, Any]) -> Recipe:
-        rest = native.update(options)
+        rest = update(native, options)
         if rest:
             raise unexpected(function, rest)
         native.check()
@@ -106,7 +119,7 @@ class Recipe:
         return from_model(model)
 
     def save(self, path: Path) -> None:
-        """Write a recipe file, which states every option.
+        """Write a recipe file, which states every option but a remap's map.
 
         A failure leaves an existing file as it was.
         """
@@ -130,22 +143,24 @@ class Recipe:
 
     def __call__(self, array: Any, **options: Unpack[CallOptions]
                  ) -> tuple[Array, Placement | None]:
-        """The result, and for a letterbox its placement."""
+        """The result, and the placement of a letterbox, warp or undistort."""
         if not options.keys() <= CALL_KEYWORDS:
             raise unexpected("recipe", options.keys() - CALL_KEYWORDS)
-        return apply(self._native, array, options)
+        return apply(self._native, array, options, self.operation in PLACING)
 
     def __str__(self) -> str:
         return self._native.text()
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Recipe) and str(self) == str(other)
+        return (isinstance(other, Recipe)
+                and self.__getstate__() == other.__getstate__())
 
     def __hash__(self) -> int:
         return hash(str(self))
 
-    def __getstate__(self) -> str:
-        return str(self)
+    def __getstate__(self) -> tuple[str, Map | None]:
+        return str(self), self._native.map
 
-    def __setstate__(self, text: str) -> None:
-        self._native = _native.Recipe(None, text=text.encode())
+    def __setstate__(self, state: tuple[str, Map | None]) -> None:
+        self._native = _native.Recipe(None, text=state[0].encode())
+        update(self._native, {"map": state[1]})

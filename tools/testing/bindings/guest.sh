@@ -49,10 +49,13 @@ camera() {
 
 modprobe tinycv_mock
 modprobe vivid n_devs=2 multiplanar=1,2 node_types=1,1
-echo 1..4
+echo 1..5
 check "Python on each engine, with dma-bufs" \
 	env PYTHONPATH="$TINYCV_BUILD/python:$here/../../.." \
 	/usr/bin/python3 -m pytest -q -p no:cacheprovider "$here/test_driver.py"
+check "remap, perspective, lenses and Bayer beside OpenCV, on the cpu engine" \
+	env PYTHONPATH="$TINYCV_BUILD/python:$here/../../.." TINYCV_ENGINE=cpu \
+	/usr/bin/python3 -m pytest -q -p no:cacheprovider "$here/../python/test_opencv.py"
 check "the elements on dma-bufs" \
 	env ASAN_OPTIONS=detect_leaks=0 "$TINYCV_BUILD/tests/gstreamer/dmabuf_test"
 check "v4l2src, single-planar, to tinycvscale" camera /dev/video0 YUY2 \

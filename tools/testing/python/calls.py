@@ -8,6 +8,10 @@ import numpy as np
 import tinycv  # type: ignore
 
 TURN = [0.9, 0.2, -3.5, -0.2, 0.9, 6]
+TILT = [*TURN, 0.004, -0.003, 1]
+# For frames of about 37x23.
+CAMERA = [40, 42, 18, 11.5]
+LENS = {"camera": CAMERA, "distortion": [-0.3, 0.1, 0.01, -0.02]}
 
 
 def call(operation: str, source: Any, **options: Any) -> Any:

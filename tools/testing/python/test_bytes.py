@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import tinycv
-from tools.testing.python.calls import TURN, assert_equal, call
+from tools.testing.python.calls import LENS, TILT, TURN, assert_equal, call
 
 ANY_TYPE = [
     ("resize", {"size": (31, 17), "filter": "nearest", "crop": "20x9+3+2"}),
@@ -15,11 +15,15 @@ ANY_TYPE = [
     ("orient", {"rotate": 90, "flip": "h"}),
     ("orient", {"rotate": 180, "transpose": True}),
     ("rotl", {"bits": 3}),
+    ("warp", {"size": (30, 20), "transform": TILT, "filter": "nearest"}),
+    ("undistort", {**LENS, "fisheye": True, "filter": "nearest", "value": 9}),
 ]
 BYTES = [
     ("resize", {"size": 50, "coords": "align-corners"}),
     ("resize", {"size": (9, 7), "filter": "area", "out_format": "bgra"}),
     ("resize", {"size": (9, 7), "filter": "bicubic", "out_format": "gray"}),
+    ("orient", {"rotate": 90, "out_format": "bgr"}),
+    ("orient", {"flip": "h", "out_format": "argb"}),
     ("pool", {"op": "max", "kernel": (3, 2), "stride": 2, "ceil": True}),
     ("pool", {"op": "avg", "kernel": 3, "pad": [1, 0, 1, 2], "count_pad": True,
               "dilation": (2, 1)}),
@@ -31,6 +35,9 @@ BYTES = [
               "mode": "replicate"}),
     ("warp", {"size": 16, "transform": TURN, "planar": True, "type": "f32",
               "bgr": True, "mean": 127.5, "std": [1, 2, 3]}),
+    ("warp", {"size": 16, "transform": TILT, "planar": True, "type": "s8"}),
+    ("undistort", {**LENS, "mode": "replicate", "rescale": "1/255"}),
+    ("letterbox", {**LENS, "size": 32, "rotate": 90, "camera_size": (37, 23)}),
     ("letterbox", {"size": 64, "planar": True, "type": "f32", "std": 255}),
     ("letterbox", {"size": 64, "multiple": 16, "fill": [1, 2, 3]}),
     ("letterbox", {"size": 16, "short_side": 20, "filter": "antialias",
@@ -110,42 +117,6 @@ def test_padded_frames(command, rng, format, size):
     frame = rng.bytes(size)
     assert_equal(call("letterbox", frame, **options),
                  command.apply("letterbox", frame, **options))
-
-
-@pytest.mark.parametrize("format, shape, dtype", [
-    ("nv12", (33, 38), "u1"), ("i420", (33, 38), "u1"),
-    ("nv16", (44, 38), "u1"), ("nv24", (66, 38), "u1"),
-    ("p010", (33, 38), "u2"), ("yuyv", (22, 38, 2), "u1"),
-    ("bgr", (22, 38, 3), "u1")])
-def test_frames_with_a_shape(rng, format, shape, dtype):
-    raw = rng.bytes(FRAMES[format])
-    want = tinycv.resize(raw, 15, in_format=format, in_size=(38, 22))
-    frame = np.frombuffer(raw, dtype).reshape(shape)
-    padded = np.concatenate([frame, frame], 1)[:, :38]
-    for array in (frame, padded, np.asfortranarray(frame)):
-        assert_equal(tinycv.resize(array, 15, in_format=format), want)
-
-
-def test_planes_of_odd_sizes(rng):
-    y, u, v = (rng.integers(0, 256, shape, np.uint8)
-               for shape in [(7, 9), (4, 5), (4, 5)])
-    want = tinycv.resize(y.tobytes() + u.tobytes() + v.tobytes(), 15,
-                         in_format="i420", in_size=(9, 7))
-    for format, planes in [("i420", (y, u, v)), ("yv12", [y, v, u]),
-                           ("nv12", (y, np.dstack([u, v])))]:
-        assert_equal(tinycv.resize(planes, 15, in_format=format), want)
-
-
-@pytest.mark.parametrize("size, shape", [((12, 8), (12, 12)), ((5, 3), (27,))])
-@pytest.mark.parametrize("format", ["nv12", "i420"])
-def test_frames_as_output(command, rng, format, size, shape):
-    frame = rng.bytes(FRAMES["nv21"])
-    want = command.ok("resize", "-", "-", "--in-format=nv21", "--in-size=38x22",
-                      "--size=%dx%d" % size, "--out-format", format,
-                      input=frame).stdout
-    got = tinycv.resize(frame, size, in_format="nv21", in_size=(38, 22),
-                        out_format=format)
-    assert (got.shape, got.tobytes()) == (shape, want)
 
 
 @pytest.mark.parametrize("format", ["nv12", "yuyv", "bgr"])

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 import tinycv
-from tools.testing.python.calls import TURN, assert_equal, collate
+from tools.testing.python.calls import TILT, TURN, assert_equal, collate
 
-MATRIX = np.reshape(TURN + [0, 0, 1], (3, 3))
+MATRIX = np.reshape(TILT, (3, 3))
+PLATE = np.array([[10, 8], [50, 12], [48, 30], [12, 24]])
 
 
 @pytest.fixture
@@ -63,12 +64,23 @@ def test_mapping_back():
     assert turned.map_points([10, 30]).tolist() == [60, 80]
 
 
-@pytest.mark.parametrize("matrix", [MATRIX[:2], MATRIX, MATRIX * 2,
-                                    MATRIX.tolist()])
+@pytest.mark.parametrize("matrix", [MATRIX[:2], MATRIX, MATRIX.tolist()])
 def test_the_shapes_of_a_transform(image, matrix):
-    want = tinycv.warp(image, 8, TURN, value=114)
+    want = tinycv.warp(image, 8, np.ravel(matrix), value=114)
     assert_equal(tinycv.warp(image, 8, matrix, value=114), want)
     assert_equal(tinycv.letterbox_crops(image, [matrix], 8)[0][0], want)
+
+
+def test_four_corners(image):
+    upright = [[10, 5], [42, 5], [42, 21], [10, 21]]
+    crops = [(10, 5, 32, 16), upright, PLATE, np.float32(PLATE[:, None]),
+             PLATE[::-1], PLATE[[0, 2, 1, 3]], PLATE * np.nan]
+    batch, placements = tinycv.letterbox_crops(image, crops, 32, strict=False)
+    assert_equal(batch[1], batch[0])
+    assert_equal(batch[3], batch[2])
+    assert placements[4:] == [None] * 3 and not batch[4:].any()
+    assert np.allclose(placements[2].map_boxes([0, 0, 32, 32])[::2], [10, 50],
+                       atol=4)
 
 
 def test_corners(image):
@@ -91,7 +103,7 @@ def test_corners(image):
     ((10, 5, 30, 20), "each is"),
     (MATRIX, "each is"),
     ([MATRIX[:2].T], "each is"),
-    ([MATRIX + 0.01], "affine")])
+    ([PLATE.ravel()], "4x2")])
 def test_what_is_no_crop(image, crops, words, strict):
     with pytest.raises(tinycv.Refused, match=words):
         tinycv.letterbox_crops(image, crops, 8, strict=strict)
@@ -99,7 +111,8 @@ def test_what_is_no_crop(image, crops, words, strict):
 
 @pytest.mark.parametrize("count", [1, 300])
 @pytest.mark.parametrize("bad", [(0, 0, 0, 0), (70, 0, 20, 20),
-                                 np.zeros((2, 3))])
+                                 np.zeros((2, 3)), np.ones((3, 3)),
+                                 PLATE[::-1]])
 def test_a_refused_call_has_written_nothing(image, bad, count):
     out = np.zeros((count + 1, 8, 8, 3), np.uint8)
     with pytest.raises(tinycv.Refused, match=f"crop {count}"):

@@ -186,7 +186,8 @@ def test_mistakes(images, call, kind, words):
 
 @pytest.mark.parametrize("name", [
     "blur", "border", "letterbox", "letterbox_crops", "orient", "pool",
-    "resize", "rotl", "warp", "Recipe", "Recipe.load", "recipe"])
+    "remap", "resize", "rotl", "undistort", "warp", "Recipe", "Recipe.load",
+    "recipe"])
 def test_a_mistyped_keyword_names_the_function(images, name):
     recipe = tinycv.Recipe(size=4)
     recipe.save("saved")
