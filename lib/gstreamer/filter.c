@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "filter.h"
+#include "caps.h"
 #include "memory.h"
 
 GST_DEBUG_CATEGORY_STATIC(category);
@@ -184,6 +185,7 @@ static gboolean stop(GstBaseTransform *base)
 
 	self->parent.negotiated = FALSE;
 	tcvg_tags_clear(&self->tags);
+	tcvg_repacker_clear(&self->repacker);
 	if (self->allocator)
 		tcvg_allocator_drop_imports(self->allocator);
 	GST_OBJECT_LOCK(self);
@@ -219,17 +221,55 @@ void tcvg_filter_prefer_dmabufs(TcvgFilter *self, GstQuery *query)
 	GST_OBJECT_UNLOCK(self);
 }
 
+static gboolean set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *out)
+{
+	GstVideoFilter *video = GST_VIDEO_FILTER(base);
+
+	video->negotiated = tcvg_read_caps(&video->in_info, in);
+	return video->negotiated;
+}
+
+/* A video pool takes no Bayer caps. */
+static void propose_bayer_pool(GstQuery *query, GstCaps *caps, guint size)
+{
+	g_autoptr(GstBufferPool) pool = gst_buffer_pool_new();
+	GstStructure *config = gst_buffer_pool_get_config(pool);
+	g_autoptr(GstAllocator) allocator = NULL;
+	GstAllocationParams params;
+
+	gst_query_parse_nth_allocation_param(query, 0, &allocator, &params);
+	gst_buffer_pool_config_set_params(config, caps, size, 0, 0);
+	gst_buffer_pool_config_set_allocator(config, allocator, &params);
+	if (gst_buffer_pool_set_config(pool, config))
+		gst_query_add_allocation_pool(query, pool, size, 0, 0);
+}
+
 /* With no @decided, frames pass through, and what is downstream answers. */
 static gboolean propose_allocation(GstBaseTransform *base, GstQuery *decided,
 				   GstQuery *query)
 {
-	if (decided) {
-		tcvg_filter_prefer_dmabufs((TcvgFilter *)base, query);
-		gst_query_add_allocation_meta(query,
-					      GST_VIDEO_CROP_META_API_TYPE,
-					      NULL);
-	}
-	return inherited()->propose_allocation(base, decided, query);
+	GstVideoInfo info;
+	GstCaps *caps;
+
+	if (!decided)
+		return inherited()->propose_allocation(base, decided, query);
+
+	gst_query_parse_allocation(query, &caps, NULL);
+	if (!caps || !tcvg_read_caps(&info, caps))
+		return FALSE;
+
+	tcvg_filter_prefer_dmabufs((TcvgFilter *)base, query);
+	gst_query_add_allocation_meta(query, GST_VIDEO_CROP_META_API_TYPE,
+				      NULL);
+	if (tcvg_is_plain(gst_caps_get_structure(caps, 0)))
+		return inherited()->propose_allocation(base, decided, query);
+
+	/* Decoders refuse DMA_DRM caps without this, and bring their own pool. */
+	gst_query_add_allocation_meta(query, GST_VIDEO_META_API_TYPE, NULL);
+	if (tcvg_is_bayer(info.finfo) &&
+	    gst_query_get_n_allocation_params(query))
+		propose_bayer_pool(query, caps, info.size);
+	return TRUE;
 }
 
 /* An overlay has rectangles, though up to GStreamer 1.22 no tag says so. */
@@ -248,32 +288,55 @@ static gboolean transform_meta(GstBaseTransform *base, GstBuffer *out,
 	       inherited()->transform_meta(base, out, meta, in);
 }
 
-const char *tcvg_filter_colours(TcvgFilter *self, struct tcvg_frame *in)
+GstVideoInfo tcvg_filter_input(TcvgFilter *self)
 {
-	const GstVideoColorimetry *said = &self->parent.in_info.colorimetry;
-	struct tinycv_image *image = &in->image;
+	GstVideoInfo in = self->parent.in_info;
+	GstVideoColorimetry *colours = &in.colorimetry;
 	gint matrix, range;
 
 	g_object_get(self, "matrix", &matrix, "range", &range, NULL);
-	if (GST_VIDEO_FORMAT_INFO_IS_RGB(in->format) &&
-	    range != TINYCV_RANGE_FULL &&
-	    said->range == GST_VIDEO_COLOR_RANGE_16_235)
-		return "the RGB has a limited range; add videoconvert, or set range=full";
-	if (!GST_VIDEO_FORMAT_INFO_IS_YUV(in->format))
-		return NULL;
+	if (range == TINYCV_RANGE_FULL)
+		colours->range = GST_VIDEO_COLOR_RANGE_0_255;
+	if (!GST_VIDEO_INFO_IS_YUV(&in))
+		return in;
 
-	if (range != TCVG_AUTO)
-		image->range = range;
-	else if (said->range == GST_VIDEO_COLOR_RANGE_0_255)
-		image->range = TINYCV_RANGE_FULL;
-
+	if (range == TINYCV_RANGE_LIMITED)
+		colours->range = GST_VIDEO_COLOR_RANGE_16_235;
 	if (matrix != TCVG_AUTO)
-		image->matrix = matrix;
-	else if (said->matrix == GST_VIDEO_COLOR_MATRIX_BT709)
-		image->matrix = TINYCV_MATRIX_BT709;
-	else if (said->matrix != GST_VIDEO_COLOR_MATRIX_BT601 &&
-		 said->matrix != GST_VIDEO_COLOR_MATRIX_UNKNOWN)
-		return "the colorimetry is not BT.601 or BT.709; set the property matrix";
+		colours->matrix = matrix == TINYCV_MATRIX_BT709 ?
+					  GST_VIDEO_COLOR_MATRIX_BT709 :
+					  GST_VIDEO_COLOR_MATRIX_BT601;
+	return in;
+}
+
+const char *tcvg_filter_open(TcvgFilter *self, struct tcvg_frame *frame,
+			     GstBuffer *buffer, const GstVideoInfo *info,
+			     const GstVideoInfo *read,
+			     enum tinycv_fields fields)
+{
+	gboolean uncached = FALSE;
+	const char *why = NULL;
+
+	if (tcvg_same_pixels(info, read)) {
+		g_object_get(self, "uncached", &uncached, NULL);
+	} else {
+		GstBuffer *spare = tcvg_repacker_spare(&self->repacker, read,
+						       buffer, fields);
+
+		why = tcvg_repack(&self->repacker, buffer, info, spare, read,
+				  fields);
+		buffer = spare;
+	}
+
+	why = why   ?:
+		      tcvg_frame_open(frame, self->allocator, buffer, read,
+				      fields, GST_MAP_READ);
+	if (why)
+		return why;
+
+	if (uncached)
+		frame->image.planes[0].flags |= TINYCV_PLANE_UNCACHED;
+	self->imported = frame->image.planes[0].buffer;
 	return NULL;
 }
 
@@ -284,23 +347,17 @@ static GstFlowReturn transform(GstBaseTransform *base, GstBuffer *in,
 	TcvgFilter *self = (TcvgFilter *)base;
 	TcvgFilterClass *class = (TcvgFilterClass *)G_OBJECT_GET_CLASS(self);
 	const GstVideoInfo *info = &self->parent.in_info;
+	g_autoptr(GstBuffer) labelled = NULL;
 	g_autofree gchar *why = NULL;
-	struct tcvg_frame frame;
-	gboolean uncached;
 
 	if (!self->parent.negotiated)
 		return GST_FLOW_NOT_NEGOTIATED;
 
-	why = g_strdup(tcvg_frame_open(&frame, self->allocator, in, info,
-				       tcvg_view_fields(&self->view, info, in),
-				       GST_MAP_READ));
-	if (!why) {
-		g_object_get(self, "uncached", &uncached, NULL);
-		if (uncached)
-			frame.image.planes[0].flags |= TINYCV_PLANE_UNCACHED;
-		why = g_strdup(class->process(self, &frame, out));
-		tcvg_frame_close(&frame);
-	}
+	self->imported = false;
+	labelled = tcvg_labelled(in, info);
+	why = g_strdup(class->process(self, labelled,
+				      tcvg_view_fields(&self->view, info, in),
+				      out));
 	if (why) {
 		GST_ELEMENT_ERROR(self, STREAM, FAILED, ("%s", why), (NULL));
 		return GST_FLOW_ERROR;
@@ -308,7 +365,7 @@ static GstFlowReturn transform(GstBaseTransform *base, GstBuffer *in,
 
 	GST_LOG_OBJECT(self, "engine %s, input %s",
 		       tinycv_engine_name(tinycv_last_engine()),
-		       frame.image.planes[0].buffer ? "imported" : "mapped");
+		       self->imported ? "imported" : "mapped");
 	return GST_FLOW_OK;
 }
 
@@ -362,6 +419,7 @@ static void tcvg_filter_class_init(TcvgFilterClass *class)
 	tcvg_add_video_pad(GST_ELEMENT_CLASS(class), GST_PAD_SINK);
 	base->start = start;
 	base->stop = stop;
+	base->set_caps = set_caps;
 	base->propose_allocation = propose_allocation;
 	base->sink_event = sink_event;
 	base->submit_input_buffer = submit_input_buffer;

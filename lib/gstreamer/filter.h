@@ -6,6 +6,8 @@
 #include <gst/video/gstvideofilter.h>
 
 #include "frame.h"
+#include "repack.h"
+#include "route.h"
 #include "view.h"
 
 #define TCVG_AUTHORS "The tinycv authors"
@@ -21,6 +23,8 @@
  * @view: What caps and frames go by once the element has started. The streaming
  *	thread changes it between two frames, under the object's lock.
  * @tags: The streaming thread's own.
+ * @repacker: For input that the library does not read; the streaming thread's own.
+ * @imported: Whether the last frame was, for the log.
  */
 typedef struct {
 	GstVideoFilter parent;
@@ -31,6 +35,8 @@ typedef struct {
 	gboolean contiguous;
 	struct tcvg_view view;
 	struct tcvg_tags tags;
+	struct tcvg_repacker repacker;
+	bool imported;
 } TcvgFilter;
 
 /**
@@ -38,13 +44,14 @@ typedef struct {
  * @parent: Its transform() is taken.
  * @update: Catches up with the properties before each frame, and with the view if
  *	that is new. Returns false if it has posted an error.
- * @process: Makes @out of @in. Returns NULL, or why it failed.
+ * @process: Makes @out of @in, which has this field order. Returns NULL, or why it
+ *	failed.
  */
 typedef struct {
 	GstVideoFilterClass parent;
 	bool (*update)(TcvgFilter *self, bool new_view);
-	const char *(*process)(TcvgFilter *self, struct tcvg_frame *in,
-			       GstBuffer *out);
+	const char *(*process)(TcvgFilter *self, GstBuffer *in,
+			       enum tinycv_fields fields, GstBuffer *out);
 } TcvgFilterClass;
 
 GType tcvg_filter_get_type(void);
@@ -61,8 +68,17 @@ struct tcvg_view tcvg_filter_view(TcvgFilter *self);
 /* Whether @meta holds positions in the frame. */
 bool tcvg_meta_has_positions(const GstMeta *meta);
 
-/* Gives @in the matrix and range of the caps, or of the properties. */
-const char *tcvg_filter_colours(TcvgFilter *self, struct tcvg_frame *in);
+/* The input's caps, with the matrix and the range of the properties. */
+GstVideoInfo tcvg_filter_input(TcvgFilter *self);
+
+/*
+ * Opens the input @buffer, which holds @info, as a frame of @read. Returns NULL, or
+ * why it failed, which leaves nothing to close.
+ */
+const char *tcvg_filter_open(TcvgFilter *self, struct tcvg_frame *frame,
+			     GstBuffer *buffer, const GstVideoInfo *info,
+			     const GstVideoInfo *read,
+			     enum tinycv_fields fields);
 
 /*
  * Puts the driver's buffers first in @query, if they help and it has no pool.

@@ -1,6 +1,20 @@
 // SPDX-License-Identifier: MIT
 #include "formats.h"
 
+#define BAYER "bayer-"
+
+/* The costs of a change of format, which rank formats as videoconvert does. */
+enum {
+	ANY_CHANGE = 1,
+	OTHER_MODEL = 2,
+	LESS_DEPTH = 4,
+	NO_ALPHA = 8,
+	NARROWER_CHROMA = 16,
+	SHORTER_CHROMA = 32,
+	PALETTE = 64,
+	NO_COLOUR = 128,
+};
+
 static bool has_name(const struct tinycv_format_info *info, const char *name)
 {
 	for (const char *const *alias = info->aliases; *alias; alias++)
@@ -9,29 +23,59 @@ static bool has_name(const struct tinycv_format_info *info, const char *name)
 	return !g_ascii_strcasecmp(name, info->name);
 }
 
-/* The library takes the x of RGBx and its kin for alpha. */
-static bool is_same(GstVideoFormat video, const struct tinycv_format_info *info)
+static struct tcvg_format entry_of(const GstVideoFormatInfo *video)
 {
-	g_autofree gchar *name = g_strdup(gst_video_format_to_string(video));
+	g_autofree gchar *name = g_strdelimit(g_strdup(video->name), "x", 'A');
+	struct tcvg_format entry = { .video = video };
+	struct tinycv_format_info info;
 
-	return info->flags & TINYCV_FORMAT_IS_SOURCE &&
-	       has_name(info, g_strdelimit(name, "x", 'A'));
+	for (guint i = 0; (info = tinycv_describe_format(i)).name; i++) {
+		guint32 fourcc = GUINT32_TO_LE(info.fourcc);
+
+		if (!has_name(&info, name))
+			continue;
+		entry.format = i;
+		entry.flags = info.flags;
+		memcpy(entry.drm, &fourcc, sizeof(fourcc));
+		if (strchr(video->name, 'x'))
+			g_strdelimit(entry.drm, "A", 'X');
+	}
+	return entry;
 }
 
-/* Colour comes first, then gray, then YUV; and last, planar colour. */
+/* Like the table, its description is never freed. */
+static struct tcvg_format bayer_entry(enum tinycv_format format)
+{
+	struct tinycv_format_info info = tinycv_describe_format(format);
+	GstVideoFormatInfo *video = g_new(GstVideoFormatInfo, 1);
+
+	*video = *gst_video_format_get_info(GST_VIDEO_FORMAT_GRAY8);
+	video->name = info.name + strlen(BAYER);
+	video->flags = GST_VIDEO_FORMAT_FLAG_RGB;
+	video->w_sub[1] = 1;
+	video->h_sub[1] = 1;
+	return (struct tcvg_format){ .video = video,
+				     .format = format,
+				     .flags = info.flags };
+}
+
+/* Of the library's, colour comes first, then gray, then YUV, then planar colour. */
 static gint rank_of(const struct tcvg_format *entry)
 {
-	const GstVideoFormatInfo *info =
-		gst_video_format_get_info(entry->video);
+	const GstVideoFormatInfo *video = entry->video;
 
-	if (GST_VIDEO_FORMAT_INFO_IS_RGB(info))
-		return info->n_planes > 1 ? 4 : tcvg_is_padded(entry->video);
-	return GST_VIDEO_FORMAT_INFO_IS_GRAY(info) ? 2 : 3;
+	if (!entry->format)
+		return 5;
+	if (GST_VIDEO_FORMAT_INFO_IS_RGB(video))
+		return video->n_planes > 1 ? 4 : !!strchr(video->name, 'x');
+	return GST_VIDEO_FORMAT_INFO_IS_GRAY(video) ? 2 : 3;
 }
 
-static gint compare(gconstpointer a, gconstpointer b)
+static gint compare(gconstpointer first, gconstpointer second)
 {
-	return rank_of(a) - rank_of(b);
+	const struct tcvg_format *a = first, *b = second;
+
+	return rank_of(a) - rank_of(b) ?: (gint)a->format - (gint)b->format;
 }
 
 static gpointer list_formats(gpointer unused)
@@ -39,18 +83,22 @@ static gpointer list_formats(gpointer unused)
 	GArray *found = g_array_new(TRUE, TRUE, sizeof(struct tcvg_format));
 	guint count;
 	const GstVideoFormat *all = gst_video_formats_raw(&count);
-	struct tinycv_format_info info;
+	struct tcvg_format entry;
+	const char *name;
 
-	for (guint format = 0; (info = tinycv_describe_format(format)).name;
-	     format++) {
-		for (guint i = 0; i < count; i++) {
-			struct tcvg_format entry = { all[i], format };
-
-			if (is_same(all[i], &info))
-				g_array_append_val(found, entry);
-		}
+	for (guint i = 0; i < count; i++) {
+		entry = entry_of(gst_video_format_get_info(all[i]));
+		if (entry.video->unpack_func && entry.video->pack_func)
+			g_array_append_val(found, entry);
 	}
 	g_array_sort(found, compare);
+
+	for (guint i = 0; (name = tinycv_describe_format(i).name); i++) {
+		if (!g_str_has_prefix(name, BAYER))
+			continue;
+		entry = bayer_entry(i);
+		g_array_append_val(found, entry);
+	}
 	return g_array_free(found, FALSE);
 }
 
@@ -61,106 +109,49 @@ const struct tcvg_format *tcvg_formats(void)
 	return g_once(&once, list_formats, NULL);
 }
 
-void tcvg_add_video_pad(GstElementClass *class, GstPadDirection direction)
-{
-	g_autoptr(GArray)
-		videos = g_array_new(FALSE, FALSE, sizeof(GstVideoFormat));
-	g_autoptr(GstCaps) caps = NULL;
-	GValue modes = G_VALUE_INIT;
-
-	for (const struct tcvg_format *at = tcvg_formats(); at->video; at++)
-		g_array_append_val(videos, at->video);
-
-	caps = gst_video_make_raw_caps((void *)videos->data, videos->len);
-	gst_caps_set_simple(caps, "width", GST_TYPE_INT_RANGE, 1,
-			    tcvg_max_size(), "height", GST_TYPE_INT_RANGE, 1,
-			    tcvg_max_size(), NULL);
-	/* In the other modes, a buffer's rows are not those of a frame. */
-	g_value_init(&modes, GST_TYPE_LIST);
-	gst_value_deserialize(&modes, "{ progressive, interleaved, mixed }");
-	gst_caps_set_value(caps, "interlace-mode", &modes);
-	g_value_unset(&modes);
-	if (direction == GST_PAD_SINK)
-		gst_caps_append_structure_full(
-			caps,
-			gst_structure_copy(gst_caps_get_structure(caps, 0)),
-			gst_caps_features_new(GST_CAPS_FEATURE_MEMORY_DMABUF,
-					      NULL));
-
-	GST_MINI_OBJECT_FLAG_SET(caps, GST_MINI_OBJECT_FLAG_MAY_BE_LEAKED);
-	gst_element_class_add_pad_template(
-		class,
-		gst_pad_template_new(direction == GST_PAD_SINK ? "sink" : "src",
-				     direction, GST_PAD_ALWAYS, caps));
-}
-
-/* Where caps name no matrix, GStreamer's default also replaces their range. */
-bool tcvg_read_caps(GstVideoInfo *info, const GstCaps *caps)
-{
-	GstVideoColorimetry said;
-	const gchar *name;
-
-	if (!gst_video_info_from_caps(info, caps))
-		return false;
-
-	name = gst_structure_get_string(gst_caps_get_structure(caps, 0),
-					"colorimetry");
-	if (name && gst_video_colorimetry_from_string(&said, name) &&
-	    said.matrix == GST_VIDEO_COLOR_MATRIX_UNKNOWN && said.range)
-		info->colorimetry.range = said.range;
-	return true;
-}
-
-enum tinycv_format tcvg_format_of(GstVideoFormat video)
+const struct tcvg_format *tcvg_format(const GstVideoFormatInfo *video)
 {
 	const struct tcvg_format *entry = tcvg_formats();
 
 	while (entry->video && entry->video != video)
 		entry++;
-	return entry->format;
+	return entry;
 }
 
-bool tcvg_is_padded(GstVideoFormat video)
+/* The cost of a quality going from @before to @after, where more is better. */
+static guint change(gint before, gint after, guint if_worse)
 {
-	return strchr(gst_video_format_to_string(video), 'x');
+	return (before != after) * ANY_CHANGE + (after < before) * if_worse;
 }
 
-enum tinycv_format tcvg_chroma_swapped(enum tinycv_format format)
+static gint has(const GstVideoFormatInfo *video, GstVideoFormatFlags flag)
 {
-	switch (format) {
-	case TINYCV_FORMAT_NV12:
-		return TINYCV_FORMAT_NV21;
-	case TINYCV_FORMAT_NV21:
-		return TINYCV_FORMAT_NV12;
-	case TINYCV_FORMAT_I420:
-		return TINYCV_FORMAT_YV12;
-	case TINYCV_FORMAT_YV12:
-		return TINYCV_FORMAT_I420;
-	default:
-		return format;
-	}
+	return !!(video->flags & flag);
 }
 
-static bool has_flag(enum tinycv_format format, guint flag)
+guint tcvg_loss(const GstVideoFormatInfo *from, const GstVideoFormatInfo *to)
 {
-	return tinycv_describe_format(format).flags & flag;
-}
+	const GstVideoFormatFlags models = GST_VIDEO_FORMAT_FLAG_YUV |
+					   GST_VIDEO_FORMAT_FLAG_RGB |
+					   GST_VIDEO_FORMAT_FLAG_GRAY;
+	guint loss = ANY_CHANGE;
 
-bool tcvg_converts(GstVideoFormat from, GstVideoFormat to)
-{
-	enum tinycv_format in = tcvg_format_of(from), out = tcvg_format_of(to);
-	bool padded = tcvg_is_padded(to);
+	if (from == to)
+		return 0;
+	if (tcvg_is_bayer(from))
+		from = gst_video_format_get_info(GST_VIDEO_FORMAT_RGB);
+	if ((from->flags ^ to->flags) & models)
+		loss += OTHER_MODEL +
+			has(to, GST_VIDEO_FORMAT_FLAG_GRAY) * NO_COLOUR;
 
-	if (tcvg_is_16_bit(out))
-		return in == out;
-	if (!has_flag(out, TINYCV_FORMAT_IS_YUV))
-		return has_flag(out, TINYCV_FORMAT_IS_RESIZE_DST) &&
-		       (padded || !tcvg_is_padded(from) ||
-			!has_flag(out, TINYCV_FORMAT_HAS_ALPHA));
-
-	if (!has_flag(out, TINYCV_FORMAT_IS_RESIZE_DST) &&
-	    tcvg_chroma_swapped(in) != in)
-		out = tcvg_chroma_swapped(out);
-	return has_flag(in, TINYCV_FORMAT_RESIZES_TO_YUV) &&
-	       has_flag(out, TINYCV_FORMAT_IS_RESIZE_DST);
+	return loss +
+	       change((gint)from->depth[0], (gint)to->depth[0], LESS_DEPTH) +
+	       change(has(from, GST_VIDEO_FORMAT_FLAG_ALPHA),
+		      has(to, GST_VIDEO_FORMAT_FLAG_ALPHA), NO_ALPHA) +
+	       change(-(gint)from->w_sub[1], -(gint)to->w_sub[1],
+		      NARROWER_CHROMA) +
+	       change(-(gint)from->h_sub[1], -(gint)to->h_sub[1],
+		      SHORTER_CHROMA) +
+	       change(-has(from, GST_VIDEO_FORMAT_FLAG_PALETTE),
+		      -has(to, GST_VIDEO_FORMAT_FLAG_PALETTE), PALETTE);
 }

@@ -1,37 +1,43 @@
 /* SPDX-License-Identifier: MIT */
-/* GStreamer's video formats as the library's, and which become which. */
+/* GStreamer's video formats as the library's, and what a change of format loses. */
 #ifndef TCVG_FORMATS_H
 #define TCVG_FORMATS_H
 
-#include <gst/allocators/allocators.h>
 #include <gst/video/video.h>
 #include <stdbool.h>
 #include <tinycv_recipe.h>
 
+/*
+ * A format of the elements' caps.
+ * @video: GStreamer's description. It has none for Bayer, so that is GRAY8 under the
+ *	mosaic's name, flagged as RGB, with chroma of 2x2 pixels.
+ * @format: The library's, or none. It takes the x of RGBx and its kin for alpha.
+ * @flags: The TINYCV_FORMAT flags of that.
+ * @drm: The caps' "drm-format" for it with a linear layout, or "".
+ */
 struct tcvg_format {
-	GstVideoFormat video;
+	const GstVideoFormatInfo *video;
 	enum tinycv_format format;
+	guint flags;
+	char drm[5];
 };
 
-/* Those that the library reads, in order of preference, up to an entry of zeros. */
+/* All of them, in order of preference, up to an entry of zeros. */
 const struct tcvg_format *tcvg_formats(void);
 
-enum tinycv_format tcvg_format_of(GstVideoFormat video);
+/* @video is that of an entry. */
+const struct tcvg_format *tcvg_format(const GstVideoFormatInfo *video);
 
-/* The longest side of a frame. */
-static inline gint tcvg_max_size(void)
+static inline bool tcvg_is_bayer(const GstVideoFormatInfo *video)
 {
-	return (gint)tinycv_option_find(TINYCV_ANY_OP, "size")->most;
+	return GST_VIDEO_FORMAT_INFO_IS_RGB(video) && video->n_components == 1;
 }
 
-/* Gives @class a pad for video in any of those formats. A sink takes dma-bufs. */
-void tcvg_add_video_pad(GstElementClass *class, GstPadDirection direction);
-
-/* As gst_video_info_from_caps(), but it keeps a range that comes with no matrix. */
-bool tcvg_read_caps(GstVideoInfo *info, const GstCaps *caps);
-
-/* Whether its fourth byte is no alpha, though the library takes it for one. */
-bool tcvg_is_padded(GstVideoFormat video);
+/* Whether its samples have more than 8 bits. */
+static inline bool tcvg_is_deep(const GstVideoFormatInfo *video)
+{
+	return video->depth[0] > CHAR_BIT;
+}
 
 /* Whether the library reads more than the high byte of its samples. */
 static inline bool tcvg_is_16_bit(enum tinycv_format format)
@@ -39,10 +45,13 @@ static inline bool tcvg_is_16_bit(enum tinycv_format format)
 	return tinycv_describe_format(format).type == TINYCV_TYPE_U16;
 }
 
-/* Whether tinycvscale makes @to of @from. */
-bool tcvg_converts(GstVideoFormat from, GstVideoFormat to);
+/* The longest side of a frame. */
+static inline gint tcvg_max_size(void)
+{
+	return (gint)tinycv_option_find(TINYCV_ANY_OP, "size")->most;
+}
 
-/* The format with U and V exchanged, if there is one; else @format. */
-enum tinycv_format tcvg_chroma_swapped(enum tinycv_format format);
+/* What is lost by going from one format to another; 0 only if they are equal. */
+guint tcvg_loss(const GstVideoFormatInfo *from, const GstVideoFormatInfo *to);
 
 #endif /* TCVG_FORMATS_H */

@@ -2,28 +2,33 @@
 #include "frame.h"
 #include "memory.h"
 
-/* Of these formats, plane n is subsampled as component n is. */
-static guint columns_of(const GstVideoFormatInfo *format, guint plane,
-			guint width)
+/* The last component in @plane, which is subsampled no less than the others. */
+static guint component_in(const GstVideoFormatInfo *format, guint plane)
 {
-	return GST_VIDEO_FORMAT_INFO_SCALE_WIDTH(format, plane, (gint)width);
+	guint component = format->n_components - 1;
+
+	while (component && format->plane[component] != plane)
+		component--;
+	return component;
 }
 
-static guint rows_of(const GstVideoFormatInfo *format, guint plane,
-		     guint height)
+struct tinycv_rect tcvg_plane_rect(const struct tcvg_frame *frame, guint plane,
+				   struct tinycv_rect rect)
 {
-	return GST_VIDEO_FORMAT_INFO_SCALE_HEIGHT(format, plane, (gint)height);
+	guint component = component_in(frame->format, plane);
+	guint across = frame->format->w_sub[component];
+	guint down = frame->format->h_sub[component];
+	guint x = rect.x >> across, y = rect.y >> down;
+
+	return (struct tinycv_rect){
+		x, y, ((rect.x + rect.width - 1) >> across) + 1 - x,
+		((rect.y + rect.height - 1) >> down) + 1 - y
+	};
 }
 
-/* Each field is a whole image, so interlaced chroma has an even number of rows. */
-static guint rows_in_plane(const struct tcvg_frame *frame, guint plane)
+static guint block_bytes(const GstVideoFormatInfo *format, guint plane)
 {
-	guint rows = rows_of(frame->format, plane, frame->image.height);
-
-	if (frame->image.fields && frame->format->h_sub[plane] &&
-	    frame->image.height % 4 == 2)
-		return rows + 1;
-	return rows;
+	return format->pixel_stride[component_in(format, plane)];
 }
 
 struct tcvg_frame tcvg_frame_part(const struct tcvg_frame *frame,
@@ -38,11 +43,10 @@ struct tcvg_frame tcvg_frame_part(const struct tcvg_frame *frame,
 
 	for (guint i = 0; i < format->n_planes; i++) {
 		struct tinycv_plane *plane = &part.image.planes[i];
+		struct tinycv_rect at = tcvg_plane_rect(frame, i, rect);
 
-		plane->offset +=
-			(guint64)rows_of(format, i, rect.y) * plane->stride +
-			(guint64)columns_of(format, i, rect.x) *
-				format->pixel_stride[i];
+		plane->offset += (guint64)at.y * plane->stride +
+				 (guint64)at.x * block_bytes(format, i);
 	}
 	part.image.width = rect.width;
 	part.image.height = rect.height;
@@ -69,76 +73,143 @@ struct tcvg_frame tcvg_frame_field(const struct tcvg_frame *frame, guint parity)
 	return field;
 }
 
+static bool has_extra_row(const struct tcvg_frame *frame, guint plane)
+{
+	return plane && frame->image.fields &&
+	       tcvg_splits_chroma(frame->format, frame->image.height);
+}
+
 struct tinycv_image tcvg_frame_plane(const struct tcvg_frame *frame,
 				     guint plane)
 {
+	struct tinycv_rect all = { 0, 0, frame->image.width,
+				   frame->image.height };
+	bool deep = tcvg_is_deep(frame->format);
+
+	all = tcvg_plane_rect(frame, plane, all);
 	return (struct tinycv_image){
 		.planes[0] = frame->image.planes[plane],
-		.width = columns_of(frame->format, plane, frame->image.width),
-		.height = rows_in_plane(frame, plane),
-		.channels = frame->format->pixel_stride[plane],
+		.width = all.width,
+		.height = all.height + has_extra_row(frame, plane),
+		.channels = block_bytes(frame->format, plane) >> deep,
+		.type = deep ? TINYCV_TYPE_U16 : TINYCV_TYPE_U8,
 	};
 }
 
-static bool is_all_dmabufs(GstBuffer *buffer)
+void tcvg_label(GstBuffer *buffer, const GstVideoInfo *layout, GstBuffer *model)
 {
-	for (guint i = 0; i < gst_buffer_n_memory(buffer); i++)
-		if (!gst_is_dmabuf_memory(gst_buffer_peek_memory(buffer, i)))
-			return false;
-	return true;
+	const GstVideoCropMeta *seen =
+		model ? gst_buffer_get_video_crop_meta(model) : NULL;
+	GstVideoInfo copy = *layout;
+	GstVideoCropMeta *crop;
+
+	gst_buffer_add_video_meta_full(buffer, 0, copy.finfo->format,
+				       copy.width, copy.height,
+				       copy.finfo->n_planes, copy.offset,
+				       copy.stride);
+	if (!seen)
+		return;
+	crop = gst_buffer_add_video_crop_meta(buffer);
+	crop->x = seen->x;
+	crop->y = seen->y;
+	crop->width = seen->width;
+	crop->height = seen->height;
 }
 
-static const char *import_plane(struct tinycv_plane *plane,
-				GstAllocator *importer, GstBuffer *buffer,
-				gsize offset)
+/*
+ * GStreamer's own elements round a row of Bayer up to four bytes. v4l2src passes on
+ * the camera's rows, and tells their length only by the size of its buffer.
+ */
+static gint bayer_stride(GstBuffer *buffer, const GstVideoInfo *info)
+{
+	gsize size = gst_buffer_get_size(buffer), stride = size / info->height;
+
+	if (size % info->height || stride < (gsize)info->width ||
+	    stride > G_MAXINT)
+		return info->stride[0];
+	return (gint)stride;
+}
+
+/* The video metadata of Bayer may say ENCODED and nothing more, and another DMA_DRM. */
+GstBuffer *tcvg_labelled(GstBuffer *buffer, const GstVideoInfo *info)
+{
+	const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
+	bool bayer = tcvg_is_bayer(info->finfo);
+	GstVideoInfo layout = *info;
+	GstBuffer *other;
+
+	if (meta ? meta->format == info->finfo->format : !bayer)
+		return gst_buffer_ref(buffer);
+
+	if (meta && (!bayer || (meta->n_planes && meta->stride[0]))) {
+		layout.width = (gint)meta->width;
+		layout.height = (gint)meta->height;
+		memcpy(layout.offset, meta->offset, sizeof(layout.offset));
+		memcpy(layout.stride, meta->stride, sizeof(layout.stride));
+	} else {
+		layout.stride[0] = bayer_stride(buffer, info);
+	}
+
+	other = gst_buffer_new();
+	for (guint i = 0; i < gst_buffer_n_memory(buffer); i++)
+		gst_buffer_append_memory(other,
+					 gst_buffer_get_memory(buffer, i));
+	tcvg_label(other, &layout, buffer);
+	return other;
+}
+
+static bool import_plane(struct tinycv_plane *plane, GstAllocator *importer,
+			 GstBuffer *buffer, gsize offset)
 {
 	GstMemory *memory;
 	guint index, count;
 	gsize skip;
 
 	if (!gst_buffer_find_memory(buffer, offset, 1, &index, &count, &skip))
-		return "a plane lies outside its buffer";
+		return false;
 
 	memory = gst_buffer_peek_memory(buffer, index);
 	plane->offset = memory->offset + skip;
-	return tcvg_explain(tcvg_allocator_import(importer, memory,
-						  &plane->buffer));
+	plane->buffer = tcvg_allocator_import(importer, memory);
+	return plane->buffer;
 }
 
-static const char *import(struct tcvg_frame *frame, GstAllocator *importer,
-			  GstBuffer *buffer, const GstVideoInfo *info)
+const char *tcvg_map(GstVideoFrame *mapping, GstBuffer *buffer,
+		     const GstVideoInfo *info, GstMapFlags access)
 {
 	const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
-	const gsize *offsets = meta ? meta->offset : info->offset;
-	const gint *strides = meta ? meta->stride : info->stride;
-	const char *why = NULL;
 
-	frame->image.width = meta ? meta->width : (guint)info->width;
-	frame->image.height = meta ? meta->height : (guint)info->height;
-	for (guint i = 0; i < frame->format->n_planes && !why; i++) {
-		frame->image.planes[i].stride = strides[i];
-		why = import_plane(&frame->image.planes[i], importer, buffer,
-				   offsets[i]);
-	}
-	return why;
-}
-
-static const char *map(struct tcvg_frame *frame, GstBuffer *buffer,
-		       const GstVideoInfo *info, GstMapFlags access)
-{
-	GstVideoFrame *mapping = &frame->mapping;
-
+	if (meta && (meta->width < (guint)info->width ||
+		     meta->height < (guint)info->height))
+		return "the video metadata is smaller than the caps";
 	if (!gst_video_frame_map(mapping, info, buffer,
 				 access | GST_VIDEO_FRAME_MAP_FLAG_NO_REF))
 		return "a buffer is too small, or cannot be mapped";
-
-	frame->image.width = mapping->info.width;
-	frame->image.height = mapping->info.height;
-	for (guint i = 0; i < frame->format->n_planes; i++) {
-		frame->image.planes[i].data = mapping->data[i];
-		frame->image.planes[i].stride = mapping->info.stride[i];
-	}
 	return NULL;
+}
+
+/* Gives @frame its memory, in which its planes start at @offsets. */
+static const char *attach(struct tcvg_frame *frame, GstAllocator *importer,
+			  GstBuffer *buffer, const GstVideoInfo *info,
+			  const gsize *offsets, GstMapFlags access)
+{
+	struct tinycv_plane *planes = frame->image.planes;
+	guint count = frame->format->n_planes, imported = 0;
+	const char *why;
+
+	while (imported < count && import_plane(&planes[imported], importer,
+						buffer, offsets[imported]))
+		imported++;
+	if (imported == count)
+		return NULL;
+
+	why = tcvg_map(&frame->mapping, buffer, info, access);
+	for (guint i = 0; !why && i < count; i++)
+		planes[i] = (struct tinycv_plane){
+			.data = frame->mapping.data[i],
+			.stride = frame->mapping.info.stride[i],
+		};
+	return why;
 }
 
 /* Without crop metadata, the caps tell how much of the frame is picture. */
@@ -172,51 +243,69 @@ static const char *narrow(struct tcvg_frame *frame, GstBuffer *buffer,
 }
 
 /*
- * A buffer that was laid out for progressive frames may lack the last row of
- * chroma. The library cannot tell: it would read the next plane, or past the end.
+ * The library cannot tell where mapped memory ends. And a buffer that was laid out for
+ * progressive frames may have its next plane in the last row of chroma.
  */
 static const char *check_room(const struct tcvg_frame *frame, GstBuffer *buffer,
-			      const GstVideoInfo *info)
+			      const gsize *offsets)
 {
-	const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
-	const gsize *offsets = meta ? meta->offset : info->offset;
 	guint planes = frame->format->n_planes;
 
-	for (guint i = 1; frame->image.fields && i < planes; i++) {
+	for (guint i = 0; i < planes; i++) {
 		struct tinycv_image plane = tcvg_frame_plane(frame, i);
 		guint64 end =
 			offsets[i] +
 			(guint64)(plane.height - 1) * plane.planes->stride +
-			(guint64)plane.width * plane.channels;
+			(guint64)plane.width * block_bytes(frame->format, i);
 		bool fits = end <= gst_buffer_get_size(buffer);
 
+		if (!has_extra_row(frame, i) && !fits)
+			return "a buffer is too small for its frame";
 		for (guint other = 0; other < planes; other++)
 			if (offsets[other] > offsets[i] && offsets[other] < end)
 				fits = false;
-		if (!fits && plane.height > rows_of(frame->format, i,
-						    frame->image.height))
-			return "a field lacks a row of chroma; make the height a multiple of 4";
+		if (has_extra_row(frame, i) && !fits)
+			return TCVG_LACKS_CHROMA;
 	}
 	return NULL;
+}
+
+static void set_colours(struct tinycv_image *image, const GstVideoInfo *info)
+{
+	if (!GST_VIDEO_INFO_IS_YUV(info))
+		return;
+	if (info->colorimetry.range == GST_VIDEO_COLOR_RANGE_0_255)
+		image->range = TINYCV_RANGE_FULL;
+	if (info->colorimetry.matrix == GST_VIDEO_COLOR_MATRIX_BT709)
+		image->matrix = TINYCV_MATRIX_BT709;
 }
 
 const char *tcvg_frame_open(struct tcvg_frame *frame, GstAllocator *importer,
 			    GstBuffer *buffer, const GstVideoInfo *info,
 			    enum tinycv_fields fields, GstMapFlags access)
 {
+	const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
+	const gsize *offsets = meta ? meta->offset : info->offset;
+	const gint *strides = meta ? meta->stride : info->stride;
 	const char *why;
 
 	*frame = (struct tcvg_frame){
-		.image.format = tcvg_format_of(GST_VIDEO_INFO_FORMAT(info)),
+		.image.width = meta ? meta->width : (guint)info->width,
+		.image.height = meta ? meta->height : (guint)info->height,
+		.image.format = tcvg_format(info->finfo)->format,
 		.image.fields = fields,
 		.format = info->finfo,
 	};
-	why = is_all_dmabufs(buffer) ? import(frame, importer, buffer, info) :
-				       map(frame, buffer, info, access);
+	set_colours(&frame->image, info);
+	for (guint i = 0; i < info->finfo->n_planes; i++)
+		frame->image.planes[i].stride = strides[i];
+
+	why = check_room(frame, buffer, offsets) ?:
+		      attach(frame, importer, buffer, info, offsets, access);
 	if (why)
 		return why;
 
-	why = check_room(frame, buffer, info) ?: narrow(frame, buffer, info);
+	why = narrow(frame, buffer, info);
 	if (why)
 		tcvg_frame_close(frame);
 	return why;

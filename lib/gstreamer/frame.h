@@ -7,7 +7,7 @@
 
 /*
  * An open frame.
- * @image: Its planes are buffers if all of them are dma-bufs, and else pointers.
+ * @image: Its planes are buffers if all of them could be imported, and else pointers.
  * @crop: What is to be seen of @image, up to its right and bottom edges. It
  *	starts at (0, 0), unless crop metadata cuts a sample of chroma in half or
  *	starts in the bottom field.
@@ -19,7 +19,30 @@ struct tcvg_frame {
 	GstVideoFrame mapping;
 };
 
-/* Returns NULL, or why it failed, which leaves nothing to close. */
+#define TCVG_LACKS_CHROMA \
+	"a field lacks a row of chroma; make the height a multiple of 4"
+
+/* Whether fields need one more row of chroma than a progressive frame has. */
+static inline bool tcvg_splits_chroma(const GstVideoFormatInfo *format,
+				      guint height)
+{
+	return GST_VIDEO_FORMAT_INFO_IS_YUV(format) && format->h_sub[1] &&
+	       height % 4 == 2;
+}
+
+/* Gives @buffer video metadata for @layout, and the crop metadata of any @model. */
+void tcvg_label(GstBuffer *buffer, const GstVideoInfo *layout,
+		GstBuffer *model);
+
+/*
+ * A reference to the input @buffer, or a new buffer of its memory if that takes
+ * other video metadata to be read as @info.
+ */
+GstBuffer *tcvg_labelled(GstBuffer *buffer, const GstVideoInfo *info);
+
+/* These two return NULL, or why they failed, which leaves nothing to release. */
+const char *tcvg_map(GstVideoFrame *mapping, GstBuffer *buffer,
+		     const GstVideoInfo *info, GstMapFlags access);
 const char *tcvg_frame_open(struct tcvg_frame *frame, GstAllocator *importer,
 			    GstBuffer *buffer, const GstVideoInfo *info,
 			    enum tinycv_fields fields, GstMapFlags access);
@@ -33,9 +56,13 @@ struct tcvg_frame tcvg_frame_part(const struct tcvg_frame *frame,
 struct tcvg_frame tcvg_frame_field(const struct tcvg_frame *frame,
 				   guint parity);
 
-/* One plane of @frame, as an image with no format. */
+/* One plane of @frame, as an image with no format. YUY2 has four channels. */
 struct tinycv_image tcvg_frame_plane(const struct tcvg_frame *frame,
 				     guint plane);
+
+/* The columns and rows of that image which @rect of the frame touches. */
+struct tinycv_rect tcvg_plane_rect(const struct tcvg_frame *frame, guint plane,
+				   struct tinycv_rect rect);
 
 /* The library's message if @err is not 0, and else NULL. */
 static inline const char *tcvg_explain(int err)

@@ -43,26 +43,26 @@ static void remember(TcvgAllocator *self, GstMemory *memory,
 					  memory, forget);
 }
 
-int tcvg_allocator_import(GstAllocator *allocator, GstMemory *memory,
-			  struct tinycv_buffer **buffer)
+struct tinycv_buffer *tcvg_allocator_import(GstAllocator *allocator,
+					    GstMemory *memory)
 {
 	TcvgAllocator *self = (TcvgAllocator *)allocator;
-	int err = 0;
+	struct tinycv_buffer *buffer;
+
+	if (!gst_is_dmabuf_memory(memory))
+		return NULL;
 
 	/* A part of a memory is often made anew for each frame. */
 	memory = memory->parent ?: memory;
 
 	g_mutex_lock(&lock);
-	*buffer = g_hash_table_lookup(self->buffers, memory);
-	if (!*buffer) {
-		err = tinycv_buffer_import(self->ctx,
-					   gst_dmabuf_memory_get_fd(memory),
-					   buffer);
-		if (!err)
-			remember(self, memory, *buffer);
-	}
+	buffer = g_hash_table_lookup(self->buffers, memory);
+	if (!buffer &&
+	    !tinycv_buffer_import(self->ctx, gst_dmabuf_memory_get_fd(memory),
+				  &buffer))
+		remember(self, memory, buffer);
 	g_mutex_unlock(&lock);
-	return err;
+	return buffer;
 }
 
 void tcvg_allocator_drop_imports(GstAllocator *allocator)

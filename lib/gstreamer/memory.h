@@ -17,10 +17,10 @@ GstAllocator *tcvg_allocator_new(GstElement *element, struct tinycv *ctx,
 
 /*
  * Imports @memory at its first use. The buffer lasts until the memory is freed
- * or the imports are dropped.
+ * or the imports are dropped. It is NULL for memory that has to be mapped.
  */
-int tcvg_allocator_import(GstAllocator *allocator, GstMemory *memory,
-			  struct tinycv_buffer **buffer);
+struct tinycv_buffer *tcvg_allocator_import(GstAllocator *allocator,
+					    GstMemory *memory);
 
 /* For an element that stops: the memory, and the allocator, may outlive it. */
 void tcvg_allocator_drop_imports(GstAllocator *allocator);

@@ -154,9 +154,9 @@ static int orient(struct tinycv_recipe *options, const struct tcvg_view *view)
 /* Without formulas, a side of 0 is that of the crop: its rows, with square pixels. */
 static int set_size(struct tinycv_recipe *options, const guint *own,
 		    const guint *fixed, const struct tinycv_value *crop,
-		    const guint *aspect)
+		    const struct tinycv_image *picture)
 {
-	double wide = rint(crop->at[2] * aspect[0] / aspect[1]);
+	double wide = rint(crop->at[2] * picture->aspect_x / picture->aspect_y);
 	double shown[] = { MAX(wide, 1), crop->at[3] };
 	bool rotated = (guint)tcvg_option(options, "rotate").at[0] % HALF_TURN;
 	struct tinycv_value sized = { .count = 2 };
@@ -171,39 +171,57 @@ static int set_size(struct tinycv_recipe *options, const guint *own,
 	return tinycv_recipe_set_value(options, "size", &sized);
 }
 
+static struct tinycv_value crop_of(const struct tinycv_recipe *options,
+				   guint width, guint height)
+{
+	struct tinycv_value crop = tcvg_option(options, "crop");
+
+	return crop.count ?
+		       crop :
+		       (struct tinycv_value){ 4, 0, { 0, 0, width, height } };
+}
+
 const char *tcvg_recipe_bind(const struct tcvg_recipe *recipe,
 			     const guint *size,
 			     const struct tcvg_source *source,
 			     struct tinycv_recipe **options,
 			     struct tcvg_tensor *tensor)
 {
-	struct tinycv_rect seen = source->seen;
-	struct tinycv_image frame = { .width = seen.x + seen.width,
-				      .height = seen.y + seen.height,
-				      .format = source->format,
-				      .aspect_x = source->aspect[0],
-				      .aspect_y = source->aspect[1] };
 	struct tinycv_value crop;
 
 	*options = NULL;
 	if (recipe->error)
 		return recipe->error;
 
-	crop = tcvg_option(recipe->options, "crop");
-	if (!crop.count)
-		crop = (struct tinycv_value){
-			4, 0, { 0, 0, seen.width, seen.height }
-		};
-	crop.at[0] += seen.x;
-	crop.at[1] += seen.y;
-
+	crop = crop_of(recipe->options, source->picture.width,
+		       source->picture.height);
 	if (tinycv_recipe_copy(recipe->options, options) ||
 	    orient(*options, source->view) ||
-	    set_size(*options, recipe->size, size, &crop, source->aspect) ||
-	    ((seen.x || seen.y) &&
-	     tinycv_recipe_set_value(*options, "crop", &crop)) ||
-	    tinycv_recipe_output(*options, &frame, &tensor->image) ||
-	    tinycv_recipe_tensor(*options, &frame, &tensor->info))
+	    set_size(*options, recipe->size, size, &crop, &source->picture) ||
+	    tinycv_recipe_output(*options, &source->picture, &tensor->image) ||
+	    tinycv_recipe_tensor(*options, &source->picture, &tensor->info))
 		return tinycv_last_error();
 	return NULL;
+}
+
+/* Adds the corner of @seen to two numbers of an option, from @index on. */
+static int shift(struct tinycv_recipe *options, const char *name,
+		 struct tinycv_value value, guint index,
+		 struct tinycv_rect seen)
+{
+	value.at[index] += seen.x;
+	value.at[index + 1] += seen.y;
+	return value.count ? tinycv_recipe_set_value(options, name, &value) : 0;
+}
+
+const char *tcvg_recipe_shift(struct tinycv_recipe *options,
+			      struct tinycv_rect seen)
+{
+	if (!seen.x && !seen.y)
+		return NULL;
+	return tcvg_explain(
+		shift(options, "crop", crop_of(options, seen.width, seen.height), 0, seen) ?:
+			shift(options, "camera", tcvg_option(options, "camera"), 2, seen) ?:
+			shift(options, "camera-size",
+			      tcvg_option(options, "camera-size"), 0, seen));
 }

@@ -44,14 +44,12 @@ bool tcvg_recipe_is_choosy(const struct tcvg_recipe *recipe);
 
 /*
  * What a recipe is applied to.
- * @seen: The part of the frame that is picture.
- * @aspect: The shape of its pixels.
+ * @picture: The part of the frame that is seen: its size, its format and the shape
+ *	of its pixels.
  */
 struct tcvg_source {
 	const struct tcvg_view *view;
-	enum tinycv_format format;
-	struct tinycv_rect seen;
-	guint aspect[2];
+	struct tinycv_image picture;
 };
 
 /*
@@ -64,6 +62,10 @@ const char *tcvg_recipe_bind(const struct tcvg_recipe *recipe,
 			     const struct tcvg_source *source,
 			     struct tinycv_recipe **options,
 			     struct tcvg_tensor *tensor);
+
+/* Makes bound @options apply to a frame in which the picture is @seen. */
+const char *tcvg_recipe_shift(struct tinycv_recipe *options,
+			      struct tinycv_rect seen);
 
 static inline struct tinycv_value
 tcvg_option(const struct tinycv_recipe *options, const char *name)

@@ -2,14 +2,22 @@
 /* The element tinycvscale. */
 #include <math.h>
 
+#include "caps.h"
 #include "filter.h"
 #include "scale_caps.h"
 #include "scale_draw.h"
 
-/* @scratch is that of &struct tcvg_drawing, until the element stops. */
+/*
+ * An element.
+ * @scratch: That of &struct tcvg_drawing, until the element stops.
+ * @repacker: For output that the library does not write.
+ * @is_plain: The input has caps that the output could have too.
+ */
 typedef struct {
 	TcvgFilter parent;
 	struct tinycv_buffer *scratch;
+	struct tcvg_repacker repacker;
+	bool is_plain;
 } TcvgScale;
 
 typedef TcvgFilterClass TcvgScaleClass;
@@ -26,19 +34,39 @@ static double shape_of(const GstVideoInfo *info)
 	return (double)info->width * info->par_n / info->height / info->par_d;
 }
 
+/* Returns what the input is. Properties say so only if its colours are converted. */
+static GstVideoInfo find_route(TcvgFilter *self, struct tcvg_route *route)
+{
+	const GstVideoInfo *out = &self->parent.out_info;
+	GstVideoInfo in = self->parent.in_info;
+	guint filter;
+
+	if (!tcvg_same_colours(&in, out))
+		in = tcvg_filter_input(self);
+	g_object_get(self, "filter", &filter, NULL);
+	tcvg_route_find(route, &in, out, filter);
+	return in;
+}
+
 /* The part of the output that is picture. No chroma or field pair spans its edge. */
 static struct tinycv_rect content_of(TcvgFilter *self)
 {
 	const GstVideoInfo *out = &self->parent.out_info;
 	struct tinycv_rect content = { 0, 0, out->width, out->height };
 	struct tcvg_view view = tcvg_filter_view(self);
-	guint fitted, step = GST_VIDEO_INFO_IS_YUV(out) ? 2 : 1;
 	GstVideoInfo in = self->parent.in_info;
+	struct tcvg_route route;
+	guint fitted, step;
 	uint32_t *size, *start;
 	gboolean add_borders;
 	double wider;
 
 	g_object_get(self, "add-borders", &add_borders, NULL);
+	find_route(self, &route);
+	step = GST_VIDEO_INFO_IS_YUV(out) ||
+			       GST_VIDEO_INFO_IS_YUV(&route.drawn) ?
+		       2 :
+		       1;
 	tcvg_view_apply(&view, &in);
 	wider = shape_of(&in) / shape_of(out);
 	size = wider > 1 ? &content.height : &content.width;
@@ -101,28 +129,21 @@ static enum tinycv_fields mark_fields(TcvgFilter *self,
 	return top_first ? TINYCV_FIELDS_TOP_FIRST : TINYCV_FIELDS_BOTTOM_FIRST;
 }
 
-static const char *process(TcvgFilter *self, struct tcvg_frame *in,
-			   GstBuffer *buffer)
+static const char *draw(TcvgFilter *self, const struct tcvg_route *route,
+			const struct tcvg_frame *in, GstBuffer *buffer,
+			enum tinycv_fields fields)
 {
-	const GstVideoInfo *info = &self->parent.out_info;
 	struct tcvg_drawing how = {
 		.ctx = self->ctx,
 		.scratch = &((TcvgScale *)self)->scratch,
 		.view = &self->view,
+		.route = route,
 		.content = content_of(self),
-		.full_range = info->colorimetry.range ==
-			      GST_VIDEO_COLOR_RANGE_0_255,
 	};
 	struct tcvg_frame out;
-	const char *why = NULL;
+	const char *why = tcvg_frame_open(&out, self->allocator, buffer,
+					  &route->drawn, fields, GST_MAP_WRITE);
 
-	if (!GST_VIDEO_INFO_IS_YUV(info))
-		why = tcvg_filter_colours(self, in);
-	if (!why)
-		why = tcvg_frame_open(&out, self->allocator, buffer, info,
-				      mark_fields(self, in->image.fields,
-						  buffer),
-				      GST_MAP_WRITE);
 	if (why)
 		return why;
 
@@ -132,16 +153,55 @@ static const char *process(TcvgFilter *self, struct tcvg_frame *in,
 	return why;
 }
 
-/* A copy, where one can be made, is contiguous and has the flags of in-fields. */
+/* Whether the library would only copy @buffer, before or after GStreamer repacks it. */
+static bool only_repacks(TcvgFilter *self, const struct tcvg_route *route,
+			 const GstVideoInfo *in, GstBuffer *buffer)
+{
+	return tcvg_same_pixels(&route->read, &route->drawn) &&
+	       !tcvg_same_pixels(in, &self->parent.out_info) &&
+	       !gst_buffer_get_video_crop_meta(buffer) && keeps_size(self) &&
+	       only_scales(self);
+}
+
+static const char *process(TcvgFilter *self, GstBuffer *buffer,
+			   enum tinycv_fields in_fields, GstBuffer *out)
+{
+	struct tcvg_repacker *repacker = &((TcvgScale *)self)->repacker;
+	enum tinycv_fields fields = mark_fields(self, in_fields, out);
+	const GstVideoInfo *wanted = &self->parent.out_info;
+	struct tcvg_route route;
+	GstVideoInfo info = find_route(self, &route);
+	GstBuffer *drawn = out;
+	struct tcvg_frame in;
+	const char *why;
+
+	if (only_repacks(self, &route, &info, buffer))
+		return tcvg_repack(repacker, buffer, &info, out, wanted,
+				   fields);
+
+	why = tcvg_filter_open(self, &in, buffer, &info, &route.read,
+			       in_fields);
+	if (why)
+		return why;
+
+	if (!tcvg_same_pixels(&route.drawn, wanted))
+		drawn = tcvg_repacker_spare(repacker, &route.drawn, NULL,
+					    fields);
+	why = draw(self, &route, &in, drawn, fields);
+	tcvg_frame_close(&in);
+	if (why || drawn == out)
+		return why;
+	return tcvg_repack(repacker, drawn, &route.drawn, out, wanted, fields);
+}
+
+/* A copy is contiguous, has the flags of in-fields, and is not DMA_DRM. */
 static bool passes_through(TcvgFilter *self)
 {
-	const GstVideoFormatInfo *format = self->parent.in_info.finfo;
-
-	if ((self->contiguous || self->view.fields != TCVG_AUTO) &&
-	    tcvg_converts(format->format, format->format))
-		return false;
-	return format == self->parent.out_info.finfo && keeps_size(self) &&
-	       only_scales(self);
+	return !self->contiguous && self->view.fields == TCVG_AUTO &&
+	       ((TcvgScale *)self)->is_plain &&
+	       tcvg_same_pixels(&self->parent.in_info,
+				&self->parent.out_info) &&
+	       keeps_size(self) && only_scales(self);
 }
 
 static bool update(TcvgFilter *self, bool new_view)
@@ -163,29 +223,18 @@ static bool update(TcvgFilter *self, bool new_view)
 static gboolean stop(GstBaseTransform *base)
 {
 	g_clear_pointer(&((TcvgScale *)base)->scratch, tinycv_buffer_destroy);
+	tcvg_repacker_clear(&((TcvgScale *)base)->repacker);
 	return inherited()->stop(base);
 }
 
-static gboolean set_caps(GstBaseTransform *base, GstCaps *in_caps,
-			 GstCaps *out_caps)
+static gboolean set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *out)
 {
-	GstVideoInfo *in = &GST_VIDEO_FILTER(base)->in_info;
-	GstVideoInfo *out = &GST_VIDEO_FILTER(base)->out_info;
-
-	if (!inherited()->set_caps(base, in_caps, out_caps) ||
-	    !tcvg_read_caps(in, in_caps) || !tcvg_read_caps(out, out_caps))
+	if (!tcvg_read_caps(&GST_VIDEO_FILTER(base)->out_info, out) ||
+	    !inherited()->set_caps(base, in, out))
 		return FALSE;
 
-	if (GST_VIDEO_INFO_IS_YUV(out) &&
-	    (in->colorimetry.matrix != out->colorimetry.matrix ||
-	     in->colorimetry.range != out->colorimetry.range)) {
-		GST_ELEMENT_WARNING(base, CORE, NEGOTIATION,
-				    ("YUV cannot change its matrix or range"),
-				    (NULL));
-		return FALSE;
-	}
-
-	gst_base_transform_set_in_place(base, FALSE);
+	((TcvgScale *)base)->is_plain =
+		tcvg_is_plain(gst_caps_get_structure(in, 0));
 	gst_base_transform_set_passthrough(base,
 					   passes_through((TcvgFilter *)base));
 	return TRUE;

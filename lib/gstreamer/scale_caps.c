@@ -1,88 +1,15 @@
 // SPDX-License-Identifier: MIT
 #include <math.h>
 
+#include "caps.h"
 #include "filter.h"
 #include "scale_caps.h"
 
 #define PAR "pixel-aspect-ratio"
 #define MODE "interlace-mode"
 #define ORDER "field-order"
-
-static bool is_yuv(GstVideoFormat format)
-{
-	return GST_VIDEO_FORMAT_INFO_IS_YUV(gst_video_format_get_info(format));
-}
-
-static bool allows(const GstStructure *given, GstVideoFormat format)
-{
-	const GValue *formats = gst_structure_get_value(given, "format");
-	GValue name = G_VALUE_INIT;
-
-	g_value_init(&name, G_TYPE_STRING);
-	g_value_set_static_string(&name, gst_video_format_to_string(format));
-	return !formats || gst_value_intersect(NULL, formats, &name);
-}
-
-/* Whether @given goes with @other on the other pad, by a resize to @yuv. */
-static bool pairs(const GstStructure *given, GstPadDirection direction,
-		  GstVideoFormat other, bool yuv)
-{
-	for (const struct tcvg_format *own = tcvg_formats(); own->video;
-	     own++) {
-		bool is_input = direction == GST_PAD_SINK;
-		GstVideoFormat from = is_input ? own->video : other;
-		GstVideoFormat to = is_input ? other : own->video;
-
-		if (is_yuv(to) == yuv && tcvg_converts(from, to) &&
-		    allows(given, own->video))
-			return true;
-	}
-	return false;
-}
-
-static void offer(GstCaps *caps, GstStructure *structure,
-		  GstPadDirection direction)
-{
-	if (direction == GST_PAD_SRC)
-		gst_caps_append_structure_full(
-			caps, gst_structure_copy(structure),
-			gst_caps_features_new(GST_CAPS_FEATURE_MEMORY_DMABUF,
-					      NULL));
-	gst_caps_append_structure(caps, structure);
-}
-
-/* YUV that stays YUV keeps its colorimetry. */
-static void offer_scaled(GstCaps *caps, const GstStructure *given,
-			 GstPadDirection direction, bool yuv, bool any_size)
-{
-	GValue formats = G_VALUE_INIT, name = G_VALUE_INIT;
-	GstStructure *scaled;
-
-	g_value_init(&formats, GST_TYPE_LIST);
-	g_value_init(&name, G_TYPE_STRING);
-	for (const struct tcvg_format *at = tcvg_formats(); at->video; at++) {
-		g_value_set_static_string(
-			&name, gst_video_format_to_string(at->video));
-		if (pairs(given, direction, at->video, yuv))
-			gst_value_list_append_value(&formats, &name);
-	}
-	if (!gst_value_list_get_size(&formats)) {
-		g_value_unset(&formats);
-		return;
-	}
-
-	scaled = gst_structure_copy(given);
-	gst_structure_take_value(scaled, "format", &formats);
-	if (any_size)
-		gst_structure_set(scaled, "width", GST_TYPE_INT_RANGE, 1,
-				  tcvg_max_size(), "height", GST_TYPE_INT_RANGE,
-				  1, tcvg_max_size(), NULL);
-	gst_structure_remove_field(scaled, PAR);
-	if (!yuv)
-		gst_structure_remove_fields(scaled, "colorimetry",
-					    "chroma-site", NULL);
-	offer(caps, scaled, direction);
-}
+#define COLOURS "colorimetry"
+#define SITE "chroma-site"
 
 static void set_order(GstStructure *out, bool top_first)
 {
@@ -147,30 +74,6 @@ static void add_defaults(GstStructure *in)
 		gst_structure_set(in, MODE, G_TYPE_STRING, "progressive", NULL);
 }
 
-/*
- * The default for a missing matrix depends on the size, so the output had better
- * name the one that the input stands for.
- */
-static void name_colorimetry(GstStructure *given, const GstCaps *caps)
-{
-	const GValue *said = gst_structure_get_value(given, "colorimetry");
-	GValue meant = G_VALUE_INIT, both = G_VALUE_INIT;
-	GstVideoInfo info;
-
-	if (!said || !tcvg_read_caps(&info, caps) ||
-	    !GST_VIDEO_INFO_IS_YUV(&info))
-		return;
-
-	g_value_init(&meant, G_TYPE_STRING);
-	g_value_take_string(&meant,
-			    gst_video_colorimetry_to_string(&info.colorimetry));
-	if (g_value_get_string(&meant)) {
-		gst_value_list_merge(&both, &meant, said);
-		gst_structure_take_value(given, "colorimetry", &both);
-	}
-	g_value_unset(&meant);
-}
-
 /* What structure @index of @caps is on the other pad, if nothing is scaled. */
 static GstStructure *carried(const GstCaps *caps, guint index,
 			     const struct tcvg_view *view,
@@ -191,56 +94,68 @@ static GstStructure *carried(const GstCaps *caps, guint index,
 	if (tcvg_view_transposes(view))
 		swap_sides(other);
 	if (tcvg_view_orients(view))
-		gst_structure_remove_field(other, "chroma-site");
+		gst_structure_remove_field(other, SITE);
 	return other;
 }
 
+/* Adds to @all what each structure of @template has in common with @given. */
+static void offer(GstCaps *all, const GstCaps *template, const GstCaps *given,
+		  bool any_media)
+{
+	for (guint t = 0; t < gst_caps_get_size(template); t++) {
+		const GstStructure *kind = gst_caps_get_structure(template, t);
+
+		for (guint i = 0; i < gst_caps_get_size(given); i++) {
+			g_autoptr(GstStructure) one =
+				gst_structure_copy(gst_caps_get_structure(given,
+									  i));
+			GstStructure *both;
+
+			if (any_media)
+				gst_structure_set_name(
+					one, gst_structure_get_name(kind));
+			both = gst_structure_intersect(one, kind);
+			if (both)
+				gst_caps_append_structure_full(
+					all, both,
+					gst_caps_features_copy(
+						gst_caps_get_features(template,
+								      t)));
+		}
+	}
+}
+
+/* To pass frames through is best. Any other format, size and colours will do too. */
 GstCaps *tcvg_scale_transform_caps(GstBaseTransform *base,
 				   GstPadDirection direction, GstCaps *caps,
 				   GstCaps *filter)
 {
 	struct tcvg_view view = tcvg_filter_view((TcvgFilter *)base);
+	GstPad *pad = direction == GST_PAD_SINK ? base->srcpad : base->sinkpad;
+	g_autoptr(GstCaps) template = gst_pad_get_pad_template_caps(pad);
+	g_autoptr(GstCaps) same = gst_caps_new_empty();
+	g_autoptr(GstCaps) loose = gst_caps_new_empty();
 	g_autoptr(GstCaps) all = gst_caps_new_empty();
 
-	/* To pass frames through is best, or else not to scale them. */
 	for (guint i = 0; i < gst_caps_get_size(caps); i++) {
-		g_autoptr(GstStructure)
-			same = carried(caps, i, &view, direction);
+		GstStructure *other = carried(caps, i, &view, direction);
 
-		if (!tcvg_view_orients(&view)) {
-			offer(all, g_steal_pointer(&same), direction);
-		} else if (direction == GST_PAD_SRC) {
-			offer_scaled(all, same, direction, true, false);
-			offer_scaled(all, same, direction, false, false);
-		}
+		if (tcvg_view_transposes(&view))
+			gst_structure_remove_field(other, PAR);
+		if (direction == GST_PAD_SRC || !tcvg_view_transposes(&view))
+			gst_caps_append_structure(same,
+						  gst_structure_copy(other));
+		gst_structure_remove_fields(other, "format", "drm-format",
+					    "width", "height", PAR, COLOURS,
+					    SITE, NULL);
+		loose = gst_caps_merge_structure(loose, other);
 	}
 
-	for (guint i = 0; i < gst_caps_get_size(caps); i++) {
-		g_autoptr(GstStructure)
-			given = carried(caps, i, &view, direction);
-
-		if (direction == GST_PAD_SINK && gst_caps_is_fixed(caps))
-			name_colorimetry(given, caps);
-		offer_scaled(all, given, direction, true, true);
-		offer_scaled(all, given, direction, false, true);
-	}
+	offer(all, template, same, false);
+	offer(all, template, loose, true);
 	return filter ? gst_caps_intersect_full(filter, all,
 						GST_CAPS_INTERSECT_FIRST) :
 			gst_caps_ref(all);
-}
-
-/* What is lost by going from @in to the format of @out. */
-static guint loss(const GstVideoInfo *in, const GstStructure *out)
-{
-	const GstVideoFormatInfo *from = in->finfo;
-	const GstVideoFormatInfo *to =
-		gst_video_format_get_info(gst_video_format_from_string(
-			gst_structure_get_string(out, "format")));
-	GstVideoFormatFlags changed = from->flags ^ to->flags;
-
-	return (from != to) + 2 * !!(changed & GST_VIDEO_FORMAT_FLAG_YUV) +
-	       4 * !!(changed & from->flags & GST_VIDEO_FORMAT_FLAG_ALPHA) +
-	       8 * !!(changed & to->flags & GST_VIDEO_FORMAT_FLAG_GRAY);
 }
 
 static gint nearest(const GstStructure *out, const char *side, double wanted)
@@ -281,20 +196,118 @@ static void fixate_size(const GstVideoInfo *in, GstStructure *out)
 			  height, NULL);
 }
 
-/* The default for caps that name none depends on the size. */
-static void keep_colorimetry(const GstVideoInfo *in, GstStructure *out)
+/* The strings that a field may be, which has to be there. */
+static guint count_choices(const GValue *field)
 {
-	const char *format = gst_structure_get_string(out, "format");
-	g_autofree gchar *name =
-		gst_video_colorimetry_to_string(&in->colorimetry);
+	return GST_VALUE_HOLDS_LIST(field) ? gst_value_list_get_size(field) : 1;
+}
 
-	if (!name || !is_yuv(gst_video_format_from_string(format)))
+static const gchar *choice_at(const GValue *field, guint index)
+{
+	if (GST_VALUE_HOLDS_LIST(field))
+		field = gst_value_list_get_value(field, index);
+	return G_VALUE_HOLDS_STRING(field) ? g_value_get_string(field) : NULL;
+}
+
+/* The structure of @other that loses least, with its format fixed; or NULL. */
+static GstCaps *fixate_format(const GstVideoInfo *in, const GstCaps *other)
+{
+	const GstVideoFormatInfo *best = NULL;
+	guint least = G_MAXUINT, index = 0;
+	GstCaps *chosen;
+
+	for (guint i = 0; i < gst_caps_get_size(other); i++) {
+		const GstStructure *out = gst_caps_get_structure(other, i);
+		const GValue *formats = gst_structure_get_value(out, "format");
+		bool scales = nearest(out, "width", in->width) != in->width ||
+			      nearest(out, "height", in->height) != in->height;
+
+		for (guint n = 0; formats && n < count_choices(formats); n++) {
+			const gchar *name = choice_at(formats, n);
+			const GstVideoFormatInfo *to =
+				gst_video_format_get_info(
+					gst_video_format_from_string(
+						name ?: ""));
+			guint loss = 2 * tcvg_loss(in->finfo, to) + scales;
+
+			if (to->format && loss < least) {
+				best = to;
+				least = loss;
+				index = i;
+			}
+		}
+	}
+	if (!best)
+		return NULL;
+
+	chosen = gst_caps_copy_nth(other, index);
+	gst_caps_set_simple(chosen, "format", G_TYPE_STRING, best->name, NULL);
+	return chosen;
+}
+
+/* Takes @wanted over, and gives it to the field if that is open or allows it. */
+static void fixate_string(GstStructure *out, const char *field, gchar *wanted)
+{
+	if (wanted && gst_structure_has_field(out, field))
+		gst_structure_fixate_field_string(out, field, wanted);
+	else if (wanted)
+		gst_structure_set(out, field, G_TYPE_STRING, wanted, NULL);
+	g_free(wanted);
+}
+
+/*
+ * The default for caps that name no colorimetry depends on the size, so the output
+ * always names its own. Primaries and transfer function never change.
+ */
+static void fixate_colours(const GstVideoInfo *in, GstVideoInfo *made,
+			   GstStructure *out)
+{
+	const GValue *allowed = gst_structure_get_value(out, COLOURS);
+	GstVideoColorimetry wanted = in->colorimetry;
+	const gchar *like = NULL;
+
+	if (GST_VIDEO_INFO_IS_GRAY(in) != GST_VIDEO_INFO_IS_GRAY(made) ||
+	    tcvg_is_bayer(in->finfo)) {
+		wanted = made->colorimetry;
+	} else if (GST_VIDEO_INFO_IS_YUV(in) != GST_VIDEO_INFO_IS_YUV(made)) {
+		wanted.range = made->colorimetry.range;
+		wanted.matrix = made->colorimetry.matrix;
+	}
+
+	/* Failing that, one with the same samples needs no conversion. */
+	for (guint i = 0; allowed && i < count_choices(allowed); i++) {
+		const gchar *name = choice_at(allowed, i);
+		GstVideoColorimetry said;
+
+		if (name && gst_video_colorimetry_from_string(&said, name) &&
+		    said.range == wanted.range &&
+		    said.matrix == wanted.matrix &&
+		    (!like || gst_video_colorimetry_is_equal(&said, &wanted)))
+			like = name;
+	}
+	fixate_string(out, COLOURS,
+		      g_strdup(like) ?:
+				       gst_video_colorimetry_to_string(&wanted));
+}
+
+/* Chroma stays where it was along an axis that keeps its subsampling; else it is centred. */
+static void fixate_site(const GstVideoInfo *in, const GstVideoInfo *made,
+			const struct tcvg_view *view, GstStructure *out)
+{
+	const GstVideoFormatInfo *from = in->finfo, *to = made->finfo;
+	GstVideoChromaSite site = in->chroma_site & ~GST_VIDEO_CHROMA_SITE_NONE;
+
+	if (!GST_VIDEO_INFO_IS_YUV(made) || !to->w_sub[1])
 		return;
-	if (gst_structure_has_field(out, "colorimetry"))
-		gst_structure_fixate_field_string(out, "colorimetry", name);
-	else
-		gst_structure_set(out, "colorimetry", G_TYPE_STRING, name,
-				  NULL);
+	if (!GST_VIDEO_INFO_IS_YUV(in) || tcvg_view_orients(view))
+		site = 0;
+	if (from->w_sub[1] != to->w_sub[1])
+		site &= ~GST_VIDEO_CHROMA_SITE_H_COSITED;
+	if (from->h_sub[1] != to->h_sub[1])
+		site &= GST_VIDEO_CHROMA_SITE_H_COSITED;
+	fixate_string(out, SITE,
+		      gst_video_chroma_site_to_string(
+			      site ?: GST_VIDEO_CHROMA_SITE_JPEG));
 }
 
 GstCaps *tcvg_scale_fixate_caps(GstBaseTransform *base,
@@ -302,22 +315,27 @@ GstCaps *tcvg_scale_fixate_caps(GstBaseTransform *base,
 				GstCaps *other)
 {
 	struct tcvg_view view = tcvg_filter_view((TcvgFilter *)base);
-	g_autoptr(GstCaps) each = NULL;
-	guint best = 0;
-	GstVideoInfo in;
+	GstVideoInfo in, made;
+	gint width, height;
+	GstStructure *out;
+	GstCaps *chosen;
 
-	if (gst_caps_is_empty(other) || !tcvg_read_caps(&in, caps))
-		return other;
+	if (direction != GST_PAD_SINK || !tcvg_read_caps(&in, caps))
+		return gst_caps_fixate(other);
 
 	tcvg_view_apply(&view, &in);
-	each = gst_caps_normalize(other);
-	for (guint i = 1; i < gst_caps_get_size(each); i++)
-		if (loss(&in, gst_caps_get_structure(each, i)) <
-		    loss(&in, gst_caps_get_structure(each, best)))
-			best = i;
+	chosen = fixate_format(&in, other);
+	if (!chosen)
+		return other;
+	gst_caps_unref(other);
 
-	other = gst_caps_copy_nth(each, best);
-	fixate_size(&in, gst_caps_get_structure(other, 0));
-	keep_colorimetry(&in, gst_caps_get_structure(other, 0));
-	return gst_caps_fixate(other);
+	out = gst_caps_get_structure(chosen, 0);
+	fixate_size(&in, out);
+	gst_structure_get(out, "width", G_TYPE_INT, &width, "height",
+			  G_TYPE_INT, &height, NULL);
+	gst_video_info_set_format(&made, tcvg_read_format(out)->format, width,
+				  height);
+	fixate_colours(&in, &made, out);
+	fixate_site(&in, &made, &view, out);
+	return gst_caps_fixate(chosen);
 }

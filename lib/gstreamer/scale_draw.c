@@ -4,101 +4,70 @@
 #define BLACK_OF_LIMITED 16
 #define NO_CHROMA 128
 #define OPAQUE 255
+#define BLOCK_WORDS 8
 
-static struct tinycv_resize_opts resizing(const struct tcvg_drawing *how,
-					  struct tinycv_rect crop)
+/* Gives @image the scratch memory, which has room for any plane of @in. */
+static int put_in_scratch(const struct tcvg_drawing *how,
+			  const struct tcvg_frame *in,
+			  struct tinycv_image *image)
 {
-	TINYCV_OPTS(tinycv_resize_opts, opts, .crop = crop,
-		    .filter = how->filter, .coords = how->coords);
-
-	return opts;
-}
-
-static int orient_planes(const struct tcvg_view *view,
-			 struct tinycv_batch *batch,
-			 const struct tcvg_frame *in,
-			 const struct tcvg_frame *out)
-{
+	uint64_t size = 0;
 	int err = 0;
 
-	for (guint i = 0; !err && i < in->format->n_planes; i++) {
-		struct tinycv_image src = tcvg_frame_plane(in, i);
-		struct tinycv_image dst = tcvg_frame_plane(out, i);
+	for (guint i = 0; i < in->format->n_planes; i++) {
+		struct tinycv_image plane = tcvg_frame_plane(in, i);
 
-		err = tinycv_batch_orient(batch, &src, &dst, view->turns,
-					  view->flips);
+		size = MAX(size, (uint64_t)plane.width * plane.height *
+					 plane.channels *
+					 tinycv_describe_type(plane.type).size);
 	}
-	return err;
-}
-
-/* The size and the crop of @frame once it is oriented. Its planes are unset. */
-static struct tcvg_frame oriented(const struct tcvg_view *view,
-				  struct tcvg_frame frame)
-{
-	guint flips = tcvg_view_stored_flips(view);
-	struct tinycv_rect crop = frame.crop;
-	struct tinycv_image *image = &frame.image;
-	guint width = image->width;
-
-	/* A frame's crop reaches its right and bottom edges. */
-	if (flips & TINYCV_ORIENT_FLIP_H)
-		crop.x = 0;
-	if (flips & TINYCV_ORIENT_FLIP_V)
-		crop.y = 0;
-	frame.crop = crop;
-	if (tcvg_view_transposes(view)) {
-		frame.crop = (struct tinycv_rect){ crop.y, crop.x, crop.height,
-						   crop.width };
-		image->width = image->height;
-		image->height = width;
-	}
-	memset(image->planes, 0, sizeof(image->planes));
-	return frame;
-}
-
-static int put_in_scratch(const struct tcvg_drawing *how,
-			  struct tcvg_frame *frame)
-{
-	uint64_t size;
-	int err = tinycv_raw_frame(&frame->image, 0, &size);
-
-	if (!err && tinycv_buffer_size(*how->scratch) < size) {
+	if (tinycv_buffer_size(*how->scratch) < size) {
 		tinycv_buffer_destroy(*how->scratch);
 		err = tinycv_buffer_create(how->ctx, size, how->scratch);
 	}
-	for (guint i = 0; i < frame->format->n_planes; i++)
-		frame->image.planes[i].buffer = *how->scratch;
+	image->planes[0] = (struct tinycv_plane){ .buffer = *how->scratch };
 	return err;
 }
 
-/* For the outputs that a letterbox does not write. */
-static int orient_then_resize(const struct tcvg_drawing *how,
-			      struct tinycv_batch *batch,
-			      const struct tcvg_frame *in,
-			      const struct tcvg_frame *out)
+/* The part of a plane that the crop of @frame touches. */
+static struct tinycv_image cropped_plane(const struct tcvg_frame *frame,
+					 guint index)
 {
-	struct tcvg_frame upright = oriented(how->view, *in);
-	struct tinycv_resize_opts opts = resizing(how, upright.crop);
+	struct tinycv_image plane = tcvg_frame_plane(frame, index);
+	struct tinycv_rect seen = tcvg_plane_rect(frame, index, frame->crop);
 
-	if (in->image.format == out->image.format && !in->crop.x &&
-	    !in->crop.y && upright.image.width == out->image.width &&
-	    upright.image.height == out->image.height)
-		return orient_planes(how->view, batch, in, out);
-
-	return put_in_scratch(how, &upright)			     ?:
-		       orient_planes(how->view, batch, in, &upright) ?:
-		       tinycv_batch_resize(batch, &upright.image, &out->image,
-					   &opts);
+	plane.planes[0].offset += (uint64_t)seen.y * plane.planes[0].stride +
+				  (uint64_t)seen.x * plane.channels *
+					  tinycv_describe_type(plane.type).size;
+	plane.width = seen.width;
+	plane.height = seen.height;
+	return plane;
 }
 
-/* A resize neither orients nor turns 16 bits into 8. */
-static bool is_plain_resize(const struct tcvg_drawing *how,
-			    const struct tcvg_frame *in,
-			    const struct tcvg_frame *out)
+static int add_plane(const struct tcvg_drawing *how, struct tinycv_batch *batch,
+		     const struct tcvg_frame *in, const struct tcvg_frame *out,
+		     guint index)
 {
-	return !tcvg_view_orients(how->view) &&
-	       tcvg_is_16_bit(in->image.format) ==
-		       tcvg_is_16_bit(out->image.format);
+	const struct tcvg_view *view = how->view;
+	struct tinycv_image src = cropped_plane(in, index), upright = src;
+	struct tinycv_image dst = tcvg_frame_plane(out, index);
+	TINYCV_OPTS(tinycv_resize_opts, opts, .filter = how->filter,
+		    .coords = how->coords);
+
+	if (!tcvg_view_orients(view))
+		return tinycv_batch_resize(batch, &src, &dst, &opts);
+
+	if (tcvg_view_transposes(view)) {
+		upright.width = src.height;
+		upright.height = src.width;
+	}
+	if (upright.width == dst.width && upright.height == dst.height)
+		return tinycv_batch_orient(batch, &src, &dst, view->turns,
+					   view->flips);
+
+	return put_in_scratch(how, in, &upright) ?:
+		       tinycv_batch_orient(batch, &src, &upright, view->turns, view->flips) ?:
+		       tinycv_batch_resize(batch, &upright, &dst, &opts);
 }
 
 /* Neither frame is interlaced. */
@@ -109,12 +78,15 @@ static int add_field(const struct tcvg_drawing *how, struct tinycv_batch *batch,
 		    .filter = how->filter, .coords = how->coords,
 		    .turns = how->view->turns, .flips = how->view->flips,
 		    .flags = TINYCV_LETTERBOX_STRETCH);
+	int err = 0;
 
-	if (GST_VIDEO_FORMAT_INFO_IS_YUV(out.format) ||
-	    tcvg_is_16_bit(out.image.format))
-		return orient_then_resize(how, batch, &in, &out);
-	return tinycv_batch_letterbox(batch, &in.image, &out.image, &opts,
-				      NULL);
+	if (!how->route->by_planes)
+		return tinycv_batch_letterbox(batch, &in.image, &out.image,
+					      &opts, NULL);
+
+	for (guint i = 0; !err && i < in.format->n_planes; i++)
+		err = add_plane(how, batch, &in, &out, i);
+	return err;
 }
 
 static guint first_parity(const struct tcvg_frame *frame)
@@ -126,10 +98,13 @@ static int add_picture(const struct tcvg_drawing *how,
 		       struct tinycv_batch *batch, const struct tcvg_frame *in,
 		       const struct tcvg_frame *out)
 {
-	struct tinycv_resize_opts opts = resizing(how, in->crop);
+	TINYCV_OPTS(tinycv_resize_opts, opts, .crop = in->crop,
+		    .filter = how->filter, .coords = how->coords);
 	int err;
 
-	if (is_plain_resize(how, in, out))
+	/* A resize neither orients nor turns 16 bits into 8. */
+	if (!how->route->by_planes && !tcvg_view_orients(how->view) &&
+	    !tcvg_is_16_bit(in->image.format))
 		return tinycv_batch_resize(batch, &in->image, &out->image,
 					   &opts);
 
@@ -141,27 +116,46 @@ static int add_picture(const struct tcvg_drawing *how,
 			 tcvg_frame_field(out, !first_parity(out)));
 }
 
+/* Two pixels of opaque black, which is a block of any plane. */
+static void pack_black(const GstVideoInfo *info, guint16 planes[][BLOCK_WORDS])
+{
+	const GstVideoFormatInfo *format = info->finfo;
+	guint8 dark = tcvg_is_limited(info) ? BLACK_OF_LIMITED : 0;
+	guint8 other = GST_VIDEO_INFO_IS_RGB(info) ? dark : NO_CHROMA;
+	guint8 narrow[] = { OPAQUE, dark, other, other,
+			    OPAQUE, dark, other, other };
+	gpointer data[GST_VIDEO_MAX_PLANES] = { planes[0], planes[1],
+						planes[2] };
+	const gint strides[GST_VIDEO_MAX_PLANES] = {};
+	guint16 wide[G_N_ELEMENTS(narrow)];
+
+	for (guint i = 0; i < G_N_ELEMENTS(wide); i++)
+		wide[i] = narrow[i] == OPAQUE ? G_MAXUINT16 :
+						narrow[i] << CHAR_BIT;
+	format->pack_func(format, 0,
+			  tcvg_is_deep(format) ? (gpointer)wide : narrow, 0,
+			  data, strides, 0, 0, 2);
+}
+
 static int add_bars(const struct tcvg_drawing *how, struct tinycv_batch *batch,
 		    const struct tcvg_frame *out,
 		    const struct tcvg_frame *content, guint plane)
 {
 	struct tinycv_image whole = tcvg_frame_plane(out, plane);
 	struct tinycv_image inner = tcvg_frame_plane(content, plane);
-	bool yuv = GST_VIDEO_FORMAT_INFO_IS_YUV(out->format);
-	guint x = how->content.x >> out->format->w_sub[plane];
-	guint y = how->content.y >> out->format->h_sub[plane];
-	TINYCV_OPTS(tinycv_border_opts, opts, .value[3] = OPAQUE,
-		    .size = { .top = y,
-			      .right = whole.width - x - inner.width,
-			      .bottom = whole.height - y - inner.height,
-			      .left = x });
+	struct tinycv_rect at = tcvg_plane_rect(out, plane, how->content);
+	guint16 black[TINYCV_MAX_PLANES][BLOCK_WORDS] = {};
+	TINYCV_OPTS(tinycv_border_opts, opts,
+		    .size = { .top = at.y,
+			      .right = whole.width - at.x - inner.width,
+			      .bottom = whole.height - at.y - inner.height,
+			      .left = at.x });
 
-	if (yuv && plane) {
-		opts.value[0] = NO_CHROMA;
-		opts.value[1] = NO_CHROMA;
-	} else if (yuv && !how->full_range) {
-		opts.value[0] = BLACK_OF_LIMITED;
-	}
+	pack_black(&how->route->drawn, black);
+	for (guint i = 0; i < whole.channels; i++)
+		opts.value[i] = whole.type == TINYCV_TYPE_U16 ?
+					black[plane][i] :
+					((guint8 *)black[plane])[i];
 	return tinycv_batch_border(batch, NULL, &whole, &opts);
 }
 
@@ -171,27 +165,14 @@ int tcvg_draw(const struct tcvg_drawing *how, struct tcvg_frame in,
 	struct tcvg_frame content = tcvg_frame_part(&out, how->content);
 	bool bars = content.image.width != out.image.width ||
 		    content.image.height != out.image.height;
-	struct tinycv_resize_opts opts;
 	struct tinycv_batch *batch;
 	int err;
-
-	/* The library writes only U before V, but treats the two alike. */
-	if (!(tinycv_describe_format(out.image.format).flags &
-	      TINYCV_FORMAT_IS_RESIZE_DST)) {
-		content.image.format = tcvg_chroma_swapped(out.image.format);
-		in.image.format = tcvg_chroma_swapped(in.image.format);
-	}
 
 	/* A crop that starts in the bottom field would reverse the field order. */
 	if (out.image.fields && in.crop.y % 2 && in.crop.height > 1) {
 		in.crop.y++;
 		in.crop.height--;
 	}
-
-	opts = resizing(how, in.crop);
-	if (!bars && is_plain_resize(how, &in, &out))
-		return tinycv_resize(how->ctx, &in.image, &content.image,
-				     &opts);
 
 	err = tinycv_batch_create(how->ctx, &batch) ?:
 		      add_picture(how, batch, &in, &content);

@@ -4,6 +4,7 @@
 #define TCVG_SCALE_DRAW_H
 
 #include "frame.h"
+#include "route.h"
 #include "view.h"
 
 /*
@@ -11,16 +12,15 @@
  * @scratch: Holds rotated planes, and is replaced if it is too small or NULL. The
  *	caller keeps it from frame to frame, and destroys it.
  * @content: The part of the output that is picture. Black bars surround it.
- * @full_range: Whether the black of YUV is 0.
  */
 struct tcvg_drawing {
 	struct tinycv *ctx;
 	struct tinycv_buffer **scratch;
 	const struct tcvg_view *view;
+	const struct tcvg_route *route;
 	struct tinycv_rect content;
 	guint filter;
 	guint coords;
-	bool full_range;
 };
 
 /* Orients @in, and then scales it. Returns what the library does. */

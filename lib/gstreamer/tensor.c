@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The element tinycvtensor. */
+#include "caps.h"
 #include "filter.h"
 #include "memory.h"
 #include "tensor_caps.h"
@@ -100,18 +101,22 @@ static bool adopt_settings(TcvgTensor *self)
 static struct tcvg_source source_of(const GstVideoInfo *info,
 				    const struct tcvg_view *view)
 {
-	struct tcvg_source source = {
-		.view = view,
-		.format = tcvg_format_of(GST_VIDEO_INFO_FORMAT(info)),
-		.seen = { 0, 0, info->width, info->height },
-		.aspect = { 1, 1 },
-	};
+	bool known = info->par_n > 0;
 
-	if (view->aspect[0] || info->par_n > 0) {
-		source.aspect[0] = view->aspect[0] ?: info->par_n;
-		source.aspect[1] = view->aspect[1] ?: info->par_d;
-	}
-	return source;
+	return (struct tcvg_source){
+		.view = view,
+		.picture.width = info->width,
+		.picture.height = info->height,
+		.picture.format =
+			tcvg_format(tcvg_route_source(info, false).finfo)
+				->format,
+		.picture.aspect_x = view->aspect[0] ?:
+					    known   ? info->par_n :
+						      1,
+		.picture.aspect_y = view->aspect[1] ?:
+					    known   ? info->par_d :
+						      1,
+	};
 }
 
 /*
@@ -140,21 +145,18 @@ static gchar *shape_from(TcvgTensor *self, const struct tcvg_source *source,
 static gchar *shape_of(TcvgTensor *self, const struct tcvg_view *view,
 		       const GstVideoInfo *info, struct tcvg_tensor *shape)
 {
-	struct tcvg_source source = {
-		.view = view,
-		.format = TINYCV_FORMAT_RGB,
-		.seen = { 0, 0, tcvg_max_size(), tcvg_max_size() },
-		.aspect = { 1, 1 },
-	};
 	g_autofree gchar *why = NULL, *why_not_deep = NULL;
+	struct tcvg_source source;
+	GstVideoInfo largest;
 
-	if (info)
-		source = source_of(info, view);
+	gst_video_info_set_format(&largest, GST_VIDEO_FORMAT_RGB,
+				  tcvg_max_size(), tcvg_max_size());
+	source = source_of(info ?: &largest, view);
 	why = shape_from(self, &source, !info, shape);
 	if (!why || info)
 		return g_steal_pointer(&why);
 
-	source.format = TINYCV_FORMAT_GRAY16;
+	source.picture.format = TINYCV_FORMAT_GRAY16;
 	why_not_deep = shape_from(self, &source, true, shape);
 	return why_not_deep ? g_steal_pointer(&why) : NULL;
 }
@@ -214,12 +216,9 @@ static gboolean sink_event(GstBaseTransform *base, GstEvent *event)
 /* Whether @video settles what a tensor's size depends on. If so, @info has that. */
 static bool read_size(const GstStructure *video, GstVideoInfo *info)
 {
-	const gchar *format = gst_structure_get_string(video, "format");
-
 	gst_video_info_init(info);
-	info->finfo = gst_video_format_get_info(
-		format ? gst_video_format_from_string(format) :
-			 GST_VIDEO_FORMAT_RGB);
+	info->finfo = tcvg_read_format(video) ?:
+			      gst_video_format_get_info(GST_VIDEO_FORMAT_RGB);
 	return gst_structure_get_int(video, "width", &info->width) &&
 	       gst_structure_get_int(video, "height", &info->height) &&
 	       (!gst_structure_has_field(video, "pixel-aspect-ratio") ||
@@ -294,7 +293,7 @@ static gboolean set_caps(GstBaseTransform *base, GstCaps *in, GstCaps *out)
 {
 	GstVideoFilter *video = GST_VIDEO_FILTER(base);
 
-	video->negotiated = tcvg_read_caps(&video->in_info, in) &&
+	video->negotiated = inherited()->set_caps(base, in, out) &&
 			    reshape((TcvgTensor *)base, &video->in_info);
 	return video->negotiated;
 }
@@ -352,11 +351,11 @@ static const char *open_tensor(TcvgFilter *self, struct tinycv_image *tensor,
 	if (tinycv_image_size(tensor, &size) || size > gst_buffer_get_size(out))
 		return "the pool's buffer is too small for the tensor";
 
-	if (gst_buffer_n_memory(out) == 1 && gst_is_dmabuf_memory(memory)) {
+	if (gst_buffer_n_memory(out) == 1)
+		plane->buffer = tcvg_allocator_import(self->allocator, memory);
+	if (plane->buffer) {
 		plane->offset = memory->offset;
-		return tcvg_explain(tcvg_allocator_import(self->allocator,
-							  memory,
-							  &plane->buffer));
+		return NULL;
 	}
 
 	if (!gst_buffer_map(out, map, GST_MAP_WRITE))
@@ -365,43 +364,39 @@ static const char *open_tensor(TcvgFilter *self, struct tinycv_image *tensor,
 	return NULL;
 }
 
-static const char *run(TcvgTensor *self, const struct tinycv_recipe *options,
+static const char *run(TcvgTensor *self, struct tinycv_recipe *options,
+		       const struct tinycv_image *picture,
 		       const struct tcvg_frame *in, struct tcvg_tensor *shape,
 		       GstBuffer *out)
 {
 	struct tinycv_image *tensor = &shape->image;
-	/* Patches and padded pixels have no format, but their channels do. */
-	uint32_t format =
-		tensor->format ?:
-			(uint32_t)tcvg_option(options, "out-format").at[0];
-	struct tinycv_geometry geometry;
+	struct tinycv_view view;
 	const char *why;
 	GstMapInfo map;
 
 	if (!same_shape(shape, &self->shape))
 		return "with multiple or let, crop metadata must have the caps' size";
-	if (tinycv_describe_format(format).flags & TINYCV_FORMAT_HAS_ALPHA &&
-	    tcvg_is_padded(in->format->format))
-		return "RGBx and BGRx have no alpha for this out-format";
 
-	why = open_tensor(&self->parent, tensor, out, &map);
+	why = tcvg_explain(tinycv_recipe_view(options, picture, TINYCV_ALL_TILES, &view)) ?:
+		      tcvg_recipe_shift(options, in->crop) ?:
+		      open_tensor(&self->parent, tensor, out, &map);
 	if (why)
 		return why;
 
 	why = tcvg_explain(tinycv_recipe_run(self->parent.ctx, options,
-					     &in->image, tensor, &geometry));
+					     &in->image, tensor, NULL));
 	if (tensor->planes[0].data)
 		gst_buffer_unmap(out, &map);
 	if (!why)
-		tcvg_placement_attach(out, &shape->info, &geometry, in->crop);
+		tcvg_placement_attach(out, &shape->info, &view);
 	return why;
 }
 
 /* Only this thread changes the active recipe, which therefore outlives a message. */
-static const char *process(TcvgFilter *filter, struct tcvg_frame *in,
-			   GstBuffer *out)
+static const char *bind_and_run(TcvgTensor *self, struct tcvg_frame *in,
+				GstBuffer *out)
 {
-	TcvgTensor *self = (TcvgTensor *)filter;
+	TcvgFilter *filter = &self->parent;
 	/* The caps fix the size, though crop metadata may give another. */
 	const guint size[] = { self->shape.info.width,
 			       self->shape.info.height };
@@ -412,15 +407,44 @@ static const char *process(TcvgFilter *filter, struct tcvg_frame *in,
 		source_of(&filter->parent.in_info, &filter->view);
 	const char *why;
 
-	source.seen = in->crop;
-	in->image.aspect_x = source.aspect[0];
-	in->image.aspect_y = source.aspect[1];
+	source.picture.format = in->image.format;
+	source.picture.width = in->crop.width;
+	source.picture.height = in->crop.height;
+	in->image.aspect_x = source.picture.aspect_x;
+	in->image.aspect_y = source.picture.aspect_y;
 	why = tcvg_recipe_bind(self->active, shrinks ? NULL : size, &source,
 			       &options, &tensor);
-	if (!why)
-		why = tcvg_filter_colours(filter, in) ?:
-			      run(self, options, in, &tensor, out);
+	why = why ?: run(self, options, &source.picture, in, &tensor, out);
 	tinycv_recipe_destroy(options);
+	return why;
+}
+
+/* Patches and padded pixels have no format, but their channels do. */
+static bool has_alpha(const TcvgTensor *self)
+{
+	guint format =
+		self->shape.image.format ?:
+			(guint)tcvg_option(self->active->options, "out-format")
+				.at[0];
+
+	return tinycv_describe_format(format).flags & TINYCV_FORMAT_HAS_ALPHA;
+}
+
+static const char *process(TcvgFilter *filter, GstBuffer *buffer,
+			   enum tinycv_fields fields, GstBuffer *out)
+{
+	TcvgTensor *self = (TcvgTensor *)filter;
+	GstVideoInfo info = tcvg_filter_input(filter);
+	GstVideoInfo read = tcvg_route_source(&info, has_alpha(self));
+	struct tcvg_frame in;
+	const char *why;
+
+	why = tcvg_filter_open(filter, &in, buffer, &info, &read, fields);
+	if (why)
+		return why;
+
+	why = bind_and_run(self, &in, out);
+	tcvg_frame_close(&in);
 	return why;
 }
 

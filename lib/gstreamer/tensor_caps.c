@@ -102,30 +102,52 @@ static void set_grids(GstStructure *fields,
 			  info->overview ? overview : -1, NULL);
 }
 
+static void set_reals(GstStructure *fields, const char *name,
+		      const double *numbers, guint count)
+{
+	GValue array = G_VALUE_INIT, item = G_VALUE_INIT;
+
+	g_value_init(&array, GST_TYPE_ARRAY);
+	g_value_init(&item, G_TYPE_DOUBLE);
+	for (guint i = 0; i < count; i++) {
+		g_value_set_double(&item, numbers[i]);
+		gst_value_array_append_value(&array, &item);
+	}
+	gst_structure_take_value(fields, name, &array);
+}
+
+/* With a lens there is no "to-source", so that a reader cannot overlook the lens. */
+static void set_way_back(GstStructure *fields, const struct tinycv_view *view)
+{
+	g_autoptr(GBytes) bytes = g_bytes_new(view, sizeof(*view));
+	const struct tinycv_lens *lens = &view->lens;
+	bool bends = lens->camera[0] > 0;
+
+	gst_structure_set(fields, "view", G_TYPE_BYTES, bytes, NULL);
+	set_reals(fields, bends ? "to-undistorted" : "to-source",
+		  view->geometry.to_source,
+		  G_N_ELEMENTS(view->geometry.to_source));
+	if (!bends)
+		return;
+
+	set_reals(fields, "camera", lens->camera, G_N_ELEMENTS(lens->camera));
+	set_reals(fields, "distortion", lens->distortion,
+		  G_N_ELEMENTS(lens->distortion));
+	gst_structure_set(fields, "fisheye", G_TYPE_BOOLEAN,
+			  lens->model == TINYCV_LENS_FISHEYE, NULL);
+}
+
 void tcvg_placement_attach(GstBuffer *buffer,
 			   const struct tinycv_tensor_info *info,
-			   const struct tinycv_geometry *geometry,
-			   struct tinycv_rect origin)
+			   const struct tinycv_view *view)
 {
 	GstStructure *fields = gst_custom_meta_get_structure(
 		gst_buffer_get_custom_meta(buffer, PLACEMENT) ?:
 			gst_buffer_add_custom_meta(buffer, PLACEMENT));
-	struct tinycv_geometry seen = *geometry;
-	GValue array = G_VALUE_INIT, item = G_VALUE_INIT;
 
-	seen.placement.crop.x -= origin.x;
-	seen.placement.crop.y -= origin.y;
-	seen.to_source[2] -= origin.x;
-	seen.to_source[5] -= origin.y;
-	set_rect(fields, "crop", seen.placement.crop);
-	set_rect(fields, "content", seen.placement.content);
+	gst_structure_remove_all_fields(fields);
+	set_rect(fields, "crop", view->geometry.placement.crop);
+	set_rect(fields, "content", view->geometry.placement.content);
 	set_grids(fields, info);
-
-	g_value_init(&array, GST_TYPE_ARRAY);
-	g_value_init(&item, G_TYPE_DOUBLE);
-	for (guint i = 0; i < G_N_ELEMENTS(seen.to_source); i++) {
-		g_value_set_double(&item, seen.to_source[i]);
-		gst_value_array_append_value(&array, &item);
-	}
-	gst_structure_take_value(fields, "to-source", &array);
+	set_way_back(fields, view);
 }

@@ -16,10 +16,8 @@ void tcvg_describe_tensor(GstStructure *caps, const struct tcvg_tensor *tensor,
 
 void tcvg_placement_register(void);
 
-/* The picture starts at @origin of the image that @geometry is about. */
 void tcvg_placement_attach(GstBuffer *buffer,
 			   const struct tinycv_tensor_info *info,
-			   const struct tinycv_geometry *geometry,
-			   struct tinycv_rect origin);
+			   const struct tinycv_view *view);
 
 #endif /* TCVG_TENSOR_CAPS_H */

@@ -15,3 +15,14 @@ $(foreach test,$(gst_tests),$(eval $(call program,\
 	$(test) tools/testing/gstreamer/rig.c $(gst_srcs) $(lib_srcs),\
 	$$(gst_test_flags) $$(call pkg_libs,$(gst_test_packages)) $$(lib_libs) \
 	-lcmocka)))
+
+# The plugin and those tests again, for a GStreamer that is newer than Debian's.
+gst_newer := $(O)/ports/gstreamer
+.PHONY: gstreamer-newer
+gstreamer-newer: $(python)
+	$(Q)mkdir -p $(gst_newer)
+	$(Q)prefix=$$($(PYTHON) -m tools.testing.gstreamer.newer) && \
+		ln -sfn "$$prefix" $(gst_newer)/prefix
+	+$(Q)prefix=$$(readlink $(gst_newer)/prefix) && \
+		PKG_CONFIG_PATH="$$prefix/lib/pkgconfig" $(MAKE) O=$(gst_newer) \
+		LDFLAGS="-Wl,-rpath,$$prefix/lib" gstreamer-tests

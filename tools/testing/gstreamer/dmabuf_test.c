@@ -133,6 +133,35 @@ static GstBuffer *own_frame(struct tinycv *ctx, guint32 seed)
 	return frame;
 }
 
+static void drm_caps_lead_to_the_accelerator(void **state)
+{
+	g_autofree char *drm = drm_caps(NV12, "NV12");
+	struct tinycv *ctx;
+
+	assert_int_equal(tinycv_open(&ctx, NULL), 0);
+	for (guint kind = 0; kind < G_N_ELEMENTS(elements); kind++) {
+		GstHarness *harness =
+			element(elements[kind][0], drm, elements[kind][1]);
+		g_autoptr(GstBuffer) in = own_frame(ctx, 1);
+		GstVideoInfo info = info_of(NV12);
+
+		gst_buffer_add_video_meta_full(in, 0, DRM_META_FORMAT,
+					       info.width, info.height, 2,
+					       info.offset, info.stride);
+		imports = 0;
+		for (guint i = 0; i < FRAMES; i++) {
+			GstBuffer *out = through(harness, gst_buffer_ref(in));
+
+			assert_int_equal(tinycv_last_engine(),
+					 TINYCV_ENGINE_ACCEL);
+			assert_same(out, reference(kind, 1));
+		}
+		assert_int_equal(imports, 1);
+		gst_harness_teardown(harness);
+	}
+	tinycv_close(ctx);
+}
+
 static void restarts_leak_no_descriptors(void **state)
 {
 	GstBuffer *own[OWN_BUFFERS];
@@ -279,6 +308,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(its_pool_leads_to_the_accelerator),
 		cmocka_unit_test(foreign_memory_is_imported_once),
+		cmocka_unit_test(drm_caps_lead_to_the_accelerator),
 		cmocka_unit_test(restarts_leak_no_descriptors),
 		cmocka_unit_test(a_freed_memory_leaves_no_import),
 		cmocka_unit_test(both_pools_may_be_contiguous),

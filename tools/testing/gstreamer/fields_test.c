@@ -112,12 +112,9 @@ static void scale_keeps_the_fields_apart(void **state)
 			g_strdup_printf(RAW "format=%s,width=16,%s" TOP, format,
 					row[0]);
 		g_autofree char *out = g_strconcat(RAW, row[1], TOP, NULL);
-		GstVideoInfo made = info_of(out);
 
-		if (strcmp(format, "YUY2") || !GST_VIDEO_INFO_IS_YUV(&made))
-			assert_rows(once(SCALE " filter=area", in, out,
-					 woven(in, 0)),
-				    out, row[2]);
+		assert_rows(once(SCALE " filter=area", in, out, woven(in, 0)),
+			    out, row[2]);
 	}
 }
 

@@ -285,10 +285,11 @@ static void regions_and_clicks_follow_the_picture(void **state)
 
 static void frames_that_cannot_be_made_upright_are_an_error(void **state)
 {
-	const char *caps = RAW "format=YUY2,width=64,height=48";
+	const char *caps = RAW
+		"format=YUY2,width=64,height=48,interlace-mode=interleaved";
 	GstHarness *harness = element(SCALE, caps, caps);
 
-	send_orientation(harness, GST_TAG_SCOPE_STREAM, tags[2]);
+	send_orientation(harness, GST_TAG_SCOPE_STREAM, tags[1]);
 	assert_error(harness, noise(caps, 1), "rotate=0");
 }
 

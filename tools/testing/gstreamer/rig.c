@@ -80,6 +80,19 @@ GstVideoInfo info_of(const char *text)
 	return info;
 }
 
+char *drm_caps(const char *plain, const char *fourcc)
+{
+	g_autoptr(GstCaps) caps = gst_caps_from_string(plain);
+
+	gst_caps_set_features_simple(
+		caps,
+		gst_caps_features_new(GST_CAPS_FEATURE_MEMORY_DMABUF, NULL));
+	gst_caps_set_simple(caps, "format", G_TYPE_STRING, "DMA_DRM",
+			    "drm-format", G_TYPE_STRING, fourcc, NULL);
+	assert_true(drm_caps_mean(caps, info_of(plain).finfo->format));
+	return gst_caps_to_string(caps);
+}
+
 static GstBuffer *random_bytes(GstAllocator *allocator, gsize size,
 			       guint32 seed)
 {
@@ -143,9 +156,28 @@ GstBuffer *embedded(GstBuffer *buffer, const char *caps, guint x, guint y,
 	return result;
 }
 
+/* The next error on the element's bus, for the caller to free. */
+static char *posted(GstElement *element)
+{
+	g_autoptr(GstBus) bus = gst_element_get_bus(element);
+	g_autoptr(GstMessage) message = NULL;
+	g_autoptr(GError) error = NULL;
+
+	message = gst_bus_pop_filtered(bus, GST_MESSAGE_ERROR);
+	if (!message)
+		return g_strdup("no error is posted");
+	gst_message_parse_error(message, &error, NULL);
+	gst_bus_set_flushing(bus, TRUE);
+	return g_strdup(error->message);
+}
+
 GstBuffer *through(GstHarness *harness, GstBuffer *in)
 {
-	assert_int_equal(gst_harness_push(harness, in), GST_FLOW_OK);
+	GstFlowReturn flow = gst_harness_push(harness, in);
+
+	if (flow != GST_FLOW_OK)
+		fail_msg("%s: %s", gst_flow_get_name(flow),
+			 posted(harness->element));
 	return gst_harness_pull(harness);
 }
 
@@ -175,16 +207,10 @@ void assert_same(GstBuffer *got, GstBuffer *wanted)
 
 void assert_posted(GstElement *element, const char *words)
 {
-	g_autoptr(GstBus) bus = gst_element_get_bus(element);
-	g_autoptr(GstMessage) message = NULL;
-	g_autoptr(GError) error = NULL;
+	g_autofree char *message = posted(element);
 
-	message = gst_bus_pop_filtered(bus, GST_MESSAGE_ERROR);
-	assert_non_null(message);
-	gst_message_parse_error(message, &error, NULL);
-	if (!strstr(error->message, words))
-		fail_msg("'%s' lacks '%s'", error->message, words);
-	gst_bus_set_flushing(bus, TRUE);
+	if (!strstr(message, words))
+		fail_msg("'%s' lacks '%s'", message, words);
 }
 
 void assert_error(GstHarness *harness, GstBuffer *in, const char *words)

@@ -5,6 +5,7 @@
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,6 +16,7 @@
 #include <tinycv.h>
 
 #define RAW "video/x-raw,framerate=30/1,"
+#define DRM "video/x-raw(memory:DMABuf),format=DMA_DRM,framerate=30/1,"
 
 /* How often the elements have called tinycv_buffer_import(). */
 extern unsigned int imports;
@@ -30,6 +32,25 @@ void restart(GstHarness *harness, const char *caps);
 
 void send_orientation(GstHarness *harness, GstTagScope scope, const char *name);
 GstVideoInfo info_of(const char *text);
+
+/* The DMA_DRM caps of linear frames with the caps @plain, and this @fourcc. */
+char *drm_caps(const char *plain, const char *fourcc);
+
+#if GST_CHECK_VERSION(1, 24, 0)
+#define DRM_META_FORMAT GST_VIDEO_FORMAT_DMA_DRM
+
+/* Whether GStreamer reads @caps as linear frames of @format. */
+static inline bool drm_caps_mean(const GstCaps *caps, GstVideoFormat format)
+{
+	GstVideoInfoDmaDrm drm;
+
+	return gst_video_info_dma_drm_from_caps(&drm, caps) &&
+	       !drm.drm_modifier && drm.vinfo.finfo->format == format;
+}
+#else
+#define DRM_META_FORMAT GST_VIDEO_FORMAT_ENCODED
+#define drm_caps_mean(caps, format) true
+#endif
 
 /* Seeded bytes, in GStreamer's default layout for @caps. */
 GstBuffer *noise(const char *caps, guint32 seed);

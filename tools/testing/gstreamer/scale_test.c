@@ -8,9 +8,9 @@
 #define SMALL RAW "format=RGB,width=32,height=24"
 
 static const char *const formats[] = {
-	"RGB",	"BGRA", "BGRx", "GRAY8",     "NV12",
-	"NV21", "I420", "YV12", "NV16",	     "P010_10LE",
-	"NV24", "YUY2", "UYVY", "GRAY16_LE", "BGRP",
+	"RGB",	"BGRA",	     "BGRx", "GRAY8",	  "NV12", "NV21",
+	"I420", "YV12",	     "NV16", "P010_10LE", "NV24", "YUY2",
+	"UYVY", "GRAY16_LE", "BGRP", "GBR",	  "A420", "Y444_10LE",
 };
 
 static void it_follows_video_and_crop_metadata(void **state)
@@ -87,36 +87,12 @@ static void assert_negotiates(const char *in, const char *out,
 	gst_harness_teardown(harness);
 }
 
-static void yuv_keeps_its_format_and_colorimetry(void **state)
-{
-	const char *caps = RAW "format=NV21,width=1280,height=720";
-
-	assert_negotiates(caps, RAW "width=64,height=36",
-			  RAW "format=NV21,colorimetry=bt709");
-}
-
-static void padding_does_not_become_alpha(void **state)
-{
-	const char *caps = RAW "format=BGRx,width=64,height=48";
-
-	assert_negotiates(caps, RAW "format={RGBA,RGB}", RAW "format=RGB");
-}
-
-static void only_16_bits_become_16_bits(void **state)
-{
-	const char *either = RAW "format={GRAY16_LE,GRAY8},width=32,height=24";
-
-	assert_negotiates(RAW "format=GRAY16_LE,width=64,height=48", either,
-			  RAW "format=GRAY16_LE");
-	assert_negotiates(NV12, either, RAW "format=GRAY8");
-}
-
-static void other_pixels_need_a_format_that_can_be_made(void **state)
+static void a_side_may_keep_the_shape(void **state)
 {
 	const char *caps = RAW "format=YUY2,width=64,height=48";
 
-	assert_negotiates(caps, RAW "format={YUY2,RGB},pixel-aspect-ratio=4/3",
-			  RAW "format=RGB,width=48,height=48");
+	assert_negotiates(caps, RAW "format={RGB,YUY2},pixel-aspect-ratio=4/3",
+			  RAW "format=YUY2,width=48,height=48");
 }
 
 static void a_shape_that_no_fraction_holds_is_kept(void **state)
@@ -210,17 +186,16 @@ static void a_range_counts_without_a_matrix(void **state)
 		RAW "format=NV12,colorimetry=(string)1:3:5:1");
 }
 
-static void limited_rgb_is_not_taken_for_full(void **state)
+static void properties_override_the_colorimetry(void **state)
 {
 	const char *limited = SMALL ",colorimetry=(string)2:1:5:1";
+	const char *wide = NV12 ",colorimetry=bt2020";
 
-	assert_error(element(SCALE, limited, RAW "format=BGR"), noise(SMALL, 1),
-		     "range=full");
-	assert_error(element("tinycvtensor", limited, NULL), noise(SMALL, 1),
-		     "range=full");
 	assert_same(once("tinycvtensor range=full", limited, NULL,
 			 noise(SMALL, 1)),
 		    noise(SMALL, 1));
+	assert_same(once(SCALE " matrix=bt601", wide, SMALL, noise(NV12, 1)),
+		    once(SCALE, NV12, SMALL, noise(NV12, 1)));
 }
 
 static void in_aspect_overrides_the_caps(void **state)
@@ -268,16 +243,12 @@ static void it_offers_a_pool_and_takes_metadata(void **state)
 
 static void bad_frames_are_errors(void **state)
 {
-	const char *wide = NV12 ",colorimetry=bt2020";
 	GstBuffer *cropped = embedded(noise(NV12, 1), NV12, 0, 0, NULL);
 
 	gst_buffer_get_video_crop_meta(cropped)->x = G_MAXUINT;
 	assert_error(element(SCALE, NV12, SMALL), cropped, "leaves the frame");
 	assert_error(element(SCALE, NV12, SMALL),
 		     gst_buffer_new_allocate(NULL, 100, NULL), "too small");
-	assert_error(element(SCALE, wide, SMALL), noise(NV12, 1), "BT.709");
-	assert_same(once(SCALE " matrix=bt601", wide, SMALL, noise(NV12, 1)),
-		    once(SCALE, NV12, SMALL, noise(NV12, 1)));
 	assert_error(element(SCALE " filter=area coords=asymmetric", NV12,
 			     SMALL),
 		     noise(NV12, 1), "coords");
@@ -290,16 +261,13 @@ int main(void)
 		cmocka_unit_test(a_crop_may_cut_chroma_in_half),
 		cmocka_unit_test(caps_may_change_on_both_sides),
 		cmocka_unit_test(equal_caps_pass_the_buffer_on),
-		cmocka_unit_test(yuv_keeps_its_format_and_colorimetry),
-		cmocka_unit_test(padding_does_not_become_alpha),
-		cmocka_unit_test(only_16_bits_become_16_bits),
-		cmocka_unit_test(other_pixels_need_a_format_that_can_be_made),
+		cmocka_unit_test(a_side_may_keep_the_shape),
 		cmocka_unit_test(a_shape_that_no_fraction_holds_is_kept),
 		cmocka_unit_test(borders_may_come_and_go),
 		cmocka_unit_test(regions_are_scaled_and_times_kept),
 		cmocka_unit_test(an_overlay_is_not_misplaced),
 		cmocka_unit_test(a_range_counts_without_a_matrix),
-		cmocka_unit_test(limited_rgb_is_not_taken_for_full),
+		cmocka_unit_test(properties_override_the_colorimetry),
 		cmocka_unit_test(in_aspect_overrides_the_caps),
 		cmocka_unit_test(a_click_is_mapped_back),
 		cmocka_unit_test(it_offers_a_pool_and_takes_metadata),

@@ -4,6 +4,8 @@
 
 #define TENSOR "tinycvtensor width=32 height=32"
 #define NV12 RAW "format=NV12,width=64,height=48"
+#define LENS \
+	"camera=\"50,50,32,24\" distortion=\"-0.25,0.05,0,0\" camera-size=64x48"
 #define TENSORS "other/tensors,format=static,num_tensors=1,framerate=30/1,"
 
 static void its_caps_are_nnstreamers(void **state)
@@ -132,6 +134,62 @@ static void it_sees_only_the_cropped_picture(void **state)
 	assert_null(gst_buffer_get_video_crop_meta(out));
 	assert_null(gst_buffer_get_video_meta(out));
 	assert_same(out, once(launch, NV12, NULL, noise(NV12, 1)));
+}
+
+/* A dot lies at (50, 9) of the picture, which starts within a sample of chroma. */
+static void boxes_map_back_through_a_lens(void **state)
+{
+	const char *launch =
+		"tinycvtensor width=96 height=128 out-format=gray fill=0 rotate=90 " LENS;
+	GstBuffer *in = noise(NV12, 1);
+	g_autoptr(GstBuffer) out = NULL;
+	g_autoptr(GBytes) view = NULL;
+	struct tinycv_point dot = {};
+	const GstStructure *fields;
+	float weight = 0;
+	GstMapInfo map;
+
+	gst_buffer_memset(in, 0, 128, info_of(NV12).size);
+	gst_buffer_memset(in, 0, 16, info_of(NV12).offset[1]);
+	gst_buffer_memset(in, 9 * 64 + 50, 235, 1);
+	out = once(launch, NV12, NULL, embedded(in, NV12, 5, 3, NULL));
+
+	assert_true(gst_buffer_map(out, &map, GST_MAP_READ));
+	for (guint y = 8; y < 120; y++) {
+		for (guint x = 8; x < 88; x++) {
+			float value = map.data[y * 96 + x];
+
+			dot.x += value * ((float)x + 0.5f);
+			dot.y += value * ((float)y + 0.5f);
+			weight += value;
+		}
+	}
+	gst_buffer_unmap(out, &map);
+	dot = (struct tinycv_point){ dot.x / weight, dot.y / weight };
+
+	fields = gst_custom_meta_get_structure(
+		gst_buffer_get_custom_meta(out, "TinycvPlacementMeta"));
+	assert_true(gst_structure_get(fields, "view", G_TYPE_BYTES, &view,
+				      NULL));
+	assert_int_equal(tinycv_view_points(g_bytes_get_data(view, NULL), &dot,
+					    1),
+			 0);
+	assert_true(ABS(dot.x - 50.5) < 0.1 && ABS(dot.y - 9.5) < 0.1);
+
+	assert_false(gst_structure_has_field(fields, "to-source"));
+	assert_field(
+		out, "to-undistorted",
+		"< (double)0, (double)0.5, (double)0, (double)-0.5, (double)0, (double)48 >");
+	assert_field(out, "camera",
+		     "< (double)50, (double)50, (double)32, (double)24 >");
+}
+
+static void a_lens_is_for_one_size(void **state)
+{
+	const char *other = RAW "format=NV12,width=128,height=96";
+
+	assert_error(element(TENSOR " " LENS, other, NULL), noise(other, 1),
+		     "camera-size");
 }
 
 static void it_places_by_the_shown_shape(void **state)
@@ -299,6 +357,8 @@ int main(void)
 		cmocka_unit_test(it_attaches_the_grids),
 		cmocka_unit_test(formulas_follow_the_shown_frame),
 		cmocka_unit_test(it_sees_only_the_cropped_picture),
+		cmocka_unit_test(boxes_map_back_through_a_lens),
+		cmocka_unit_test(a_lens_is_for_one_size),
 		cmocka_unit_test(it_places_by_the_shown_shape),
 		cmocka_unit_test(its_own_size_is_the_shown_one),
 		cmocka_unit_test(a_tensor_that_would_be_flat_is_refused),

@@ -33,10 +33,10 @@ def run(line):
     return done.stdout
 
 
-def launch(caps, elements):
+def launch(caps, elements, media="raw"):
     """Leaves the frames in the file in, and returns the output."""
-    run(f"gst-launch-1.0 {SOURCE} ! video/x-raw,{caps} ! tee name=t ! queue "
-        f"! filesink location=in t. ! queue ! {elements} "
+    run(f"gst-launch-1.0 {SOURCE} ! video/x-{media},{caps} ! tee name=t "
+        f"! queue ! filesink location=in t. ! queue ! {elements} "
         "! filesink location=out")
     return Path("out").read_bytes()
 
@@ -70,6 +70,8 @@ def test_a_camera_frame_gives_the_commands_tensor(width, stride):
     "out-format=GRAY8 align=top_left type=float32 filter=nearest-neighbour",
     "rescale=1/255 mean=0.485,0.456,0.406 std=0.229,0.224,0.225", "mean=128",
     "in-aspect=64:45 multiple=8", "in-fields=bottom-first rotate=90",
+    "camera=120,120,80,48 distortion=-0.3,0.1,0.001,0.002 rotate=90",
+    "camera=90,90,80,48 distortion=0.1,0,0,0 fisheye=true crop=80x60+9+7",
     "threads=2 engine=user crop=30x40+5+7",
 ])
 def test_properties_are_the_commands_options(options):
@@ -84,7 +86,8 @@ def test_properties_are_the_commands_options(options):
     *((name, "RGB") for name in "NV12 NV21 I420 YV12 P010_10LE NV16 NV24 YUY2 "
       "UYVY GRAY8 RGB BGR RGBA BGRA BGRx RGBP BGRP".split()),
     *(("NV12", name) for name in "BGR RGBA BGRA GRAY8 NV12 I420".split()),
-    ("YV12", "NV12"), ("P010_10LE", "I420"),
+    ("YV12", "NV12"), ("P010_10LE", "I420"), ("YUY2", "Y42B"), ("BGR", "NV21"),
+    ("Y42B", "RGB"), ("I420_10LE", "YUY2"),
 ])
 def test_scale_gives_the_commands_bytes(source, target):
     got = launch(f"format={source},width=160,height=96", "tinycvscale ! "
@@ -128,13 +131,22 @@ def test_colorimetry(colorimetry, options):
                           f"--size 40x24 --filter area {options}")
 
 
-@pytest.mark.parametrize("target", ["NV21", "YV12"])
-def test_v_before_u(target):
-    size = "video/x-raw,width=56,height=42,format="
-    caps = "format=NV12,width=160,height=96"
-    got = launch(caps, f"tinycvscale ! {size}{target}")
-    assert got == launch(caps, f"tinycvscale ! {size}NV12 ! videoconvert "
-                         f"chroma-mode=none dither=none ! {size}{target}")
+@pytest.mark.parametrize("pattern", ["bggr", "grbg"])
+def test_bayer_gives_the_commands_bytes(pattern):
+    caps = f"format={pattern},width=158,height=96"
+    options = "--in-stride 160 --size 64"
+    assert (launch(caps, "tinycvtensor width=64 height=64", "bayer") ==
+            command("letterbox", f"bayer-{pattern}", "158x96", options))
+
+
+def test_a_recipe_undistorts():
+    Path("model.recipe").write_text(
+        "size = 64\ncamera = 120,120,80,48\ndistortion = -0.3,0.1,0,0\n")
+    got = launch("format=NV12,width=160,height=96",
+                 "tinycvtensor recipe=model.recipe")
+    assert got == command("letterbox", "NV12", "160x96",
+                          "--recipe model.recipe")
+    assert got != command("letterbox", "NV12", "160x96", "--size 64")
 
 
 @pytest.mark.parametrize("target", ["RGB", "NV12"])
@@ -209,6 +221,51 @@ def test_wide_pixels_are_shown_as_by_videoscale(wanted, degrees):
                                "! videoconvertscale", wanted, "3/2")
     assert ours == theirs
     assert np.abs(picture - model).max() <= 3
+
+
+def beside_stock(source, ours, stock, rest=""):
+    """Both ways lead to like RGB of 160x90, through frames of one size."""
+    run(f"gst-launch-1.0 {SOURCE} pattern=smpte75 ! {source} ! tee name=t " +
+        " ".join(f"t. ! queue ! {elements} ! tee name={name} ! queue ! "
+                 f"filesink location={name}.raw {name}. ! queue {rest} "
+                 f"! filesink location={name}"
+                 for name, elements in [("ours", ours), ("stock", stock)]))
+    assert os.path.getsize("ours.raw") == os.path.getsize("stock.raw")
+    got, want = (np.fromfile(name, np.uint8).astype(int).reshape(2, 90, 160, 3)
+                 for name in ["ours", "stock"])
+    # The bars' edges depend on where a scaler puts its samples and chroma.
+    flat = np.all([np.abs(np.roll(want, step, 2) - want).max(3) <= 3
+                   for step in [-3, 3]], 0)
+    assert flat.mean() > 0.5 and want.std() > 60
+    assert np.percentile(np.abs(got - want)[flat], 99) <= 8
+    assert np.abs(got - want).mean() < 4
+
+
+@pytest.mark.parametrize("size", ["320,height=180", "1280,height=720"])
+@pytest.mark.parametrize("format, codec", [
+    ("YUY2", "x264enc quantizer=5 pass=quant ! avdec_h264"),
+    ("BGR", "x264enc quantizer=5 pass=quant ! avdec_h264"),
+    ("BGRx", "vp8enc min-quantizer=0 max-quantizer=2 ! vp8dec"),
+])
+def test_an_encoder_gets_the_stock_elements_picture(format, codec, size):
+    small = "video/x-raw,width=160,height=90"
+    beside_stock(f"video/x-raw,format={format},width={size}",
+                 f"tinycvscale ! {small}", f"videoconvert ! videoscale ! {small}",
+                 f"! {codec} ! videoconvert ! video/x-raw,format=RGB")
+
+
+@pytest.mark.parametrize("format, codec", [
+    ("Y42B", "jpegenc quality=95 ! jpegdec"),
+    # That decoder may give I420. This one wants its input marked as parsed.
+    ("Y42B", "jpegenc quality=95 ! capssetter caps=image/jpeg,parsed=true "
+     "! avdec_mjpeg ! video/x-raw,format=Y42B"),
+    ("I420_10LE", "x264enc quantizer=5 pass=quant ! avdec_h264 "
+     "! video/x-raw,format=I420_10LE"),
+])
+def test_a_decoder_gives_the_stock_elements_tensor(format, codec):
+    beside_stock(f"video/x-raw,format={format},width=320,height=180 ! {codec}",
+                 "tinycvtensor width=160 height=90", "videoconvert ! "
+                 "videoscale ! video/x-raw,format=RGB,width=160,height=90")
 
 
 @pytest.mark.parametrize("page, sizes", [

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: MIT
+#include "repack.h"
+#include "frame.h"
+#include "route.h"
+
+void tcvg_repacker_clear(struct tcvg_repacker *repacker)
+{
+	for (guint i = 0; i < G_N_ELEMENTS(repacker->stages); i++)
+		g_clear_pointer(&repacker->stages[i].converter,
+				gst_video_converter_free);
+	gst_clear_buffer(&repacker->middle);
+	gst_clear_buffer(&repacker->spare);
+}
+
+static GstVideoInterlaceMode mode_of(bool interlaced)
+{
+	return interlaced ? GST_VIDEO_INTERLACE_MODE_INTERLEAVED :
+			    GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
+}
+
+/* Replaces @buffer with one that is labelled anew, and has its memory if that fits. */
+static GstBuffer *renew(GstBuffer **buffer, const GstVideoInfo *layout,
+			GstBuffer *model)
+{
+	g_autoptr(GstBuffer) last = *buffer;
+
+	*buffer = gst_buffer_new();
+	gst_buffer_append_memory(*buffer,
+				 last && gst_buffer_get_size(last) ==
+							 layout->size ?
+					 gst_buffer_get_memory(last, 0) :
+					 gst_allocator_alloc(NULL, layout->size,
+							     NULL));
+	tcvg_label(*buffer, layout, model);
+	return *buffer;
+}
+
+GstBuffer *tcvg_repacker_spare(struct tcvg_repacker *repacker,
+			       const GstVideoInfo *info, GstBuffer *model,
+			       bool interlaced)
+{
+	const GstVideoMeta *meta = model ? gst_buffer_get_video_meta(model) :
+					   NULL;
+	GstVideoInfo layout;
+
+	gst_video_info_set_interlaced_format(&layout,
+					     GST_VIDEO_INFO_FORMAT(info),
+					     mode_of(interlaced),
+					     meta ? meta->width :
+						    (guint)info->width,
+					     meta ? meta->height :
+						    (guint)info->height);
+	return renew(&repacker->spare, &layout, model);
+}
+
+/* Gray is the library's: BT.601's luma, with the full range. */
+static const char *map(GstVideoFrame *frame, GstBuffer *buffer,
+		       const GstVideoInfo *info, GstMapFlags access,
+		       bool interlaced)
+{
+	const char *why = tcvg_map(frame, buffer, info, access);
+
+	frame->info.interlace_mode = mode_of(interlaced);
+	frame->flags = interlaced ? GST_VIDEO_FRAME_FLAG_INTERLACED : 0;
+	if (GST_VIDEO_INFO_IS_GRAY(info)) {
+		frame->info.colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_BT601;
+		frame->info.colorimetry.range = GST_VIDEO_COLOR_RANGE_0_255;
+	}
+	return why;
+}
+
+static GstStructure *options(void)
+{
+	return gst_structure_new("tinycv",
+				 GST_VIDEO_CONVERTER_OPT_DITHER_METHOD,
+				 GST_TYPE_VIDEO_DITHER_METHOD,
+				 GST_VIDEO_DITHER_NONE, NULL);
+}
+
+static const char *run_stage(struct tcvg_stage *stage, const GstVideoFrame *in,
+			     GstVideoFrame *out)
+{
+	GstVideoInfo from = in->info, to = out->info;
+
+	/* Either may have padding, and the converter insists on one frame rate. */
+	from.width = MIN(from.width, to.width);
+	from.height = MIN(from.height, to.height);
+	to.width = from.width;
+	to.height = from.height;
+	to.fps_n = from.fps_n;
+	to.fps_d = from.fps_d;
+
+	if (!stage->converter ||
+	    !gst_video_info_is_equal(&from, &stage->from) ||
+	    !gst_video_info_is_equal(&to, &stage->to)) {
+		g_clear_pointer(&stage->converter, gst_video_converter_free);
+		stage->converter =
+			gst_video_converter_new(&from, &to, options());
+		stage->from = from;
+		stage->to = to;
+	}
+	if (!stage->converter)
+		return "GStreamer cannot convert this format";
+	gst_video_converter_frame(stage->converter, in, out);
+	return NULL;
+}
+
+/* GStreamer ignores a change of range alone, so that goes by way of another matrix. */
+static const char *convert(struct tcvg_repacker *repacker,
+			   const GstVideoFrame *in, GstVideoFrame *out)
+{
+	const GstVideoInfo *from = &in->info, *to = &out->info;
+	GstVideoFrame middle;
+	GstVideoInfo info;
+	const char *why;
+
+	if (from->colorimetry.matrix != to->colorimetry.matrix ||
+	    tcvg_is_limited(from) == tcvg_is_limited(to))
+		return run_stage(&repacker->stages[0], in, out);
+
+	gst_video_info_set_format(&info,
+				  GST_VIDEO_INFO_IS_RGB(from) ?
+					  GST_VIDEO_FORMAT_AYUV64 :
+					  GST_VIDEO_FORMAT_ARGB64,
+				  from->width, from->height);
+	why = map(&middle, renew(&repacker->middle, &info, NULL), &info,
+		  GST_MAP_READWRITE, GST_VIDEO_FRAME_IS_INTERLACED(in));
+	if (why)
+		return why;
+
+	why = run_stage(&repacker->stages[0], in, &middle) ?:
+		      run_stage(&repacker->stages[1], &middle, out);
+	gst_video_frame_unmap(&middle);
+	return why;
+}
+
+const char *tcvg_repack(struct tcvg_repacker *repacker, GstBuffer *in,
+			const GstVideoInfo *from, GstBuffer *out,
+			const GstVideoInfo *to, bool interlaced)
+{
+	GstVideoFrame src, dst;
+	const char *why;
+
+	if (interlaced && !GST_VIDEO_INFO_IS_INTERLACED(from) &&
+	    !gst_buffer_get_video_meta(in) &&
+	    tcvg_splits_chroma(from->finfo, from->height))
+		return TCVG_LACKS_CHROMA;
+
+	why = map(&src, in, from, GST_MAP_READ, interlaced);
+	if (why)
+		return why;
+
+	why = map(&dst, out, to, GST_MAP_WRITE, interlaced);
+	if (!why) {
+		why = convert(repacker, &src, &dst);
+		gst_video_frame_unmap(&dst);
+	}
+	gst_video_frame_unmap(&src);
+	return why;
+}
