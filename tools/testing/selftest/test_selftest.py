@@ -10,10 +10,12 @@ import pytest
 
 from tools.build.host import ROOT, build_dir
 
-JOBS = 16
+JOBS = 21
 MEMORIES = ["pointer", "buffer", "export", "udmabuf", "heap:system"]
 NOT_ON_ACCEL = {"resize area rgba", "resize antialias u16", "rotl u16",
-                "orient rotate gray", "warp rgb", "blur gray"}
+                "orient rotate gray", "warp rgb", "blur gray",
+                "warp perspective nv12", "remap gray", "undistort rgb",
+                "letterbox bayer", "letterbox i010 to nv12"}
 DECLINED = len(NOT_ON_ACCEL) * len(MEMORIES)
 TAKEN = JOBS * len(MEMORIES) - DECLINED
 TIME = r"\d+\.\d{3}"
