@@ -146,10 +146,7 @@ static u32 format_flags(const struct tcv_format *row)
 	       (row->alpha ? TINYCV_FORMAT_HAS_ALPHA : 0) |
 	       (row->uses & TCV_USE_SOURCE ? TINYCV_FORMAT_IS_SOURCE : 0) |
 	       (row->uses & TCV_USE_RESIZE_DST ? TINYCV_FORMAT_IS_RESIZE_DST :
-						 0) |
-	       (row->uses & TCV_USE_YUV_RESIZE_SOURCE ?
-			TINYCV_FORMAT_RESIZES_TO_YUV :
-			0);
+						 0);
 }
 
 struct tinycv_format_info tinycv_describe_format(uint32_t format)

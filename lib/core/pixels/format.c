@@ -5,7 +5,6 @@
 
 #define CONVERTED (TCV_USE_SOURCE | TCV_USE_RESIZE_DST | TCV_USE_TENSOR_DST)
 #define ANY_USE (TCV_USE_INTERLEAVED | CONVERTED)
-#define SOURCE_420 (CONVERTED | TCV_USE_YUV_RESIZE_SOURCE)
 
 /* clang-format off */
 const struct tcv_format tcv_formats[] = {
@@ -46,19 +45,19 @@ const struct tcv_format tcv_formats[] = {
 	},
 	[DRM_TINYCV_FORMAT_NV12] = {
 		TCV_NAMES("nv12"), .fourcc = FOURCC('N', 'V', '1', '2'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = SOURCE_420,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 2, .layout = { { 1, 0, 0 }, { 2, 1, 1 } },
 		.components = { { 0, 0, 1 }, { 1, 0, 2 }, { 1, 1, 2 } },
 	},
 	[DRM_TINYCV_FORMAT_NV21] = {
 		TCV_NAMES("nv21"), .fourcc = FOURCC('N', 'V', '2', '1'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = SOURCE_420,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 2, .layout = { { 1, 0, 0 }, { 2, 1, 1 } },
 		.components = { { 0, 0, 1 }, { 1, 1, 2 }, { 1, 0, 2 } },
 	},
 	[DRM_TINYCV_FORMAT_I420] = {
 		TCV_NAMES("i420", "yuv420p", "yu12"), .fourcc = FOURCC('Y', 'U', '1', '2'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = SOURCE_420,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 3, .layout = { { 1, 0, 0 }, { 1, 1, 1 }, { 1, 1, 1 } },
 		.components = { { 0, 0, 1 }, { 1, 0, 1 }, { 2, 0, 1 } },
 	},
@@ -100,14 +99,14 @@ const struct tcv_format tcv_formats[] = {
 	},
 	[DRM_TINYCV_FORMAT_YV12] = {
 		TCV_NAMES("yv12"), .fourcc = FOURCC('Y', 'V', '1', '2'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = SOURCE_420,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 3, .layout = { { 1, 0, 0 }, { 1, 1, 1 }, { 1, 1, 1 } },
 		.components = { { 0, 0, 1 }, { 2, 0, 1 }, { 1, 0, 1 } },
 	},
 	/* The components are the high bytes of 16-bit samples. */
 	[DRM_TINYCV_FORMAT_P010] = {
 		TCV_NAMES("p010", "p010le", "p010_10le"), .fourcc = FOURCC('P', '0', '1', '0'),
-		.kind = TCV_KIND_YUV, .channels = 3, .uses = SOURCE_420,
+		.kind = TCV_KIND_YUV, .channels = 3, .uses = CONVERTED,
 		.planes = 2, .layout = { { 2, 0, 0 }, { 4, 1, 1 } },
 		.components = { { 0, 1, 2 }, { 1, 1, 4 }, { 1, 3, 4 } },
 	},
@@ -141,7 +140,7 @@ const struct tcv_format tcv_formats[] = {
 	[DRM_TINYCV_FORMAT_I010] = {
 		TCV_NAMES("i010", "yuv420p10le", "i420_10le"),
 		.fourcc = FOURCC('S', '0', '1', '0'),
-		.kind = TCV_KIND_YUV, .channels = 3, .deep = true, .uses = SOURCE_420,
+		.kind = TCV_KIND_YUV, .channels = 3, .deep = true, .uses = CONVERTED,
 		.planes = 3, .layout = { { 2, 0, 0 }, { 2, 1, 1 }, { 2, 1, 1 } },
 		.components = { { 0, 0, 2 }, { 1, 0, 2 }, { 2, 0, 2 } },
 	},

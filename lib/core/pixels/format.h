@@ -20,12 +20,10 @@ enum tcv_format_kind {
 #define TCV_USE_INTERLEAVED BIT(0)
 /* The source of a resize, a letterbox or a warp. */
 #define TCV_USE_SOURCE BIT(1)
-/* The source of a resize from YUV to YUV. */
-#define TCV_USE_YUV_RESIZE_SOURCE BIT(2)
-/* The destination of a resize. If it is YUV, only from such a source. */
-#define TCV_USE_RESIZE_DST BIT(3)
+/* The destination of a resize. */
+#define TCV_USE_RESIZE_DST BIT(2)
 /* The destination of a letterbox or a warp. */
-#define TCV_USE_TENSOR_DST BIT(4)
+#define TCV_USE_TENSOR_DST BIT(3)
 
 /**
  * struct tcv_plane_layout - The size of a plane
