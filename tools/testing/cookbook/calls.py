@@ -31,6 +31,30 @@ struct tinycv_image tensor = {
 
 err = tinycv_resize(ctx, &frame, &tensor, NULL);
 """,
+    "A licence plate": """
+const double mean[] = { 127.5, 127.5, 127.5 }, std[] = { 128, 128, 128 };
+TINYCV_OPTS(tinycv_warp_opts, opts, .flags = TINYCV_WARP_PERSPECTIVE,
+            .transform = { 0.8, 0.06, -184, -0.085, 0.91, -200.5 },
+            .divisor = { 0.0002, -0.0002, 1 }, .mean = mean, .stddev = std);
+struct tinycv_image tensor = {
+        .planes[0].data = input, .width = 94, .height = 24,
+        .format = TINYCV_FORMAT_BGR_PLANAR, .type = TINYCV_TYPE_F32,
+};
+
+err = tinycv_warp(ctx, &frame, &tensor, &opts);
+""",
+    "A wide-angle lens": """
+const struct tinycv_lens lens = {
+        .camera = { 300, 300, 250, 187 }, .distortion = { -0.3, 0.1, 0.001 },
+};
+TINYCV_OPTS(tinycv_letterbox_opts, opts, .lens = &lens, .rescale = 1. / 255);
+struct tinycv_image tensor = {
+        .planes[0].data = input, .width = 320, .height = 320,
+        .format = TINYCV_FORMAT_RGB_PLANAR, .type = TINYCV_TYPE_F32,
+};
+
+err = tinycv_letterbox(ctx, &frame, &tensor, &opts, NULL);
+""",
     "A gray classifier": """
 TINYCV_OPTS(tinycv_letterbox_opts, opts, .flags = TINYCV_LETTERBOX_STRETCH,
             .filter = TINYCV_FILTER_AREA);

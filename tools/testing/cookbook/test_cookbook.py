@@ -16,7 +16,7 @@ from tools.testing.manual import blocks
 
 ENGINES = ("accel", "cpu", "user")
 # What the accelerator leaves to the CPU.
-DECLINED = re.compile(r"area|warp|logits")
+DECLINED = re.compile(r"area|warp|camera|logits")
 WIDTH, HEIGHT = 500, 375
 
 PROGRAM = """
@@ -115,6 +115,22 @@ def arcface():
     return planar(cv2.warpAffine(PHOTO, transform, (112, 112)), 127.5, 127.5), 0
 
 
+def plate():
+    matrix = np.array([[0.8, 0.06, -184], [-0.085, 0.91, -200.5],
+                       [0.0002, -0.0002, 1]])
+    picture = cv2.warpPerspective(PHOTO[..., ::-1], matrix, (94, 24))
+    return planar(picture, 127.5, 128), 1 / 128
+
+
+def lens():
+    camera = np.array([[300., 0, 250], [0, 300, 187], [0, 0, 1]])
+    scaling = np.array([[0.64, 0, -0.18], [0, 0.64, -0.18], [0, 0, 1]])
+    maps = cv2.initUndistortRectifyMap(camera, (-0.3, 0.1, 0.001, 0), None,
+                                       scaling @ camera, (320, 240), cv2.CV_32F)
+    picture = cv2.remap(PHOTO, *maps, cv2.INTER_LINEAR)
+    return planar(padded(picture, 40, 40), 0, 255), 8 / 255
+
+
 def gray():
     small = cv2.resize(cv2.cvtColor(PHOTO, cv2.COLOR_RGB2GRAY), (96, 96),
                        interpolation=cv2.INTER_AREA)
@@ -141,6 +157,8 @@ MODELS = {
     "SSD, quantised": lambda: (cv2.resize(PHOTO, (300, 300)), 1),
     "MobileNet, quantised": mobilenet,
     "ArcFace": arcface,
+    "A licence plate": plate,
+    "A wide-angle lens": lens,
     "A gray classifier": gray,
     "An OCR line": ocr,
     "Segmentation logits": logits,
