@@ -219,6 +219,7 @@ class Job:
 
     def _as_mirrored(self) -> _native.Image | None:
         if (self.crops or self.scan or self.recipe.operation != "letterbox"
+                or self.recipe.get("camera")
                 or not isinstance(self.memory, np.ndarray)):
             return None
         found = _mirrors.unmirrored(self.memory, self.names, self.recipe)

@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -19,8 +20,14 @@ FLOATS = np.dtype(np.float32)
 
 
 def numbers(given: Any) -> Array:
-    is_path = isinstance(given, (str, os.PathLike))
-    array = np.asarray(np.load(given) if is_path else given)
+    if isinstance(given, (str, os.PathLike)):
+        given = np.load(given)
+    if isinstance(given, Mapping):
+        if len(given) != 1:
+            raise misuse(f"the map has the arrays {list(given)}; give x and y "
+                         "as map and map_y")
+        given, = given.values()
+    array = np.asarray(given)
     if array.dtype.kind not in "iuf":
         raise TypeError(f"a map holds numbers, not {array.dtype}")
     return array

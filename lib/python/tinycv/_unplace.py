@@ -76,6 +76,8 @@ def unplace(view: _native.View, owner: _native.Context, given: Any,
         filter = "linear" if mask.dtype.kind == "f" else "nearest"
     choice = number("filter", filter)
     canvas, (width, height) = view.sizes
+    if not width:
+        raise misuse("this placement has no frame_size")
     last = is_channels_last(mask.shape, layout, canvas)
     shape = ((*mask.shape[:-3], height, width, mask.shape[-1]) if last
              else (*mask.shape[:-2], height, width))

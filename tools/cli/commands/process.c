@@ -48,6 +48,9 @@ static int choose_out_format(struct flow *flow)
 	bool yuv = writes_yuv(request);
 
 	if (is_y4m_name(request->out)) {
+		if (!tinycv_option_find(request->op, "out-format"))
+			return misuse("Y4M holds YUV, which %s does not write",
+				      request->name);
 		flow->out_format = &bare_format;
 		return y4m_holds((uint32_t)recipe_number(request,
 							 "out-format"));

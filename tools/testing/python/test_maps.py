@@ -24,12 +24,13 @@ def image(rng):
 def test_the_forms_of_a_map(image):
     x, y = np.moveaxis(POSITIONS, 2, 0)
     np.save("map.npy", POSITIONS)
+    np.savez("map.npz", POSITIONS)
     kept = tinycv.Map(np.float32(POSITIONS))
     want = tinycv.remap(image, kept)
     for given in ([POSITIONS], [POSITIONS.astype(">f4")], ["map.npy"],
                   [np.float16(POSITIONS)], [np.asfortranarray(POSITIONS)],
                   [POSITIONS.tolist()], [x, y], [(x, y)], [POSITIONS, None],
-                  [(POSITIONS, None)]):
+                  [(POSITIONS, None)], ["map.npz"]):
         assert_equal(tinycv.remap(image, *given), want)
         assert tinycv.Map(*given) == kept
     assert kept != tinycv.Map(y, x)
@@ -87,6 +88,15 @@ def test_batches_and_planes(image, operation, options, dtype, value):
                      np.moveaxis(want, 3, 1))
 
 
+@pytest.mark.parametrize("operation, options",
+                         JOBS + [("letterbox", {**LENS, "size": 20})])
+def test_memory_that_runs_backwards(image, operation, options):
+    for axis in range(3):
+        view = np.flip(np.flip(image, axis).copy(), axis)
+        assert_equal(call(operation, view, **options),
+                     call(operation, image, **options))
+
+
 def spoilt(array, number):
     array = np.array(array, float)
     array.flat[-1] = number
@@ -101,6 +111,7 @@ def spoilt(array, number):
     ("remap", {"map": POSITIONS[..., 0]}, "HxWx2"),
     ("remap", {"map": POSITIONS[None]}, "HxWx2"),
     ("remap", {"map": np.indices((23, 37))}, "HxWx2"),
+    ("remap", {"map": {"x": [[1]], "y": [[1]]}}, "map_y"),
     ("remap", {"map": POSITIONS[:0]}, "empty"),
     ("remap", {"map": np.int16(POSITIONS)}, "fixed-point"),
     ("remap", {"map": np.ones((23, 37)), "map_y": np.ones((37, 23))}, "both"),

@@ -151,6 +151,11 @@ def test_refusals(placement, mask, options, words):
     assert not out.any()
 
 
+def test_a_placement_without_its_frame(placement):
+    with pytest.raises(tinycv.Refused, match="frame_size"):
+        tinycv.Placement(*placement[:4]).map_mask(np.ones((8, 8), bool))
+
+
 def test_tiles(rng):
     tiles, placement = tinycv.letterbox(FRAME, (70, 45), tile=(35, 15))
     labels = rng.integers(1, 9, (45, 70))

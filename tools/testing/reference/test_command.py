@@ -87,6 +87,7 @@ WRONG_USAGE = [
     (f"orient {FILES} --in-rows 8", "--in-rows needs --in-format"),
     (f"orient {FILES} {RAW} --layout chw", "--layout is for arrays"),
     (f"resize {FILES} --size 2 --out-format nv12", "gives frames"),
+    ("blur in.npy out.y4m --kernel 3", "blur does not write"),
     ("resize in.npy out.y4m --size 2 --out-format nv12", "Y4M needs"),
     (f"{LETTERBOX} --out-format i420", "gives frames"),
     (f"{LETTERBOX} --out-format bayer-rggb", "expected gray|rgb|"),
