@@ -5,6 +5,9 @@
  */
 #include "vec.h"
 
+/* Its shuffles take any layout of a pixel. */
+#define LOOP_FOR_EACH_LAYOUT false
+
 /* Eight pixels in 16-bit lanes: the first two colours, and the third with zero. */
 struct colours {
 	__m256i two;
@@ -26,19 +29,20 @@ struct encoder {
 	bool deep;
 };
 
-static __always_inline struct encoder encoder_of(const struct tcv_encoding *how)
+static __always_inline struct encoder encoder_of(const struct tcv_encoding *how,
+						 u32 pixel, u32 skip)
 {
-	const u32 spare = HALF - 4 * how->pixel;
-	const vec first = (vec){ 0, 1, 2, 3, 0, 1, 2, 3 } * how->pixel +
-			  (vec){ 0, 0, 0, 0, 1, 1, 1, 1 } * spare + how->skip;
+	const u32 spare = HALF - 4 * pixel;
+	const vec first = (vec){ 0, 1, 2, 3, 0, 1, 2, 3 } * pixel +
+			  (vec){ 0, 0, 0, 0, 1, 1, 1, 1 } * spare + skip;
 	struct encoder encoder = {
 		.order = { (__m256i)(first * 0x10001 + 0x80018000),
 			   (__m256i)(first + 0x80808002) },
 		.luma_bias = _mm256_set1_epi16((s16)how->luma_bias),
 		.chroma_bias =
 			_mm256_set1_epi32(how->chroma_bias << TCV_CHROMA_SHIFT),
-		.pixel = how->pixel,
-		.high = HALF * how->pixel - spare,
+		.pixel = pixel,
+		.high = HALF * pixel - spare,
 		.deep = how->deep,
 	};
 

@@ -15,19 +15,30 @@ static __always_inline void prefetch_step(const struct tcv_yuv_row *row,
 			tcv_prefetch(row->in[r] + row->ahead + at + line);
 }
 
-static __always_inline void encode_as(const struct tcv_encoding *how,
+static __always_inline void encode_as(const struct encoder encoder,
 				      const struct tcv_yuv_row row, u32 count,
 				      u32 x_shift, u32 rows)
 {
-	const struct encoder encoder = encoder_of(how);
-	const u32 pixel = how->pixel;
-
 	for (size_t next = 0; next < count; next += VEC_BYTES) {
 		size_t at = min_t(size_t, next, count - VEC_BYTES);
 
-		prefetch_step(&row, at * pixel, 4 * VEC_BYTES, rows);
+		prefetch_step(&row, at * encoder.pixel, 4 * VEC_BYTES, rows);
 		encode_step(&encoder, &row, at, x_shift, rows);
 	}
+}
+
+static __always_inline void encode_from(const struct tcv_encoding *how,
+					const struct tcv_yuv_row *row,
+					u32 count, u32 pixel, u32 skip)
+{
+	const struct encoder encoder = encoder_of(how, pixel, skip);
+
+	if (row->in[1])
+		encode_as(encoder, *row, count, 1, 2);
+	else if (how->x_shift)
+		encode_as(encoder, *row, count, 1, 1);
+	else
+		encode_as(encoder, *row, count, 0, 1);
 }
 
 void TCV_KERNEL(encode)(const struct tcv_encoding *how,
@@ -35,12 +46,14 @@ void TCV_KERNEL(encode)(const struct tcv_encoding *how,
 {
 	if (count < VEC_BYTES || (row->in[1] && !how->x_shift))
 		tcv_scalar_encode(how, row, count);
-	else if (row->in[1])
-		encode_as(how, *row, count, 1, 2);
-	else if (how->x_shift)
-		encode_as(how, *row, count, 1, 1);
+	else if (!LOOP_FOR_EACH_LAYOUT)
+		encode_from(how, row, count, how->pixel, how->skip);
+	else if (how->pixel == 3)
+		encode_from(how, row, count, 3, 0);
+	else if (how->skip)
+		encode_from(how, row, count, 4, 1);
 	else
-		encode_as(how, *row, count, 0, 1);
+		encode_from(how, row, count, 4, 0);
 }
 
 static __always_inline void

@@ -4,6 +4,9 @@
 
 #define RGB TCV_YUV_COMPONENTS
 
+/* Each layout of a pixel has its own load, and a choice would copy the registers. */
+#define LOOP_FOR_EACH_LAYOUT true
+
 /*
  * A weight of luma is cut into @coarse << %TCV_LUMA_SHIFT and @fine. Products of
  * bytes then do, which take fewer steps than widening the colours.
@@ -19,7 +22,8 @@ struct encoder {
 	bool deep;
 };
 
-static __always_inline struct encoder encoder_of(const struct tcv_encoding *how)
+static __always_inline struct encoder encoder_of(const struct tcv_encoding *how,
+						 u32 pixel, u32 skip)
 {
 	const s16 *u = how->weights[1], *v = how->weights[2];
 	struct encoder encoder = {
@@ -27,8 +31,8 @@ static __always_inline struct encoder encoder_of(const struct tcv_encoding *how)
 		.luma_bias = vdupq_n_u16(how->luma_bias),
 		.chroma_bias =
 			vdupq_n_s32(how->chroma_bias << TCV_CHROMA_SHIFT),
-		.pixel = how->pixel,
-		.skip = how->skip,
+		.pixel = pixel,
+		.skip = skip,
 		.deep = how->deep,
 	};
 
@@ -62,8 +66,8 @@ static __always_inline void luma_of(const struct encoder *e, uint8x16x3_t in,
 {
 	uint16x8_t fine[2] = {};
 
-	out[0] = e->luma_bias;
-	out[1] = e->luma_bias;
+	out[0] = (uint16x8_t){};
+	out[1] = out[0];
 #pragma GCC unroll 3
 	for (u32 c = 0; c < RGB; c++) {
 		uint8x8_t low = vget_low_u8(in.val[c]);
@@ -73,8 +77,8 @@ static __always_inline void luma_of(const struct encoder *e, uint8x16x3_t in,
 		out[0] = vmlal_u8(out[0], low, vget_low_u8(e->coarse[c]));
 		out[1] = tcv_mlal_high8(out[1], in.val[c], e->coarse[c]);
 	}
-	out[0] = vsraq_n_u16(out[0], fine[0], TCV_LUMA_SHIFT);
-	out[1] = vsraq_n_u16(out[1], fine[1], TCV_LUMA_SHIFT);
+	out[0] = vsraq_n_u16(out[0], fine[0], TCV_LUMA_SHIFT) + e->luma_bias;
+	out[1] = vsraq_n_u16(out[1], fine[1], TCV_LUMA_SHIFT) + e->luma_bias;
 }
 
 #define WEIGH(bias, half, sums, weights)                                    \
