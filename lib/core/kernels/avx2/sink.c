@@ -43,7 +43,8 @@ static __always_inline void split3(const u8 *in, u8 *const *planes, size_t at)
 	tcv_store256(planes[2] + at, sort(by_thirds(c, b, a), orders[2]));
 }
 
-static __always_inline void split4(const u8 *in, u8 *const *planes, size_t at)
+static __always_inline void split4(const u8 *in, u8 *const *planes, size_t at,
+				   bool alpha)
 {
 	static const u8 order[HALF] = { 0, 4, 8,  12, 1, 5, 9,	13,
 					2, 6, 10, 14, 3, 7, 11, 15 };
@@ -57,9 +58,11 @@ static __always_inline void split4(const u8 *in, u8 *const *planes, size_t at)
 
 	tcv_store256(planes[0] + at, _mm256_unpacklo_epi64(ab, cd));
 	tcv_store256(planes[1] + at, _mm256_unpackhi_epi64(ab, cd));
-	tcv_store256(planes[2] + at,
-		     _mm256_unpacklo_epi64(_mm256_unpackhi_epi32(a, b),
-					   _mm256_unpackhi_epi32(c, d)));
+	ab = _mm256_unpackhi_epi32(a, b);
+	cd = _mm256_unpackhi_epi32(c, d);
+	tcv_store256(planes[2] + at, _mm256_unpacklo_epi64(ab, cd));
+	if (alpha)
+		tcv_store256(planes[RGB] + at, _mm256_unpackhi_epi64(ab, cd));
 }
 
 static void merge3(u8 *const *planes, u8 *out, u32 count)

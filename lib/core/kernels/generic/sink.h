@@ -2,7 +2,7 @@
 /*
  * Splitting, merging and padding pixels. An instruction set's sink.c ends by including
  * this. Its split3() and split4() take the colours of a vector of pixels, and
- * its merge3() takes at least a vector.
+ * if asked its alpha. Its merge3() takes at least a vector.
  */
 
 static void split_others(const u8 *in, u32 channels, u8 *const *planes,
@@ -26,21 +26,24 @@ static void split_others(const u8 *in, u32 channels, u8 *const *planes,
 void TCV_KERNEL(split)(const u8 *in, u32 channels, u8 *const *planes, u32 kept,
 		       u32 count)
 {
-	u8 *out[RGB];
+	u8 *out[RGB + 1];
 
-	if (kept != RGB || count < VECTOR) {
+	if (kept < RGB || count < VECTOR) {
 		split_others(in, channels, planes, kept, count);
 		return;
 	}
 
-	__builtin_memcpy(out, planes, sizeof(out));
+	__builtin_memcpy(out, planes, RGB * sizeof(*out));
+	out[RGB] = planes[kept - 1];
 	for (size_t next = 0; next < count; next += VECTOR) {
 		size_t at = min_t(size_t, next, count - VECTOR);
 
 		if (channels == RGB)
 			split3(in, out, at);
+		else if (kept == RGB)
+			split4(in, out, at, false);
 		else
-			split4(in, out, at);
+			split4(in, out, at, true);
 	}
 }
 

@@ -19,11 +19,14 @@ static __always_inline void split3(const u8 *in, u8 *const *planes, size_t at)
 	store_planes(planes, at, pixels.val);
 }
 
-static __always_inline void split4(const u8 *in, u8 *const *planes, size_t at)
+static __always_inline void split4(const u8 *in, u8 *const *planes, size_t at,
+				   bool alpha)
 {
 	uint8x16x4_t pixels = vld4q_u8(in + at * 4);
 
 	store_planes(planes, at, pixels.val);
+	if (alpha)
+		vst1q_u8(planes[RGB] + at, pixels.val[RGB]);
 }
 
 static void merge3(u8 *const *planes, u8 *out, u32 count)
