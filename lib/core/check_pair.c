@@ -119,17 +119,31 @@ static int check_mappings(const struct tcv_task *task, const char *table,
 	return 0;
 }
 
+/* YUV is a frame: its values are not mapped, and zeros are no colour in it. */
+static int check_yuv(const struct tcv_task *task, const char *table,
+		     struct drm_tinycv_refusal *why)
+{
+	const struct drm_tinycv_op *op = &task->op;
+
+	if (task->table)
+		return tcv_refuse(why, DRM_TINYCV_REASON_NOT_ZERO, table, 1, 0);
+	if (op->kind == DRM_TINYCV_OP_WARP)
+		return tcv_check_equal(why, "warp.flags", op->warp.flags,
+				       op->warp.flags &
+					       ~DRM_TINYCV_WARP_ZERO_FILL);
+	return tcv_check_equal(why, "letterbox.flags", op->letterbox.flags,
+			       op->letterbox.flags &
+				       ~DRM_TINYCV_LETTERBOX_ZERO_FILL);
+}
+
 int tcv_check_tensor(const struct tcv_task *task, const char *table,
 		     u64 src_types, struct drm_tinycv_refusal *why)
 {
 	if (check_colours(&task->op, TCV_USE_TENSOR_DST, src_types,
 			  TYPES_TENSOR, why))
 		return tcv_errno(why);
-	if (task->op.kind == DRM_TINYCV_OP_WARP && tcv_is_yuv(&task->op.dst))
-		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED,
-				  "dst.format", task->op.dst.format, 0);
-	if (task->table && tcv_is_yuv(&task->op.dst))
-		return tcv_refuse(why, DRM_TINYCV_REASON_NOT_ZERO, table, 1, 0);
+	if (tcv_is_yuv(&task->op.dst))
+		return check_yuv(task, table, why);
 	if (task->op.src.type == DRM_TINYCV_TYPE_U16)
 		return check_mappings(task, table, why);
 	if (!task->table && task->op.dst.type != DRM_TINYCV_TYPE_U8)

@@ -66,10 +66,14 @@ typedef void tcv_unpack422_fn(const u8 *offsets, const struct tcv_yuv_row *row,
 #define TCV_DEEP_BITS 10
 #define TCV_DEEP_MOST ((1U << TCV_DEEP_BITS) - 1)
 
-/* Rounds away @bits low bits, half up, and saturates at ten bits. */
-static inline u32 tcv_round_deep(u32 value, u32 bits)
+/* The bits of a word that lie below its top ten. */
+#define TCV_DEEP_SPARE (16 - TCV_DEEP_BITS)
+
+/* The top ten bits of a word, rounded half up. It saturates. */
+static inline u32 tcv_round_deep(u32 word)
 {
-	return min_t(u32, (value + BIT(bits) / 2) >> bits, TCV_DEEP_MOST);
+	return min_t(u32, (word + BIT(TCV_DEEP_SPARE - 1)) >> TCV_DEEP_SPARE,
+		     TCV_DEEP_MOST);
 }
 
 /**
@@ -78,9 +82,9 @@ static inline u32 tcv_round_deep(u32 value, u32 bits)
  * @out: Where those go, as 16-bit words.
  * @in_pitch: Bytes between the samples of a component of @in.
  * @out_pitch: Bytes between those of @out.
- * @size: Bytes in a sample of @in. A single byte is multiplied by four.
- * @down: The bits for tcv_round_deep() of a 16-bit sample: 0 or 6.
- * @up: Zero bits below the result: 0 or 6.
+ * @size: Bytes in a sample of @in. A byte is multiplied by four, and a word goes
+ *	through tcv_round_deep().
+ * @up: Zero bits below the result: 0 or %TCV_DEEP_SPARE.
  */
 struct tcv_deepening {
 	const u8 *in[2];
@@ -88,7 +92,6 @@ struct tcv_deepening {
 	u32 in_pitch;
 	u32 out_pitch;
 	u32 size;
-	u32 down;
 	u32 up;
 };
 

@@ -13,9 +13,6 @@
 #define LIMITED_LUMA 219
 #define LIMITED_CHROMA 224
 
-/* The bits of a 16-bit result that are below the ten. */
-#define SPARE_BITS (16 - TCV_DEEP_BITS)
-
 enum {
 	TOP_LINE,
 	BOTTOM_LINE,
@@ -113,7 +110,7 @@ void tcv_yuv_of(const u8 *rgb, const struct drm_tinycv_image *dst, u32 bits,
 	encoder.how.deep = true;
 	tcv_scalar_encode(&encoder.how, &row, 1);
 	for (u32 c = 0; c < TCV_YUV_COMPONENTS; c++)
-		yuv[c] = deep ? tcv_round_deep(yuv[c], SPARE_BITS) :
+		yuv[c] = deep ? tcv_round_deep(yuv[c]) :
 				yuv[c] >> TCV_ENCODE_FRACTION;
 }
 
@@ -260,8 +257,7 @@ static void store_deep(const struct tcv_encoder *encoder,
 		.in_pitch = given ? encoder->from[0].pitch : sizeof(u16),
 		.out_pitch = encoder->to[0].pitch,
 		.size = given ? encoder->size : sizeof(u16),
-		.down = given ? encoder->low_bits : SPARE_BITS,
-		.up = tcv_format_low_bits(encoder->format),
+		.up = encoder->format->deep ? 0 : TCV_DEEP_SPARE,
 	};
 
 	for (u32 r = 0; r < rows; r++) {

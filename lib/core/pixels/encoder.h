@@ -17,8 +17,7 @@ enum tcv_encoder_input {
  * @from: Where the input has R, G and B, or Y, U and V, in bytes. Samples of 8
  *	bits have a plane for each, and any row of luma has room for an even width.
  * @in_stride: Bytes between the rows of each input plane.
- * @size: Bytes in an element of the input.
- * @low_bits: The bits below the ten that count, in an element of two bytes.
+ * @size: Bytes in an element of the input. A word has ten bits at its top.
  * @is_yuv: The input's pixels are Y, U and V already.
  * @to: The destination's components. Chroma that lies in pairs is in memory order.
  * @swaps: That order is V, U, and @how and @offsets follow it.
@@ -32,7 +31,6 @@ struct tcv_encoder {
 	struct tcv_component_layout from[TCV_YUV_COMPONENTS];
 	size_t in_stride[DRM_TINYCV_MAX_PLANES];
 	u32 size;
-	u32 low_bits;
 	bool is_yuv;
 	const struct tcv_kernels *kernels;
 	const struct tcv_format *format;
@@ -72,12 +70,6 @@ static inline bool tcv_format_is_10_bit(const struct tcv_format *format)
 	return format->deep ||
 	       (format->kind == TCV_KIND_YUV &&
 		(at[0].offset & at[1].offset & at[2].offset & 1));
-}
-
-/* The bits of such a word that lie below the ten. */
-static inline u32 tcv_format_low_bits(const struct tcv_format *format)
-{
-	return format->deep ? 0 : 16 - TCV_DEEP_BITS;
 }
 
 /* Whether @op makes YUV from YUV without going through RGB. */

@@ -219,11 +219,6 @@ static int check_fill(const struct drm_tinycv_op *op,
 				      &params->zero_point,
 				      sizeof(params->zero_point));
 
-	/* Zeros are no colour in YUV. */
-	if (tcv_is_yuv(&op->dst))
-		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED,
-				  "letterbox.flags", params->flags, 0);
-
 	/* What surrounds a padded crop is filtered, so it needs a source's value. */
 	if (tcv_check_equal(why, "letterbox.flags", params->flags,
 			    params->flags & ~DRM_TINYCV_LETTERBOX_PAD_CROP) ||

@@ -110,7 +110,6 @@ static void make_words(struct tcv_yuv_route *route,
 
 	route->layers = 2 + apart;
 	encoder->size = sizeof(u16);
-	encoder->low_bits = tcv_format_low_bits(from);
 	for (u32 c = 0; c < TCV_YUV_COMPONENTS; c++) {
 		encoder->from[c] = from->components[c];
 		encoder->from[c].plane = min(c, route->layers - 1);
@@ -197,6 +196,22 @@ void tcv_yuv_choose_route(struct tcv_yuv_route *route,
 	tcv_encoder_describe(&route->encoder, &op->dst);
 }
 
+/* Converts the colours of a warp's fill, and of its border. */
+static void keep_yuv(struct tcv_stage_job *job,
+		     const struct drm_tinycv_image *dst)
+{
+	const u8 border[] = { job->border[0], job->border[1], job->border[2] };
+	u16 outside[TCV_YUV_COMPONENTS], fill[TCV_YUV_COMPONENTS];
+
+	job->order = TCV_KEEP_YUV;
+	tcv_yuv_of(border, dst, 8, outside);
+	tcv_yuv_of(job->target.fill, dst, 8, fill);
+	for (u32 c = 0; c < TCV_YUV_COMPONENTS; c++) {
+		job->border[c] = outside[c];
+		job->target.fill[c] = fill[c];
+	}
+}
+
 static void describe_pixels(struct tcv_stage_job *job,
 			    const struct tcv_encoder *encoder,
 			    const struct drm_tinycv_op *op)
@@ -204,20 +219,14 @@ static void describe_pixels(struct tcv_stage_job *job,
 	struct tcv_target *target = &job->target;
 	const bool reversed = encoder->from[0].offset;
 	u8 fill[TCV_FILL_PIXEL];
-	u16 yuv[TCV_YUV_COMPONENTS];
 
 	tcv_target_fill(target, reversed, fill);
 	memcpy(target->fill, fill, sizeof(fill));
 	target->reversed = reversed;
 	target->channels = encoder->from[0].pitch;
 	target->planes = 1;
-	if (!encoder->is_yuv)
-		return;
-
-	job->order = TCV_KEEP_YUV;
-	tcv_yuv_of(fill, &op->dst, 8, yuv);
-	for (u32 c = 0; c < TCV_YUV_COMPONENTS; c++)
-		target->fill[c] = yuv[c];
+	if (encoder->is_yuv)
+		keep_yuv(job, &op->dst);
 }
 
 /* Chroma takes the samples that cover the picture. */
@@ -255,14 +264,13 @@ static void describe_words(struct tcv_stage_job *job,
 	frame->count = 1;
 	frame->channels = encoder->from[index].pitch / sizeof(u16);
 	frame->type = DRM_TINYCV_TYPE_U16;
-	frame->deep = false;
 
 	target->type = frame->type;
 	target->channels = frame->channels;
 	for (u32 c = 0; c < TCV_YUV_COMPONENTS; c++)
 		if (encoder->from[c].plane == index)
 			tcv_store16(target->fill + encoder->from[c].offset,
-				    fill[c] << encoder->low_bits);
+				    fill[c] << TCV_DEEP_SPARE);
 }
 
 static void describe_bytes(struct tcv_target *target,

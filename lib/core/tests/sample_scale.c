@@ -73,7 +73,7 @@ static void set_yuv_output(struct drm_tinycv_op *op, struct tcv_random *r)
 				  BIT(TCV_KIND_YUV));
 		keeps = tcv_format_is_10_bit(tcv_format_of(&op->dst)) &&
 			(deep || wide);
-	} while (keeps && wide);
+	} while (keeps && (wide || op->kind == DRM_TINYCV_OP_WARP));
 
 	if (tcv_is_yuv(&op->src) && (keeps || !tcv_random_chance(r, 3))) {
 		op->dst.matrix = op->src.matrix;
@@ -121,6 +121,8 @@ void tcv_sample_tensor(struct drm_tinycv_op *op, struct tcv_random *r)
 			  TCV_SAMPLE_ANY_KIND & ~BIT(TCV_KIND_YUV));
 	if (!tcv_format_is_u8(tcv_format_of(&op->dst)))
 		op->dst.type = tcv_random_of(r, tensor_types);
+	if (tcv_random_chance(r, 6))
+		set_yuv_output(op, r);
 }
 
 /* One that mostly meets @image, and now and then misses it. */

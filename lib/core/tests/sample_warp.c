@@ -105,7 +105,7 @@ static void set_bars(struct drm_tinycv_op *op, struct tcv_random *r,
 	struct drm_tinycv_warp *warp = &op->warp;
 
 	warp->content = tcv_sample_rect(canvas, r);
-	if (tcv_random_chance(r, 4)) {
+	if (tcv_random_chance(r, 4) && !tcv_is_yuv(canvas)) {
 		warp->flags = DRM_TINYCV_WARP_ZERO_FILL;
 		warp->zero_point = tcv_sample_zero_point(r, canvas->type);
 		return;

@@ -80,14 +80,12 @@ void try_deepen(struct trial *t)
 	u32 components = pick(t, 1, 2);
 	u8 *in[2] = {};
 
-	how.down = how.size == 2 ? 6 * pick(t, 0, 1) : 0;
-	how.up = 6 * pick(t, 0, 1);
+	how.up = TCV_DEEP_SPARE * pick(t, 0, 1);
 	how.in_pitch = take_samples(t, in, components, how.size);
 	how.out_pitch = take_samples(t, how.out, components, sizeof(u16));
 	memcpy(how.in, in, sizeof(in));
 
-	/* Random words would nearly all saturate. */
-	for (size_t i = 0; how.size == 2 && !how.down && i < t->width; i++)
-		in[0][i * how.in_pitch + 1] &= 7;
+	/* Random words would seldom saturate. */
+	memset(in[0], 0xff, how.size);
 	CALL(t, deepen, &how, t->width);
 }

@@ -94,10 +94,8 @@ static __always_inline vec deepened(const struct tcv_deepening *how, vec in,
 
 	if (size == 1)
 		return (vec)(value << (TCV_DEEP_BITS - 8) << how->up);
-	if (how->down)
-		value = ((value >> (how->down - 1)) + 1) >> 1;
-	value = ~(vec_u16)vec_max((vec)~value, ~vec_splat(TCV_DEEP_MOST, 2), 2);
-	return (vec)(value << how->up);
+	value = ((value >> (TCV_DEEP_SPARE - 1)) + 1) >> 1;
+	return (vec)((value - (value >> TCV_DEEP_BITS)) << how->up);
 }
 
 /* @count words, which alternate between two planes on a side that is @apart. */

@@ -96,8 +96,7 @@ void tcv_scalar_deepen(const struct tcv_deepening *deepening, u32 count)
 			const u8 *in = how.in[c] + i * how.in_pitch;
 			u32 value = how.size == 1 ?
 					    (u32)*in << (TCV_DEEP_BITS - 8) :
-					    tcv_round_deep(tcv_load16(in),
-							   how.down);
+					    tcv_round_deep(tcv_load16(in));
 
 			tcv_store16(how.out[c] + i * how.out_pitch,
 				    value << how.up);
