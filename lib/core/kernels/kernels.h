@@ -84,6 +84,7 @@
 	X(warp_blend_floats, tcv_warp_blend_fn) \
 	X(split, tcv_split_fn) \
 	X(merge, tcv_merge_fn) \
+	X(reorder, tcv_reorder_fn) \
 	X(map8, tcv_map8_fn) \
 	X(map_wide, tcv_map_wide_fn) \
 	X(map_ramp, tcv_map_ramp_fn) \

@@ -19,6 +19,9 @@ typedef void tcv_split_fn(const u8 *in, u32 channels, u8 *const *planes,
 /* Interleaves @count pixels from @channels planes. */
 typedef void tcv_merge_fn(u8 *const *planes, u32 channels, u8 *out, u32 count);
 
+/* Gives byte n of each of @count pixels of four the byte that byte n of @order names. */
+typedef void tcv_reorder_fn(const u8 *in, u32 order, u8 *out, u32 count);
+
 /* Looks up @count bytes in a table of 256 bytes. */
 typedef void tcv_map8_fn(const u8 *table, const u8 *in, u8 *out, u32 count);
 

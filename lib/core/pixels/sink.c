@@ -269,6 +269,26 @@ static void convert16(const struct tcv_writer *writer, u32 y, u32 x, u32 count)
 		merge_bytes(sink, writer->mapped, first, count);
 }
 
+/* Whether interleaved pixels of four bytes only change their order. */
+static bool only_reorders(const struct tcv_sink *sink)
+{
+	return sink->in_planes == 1 && sink->target.planes == 1 &&
+	       sink->in_channels == TCV_MAX_PLANAR_CHANNELS &&
+	       sink->target.channels == sink->in_channels &&
+	       !sink->target.table;
+}
+
+static void reorder(const struct tcv_sink *sink, const u8 *in, u8 *out,
+		    u32 count)
+{
+	u32 order = 0;
+
+	for (u32 c = 0; c < TCV_MAX_PLANAR_CHANNELS; c++)
+		order |= counterpart(sink, c)
+			 << 8 * tcv_target_place(&sink->target, c);
+	sink->kernels->reorder(in, order, out, count);
+}
+
 void tcv_sink_convert(const struct tcv_writer *writer, u32 y, u32 x, u32 count)
 {
 	const struct tcv_sink *sink = writer->sink;
@@ -276,6 +296,11 @@ void tcv_sink_convert(const struct tcv_writer *writer, u32 y, u32 x, u32 count)
 
 	if (sink->target.from16) {
 		convert16(writer, y, x, count);
+		return;
+	}
+	if (only_reorders(sink)) {
+		reorder(sink, writer->line, tcv_target_at(writer, 0, y, x),
+			count);
 		return;
 	}
 	if (sink->ramps && sink->in_planes == 1 && sink->target.planes == 1 &&

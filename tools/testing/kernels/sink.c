@@ -29,6 +29,15 @@ void try_merge(struct trial *t)
 	CALL(t, merge, planes, channels, out, t->width);
 }
 
+void try_reorder(struct trial *t)
+{
+	u8 *in = take(t, t->width * sizeof(u32));
+	u8 *out = take(t, t->width * sizeof(u32));
+	u32 order = tcv_random_bits(&t->random) & 0x03030303;
+
+	CALL(t, reorder, in, order, out, t->width);
+}
+
 void try_map8(struct trial *t)
 {
 	u8 *table = take(t, DRM_TINYCV_TABLE_ENTRIES);

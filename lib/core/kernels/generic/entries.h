@@ -45,6 +45,7 @@
 	.warp_blend16 = TCV_KERNEL(warp_blend16),
 	.split = TCV_KERNEL(split),
 	.merge = TCV_KERNEL(merge),
+	.reorder = TCV_KERNEL(reorder),
 	.map8 = TCV_KERNEL(map8),
 	.map16 = TCV_KERNEL(map16),
 	.fill = TCV_KERNEL(fill),

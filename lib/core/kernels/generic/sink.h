@@ -82,6 +82,22 @@ void TCV_KERNEL(merge)(u8 *const *planes, u32 channels, u8 *out, u32 count)
 		merge_as(planes, out, count, 4);
 }
 
+void TCV_KERNEL(reorder)(const u8 *in, u32 order, u8 *out, u32 count)
+{
+	const quad places = (quad){ 0, 1, 2, 3 } * 0x04040404 + order;
+	const size_t bytes = count * sizeof(order);
+
+	if (bytes < VEC_BYTES) {
+		tcv_scalar_reorder(in, order, out, count);
+		return;
+	}
+	for (size_t next = 0; next < bytes; next += VEC_BYTES) {
+		size_t at = min_t(size_t, next, bytes - VEC_BYTES);
+
+		vec_store(out + at, vec_shuffle(vec_load(in + at), places));
+	}
+}
+
 /* The shuffle that spreads pixels over a quad. Indices from 0x80 give zero. */
 static quad padding_order(u32 in_pixel, u32 out_pixel)
 {

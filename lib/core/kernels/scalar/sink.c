@@ -25,6 +25,14 @@ void tcv_scalar_merge(u8 *const *planes, u32 channels, u8 *out, u32 count)
 	}
 }
 
+void tcv_scalar_reorder(const u8 *in, u32 order, u8 *out, u32 count)
+{
+	for (u32 c = 0; c < sizeof(order); c++, order >>= 8)
+		for (size_t i = 0; i < count; i++)
+			out[i * sizeof(order) + c] =
+				in[i * sizeof(order) + (u8)order];
+}
+
 void tcv_scalar_map8(const u8 *table, const u8 *in, u8 *out, u32 count)
 {
 	for (u32 i = 0; i < count; i++)
