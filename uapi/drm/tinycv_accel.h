@@ -109,7 +109,7 @@ enum drm_tinycv_type {
  * @DRM_TINYCV_FORMAT_NV24: As NV12, with a pair for every pixel.
  * @DRM_TINYCV_FORMAT_YV12: As I420, with V before U.
  * @DRM_TINYCV_FORMAT_P010: As NV12, with two bytes for each sample. Only the
- *	second, which is the high one, is used.
+ *	second, which is the high one, is read, unless the destination has 10 bits too.
  * @DRM_TINYCV_FORMAT_GRAY16: As gray, with the type u16 alone. Since 1.2.
  * @DRM_TINYCV_FORMAT_I422: As I420, with U and V at half the width alone.
  * @DRM_TINYCV_FORMAT_I444: As I420, with U and V for every pixel.
@@ -132,9 +132,8 @@ enum drm_tinycv_type {
  * @DRM_TINYCV_FORMAT_BAYER_GRBG: A mosaic of u8: G, R in even rows, B, G in odd ones.
  * @DRM_TINYCV_FORMAT_BAYER_GBRG: A mosaic of u8: G, B in even rows, R, G in odd ones.
  *
- * Halved sizes round up. The YUV formats have the type u8, and are sources of
- * resize, letterbox and warp only, except that a resize can write NV12 and
- * I420. The planar RGB formats are for those three operations only. They are
+ * Halved sizes round up. The YUV formats have the type u8, and are for
+ * resize, letterbox and warp only, as the planar RGB formats are. The latter are
  * sources, and destinations of a resize, since 1.2. A source's planes may overlap.
  * I422 and the formats after it are for those operations only, since 1.2. A mosaic
  * is only a source.
@@ -180,7 +179,7 @@ enum drm_tinycv_format {
 };
 
 /**
- * enum drm_tinycv_matrix - How YUV becomes RGB
+ * enum drm_tinycv_matrix - How YUV and RGB relate
  * @DRM_TINYCV_MATRIX_BT601: ITU-R BT.601.
  * @DRM_TINYCV_MATRIX_BT709: ITU-R BT.709.
  */
@@ -316,13 +315,13 @@ enum drm_tinycv_coords {
  * @coords: One of &enum drm_tinycv_coords.
  *
  * Colours are converted if the source is YUV or planar, or if both images have a
- * format and the two differ. Both are then u8, and the destination is gray, RGB or
- * BGR (planar or not), RGBA, BGRA, or three channels with no format, which stands for
- * RGB. Otherwise the images are interleaved, and have the same type and channels.
- * Gray and gray16 count as one format.
+ * format and the two differ. Both are then u8, and the destination has any format
+ * but a mosaic; three channels with no format stand for RGB. Otherwise the images are
+ * interleaved, and have the same type and channels. Gray and gray16 count as one format.
  *
- * A source with halved chroma on both axes can also go to NV12 or I420 with the
- * same matrix and range. Each plane is then scaled alone.
+ * Between YUV of one matrix and range, each plane is scaled alone, and 10 bits stay 10.
+ * Any other way to YUV passes through 8 bits, so from more than 8 into 10 it is refused.
+ * Before 1.2, YUV was written only as NV12 or I420, by scaling the planes of 4:2:0.
  */
 struct drm_tinycv_resize {
 	struct drm_tinycv_rect crop;
@@ -414,7 +413,9 @@ struct drm_tinycv_packing {
  *
  * The source is u8 or, since 1.2, u16; with no format, 1, 3 or 4 channels stand
  * for gray, RGB or RGBA. The destination is u8, s8, f16 or f32, or since 1.2 s16 or
- * bf16, in any format but YUV; three channels with no format stand for RGB.
+ * bf16, in any format but a mosaic; three channels with no format stand for RGB. YUV,
+ * ARGB and ABGR are u8 with no packing, since 1.2. YUV is made as a resize makes it, and
+ * takes neither a table nor DRM_TINYCV_LETTERBOX_ZERO_FILL.
  *
  * Alpha is the source's or else opaque, and has no table. In a float it keeps its
  * value, up to 65504 in f16. In u8 it is its highest byte, and in s8 that less 128.
