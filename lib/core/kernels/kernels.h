@@ -79,6 +79,7 @@
 	X(warp_travel, tcv_warp_travel_fn) \
 	X(warp_offsets, tcv_warp_offsets_fn) \
 	X(warp_pick, tcv_warp_pick_fn) \
+	X(warp_demosaic, tcv_warp_demosaic_fn) \
 	X(warp_blend8, tcv_warp_blend_fn) \
 	X(warp_blend16, tcv_warp_blend_fn) \
 	X(warp_blend_floats, tcv_warp_blend_fn) \

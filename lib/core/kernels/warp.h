@@ -149,6 +149,17 @@ typedef void tcv_warp_pick_fn(const struct tcv_warp_picks *picks,
 			      const u32 *cells, const u8 *windows,
 			      u8 *const *quads, u32 count);
 
+/* The rows and columns of a mosaic on which the colours of a cell depend. */
+#define TCV_WARP_SQUARE 4U
+
+/*
+ * Makes the red, green and blue quads of cells in a Bayer mosaic, whose pixel @red
+ * is red. For each of the rows from the one above a cell, @windows has
+ * %TCV_WARP_PIXELS words, with the bytes from the column before that cell.
+ */
+typedef void tcv_warp_demosaic_fn(const u32 *cells, u32 red, const u32 *windows,
+				  u8 *const *quads, u32 count);
+
 /**
  * struct tcv_warp_taps - What some outputs are blended from
  * @taps: For u8, a row of quads for each channel. For u16 and f32, a row of whole

@@ -178,8 +178,7 @@ static void convert_pixels(const struct tcv_warp_source *source,
 
 void tcv_warp_sample(const struct tcv_warp_source *source,
 		     struct tcv_warp_reader *reader,
-		     const struct tcv_warp_spots *spots, u8 *const *out,
-		     u32 count)
+		     struct tcv_warp_spots *spots, u8 *const *out, u32 count)
 {
 	const struct tcv_kernels *kernels = source->kernels;
 	struct tcv_warp_taps taps = { .weights = spots->weights,
@@ -205,7 +204,7 @@ void tcv_warp_sample(const struct tcv_warp_source *source,
 		tcv_fetch_samples(source, reader, spots->cells, count);
 		break;
 	case TCV_WARP_MOSAIC:
-		tcv_fetch_mosaic(source, reader, spots->cells, count);
+		tcv_fetch_mosaic(source, reader, spots, count);
 		break;
 	}
 	convert_quads(source, reader, &taps, count);

@@ -88,6 +88,7 @@ struct tcv_warp_source {
  * The cursor of a source.
  * @offsets: Where the windows lie.
  * @windows: Those of one plane.
+ * @mosaic: Those of a Bayer frame.
  * @quads: The taps of each component.
  * @converted: The taps of each colour, if they have to be converted.
  * @pixels: For wide elements, a row of pixels for each tap.
@@ -97,7 +98,11 @@ struct tcv_warp_reader {
 	union {
 		struct {
 			u32 offsets[2 * TCV_WARP_PIXELS];
-			u8 windows[2 * TCV_WARP_WINDOW * TCV_WARP_PIXELS];
+			union {
+				u8 windows[2 * TCV_WARP_WINDOW *
+					   TCV_WARP_PIXELS];
+				u32 mosaic[TCV_WARP_SQUARE * TCV_WARP_PIXELS];
+			};
 			u8 quads[TCV_WARP_CHANNELS][TCV_QUAD_ROW];
 			u8 converted[TCV_COLOURS][TCV_QUAD_ROW];
 		};
@@ -120,11 +125,10 @@ void tcv_warp_source_plan(struct tcv_warp_source *source,
 /* Cost of an output whose taps are in the cache. */
 u32 tcv_warp_source_work(const struct tcv_warp_source *source);
 
-/* Makes @count outputs, in the planes that the sink was told of. */
+/* Makes @count outputs, in the planes that the sink was told of. Spoils @spots. */
 void tcv_warp_sample(const struct tcv_warp_source *source,
 		     struct tcv_warp_reader *reader,
-		     const struct tcv_warp_spots *spots, u8 *const *out,
-		     u32 count);
+		     struct tcv_warp_spots *spots, u8 *const *out, u32 count);
 
 /* The rest are the methods. */
 
@@ -142,14 +146,14 @@ void tcv_fetch_samples(const struct tcv_warp_source *source,
 		       struct tcv_warp_reader *reader, const u32 *cells,
 		       u32 count);
 void tcv_fetch_mosaic(const struct tcv_warp_source *source,
-		      struct tcv_warp_reader *reader, const u32 *cells,
-		      u32 count);
+		      struct tcv_warp_reader *reader,
+		      struct tcv_warp_spots *spots, u32 count);
 void tcv_fetch_wide(const struct tcv_warp_source *source,
 		    struct tcv_warp_reader *reader, const u32 *cells,
 		    u32 count);
 
 void tcv_copy_nearest(const struct tcv_warp_source *source,
-		      const struct tcv_warp_reader *reader,
+		      struct tcv_warp_reader *reader,
 		      const struct tcv_warp_spots *spots, u8 *out, u32 count);
 
 #endif /* TCV_WARP_SOURCE_H */

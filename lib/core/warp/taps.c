@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Fetching cells tap by tap, which suits any frame. */
-#include "pixels/bayer.h"
 #include "source.h"
 
 /*
@@ -99,69 +98,67 @@ void tcv_fetch_wide(const struct tcv_warp_source *source,
 		fetch_as(source, reader, 0, cells, to, count, 16);
 }
 
-void tcv_fetch_mosaic(const struct tcv_warp_source *source,
-		      struct tcv_warp_reader *reader, const u32 *cells,
-		      u32 count)
-{
-	const struct tcv_frame frame = source->frame;
-	const u8 *const first = reader->planes[0];
-
-	for (size_t i = 0; i < count; i++) {
-		for (u32 t = 0; t < TCV_WARP_TAPS; t++) {
-			u8 rgb[TCV_COLOURS];
-
-			tcv_bayer_pixel(&frame, first,
-					tcv_cell_x(cells[i]) +
-						(t % 2 && frame.width > 1),
-					tcv_cell_y(cells[i]) +
-						(t / 2 && frame.height > 1),
-					rgb);
-			for (u32 c = 0; c < TCV_COLOURS; c++)
-				reader->quads[c][i * TCV_WARP_TAPS + t] =
-					rgb[c];
-		}
-	}
-}
-
 /* The weights of a single tap that lies inside the frame. */
 #define INSIDE (TCV_WARP_ONE << 16 | TCV_WARP_ONE)
 
 static __always_inline void copy_as(const struct tcv_warp_source *source,
-				    const u8 *first,
-				    const struct tcv_warp_spots *spots, u8 *out,
-				    u32 count, size_t pixel)
+				    const struct tcv_warp_reader *reader,
+				    const u32 *weights, u8 *out, u32 count,
+				    size_t pixel)
 {
-	const size_t stride = source->components[0].stride;
-	const u8 *const outside = source->outside;
+	const u8 *const first = reader->planes[0];
+	u8 outside[sizeof(u32)];
 
-#pragma GCC unroll 4
-	for (size_t i = 0; i < count; i++) {
-		const u8 *from = first + tcv_cell_y(spots->cells[i]) * stride +
-				 tcv_cell_x(spots->cells[i]) * pixel;
-
+	__builtin_memcpy(outside, source->outside, pixel);
+#pragma GCC unroll 8
+	for (size_t i = 0; i < count; i++)
 		__builtin_memcpy(out + i * pixel,
-				 spots->weights[i] == INSIDE ? from : outside,
+				 __builtin_expect(weights[i] == INSIDE, true) ?
+					 first + reader->offsets[i] :
+					 outside,
 				 pixel);
-	}
+}
+
+/* For large pixels, and for a plane whose offsets do not fit 32 bits. */
+static void copy_any(const struct tcv_warp_source *source, const u8 *first,
+		     const struct tcv_warp_spots *spots, u8 *out, u32 count)
+{
+	const struct tcv_warp_component from = source->components[0];
+
+	for (size_t i = 0; i < count; i++, out += from.pitch)
+		memcpy(out,
+		       spots->weights[i] == INSIDE ?
+			       first +
+				       tcv_cell_y(spots->cells[i]) *
+					       from.stride +
+				       (size_t)tcv_cell_x(spots->cells[i]) *
+					       from.pitch :
+			       source->outside,
+		       from.pitch);
 }
 
 void tcv_copy_nearest(const struct tcv_warp_source *source,
-		      const struct tcv_warp_reader *reader,
+		      struct tcv_warp_reader *reader,
 		      const struct tcv_warp_spots *spots, u8 *out, u32 count)
 {
-	const size_t pixel = (size_t)source->channels * source->size;
-	const u8 *first = reader->planes[0];
+	const struct tcv_warp_component *from = &source->components[0];
+	const struct tcv_warp_plane plane = { .stride = from->stride,
+					      .pitch = from->pitch,
+					      .last = from->stride };
 
-	if (pixel == 1)
-		copy_as(source, first, spots, out, count, 1);
-	else if (pixel == 2)
-		copy_as(source, first, spots, out, count, 2);
-	else if (pixel == 3)
-		copy_as(source, first, spots, out, count, 3);
-	else if (pixel == 4)
-		copy_as(source, first, spots, out, count, 4);
-	else if (pixel == 8)
-		copy_as(source, first, spots, out, count, 8);
+	if (plane.pitch > sizeof(u32) ||
+	    (u64)source->frame.height * plane.stride > U32_MAX) {
+		copy_any(source, reader->planes[0], spots, out, count);
+		return;
+	}
+	source->kernels->warp_offsets(&plane, spots->cells, reader->offsets,
+				      count);
+	if (plane.pitch == 1)
+		copy_as(source, reader, spots->weights, out, count, 1);
+	else if (plane.pitch == 2)
+		copy_as(source, reader, spots->weights, out, count, 2);
+	else if (plane.pitch == 3)
+		copy_as(source, reader, spots->weights, out, count, 3);
 	else
-		copy_as(source, first, spots, out, count, pixel);
+		copy_as(source, reader, spots->weights, out, count, 4);
 }

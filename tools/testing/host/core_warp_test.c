@@ -2,6 +2,7 @@
 /* A warp follows its formulas, as the hardware's floats work them out. */
 #include <math.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "picture.h"
 #include "warp/doubles.h"
@@ -330,6 +331,50 @@ static void positions_may_change_under_a_running_job(void **state)
 	}
 }
 
+#define SPARSE_ROWS 12ULL
+#define SPARSE_BYTES (SPARSE_ROWS * TCV_MAX_STRIDE)
+
+/* Moves the trial's only image to where its rows lie as far apart as they can. */
+static void spread_out(u8 *memory)
+{
+	for (u32 p = 0; p < tcv_planes(&op->src); p++) {
+		const struct tcv_region from = tcv_region(&op->src, p);
+		struct drm_tinycv_plane *to = &trial.task.op.src.planes[p];
+
+		to->stride = TCV_MAX_STRIDE;
+		trial.task.src[p].address = (uintptr_t)memory;
+		for (u64 y = 0; y < from.rows; y++)
+			memcpy(memory + to->offset + y * to->stride,
+			       trial.src + from.offset + y * from.stride,
+			       from.row_bytes);
+		trial.task.src[p].size = SPARSE_BYTES;
+	}
+}
+
+static void a_plane_may_span_more_than_32_bits(void **state)
+{
+	u8 *memory;
+
+	if (SIZE_MAX < SPARSE_BYTES) {
+		print_message("this machine's addresses are too short\n");
+		skip();
+	}
+	memory = mmap(NULL, (size_t)SPARSE_BYTES, PROT_READ | PROT_WRITE,
+		      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	assert_ptr_not_equal(memory, MAP_FAILED);
+	for (u32 seed = 0; seed < trial_count(500); seed++) {
+		trial_begin_random(&trial, DRM_TINYCV_OP_WARP, seed, 1000);
+		if (op->src.batch == 1 && op->src.height <= SPARSE_ROWS) {
+			model();
+			spread_out(memory);
+			trial_run(&trial, tcv_best_kernels(), TCV_PIECE, 0, 1);
+			trial_compare(&trial);
+		}
+		trial_end(&trial);
+	}
+	munmap(memory, (size_t)SPARSE_BYTES);
+}
+
 /* The share of a perspective's positions that are those of doubles, per mille. */
 static u32 share_as_doubles(const double *m, u32 side, u32 width, u32 height)
 {
@@ -414,6 +459,7 @@ int main(void)
 		cmocka_unit_test(positions_may_change_under_a_running_job),
 		cmocka_unit_test(
 			a_perspective_is_close_to_doubles_in_a_large_frame),
+		cmocka_unit_test(a_plane_may_span_more_than_32_bits),
 		cmocka_unit_test(terms_are_those_of_doubles),
 	};
 

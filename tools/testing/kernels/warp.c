@@ -133,6 +133,21 @@ void try_warp_pick(struct trial *t)
 	CALL(t, warp_pick, &picks, cells, windows, quads, outputs(t));
 }
 
+void try_warp_demosaic(struct trial *t)
+{
+	const size_t words =
+		(TCV_WARP_SQUARE - 1) * TCV_WARP_PIXELS + outputs(t);
+	const u32 *cells = take_cells(t), red = pick(t, 0, U32_MAX) & 0x10001;
+	u32 *windows = take_words(t, words);
+	u8 *quads[3];
+
+	for (size_t i = 0; i < words * sizeof(u32); i++)
+		((u8 *)windows)[i] = pick_up_to(t, UINT8_MAX);
+	for (size_t c = 0; c < ARRAY_SIZE(quads); c++)
+		quads[c] = take(t, outputs(t) * TCV_WARP_TAPS);
+	CALL(t, warp_demosaic, cells, red, windows, quads, outputs(t));
+}
+
 /* Those of one axis, which at an edge add up to less than one. */
 static u32 axis_weights(struct trial *t)
 {

@@ -5,7 +5,17 @@
 
 #include "vec.h"
 
-/* Keeps the compiler from loading @value again. */
+/* Vectors that go through a kernel's steps together. */
+#define BLOCK 2U
+
+/* A step for each of @count vectors, as in neon.h. These cores order them anew. */
+/* clang-format off */
+#define IN_TURN(i, count) \
+	_Pragma("GCC unroll 16") \
+	for (u32 i = 0; (i) < (count); (i)++)
+/* clang-format on */
+
+/* Keeps the compiler from loading @value again, or keeping copies of its parts. */
 #define hold(value) __asm__("" : "+x"(value))
 
 /* Each quad has the signed lanes of @a and then of @b, saturated to 16 bits. */
@@ -25,6 +35,14 @@ static __always_inline vec_s16 clamp16(vec_s16 value, vec_s16 low, vec_s16 high)
 	return (vec_s16)_mm256_min_epi16(_mm256_max_epi16((__m256i)value,
 							  (__m256i)low),
 					 (__m256i)high);
+}
+
+/* Joins whole pixels and a fraction. Beyond two pixels, only the sign counts. */
+static __always_inline vec_s16 join_fraction(vec_s16 whole, vec_s16 fraction)
+{
+	const vec_s16 two = (vec_s16)_mm256_set1_epi16(2);
+
+	return clamp16(whole, -two, two) * TCV_WARP_ONE + fraction;
 }
 
 /* What the distance between @a and @b leaves of @most, or 0. */

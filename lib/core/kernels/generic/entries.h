@@ -41,6 +41,7 @@
 	.warp_travel = TCV_KERNEL(warp_travel),
 	.warp_offsets = TCV_KERNEL(warp_offsets),
 	.warp_pick = TCV_KERNEL(warp_pick),
+	.warp_demosaic = TCV_KERNEL(warp_demosaic),
 	.warp_blend8 = TCV_KERNEL(warp_blend8),
 	.warp_blend16 = TCV_KERNEL(warp_blend16),
 	.split = TCV_KERNEL(split),

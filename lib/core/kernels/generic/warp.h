@@ -5,7 +5,8 @@
 
 #include "float_tools.h"
 
-#define LANES (VEC_BYTES / 4)
+#define LANES (VEC_BYTES / sizeof(u32))
+#define BLOCK_LANES (BLOCK * LANES)
 
 typedef float vec_f32 __attribute__((vector_size(VEC_BYTES)));
 

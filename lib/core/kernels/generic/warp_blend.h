@@ -27,7 +27,29 @@ static __always_inline quad spread_order(u32 n, u32 lanes)
 	       0x03020100;
 }
 
-/* An output's windows take @lanes lanes, so a vector of outputs has that many parts. */
+/* Turns vectors whose outputs have @lanes lanes each into a vector for each lane. */
+static __always_inline void transpose(vec *parts, u32 lanes)
+{
+	vec low[2], high[2], even[2], odd[2];
+
+	if (lanes == 2)
+		unzip(parts, parts[0], parts[1]);
+	if (lanes < 4)
+		return;
+	unzip(low, parts[0], parts[1]);
+	unzip(high, parts[2], parts[3]);
+	unzip(even, low[0], high[0]);
+	unzip(odd, low[1], high[1]);
+	parts[0] = even[0];
+	parts[1] = odd[0];
+	parts[2] = even[1];
+	parts[3] = odd[1];
+}
+
+/*
+ * An output's windows take @lanes lanes, so a vector of outputs has that many parts.
+ * A spare lane is stored first, where the first component then replaces it.
+ */
 static __always_inline void pick_as(const struct tcv_warp_picks *picks,
 				    const u32 *cells, const u8 *windows,
 				    u8 *const *quads, u32 count, u32 lanes,
@@ -35,50 +57,59 @@ static __always_inline void pick_as(const struct tcv_warp_picks *picks,
 {
 	const vec even = splat_quad(pick_order(picks->bytes[0], lanes));
 	const vec odd = splat_quad(pick_order(picks->bytes[1], lanes));
-	const u32 shift = picks->shift, components = picks->count;
+	const u32 shift = picks->shift;
 	u8 *out[TCV_WARP_CHANNELS];
 
 #pragma GCC unroll 4
 	for (u32 c = 0; c < lanes; c++)
-		out[c] = quads[c < components ? c : 0];
+		out[c] = quads[c < picks->count ? c : 0];
 
-	for (size_t next = 0; next < count; next += LANES) {
-		size_t at = min_t(size_t, next, count - LANES);
-		vec is_odd = vec_negative(vec_load(cells + at) << 31, 4);
-		vec parts[TCV_WARP_CHANNELS], low[2], high[2];
+	for (size_t next = 0; next < count; next += BLOCK_LANES) {
+		const size_t at = min_t(size_t, next, count - BLOCK_LANES);
+		const u8 *from = windows + at * lanes * TCV_WARP_TAPS;
+		vec parts[BLOCK][TCV_WARP_CHANNELS];
+
+		vec_keep_base(from);
+		IN_TURN(n, BLOCK) {
+#pragma GCC unroll 4
+			for (size_t k = 0; k < lanes; k++)
+				parts[n][k] = vec_load_quads(
+					from + n * lanes * VEC_BYTES +
+						k * QUAD_BYTES,
+					(size_t)lanes * QUAD_BYTES);
+		}
+		IN_TURN(n, BLOCK) {
+			vec is_odd =
+				vec_negative(vec_load(cells + at + n * LANES)
+						     << 31,
+					     4);
 
 #pragma GCC unroll 4
-		for (size_t n = 0; n < lanes; n++) {
-			vec order = even;
-
-			parts[n] = vec_load_quads(windows + 4 * at * lanes +
-							  n * QUAD_BYTES,
-						  (size_t)lanes * QUAD_BYTES);
-			if (varies) {
-				parts[n] >>= shift;
-				order = vec_select(
+			for (u32 k = 0; k < lanes; k++) {
+				vec choice =
 					vec_shuffle(is_odd,
-						    spread_order(n, lanes)),
-					odd, even);
+						    spread_order(k, lanes));
+
+				parts[n][k] =
+					varies ?
+						shuffle_each(parts[n][k] >>
+								     shift,
+							     vec_select(choice,
+									odd,
+									even)) :
+						shuffle_each(parts[n][k], even);
 			}
-			parts[n] = shuffle_each(parts[n], order);
-		}
-		if (lanes == 2)
-			unzip(parts, parts[0], parts[1]);
-		if (lanes == 4) {
-			unzip(low, parts[0], parts[1]);
-			unzip(high, parts[2], parts[3]);
-			unzip(parts, low[0], high[0]);
-			unzip(parts + 2, low[1], high[1]);
-			low[0] = parts[1];
-			parts[1] = parts[2];
-			parts[2] = low[0];
+			transpose(parts[n], lanes);
 		}
 #pragma GCC unroll 4
-		for (u32 c = 0; c < lanes; c++)
-			if (!c || c < components)
-				vec_store(out[c] + at * TCV_WARP_TAPS,
-					  parts[c]);
+		for (u32 left = lanes; left; left--) {
+			u8 *to = out[left - 1] + at * TCV_WARP_TAPS;
+
+			vec_keep_base(to);
+			IN_TURN(n, BLOCK)
+				vec_store(to + n * VEC_BYTES,
+					  parts[n][left - 1]);
+		}
 	}
 }
 
@@ -97,12 +128,78 @@ static __always_inline void pick_with(const struct tcv_warp_picks *picks,
 void TCV_KERNEL(warp_pick)(const struct tcv_warp_picks *picks, const u32 *cells,
 			   const u8 *windows, u8 *const *quads, u32 count)
 {
-	if (count < LANES)
+	if (count < BLOCK_LANES)
 		tcv_scalar_warp_pick(picks, cells, windows, quads, count);
 	else if (picks->varies)
 		pick_with(picks, cells, windows, quads, count, true);
 	else
 		pick_with(picks, cells, windows, quads, count, false);
+}
+
+/* The mean of @count samples in each 16-bit lane. */
+static __always_inline vec mean(vec sums, u32 count)
+{
+	return (vec)(((vec_u16)sums + (u16)(count / 2)) / (u16)count);
+}
+
+/*
+ * A lane has the left and right taps of a row in 16 bits each. The upper row then
+ * takes the low bytes and the lower row the high ones, until the last step.
+ */
+static __always_inline void demosaic(vec out[3], const u32 *windows, vec phase)
+{
+	const quad middle = { 0x80028001, 0x80068005, 0x800a8009, 0x800e800d };
+	const quad in_order = { 0x03010200, 0x07050604, 0x0b090a08,
+				0x0f0d0e0c };
+	const vec blue = vec_negative(phase << 15, 4) ^ 0xff00ff00;
+	const vec green = vec_negative(phase << 31, 4) ^ blue ^ 0xffff0000;
+	vec here[TCV_WARP_SQUARE], beside[TCV_WARP_SQUARE];
+	vec centre = {}, across = {}, down = {}, cross = {}, corners = {};
+	vec own, other;
+
+#pragma GCC unroll 4
+	for (size_t n = 0; n < TCV_WARP_SQUARE; n++) {
+		vec row = vec_load(windows + n * TCV_WARP_PIXELS);
+
+		here[n] = vec_shuffle(row, middle);
+		beside[n] = vec_shuffle(row, middle - 0x10001) +
+			    vec_shuffle(row, middle + 0x10001);
+	}
+#pragma GCC unroll 2
+	for (u32 n = 0; n < 2; n++) {
+		vec vertical = here[n] + here[n + 2];
+
+		centre |= here[n + 1] << 8 * n;
+		across |= mean(beside[n + 1], 2) << 8 * n;
+		down |= mean(vertical, 2) << 8 * n;
+		cross |= mean(vertical + beside[n + 1], 4) << 8 * n;
+		corners |= mean(beside[n] + beside[n + 2], 4) << 8 * n;
+	}
+	own = vec_select(green, across, centre);
+	other = vec_select(green, down, corners);
+	out[0] = vec_shuffle(vec_select(blue, other, own), in_order);
+	out[1] = vec_shuffle(vec_select(green, centre, cross), in_order);
+	out[2] = vec_shuffle(vec_select(blue, own, other), in_order);
+}
+
+void TCV_KERNEL(warp_demosaic)(const u32 *cells, u32 red, const u32 *windows,
+			       u8 *const *quads, u32 count)
+{
+	u8 *const out[] = { quads[0], quads[1], quads[2] };
+
+	if (count < LANES) {
+		tcv_scalar_warp_demosaic(cells, red, windows, quads, count);
+		return;
+	}
+	for (size_t next = 0; next < count; next += LANES) {
+		size_t at = min_t(size_t, next, count - LANES);
+		vec colours[ARRAY_SIZE(out)];
+
+		demosaic(colours, windows + at, vec_load(cells + at) ^ red);
+#pragma GCC unroll 3
+		for (size_t c = 0; c < ARRAY_SIZE(out); c++)
+			vec_store(out[c] + at * TCV_WARP_TAPS, colours[c]);
+	}
 }
 
 /* A border of zeros adds nothing, so most warps are spared its products. */
@@ -133,6 +230,8 @@ static __always_inline void blend8_as(const struct tcv_warp_taps *taps,
 
 #pragma GCC unroll 4
 			for (size_t n = 0; n < 4; n++) {
+				hold(across[n]);
+				hold(down[n]);
 				sums[n] = weigh_quads(vec_load(quads +
 							       n * VEC_BYTES),
 						      across[n], down[n]);

@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /* From positions to the cells of a warp, and to where their bytes lie. */
+#include "kernels/prefetch.h"
 #include "warp.h"
 
 /* The bits of 1.5 * 2^23. Adding that rounds an f32 to an integer in its low bits. */
 #define ROUNDER 0x4b400000
+
+#define PAIR_BYTES (TCV_WARP_AXES * sizeof(s32))
 
 static __always_inline vec_s16 splat16(s32 value)
 {
@@ -35,7 +38,7 @@ void TCV_KERNEL(warp_project)(const struct tcv_projection *row, s32 *pairs,
 	vec slopes[3], starts[3], y;
 	unsigned long mode;
 
-	if (count < LANES) {
+	if (count < BLOCK_LANES) {
 		tcv_scalar_warp_project(row, pairs, count);
 		return;
 	}
@@ -50,37 +53,50 @@ void TCV_KERNEL(warp_project)(const struct tcv_projection *row, s32 *pairs,
 				    vec_splat(row->matrix[n][2], 4));
 	}
 
-#pragma GCC unroll 2
-	for (size_t next = 0; next < count; next += LANES) {
-		size_t at = min_t(size_t, next, count - LANES);
-		vec x = vec_f32_from_s32(columns + (u32)at), sums[3];
-		vec scale, outside;
+	for (size_t next = 0; next < count; next += BLOCK_LANES) {
+		size_t at = min_t(size_t, next, count - BLOCK_LANES);
+		vec x[BLOCK], w[BLOCK], u[BLOCK], v[BLOCK], scale[BLOCK];
 
-#pragma GCC unroll 3
-		for (u32 n = 0; n < 3; n++)
-			sums[n] = vec_add_f32(vec_mul_f32(slopes[n], x),
-					      starts[n]);
-		scale = (vec)(1.0F / (vec_f32)sums[2]);
-		outside = (vec)((vec_s32)sums[2] <= 0);
-		store_zipped(pairs + TCV_WARP_AXES * at,
-			     to_positions(vec_mul_f32(sums[0], scale), outside),
-			     to_positions(vec_mul_f32(sums[1], scale),
-					  outside));
+		IN_TURN(n, BLOCK)
+			x[n] = vec_f32_from_s32(columns +
+						(u32)(at + n * LANES));
+		IN_TURN(n, BLOCK)
+			w[n] = vec_add_f32(vec_mul_f32(slopes[2], x[n]),
+					   starts[2]);
+		IN_TURN(n, BLOCK) {
+			scale[n] = (vec)(1.0F / (vec_f32)w[n]);
+			u[n] = vec_add_f32(vec_mul_f32(slopes[0], x[n]),
+					   starts[0]);
+			v[n] = vec_add_f32(vec_mul_f32(slopes[1], x[n]),
+					   starts[1]);
+		}
+		IN_TURN(n, BLOCK) {
+			vec outside = (vec)((vec_s32)w[n] <= 0);
+
+			u[n] = to_positions(vec_mul_f32(u[n], scale[n]),
+					    outside);
+			v[n] = to_positions(vec_mul_f32(v[n], scale[n]),
+					    outside);
+		}
+		IN_TURN(n, BLOCK)
+			store_zipped(pairs + TCV_WARP_AXES * (at + n * LANES),
+				     u[n], v[n]);
 	}
 	end_floats(mode);
 }
 
 /* Half of the pairs of a vector of outputs, in the order that packing expects. */
-static __always_inline vec_s32 load_sums(const u8 *from, vec add, bool nearest)
+static __always_inline vec_s32 load_terms(const u8 *from, bool nearest)
 {
 	vec terms = vec_load_quads(from, 2 * (size_t)QUAD_BYTES);
 
 	hold(terms);
 	if (nearest)
 		terms = vec_min_s32(terms, vec_splat(TCV_WARP_LARGEST, 4));
-	return (vec_s32)(terms + add);
+	return (vec_s32)terms;
 }
 
+/* A remap's positions are read in bursts, so each burst asks for the next. */
 static __always_inline void locate_as(const struct tcv_warp_terms terms,
 				      const struct tcv_warp_bounds *bounds,
 				      struct tcv_warp_spots *spots, u32 count,
@@ -98,26 +114,45 @@ static __always_inline void locate_as(const struct tcv_warp_terms terms,
 	vec farthest = {};
 	u32 rightmost = 0;
 
-#pragma GCC unroll 2
-	for (size_t next = 0; next < count; next += LANES) {
-		size_t at = min_t(size_t, next, count - LANES);
-		const u8 *from = terms.pairs + at * TCV_WARP_AXES * sizeof(s32);
-		vec_s32 a = load_sums(from, add, nearest) >> spare;
-		vec_s32 b = load_sums(from + QUAD_BYTES, add, nearest) >> spare;
-		vec_s16 whole = pack_words(a >> bits, b >> bits);
-		vec_s16 cell = clamp16(whole, zero, last);
-		vec_s16 distance =
-			clamp16(whole - cell, splat16(-2), splat16(2)) *
-			TCV_WARP_ONE;
+	for (size_t next = 0; next < count; next += BLOCK_LANES) {
+		size_t at = min_t(size_t, next, count - BLOCK_LANES);
+		const u8 *from = terms.pairs + at * PAIR_BYTES;
+		vec_s16 whole[BLOCK], part[BLOCK], cell[BLOCK];
+		vec_s32 a[BLOCK], b[BLOCK];
 
-		if (!nearest)
-			distance += pack_fractions(a, b);
-		distance = clamp16(distance, least, most);
-		vec_store(spots->cells + at, (vec)cell);
-		vec_store(spots->weights + at,
-			  (vec)(closeness(distance, zero, one) |
-				closeness(distance, one, second) << 8));
-		farthest = vec_max(farthest, (vec)cell, 2);
+		IN_TURN(n, BLOCK) {
+			const u8 *pairs = from + n * LANES * PAIR_BYTES;
+
+			if (n * LANES * PAIR_BYTES % TCV_CACHE_LINE == 0)
+				tcv_prefetch(pairs +
+					     TCV_WARP_PIXELS * PAIR_BYTES);
+			a[n] = load_terms(pairs, nearest);
+			b[n] = load_terms(pairs + QUAD_BYTES, nearest);
+		}
+		IN_TURN(n, BLOCK) {
+			a[n] = (vec_s32)((vec)a[n] + add) >> spare;
+			b[n] = (vec_s32)((vec)b[n] + add) >> spare;
+		}
+		IN_TURN(n, BLOCK) {
+			whole[n] = pack_words(a[n] >> bits, b[n] >> bits);
+			part[n] = nearest ? zero : pack_fractions(a[n], b[n]);
+		}
+		IN_TURN(n, BLOCK)
+			cell[n] = clamp16(whole[n], zero, last);
+		IN_TURN(n, BLOCK) {
+			part[n] = clamp16(join_fraction(whole[n] - cell[n],
+							part[n]),
+					  least, most);
+			farthest = vec_max(farthest, (vec)cell[n], 2);
+		}
+		IN_TURN(n, BLOCK) {
+			vec_store(spots->cells + at + n * LANES, (vec)cell[n]);
+			part[n] = closeness(part[n], zero, one) |
+				  closeness(part[n], one, second) << 8;
+		}
+		IN_TURN(n, BLOCK)
+			vec_store(spots->weights + at + n * LANES,
+				  (vec)part[n]);
 	}
 #pragma GCC unroll 8
 	for (u32 n = 0; n < LANES; n++)
@@ -129,7 +164,7 @@ void TCV_KERNEL(warp_locate)(const struct tcv_warp_terms *terms,
 			     const struct tcv_warp_bounds *bounds,
 			     struct tcv_warp_spots *spots, u32 count)
 {
-	if (count < LANES)
+	if (count < BLOCK_LANES)
 		tcv_scalar_warp_locate(terms, bounds, spots, count);
 	else if (bounds->nearest)
 		locate_as(*terms, bounds, spots, count, true);
@@ -166,27 +201,36 @@ static __always_inline void offsets_as(const struct tcv_warp_plane plane,
 {
 	const vec last = vec_splat(plane.last, 4);
 
-#pragma GCC unroll 2
-	for (size_t next = 0; next < count; next += LANES) {
-		size_t at = min_t(size_t, next, count - LANES);
-		vec cell = vec_load(cells + at), y = cell >> 16;
-		vec x = vec_min_s32(((cell & 0xffff) >> plane.x_shift) *
-					    plane.pitch,
-				    last);
-		vec upper = (y >> y_shift) * plane.stride + x;
+	for (size_t next = 0; next < count; next += BLOCK_LANES) {
+		size_t at = min_t(size_t, next, count - BLOCK_LANES);
+		vec cell[BLOCK], upper[BLOCK];
 
-		vec_store(offsets + at, upper);
-		if (y_shift)
-			vec_store(offsets + TCV_WARP_PIXELS + at,
-				  upper + (vec_negative(y << 31, 4) &
-					   plane.stride));
+		IN_TURN(n, BLOCK)
+			cell[n] = vec_load(cells + at + n * LANES);
+		IN_TURN(n, BLOCK)
+			upper[n] = ((cell[n] & 0xffff) >> plane.x_shift) *
+				   plane.pitch;
+		IN_TURN(n, BLOCK)
+			upper[n] = (cell[n] >> (16 + y_shift)) * plane.stride +
+				   vec_min_s32(upper[n], last);
+		IN_TURN(n, BLOCK) {
+			u32 *out = offsets + at + n * LANES;
+
+			vec_store(out, upper[n]);
+			if (y_shift)
+				vec_store(out + TCV_WARP_PIXELS,
+					  upper[n] +
+						  (vec_negative(cell[n] << 15,
+								4) &
+						   plane.stride));
+		}
 	}
 }
 
 void TCV_KERNEL(warp_offsets)(const struct tcv_warp_plane *plane,
 			      const u32 *cells, u32 *offsets, u32 count)
 {
-	if (count < LANES)
+	if (count < BLOCK_LANES)
 		tcv_scalar_warp_offsets(plane, cells, offsets, count);
 	else if (plane->y_shift)
 		offsets_as(*plane, cells, offsets, count, 1);

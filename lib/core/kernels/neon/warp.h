@@ -5,6 +5,8 @@
 
 #include "vec.h"
 
+#define BLOCK (TCV_NEON_MANY_REGISTERS ? 4U : 2U)
+
 #define hold(value) __asm__("" : "+w"(value))
 #define splat_quad(value) (value)
 #define shuffle_each quad_shuffle
@@ -12,11 +14,13 @@
 /* The sums of neighbouring lanes: those of @a, and then those of @b. */
 #ifdef __aarch64__
 #define add_pairs(type, a, b) vpaddq_##type(a, b)
+#define mull_high16 vmull_high_u16
 #else
 #define add_halves(type, a) \
 	vpadd_##type(vget_low_##type(a), vget_high_##type(a))
 #define add_pairs(type, a, b) \
 	vcombine_##type(add_halves(type, a), add_halves(type, b))
+#define mull_high16(a, b) vmull_u16(vget_high_u16(a), vget_high_u16(b))
 #endif
 
 static __always_inline vec_s16 pack_words(vec_s32 a, vec_s32 b)
@@ -35,6 +39,12 @@ static __always_inline vec_s16 clamp16(vec_s16 value, vec_s16 low, vec_s16 high)
 {
 	return (vec_s16)vminq_s16(vmaxq_s16((int16x8_t)value, (int16x8_t)low),
 				  (int16x8_t)high);
+}
+
+static __always_inline vec_s16 join_fraction(vec_s16 whole, vec_s16 fraction)
+{
+	return (vec_s16)vqshlq_n_s16((int16x8_t)whole, TCV_WARP_BITS) |
+	       fraction;
 }
 
 static __always_inline vec_s16 closeness(vec_s16 a, vec_s16 b, vec_s16 most)
@@ -69,10 +79,10 @@ static __always_inline vec weigh_quads(vec quads, vec across, vec down)
 			  tcv_mull_high8(bytes, by));
 	uint16x8_t share = (uint16x8_t)down;
 
-	return (vec)
-		add_pairs(u32,
-			  vmull_u16(vget_low_u16(rows), vget_low_u16(share)),
-			  vmull_u16(vget_high_u16(rows), vget_high_u16(share)));
+	return (vec)add_pairs(u32,
+			      vmull_u16(vget_low_u16(rows),
+					vget_low_u16(share)),
+			      mull_high16(rows, share));
 }
 
 static __always_inline vec round_sums(vec a, vec b)

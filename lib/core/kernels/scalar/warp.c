@@ -177,6 +177,32 @@ void tcv_scalar_warp_pick(const struct tcv_warp_picks *picks, const u32 *cells,
 	}
 }
 
+void tcv_scalar_warp_demosaic(const u32 *cells, u32 red, const u32 *windows,
+			      u8 *const *quads, u32 count)
+{
+	for (size_t i = 0; i < count; i++) {
+		const u8 *rows[TCV_WARP_SQUARE];
+
+		for (size_t n = 0; n < TCV_WARP_SQUARE; n++)
+			rows[n] =
+				(const u8 *)(windows + n * TCV_WARP_PIXELS + i);
+#pragma GCC unroll 4
+		for (s32 t = 0; t < (s32)TCV_WARP_TAPS; t++) {
+			const bool odd = (tcv_cell_x(cells[i] ^ red) ^ t) & 1;
+			const bool blue = (tcv_cell_y(cells[i] ^ red) ^ t / 2) &
+					  1;
+			const size_t at = i * TCV_WARP_TAPS + t;
+			u8 colours[TCV_MOSAIC_COLOURS];
+
+			tcv_demosaic_pixel(rows + t / 2, t % 2, t % 2 + 1,
+					   t % 2 + 2, odd != blue, colours);
+			quads[blue ? 2 : 0][at] = colours[TCV_MOSAIC_OWN];
+			quads[1][at] = colours[TCV_MOSAIC_GREEN];
+			quads[blue ? 0 : 2][at] = colours[TCV_MOSAIC_OTHER];
+		}
+	}
+}
+
 /* Sets the weight of each tap, and returns what is left for the border. */
 static __always_inline u32 expand(u32 packed, u32 *weights)
 {
