@@ -19,7 +19,7 @@ static struct drm_tinycv_op *const op = &trial.sample.op;
  * @planes: The samples of a block of chroma in each plane, in memory order.
  * @across: The pixels across that share their chroma.
  * @down: The pixels down that do.
- * @unit: In a format of ten bits, what their lowest is worth in a word.
+ * @unit: In a format of ten bits, what their lowest is worth in a word. Else 0.
  */
 static const struct layout {
 	const char *planes[DRM_TINYCV_MAX_PLANES];
@@ -27,23 +27,23 @@ static const struct layout {
 	u32 down;
 	u32 unit;
 } layouts[] = {
-	[FORMAT(NV12)] = { { "Y", "UV" }, 2, 2 },
-	[FORMAT(NV21)] = { { "Y", "VU" }, 2, 2 },
-	[FORMAT(NV16)] = { { "Y", "UV" }, 2, 1 },
-	[FORMAT(NV61)] = { { "Y", "VU" }, 2, 1 },
-	[FORMAT(NV24)] = { { "Y", "UV" }, 1, 1 },
-	[FORMAT(NV42)] = { { "Y", "VU" }, 1, 1 },
-	[FORMAT(I420)] = { { "Y", "U", "V" }, 2, 2 },
-	[FORMAT(YV12)] = { { "Y", "V", "U" }, 2, 2 },
-	[FORMAT(I422)] = { { "Y", "U", "V" }, 2, 1 },
-	[FORMAT(I440)] = { { "Y", "U", "V" }, 1, 2 },
-	[FORMAT(I444)] = { { "Y", "U", "V" }, 1, 1 },
-	[FORMAT(YUYV)] = { { "YUYV" }, 2, 1 },
-	[FORMAT(YVYU)] = { { "YVYU" }, 2, 1 },
-	[FORMAT(UYVY)] = { { "UYVY" }, 2, 1 },
-	[FORMAT(VYUY)] = { { "VYUY" }, 2, 1 },
-	[FORMAT(AYUV)] = { { "AYUV" }, 1, 1 },
-	[FORMAT(VUYA)] = { { "VUYA" }, 1, 1 },
+	[FORMAT(NV12)] = { { "Y", "UV" }, 2, 2, 0 },
+	[FORMAT(NV21)] = { { "Y", "VU" }, 2, 2, 0 },
+	[FORMAT(NV16)] = { { "Y", "UV" }, 2, 1, 0 },
+	[FORMAT(NV61)] = { { "Y", "VU" }, 2, 1, 0 },
+	[FORMAT(NV24)] = { { "Y", "UV" }, 1, 1, 0 },
+	[FORMAT(NV42)] = { { "Y", "VU" }, 1, 1, 0 },
+	[FORMAT(I420)] = { { "Y", "U", "V" }, 2, 2, 0 },
+	[FORMAT(YV12)] = { { "Y", "V", "U" }, 2, 2, 0 },
+	[FORMAT(I422)] = { { "Y", "U", "V" }, 2, 1, 0 },
+	[FORMAT(I440)] = { { "Y", "U", "V" }, 1, 2, 0 },
+	[FORMAT(I444)] = { { "Y", "U", "V" }, 1, 1, 0 },
+	[FORMAT(YUYV)] = { { "YUYV" }, 2, 1, 0 },
+	[FORMAT(YVYU)] = { { "YVYU" }, 2, 1, 0 },
+	[FORMAT(UYVY)] = { { "UYVY" }, 2, 1, 0 },
+	[FORMAT(VYUY)] = { { "VYUY" }, 2, 1, 0 },
+	[FORMAT(AYUV)] = { { "AYUV" }, 1, 1, 0 },
+	[FORMAT(VUYA)] = { { "VUYA" }, 1, 1, 0 },
 	[FORMAT(P010)] = { { "Y", "UV" }, 2, 2, 64 },
 	[FORMAT(Y210)] = { { "YUYV" }, 2, 1, 64 },
 	[FORMAT(I010)] = { { "Y", "U", "V" }, 2, 2, 1 },
@@ -70,12 +70,13 @@ static const struct layout *layout_of(const struct drm_tinycv_image *image)
 	return &layouts[image->format];
 }
 
-/* Its first sample is NULL if the format has no such component. */
+/* Its pitch is 0 if the format has no such component. */
 static struct plane plane_of(const struct drm_tinycv_image *image, u8 *buffer,
 			     u32 index, char name)
 {
 	const struct layout *layout = layout_of(image);
-	struct plane plane = { .size = layout->unit ? 2 : 1,
+	struct plane plane = { .first = buffer,
+			       .size = layout->unit ? 2 : 1,
 			       .across = name == 'Y' ? 1 : layout->across,
 			       .down = name == 'Y' ? 1 : layout->down };
 
@@ -387,7 +388,7 @@ static void expect_padding(u32 index)
 	const struct layout *layout = layout_of(&op->dst);
 
 	for (u32 y = 0; y < luma.height; y++) {
-		for (u32 x = 0; alpha.first && x < alpha.width; x++)
+		for (u32 x = 0; alpha.pitch && x < alpha.width; x++)
 			assert_int_equal(sample_at(&alpha, x, y), 255);
 		if (!layout->planes[1] && luma.width % layout->across)
 			assert_int_equal(sample_at(&luma, luma.width, y),

@@ -77,7 +77,7 @@ static u32 take_samples(struct trial *t, u8 **first, u32 components,
 void try_deepen(struct trial *t)
 {
 	struct tcv_deepening how = { .size = pick(t, 1, 2) };
-	u32 components = pick(t, 1, 2);
+	u32 components = one_in(t, 2) ? 1 : 2;
 	u8 *in[2] = {};
 
 	how.up = TCV_DEEP_SPARE * pick(t, 0, 1);

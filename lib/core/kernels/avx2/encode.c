@@ -33,8 +33,9 @@ static __always_inline struct encoder encoder_of(const struct tcv_encoding *how,
 						 u32 pixel, u32 skip)
 {
 	const u32 spare = HALF - 4 * pixel;
-	const vec first = (vec){ 0, 1, 2, 3, 0, 1, 2, 3 } * pixel +
-			  (vec){ 0, 0, 0, 0, 1, 1, 1, 1 } * spare + skip;
+	const vec places = { 0, 1, 2, 3, 0, 1, 2, 3 };
+	const vec halves = { 0, 0, 0, 0, 1, 1, 1, 1 };
+	const vec first = places * pixel + halves * spare + skip;
 	struct encoder encoder = {
 		.order = { (__m256i)(first * 0x10001 + 0x80018000),
 			   (__m256i)(first + 0x80808002) },

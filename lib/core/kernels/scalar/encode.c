@@ -70,7 +70,7 @@ void tcv_scalar_unpack422(const u8 *offsets, const struct tcv_yuv_row *row,
 {
 	const size_t step = row->chroma[1] ? 1 : 2;
 
-	for (u32 r = 0; r < 2 && row->in[r]; r++) {
+	for (u32 r = 0; r < (row->in[1] ? 2U : 1U); r++) {
 		const u8 *in = row->in[r] + offsets[0];
 		u8 *out = row->luma[r];
 
@@ -80,7 +80,7 @@ void tcv_scalar_unpack422(const u8 *offsets, const struct tcv_yuv_row *row,
 	for (u32 c = 0; c < 2; c++) {
 		const u8 *top = row->in[0] + offsets[1 + c];
 		const u8 *bottom = (row->in[1] ?: row->in[0]) + offsets[1 + c];
-		u8 *out = row->chroma[c] ?: row->chroma[0] + 1;
+		u8 *out = row->chroma[1] ? row->chroma[c] : row->chroma[0] + c;
 
 		for (size_t i = 0; i < count; i++)
 			out[i * step] = (top[4 * i] + bottom[4 * i] + 1) / 2;
