@@ -87,3 +87,31 @@ def test_i010_gives_the_bytes_of_p010(tinycv, rng, options):
                              in_format=it, in_size=in_size, size=size,
                              filter=name, **options) for it in ("i010", "p010")]
         assert_same(*both, (in_size, size, name))
+
+
+@pytest.mark.parametrize("name", FILTERS)
+def test_ten_bits_are_scaled_alike_from_i010_and_p010(tinycv, rng, name):
+    planes = frames.random_planes(rng, "i010", (67, 45))
+    clean = np.dstack(planes[1:]).ravel()
+    clean = (np.append(planes[0], clean) << 6).astype("<u2").tobytes()
+    made = [tinycv.ok("resize", "-", "-", "--size=41x70", f"--filter={name}",
+                      f"--in-format={it}", "--in-size=67x45",
+                      "--out-format=i010", input=data).stdout
+            for it, data in [("i010", frames.lay_out(rng, "i010", *planes)),
+                             ("p010", clean)]]
+    assert len(made[0]) == 2 * (41 * 70 + 2 * 21 * 35)
+    assert made[0] == made[1]
+
+
+@pytest.mark.parametrize("name", [*frames.MOSAICS, "i010", "i440", "y210",
+                                  "abgr"])
+def test_a_warp_of_a_frame_equals_opencv(tinycv, rng, name):
+    for _ in range(5):
+        data, in_size, rgb = random_source(rng, name)
+        size = arrays.size(rng, 100)
+        transform = cv2.getRotationMatrix2D((3, 2), rng.uniform(-40, 40),
+                                            rng.uniform(0.5, 3))
+        assert_same(tinycv.apply("warp", data, in_format=name, in_size=in_size,
+                                 size=size, value=0, out_format="rgb",
+                                 transform=transform.ravel().tolist()),
+                    cv2.warpAffine(rgb[..., :3], transform, size), transform)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import arrays
+import frames
 from arrays import assert_same
 from clips import y4m
 from conftest import spell
@@ -143,3 +144,16 @@ def test_yuv_is_written_as_raw_frames(sanitized, rng, target):
                           "--out-format=nv12")
     assert (result.stdout or Path(target).read_bytes()) == b"".join(
         y[n].tobytes() + np.dstack(uv[n]).tobytes() for n in range(2))
+
+
+@pytest.mark.parametrize("space, name, narrow", [
+    ("420", "i010", "i420"), ("422", "i210", "i422"), ("444", "i410", "i444")])
+def test_ten_bits_are_kept_or_rounded(sanitized, rng, space, name, narrow):
+    planes = frames.random_planes(rng, name, (33, 21))
+    samples = np.concatenate([plane.ravel() for plane in planes])
+    put("a.y4m", y4m(f"W33 H21 C{space}p10",
+                     frames.lay_out(rng, name, *planes)))
+    for out, want in [(name, samples.astype("<u2")),
+                      (narrow, np.rint(samples / 4).clip(0, 255).astype("u1"))]:
+        assert sanitized.ok("resize", "a.y4m", "-", "--size=33x21",
+                            f"--out-format={out}").stdout == want.tobytes()
