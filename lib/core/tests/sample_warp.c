@@ -50,7 +50,7 @@ static void set_perspective(struct drm_tinycv_op *op, struct tcv_random *r,
 	} while (tcv_perspective_is_singular(warp));
 
 	/* A common factor, far outside the range of an f32. */
-	for (u32 i = 0; scale % 3 == 0 && i < 9; i++) {
+	for (u32 i = 0; (u32)(scale >> 52) % 3 == 0 && i < 9; i++) {
 		u64 *number = i < 6 ? &warp->map[i] : &warp->divisor[i - 6];
 
 		if (*number)
