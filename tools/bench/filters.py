@@ -17,7 +17,9 @@ from typing import Any
 
 import numpy as np
 
-from tools.bench import sizes, zimg
+from tools.bench import sizes, warps, zimg
+from tools.bench.pictures import (MEAN, NEAR, STD, TENSOR, blocks, from_tensor,
+                                  luma_and_chroma)
 from tools.bench.results import OURS, Row
 from tools.bench.sizes import Size
 from tools.bench.stopwatch import (ROUGHLY, Array, Call, Contender, bytes_of,
@@ -34,34 +36,15 @@ FILTERS = {"pillow-bilinear": ("bilinear", cv2.INTER_LINEAR),
            "bicubic": ("bicubic", cv2.INTER_CUBIC),
            "lanczos": ("lanczos", cv2.INTER_LANCZOS4)}
 
-MEAN, STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
-TENSOR = {"planar": True, "rescale": 1 / 255, "mean": MEAN, "std": STD}
 SHORT_SIDE, CROP = 256, 224
-
-# A mean difference in levels, where rounding and chroma differ by design.
-NEAR = 2.5
 
 PHOTO, PHOTO_SECONDS = (4000, 3000), 2
 
 ZIMG_CPU = zimg.AVX2 if os.environ.get("TINYCV_SIMD") == "avx2" else zimg.WIDEST
 
 
-def blocks(size: Size, side: int, spread: int = 80, planes: int = 3) -> Array:
-    """Random squares. The size of a result's pixels tells filters apart."""
-    width, height = size
-    levels = np.random.default_rng(1).integers(
-        128 - spread, 128 + spread, dtype=np.uint8,
-        size=(height // side + 1, width // side + 1, planes))
-    return levels.repeat(side, 0).repeat(side, 1)[:height, :width]
-
-
 def detail(source: Size, result: Size) -> int:
     return 1 + max(source[0] // result[0], source[1] // result[1])
-
-
-def from_tensor(tensor: Any) -> Array:
-    levels: Array = (np.asarray(tensor).transpose(1, 2, 0) * STD + MEAN) * 255
-    return levels
 
 
 def with_zimg(planes: list[Array], pictures: list[zimg.Picture], name: str,
@@ -115,10 +98,8 @@ def resize(name: str, source: Size, result: Size) -> list[Contender]:
 
 def camera(source: Size, result: Size) -> list[Contender]:
     """zimg is given I420, and is spared the mean and the deviation."""
-    width, height = source
-    side = detail(source, result)
-    luma = blocks(source, side, 50, 1)[..., 0]
-    chroma = blocks((width // 2, height // 2), 16 * side, 15, 2)
+    width = source[0]
+    luma, chroma = luma_and_chroma(source, detail(source, result))
     frame = bytes_of(np.vstack([luma, chroma.reshape(-1, width)]))
     out = np.empty((3, *result[::-1]), np.float32)
 
@@ -254,6 +235,8 @@ def jobs(seed: int) -> Iterator[tuple[str, str, Callable[[], Row]]]:
             yield job(group, layout, source, (CROP, CROP), partial(
                 classify, name, source, layout == "contiguous",
                 group == "dinov2"))
+    for group, kind, source, result, make in warps.jobs():
+        yield job(group, kind, source, result, make)
     yield "jpeg", "JPEG {}x{} to {}x{}".format(*PHOTO, CROP, CROP), decode
 
 

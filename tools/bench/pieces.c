@@ -12,6 +12,7 @@
 
 #include "core.h"
 #include "kernels/detect.h"
+#include "tests/random.h"
 #include "util.h"
 
 /* Each piece counts at its best of these, which leaves out interrupts. */
@@ -44,6 +45,8 @@ static const struct drm_tinycv_image pixels[] = {
 	{ .type = DRM_TINYCV_TYPE_F32, .channels = 1 },
 	{ .format = DRM_TINYCV_FORMAT_NV12, .channels = 3 },
 	{ .format = DRM_TINYCV_FORMAT_YUYV, .channels = 3 },
+	{ .format = DRM_TINYCV_FORMAT_I010, .channels = 3 },
+	{ .format = DRM_TINYCV_FORMAT_BAYER_RGGB, .channels = 3 },
 };
 
 /**
@@ -101,6 +104,10 @@ static void vary_turned(struct drm_tinycv_op *op, u32 filter, u32 variant)
 					    DRM_TINYCV_LETTERBOX_SCALE_FIRST;
 }
 
+#define SCATTERED_SIDE 256
+
+static s32 positions[2 * SCATTERED_SIDE * SCATTERED_SIDE];
+
 /* The source is stretched over the destination, upright or transposed. */
 static void vary_warp(struct drm_tinycv_op *op, u32 unused, u32 variant)
 {
@@ -115,6 +122,33 @@ static void vary_warp(struct drm_tinycv_op *op, u32 unused, u32 variant)
 	map[4 - turned] = (double)op->src.height /
 			  (turned ? op->dst.width : op->dst.height);
 	memcpy(op->warp.map, map, sizeof(map));
+}
+
+static void vary_perspective(struct drm_tinycv_op *op, u32 unused, u32 variant)
+{
+	const double divisor[] = { 0, 0, 1 };
+
+	vary_warp(op, unused, variant);
+	op->warp.geometry = DRM_TINYCV_GEOMETRY_PERSPECTIVE;
+	memcpy(op->warp.divisor, divisor, sizeof(divisor));
+}
+
+/* Positions are scattered over the source. */
+static void vary_remap(struct drm_tinycv_op *op, u32 unused, u32 variant)
+{
+	const u32 sides[] = { op->src.width, op->src.height };
+	struct tcv_random random = { .seed = 1 };
+
+	op->dst.format = DRM_TINYCV_FORMAT_NONE;
+	op->dst.width = SCATTERED_SIDE;
+	op->dst.height = SCATTERED_SIDE;
+	op->warp.geometry = DRM_TINYCV_GEOMETRY_REMAP;
+	op->warp.filter = variant;
+	op->warp.content.width = SCATTERED_SIDE;
+	op->warp.content.height = SCATTERED_SIDE;
+	op->warp.positions.stride = sizeof(positions) / SCATTERED_SIDE;
+	for (size_t i = 0; i < ARRAY_SIZE(positions); i++)
+		positions[i] = tcv_random_in(&random, 0, 64 * sides[i % 2]);
 }
 
 /* Even weights, of which the middle one takes what is left over. */
@@ -208,6 +242,9 @@ static const struct family families[] = {
 	{ "turned area letterbox", DRM_TINYCV_OP_LETTERBOX,
 	  DRM_TINYCV_FILTER_AREA, 2 * ARRAY_SIZE(sizes), vary_turned },
 	{ "warp", DRM_TINYCV_OP_WARP, 0, 2 * ARRAY_SIZE(sizes), vary_warp },
+	{ "perspective", DRM_TINYCV_OP_WARP, 0, 2 * ARRAY_SIZE(sizes),
+	  vary_perspective },
+	{ "remap", DRM_TINYCV_OP_WARP, 0, 2, vary_remap },
 	{ "blur", DRM_TINYCV_OP_BLUR, 0, 3, vary_blur },
 	POOL("max pool", MAX),
 	POOL("avg pool", AVG),
@@ -262,6 +299,8 @@ static bool make_task(struct tcv_task *task, const struct family *family,
 		task->table = src_memory;
 	if (op->kind == DRM_TINYCV_OP_BLUR)
 		task->table = weights;
+	task->positions = (struct tcv_buffer){ (uintptr_t)positions,
+					       sizeof(positions), positions };
 	return !tcv_check(task, &cost, &why);
 }
 

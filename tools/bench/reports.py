@@ -45,6 +45,7 @@ RACED = [
 ]
 
 STRONGEST = ("zimg", "PyTorch", "torchvision", "Pillow")
+OPENCV_ALONE = ("perspective", "remap", "undistort", "bayer")
 FILTERED = [
     Summary("DINOv2's input from an RGB picture", "dinov2", STRONGEST),
     Summary("Pillow's three filters on RGB", "rgb", STRONGEST),
@@ -59,6 +60,13 @@ FILTERED = [
     *(Summary(f"Only {name}", "imagenet", STRONGEST,
               takes=methodcaller("startswith", name))
       for name in ("contiguous", "channels-last")),
+    Summary("Perspective", "perspective", ["OpenCV"]),
+    Summary("Remap", "remap", ["OpenCV"]),
+    Summary("Wide-angle frame to an undistorted tensor", "undistort",
+            ["OpenCV"]),
+    Summary("Undistorted tensor, one map for both", "undistort",
+            ["OpenCV, one map"]),
+    Summary("Bayer frame to a tensor", "bayer", ["OpenCV"]),
     Summary("12-megapixel JPEG, decoded fast", "jpeg", STRONGEST),
 ]
 
@@ -176,8 +184,11 @@ def filtered(widest: Results, avx2: Results | None) -> Report:
                                    ("AVX2, ", AVX2_ALONE, avx2)):
         if results:
             for name, each in (("warm", results), ("cold", all_cold(results))):
-                report.details += case_tables(each, f"us, {title}{name}",
-                                              STRONGEST)
+                report.details += [
+                    case_table(group, f"{kind} (us, {title}{name})",
+                               ["OpenCV"] if kind in OPENCV_ALONE
+                               else STRONGEST)
+                    for kind, group in each.items()]
                 columns[title + name if title else name.title()] = each
             report.headline(FILTERED, all_cold(results), TIMED, suffix)
     report.tables["filters"] = summary_table(FILTERED, columns)
