@@ -213,7 +213,7 @@ static void prefetch_plane(const struct cursor *at, u32 c, size_t count)
 }
 
 /* Components of one plane share their cache lines. */
-static void prefetch(const struct cursor *at, u32 count)
+static void prefetch_rows(const struct cursor *at, u32 count)
 {
 	const struct tcv_warp_source *source = &at->plan->source;
 
@@ -253,7 +253,7 @@ static u32 run_step(struct cursor *at)
 		at->step = count;
 	}
 
-	prefetch(at, count);
+	prefetch_rows(at, count);
 	tcv_sink_places(&at->writer, at->y, at->x, out);
 	tcv_warp_sample(&plan->source, &at->reader, &at->locator.spots, out,
 			count);
