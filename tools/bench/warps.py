@@ -81,6 +81,8 @@ def perspective(source: Size, result: Size, pixel: tuple[int, str],
 
 def remap(size: Size, pixel: tuple[int, str], name: str) -> list[Contender]:
     maps = lens_maps(size, size)
+    if name == "nearest":
+        maps[1] = cv2.convertMaps(*maps[0], cv2.CV_16SC2, nninterpolation=True)
     return alone(size, size, pixel,
                  partial(tinycv.remap, map=tinycv.Map(*maps[0]), filter=name),
                  [partial(cv2.remap, map1=first, map2=second,
