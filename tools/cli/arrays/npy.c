@@ -21,6 +21,8 @@
 #define MAX_WORD 32
 /* What is written before the data: room for any shape, and a multiple of 64. */
 #define PREAMBLE_SIZE 128
+#define HEADER_FORMAT \
+	"{'descr': '%c%c%u', 'fortran_order': False, 'shape': %s, }"
 
 struct header {
 	char descr[MAX_WORD];
@@ -264,11 +266,9 @@ static int npy_write_header(FILE *file, const struct shape *shape)
 	/* A type that NumPy lacks is written as its bits. */
 	if (type.kind == 'V')
 		type.kind = 'u';
-	used = snprintf(
-		text, sizeof(text),
-		"{'descr': '%c%c%u', 'fortran_order': False, 'shape': %s, }",
-		type.size == 1 ? '|' : '<', type.kind, type.size,
-		dims_text(shape).text);
+	used = snprintf(text, sizeof(text), HEADER_FORMAT,
+			type.size == 1 ? '|' : '<', type.kind, type.size,
+			dims_text(shape).text);
 	memset(text + used, ' ', sizeof(text) - used);
 	text[sizeof(text) - 1] = '\n';
 	length = htole16(sizeof(text));
