@@ -222,16 +222,16 @@ static int make_recipe(struct request *request, const struct settings *settings)
 		   tinycv_recipe_create(request->op, &request->recipe))
 		return fail_library();
 
+	/* For an operation that has no such option, OUT is refused later. */
+	if (is_y4m_name(request->out) && !writes_yuv(request))
+		tinycv_recipe_set(request->recipe, "out-format", "i420");
+
 	for (unsigned int i = 0; i < settings->count; i++) {
 		err = set_option(request, settings->names[i],
 				 settings->texts[i]);
 		if (err)
 			return err;
 	}
-
-	/* For an operation that has no such option, OUT is refused later. */
-	if (is_y4m_name(request->out) && !recipe_number(request, "out-format"))
-		tinycv_recipe_set(request->recipe, "out-format", "i420");
 
 	/* A saved recipe states every option, so its rotate = 0 is no choice. */
 	request->replaces_rotation |= request->options[OPT_ROTATE].given ||
