@@ -1239,11 +1239,11 @@ int tinycv_map_boxes(const struct tinycv_geometry *geometry,
  * struct tinycv_crop - One of the crops of tinycv_letterbox_each()
  * @rect: The part of the frame. All zero is empty here, not the whole.
  * @transform: If not NULL, the crop is a warp with these six numbers, and @rect
- *	is ignored. The fill surrounds the frame, and the options on placing,
- *	orienting and filtering do not apply.
+ *	is ignored. The fill surrounds the frame, and the options on placing and
+ *	orienting do not apply. Any filter but nearest means linear.
  * @flags: TINYCV_WARP_INVERSE and TINYCV_WARP_PERSPECTIVE, or TINYCV_CROP_CORNERS.
  *	With either of the last two, @transform has nine or eight numbers, and the
- *	filter applies and has to be linear or nearest.
+ *	filter has to be linear or nearest.
  * @status: Receives 0; -ENODATA if @rect is empty; or why it was refused.
  * @geometry: Receives its geometry, if @status is 0.
  */
@@ -1386,8 +1386,8 @@ int tinycv_view_mask(struct tinycv *ctx, const struct tinycv_view *view,
  * @rescale: As in &struct tinycv_letterbox_opts.
  * @divisor: With TINYCV_WARP_PERSPECTIVE, the matrix's third row: both results
  *	are divided by d0 x + d1 y + d2. What lies beyond the horizon, where that
- *	is not positive, is outside the source. If all of the destination would,
- *	the matrix is negated.
+ *	is not positive, is outside the source. The matrix is negated if it would show
+ *	nothing or, without TINYCV_WARP_INVERSE, less than its negative.
  * @filter: TINYCV_FILTER_LINEAR or TINYCV_FILTER_NEAREST.
  * @reserved: Zero.
  * @constant: In place of @value, numbers of the source's type, as in &struct

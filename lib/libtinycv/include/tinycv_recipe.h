@@ -563,11 +563,10 @@ struct tinycv_type_info tinycv_describe_type(uint32_t type);
 
 #define TINYCV_FORMAT_IS_YUV (1U << 0)
 #define TINYCV_FORMAT_HAS_ALPHA (1U << 1)
-/* Resize and letterbox read it, and so does warp if it is u8. */
+/* Resize, letterbox and warp read it. */
 #define TINYCV_FORMAT_IS_SOURCE (1U << 2)
-/* A resize writes it; if it is YUV, only from a source with the next flag. */
+/* A resize writes it. */
 #define TINYCV_FORMAT_IS_RESIZE_DST (1U << 3)
-#define TINYCV_FORMAT_RESIZES_TO_YUV (1U << 4)
 
 /**
  * struct tinycv_format_info - A pixel format

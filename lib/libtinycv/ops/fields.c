@@ -79,7 +79,7 @@ int tcvl_split_fields(struct tcv_task parts[TCVL_FIELDS],
 	if (tcv_format_of(&task->op.src)->kind == TCV_KIND_BAYER)
 		return tcvl_refuse(
 			TCVL_FAULT(CONFLICT, .member = "src.fields"),
-			"cannot be used with Bayer, whose field lacks a colour");
+			"is interlaced, but a Bayer field lacks a colour");
 	if (src->height < TCVL_FIELDS)
 		return 1;
 	if (!dst->fields || dst->height < TCVL_FIELDS) {

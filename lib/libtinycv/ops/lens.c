@@ -81,11 +81,17 @@ static int lean(double axis, u32 side)
 	return offset > 0 ? 1 : -1;
 }
 
-/* At another size, the axis moves off the centre the same way on both sides. */
+/*
+ * At another size, the axis moves off the centre the same way on both sides. In a
+ * frame that was turned, it is where the centre was.
+ */
 static bool seems_resized(const double *camera, u32 width, u32 height)
 {
-	return camera[CX] > width || camera[CY] > height ||
-	       lean(camera[CX], width) * lean(camera[CY], height) > 0;
+	int x = lean(camera[CX], width), y = lean(camera[CY], height);
+
+	return camera[CX] > width || camera[CY] > height || x * y > 0 ||
+	       ((x || y) && !lean(camera[CX], height) &&
+		!lean(camera[CY], width));
 }
 
 int tcvl_check_lens_for(const struct tinycv_lens *lens, u32 width, u32 height)

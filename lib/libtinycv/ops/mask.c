@@ -14,8 +14,12 @@
 /* In pixels: more than the rounding of a view's floats. */
 #define SLACK 0x1p-9
 
-/* Takes a position that is exactly between two pixels to the second. */
+/*
+ * These take a position that is exactly between two pixels to the second. A warp
+ * computes it in f32, so there the nudge is a share of the side.
+ */
 #define TIE 0x1p-24
+#define F32_TIE 0x1p-21
 
 /* A search for a place in the picture's very corner may pass a little beyond it. */
 #define SEARCH_ROOM 1.25
@@ -195,7 +199,8 @@ static void sample_upright(struct tcv_task *task, const struct mask *mask,
 
 	/* An affine warp's sums are too coarse to put every label's edge in its place. */
 	matrix = tcvl_then(tcvl_for_pixels(mask->to_mask, rect),
-			   tcvl_upright(1, 1, TIE - part.x, TIE - part.y));
+			   tcvl_upright(1, 1, F32_TIE * part.width - part.x,
+					F32_TIE * part.height - part.y));
 	tcvl_set_geometry(&task->op.warp, &matrix, nearest);
 	memset(task->op.warp.value, 0, sizeof(task->op.warp.value));
 	memset(task->op.warp.wide_value, 0, sizeof(task->op.warp.wide_value));

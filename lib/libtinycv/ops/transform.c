@@ -3,6 +3,7 @@
 #include "transform.h"
 
 #define AFFINE_NUMBERS 6
+#define GRID 32
 
 static int refuse_transform(const char *complaint)
 {
@@ -29,28 +30,75 @@ static int invert_affine(double *m, const double *t)
 		       refuse_transform("is singular");
 }
 
+static struct tcvl_matrix negated(struct tcvl_matrix matrix)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(matrix.m); i++)
+		matrix.m[i] = -matrix.m[i];
+	return matrix;
+}
+
+/* Whether any pixel of @image is on this side of the horizon of @matrix. */
+static bool faces(struct tcvl_matrix matrix, const struct tinycv_image *image)
+{
+	const double *m = matrix.m;
+
+	return m[8] + fmax(m[6] * (image->width - 1.0), 0) +
+		       fmax(m[7] * (image->height - 1.0), 0) >
+	       0;
+}
+
+/* How many points of a grid on @dst show the source. */
+static int count_shown(struct tcvl_matrix matrix,
+		       const struct tinycv_image *src,
+		       const struct tinycv_image *dst)
+{
+	const struct tcvl_area source = { { 0, 0 },
+					  { src->width, src->height } };
+	int count = 0;
+
+	for (int y = 0; y < GRID; y++) {
+		for (int x = 0; x < GRID; x++) {
+			struct tcvl_xy at = { (x + 0.5) * dst->width / GRID,
+					      (y + 0.5) * dst->height / GRID };
+
+			count += tcvl_contains(source,
+					       tcvl_project(&matrix, at));
+		}
+	}
+	return count;
+}
+
 /*
  * A matrix and its negative move points alike, and those who solve for one fix its
- * last number, not its sign. So the sign that would show nothing is not meant.
+ * last number, not its sign. So a sign that shows nothing is not meant. If both
+ * show something, a matrix that was given for the destination keeps its own, and
+ * another takes the one that shows more.
  */
-static void face_forward(struct tcvl_matrix *matrix,
-			 const struct tinycv_image *dst)
+static int read_perspective(struct tcvl_matrix *matrix, bool inverts,
+			    const struct tinycv_image *src,
+			    const struct tinycv_image *dst)
 {
-	double *m = matrix->m;
-	double most = m[8] + fmax(m[6] * (dst->width - 1.0), 0) +
-		      fmax(m[7] * (dst->height - 1.0), 0);
+	struct tcvl_matrix forward = *matrix, inverse;
 
-	for (size_t i = 0; most <= 0 && i < ARRAY_SIZE(matrix->m); i++)
-		m[i] = -m[i];
+	if (!tcvl_invert(&inverse, matrix))
+		return refuse_transform("is singular");
+	*(inverts ? matrix : &forward) = inverse;
+
+	if (!faces(*matrix, dst) || !faces(forward, src) ||
+	    (inverts && faces(negated(*matrix), dst) &&
+	     count_shown(negated(*matrix), src, dst) >
+		     count_shown(*matrix, src, dst)))
+		*matrix = negated(*matrix);
+	return 0;
 }
 
 int tcvl_read_transform(struct tcvl_matrix *matrix, const double *numbers,
-			u32 flags, const struct tinycv_image *dst)
+			u32 flags, const struct tinycv_image *src,
+			const struct tinycv_image *dst)
 {
 	bool perspective = flags & TINYCV_WARP_PERSPECTIVE;
 	size_t count = perspective ? ARRAY_SIZE(matrix->m) : AFFINE_NUMBERS;
 	bool inverts = !(flags & TINYCV_WARP_INVERSE);
-	struct tcvl_matrix inverse;
 	int err =
 		tcvl_check_flags("opts.flags", flags,
 				 TINYCV_WARP_INVERSE | TINYCV_WARP_PERSPECTIVE);
@@ -62,15 +110,9 @@ int tcvl_read_transform(struct tcvl_matrix *matrix, const double *numbers,
 
 	*matrix = tcvl_upright(1, 1, 0, 0);
 	memcpy(matrix->m, numbers, count * sizeof(*numbers));
-	if (!perspective)
-		return inverts ? invert_affine(matrix->m, numbers) : 0;
-
-	if (!tcvl_invert(&inverse, matrix))
-		return refuse_transform("is singular");
-	if (inverts)
-		*matrix = inverse;
-	face_forward(matrix, dst);
-	return 0;
+	if (perspective)
+		return read_perspective(matrix, inverts, src, dst);
+	return inverts ? invert_affine(matrix->m, numbers) : 0;
 }
 
 void tcvl_set_geometry(struct drm_tinycv_warp *warp,

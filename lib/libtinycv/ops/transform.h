@@ -10,7 +10,8 @@
  * from the pixels of @dst to those of the source.
  */
 int tcvl_read_transform(struct tcvl_matrix *matrix, const double *numbers,
-			u32 flags, const struct tinycv_image *dst);
+			u32 flags, const struct tinycv_image *src,
+			const struct tinycv_image *dst);
 
 /* Gives @warp the geometry of a matrix for pixels. */
 void tcvl_set_geometry(struct drm_tinycv_warp *warp,

@@ -87,6 +87,7 @@ static int describe(struct warp *warp, const struct tinycv_image *src,
 
 static int read_matrix(struct tcvl_matrix *matrix,
 		       const struct tinycv_warp_opts *opts,
+		       const struct tinycv_image *src,
 		       const struct tinycv_image *dst)
 {
 	struct tcvl_matrix given;
@@ -99,7 +100,7 @@ static int read_matrix(struct tcvl_matrix *matrix,
 		return tcvl_refuse(TCVL_FAULT(CONFLICT,
 					      .member = "opts.divisor"),
 				   "needs TINYCV_WARP_PERSPECTIVE");
-	return tcvl_read_transform(matrix, given.m, opts->flags, dst);
+	return tcvl_read_transform(matrix, given.m, opts->flags, src, dst);
 }
 
 /* Takes the options that a warp shares with a remap, but for the mapping. */
@@ -144,7 +145,7 @@ static int send_warp(struct tcvl_target target, const struct tinycv_image *src,
 				     offsetof(typeof(opts), rescale),
 				     sizeof(opts));
 	if (!err)
-		err = read_matrix(&matrix, &opts, dst) ?:
+		err = read_matrix(&matrix, &opts, src, dst) ?:
 			      take_sampling(&sampling, &opts);
 	if (!err)
 		err = describe(&warp, src, dst, &sampling, TCVL_MAPPING(&opts),
@@ -163,7 +164,7 @@ int tcvl_warp_view(const struct tinycv_image *src,
 		   struct tinycv_view *view)
 {
 	struct tcvl_matrix matrix;
-	int err = read_matrix(&matrix, opts, dst);
+	int err = read_matrix(&matrix, opts, src, dst);
 
 	if (err)
 		return err;

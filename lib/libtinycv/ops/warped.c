@@ -221,11 +221,23 @@ static int warp_corners(struct tcv_task *task, const struct tcvl_letterbox *box,
 	return 0;
 }
 
+/*
+ * Any other filter is for the upright crops of the same call. So was nearest in a
+ * program that was built for release 1.1, whose options end sooner.
+ */
+static u32 affine_filter(const struct tinycv_letterbox_opts *opts)
+{
+	if (opts->filter == TINYCV_FILTER_NEAREST &&
+	    opts->sz > offsetof(typeof(*opts), rescale))
+		return TINYCV_FILTER_NEAREST;
+	return TINYCV_FILTER_LINEAR;
+}
+
 int tcvl_warp_crop(struct tcv_task *task, const struct tcvl_letterbox *box,
 		   const struct tinycv_crop *crop, struct tinycv_view *view)
 {
 	bool perspective = crop->flags & TINYCV_WARP_PERSPECTIVE;
-	u32 filter = perspective ? box->opts.filter : TINYCV_FILTER_LINEAR;
+	u32 filter = perspective ? box->opts.filter : affine_filter(&box->opts);
 	struct tcvl_matrix matrix;
 	int err;
 
@@ -238,7 +250,7 @@ int tcvl_warp_crop(struct tcv_task *task, const struct tcvl_letterbox *box,
 		return err;
 
 	err = tcvl_read_transform(&matrix, crop->transform, crop->flags,
-				  &box->canvas);
+				  box->src, &box->canvas);
 	if (err) {
 		tcvl_rename_member("opts.", "crops[].");
 		return err;
