@@ -13,6 +13,7 @@
 #include "fuzzer.h"
 
 #define MOST_OUTPUT (1 << 14)
+#define MOST_PIXELS (10 * 12)
 
 static void require(int condition)
 {
@@ -39,6 +40,9 @@ static void round_trip(const struct tinycv_recipe *recipe)
 	require(!tinycv_recipe_text(recipe, &first));
 	require(!tinycv_recipe_parse(first, strlen(first), TINYCV_ANY_OP,
 				     &again));
+	if (tinycv_recipe_get_map(recipe))
+		require(!tinycv_recipe_set_map(again,
+					       tinycv_recipe_get_map(recipe)));
 	require(!tinycv_recipe_text(again, &second));
 	require(!strcmp(first, second));
 	free(second);
@@ -69,19 +73,25 @@ static void check_tensor(const struct tinycv_recipe *recipe,
 			(i < images));
 }
 
+static struct tinycv *context(void)
+{
+	const struct tinycv_open_opts opts = { .sz = sizeof(opts),
+					       .engine = TINYCV_ENGINE_USER };
+	static struct tinycv *ctx;
+
+	require(ctx || !tinycv_open(&ctx, &opts));
+	return ctx;
+}
+
 /* Returns false if the job is refused. */
 static bool run(const struct tinycv_recipe *recipe,
 		const struct tinycv_image *src, struct tinycv_image dst,
 		uint8_t *out)
 {
-	const struct tinycv_open_opts opts = { .sz = sizeof(opts),
-					       .engine = TINYCV_ENGINE_USER };
-	static struct tinycv *ctx;
 	int err;
 
-	require(ctx || !tinycv_open(&ctx, &opts));
 	dst.planes[0].data = out;
-	err = tinycv_recipe_run(ctx, recipe, src, &dst, NULL);
+	err = tinycv_recipe_run(context(), recipe, src, &dst, NULL);
 	require(!err || tinycv_last_refusal());
 	return !err;
 }
@@ -137,10 +147,41 @@ static bool step_is_small(const struct tinycv_recipe *recipe,
 	return small;
 }
 
+/* A recipe that ran has a view, which leads boxes and a whole mask to the frame. */
+static void check_view(const struct tinycv_recipe *recipe,
+		       const struct tinycv_image *src)
+{
+	TINYCV_OPTS(tinycv_mask_opts, opts, .filter = TINYCV_FILTER_NEAREST,
+		    .fill = 1);
+	uint8_t label = 2, labels[MOST_PIXELS] = {};
+	const struct tinycv_image mask = {
+		.planes[0].data = &label, .width = 1, .height = 1, .channels = 1
+	};
+	struct tinycv_image frame = mask;
+	struct tinycv_box box = { -3, -3, 9, 9 };
+	struct tinycv_view view;
+
+	require(!tinycv_recipe_view(recipe, src, TINYCV_ALL_TILES, &view));
+	/* A transform that was just finite may not be so for points. */
+	if (tinycv_view_boxes(&view, &box, 1))
+		return;
+	require(box.x0 >= 0 && box.x0 <= box.x1 && box.x1 <= src->width &&
+		box.y0 >= 0 && box.y0 <= box.y1 && box.y1 <= src->height);
+
+	frame.planes[0].data = labels;
+	frame.width = src->width;
+	frame.height = src->height;
+	if (tinycv_view_mask(context(), &view, &mask, &frame, &opts))
+		require(!labels[0]);
+	else
+		require(!memchr(labels, 0, frame.width * frame.height));
+}
+
 /* Two runs over other bytes agree only if each writes all of its output. */
 static void apply(const struct tinycv_recipe *recipe,
 		  const struct tinycv_image *src)
 {
+	const struct tinycv_recipe_info info = tinycv_describe_recipe(recipe);
 	struct tinycv_image dst;
 	uint8_t *first, *second;
 	uint64_t size;
@@ -156,8 +197,11 @@ static void apply(const struct tinycv_recipe *recipe,
 	if (run(recipe, src, dst, first)) {
 		require(run(recipe, src, dst, second));
 		require(!memcmp(first, second, size));
-		if (tinycv_describe_recipe(recipe).op == TINYCV_OP_LETTERBOX)
+		if (info.op == TINYCV_OP_LETTERBOX)
 			check_tensor(recipe, src, &dst, size);
+		if (info.flags & TINYCV_RECIPE_TENSOR &&
+		    info.op != TINYCV_OP_REMAP)
+			check_view(recipe, src);
 	}
 	free(second);
 	free(first);
@@ -192,7 +236,7 @@ static void check_reduced(const struct tinycv_recipe *recipe)
 
 static void apply_to_frames(const struct tinycv_recipe *recipe)
 {
-	static uint8_t pixels[10 * 12 * 3];
+	static uint8_t pixels[MOST_PIXELS * 3];
 	const struct tinycv_image frames[] = {
 		{ .width = 9, .height = 7, .channels = 3 },
 		{ .width = 10,
@@ -219,6 +263,22 @@ static void apply_to_frames(const struct tinycv_recipe *recipe)
 	check_reduced(recipe);
 }
 
+/* No file holds a map. */
+static void give_map(struct tinycv_recipe *recipe)
+{
+	float positions[] = { 0, 0, 2.5F, 1.25F, -0.5F, 6.5F, 1e30F, 3 };
+	const struct tinycv_image image = { .planes[0].data = positions,
+					    .width = 2,
+					    .height = 2,
+					    .channels = 2,
+					    .type = TINYCV_TYPE_F32 };
+	struct tinycv_map *map;
+
+	require(!tinycv_map_create(&image, NULL, &map));
+	require(!tinycv_recipe_set_map(recipe, map));
+	tinycv_map_destroy(map);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct tinycv_recipe *recipe;
@@ -230,6 +290,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		return 0;
 	}
 
+	if (tinycv_describe_recipe(recipe).op == TINYCV_OP_REMAP)
+		give_map(recipe);
 	if (!tinycv_recipe_check(recipe)) {
 		round_trip(recipe);
 		apply_to_frames(recipe);

@@ -65,7 +65,7 @@ static void bad_transforms_are_named(void **state)
 	assert_refused(WARP(.transform = { 1e300, 0, -1e300, 0, 1, 0 },
 			    .flags = TINYCV_WARP_INVERSE),
 		       "the most is 1048576");
-	assert_refused(WARP(.flags = 2), "opts.flags is 2");
+	assert_refused(WARP(.flags = 4), "opts.flags is 4");
 	assert_fails(WARP(.transform = { 1, 0, 0, 0, 1, 0 },
 			  .mode = TINYCV_BORDER_WRAP),
 		     -EOPNOTSUPP, "opts.mode is wrap");

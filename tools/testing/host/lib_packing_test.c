@@ -188,15 +188,10 @@ static void placing_goes_by_the_canvas(void **state)
 
 static void what_cannot_be_packed_is_named(void **state)
 {
-	static const double identity[] = { 1, 0, 0, 0, 1, 0 };
-	struct tinycv_crop crop = { .transform = identity };
 	struct tinycv_packing packing = patches;
 	struct tinycv_image dst = packed();
 
 	TINYCV_OPTS(tinycv_letterbox_opts, opts, .packing = &packing);
-
-	assert_works(tinycv_letterbox_each(ctx, &frame, &dst, &opts, &crop, 1));
-	expect_refused(crop.status, "excludes patches");
 
 	dst.channels = 47;
 	expect_refused(tinycv_letterbox(ctx, &frame, &dst, &opts, NULL),

@@ -233,7 +233,8 @@ static void the_tables_are_unambiguous(void **state)
 
 	for (u32 op = 0; tinycv_op_name(op); op++)
 		ops |= BIT_ULL(op);
-	assert_int_equal(ops, tcv_ops_mask());
+	assert_int_equal(ops, tcv_ops_mask() | BIT_ULL(TINYCV_OP_REMAP) |
+				      BIT_ULL(TINYCV_OP_UNDISTORT));
 	assert_non_null(tinycv_describe_type(TCV_LAST_TYPE).name);
 }
 

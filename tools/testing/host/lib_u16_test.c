@@ -204,29 +204,26 @@ static void the_fill_is_in_the_sources_units(void **state)
 
 static void what_16_bits_cannot_do_is_refused(void **state)
 {
-	struct tinycv_image src = ramp_image(), dst = tensor_of(TINYCV_TYPE_U8);
 	const double one = 1, tiny = ldexp(1, -100);
 
 	TINYCV_OPTS(tinycv_letterbox_opts, opts, .rescale = 1, .stddev = &one);
 	TINYCV_OPTS(tinycv_letterbox_opts, table, .table = ramp);
-	TINYCV_OPTS(tinycv_warp_opts, warp, .transform = { 1, 0, 0, 0, 1, 0 });
 
 	expect_refusal(map_ramp(TINYCV_TYPE_F16, NULL), "overflow");
 	expect_refusal(map_ramp(TINYCV_TYPE_F16, &opts), "overflow");
 	expect_refusal(map_ramp(TINYCV_TYPE_U8, &table), "is for 8 bits");
 	opts.stddev = &tiny;
 	expect_refusal(map_ramp(TINYCV_TYPE_F32, &opts), "2^60");
-	expect_refusal(tinycv_warp(ctx, &src, &dst, &warp), "needs 8 bits");
 }
 
-static void crops_may_be_rectangles_but_not_transforms(void **state)
+static void crops_may_be_rectangles_or_transforms(void **state)
 {
-	static const double identity[] = { 1, 0, 0, 0, 1, 0 };
+	static const double shift[] = { 1, 0, -3, 0, 1, -2 };
 	struct tinycv_image src = ramp_image(),
 			    dst = tensor_of(TINYCV_TYPE_F32);
 	struct tinycv_crop crops[] = { { .rect = { 7, 200, 1, 1 } },
 				       { .rect = { 255, 255, 1, 1 } },
-				       { .transform = identity } };
+				       { .transform = shift } };
 
 	dst.width = 1;
 	dst.height = 1;
@@ -234,8 +231,7 @@ static void crops_may_be_rectangles_but_not_transforms(void **state)
 	assert_works(tinycv_letterbox_each(ctx, &src, &dst, NULL, crops,
 					   ARRAY_SIZE(crops)));
 	assert_true(out.f32[0] == 200 * SIDE + 7 && out.f32[1] == 65535);
-	assert_int_equal(crops[2].status, -EOPNOTSUPP);
-	expect_refusal(crops[2].status, "needs 8 bits");
+	assert_true(out.f32[2] == 2 * SIDE + 3);
 }
 
 static int run_recipe(u32 op, const char *text, struct tinycv_image *dst)
@@ -309,7 +305,7 @@ int main(void)
 		cmocka_unit_test(s8_is_centred_on_the_middle_of_16_bits),
 		cmocka_unit_test(the_fill_is_in_the_sources_units),
 		cmocka_unit_test(what_16_bits_cannot_do_is_refused),
-		cmocka_unit_test(crops_may_be_rectangles_but_not_transforms),
+		cmocka_unit_test(crops_may_be_rectangles_or_transforms),
 		cmocka_unit_test(recipes_take_gray16),
 		cmocka_unit_test(a_raw_frame_of_gray16_has_two_bytes_a_pixel),
 	};

@@ -24,6 +24,8 @@ OPERATIONS = {
     "rotl": {"bits": 0},
     "warp": {"size": 8, "transform": [[0.9, 0.1, -3], [-0.1, 0.9, 1 / 3]]},
     "blur": {"sigma": (1.5, 0.7)},
+    "undistort": {"camera": (40, 41, 20, 15), "distortion": (-0.3, 0.1, 0, 0),
+                  "filter": "nearest"},
 }
 
 
@@ -137,14 +139,14 @@ def test_a_refusal_is_data_in_python():
     assert str(refusal) == str(caught.value)
 
 
-@pytest.mark.parametrize("operation", OPERATIONS)
+@pytest.mark.parametrize("operation", [*OPERATIONS, "remap"])
 def test_the_type_hints_have_every_option(operation):
     function = getattr(tinycv, operation)
     hints = dict(function.__annotations__)
     keywords = getattr(_options, re.search(r"opt\.(\w+)", hints["options"])[1])
     names = {*hints, *typing.get_type_hints(keywords, None, vars(tinycv))}
     names -= {"array", "options", "return", "step1", "step2", "step3",
-              *_options.Common.__annotations__}
+              "map_y", *_options.Common.__annotations__}
     assert {name.rstrip("_") for name in names} == {
         name.replace("-", "_") for name, _, _ in _native.options(operation)}
 

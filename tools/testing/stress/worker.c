@@ -49,9 +49,12 @@ struct memory {
 	int importer;
 };
 
-/* A random operation from @src to @dst, then perhaps a copy of @dst. */
+/*
+ * A random operation from @src to @dst, then perhaps a copy of @dst. A remap may
+ * read its positions from @twin, which then holds the same bytes as @src.
+ */
 struct slot {
-	struct memory src, dst, copy;
+	struct memory src, twin, dst, copy;
 	u32 syncobjs[LINKS];
 	u64 point;
 	struct tcv_sample sample;
@@ -216,6 +219,7 @@ static void slot_open(struct slot *slot)
 {
 	*slot = (struct slot){};
 	buffer_open(&slot->src, MOCK_WRITES);
+	buffer_open(&slot->twin, MOCK_WRITES);
 	buffer_open(&slot->dst, MOCK_READS);
 	buffer_open(&slot->copy, MOCK_READS);
 	for (u32 i = BINARY; i <= TIMELINE; i++) {
@@ -226,12 +230,21 @@ static void slot_open(struct slot *slot)
 
 static void slot_close(struct slot *slot)
 {
-	const struct memory *all[] = { &slot->src, &slot->dst, &slot->copy };
+	const struct memory *all[] = { &slot->src, &slot->twin, &slot->dst,
+				       &slot->copy };
 
 	for (size_t i = 0; i < ARRAY_SIZE(all); i++) {
 		if (all[i]->map)
 			munmap(all[i]->map, BYTES);
 	}
+}
+
+static void write_source(struct memory *buffer, const u8 *bytes)
+{
+	if (buffer->importer < 0)
+		buffer_write(buffer, bytes);
+	else
+		importer_write(buffer->importer, bytes, BYTES);
 }
 
 static void slot_prepare(struct slot *slot)
@@ -241,13 +254,14 @@ static void slot_prepare(struct slot *slot)
 	run_sample(sample, &dice, ELEMENTS);
 	tcv_sample_fill(sample, &dice, slot->source);
 	tcv_random_bytes(&dice, slot->want, sample->dst_size);
-	if (slot->src.importer < 0)
-		buffer_write(&slot->src, slot->source);
-	else
-		importer_write(slot->src.importer, slot->source, BYTES);
+	write_source(&slot->src, slot->source);
 	buffer_write(&slot->dst, slot->want);
 
 	slot->ops[0] = sample_op(sample, slot->src.handle, slot->dst.handle);
+	if (tcv_has_positions(&sample->op) && !tcv_random_chance(&dice, 4)) {
+		write_source(&slot->twin, slot->source);
+		slot->ops[0].warp.positions.handle = slot->twin.handle;
+	}
 	slot->ops[1] = rotation(slot->dst.handle, slot->copy.handle,
 				ALIGN(sample->dst_size, SIDE));
 	slot->ops[1].rotl.bits = 0;

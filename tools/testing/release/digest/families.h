@@ -8,6 +8,26 @@
 
 #include "job.h"
 
+/**
+ * struct family - Jobs of one kind
+ * @name: Its name in the record.
+ * @run: Chooses and runs one job.
+ * @groups: How many groups of jobs it has.
+ * @min_accel: How many of its small jobs the release's core in logic takes.
+ * @no_context: Its calls always use the user engine.
+ */
+struct family {
+	const char *name;
+	int (*run)(struct job *job);
+	uint32_t groups;
+	uint32_t min_accel;
+	bool no_context;
+};
+
+/* Each program that is built on main.c has its own. */
+extern const struct family families[];
+extern const size_t family_count;
+
 /* Calls tinycv_@op(), or tinycv_batch_@op() if the job has a batch. */
 #define CALL(job, op, ...)                                             \
 	((job)->batch ? tinycv_batch_##op((job)->batch, __VA_ARGS__) : \

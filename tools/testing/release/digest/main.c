@@ -25,63 +25,6 @@ static const char usage[] =
 	"A WAY is scalar, user, threads, cpu, accel or accel-all.\n"
 	"accel offers only small jobs to the accelerator, which may be slow.\n";
 
-/**
- * struct family - Jobs of one kind
- * @name: Its name in the record.
- * @run: Chooses and runs one job.
- * @groups: How many groups of jobs it has.
- * @min_accel: How many of its small jobs the release's core in logic takes.
- * @no_context: Its calls always use the user engine.
- */
-struct family {
-	const char *name;
-	int (*run)(struct job *job);
-	uint32_t groups;
-	uint32_t min_accel;
-	bool no_context;
-};
-
-/* A family's index seeds its jobs, so new families go at the end. */
-static const struct family families[] = {
-	{ "linear", linear_job, 16, 242, false },
-	{ "nearest", nearest_job, 8, 86, false },
-	{ "area", area_job, 12, 0, false },
-	{ "antialias", antialias_job, 10, 0, false },
-	{ "reduction", reduction_job, 2, 0, false },
-	{ "convert", convert_job, 14, 211, false },
-	{ "letterbox", letterbox_job, 20, 300, false },
-	{ "crops", crops_job, 2, 30, false },
-	{ "frame", frame_job, 1, 0, false },
-	{ "integer-pool", integer_pool_job, 20, 141, false },
-	{ "float-pool", float_pool_job, 12, 0, false },
-	{ "large-pool", large_pool_job, 1, 0, false },
-	{ "border", border_job, 8, 33, false },
-	{ "orient", orient_job, 6, 16, false },
-	{ "rotl", rotl_job, 2, 9, false },
-	{ "megcc", megcc_job, 2, 0, true },
-	{ "bicubic", bicubic_job, 4, 0, false },
-	{ "float-linear", float_linear_job, 3, 0, false },
-	{ "yuv-source", yuv_source_job, 4, 57, false },
-	{ "gray-alpha", gray_alpha_job, 4, 46, false },
-	{ "yuv-output", yuv_output_job, 3, 0, false },
-	{ "quantise", quantise_job, 2, 20, false },
-	{ "cover", cover_job, 2, 22, false },
-	{ "short-side", short_side_job, 2, 20, false },
-	{ "overhang", overhang_job, 2, 20, false },
-	{ "top-left", top_left_job, 1, 12, false },
-	{ "pad-crop", pad_crop_job, 3, 28, false },
-	{ "scale-first", scale_first_job, 3, 0, false },
-	{ "turn", turn_job, 4, 17, false },
-	{ "shrink", shrink_job, 1, 11, false },
-	{ "large-letterbox", large_letterbox_job, 1, 0, false },
-	{ "each", each_job, 2, 19, false },
-	{ "warp", warp_job, 3, 0, false },
-	{ "warp-tensor", warp_tensor_job, 3, 0, false },
-	{ "blur", blur_job, 4, 0, false },
-	{ "megcc-colour", megcc_colour_job, 1, 0, true },
-	{ "megcc-filter", megcc_filter_job, 3, 0, true },
-};
-
 /* The first makes the record: the scalar kernels define the right bytes. */
 static const struct way {
 	const char *name;
@@ -237,7 +180,7 @@ static bool run_families(struct run *run)
 	static unsigned int tests;
 	bool good = true;
 
-	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
+	for (size_t i = 0; i < family_count; i++) {
 		const struct family *family = &families[i];
 
 		run->faults = 0;
@@ -318,7 +261,7 @@ int main(int argc, char **argv)
 		return 2;
 	}
 
-	printf("1..%zu\n", (argc - 2) * ARRAY_SIZE(families));
+	printf("1..%zu\n", (argc - 2) * family_count);
 	for (int i = 2; i < argc; i++)
 		good &= check(argv[1], argv[i]);
 	return !good;
