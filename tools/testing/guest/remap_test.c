@@ -113,7 +113,7 @@ static void a_remap_waits_for_the_writer_of_its_positions(void **state)
 /* Every plane of every operation has a buffer of its own. */
 static void a_job_has_room_for_all_of_its_buffers(void **state)
 {
-	struct drm_tinycv_op ops[4];
+	struct drm_tinycv_op ops[4] = {};
 	struct drm_tinycv_submit args = submit_of(ops, ARRAY_SIZE(ops), CPU);
 
 	for (size_t i = 0; i < ARRAY_SIZE(ops); i++) {
