@@ -83,6 +83,13 @@ def test_four_corners(image):
                        atol=4)
 
 
+def test_no_crop_blends_labels(image):
+    labels = image[..., 0].astype(int) // 128 * 100
+    batch, _ = tinycv.letterbox_crops(labels, [MATRIX[:2], MATRIX, PLATE], 32,
+                                      filter="nearest")
+    assert set(batch.flat) == {0, 100, 255}
+
+
 def test_corners(image):
     want, placements = tinycv.letterbox_crops(image, [(10, 5, 21, 15)], 8)
     for rows in ([(10, 5, 31, 20)], np.float32([[9.8, 5.4, 30.6, 20.1]])):

@@ -80,6 +80,22 @@ def test_perspective(rng, filter, mode, inverse, dtype):
                                                flags=flags, **theirs))
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_road_from_above_and_back(rng, sign):
+    """OpenCV's matrix has a negative divisor all over the road."""
+    matrix = sign * cv2.getPerspectiveTransform(
+        np.float32([[85, 50], [107, 50], [180, 100], [10, 100]]),
+        np.float32([[0, 0], [40, 0], [40, 60], [0, 60]]))
+    frame = arrays.noise(rng, (108, 192, 3))
+    above = tinycv.warp(frame, (40, 60), matrix)
+    assert_nearly(above, cv2.warpPerspective(frame, matrix, (40, 60)))
+
+    # The horizon crosses this output.
+    want = cv2.warpPerspective(above, np.linalg.inv(matrix), (192, 108))
+    assert_nearly(tinycv.warp(above, (192, 108), np.linalg.inv(matrix)), want)
+    assert_nearly(tinycv.warp(above, (192, 108), matrix, inverse=True), want)
+
+
 @pytest.mark.parametrize("dtype", ["int8", "int16", "int32", "float32"])
 def test_affine_labels(rng, dtype):
     for source, ours, theirs in cases(rng, "nearest", "constant", dtype):
