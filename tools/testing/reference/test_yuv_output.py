@@ -179,3 +179,12 @@ def test_a_matrix_that_the_library_lacks_is_not_relabelled(tinycv):
     clips.make("in.mp4", f"{clips.H264} -colorspace bt2020nc")
     tinycv.fails(1, "matrix bt2020nc", "resize", "in.mp4", "out.y4m",
                  "--size=8")
+
+
+def test_a_video_that_changes_its_matrix_keeps_the_first(tinycv):
+    Path("in.h264").write_bytes(b"".join(
+        clips.encode("a.h264", f"{clips.H264} -colorspace {space}", 2)
+        for space in ("bt709", "smpte170m")))
+    words = "resize in.h264 --size 64x48 --out-format i420"
+    assert made(tinycv, words) == made(tinycv, f"{words} --out-matrix bt709")
+    assert made(tinycv, words) != clips.decode("in.h264", "yuv420p")
