@@ -74,7 +74,7 @@ static void bad_positions_are_refused(void **state)
 		"warp.positions");
 	op.warp.positions.offset = 0;
 	op.dst.planes[0].handle = map.handle;
-	refused(op, CPU, -EINVAL, DRM_TINYCV_REASON_OVERLAP, "warp.positions");
+	refused(op, CPU, -EINVAL, DRM_TINYCV_REASON_OVERLAP, "dst.planes[0]");
 }
 
 static void positions_may_be_a_read_only_import(void **state)

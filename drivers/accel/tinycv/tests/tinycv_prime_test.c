@@ -146,6 +146,7 @@ static struct tinycv_job *job_on(struct kunit *test,
 	job->cost.work = 1;
 	job->uses->bo = to_tinycv_bo(obj);
 	job->uses->write = true;
+	job->uses->plane = tcv_plane_name(true, 0);
 	job->num_uses = 1;
 	return job;
 }
