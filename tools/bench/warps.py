@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The jobs of bench-filters whose only peer is OpenCV 5: geometry, and Bayer."""
+"""The jobs of bench-filters whose only peer is OpenCV: geometry and Bayer."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -116,7 +116,7 @@ def with_opencv(name: str, frame: Array, source: Size, code: int,
 
 
 def to_tensor(source: Size, name: str, lens: bool) -> list[Contender]:
-    """With a lens, OpenCV undistorts and then resizes, or has one map for both."""
+    """OpenCV undistorts and then resizes, or has one map for both."""
     width, height = source
     content = (SIDE, SIDE * height // width)
     luma, chroma = luma_and_chroma(source, 24)

@@ -121,12 +121,17 @@ static void check_positions(const struct tcv_task *task)
 		      warp->geometry == DRM_TINYCV_GEOMETRY_REMAP;
 
 	prove(tcv_has_positions(&task->op) == remaps);
-	if (remaps)
-		check_region((struct tcv_region){ warp->positions.offset, 0, 1,
-						  warp->positions.stride,
-						  warp->content.height,
-						  warp->content.width * 8 },
-			     task->positions.size);
+	if (remaps) {
+		const struct tcv_region region = {
+			.offset = warp->positions.offset,
+			.batch = 1,
+			.stride = warp->positions.stride,
+			.rows = warp->content.height,
+			.row_bytes = warp->content.width * 8,
+		};
+
+		check_region(region, task->positions.size);
+	}
 	reachable(remaps && warp->content.height == 16384);
 }
 
