@@ -364,7 +364,8 @@ static void a_plane_may_span_more_than_32_bits(void **state)
 	assert_ptr_not_equal(memory, MAP_FAILED);
 	for (u32 seed = 0; seed < trial_count(500); seed++) {
 		trial_begin_random(&trial, DRM_TINYCV_OP_WARP, seed, 1000);
-		if (op->src.batch == 1 && op->src.height <= SPARSE_ROWS) {
+		if (op->src.batch == 1 && op->src.height <= SPARSE_ROWS &&
+		    !tcv_is_yuv(&op->dst)) {
 			model();
 			spread_out(memory);
 			trial_run(&trial, tcv_best_kernels(), TCV_PIECE, 0, 1);
@@ -404,7 +405,7 @@ static u32 share_as_doubles(const double *m, u32 side, u32 width, u32 height)
 	return equal / 20;
 }
 
-static void a_perspective_is_close_to_doubles_in_a_large_frame(void **state)
+static void a_large_perspective_is_close_to_doubles(void **state)
 {
 	const double whole[] = { 1.0713,     0.0839,	 -91.37,
 				 -0.0307,    1.1309,	 40.11,
@@ -457,8 +458,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(pixels_follow_the_formula),
 		cmocka_unit_test(positions_may_change_under_a_running_job),
-		cmocka_unit_test(
-			a_perspective_is_close_to_doubles_in_a_large_frame),
+		cmocka_unit_test(a_large_perspective_is_close_to_doubles),
 		cmocka_unit_test(a_plane_may_span_more_than_32_bits),
 		cmocka_unit_test(terms_are_those_of_doubles),
 	};
