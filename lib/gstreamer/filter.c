@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "filter.h"
 #include "caps.h"
+#include "layout.h"
 #include "memory.h"
 
 GST_DEBUG_CATEGORY_STATIC(category);

@@ -131,16 +131,13 @@ static gint has(const GstVideoFormatInfo *video, GstVideoFormatFlags flag)
 
 guint tcvg_loss(const GstVideoFormatInfo *from, const GstVideoFormatInfo *to)
 {
-	const GstVideoFormatFlags models = GST_VIDEO_FORMAT_FLAG_YUV |
-					   GST_VIDEO_FORMAT_FLAG_RGB |
-					   GST_VIDEO_FORMAT_FLAG_GRAY;
 	guint loss = ANY_CHANGE;
 
 	if (from == to)
 		return 0;
 	if (tcvg_is_bayer(from))
 		from = gst_video_format_get_info(GST_VIDEO_FORMAT_RGB);
-	if ((from->flags ^ to->flags) & models)
+	if ((from->flags ^ to->flags) & TCVG_MODELS)
 		loss += OTHER_MODEL +
 			has(to, GST_VIDEO_FORMAT_FLAG_GRAY) * NO_COLOUR;
 

@@ -7,6 +7,10 @@
 #include <stdbool.h>
 #include <tinycv_recipe.h>
 
+#define TCVG_MODELS                                              \
+	(GST_VIDEO_FORMAT_FLAG_YUV | GST_VIDEO_FORMAT_FLAG_RGB | \
+	 GST_VIDEO_FORMAT_FLAG_GRAY)
+
 /*
  * A format of the elements' caps.
  * @video: GStreamer's description. It has none for Bayer, so that is GRAY8 under the

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "frame.h"
+#include "layout.h"
 #include "memory.h"
 
 /* The last component in @plane, which is subsampled no less than the others. */
@@ -73,12 +74,6 @@ struct tcvg_frame tcvg_frame_field(const struct tcvg_frame *frame, guint parity)
 	return field;
 }
 
-static bool has_extra_row(const struct tcvg_frame *frame, guint plane)
-{
-	return plane && frame->image.fields &&
-	       tcvg_splits_chroma(frame->format, frame->image.height);
-}
-
 struct tinycv_image tcvg_frame_plane(const struct tcvg_frame *frame,
 				     guint plane)
 {
@@ -90,72 +85,13 @@ struct tinycv_image tcvg_frame_plane(const struct tcvg_frame *frame,
 	return (struct tinycv_image){
 		.planes[0] = frame->image.planes[plane],
 		.width = all.width,
-		.height = all.height + has_extra_row(frame, plane),
+		.height =
+			all.height + (plane && frame->image.fields &&
+				      tcvg_splits_chroma(frame->format,
+							 frame->image.height)),
 		.channels = block_bytes(frame->format, plane) >> deep,
 		.type = deep ? TINYCV_TYPE_U16 : TINYCV_TYPE_U8,
 	};
-}
-
-void tcvg_label(GstBuffer *buffer, const GstVideoInfo *layout, GstBuffer *model)
-{
-	const GstVideoCropMeta *seen =
-		model ? gst_buffer_get_video_crop_meta(model) : NULL;
-	GstVideoInfo copy = *layout;
-	GstVideoCropMeta *crop;
-
-	gst_buffer_add_video_meta_full(buffer, 0, copy.finfo->format,
-				       copy.width, copy.height,
-				       copy.finfo->n_planes, copy.offset,
-				       copy.stride);
-	if (!seen)
-		return;
-	crop = gst_buffer_add_video_crop_meta(buffer);
-	crop->x = seen->x;
-	crop->y = seen->y;
-	crop->width = seen->width;
-	crop->height = seen->height;
-}
-
-/*
- * GStreamer's own elements round a row of Bayer up to four bytes. v4l2src passes on
- * the camera's rows, and tells their length only by the size of its buffer.
- */
-static gint bayer_stride(GstBuffer *buffer, const GstVideoInfo *info)
-{
-	gsize size = gst_buffer_get_size(buffer), stride = size / info->height;
-
-	if (size % info->height || stride < (gsize)info->width ||
-	    stride > G_MAXINT)
-		return info->stride[0];
-	return (gint)stride;
-}
-
-/* The video metadata of Bayer may say ENCODED and nothing more, and another DMA_DRM. */
-GstBuffer *tcvg_labelled(GstBuffer *buffer, const GstVideoInfo *info)
-{
-	const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
-	bool bayer = tcvg_is_bayer(info->finfo);
-	GstVideoInfo layout = *info;
-	GstBuffer *other;
-
-	if (meta ? meta->format == info->finfo->format : !bayer)
-		return gst_buffer_ref(buffer);
-
-	if (meta && (!bayer || (meta->n_planes && meta->stride[0]))) {
-		layout.width = (gint)meta->width;
-		layout.height = (gint)meta->height;
-		memcpy(layout.offset, meta->offset, sizeof(layout.offset));
-		memcpy(layout.stride, meta->stride, sizeof(layout.stride));
-	} else {
-		layout.stride[0] = bayer_stride(buffer, info);
-	}
-
-	other = gst_buffer_new();
-	for (guint i = 0; i < gst_buffer_n_memory(buffer); i++)
-		gst_buffer_append_memory(other,
-					 gst_buffer_get_memory(buffer, i));
-	tcvg_label(other, &layout, buffer);
-	return other;
 }
 
 static bool import_plane(struct tinycv_plane *plane, GstAllocator *importer,
@@ -174,36 +110,24 @@ static bool import_plane(struct tinycv_plane *plane, GstAllocator *importer,
 	return plane->buffer;
 }
 
-const char *tcvg_map(GstVideoFrame *mapping, GstBuffer *buffer,
-		     const GstVideoInfo *info, GstMapFlags access)
-{
-	const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
-
-	if (meta && (meta->width < (guint)info->width ||
-		     meta->height < (guint)info->height))
-		return "the video metadata is smaller than the caps";
-	if (!gst_video_frame_map(mapping, info, buffer,
-				 access | GST_VIDEO_FRAME_MAP_FLAG_NO_REF))
-		return "a buffer is too small, or cannot be mapped";
-	return NULL;
-}
-
-/* Gives @frame its memory, in which its planes start at @offsets. */
 static const char *attach(struct tcvg_frame *frame, GstAllocator *importer,
-			  GstBuffer *buffer, const GstVideoInfo *info,
-			  const gsize *offsets, GstMapFlags access)
+			  GstBuffer *buffer, const GstVideoInfo *layout,
+			  GstMapFlags access)
 {
 	struct tinycv_plane *planes = frame->image.planes;
 	guint count = frame->format->n_planes, imported = 0;
 	const char *why;
 
-	while (imported < count && import_plane(&planes[imported], importer,
-						buffer, offsets[imported]))
+	while (imported < count &&
+	       import_plane(&planes[imported], importer, buffer,
+			    layout->offset[imported])) {
+		planes[imported].stride = layout->stride[imported];
 		imported++;
+	}
 	if (imported == count)
 		return NULL;
 
-	why = tcvg_map(&frame->mapping, buffer, info, access);
+	why = tcvg_map(&frame->mapping, buffer, layout, access);
 	for (guint i = 0; !why && i < count; i++)
 		planes[i] = (struct tinycv_plane){
 			.data = frame->mapping.data[i],
@@ -225,8 +149,7 @@ static const char *narrow(struct tcvg_frame *frame, GstBuffer *buffer,
 					     meta->height };
 	if (!seen.width || (guint64)seen.x + seen.width > frame->image.width ||
 	    !seen.height || (guint64)seen.y + seen.height > frame->image.height)
-		return meta ? "the crop metadata is empty or leaves the frame" :
-			      "the video metadata is smaller than the caps";
+		return "the crop metadata is empty or leaves the frame";
 
 	/* The image starts at a whole sample of chroma, and in the top field. */
 	*crop = seen;
@@ -239,34 +162,6 @@ static const char *narrow(struct tcvg_frame *frame, GstBuffer *buffer,
 						      seen.width + crop->x,
 						      seen.height + crop->y })
 			.image;
-	return NULL;
-}
-
-/*
- * The library cannot tell where mapped memory ends. And a buffer that was laid out for
- * progressive frames may have its next plane in the last row of chroma.
- */
-static const char *check_room(const struct tcvg_frame *frame, GstBuffer *buffer,
-			      const gsize *offsets)
-{
-	guint planes = frame->format->n_planes;
-
-	for (guint i = 0; i < planes; i++) {
-		struct tinycv_image plane = tcvg_frame_plane(frame, i);
-		guint64 end =
-			offsets[i] +
-			(guint64)(plane.height - 1) * plane.planes->stride +
-			(guint64)plane.width * block_bytes(frame->format, i);
-		bool fits = end <= gst_buffer_get_size(buffer);
-
-		if (!has_extra_row(frame, i) && !fits)
-			return "a buffer is too small for its frame";
-		for (guint other = 0; other < planes; other++)
-			if (offsets[other] > offsets[i] && offsets[other] < end)
-				fits = false;
-		if (has_extra_row(frame, i) && !fits)
-			return TCVG_LACKS_CHROMA;
-	}
 	return NULL;
 }
 
@@ -284,24 +179,21 @@ const char *tcvg_frame_open(struct tcvg_frame *frame, GstAllocator *importer,
 			    GstBuffer *buffer, const GstVideoInfo *info,
 			    enum tinycv_fields fields, GstMapFlags access)
 {
-	const GstVideoMeta *meta = gst_buffer_get_video_meta(buffer);
-	const gsize *offsets = meta ? meta->offset : info->offset;
-	const gint *strides = meta ? meta->stride : info->stride;
-	const char *why;
+	GstVideoInfo layout;
+	const char *why = tcvg_read_layout(&layout, buffer, info, fields);
+
+	if (why)
+		return why;
 
 	*frame = (struct tcvg_frame){
-		.image.width = meta ? meta->width : (guint)info->width,
-		.image.height = meta ? meta->height : (guint)info->height,
+		.image.width = layout.width,
+		.image.height = layout.height,
 		.image.format = tcvg_format(info->finfo)->format,
 		.image.fields = fields,
 		.format = info->finfo,
 	};
 	set_colours(&frame->image, info);
-	for (guint i = 0; i < info->finfo->n_planes; i++)
-		frame->image.planes[i].stride = strides[i];
-
-	why = check_room(frame, buffer, offsets) ?:
-		      attach(frame, importer, buffer, info, offsets, access);
+	why = attach(frame, importer, buffer, &layout, access);
 	if (why)
 		return why;
 

@@ -19,30 +19,7 @@ struct tcvg_frame {
 	GstVideoFrame mapping;
 };
 
-#define TCVG_LACKS_CHROMA \
-	"a field lacks a row of chroma; make the height a multiple of 4"
-
-/* Whether fields need one more row of chroma than a progressive frame has. */
-static inline bool tcvg_splits_chroma(const GstVideoFormatInfo *format,
-				      guint height)
-{
-	return GST_VIDEO_FORMAT_INFO_IS_YUV(format) && format->h_sub[1] &&
-	       height % 4 == 2;
-}
-
-/* Gives @buffer video metadata for @layout, and the crop metadata of any @model. */
-void tcvg_label(GstBuffer *buffer, const GstVideoInfo *layout,
-		GstBuffer *model);
-
-/*
- * A reference to the input @buffer, or a new buffer of its memory if that takes
- * other video metadata to be read as @info.
- */
-GstBuffer *tcvg_labelled(GstBuffer *buffer, const GstVideoInfo *info);
-
-/* These two return NULL, or why they failed, which leaves nothing to release. */
-const char *tcvg_map(GstVideoFrame *mapping, GstBuffer *buffer,
-		     const GstVideoInfo *info, GstMapFlags access);
+/* Returns NULL, or why it failed, which leaves nothing to close. */
 const char *tcvg_frame_open(struct tcvg_frame *frame, GstAllocator *importer,
 			    GstBuffer *buffer, const GstVideoInfo *info,
 			    enum tinycv_fields fields, GstMapFlags access);

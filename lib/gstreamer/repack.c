@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "repack.h"
-#include "frame.h"
+#include "layout.h"
 #include "route.h"
 
 void tcvg_repacker_clear(struct tcvg_repacker *repacker)
@@ -58,7 +58,12 @@ static const char *map(GstVideoFrame *frame, GstBuffer *buffer,
 		       const GstVideoInfo *info, GstMapFlags access,
 		       bool interlaced)
 {
-	const char *why = tcvg_map(frame, buffer, info, access);
+	GstVideoInfo layout;
+	const char *why = tcvg_read_layout(&layout, buffer, info, interlaced) ?:
+				  tcvg_map(frame, buffer, &layout, access);
+
+	if (why)
+		return why;
 
 	frame->info.interlace_mode = mode_of(interlaced);
 	frame->flags = interlaced ? GST_VIDEO_FRAME_FLAG_INTERLACED : 0;
@@ -66,7 +71,7 @@ static const char *map(GstVideoFrame *frame, GstBuffer *buffer,
 		frame->info.colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_BT601;
 		frame->info.colorimetry.range = GST_VIDEO_COLOR_RANGE_0_255;
 	}
-	return why;
+	return NULL;
 }
 
 static GstStructure *options(void)
@@ -140,11 +145,6 @@ const char *tcvg_repack(struct tcvg_repacker *repacker, GstBuffer *in,
 {
 	GstVideoFrame src, dst;
 	const char *why;
-
-	if (interlaced && !GST_VIDEO_INFO_IS_INTERLACED(from) &&
-	    !gst_buffer_get_video_meta(in) &&
-	    tcvg_splits_chroma(from->finfo, from->height))
-		return TCVG_LACKS_CHROMA;
 
 	why = map(&src, in, from, GST_MAP_READ, interlaced);
 	if (why)

@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "route.h"
 
-#define MODELS                                                   \
-	(GST_VIDEO_FORMAT_FLAG_YUV | GST_VIDEO_FORMAT_FLAG_RGB | \
-	 GST_VIDEO_FORMAT_FLAG_GRAY)
-
-typedef bool test_of(const struct tcvg_format *entry);
-
 static bool is_read(const struct tcvg_format *entry)
 {
 	return entry->flags & TINYCV_FORMAT_IS_SOURCE;
@@ -31,7 +25,7 @@ static bool has_simple_planes(const struct tcvg_format *entry)
 	const GstVideoFormatInfo *video = entry->video;
 	bool deep = tcvg_is_deep(video);
 
-	if (video->flags & ~(MODELS | GST_VIDEO_FORMAT_FLAG_ALPHA |
+	if (video->flags & ~(TCVG_MODELS | GST_VIDEO_FORMAT_FLAG_ALPHA |
 			     GST_VIDEO_FORMAT_FLAG_LE |
 			     GST_VIDEO_FORMAT_FLAG_UNPACK) ||
 	    video->n_planes > TINYCV_MAX_PLANES || tcvg_is_bayer(video) ||
@@ -95,7 +89,7 @@ bool tcvg_is_limited(const GstVideoInfo *info)
 
 bool tcvg_same_colours(const GstVideoInfo *a, const GstVideoInfo *b)
 {
-	return !((a->finfo->flags ^ b->finfo->flags) & MODELS) &&
+	return !((a->finfo->flags ^ b->finfo->flags) & TCVG_MODELS) &&
 	       tcvg_is_limited(a) == tcvg_is_limited(b) &&
 	       (!GST_VIDEO_INFO_IS_YUV(a) ||
 		a->colorimetry.matrix == b->colorimetry.matrix);
@@ -114,7 +108,9 @@ static GstVideoInfo in_format(const GstVideoInfo *info, GstVideoFormat format)
 }
 
 /* @info, in the format of its colour model that passes @test and loses least. */
-static GstVideoInfo nearest(const GstVideoInfo *info, test_of *test, bool alpha)
+static GstVideoInfo nearest(const GstVideoInfo *info,
+			    bool (*test)(const struct tcvg_format *entry),
+			    bool alpha)
 {
 	GstVideoFormatInfo wanted = *info->finfo;
 	const GstVideoFormatInfo *best = NULL;
@@ -129,7 +125,8 @@ static GstVideoInfo nearest(const GstVideoInfo *info, test_of *test, bool alpha)
 	for (const struct tcvg_format *at = tcvg_formats(); at->video; at++) {
 		guint loss = tcvg_loss(&wanted, at->video);
 
-		if (loss < least && at->video->flags & wanted.flags & MODELS &&
+		if (loss < least &&
+		    at->video->flags & wanted.flags & TCVG_MODELS &&
 		    !tcvg_is_bayer(at->video) && test(at)) {
 			best = at->video;
 			least = loss;
@@ -188,7 +185,7 @@ static void find_planes(struct tcvg_route *route, const GstVideoInfo *in,
 void tcvg_route_find(struct tcvg_route *route, const GstVideoInfo *in,
 		     const GstVideoInfo *out, guint filter)
 {
-	bool pads_alpha;
+	bool alpha;
 
 	route->by_planes = needs_planes(in, out);
 	if (route->by_planes) {
@@ -202,9 +199,8 @@ void tcvg_route_find(struct tcvg_route *route, const GstVideoInfo *in,
 	else
 		route->drawn = in_format(out, GST_VIDEO_FORMAT_RGB);
 
-	pads_alpha = GST_VIDEO_INFO_HAS_ALPHA(&route->drawn) &&
-		     GST_VIDEO_INFO_HAS_ALPHA(out) &&
-		     GST_VIDEO_INFO_IS_RGB(out);
-	route->read =
-		nearest(in, pads_alpha ? is_read_with_alpha : is_read, false);
+	/* Padding must not become alpha. */
+	alpha = GST_VIDEO_INFO_IS_RGB(out) && GST_VIDEO_INFO_HAS_ALPHA(out) &&
+		GST_VIDEO_INFO_HAS_ALPHA(&route->drawn);
+	route->read = nearest(in, alpha ? is_read_with_alpha : is_read, false);
 }

@@ -56,17 +56,15 @@ static struct tinycv_rect content_of(TcvgFilter *self)
 	struct tcvg_view view = tcvg_filter_view(self);
 	GstVideoInfo in = self->parent.in_info;
 	struct tcvg_route route;
-	guint fitted, step;
+	guint fitted, step = 1;
 	uint32_t *size, *start;
 	gboolean add_borders;
 	double wider;
 
 	g_object_get(self, "add-borders", &add_borders, NULL);
 	find_route(self, &route);
-	step = GST_VIDEO_INFO_IS_YUV(out) ||
-			       GST_VIDEO_INFO_IS_YUV(&route.drawn) ?
-		       2 :
-		       1;
+	if (GST_VIDEO_INFO_IS_YUV(out) || GST_VIDEO_INFO_IS_YUV(&route.drawn))
+		step = 2;
 	tcvg_view_apply(&view, &in);
 	wider = shape_of(&in) / shape_of(out);
 	size = wider > 1 ? &content.height : &content.width;

@@ -221,6 +221,14 @@ static void rotated_fields_do_not_mix(void **state)
 	}
 }
 
+static void a_missing_row_is_not_repacked(void **state)
+{
+	const char *caps = RAW "format=A420,width=16,height=6";
+
+	assert_error(element("tinycvtensor in-fields=top-first", caps, NULL),
+		     noise(caps, 1), "multiple of 4");
+}
+
 static void a_missing_row_of_chroma_is_an_error(void **state)
 {
 	const char *planar = RAW "format=I420,width=16,height=14";
@@ -257,6 +265,7 @@ int main(void)
 		cmocka_unit_test(in_fields_overrides_the_caps),
 		cmocka_unit_test(crop_metadata_keeps_the_order),
 		cmocka_unit_test(rotated_fields_do_not_mix),
+		cmocka_unit_test(a_missing_row_is_not_repacked),
 		cmocka_unit_test(a_missing_row_of_chroma_is_an_error),
 		cmocka_unit_test(separate_fields_do_not_negotiate),
 	};

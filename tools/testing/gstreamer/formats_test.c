@@ -53,6 +53,11 @@ static const struct job {
 	  "width=42,height=33",
 	  0,
 	  { 2, 0, 3, 1 } },
+	{ SCALE,
+	  "width=36,height=48,interlace-mode=interleaved",
+	  "width=42,height=56",
+	  0,
+	  { 0, 1, 2, 3 } },
 };
 
 /* Converts with GStreamer, and takes @buffer over. */
@@ -81,7 +86,9 @@ static GstVideoInfo as(const GstVideoInfo *info, GstVideoFormat format)
 {
 	GstVideoInfo other;
 
-	gst_video_info_set_format(&other, format, info->width, info->height);
+	gst_video_info_set_interlaced_format(&other, format,
+					     info->interlace_mode, info->width,
+					     info->height);
 	other.fps_n = info->fps_n;
 	other.fps_d = info->fps_d;
 	return other;
@@ -121,11 +128,12 @@ static gint colour_at(const struct job *job, const GstVideoInfo *out, gint x,
 {
 	gint across = x - out->width / 2, down = y - out->height / 2;
 	gint outside = ABS(down) - (out->height / 2 - job->top);
+	gint blur = BLUR << GST_VIDEO_INFO_IS_INTERLACED(out);
 
-	if (job->top && outside >= BLUR)
+	if (job->top && outside >= blur)
 		return G_N_ELEMENTS(colours) - 1;
-	if (ABS(across) < BLUR || ABS(down) < BLUR ||
-	    (job->top && outside > -BLUR))
+	if (ABS(across) < blur || ABS(down) < blur ||
+	    (job->top && outside > -blur))
 		return -1;
 	return (gint)job->quarters[2 * (down > 0) + (across > 0)];
 }
@@ -264,8 +272,11 @@ static void rare_formats_are_read_and_written(void **state)
 	g_autoptr(GPtrArray) rare = rare_formats();
 
 	assert_true(g_strv_contains((void *)rare->pdata, "RGB16"));
-	try_pairs(&jobs[1], (void *)rare->pdata, few);
-	try_pairs(&jobs[1], few, (void *)rare->pdata);
+	/* GStreamer packs the last pixel of an odd row of NV61 and VYUY wrongly. */
+	for (guint i = 1; i < G_N_ELEMENTS(jobs); i++) {
+		try_pairs(&jobs[i], (void *)rare->pdata, few);
+		try_pairs(&jobs[i], few, (void *)rare->pdata);
+	}
 }
 
 static void any_matrix_and_range_become_any_other(void **state)

@@ -36,15 +36,31 @@ int stop_gstreamer(void **state)
 	return 0;
 }
 
+/* A message that stays on the bus would keep its element, which holds the bus. */
+static GstBusSyncReply keep_errors(GstBus *bus, GstMessage *message,
+				   gpointer unused)
+{
+	if (GST_MESSAGE_TYPE(message) == GST_MESSAGE_ERROR)
+		return GST_BUS_PASS;
+	gst_message_unref(message);
+	return GST_BUS_DROP;
+}
+
+GstElement *lone_element(const char *launch)
+{
+	GstElement *made = gst_object_ref_sink(gst_parse_launch(launch, NULL));
+	g_autoptr(GstBus) bus = gst_bus_new();
+
+	gst_bus_set_sync_handler(bus, keep_errors, NULL, NULL);
+	gst_element_set_bus(made, bus);
+	return made;
+}
+
 GstHarness *element(const char *launch, const char *in, const char *out)
 {
-	g_autoptr(GstElement)
-		made = gst_object_ref_sink(gst_parse_launch(launch, NULL));
-	g_autoptr(GstBus) bus = gst_bus_new();
-	GstHarness *harness;
+	g_autoptr(GstElement) made = lone_element(launch);
+	GstHarness *harness = gst_harness_new_with_element(made, "sink", "src");
 
-	gst_element_set_bus(made, bus);
-	harness = gst_harness_new_with_element(made, "sink", "src");
 	if (out)
 		gst_harness_set_sink_caps_str(harness, out);
 	gst_harness_set_src_caps_str(harness, in);

@@ -25,6 +25,7 @@ int start_gstreamer(void **state);
 int stop_gstreamer(void **state);
 
 /* @launch is an element and its properties. @out may be NULL. */
+GstElement *lone_element(const char *launch);
 GstHarness *element(const char *launch, const char *in, const char *out);
 
 /* Takes the element to NULL and back to PLAYING, with a stream of @caps. */

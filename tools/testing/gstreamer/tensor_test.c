@@ -325,11 +325,8 @@ static void bad_properties_are_named(void **state)
 	for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
 		g_autofree char *launch =
 			g_strconcat(TENSOR " ", cases[i][0], NULL);
-		g_autoptr(GstElement) made =
-			gst_object_ref_sink(gst_parse_launch(launch, NULL));
-		g_autoptr(GstBus) bus = gst_bus_new();
+		g_autoptr(GstElement) made = lone_element(launch);
 
-		gst_element_set_bus(made, bus);
 		assert_int_equal(gst_element_set_state(made, GST_STATE_PAUSED),
 				 GST_STATE_CHANGE_FAILURE);
 		assert_posted(made, cases[i][1]);

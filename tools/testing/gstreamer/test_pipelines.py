@@ -268,6 +268,12 @@ def test_a_decoder_gives_the_stock_elements_tensor(format, codec):
                  "videoscale ! video/x-raw,format=RGB,width=160,height=90")
 
 
+def test_an_encoder_does_not_hand_yuvs_colorimetry_back():
+    caps = "format=I420,width=160,height=96,colorimetry=bt709"
+    assert (launch(caps, "tinycvscale ! pngenc ! pngdec") ==
+            launch(caps, "tinycvscale ! video/x-raw,format=RGB"))
+
+
 @pytest.mark.parametrize("page, sizes", [
     ("README.md", [640 * 640 * 12]),
     ("Documentation/gstreamer.rst", [3 * 416 * 234 * 3, 3 * 224 * 224 * 12])])
