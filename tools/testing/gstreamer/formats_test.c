@@ -239,9 +239,11 @@ static void any_usual_format_becomes_any_other(void **state)
 		try_pairs(&jobs[i], usual, usual);
 }
 
-/* The formats of the source pad that are not usual ones, and hold these colours. */
+/* The source pad's other formats, if GStreamer can put the picture in them. */
 static GPtrArray *rare_formats(void)
 {
+	static const char *const unfit[] = { "RGB8P", "MT2110R", "MT2110T",
+					     NULL };
 	g_autoptr(GstElement) scale =
 		gst_object_ref_sink(gst_element_factory_make(SCALE, NULL));
 	g_autoptr(GstPad) pad = gst_element_get_static_pad(scale, "src");
@@ -258,7 +260,7 @@ static GPtrArray *rare_formats(void)
 				gst_value_list_get_value(list, n));
 
 			if (!g_strv_contains(usual, name) &&
-			    strcmp(name, "RGB8P"))
+			    !g_strv_contains(unfit, name))
 				g_ptr_array_add(rare, (gpointer)name);
 		}
 	}
