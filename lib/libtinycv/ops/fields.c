@@ -77,9 +77,9 @@ int tcvl_split_fields(struct tcv_task parts[TCVL_FIELDS],
 		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "dst.fields"),
 				   "is for a resize of an interlaced source");
 	if (tcv_format_of(&task->op.src)->kind == TCV_KIND_BAYER)
-		return tcvl_refuse(
-			TCVL_FAULT(CONFLICT, .member = "src.fields"),
-			"is interlaced, but a Bayer field lacks a colour");
+		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "src.fields"),
+				   "is interlaced, but %s",
+				   "a Bayer field lacks a colour");
 	if (src->height < TCVL_FIELDS)
 		return 1;
 	if (!dst->fields || dst->height < TCVL_FIELDS) {

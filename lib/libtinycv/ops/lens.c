@@ -10,6 +10,7 @@ enum {
 	CX,
 	CY
 };
+
 enum {
 	K1,
 	K2,
@@ -33,8 +34,8 @@ enum {
 /* A search that is turned back this often is for a place beyond the limit. */
 #define NEWTON_SETBACKS 4
 /* In pixels: the step of a derivative, and the error that is accepted. */
-#define NUDGE 0x1p-10
-#define TOLERANCE 0x1p-10
+#define NUDGE (1.0 / BIT(10))
+#define TOLERANCE (1.0 / BIT(10))
 
 #define LENS_FAULT(reason, name, ...) \
 	TCVL_FAULT(reason, .member = "lens." name, .option = name, __VA_ARGS__)
@@ -94,6 +95,14 @@ static bool seems_resized(const double *camera, u32 width, u32 height)
 		!lean(camera[CY], width));
 }
 
+static int refuse_off_centre(u32 width, u32 height)
+{
+	return tcvl_refuse(LENS_FAULT(MISMATCH, "camera"),
+			   "has cx,cy far from the centre of %ux%u: %s%s",
+			   width, height, "scale it to that size, ",
+			   "or confirm it with {camera-size}");
+}
+
 int tcvl_check_lens_for(const struct tinycv_lens *lens, u32 width, u32 height)
 {
 	char stated[24], size[24];
@@ -105,11 +114,7 @@ int tcvl_check_lens_for(const struct tinycv_lens *lens, u32 width, u32 height)
 	if (!lens->width && !lens->height) {
 		if (!seems_resized(lens->camera, width, height))
 			return 0;
-		return tcvl_refuse(
-			LENS_FAULT(MISMATCH, "camera"),
-			"has cx,cy far from the centre of %ux%u: %s", width,
-			height,
-			"scale it to that size, or confirm it with {camera-size}");
+		return refuse_off_centre(width, height);
 	}
 
 	snprintf(stated, sizeof(stated), "%ux%u", lens->width, lens->height);

@@ -16,15 +16,14 @@ static int check_image(struct drm_tinycv_image *laid,
 
 	if (image->format || image->type != TINYCV_TYPE_F32 ||
 	    image->channels != channels || image->batch > 1)
-		return tcvl_refuse(
-			MAP_FAULT(INVALID),
-			"has to be f32: HxWx2, or HxW for each axis");
+		return tcvl_refuse(MAP_FAULT(INVALID),
+				   "has to be f32: HxWx2, or two of HxW");
 	if (!image->planes[0].data)
 		return tcvl_refuse(MAP_FAULT(MEMORY),
 				   "has to be behind a pointer");
 	if (tcv_check_range(&why, "map.width", image->width, 1, TCV_MAX_SIZE) ||
 	    tcv_check_range(&why, "map.height", image->height, 1, TCV_MAX_SIZE))
-		return tcvl_explain(tcv_errno(&why), &why);
+		return tcvl_explain(-EINVAL, &why);
 
 	err = tinycv_image_size(image, &size);
 	if (err)
@@ -33,6 +32,14 @@ static int check_image(struct drm_tinycv_image *laid,
 	tcvl_lay_out(laid, image);
 	laid->planes[0].offset += (uintptr_t)image->planes[0].data;
 	return 0;
+}
+
+static int refuse_number(float number, u32 x, u32 y)
+{
+	return tcvl_refuse(MAP_FAULT(INVALID),
+			   "has %s in row %u, column %u; %s",
+			   isnan(number) ? "NaN" : "an infinity", y, x,
+			   "use -1 for no pixel");
 }
 
 static int copy_axis(struct tinycv_map *map, u32 axis,
@@ -45,16 +52,12 @@ static int copy_axis(struct tinycv_map *map, u32 axis,
 	for (u32 y = 0; y < map->height; y++) {
 		const u8 *in = (const u8 *)(uintptr_t)plane->offset +
 			       (size_t)y * plane->stride +
-			       axis % from->channels * sizeof(float);
+			       (from->channels > 1 ? axis * sizeof(float) : 0);
 
 		for (u32 x = 0; x < map->width; x++, in += pixel, out += AXES) {
 			memcpy(out, in, sizeof(*out));
 			if (!isfinite(*out))
-				return tcvl_refuse(
-					MAP_FAULT(INVALID),
-					"has %s in row %u, column %u; %s",
-					isnan(*out) ? "NaN" : "an infinity", y,
-					x, "use -1 for no pixel");
+				return refuse_number(*out, x, y);
 		}
 	}
 	return 0;
@@ -104,11 +107,13 @@ int tinycv_map_create(const struct tinycv_image *positions,
 		return tcvl_no_memory();
 
 	err = copy_axis(made, 0, &axes[0]) ?: copy_axis(made, 1, &axes[1]);
-	if (err)
-		tinycv_map_destroy(made);
-	else
-		*map = made;
-	return err;
+	if (err) {
+		free(made->lease);
+		free(made);
+		return err;
+	}
+	*map = made;
+	return 0;
 }
 
 struct tinycv_image tinycv_map_positions(const struct tinycv_map *map)

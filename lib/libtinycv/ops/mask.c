@@ -12,14 +12,14 @@
 #include "warp.h"
 
 /* In pixels: more than the rounding of a view's floats. */
-#define SLACK 0x1p-9
+#define SLACK (1.0 / BIT(9))
 
 /*
  * These take a position that is exactly between two pixels to the second. A warp
  * computes it in f32, so there the nudge is a share of the side.
  */
-#define TIE 0x1p-24
-#define F32_TIE 0x1p-21
+#define TIE (1.0 / BIT(24))
+#define F32_TIE (1.0 / BIT(21))
 
 /* A search for a place in the picture's very corner may pass a little beyond it. */
 #define SEARCH_ROOM 1.25
@@ -79,9 +79,9 @@ static int check_images(const struct mask *mask)
 	      src.type == TINYCV_TYPE_F32) &&
 	     tcv_channels(&src) <= TCV_MAX_PLANAR_CHANNELS))
 		return 0;
-	tcvl_say_fault(
-		TCVL_FAULT(UNSUPPORTED, .member = "opts.filter"),
-		"has to be nearest, but for 1 to 4 channels of u8, u16 or f32");
+	tcvl_say_fault(TCVL_FAULT(UNSUPPORTED, .member = "opts.filter"),
+		       "has to be nearest, but for %s",
+		       "1 to 4 channels of u8, u16 or f32");
 	return -EOPNOTSUPP;
 }
 

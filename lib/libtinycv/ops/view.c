@@ -60,10 +60,9 @@ static int check_geometry(const struct tinycv_geometry *geometry,
 	if (err || tcvl_all_finite(geometry->to_source,
 				   ARRAY_SIZE(geometry->to_source)))
 		return err;
-	return tcvl_fail(
-		-EINVAL,
-		"a geometry cannot tell of a perspective or a lens; %s",
-		"ask for the struct tinycv_view");
+	return tcvl_fail(-EINVAL, "a geometry cannot tell of %s; %s",
+			 "a perspective or a lens",
+			 "ask for the struct tinycv_view");
 }
 
 int tcvl_check_view(const struct tinycv_view *view)
@@ -209,20 +208,22 @@ int tinycv_map_points(const struct tinycv_geometry *geometry,
 		      struct tinycv_point *points, size_t count)
 {
 	int err = check_geometry(geometry, "geometry");
+	struct tinycv_view view = {};
 
-	return err   ?:
-		       tinycv_view_points(
-			       &(struct tinycv_view){ .geometry = *geometry },
-			       points, count);
+	if (err)
+		return err;
+	view.geometry = *geometry;
+	return tinycv_view_points(&view, points, count);
 }
 
 int tinycv_map_boxes(const struct tinycv_geometry *geometry,
 		     struct tinycv_box *boxes, size_t count)
 {
 	int err = check_geometry(geometry, "geometry");
+	struct tinycv_view view = {};
 
-	return err   ?:
-		       tinycv_view_boxes(
-			       &(struct tinycv_view){ .geometry = *geometry },
-			       boxes, count);
+	if (err)
+		return err;
+	view.geometry = *geometry;
+	return tinycv_view_boxes(&view, boxes, count);
 }

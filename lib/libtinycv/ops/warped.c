@@ -9,7 +9,7 @@
 #define ORDER "give top left, top right, bottom right, bottom left"
 
 /* The sine of the angle below which two sides are one line. */
-#define FLAT 0x1p-20
+#define FLAT (1.0 / BIT(20))
 
 /* The fill of a letterbox, for each channel of its canvas. */
 static void find_fill(u16 *fill, const struct tcvl_letterbox *box)

@@ -73,6 +73,7 @@ static int call_border(const struct tinycv_recipe *recipe,
 struct tinycv_warp_opts tcvl_warp_opts(const struct tinycv_recipe *recipe)
 {
 	const struct tinycv_value *numbers = &recipe->values[OPT_TRANSFORM];
+
 	TINYCV_OPTS(tinycv_warp_opts, opts,
 		    .flags = FLAG(INVERSE, TINYCV_WARP_INVERSE), SAMPLING);
 
@@ -105,6 +106,7 @@ static int call_remap(const struct tinycv_recipe *recipe,
 		      const struct tinycv_image *dst)
 {
 	const struct tinycv_lens lens = tcvl_lens_of(recipe);
+
 	TINYCV_OPTS(tinycv_remap_opts, opts, SAMPLING);
 
 	memcpy(opts.constant, recipe->values[OPT_WARP_VALUE].at,
@@ -124,6 +126,7 @@ static int call_orient(const struct tinycv_recipe *recipe,
 	const u32 flags = NUMBER(FLIP, 0) |
 			  FLAG(TRANSPOSE, TINYCV_ORIENT_TRANSPOSE);
 	const struct tcv_orientation to = tcv_orientation(turns, flags);
+
 	TINYCV_OPTS(tinycv_letterbox_opts, opts, .turns = to.transpose,
 		    .flags = TINYCV_LETTERBOX_STRETCH);
 

@@ -239,9 +239,9 @@ static int check_fields(const struct tinycv_recipe *recipe,
 	if (recipe->op != TINYCV_OP_ORIENT || !tcvl_out_format(recipe) ||
 	    !frame->fields)
 		return 0;
-	return tcvl_refuse(
-		TCVL_FAULT(CONFLICT, .option = "out-format"),
-		"needs progressive frames in orient; letterbox takes others");
+	return tcvl_refuse(TCVL_FAULT(CONFLICT, .option = "out-format"),
+			   "needs progressive frames in orient; %s",
+			   "letterbox takes others");
 }
 
 static int choose_pixels(const struct tinycv_recipe *recipe,

@@ -226,6 +226,8 @@ static int check_lens(const struct tinycv_recipe *recipe)
 	const struct tinycv_value *numbers = &recipe->values[OPT_DISTORTION];
 	const struct tinycv_lens lens = tcvl_lens_of(recipe);
 	u32 filter = tcvl_number(first, OPT_FILTER, 0);
+	bool smooths = filter != TINYCV_FILTER_LINEAR &&
+		       filter != TINYCV_FILTER_NEAREST;
 	bool absent = !tcvl_has(recipe, OPT_CAMERA), further = false;
 
 	for (u32 i = ARRAY_SIZE(lens.distortion); i < numbers->count; i++)
@@ -239,9 +241,7 @@ static int check_lens(const struct tinycv_recipe *recipe)
 		   DISTORTION, FISHEYE, "is k1,k2,k3,k4 for {%s}") ||
 	    FORBID(tcvl_has(first, OPT_COORDS), CAMERA, COORDS,
 		   "needs {%s} half-pixel") ||
-	    FORBID(filter != TINYCV_FILTER_LINEAR &&
-			   filter != TINYCV_FILTER_NEAREST,
-		   CAMERA, FILTER,
+	    FORBID(smooths, CAMERA, FILTER,
 		   "needs {%s} linear or nearest in the first step"))
 		return -EINVAL;
 	if (further)

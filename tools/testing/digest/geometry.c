@@ -62,11 +62,10 @@ static struct tinycv_remap_opts choose_sampling(struct job *job,
 	TINYCV_OPTS(tinycv_letterbox_opts, mapping);
 	struct dice *dice = &job->dice;
 
-	if (one_in(dice, 2)) {
+	if (one_in(dice, 2))
 		choose_kept(job, opts.filter);
-	} else {
+	else
 		choose_tensor(job, &mapping, values);
-	}
 	choose_sides(dice, &job->src.image);
 	choose_sides(dice, &job->dst.image);
 
@@ -84,6 +83,7 @@ static int perspective_job(struct job *job)
 {
 	struct values values;
 	const struct tinycv_remap_opts like = choose_sampling(job, &values);
+
 	TINYCV_OPTS(tinycv_warp_opts, opts, .filter = like.filter,
 		    .mode = like.mode, .constant[0] = like.constant[0],
 		    .mean = like.mean, .stddev = like.stddev,
@@ -187,6 +187,7 @@ static int lens_job(struct job *job)
 	const struct tinycv_image *src = &job->src.image,
 				  *dst = &job->dst.image;
 	struct tinycv_lens lens;
+
 	TINYCV_OPTS(tinycv_letterbox_opts, opts, .lens = &lens);
 	struct values values;
 
@@ -215,6 +216,7 @@ static struct tinycv_crop choose_corners(struct dice *dice, double *corners,
 static int corners_job(struct job *job)
 {
 	struct tinycv_image *src = &job->src.image, *dst = &job->dst.image;
+
 	TINYCV_OPTS(tinycv_letterbox_opts, opts);
 	struct tinycv_crop crops[2];
 	double corners[ARRAY_SIZE(crops)][8];
@@ -235,6 +237,7 @@ static int corners_job(struct job *job)
 static int mask_job(struct job *job)
 {
 	struct tinycv_image *src = &job->src.image, *dst = &job->dst.image;
+
 	TINYCV_OPTS(tinycv_mask_opts, opts, .filter = choose_filter(job));
 	TINYCV_OPTS(tinycv_letterbox_opts, placing);
 	struct dice *dice = &job->dice;

@@ -76,6 +76,7 @@ static void positions_round_to_even(void **state)
 	struct tinycv_image ys = floats_at(y, ARRAY_SIZE(x), 1, 1);
 	struct tinycv_image src = gray_at(ramp, sizeof(ramp), 1);
 	struct tinycv_image dst = gray_at(got, ARRAY_SIZE(x), 1);
+
 	TINYCV_OPTS(tinycv_remap_opts, opts, .constant = { 9 });
 	struct tinycv_map *map;
 
@@ -93,6 +94,7 @@ static void a_bad_map_is_refused_at_once(void **state)
 	struct tinycv_image image = floats_at(numbers, WIDTH, HEIGHT, 2);
 	struct tinycv_image x = floats_at(numbers, WIDTH, HEIGHT, 1), y = x;
 	struct tinycv_image narrow = gray_at(got, WIDTH - 1, HEIGHT);
+
 	TINYCV_OPTS(tinycv_remap_opts, area, .filter = TINYCV_FILTER_AREA);
 	TINYCV_OPTS(tinycv_remap_opts, large, .constant = { 256 });
 	struct tinycv_map *map = mirror(), *bad = map;
@@ -252,7 +254,7 @@ static struct tinycv_warp_opts perspective(const double *m, double scale,
 static void a_perspective_has_any_scale_and_sign(void **state)
 {
 	const double m[] = { -1, 0, WIDTH - 1, 0, 1, 0, 0, 0, 1 };
-	const double scales[] = { 1, -1, 3, -0x1p-400, 0x1p400 };
+	const double scales[] = { 1, -1, 3, -ldexp(1, -400), ldexp(1, 400) };
 
 	tinycv_map_destroy(mirror());
 	for (size_t i = 0; i < 2 * ARRAY_SIZE(scales); i++) {
@@ -296,6 +298,7 @@ static void a_road_is_shown_and_not_its_sky(void **state)
 static void a_crop_of_six_numbers_keeps_labels(void **state)
 {
 	const double shift[] = { 1, 0, -0.25, 0, 1, 0 };
+
 	TINYCV_OPTS(tinycv_letterbox_opts, opts,
 		    .filter = TINYCV_FILTER_NEAREST);
 	struct tinycv_crop crop = { .transform = shift };
@@ -331,7 +334,7 @@ static void a_bad_perspective_is_refused(void **state)
 }
 
 /* Each row of the field that is read holds four times its number in the frame. */
-static void positions_count_the_rows_of_an_interlaced_frame(void **state)
+static void positions_count_interlaced_rows(void **state)
 {
 	const double m[] = { 2, 0, 0, 0, 2, 0, 0, 0, 2 };
 	const struct tinycv_warp_opts opts = perspective(m, 1, 0);
@@ -484,8 +487,7 @@ int main(void)
 		cmocka_unit_test(a_road_is_shown_and_not_its_sky),
 		cmocka_unit_test(a_crop_of_six_numbers_keeps_labels),
 		cmocka_unit_test(a_bad_perspective_is_refused),
-		cmocka_unit_test(
-			positions_count_the_rows_of_an_interlaced_frame),
+		cmocka_unit_test(positions_count_interlaced_rows),
 		cmocka_unit_test(a_recipe_shares_its_map_and_saves_none),
 		cmocka_unit_test(a_saved_warp_still_keeps_labels),
 		cmocka_unit_test(a_lens_refuses_what_it_cannot_follow),

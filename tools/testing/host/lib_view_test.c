@@ -220,6 +220,7 @@ static void a_calibration_for_another_size_is_refused(void **state)
 	struct tinycv_lens lens = { .camera = { 1000, 1000, 955, 548 } };
 	const struct tinycv_image upright = gray_at(NULL, 1080, 1920);
 	const u32 heights[] = { 360, 720, 1080, 2160 };
+
 	TINYCV_OPTS(tinycv_letterbox_opts, opts, .lens = &lens);
 	struct tinycv_view view;
 
@@ -391,6 +392,7 @@ static void map_masks(const struct tinycv_view *view, u32 width, u32 height)
 {
 	static float places[MOST_SIDE * MOST_SIDE][2];
 	static s32 numbers[2 * MOST_SIDE * MOST_SIDE];
+
 	TINYCV_OPTS(tinycv_mask_opts, opts, .fill = NO_LABEL);
 	struct tinycv_image from = gray_at(places, width, height);
 	struct tinycv_image to = gray_at(found, WIDTH, HEIGHT);
@@ -494,9 +496,8 @@ static void a_mask_goes_back_through_any_placing(void **state)
 			for (int at = 0; at < WIDTH * HEIGHT; at++)
 				if (!is_right(&view, at % WIDTH, at / WIDTH,
 					      sizes[s][0], sizes[s][1]))
-					fail_msg(
-						"placing %zu, size %zu, at %d, %d",
-						i, s, at % WIDTH, at / WIDTH);
+					fail_msg("case %zu.%zu at %d, %d", i, s,
+						 at % WIDTH, at / WIDTH);
 		}
 		check_coverage(&view);
 	}
@@ -540,6 +541,7 @@ static void a_lens_that_folds_takes_its_inner_part(void **state)
 static void a_mask_that_does_not_fit_is_refused(void **state)
 {
 	const struct tinycv_view view = view_of(&placings[5]);
+
 	TINYCV_OPTS(tinycv_mask_opts, opts, .fill = -1);
 	static u8 out[HEIGHT][WIDTH], zeros[HEIGHT][WIDTH];
 	struct tinycv_image from = gray_at(frame, 8, 8);
