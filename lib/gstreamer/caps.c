@@ -29,8 +29,11 @@ enum kind {
 /* What @entry is called in a structure of @kind, or NULL if it is not in that. */
 static const char *name_in(const struct tcvg_format *entry, enum kind kind)
 {
-	if (tcvg_is_bayer(entry->video) != (kind == MOSAIC) ||
-	    !entry->format != (kind == FOREIGN))
+	if (tcvg_is_bayer(entry->video))
+		return kind == MOSAIC ? entry->video->name : NULL;
+	if (!entry->format)
+		return kind == FOREIGN ? entry->video->name : NULL;
+	if (kind == MOSAIC || kind == FOREIGN)
 		return NULL;
 	if (kind == LINEAR_DRM)
 		return *entry->drm ? entry->drm : NULL;

@@ -181,7 +181,7 @@ static char *posted(GstElement *element)
 
 	message = gst_bus_pop_filtered(bus, GST_MESSAGE_ERROR);
 	if (!message)
-		return g_strdup("no error is posted");
+		return g_strdup("no error on the bus");
 	gst_message_parse_error(message, &error, NULL);
 	gst_bus_set_flushing(bus, TRUE);
 	return g_strdup(error->message);

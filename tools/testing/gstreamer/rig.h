@@ -50,7 +50,11 @@ static inline bool drm_caps_mean(const GstCaps *caps, GstVideoFormat format)
 }
 #else
 #define DRM_META_FORMAT GST_VIDEO_FORMAT_ENCODED
-#define drm_caps_mean(caps, format) true
+
+static inline bool drm_caps_mean(const GstCaps *caps, GstVideoFormat format)
+{
+	return true;
+}
 #endif
 
 /* Seeded bytes, in GStreamer's default layout for @caps. */

@@ -250,7 +250,8 @@ def beside_stock(source, ours, stock, rest=""):
 def test_an_encoder_gets_the_stock_elements_picture(format, codec, size):
     small = "video/x-raw,width=160,height=90"
     beside_stock(f"video/x-raw,format={format},width={size}",
-                 f"tinycvscale ! {small}", f"videoconvert ! videoscale ! {small}",
+                 f"tinycvscale ! {small}",
+                 f"videoconvert ! videoscale ! {small}",
                  f"! {codec} ! videoconvert ! video/x-raw,format=RGB")
 
 
