@@ -155,6 +155,10 @@ static bool needs_planes(const GstVideoInfo *in, const GstVideoInfo *out)
 
 	if (tcvg_is_deep(in->finfo) && tcvg_is_deep(out->finfo))
 		return true;
+	/* The library would reorder these before it scales, and again afterwards. */
+	if (from == to && (to->format == TINYCV_FORMAT_ARGB ||
+			   to->format == TINYCV_FORMAT_ABGR))
+		return true;
 	if (GST_VIDEO_INFO_HAS_ALPHA(in) && GST_VIDEO_INFO_HAS_ALPHA(out))
 		return !is_read_with_alpha(from) || !is_written(to) ||
 		       GST_VIDEO_INFO_IS_YUV(out) || !has_known_colours(in) ||
