@@ -87,8 +87,7 @@ def main() -> int:
     luts, used = size.result()
     print(f"Xilinx UltraScale+: {used}")
     print(f"ECP5-85: {routed[0][1]}")
-    print(f"ECP5-85: {clocks[0]:.1f} to {clocks[-1]:.1f} MHz "
-          f"over {len(clocks)} placements")
+    print("ECP5-85, MHz of each placement:", *(f"{n:.1f}" for n in clocks))
     if clocks[0] < LEAST_MHZ:
         raise Failure(f"the clock is below {LEAST_MHZ} MHz")
     if luts > MOST_LUTS:
