@@ -65,14 +65,13 @@ static int check_depth(const struct drm_tinycv_op *op,
 	return 0;
 }
 
-static int check_colours(const struct drm_tinycv_op *op, u32 dst_uses,
-			 u64 src_types, u64 dst_types,
-			 struct drm_tinycv_refusal *why)
+static int check_colours(const struct drm_tinycv_op *op, u64 src_types,
+			 u64 dst_types, struct drm_tinycv_refusal *why)
 {
 	u32 channels = tcv_channels(&op->src);
 
 	if (tcv_check_use(why, "src.format", &op->src, TCV_USE_SOURCE) ||
-	    tcv_check_use(why, "dst.format", &op->dst, dst_uses) ||
+	    tcv_check_use(why, "dst.format", &op->dst, TCV_USE_DST) ||
 	    tcv_check_supported(why, "src.type", op->src.type, src_types) ||
 	    tcv_check_supported(why, "dst.type", op->dst.type, dst_types) ||
 	    check_depth(op, why) ||
@@ -90,7 +89,7 @@ static int check_colours(const struct drm_tinycv_op *op, u32 dst_uses,
 int tcv_check_conversion(const struct drm_tinycv_op *op,
 			 struct drm_tinycv_refusal *why)
 {
-	return check_colours(op, TCV_USE_RESIZE_DST, BIT(DRM_TINYCV_TYPE_U8),
+	return check_colours(op, BIT(DRM_TINYCV_TYPE_U8),
 			     BIT(DRM_TINYCV_TYPE_U8), why);
 }
 
@@ -139,8 +138,7 @@ static int check_yuv(const struct tcv_task *task, const char *table,
 int tcv_check_tensor(const struct tcv_task *task, const char *table,
 		     u64 src_types, struct drm_tinycv_refusal *why)
 {
-	if (check_colours(&task->op, TCV_USE_TENSOR_DST, src_types,
-			  TYPES_TENSOR, why))
+	if (check_colours(&task->op, src_types, TYPES_TENSOR, why))
 		return tcv_errno(why);
 	if (tcv_is_yuv(&task->op.dst))
 		return check_yuv(task, table, why);

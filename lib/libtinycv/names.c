@@ -145,8 +145,7 @@ static u32 format_flags(const struct tcv_format *row)
 	return (row->kind == TCV_KIND_YUV ? TINYCV_FORMAT_IS_YUV : 0) |
 	       (row->alpha ? TINYCV_FORMAT_HAS_ALPHA : 0) |
 	       (row->uses & TCV_USE_SOURCE ? TINYCV_FORMAT_IS_SOURCE : 0) |
-	       (row->uses & TCV_USE_RESIZE_DST ? TINYCV_FORMAT_IS_RESIZE_DST :
-						 0);
+	       (row->uses & TCV_USE_DST ? TINYCV_FORMAT_IS_RESIZE_DST : 0);
 }
 
 struct tinycv_format_info tinycv_describe_format(uint32_t format)

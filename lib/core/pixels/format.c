@@ -3,7 +3,7 @@
 
 #define FOURCC(a, b, c, d) ((a) | (b) << 8 | (c) << 16 | (u32)(d) << 24)
 
-#define CONVERTED (TCV_USE_SOURCE | TCV_USE_RESIZE_DST | TCV_USE_TENSOR_DST)
+#define CONVERTED (TCV_USE_SOURCE | TCV_USE_DST)
 #define ANY_USE (TCV_USE_INTERLEAVED | CONVERTED)
 
 /* clang-format off */

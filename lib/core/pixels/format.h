@@ -20,10 +20,8 @@ enum tcv_format_kind {
 #define TCV_USE_INTERLEAVED BIT(0)
 /* The source of a resize, a letterbox or a warp. */
 #define TCV_USE_SOURCE BIT(1)
-/* The destination of a resize. */
-#define TCV_USE_RESIZE_DST BIT(2)
-/* The destination of a letterbox or a warp. */
-#define TCV_USE_TENSOR_DST BIT(3)
+/* The destination of a resize, a letterbox or a warp. */
+#define TCV_USE_DST BIT(2)
 
 /**
  * struct tcv_plane_layout - The size of a plane

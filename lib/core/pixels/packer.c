@@ -26,7 +26,7 @@ static int check_members(const struct drm_tinycv_packing *packing,
 	    tcv_check_range(why, "repeat", packing->repeat, 1,
 			    TCV_MAX_CHANNELS))
 		return tcv_errno(why);
-	if (!(tcv_formats[packing->format].uses & TCV_USE_TENSOR_DST) ||
+	if (!(tcv_formats[packing->format].uses & TCV_USE_DST) ||
 	    tcv_format_is_u8(&tcv_formats[packing->format]))
 		return tcv_refuse(why, DRM_TINYCV_REASON_UNSUPPORTED, "format",
 				  packing->format, 0);

@@ -69,8 +69,7 @@ static void set_yuv_output(struct drm_tinycv_op *op, struct tcv_random *r)
 
 	op->dst.type = DRM_TINYCV_TYPE_U8;
 	do {
-		tcv_sample_format(&op->dst, r, TCV_USE_RESIZE_DST,
-				  BIT(TCV_KIND_YUV));
+		tcv_sample_format(&op->dst, r, TCV_USE_DST, BIT(TCV_KIND_YUV));
 		keeps = tcv_format_is_10_bit(tcv_format_of(&op->dst)) &&
 			(deep || wide);
 	} while (keeps && (wide || op->kind == DRM_TINYCV_OP_WARP));
@@ -90,7 +89,7 @@ static void set_conversion(struct drm_tinycv_op *op, struct tcv_random *r)
 	if (tcv_random_chance(r, 3))
 		set_yuv_output(op, r);
 	else
-		tcv_sample_format(&op->dst, r, TCV_USE_RESIZE_DST,
+		tcv_sample_format(&op->dst, r, TCV_USE_DST,
 				  (tcv_is_yuv(&op->src) ? any : named) & ~yuv);
 }
 
@@ -117,7 +116,7 @@ void tcv_sample_tensor(struct drm_tinycv_op *op, struct tcv_random *r)
 	tcv_sample_format(&op->src, r, TCV_USE_SOURCE, TCV_SAMPLE_ANY_KIND);
 	if (!op->src.format)
 		op->src.channels = tcv_random_of(r, plain_channels);
-	tcv_sample_format(&op->dst, r, TCV_USE_TENSOR_DST,
+	tcv_sample_format(&op->dst, r, TCV_USE_DST,
 			  TCV_SAMPLE_ANY_KIND & ~BIT(TCV_KIND_YUV));
 	if (!tcv_format_is_u8(tcv_format_of(&op->dst)))
 		op->dst.type = tcv_random_of(r, tensor_types);
