@@ -174,7 +174,8 @@ static inline u64 tcv_rows(const struct tcv_task *task)
  * Restarts a cursor on the rows from @first up to @end. Its task's buffers and
  * offsets may have changed since it last ran. Cursors on different rows may run
  * at the same time. A transposed letterbox writes a different share of the same
- * size, so the output is complete only once every row has been run.
+ * size, and two rows that share their chroma go with the first. So the output is
+ * complete only once every row has been run.
  */
 void tcv_seek(struct tcv_cursor *cursor, u64 first, u64 end);
 

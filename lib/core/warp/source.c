@@ -49,23 +49,26 @@ static void describe_bytes(struct tcv_warp_source *source,
 		source->method = TCV_WARP_WINDOWS;
 	else
 		source->method = TCV_WARP_SAMPLES;
-	source->windows =
-		tcv_alloc(arena, source->planes * sizeof(*source->windows));
 	if (source->channels > max(count, TCV_COLOURS))
 		source->opaque = tcv_alloc(arena, TCV_QUAD_ROW);
 }
 
-static void describe_wide(struct tcv_warp_source *source)
+static void describe_wide(struct tcv_warp_source *source,
+			  const struct tcv_stage_job *job)
 {
 	struct tcv_frame *frame = &source->frame;
 
-	source->method = TCV_WARP_WIDE;
 	source->to_gray16 = source->channels == 1 && frame->channels > 1;
 	if (source->to_gray16)
 		frame->channels = TCV_COLOURS;
 	list_components(source, source->to_gray16 ?
 					TCV_COLOURS :
 					min(frame->channels, source->channels));
+	if (source->whole && tcv_frame_pixel(frame) == sizeof(u32) &&
+	    tcv_windows_suit(source, &job->warp->src))
+		source->method = TCV_WARP_WINDOWS;
+	else
+		source->method = TCV_WARP_WIDE;
 }
 
 void tcv_warp_source_describe(struct tcv_warp_source *source,
@@ -93,12 +96,16 @@ void tcv_warp_source_describe(struct tcv_warp_source *source,
 		source->outside = tcv_alloc(arena, tcv_frame_pixel(frame));
 		list_components(source, 1);
 	} else if (source->size > 1) {
-		describe_wide(source);
+		describe_wide(source, job);
 	} else {
 		describe_bytes(source, job, arena);
 		sink->in_planes = channels;
 	}
 
+	if (source->method == TCV_WARP_WINDOWS)
+		source->windows =
+			tcv_alloc(arena,
+				  source->planes * sizeof(*source->windows));
 	sink->in_reversed = source->conversion.reversed;
 	for (u32 c = 0; c < TCV_WARP_CHANNELS; c++)
 		source->border[c] =
@@ -154,7 +161,7 @@ static void convert_quads(const struct tcv_warp_source *source,
 		if (c == TCV_COLOURS && source->opaque)
 			taps->taps[c] = source->opaque;
 		else if (converts)
-			taps->taps[c] = colours[c];
+			taps->taps[c] = reader->converted[c];
 		else
 			taps->taps[c] =
 				reader->quads[c < source->count ? c : 0];
@@ -166,7 +173,8 @@ static void convert_pixels(const struct tcv_warp_source *source,
 			   struct tcv_warp_taps *taps, u32 count)
 {
 	for (u32 t = 0; t < TCV_WARP_TAPS; t++) {
-		u8 *row = reader->pixels[t];
+		u8 *row = source->method == TCV_WARP_WIDE ? reader->pixels[t] :
+							    reader->quads[t];
 		u8 *gray = row + sizeof(reader->pixels[t]) / 2;
 
 		if (source->to_gray16)
@@ -191,12 +199,7 @@ void tcv_warp_sample(const struct tcv_warp_source *source,
 		return;
 	case TCV_WARP_WIDE:
 		tcv_fetch_wide(source, reader, spots->cells, count);
-		convert_pixels(source, reader, &taps, count);
-		if (source->size == sizeof(u16))
-			kernels->warp_blend16(&taps, out, count);
-		else
-			kernels->warp_blend_floats(&taps, out, count);
-		return;
+		break;
 	case TCV_WARP_WINDOWS:
 		tcv_fetch_windows(source, reader, spots, count);
 		break;
@@ -207,6 +210,14 @@ void tcv_warp_sample(const struct tcv_warp_source *source,
 		tcv_fetch_mosaic(source, reader, spots, count);
 		break;
 	}
-	convert_quads(source, reader, &taps, count);
-	kernels->warp_blend8(&taps, out, count);
+	if (source->size == sizeof(u8)) {
+		convert_quads(source, reader, &taps, count);
+		kernels->warp_blend8(&taps, out, count);
+		return;
+	}
+	convert_pixels(source, reader, &taps, count);
+	if (source->size == sizeof(u16))
+		kernels->warp_blend16(&taps, out, count);
+	else
+		kernels->warp_blend_floats(&taps, out, count);
 }

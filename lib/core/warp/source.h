@@ -16,10 +16,11 @@
 /**
  * enum tcv_warp_method - How a cell is fetched
  * @TCV_WARP_COPY: It is one pixel, which becomes the output.
- * @TCV_WARP_WINDOWS: Bytes, with a load from each of its rows in each plane.
+ * @TCV_WARP_WINDOWS: Bytes, or wide pixels of four bytes, with a load from each of
+ *	its rows in each plane.
  * @TCV_WARP_SAMPLES: Bytes that lie in any other way, one at a time.
  * @TCV_WARP_MOSAIC: The colours of a Bayer frame.
- * @TCV_WARP_WIDE: Elements of u16 or f32.
+ * @TCV_WARP_WIDE: Other pixels of u16 or f32.
  */
 enum tcv_warp_method {
 	TCV_WARP_COPY,

@@ -101,22 +101,50 @@ void tcv_fetch_wide(const struct tcv_warp_source *source,
 /* The weights of a single tap that lies inside the frame. */
 #define INSIDE (TCV_WARP_ONE << 16 | TCV_WARP_ONE)
 
+/* Outputs whose weights are tested together. */
+#define GROUP 8U
+
+static __always_inline bool all_inside(const u32 *weights)
+{
+	const u64 both = (u64)INSIDE << 32 | INSIDE;
+	u64 common = both;
+
+#pragma GCC unroll 4
+	for (size_t n = 0; n < GROUP; n += 2)
+		common &=
+			tcv_load_sized((const u8 *)(weights + n), sizeof(u64));
+	return common == both;
+}
+
 static __always_inline void copy_as(const struct tcv_warp_source *source,
 				    const struct tcv_warp_reader *reader,
-				    const u32 *weights, u8 *out, u32 count,
+				    const u32 *weights, u8 *out, size_t count,
 				    size_t pixel)
 {
 	const u8 *const first = reader->planes[0];
+	const u32 *offsets = reader->offsets;
 	u8 outside[sizeof(u32)];
 
 	__builtin_memcpy(outside, source->outside, pixel);
+	for (size_t done; count; count -= done) {
+		done = min_t(size_t, count, GROUP);
+		if (done == GROUP && all_inside(weights)) {
 #pragma GCC unroll 8
-	for (size_t i = 0; i < count; i++)
-		__builtin_memcpy(out + i * pixel,
-				 __builtin_expect(weights[i] == INSIDE, true) ?
-					 first + reader->offsets[i] :
-					 outside,
-				 pixel);
+			for (size_t i = 0; i < GROUP; i++)
+				__builtin_memcpy(out + i * pixel,
+						 first + offsets[i], pixel);
+		} else {
+			for (size_t i = 0; i < done; i++)
+				__builtin_memcpy(out + i * pixel,
+						 weights[i] == INSIDE ?
+							 first + offsets[i] :
+							 outside,
+						 pixel);
+		}
+		weights += done;
+		offsets += done;
+		out += done * pixel;
+	}
 }
 
 /* For large pixels, and for a plane whose offsets do not fit 32 bits. */

@@ -19,6 +19,12 @@ static u32 tap_byte(const struct tcv_warp_component *component,
 	       (column >> component->x_shift) * component->pitch;
 }
 
+/* Wide pixels of four bytes are picked too: each tap is then a row of "quads". */
+static bool picks_pixels(const struct tcv_warp_source *source)
+{
+	return source->size > 1;
+}
+
 /* Returns false if no component lies in plane @index. */
 static bool describe_plane(struct tcv_warp_windows *windows,
 			   const struct tcv_warp_source *source, u32 index)
@@ -47,6 +53,8 @@ static bool describe_plane(struct tcv_warp_windows *windows,
 						     [windows->components[n]],
 					    plane, 1, 1) +
 					   1 + source->frame.deep);
+	if (bytes && picks_pixels(source))
+		bytes = TCV_WARP_WINDOW;
 	if (bytes)
 		picks->window = BIT(fls64(max(bytes, 2 * picks->count) - 1));
 	return bytes;
@@ -92,6 +100,15 @@ static void plan_picks(struct tcv_warp_windows *windows,
 	windows->direct = picks->window == 2 && !picks->varies;
 }
 
+static void plan_pixel_picks(struct tcv_warp_picks *picks)
+{
+	picks->count = TCV_WARP_TAPS;
+	for (u32 i = 0; i < 2 * TCV_WARP_WINDOW; i++) {
+		picks->bytes[0][i / sizeof(u32)][i % sizeof(u32)] = i;
+		picks->bytes[1][i / sizeof(u32)][i % sizeof(u32)] = i;
+	}
+}
+
 void tcv_windows_plan(struct tcv_warp_source *source,
 		      const struct drm_tinycv_image *image)
 {
@@ -103,7 +120,11 @@ void tcv_windows_plan(struct tcv_warp_source *source,
 			continue;
 		windows->plane.last = tcv_region(image, index).row_bytes -
 				      windows->picks.window;
-		plan_picks(windows++, source);
+		if (picks_pixels(source))
+			plan_pixel_picks(&windows->picks);
+		else
+			plan_picks(windows, source);
+		windows++;
 	}
 }
 
@@ -115,12 +136,11 @@ static __always_inline void load_group(const u8 *const *rows,
 	u64 loaded[2 * GROUP];
 
 #pragma GCC unroll 8
-	for (u32 n = 0; n < 2 * count; n++)
-		loaded[n] = tcv_load_sized(
-			rows[n % 2] +
-				offsets[n / 2 +
-					(halved ? n % 2 * TCV_WARP_PIXELS : 0)],
-			window);
+	for (u32 n = 0; n < 2 * count; n++) {
+		u32 i = n / 2 + (halved ? n % 2 * TCV_WARP_PIXELS : 0);
+
+		loaded[n] = tcv_load_sized(rows[n % 2] + offsets[i], window);
+	}
 #pragma GCC unroll 8
 	for (u32 n = 0; n < 2 * count; n++)
 		tcv_store_sized(out + n * window, loaded[n], window);
@@ -189,7 +209,10 @@ void tcv_fetch_windows(const struct tcv_warp_source *source,
 		u8 *quads[TCV_WARP_CHANNELS], *out;
 
 		for (u32 n = 0; n < TCV_WARP_CHANNELS; n++)
-			quads[n] = reader->quads[windows->components[n]];
+			quads[n] =
+				reader->quads[picks_pixels(source) ?
+						      n :
+						      windows->components[n]];
 		out = windows->direct ? quads[0] : reader->windows;
 
 		source->kernels->warp_offsets(&windows->plane, spots->cells,

@@ -5,6 +5,9 @@
 
 #include "vec.h"
 
+/* The kernel that takes fewer outputs than fill the vectors here. */
+#define NARROWER(entry) tcv_scalar_##entry
+
 /* Vectors that go through a kernel's steps together. */
 #define BLOCK 2U
 
@@ -91,22 +94,23 @@ static __always_inline vec weigh_quads(vec quads, vec across, vec down)
 				      (__m256i)down);
 }
 
+/* An eighth of a sum fits 16 bits, and still rounds as the whole does. */
+static __always_inline __m256i round_sums(vec a, vec b)
+{
+	return _mm256_mulhrs_epi16(_mm256_packs_epi32((__m256i)(a >> 3),
+						      (__m256i)(b >> 3)),
+				   _mm256_set1_epi16((1 << 18) /
+						     TCV_WARP_WHOLE));
+}
+
 /* Writes four vectors of such sums as bytes, rounded. */
 static __always_inline void store_sums(u8 *to, const vec sums[4])
 {
-	const __m256i eighth = _mm256_set1_epi16((1 << 18) / TCV_WARP_WHOLE);
 	const vec order = { 0, 4, 1, 5, 2, 6, 3, 7 };
-	__m256i halves[2];
+	vec bytes = (vec)_mm256_packus_epi16(round_sums(sums[0], sums[1]),
+					     round_sums(sums[2], sums[3]));
 
-#pragma GCC unroll 2
-	for (size_t n = 0; n < 2; n++)
-		halves[n] = _mm256_mulhrs_epi16(
-			(__m256i)pack_words((vec_s32)(sums[2 * n] >> 3),
-					    (vec_s32)(sums[2 * n + 1] >> 3)),
-			eighth);
-	vec_store(to,
-		  vec_permute((vec)_mm256_packus_epi16(halves[0], halves[1]),
-			      order));
+	vec_store(to, vec_permute(bytes, order));
 }
 
 #endif /* TCV_AVX2_WARP_H */

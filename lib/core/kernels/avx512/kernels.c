@@ -18,4 +18,14 @@ const struct tcv_kernels tcv_avx512_kernels = {
 	.shuffle8_planes = TCV_KERNEL(shuffle8_planes),
 	.map_wide = TCV_KERNEL(map_wide),
 	.map_ramp = TCV_KERNEL(map_ramp),
+
+	.warp_project = TCV_KERNEL(warp_project),
+	.warp_locate = TCV_KERNEL(warp_locate),
+	.warp_travel = TCV_KERNEL(warp_travel),
+	.warp_offsets = TCV_KERNEL(warp_offsets),
+	.warp_pick = TCV_KERNEL(warp_pick),
+	.warp_demosaic = TCV_KERNEL(warp_demosaic),
+	.warp_blend8 = TCV_KERNEL(warp_blend8),
+	.warp_blend16 = TCV_KERNEL(warp_blend16),
+	.warp_blend_floats = TCV_KERNEL(warp_blend_floats),
 };

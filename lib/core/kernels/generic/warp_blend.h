@@ -27,6 +27,15 @@ static __always_inline quad spread_order(u32 n, u32 lanes)
 	       0x03020100;
 }
 
+/* Deals out quads in turn, so that transpose() can stay within each. */
+static __always_inline void load_parts(vec *parts, const u8 *from, size_t lanes)
+{
+#pragma GCC unroll 4
+	for (size_t k = 0; k < lanes; k++)
+		parts[k] = vec_load_quads(from + k * QUAD_BYTES,
+					  lanes * QUAD_BYTES);
+}
+
 /* Turns vectors whose outputs have @lanes lanes each into a vector for each lane. */
 static __always_inline void transpose(vec *parts, u32 lanes)
 {
@@ -71,12 +80,8 @@ static __always_inline void pick_as(const struct tcv_warp_picks *picks,
 
 		vec_keep_base(from);
 		IN_TURN(n, BLOCK) {
-#pragma GCC unroll 4
-			for (size_t k = 0; k < lanes; k++)
-				parts[n][k] = vec_load_quads(
-					from + n * lanes * VEC_BYTES +
-						k * QUAD_BYTES,
-					(size_t)lanes * QUAD_BYTES);
+			load_parts(parts[n],
+				   from + (size_t)n * lanes * VEC_BYTES, lanes);
 		}
 		IN_TURN(n, BLOCK) {
 			vec is_odd =
@@ -129,7 +134,7 @@ void TCV_KERNEL(warp_pick)(const struct tcv_warp_picks *picks, const u32 *cells,
 			   const u8 *windows, u8 *const *quads, u32 count)
 {
 	if (count < BLOCK_LANES)
-		tcv_scalar_warp_pick(picks, cells, windows, quads, count);
+		NARROWER(warp_pick)(picks, cells, windows, quads, count);
 	else if (picks->varies)
 		pick_with(picks, cells, windows, quads, count, true);
 	else
@@ -188,7 +193,7 @@ void TCV_KERNEL(warp_demosaic)(const u32 *cells, u32 red, const u32 *windows,
 	u8 *const out[] = { quads[0], quads[1], quads[2] };
 
 	if (count < LANES) {
-		tcv_scalar_warp_demosaic(cells, red, windows, quads, count);
+		NARROWER(warp_demosaic)(cells, red, windows, quads, count);
 		return;
 	}
 	for (size_t next = 0; next < count; next += LANES) {
@@ -203,6 +208,15 @@ void TCV_KERNEL(warp_demosaic)(const u32 *cells, u32 red, const u32 *windows,
 }
 
 /* A border of zeros adds nothing, so most warps are spared its products. */
+static bool has_border(const struct tcv_warp_taps *taps)
+{
+	u32 bits = 0;
+
+	for (u32 c = 0; c < taps->channels; c++)
+		bits |= taps->border[c];
+	return bits;
+}
+
 static __always_inline void blend8_as(const struct tcv_warp_taps *taps,
 				      u8 *const *out, u32 count, bool bordered)
 {
@@ -246,13 +260,9 @@ static __always_inline void blend8_as(const struct tcv_warp_taps *taps,
 void TCV_KERNEL(warp_blend8)(const struct tcv_warp_taps *taps, u8 *const *out,
 			     u32 count)
 {
-	u32 border = 0;
-
-	for (u32 c = 0; c < taps->channels; c++)
-		border |= taps->border[c];
 	if (count < VEC_BYTES)
-		tcv_scalar_warp_blend8(taps, out, count);
-	else if (border)
+		NARROWER(warp_blend8)(taps, out, count);
+	else if (has_border(taps))
 		blend8_as(taps, out, count, true);
 	else
 		blend8_as(taps, out, count, false);
@@ -275,7 +285,8 @@ static __always_inline vec add_wide(vec a, vec b, bool floats)
 
 /* A vector of elements, from byte @at of each tap. */
 static __always_inline vec blend_wide(const u8 *const *taps, size_t at,
-				      vec packed, vec border, u32 size)
+				      vec packed, vec border, u32 size,
+				      bool bordered)
 {
 	const bool floats = size == sizeof(u32);
 	vec rest = vec_splat(TCV_WARP_WHOLE, 4), sum = {};
@@ -290,7 +301,9 @@ static __always_inline vec blend_wide(const u8 *const *taps, size_t at,
 		sum = t ? add_wide(sum, term, floats) : term;
 		rest -= weight;
 	}
-	sum = add_wide(sum, weigh_wide(border, rest, floats), floats);
+	sum = add_wide(sum,
+		       bordered ? weigh_wide(border, rest, floats) : (vec){},
+		       floats);
 	if (!floats)
 		return (sum + TCV_WARP_WHOLE / 2) / TCV_WARP_WHOLE;
 	return vec_select((vec)((vec_s32)(sum & ~TCV_F32_SIGN) >
@@ -315,28 +328,48 @@ static __always_inline void blend_wide_as(const struct tcv_warp_taps taps,
 		size_t first = min_t(size_t, next, count - LANES);
 		vec weights = vec_load(taps.weights + first);
 
-		for (size_t n = 0; n < taps.channels; n++) {
-			size_t at = (first * taps.channels + n * LANES) * size;
-			vec packed = vec_permute(weights,
-						 vec_load(outputs + n * LANES));
+		for (size_t n = 0; n < taps.channels * LANES; n += LANES) {
+			size_t at = (first * taps.channels + n) * size;
+			vec packed =
+				vec_permute(weights, vec_load(outputs + n));
+			vec made = blend_wide(taps.taps, at, packed,
+					      vec_load(border + n), size, true);
 
-			vec_store_narrow(out + at,
-					 blend_wide(taps.taps, at, packed,
-						    vec_load(border +
-							     n * LANES),
-						    size),
-					 size, 4);
+			vec_store_narrow(out + at, made, size, 4);
 		}
 	}
+}
+
+/* One channel with a border of zeros, as masks and depths mostly are. */
+static __always_inline void blend_plain(const struct tcv_warp_taps taps,
+					u8 *out, u32 count, u32 size)
+{
+	for (size_t next = 0; next < count; next += LANES) {
+		size_t at = min_t(size_t, next, count - LANES);
+		vec made = blend_wide(taps.taps, at * size,
+				      vec_load(taps.weights + at), (vec){},
+				      size, false);
+
+		vec_store_narrow(out + at * size, made, size, 4);
+	}
+}
+
+static __always_inline void blend_elements(const struct tcv_warp_taps *taps,
+					   u8 *out, u32 count, u32 size)
+{
+	if (taps->channels == 1 && !taps->border[0])
+		blend_plain(*taps, out, count, size);
+	else
+		blend_wide_as(*taps, out, count, size);
 }
 
 void TCV_KERNEL(warp_blend16)(const struct tcv_warp_taps *taps, u8 *const *out,
 			      u32 count)
 {
 	if (count < LANES)
-		tcv_scalar_warp_blend16(taps, out, count);
+		NARROWER(warp_blend16)(taps, out, count);
 	else
-		blend_wide_as(*taps, out[0], count, sizeof(u16));
+		blend_elements(taps, out[0], count, sizeof(u16));
 }
 
 /* On ARMv7, whose vectors have no subnormals, GCC weighs and adds lane by lane. */
@@ -346,10 +379,10 @@ void TCV_KERNEL(warp_blend_floats)(const struct tcv_warp_taps *taps,
 	unsigned long mode;
 
 	if (count < LANES) {
-		tcv_scalar_warp_blend_floats(taps, out, count);
+		NARROWER(warp_blend_floats)(taps, out, count);
 		return;
 	}
 	mode = begin_floats();
-	blend_wide_as(*taps, out[0], count, sizeof(u32));
+	blend_elements(taps, out[0], count, sizeof(u32));
 	end_floats(mode);
 }

@@ -8,6 +8,14 @@
 
 #define PAIR_BYTES (TCV_WARP_AXES * sizeof(s32))
 
+static __always_inline vec lane_numbers(void)
+{
+	static const u32 numbers[] = { 0, 1, 2,	 3,  4,	 5,  6,	 7,
+				       8, 9, 10, 11, 12, 13, 14, 15 };
+
+	return vec_load(numbers);
+}
+
 static __always_inline vec_s16 splat16(s32 value)
 {
 	return (vec_s16)vec_splat((u16)value, 2);
@@ -33,13 +41,12 @@ static __always_inline vec to_positions(vec value, vec outside)
 void TCV_KERNEL(warp_project)(const struct tcv_projection *row, s32 *pairs,
 			      u32 count)
 {
-	static const u32 numbers[] = { 0, 1, 2, 3, 4, 5, 6, 7 };
-	const vec columns = vec_load(numbers) + (u32)row->x;
+	const vec columns = lane_numbers() + (u32)row->x;
 	vec slopes[3], starts[3], y;
 	unsigned long mode;
 
 	if (count < BLOCK_LANES) {
-		tcv_scalar_warp_project(row, pairs, count);
+		NARROWER(warp_project)(row, pairs, count);
 		return;
 	}
 	mode = begin_floats();
@@ -120,12 +127,13 @@ static __always_inline void locate_as(const struct tcv_warp_terms terms,
 		vec_s16 whole[BLOCK], part[BLOCK], cell[BLOCK];
 		vec_s32 a[BLOCK], b[BLOCK];
 
+#pragma GCC unroll 2
+		for (size_t n = 0; n < BLOCK_LANES * PAIR_BYTES;
+		     n += TCV_CACHE_LINE)
+			tcv_prefetch(from + TCV_WARP_PIXELS * PAIR_BYTES + n);
 		IN_TURN(n, BLOCK) {
 			const u8 *pairs = from + n * LANES * PAIR_BYTES;
 
-			if (n * LANES * PAIR_BYTES % TCV_CACHE_LINE == 0)
-				tcv_prefetch(pairs +
-					     TCV_WARP_PIXELS * PAIR_BYTES);
 			a[n] = load_terms(pairs, nearest);
 			b[n] = load_terms(pairs + QUAD_BYTES, nearest);
 		}
@@ -154,7 +162,7 @@ static __always_inline void locate_as(const struct tcv_warp_terms terms,
 			vec_store(spots->weights + at + n * LANES,
 				  (vec)part[n]);
 	}
-#pragma GCC unroll 8
+#pragma GCC unroll 16
 	for (u32 n = 0; n < LANES; n++)
 		rightmost = max(rightmost, tcv_cell_x(farthest[n]));
 	spots->rightmost = rightmost;
@@ -165,34 +173,48 @@ void TCV_KERNEL(warp_locate)(const struct tcv_warp_terms *terms,
 			     struct tcv_warp_spots *spots, u32 count)
 {
 	if (count < BLOCK_LANES)
-		tcv_scalar_warp_locate(terms, bounds, spots, count);
+		NARROWER(warp_locate)(terms, bounds, spots, count);
 	else if (bounds->nearest)
 		locate_as(*terms, bounds, spots, count, true);
 	else
 		locate_as(*terms, bounds, spots, count, false);
 }
 
-/* Even the sum of all lanes fits 16 bits. */
+/* What the move from each cell to the next leaves of @most. */
+static __always_inline vec nearness(const u32 *cells, vec_s16 most)
+{
+	return (vec)closeness((vec_s16)vec_load(cells),
+			      (vec_s16)vec_load(cells + 1), most);
+}
+
+/*
+ * The last vector ends with the cells, and leaves out the moves that it repeats.
+ * Even the sum of all lanes fits 16 bits.
+ */
 void TCV_KERNEL(warp_travel)(const u32 *cells, u32 *travel, u32 count)
 {
 	const vec_s16 most =
 		by_axis(TCV_WARP_LONGEST_GAP, TCV_WARP_LONGEST_JUMP);
-	vec sums = {};
+	const u32 moves = count - 1;
 	size_t done = 0;
+	vec sums = {};
 	u32 sum = 0;
 
+	if (moves < LANES) {
+		NARROWER(warp_travel)(cells, travel, count);
+		return;
+	}
 #pragma GCC unroll 2
-	for (; done + LANES < count; done += LANES)
-		sums += (vec)closeness((vec_s16)vec_load(cells + done),
-				       (vec_s16)vec_load(cells + done + 1),
-				       most);
-#pragma GCC unroll 8
+	for (; done + LANES <= moves; done += LANES)
+		sums += nearness(cells + done, most);
+	sums += nearness(cells + moves - LANES, most) &
+		(vec)(lane_numbers() >= (u32)(done + LANES - moves));
+#pragma GCC unroll 16
 	for (u32 n = 0; n < LANES; n++)
 		sum += sums[n];
 
-	tcv_scalar_warp_travel(cells + done, travel, count - done);
-	travel[0] += done * TCV_WARP_LONGEST_GAP - tcv_cell_x(sum);
-	travel[1] += done * TCV_WARP_LONGEST_JUMP - tcv_cell_y(sum);
+	travel[0] = moves * TCV_WARP_LONGEST_GAP - tcv_cell_x(sum);
+	travel[1] = moves * TCV_WARP_LONGEST_JUMP - tcv_cell_y(sum);
 }
 
 static __always_inline void offsets_as(const struct tcv_warp_plane plane,
@@ -231,7 +253,7 @@ void TCV_KERNEL(warp_offsets)(const struct tcv_warp_plane *plane,
 			      const u32 *cells, u32 *offsets, u32 count)
 {
 	if (count < BLOCK_LANES)
-		tcv_scalar_warp_offsets(plane, cells, offsets, count);
+		NARROWER(warp_offsets)(plane, cells, offsets, count);
 	else if (plane->y_shift)
 		offsets_as(*plane, cells, offsets, count, 1);
 	else

@@ -5,6 +5,7 @@
 
 #include "vec.h"
 
+#define NARROWER(entry) tcv_scalar_##entry
 #define BLOCK (TCV_NEON_MANY_REGISTERS ? 4U : 2U)
 
 #define hold(value) __asm__("" : "+w"(value))
