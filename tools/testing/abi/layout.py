@@ -67,7 +67,7 @@ INTERFACES = (
     Interface("ioctls", (ROOT / "uapi/drm/tinycv_accel.h",),
               r"(?i)drm_(ioctl_)?tinycv_\w+", BITS_64 + BITS_32,
               r"drm_tinycv_(op|sync|submit|query|bo_\w+|info|limits|counters"
-              r"|letterbox|pool|border|orient|rotl|blur|op\.params)"),
+              r"|letterbox|pool|border|orient|rotl|warp|blur|op\.params)"),
     Interface("hardware", (DRIVER / "tinycv_hw.h",),
               r"(?i)tinycv_(hw|reg)_\w+", BITS_64 + BITS_32, ""),
     Interface("library",
