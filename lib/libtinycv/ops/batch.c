@@ -130,6 +130,18 @@ int tcvl_batch_check_open(const struct tinycv_batch *batch)
 	return tcvl_need(batch, "batch");
 }
 
+int tcvl_batch_allocate(struct tinycv_batch *batch, struct tinycv_image *image)
+{
+	uint64_t size;
+	int err = tinycv_image_size(image, &size) ?:
+			  tinycv_buffer_create(batch->job.ctx, size,
+					       &image->planes[0].buffer);
+
+	if (!err)
+		image->planes[0].buffer->object->internal = true;
+	return err;
+}
+
 static int push(struct tinycv_batch *batch, const struct tcv_task *task)
 {
 	struct tcvl_job *job = &batch->job;

@@ -47,6 +47,12 @@ int tcvl_batch_for_call(struct tinycv *ctx, struct tinycv_batch **batch);
 /* Fails unless the batch may gain tasks. */
 int tcvl_batch_check_open(const struct tinycv_batch *batch);
 
+/*
+ * Gives @image a buffer that only the operations of @batch ever see. They keep it,
+ * so destroy it once they are added.
+ */
+int tcvl_batch_allocate(struct tinycv_batch *batch, struct tinycv_image *image);
+
 /* Checks a task that is bound to @src and @dst, and adds a copy, table included. */
 int tcvl_batch_push(struct tinycv_batch *batch, const struct tcv_task *task,
 		    const struct tinycv_image *src,

@@ -37,6 +37,10 @@ enum {
 #define NUDGE (1.0 / BIT(10))
 #define TOLERANCE (1.0 / BIT(10))
 
+/* Knots lie at most this many pixels apart, and this share of the radius searched. */
+#define KNOT_PIXELS 8
+#define KNOT_SHARE (1.0 / 32)
+
 #define LENS_FAULT(reason, name, ...) \
 	TCVL_FAULT(reason, .member = "lens." name, .option = name, __VA_ARGS__)
 
@@ -212,8 +216,9 @@ static struct tcvl_xy newton_step(const struct tinycv_lens *lens,
 				 (error.y * dx.x - error.x * dx.y) * scale };
 }
 
-struct tcvl_xy tcvl_undistort(const struct tinycv_lens *lens, struct tcvl_xy at,
-			      struct tcvl_xy guess, double limit)
+/* With NaN for @guess, it starts from the axis. */
+static struct tcvl_xy search(const struct tinycv_lens *lens, double limit,
+			     struct tcvl_xy at, struct tcvl_xy guess)
 {
 	const struct tcvl_xy axis = { lens->camera[CX], lens->camera[CY] };
 	int setbacks = 0;
@@ -240,4 +245,51 @@ struct tcvl_xy tcvl_undistort(const struct tinycv_lens *lens, struct tcvl_xy at,
 		guess = next;
 	}
 	return (struct tcvl_xy){ NAN, NAN };
+}
+
+/* The parabola through three even knots, @share of the way from the second on. */
+static struct tcvl_xy between(const struct tcvl_xy *knots, double share)
+{
+	struct tcvl_xy slope = minus(knots[2], knots[1]);
+	struct tcvl_xy bend = minus(slope, minus(knots[1], knots[0]));
+	double sag = share * (share - 1) / 2;
+
+	return (struct tcvl_xy){ knots[1].x + share * slope.x + sag * bend.x,
+				 knots[1].y + share * slope.y + sag * bend.y };
+}
+
+/*
+ * Only some pixels, the knots, take a whole search. They give guesses for the
+ * others that seldom need a step. Between two that fail, nothing is searched for.
+ */
+void tcvl_undistort_row(const struct tinycv_lens *lens, double limit,
+			struct tcvl_xy first, struct tcvl_xy *out, u32 count)
+{
+	const double radius = fmin(limit, 1) * lens->camera[FX];
+	const u32 gap = fmax(fmin(radius * KNOT_SHARE, KNOT_PIXELS), 1);
+	const struct tcvl_xy none = { NAN, NAN };
+	struct tcvl_xy knots[] = { none, none,
+				   search(lens, limit, first, none) };
+
+	for (u32 x = 0; x < count; x += gap) {
+		struct tcvl_xy at = { first.x + x + gap, first.y };
+
+		knots[0] = knots[1];
+		knots[1] = knots[2];
+		knots[2] = search(lens, limit, at, knots[1]);
+		out[x] = knots[1];
+
+		for (u32 i = 1; i < min(gap, count - x); i++) {
+			struct tcvl_xy guess = between(knots, (double)i / gap);
+
+			if (isnan(guess.x))
+				guess = out[x + i - 1];
+			if (isnan(guess.x))
+				guess = knots[2];
+			at.x = first.x + x + i;
+			out[x + i] = isnan(guess.x) ?
+					     none :
+					     search(lens, limit, at, guess);
+		}
+	}
 }

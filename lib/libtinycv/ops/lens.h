@@ -29,10 +29,10 @@ double tcvl_radius(const struct tinycv_lens *lens, struct tcvl_xy at);
 double tcvl_fold_radius(const struct tinycv_lens *lens, double most);
 
 /*
- * The inverse of tcvl_distort(), within a tcvl_fold_radius() of @limit; or NaN.
- * @guess is the result for a neighbour, or NaN.
+ * The inverse of tcvl_distort(), for @count pixels from @first to the right. One
+ * that has none within a tcvl_fold_radius() of @limit gets NaN.
  */
-struct tcvl_xy tcvl_undistort(const struct tinycv_lens *lens, struct tcvl_xy at,
-			      struct tcvl_xy guess, double limit);
+void tcvl_undistort_row(const struct tinycv_lens *lens, double limit,
+			struct tcvl_xy first, struct tcvl_xy *out, u32 count);
 
 #endif /* TCVL_LENS_H */

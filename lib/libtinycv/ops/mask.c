@@ -171,11 +171,77 @@ static bool is_upright(const struct mask *mask)
 	       ((m[1] == 0 && m[3] == 0) || (m[0] == 0 && m[4] == 0));
 }
 
-/* Only the part of the mask that lies on the frame is read, so no bar is blended in. */
-static void sample_upright(struct tcv_task *task, const struct mask *mask,
-			   struct tinycv_rect rect)
+/* What makes an upright mask lie as the frame does: flips, and then a transpose. */
+static u32 orient_flags(const struct mask *mask)
 {
 	const double *m = mask->to_mask.m;
+
+	return (m[0] + m[1] < 0 ? DRM_TINYCV_ORIENT_FLIP_H : 0) |
+	       (m[3] + m[4] < 0 ? DRM_TINYCV_ORIENT_FLIP_V : 0) |
+	       (m[1] != 0 ? DRM_TINYCV_ORIENT_TRANSPOSE : 0);
+}
+
+/* Whether the centre of any of @to pixels is on an edge of the @from that they cover. */
+static bool has_ties(u32 from, u32 to)
+{
+	return (from & -from) > (to & -to);
+}
+
+/* If the mask were flipped first, such a centre would take the other label. */
+static bool flips_ties(const struct tcv_task *task, u32 flags)
+{
+	const struct drm_tinycv_image *src = &task->op.src,
+				      *dst = &task->op.dst;
+	bool swaps = flags & DRM_TINYCV_ORIENT_TRANSPOSE;
+
+	return ((flags & DRM_TINYCV_ORIENT_FLIP_H) &&
+		has_ties(src->width, swaps ? dst->height : dst->width)) ||
+	       ((flags & DRM_TINYCV_ORIENT_FLIP_V) &&
+		has_ties(src->height, swaps ? dst->width : dst->height));
+}
+
+/* Adds an operation that orients the source of @task, which then reads the result. */
+static int orient_source(struct tinycv_batch *batch, struct tcv_task *task,
+			 const struct mask *mask, u32 flags)
+{
+	const struct drm_tinycv_image *part = &task->op.src;
+	bool swaps = flags & DRM_TINYCV_ORIENT_TRANSPOSE;
+	struct tinycv_image turned = {
+		.width = swaps ? part->height : part->width,
+		.height = swaps ? part->width : part->height,
+		.channels = mask->src->channels,
+		.format = mask->src->format,
+		.type = mask->src->type,
+		.batch = mask->src->batch,
+	};
+	struct tcv_task turn = tcvl_new_task(DRM_TINYCV_OP_ORIENT);
+	int err = tcvl_batch_allocate(batch, &turned);
+
+	if (err)
+		return err;
+
+	/* The reference to the mask's memory moves with it. */
+	turn.op.src = *part;
+	turn.src[0] = task->src[0];
+	task->src[0] = (struct tcv_buffer){};
+	turn.op.hints = task->op.hints;
+	task->op.hints = 0;
+	turn.op.orient.flags = flags;
+
+	err = tcvl_image_bind(&turn, &batch->job, &turned, true) ?:
+		      tcvl_batch_push(batch, &turn, mask->src, &turned);
+	if (!err)
+		err = tcvl_image_bind(task, &batch->job, &turned, false);
+	tcvl_task_release(&turn);
+	tinycv_buffer_destroy(turned.planes[0].buffer);
+	return err;
+}
+
+/* Only the part of the mask that lies on the frame is read, so no bar is blended in. */
+static int sample_upright(struct tcv_task *task, struct tinycv_batch *batch,
+			  const struct mask *mask, struct tinycv_rect rect)
+{
+	const u32 flags = orient_flags(mask);
 	bool nearest = mask->opts->filter == TINYCV_FILTER_NEAREST;
 	struct tcvl_area used = TCVL_NO_AREA;
 	struct tcvl_matrix matrix;
@@ -189,12 +255,12 @@ static void sample_upright(struct tcv_task *task, const struct mask *mask,
 		part = tcvl_rect_around(mask->shown);
 	narrow(&task->op.src, part);
 
-	if (m[0] > 0 && m[4] > 0 && is_whole_pixels(used) &&
-	    is_whole_pixels(mask->area)) {
+	if (is_whole_pixels(used) && is_whole_pixels(mask->area) &&
+	    !(nearest && flips_ties(task, flags))) {
 		task->op.kind = DRM_TINYCV_OP_RESIZE;
 		memset(task->op.params, 0, sizeof(task->op.params));
 		task->op.resize.filter = mask->opts->filter;
-		return;
+		return flags ? orient_source(batch, task, mask, flags) : 0;
 	}
 
 	/* An affine warp's sums are too coarse to put every label's edge in its place. */
@@ -205,6 +271,7 @@ static void sample_upright(struct tcv_task *task, const struct mask *mask,
 	memset(task->op.warp.value, 0, sizeof(task->op.warp.value));
 	memset(task->op.warp.wide_value, 0, sizeof(task->op.warp.wide_value));
 	task->op.warp.mode = DRM_TINYCV_BORDER_REPLICATE;
+	return 0;
 }
 
 static void mask_row(const struct tcvl_positions *positions, u32 y,
@@ -215,17 +282,18 @@ static void mask_row(const struct tcvl_positions *positions, u32 y,
 		{ floor(shown.low.x), floor(shown.low.y) },
 		{ ceil(shown.high.x) - 1, ceil(shown.high.y) - 1 },
 	};
-	struct tcvl_xy found = { NAN, NAN };
+	const struct tcvl_xy first = { positions->origin.x,
+				       positions->origin.y + y };
+	const bool has_lens = positions->lens.camera[0] != 0;
 
+	if (has_lens)
+		tcvl_undistort_row(&positions->lens, positions->limit, first,
+				   out, positions->width);
 	for (u32 x = 0; x < positions->width; x++) {
-		struct tcvl_xy at = { positions->origin.x + x,
-				      positions->origin.y + y };
+		struct tcvl_xy at = { first.x + x, first.y };
 
-		if (positions->limit > 0) {
-			found = tcvl_undistort(&positions->lens, at, found,
-					       positions->limit);
-			at = found;
-		}
+		if (has_lens)
+			at = out[x];
 		at = (struct tcvl_xy){ at.x + 0.5, at.y + 0.5 };
 		out[x] = (struct tcvl_xy){ NAN, NAN };
 		if (!tcvl_contains(positions->bounds, at))
@@ -336,7 +404,7 @@ static int push_all(struct tinycv_batch *batch, const struct mask *mask,
 	tcvl_task_hold(&task);
 	narrow(&task.op.dst, rect);
 	if (upright)
-		sample_upright(&task, mask, rect);
+		err = sample_upright(&task, batch, mask, rect);
 	else
 		err = sample_by_map(&task, batch->job.ctx, mask, rect);
 	if (!err)

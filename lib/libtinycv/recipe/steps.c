@@ -5,26 +5,13 @@
 #include "calls.h"
 #include "plan.h"
 
-/* The batch keeps the buffer. Only its operations ever see it. */
-static int allocate(struct tinycv_batch *batch, struct tinycv_image *image)
-{
-	uint64_t size;
-	int err = tinycv_image_size(image, &size) ?:
-			  tinycv_buffer_create(batch->job.ctx, size,
-					       &image->planes[0].buffer);
-
-	if (!err)
-		image->planes[0].buffer->object->internal = true;
-	return err;
-}
-
 /* Replaces @input with the canvas of step @index, whose buffer is the caller's. */
 static int add_step(struct tinycv_batch *batch, const struct tcvl_plan *plan,
 		    u32 index, struct tinycv_image *input)
 {
 	const struct tcvl_step *step = &plan->steps[index];
 	struct tinycv_image canvas = step->canvas;
-	int err = allocate(batch, &canvas) ?:
+	int err = tcvl_batch_allocate(batch, &canvas) ?:
 			  tinycv_batch_letterbox(batch, input, &canvas,
 						 &step->opts, NULL);
 
