@@ -105,7 +105,8 @@ class Placement(NamedTuple):
 
         It covers the whole canvas, bars included, at any size. Any dimensions
         may come before its last two; for HxWxC, give ``layout="hwc"``. A
-        collated placement gives a list, since frames differ in size.
+        collated placement gives a list, since frames differ in size. bfloat16
+        gives float32, and float64 is blended with the precision of float32.
 
         :param filter: "nearest" or "linear". By default, floats are blended
             and all else is taken for labels.

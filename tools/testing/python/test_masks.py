@@ -3,6 +3,7 @@
 
 import itertools
 import pickle
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -84,8 +85,24 @@ def test_labels_come_back_from_a_larger_tensor(rng, rotate, flip):
     assert np.array_equal(placement.map_mask(tensor), labels)
 
 
+@pytest.mark.parametrize("rotate, flip", TURNS)
+def test_labels_turn_with_the_frame(rng, rotate, flip):
+    """Even where the centre of a pixel lies exactly between two labels."""
+    def turned(array):
+        array = np.rot90(array, -rotate // 90)
+        return np.flip(array, "vh".index(flip)) if flip else array
+
+    options = {"size": 24, "fit": "stretch"}
+    upright = tinycv.letterbox(turned(FRAME), **options)[1]
+    placement = tinycv.letterbox(FRAME, rotate=rotate, flip=flip, **options)[1]
+    for shape in itertools.product([1, 7, 10, 12, 90], repeat=2):
+        mask = rng.integers(0, 999, (*shape, 3), np.uint16)
+        assert np.array_equal(turned(placement.map_mask(mask, layout="hwc")),
+                              upright.map_mask(mask, layout="hwc"))
+
+
 @pytest.mark.parametrize("dtype",
-                         "? u1 i1 u2 i2 u4 i4 i8 u8 >i8 f2 >f4".split())
+                         "? u1 i1 u2 i2 u4 i4 i8 u8 >i8 f2 >f4 f8 >f8".split())
 def test_types(rng, placement, dtype):
     mask = rng.integers(0, 100, (16, 16)).astype(dtype)
     filter = "linear" if mask.dtype.kind == "f" else "nearest"
@@ -95,6 +112,24 @@ def test_types(rng, placement, dtype):
     for out in (np.ones_like(want), np.ones_like(want)[::-1]):
         assert placement.map_mask(np.asfortranarray(mask), out=out) is out
         assert np.array_equal(out, want)
+
+
+@pytest.mark.parametrize("layout", ["chw", "hwc"])
+def test_nearest_keeps_every_bit_of_doubles(rng, layout):
+    placement = tinycv.letterbox(FRAME, 32, crop=(9, 4, 33, 38))[1]
+    values = np.append(rng.normal(0, 1e100, 75), 0.1)
+    indices = np.arange(75).reshape(5, 5, 3)
+    want = values[placement.map_mask(indices, fill=-1, layout=layout)]
+    assert 0.1 in want
+    for mask in (values[indices], values[indices].astype(">f8", order="F")):
+        assert_equal(placement.map_mask(mask, "nearest", fill=0.1,
+                                        layout=layout), want)
+
+
+def test_bfloat16_gives_float32(rng, placement):
+    mask = np.float32(rng.integers(-99, 99, (8, 8)))
+    tensor = SimpleNamespace(dtype="torch.bfloat16", float=mask.copy)
+    assert_equal(placement.map_mask(tensor), placement.map_mask(mask))
 
 
 def test_bytes_are_blended_on_request(rng, placement):
@@ -141,6 +176,7 @@ def test_tensors_of_other_libraries(rng, placement):
     (np.ones((8, 8), "u1"), {"fill": -1}, "fill"),
     (np.ones((8, 8), "u1"), {"filter": "area"}, "filter"),
     (np.full((8, 8), 2 ** 40), {}, "fits in"),
+    (np.full((8, 8), -1e300), {}, "cannot hold"),
     (np.ones((0, 8), "u1"), {}, "empty"),
     (np.ones(8, "u1"), {}, "not HxW"),
     (np.ones((2, 8, 8), "u1"), {}, "out is")])
@@ -201,6 +237,26 @@ def test_through_a_lens_or_a_perspective(rng):
         shown = back[..., 0] != -99
         assert shown.mean() > 0.3 and error[shown].max() < 1
         assert np.median(error[shown]) < SLACK
+
+
+@pytest.mark.parametrize("lens", [
+    {"distortion": (-0.3, 0.1, 0.002, -0.001)},
+    {"distortion": (-0.5, 0, 0, 0)},
+    {"distortion": (0.05, -0.01, 0, 0), "fisheye": True}])
+def test_a_large_frame_through_a_lens(lens):
+    """At this size, most positions are guessed from those of their row."""
+    size, camera = (499, 301), (280, 290, 251, 149)
+    placement = tinycv.Recipe("undistort", camera=camera, **lens)(
+        np.zeros(size[::-1], np.uint8))[1]
+    grid = np.float32(np.dstack(np.indices(size[::-1])[::-1]) + 0.5)
+    found = placement.map_mask(grid, fill=np.nan)
+    inner = ((1 < found) & (found < np.subtract(size, 1))).all(2)
+    assert np.abs(placement.map_points(found[inner]) - grid[inner]).max() < 0.03
+
+    # No pixel that the picture shows is left out, up to the fold at 229.
+    near = np.hypot(*(grid - camera[2:]).T).T < 200
+    x, y = placement.map_points(grid[2:-2, 2:-2][near[2:-2, 2:-2]]).T
+    assert not np.isnan(found[y.astype(int), x.astype(int)]).any()
 
 
 def test_collated_placements(rng, placement):
