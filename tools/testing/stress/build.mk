@@ -2,7 +2,7 @@
 # Long runs in a guest, built on the helpers of the guest tests.
 
 cflags-tools/testing/stress += -Itools/testing/guest -Idrivers/accel/tinycv
-stress_run_srcs := tools/testing/stress/run.c $(lower_srcs)
+stress_run_srcs := $(addprefix tools/testing/stress/,run.c rewriter.c) $(lower_srcs)
 
 $(call guest_program,stress/stress,\
 	$(stress_run_srcs) $(addprefix tools/testing/stress/,stress.c worker.c))

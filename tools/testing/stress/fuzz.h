@@ -64,5 +64,7 @@ void fuzz_submit(struct fuzz_file *file);
 
 /* How many submits gave each reason; those that were taken count as NONE. */
 extern u64 fuzz_reasons[DRM_TINYCV_REASON_NO_ENGINE + 1];
+/* How many were taken while the positions of a remap kept changing. */
+extern u64 fuzz_rewritten;
 
 #endif /* FUZZ_H */

@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: MIT
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "fuzz.h"
+#include "rewriter.h"
 #include "run.h"
 
 #define MOST_ELEMENTS 4
 #define LONGEST_TAIL 32
 
 u64 fuzz_reasons[DRM_TINYCV_REASON_NO_ENGINE + 1];
+u64 fuzz_rewritten;
 
 static const int errno_of_reason[ARRAY_SIZE(fuzz_reasons)] = {
 	[DRM_TINYCV_REASON_UNSUPPORTED] = EOPNOTSUPP,
@@ -110,18 +113,19 @@ static void check_answer(const struct drm_tinycv_submit *args, int err)
 		fuzz_reasons[why->reason]++;
 }
 
-void fuzz_submit(struct fuzz_file *file)
+/* Returns whether the job was taken. With @waits, it has then ended. */
+static bool submit_ops(struct fuzz_file *file, const struct drm_tinycv_op *ops,
+		       u32 count, bool waits)
 {
-	u32 count = fuzz_chance(8) ? fuzz_in(2, MOST_ELEMENTS) : 1;
-	struct drm_tinycv_op ops[MOST_ELEMENTS];
 	struct drm_tinycv_submit args = {
 		.flags = make_flags(),
 		.engine = fuzz_in(AUTO, CPU),
 	};
 	int err;
 
-	for (u32 i = 0; i < count; i++)
-		make_op(file, &ops[i]);
+	if (waits)
+		args.flags = fuzz_chance(2) ? DRM_TINYCV_SUBMIT_WAIT :
+					      DRM_TINYCV_SUBMIT_FENCE;
 	args.ops = make_array(ops, count, sizeof(*ops));
 	args.waits = make_syncs(file);
 	args.signals = make_syncs(file);
@@ -130,13 +134,51 @@ void fuzz_submit(struct fuzz_file *file)
 
 	err = fuzz_ioctl(file->node, DRM_IOCTL_TINYCV_SUBMIT, &args);
 	if (err == -EFAULT)
-		return;
+		return false;
 	check_answer(&args, err);
 	if (args.fence_fd < 0)
-		return;
+		return !err;
 
-	if (fuzz_chance(2))
+	if (waits || fuzz_chance(2))
 		assert_int_equal(fence_finish(args.fence_fd), 0);
 	else
 		fuzz_keep_fd(args.fence_fd);
+	return true;
+}
+
+/* The buffer of a remap's positions, if all of it can be written; else NULL. */
+static u8 *map_positions(const struct fuzz_file *file,
+			 const struct drm_tinycv_op *op)
+{
+	u64 offset;
+	void *map;
+
+	if (!tcv_has_positions(op) ||
+	    try_mmap_offset(file->node, op->warp.positions.handle, &offset))
+		return NULL;
+	map = mmap(NULL, FUZZ_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED,
+		   file->node, offset);
+	return map == MAP_FAILED ? NULL : map;
+}
+
+void fuzz_submit(struct fuzz_file *file)
+{
+	u32 count = fuzz_chance(8) ? fuzz_in(2, MOST_ELEMENTS) : 1;
+	struct drm_tinycv_op ops[MOST_ELEMENTS];
+	struct rewriter rewriter;
+	u8 *positions = NULL;
+
+	for (u32 i = 0; i < count; i++) {
+		make_op(file, &ops[i]);
+		positions = positions ?: map_positions(file, &ops[i]);
+	}
+	if (!positions) {
+		submit_ops(file, ops, count, false);
+		return;
+	}
+
+	rewriter_start(&rewriter, positions, FUZZ_BYTES, &dice);
+	fuzz_rewritten += submit_ops(file, ops, count, true);
+	rewriter_stop(&rewriter);
+	munmap(positions, FUZZ_BYTES);
 }

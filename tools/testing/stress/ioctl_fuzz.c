@@ -194,6 +194,7 @@ static void report(void)
 {
 	print_message("# %llu ioctls, of which %llu succeeded\n", calls,
 		      successes);
+	print_message("# %llu jobs with changing positions\n", fuzz_rewritten);
 	print_message("# submits by reason:");
 	for (size_t i = 0; i < ARRAY_SIZE(fuzz_reasons); i++)
 		print_message(" %llu", fuzz_reasons[i]);
@@ -232,6 +233,7 @@ static void no_call_hurts_the_kernel(void **state)
 	assert_int_equal(after.resets, before.resets);
 	assert_true(after.accel_jobs > before.accel_jobs + calls / 100);
 	assert_true(after.cpu_jobs > before.cpu_jobs + calls / 100);
+	assert_true(fuzz_rewritten >= calls / 10000);
 }
 
 int main(int argc, char **argv)

@@ -141,6 +141,8 @@ static void every_good_job_has_the_right_bytes(void **state)
 	print_message("# %lu results with imports, %lu with exports\n",
 		      tally->on_imports, tally->on_exports);
 	print_message("# %lu imports renewed\n", tally->renewed);
+	print_message("# %lu remaps with changing positions\n",
+		      tally->rewritten);
 	print_message("# %u kills, %u stops, %u faults\n", kills, stops,
 		      faults);
 	print_message("# %u retirements, %u unbinds\n", retirements, unbinds);

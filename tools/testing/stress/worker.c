@@ -7,6 +7,7 @@
 #include "exporter.h"
 #include "importer.h"
 #include "inject.h"
+#include "rewriter.h"
 #include "rig.h"
 #include "run.h"
 #include "worker.h"
@@ -51,7 +52,8 @@ struct memory {
 
 /*
  * A random operation from @src to @dst, then perhaps a copy of @dst. A remap may
- * read its positions from @twin, which then holds the same bytes as @src.
+ * read its positions from @twin, which then holds the same bytes as @src, unless
+ * @rewriter keeps changing them.
  */
 struct slot {
 	struct memory src, twin, dst, copy;
@@ -61,6 +63,7 @@ struct slot {
 	struct drm_tinycv_op ops[2];
 	enum link link;
 	struct job first, second;
+	struct rewriter rewriter;
 	u8 source[BYTES];
 	u8 want[BYTES];
 };
@@ -247,6 +250,17 @@ static void write_source(struct memory *buffer, const u8 *bytes)
 		importer_write(buffer->importer, bytes, BYTES);
 }
 
+static void use_twin(struct slot *slot)
+{
+	struct tcv_region region = tcv_positions_region(&slot->sample.op);
+
+	write_source(&slot->twin, slot->source);
+	slot->ops[0].warp.positions.handle = slot->twin.handle;
+	if (slot->twin.dmabuf < 0 && tcv_random_chance(&dice, 2))
+		rewriter_start(&slot->rewriter, slot->twin.map + region.offset,
+			       tcv_region_extent(&region), &dice);
+}
+
 static void slot_prepare(struct slot *slot)
 {
 	struct tcv_sample *sample = &slot->sample;
@@ -258,10 +272,8 @@ static void slot_prepare(struct slot *slot)
 	buffer_write(&slot->dst, slot->want);
 
 	slot->ops[0] = sample_op(sample, slot->src.handle, slot->dst.handle);
-	if (tcv_has_positions(&sample->op) && !tcv_random_chance(&dice, 4)) {
-		write_source(&slot->twin, slot->source);
-		slot->ops[0].warp.positions.handle = slot->twin.handle;
-	}
+	if (tcv_has_positions(&sample->op) && !tcv_random_chance(&dice, 4))
+		use_twin(slot);
 	slot->ops[1] = rotation(slot->dst.handle, slot->copy.handle,
 				ALIGN(sample->dst_size, SIDE));
 	slot->ops[1].rotl.bits = 0;
@@ -377,6 +389,31 @@ static void compare(const struct slot *slot, const struct memory *buffer,
 			 TCV_OP_ARGS(&slot->ops[0]));
 }
 
+static int accept_span(void *context, u64 offset, u64 bytes)
+{
+	struct slot *slot = context;
+
+	memcpy(slot->want + offset, slot->dst.map + offset, bytes);
+	return 0;
+}
+
+/*
+ * With changing positions any pixels are right, so only the bytes between them are
+ * known. Returns false if the destination cannot be read.
+ */
+static bool accept_pixels(struct slot *slot)
+{
+	const struct drm_tinycv_op *op = &slot->sample.op;
+
+	tally->rewritten++;
+	if (!buffer_sync(&slot->dst, DMA_BUF_SYNC_START))
+		return false;
+	for (u32 i = 0; i < tcv_planes(&op->dst); i++)
+		tcv_walk_written_spans(op, i, accept_span, slot);
+	buffer_sync(&slot->dst, DMA_BUF_SYNC_END);
+	return true;
+}
+
 static void slot_collect(struct slot *slot)
 {
 	bool first = job_collect(&slot->first);
@@ -384,6 +421,8 @@ static void slot_collect(struct slot *slot)
 
 	if (second && slot->link == BINARY)
 		assert_true(first);
+	if (rewriter_stop(&slot->rewriter) && first && !accept_pixels(slot))
+		return;
 	if (first)
 		compare(slot, &slot->dst, BYTES);
 	if (first && (second || slot->link == SAME_JOB))

@@ -16,6 +16,7 @@
  * @on_imports: Results that were compared, of jobs with an imported buffer.
  * @on_exports: Those of jobs with a buffer that the mock device has mapped.
  * @renewed: Imports that were closed and made again while the CPU wrote them.
+ * @rewritten: Remaps that succeeded while their positions kept changing.
  * @injected: Calls in which an allocation or a copy was made to fail.
  * @stop: Tells the workers to finish their jobs and exit.
  */
@@ -27,6 +28,7 @@ struct tally {
 	atomic_ulong on_imports;
 	atomic_ulong on_exports;
 	atomic_ulong renewed;
+	atomic_ulong rewritten;
 	atomic_ulong injected;
 	atomic_bool stop;
 };
