@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: MIT
-# More sources for the test of what the lowering takes.
+# Sources and flags that single tests need.
 
 srcs-tools/testing/host/core_lowering_test.c := $(lower_srcs)
 cflags-tools/testing/host/core_lowering_test.c := -Idrivers/accel/tinycv
+
+# Its reference rounds each product, which Arm's compilers would fuse with a sum.
+cflags-tools/testing/host/core_warp_test.c := -ffp-contract=off
