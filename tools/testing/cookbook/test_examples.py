@@ -48,6 +48,7 @@ int main(void)
     struct tinycv_image upright = RGB(1, 480, 640), small = RGB(2, 48, 64);
     struct tinycv_image dst = small, image = { .width = 9, .height = 9,
                                                .channels = 1 };
+    struct tinycv_image model_output = small, frame_labels = RGB(1, 640, 480);
     const double to_template[] = { 1, 0, 0, 0, 1, 0 };
     TINYCV_OPTS(tinycv_letterbox_opts, opts, .flags = 0);
     struct tinycv_point landmarks[1] = {};
