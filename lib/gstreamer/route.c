@@ -191,6 +191,7 @@ void tcvg_route_find(struct tcvg_route *route, const GstVideoInfo *in,
 {
 	bool alpha;
 
+	route->unpads = false;
 	route->by_planes = needs_planes(in, out);
 	if (route->by_planes) {
 		find_planes(route, in, out, filter);
@@ -203,8 +204,16 @@ void tcvg_route_find(struct tcvg_route *route, const GstVideoInfo *in,
 	else
 		route->drawn = in_format(out, GST_VIDEO_FORMAT_RGB);
 
-	/* Padding must not become alpha. */
 	alpha = GST_VIDEO_INFO_IS_RGB(out) && GST_VIDEO_INFO_HAS_ALPHA(out) &&
 		GST_VIDEO_INFO_HAS_ALPHA(&route->drawn);
-	route->read = nearest(in, alpha ? is_read_with_alpha : is_read, false);
+	route->read = nearest(in, is_read, false);
+	route->unpads = alpha &&
+			!is_read_with_alpha(tcvg_format(route->read.finfo));
+}
+
+bool tcvg_only_raises(const GstVideoInfo *in, const GstVideoInfo *out)
+{
+	return GST_VIDEO_INFO_FORMAT(in) == GST_VIDEO_FORMAT_I420_10LE &&
+	       GST_VIDEO_INFO_FORMAT(out) == GST_VIDEO_FORMAT_P010_10LE &&
+	       tcvg_same_colours(in, out);
 }

@@ -14,16 +14,25 @@
  * @drawn: What it writes.
  * @by_planes: Each plane is scaled alone, as channels with no format. That keeps
  *	what the library's conversions do not: deep samples, any alpha, any matrix.
+ * @unpads: @read has padding, which must not become alpha. So the library copies its
+ *	colours first.
  */
 struct tcvg_route {
 	GstVideoInfo read;
 	GstVideoInfo drawn;
 	bool by_planes;
+	bool unpads;
 };
 
 /* @filter is the &enum tinycv_filter that will scale. */
 void tcvg_route_find(struct tcvg_route *route, const GstVideoInfo *in,
 		     const GstVideoInfo *out, guint filter);
+
+/*
+ * Whether the library can move the ten bits of @in to the top of the words of @out,
+ * and nothing else changes. On the way back it would round where GStreamer truncates.
+ */
+bool tcvg_only_raises(const GstVideoInfo *in, const GstVideoInfo *out);
 
 /* What the library reads of @in, to convert it into pixels with or without @alpha. */
 GstVideoInfo tcvg_route_source(const GstVideoInfo *in, bool alpha);

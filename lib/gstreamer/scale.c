@@ -173,9 +173,12 @@ static const char *process(TcvgFilter *self, GstBuffer *buffer,
 	struct tcvg_frame in;
 	const char *why;
 
-	if (only_repacks(self, &route, &info, buffer))
-		return tcvg_repack(repacker, buffer, &info, out, wanted,
-				   fields);
+	if (only_repacks(self, &route, &info, buffer)) {
+		if (fields || !tcvg_only_raises(&info, wanted))
+			return tcvg_repack(repacker, buffer, &info, out, wanted,
+					   fields);
+		route = (struct tcvg_route){ .read = info, .drawn = *wanted };
+	}
 
 	why = tcvg_filter_open(self, &in, buffer, &info, &route.read,
 			       in_fields);

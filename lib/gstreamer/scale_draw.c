@@ -5,6 +5,7 @@
 #define NO_CHROMA 128
 #define OPAQUE 255
 #define BLOCK_WORDS 8
+#define COLOURS 3
 
 /* Gives @image the scratch memory, which has room for any plane of @in. */
 static int put_in_scratch(const struct tcvg_drawing *how,
@@ -27,6 +28,18 @@ static int put_in_scratch(const struct tcvg_drawing *how,
 	}
 	image->planes[0] = (struct tinycv_plane){ .buffer = *how->scratch };
 	return err;
+}
+
+/* Copies the colours of @in to the scratch memory, and makes that its image. */
+static int add_unpadding(const struct tcvg_drawing *how,
+			 struct tinycv_batch *batch, struct tcvg_frame *in)
+{
+	struct tinycv_image padded = in->image;
+	int err = put_in_scratch(how, in, &in->image);
+
+	in->image.format = TINYCV_FORMAT_RGB;
+	in->image.planes[0].stride = COLOURS * padded.width;
+	return err ?: tinycv_batch_resize(batch, &padded, &in->image, NULL);
 }
 
 /* The part of a plane that the crop of @frame touches. */
@@ -174,8 +187,10 @@ int tcvg_draw(const struct tcvg_drawing *how, struct tcvg_frame in,
 		in.crop.height--;
 	}
 
-	err = tinycv_batch_create(how->ctx, &batch) ?:
-		      add_picture(how, batch, &in, &content);
+	err = tinycv_batch_create(how->ctx, &batch);
+	if (!err && how->route->unpads)
+		err = add_unpadding(how, batch, &in);
+	err = err ?: add_picture(how, batch, &in, &content);
 	for (guint i = 0; bars && !err && i < out.format->n_planes; i++)
 		err = add_bars(how, batch, &out, &content, i);
 	err = err ?: tinycv_batch_run(batch);
