@@ -181,18 +181,32 @@ static __always_inline void load_yuv(const struct tcv_dot_yuv *shared,
 	}
 }
 
+/* In one function, their spills would add up to too much of the kernel's stack. */
+#define LOADER(name, packing, shares)                  \
+	static __attribute__((__noinline__)) void      \
+	name(const struct tcv_dot_yuv *job, u32 count) \
+	{                                              \
+		load_yuv(job, count, packing, shares); \
+	}
+
+LOADER(load_packed, TCV_PACKING_PACKED, false)
+LOADER(load_planes420, TCV_PACKING_PLANAR, true)
+LOADER(load_planes422, TCV_PACKING_PLANAR, false)
+LOADER(load_pairs420, TCV_PACKING_SEMI_PLANAR, true)
+LOADER(load_pairs422, TCV_PACKING_SEMI_PLANAR, false)
+
 void TCV_KERNEL(dot_load_yuv)(const struct tcv_dot_yuv *job, u32 count)
 {
 	const bool planar = job->packing == TCV_PACKING_PLANAR;
 
 	if (job->packing == TCV_PACKING_PACKED)
-		load_yuv(job, count, TCV_PACKING_PACKED, false);
+		load_packed(job, count);
 	else if (planar && job->shared)
-		load_yuv(job, count, TCV_PACKING_PLANAR, true);
+		load_planes420(job, count);
 	else if (planar)
-		load_yuv(job, count, TCV_PACKING_PLANAR, false);
+		load_planes422(job, count);
 	else if (job->shared)
-		load_yuv(job, count, TCV_PACKING_SEMI_PLANAR, true);
+		load_pairs420(job, count);
 	else
-		load_yuv(job, count, TCV_PACKING_SEMI_PLANAR, false);
+		load_pairs422(job, count);
 }

@@ -117,15 +117,18 @@ static u64 source_work(const struct tcv_strips *strips)
 void tcv_bilinear_needs(const struct tcv_pass *pass, struct tcv_needs *needs)
 {
 	struct tcv_strips strips;
-	struct tcv_bilinear_cursor cursor;
-	struct tcv_bilinear_strip strip;
+	/* Neither is read, and both would not fit a frame of the kernel's stack. */
+	union {
+		struct tcv_bilinear_cursor cursor;
+		struct tcv_bilinear_strip strip;
+	} dummy;
 	u64 tables = 0;
 
 	measure(&strips, pass, false);
 	alloc_plan(&strips, &needs->plan);
-	alloc_strip(&strip, &strips, &tables);
+	alloc_strip(&dummy.strip, &strips, &tables);
 	needs->plan += strips.count * tables;
-	alloc_cursor(&cursor, &strips, &needs->cursor);
+	alloc_cursor(&dummy.cursor, &strips, &needs->cursor);
 	needs->work += tcv_strips_work(&strips) + source_work(&strips);
 }
 
