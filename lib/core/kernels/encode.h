@@ -63,6 +63,29 @@ typedef void tcv_encode_fn(const struct tcv_encoding *how,
 typedef void tcv_unpack422_fn(const u8 *offsets, const struct tcv_yuv_row *row,
 			      u32 count);
 
+/**
+ * struct tcv_chroma_move - A row of 8-bit chroma that changes its layout
+ * @in: Its two components. If the second is NULL, the first has pairs of bytes.
+ * @other: Bytes from each of those to a row that is blended in.
+ * @quarters: That row's weight, from 0 to 2. The result is rounded half up.
+ * @swap: Each pair of @in has the second component first.
+ * @luma: If not NULL, two samples for each pair. The output is then packed 4:2:2.
+ * @luma_offset: Where that has its first luma: 0 or 1.
+ * @out: Receives the components. If the second is NULL, the first has them all.
+ */
+struct tcv_chroma_move {
+	const u8 *in[2];
+	ptrdiff_t other[2];
+	u32 quarters;
+	bool swap;
+	const u8 *luma;
+	u32 luma_offset;
+	u8 *out[2];
+};
+
+/* Moves @count samples of each component. */
+typedef void tcv_move_chroma_fn(const struct tcv_chroma_move *how, u32 count);
+
 #define TCV_DEEP_BITS 10
 #define TCV_DEEP_MOST ((1U << TCV_DEEP_BITS) - 1)
 

@@ -94,6 +94,7 @@
 	X(pad, tcv_pad_fn) \
 	X(encode, tcv_encode_fn) \
 	X(unpack422, tcv_unpack422_fn) \
+	X(move_chroma, tcv_move_chroma_fn) \
 	X(deepen, tcv_deepen_fn) \
 	X(pool_v, tcv_pool_pass_fn) \
 	X(pool_h, tcv_pool_pass_fn) \

@@ -19,8 +19,22 @@ typedef void tcv_split_fn(const u8 *in, u32 channels, u8 *const *planes,
 /* Interleaves @count pixels from @channels planes. */
 typedef void tcv_merge_fn(u8 *const *planes, u32 channels, u8 *out, u32 count);
 
-/* Gives byte n of each of @count pixels of four the byte that byte n of @order names. */
-typedef void tcv_reorder_fn(const u8 *in, u32 order, u8 *out, u32 count);
+/**
+ * struct tcv_reordering - How the bytes of a pixel move
+ * @order: Its byte n says which byte of the input goes to byte n of the output.
+ * @ones: Bits that are then set in the output, laid out in the same way.
+ * @in_pixel: Bytes in a pixel of the input: 3 or 4.
+ * @out_pixel: Those of the output: 3 or 4.
+ */
+struct tcv_reordering {
+	u32 order;
+	u32 ones;
+	u32 in_pixel;
+	u32 out_pixel;
+};
+
+typedef void tcv_reorder_fn(const struct tcv_reordering *how, const u8 *in,
+			    u8 *out, u32 count);
 
 /* Looks up @count bytes in a table of 256 bytes. */
 typedef void tcv_map8_fn(const u8 *table, const u8 *in, u8 *out, u32 count);

@@ -275,25 +275,113 @@ static void store_deep(const struct tcv_encoder *encoder,
 					       encoder->x_shift);
 }
 
-static void store_packed(const struct tcv_encoder *encoder,
-			 const struct tcv_encoder_cursor *at,
-			 const struct tcv_yuv_row *row, u32 count)
+/* Where the step starts in a destination of one plane. */
+static u8 *packed_at(const struct tcv_encoder *encoder,
+		     const struct tcv_encoder_cursor *at)
+{
+	return dst_at(encoder, at, 0, 0) - encoder->to[0].offset;
+}
+
+static void store_422(const struct tcv_encoder *encoder,
+		      const struct tcv_encoder_cursor *at,
+		      const struct tcv_yuv_row *row, u32 count)
+{
+	const struct tcv_chroma_move how = {
+		.in = { row->chroma[0], row->chroma[1] },
+		.luma = row->luma[0],
+		.luma_offset = encoder->to[0].offset,
+		.out = { packed_at(encoder, at) },
+	};
+
+	encoder->kernels->move_chroma(&how, count / 2);
+}
+
+static void store_444(const struct tcv_encoder *encoder,
+		      const struct tcv_encoder_cursor *at,
+		      const struct tcv_yuv_row *row, u32 count)
 {
 	const struct tcv_component_layout *to = encoder->to;
 	u8 *const spare = at->lines[SPARE_LINE];
 	u8 *planes[] = { spare, spare, spare, spare };
 
+	memset(spare, TCV_OPAQUE, count);
 	planes[to[0].offset] = row->luma[0];
-	if (encoder->x_shift) {
-		encoder->kernels->merge(row->chroma, 2, spare, count / 2);
-	} else {
-		memset(spare, TCV_OPAQUE, count);
-		planes[to[1].offset] = row->chroma[0];
-		planes[to[2].offset] = row->chroma[1];
-	}
-	encoder->kernels->merge(planes, to[0].pitch,
-				dst_at(encoder, at, 0, 0) - to[0].offset,
+	planes[to[1].offset] = row->chroma[0];
+	planes[to[2].offset] = row->chroma[1];
+	encoder->kernels->merge(planes, to[0].pitch, packed_at(encoder, at),
 				count);
+}
+
+static void reorder_422(const struct tcv_encoder *encoder,
+			const struct tcv_encoder_cursor *at, u32 count)
+{
+	struct tcv_reordering how = { .in_pixel = 4, .out_pixel = 4 };
+
+	how.order = (encoder->offsets[0] + 2)
+		    << 8 * (encoder->to[0].offset + 2);
+	for (u32 c = 0; c < TCV_YUV_COMPONENTS; c++)
+		how.order |= encoder->offsets[c] << 8 * encoder->to[c].offset;
+	encoder->kernels->reorder(&how,
+				  at->in[0] + at->y * encoder->in_stride[0] +
+					  (size_t)at->x * 2,
+				  packed_at(encoder, at), count / 2);
+}
+
+/*
+ * Finds the chroma for row @y in input planes. A change of its height is that of the
+ * linear filter: the mean of two rows, or the nearer at three to one.
+ */
+static void find_chroma(const struct tcv_encoder *encoder,
+			const struct tcv_encoder_cursor *at, u32 y,
+			struct tcv_chroma_move *how)
+{
+	const bool pairs = encoder->from[1].plane == encoder->from[2].plane;
+	ptrdiff_t other = 0;
+
+	if (encoder->in_y_shift < encoder->y_shift) {
+		how->quarters = 2;
+		other = 1;
+	} else if (encoder->in_y_shift > encoder->y_shift && y &&
+		   y + 1 < encoder->height) {
+		how->quarters = 1;
+		other = y % 2 ? 1 : -1;
+	}
+	how->swap = encoder->offsets[1];
+	for (u32 c = 0; c < (pairs ? 1U : 2U); c++) {
+		const struct tcv_component_layout *from =
+			&encoder->from[1 + (c ^ encoder->swaps)];
+		const size_t stride = encoder->in_stride[from->plane];
+
+		how->in[c] = at->in[from->plane] +
+			     (y >> encoder->in_y_shift) * stride +
+			     (size_t)(at->x >> encoder->x_shift) * from->pitch;
+		how->other[c] = other * (ptrdiff_t)stride;
+	}
+}
+
+static void move_planes(const struct tcv_encoder *encoder,
+			const struct tcv_encoder_cursor *at, u32 count,
+			u32 rows)
+{
+	const size_t stride = encoder->in_stride[0], y = at->rect.y + at->y;
+	const u8 *luma = at->in[0] + y * stride + at->x;
+	struct tcv_chroma_move how = {};
+	struct tcv_yuv_row row = {};
+
+	find_chroma(encoder, at, y, &how);
+	if (encoder->direct) {
+		locate(encoder, at, &row, rows);
+		for (u32 r = 0; r < rows; r++)
+			encoder->kernels->copy(row.luma[r], luma + r * stride,
+					       count);
+		how.out[0] = row.chroma[0];
+		how.out[1] = row.chroma[1];
+	} else {
+		how.luma = luma;
+		how.luma_offset = encoder->to[0].offset;
+		how.out[0] = packed_at(encoder, at);
+	}
+	encoder->kernels->move_chroma(&how, count >> encoder->x_shift);
 }
 
 /* Packed 4:2:2 ends with a whole pair, so an odd width repeats its last luma. */
@@ -313,6 +401,15 @@ static void step(const struct tcv_encoder *encoder,
 {
 	struct tcv_yuv_row row = {};
 
+	if (encoder->input == TCV_INPUT_PLANES) {
+		move_planes(encoder, at, count, rows);
+		return;
+	}
+	if (encoder->input == TCV_INPUT_422 && !encoder->direct) {
+		reorder_422(encoder, at, count);
+		return;
+	}
+
 	locate(encoder, at, &row, rows);
 	if (encoder->input != TCV_INPUT_SAMPLES)
 		make_planes(encoder, at, &row, count, rows);
@@ -323,8 +420,10 @@ static void step(const struct tcv_encoder *encoder,
 		repeat_last(encoder, row.luma[0], count++);
 	if (tcv_format_is_10_bit(encoder->format))
 		store_deep(encoder, at, &row, count, rows);
+	else if (encoder->x_shift)
+		store_422(encoder, at, &row, count);
 	else
-		store_packed(encoder, at, &row, count);
+		store_444(encoder, at, &row, count);
 }
 
 bool tcv_encoder_run(const struct tcv_encoder *encoder,

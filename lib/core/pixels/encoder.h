@@ -9,6 +9,7 @@
 enum tcv_encoder_input {
 	TCV_INPUT_PIXELS, /* Interleaved RGB, or Y, U and V. */
 	TCV_INPUT_422, /* Packed 4:2:2 with 8 bits, of an even width. */
+	TCV_INPUT_PLANES, /* Planar 8-bit YUV, with chroma of the same width. */
 	TCV_INPUT_SAMPLES, /* Y, U and V, subsampled as the destination is. */
 };
 
@@ -18,11 +19,13 @@ enum tcv_encoder_input {
  *	bits have a plane for each, and any row of luma has room for an even width.
  * @in_stride: Bytes between the rows of each input plane.
  * @size: Bytes in an element of the input. A word has ten bits at its top.
+ * @in_y_shift: 1 if two rows of input planes share their chroma.
+ * @height: The rows of the picture in those planes.
  * @is_yuv: The input's pixels are Y, U and V already.
  * @to: The destination's components. Chroma that lies in pairs is in memory order.
  * @swaps: That order is V, U, and @how and @offsets follow it.
  * @direct: The row kernels write the destination itself.
- * @offsets: Where packed 4:2:2 has its components.
+ * @offsets: Where packed 4:2:2, or a pair of chroma, has its components.
  *
  * The caller sets the members up to @is_yuv.
  */
@@ -31,6 +34,8 @@ struct tcv_encoder {
 	struct tcv_component_layout from[TCV_YUV_COMPONENTS];
 	size_t in_stride[DRM_TINYCV_MAX_PLANES];
 	u32 size;
+	u32 in_y_shift;
+	u32 height;
 	bool is_yuv;
 	const struct tcv_kernels *kernels;
 	const struct tcv_format *format;
@@ -46,7 +51,8 @@ struct tcv_encoder {
 
 /*
  * The cursor of an encoder.
- * @in: Where each input plane has the corner of @rect.
+ * @in: Where each input plane has the corner of @rect; or that of the picture, for
+ *	%TCV_INPUT_PLANES.
  * @dst: The start of each destination plane.
  * @rect: The pixels to write. They are whole blocks of chroma, or end with the image.
  * @x: The next column of @rect.

@@ -281,12 +281,12 @@ static bool only_reorders(const struct tcv_sink *sink)
 static void reorder(const struct tcv_sink *sink, const u8 *in, u8 *out,
 		    u32 count)
 {
-	u32 order = 0;
+	struct tcv_reordering how = { .in_pixel = 4, .out_pixel = 4 };
 
 	for (u32 c = 0; c < TCV_MAX_PLANAR_CHANNELS; c++)
-		order |= counterpart(sink, c)
-			 << 8 * tcv_target_place(&sink->target, c);
-	sink->kernels->reorder(in, order, out, count);
+		how.order |= counterpart(sink, c)
+			     << 8 * tcv_target_place(&sink->target, c);
+	sink->kernels->reorder(&how, in, out, count);
 }
 
 void tcv_sink_convert(const struct tcv_writer *writer, u32 y, u32 x, u32 count)

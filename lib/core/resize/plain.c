@@ -23,6 +23,7 @@
  * @bytes: The length of an output row.
  * @words: Leading outputs that can be read and written as whole words.
  * @repeats: Source rows serve several outputs, so they go through a line buffer.
+ * @how: What @reorder does, if the formats differ.
  * @offsets: Where in a source row each output column lies. A copy has none.
  */
 struct plan {
@@ -35,16 +36,24 @@ struct plan {
 	u32 words;
 	u32 row_work;
 	bool repeats;
+	tcv_reorder_fn *reorder;
+	struct tcv_reordering how;
 	struct tcv_axis rows;
 	u32 offsets[];
 };
 
-/* @held: The source row whose pixels are in @line. */
+/*
+ * @x: The next column to reorder.
+ * @y: Its row.
+ * @held: The source row whose pixels are in @line.
+ */
 struct cursor {
 	const struct plan *plan;
 	const struct tcv_band *band;
 	struct tcv_copier copier;
 	struct tcv_axis rows;
+	u32 x;
+	u32 y;
 	u32 held;
 	u8 line[] __aligned(TCV_ALIGN);
 };
@@ -133,6 +142,94 @@ static const struct tcv_op copy_op = {
 	.open = plain_open,
 	.start = copy_start,
 	.run = copy_run,
+};
+
+static bool has_rgb_bytes(const struct drm_tinycv_image *image)
+{
+	const struct tcv_format *format = tcv_format_of(image);
+
+	return format->kind == TCV_KIND_RGB && format->planes == 1 &&
+	       image->type == DRM_TINYCV_TYPE_U8;
+}
+
+static u64 reorder_work(u64 steps, u64 pixels)
+{
+	return tcv_work(2 * steps, pixels * WORD);
+}
+
+static int reorder_needs(const struct tcv_task *task, struct tcv_needs *needs,
+			 struct drm_tinycv_refusal *why)
+{
+	const u32 width = task->op.dst.width;
+
+	tcv_alloc(&needs->plan, sizeof(struct plan));
+	tcv_alloc(&needs->cursor, sizeof(struct cursor));
+	needs->work += task->op.dst.height *
+		       reorder_work(DIV_ROUND_UP(width, MOST_COLUMNS), width);
+	return 0;
+}
+
+static void reorder_plan(const struct tcv_task *task,
+			 const struct tcv_kernels *kernels, u64 *arena)
+{
+	const struct tcv_format *from = tcv_format_of(&task->op.src);
+	const struct tcv_format *to = tcv_format_of(&task->op.dst);
+	struct plan *plan = tcv_alloc(arena, sizeof(*plan));
+
+	describe(plan, &task->op);
+	plan->reorder = kernels->reorder;
+	plan->how = (struct tcv_reordering){ .in_pixel = from->channels,
+					     .out_pixel = to->channels };
+	for (u32 c = 0; c < to->channels; c++) {
+		const u32 shift = 8 * to->components[c].offset;
+
+		if (c < from->channels)
+			plan->how.order |= from->components[c].offset << shift;
+		else
+			plan->how.ones = (u32)TCV_OPAQUE << shift;
+	}
+}
+
+static void reorder_start(void *cursor)
+{
+	struct cursor *at = cursor;
+
+	at->x = 0;
+	at->y = at->band->first;
+}
+
+static bool reorder_run(void *cursor, s32 *budget)
+{
+	struct cursor *at = cursor;
+	const struct plan *plan = at->plan;
+	const struct tcv_band *band = at->band;
+
+	while (*budget > 0 && at->y < band->end) {
+		const u32 count = min(plan->width - at->x, MOST_COLUMNS);
+		const size_t x = at->x, y = at->y;
+
+		plan->reorder(&plan->how,
+			      band->src[0] + plan->corner +
+				      y * plan->src_stride + x * plan->pixel,
+			      band->dst[0] + y * plan->dst_stride +
+				      x * plan->how.out_pixel,
+			      count);
+		*budget -= reorder_work(1, count);
+		at->x += count;
+		if (at->x == plan->width) {
+			at->x = 0;
+			at->y++;
+		}
+	}
+	return at->y == band->end;
+}
+
+static const struct tcv_op reorder_op = {
+	.check = reorder_needs,
+	.plan = reorder_plan,
+	.open = plain_open,
+	.start = reorder_start,
+	.run = reorder_run,
 };
 
 static size_t pick_plan_size(const struct drm_tinycv_op *op)
@@ -320,16 +417,20 @@ static bool suits_picking(const struct drm_tinycv_op *op)
 const struct tcv_op *tcv_plain_resize(const struct drm_tinycv_op *op)
 {
 	const bool nearest = op->resize.filter == DRM_TINYCV_FILTER_NEAREST;
+	const bool keeps_size = crop_width(op) == op->dst.width &&
+				crop_height(op) == op->dst.height;
 
-	if (op->src.format != op->dst.format ||
-	    !tcv_usable_as(&op->src, TCV_USE_INTERLEAVED) ||
-	    (op->hints & DRM_TINYCV_HINT_UNCACHED))
+	if (op->hints & DRM_TINYCV_HINT_UNCACHED)
 		return NULL;
+	if (op->src.format != op->dst.format ||
+	    !tcv_usable_as(&op->src, TCV_USE_INTERLEAVED))
+		return keeps_size && has_rgb_bytes(&op->src) &&
+				       has_rgb_bytes(&op->dst) ?
+			       &reorder_op :
+			       NULL;
 
 	/* Bilinear on floats is no copy: it makes every NaN the quiet one. */
-	if (crop_width(op) == op->dst.width &&
-	    crop_height(op) == op->dst.height &&
-	    (nearest || !(BIT(op->src.type) & TCV_TYPES_FLOAT)))
+	if (keeps_size && (nearest || !(BIT(op->src.type) & TCV_TYPES_FLOAT)))
 		return &copy_op;
 	return nearest && suits_picking(op) ? &pick_op : NULL;
 }

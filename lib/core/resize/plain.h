@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * Resizes that only move pixels between two interleaved images: an equal size,
- * and nearest where shuffles would gain nothing. They can take less time than
- * planning a canvas does, so they are operations of their own.
+ * Resizes that only move pixels between two interleaved images: an equal size, in
+ * any order of colours, and nearest where shuffles would gain nothing. They can
+ * take less time than planning a canvas does, so they are operations of their own.
  */
 #ifndef TCV_PLAIN_H
 #define TCV_PLAIN_H

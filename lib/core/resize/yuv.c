@@ -132,9 +132,11 @@ static void start_encoder(struct tcv_yuv_cursor *at)
 	const u32 lines = block_end(at) - at->first;
 
 	memcpy(encoder->in, at->block, sizeof(encoder->in));
-	if (!route->layers)
-		encoder->in[0] = at->band->src[0] + route->corner +
-				 at->first * route->encoder.in_stride[0];
+	for (u32 p = 0; !route->layers && p < DRM_TINYCV_MAX_PLANES; p++)
+		if (route->encoder.in_stride[p])
+			encoder->in[p] = at->band->src[p] + route->corners[p];
+	if (!route->layers && route->encoder.input != TCV_INPUT_PLANES)
+		encoder->in[0] += at->first * route->encoder.in_stride[0];
 	encoder->rect =
 		(struct drm_tinycv_rect){ 0, at->first, plan->width, lines };
 	if (route->columns)

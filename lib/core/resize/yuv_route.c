@@ -36,22 +36,27 @@ static bool has_rgb_pixels(const struct tcv_frame *frame)
 	       frame->type == DRM_TINYCV_TYPE_U8;
 }
 
-/* Whether scaling the planes would give what unpack422 does. */
-static bool only_unpacks(const struct tcv_stage_job *job,
+/* Whether the encoder alone gives what scaling the planes would. */
+static bool only_repacks(const struct tcv_stage_job *job,
 			 const struct drm_tinycv_op *op)
 {
-	const struct tcv_format *from = tcv_format_of(&op->src);
-	const struct tcv_plane_layout to =
-		tcv_chroma_layout(tcv_format_of(&op->dst));
-	const bool averages = (job->filter == DRM_TINYCV_FILTER_LINEAR ||
-			       job->filter == DRM_TINYCV_FILTER_AREA) &&
-			      job->coords == DRM_TINYCV_COORDS_HALF_PIXEL &&
-			      job->height % 2 == 0;
+	const struct tcv_format *src = tcv_format_of(&op->src);
+	const struct tcv_format *dst = tcv_format_of(&op->dst);
+	const struct tcv_plane_layout from = tcv_chroma_layout(src);
+	const struct tcv_plane_layout to = tcv_chroma_layout(dst);
+	const bool centred = job->coords == DRM_TINYCV_COORDS_HALF_PIXEL;
+	const bool blends = centred && job->filter == DRM_TINYCV_FILTER_LINEAR;
+	const bool averages =
+		blends || (centred && job->filter == DRM_TINYCV_FILTER_AREA);
 
-	return from->planes == 1 && from->components[0].pitch == 2 &&
-	       (job->crop.x | job->width) % 2 == 0 && to.x_shift &&
-	       (!to.y_shift || averages) &&
-	       !tcv_format_is_10_bit(tcv_format_of(&op->dst));
+	if (tcv_format_is_10_bit(src) || tcv_format_is_10_bit(dst) ||
+	    !to.x_shift || (job->crop.x | job->width) % 2 ||
+	    job->crop.y & from.y_shift)
+		return false;
+	if (from.y_shift != to.y_shift &&
+	    (job->height % 2 || !(to.y_shift ? averages : blends)))
+		return false;
+	return from.x_shift || (src->planes == 1 && averages);
 }
 
 static void lay_out_pixels(struct tcv_encoder *encoder, u32 pixel, u32 skip,
@@ -70,16 +75,27 @@ static void read_source(struct tcv_yuv_route *route,
 {
 	struct tcv_encoder *encoder = &route->encoder;
 	const struct tcv_frame *frame = &job->frame;
+	const struct tcv_format *format = tcv_format_of(&op->src);
 
-	encoder->input = TCV_INPUT_422;
-	memcpy(encoder->from, tcv_format_of(&op->src)->components,
-	       sizeof(encoder->from));
+	encoder->input = format->planes > 1 ? TCV_INPUT_PLANES :
+			 frame->x_shift	    ? TCV_INPUT_422 :
+					      TCV_INPUT_PIXELS;
+	encoder->is_yuv = frame->matrix;
+	encoder->in_y_shift = frame->y_shift;
+	encoder->height = job->height;
+	memcpy(encoder->from, format->components, sizeof(encoder->from));
 	if (!frame->matrix)
 		lay_out_pixels(encoder, frame->channels, frame->alpha_first,
 			       frame->reversed);
-	encoder->in_stride[0] = op->src.planes[0].stride;
-	route->corner = job->crop.y * encoder->in_stride[0] +
-			(size_t)job->crop.x * encoder->from[0].pitch;
+	for (u32 c = 0; c < frame->count; c++) {
+		const struct tcv_component_layout *from = &encoder->from[c];
+		const size_t x = job->crop.x >> (c ? frame->x_shift : 0);
+		const size_t y = job->crop.y >> (c ? frame->y_shift : 0);
+		const size_t stride = op->src.planes[from->plane].stride;
+
+		encoder->in_stride[from->plane] = stride;
+		route->corners[from->plane] = y * stride + x * from->pitch;
+	}
 	route->lines = TCV_MAX_SIZE;
 }
 
@@ -183,7 +199,7 @@ void tcv_yuv_choose_route(struct tcv_yuv_route *route,
 		.shift = columns ? chroma.x_shift : chroma.y_shift,
 	};
 	if (only_converts(canvas, op) &&
-	    (scales_planes(op) ? only_unpacks(job, op) :
+	    (scales_planes(op) ? only_repacks(job, op) :
 				 has_rgb_pixels(&job->frame)))
 		read_source(route, job, op);
 	else if (scales_planes(op))

@@ -19,7 +19,7 @@
  * @lines: The most in a block. It is even.
  * @shift: 1 if two lines share their chroma.
  * @block_rows: The rows of each plane of a block in scratch memory.
- * @corner: With no layers, the bytes from the start of the source to the crop.
+ * @corners: With no layers, the bytes from the start of each source plane to the crop.
  */
 struct tcv_yuv_route {
 	u32 layers;
@@ -29,7 +29,7 @@ struct tcv_yuv_route {
 	u32 lines;
 	u32 shift;
 	u32 block_rows[DRM_TINYCV_MAX_PLANES];
-	size_t corner;
+	size_t corners[DRM_TINYCV_MAX_PLANES];
 	struct tcv_encoder encoder;
 };
 

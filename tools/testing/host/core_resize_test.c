@@ -7,6 +7,7 @@
 
 #define LINEAR DRM_TINYCV_FILTER_LINEAR
 #define NEAREST DRM_TINYCV_FILTER_NEAREST
+#define WIDE 2069UL
 
 static struct trial trial;
 static struct drm_tinycv_op *const op = &trial.sample.op;
@@ -77,6 +78,45 @@ static void linear_rounds_half_up_in_every_type(void **state)
 	op->src.type = DRM_TINYCV_TYPE_S16;
 	op->dst.type = op->src.type;
 	expect((s16[]){ -32768, -4, 32767, -1 }, (s16[]){ 0, -2 });
+}
+
+/* A long row takes several steps. Alpha is kept, dropped, or made opaque. */
+static void an_equal_size_reorders_colours(void **state)
+{
+	static const struct {
+		u32 format;
+		const char *order;
+	} all[] = {
+		{ DRM_TINYCV_FORMAT_RGB, "RGB" },
+		{ DRM_TINYCV_FORMAT_BGR, "BGR" },
+		{ DRM_TINYCV_FORMAT_RGBA, "RGBA" },
+		{ DRM_TINYCV_FORMAT_BGRA, "BGRA" },
+		{ DRM_TINYCV_FORMAT_ARGB, "ARGB" },
+		{ DRM_TINYCV_FORMAT_ABGR, "ABGR" },
+	};
+	static u8 src[3 * (WIDE + 1) * 4], want[2 * WIDE * 4];
+
+	tcv_random_bytes(&trial.random, src, sizeof(src));
+	for (size_t i = 0; i < ARRAY_SIZE(all) * ARRAY_SIZE(all); i++) {
+		const char *from = all[i / ARRAY_SIZE(all)].order;
+		const char *to = all[i % ARRAY_SIZE(all)].order;
+		u8 *out = want;
+
+		set_resize(0, WIDE + 1, 3, WIDE, 2);
+		op->src.format = all[i / ARRAY_SIZE(all)].format;
+		op->dst.format = all[i % ARRAY_SIZE(all)].format;
+		op->resize.crop = (struct drm_tinycv_rect){ 1, 1, WIDE, 2 };
+		for (size_t n = 0; n < 2 * WIDE; n++) {
+			const u8 *in =
+				src + (WIDE + 2 + n + n / WIDE) * strlen(from);
+
+			for (const char *c = to; *c; c++)
+				*out++ = strchr(from, *c) ?
+						 in[strchr(from, *c) - from] :
+						 255;
+		}
+		expect(src, want);
+	}
 }
 
 static void nearest_gives_known_rows(void **state)
@@ -318,6 +358,7 @@ int main(void)
 	static const struct CMUnitTest tests[] = {
 		cmocka_unit_test(linear_gives_known_rows),
 		cmocka_unit_test(linear_rounds_half_up_in_every_type),
+		cmocka_unit_test(an_equal_size_reorders_colours),
 		cmocka_unit_test(nearest_gives_known_rows),
 		cmocka_unit_test(an_odd_crop_keeps_its_chroma),
 		cmocka_unit_test(bars_are_ordered_and_mapped),

@@ -468,6 +468,39 @@ static void every_pair_of_formats_converts(void **state)
 	}
 }
 
+/* Which of those paths a job takes depends on its filter, and on what is odd. */
+static void crops_of_an_equal_size_follow_the_rules(void **state)
+{
+	struct drm_tinycv_rect *crop = &op->resize.crop;
+	struct tcv_random *random = &trial.random;
+
+	for (u32 tried = 0; tried < trial_count(3000);) {
+		u32 from = tcv_random_in(random, 0, tcv_format_count - 1);
+		u32 to = tcv_random_in(random, 0, tcv_format_count - 1);
+
+		set_conversion(from, to, tcv_random_in(random, 0, 3) ? 70 : 5,
+			       tcv_random_in(random, 1, 8));
+		if (!tcv_is_yuv(&op->src) || !tcv_is_yuv(&op->dst))
+			continue;
+		op->resize.filter =
+			tcv_random_in(random, 0, DRM_TINYCV_FILTER_BICUBIC);
+		if (op->resize.filter == DRM_TINYCV_FILTER_LINEAR &&
+		    !tcv_random_in(random, 0, 3))
+			op->resize.coords = DRM_TINYCV_COORDS_ASYMMETRIC;
+		crop->x = tcv_random_in(random, 0, 2);
+		crop->y = tcv_random_in(random, 0, 2);
+		crop->width = op->dst.width;
+		crop->height = op->dst.height;
+		op->src.width += 2;
+		op->src.height += 4;
+		tcv_sample_lay_out(&trial.sample, random);
+		trial_begin(&trial);
+		run_and_compare();
+		trial_end(&trial);
+		tried++;
+	}
+}
+
 /* Rounding errors and saturation are worst at the corners of the cube. */
 static void the_strongest_colours_follow_the_formulas(void **state)
 {
@@ -546,6 +579,7 @@ int main(void)
 		TEST_KIND("letterboxes", DRM_TINYCV_OP_LETTERBOX),
 		TEST_KIND("warps", DRM_TINYCV_OP_WARP),
 		cmocka_unit_test(every_pair_of_formats_converts),
+		cmocka_unit_test(crops_of_an_equal_size_follow_the_rules),
 		cmocka_unit_test(the_strongest_colours_follow_the_formulas),
 		cmocka_unit_test(ten_bits_are_never_made_by_way_of_eight),
 		cmocka_unit_test(yuv_is_no_tensor),

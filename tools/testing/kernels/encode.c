@@ -55,6 +55,24 @@ void try_unpack422(struct trial *t)
 	CALL(t, unpack422, offsets, &row, t->width);
 }
 
+void try_move_chroma(struct trial *t)
+{
+	struct tcv_chroma_move how = { .quarters = pick(t, 0, 2) };
+	const size_t width = t->width;
+	const u32 ins = pick(t, 1, 2), outs = pick(t, 1, 2);
+
+	for (u32 c = 0; c < ins; c++) {
+		how.in[c] = take(t, 2 * width / ins);
+		how.other[c] = (u8 *)take(t, 2 * width / ins) - how.in[c];
+	}
+	how.swap = ins == 1 && one_in(t, 2);
+	how.luma = outs == 1 && one_in(t, 2) ? take(t, 2 * width) : NULL;
+	how.luma_offset = pick(t, 0, 1);
+	for (u32 c = 0; c < outs; c++)
+		how.out[c] = take(t, (how.luma ? 4 : 2) * width / outs);
+	CALL(t, move_chroma, &how, t->width);
+}
+
 /* Takes planes, pairs or sparser samples, and returns their pitch. */
 static u32 take_samples(struct trial *t, u8 **first, u32 components,
 			size_t size)

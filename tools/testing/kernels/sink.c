@@ -31,11 +31,16 @@ void try_merge(struct trial *t)
 
 void try_reorder(struct trial *t)
 {
-	u8 *in = take(t, t->width * sizeof(u32));
-	u8 *out = take(t, t->width * sizeof(u32));
-	u32 order = tcv_random_bits(&t->random) & 0x03030303;
+	struct tcv_reordering how = { .in_pixel = pick(t, 3, 4) };
+	u8 *in = take(t, (size_t)t->width * how.in_pixel), *out;
 
-	CALL(t, reorder, in, order, out, t->width);
+	how.out_pixel = pick(t, 3, 4);
+	out = take(t, (size_t)t->width * how.out_pixel);
+	for (u32 c = 0; c < how.out_pixel; c++) {
+		how.order |= (u32)pick(t, 0, how.in_pixel - 1) << 8 * c;
+		how.ones |= one_in(t, 4) ? 0xffU << 8 * c : 0;
+	}
+	CALL(t, reorder, &how, in, out, t->width);
 }
 
 void try_map8(struct trial *t)

@@ -235,4 +235,17 @@ unpack_step(quad order, const struct tcv_yuv_row *row, size_t x, u32 rows)
 			 tcv_unpacked(pairs[0]));
 }
 
+static __always_inline void zip(vec out[2], vec a, vec b)
+{
+	__m256i x = tcv_unpacked((__m256i)a), y = tcv_unpacked((__m256i)b);
+
+	out[0] = (vec)_mm256_unpacklo_epi8(x, y);
+	out[1] = (vec)_mm256_unpackhi_epi8(x, y);
+}
+
+static __always_inline vec mean(vec a, vec b)
+{
+	return (vec)_mm256_avg_epu8((__m256i)a, (__m256i)b);
+}
+
 #include "kernels/generic/encode.h"

@@ -2,6 +2,8 @@
 /*
  * Making YUV. An instruction set's encode.c ends by including this. Its
  * encode_step() and unpack_step() take a vector of luma from one or two rows.
+ * Its zip() interleaves the bytes of two vectors, and its mean() averages them,
+ * rounding half up.
  */
 #include "kernels/prefetch.h"
 
@@ -83,6 +85,95 @@ void TCV_KERNEL(unpack422)(const u8 *offsets, const struct tcv_yuv_row *row,
 		unpack_as(offsets, *row, 2 * count, 2);
 	else
 		unpack_as(offsets, *row, 2 * count, 1);
+}
+
+/* Weights of three to one are the mean with a mean that is rounded down. */
+static __always_inline vec load_chroma(const u8 *in, ptrdiff_t other,
+				       u32 quarters)
+{
+	vec own = vec_load(in);
+
+	vec_prefetch_stream(in);
+	if (!quarters)
+		return own;
+	vec_prefetch_stream(in + other);
+	return mean(own, quarters == 1 ? ~mean(~own, ~vec_load(in + other)) :
+					 vec_load(in + other));
+}
+
+static __always_inline void store_pairs(const struct tcv_chroma_move *how,
+					size_t at, vec pairs)
+{
+	vec packed[2];
+
+	if (!how->luma) {
+		vec_store(how->out[0] + at, pairs);
+		return;
+	}
+	vec_prefetch_stream(how->luma + at);
+	if (how->luma_offset)
+		zip(packed, pairs, vec_load(how->luma + at));
+	else
+		zip(packed, vec_load(how->luma + at), pairs);
+	vec_store(how->out[0] + 2 * at, packed[0]);
+	vec_store(how->out[0] + 2 * at + VEC_BYTES, packed[1]);
+}
+
+static __always_inline void move_planes(const struct tcv_chroma_move *how,
+					size_t at)
+{
+	vec a = load_chroma(how->in[0] + at, how->other[0], how->quarters);
+	vec b = load_chroma(how->in[1] + at, how->other[1], how->quarters);
+	vec pairs[2];
+
+	if (how->out[1]) {
+		vec_store(how->out[0] + at, a);
+		vec_store(how->out[1] + at, b);
+		return;
+	}
+	zip(pairs, a, b);
+	store_pairs(how, 2 * at, pairs[0]);
+	store_pairs(how, 2 * at + VEC_BYTES, pairs[1]);
+}
+
+static __always_inline void move_pairs(const struct tcv_chroma_move *how,
+				       size_t at)
+{
+	const u8 *in = how->in[0] + 2 * at;
+	vec_u16 a = (vec_u16)load_chroma(in, how->other[0], how->quarters);
+	vec_u16 b = (vec_u16)load_chroma(in + VEC_BYTES, how->other[0],
+					 how->quarters);
+
+	if (how->swap) {
+		a = a << 8 | a >> 8;
+		b = b << 8 | b >> 8;
+	}
+	if (how->out[1]) {
+		vec_store_bytes(how->out[0] + at, (vec)(a & 0xff),
+				(vec)(b & 0xff));
+		vec_store_bytes(how->out[1] + at, (vec)(a >> 8), (vec)(b >> 8));
+		return;
+	}
+	store_pairs(how, 2 * at, (vec)a);
+	store_pairs(how, 2 * at + VEC_BYTES, (vec)b);
+}
+
+void TCV_KERNEL(move_chroma)(const struct tcv_chroma_move *move, u32 count)
+{
+	const struct tcv_chroma_move how = *move;
+
+	if (count < VEC_BYTES) {
+		tcv_scalar_move_chroma(move, count);
+		return;
+	}
+	for (size_t next = 0; next < count; next += VEC_BYTES) {
+		size_t at = min_t(size_t, next, count - VEC_BYTES);
+
+		if (how.in[1])
+			move_planes(&how, at);
+		else
+			move_pairs(&how, at);
+	}
 }
 
 #define WORDS (VEC_BYTES / 2)

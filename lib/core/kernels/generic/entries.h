@@ -53,6 +53,7 @@
 	.pad = TCV_KERNEL(pad),
 	.encode = TCV_KERNEL(encode),
 	.unpack422 = TCV_KERNEL(unpack422),
+	.move_chroma = TCV_KERNEL(move_chroma),
 	.deepen = TCV_KERNEL(deepen),
 	.pool_v = TCV_KERNEL(pool_v),
 	.pool_h = TCV_KERNEL(pool_h),

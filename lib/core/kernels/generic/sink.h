@@ -47,9 +47,13 @@ void TCV_KERNEL(split)(const u8 *in, u32 channels, u8 *const *planes, u32 kept,
 	}
 }
 
-static __always_inline void merge_as(u8 *const *planes, u8 *out, u32 count,
+static __always_inline void merge_as(u8 *const *given, u8 *out, u32 count,
 				     u32 channels)
 {
+	/* Stores to @out cannot alias these copies. */
+	const u8 *const planes[] = { given[0], given[1], given[channels - 2],
+				     given[channels - 1] };
+
 	for (size_t next = 0; next < count; next += QUAD_BYTES) {
 		size_t at = min_t(size_t, next, count - QUAD_BYTES);
 		quad low[2], high[2], pixels[4];
@@ -82,20 +86,47 @@ void TCV_KERNEL(merge)(u8 *const *planes, u32 channels, u8 *out, u32 count)
 		merge_as(planes, out, count, 4);
 }
 
-void TCV_KERNEL(reorder)(const u8 *in, u32 order, u8 *out, u32 count)
+static void reorder_words(quad order, vec ones, const u8 *in, u8 *out,
+			  size_t bytes)
 {
-	const quad places = (quad){ 0, 1, 2, 3 } * 0x04040404 + order;
-	const size_t bytes = count * sizeof(order);
-
-	if (bytes < VEC_BYTES) {
-		tcv_scalar_reorder(in, order, out, count);
-		return;
-	}
 	for (size_t next = 0; next < bytes; next += VEC_BYTES) {
 		size_t at = min_t(size_t, next, bytes - VEC_BYTES);
 
-		vec_store(out + at, vec_shuffle(vec_load(in + at), places));
+		vec_prefetch_stream(in + at);
+		vec_store(out + at,
+			  vec_shuffle(vec_load(in + at), order) | ones);
 	}
+}
+
+/* A quad makes four pixels. It may end in the next two, which are written again. */
+#define QUAD_PIXELS 4U
+#define QUAD_REACH 6U
+
+void TCV_KERNEL(reorder)(const struct tcv_reordering *how, const u8 *in,
+			 u8 *out, u32 count)
+{
+	const quad close_up = { 0x04020100, 0x09080605, 0x0e0d0c0a, 0 };
+	const size_t from = how->in_pixel, to = how->out_pixel;
+	const quad pixels = { 0, 0x01010101, 0x02020202, 0x03030303 };
+	quad order = how->order + pixels * how->in_pixel;
+	quad ones = (quad){} + how->ones;
+
+	if (to == RGB) {
+		order = quad_shuffle(order, close_up);
+		ones = quad_shuffle(ones, close_up);
+	} else if (from == to && count * to >= VEC_BYTES) {
+		reorder_words(order, vec_splat(how->ones, 4), in, out,
+			      count * to);
+		return;
+	}
+#pragma GCC unroll 4
+	for (; count >= QUAD_REACH; count -= QUAD_PIXELS) {
+		vec_prefetch_stream(in);
+		quad_store(out, quad_shuffle(quad_load(in), order) | ones);
+		in += QUAD_PIXELS * from;
+		out += QUAD_PIXELS * to;
+	}
+	tcv_scalar_reorder(how, in, out, count);
 }
 
 /* The shuffle that spreads pixels over a quad. Indices from 0x80 give zero. */

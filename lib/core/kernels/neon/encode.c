@@ -196,4 +196,14 @@ unpack_step(quad order, const struct tcv_yuv_row *row, size_t x, u32 rows)
 	vst1_u8(row->chroma[1] + x / 2, vshrn_n_u16((uint16x8_t)pairs[0], 8));
 }
 
+static __always_inline void zip(vec out[2], vec a, vec b)
+{
+	quad_zip(out, a, b, 1);
+}
+
+static __always_inline vec mean(vec a, vec b)
+{
+	return (vec)vrhaddq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
 #include "kernels/generic/encode.h"

@@ -87,6 +87,31 @@ void tcv_scalar_unpack422(const u8 *offsets, const struct tcv_yuv_row *row,
 	}
 }
 
+void tcv_scalar_move_chroma(const struct tcv_chroma_move *move, u32 count)
+{
+	const struct tcv_chroma_move how = *move;
+	const size_t spread = how.luma ? 2 : 1;
+	const size_t in_pitch = how.in[1] ? 1 : 2;
+	const size_t out_pitch = how.out[1] ? 1 : 2 * spread;
+
+	for (size_t c = 0; c < 2; c++) {
+		const u8 *in = how.in[1] ? how.in[c] :
+					   how.in[0] + (c ^ how.swap);
+		const u8 *other = in + how.other[how.in[1] ? c : 0];
+		u8 *out = how.out[1] ? how.out[c] : how.out[0] + c * spread;
+
+		out += how.luma && !how.luma_offset;
+		for (size_t i = 0; i < count; i++) {
+			u32 sum = (4 - how.quarters) * in[i * in_pitch] +
+				  how.quarters * other[i * in_pitch];
+
+			out[i * out_pitch] = (sum + 2) / 4;
+		}
+	}
+	for (size_t i = 0; how.luma && i < 2 * (size_t)count; i++)
+		how.out[0][2 * i + how.luma_offset] = how.luma[i];
+}
+
 void tcv_scalar_deepen(const struct tcv_deepening *deepening, u32 count)
 {
 	const struct tcv_deepening how = *deepening;

@@ -25,12 +25,18 @@ void tcv_scalar_merge(u8 *const *planes, u32 channels, u8 *out, u32 count)
 	}
 }
 
-void tcv_scalar_reorder(const u8 *in, u32 order, u8 *out, u32 count)
+void tcv_scalar_reorder(const struct tcv_reordering *reordering, const u8 *in,
+			u8 *out, u32 count)
 {
-	for (u32 c = 0; c < sizeof(order); c++, order >>= 8)
+	const struct tcv_reordering how = *reordering;
+
+	for (u32 c = 0; c < how.out_pixel; c++) {
+		const u8 from = how.order >> 8 * c, ones = how.ones >> 8 * c;
+
 		for (size_t i = 0; i < count; i++)
-			out[i * sizeof(order) + c] =
-				in[i * sizeof(order) + (u8)order];
+			out[i * how.out_pixel + c] =
+				in[i * how.in_pixel + from] | ones;
+	}
 }
 
 void tcv_scalar_map8(const u8 *table, const u8 *in, u8 *out, u32 count)
