@@ -234,6 +234,9 @@ static int corners_job(struct job *job)
 	return err ?: crops[0].status ?: crops[1].status;
 }
 
+static const char *const kinds[] = { "corners", "the lens", "a crop",
+				     "a crop" };
+
 static int mask_job(struct job *job)
 {
 	struct tinycv_image *src = &job->src.image, *dst = &job->dst.image;
@@ -257,6 +260,7 @@ static int mask_job(struct job *job)
 	opts.fill = between(dice, 0, INT8_MAX);
 	crop = choose_corners(dice, corners, dst);
 	lens = choose_lens(job, dst);
+	job_note(job, ", through %s", kinds[kind]);
 	if (kind == 1)
 		placing.lens = &lens;
 	if (kind > 1)
