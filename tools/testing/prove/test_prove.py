@@ -56,8 +56,8 @@ BUGS = {
         "formats", "image.c", "(image->height + layout.y_shift)",
         "image->height", "region.rows == size.rows"),
     "a_wrong_row_in_the_table": (
-        "formats", "pixels/format.c", "{ 2, 1, 0 } }", "{ 2, 1, 1 } }",
-        "region.rows == size.rows"),
+        "formats", "pixels/format.c", "{ 1, 1, 0 }, { 1, 1, 0 } }",
+        "{ 1, 1, 0 }, { 1, 1, 1 } }", "region.rows == size.rows"),
     "a_read_past_the_table": (
         "pair", "check_pair.c", "colours_of(&task->op)",
         "TCV_COLOURS", "outside object bounds"),
