@@ -3,20 +3,9 @@
 # Runs Python and GStreamer in a guest that has the driver and an accelerator.
 
 here=$(cd "$(dirname "$0")" && pwd)
-tests=0
+# shellcheck source=/dev/null
+. "$(dirname "$0")/../common/tap.sh"
 cd /tmp || exit 1
-
-# check NAME COMMAND...
-check() {
-	name=$1 tests=$((tests + 1))
-	shift
-	if said=$("$@" 2>&1); then
-		echo "ok $tests - $name"
-	else
-		echo "$said" | sed 's/^/# /'
-		echo "not ok $tests - $name"
-	fi
-}
 
 # A scan of all plugins would take minutes here.
 mkdir plugins

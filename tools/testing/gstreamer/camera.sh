@@ -3,6 +3,8 @@
 # Runs the elements behind the v4l2src of "make gstreamer-newer", in a guest.
 
 built=$TINYCV_BUILD/ports/gstreamer
+# shellcheck source=/dev/null
+. "$(dirname "$0")/../common/tap.sh"
 cd /tmp || exit 1
 
 # A scan of all plugins would take minutes here.
@@ -37,19 +39,6 @@ camera() {
 		tinycv "$operation" frames want.raw --engine user \
 			--in-format "$format" --in-size 320x180 "$@" &&
 		cmp got want.raw
-}
-
-tests=0
-# check NAME COMMAND...
-check() {
-	name=$1 tests=$((tests + 1))
-	shift
-	if said=$("$@" 2>&1); then
-		echo "ok $tests - $name"
-	else
-		echo "$said" | sed 's/^/# /'
-		echo "not ok $tests - $name"
-	fi
 }
 
 drm="video/x-raw(memory:DMABuf),format=DMA_DRM,drm-format"
