@@ -103,11 +103,14 @@ static __always_inline vec_s32 load_terms(const u8 *from, bool nearest)
 	return (vec_s32)terms;
 }
 
-/* A remap's positions are read in bursts, so each burst asks for the next. */
+/*
+ * A remap's positions are read in bursts, so each burst asks for the next. With
+ * @copies, a cell is the nearest pixel alone, which has all of the weight or none.
+ */
 static __always_inline void locate_as(const struct tcv_warp_terms terms,
 				      const struct tcv_warp_bounds *bounds,
 				      struct tcv_warp_spots *spots, u32 count,
-				      bool nearest)
+				      bool nearest, bool copies)
 {
 	const vec add = vec_splat((u64)terms.add[1] << 32 | terms.add[0], 8);
 	const vec_s16 last = by_axis(bounds->last[0], bounds->last[1]);
@@ -116,6 +119,7 @@ static __always_inline void locate_as(const struct tcv_warp_terms terms,
 				       bounds->single[1] ? 0 : TCV_WARP_ONE);
 	const vec_s16 least = bounds->constant ? -one : zero;
 	const vec_s16 most = bounds->constant ? one + one : second;
+	const vec_s16 anywhere = bounds->constant ? zero : one;
 	const u32 spare = nearest ? terms.bits : terms.bits - TCV_WARP_BITS;
 	const u32 bits = nearest ? 0 : TCV_WARP_BITS;
 	vec farthest = {};
@@ -155,8 +159,12 @@ static __always_inline void locate_as(const struct tcv_warp_terms terms,
 		}
 		IN_TURN(n, BLOCK) {
 			vec_store(spots->cells + at + n * LANES, (vec)cell[n]);
-			part[n] = closeness(part[n], zero, one) |
-				  closeness(part[n], one, second) << 8;
+			if (copies)
+				part[n] = ((whole[n] == cell[n]) & one) |
+					  anywhere;
+			else
+				part[n] = closeness(part[n], zero, one) |
+					  closeness(part[n], one, second) << 8;
 		}
 		IN_TURN(n, BLOCK)
 			vec_store(spots->weights + at + n * LANES,
@@ -174,10 +182,12 @@ void TCV_KERNEL(warp_locate)(const struct tcv_warp_terms *terms,
 {
 	if (count < BLOCK_LANES)
 		NARROWER(warp_locate)(terms, bounds, spots, count);
-	else if (bounds->nearest)
-		locate_as(*terms, bounds, spots, count, true);
+	else if (!bounds->nearest)
+		locate_as(*terms, bounds, spots, count, false, false);
+	else if (bounds->single[0] && bounds->single[1])
+		locate_as(*terms, bounds, spots, count, true, true);
 	else
-		locate_as(*terms, bounds, spots, count, false);
+		locate_as(*terms, bounds, spots, count, true, false);
 }
 
 /* What the move from each cell to the next leaves of @most. */
