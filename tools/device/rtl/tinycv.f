@@ -15,6 +15,7 @@ tinycv_fifo.sv
 tinycv_halves.sv
 tinycv_horizontal.sv
 tinycv_line.sv
+tinycv_multiply.sv
 tinycv_pack.sv
 tinycv_passes.sv
 tinycv_pool.sv
@@ -31,7 +32,6 @@ tinycv_table.sv
 tinycv_taps.sv
 tinycv_tile.sv
 tinycv_vertical.sv
-tinycv_multiply.sv
 tinycv_weigh.sv
 tinycv_write_port.sv
 tinycv_ip.v

@@ -5,7 +5,8 @@
 // that those three convert to. Each lane takes one of the bytes, or the fill.
 module tinycv_convert #(
     parameter int Row = 0,  // of the tap's pixels: 1 is the lower
-    parameter int Side = 0  // 1 is the right
+    parameter int Side = 0,  // 1 is the right
+    parameter bit WideMultipliers = 1
 ) (
     input logic                   clk_i,
     input tinycv_hw_pkg::header_t header_i,
@@ -21,12 +22,12 @@ module tinycv_convert #(
   localparam int FractionBits = 20;
   localparam int Lanes = tinycv_hw_pkg::Lanes;
   localparam int Factors = tinycv_hw_pkg::Factors;
-  localparam int TermCycles = 3;
+  localparam int TermCycles = 1 + tinycv_pkg::MultiplyCycles;
   localparam int SumCycles = 2;
 
   tinycv_hw_pkg::sampling_t sampling;
-  logic [8:0] above_black, u, v;
-  logic [9*Factors-1:0] samples;
+  logic [8:0] above_black;
+  logic [8*Factors-1:0] samples_q;
   logic [32*Factors-1:0] factors;
   logic [31:0] fill;
   logic unused;
@@ -37,40 +38,45 @@ module tinycv_convert #(
   assign unused = ^{header_i, sampling, factors};
 
   assign above_black = {1'b0, bytes_i[7:0]} - {1'b0, header_i.black[7:0]};
-  assign u = {{2{!u_i[7]}}, u_i[6:0]};
-  assign v = {{2{!v_i[7]}}, v_i[6:0]};
-  assign samples = {u, v, u, v, above_black[8] ? 9'b0 : above_black};
 
-  // TermCycles
+  always_ff @(posedge clk_i)
+    samples_q <= {u_i, v_i, u_i, v_i, above_black[8] ? 8'b0 : above_black[7:0]};
+
   for (genvar t = 0; t < Factors; t++) begin : gen_terms
-    logic signed [ 8:0] sample_q;
-    logic signed [25:0] low_q;
-    logic signed [14:0] high_q;
-    logic        [31:0] term_q;
+    logic [31:0] term;
 
-    always_ff @(posedge clk_i) begin
-      sample_q <= samples[9*t+:9];
-      // In two parts, since many FPGAs multiply no more than 18 bits at once.
-      low_q <= sample_q * $signed({1'b0, factors[32*t+:17]});
-      high_q <= sample_q * $signed(factors[32*t+17+:6]);
-      term_q <= {high_q + 15'($signed(low_q[25:17])), low_q[16:0]};
-    end
+    tinycv_multiply #(
+        .WideMultipliers(WideMultipliers)
+    ) u_multiply (
+        .clk_i,
+        .valid_i  ({tinycv_pkg::MultiplyCycles{1'b1}}),
+        .sample_i (samples_q[8*t+:8]),
+        .weight_i (factors[32*t+:24]),
+        .product_o(term)
+    );
   end
 
   tinycv_pkg::tap_t summed_tap, clamped_tap_q;
-  logic [31:0] luma_q, plain, bytes_q;
+  logic [31:0] plain, bytes_q;
   logic [23:0] colours;
   logic fill_q;
 
-  always_ff @(posedge clk_i) luma_q <= gen_terms[0].term_q + 32'(header_i.bias[27:0]);
-
-  // SumCycles
   for (genvar c = 0; c < 3; c++) begin : gen_colours
-    logic [31:0] chroma_q, sum_q;
+    // Green has two terms of chroma, and the others one.
+    localparam int First = c == 0 ? 1 : 2 * c;
+
+    logic [24:0] factor_q;
+    logic [31:0] bias_q, luma_q, chroma_q, sum_q;
 
     always_ff @(posedge clk_i) begin
-      chroma_q <= c == 0 ? gen_terms[1].term_q :
-          c == 1 ? gen_terms[2].term_q + gen_terms[3].term_q : gen_terms[4].term_q;
+      // Chroma is multiplied as it is, so the bias takes its zero of 128 off. The header
+      // stands long before the first tap comes.
+      factor_q <= factors[32*First+:25] + (c == 1 ? factors[32*3+:25] : 25'b0);
+      bias_q <= 32'(header_i.bias[27:0]) - {factor_q, 7'b0};
+
+      // SumCycles
+      luma_q <= gen_terms[0].term + bias_q;
+      chroma_q <= gen_terms[First].term + (c == 1 ? gen_terms[3].term : 32'b0);
       sum_q <= luma_q + chroma_q;
     end
 

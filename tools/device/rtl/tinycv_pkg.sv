@@ -7,6 +7,7 @@
 package tinycv_pkg;
 
   localparam int RamCycles = 2;  // from an address to its data
+  localparam int MultiplyCycles = 3;  // of tinycv_multiply, whose ports have a bit for each
   localparam int WeighCycles = 6;  // of tinycv_weigh
   localparam int PoolRestCycles = 5;  // idle, between two passes into tinycv_pool
 

@@ -4,7 +4,8 @@
 // Each cycle it takes one tap: two pixels of the upper row, and the two below them.
 module tinycv_sampler #(
     parameter int DataWidth = 64,
-    parameter int LineBytes = 2048
+    parameter int LineBytes = 2048,
+    parameter bit WideMultipliers = 1
 ) (
     input  logic                   clk_i,
     input  logic                   clear_i,
@@ -150,8 +151,9 @@ module tinycv_sampler #(
       assign unused_tap = ^converted_tap;
 
       tinycv_convert #(
-          .Row (r),
-          .Side(s)
+          .Row(r),
+          .Side(s),
+          .WideMultipliers(WideMultipliers)
       ) u_convert (
           .clk_i,
           .header_i,

@@ -86,7 +86,8 @@ module tinycv_tile #(
 
   tinycv_sampler #(
       .DataWidth(DataWidth),
-      .LineBytes(LineBytes)
+      .LineBytes(LineBytes),
+      .WideMultipliers(WideMultipliers)
   ) u_sampler (
       .clk_i,
       .clear_i,
