@@ -24,8 +24,8 @@ XILINX_LUTS = {
 }
 XILINX_BRAMS = {"RAMB18E2": 0.5, "RAMB36E2": 1}
 XILINX_OTHERS = ("CARRY", "MUXF", "FD", "DSP48E2", "BUFG", "$scopeinfo")
-ECP5_CELLS = {"TRELLIS_COMB": "LUT4", "TRELLIS_FF": "flip-flops",
-              "DP16KD": "block RAMs", "MULT18X18D": "multipliers"}
+ECP5_BLOCKS = {"DP16KD": "block RAMs", "MULT18X18D": "multipliers"}
+ECP5_CELLS = {"TRELLIS_COMB": "LUT4", "TRELLIS_FF": "flip-flops", **ECP5_BLOCKS}
 
 
 def yosys(work: Path, name: str, script: str) -> None:
@@ -50,14 +50,38 @@ def xilinx(work: Path) -> tuple[int, str]:
                   f"{brams:g} BRAM, {cells.get('DSP48E2', 0)} DSP")
 
 
-def route(work: Path, seed: int) -> tuple[float, str]:
-    """The clock in MHz, and what is used. nextpnr fails if it does not fit."""
-    name = f"route-{seed}"
+def nextpnr(work: Path, design: str, seed: int, name: str, *more: str) -> None:
+    """It fails if the design does not fit."""
     hdl.yosys_tool(work, [
-        "nextpnr-ecp5", *PART, "--out-of-context", "--quiet", "--json",
-        "ecp5.json", "--freq", str(AIM_MHZ), "--timing-allow-fail",
-        "--detailed-timing-report", "--seed", str(seed), "--log", f"{name}.log",
-        "--report", f"{name}.json"])
+        "nextpnr-ecp5", *PART, "--out-of-context", "--quiet", "--json", design,
+        "--freq", str(AIM_MHZ), "--timing-allow-fail", "--seed", str(seed),
+        "--log", f"{name}.log", *more])
+
+
+def pin_blocks(work: Path, seed: int) -> str:
+    """Writes the design with its blocks where a first placement leaves them.
+
+    nextpnr puts logic where it would like a block to be, however far off the
+    nearest free one is. Once the blocks are fixed, their logic follows them.
+    """
+    placed, pinned = f"placed-{seed}.json", f"pinned-{seed}.json"
+    nextpnr(work, "ecp5.json", seed, f"place-{seed}", "--no-route", "--write",
+            placed)
+    (first,) = json.loads((work / placed).read_text())["modules"].values()
+    design = json.loads((work / "ecp5.json").read_text())
+    for name, cell in design["modules"][TOP]["cells"].items():
+        if cell["type"] in ECP5_BLOCKS:
+            site = first["cells"][name]["attributes"]["NEXTPNR_BEL"]
+            cell["attributes"]["BEL"] = site
+    (work / pinned).write_text(json.dumps(design))
+    return pinned
+
+
+def route(work: Path, seed: int) -> tuple[float, str]:
+    """The clock in MHz, and what is used."""
+    name = f"route-{seed}"
+    nextpnr(work, pin_blocks(work, seed), seed, name,
+            "--detailed-timing-report", "--report", f"{name}.json")
     report = json.loads((work / f"{name}.json").read_text())
     (clock,) = report["fmax"].values()
     used = report["utilization"]
