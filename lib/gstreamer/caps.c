@@ -149,5 +149,11 @@ bool tcvg_read_caps(GstVideoInfo *info, const GstCaps *caps)
 	if (name && gst_video_colorimetry_from_string(&said, name) &&
 	    said.matrix == GST_VIDEO_COLOR_MATRIX_UNKNOWN && said.range)
 		info->colorimetry.range = said.range;
+	/* GStreamer's converter would take an unknown range for the full one. */
+	if (GST_VIDEO_INFO_IS_YUV(info) && !info->colorimetry.range)
+		info->colorimetry.range = GST_VIDEO_COLOR_RANGE_16_235;
+	/* Pixels of an unknown shape count as square. */
+	if (!info->par_n)
+		info->par_n = info->par_d;
 	return true;
 }

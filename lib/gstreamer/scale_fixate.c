@@ -38,6 +38,8 @@ static void fixate_size(const GstVideoInfo *in, GstStructure *out)
 		gst_structure_set(out, PAR, GST_TYPE_FRACTION, n, d, NULL);
 	gst_structure_fixate_field_nearest_fraction(out, PAR, n, d);
 	gst_structure_get_fraction(out, PAR, &n, &d);
+	/* A ratio of 0 is unknown, and counts as 1. */
+	n = n ?: d;
 
 	shape = (double)in->width * in->par_n * d / in->height / in->par_d / n;
 	width = nearest(out, "width", height * shape);

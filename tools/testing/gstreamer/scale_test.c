@@ -104,6 +104,22 @@ static void a_shape_that_no_fraction_holds_is_kept(void **state)
 			  RAW "pixel-aspect-ratio=1/1");
 }
 
+static void pixels_of_unknown_shape_are_square(void **state)
+{
+	static const char *const cases[][2] = {
+		{ NV12 ",pixel-aspect-ratio=0/1",
+		  SMALL ",pixel-aspect-ratio=1/1" },
+		{ NV12 ",pixel-aspect-ratio=0/1",
+		  RAW "format=RGB,height=24,pixel-aspect-ratio=1/1" },
+		{ NV12, RAW "format=RGB,height=24,pixel-aspect-ratio=0/1" },
+	};
+
+	for (guint i = 0; i < G_N_ELEMENTS(cases); i++)
+		assert_same(once(SCALE, cases[i][0], cases[i][1],
+				 noise(NV12, 1)),
+			    once(SCALE, NV12, SMALL, noise(NV12, 1)));
+}
+
 static void borders_may_come_and_go(void **state)
 {
 	const char *in = NV12 ",pixel-aspect-ratio=1/1";
@@ -186,6 +202,19 @@ static void a_range_counts_without_a_matrix(void **state)
 		RAW "format=NV12,colorimetry=(string)1:3:5:1");
 }
 
+static void an_unknown_range_is_limited(void **state)
+{
+	const char *unknown = NV12 ",colorimetry=(string)0:6:0:0";
+	const char *limited = NV12 ",colorimetry=(string)2:6:0:0";
+
+	assert_same(once(SCALE, unknown, SMALL, noise(NV12, 1)),
+		    once(SCALE, limited, SMALL, noise(NV12, 1)));
+	assert_same(once(SCALE, SMALL, unknown, noise(SMALL, 1)),
+		    once(SCALE, SMALL, limited, noise(SMALL, 1)));
+	assert_same(once("tinycvtensor", unknown, NULL, noise(NV12, 1)),
+		    once("tinycvtensor", limited, NULL, noise(NV12, 1)));
+}
+
 static void properties_override_the_colorimetry(void **state)
 {
 	const char *limited = SMALL ",colorimetry=(string)2:1:5:1";
@@ -263,10 +292,12 @@ int main(void)
 		cmocka_unit_test(equal_caps_pass_the_buffer_on),
 		cmocka_unit_test(a_side_may_keep_the_shape),
 		cmocka_unit_test(a_shape_that_no_fraction_holds_is_kept),
+		cmocka_unit_test(pixels_of_unknown_shape_are_square),
 		cmocka_unit_test(borders_may_come_and_go),
 		cmocka_unit_test(regions_are_scaled_and_times_kept),
 		cmocka_unit_test(an_overlay_is_not_misplaced),
 		cmocka_unit_test(a_range_counts_without_a_matrix),
+		cmocka_unit_test(an_unknown_range_is_limited),
 		cmocka_unit_test(properties_override_the_colorimetry),
 		cmocka_unit_test(in_aspect_overrides_the_caps),
 		cmocka_unit_test(a_click_is_mapped_back),
