@@ -89,9 +89,12 @@ static gboolean sink_event(GstBaseTransform *base, GstEvent *event)
 	tcvg_tags_note(&self->tags, event);
 	if (GST_EVENT_TYPE(event) == GST_EVENT_TAG)
 		event = tcvg_tags_for_output(&self->tags, &self->view, event);
-	if (GST_EVENT_TYPE(event) == GST_EVENT_CAPS && !adopt_view(self)) {
-		gst_event_unref(event);
-		return FALSE;
+	if (GST_EVENT_TYPE(event) == GST_EVENT_CAPS) {
+		self->cropped = false;
+		if (!adopt_view(self)) {
+			gst_event_unref(event);
+			return FALSE;
+		}
 	}
 	return inherited()->sink_event(base, event);
 }
@@ -112,6 +115,7 @@ static GstFlowReturn submit_input_buffer(GstBaseTransform *base,
 	TcvgFilter *self = (TcvgFilter *)base;
 	GstFlowReturn flow;
 
+	self->cropped = gst_buffer_get_video_crop_meta(in);
 	if (self->parent.negotiated && !update(self)) {
 		gst_buffer_unref(in);
 		return GST_FLOW_ERROR;

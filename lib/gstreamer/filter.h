@@ -24,6 +24,7 @@
  *	thread changes it between two frames, under the object's lock.
  * @tags: The streaming thread's own.
  * @repacker: For input that the library does not read; the streaming thread's own.
+ * @cropped: The latest frame since the caps has crop metadata; likewise.
  * @imported: Whether the last frame was, for the log.
  */
 typedef struct {
@@ -36,6 +37,7 @@ typedef struct {
 	struct tcvg_view view;
 	struct tcvg_tags tags;
 	struct tcvg_repacker repacker;
+	bool cropped;
 	bool imported;
 } TcvgFilter;
 

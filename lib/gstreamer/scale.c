@@ -198,6 +198,10 @@ static const char *process(TcvgFilter *self, GstBuffer *buffer,
 /* A copy is contiguous, has the flags of in-fields, and is not DMA_DRM. */
 static bool passes_through(TcvgFilter *self)
 {
+	/* Upstream was promised that this element crops, and downstream may not. */
+	if (self->cropped &&
+	    !gst_base_transform_is_passthrough(GST_BASE_TRANSFORM(self)))
+		return false;
 	return !self->contiguous && self->view.fields == TCVG_AUTO &&
 	       ((TcvgScale *)self)->is_plain &&
 	       tcvg_same_pixels(&self->parent.in_info,

@@ -77,6 +77,32 @@ static void equal_caps_pass_the_buffer_on(void **state)
 	assert_ptr_equal(in, out);
 }
 
+static GstBuffer *with_margins(void)
+{
+	return embedded(noise(NV12, 1), NV12, 4, 2, NULL);
+}
+
+/* Downstream has not said that it follows crop metadata. */
+static void frames_are_cropped_while_upstream_counts_on_it(void **state)
+{
+	GstHarness *harnesses[] = { element(SCALE, NV12, SMALL),
+				    element(SCALE " rotate=180", NV12, NV12) };
+
+	for (guint i = 0; i < G_N_ELEMENTS(harnesses); i++) {
+		GstHarness *harness = harnesses[i];
+		GstBuffer *whole = noise(NV12, 2);
+
+		gst_buffer_unref(through(harness, with_margins()));
+		gst_util_set_object_arg(G_OBJECT(harness->element), "rotate",
+					"auto");
+		gst_harness_set_sink_caps_str(harness, NV12);
+		assert_same(through(harness, with_margins()), noise(NV12, 1));
+		assert_ptr_equal(through(harness, whole), whole);
+		gst_buffer_unref(whole);
+		gst_harness_teardown(harness);
+	}
+}
+
 static void assert_negotiates(const char *in, const char *out,
 			      const char *wanted)
 {
@@ -290,6 +316,8 @@ int main(void)
 		cmocka_unit_test(a_crop_may_cut_chroma_in_half),
 		cmocka_unit_test(caps_may_change_on_both_sides),
 		cmocka_unit_test(equal_caps_pass_the_buffer_on),
+		cmocka_unit_test(
+			frames_are_cropped_while_upstream_counts_on_it),
 		cmocka_unit_test(a_side_may_keep_the_shape),
 		cmocka_unit_test(a_shape_that_no_fraction_holds_is_kept),
 		cmocka_unit_test(pixels_of_unknown_shape_are_square),
