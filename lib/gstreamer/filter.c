@@ -325,8 +325,8 @@ const char *tcvg_filter_open(TcvgFilter *self, struct tcvg_frame *frame,
 	if (tcvg_same_pixels(info, read)) {
 		g_object_get(self, "uncached", &uncached, NULL);
 	} else {
-		GstBuffer *spare = tcvg_repacker_spare(&self->repacker, read,
-						       buffer, fields);
+		GstBuffer *spare =
+			tcvg_repacker_spare(&self->repacker, read, buffer);
 
 		why = tcvg_repack(&self->repacker, buffer, info, spare, read,
 				  fields);

@@ -3,6 +3,9 @@
 #include "layout.h"
 #include "route.h"
 
+/* With exactly 1, the converter writes no alpha, and padding takes its place. */
+#define OPAQUE 1.001
+
 void tcvg_repacker_clear(struct tcvg_repacker *repacker)
 {
 	for (guint i = 0; i < G_N_ELEMENTS(repacker->stages); i++)
@@ -10,12 +13,6 @@ void tcvg_repacker_clear(struct tcvg_repacker *repacker)
 				gst_video_converter_free);
 	gst_clear_buffer(&repacker->middle);
 	gst_clear_buffer(&repacker->spare);
-}
-
-static GstVideoInterlaceMode mode_of(bool interlaced)
-{
-	return interlaced ? GST_VIDEO_INTERLACE_MODE_INTERLEAVED :
-			    GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
 }
 
 /* Replaces @buffer with one that is labelled anew, and has its memory if that fits. */
@@ -36,20 +33,18 @@ static GstBuffer *renew(GstBuffer **buffer, const GstVideoInfo *layout,
 }
 
 GstBuffer *tcvg_repacker_spare(struct tcvg_repacker *repacker,
-			       const GstVideoInfo *info, GstBuffer *model,
-			       bool interlaced)
+			       const GstVideoInfo *info, GstBuffer *model)
 {
 	const GstVideoMeta *meta = model ? gst_buffer_get_video_meta(model) :
 					   NULL;
+	gint width = meta ? (gint)meta->width : info->width;
+	gint height = meta ? (gint)meta->height : info->height;
 	GstVideoInfo layout;
 
-	gst_video_info_set_interlaced_format(&layout,
-					     GST_VIDEO_INFO_FORMAT(info),
-					     mode_of(interlaced),
-					     meta ? meta->width :
-						    (guint)info->width,
-					     meta ? meta->height :
-						    (guint)info->height);
+	/* Each field needs rows of chroma of its own. */
+	gst_video_info_set_format(&layout, GST_VIDEO_INFO_FORMAT(info), width,
+				  GST_ROUND_UP_4(height));
+	layout.height = height;
 	return renew(&repacker->spare, &layout, model);
 }
 
@@ -65,7 +60,9 @@ static const char *map(GstVideoFrame *frame, GstBuffer *buffer,
 	if (why)
 		return why;
 
-	frame->info.interlace_mode = mode_of(interlaced);
+	frame->info.interlace_mode =
+		interlaced ? GST_VIDEO_INTERLACE_MODE_INTERLEAVED :
+			     GST_VIDEO_INTERLACE_MODE_PROGRESSIVE;
 	frame->flags = interlaced ? GST_VIDEO_FRAME_FLAG_INTERLACED : 0;
 	if (GST_VIDEO_INFO_IS_GRAY(info)) {
 		frame->info.colorimetry.matrix = GST_VIDEO_COLOR_MATRIX_BT601;
@@ -74,12 +71,16 @@ static const char *map(GstVideoFrame *frame, GstBuffer *buffer,
 	return NULL;
 }
 
-static GstStructure *options(void)
+static GstStructure *options(const GstVideoInfo *from)
 {
 	return gst_structure_new("tinycv",
 				 GST_VIDEO_CONVERTER_OPT_DITHER_METHOD,
 				 GST_TYPE_VIDEO_DITHER_METHOD,
-				 GST_VIDEO_DITHER_NONE, NULL);
+				 GST_VIDEO_DITHER_NONE,
+				 GST_VIDEO_CONVERTER_OPT_ALPHA_VALUE,
+				 G_TYPE_DOUBLE,
+				 GST_VIDEO_INFO_HAS_ALPHA(from) ? 1 : OPAQUE,
+				 NULL);
 }
 
 static const char *run_stage(struct tcvg_stage *stage, const GstVideoFrame *in,
@@ -100,7 +101,7 @@ static const char *run_stage(struct tcvg_stage *stage, const GstVideoFrame *in,
 	    !gst_video_info_is_equal(&to, &stage->to)) {
 		g_clear_pointer(&stage->converter, gst_video_converter_free);
 		stage->converter =
-			gst_video_converter_new(&from, &to, options());
+			gst_video_converter_new(&from, &to, options(&from));
 		stage->from = from;
 		stage->to = to;
 	}
@@ -110,24 +111,41 @@ static const char *run_stage(struct tcvg_stage *stage, const GstVideoFrame *in,
 	return NULL;
 }
 
-/* GStreamer ignores a change of range alone, so that goes by way of another matrix. */
+/*
+ * Whether a conversion needs a frame of 16 bits in between, which @middle then
+ * describes. GStreamer ignores a change of range alone, so that goes by way of another
+ * matrix. And in 8 bits, it drops alpha on the way to YUV from all but full RGB.
+ */
+static bool find_middle(const GstVideoInfo *from, const GstVideoInfo *to,
+			GstVideoInfo *middle)
+{
+	bool rgb = GST_VIDEO_INFO_IS_RGB(from);
+
+	if (from->colorimetry.matrix == to->colorimetry.matrix) {
+		gst_video_info_set_format(middle,
+					  rgb ? GST_VIDEO_FORMAT_AYUV64 :
+						GST_VIDEO_FORMAT_ARGB64,
+					  from->width, from->height);
+		return tcvg_is_limited(from) != tcvg_is_limited(to);
+	}
+
+	gst_video_info_set_format(middle, GST_VIDEO_FORMAT_AYUV64, from->width,
+				  from->height);
+	middle->colorimetry = to->colorimetry;
+	return GST_VIDEO_INFO_HAS_ALPHA(from) && GST_VIDEO_INFO_HAS_ALPHA(to) &&
+	       GST_VIDEO_INFO_IS_YUV(to) && (!rgb || tcvg_is_limited(from));
+}
+
 static const char *convert(struct tcvg_repacker *repacker,
 			   const GstVideoFrame *in, GstVideoFrame *out)
 {
-	const GstVideoInfo *from = &in->info, *to = &out->info;
 	GstVideoFrame middle;
 	GstVideoInfo info;
 	const char *why;
 
-	if (from->colorimetry.matrix != to->colorimetry.matrix ||
-	    tcvg_is_limited(from) == tcvg_is_limited(to))
+	if (!find_middle(&in->info, &out->info, &info))
 		return run_stage(&repacker->stages[0], in, out);
 
-	gst_video_info_set_format(&info,
-				  GST_VIDEO_INFO_IS_RGB(from) ?
-					  GST_VIDEO_FORMAT_AYUV64 :
-					  GST_VIDEO_FORMAT_ARGB64,
-				  from->width, from->height);
 	why = map(&middle, renew(&repacker->middle, &info, NULL), &info,
 		  GST_MAP_READWRITE, GST_VIDEO_FRAME_IS_INTERLACED(in));
 	if (why)

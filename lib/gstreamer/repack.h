@@ -14,7 +14,7 @@ struct tcvg_stage {
 
 /*
  * One side of an element, as its last frame left it. All zeros is a valid state.
- * @stages: The second is used only for a change of range.
+ * @stages: The second is used only where one step would give wrong pixels.
  * @middle: The frame between the two.
  * @spare: The frame in the library's format.
  */
@@ -31,8 +31,7 @@ void tcvg_repacker_clear(struct tcvg_repacker *repacker);
  * the crop metadata of that, and the size in its video metadata.
  */
 GstBuffer *tcvg_repacker_spare(struct tcvg_repacker *repacker,
-			       const GstVideoInfo *info, GstBuffer *model,
-			       bool interlaced);
+			       const GstVideoInfo *info, GstBuffer *model);
 
 /* Converts a frame, and keeps its size. Returns NULL, or why it failed. */
 const char *tcvg_repack(struct tcvg_repacker *repacker, GstBuffer *in,

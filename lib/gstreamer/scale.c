@@ -186,8 +186,7 @@ static const char *process(TcvgFilter *self, GstBuffer *buffer,
 		return why;
 
 	if (!tcvg_same_pixels(&route.drawn, wanted))
-		drawn = tcvg_repacker_spare(repacker, &route.drawn, NULL,
-					    fields);
+		drawn = tcvg_repacker_spare(repacker, &route.drawn, NULL);
 	why = draw(self, &route, &in, drawn, fields);
 	tcvg_frame_close(&in);
 	if (why || drawn == out)

@@ -301,6 +301,49 @@ static void any_matrix_and_range_become_any_other(void **state)
 		try_pairs(&jobs[i], all, all);
 }
 
+static void alpha_outlasts_a_change_of_colours(void **state)
+{
+	static const char *const all[] = {
+		"A420,colorimetry=bt601",
+		"AYUV,colorimetry=bt709",
+		"AYUV,colorimetry=(string)1:4:0:0",
+		"VUYA,colorimetry=(string)1:3:5:1",
+		"A420,colorimetry=bt2020",
+		"ARGB,colorimetry=(string)2:1:5:1",
+		"BGRA",
+		NULL,
+	};
+
+	for (guint i = 0; i < 2; i++)
+		try_pairs(&jobs[i], all, all);
+}
+
+static void padding_does_not_become_alpha(void **state)
+{
+	static const char *const cases[][2] = {
+		{ "RGBx", "RGBA" },
+		{ "xRGB,colorimetry=(string)2:1:5:1", "ARGB" },
+		{ "BGRx,colorimetry=(string)2:1:5:1", "AYUV" },
+		{ "BGRx,colorimetry=(string)2:1:5:1", "ARGB64" },
+	};
+
+	for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+		g_autofree char *in =
+			g_strconcat(RAW "width=8,height=8,format=", cases[i][0],
+				    NULL);
+		g_autofree char *out =
+			g_strconcat(RAW "width=8,height=8,format=", cases[i][1],
+				    NULL);
+		g_autoptr(GstBuffer) made = once(SCALE, in, out, noise(in, 1));
+		GstVideoInfo info = info_of(out);
+
+		for (gsize at = info.finfo->poffset[GST_VIDEO_COMP_A];
+		     at < info.size; at += info.finfo->pixel_stride[0])
+			assert_int_equal(gst_buffer_memcmp(made, at, "\xff", 1),
+					 0);
+	}
+}
+
 static void assert_tensor(const char *format)
 {
 	g_autofree char *caps =
@@ -352,6 +395,21 @@ static void ten_bits_stay_ten(void **state)
 	}
 }
 
+/* Both go by way of P010, whose default layout lacks their last row of chroma. */
+static void fields_of_an_odd_height_are_repacked(void **state)
+{
+	static const char *const formats[] = { "I420_10LE", "I420_12LE", NULL };
+	static const struct job job = {
+		SCALE " filter=bicubic",
+		"width=36,height=54,interlace-mode=interleaved",
+		"width=44,height=66",
+		0,
+		{ 0, 1, 2, 3 }
+	};
+
+	try_pairs(&job, formats, formats);
+}
+
 static void the_output_loses_least_and_says_what_it_is(void **state)
 {
 	static const char *const cases[][3] = {
@@ -397,8 +455,11 @@ int main(void)
 		cmocka_unit_test(any_usual_format_becomes_any_other),
 		cmocka_unit_test(rare_formats_are_read_and_written),
 		cmocka_unit_test(any_matrix_and_range_become_any_other),
+		cmocka_unit_test(alpha_outlasts_a_change_of_colours),
+		cmocka_unit_test(padding_does_not_become_alpha),
 		cmocka_unit_test(any_format_becomes_a_tensor),
 		cmocka_unit_test(ten_bits_stay_ten),
+		cmocka_unit_test(fields_of_an_odd_height_are_repacked),
 		cmocka_unit_test(the_output_loses_least_and_says_what_it_is),
 	};
 
