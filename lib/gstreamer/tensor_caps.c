@@ -57,34 +57,39 @@ void tcvg_placement_register(void)
 	gst_meta_register_custom(PLACEMENT, tags, NULL, NULL, NULL);
 }
 
-static void set_numbers(GstStructure *fields, const char *name,
-			const uint32_t *numbers, guint count)
+/* @type is that of the array's items. */
+static void set_array(GstStructure *fields, const char *name, GType type,
+		      const double *numbers, guint count)
 {
-	GValue array = G_VALUE_INIT, item = G_VALUE_INIT;
+	GValue array = G_VALUE_INIT, real = G_VALUE_INIT, item = G_VALUE_INIT;
 
 	g_value_init(&array, GST_TYPE_ARRAY);
-	g_value_init(&item, G_TYPE_INT);
+	g_value_init(&real, G_TYPE_DOUBLE);
+	g_value_init(&item, type);
 	for (guint i = 0; i < count; i++) {
-		g_value_set_int(&item, (gint)numbers[i]);
+		g_value_set_double(&real, numbers[i]);
+		g_value_transform(&real, &item);
 		gst_value_array_append_value(&array, &item);
 	}
 	gst_structure_take_value(fields, name, &array);
 }
 
+/* Its corner may be negative. */
 static void set_rect(GstStructure *fields, const char *name,
 		     struct tinycv_rect rect)
 {
-	const uint32_t numbers[] = { rect.x, rect.y, rect.width, rect.height };
+	const double numbers[] = { (gint)rect.x, (gint)rect.y, rect.width,
+				   rect.height };
 
-	set_numbers(fields, name, numbers, G_N_ELEMENTS(numbers));
+	set_array(fields, name, G_TYPE_INT, numbers, G_N_ELEMENTS(numbers));
 }
 
 static void set_pair(GstStructure *fields, const char *name, uint32_t across,
 		     uint32_t down)
 {
-	const uint32_t numbers[] = { across, down };
+	const double numbers[] = { across, down };
 
-	set_numbers(fields, name, numbers, G_N_ELEMENTS(numbers));
+	set_array(fields, name, G_TYPE_INT, numbers, G_N_ELEMENTS(numbers));
 }
 
 static void set_grids(GstStructure *fields,
@@ -102,20 +107,6 @@ static void set_grids(GstStructure *fields,
 			  info->overview ? overview : -1, NULL);
 }
 
-static void set_reals(GstStructure *fields, const char *name,
-		      const double *numbers, guint count)
-{
-	GValue array = G_VALUE_INIT, item = G_VALUE_INIT;
-
-	g_value_init(&array, GST_TYPE_ARRAY);
-	g_value_init(&item, G_TYPE_DOUBLE);
-	for (guint i = 0; i < count; i++) {
-		g_value_set_double(&item, numbers[i]);
-		gst_value_array_append_value(&array, &item);
-	}
-	gst_structure_take_value(fields, name, &array);
-}
-
 /* With a lens there is no "to-source", so that a reader cannot overlook the lens. */
 static void set_way_back(GstStructure *fields, const struct tinycv_view *view)
 {
@@ -124,14 +115,15 @@ static void set_way_back(GstStructure *fields, const struct tinycv_view *view)
 	bool bends = lens->camera[0] > 0;
 
 	gst_structure_set(fields, "view", G_TYPE_BYTES, bytes, NULL);
-	set_reals(fields, bends ? "to-undistorted" : "to-source",
+	set_array(fields, bends ? "to-undistorted" : "to-source", G_TYPE_DOUBLE,
 		  view->geometry.to_source,
 		  G_N_ELEMENTS(view->geometry.to_source));
 	if (!bends)
 		return;
 
-	set_reals(fields, "camera", lens->camera, G_N_ELEMENTS(lens->camera));
-	set_reals(fields, "distortion", lens->distortion,
+	set_array(fields, "camera", G_TYPE_DOUBLE, lens->camera,
+		  G_N_ELEMENTS(lens->camera));
+	set_array(fields, "distortion", G_TYPE_DOUBLE, lens->distortion,
 		  G_N_ELEMENTS(lens->distortion));
 	gst_structure_set(fields, "fisheye", G_TYPE_BOOLEAN,
 			  lens->model == TINYCV_LENS_FISHEYE, NULL);
