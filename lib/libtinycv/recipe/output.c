@@ -90,7 +90,7 @@ static u32 interleaved(u32 format)
 {
 	const struct drm_tinycv_image image = { .format = format };
 
-	if (tcv_is_yuv(&image) || tcv_planes(&image) == 1)
+	if (tcv_planes(&image) == 1)
 		return format;
 	return tcv_is_blue_first(&image) ? TINYCV_FORMAT_BGR :
 					   TINYCV_FORMAT_RGB;
@@ -318,11 +318,20 @@ static int check_fill(const struct tinycv_recipe *recipe, u32 type)
 	return 0;
 }
 
-/* The high byte of a label is another label. */
-static int check_indices(const struct tinycv_recipe *recipe, u32 type)
+/* Colours that are converted hold no labels, and the high byte of one is another. */
+static int check_indices(const struct tinycv_recipe *recipe,
+			 const struct tinycv_image *frame)
 {
-	if (!tcvl_has(recipe, OPT_INDICES) || !makes_tensors(recipe) ||
-	    type != TINYCV_TYPE_U16 || keeps(recipe, type) ||
+	const struct tcv_format *format = tcv_format(frame->format);
+
+	if (!tcvl_has(recipe, OPT_INDICES))
+		return 0;
+	if (format->kind == TCV_KIND_YUV || format->kind == TCV_KIND_BAYER)
+		return tcvl_refuse(TCVL_FAULT(CONFLICT, .option = "indices"),
+				   "needs gray or RGB, and the input is %s",
+				   format->name);
+	if (!makes_tensors(recipe) || frame->type != TINYCV_TYPE_U16 ||
+	    keeps(recipe, frame->type) ||
 	    tcvl_tensor_type(recipe) == TINYCV_TYPE_F32)
 		return 0;
 	return tcvl_refuse(TCVL_FAULT(CONFLICT, .option = "indices"),
@@ -430,7 +439,7 @@ int tcvl_output(const struct tinycv_recipe *recipe,
 		err = check_depth(recipe, frame, dst) ?:
 			      check_fields(recipe, frame);
 	if (!err)
-		err = check_indices(recipe, frame->type);
+		err = check_indices(recipe, frame);
 	if (!err && !keeps(recipe, frame->type))
 		err = check_fill(recipe, frame->type) ?:
 			      tcvl_check_mapping(recipe, frame->type);

@@ -188,3 +188,12 @@ def test_a_video_that_changes_its_matrix_keeps_the_first(tinycv):
     words = "resize in.h264 --size 64x48 --out-format i420"
     assert made(tinycv, words) == made(tinycv, f"{words} --out-matrix bt709")
     assert made(tinycv, words) != clips.decode("in.h264", "yuv420p")
+
+
+@pytest.mark.parametrize("subcommand", ["resize", "letterbox"])
+@pytest.mark.parametrize("name", ["nv12", "yuyv", "bayer-rggb"])
+def test_frames_of_colours_have_no_indices(tinycv, subcommand, name):
+    Path("in.raw").write_bytes(bytes(96))
+    tinycv.fails(2, f"--indices needs gray or RGB, and the input is {name}",
+                 subcommand, "in.raw", "out.npy", "--size=8", "--indices",
+                 "--filter=nearest", "--in-size=4", f"--in-format={name}")
