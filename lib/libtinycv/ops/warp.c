@@ -21,7 +21,7 @@ int tcvl_set_constant(struct drm_tinycv_warp *warp, const double *constant,
 {
 	struct drm_tinycv_image shape = { .format = dst->format,
 					  .channels = dst->channels };
-	u32 type = tcvl_type_of(src), count;
+	u32 type = tcvl_type_of(src), count, skip;
 
 	if (!tcv_planes(&shape) || !tcv_type_size(type))
 		return 0;
@@ -30,11 +30,14 @@ int tcvl_set_constant(struct drm_tinycv_warp *warp, const double *constant,
 	if (count > ARRAY_SIZE(warp->value))
 		count = 1;
 
+	/* An operation counts alpha as the last channel, wherever it lies. */
+	skip = tcv_format_is_alpha_first(tcv_format_of(&shape));
 	for (u32 i = 0; i < count; i++) {
+		double number = constant[(i + skip) % count];
 		u32 bits;
 
-		if (!tcvl_element_bits(constant[i], type, &bits))
-			return tcvl_refuse_real(member, constant[i],
+		if (!tcvl_element_bits(number, type, &bits))
+			return tcvl_refuse_real(member, number,
 						"has $, which does not fit");
 		if (type == TINYCV_TYPE_U8)
 			warp->value[i] = bits;

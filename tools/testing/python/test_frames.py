@@ -108,3 +108,12 @@ def test_the_matrix_and_the_range_of_an_output(options, red):
     image = np.full((2, 2, 3), (255, 0, 0), np.uint8)
     got = tinycv.resize(image, 2, out_format="i420", **options)
     assert np.abs(got.ravel()[3:] - red).max() <= 1
+
+
+@pytest.mark.parametrize("format, want", [
+    ("bgra", [10, 20, 30, 40]), ("argb", [10, 20, 30, 40]),
+    ("abgr", [10, 20, 30, 40]), ("i444", [32, 134, 123])])
+def test_the_order_of_a_constant(format, want):
+    got = tinycv.warp(np.zeros((2, 2, 3), "u1"), 1, [1, 0, 9, 0, 1, 0],
+                      out_format=format, value=[10, 20, 30, 40][:len(want)])
+    assert got.ravel().tolist() == want
