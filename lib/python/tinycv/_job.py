@@ -186,10 +186,14 @@ class Job:
                 rgb = rgb.transpose(0, 3, 1, 2)
             self._take_array(rgb if "n" in names else rgb[0])
 
+    def _colours(self) -> tuple[int, int]:
+        """The input's matrix and range. Only YUV has them."""
+        return (self.matrix, self.range) if FORMATS[self.format].yuv else (0, 0)
+
     def source(self) -> _native.Image:
         if self.frames:
-            colours = (self.matrix, self.range) * FORMATS[self.format].yuv
-            image = _native.Image(*self.frames, 0, 0, self.format, *colours)
+            image = _native.Image(*self.frames, 0, 0, self.format,
+                                  *self._colours())
         else:
             image = (describe(self.memory, self.names, self.context,
                               self.format, APART if self.apart else AS_STATED)
@@ -266,7 +270,7 @@ class Job:
     @property
     def frame(self) -> _native.Frame:
         return (self.width, self.height, self.channels, TYPES[self.dtype],
-                self.format, self.scan)
+                self.format, *self._colours(), self.scan)
 
     def _stage(self, memory: Memory, names: str,
                format: int) -> tuple[_native.Image, Array, Array]:

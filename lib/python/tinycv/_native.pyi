@@ -13,8 +13,8 @@ Geometry = tuple[Ints, Ints, tuple[float, ...], tuple[float, ...], str]
 # The width and the height of a pixel, and the order of fields.
 Scan = tuple[int, int, int]
 Pair = tuple[int, int]
-# Width, height, channels, type, format and scan.
-Frame = tuple[int, int, int, int, int, Optional[Scan]]
+# Width, height, channels, type, format, matrix, range and scan.
+Frame = tuple[int, int, int, int, int, int, int, Optional[Scan]]
 # Width, height, channels, type, format, fields, and images if it has tiles.
 Output = tuple[int, int, int, int, int, int, int]
 # Shape, canvas, tiles, patches, and the index of the overview.

@@ -286,10 +286,11 @@ cdef int set_scan(tinycv_image *image, tuple scan) except -1:
 
 
 cdef int set_frame(tinycv_image *src, tuple frame) except -1:
-    width, height, channels, type, format, scan = frame
+    width, height, channels, type, format, matrix, span, scan = frame
     memset(src, 0, sizeof(tinycv_image))
     src.width, src.height = min(width, LARGEST), min(height, LARGEST)
     src.channels, src.type, src.format = min(channels, LARGEST), type, format
+    src.matrix, src.range = matrix, span
     return 0 if scan is None else set_scan(src, scan)
 
 

@@ -114,7 +114,8 @@ def reduced(image: Any, recipe: _native.Recipe
         return None
     tag = orientation(image)
     width, height = image.size[::-1] if tag in SIDEWAYS else image.size
-    frame = (width, height, 1 if image.mode == "L" else 3, U8, NO_FORMAT, None)
+    frame = (width, height, 1 if image.mode == "L" else 3, U8, NO_FORMAT,
+             0, 0, None)
     divisor, for_twin = recipe.reduce(frame, FLIPS.get(tag, 0))
     if divisor == 1:
         return None

@@ -117,3 +117,14 @@ def test_the_order_of_a_constant(format, want):
     got = tinycv.warp(np.zeros((2, 2, 3), "u1"), 1, [1, 0, 9, 0, 1, 0],
                       out_format=format, value=[10, 20, 30, 40][:len(want)])
     assert got.ravel().tolist() == want
+
+
+@pytest.mark.parametrize("name, word, other", [
+    ("matrix", "bt709", "bt601"), ("range", "full", "limited")])
+def test_ten_bits_with_their_colours_stated_twice(rng, name, word, other):
+    frame = rng.integers(0, 1024, (6, 4), "u2")
+    options = {"in_format": "i010", "out_format": "i010", name: word}
+    assert_equal(tinycv.resize(frame, 4, **options, **{f"out_{name}": word}),
+                 frame)
+    with pytest.raises(tinycv.Refused, match="would keep only 8 bits"):
+        tinycv.resize(frame, 4, **options, **{f"out_{name}": other})
