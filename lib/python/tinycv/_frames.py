@@ -90,6 +90,11 @@ def raw(given: Any, owner: _native.Context, format: int, fields: int,
     return planes_at(memory, owner, places), count, each, height, width
 
 
+def no_frame(shape: Shape) -> Exception:
+    return misuse(f"the shape {shape} is not that of a frame in this "
+                  "in_format; give in_size")
+
+
 @lru_cache
 def unstack(format: int, fields: int, shape: Shape, strides: Shape,
             item: int) -> tuple[Places, int, int] | None:
@@ -107,9 +112,8 @@ def unstack(format: int, fields: int, shape: Shape, strides: Shape,
     height = 2 * size // (pair or 1)
     if (not size or pair * height != 2 * size or width % last.block_width
             or height % last.block_height
-            or math.prod(shape[2:]) > first.bytes):
-        raise misuse(f"the shape {shape} is not that of a frame in this "
-                     "in_format; give in_size")
+            or len(shape) == 3 and first.bytes % (shape[2] * item)):
+        raise no_frame(shape)
     stride = strides[0] if taken else row
     return lay_out(format, fields, width, height, stride)[0], height, width
 
@@ -163,6 +167,8 @@ def shaped(given: Any, owner: _native.Context, format: int, fields: int,
         raise misuse(f"a frame of shape {shape} may have its planes first or "
                      "last; give layout")
     last = shape[2] == 3 if layout is None else layout == HWC
+    if last and memory.dtype.itemsize != planes[0].bytes:
+        raise no_frame(shape)
     return separate(list(np.moveaxis(copyable(memory), 2 if last else 0, 0)),
                     owner, format, fields)
 

@@ -128,3 +128,11 @@ def test_ten_bits_with_their_colours_stated_twice(rng, name, word, other):
                  frame)
     with pytest.raises(tinycv.Refused, match="would keep only 8 bits"):
         tinycv.resize(frame, 4, **options, **{f"out_{name}": other})
+
+
+@pytest.mark.parametrize("format, channels, dtype", [
+    ("ayuv", 3, "u1"), ("yuyv", 3, "u1"), ("y210", 3, "u2"), ("i410", 3, "u1"),
+    ("p010", 2, "u2")])
+def test_pixels_of_another_size_are_no_frame(format, channels, dtype):
+    with pytest.raises(tinycv.Refused, match="shape"):
+        tinycv.resize(np.zeros((12, 8, channels), dtype), 4, in_format=format)
