@@ -51,7 +51,16 @@ static uint64_t gcd(uint64_t a, uint64_t b)
 	return a;
 }
 
-/* A letterbox makes pixels square, and a resize keeps the picture's shape. Zeros: unknown. */
+static bool transposes(const struct request *request)
+{
+	return (uint32_t)recipe_number(request, "rotate") / QUARTER_TURN % 2 !=
+	       (uint32_t)recipe_number(request, "transpose");
+}
+
+/*
+ * Square pixels stay so, and a letterbox makes them so. Otherwise the picture keeps
+ * its shape. Zeros: unknown.
+ */
 static struct size aspect_of(const struct request *request,
 			     const struct tinycv_image *in,
 			     const struct tinycv_image *out)
@@ -62,6 +71,11 @@ static struct size aspect_of(const struct request *request,
 
 	if (in->aspect_x == in->aspect_y || request->op == TINYCV_OP_LETTERBOX)
 		return (struct size){ 1, 1 };
+	if (request->op == TINYCV_OP_ORIENT && transposes(request))
+		return (struct size){ in->aspect_y, in->aspect_x };
+	if (request->op == TINYCV_OP_ORIENT ||
+	    request->op == TINYCV_OP_UNDISTORT)
+		return (struct size){ in->aspect_x, in->aspect_y };
 	if (request->op != TINYCV_OP_RESIZE ||
 	    tinycv_recipe_get(request->recipe, "crop", &crop))
 		return (struct size){};

@@ -12,6 +12,8 @@
 /* FFmpeg's comment in a JPEG of limited range, and how far in it may lie. */
 #define LIMITED_JPEG "CS=ITU601"
 #define LIMITED_JPEG_WITHIN 256
+/* A codec that claims more frames a second gives the clock of its timestamps. */
+#define MAX_CODEC_RATE 480
 
 #define CODECS                                                                    \
 	"h264 hevc vp8 vp9 libdav1d libaom-av1 mpeg1video mpeg2video mpeg4 "      \
@@ -315,14 +317,20 @@ static int describe(struct video *video, struct frames *frames)
 		       FRAMES_CHANGED;
 }
 
+/* MPEG-TS and raw H.264 leave the rate to the codec, which knows it after a frame. */
 static struct size rate_of(const struct video *video)
 {
-	const AVStream *stream = video->decoder.stream;
+	const struct decoder *decoder = &video->decoder;
+	const AVCodecContext *codec = decoder->codec;
+	const AVStream *stream = decoder->stream;
 	AVRational rate = stream->avg_frame_rate.num ? stream->avg_frame_rate :
 						       stream->r_frame_rate;
 
 	if (*video->y4m.text)
 		return video->y4m.rate;
+	if (codec && (!rate.num || decoder_uses(decoder, "h264")) &&
+	    av_q2d(codec->framerate) <= MAX_CODEC_RATE)
+		rate = codec->framerate;
 	return (struct size){ rate.num, rate.den };
 }
 
@@ -345,7 +353,6 @@ int video_open(struct video **result, FILE *file, const struct request *request,
 	if (err)
 		return err;
 
-	frames->rate = rate_of(video);
 	if (video->y4m.bt709)
 		video->decoder.stream->codecpar->color_space = AVCOL_SPC_BT709;
 
@@ -355,6 +362,7 @@ int video_open(struct video **result, FILE *file, const struct request *request,
 						   "it has no frames");
 	if (err < 0)
 		return video->decoder.damaged ? about_frame(video, err) : err;
+	frames->rate = rate_of(video);
 	err = describe(video, frames);
 	return err < 0 ? err : 0;
 }

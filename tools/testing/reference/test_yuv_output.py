@@ -197,3 +197,22 @@ def test_frames_of_colours_have_no_indices(tinycv, subcommand, name):
     tinycv.fails(2, f"--indices needs gray or RGB, and the input is {name}",
                  subcommand, "in.raw", "out.npy", "--size=8", "--indices",
                  "--filter=nearest", "--in-size=4", f"--in-format={name}")
+
+
+@pytest.mark.parametrize("name, options", [
+    ("in.ts", clips.H264), ("in.h264", clips.H264),
+    ("in.ts", "-c:v mpeg2video")])
+def test_y4m_has_a_rate_that_only_the_codec_states(tinycv, name, options):
+    clips.make(name, f"{options} -r 30000/1001", 1)
+    assert b" F30000:1001 " in made(tinycv, f"resize {name} --size 8", "a.y4m")
+
+
+@pytest.mark.parametrize("words, aspect", [
+    ("orient in.y4m --rotate 180", b"4:3"),
+    ("orient in.y4m --rotate 90", b"3:4"),
+    ("orient in.y4m --transpose", b"3:4"),
+    ("orient in.y4m --rotate 270 --transpose", b"4:3"),
+    ("undistort in.y4m --camera 8,8,4,4 --distortion 0.1,0,0,0", b"4:3")])
+def test_y4m_keeps_the_shape_of_pixels(tinycv, words, aspect):
+    Path("in.y4m").write_bytes(clips.y4m("W8 H8 A4:3 C420", bytes(96)))
+    assert b" A%s " % aspect in made(tinycv, words, "out.y4m")
