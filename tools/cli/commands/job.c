@@ -3,7 +3,6 @@
 
 #include "common/bytes.h"
 #include "common/clock.h"
-#include "files/frames.h"
 #include "job.h"
 
 /* Tiles, patches and padded pixels have no width and height to state. */
@@ -98,27 +97,27 @@ static int plan_reduced(struct job *job, const struct request *request,
 	return library(err);
 }
 
-/* Where the input is not YUV, @option stands in for the recipe's @name. */
-static uint32_t out_colours(const struct request *request,
-			    const struct tinycv_image *src, enum option option,
-			    const char *name, uint32_t planned)
+/* The recipe's @name; or else what a video has @stored, or else @option. */
+static uint32_t out_colours(const struct request *request, const char *name,
+			    uint32_t stored, enum option option)
 {
 	struct tinycv_value value;
 
-	if (is_yuv(src->format) ||
-	    (!tinycv_recipe_get(request->recipe, name, &value) && value.count))
-		return planned;
-	return request->options[option].number;
+	if (!tinycv_recipe_get(request->recipe, name, &value) && value.count)
+		return (uint32_t)value.at[0];
+	return stored ?: request->options[option].number;
 }
 
 int job_plan(struct job *job, const struct request *request,
-	     const struct tinycv_limits *limits)
+	     const struct frames *frames, const struct tinycv_limits *limits)
 {
 	struct shape *shape = &job->out.shape;
 	uint32_t flags = request->info.flags;
 	struct tinycv_image src, dst;
 	int err;
 
+	job->frame = frames->image;
+	job->frame_bytes = frames->bytes;
 	*shape = shape_in_full(&job->in.shape);
 	shape->planar = false;
 	src = job->frame.format && flags & TINYCV_RECIPE_CONVERTS ?
@@ -146,10 +145,10 @@ int job_plan(struct job *job, const struct request *request,
 	job->format = dst.format;
 	job->fields = dst.fields;
 	if (is_yuv(dst.format)) {
-		job->matrix = out_colours(request, &src, OPT_MATRIX,
-					  "out-matrix", dst.matrix);
-		job->range = out_colours(request, &src, OPT_RANGE, "out-range",
-					 dst.range);
+		job->matrix = out_colours(request, "out-matrix", frames->matrix,
+					  OPT_MATRIX);
+		job->range = out_colours(request, "out-range", frames->range,
+					 OPT_RANGE);
 	}
 	if (shape->planar && takes_planes(flags, shape->type))
 		job->format = tinycv_describe_format(dst.format).planar ?:
@@ -387,7 +386,7 @@ static void report_grids(const struct job *job, const char *name)
 }
 
 void job_report(const struct job *job, const struct request *request,
-		uint64_t skipped)
+		const struct tags *tags, uint64_t skipped)
 {
 	const char *name = request->name;
 	const struct tinycv_rect *content = &job->geometry.placement.content;
@@ -413,7 +412,9 @@ void job_report(const struct job *job, const struct request *request,
 	if (is_yuv(job->format))
 		fprintf(stderr, "%s: wrote %s, %s, %s range\n", name,
 			tinycv_describe_format(job->format).name,
-			choice_name("matrix", job->matrix),
+			tags->foreign_matrix ?
+				tags->matrix :
+				choice_name("matrix", job->matrix),
 			choice_name("range", job->range));
 	if (job->in.shape.divisor)
 		fprintf(stderr, "%s: decoded at 1/%u\n", name,

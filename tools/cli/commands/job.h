@@ -5,7 +5,7 @@
 
 #include "common/failure.h"
 #include "common/tensor.h"
-#include "options/request.h"
+#include "files/frames.h"
 
 #define ENGINE_COUNT (TINYCV_ENGINE_USER + 1)
 
@@ -60,9 +60,9 @@ struct job {
 int job_get_limits(struct job *job, struct tinycv *ctx,
 		   struct tinycv_limits *limits);
 
-/* Works out the output's shape from the input's. Allocates nothing. */
+/* Works out the output's shape. Allocates nothing. @frames is zeros for pictures. */
 int job_plan(struct job *job, const struct request *request,
-	     const struct tinycv_limits *limits);
+	     const struct frames *frames, const struct tinycv_limits *limits);
 int job_create(struct job *job, struct tinycv *ctx,
 	       const struct request *request);
 int job_run(struct job *job);
@@ -70,9 +70,9 @@ int job_run(struct job *job);
 /* Writes the result as bare elements, with @marker before each frame of YUV. */
 int job_write(const struct job *job, FILE *file, const char *marker);
 
-/* @skipped counts the frames that the job never got. */
+/* @skipped counts the frames that the job never got. @tags are the input's. */
 void job_report(const struct job *job, const struct request *request,
-		uint64_t skipped);
+		const struct tags *tags, uint64_t skipped);
 
 /* Keeps the shape of @in and the times, so that the job may be made anew. */
 void job_destroy(struct job *job);

@@ -90,11 +90,8 @@ static int open_input(struct flow *flow)
 
 static int plan_job(struct flow *flow)
 {
-	struct job *job = &flow->job;
-
-	job->frame = flow->in.frames.image;
-	job->frame_bytes = flow->in.frames.bytes;
-	return job_plan(job, flow->request, &flow->limits);
+	return job_plan(&flow->job, flow->request, &flow->in.frames,
+			&flow->limits);
 }
 
 /* A video's frames may change their format, their matrix or their fields. */
@@ -287,7 +284,8 @@ int process(struct tinycv *ctx, const struct request *request)
 	int err = prepare(&flow) ?: produce(&flow);
 
 	if (!err && !request->options[OPT_QUIET].given) {
-		job_report(&flow.job, request, input_skipped(&flow.in));
+		job_report(&flow.job, request, &flow.in.frames.tags,
+			   input_skipped(&flow.in));
 		tags_report(&flow.in.frames.tags, request->name);
 	}
 

@@ -17,6 +17,7 @@
  * @matrix: The name of their matrix, or NULL if they need none.
  * @range: The name of their range, or NULL if they need none.
  * @transfer: The name of an HDR transfer function, or NULL.
+ * @foreign_matrix: The library lacks that matrix.
  * @assumes_matrix: Neither a tag nor an option gives the matrix.
  * @assumes_range: Neither a tag nor an option gives the range.
  * @aspect: The shape of a pixel; zeros if it is square.
@@ -31,6 +32,7 @@ struct tags {
 	const char *matrix;
 	const char *range;
 	const char *transfer;
+	bool foreign_matrix;
 	bool assumes_matrix;
 	bool assumes_range;
 	struct size aspect;
@@ -45,6 +47,8 @@ struct tags {
  * @bytes: Its size, padding included.
  * @count: How many the file holds, or 0 if that is not known.
  * @tags: Of the first frame.
+ * @matrix: Of a video in YUV, even if @image has had to become RGB. Else 0.
+ * @range: Likewise.
  * @rate: Of a video, its frames a second as a fraction. Zeros if it is not known.
  * @hint: What to check if raw frames do not come out even.
  */
@@ -53,6 +57,8 @@ struct frames {
 	uint64_t bytes;
 	uint64_t count;
 	struct tags tags;
+	uint32_t matrix;
+	uint32_t range;
 	struct size rate;
 	const char *hint;
 };

@@ -271,19 +271,25 @@ static bool is_given(const struct request *request, const char *name)
 /* YUV passes to YUV as it is, which these would undo without a word. */
 static int check_yuv_output(const struct video *video,
 			    const struct meaning *meaning,
-			    const struct tinycv_image *image)
+			    const struct frames *frames)
 {
+	const struct tags *first = &frames->tags, *tags = &meaning->tags;
+	const struct tinycv_image *image = &frames->image;
 	const struct request *request = video->request;
-	bool foreign = meaning->matrix != AVCOL_SPC_BT470BG &&
-		       meaning->matrix != AVCOL_SPC_BT709;
+	bool foreign = tags->foreign_matrix;
 
-	if (meaning->family != FAMILY_YUV || !is_yuv(out_format(video)))
+	if (!is_yuv(out_format(video)))
+		return 0;
+	if (foreign != first->foreign_matrix ||
+	    (foreign && strcmp(tags->matrix, first->matrix) != 0))
+		return fail("the matrix changes: %s", SPLIT "write RGB");
+	if (meaning->family != FAMILY_YUV)
 		return 0;
 	if (foreign && (is_given(request, "out-matrix") ||
 			is_given(request, "out-range") ||
 			is_y4m_name(request->out) || !is_yuv(image->format)))
 		return fail("matrix %s: write RGB, or raw frames %s",
-			    meaning->tags.matrix,
+			    tags->matrix,
 			    "with no --out-matrix or --out-range");
 	if (!is_yuv(image->format) && is_deep_yuv(out_format(video)) &&
 	    ff.av_pix_fmt_desc_get(meaning->pixels)->comp[0].depth > CHAR_BIT)
@@ -307,11 +313,17 @@ static int describe(struct video *video, struct frames *frames)
 		return err;
 	if (!last)
 		frames->tags = meaning.tags;
+	if (meaning.family == FAMILY_YUV) {
+		frames->matrix = meaning.matrix == AVCOL_SPC_BT709 ?
+					 TINYCV_MATRIX_BT709 :
+					 TINYCV_MATRIX_BT601;
+		frames->range = meaning.range;
+	}
 
 	converter_free(converter);
 	if (converter_init(converter, &meaning, out_format(video),
 			   &frames->image) ||
-	    check_yuv_output(video, &meaning, &frames->image))
+	    check_yuv_output(video, &meaning, frames))
 		return FAILED;
 	return library(tinycv_image_size(&frames->image, &frames->bytes)) ?:
 		       FRAMES_CHANGED;

@@ -180,9 +180,7 @@ static int plan_yuv(struct converter *converter, bool alpha,
 	const struct meaning *meaning = &converter->meaning;
 	const struct tags *tags = &meaning->tags;
 	/* A job that writes YUV applies no matrix. */
-	bool foreign = meaning->family == FAMILY_YUV && !is_yuv(out_format) &&
-		       meaning->matrix != AVCOL_SPC_BT470BG &&
-		       meaning->matrix != AVCOL_SPC_BT709;
+	bool foreign = tags->foreign_matrix && !is_yuv(out_format);
 
 	if (unpacker_init(&converter->unpacker, meaning, out_format, image))
 		return FAILED;

@@ -68,6 +68,7 @@ static int read_matrix(const struct decoder *decoder, const struct value *given,
 
 	meaning->matrix = space;
 	tags->matrix = ff.av_color_space_name(space) ?: "unknown";
+	tags->foreign_matrix = space != AVCOL_SPC_BT709;
 	if (space == AVCOL_SPC_BT709 || space == AVCOL_SPC_BT2020_NCL ||
 	    space == AVCOL_SPC_SMPTE240M || space == AVCOL_SPC_FCC)
 		return 0;

@@ -179,6 +179,23 @@ def test_a_matrix_that_the_library_lacks_is_not_relabelled(tinycv):
     clips.make("in.mp4", f"{clips.H264} -colorspace bt2020nc")
     tinycv.fails(1, "matrix bt2020nc", "resize", "in.mp4", "out.y4m",
                  "--size=8")
+    words = "out.yuv --size=8 --out-format=i420".split()
+    assert "wrote i420, bt2020nc" in tinycv.ok("resize", "in.mp4",
+                                               *words).stderr.decode()
+
+    Path("in.h264").write_bytes(b"".join(
+        clips.encode("a.h264", f"{clips.H264} -colorspace {space}", 2)
+        for space in ("bt709", "bt2020nc")))
+    tinycv.fails(1, "the matrix changes", "resize", "in.h264", *words)
+
+
+def test_a_video_that_turns_as_rgb_keeps_its_colours(tinycv):
+    clips.make("in.mp4", "-c:v libx264 -pix_fmt yuv422p -colorspace bt709 "
+               "-color_range pc", 1)
+    clips.set_display_matrix("in.mp4", 0, 1, -1, 0)
+    words = "resize in.mp4 --size 8 --out-format i420"
+    assert made(tinycv, words) == \
+        made(tinycv, f"{words} --out-matrix bt709 --out-range full")
 
 
 def test_a_video_that_changes_its_matrix_keeps_the_first(tinycv):
