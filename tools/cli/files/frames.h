@@ -9,6 +9,9 @@
 /* A reader's result: the next frame needs the description that has just been set. */
 #define FRAMES_CHANGED 2
 
+#define DEEP_RGB \
+	"RGB would keep only 8 bits on its way to YUV; choose an --out-format of 8"
+
 /**
  * struct tags - How stored frames are understood, for the status line
  * @codec: Of a video, or NULL.
@@ -66,6 +69,15 @@ struct frames {
 static inline bool has_alpha(uint32_t format)
 {
 	return tinycv_describe_format(format).flags & TINYCV_FORMAT_HAS_ALPHA;
+}
+
+/* YUV of 10 bits has two bytes for each sample of its first plane: one, or four if packed. */
+static inline bool is_deep_yuv(uint32_t format)
+{
+	struct tinycv_format_info info = tinycv_describe_format(format);
+
+	return is_yuv(format) &&
+	       info.bytes[0] == (info.planes > 1 ? 1 : 4) * sizeof(uint16_t);
 }
 
 /* Fills in @frames, which starts as zeros. */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/failure.h"
+#include "frames.h"
 #include "pictures/colours.h"
 #include "series.h"
 
@@ -46,10 +47,12 @@ static int keep_indices(struct tensor *picture)
  * Pillow reads the high bytes of colours too. Gray is a measurement, such as heat
  * or depth, which may lie in the low byte alone.
  */
-static int narrow(struct tensor *picture)
+static int narrow(const struct request *request, struct tensor *picture)
 {
 	if (picture->shape.channels < RGB_CHANNELS)
 		return fail(DEEP_GRAY);
+	if (is_deep_yuv((uint32_t)recipe_number(request, "out-format")))
+		return fail(DEEP_RGB);
 	tensor_keep_high_bytes(picture);
 	return 0;
 }
@@ -99,7 +102,8 @@ static int prepare(const struct series *series, struct tensor *picture)
 	if (source->wants_indices && keep_indices(picture))
 		return FAILED;
 	if (shape->type == TINYCV_TYPE_U16 &&
-	    wants_high_bytes(series->request, shape) && narrow(picture))
+	    wants_high_bytes(series->request, shape) &&
+	    narrow(series->request, picture))
 		return FAILED;
 	if (source->wants_colours && shape->channels == GRAY_ALPHA_CHANNELS &&
 	    gray_alpha_to_rgba(picture))

@@ -277,12 +277,18 @@ static int check_yuv_output(const struct video *video,
 	const struct tinycv_image *image = &frames->image;
 	const struct request *request = video->request;
 	bool foreign = tags->foreign_matrix;
+	bool loses_bits =
+		!is_yuv(image->format) && is_deep_yuv(out_format(video)) &&
+		ff.av_pix_fmt_desc_get(meaning->pixels)->comp[0].depth >
+			CHAR_BIT;
 
 	if (!is_yuv(out_format(video)))
 		return 0;
 	if (foreign != first->foreign_matrix ||
 	    (foreign && strcmp(tags->matrix, first->matrix) != 0))
 		return fail("the matrix changes: %s", SPLIT "write RGB");
+	if (loses_bits && meaning->family == FAMILY_RGB)
+		return fail(DEEP_RGB);
 	if (meaning->family != FAMILY_YUV)
 		return 0;
 	if (foreign && (is_given(request, "out-matrix") ||
@@ -291,8 +297,7 @@ static int check_yuv_output(const struct video *video,
 		return fail("matrix %s: write RGB, or raw frames %s",
 			    tags->matrix,
 			    "with no --out-matrix or --out-range");
-	if (!is_yuv(image->format) && is_deep_yuv(out_format(video)) &&
-	    ff.av_pix_fmt_desc_get(meaning->pixels)->comp[0].depth > CHAR_BIT)
+	if (loses_bits)
 		return fail("rotating these frames would keep only 8 bits; %s",
 			    "give --rotate 0");
 	return 0;

@@ -75,13 +75,4 @@ int converter_run(struct converter *converter, const AVFrame *frame,
 /* Leaves zeros. */
 void converter_free(struct converter *converter);
 
-/* YUV of 10 bits has two bytes for each sample of its first plane: one, or four if packed. */
-static inline bool is_deep_yuv(uint32_t format)
-{
-	struct tinycv_format_info info = tinycv_describe_format(format);
-
-	return is_yuv(format) &&
-	       info.bytes[0] == (info.planes > 1 ? 1 : 4) * sizeof(uint16_t);
-}
-
 #endif /* CLI_VIDEO_PIXELS_H */

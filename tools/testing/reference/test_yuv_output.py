@@ -233,3 +233,12 @@ def test_y4m_has_a_rate_that_only_the_codec_states(tinycv, name, options):
 def test_y4m_keeps_the_shape_of_pixels(tinycv, words, aspect):
     Path("in.y4m").write_bytes(clips.y4m("W8 H8 A4:3 C420", bytes(96)))
     assert b" A%s " % aspect in made(tinycv, words, "out.y4m")
+
+
+@pytest.mark.parametrize("subcommand", ["resize", "letterbox"])
+@pytest.mark.parametrize("name, options", [
+    ("in.mkv", "-c:v ffv1 -pix_fmt gbrp10le"), ("in.png", "-pix_fmt rgb48be")])
+def test_deep_rgb_promises_no_ten_bits(tinycv, subcommand, name, options):
+    words = [subcommand, clips.make(name, options, 1), "out.yuv", "--size=8"]
+    tinycv.fails(1, "would keep only 8 bits", *words, "--out-format=i010")
+    tinycv.ok(*words, "--out-format=i420")
