@@ -604,7 +604,8 @@ struct drm_tinycv_position {
  * u8, u16 or f32, and nearest any pixels. Kept pixels can have bars only if they
  * are up to four channels of u8.
  *
- * For a YUV destination, @value and @fill are R, G and B.
+ * For a YUV destination, @value and @fill are R, G and B. Alpha is the last of each,
+ * wherever it lies in a pixel.
  */
 struct drm_tinycv_warp {
 	__u64 map[6];
