@@ -44,7 +44,7 @@ def other_libraries(into):
     which Yocto, Buildroot and Alpine each have a package to add."""
     triplet = host_arch().triplet
     names = output(["dpkg-query", "--listfiles", "linux-libc-dev", "libdrm-dev",
-                    "libjpeg62-turbo-dev", *setup.packages(["formats"])])
+                    "libjpeg62-turbo-dev", *setup.packages(["all-formats"])])
     for name in (*names.splitlines(), f"/usr/include/{triplet}/sys/queue.h"):
         link = into / name.replace(f"/{triplet}/", "/").lstrip("/")
         if Path(name).suffix in (".h", ".so") and not link.is_symlink():
