@@ -467,12 +467,15 @@ static void check_coverage(const struct tinycv_view *view)
 	for (u32 i = 0; i < width * view->height * fine; i++) {
 		u32 row = i / width;
 		double x = (i % width + 0.5) / fine, y = (row + 0.5) / fine;
-		double inside = fmin(depth_in_content(view, x, y),
-				     depth_in_source(view, x, y));
-		struct tinycv_point at = in_frame(view, x, y);
+		double inside = depth_in_content(view, x, y);
+		struct tinycv_point at;
 
 		if (inside > 0)
-			touched[(int)at.y][(int)at.x] = true;
+			inside = fmin(inside, depth_in_source(view, x, y));
+		if (inside <= 0)
+			continue;
+		at = in_frame(view, x, y);
+		touched[(int)at.y][(int)at.x] = true;
 		if (inside > 3)
 			assert_int_not_equal(labels[0][(int)at.y][(int)at.x],
 					     NO_LABEL);
