@@ -18,9 +18,12 @@ endif
 objects = $(patsubst %.c,$(O)/$1/%.o,$2)
 
 # $(call source_flags,FILE.c)
+# A product that is fused with a sum rounds once, where other processors round
+# twice, so it would change pixels and the tests' references alike.
 source_flags = -std=gnu11 $(warnings) $(base_cppflags) \
 	$(or $(call of_folder,includes,$1),$(base_includes)) \
-	$(CPPFLAGS) $(CFLAGS) $(call of_folder,cflags,$1) $(cflags-$1)
+	$(CPPFLAGS) $(CFLAGS) -ffp-contract=off $(call of_folder,cflags,$1) \
+	$(cflags-$1)
 of_folder = $($1-$(patsubst %/,%,$(dir $2)))
 
 # Objects depend on this file, which changes when the compiler or flags do.

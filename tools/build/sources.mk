@@ -47,13 +47,10 @@ cli_libs = $(call pkg_libs,$(cli_packages)) -lm \
 	$(if $(filter gif,$(PICTURES)),-lgif) $(if $(filter ffmpeg,$(PICTURES)),-ldl)
 
 # lib/core is optimised whatever CFLAGS says, and follows the kernel's
-# aliasing rules because it is also built there. Nothing that decides a pixel
-# may fuse a product with a sum, which would round once where others round twice.
+# aliasing rules because it is also built there.
 # Aligned functions keep a loop's speed from depending on the code before it.
 core_cflags := $(if $(filter -O3,$(CFLAGS)),-O3,-O2) -fno-strict-aliasing \
-	-ffp-contract=off -falign-functions=64
-cflags-lib/libtinycv/ops := -ffp-contract=off
-cflags-lib/libtinycv/recipe := -ffp-contract=off
+	-falign-functions=64
 # A program for Arm without NEON may still meet a processor that has it. Before
 # ARMv7 both the user's -march and -mcpu must yield, and GCC wants them to agree.
 armv7_flags := -march=armv7-a$(if $(call predefined,__clang__),,+sec) -mcpu=cortex-a8
