@@ -235,13 +235,18 @@ static int call_warp(const struct call *call, const struct tinycv_image *src,
 		     const struct tcv_sample *sample)
 {
 	const struct drm_tinycv_warp *warp = &sample->op.warp;
+	const u32 skip =
+		tcv_format_is_alpha_first(tcv_format_of(&sample->op.dst));
 
 	TINYCV_OPTS(tinycv_warp_opts, opts, .flags = TINYCV_WARP_INVERSE,
 		    .mode = warp->mode,
 		    .table = sample->table_size ? sample->table : NULL);
 
 	memcpy(opts.transform, warp->map, sizeof(opts.transform));
-	memcpy(opts.value, warp->value, sizeof(opts.value));
+	/* An operation counts alpha last, and the library where it lies. */
+	for (size_t i = 0; i < ARRAY_SIZE(opts.value); i++)
+		opts.value[(i + skip) % ARRAY_SIZE(opts.value)] =
+			warp->value[i];
 	return CALL(warp, src, dst, &opts);
 }
 
