@@ -80,11 +80,11 @@ int tcvl_split_fields(struct tcv_task parts[TCVL_FIELDS],
 		return tcvl_refuse(TCVL_FAULT(CONFLICT, .member = "src.fields"),
 				   "is interlaced, but %s",
 				   "a Bayer field lacks a colour");
-	if (src->height < TCVL_FIELDS)
-		return 1;
 	if (!dst->fields || dst->height < TCVL_FIELDS) {
-		take_first_field(&parts[0].op,
-				 src->fields == TINYCV_FIELDS_BOTTOM_FIRST);
+		u32 parity = src->fields == TINYCV_FIELDS_BOTTOM_FIRST;
+
+		if (src->height >= TCVL_FIELDS)
+			take_first_field(&parts[0].op, parity);
 		return 1;
 	}
 

@@ -96,6 +96,7 @@ static void scale_keeps_the_fields_apart(void **state)
 		  "format=RGB,width=16,height=10,pixel-aspect-ratio=1/1",
 		  "..rbrb...." },
 		{ "height=16", "format=NV12,width=8,height=6", "rbrbrb" },
+		{ "height=1", "format=NV12,width=96,height=6", "rrrrrr" },
 		{ "height=6",
 		  "format=I420,width=16,height=18,pixel-aspect-ratio=1/1",
 		  "....rbrbrbrb......" },
