@@ -110,6 +110,8 @@ static void it_is_as_large_as_cma_allows(void **state)
 	struct tinycv_buffer *buffer;
 	int log = log_open();
 
+	/* The default of a 32-bit kernel would refuse it first. */
+	param_set("max_user_mb", 512);
 	assert_fails(try_contiguous(ctx, 256 * MIB, &buffer), -ENOMEM, "cma=");
 	assert_null(buffer);
 	assert_log_is_quiet(log);
