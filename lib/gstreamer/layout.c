@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: MIT
 #include "layout.h"
 
+#define LACKS_CHROMA \
+	"a field lacks a row of chroma; make the height a multiple of "
+
 void tcvg_label(GstBuffer *buffer, const GstVideoInfo *layout, GstBuffer *model)
 {
 	const GstVideoCropMeta *seen =
@@ -115,7 +118,8 @@ const char *tcvg_read_layout(GstVideoInfo *layout, GstBuffer *buffer,
 	if (interlaced && tcvg_splits_chroma(format, layout->height) &&
 	    (lacks_chroma(layout, size, GST_VIDEO_COMP_U) ||
 	     lacks_chroma(layout, size, GST_VIDEO_COMP_V)))
-		return "a field lacks a row of chroma; make the height a multiple of 4";
+		return format->h_sub[1] > 1 ? LACKS_CHROMA "8" :
+					      LACKS_CHROMA "4";
 	return NULL;
 }
 

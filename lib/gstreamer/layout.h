@@ -19,8 +19,9 @@ GstBuffer *tcvg_labelled(GstBuffer *buffer, const GstVideoInfo *info);
 static inline bool tcvg_splits_chroma(const GstVideoFormatInfo *format,
 				      guint height)
 {
-	return GST_VIDEO_FORMAT_INFO_IS_YUV(format) && format->h_sub[1] == 1 &&
-	       height % 4 == 2;
+	guint rows = 1U << format->h_sub[1], rest = height % (2 * rows);
+
+	return GST_VIDEO_FORMAT_INFO_IS_YUV(format) && rest > 1 && rest <= rows;
 }
 
 /*

@@ -43,7 +43,7 @@ GstBuffer *tcvg_repacker_spare(struct tcvg_repacker *repacker,
 
 	/* Each field needs rows of chroma of its own. */
 	gst_video_info_set_format(&layout, GST_VIDEO_INFO_FORMAT(info), width,
-				  GST_ROUND_UP_4(height));
+				  GST_ROUND_UP_8(height));
 	layout.height = height;
 	return renew(&repacker->spare, &layout, model);
 }

@@ -230,6 +230,23 @@ static void a_missing_row_is_not_repacked(void **state)
 		     noise(caps, 1), "multiple of 4");
 }
 
+static void a_row_of_chroma_may_serve_four(void **state)
+{
+	for (guint height = 9; height <= 16; height++) {
+		g_autofree char *in =
+			g_strdup_printf(RAW "format=YUV9,width=16,height=%u",
+					height);
+		g_autofree char *laced = g_strconcat(in, TOP, NULL);
+
+		assert_rows(once(TENSOR, laced, NULL, woven(laced, 0)), RGB_8,
+			    "rrrrrrrr");
+		if (height >= 10 && height <= 12)
+			assert_error(element(TENSOR " in-fields=top-first", in,
+					     NULL),
+				     noise(in, 1), "multiple of 8");
+	}
+}
+
 static void a_missing_row_of_chroma_is_an_error(void **state)
 {
 	const char *planar = RAW "format=I420,width=16,height=14";
@@ -267,6 +284,7 @@ int main(void)
 		cmocka_unit_test(crop_metadata_keeps_the_order),
 		cmocka_unit_test(rotated_fields_do_not_mix),
 		cmocka_unit_test(a_missing_row_is_not_repacked),
+		cmocka_unit_test(a_row_of_chroma_may_serve_four),
 		cmocka_unit_test(a_missing_row_of_chroma_is_an_error),
 		cmocka_unit_test(separate_fields_do_not_negotiate),
 	};
