@@ -35,7 +35,10 @@ def test_clang(arch):
     tests = WORK / "clang" / products(arch).relative_to(build_dir()) / "tests"
     runner = shlex.split(emulator(arch))
     assert passes(*runner, tests / "digest", RECORD, "user")
-    assert passes(*runner, tests / "kernels")
+    kernels = read_tap(output([*runner, tests / "kernels"]))
+    assert kernels.passed and not kernels.failed
+    if kernels.skipped:
+        pytest.skip(f"the rest passed, but {kernels.skipped[0]}")
 
 
 def other_libraries(into):
